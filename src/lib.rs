@@ -1,0 +1,17 @@
+//! Solves inputs of the olympiad problems that are built into the `inp2out` command.
+//!
+//! ```
+//! let robot: inp2out::ProblemType = "robot".parse()?;
+//! let mut answer = Vec::new();
+//! robot.solve("4 2\n....\n....\n".as_bytes(), &mut answer)?;
+//! assert_eq!(answer, b"2\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod interrupt;
+mod problems;
+mod simd;
+mod text;
+
+pub use problems::{ProblemType, UnknownType};
+pub use text::{Error, InvalidInput};

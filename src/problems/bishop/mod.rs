@@ -1,0 +1,143 @@
+//! `bishop`: a path between two squares of an empty chessboard, for each of T cases.
+//!
+//! There are only 4,096 questions, so every answer is worked out at compile time. Cases stream
+//! through in constant memory.
+
+mod paths;
+#[cfg(test)]
+mod tests;
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+
+use super::{Rules, is_numbers};
+use crate::text::{Error, Scanner};
+
+const ENGINE_CASES: RangeInclusive<u32> = 0..=100_000_000;
+/// Cases handled at a time. A shorter input is read to its end before anything is written.
+const BATCH: usize = 4096;
+
+pub struct Bishop;
+
+impl Rules for Bishop {
+    fn name(&self) -> &'static str {
+        "bishop"
+    }
+
+    fn resembles(&self, header: &str, second_line: &str) -> bool {
+        let squares = second_line.to_ascii_uppercase().replace([' ', '\t'], "");
+        is_numbers(header, 1)
+            && matches!(squares.as_bytes(), [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H', b'1'..=b'8'])
+    }
+
+    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
+        let mut lines = Vec::new();
+        parse(input, ENGINE_CASES, |cases| {
+            lines.resize(cases.len() * paths::LINE, 0);
+            let mut end = 0;
+            for &case in cases {
+                let (text, length) = paths::answer(case);
+                lines[end..end + paths::LINE].copy_from_slice(text);
+                end += length;
+            }
+            Ok(answer.write_all(&lines[..end])?)
+        })
+    }
+}
+
+/// Both counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Square {
+    file: u8,
+    rank: u8,
+}
+
+/// Two squares, in twelve bits.
+#[derive(Clone, Copy, Default)]
+struct Case(u16);
+
+impl Case {
+    const COUNT: usize = 1 << 12;
+
+    const fn new(from: Square, to: Square) -> Self {
+        Self(from.file as u16 | (from.rank as u16) << 3 | (to.file as u16) << 6 | (to.rank as u16) << 9)
+    }
+
+    const fn squares(self) -> (Square, Square) {
+        const fn square(bits: u16) -> Square {
+            Square { file: (bits & 7) as u8, rank: (bits >> 3 & 7) as u8 }
+        }
+        (square(self.0), square(self.0 >> 6))
+    }
+}
+
+/// Hands the cases to `each`, a batch at a time.
+fn parse(
+    input: &mut Scanner,
+    count: RangeInclusive<u32>,
+    mut each: impl FnMut(&[Case]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let count = input.first_number("the number of cases T", count)? as usize;
+    input.end_line("T")?;
+    let mut batch = vec![Case::default(); count.min(BATCH)];
+    let mut done = 0;
+    loop {
+        let batch = &mut batch[..BATCH.min(count - done)];
+        let mut filled = 0;
+        while filled < batch.len() {
+            if !input.seek_text()? {
+                return Err(input.expected(&format!("case {} of {count}", done + filled + 1)));
+            }
+            filled += match read_clean_cases(input, &mut batch[filled..])? {
+                0 => {
+                    batch[filled] = Case::new(read_square(input)?, read_square(input)?);
+                    input.end_line("the second square")?;
+                    1
+                }
+                clean => clean,
+            };
+        }
+        done += filled;
+        if done == count {
+            input.end_file(&format!("case {count}, the last that T announces"))?;
+            return each(batch);
+        }
+        each(batch)?;
+    }
+}
+
+fn read_square(input: &mut Scanner) -> Result<Square, Error> {
+    let file = input.letter("a file", b'A'..=b'H')?;
+    let rank = input.number("a rank", 1..=8)? as u8 - 1;
+    Ok(Square { file, rank })
+}
+
+/// Reads the buffered lines that look exactly like `F 1 E 8` into `cases`, and returns how many.
+fn read_clean_cases(input: &mut Scanner, cases: &mut [Case]) -> Result<usize, Error> {
+    let bytes = input.upcoming(9)?;
+    let (count, length) = match bytes.get(7) {
+        Some(b'\r') => (clean_lines::<9>(bytes, *b"A 1 A 1\r", cases), 9),
+        _ => (clean_lines::<8>(bytes, *b"A 1 A 1\n", cases), 8),
+    };
+    if count > 0 {
+        input.pass_lines(count, count * length);
+    }
+    Ok(count)
+}
+
+/// A line is one 64-bit word. Less the `lowest` line, a clean one has only four 3-bit fields left.
+fn clean_lines<const LENGTH: usize>(bytes: &[u8], lowest: [u8; 8], cases: &mut [Case]) -> usize {
+    const FIELDS: u64 = 0x0007_0007_0007_0007;
+    const GATHER_FIELDS: u64 = 1 << 48 | 1 << 35 | 1 << 22 | 1 << 9;
+    let mut count = 0;
+    for (line, case) in bytes.as_chunks::<LENGTH>().0.iter().zip(cases) {
+        let word = u64::from_le_bytes(std::array::from_fn(|i| line[i]));
+        let fields = word.wrapping_sub(u64::from_le_bytes(lowest));
+        if fields & !FIELDS != 0 || line[LENGTH - 1] != b'\n' {
+            break;
+        }
+        *case = Case((fields.wrapping_mul(GATHER_FIELDS) >> 48) as u16);
+        count += 1;
+    }
+    count
+}

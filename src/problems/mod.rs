@@ -1,0 +1,112 @@
+//! The built-in problem types. Nothing here touches files, threads or processes.
+
+mod bishop;
+mod bit_grid;
+mod checkers;
+mod robot;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::str::FromStr;
+
+use crate::text::{Error, Scanner, names};
+
+const TYPES: &[&dyn Rules] = &[&checkers::Checkers, &bishop::Bishop, &robot::Robot];
+
+/// What a problem type provides.
+trait Rules: Sync {
+    fn name(&self) -> &'static str;
+
+    /// Tells whether a file that starts with these two lines, trimmed, looks like one of ours.
+    fn resembles(&self, header: &str, second_line: &str) -> bool;
+
+    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error>;
+}
+
+/// A built-in problem type: `checkers`, `bishop` or `robot`. Get one by parsing its name.
+#[derive(Clone, Copy)]
+pub struct ProblemType(&'static dyn Rules);
+
+/// A name that is not a built-in problem type.
+#[derive(Debug, thiserror::Error)]
+#[error("unknown type `{}`; {}", names::printable(.0), names::suggestion(.0, &ProblemType::names()))]
+pub struct UnknownType(String);
+
+impl ProblemType {
+    /// Reads one input and writes its answer. Neither side needs buffering.
+    ///
+    /// # Errors
+    /// The input is invalid, or reading or writing failed. Discard what was written by then: a long
+    /// answer is streamed while its input is still being read.
+    pub fn solve(self, input: impl Read, mut answer: impl Write) -> Result<(), Error> {
+        self.read(input, |input| self.0.solve(input, &mut answer))?;
+        Ok(answer.flush()?)
+    }
+
+    /// Runs `parse`; if it fails on what looks like another type's input, the error says so.
+    fn read<T>(
+        self,
+        input: impl Read,
+        parse: impl FnOnce(&mut Scanner) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        const HEAD: usize = 96;
+        let mut input = Scanner::new(input)?;
+        let head = input.upcoming(1)?;
+        let head = head[..head.len().min(HEAD)].to_vec();
+        parse(&mut input).map_err(|error| match Self::resembling(&head) {
+            Some(other) if other != self => error.hint(format!("this looks like a `{other}` input")),
+            _ => error,
+        })
+    }
+
+    fn resembling(head: &[u8]) -> Option<Self> {
+        let head = String::from_utf8_lossy(head);
+        let mut lines = head.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        let (header, second_line) = (lines.next()?, lines.next()?);
+        Self::all().find(|kind| kind.0.resembles(header, second_line))
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        TYPES.iter().map(|&rules| Self(rules))
+    }
+
+    pub(crate) fn names() -> Vec<&'static str> {
+        TYPES.iter().map(|rules| rules.name()).collect()
+    }
+}
+
+/// Tells whether `line` is exactly `count` numbers.
+fn is_numbers(line: &str, count: usize) -> bool {
+    let words = || line.split_whitespace();
+    words().count() == count && words().all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+impl FromStr for ProblemType {
+    type Err = UnknownType;
+
+    fn from_str(name: &str) -> Result<Self, UnknownType> {
+        Self::all().find(|kind| kind.0.name() == name).ok_or_else(|| UnknownType(name.to_owned()))
+    }
+}
+
+impl PartialEq for ProblemType {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.name() == other.0.name()
+    }
+}
+
+impl Eq for ProblemType {}
+
+impl fmt::Display for ProblemType {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.0.name())
+    }
+}
+
+impl fmt::Debug for ProblemType {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

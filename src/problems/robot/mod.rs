@@ -1,0 +1,98 @@
+//! `robot`: the smallest square that cuts a maze's top-left cell off from its bottom-right one.
+//!
+//! The robot is cut off exactly when a chain of walls, touching at least at corners, joins the left
+//! or bottom edge to the top or right edge. Call the walls joined to each of those a *bank*. A new
+//! square blocks exactly when it touches both banks, that is, when it covers a free cell on the
+//! *shore* of each. O(wh) in all.
+
+mod banks;
+mod search;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+
+use super::bit_grid::BitGrid;
+use super::{Rules, is_numbers};
+use crate::simd::Simd;
+use crate::text::{Cell, Error, Scanner, Size};
+
+const ENGINE_SIDE: RangeInclusive<u32> = 1..=20_000;
+
+const CELLS: [Cell; 2] = [
+    Cell { symbol: b'#', meaning: "wall", columns: u64::MAX },
+    Cell { symbol: b'.', meaning: "free", columns: u64::MAX },
+];
+
+pub struct Robot;
+
+impl Rules for Robot {
+    fn name(&self) -> &'static str {
+        "robot"
+    }
+
+    fn resembles(&self, header: &str, second_line: &str) -> bool {
+        is_numbers(header, 2) && second_line.starts_with(['.', '#'])
+    }
+
+    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
+        let walls = parse(input, ENGINE_SIDE)?;
+        match smallest_block(walls, input.simd())? {
+            Some(square) => writeln!(answer, "{}", square.side)?,
+            None => answer.write_all(b"Impossible\n")?,
+        }
+        Ok(())
+    }
+}
+
+fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<BitGrid, Error> {
+    let width = input.first_number("the width", side.clone())? as usize;
+    let height = input.number("the height", side)? as usize;
+    input.end_line("the height")?;
+    let size = Size { width, height };
+    let mut walls = BitGrid::expecting(size);
+    for row in 0..height {
+        input.row(size, row, &CELLS, [walls.push_row()])?;
+    }
+    input.end_file(&format!("row {height}, the last"))?;
+    Ok(walls)
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Square {
+    top: usize,
+    left: usize,
+    side: usize,
+}
+
+impl Square {
+    fn single((top, left): (usize, usize)) -> Self {
+        Self { top, left, side: 1 }
+    }
+}
+
+fn smallest_block(walls: BitGrid, simd: Simd) -> io::Result<Option<Square>> {
+    simd.run(
+        #[inline(always)]
+        || match banks::shores(&walls)? {
+            Some(shores) => search::smallest_square(&usable_cells(walls), &shores),
+            None => Ok(usable_cells(walls).first().map(Square::single)),
+        },
+    )
+}
+
+/// The cells that a square may cover: the free ones but the start and the goal.
+#[inline(always)]
+fn usable_cells(mut grid: BitGrid) -> BitGrid {
+    let (last_word, last_cells) = (grid.stride - 1, grid.last_word_mask());
+    for row in 0..grid.height {
+        let words = grid.row_mut(row);
+        words.iter_mut().for_each(|word| *word = !*word);
+        words[last_word] &= last_cells;
+    }
+    grid.set(0, 0, false);
+    grid.set(grid.height - 1, grid.width - 1, false);
+    grid
+}

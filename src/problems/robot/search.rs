@@ -1,0 +1,145 @@
+//! One pass down the rows finds the smallest usable square that covers a cell of each shore.
+//!
+//! For the squares whose bottom-right corner is a given cell, keep the smallest side that covers an
+//! obstacle, and the smallest that covers each shore. The larger of the last two blocks if it is
+//! below the first. Blocking is not monotone in the side, so bisecting on it would be wrong.
+
+use std::io;
+use std::ops::Range;
+
+use super::Square;
+use super::tiles::{TILE, spans_to_search};
+use crate::interrupt;
+use crate::problems::bit_grid::BitGrid;
+
+/// Signed, since every CPU has a vector minimum for that.
+type Side = i16;
+
+#[inline(always)]
+pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Option<Square>> {
+    let [lower, upper] = shores;
+    let mut shared = usable.words.iter().zip(&lower.words).zip(&upper.words).map(|((a, b), c)| a & b & c);
+    if let Some(index) = shared.position(|word| word != 0) {
+        let cells = usable.words[index] & lower.words[index] & upper.words[index];
+        return Ok(Some(Square::single(usable.locate(index, cells))));
+    }
+
+    let [mut to_obstacle, mut to_lower, mut to_upper] = [(); 3].map(|()| Reach::new(usable.stride));
+    let mut best = None;
+    let mut best_side = Side::MAX;
+    for (band, words) in spans_to_search(usable, shores).into_iter().enumerate() {
+        interrupt::check()?;
+        let columns = words.start * 64..words.end * 64;
+        to_obstacle.mark_all_outside(columns.clone());
+        for row in band * TILE..usable.height.min((band + 1) * TILE) {
+            let obstacle = to_obstacle.next_row(usable.row(row), u64::MAX, words.clone());
+            let lower = to_lower.next_row(lower.row(row), 0, words.clone());
+            let upper = to_upper.next_row(upper.row(row), 0, words.clone());
+            let blocking = || {
+                obstacle.iter().zip(lower).zip(upper).map(|((&obstacle, &lower), &upper)| {
+                    let side = lower.max(upper);
+                    if side < obstacle { side } else { Side::MAX }
+                })
+            };
+            let side = blocking().fold(Side::MAX, Side::min);
+            if side < best_side {
+                best_side = side;
+                let right = columns.start + blocking().take_while(|&other| other != side).count();
+                let side = side as usize;
+                best = Some(Square { top: row + 1 - side, left: right + 1 - side, side });
+                if side == 2 {
+                    return Ok(best); // Side 1 was ruled out above.
+                }
+            }
+        }
+    }
+    Ok(best)
+}
+
+/// For each cell of a row, the side of the smallest square that ends there and covers a marked cell.
+///
+/// Whatever lies outside the maze or the searched span counts as an obstacle. A square that reaches
+/// it is unusable, so it does not matter what the shores make of those cells.
+struct Reach {
+    /// Both rows start with the column left of the maze.
+    above: Vec<Side>,
+    current: Vec<Side>,
+}
+
+impl Reach {
+    fn new(words: usize) -> Self {
+        Self { above: vec![1; words * 64 + 1], current: vec![1; words * 64 + 1] }
+    }
+
+    fn mark_all_outside(&mut self, columns: Range<usize>) {
+        for row in [&mut self.above, &mut self.current] {
+            row[..=columns.start].fill(1);
+            row[columns.end + 1..].fill(1);
+        }
+    }
+
+    /// Moves down to a row whose marks are `row ^ flip`, and returns its sides within `words`.
+    #[inline(always)]
+    fn next_row(&mut self, row: &[u64], flip: u64, words: Range<usize>) -> &[Side] {
+        std::mem::swap(&mut self.above, &mut self.current);
+        let (start, end) = (words.start * 64, words.end * 64);
+        let above_left = self.above[start..end].as_chunks::<64>().0;
+        let above = self.above[start + 1..=end].as_chunks::<64>().0;
+        let current = self.current[start + 1..end + 1].as_chunks_mut::<64>().0;
+        // Along this row alone, at the cell before the word.
+        let mut carried: Side = 1;
+        for (((word, current), above), above_left) in
+            row[words].iter().zip(current).zip(above).zip(above_left)
+        {
+            let marks = word ^ flip;
+            let from_above = |i: usize| above[i].min(above_left[i]) + 1;
+            if marks == 0 {
+                *current = std::array::from_fn(|i| from_above(i).min(carried + STEPS[i]));
+                carried += 64;
+            } else {
+                let along = along_row(marks, carried);
+                *current = std::array::from_fn(|i| from_above(i).min(along[i]));
+                carried = marks.leading_zeros() as Side + 1;
+            }
+        }
+        &self.current[start + 1..end + 1]
+    }
+}
+
+/// For each of 64 cells, how many cells ending there it takes to cover a mark.
+#[inline(always)]
+fn along_row(marks: u64, mut carried: Side) -> [Side; 64] {
+    let mut along = [0; 64];
+    for (cells, byte) in along.as_chunks_mut::<8>().0.iter_mut().zip(marks.to_le_bytes()) {
+        let within = &WITHIN_BYTE[usize::from(byte)];
+        *cells = std::array::from_fn(|i| within[i].min(carried + STEPS[i]));
+        carried = within[7].min(carried + 8);
+    }
+    along
+}
+
+/// 1, 2, 3…
+const STEPS: [Side; 64] = {
+    let mut steps = [0; 64];
+    let mut i = 0;
+    while i < 64 {
+        steps[i] = i as Side + 1;
+        i += 1;
+    }
+    steps
+};
+
+/// [`along_row`] for eight cells with nothing before them.
+static WITHIN_BYTE: [[Side; 8]; 256] = {
+    let mut table = [[Side::MAX; 8]; 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        let (byte, cell) = (entry / 8, entry % 8);
+        let up_to_cell = (byte as u8) << (7 - cell);
+        if up_to_cell != 0 {
+            table[byte][cell] = up_to_cell.leading_zeros() as Side + 1;
+        }
+        entry += 1;
+    }
+    table
+};

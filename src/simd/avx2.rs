@@ -1,0 +1,40 @@
+//! x86-64 with AVX2.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::{_mm256_cmpeq_epi8, _mm256_loadu_si256, _mm256_movemask_epi8, _mm256_set1_epi8};
+
+/// Proof that this CPU has AVX2 and the bit instructions that came with it.
+#[derive(Clone, Copy, Debug)]
+pub struct Vector(());
+
+impl Vector {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists only if `detect` found these features.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    pub fn positions(self, block: &[u8; 64], symbol: u8) -> u64 {
+        // SAFETY: `self` proves AVX2, and the two unaligned loads cover exactly `block`.
+        let (low, high) = unsafe {
+            let symbol = _mm256_set1_epi8(symbol.cast_signed());
+            let low = _mm256_cmpeq_epi8(_mm256_loadu_si256(block.as_ptr().cast()), symbol);
+            let high = _mm256_cmpeq_epi8(_mm256_loadu_si256(block[32..].as_ptr().cast()), symbol);
+            (_mm256_movemask_epi8(low), _mm256_movemask_epi8(high))
+        };
+        u64::from(low.cast_unsigned()) | u64::from(high.cast_unsigned()) << 32
+    }
+}

@@ -1,0 +1,87 @@
+//! A fixed window onto a stream of text.
+
+use std::io::{self, Read};
+
+use super::forms::{UTF8_BOM, decoded, is_utf16};
+use crate::interrupt;
+
+/// Holds the longest row that any problem type allows, and fits in the CPU's second-level cache.
+pub const CAPACITY: usize = 64 * 1024;
+/// Lets a vector load start at the last byte.
+const OVERHANG: usize = 64;
+
+pub struct Buffer<'a> {
+    source: Box<dyn Read + 'a>,
+    bytes: Box<[u8]>,
+    start: usize,
+    end: usize,
+    /// The bytes that came before `bytes[0]`.
+    passed: u64,
+    exhausted: bool,
+}
+
+impl<'a> Buffer<'a> {
+    /// Drops a BOM and decodes UTF-16. Other text is read straight into the window.
+    pub fn new(source: impl Read + 'a) -> io::Result<Self> {
+        let mut buffer = Self::raw(Box::new(source));
+        let head = buffer.fill(UTF8_BOM.len())?;
+        if is_utf16(head) {
+            let head = io::Cursor::new(head.to_vec());
+            return Ok(Self::raw(Box::new(decoded(head.chain(buffer.source)))));
+        }
+        if head.starts_with(UTF8_BOM) {
+            buffer.consume(UTF8_BOM.len());
+        }
+        Ok(buffer)
+    }
+
+    fn raw(source: Box<dyn Read + 'a>) -> Self {
+        let bytes = vec![0; CAPACITY + OVERHANG].into_boxed_slice();
+        Self { source, bytes, start: 0, end: 0, passed: 0, exhausted: false }
+    }
+
+    /// The unread bytes: at least `wanted` of them, unless the text ends first.
+    #[inline]
+    pub fn fill(&mut self, wanted: usize) -> io::Result<&[u8]> {
+        if self.end - self.start < wanted && !self.exhausted {
+            self.refill(wanted)?;
+        }
+        Ok(&self.bytes[self.start..self.end])
+    }
+
+    #[cold]
+    fn refill(&mut self, wanted: usize) -> io::Result<()> {
+        debug_assert!(wanted <= CAPACITY);
+        self.bytes.copy_within(self.start..self.end, 0);
+        self.passed += self.start as u64;
+        (self.start, self.end) = (0, self.end - self.start);
+        while self.end < wanted && !self.exhausted {
+            interrupt::check()?;
+            match self.source.read(&mut self.bytes[self.end..CAPACITY]) {
+                Ok(0) => self.exhausted = true,
+                Ok(count) => self.end += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Whole blocks that cover the next `length` unread bytes. What follows those bytes is arbitrary.
+    #[inline]
+    pub fn blocks(&self, length: usize) -> &[[u8; 64]] {
+        &self.bytes[self.start..].as_chunks().0[..length.div_ceil(64)]
+    }
+
+    #[inline]
+    pub fn consume(&mut self, count: usize) {
+        self.start += count;
+        debug_assert!(self.start <= self.end);
+    }
+
+    /// The bytes consumed so far.
+    #[inline]
+    pub fn offset(&self) -> u64 {
+        self.passed + self.start as u64
+    }
+}

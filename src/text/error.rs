@@ -1,0 +1,46 @@
+//! Why an input was not solved.
+
+use std::io;
+
+/// Why an input was not solved.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not an input of this problem type.
+    #[error(transparent)]
+    Invalid(#[from] InvalidInput),
+    /// Reading the input or writing the answer failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// The place where an input breaks its format, and what was expected there.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+pub struct InvalidInput {
+    pub(super) line: u64,
+    pub(super) column: u64,
+    pub(super) message: String,
+}
+
+impl InvalidInput {
+    /// The line, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The character within the line, counted from 1.
+    pub fn column(&self) -> u64 {
+        self.column
+    }
+}
+
+impl Error {
+    /// Adds a guess at the cause, or what to do about it.
+    pub(crate) fn hint(mut self, hint: impl AsRef<str>) -> Self {
+        if let Self::Invalid(invalid) = &mut self {
+            invalid.message = format!("{}; {}", invalid.message, hint.as_ref());
+        }
+        self
+    }
+}

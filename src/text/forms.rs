@@ -1,0 +1,121 @@
+//! BOMs, UTF-16 and line ends: the ways in which two files hold the same text.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::CTRL_Z;
+use super::buffer::Buffer;
+
+pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
+
+pub fn is_utf16(head: &[u8]) -> bool {
+    matches!(head, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
+/// Drops a BOM and turns UTF-16 into UTF-8. Other bytes pass unchanged.
+pub fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// Tells whether the first line ends in CRLF.
+pub fn uses_crlf(source: impl Read) -> io::Result<bool> {
+    let mut text = BufReader::new(decoded(source));
+    let mut previous = 0;
+    loop {
+        let bytes = text.fill_buf()?;
+        match (memchr::memchr(b'\n', bytes), bytes.last()) {
+            (Some(0), _) => return Ok(previous == b'\r'),
+            (Some(end), _) => return Ok(bytes[end - 1] == b'\r'),
+            (None, Some(&last)) => previous = last,
+            (None, None) => return Ok(false),
+        }
+        let length = bytes.len();
+        text.consume(length);
+    }
+}
+
+/// Writes each LF as CRLF.
+pub struct CrlfWriter<W>(pub W);
+
+impl<W: Write> Write for CrlfWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut converted = Vec::with_capacity(bytes.len() * 2);
+        for &byte in bytes {
+            if byte == b'\n' {
+                converted.push(b'\r');
+            }
+            converted.push(byte);
+        }
+        self.0.write_all(&converted)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Tells whether two texts differ at most in encoding, line ends, and blanks after a line or the last one.
+pub fn same_but_for_line_ends(left: impl Read, right: impl Read) -> io::Result<bool> {
+    let (mut left, mut right) = (Buffer::new(left)?, Buffer::new(right)?);
+    loop {
+        // A CR waits for the byte after it, which tells whether it is a line end by itself.
+        let (ours, theirs) = (left.fill(1)?, right.fill(1)?);
+        let shared = ours.iter().zip(theirs).take_while(|(a, b)| a == b && **a != b'\r').count();
+        if shared > 0 {
+            left.consume(shared);
+            right.consume(shared);
+            continue;
+        }
+        match (pass_rest_of_line(&mut left)?, pass_rest_of_line(&mut right)?) {
+            (Rest::Text, _) | (_, Rest::Text) => return Ok(false),
+            (Rest::EndOfFile, Rest::EndOfFile) => return Ok(true),
+            _ => {}
+        }
+    }
+}
+
+enum Rest {
+    Text,
+    LineEnd,
+    EndOfFile,
+}
+
+fn pass_rest_of_line(text: &mut Buffer) -> io::Result<Rest> {
+    loop {
+        let (length, rest) = match text.fill(2)? {
+            [] | [CTRL_Z] => return Ok(Rest::EndOfFile),
+            [b' ' | b'\t', ..] => (1, None),
+            [b'\r', b'\n', ..] => (2, Some(Rest::LineEnd)),
+            [b'\r' | b'\n', ..] => (1, Some(Rest::LineEnd)),
+            _ => return Ok(Rest::Text),
+        };
+        text.consume(length);
+        if let Some(rest) = rest {
+            return Ok(rest);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sameness_agrees_with_trimming_every_line() {
+        let trimmed = |text: &str| {
+            let text = text.replace("\r\n", "\n").replace('\r', "\n");
+            text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().to_owned()
+        };
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut text = || -> String {
+            (0..random.usize(..6)).map(|_| ['a', ' ', '\r', '\n'][random.usize(..4)]).collect()
+        };
+        for _ in 0..20_000 {
+            let (left, right) = (text(), text());
+            let same = same_but_for_line_ends(left.as_bytes(), right.as_bytes()).unwrap();
+            assert_eq!(same, trimmed(&left) == trimmed(&right), "{left:?} {right:?}");
+        }
+    }
+}

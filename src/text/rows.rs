@@ -1,0 +1,144 @@
+//! Rows of a grid, checked and packed into bits.
+//!
+//! A clean row is classified 64 cells at a time, straight from the buffer. Any other row is read
+//! again cell by cell, which takes the untidy forms and explains the mistakes.
+
+use super::{Error, Scanner};
+
+/// A kind of cell.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub symbol: u8,
+    pub meaning: &'static str,
+    /// Bit `i` is set if it may stand in columns `i`, `i + 64`, `i + 128`…
+    pub columns: u64,
+}
+
+/// The shape of a grid, as its header gave it.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Scanner<'_> {
+    /// Reads row `row` (from 0) of a grid. `planes[i]`, all zero before, gets a bit for each `cells[i]`.
+    pub fn row<const CELLS: usize, const PLANES: usize>(
+        &mut self,
+        size: Size,
+        row: usize,
+        cells: &[Cell; CELLS],
+        mut planes: [&mut [u64]; PLANES],
+    ) -> Result<(), Error> {
+        if !self.seek_text()? {
+            return Err(self.expected(&format!("row {} of {}", row + 1, size.height)));
+        }
+        let mut length = size.width;
+        if self.upcoming(size.width)?.len() >= size.width && self.pack(size.width, cells, &mut planes) {
+            self.buffer.consume(size.width);
+        } else {
+            planes.iter_mut().for_each(|plane| plane.fill(0));
+            length = self.row_by_cells(size.width, cells, &mut planes)?;
+        }
+        if length < size.width || self.peek_in_line()?.is_some() {
+            return Err(self.wrong_length(size, row, length, cells));
+        }
+        self.end_line("the row")
+    }
+
+    /// Tells whether the next `width` bytes are all cells, each in a column where it may stand.
+    fn pack<const CELLS: usize, const PLANES: usize>(
+        &self,
+        width: usize,
+        cells: &[Cell; CELLS],
+        planes: &mut [&mut [u64]; PLANES],
+    ) -> bool {
+        let (simd, blocks) = (self.simd, self.buffer.blocks(width));
+        simd.run(
+            #[inline(always)]
+            || {
+                let last_columns = u64::MAX >> (width.wrapping_neg() % 64);
+                let mut unknown = 0;
+                for (word, block) in blocks.iter().enumerate() {
+                    let in_row = if word + 1 == blocks.len() { last_columns } else { u64::MAX };
+                    let mut known = 0;
+                    for (index, cell) in cells.iter().enumerate() {
+                        let found = simd.positions(block, cell.symbol) & cell.columns & in_row;
+                        known |= found;
+                        if let Some(plane) = planes.get_mut(index) {
+                            plane[word] = found;
+                        }
+                    }
+                    unknown |= known ^ in_row;
+                }
+                unknown == 0
+            },
+        )
+    }
+
+    /// Reads up to `width` cells, and returns how many there were.
+    fn row_by_cells(
+        &mut self,
+        width: usize,
+        cells: &[Cell],
+        planes: &mut [&mut [u64]],
+    ) -> Result<usize, Error> {
+        for column in 0..width {
+            let Some(byte) = self.peek_in_line()? else { return Ok(column) };
+            let bit = 1 << (column % 64);
+            let Some(index) = cells.iter().position(|cell| cell.is(byte) && cell.columns & bit != 0) else {
+                return Err(self.wrong_cell(byte, bit, cells));
+            };
+            if let Some(plane) = planes.get_mut(index) {
+                plane[column / 64] |= bit;
+            }
+            self.buffer.consume(1);
+        }
+        Ok(width)
+    }
+
+    #[cold]
+    fn wrong_cell(&mut self, byte: u8, column_bit: u64, cells: &[Cell]) -> Error {
+        let allowed = cells.iter().filter(|cell| cell.columns & column_bit != 0);
+        let allowed: Vec<_> =
+            allowed.map(|cell| format!("`{}` ({})", char::from(cell.symbol), cell.meaning)).collect();
+        let error = self.expected(&allowed.join(" or "));
+        if cells.iter().any(|cell| cell.is(byte)) {
+            error.hint("the top-left square is light, and colours alternate")
+        } else if byte == b'0' && cells.iter().any(|cell| cell.is(b'o')) {
+            error.hint("write the letter `o`, not the digit zero")
+        } else {
+            error
+        }
+    }
+
+    /// The error for a row that ends after `length` cells, or goes on past them.
+    #[cold]
+    fn wrong_length(&mut self, size: Size, row: usize, mut length: usize, cells: &[Cell]) -> Error {
+        let start = self.position();
+        while let Ok(Some(byte)) = self.peek_in_line()
+            && cells.iter().any(|cell| cell.is(byte))
+        {
+            self.buffer.consume(1);
+            length += 1;
+        }
+        let Size { width, height } = size;
+        if length == width {
+            return self.expected(&format!("the end of the line after the {width} cells of row {}", row + 1));
+        }
+        let fault = if length < width { "short" } else { "long" };
+        let error =
+            start.error(format!("row {} is too {fault}: expected {width} cells, found {length}", row + 1));
+        if row == 0 && length == height {
+            return error
+                .hint(format!("width and height may be swapped: the width comes first, `{height} {width}`"));
+        }
+        error
+    }
+}
+
+impl Cell {
+    fn is(&self, byte: u8) -> bool {
+        self.symbol.eq_ignore_ascii_case(&byte)
+    }
+}
