@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub const EXIT_CODE: u8 = 130;
+
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// Safe to call from a signal handler.

@@ -8,10 +8,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
+mod cli;
+mod commands;
+mod config;
 mod interrupt;
+mod os;
+mod outcome;
 mod problems;
+mod report;
 mod simd;
+mod suite;
 mod text;
 
+#[doc(hidden)]
+pub use cli::main;
 pub use problems::{ProblemType, UnknownType};
 pub use text::{Error, InvalidInput};

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `inp2out` command.
+
+fn main() -> std::process::ExitCode {
+    inp2out::main()
+}

@@ -100,7 +100,7 @@ fn errors_give_the_place_and_the_cause() {
         ("robot", "2 2\n..\n", "line 3, column 1: expected row 2 of 2, found the end of the file"),
         ("robot", "2 1\n..\n\n..\n", "line 4, column 1: expected the end of the file after row 1"),
         ("robot", "2 1\n..\n\x1A..", "line 3, column 2: expected the end of the file"),
-        ("robot", "2\0 \01\0", "UTF-16 without a BOM"),
+        ("robot", "2\0 \0", "UTF-16 without a BOM"),
         ("robot", CHECKERS, "looks like a `checkers` input"),
         ("checkers", BISHOP, "looks like a `bishop` input"),
         ("bishop", ROBOT, "looks like a `robot` input"),

@@ -23,11 +23,11 @@ pub struct Buffer<'a> {
 impl<'a> Buffer<'a> {
     /// Drops a BOM and decodes UTF-16. Other text is read straight into the window.
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
-        let mut buffer = Self::raw(Box::new(source));
+        let mut buffer = Self::raw(source);
         let head = buffer.fill(UTF8_BOM.len())?;
         if is_utf16(head) {
             let head = io::Cursor::new(head.to_vec());
-            return Ok(Self::raw(Box::new(decoded(head.chain(buffer.source)))));
+            return Ok(Self::raw(decoded(head.chain(buffer.source))));
         }
         if head.starts_with(UTF8_BOM) {
             buffer.consume(UTF8_BOM.len());
@@ -35,9 +35,10 @@ impl<'a> Buffer<'a> {
         Ok(buffer)
     }
 
-    fn raw(source: Box<dyn Read + 'a>) -> Self {
+    /// Takes every byte as it is.
+    pub fn raw(source: impl Read + 'a) -> Self {
         let bytes = vec![0; CAPACITY + OVERHANG].into_boxed_slice();
-        Self { source, bytes, start: 0, end: 0, passed: 0, exhausted: false }
+        Self { source: Box::new(source), bytes, start: 0, end: 0, passed: 0, exhausted: false }
     }
 
     /// The unread bytes: at least `wanted` of them, unless the text ends first.

@@ -56,13 +56,31 @@ impl<W: Write> Write for CrlfWriter<W> {
     }
 }
 
+pub fn same_bytes(left: impl Read, right: impl Read) -> io::Result<bool> {
+    let (mut left, mut right) = (Buffer::raw(left), Buffer::raw(right));
+    loop {
+        let (ours, theirs) = (left.fill(1)?, right.fill(1)?);
+        match shared_length(ours, theirs) {
+            0 => return Ok(ours.is_empty() && theirs.is_empty()),
+            shared => [&mut left, &mut right].map(|text| text.consume(shared)),
+        };
+    }
+}
+
+fn shared_length(ours: &[u8], theirs: &[u8]) -> usize {
+    let blocks = ours.as_chunks::<32>().0.iter().zip(theirs.as_chunks::<32>().0);
+    let whole = blocks.take_while(|(a, b)| a == b).count() * 32;
+    whole + ours[whole..].iter().zip(&theirs[whole..]).take_while(|(a, b)| a == b).count()
+}
+
 /// Tells whether two texts differ at most in encoding, line ends, and blanks after a line or the last one.
 pub fn same_but_for_line_ends(left: impl Read, right: impl Read) -> io::Result<bool> {
     let (mut left, mut right) = (Buffer::new(left)?, Buffer::new(right)?);
     loop {
         // A CR waits for the byte after it, which tells whether it is a line end by itself.
         let (ours, theirs) = (left.fill(1)?, right.fill(1)?);
-        let shared = ours.iter().zip(theirs).take_while(|(a, b)| a == b && **a != b'\r').count();
+        let shared = shared_length(ours, theirs);
+        let shared = shared - usize::from(ours[..shared].ends_with(b"\r"));
         if shared > 0 {
             left.consume(shared);
             right.consume(shared);

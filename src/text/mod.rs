@@ -8,7 +8,7 @@ mod rows;
 mod scanner;
 
 pub use error::{Error, InvalidInput};
-pub use forms::{CrlfWriter, decoded, same_but_for_line_ends, uses_crlf};
+pub use forms::{CrlfWriter, decoded, same_but_for_line_ends, same_bytes, uses_crlf};
 pub use rows::{Cell, Size};
 pub use scanner::Scanner;
 

@@ -120,7 +120,7 @@ impl Jumps {
                     | (c >> first_column) << 2
                     | (d >> first_column) << 3;
                 for column in set_bits(a | b | c | d) {
-                    let square = (row / 2 << row_shift) + (word * 64 + column) / 2;
+                    let square = ((row / 2) << row_shift) + (word * 64 + column) / 2;
                     jumps.directions[square] = (nibbles >> (column & !3) & 0xF) as u8;
                 }
             }

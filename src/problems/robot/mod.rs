@@ -61,6 +61,7 @@ fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<BitGrid, Erro
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(test), expect(dead_code, reason = "only tests look at where the square is"))]
 struct Square {
     top: usize,
     left: usize,

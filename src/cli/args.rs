@@ -1,0 +1,101 @@
+//! The commands and their flags, as typed.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueHint};
+
+use crate::batch::Shard;
+use crate::config::{Keys, ProblemTypeParser};
+use crate::problems::ProblemType;
+
+/// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
+///
+/// With no command, inp2out runs every problem in config.toml.
+#[derive(Parser)]
+#[command(name = "inp2out", version, after_help = EXAMPLES, args_override_self = true)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+pub enum Command {
+    /// Write the answer of every test
+    Run(Run),
+    /// Solve one input, and print its answer
+    Solve {
+        /// The built-in problem type
+        #[arg(value_name = "TYPE", value_parser = ProblemTypeParser)]
+        kind: ProblemType,
+        /// The input [default: standard input]
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        loudness: Loudness,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  inp2out                                  Every problem in config.toml
+  inp2out run tests --type robot           One folder, with no config
+  inp2out run tests -t robot --in-place    The same, with each answer beside its input";
+
+#[derive(Args)]
+pub struct Run {
+    /// Write each answer beside its input; what it replaces is kept in .inp2out/replaced
+    #[arg(long)]
+    pub in_place: bool,
+    /// Do the work and report it, but store nothing
+    #[arg(short = 'n', long)]
+    pub dry_run: bool,
+    /// Replace an answer even if it differs only in line ends or trailing blanks
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub batch: Batch,
+    #[command(flatten)]
+    pub tests: Tests,
+}
+
+/// How to go through many tests.
+#[derive(Args, Default)]
+pub struct Batch {
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Take only the K-th of N disjoint parts of the tests
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+/// Which tests, and with which settings.
+#[derive(Args)]
+pub struct Tests {
+    /// Folders or input files [default: every problem in the config]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The config; paths in it are relative to it [default: config.toml]
+    #[arg(short, long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The folder for answers and timing logs [default: out]
+    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+    /// How many tests run at once [default: one per core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Print JSON Lines, and nothing else, on standard output
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub loudness: Loudness,
+    #[command(flatten)]
+    pub keys: Keys,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Loudness {
+    /// Print only failures and errors
+    #[arg(short, long, overrides_with = "verbose")]
+    pub quiet: bool,
+    /// Print a line for every test
+    #[arg(short, long)]
+    pub verbose: bool,
+}

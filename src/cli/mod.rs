@@ -1,0 +1,116 @@
+//! From the command line to validated settings, and from the result to an exit code.
+
+mod args;
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser};
+
+use self::args::{Batch, Command, Loudness, Tests};
+use crate::commands::{self, Settings, Verdict};
+use crate::config::{Config, paths};
+use crate::report::{Console, Verbosity, console};
+use crate::suite::Place;
+use crate::{interrupt, os};
+
+/// More threads than this only wait for each other.
+const MOST_JOBS: usize = 1024;
+
+/// The whole `inp2out` command. Not part of the library's interface.
+pub fn main() -> ExitCode {
+    let result = execute(Command::parse_from(command_first(std::env::args_os().collect())));
+    ExitCode::from(match (result, console().lost_output()) {
+        _ if interrupt::requested() => interrupt::EXIT_CODE,
+        (Err(error), _) => {
+            console().error(&format!("{error:#}"));
+            2
+        }
+        (Ok(_), Some(error)) => {
+            console().error(&format!("cannot write to standard output: {error}"));
+            1
+        }
+        (Ok(Verdict::Failed), None) => 1,
+        (Ok(Verdict::Fine), None) => 0,
+    })
+}
+
+/// Lets flags come before the command, and makes `run` the command where none is named.
+fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let starts_with_flag = |first: &OsString| {
+        first.as_encoded_bytes().starts_with(b"-")
+            && !["-h", "--help", "-V", "--version"].contains(&first.to_str().unwrap_or_default())
+    };
+    if arguments.is_empty() || !arguments.get(1).is_none_or(starts_with_flag) {
+        return arguments;
+    }
+    let definition = Command::command();
+    let takes_value = |word: &OsString| {
+        let flags = definition.get_subcommands().flat_map(clap::Command::get_arguments);
+        flags.filter(|flag| flag.get_action().takes_values()).any(|flag| {
+            flag.get_long().is_some_and(|long| *word == *format!("--{long}"))
+                || flag.get_short().is_some_and(|short| *word == *format!("-{short}"))
+        })
+    };
+    let is_command = |&index: &usize| {
+        definition.find_subcommand(&arguments[index]).is_some() && !takes_value(&arguments[index - 1])
+    };
+    let named = (2..arguments.len()).find(is_command);
+    let command = named.map_or_else(|| "run".into(), |index| arguments.remove(index));
+    arguments.insert(1, command);
+    arguments
+}
+
+fn execute(command: Command) -> Result<Verdict> {
+    match command {
+        Command::Run(run) => {
+            let place = if run.in_place { Place::Beside } else { Place::Out };
+            let options = commands::run::Options { place, dry_run: run.dry_run, force: run.force };
+            commands::run::run(&settings(run.tests, run.batch)?, &options)
+        }
+        Command::Solve { kind, file, loudness: _ } => {
+            os::exit_on_interrupt();
+            commands::solve::solve(kind, file.as_deref())
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "inp2out", &mut script);
+            console().print(&String::from_utf8_lossy(&script));
+            Ok(Verdict::Fine)
+        }
+    }
+}
+
+/// Also starts what a command on tests needs: the console, the handling of Ctrl-C, and the pool.
+fn settings(tests: Tests, batch: Batch) -> Result<Settings> {
+    let started = Instant::now();
+    Console::set_up(tests.json, verbosity(tests.loudness));
+    os::catch_interrupts();
+    let mut config = Config::load(tests.config.as_deref())?;
+    if let Some(out) = tests.out {
+        config.out = paths::tidy(&out);
+    }
+    let jobs =
+        tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS)).use_current_thread();
+    pool.build_global().with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
+    Ok(Settings {
+        config,
+        paths: tests.paths,
+        flags: tests.keys,
+        shard: batch.shard,
+        fail_fast: batch.fail_fast,
+        started,
+    })
+}
+
+fn verbosity(loudness: Loudness) -> Verbosity {
+    match loudness {
+        Loudness { quiet: true, .. } => Verbosity::Quiet,
+        Loudness { verbose: true, .. } => Verbosity::Verbose,
+        _ => Verbosity::Normal,
+    }
+}

@@ -1,0 +1,102 @@
+//! Which problems, and which of their tests, the paths on a command line mean.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, bail};
+
+use super::paths::{self, folder_of};
+use super::{Config, DEFAULT_FILE, Keys, Problem};
+use crate::outcome::cannot;
+use crate::text::names::{folded, printable};
+
+impl Config {
+    /// No paths mean every configured problem.
+    pub fn select(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<Problem>> {
+        let mut configured: Vec<_> =
+            self.problems.iter().map(|problem| problem.with_flags(flags, &self.problems)).collect();
+        let mut others = Vec::new();
+        if paths.is_empty() {
+            self.check_has_problems()?;
+            configured.iter_mut().for_each(|problem| problem.selected.push(PathBuf::new()));
+        }
+        for path in paths {
+            let path = paths::find(Path::new(""), path);
+            path.symlink_metadata().map_err(cannot("find", &path))?;
+            if !select_configured(&path, &mut configured) {
+                select_other(&path, flags, &mut others);
+            }
+        }
+        configured.retain(|problem| !problem.selected.is_empty());
+        if configured.len() > 1 && flags.kind.is_some() {
+            let names: Vec<_> = configured.iter().map(|problem| printable(&problem.name)).collect();
+            bail!(
+                "--type would apply to several configured problems ({}); name the folder of one",
+                names.join(", ")
+            );
+        }
+        configured.append(&mut others);
+        for (index, problem) in configured.iter().enumerate() {
+            check_name_is_free(problem, &configured[..index]).map_err(Error::msg)?;
+        }
+        Ok(configured)
+    }
+
+    fn check_has_problems(&self) -> Result<()> {
+        let lack = match &self.file {
+            _ if !self.problems.is_empty() => return Ok(()),
+            Some(file) => format!("{} has no [[problem]]", printable(file)),
+            None => format!("there is no {DEFAULT_FILE} here"),
+        };
+        bail!("{lack}. To solve a folder without a config:\n  inp2out run FOLDER --type robot")
+    }
+}
+
+/// Tells whether `path` lies in a configured problem, or holds one.
+fn select_configured(path: &Path, problems: &mut [Problem]) -> bool {
+    let is_folder = path.is_dir();
+    let real = if is_folder { paths::real(path) } else { paths::real_entry(path) };
+    let mut found = false;
+    for problem in problems {
+        // As written first, since a link inside a problem may lead out of it.
+        let written =
+            path.strip_prefix(&problem.dir).ok().filter(|below| !below.iter().any(|part| part == ".."));
+        let below = match written.or_else(|| real.strip_prefix(&problem.real_dir).ok()) {
+            Some(below) if is_folder && !problem.cedes(below) => below,
+            Some(below) if !is_folder && problem.claims(below) => below,
+            None if problem.real_dir.starts_with(&real) => Path::new(""),
+            _ => continue,
+        };
+        problem.selected.push(below.to_owned());
+        found = true;
+    }
+    found
+}
+
+/// Files of one folder make one problem.
+fn select_other(path: &Path, flags: &Keys, problems: &mut Vec<Problem>) {
+    let (dir, below) = match path.file_name() {
+        Some(name) if !path.is_dir() => (folder_of(path), PathBuf::from(name)),
+        _ => (path, PathBuf::new()),
+    };
+    let mut problem = Problem::new(dir.to_owned(), flags.clone());
+    match problems.iter_mut().find(|other| other.real_dir == problem.real_dir) {
+        Some(same) => same.selected.push(below),
+        None => {
+            problem.selected.push(below);
+            problems.push(problem);
+        }
+    }
+}
+
+pub(super) fn check_name_is_free(problem: &Problem, earlier: &[Problem]) -> Result<(), String> {
+    let name = folded(&problem.name);
+    match earlier.iter().find(|other| folded(&other.name) == name) {
+        Some(other) => Err(format!(
+            "the problems in {} and {} are both named `{}`; give each its own `name`",
+            printable(&other.dir),
+            printable(&problem.dir),
+            printable(&problem.name)
+        )),
+        None => Ok(()),
+    }
+}

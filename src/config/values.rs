@@ -1,0 +1,74 @@
+//! The values that keys take. Each is checked once, the same way for a flag and for the config.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde::{Deserialize, Deserializer};
+
+use crate::text::names::{folded, printable, with_slashes};
+
+/// Reads a config string as its flag would be read.
+pub fn parsed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err: Display>,
+{
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+/// One part of a path, which cannot lead out of its folder.
+#[derive(Clone, Debug)]
+pub struct PlainName(pub String);
+
+impl FromStr for PlainName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        if name.trim_matches(['.', ' ']).is_empty() || name.contains(['/', '\\', '\0']) || has_drive {
+            return Err(format!(
+                "expected a plain name, with no `/`, `\\` or drive, found `{}`",
+                printable(name)
+            ));
+        }
+        Ok(Self(name.to_owned()))
+    }
+}
+
+/// What follows the last dot of a file name.
+#[derive(Clone, Debug)]
+pub struct Extension(pub String);
+
+impl FromStr for Extension {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let extension = text.trim_start_matches("*.").trim_start_matches('.');
+        if extension.is_empty() || !extension.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+            return Err(format!("expected an extension such as `txt`, found `{}`", printable(text)));
+        }
+        Ok(Self(extension.to_owned()))
+    }
+}
+
+/// A pattern for file names, blind to case.
+#[derive(Clone, Debug)]
+pub struct Glob(GlobMatcher);
+
+impl Glob {
+    /// Tries the file's name, then its path below the problem's folder.
+    pub fn matches(&self, below: &Path) -> bool {
+        below.file_name().is_some_and(|name| self.0.is_match(folded(name)))
+            || self.0.is_match(folded(with_slashes(below)))
+    }
+}
+
+impl FromStr for Glob {
+    type Err = globset::Error;
+
+    fn from_str(pattern: &str) -> Result<Self, globset::Error> {
+        Ok(Self(GlobBuilder::new(&folded(pattern).replace('\\', "/")).build()?.compile_matcher()))
+    }
+}

@@ -1,0 +1,48 @@
+//! Opening, locking and syncing files.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path)
+}
+
+/// Opening a named pipe would otherwise wait for a writer.
+pub fn open_without_waiting(path: &Path) -> io::Result<File> {
+    File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)
+}
+
+/// Marks a new file as in use for as long as it is open. False if another run removed it first.
+pub fn hold(file: &File) -> io::Result<bool> {
+    let _ = file.lock(); // Some network file systems have no locks.
+    Ok(file.metadata()?.nlink() > 0)
+}
+
+/// Removes a file that no live process [holds](hold).
+pub fn remove_if_abandoned(path: &Path) -> io::Result<()> {
+    const SURELY_DEAD: Duration = Duration::from_secs(24 * 60 * 60);
+    let file = open_without_waiting(path)?;
+    let abandoned = match file.try_lock() {
+        Ok(()) => true,
+        Err(TryLockError::WouldBlock) => false,
+        Err(TryLockError::Error(_)) => {
+            file.metadata()?.modified()?.elapsed().is_ok_and(|age| age > SURELY_DEAD)
+        }
+    };
+    if abandoned { fs::remove_file(path) } else { Ok(()) }
+}
+
+/// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.
+pub fn lock_folder(folder: &Path) -> io::Result<File> {
+    let handle = File::open(folder)?;
+    let _ = handle.lock(); // Without locks files stay whole, but the last writer wins.
+    Ok(handle)
+}
+
+/// Makes the names in `folder` survive a power cut, where its file system can.
+pub fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|handle| handle.sync_all());
+}

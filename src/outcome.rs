@@ -1,0 +1,94 @@
+//! What became of one test.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::text::{self, names::printable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Created,
+    Updated,
+    Unchanged,
+    InvalidInput,
+    Crashed,
+    IoError,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Created => "created",
+            Self::Updated => "updated",
+            Self::Unchanged => "unchanged",
+            Self::InvalidInput => "invalid-input",
+            Self::Crashed => "crashed",
+            Self::IoError => "io-error",
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Created | Self::Updated | Self::Unchanged)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub status: Status,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl Into<String>) -> Self {
+        Self { status, message: message.into() }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::new(Status::IoError, error.to_string())
+    }
+}
+
+impl From<text::Error> for Failure {
+    fn from(error: text::Error) -> Self {
+        match error {
+            text::Error::Invalid(invalid) => Self::new(Status::InvalidInput, invalid.to_string()),
+            text::Error::Io(error) => error.into(),
+        }
+    }
+}
+
+/// Makes an I/O error say what was being done, and to which file.
+pub fn cannot<'a>(verb: &'a str, path: &'a Path) -> impl FnOnce(io::Error) -> io::Error + 'a {
+    move |error| io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", printable(path)))
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub status: Status,
+    pub message: Option<String>,
+    /// The answer that the status speaks of.
+    pub output: Option<PathBuf>,
+    pub wall: Duration,
+}
+
+impl Outcome {
+    pub fn new(status: Status) -> Self {
+        Self { status, message: None, output: None, wall: Duration::ZERO }
+    }
+}
+
+impl From<Failure> for Outcome {
+    fn from(failure: Failure) -> Self {
+        Self { message: Some(failure.message), ..Self::new(failure.status) }
+    }
+}

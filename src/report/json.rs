@@ -1,0 +1,63 @@
+//! JSON Lines on standard output.
+
+use serde::Serialize;
+
+use super::{Subject, Summary, console, milliseconds};
+use crate::outcome::Outcome;
+use crate::text::names::with_slashes;
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum Event<'a> {
+    Test {
+        problem: &'a str,
+        input: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        output: Option<String>,
+        status: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<&'a str>,
+        wall_ms: f64,
+        cached: bool,
+    },
+    Warning {
+        message: &'a str,
+    },
+    Summary {
+        total: usize,
+        failed: usize,
+        wall_ms: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        replaced: Option<String>,
+    },
+}
+
+pub fn test(subject: Subject, outcome: &Outcome) {
+    emit(&Event::Test {
+        problem: &subject.set.problem.name,
+        input: with_slashes(&subject.test.input),
+        output: outcome.output.as_deref().map(with_slashes),
+        status: outcome.status.name(),
+        message: outcome.message.as_deref(),
+        wall_ms: milliseconds(outcome.wall),
+        cached: false,
+    });
+}
+
+pub fn warning(message: &str) {
+    emit(&Event::Warning { message });
+}
+
+pub fn summary(summary: &Summary) {
+    emit(&Event::Summary {
+        total: summary.records.len(),
+        failed: summary.failed(),
+        wall_ms: milliseconds(summary.wall),
+        replaced: summary.backups.map(with_slashes),
+    });
+}
+
+fn emit(event: &Event) {
+    let line = serde_json::to_string(event).expect("strings and numbers always serialize");
+    console().print(&(line + "\n"));
+}

@@ -1,0 +1,67 @@
+//! An answer in the making.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use super::temporary;
+use crate::interrupt;
+use crate::outcome::cannot;
+
+/// Most answers stay below this, and touch the disk only if they turn out to be new.
+const IN_MEMORY: usize = 64 * 1024;
+
+pub struct Draft<'a> {
+    /// Where a long answer waits. The folder it is meant for, so that it can be renamed into place.
+    folder: &'a Path,
+    bytes: Vec<u8>,
+    file: Option<NamedTempFile>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn in_folder(folder: &'a Path) -> Self {
+        Self { folder, bytes: Vec::new(), file: None }
+    }
+
+    /// Reads what was written, from the start.
+    pub fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match &self.file {
+            Some(file) => Box::new(File::open(file.path())?),
+            None => Box::new(&self.bytes[..]),
+        })
+    }
+
+    pub(super) fn into_file(mut self) -> io::Result<NamedTempFile> {
+        self.file.take().map_or_else(|| self.spill(), Ok)
+    }
+
+    fn spill(&mut self) -> io::Result<NamedTempFile> {
+        let file = temporary::create_in(self.folder)?;
+        file.as_file().write_all(&std::mem::take(&mut self.bytes))?;
+        Ok(file)
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.file.is_none() && self.bytes.len() + bytes.len() > IN_MEMORY {
+            self.file = Some(self.spill()?);
+        }
+        match &self.file {
+            Some(file) => file.as_file().write_all(bytes),
+            None => self.bytes.write_all(bytes),
+        }
+    }
+}
+
+impl Write for Draft<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        interrupt::check()?;
+        self.append(bytes).map_err(cannot("write the answer in", self.folder))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! Tests on disk: finding them, naming their answers, and storing those safely.
+
+mod backup;
+mod draft;
+mod find;
+mod guard;
+mod listing;
+mod naming;
+mod store;
+mod temporary;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use backup::Backups;
+pub use draft::Draft;
+pub use guard::check_writes;
+pub use store::Store;
+pub use temporary::{remove_leftovers, write_whole};
+
+use crate::config::{Problem, paths};
+use crate::os;
+use crate::outcome::cannot;
+
+/// The tests of one problem.
+pub struct TestSet {
+    pub problem: Problem,
+    /// The problem's folder under `out`.
+    pub out: PathBuf,
+    /// Those that were asked for, in natural order.
+    pub tests: Vec<Test>,
+    /// Files in `out` that look like inputs.
+    inputs_in_out: Vec<PathBuf>,
+    leftovers: Vec<PathBuf>,
+}
+
+pub struct Test {
+    pub input: PathBuf,
+    /// The input's path below the problem's folder.
+    pub below: PathBuf,
+    pub size: Option<u64>,
+    beside: Answer,
+    in_out: Answer,
+    is_link: bool,
+    /// Why this test cannot be run.
+    fault: Option<String>,
+}
+
+/// Where an answer is, or would be.
+pub struct Answer {
+    pub path: PathBuf,
+    pub exists: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Beside,
+    Out,
+}
+
+impl Test {
+    pub fn answer(&self, place: Place) -> &Answer {
+        match place {
+            Place::Beside => &self.beside,
+            Place::Out => &self.in_out,
+        }
+    }
+
+    pub fn open(&self) -> io::Result<File> {
+        if let Some(fault) = &self.fault {
+            return Err(io::Error::other(fault.clone()));
+        }
+        os::open_regular(&self.input).map_err(|error| {
+            let what =
+                if self.is_link { "cannot follow this link to an input" } else { "cannot read the input" };
+            io::Error::new(error.kind(), format!("{what}: {error}"))
+        })
+    }
+}
+
+impl TestSet {
+    pub fn has_input(&self, below: &Path) -> bool {
+        paths::join(&self.problem.dir, below).symlink_metadata().is_ok()
+    }
+}
+
+/// Opens a file that should be there, and names it if that fails.
+pub fn open(path: &Path) -> io::Result<File> {
+    os::open_regular(path).map_err(cannot("read", path))
+}

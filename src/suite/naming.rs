@@ -1,0 +1,133 @@
+//! Which files are inputs, and what their answers are called.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::listing::Entry;
+use crate::config::{Extension, Keys};
+use crate::text::names::{folded, unicode};
+
+/// The extensions of one way to name inputs.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Family {
+    /// In lower case.
+    Named(String),
+    /// `in0`, `in1`…
+    Numbered,
+}
+
+impl Family {
+    pub fn inp() -> Self {
+        Self::Named("inp".into())
+    }
+
+    /// Those that a problem may use, the preferred one first.
+    pub fn allowed(keys: &Keys) -> Vec<Self> {
+        match &keys.input_ext {
+            Some(extension) => vec![Self::Named(folded(&extension.0))],
+            None => vec![Self::inp(), Self::Named("in".into()), Self::Numbered],
+        }
+    }
+
+    pub fn includes(&self, path: &Path) -> bool {
+        let Some(extension) = path.extension() else { return false };
+        match self {
+            Self::Named(name) if name.is_ascii() => extension.eq_ignore_ascii_case(name),
+            Self::Named(name) => folded(extension) == *name,
+            Self::Numbered => number_after("in", path).is_some(),
+        }
+    }
+
+    pub fn pattern(&self) -> String {
+        match self {
+            Self::Named(name) => format!("*.{name}"),
+            Self::Numbered => "*.in0, *.in1…".into(),
+        }
+    }
+}
+
+/// The `12` of `NAME.IN12`.
+fn number_after<'a>(letters: &str, path: &'a Path) -> Option<&'a str> {
+    let (start, digits) = path.extension()?.to_str()?.split_at_checked(letters.len())?;
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    (start.eq_ignore_ascii_case(letters) && is_number).then_some(digits)
+}
+
+/// The names that the answers of one problem may have.
+pub struct Naming<'a> {
+    pub output_ext: Option<&'a Extension>,
+    /// The numbered answers here are `NAME.AN0`, not `NAME.OU0`.
+    pub prefers_an: bool,
+}
+
+impl Naming<'_> {
+    pub fn uses_an(files: &[Entry]) -> bool {
+        files.iter().any(|file| number_after("an", &file.below).is_some())
+    }
+
+    /// The name for a new answer, and the other one that an existing answer may have.
+    pub fn names(&self, input: &Path) -> (PathBuf, Option<PathBuf>) {
+        if let Some(extension) = self.output_ext {
+            return (input.with_extension(&extension.0), None);
+        }
+        let model = input.extension().map(unicode).unwrap_or_default();
+        let named = |extension: &str| input.with_extension(in_case_of(&model, extension));
+        match number_after("in", input) {
+            Some(number) => {
+                let (ou, an) = (named(&format!("ou{number}")), named(&format!("an{number}")));
+                if self.prefers_an { (an, Some(ou)) } else { (ou, Some(an)) }
+            }
+            None => (named("out"), Some(named("ans"))),
+        }
+    }
+
+    pub fn could_be_answer(&self, path: &Path) -> bool {
+        let is = |name: &str| path.extension().is_some_and(|extension| folded(extension) == folded(name));
+        match self.output_ext {
+            Some(extension) => is(&extension.0),
+            None => is("out") || is("ans") || number_after("ou", path).or(number_after("an", path)).is_some(),
+        }
+    }
+}
+
+/// `Inp` and `out` give `Out`; the model's last letter rules the rest.
+fn in_case_of(model: &str, lower_case: &str) -> String {
+    let mut capitals = model.chars().filter(|letter| letter.is_alphabetic()).map(char::is_uppercase);
+    let mut is_capital = false;
+    let follow = |letter: char| {
+        is_capital = capitals.next().unwrap_or(is_capital);
+        if is_capital { letter.to_ascii_uppercase() } else { letter }
+    };
+    lower_case.chars().map(follow).collect()
+}
+
+/// Equal for two paths in one folder whose names differ only in case.
+pub fn twin_key(path: &Path) -> String {
+    let mut key = path.parent().map(unicode).unwrap_or_default();
+    key.push('/');
+    key + &path.file_name().map(folded).unwrap_or_default()
+}
+
+/// The answers that exist below one folder.
+pub struct Existing<'a>(HashMap<String, Vec<&'a Path>>);
+
+impl<'a> Existing<'a> {
+    pub fn among(files: &'a [Entry], naming: &Naming) -> Self {
+        let mut twins = HashMap::<_, Vec<_>>::new();
+        for file in files.iter().filter(|file| naming.could_be_answer(&file.below)) {
+            twins
+                .entry(twin_key(&file.below))
+                .or_insert_with(|| Vec::with_capacity(1))
+                .push(file.below.as_path());
+        }
+        Self(twins)
+    }
+
+    /// The file called `name`, or else one whose name differs only in case.
+    pub fn find(&self, name: &Path) -> Option<&'a Path> {
+        if self.0.is_empty() {
+            return None;
+        }
+        self.0.get(&twin_key(name))?.iter().copied().min_by_key(|&twin| (twin != name, twin))
+    }
+}

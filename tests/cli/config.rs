@@ -1,0 +1,60 @@
+//! Reading `config.toml`.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn with_no_config_the_error_shows_the_command_that_needs_none() {
+    Sandbox::new().run("").exits(2).says("inp2out run FOLDER --type robot");
+    Sandbox::new().run("-c other.toml").exits(2).says("other.toml");
+}
+
+#[test]
+fn a_config_saved_by_notepad_loads() {
+    let text = "\u{FEFF}out = 'kết quả'\r\n[[problem]]\r\ndir = 'Đề\\ROBOT'\r\ntype = \"robot\"";
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        let sandbox = Sandbox::with_mazes(&["set/Đề/ROBOT/a.inp"]);
+        sandbox.write("set/config.toml", bytes);
+        sandbox.run("-q -c set/config.toml run").exits(0);
+        assert_eq!(sandbox.read("set/kết quả/ROBOT/a.out"), "2\n");
+    }
+}
+
+#[test]
+fn a_mistake_is_shown_with_its_line_and_a_way_out() {
+    let cases = [
+        ("[[problem]]\ndir = 'p'\ntpye = 'robot'", "line 3: unknown key `tpye`; did you mean `type`?"),
+        ("[[problem]]\ndir = 'p'\ntype = 'robto'", "line 3: unknown type `robto`; did you mean `robot`?"),
+        ("[[problems]]\ndir = 'p'", "line 1: unknown key `problems`; did you mean `problem`?"),
+        ("[problem]\ndir = 'p'", "double brackets"),
+        ("[[problem]]\ndir = 'p'\nout = 'x'", "above the first [[problem]]"),
+        ("\n[[problem]]\ntype = 'robot'", "line 2: this problem needs `dir`"),
+        ("[[problem]]\ndir = \"data\\SUM\"", "write a path with `/`"),
+        ("[[problem]]\ndir = \"data\\tests\"", "write a path with `/`"),
+        ("[[problem]]\ndir = “p”", "straight quotes"),
+        ("jobs = 0", "line 1"),
+        ("[[problem]]\ndir = 'p'\nname = '../x'", "line 3: expected a plain name"),
+        (
+            "[[problem]]\ndir = 'p'\n[[problem]]\ndir = 'q/P'",
+            "line 3: the problems in p and q/P are both named",
+        ),
+        ("[[problem]]\ndir = 'gone'\ntype = 'robot'", "cannot read the folder gone"),
+        ("[[problem]]\ndir = 'p'", "p has no solver"),
+        ("", "has no [[problem]]"),
+    ];
+    for (config, message) in cases {
+        let sandbox = Sandbox::with_mazes(&["p/a.inp"]);
+        sandbox.write("config.toml", config);
+        sandbox.run("").exits(2).says(message);
+        assert!(!sandbox.path("out").exists());
+    }
+}
+
+#[test]
+fn a_code_page_is_refused_unless_it_is_only_in_a_comment() {
+    let sandbox = Sandbox::with_mazes(&["p/a.inp"]);
+    sandbox.write("config.toml", b"# b\xE0i\n[[problem]]\ndir = 'p'\ntype = 'robot'\n");
+    sandbox.run("").exits(0);
+    sandbox.write("config.toml", b"[[problem]]\ndir = 'b\xE0i'\n");
+    sandbox.run("").exits(2).says("line 2: this line is not UTF-8");
+}

@@ -1,0 +1,67 @@
+//! Against published samples and programs, which are not ours to ship.
+//!
+//! `INP2OUT_REFERENCE` names a folder that holds `public/<type>/` and `baselines/<type>.cpp`.
+
+use std::path::{Path, PathBuf};
+
+use crate::sandbox::{PROJECT, Sandbox, skip};
+
+pub fn reference(name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("INP2OUT_REFERENCE")
+        .map_or_else(|| Path::new(PROJECT).join("../shared"), PathBuf::from);
+    let path = Some(folder.join(name)).filter(|path| path.exists());
+    if path.is_none() {
+        skip(&format!("INP2OUT_REFERENCE names no folder with {name}"));
+    }
+    path
+}
+
+#[test]
+fn published_samples_come_out_byte_for_byte() {
+    for kind in ["checkers", "bishop", "robot"] {
+        let Some(samples) = reference(&format!("public/{kind}")) else { return };
+        let sandbox = Sandbox::new();
+        let run = sandbox.run(&format!("run '{}' -t {kind} --json", samples.display())).exits(0);
+        for (input, output) in run.field("input").iter().zip(run.field("output")) {
+            assert_eq!(sandbox.read(output), sandbox.read(Path::new(input).with_extension("OUT")), "{input}");
+        }
+    }
+}
+
+/// Noise of some density, crossed by long walls that each leave a gap.
+#[cfg(unix)]
+fn large_maze(random: &mut fastrand::Rng, largest: usize) -> Vec<u8> {
+    let (width, height) = (random.usize(largest * 2 / 3..=largest), random.usize(largest * 2 / 3..=largest));
+    let density = [0.0, 0.0001, 0.001, 0.01, 0.1, 0.3][random.usize(..6)];
+    let mut rows = vec![vec![b'.'; width]; height];
+    for _ in 0..(density * (width * height) as f64) as usize {
+        rows[random.usize(..height)][random.usize(..width)] = b'#';
+    }
+    let upright = random.bool();
+    for _ in 0..random.usize(..4) {
+        let (across, along) = if upright { (width, height) } else { (height, width) };
+        let (line, gap_start) = (random.usize(1..across - 1), random.usize(..along));
+        let gap = gap_start..gap_start + 2 + (random.f64().powi(2) * along as f64 / 2.0) as usize;
+        for cell in (0..along).filter(|cell| !gap.contains(cell)) {
+            *if upright { &mut rows[cell][line] } else { &mut rows[line][cell] } = b'#';
+        }
+    }
+    (rows[0][0], rows[height - 1][width - 1]) = (b'.', b'.');
+    [format!("{width} {height}\n").into_bytes(), rows.join(&b'\n')].concat()
+}
+
+#[test]
+#[cfg(unix)]
+fn robot_agrees_with_the_editorial_on_large_grids() {
+    let Some(source) = reference("baselines/robot.cpp").filter(|_| crate::sandbox::has("g++")) else {
+        return;
+    };
+    let sandbox = Sandbox::new();
+    sandbox.shell(&format!("g++ -O2 -o editorial '{}'", source.display())).exits(0);
+    let mut random = fastrand::Rng::with_seed(8);
+    for largest in [[1500; 20], [400; 20], [200; 20]].concat() {
+        sandbox.write("a.inp", large_maze(&mut random, largest));
+        let expected = sandbox.shell("./editorial < a.inp").exits(0).stdout + "\n";
+        assert_eq!(sandbox.run("solve robot a.inp").stdout, expected);
+    }
+}
