@@ -11,3 +11,23 @@ debian_packages() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
+
+# Makes `cross_cargo` work: cargo for other targets, building the standard library from source.
+# The source comes from rustup, or else from conda-forge into a private copy of the toolchain.
+cross_toolchain() {
+    CROSS_SYSROOT=$(rustc --print sysroot)
+    [[ -d $CROSS_SYSROOT/lib/rustlib/src ]] || rustup component add rust-src 2>/dev/null || {
+        local version installed=$CROSS_SYSROOT
+        version=$(rustc --version | cut -d' ' -f2)
+        CROSS_SYSROOT=${XDG_CACHE_HOME:-$HOME/.cache}/inp2out-ci/rust-$version
+        [[ -d $CROSS_SYSROOT/lib/rustlib/src ]] && return
+        rm -rf "$CROSS_SYSROOT" && mkdir -p "$CROSS_SYSROOT"
+        micromamba create -q -y --no-deps -p "$CROSS_SYSROOT/conda" -c conda-forge "rust-src=$version"
+        cp -a "$installed/bin" "$installed/lib" "$CROSS_SYSROOT"
+        cp -a "$CROSS_SYSROOT/conda/lib/rustlib/src" "$CROSS_SYSROOT/lib/rustlib"
+    }
+}
+
+cross_cargo() {
+    PATH=$CROSS_SYSROOT/bin:$PATH RUSTC_BOOTSTRAP=1 cargo "$1" -Zbuild-std --locked "${@:2}"
+}
