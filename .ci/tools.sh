@@ -1,5 +1,7 @@
 # Installers shared by the scripts in this folder. Each does nothing if its tool is there.
 
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/inp2out-ci
+
 debian_packages() {
     local missing=() package as_root=()
     command -v dpkg >/dev/null || { echo "Not a Debian system; install these yourself: $*" >&2; return; }
@@ -12,6 +14,17 @@ debian_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Installs packages into the environment of the given name, and adds it to the end of PATH.
+python_packages() {
+    local environment=$CACHE/python-$1
+    [[ -x $environment/bin/pip ]] || python3 -m venv "$environment" || {
+        debian_packages python3-venv
+        python3 -m venv "$environment"
+    }
+    "$environment/bin/pip" install -q --disable-pip-version-check "${@:2}"
+    PATH=$PATH:$environment/bin
+}
+
 # Makes `cross_cargo` work: cargo for other targets, building the standard library from source.
 # The source comes from rustup, or else from conda-forge into a private copy of the toolchain.
 cross_toolchain() {
@@ -19,7 +32,7 @@ cross_toolchain() {
     [[ -d $CROSS_SYSROOT/lib/rustlib/src ]] || rustup component add rust-src 2>/dev/null || {
         local version installed=$CROSS_SYSROOT
         version=$(rustc --version | cut -d' ' -f2)
-        CROSS_SYSROOT=${XDG_CACHE_HOME:-$HOME/.cache}/inp2out-ci/rust-$version
+        CROSS_SYSROOT=$CACHE/rust-$version
         [[ -d $CROSS_SYSROOT/lib/rustlib/src ]] && return
         rm -rf "$CROSS_SYSROOT" && mkdir -p "$CROSS_SYSROOT"
         micromamba create -q -y --no-deps -p "$CROSS_SYSROOT/conda" -c conda-forge "rust-src=$version"

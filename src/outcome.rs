@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::os::Usage;
 use crate::text::{self, names::printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,12 @@ pub enum Status {
     Updated,
     Unchanged,
     InvalidInput,
+    CompileError,
     Crashed,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    NoOutput,
     IoError,
 }
 
@@ -24,7 +30,12 @@ impl Status {
             Self::Updated => "updated",
             Self::Unchanged => "unchanged",
             Self::InvalidInput => "invalid-input",
+            Self::CompileError => "compile-error",
             Self::Crashed => "crashed",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::OutputLimit => "output-limit",
+            Self::NoOutput => "no-output",
             Self::IoError => "io-error",
         }
     }
@@ -44,11 +55,22 @@ impl fmt::Display for Status {
 pub struct Failure {
     pub status: Status,
     pub message: String,
+    pub usage: Option<Usage>,
+    /// The cause lies in the problem, not in this test, and is told only once.
+    pub is_common: bool,
 }
 
 impl Failure {
     pub fn new(status: Status, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+        Self { status, message: message.into(), usage: None, is_common: false }
+    }
+
+    pub fn having_used(self, usage: Usage) -> Self {
+        Self { usage: Some(usage), ..self }
+    }
+
+    pub fn of_every_test(self) -> Self {
+        Self { is_common: true, ..self }
     }
 }
 
@@ -79,16 +101,29 @@ pub struct Outcome {
     /// The answer that the status speaks of.
     pub output: Option<PathBuf>,
     pub wall: Duration,
+    /// Of the user's program, if one ran.
+    pub usage: Option<Usage>,
+    pub cached: bool,
+    /// As in [`Failure`].
+    pub is_common: bool,
 }
 
 impl Outcome {
     pub fn new(status: Status) -> Self {
-        Self { status, message: None, output: None, wall: Duration::ZERO }
+        Self {
+            status,
+            message: None,
+            output: None,
+            wall: Duration::ZERO,
+            usage: None,
+            cached: false,
+            is_common: false,
+        }
     }
 }
 
 impl From<Failure> for Outcome {
-    fn from(failure: Failure) -> Self {
-        Self { message: Some(failure.message), ..Self::new(failure.status) }
+    fn from(Failure { status, message, usage, is_common }: Failure) -> Self {
+        Self { message: Some(message), usage, is_common, ..Self::new(status) }
     }
 }

@@ -35,8 +35,9 @@ pub enum Command {
 const EXAMPLES: &str = "\
 Examples:
   inp2out                                  Every problem in config.toml
-  inp2out run tests --type robot           One folder, with no config
-  inp2out run tests -t robot --in-place    The same, with each answer beside its input";
+  inp2out run SUM -s sum.cpp               One folder and its solution, with no config
+  inp2out run SUM -s sum.cpp --in-place    The same, with each answer beside its input
+  inp2out run mazes --type robot           A built-in solver";
 
 #[derive(Args)]
 pub struct Run {
@@ -49,6 +50,9 @@ pub struct Run {
     /// Replace an answer even if it differs only in line ends or trailing blanks
     #[arg(long)]
     pub force: bool,
+    /// Run every test again, even if nothing has changed
+    #[arg(long)]
+    pub no_cache: bool,
     #[command(flatten)]
     pub batch: Batch,
     #[command(flatten)]

@@ -15,14 +15,16 @@ use crate::commands::{self, Settings, Verdict};
 use crate::config::{Config, paths};
 use crate::report::{Console, Verbosity, console};
 use crate::suite::Place;
-use crate::{interrupt, os};
+use crate::{interrupt, os, program};
 
 /// More threads than this only wait for each other.
 const MOST_JOBS: usize = 1024;
 
 /// The whole `inp2out` command. Not part of the library's interface.
 pub fn main() -> ExitCode {
+    os::serve_if_helper();
     let result = execute(Command::parse_from(command_first(std::env::args_os().collect())));
+    program::clean_up();
     ExitCode::from(match (result, console().lost_output()) {
         _ if interrupt::requested() => interrupt::EXIT_CODE,
         (Err(error), _) => {
@@ -68,7 +70,12 @@ fn execute(command: Command) -> Result<Verdict> {
     match command {
         Command::Run(run) => {
             let place = if run.in_place { Place::Beside } else { Place::Out };
-            let options = commands::run::Options { place, dry_run: run.dry_run, force: run.force };
+            let options = commands::run::Options {
+                place,
+                dry_run: run.dry_run,
+                force: run.force,
+                use_cache: !run.no_cache,
+            };
             commands::run::run(&settings(run.tests, run.batch)?, &options)
         }
         Command::Solve { kind, file, loudness: _ } => {

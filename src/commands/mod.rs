@@ -1,5 +1,6 @@
 //! One file per command, and the loop over tests that they share.
 
+mod answering;
 pub mod run;
 pub mod solve;
 
@@ -8,7 +9,7 @@ use std::time::Instant;
 
 use crate::batch::{self, Shard};
 use crate::config::{Config, Keys};
-use crate::outcome::Outcome;
+use crate::outcome::{Failure, Outcome};
 use crate::report::{Progress, Record, Subject};
 use crate::suite::TestSet;
 
@@ -42,19 +43,23 @@ impl Settings {
 
     /// This shard's tests.
     fn subjects<'a>(&self, sets: &'a [TestSet]) -> Vec<Subject<'a>> {
-        let all = sets.iter().flat_map(|set| set.tests.iter().map(move |test| Subject { set, test }));
+        let all = sets
+            .iter()
+            .enumerate()
+            .flat_map(|(set_index, set)| set.tests.iter().map(move |test| Subject { set, set_index, test }));
         let ours = all.enumerate().filter(|&(index, _)| self.shard.is_none_or(|shard| shard.takes(index)));
         ours.map(|(_, subject)| subject).collect()
     }
 
-    /// Runs `work` on the pool for each index of `subjects`, reporting as it goes.
+    /// Runs `work` on the pool for each of `subjects`, reporting as it goes.
     fn each<'a>(
         &self,
         subjects: &'a [Subject<'a>],
-        work: impl Fn(usize) -> Outcome + Sync,
+        work: impl Fn(Subject) -> Result<Outcome, Failure> + Sync,
     ) -> Vec<Record<'a>> {
         let sizes: Vec<_> = subjects.iter().map(|subject| subject.test.size.unwrap_or(0)).collect();
         let progress = Progress::start(subjects);
+        let work = |index| work(subjects[index]).unwrap_or_else(Outcome::from);
         batch::run(&sizes, self.fail_fast, work, |index, outcome| progress.record(index, outcome));
         progress.finish()
     }

@@ -82,7 +82,7 @@ fn explained(message: &str, line: &str) -> String {
         line if line.contains('\\') && line.contains('"') => BACKSLASH_ADVICE,
         line if line.contains(['“', '”', '‘', '’']) => "write straight quotes, \"…\"",
         line if line.contains('\u{A0}') => "the line holds a no-break space; type it again",
-        _ => return message.replace("nonzero usize", "whole number from 1"),
+        _ => return message.replace("nonzero usize", "whole number from 1").replace("f64", "a number"),
     };
     format!("{message}; {advice}")
 }

@@ -1,10 +1,14 @@
 //! The keys of a `[[problem]]`. All the plain ones but `dir` are flags too.
 
+use std::path::Path;
+
+use clap::ValueHint;
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Deserialize;
 
+use super::ProgramKey;
 use super::paths::WrittenPath;
-use super::values::{Extension, Glob, PlainName, parsed};
+use super::values::{Extension, Glob, Mebibytes, PlainName, Seconds, number, parsed};
 use crate::problems::ProblemType;
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
@@ -18,6 +22,10 @@ pub struct Keys {
     #[arg(short = 't', long = "type", value_name = "TYPE", value_parser = ProblemTypeParser)]
     #[serde(rename = "type", deserialize_with = "parsed")]
     pub kind: Option<ProblemType>,
+
+    /// Your own solver: a source (C++, C, Pascal, Python, Java, Rust) or an executable
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
+    pub solution: Option<ProgramKey>,
 
     /// The problem's folder under OUT [default: the name of its folder]
     #[arg(long)]
@@ -38,9 +46,44 @@ pub struct Keys {
     #[arg(long, value_name = "EXT")]
     #[serde(deserialize_with = "parsed")]
     pub output_ext: Option<Extension>,
+
+    /// The file that the solution reads [default: found in its source]
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "parsed")]
+    pub input_file: Option<PlainName>,
+
+    /// The file that the solution writes [default: whichever it wrote, else standard output]
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "parsed")]
+    pub output_file: Option<PlainName>,
+
+    /// Stop any of your programs after this much wall time [default: 30]
+    #[arg(long, value_name = "SECONDS")]
+    #[serde(deserialize_with = "number")]
+    pub timeout: Option<Seconds>,
+
+    /// The contest's limit on CPU time [default: Themis settings, else 1]
+    #[arg(long, value_name = "SECONDS")]
+    #[serde(deserialize_with = "number")]
+    pub time_limit: Option<Seconds>,
+
+    /// The most memory that a program may use [default: Themis settings, else 1024]
+    #[arg(long, value_name = "MIB")]
+    #[serde(deserialize_with = "number")]
+    pub memory_limit: Option<Mebibytes>,
+
+    /// The most that a program may write [default: 1024]
+    #[arg(long, value_name = "MIB")]
+    #[serde(deserialize_with = "number")]
+    pub output_limit: Option<Mebibytes>,
 }
 
 impl Keys {
+    /// Makes the paths of programs start from `base`, the config's folder.
+    pub(super) fn settle(&mut self, base: &Path) -> Result<(), String> {
+        self.solution.iter_mut().try_for_each(|program| program.settle(base))
+    }
+
     /// These keys, with each of `flags` that is set in its place.
     pub(super) fn overridden_by(self, flags: Self) -> Self {
         Self {
@@ -50,6 +93,13 @@ impl Keys {
             files: flags.files.or(self.files),
             input_ext: flags.input_ext.or(self.input_ext),
             output_ext: flags.output_ext.or(self.output_ext),
+            solution: flags.solution.or(self.solution),
+            input_file: flags.input_file.or(self.input_file),
+            output_file: flags.output_file.or(self.output_file),
+            timeout: flags.timeout.or(self.timeout),
+            time_limit: flags.time_limit.or(self.time_limit),
+            memory_limit: flags.memory_limit.or(self.memory_limit),
+            output_limit: flags.output_limit.or(self.output_limit),
         }
     }
 }

@@ -4,6 +4,7 @@ mod file;
 mod keys;
 pub mod paths;
 mod problem;
+mod program;
 mod select;
 mod values;
 
@@ -14,6 +15,7 @@ use anyhow::Result;
 
 pub use keys::{Keys, ProblemTypeParser};
 pub use problem::Problem;
+pub use program::ProgramKey;
 pub use values::Extension;
 
 pub const DEFAULT_FILE: &str = "config.toml";

@@ -20,7 +20,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(super) fn configured(keys: Keys, base: &Path) -> Result<Self, String> {
+    pub(super) fn configured(mut keys: Keys, base: &Path) -> Result<Self, String> {
+        keys.settle(base)?;
         let dir =
             keys.dir.as_ref().ok_or("this problem needs `dir`, the folder of its tests")?.under(base)?;
         Ok(Self::new(dir, keys))
@@ -40,6 +41,10 @@ impl Problem {
         };
         let keys = self.keys.clone().overridden_by(flags.clone());
         Self { nested: all.iter().filter_map(below).collect(), ..Self::new(self.dir.clone(), keys) }
+    }
+
+    pub fn has_solver(&self) -> bool {
+        self.keys.kind.is_some() || self.keys.solution.is_some()
     }
 
     /// Tells whether a deeper problem takes all that is in the folder `below`.

@@ -27,10 +27,11 @@ impl Config {
             }
         }
         configured.retain(|problem| !problem.selected.is_empty());
-        if configured.len() > 1 && flags.kind.is_some() {
+        let solver_flag = flags.kind.map(|_| "--type").or(flags.solution.as_ref().map(|_| "--solution"));
+        if let Some(flag) = solver_flag.filter(|_| configured.len() > 1) {
             let names: Vec<_> = configured.iter().map(|problem| printable(&problem.name)).collect();
             bail!(
-                "--type would apply to several configured problems ({}); name the folder of one",
+                "{flag} would apply to several configured problems ({}); name the folder of one",
                 names.join(", ")
             );
         }
@@ -47,7 +48,9 @@ impl Config {
             Some(file) => format!("{} has no [[problem]]", printable(file)),
             None => format!("there is no {DEFAULT_FILE} here"),
         };
-        bail!("{lack}. To solve a folder without a config:\n  inp2out run FOLDER --type robot")
+        bail!(
+            "{lack}. To solve a folder without a config:\n  inp2out run FOLDER --solution SOURCE\n  inp2out run FOLDER --type robot"
+        )
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
+use std::time::Duration;
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Deserializer};
@@ -16,6 +17,46 @@ where
     T: FromStr<Err: Display>,
 {
     String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+/// Reads a config number as its flag would be read.
+pub fn number<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err: Display>,
+{
+    f64::deserialize(deserializer)?.to_string().parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+fn amount(text: &str, unit: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (1e-6..=1e9).contains(number));
+    number.ok_or_else(|| {
+        format!("expected a number of {unit} above 0, such as 2 or 0.5, found `{}`", printable(text))
+    })
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Seconds(pub Duration);
+
+impl FromStr for Seconds {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        amount(text, "seconds").map(|seconds| Self(Duration::from_secs_f64(seconds)))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mebibytes {
+    pub bytes: u64,
+}
+
+impl FromStr for Mebibytes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        amount(text, "MiB").map(|mebibytes| Self { bytes: (mebibytes * f64::from(1 << 20)) as u64 })
+    }
 }
 
 /// One part of a path, which cannot lead out of its folder.
@@ -58,6 +99,10 @@ impl FromStr for Extension {
 pub struct Glob(GlobMatcher);
 
 impl Glob {
+    pub fn is_star(&self) -> bool {
+        self.0.glob().glob() == "*"
+    }
+
     /// Tries the file's name, then its path below the problem's folder.
     pub fn matches(&self, below: &Path) -> bool {
         below.file_name().is_some_and(|name| self.0.is_match(folded(name)))

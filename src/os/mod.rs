@@ -1,5 +1,6 @@
 //! All that differs between operating systems, behind one face.
 
+mod launch;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -15,8 +16,11 @@ use unix as imp;
 use windows as imp;
 
 pub use imp::{
-    canonical, catch_interrupts, exit_on_interrupt, hold, lock_folder, remove_if_abandoned, sync_folder,
+    RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, canonical, catch_interrupts, compiler_folders, exit_on_interrupt,
+    free_space, hold, lock_folder, memory_folder, remove_if_abandoned, run, serve_if_helper, stop_helpers,
+    sync_folder, temporary_folder,
 };
+pub use launch::{CommandLine, End, Excerpt, Finished, Launch, Limit, Limits, Usage};
 
 /// Opens a regular file, and refuses anything that could block a reader for ever.
 pub fn open_regular(path: &Path) -> io::Result<File> {

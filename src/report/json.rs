@@ -18,6 +18,10 @@ enum Event<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         message: Option<&'a str>,
         wall_ms: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cpu_ms: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        memory_kib: Option<u64>,
         cached: bool,
     },
     Warning {
@@ -40,7 +44,9 @@ pub fn test(subject: Subject, outcome: &Outcome) {
         status: outcome.status.name(),
         message: outcome.message.as_deref(),
         wall_ms: milliseconds(outcome.wall),
-        cached: false,
+        cpu_ms: outcome.usage.map(|usage| milliseconds(usage.cpu)),
+        memory_kib: outcome.usage.map(|usage| usage.memory >> 10),
+        cached: outcome.cached,
     });
 }
 

@@ -5,6 +5,7 @@ mod json;
 pub mod terminal;
 pub mod timing;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -18,6 +19,8 @@ use crate::suite::{Test, TestSet};
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub set: &'a TestSet,
+    /// The place of `set` among those of the command.
+    pub set_index: usize,
     pub test: &'a Test,
 }
 
@@ -35,41 +38,50 @@ pub struct Progress<'a> {
 struct Gathered {
     outcomes: Vec<Option<Outcome>>,
     reported: usize,
+    /// The common causes that have been given in full.
+    told: HashSet<String>,
 }
 
 impl<'a> Progress<'a> {
     pub fn start(subjects: &'a [Subject<'a>]) -> Self {
         console().start_bar(subjects.len());
-        Self {
-            subjects,
-            gathered: Mutex::new(Gathered { outcomes: vec![None; subjects.len()], reported: 0 }),
-        }
+        let gathered = Gathered { outcomes: vec![None; subjects.len()], reported: 0, told: HashSet::new() };
+        Self { subjects, gathered: Mutex::new(gathered) }
     }
 
     pub fn record(&self, index: usize, outcome: Outcome) {
         console().advance_bar();
         let mut gathered = self.gathered.lock().unwrap_or_else(PoisonError::into_inner);
-        gathered.outcomes[index] = Some(outcome);
-        while let Some(Some(outcome)) = gathered.outcomes.get(gathered.reported) {
-            announce(self.subjects[gathered.reported], outcome);
-            gathered.reported += 1;
+        let Gathered { outcomes, reported, told } = &mut *gathered;
+        outcomes[index] = Some(outcome);
+        while let Some(Some(outcome)) = outcomes.get_mut(*reported) {
+            announce(self.subjects[*reported], outcome, told);
+            *reported += 1;
         }
     }
 
     /// The tests that ran to an end.
     pub fn finish(self) -> Vec<Record<'a>> {
         console().clear_bar();
-        let Gathered { outcomes, reported } =
+        let Gathered { outcomes, reported, mut told } =
             self.gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
         let records = outcomes.into_iter().zip(self.subjects);
-        let records: Vec<_> =
+        let mut records: Vec<_> =
             records.filter_map(|(outcome, &subject)| Some(Record { subject, outcome: outcome? })).collect();
-        records[reported..].iter().for_each(|record| announce(record.subject, &record.outcome));
+        for record in &mut records[reported..] {
+            announce(record.subject, &mut record.outcome, &mut told);
+        }
         records
     }
 }
 
-fn announce(subject: Subject, outcome: &Outcome) {
+/// A cause that many tests share keeps only its first line after the first of them.
+fn announce(subject: Subject, outcome: &mut Outcome, told: &mut HashSet<String>) {
+    if let Some(message) = outcome.message.as_mut().filter(|_| outcome.is_common)
+        && !told.insert(message.clone())
+    {
+        message.truncate(message.find('\n').unwrap_or(message.len()));
+    }
     if console().json {
         json::test(subject, outcome);
     } else if console().verbosity == Verbosity::Verbose {

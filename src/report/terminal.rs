@@ -1,5 +1,6 @@
 //! What a person reads.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -24,19 +25,45 @@ fn style_of(status: Status) -> Style {
     }
 }
 
-pub fn test_line(subject: Subject, outcome: &Outcome) -> String {
-    let (status, style) = (outcome.status, style_of(outcome.status));
-    let path = outcome.output.as_ref().filter(|_| !status.is_failure()).unwrap_or(&subject.test.input);
-    let detail = match &outcome.message {
-        Some(message) => format!(": {}", message.lines().map(printable).collect::<Vec<_>>().join("\n    ")),
-        None => format!(" {FAINT}({}){FAINT:#}", duration(outcome.wall)),
-    };
-    format!("{style}{status}{style:#} {}{detail}\n", printable(path))
+fn path_of<'a>(subject: Subject<'a>, outcome: &'a Outcome) -> &'a Path {
+    outcome.output.as_ref().filter(|_| !outcome.status.is_failure()).unwrap_or(&subject.test.input)
 }
 
+/// A test as it ends. Why it failed is left for the summary.
+pub fn test_line(subject: Subject, outcome: &Outcome) -> String {
+    let (status, style) = (outcome.status, style_of(outcome.status));
+    let cost = match outcome.usage {
+        _ if outcome.cached => "cached".into(),
+        Some(usage) => {
+            format!("{}, {} of CPU, {}", duration(outcome.wall), duration(usage.cpu), memory(usage.memory))
+        }
+        None => duration(outcome.wall),
+    };
+    format!("{style}{status}{style:#} {} {FAINT}({cost}){FAINT:#}\n", printable(path_of(subject, outcome)))
+}
+
+/// Tests that failed for a common cause share one entry.
 fn lines_where(records: &[Record], wanted: impl Fn(Status) -> bool) -> String {
-    let records = records.iter().filter(|record| wanted(record.outcome.status));
-    records.map(|record| test_line(record.subject, &record.outcome)).collect()
+    let records: Vec<_> = records.iter().filter(|record| wanted(record.outcome.status)).collect();
+    let cause = |record: &Record| {
+        let headline = record.outcome.message.as_ref()?.lines().next()?.to_owned();
+        record.outcome.is_common.then_some((std::ptr::from_ref(record.subject.set), headline))
+    };
+    let entry = |group: &[&Record]| {
+        let Record { subject, outcome } = group[0];
+        let Some(message) = &outcome.message else { return test_line(*subject, outcome) };
+        let what = match group.len() {
+            1 => printable(path_of(*subject, outcome)),
+            count => format!("{count} tests of {}", printable(&subject.set.problem.name)),
+        };
+        let (status, style) = (outcome.status, style_of(outcome.status));
+        format!("{style}{status}{style:#} {what}: {}\n", indented(message))
+    };
+    records.chunk_by(|a, b| cause(a).is_some() && cause(a) == cause(b)).map(entry).collect()
+}
+
+pub fn indented(message: &str) -> String {
+    message.lines().map(printable).collect::<Vec<_>>().join("\n    ")
 }
 
 pub fn failures(records: &[Record]) -> String {
@@ -103,7 +130,15 @@ pub fn closing(summary: &Summary) -> String {
         0 => format!("{GOOD}none failed{GOOD:#}"),
         failed => format!("{BAD}{failed} failed{BAD:#}"),
     };
-    text + &format!("{} in {}, {verdict}\n", counted(summary.records.len(), "test"), duration(summary.wall))
+    let cached = match summary.records.iter().filter(|record| record.outcome.cached).count() {
+        0 => String::new(),
+        count => format!(" ({count} cached)"),
+    };
+    text + &format!(
+        "{}{cached} in {}, {verdict}\n",
+        counted(summary.records.len(), "test"),
+        duration(summary.wall)
+    )
 }
 
 pub fn duration(time: Duration) -> String {
@@ -112,4 +147,8 @@ pub fn duration(time: Duration) -> String {
         ms @ ..1000.0 => format!("{ms:.0} ms"),
         ms => format!("{:.2} s", ms / 1000.0),
     }
+}
+
+pub fn memory(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
 }

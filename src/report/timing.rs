@@ -49,8 +49,13 @@ fn row(Record { subject, outcome }: &Record) -> StringRecord {
         input.insert_str(0, "./");
     }
     let size = subject.test.size.map(|size| size.to_string()).unwrap_or_default();
-    let wall = format!("{:.3}", milliseconds(outcome.wall));
-    StringRecord::from(&[&input, outcome.status.name(), &size, &wall, "", "", "false"][..])
+    let time = |time| format!("{:.3}", milliseconds(time));
+    let (cpu, memory) =
+        outcome.usage.map(|usage| (time(usage.cpu), (usage.memory >> 10).to_string())).unwrap_or_default();
+    let cached = if outcome.cached { "true" } else { "false" };
+    StringRecord::from(
+        &[&input, outcome.status.name(), &size, &time(outcome.wall), &cpu, &memory, cached][..],
+    )
 }
 
 fn input_of(row: &StringRecord) -> &Path {

@@ -9,6 +9,7 @@ use tempfile::NamedTempFile;
 use super::temporary;
 use crate::interrupt;
 use crate::outcome::cannot;
+use crate::text::Readable;
 
 /// Most answers stay below this, and touch the disk only if they turn out to be new.
 const IN_MEMORY: usize = 64 * 1024;
@@ -25,12 +26,8 @@ impl<'a> Draft<'a> {
         Self { folder, bytes: Vec::new(), file: None }
     }
 
-    /// Reads what was written, from the start.
-    pub fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(match &self.file {
-            Some(file) => Box::new(File::open(file.path())?),
-            None => Box::new(&self.bytes[..]),
-        })
+    pub fn is_empty(&self) -> bool {
+        self.file.is_none() && self.bytes.is_empty()
     }
 
     pub(super) fn into_file(mut self) -> io::Result<NamedTempFile> {
@@ -51,6 +48,15 @@ impl<'a> Draft<'a> {
             Some(file) => file.as_file().write_all(bytes),
             None => self.bytes.write_all(bytes),
         }
+    }
+}
+
+impl Readable for Draft<'_> {
+    fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match &self.file {
+            Some(file) => Box::new(File::open(file.path())?),
+            None => Box::new(&self.bytes[..]),
+        })
     }
 }
 

@@ -1,19 +1,21 @@
 //! Tests on disk: finding them, naming their answers, and storing those safely.
 
 mod backup;
+mod cache;
 mod draft;
 mod find;
 mod guard;
+mod limits;
 mod listing;
 mod naming;
 mod store;
 mod temporary;
 
-use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use backup::Backups;
+pub use cache::Cache;
 pub use draft::Draft;
 pub use guard::check_writes;
 pub use store::Store;
@@ -21,7 +23,7 @@ pub use temporary::{remove_leftovers, write_whole};
 
 use crate::config::{Problem, paths};
 use crate::os;
-use crate::outcome::cannot;
+use crate::text::Readable;
 
 /// The tests of one problem.
 pub struct TestSet {
@@ -66,16 +68,24 @@ impl Test {
             Place::Out => &self.in_out,
         }
     }
+}
 
-    pub fn open(&self) -> io::Result<File> {
+impl Readable for Test {
+    fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
         if let Some(fault) = &self.fault {
             return Err(io::Error::other(fault.clone()));
         }
-        os::open_regular(&self.input).map_err(|error| {
-            let what =
-                if self.is_link { "cannot follow this link to an input" } else { "cannot read the input" };
-            io::Error::new(error.kind(), format!("{what}: {error}"))
-        })
+        let what = if self.is_link { "cannot follow this link to an input" } else { "cannot read the input" };
+        match os::open_regular(&self.input) {
+            Ok(file) => Ok(Box::new(file)),
+            Err(error) => Err(io::Error::new(error.kind(), format!("{what}: {error}"))),
+        }
+    }
+}
+
+impl Readable for Answer {
+    fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(os::open_regular(&self.path).map_err(crate::outcome::cannot("read", &self.path))?))
     }
 }
 
@@ -83,9 +93,4 @@ impl TestSet {
     pub fn has_input(&self, below: &Path) -> bool {
         paths::join(&self.problem.dir, below).symlink_metadata().is_ok()
     }
-}
-
-/// Opens a file that should be there, and names it if that fails.
-pub fn open(path: &Path) -> io::Result<File> {
-    os::open_regular(path).map_err(cannot("read", path))
 }

@@ -7,7 +7,7 @@ use super::{Backups, Draft, Place, Test, TestSet, temporary};
 use crate::config::paths::folder_of;
 use crate::os;
 use crate::outcome::{Status, cannot};
-use crate::text::{self, CrlfWriter};
+use crate::text::{self, CrlfWriter, Readable};
 
 pub struct Store {
     pub place: Place,

@@ -1,6 +1,6 @@
 //! BOMs, UTF-16 and line ends: the ways in which two files hold the same text.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -32,27 +32,6 @@ pub fn uses_crlf(source: impl Read) -> io::Result<bool> {
         }
         let length = bytes.len();
         text.consume(length);
-    }
-}
-
-/// Writes each LF as CRLF.
-pub struct CrlfWriter<W>(pub W);
-
-impl<W: Write> Write for CrlfWriter<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut converted = Vec::with_capacity(bytes.len() * 2);
-        for &byte in bytes {
-            if byte == b'\n' {
-                converted.push(b'\r');
-            }
-            converted.push(byte);
-        }
-        self.0.write_all(&converted)?;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
     }
 }
 

@@ -1,14 +1,18 @@
 //! The buffered parser, and the forms in which people save text.
 
 mod buffer;
+mod convert;
 mod error;
 mod forms;
 pub mod names;
+mod readable;
 mod rows;
 mod scanner;
 
+pub use convert::{CrlfWriter, copy_as_plain_text, copy_with_lf};
 pub use error::{Error, InvalidInput};
-pub use forms::{CrlfWriter, decoded, same_but_for_line_ends, same_bytes, uses_crlf};
+pub use forms::{decoded, same_but_for_line_ends, same_bytes, uses_crlf};
+pub use readable::{Readable, content_hash, hash_of};
 pub use rows::{Cell, Size};
 pub use scanner::Scanner;
 

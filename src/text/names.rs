@@ -41,6 +41,14 @@ pub fn printable(text: impl AsRef<OsStr>) -> String {
     shown
 }
 
+/// At most `most` characters, with a mark where it was cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// A key that is equal for names that Windows or macOS would take as one.
 pub fn folded(name: impl AsRef<OsStr>) -> String {
     let mut text = unicode(name);

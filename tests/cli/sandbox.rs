@@ -14,6 +14,9 @@ pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 /// A `robot` input whose answer is 2.
 pub const MAZE: &str = "4 2\n....\n....\n";
 
+pub const SUM_IN_C: &str =
+    "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }";
+
 pub struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
@@ -177,6 +180,29 @@ pub fn has(tool: &str) -> bool {
         skip(&format!("{tool} is not installed"));
     }
     found
+}
+
+/// Wine does not report the CPU time of a program.
+pub fn measures_programs() -> bool {
+    let is_wine = cfg!(windows) && std::env::var_os("WINELOADER").is_some();
+    if is_wine {
+        skip("Wine measures no program");
+    }
+    !is_wine
+}
+
+/// Tells whether reading a file in the temporary folder leaves a trace.
+pub fn keeps_access_times() -> bool {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "text").unwrap();
+    let long_ago = std::time::UNIX_EPOCH + Duration::from_secs(1 << 30);
+    file.as_file().set_times(fs::FileTimes::new().set_accessed(long_ago)).unwrap();
+    fs::read(&file).unwrap();
+    let is_kept = file.path().metadata().unwrap().accessed().unwrap() > long_ago;
+    if !is_kept {
+        skip("this file system keeps no access times");
+    }
+    is_kept
 }
 
 #[track_caller]

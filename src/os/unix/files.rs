@@ -21,8 +21,8 @@ pub fn hold(file: &File) -> io::Result<bool> {
     Ok(file.metadata()?.nlink() > 0)
 }
 
-/// Removes a file that no live process [holds](hold).
-pub fn remove_if_abandoned(path: &Path) -> io::Result<()> {
+/// Removes a file if no live process [holds](hold) it, and tells whether it did.
+pub fn remove_if_abandoned(path: &Path) -> io::Result<bool> {
     const SURELY_DEAD: Duration = Duration::from_secs(24 * 60 * 60);
     let file = open_without_waiting(path)?;
     let abandoned = match file.try_lock() {
@@ -32,7 +32,7 @@ pub fn remove_if_abandoned(path: &Path) -> io::Result<()> {
             file.metadata()?.modified()?.elapsed().is_ok_and(|age| age > SURELY_DEAD)
         }
     };
-    if abandoned { fs::remove_file(path) } else { Ok(()) }
+    if abandoned { fs::remove_file(path).map(|()| true) } else { Ok(false) }
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.

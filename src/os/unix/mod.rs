@@ -1,7 +1,15 @@
 //! Linux, macOS and their relatives.
 
+mod calls;
 mod files;
+mod helper;
+mod processes;
+mod programs;
 mod signals;
+mod supervisor;
 
+pub use calls::free_space;
 pub use files::*;
+pub use helper::{run, serve_if_helper, stop_helpers};
+pub use programs::*;
 pub use signals::{catch_interrupts, exit_on_interrupt};

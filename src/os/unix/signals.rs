@@ -1,6 +1,10 @@
 //! Ctrl-C and its relatives.
 #![allow(unsafe_code)]
 
+use std::io::{self, PipeReader};
+use std::os::fd::IntoRawFd;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
 use libc::c_int;
 
 use crate::interrupt;
@@ -29,8 +33,23 @@ pub fn exit_on_interrupt() {
     set_handler(libc::SIGINT, exit as extern "C" fn(c_int) as usize);
 }
 
+/// For a helper: a pipe that gets a byte whenever a child ends.
+pub(super) fn watch_children() -> io::Result<PipeReader> {
+    static PIPE: AtomicI32 = AtomicI32::new(-1);
+    extern "C" fn notify(_: c_int) {
+        // SAFETY: `write` may be called from a signal handler, and the pipe stays open for good.
+        unsafe { libc::write(PIPE.load(Relaxed), b"!".as_ptr().cast(), 1) };
+    }
+    let (reader, writer) = io::pipe()?;
+    PIPE.store(writer.into_raw_fd(), Relaxed);
+    set_handler(libc::SIGCHLD, notify as extern "C" fn(c_int) as usize);
+    // Programs would inherit the main process's choice to ignore it.
+    set_handler(libc::SIGXFSZ, libc::SIG_DFL);
+    Ok(reader)
+}
+
 /// Returns the previous handler.
-pub(super) fn set_handler(signal: c_int, handler: libc::sighandler_t) -> libc::sighandler_t {
+fn set_handler(signal: c_int, handler: libc::sighandler_t) -> libc::sighandler_t {
     // SAFETY: every handler passed here does only what is allowed inside one.
     unsafe { libc::signal(signal, handler) }
 }

@@ -1,0 +1,116 @@
+//! Brings the answer of one test up to date.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use log::warn;
+
+use super::run::Options;
+use crate::outcome::{Failure, Outcome, Status};
+use crate::report::{Record, Subject, by_problem, terminal};
+use crate::roles::{self, Roles};
+use crate::suite::{Backups, Cache, Place, Store, Test, TestSet};
+use crate::text::names::{counted, printable};
+use crate::text::{self, Readable};
+
+pub struct Answering<'a> {
+    options: &'a Options,
+    /// These two have an entry for each set.
+    roles: &'a [Roles],
+    caches: Vec<Option<Cache>>,
+    store: Store,
+    /// Answers beside the inputs that differ from the new ones in `out`.
+    disagreeing: AtomicUsize,
+    empty: AtomicUsize,
+}
+
+impl<'a> Answering<'a> {
+    /// Builds the programs that are sure to be needed. The others are built if a test has changed.
+    pub fn prepare(sets: &[TestSet], roles: &'a [Roles], state: &Path, options: &'a Options) -> Self {
+        let cache =
+            |(set, roles): (_, &Roles)| Some(Cache::load(state, set, options.place, roles.fingerprint()?));
+        let caches: Vec<_> = sets.iter().zip(roles).map(cache).collect();
+        let store = Store::new(options.place, Backups::under(state), options.force, options.dry_run);
+        let answering = Self { options, roles, caches, store, disagreeing: 0.into(), empty: 0.into() };
+        let is_new = |&index: &usize| !answering.trusted_cache(index).is_some_and(Cache::knows_maker);
+        roles::build_all(
+            (0..sets.len()).filter(is_new).filter_map(|index| Some(&roles[index].solution()?.program)),
+        );
+        answering
+    }
+
+    pub fn backups(&self) -> &Backups {
+        &self.store.backups
+    }
+
+    fn trusted_cache(&self, set_index: usize) -> Option<&Cache> {
+        self.caches[set_index].as_ref().filter(|_| self.options.use_cache && !self.options.force)
+    }
+
+    pub fn answer(&self, Subject { set, set_index, test }: Subject) -> Result<Outcome, Failure> {
+        let (roles, stored) = (&self.roles[set_index], test.answer(self.options.place));
+        let done = |status| Outcome { output: Some(stored.path.clone()), ..Outcome::new(status) };
+        let cache = self.caches[set_index].as_ref();
+        let input_hash = cache.map(|_| text::content_hash(test)).transpose()?;
+        if self
+            .trusted_cache(set_index)
+            .zip(input_hash)
+            .is_some_and(|(cache, hash)| cache.is_up_to_date(test, hash))
+        {
+            self.compare_with_beside(test, stored);
+            return Ok(Outcome { cached: true, ..done(Status::Unchanged) });
+        }
+
+        let mut draft = self.store.draft(test);
+        let solver = roles.solver.as_ref().expect("only solvable problems are answered");
+        let usage = solver.solve(test.into(), &mut draft, roles.limits)?;
+        self.compare_with_beside(test, &draft);
+        self.empty.fetch_add((usage.is_some() && draft.is_empty()).into(), Relaxed);
+        let status = self.store.save(set, test, draft)?;
+        if let Some((cache, hash)) = cache.zip(input_hash).filter(|_| !self.options.dry_run) {
+            cache.remember(test, hash);
+        }
+        Ok(Outcome { usage, ..done(status) })
+    }
+
+    fn compare_with_beside(&self, test: &Test, new: &dyn Readable) {
+        let beside = test.answer(Place::Beside);
+        let same = || text::same_but_for_line_ends(beside.reader()?, new.reader()?);
+        if self.options.place == Place::Out && beside.exists && !same().unwrap_or(false) {
+            self.disagreeing.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// Saves the caches, and warns of what is suspect but no failure.
+    pub fn finish(&self, records: &[Record]) {
+        if let Some(error) = self.caches.iter().flatten().filter_map(|cache| cache.save().err()).last() {
+            warn!("the next run will repeat this one, since the cache cannot be saved: {error}");
+        }
+        by_problem(records).for_each(|(set, records)| warn_of_slow_tests(set, records));
+        if let count @ 1.. = self.empty.load(Relaxed) {
+            warn!("the solution gave an empty answer for {}", counted(count, "test"));
+        }
+        let (count, noun, verb, they) = match self.disagreeing.load(Relaxed) {
+            0 => return,
+            1 => (1, "answer", "disagrees with the new one", "it is"),
+            count => (count, "answers", "disagree with the new ones", "they are"),
+        };
+        warn!("{count} {noun} beside the inputs {verb}; `inp2out check` tells whether {they} wrong");
+    }
+}
+
+fn warn_of_slow_tests(set: &TestSet, records: &[Record]) {
+    let solved = records.iter().filter(|record| !record.outcome.status.is_failure());
+    let times = solved.filter_map(|record| Some((record.outcome.usage?.cpu, record.subject.test)));
+    let slow: Vec<_> = times.filter(|(cpu, _)| *cpu > set.time_limit()).collect();
+    if let Some((cpu, test)) = slow.iter().max_by_key(|(cpu, _)| cpu) {
+        warn!(
+            "{}: the solution passes the time limit of {} s on {}, and takes {} on {}",
+            printable(&set.problem.name),
+            set.time_limit().as_secs_f64(),
+            counted(slow.len(), "test"),
+            terminal::duration(*cpu),
+            printable(&test.input)
+        );
+    }
+}

@@ -1,0 +1,154 @@
+//! What to run and how it ended, in terms that every system shares.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// How often a running program is held against its limits.
+pub const POLL: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub struct Limits {
+    pub wall: Duration,
+    pub cpu: Option<Duration>,
+    /// In bytes, as is `output`. The stack may take all of it.
+    pub memory: u64,
+    pub output: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    /// The peak, in bytes.
+    pub memory: u64,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct CommandLine {
+    pub program: OsString,
+    pub arguments: Vec<OsString>,
+    pub environment: Vec<(OsString, OsString)>,
+}
+
+impl CommandLine {
+    pub fn new(program: impl Into<OsString>) -> Self {
+        Self { program: program.into(), ..Self::default() }
+    }
+
+    pub fn with(mut self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        self.arguments.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn with_variable(mut self, name: &str, value: impl Into<OsString>) -> Self {
+        self.environment.push((name.into(), value.into()));
+        self
+    }
+
+    pub fn to_std(&self) -> std::process::Command {
+        let mut command = std::process::Command::new(&self.program);
+        command.args(&self.arguments).envs(self.environment.iter().map(|(name, value)| (name, value)));
+        command
+    }
+}
+
+/// Input and output are files, so that neither side ever waits for the other.
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub command: CommandLine,
+    pub folder: OsString,
+    pub stdin: OsString,
+    pub stdout: OsString,
+    /// The bytes in `folder` beforehand, which are not output.
+    pub provided: u64,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    /// The cause, in words.
+    Crashed(String),
+    Over(Limit),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Wall,
+    Cpu,
+    Memory,
+    Output,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Finished {
+    pub end: End,
+    pub usage: Usage,
+    pub stderr: Excerpt,
+    pub read_stdin: bool,
+}
+
+impl Launch {
+    /// The limit that the program has passed by now.
+    pub(super) fn overrun(&self, wall: Duration, usage: Usage, stderr: &Excerpt) -> Option<Limit> {
+        let limits = self.limits;
+        let stdout = Path::new(&self.stdout).metadata().map_or(0, |file| file.len());
+        let written = stdout + bytes_below(self.folder.as_ref()).saturating_sub(self.provided);
+        let overruns = [
+            (Limit::Memory, usage.memory > limits.memory),
+            (Limit::Output, written.max(stderr.length) > limits.output),
+            (Limit::Cpu, limits.cpu.is_some_and(|limit| usage.cpu > limit)),
+            (Limit::Wall, wall > limits.wall),
+        ];
+        overruns.into_iter().find_map(|(limit, is_over)| is_over.then_some(limit))
+    }
+}
+
+fn bytes_below(folder: &Path) -> u64 {
+    // The size in a folder's listing is stale on Windows while the file is open.
+    let size = |entry: std::fs::DirEntry| match entry.path().symlink_metadata() {
+        Ok(found) if found.is_dir() => bytes_below(&entry.path()),
+        found => found.map_or(0, |file| file.len()),
+    };
+    folder.read_dir().into_iter().flatten().flatten().map(size).sum()
+}
+
+/// Both ends of a stream of any length: a compiler's reason comes first, a crash's last.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Excerpt {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    length: u64,
+}
+
+impl Excerpt {
+    const KEPT: usize = 8192;
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.length += bytes.len() as u64;
+        self.head.extend(&bytes[..bytes.len().min(Self::KEPT - self.head.len())]);
+        self.tail.extend(&bytes[bytes.len().saturating_sub(Self::KEPT)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(Self::KEPT));
+    }
+
+    pub fn head(&self) -> String {
+        String::from_utf8_lossy(&self.head).into_owned()
+    }
+
+    pub fn tail(&self) -> String {
+        String::from_utf8_lossy(&self.tail).into_owned()
+    }
+}
+
+impl std::io::Write for Excerpt {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.push(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

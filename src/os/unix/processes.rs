@@ -1,0 +1,59 @@
+//! Other processes, as Linux shows them in `/proc`. Elsewhere none are found, and limits on memory
+//! and CPU time are applied when the program ends.
+
+use std::time::Duration;
+
+use super::calls;
+use crate::os::launch::Usage;
+
+struct Process {
+    pid: i32,
+    parent: i32,
+    group: i32,
+    usage: Usage,
+}
+
+fn processes_from(lowest_pid: i32) -> impl Iterator<Item = Process> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    pids.filter(move |&pid| pid >= lowest_pid).filter_map(process)
+}
+
+/// The fields are numbered as in `proc_pid_stat(5)`.
+fn process(pid: i32) -> Option<Process> {
+    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    let ticks: u64 = (14..=17).map(field).sum::<Option<_>>()?;
+    let usage = Usage {
+        cpu: Duration::from_millis(ticks * 1000 / calls::setting(libc::_SC_CLK_TCK)),
+        memory: field(24)? * calls::setting(libc::_SC_PAGESIZE),
+    };
+    Some(Process { pid, parent: field(4)? as i32, group: field(5)? as i32, usage })
+}
+
+/// The group's CPU time, and the memory of its largest member: forks share theirs.
+pub fn usage_of_group(leader: i32) -> Usage {
+    let members = processes_from(leader).filter(|process| process.pid == leader || process.group == leader);
+    members.fold(Usage::default(), |all, Process { usage, .. }| Usage {
+        cpu: all.cpu + usage.cpu,
+        memory: all.memory.max(usage.memory),
+    })
+}
+
+/// Kills the orphans that this process has adopted, and then theirs.
+pub fn end_adopted() {
+    while let Ok(ended) = calls::wait(-1, false) {
+        if ended.is_some() {
+            continue;
+        }
+        let this = std::process::id().cast_signed();
+        let children: Vec<_> = processes_from(1).filter(|process| process.parent == this).collect();
+        if children.is_empty() {
+            return;
+        }
+        children.iter().for_each(|child| calls::kill(child.pid));
+        let _ = calls::wait(-1, true);
+    }
+}

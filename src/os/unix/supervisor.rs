@@ -1,0 +1,136 @@
+//! Inside a helper: starts one program, holds it to its limits, and ends its whole tree.
+
+use std::fs::File;
+use std::io::{self, PipeReader, Read, Seek};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use super::{calls, processes, signals};
+use crate::os::launch::{End, Excerpt, Finished, Launch, Limit, POLL, Usage};
+
+pub struct Supervisor<'a> {
+    /// Becomes readable when the main process hangs up.
+    parent: BorrowedFd<'a>,
+    child_ended: PipeReader,
+    buffer: Vec<u8>,
+}
+
+/// A program that has been started.
+struct Running<'a> {
+    launch: &'a Launch,
+    pid: i32,
+    started: Instant,
+    errors: PipeReader,
+    stderr: Excerpt,
+    /// The most that a poll has seen, which counts children that nobody waited for.
+    seen: Usage,
+}
+
+impl<'a> Supervisor<'a> {
+    pub fn new(parent: BorrowedFd<'a>) -> io::Result<Self> {
+        calls::adopt_orphans();
+        calls::set_limit(calls::Resource::CoreDump, 0);
+        Ok(Self { parent, child_ended: signals::watch_children()?, buffer: vec![0; 1 << 16] })
+    }
+
+    pub fn run(&mut self, launch: &Launch) -> io::Result<Finished> {
+        let stack = calls::set_limit(calls::Resource::Stack, launch.limits.memory);
+        calls::set_limit(calls::Resource::FileSize, launch.limits.output + launch.provided + 1);
+        std::env::set_current_dir(&launch.folder)?;
+        let mut stdin = File::open(&launch.stdin)?;
+        // Holding the writing end too spares a wake-up when the program closes its own.
+        let (errors, errors_end) = io::pipe()?;
+        let mut command = launch.command.to_std();
+        command.stdin(stdin.try_clone()?).stdout(File::create(&launch.stdout)?).stderr(errors_end);
+        let pid = command.process_group(0).spawn()?.id().cast_signed();
+
+        let (stderr, seen) = Default::default();
+        let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, seen };
+        let stopped = self.watch(&mut running);
+        calls::kill(-pid);
+        let counted = match stopped {
+            Ok(Ok((_, usage))) => usage,
+            _ => reap(pid),
+        };
+        processes::end_adopted();
+        let status = stopped?.map(|(status, _)| status);
+        while calls::readable([running.errors.as_fd()], Duration::ZERO) == [true] {
+            self.read_errors(&mut running)?;
+        }
+
+        let seen = running.seen;
+        let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: counted.memory.max(seen.memory) };
+        let end = match (status, launch.overrun(Duration::ZERO, usage, &running.stderr)) {
+            (Err(limit), _) | (_, Some(limit)) => End::Over(limit),
+            (Ok(status), None) => explain(status, (stack < launch.limits.memory).then_some(stack)),
+        };
+        Ok(Finished { end, usage, stderr: running.stderr, read_stdin: stdin.stream_position()? > 0 })
+    }
+
+    /// Waits until the program ends, or passes a limit.
+    fn watch(&mut self, running: &mut Running) -> io::Result<Result<(ExitStatus, Usage), Limit>> {
+        let mut next_poll = POLL;
+        loop {
+            let sources = [self.child_ended.as_fd(), running.errors.as_fd(), self.parent];
+            let [child_ended, has_errors, hung_up] = calls::readable(sources, POLL);
+            if hung_up {
+                return Err(io::ErrorKind::BrokenPipe.into());
+            }
+            if has_errors {
+                self.read_errors(running)?;
+            }
+            if child_ended {
+                let _signals = self.child_ended.read(&mut self.buffer)?;
+            }
+            while let Some((pid, status, usage)) = calls::wait(-1, false)? {
+                if pid == running.pid {
+                    return Ok(Ok((status, usage)));
+                }
+            }
+            let wall = running.started.elapsed();
+            if wall >= next_poll {
+                next_poll = wall + POLL;
+                let now = processes::usage_of_group(running.pid);
+                running.seen = Usage { cpu: now.cpu, memory: now.memory.max(running.seen.memory) };
+                if let Some(limit) = running.launch.overrun(wall, running.seen, &running.stderr) {
+                    return Ok(Err(limit));
+                }
+            }
+        }
+    }
+
+    fn read_errors(&mut self, running: &mut Running) -> io::Result<()> {
+        let count = running.errors.read(&mut self.buffer)?;
+        running.stderr.push(&self.buffer[..count]);
+        Ok(())
+    }
+}
+
+/// Kills a child, even one that has left its group.
+fn reap(pid: i32) -> Usage {
+    calls::kill(pid);
+    calls::wait(pid, true).ok().flatten().map(|(_, _, usage)| usage).unwrap_or_default()
+}
+
+fn explain(status: ExitStatus, small_stack: Option<u64>) -> End {
+    let Some(signal) = status.signal() else { return End::Exited(status.code().unwrap_or(-1)) };
+    let cause = match signal {
+        libc::SIGSEGV => "SIGSEGV: a bad memory access, or recursion that is too deep",
+        libc::SIGBUS => "SIGBUS: a bad memory access",
+        libc::SIGABRT => "SIGABRT: it aborted, as on a failed assertion or an uncaught exception",
+        libc::SIGFPE => "SIGFPE: a division by zero",
+        libc::SIGILL | libc::SIGTRAP => "SIGILL: an illegal instruction, or code that should be unreachable",
+        libc::SIGKILL => "SIGKILL: something killed it, perhaps the system when memory ran out",
+        libc::SIGTERM => "SIGTERM: it was told to stop",
+        libc::SIGXCPU => "SIGXCPU: it passed the system's limit on CPU time, `ulimit -t`",
+        libc::SIGXFSZ => "SIGXFSZ: it passed the system's limit on file size, `ulimit -f`",
+        _ => return End::Crashed(format!("signal {signal}")),
+    };
+    let stack =
+        small_stack.filter(|_| [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT].contains(&signal)).map(|bytes| {
+            format!("; the system's hard limit (`ulimit -Hs`) held its stack to {} KiB", bytes >> 10)
+        });
+    End::Crashed(format!("signal {signal}, {cause}{}", stack.unwrap_or_default()))
+}

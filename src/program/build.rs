@@ -1,0 +1,126 @@
+//! Builds a program from a copy of its source, in a temporary folder.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::languages::{Language, Runnable};
+use super::source::Sources;
+use super::tool::Found;
+use super::{Recipe, Scratch, workspace};
+use crate::os::{self, CommandLine, End, Excerpt, Limits};
+use crate::outcome::{Failure, Status, cannot};
+use crate::text::names::{printable, shortened};
+
+/// Only there to stop a compiler that would never end.
+const COMPILER_LIMITS: Limits =
+    Limits { wall: Duration::from_secs(300), cpu: None, memory: 4 << 30, output: 4 << 30 };
+
+/// What a language works with.
+pub struct Build<'a> {
+    pub recipe: &'a Recipe,
+    pub sources: &'a Sources,
+    pub tool: &'a Found,
+    scratch: Scratch,
+}
+
+pub enum BuildError {
+    /// What the compiler said.
+    Rejected(String),
+    Io(io::Error),
+}
+
+impl From<io::Error> for BuildError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+pub fn from_source(language: &dyn Language, sources: &Sources, recipe: &Recipe) -> Result<Runnable, Failure> {
+    let failure =
+        |why: &str| Failure::new(Status::CompileError, format!("{} {why}", printable(&recipe.file)));
+    let tool = language.tool().find().map_err(|lack| failure(&format!("cannot be built: {lack}")))?;
+    let build = Build { recipe, sources, tool, scratch: Scratch::in_folder(workspace::folder_on_disk()?) };
+    for file in &sources.files {
+        build.add(&file.name, &file.text)?;
+    }
+    match language.build(&build) {
+        Ok(runnable) => {
+            build.scratch.keep();
+            Ok(runnable)
+        }
+        Err(BuildError::Io(error)) => Err(error.into()),
+        Err(BuildError::Rejected(reasons)) => {
+            Err(failure(&format!("does not compile\n{}", first_lines(&sources.with_real_names(&reasons)))))
+        }
+    }
+}
+
+fn first_lines(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).take(30);
+    lines.map(|line| shortened(&line.replace('\t', " "), 300)).collect::<Vec<_>>().join("\n")
+}
+
+pub fn from_executable(file: &Path) -> Result<Runnable, Failure> {
+    let mut start = Vec::new();
+    File::open(file).and_then(|file| file.take(2).read_to_end(&mut start)).map_err(cannot("read", file))?;
+    if start == b"MZ" && !os::RUNS_WINDOWS_PROGRAMS {
+        let message =
+            format!("{} is a Windows program, which cannot run here; give its source", printable(file));
+        return Err(Failure::new(Status::CompileError, message));
+    }
+    Ok(Runnable::new(CommandLine::new(std::path::absolute(file)?)))
+}
+
+impl Build<'_> {
+    pub fn folder(&self) -> &Path {
+        self.scratch.folder()
+    }
+
+    /// The name of the main source's copy.
+    pub fn main(&self) -> &str {
+        &self.sources.files[0].name
+    }
+
+    pub fn add(&self, name: &str, text: &[u8]) -> io::Result<()> {
+        let path = self.scratch.make_way_for(name.as_ref())?;
+        std::fs::write(&path, text).map_err(cannot("write", &path))
+    }
+
+    /// The user's flags, or else `defaults`.
+    pub fn flags(&self, defaults: &[&str]) -> Vec<OsString> {
+        self.recipe.flags.clone().unwrap_or_else(|| defaults.iter().map(Into::into).collect())
+    }
+
+    /// The file name that a native compiler is to write.
+    pub fn executable_name(&self) -> String {
+        format!("inp2out-program{}", std::env::consts::EXE_SUFFIX)
+    }
+
+    pub fn executable(&self) -> Runnable {
+        let path: PathBuf = self.folder().join(self.executable_name());
+        Runnable::new(CommandLine::new(path))
+    }
+
+    /// Runs a compiler in the folder. Its own temporary files go there too.
+    pub fn compile(&self, command: CommandLine) -> Result<(), BuildError> {
+        let command = ["TMPDIR", "TMP", "TEMP"]
+            .iter()
+            .fold(command, |all, name| all.with_variable(name, self.folder()));
+        log::debug!("building {}: {:?}", printable(&self.recipe.file), command.to_std());
+        let program = PathBuf::from(&command.program);
+        let finished = self.scratch.launch(command, COMPILER_LIMITS).map_err(cannot("run", &program))?;
+        let mut stdout = Excerpt::default();
+        io::copy(&mut File::open(self.scratch.stdout())?, &mut stdout)?;
+        let said = stdout.head() + &finished.stderr.head();
+        Err(BuildError::Rejected(match finished.end {
+            End::Exited(0) => return Ok(()),
+            End::Exited(_) if !said.trim().is_empty() => said,
+            End::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
+            End::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),
+            End::Over(_) => format!("the compiler took too much time or memory\n{said}"),
+        }))
+    }
+}

@@ -1,0 +1,132 @@
+//! C and C++: building, in the dialect that the source turns out to need.
+
+use std::ffi::OsString;
+use std::sync::OnceLock;
+
+use super::{Language, Runnable, c_source};
+use crate::config::paths::{folder_of, real};
+use crate::os;
+use crate::program::build::{Build, BuildError};
+use crate::program::source::tokens::{C_LIKE, Syntax, Token};
+use crate::program::source::{Edit, Open, SourceFile, Use};
+use crate::program::tool::Tool;
+
+pub struct Family {
+    extensions: &'static [&'static str],
+    tool: Tool,
+    /// Tried in turn until one compiles.
+    dialects: &'static [&'static str],
+}
+
+pub static CPP: Family = Family {
+    extensions: &["cpp", "cc", "cxx", "c++"],
+    tool: Tool {
+        variable: "CXX",
+        names: &["g++", "clang++", "c++"],
+        version: &["--version"],
+        install: "a C++ compiler (Debian: g++; Windows: MinGW-w64 or Code::Blocks)",
+        found: OnceLock::new(),
+    },
+    dialects: &[
+        "-std=gnu++17",
+        "-std=gnu++14 -fpermissive -include compat/old.h",
+        "-std=gnu++20 -fpermissive",
+        "-std=gnu++11 -fpermissive",
+        "-std=gnu++98 -fpermissive",
+    ],
+};
+
+pub static C: Family = Family {
+    extensions: &["c"],
+    tool: Tool {
+        variable: "CC",
+        names: &["gcc", "clang", "cc"],
+        version: &["--version"],
+        install: "a C compiler (Debian: gcc; Windows: MinGW-w64 or Code::Blocks)",
+        found: OnceLock::new(),
+    },
+    dialects: &["-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration", "-std=gnu2x"],
+};
+
+/// Stand-ins for what Windows compilers have. A real header of the same name wins.
+const HEADERS: [(&str, &str); 3] = [
+    ("compat/conio.h", include_str!("compat/conio.h")),
+    ("compat/windows.h", include_str!("compat/windows.h")),
+    ("compat/old.h", include_str!("compat/old.h")),
+];
+
+impl Language for Family {
+    fn extensions(&self) -> &'static [&'static str] {
+        self.extensions
+    }
+
+    fn syntax(&self) -> &'static Syntax {
+        &C_LIKE
+    }
+
+    fn tool(&self) -> &Tool {
+        &self.tool
+    }
+
+    fn uses(&self, file: &SourceFile) -> Vec<Use> {
+        c_source::includes(&file.tokens, &file.text)
+    }
+
+    fn mend(&self, tokens: &[Token], text: &[u8]) -> Vec<Edit> {
+        c_source::mend(tokens, text)
+    }
+
+    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
+        c_source::opens(tokens)
+    }
+
+    fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
+        HEADERS.iter().try_for_each(|(name, text)| build.add(name, text.as_bytes()))?;
+        let mut first_reasons = None;
+        for dialect in self.dialects {
+            // Static linking halves the cost of starting, but not every system has the libraries.
+            let attempt = match compile(build, dialect, true) {
+                Err(BuildError::Rejected(reasons)) if is_from_linker(&reasons) => {
+                    compile(build, dialect, false)
+                }
+                attempt => attempt,
+            };
+            match attempt {
+                Err(BuildError::Rejected(reasons)) => drop(first_reasons.get_or_insert(reasons)),
+                attempt => return attempt.map(|()| build.executable()),
+            }
+        }
+        Err(BuildError::Rejected(first_reasons.unwrap_or_default()))
+    }
+}
+
+fn is_from_linker(reasons: &str) -> bool {
+    ["ld returned", "linker command", "-static"].iter().any(|words| reasons.contains(words))
+}
+
+fn compile(build: &Build, dialect: &str, is_static: bool) -> Result<(), BuildError> {
+    // A function that lacks its `return` must return all the same, as it did with older compilers.
+    let keep_returns = match build.tool.version.contains("clang") {
+        true => &["-fno-strict-return"][..],
+        false => &["-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"],
+    };
+    let defaults = [&[if build.recipe.optimised { "-O2" } else { "-O0" }, "-w"], keep_returns].concat();
+    let mut command = build.tool.command.clone().with(dialect.split(' ')).with(["-iquote", ".", "-I."]);
+    command =
+        command.with(["-idirafter", "compat", "-idirafter"]).with([real(folder_of(&build.recipe.file))]);
+    command = command.with([build.main(), "-o", &build.executable_name()]).with(build.flags(&defaults));
+    command = command.with(is_static.then_some("-static")).with(["-lm"]);
+    if !os::RUNS_WINDOWS_PROGRAMS {
+        command = command.with(["-D__int64=long long", "-pthread"]);
+    }
+    let stack =
+        build.recipe.stack.map(|bytes| OsString::from(format!("-Wl,--stack,{}", linkable(build, bytes))));
+    build.compile(command.with(stack))
+}
+
+/// A 32-bit program has 2 GiB of addresses in all, and would not start with half of them as stack.
+fn linkable(build: &Build, stack: u64) -> u64 {
+    let target = build.tool.command.to_std().arg("-dumpmachine").output().map(|output| output.stdout);
+    let is_64_bit = target.is_ok_and(|target| String::from_utf8_lossy(&target).contains("64-"));
+    stack.min(if is_64_bit { 2047 << 20 } else { 256 << 20 })
+}

@@ -1,0 +1,73 @@
+//! One module per language.
+
+mod c;
+mod c_source;
+mod java;
+mod pascal;
+mod python;
+mod rust;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use super::build::{Build, BuildError};
+use super::source::tokens::{Syntax, Token};
+use super::source::{Edit, Open, SourceFile, Use};
+use super::tool::Tool;
+use crate::os::{CommandLine, Limits};
+
+static LANGUAGES: &[&dyn Language] =
+    &[&c::CPP, &c::C, &pascal::Pascal, &python::Python, &java::Java, &rust::Rust];
+
+pub trait Language: Sync {
+    /// In lower case, the usual one first.
+    fn extensions(&self) -> &'static [&'static str];
+
+    fn syntax(&self) -> &'static Syntax;
+
+    fn tool(&self) -> &Tool;
+
+    /// What the copy of the main file is called.
+    fn main_name(&self, stem: &str, _tokens: &[Token]) -> String {
+        format!("{stem}.{}", self.extensions()[0])
+    }
+
+    /// The other files that `file` may need.
+    fn uses(&self, file: &SourceFile) -> Vec<Use>;
+
+    /// What to change in the copy, so that it means here what it meant to its author's compiler.
+    fn mend(&self, _tokens: &[Token], _text: &[u8]) -> Vec<Edit> {
+        Vec::new()
+    }
+
+    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>>;
+
+    fn build(&self, build: &Build) -> Result<Runnable, BuildError>;
+}
+
+pub fn of(file: &Path) -> Option<&'static dyn Language> {
+    let extension = file.extension()?.to_str()?.to_ascii_lowercase();
+    LANGUAGES.iter().copied().find(|language| language.extensions().contains(&&extension[..]))
+}
+
+/// How to start a program that has been built.
+pub struct Runnable {
+    command: CommandLine,
+    /// The first arguments, for a virtual machine that has to be told the limits.
+    options: fn(Limits) -> Vec<String>,
+    /// A file to put in the scratch folder, since a script may look for its input beside itself.
+    pub script: Option<(String, Vec<u8>)>,
+}
+
+impl Runnable {
+    pub fn new(command: CommandLine) -> Self {
+        Self { command, options: |_| Vec::new(), script: None }
+    }
+
+    pub fn command_within(&self, limits: Limits) -> CommandLine {
+        let mut command = self.command.clone();
+        command.arguments.splice(..0, (self.options)(limits).into_iter().map(Into::into));
+        command
+    }
+}

@@ -1,0 +1,93 @@
+//! Free Pascal, with the options that Themis gives it.
+
+use std::sync::OnceLock;
+
+use super::{Language, Runnable};
+use crate::program::build::{Build, BuildError};
+use crate::program::source::tokens::{Kind, Syntax, Token, calls};
+use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::tool::Tool;
+
+pub struct Pascal;
+
+static FPC: Tool = Tool {
+    variable: "FPC",
+    names: &["fpc"],
+    version: &["-iW"],
+    install: "Free Pascal (Debian: fp-compiler; Windows: freepascal.org)",
+    found: OnceLock::new(),
+};
+
+impl Language for Pascal {
+    fn extensions(&self) -> &'static [&'static str] {
+        &["pas", "pp", "dpr"]
+    }
+
+    fn syntax(&self) -> &'static Syntax {
+        &Syntax {
+            line_comment: "//",
+            block_comments: &[("{", "}"), ("(*", "*)")],
+            quotes: &["'"],
+            has_escapes: false,
+            blind_to_case: true,
+            by_lines: false,
+        }
+    }
+
+    fn tool(&self) -> &Tool {
+        &FPC
+    }
+
+    /// A program with no header takes its file's name, which then clashes with a unit such as `math`.
+    fn main_name(&self, stem: &str, _: &[Token]) -> String {
+        format!("{stem}_main.pas")
+    }
+
+    fn uses(&self, file: &SourceFile) -> Vec<Use> {
+        let mut uses = Vec::new();
+        for (index, token) in file.tokens.iter().enumerate() {
+            if token.is("uses") {
+                let units = file.tokens[index + 1..].iter().take_while(|token| !token.is(";"));
+                for unit in units.filter(|token| token.kind == Kind::Word) {
+                    uses.extend(
+                        ["pas", "pp"].map(|extension| Use::Module(format!("{}.{extension}", unit.text))),
+                    );
+                }
+            }
+            if let Some((order, path)) = token.text.split_once(' ').filter(|_| token.kind == Kind::Directive)
+                && ["i", "include"].contains(&&order.to_ascii_lowercase()[..])
+            {
+                let at = token.place.start + order.len() + 1..token.place.end;
+                uses.push(Use::Included { path: path.trim().trim_matches('\'').to_owned(), at });
+            }
+        }
+        uses
+    }
+
+    /// A file is named by `assign`, and opened by the next `reset` or `rewrite` of its variable.
+    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
+        let openings: Vec<_> = calls(tokens, &["reset", "rewrite", "append"]).collect();
+        let open = |(assigned, items): (usize, Vec<&'a [Token]>)| {
+            let [variable, name] = items[..] else { return None };
+            let is_ours =
+                |items: &[&[Token]]| items.first().is_some_and(|item| item[0].is(&variable[0].text));
+            let ours = openings.iter().filter(|(_, items)| is_ours(items));
+            let (next, _) = ours.min_by_key(|(index, _)| (*index < assigned, *index))?;
+            let writing = if variable[0].is("stderr") { Mode::Log } else { Mode::Write };
+            Some(Open { name, mode: if tokens[*next].is("reset") { Mode::Read } else { writing } })
+        };
+        calls(tokens, &["assign", "assignfile"]).filter_map(open).collect()
+    }
+
+    fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
+        if build.sources.files.iter().all(|file| file.name != "crt.pas") {
+            build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
+        }
+        let optimisation = if build.recipe.optimised { "-O2" } else { "-O-" };
+        let command =
+            build.tool.command.clone().with(["-l-", "-v0e"]).with(build.flags(&[optimisation, "-XS", "-Sg"]));
+        let stack = build.recipe.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
+        build.compile(command.with(stack).with([&format!("-o{}", build.executable_name()), build.main()]))?;
+        Ok(build.executable())
+    }
+}

@@ -1,0 +1,119 @@
+//! Python 3.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::{Language, Runnable};
+use crate::os::CommandLine;
+use crate::program::build::{Build, BuildError};
+use crate::program::source::tokens::{Kind, Syntax, Token, before, calls, follows, rest_of_line};
+use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::tool::Tool;
+
+pub struct Python;
+
+/// The first line of its version is the real interpreter: a shim in front of it can take 100 ms.
+static PYTHON: Tool = Tool {
+    variable: "PYTHON",
+    names: &["python3", "python", "py -3"],
+    version: &["-c", "import sys; sys.stdout.buffer.write((sys.executable + '\\n' + sys.version).encode())"],
+    install: "Python 3 (Debian: python3; Windows: python.org)",
+    found: OnceLock::new(),
+};
+
+const CHECK_SYNTAX: &str =
+    "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
+impl Language for Python {
+    fn extensions(&self) -> &'static [&'static str] {
+        &["py", "py3"]
+    }
+
+    fn syntax(&self) -> &'static Syntax {
+        &Syntax {
+            line_comment: "#",
+            block_comments: &[],
+            quotes: &["\"\"\"", "'''", "\"", "'"],
+            has_escapes: true,
+            blind_to_case: false,
+            by_lines: true,
+        }
+    }
+
+    fn tool(&self) -> &Tool {
+        &PYTHON
+    }
+
+    fn uses(&self, file: &SourceFile) -> Vec<Use> {
+        let tokens = &file.tokens[..];
+        let package =
+            file.name.rsplit_once('/').map(|(package, _)| format!("{package}/")).unwrap_or_default();
+        let mut uses = Vec::new();
+        for index in 0..tokens.len() {
+            if tokens[index].is_any(&["importlib", "__import__"])
+                || follows(tokens, index, &["sys", ".", "path"])
+            {
+                uses.push(Use::Unknown);
+            }
+            if !tokens[index].is_any(&["from", "import"]) {
+                continue;
+            }
+            // Whatever could be a module is tried: `a`, `a.b`, and for `from a import b` also `a.b`.
+            let line = rest_of_line(tokens, index);
+            let root = if follows(line, 0, &["."]) { &package[..] } else { "" };
+            let (mut path, mut imported_from) = (root.to_owned(), root.to_owned());
+            for token in line.iter().take_while(|token| !token.is(";")) {
+                match token.kind {
+                    Kind::Word if token.is("import") => imported_from = path.clone(),
+                    Kind::Word => {
+                        path += &token.text;
+                        uses.extend([".py", "/__init__.py"].map(|end| Use::Module(format!("{path}{end}"))));
+                        path.push('/');
+                    }
+                    _ if token.is(",") => path = imported_from.clone(),
+                    _ => {}
+                }
+            }
+        }
+        uses
+    }
+
+    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
+        let open = |(index, items): (usize, Vec<&'a [Token]>)| {
+            let previous = |distance, codes: &[&str]| {
+                before(tokens, index, distance).is_some_and(|token| token.is_any(codes))
+            };
+            if !tokens[index].is("open") || previous(1, &["."]) && !previous(2, &["io", "codecs", "os"]) {
+                return Some(Open { name: &[], mode: Mode::of(items.first()) });
+            }
+            let name = *items
+                .first()
+                .filter(|name| !name[0].is_any(&["0", "1", "2", "sys"]) && !previous(1, &["def"]))?;
+            let mode = Mode::of(items.get(1).filter(|mode| !mode[0].is("encoding")));
+            Some(Open { name, mode: if previous(2, &["stderr"]) { Mode::Log } else { mode } })
+        };
+        calls(tokens, &["open", "read_text", "read_bytes"]).filter_map(open).collect()
+    }
+
+    fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
+        let found = &build.tool.command;
+        let real = build.tool.version.lines().next().filter(|path| Path::new(path).is_file());
+        let is_chosen = std::env::var_os(PYTHON.variable).is_some();
+        let python = real.filter(|_| !is_chosen).map_or_else(|| found.clone(), CommandLine::new);
+        build.compile(python.clone().with(["-c", CHECK_SYNTAX, build.main()]))?;
+        // The script runs from its scratch folder, and would hide a module of its name from here too.
+        std::fs::remove_file(build.folder().join(build.main()))?;
+
+        let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
+        let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
+        let modules = std::env::join_paths([build.folder().to_owned()].into_iter().chain(folders));
+        let command = (python.with(build.flags(&[])).with([build.main()]))
+            .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
+            .with_variable("PYTHONDONTWRITEBYTECODE", "1")
+            .with_variable("PYTHONHASHSEED", "0")
+            .with_variable("PYTHONINTMAXSTRDIGITS", "0")
+            .with_variable("PYTHONUTF8", "1");
+        let script = (build.main().to_owned(), build.sources.files[0].text.clone());
+        Ok(Runnable { script: Some(script), ..Runnable::new(command) })
+    }
+}

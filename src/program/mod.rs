@@ -1,0 +1,101 @@
+//! The user's programs: reading their source, building them once, and running them under limits.
+
+mod build;
+mod languages;
+mod run;
+mod scratch;
+mod source;
+mod tool;
+mod workspace;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+
+pub use run::Ran;
+pub use scratch::Scratch;
+pub use source::{FileNames, is_answer_like, is_input_like};
+pub use workspace::clean_up;
+
+use self::languages::{Language, Runnable};
+use self::source::Sources;
+use crate::outcome::Failure;
+use crate::text::names::printable;
+use crate::{os, text};
+
+/// All that decides what is built from a file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub file: PathBuf,
+    /// In place of the default ones.
+    pub flags: Option<Vec<OsString>>,
+    pub optimised: bool,
+    /// In bytes, where the stack is set at link time.
+    pub stack: Option<u64>,
+}
+
+pub struct Program {
+    recipe: Recipe,
+    /// `None` for an executable.
+    source: Option<(&'static dyn Language, Sources)>,
+    pub file_names: FileNames,
+    fingerprint: OnceLock<Option<u128>>,
+    built: OnceLock<Result<Runnable, Failure>>,
+}
+
+impl Program {
+    /// Reads the program, and what it includes. It is built when it is first needed.
+    pub fn load(recipe: Recipe) -> Result<Self> {
+        let read = || -> std::io::Result<_> {
+            let Some(language) = languages::of(&recipe.file) else {
+                return Ok((FileNames::in_executable(os::open_regular(&recipe.file)?)?, None));
+            };
+            let sources = Sources::read(language, &recipe)?;
+            Ok((FileNames::in_source(language, &sources), Some((language, sources))))
+        };
+        let (file_names, source) =
+            read().with_context(|| format!("cannot read the program {}", printable(&recipe.file)))?;
+        log::debug!("{}: {file_names:?}", printable(&recipe.file));
+        Ok(Self { recipe, source, file_names, fingerprint: OnceLock::new(), built: OnceLock::new() })
+    }
+
+    pub fn file(&self) -> &Path {
+        &self.recipe.file
+    }
+
+    pub fn is_executable(&self) -> bool {
+        self.source.is_none()
+    }
+
+    /// Changes whenever what the program does could. `None` if that cannot be told.
+    pub fn fingerprint(&self) -> Option<u128> {
+        *self.fingerprint.get_or_init(|| {
+            let content = match &self.source {
+                None => (text::content_hash(&self.file()).ok()?, 0),
+                Some((language, sources)) => {
+                    (sources.fingerprint()?, language.tool().find().ok()?.fingerprint())
+                }
+            };
+            let Recipe { flags, optimised, stack, file: _ } = &self.recipe;
+            // Flags may name further sources, objects or libraries.
+            let named: Vec<_> =
+                flags.iter().flatten().map(|flag| text::content_hash(&Path::new(flag)).ok()).collect();
+            Some(text::hash_of((content, flags, named, optimised, stack)))
+        })
+    }
+
+    /// Builds the program, unless that has been tried.
+    pub fn build(&self) -> Result<(), Failure> {
+        self.runnable().map(drop)
+    }
+
+    fn runnable(&self) -> Result<&Runnable, Failure> {
+        let built = self.built.get_or_init(|| match &self.source {
+            Some((language, sources)) => build::from_source(*language, sources, &self.recipe),
+            None => build::from_executable(self.file()),
+        });
+        built.as_ref().map_err(|failure| failure.clone().of_every_test())
+    }
+}

@@ -1,0 +1,155 @@
+//! The names of the files that a program opens.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Component, Path};
+
+use super::Sources;
+use super::tokens::Token;
+use super::values::Evaluator;
+use crate::program::languages::Language;
+use crate::text::names::folded;
+
+/// A place where a source opens a file.
+pub struct Open<'a> {
+    /// The expression that names it. Empty if there is none to work out.
+    pub name: &'a [Token],
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Read,
+    Write,
+    /// In place of standard error.
+    Log,
+}
+
+impl Mode {
+    /// From the mode argument of `fopen` and its relatives.
+    pub fn of(argument: Option<&&[Token]>) -> Self {
+        let writes = |token: &Token| token.is_string() && token.text.starts_with(['w', 'a', 'x']);
+        if argument.is_some_and(|tokens| tokens.iter().any(writes)) { Self::Write } else { Self::Read }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct FileNames {
+    pub inputs: BTreeSet<String>,
+    pub outputs: BTreeSet<String>,
+    pub logs: BTreeSet<String>,
+    /// It opens a file for reading whose name could not be worked out, or lies outside its folder.
+    pub has_unknown_input: bool,
+    /// Strings that look like the names of tests' files, and may or may not be opened.
+    pub mentioned: BTreeSet<String>,
+}
+
+const MOST_MENTIONED: usize = 64;
+
+impl FileNames {
+    pub fn in_source(language: &dyn Language, sources: &Sources) -> Self {
+        // A header may hold the macro that the main file uses, or the other way round.
+        let mut tokens: Vec<Token> = Vec::new();
+        for file in sources.files.iter().rev().filter(|file| !is_library(&file.original)) {
+            let first_line = tokens.last().map_or(0, |last| last.line + 1);
+            tokens.extend(
+                file.tokens.iter().map(|token| Token { line: first_line + token.line, ..token.clone() }),
+            );
+        }
+        let mut names = Self::default();
+        let evaluator = Evaluator::new(&tokens, language.syntax());
+        for Open { name, mode } in language.opens(&tokens) {
+            match (evaluator.evaluate(name).filter(|_| !name.is_empty()), mode) {
+                (Some(values), _) => names.add(values, mode),
+                (None, Mode::Read) => names.has_unknown_input = true,
+                (None, _) => {}
+            }
+        }
+        names.inputs.retain(|name| is_input_like(name) || !names.outputs.contains(name));
+        let strings = tokens.iter().filter(|token| token.is_string()).map(|token| &token.text[..]);
+        names.mention(strings.chain(sources.files[0].name.split('.').next()), names.has_unknown_input);
+        names
+    }
+
+    pub fn in_executable(file: impl Read) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        file.take(64 << 20).read_to_end(&mut bytes)?;
+        let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+        let words = bytes.split(|byte| !is_in_name(byte)).filter(|word| word.contains(&b'.'));
+        let mut names = Self::default();
+        names.mention(words.filter_map(|word| str::from_utf8(word).ok()), false);
+        Ok(names)
+    }
+
+    fn add(&mut self, values: Vec<String>, mode: Mode) {
+        let files: Vec<_> = values.into_iter().filter(|name| !is_stream(name)).collect();
+        // One variable may name the input first, and then the answer.
+        let reuses_variable = files.len() > 1;
+        for name in files {
+            match mode {
+                Mode::Read if !stays_inside(&name) => self.has_unknown_input = true,
+                Mode::Read if is_answer_like(&name) => self.has_unknown_input |= !reuses_variable,
+                Mode::Read => drop(self.inputs.insert(name)),
+                _ if !stays_inside(&name) => {}
+                Mode::Write => drop(self.outputs.insert(name)),
+                Mode::Log => drop(self.logs.insert(name)),
+            }
+        }
+    }
+
+    /// With `joining`, a bare extension is also tried after each string that could be a name.
+    fn mention<'a>(&mut self, strings: impl Iterator<Item = &'a str>, joining: bool) {
+        let strings: BTreeSet<_> =
+            strings.filter(|text| text.len() < 100 && !text.contains(['\n', '%', '{'])).collect();
+        let is_test_file = |name: &&str| is_input_like(name) || is_answer_like(name);
+        let is_bare = |text: &&str| text.starts_with('.') && is_test_file(&&format!("a{text}")[..]);
+        let is_stem = |text: &&str| {
+            joining && !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+        };
+        let stems = strings.iter().copied().filter(is_stem);
+        let joined = stems
+            .flat_map(|stem| strings.iter().copied().filter(is_bare).map(move |end| format!("{stem}{end}")));
+        let whole =
+            strings.iter().copied().filter(is_test_file).map(|name| name.trim_start_matches('/').to_owned());
+        self.mentioned = whole.chain(joined).filter(|name| stays_inside(name)).take(MOST_MENTIONED).collect();
+    }
+}
+
+/// Its own opening of files says nothing of the program that includes it.
+fn is_library(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("testlib.h"))
+}
+
+fn is_stream(name: &str) -> bool {
+    ["", "con", "nul", "conin$", "conout$"].contains(&&folded(name)[..]) || name.starts_with("/dev/")
+}
+
+fn stays_inside(name: &str) -> bool {
+    let path = Path::new(name);
+    let is_inside = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    is_inside
+        && path.file_name().is_some()
+        && !name.ends_with('/')
+        && !name.contains('\0')
+        && name.len() < 200
+}
+
+/// The last part of a name in lower case, cut at its dot.
+fn stem_and_extension(name: &str) -> (String, String) {
+    let name = folded(name.rsplit(['/', '\\']).next().unwrap_or(name));
+    let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+    (stem.to_owned(), extension.to_owned())
+}
+
+fn is_like(name: &str, marks: &[&str]) -> bool {
+    let (stem, extension) = stem_and_extension(name);
+    !stem.is_empty() && marks.contains(&&if extension == "txt" { stem } else { extension }[..])
+}
+
+pub fn is_input_like(name: &str) -> bool {
+    is_like(name, &["inp", "in", "input"])
+}
+
+pub fn is_answer_like(name: &str) -> bool {
+    is_like(name, &["out", "ans", "output"])
+}

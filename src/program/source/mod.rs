@@ -1,0 +1,138 @@
+//! A program's source with the local files that it uses, as they are to be compiled.
+//!
+//! The compiler sees a copy, so the user's folder gets no litter, and the copy can mend what only
+//! works on Windows: UTF-16, a name in the wrong case, a path that the compiler cannot take.
+
+mod file_names;
+pub mod tokens;
+mod values;
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
+
+use self::tokens::{Token, tokenize};
+use super::Recipe;
+use super::languages::Language;
+use crate::config::paths::{self, folder_of};
+use crate::text::names::{printable, unicode};
+use crate::{os, text};
+
+const LARGEST: u64 = 64 << 20;
+
+/// The main file comes first.
+pub struct Sources {
+    pub files: Vec<SourceFile>,
+    /// False if the source uses files that cannot be told from reading it.
+    complete: bool,
+}
+
+pub struct SourceFile {
+    original: PathBuf,
+    /// Of the copy.
+    pub name: String,
+    pub text: Vec<u8>,
+    pub tokens: Vec<Token>,
+}
+
+/// A file that a source may need. One that does not exist is the system's.
+pub enum Use {
+    /// Named by a path at this place in the text, which is changed to name the copy.
+    Included {
+        path: String,
+        at: Range<usize>,
+    },
+    /// Found by its name below the main file's folder, which the copy keeps.
+    Module(String),
+    Unknown,
+}
+
+/// New text for a part of a source.
+pub type Edit = (Range<usize>, Vec<u8>);
+
+impl Sources {
+    pub fn read(language: &dyn Language, recipe: &Recipe) -> io::Result<Self> {
+        let mut main = SourceFile::read(language, recipe.file.clone(), String::new())?;
+        let stem = recipe.file.file_stem().map(unicode).filter(|stem| is_plain(stem));
+        main.name = language.main_name(stem.as_deref().unwrap_or("solution"), &main.tokens);
+        let mut sources = Self { files: vec![main], complete: true };
+        let flags = recipe.flags.iter().flatten().filter_map(|flag| flag.to_str());
+        let searched: Vec<_> =
+            flags.map(|flag| Path::new(flag.trim_start_matches("-I"))).filter(|path| path.is_dir()).collect();
+        let mut next = 0;
+        while let Some(file) = sources.files.get(next) {
+            let mut edits = language.mend(&file.tokens, &file.text);
+            for used in language.uses(file) {
+                edits.extend(sources.add(language, used, next, &searched)?);
+            }
+            edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
+            edits.into_iter().for_each(|(place, new)| drop(sources.files[next].text.splice(place, new)));
+            next += 1;
+        }
+        Ok(sources)
+    }
+
+    fn add(
+        &mut self,
+        language: &dyn Language,
+        used: Use,
+        user: usize,
+        searched: &[&Path],
+    ) -> io::Result<Option<Edit>> {
+        let [main, user] = [0, user].map(|index| folder_of(&self.files[index].original).to_owned());
+        let find = |folder: &Path, path: &str| {
+            Some(paths::find(folder, path.as_ref())).filter(|path| path.is_file())
+        };
+        match used {
+            Use::Unknown => self.complete = false,
+            Use::Module(name) => {
+                let is_new = self.files.iter().all(|file| file.name != name);
+                let found = is_new.then(|| find(&main, &name)).flatten();
+                if let Some(path) = found.filter(|path| *path != self.files[0].original) {
+                    self.files.push(SourceFile::read(language, path, name)?);
+                }
+            }
+            Use::Included { path, at } => {
+                let mut folders = [user.as_path(), &main].into_iter().chain(searched.iter().copied());
+                let Some(path) = folders.find_map(|folder| find(folder, &path)) else { return Ok(None) };
+                let real = paths::real(&path);
+                let known = self.files.iter().position(|file| paths::real(&file.original) == real);
+                let index = known.unwrap_or(self.files.len());
+                if known.is_none() {
+                    self.files.push(SourceFile::read(language, path, format!("inp2out-{index}.inc"))?);
+                }
+                return Ok(Some((at, self.files[index].name.clone().into_bytes())));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn fingerprint(&self) -> Option<u128> {
+        let contents: Vec<_> = self.files.iter().map(|file| (&file.name, &file.text)).collect();
+        self.complete.then(|| text::hash_of(contents))
+    }
+
+    /// Makes a compiler's messages speak of the user's files.
+    pub fn with_real_names(&self, messages: &str) -> String {
+        let rename = |text: String, file: &SourceFile| text.replace(&file.name, &printable(&file.original));
+        self.files.iter().fold(messages.to_owned(), rename)
+    }
+}
+
+impl SourceFile {
+    fn read(language: &dyn Language, original: PathBuf, name: String) -> io::Result<Self> {
+        let mut text = Vec::new();
+        text::copy_as_plain_text(os::open_regular(&original)?.take(LARGEST + 1), &mut text)?;
+        if original.metadata()?.len() > LARGEST {
+            return Err(io::Error::other(format!("{} is too large to be a source", printable(&original))));
+        }
+        Ok(Self { original, name, tokens: tokenize(&text, language.syntax()), text })
+    }
+}
+
+/// A name that every compiler can take.
+fn is_plain(stem: &str) -> bool {
+    !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}

@@ -1,0 +1,246 @@
+//! Works out the strings that an expression can stand for, without running it.
+//!
+//! It follows macros, constants, variables and parameters through joins and simple formats, and a
+//! variable stands for all that is ever given to its name. At anything else it gives up.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::tokens::{Kind, Syntax, Token, arguments, before, calls, follows, rest_of_line};
+
+/// `None` if they cannot be worked out.
+type Values = Option<Vec<String>>;
+
+const MOST_VALUES: usize = 32;
+const MOST_LOOKUPS: usize = 200;
+/// These pass a string through unchanged.
+#[rustfmt::skip]
+const TRANSPARENT: [&str; 27] = [
+    "(", ")", "+", "&", "::", "##", ".", "!", "std", "string", "str", "String", "from", "new", "File", "Path",
+    "Paths", "get", "of", "concat", "c_str", "data", "as_str", "to_string", "to_owned", "pathlib", "char",
+];
+/// These may change their first argument.
+const CHANGERS: [&str; 8] = ["scanf", "gets", "fgets", "strncpy", "strncat", "read", "readln", "delete"];
+
+pub struct Evaluator<'a> {
+    tokens: &'a [Token],
+    syntax: &'a Syntax,
+    lookups: Cell<usize>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(tokens: &'a [Token], syntax: &'a Syntax) -> Self {
+        Self { tokens, syntax, lookups: Cell::new(0) }
+    }
+
+    /// `expression` is a part of the evaluator's tokens.
+    pub fn evaluate(&self, expression: &[Token]) -> Values {
+        self.lookups.set(0);
+        self.values(expression)
+    }
+
+    fn values(&self, expression: &[Token]) -> Values {
+        if let Some((format, items)) = as_format(expression) {
+            return self.formatted(format, &items);
+        }
+        let mut values = vec![String::new()];
+        for (index, token) in expression.iter().enumerate() {
+            let is_quoted = before(expression, index, 1).is_some_and(|previous| previous.is("#"));
+            let part = match token.kind {
+                Kind::Text => vec![token.text.clone()],
+                Kind::Template => self.formatted(token, &[])?,
+                Kind::Word if is_quoted => {
+                    let spelled =
+                        |argument: &&[Token]| argument.iter().map(|token| &token.text[..]).collect();
+                    self.parameter(&token.text, token)?.passed.iter().map(spelled).collect()
+                }
+                Kind::Word if !token.is_any(&TRANSPARENT) => self.variable(&token.text, token)?,
+                Kind::Word
+                    if follows(expression, index + 1, &["("]) || follows(expression, index + 1, &["::"]) =>
+                {
+                    continue;
+                }
+                Kind::Word if token.is_any(&["data", "str"]) => self.variable(&token.text, token)?,
+                _ if token.is_any(&TRANSPARENT) || token.is("#") => continue,
+                _ => return None,
+            };
+            values = joined(&values, &part)?;
+        }
+        Some(values)
+    }
+
+    /// Fills `%s`, `{}` and `{name}`.
+    fn formatted(&self, format: &Token, items: &[&[Token]]) -> Values {
+        let text = format.text.replace("%s", "{}");
+        let (mut values, mut items, mut rest) = (vec![String::new()], items.iter(), &text[..]);
+        while let Some((literal, after)) = rest.split_once('{') {
+            let name;
+            (name, rest) = after.split_once('}')?;
+            let part = if name.is_empty() { self.values(items.next()?) } else { self.variable(name, format) };
+            values = joined(&joined(&values, &[literal.to_owned()])?, &part?)?;
+        }
+        joined(&values, &[rest.to_owned()]).filter(|_| !text.contains('%'))
+    }
+
+    fn variable(&self, name: &str, used: &Token) -> Values {
+        self.lookups.set(self.lookups.get() + 1);
+        if self.lookups.get() > MOST_LOOKUPS {
+            return None;
+        }
+        let mut values = Vec::new();
+        let parameter = self.parameter(name, used);
+        for argument in parameter.iter().flat_map(|parameter| &parameter.passed) {
+            values.extend(self.values(argument)?);
+        }
+        let scope = parameter.as_ref().map_or(0..self.tokens.len(), |parameter| parameter.scope.clone());
+        for index in scope.filter(|&index| self.tokens[index].is(name)) {
+            match self.change_at(index) {
+                Change::None => {}
+                Change::Set(expression) if expression.first().is_some_and(|first| first.is(name)) => {
+                    values.extend(joined(&values, &self.values(&expression[1..])?)?);
+                }
+                Change::Set(expression) => values.extend(self.values(expression)?),
+                Change::Format(format, items) => values.extend(self.formatted(format, &items)?),
+                Change::Append(expression) => values.extend(joined(&values, &self.values(expression)?)?),
+                Change::Unknown => return None,
+            }
+        }
+        // The parameter of a macro that is never used stands for nothing.
+        (parameter.is_some() || !values.is_empty()).then_some(values)
+    }
+
+    /// What happens to the variable at `index`.
+    fn change_at(&self, index: usize) -> Change<'a> {
+        let tokens = self.tokens;
+        let previous = |distance, codes: &[&str]| {
+            before(tokens, index, distance).is_some_and(|token| token.is_any(codes))
+        };
+        let is_declared = before(tokens, index, 1)
+            .is_some_and(|token| token.kind == Kind::Word && !token.is_any(&["else", "begin", "do", "then"]));
+        if previous(1, &["define"]) {
+            return Change::Set(rest_of_line(tokens, index));
+        }
+        if previous(1, &["("]) && index >= 2 {
+            let (function, items) = (&tokens[index - 2], arguments(&tokens[index - 1..]));
+            let format = items.iter().skip(1).position(|item| item[0].is_string()).map(|found| found + 1);
+            match (&function.text[..], &items[..], format) {
+                ("strcpy", [_, value], _) => return Change::Set(value),
+                ("strcat", [_, value], _) => return Change::Append(value),
+                ("sprintf" | "snprintf", _, Some(at)) => {
+                    return Change::Format(&items[at][0], items[at + 1..].to_vec());
+                }
+                _ if function.is_any(&CHANGERS) => return Change::Unknown,
+                _ => {}
+            }
+        }
+        let is_read_into = previous(1, &[">>"]) || previous(4, &["getline", "scanf"]) && previous(1, &[","]);
+        let is_edited =
+            ["append", "push_back", "push_str", "push", "insert", "erase", "pop_back", "assign", "begin"]
+                .iter()
+                .any(|method| follows(tokens, index + 1, &[".", method]));
+        // Past `[SIZE]` or `: TYPE`.
+        let rest = rest_of_line(tokens, index);
+        let has_suffix = rest.first().is_some_and(|token| token.is_any(&["[", ":"]));
+        let sign =
+            rest.iter().position(|token| !has_suffix || token.is_any(&["=", ":=", "+=", ";", ",", ")"]));
+        let Some(sign) = sign.map(|offset| index + 1 + offset).filter(|_| !is_read_into && !is_edited) else {
+            return if is_read_into || is_edited { Change::Unknown } else { Change::None };
+        };
+        let compares = self.syntax.blind_to_case && !previous(1, &["const", "var", ";"]);
+        match &tokens[sign].text[..] {
+            _ if tokens[sign].is_string() => Change::None,
+            "=" | ":=" | "+=" if rest[0].is("[") && !is_declared => Change::Unknown,
+            "=" if compares => Change::None,
+            "=" | ":=" => Change::Set(self.expression_from(sign + 1)),
+            "+=" => Change::Append(self.expression_from(sign + 1)),
+            "(" | "{" if previous(1, &["string"]) => Change::Set(self.expression_from(sign + 1)),
+            _ => Change::None,
+        }
+    }
+
+    fn expression_from(&self, start: usize) -> &'a [Token] {
+        let rest = &self.tokens[start..];
+        let mut depth = 0;
+        let length = rest.iter().take_while(|token| {
+            let ends = token.is_any(&[";", ",", "end"]) || self.syntax.by_lines && token.line > rest[0].line;
+            let goes_on = depth > 0 || !ends;
+            depth += token.nesting();
+            goes_on && depth >= 0
+        });
+        &rest[..length.count()]
+    }
+
+    /// `None` unless `name` is a parameter of the function or macro around `used`.
+    fn parameter(&self, name: &str, used: &Token) -> Option<Parameter<'a>> {
+        let tokens = self.tokens;
+        let position = tokens.iter().position(|token| std::ptr::eq(token, used))?;
+        let header = (0..position).rev().find(|&index| self.is_header(index, used))?;
+        let parameters = tokens[header + 2..].iter().take_while(|token| !token.is(")"));
+        let up_to_name: Vec<_> = parameters.clone().take_while(|token| !token.is(name)).collect();
+        if up_to_name.len() == parameters.count() {
+            return None;
+        }
+        let place = up_to_name.iter().filter(|token| token.is_any(&[",", ";"])).count();
+        let function = [&tokens[header].text[..]];
+        let uses = calls(tokens, &function).filter(|&(index, _)| !self.is_header(index, &tokens[index]));
+        let passed = uses.filter_map(|(index, _)| arguments(&tokens[index + 1..]).get(place).copied());
+        // One that is passed by name reads as an assignment.
+        let (by_name, passed): (Vec<_>, _) = passed.partition(|argument| follows(argument, 1, &["="]));
+        Some(Parameter { passed, scope: if by_name.is_empty() { header..position } else { 0..tokens.len() } })
+    }
+
+    /// Tells whether the name of a function or macro that could hold `used` is at `index`.
+    fn is_header(&self, index: usize, used: &Token) -> bool {
+        let tokens = self.tokens;
+        if tokens[index].kind != Kind::Word || !follows(tokens, index + 1, &["("]) {
+            return false;
+        }
+        match before(tokens, index, 1) {
+            Some(keyword) if keyword.is("define") => keyword.line == used.line,
+            Some(keyword) if keyword.is_any(&["def", "fn", "procedure", "function"]) => true,
+            _ if tokens[index].is_any(&["if", "while", "for", "switch", "catch", "try"]) => false,
+            _ => {
+                let close = tokens[index..].iter().position(|token| token.is(")"));
+                close
+                    .and_then(|close| tokens.get(index + close + 1))
+                    .is_some_and(|next| next.is_any(&["{", "throws"]))
+            }
+        }
+    }
+}
+
+struct Parameter<'a> {
+    /// By each call.
+    passed: Vec<&'a [Token]>,
+    /// Where it may be changed.
+    scope: Range<usize>,
+}
+
+enum Change<'a> {
+    None,
+    Set(&'a [Token]),
+    Format(&'a Token, Vec<&'a [Token]>),
+    Append(&'a [Token]),
+    Unknown,
+}
+
+/// The format and its items, of `"%s" % x`, `"{}".format(x)` or `format!("{}", x)`.
+fn as_format(expression: &[Token]) -> Option<(&Token, Vec<&[Token]>)> {
+    match expression {
+        [format, sign, rest @ ..] if format.is_string() && sign.is("%") => Some((format, vec![rest])),
+        [format, rest @ ..] if format.is_string() && follows(rest, 0, &[".", "format", "("]) => {
+            Some((format, arguments(&rest[2..])))
+        }
+        _ if follows(expression, 0, &["format", "!", "("]) => {
+            let items = arguments(&expression[2..]);
+            Some((items.first()?.first()?, items[1..].to_vec()))
+        }
+        _ => None,
+    }
+}
+
+fn joined(starts: &[String], ends: &[String]) -> Values {
+    let all = starts.iter().flat_map(|start| ends.iter().map(move |end| format!("{start}{end}")));
+    let all: Vec<_> = all.take(MOST_VALUES + 1).collect();
+    (all.len() <= MOST_VALUES && all.iter().all(|value| value.len() < 4096)).then_some(all)
+}

@@ -1,0 +1,150 @@
+//! The user's program as a solver: gives it the input where it looks, and finds what it answered.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::Input;
+use crate::os::{Limits, Usage};
+use crate::outcome::{Failure, Status};
+use crate::program::{Program, Ran, Scratch, is_answer_like, is_input_like};
+use crate::suite::TestSet;
+use crate::text::names::{folded, printable, unicode};
+use crate::text::{self, hash_of};
+
+pub struct Solution {
+    pub program: Arc<Program>,
+    /// As the user gave them. They overrule what the source says.
+    input_file: Option<String>,
+    output_file: Option<String>,
+}
+
+impl Solution {
+    pub fn new(program: Arc<Program>, set: &TestSet) -> Result<Self> {
+        let keys = &set.problem.keys;
+        let [input_file, output_file] =
+            [&keys.input_file, &keys.output_file].map(|name| name.clone().map(|name| name.0));
+        let solution = Self { program, input_file, output_file };
+        solution.check_is_one_problem(set)?;
+        Ok(solution)
+    }
+
+    /// The input's names that are certain.
+    fn input_names(&self) -> impl Iterator<Item = &String> {
+        self.input_file.iter().chain(&self.program.file_names.inputs)
+    }
+
+    fn check_is_one_problem(&self, set: &TestSet) -> Result<()> {
+        let names = || set.tests.iter().filter_map(|test| test.below.file_name());
+        let is_opened =
+            |name: &&std::ffi::OsStr| self.input_names().any(|opened| folded(opened) == folded(name));
+        let takes_all = set.problem.keys.files.as_ref().is_some_and(|glob| glob.is_star());
+        if let (Some(own), Some(other), false) =
+            (names().find(is_opened), names().find(|name| !is_opened(name)), takes_all)
+        {
+            let (program, dir) = (printable(self.program.file()), printable(&set.problem.dir));
+            let (own, other) = (printable(own), printable(other));
+            bail!(
+                "{program} opens {own}, but {dir} also holds {other}, which looks like another problem's; \
+                 take this problem's inputs with --files '{own}', or all of them with --files '*'"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn fingerprint(&self) -> Option<u128> {
+        Some(hash_of((self.program.fingerprint()?, &self.input_file, &self.output_file)))
+    }
+
+    pub fn solve(&self, input: Input, answer: &mut dyn Write, limits: Limits) -> Result<Usage, Failure> {
+        self.program.build()?;
+        let mut scratch = Scratch::new(limits.output + 2 * input.size)?;
+        scratch.set_stdin(|file| text::copy_as_plain_text(input.text.reader()?, file).map(drop))?;
+        let (names, stdin) = (self.names_to_provide(input), scratch.stdin().to_owned());
+        scratch.provide(&names, |file| io::copy(&mut File::open(stdin)?, file).map(drop))?;
+        for name in self.output_file.iter().chain(&self.program.file_names.outputs) {
+            scratch.make_way_for(name.as_ref())?;
+        }
+
+        let ran = self.program.run(&mut scratch, &[], limits)?;
+        let (usage, got_input) =
+            (ran.usage, ran.read_stdin || names.iter().any(|name| scratch.was_read(name)));
+        let found =
+            self.find_answer(&scratch, ran, got_input).map_err(|failure| failure.having_used(usage))?;
+        text::copy_with_lf(File::open(found)?, answer)?;
+        Ok(usage)
+    }
+
+    fn names_to_provide(&self, input: Input) -> Vec<PathBuf> {
+        let found = &self.program.file_names;
+        let mentioned = found.mentioned.iter().filter(|name| is_input_like(name));
+        let mut names: BTreeSet<_> = self.input_names().chain(mentioned).cloned().collect();
+        if found.has_unknown_input || self.program.is_executable() {
+            let own = unicode(input.name);
+            names.extend([own.to_lowercase(), own.to_uppercase(), own]);
+        }
+        names.into_iter().map(PathBuf::from).collect()
+    }
+
+    fn find_answer(&self, scratch: &Scratch, ran: Ran, got_input: bool) -> Result<PathBuf, Failure> {
+        let (found, files) = (&self.program.file_names, scratch.files());
+        let name_of = |path: &Path| path.strip_prefix(scratch.folder()).map(unicode).unwrap_or_default();
+        let has_printed = scratch.stdout().metadata()?.len() > 0;
+        let is_aside =
+            |name: &str| found.logs.contains(name) || is_input_like(name) || has_printed && is_log_like(name);
+        let new = files.iter().filter(|(path, is_provided)| !is_provided && !is_aside(&name_of(path)));
+        let mut written: Vec<_> = new.map(|(path, _)| path).collect();
+
+        let may_have_missed_input = match self.program.is_executable() {
+            true => !written.is_empty() && !found.mentioned.iter().any(|name| is_input_like(name)),
+            false => found.has_unknown_input,
+        };
+        if may_have_missed_input && !got_input && self.input_file.is_none() {
+            let mut failure = ran.successful().err().unwrap_or_else(|| Failure::new(Status::NoOutput, ""));
+            failure.message = format!("{MISSED_INPUT}\n{}", failure.message).trim_end().to_owned();
+            return Err(failure);
+        }
+        ran.successful()?;
+
+        let no_output = |message: String| Err(Failure::new(Status::NoOutput, message));
+        if let Some(wanted) = &self.output_file {
+            let twins =
+                files.iter().map(|(path, _)| path).filter(|path| folded(name_of(path)) == folded(wanted));
+            return match twins.min_by_key(|path| name_of(path) != *wanted) {
+                Some(path) => Ok(path.clone()),
+                None => {
+                    no_output(format!("it wrote no {}, the file that --output-file names", printable(wanted)))
+                }
+            };
+        }
+        if written.iter().any(|path| is_answer_like(&name_of(path))) {
+            written.retain(|path| is_answer_like(&name_of(path)));
+        }
+        match (&written[..], found.outputs.first()) {
+            ([], Some(expected)) if !has_printed && !got_input => {
+                no_output(format!("it read nothing, printed nothing, and wrote no {}", printable(expected)))
+            }
+            ([], _) => Ok(scratch.stdout().to_owned()),
+            ([only], _) => Ok(only.to_path_buf()),
+            (several, _) => {
+                let names: Vec<_> = several.iter().take(5).map(|path| printable(name_of(path))).collect();
+                no_output(format!(
+                    "it wrote several files ({}); name the answer with --output-file",
+                    names.join(", ")
+                ))
+            }
+        }
+    }
+}
+
+const MISSED_INPUT: &str = "it opens a file whose name could not be worked out, and left standard input unread, \
+    so it may not have seen the test; name that file with --input-file";
+
+fn is_log_like(name: &str) -> bool {
+    let name = folded(name);
+    name.ends_with(".log") || name.ends_with(".err") || name.starts_with("debug")
+}
