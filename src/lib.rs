@@ -12,6 +12,8 @@ mod batch;
 mod cli;
 mod commands;
 mod config;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod interrupt;
 mod os;
 mod outcome;
@@ -21,7 +23,9 @@ mod report;
 mod roles;
 mod simd;
 mod suite;
+mod survey;
 mod text;
+mod themis;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -13,6 +13,10 @@ pub enum Status {
     Created,
     Updated,
     Unchanged,
+    Ok,
+    Unverified,
+    WrongAnswer,
+    MissingAnswer,
     InvalidInput,
     CompileError,
     Crashed,
@@ -20,6 +24,7 @@ pub enum Status {
     MemoryLimit,
     OutputLimit,
     NoOutput,
+    CheckerError,
     IoError,
 }
 
@@ -29,6 +34,10 @@ impl Status {
             Self::Created => "created",
             Self::Updated => "updated",
             Self::Unchanged => "unchanged",
+            Self::Ok => "ok",
+            Self::Unverified => "unverified",
+            Self::WrongAnswer => "wrong-answer",
+            Self::MissingAnswer => "missing-answer",
             Self::InvalidInput => "invalid-input",
             Self::CompileError => "compile-error",
             Self::Crashed => "crashed",
@@ -36,12 +45,13 @@ impl Status {
             Self::MemoryLimit => "memory-limit",
             Self::OutputLimit => "output-limit",
             Self::NoOutput => "no-output",
+            Self::CheckerError => "checker-error",
             Self::IoError => "io-error",
         }
     }
 
     pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Created | Self::Updated | Self::Unchanged)
+        !matches!(self, Self::Created | Self::Updated | Self::Unchanged | Self::Ok | Self::Unverified)
     }
 }
 
@@ -119,6 +129,10 @@ impl Outcome {
             cached: false,
             is_common: false,
         }
+    }
+
+    pub fn about(self, answer: impl AsRef<Path>) -> Self {
+        Self { output: Some(answer.as_ref().to_owned()), ..self }
     }
 }
 

@@ -14,7 +14,6 @@ use crate::problems::ProblemType;
 /// With no command, inp2out runs every problem in config.toml.
 #[derive(Parser)]
 #[command(name = "inp2out", version, after_help = EXAMPLES, args_override_self = true)]
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Command {
     /// Write the answer of every test
     Run(Run),
@@ -28,6 +27,18 @@ pub enum Command {
         #[command(flatten)]
         loudness: Loudness,
     },
+    /// Tell whether the inputs are legal and the answers right; change nothing
+    Check(Audit),
+    /// Write a config for the problems found under a folder
+    Init {
+        #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
+        dir: PathBuf,
+        /// Print the config, and store nothing
+        #[arg(short = 'n', long)]
+        dry_run: bool,
+        #[command(flatten)]
+        loudness: Loudness,
+    },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -37,7 +48,8 @@ Examples:
   inp2out                                  Every problem in config.toml
   inp2out run SUM -s sum.cpp               One folder and its solution, with no config
   inp2out run SUM -s sum.cpp --in-place    The same, with each answer beside its input
-  inp2out run mazes --type robot           A built-in solver";
+  inp2out run mazes --type robot           A built-in solver
+  inp2out init && inp2out check            Find the wrong answers in an archive";
 
 #[derive(Args)]
 pub struct Run {
@@ -47,11 +59,23 @@ pub struct Run {
     /// Do the work and report it, but store nothing
     #[arg(short = 'n', long)]
     pub dry_run: bool,
-    /// Replace an answer even if it differs only in line ends or trailing blanks
+    /// Replace an answer even if the checker accepts it, or it differs only in blanks
     #[arg(long)]
     pub force: bool,
     /// Run every test again, even if nothing has changed
     #[arg(long)]
+    pub no_cache: bool,
+    #[command(flatten)]
+    pub batch: Batch,
+    #[command(flatten)]
+    pub tests: Tests,
+}
+
+/// For the commands that only read tests.
+#[derive(Args)]
+pub struct Audit {
+    /// Always so: a verdict is never taken from the cache
+    #[arg(long, hide = true)]
     pub no_cache: bool,
     #[command(flatten)]
     pub batch: Batch,

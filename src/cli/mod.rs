@@ -82,6 +82,12 @@ fn execute(command: Command) -> Result<Verdict> {
             os::exit_on_interrupt();
             commands::solve::solve(kind, file.as_deref())
         }
+        Command::Check(audit) => commands::check::check(&settings(audit.tests, audit.batch)?),
+        Command::Init { dir, dry_run, loudness } => {
+            Console::set_up(false, verbosity(loudness));
+            os::catch_interrupts();
+            commands::init::init(&dir, dry_run)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "inp2out", &mut script);

@@ -8,8 +8,8 @@ use log::warn;
 use super::run::Options;
 use crate::outcome::{Failure, Outcome, Status};
 use crate::report::{Record, Subject, by_problem, terminal};
-use crate::roles::{self, Roles};
-use crate::suite::{Backups, Cache, Place, Store, Test, TestSet};
+use crate::roles::{self, Checker, Input, Roles};
+use crate::suite::{Backups, Cache, Checking, Place, Store, Test, TestSet};
 use crate::text::names::{counted, printable};
 use crate::text::{self, Readable};
 
@@ -27,14 +27,16 @@ pub struct Answering<'a> {
 impl<'a> Answering<'a> {
     /// Builds the programs that are sure to be needed. The others are built if a test has changed.
     pub fn prepare(sets: &[TestSet], roles: &'a [Roles], state: &Path, options: &'a Options) -> Self {
-        let cache =
-            |(set, roles): (_, &Roles)| Some(Cache::load(state, set, options.place, roles.fingerprint()?));
+        let kind = |set: &TestSet| set.problem.keys.kind.map(|kind| kind.to_string());
+        let cache = |(set, roles): (_, &Roles)| {
+            Some(Cache::load(state, set, options.place, (roles.fingerprint()?, kind(set), set.limits(None))))
+        };
         let caches: Vec<_> = sets.iter().zip(roles).map(cache).collect();
         let store = Store::new(options.place, Backups::under(state), options.force, options.dry_run);
         let answering = Self { options, roles, caches, store, disagreeing: 0.into(), empty: 0.into() };
         let is_new = |&index: &usize| !answering.trusted_cache(index).is_some_and(Cache::knows_maker);
         roles::build_all(
-            (0..sets.len()).filter(is_new).filter_map(|index| Some(&roles[index].solution()?.program)),
+            (0..sets.len()).filter(is_new).flat_map(|index| roles[index].programs_for_answering()),
         );
         answering
     }
@@ -49,9 +51,11 @@ impl<'a> Answering<'a> {
 
     pub fn answer(&self, Subject { set, set_index, test }: Subject) -> Result<Outcome, Failure> {
         let (roles, stored) = (&self.roles[set_index], test.answer(self.options.place));
-        let done = |status| Outcome { output: Some(stored.path.clone()), ..Outcome::new(status) };
+        let done = |status| Outcome::new(status).about(stored);
+        let (input, limits) = (Input::from(test), set.limits(Some(test)));
         let cache = self.caches[set_index].as_ref();
-        let input_hash = cache.map(|_| text::content_hash(test)).transpose()?;
+        let input_hash =
+            cache.map(|_| text::content_hash(test).map(|hash| text::hash_of((hash, limits)))).transpose()?;
         if self
             .trusted_cache(set_index)
             .zip(input_hash)
@@ -61,16 +65,45 @@ impl<'a> Answering<'a> {
             return Ok(Outcome { cached: true, ..done(Status::Unchanged) });
         }
 
+        if let Some(validator) = roles.own_validator() {
+            validator.require_legal(input)?;
+        }
         let mut draft = self.store.draft(test);
         let solver = roles.solver.as_ref().expect("only solvable problems are answered");
-        let usage = solver.solve(test.into(), &mut draft, roles.limits)?;
+        let usage = solver.solve(input, &mut draft, limits)?;
+        if let Some((kind, usage)) = set.problem.keys.kind.zip(usage) {
+            Checker::Type(kind)
+                .require_right(input, &draft, &draft)
+                .map_err(|failure| failure.having_used(usage))?;
+        }
         self.compare_with_beside(test, &draft);
         self.empty.fetch_add((usage.is_some() && draft.is_empty()).into(), Relaxed);
-        let status = self.store.save(set, test, draft)?;
+        let status = match self.keeps_stored(set, test, &roles.checker, &draft)? {
+            true => Status::Unchanged,
+            false => self.store.save(set, test, draft)?,
+        };
         if let Some((cache, hash)) = cache.zip(input_hash).filter(|_| !self.options.dry_run) {
             cache.remember(test, hash);
         }
         Ok(Outcome { usage, ..done(status) })
+    }
+
+    /// The user's answer stays if the problem's checker takes it, however the new one differs.
+    fn keeps_stored(
+        &self,
+        set: &TestSet,
+        test: &Test,
+        checker: &Checker,
+        new: &dyn Readable,
+    ) -> Result<bool, Failure> {
+        let Options { place, force, .. } = *self.options;
+        let stored = test.answer(place);
+        if place == Place::Out || force || matches!(set.checking(), Checking::Default) {
+            return Ok(false);
+        }
+        // The store deals with an answer that is missing, unreadable or the same.
+        let same = stored.reader().and_then(|old| text::same_but_for_line_ends(old, new.reader()?));
+        Ok(matches!(same, Ok(false)) && checker.rejection(test.into(), stored, new)?.is_none())
     }
 
     fn compare_with_beside(&self, test: &Test, new: &dyn Readable) {
@@ -102,12 +135,12 @@ impl<'a> Answering<'a> {
 fn warn_of_slow_tests(set: &TestSet, records: &[Record]) {
     let solved = records.iter().filter(|record| !record.outcome.status.is_failure());
     let times = solved.filter_map(|record| Some((record.outcome.usage?.cpu, record.subject.test)));
-    let slow: Vec<_> = times.filter(|(cpu, _)| *cpu > set.time_limit()).collect();
+    let slow: Vec<_> = times.filter(|(cpu, test)| *cpu > set.time_limit(Some(test))).collect();
     if let Some((cpu, test)) = slow.iter().max_by_key(|(cpu, _)| cpu) {
         warn!(
             "{}: the solution passes the time limit of {} s on {}, and takes {} on {}",
             printable(&set.problem.name),
-            set.time_limit().as_secs_f64(),
+            set.time_limit(Some(test)).as_secs_f64(),
             counted(slow.len(), "test"),
             terminal::duration(*cpu),
             printable(&test.input)

@@ -1,6 +1,9 @@
 //! One file per command, and the loop over tests that they share.
 
 mod answering;
+pub mod check;
+mod findings;
+pub mod init;
 pub mod run;
 pub mod solve;
 
@@ -10,8 +13,9 @@ use std::time::Instant;
 use crate::batch::{self, Shard};
 use crate::config::{Config, Keys};
 use crate::outcome::{Failure, Outcome};
-use crate::report::{Progress, Record, Subject};
-use crate::suite::TestSet;
+use crate::report::{Progress, Record, Subject, Summary};
+use crate::suite::{Place, TestSet};
+use crate::text::names::{listed, printable};
 
 /// How a command that did its work ended. One that could not start returns an error.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,8 +63,33 @@ impl Settings {
     ) -> Vec<Record<'a>> {
         let sizes: Vec<_> = subjects.iter().map(|subject| subject.test.size.unwrap_or(0)).collect();
         let progress = Progress::start(subjects);
-        let work = |index| work(subjects[index]).unwrap_or_else(Outcome::from);
+        let work = |index| {
+            let subject: Subject = subjects[index];
+            subject.test.require_usable().and_then(|()| work(subject)).unwrap_or_else(Outcome::from)
+        };
         batch::run(&sizes, self.fail_fast, work, |index, outcome| progress.record(index, outcome));
         progress.finish()
+    }
+
+    fn summary<'a>(
+        &self,
+        subjects: &[Subject],
+        records: &'a [Record<'a>],
+        backups: Option<PathBuf>,
+    ) -> Summary<'a> {
+        Summary { records, not_run: subjects.len() - records.len(), wall: self.started.elapsed(), backups }
+    }
+}
+
+/// Says where the stored answers were read.
+fn answer_places(sets: &[TestSet]) -> String {
+    let in_out: Vec<_> =
+        sets.iter().filter(|set| set.answers == Place::Out).map(|set| printable(&set.out)).collect();
+    match in_out.len() {
+        0 => "The answers were read from beside the inputs\n".into(),
+        count if count == sets.len() => format!("The answers were read from {}\n", listed(in_out)),
+        _ => {
+            format!("The answers were read from {}, and the others from beside the inputs\n", listed(in_out))
+        }
     }
 }

@@ -6,7 +6,7 @@ use log::warn;
 use super::answering::Answering;
 use super::{Settings, Verdict};
 use crate::outcome::Status;
-use crate::report::{Record, Summary, by_problem, console, terminal, timing};
+use crate::report::{Record, by_problem, console, terminal, timing};
 use crate::roles::{Programs, Roles};
 use crate::suite::{self, Place, TestSet};
 use crate::text::names::printable;
@@ -22,8 +22,7 @@ pub fn run(settings: &Settings, options: &Options) -> Result<Verdict> {
     let sets = solvable(settings.test_sets()?)?;
     let log_name = timing::file_name(settings.shard);
     suite::check_writes(&sets, options.place, &settings.config, &log_name)?;
-    let mut programs = Programs::default();
-    let roles = sets.iter().map(|set| Roles::of(set, &mut programs)).collect::<Result<Vec<_>>>()?;
+    let roles = Roles::of_all(&sets, &mut Programs::default())?;
     if !options.dry_run {
         suite::remove_leftovers(&sets);
     }
@@ -40,13 +39,7 @@ pub fn run(settings: &Settings, options: &Options) -> Result<Verdict> {
             logged = false;
         }
     }
-    let backups = answering.backups().folder();
-    let summary = Summary {
-        records: &records,
-        not_run: subjects.len() - records.len(),
-        wall: settings.started.elapsed(),
-        backups: backups.as_deref(),
-    };
+    let summary = settings.summary(&subjects, &records, answering.backups().folder());
     summary.show(|| {
         let table = terminal::results(&records, &[Status::Created, Status::Updated, Status::Unchanged]);
         table + &whereabouts(&records, settings, options, &log_name)

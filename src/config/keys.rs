@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use clap::ValueHint;
-use clap::builder::{PossibleValue, TypedValueParser};
+use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use serde::Deserialize;
 
-use super::ProgramKey;
 use super::paths::WrittenPath;
 use super::values::{Extension, Glob, Mebibytes, PlainName, Seconds, number, parsed};
+use super::{CheckerKey, ProgramKey};
 use crate::problems::ProblemType;
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
@@ -26,6 +26,15 @@ pub struct Keys {
     /// Your own solver: a source (C++, C, Pascal, Python, Java, Rust) or an executable
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     pub solution: Option<ProgramKey>,
+
+    /// A program, or lines, words, lines-ignore-case, words-ignore-case, bytes or float:1e-6
+    /// [default: the type's, else Themis settings, else lines]
+    #[arg(long, value_parser = OsStringValueParser::new().try_map(CheckerKey::from_flag))]
+    pub checker: Option<CheckerKey>,
+
+    /// A program that reads an input, and exits with 0 or 42 if it is legal [default: the type's]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub validator: Option<ProgramKey>,
 
     /// The problem's folder under OUT [default: the name of its folder]
     #[arg(long)]
@@ -81,7 +90,13 @@ pub struct Keys {
 impl Keys {
     /// Makes the paths of programs start from `base`, the config's folder.
     pub(super) fn settle(&mut self, base: &Path) -> Result<(), String> {
-        self.solution.iter_mut().try_for_each(|program| program.settle(base))
+        for program in [&mut self.solution, &mut self.validator].into_iter().flatten() {
+            if program.protocol.is_some() {
+                return Err("only a checker has a `protocol`".into());
+            }
+            program.settle(base)?;
+        }
+        self.checker.as_mut().map_or(Ok(()), |checker| checker.settle(base))
     }
 
     /// These keys, with each of `flags` that is set in its place.
@@ -94,6 +109,8 @@ impl Keys {
             input_ext: flags.input_ext.or(self.input_ext),
             output_ext: flags.output_ext.or(self.output_ext),
             solution: flags.solution.or(self.solution),
+            checker: flags.checker.or(self.checker),
+            validator: flags.validator.or(self.validator),
             input_file: flags.input_file.or(self.input_file),
             output_file: flags.output_file.or(self.output_file),
             timeout: flags.timeout.or(self.timeout),

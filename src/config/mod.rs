@@ -1,5 +1,6 @@
 //! From `config.toml` and flags to the problems that a command works on.
 
+mod checker;
 mod file;
 mod keys;
 pub mod paths;
@@ -13,10 +14,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use checker::{CheckerKey, Protocol};
+#[cfg(fuzzing)]
+pub use file::parse;
 pub use keys::{Keys, ProblemTypeParser};
-pub use problem::Problem;
+pub use problem::{Problem, default_name};
 pub use program::ProgramKey;
-pub use values::Extension;
+pub use values::{Extension, Glob};
 
 pub const DEFAULT_FILE: &str = "config.toml";
 

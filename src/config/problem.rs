@@ -73,7 +73,7 @@ impl Problem {
 }
 
 /// The last part of the folder, or the one before a last part that says nothing.
-fn default_name(dir: &Path, real_dir: &Path) -> String {
+pub fn default_name(dir: &Path, real_dir: &Path) -> String {
     let telling = |dir: &Path| {
         let is_plain = matches!(folded(dir.file_name()?).as_str(), "test" | "tests");
         if is_plain { dir.parent()?.file_name() } else { dir.file_name() }.map(unicode)

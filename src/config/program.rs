@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess};
 
+use super::Protocol;
 use super::paths::{self, WrittenPath};
 
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub struct ProgramKey {
     /// From the working folder, once the config is loaded.
     pub file: PathBuf,
     pub flags: Option<Vec<OsString>>,
+    /// Only for a checker.
+    pub protocol: Option<Protocol>,
 }
 
 #[derive(Deserialize)]
@@ -22,6 +25,7 @@ pub struct ProgramKey {
 struct Table {
     file: String,
     flags: Option<Vec<String>>,
+    protocol: Option<Protocol>,
 }
 
 impl ProgramKey {
@@ -45,7 +49,7 @@ impl ProgramKey {
 
 impl From<OsString> for ProgramKey {
     fn from(path: OsString) -> Self {
-        Self { file: paths::find(Path::new(""), path.as_ref()), flags: None }
+        Self { file: paths::find(Path::new(""), path.as_ref()), flags: None, protocol: None }
     }
 }
 
@@ -65,13 +69,14 @@ impl<'de> de::Visitor<'de> for PathOrTable {
     }
 
     fn visit_str<E: de::Error>(self, path: &str) -> Result<ProgramKey, E> {
-        Ok(ProgramKey { file: path.into(), flags: None })
+        Ok(ProgramKey { file: path.into(), flags: None, protocol: None })
     }
 
     fn visit_map<M: MapAccess<'de>>(self, table: M) -> Result<ProgramKey, M::Error> {
-        let Table { file, flags } = Table::deserialize(MapAccessDeserializer::new(table))?;
+        let Table { file, flags, protocol } = Table::deserialize(MapAccessDeserializer::new(table))?;
         Ok(ProgramKey {
             file: file.into(),
+            protocol,
             flags: flags.map(|flags| flags.into_iter().map(Into::into).collect()),
         })
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Deserializer};
 
-use crate::text::names::{folded, printable, with_slashes};
+use crate::text::names::{folded, is_plain, printable, with_slashes};
 
 /// Reads a config string as its flag would be read.
 pub fn parsed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
@@ -67,8 +67,7 @@ impl FromStr for PlainName {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
-        if name.trim_matches(['.', ' ']).is_empty() || name.contains(['/', '\\', '\0']) || has_drive {
+        if !is_plain(name) {
             return Err(format!(
                 "expected a plain name, with no `/`, `\\` or drive, found `{}`",
                 printable(name)

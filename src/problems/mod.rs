@@ -11,9 +11,12 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::str::FromStr;
 
-use crate::text::{Error, Scanner, names};
+use crate::text::{Error, Layout, Scanner, Words, names};
 
 const TYPES: &[&dyn Rules] = &[&checkers::Checkers, &bishop::Bishop, &robot::Robot];
+
+/// The bytes that tell one type's input from another's.
+const HEAD: usize = 96;
 
 /// What a problem type provides.
 trait Rules: Sync {
@@ -23,6 +26,14 @@ trait Rules: Sync {
     fn resembles(&self, header: &str, second_line: &str) -> bool;
 
     fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error>;
+
+    /// Holds an input to the contest's limits, which are tighter than the solver's.
+    fn validate(&self, input: &mut Scanner) -> Result<(), Error>;
+
+    fn layout(&self) -> Layout;
+
+    /// Why `answer` is wrong, if it is.
+    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error>;
 }
 
 /// A built-in problem type: `checkers`, `bishop` or `robot`. Get one by parsing its name.
@@ -45,13 +56,32 @@ impl ProblemType {
         Ok(answer.flush()?)
     }
 
+    pub(crate) fn validate(self, input: impl Read) -> Result<(), Error> {
+        self.read(input, |input| self.0.validate(input))
+    }
+
+    pub(crate) fn layout(self) -> Layout {
+        self.0.layout()
+    }
+
+    /// Why `answer` is wrong, if it is. An error is about the input.
+    pub(crate) fn verify(self, input: impl Read, answer: impl Read) -> Result<Option<String>, Error> {
+        self.read(input, |input| self.0.verify(input, &mut Words::new(answer)?))
+    }
+
+    /// The type that an input starts like.
+    pub(crate) fn guess(input: impl Read) -> Option<Self> {
+        let mut input = Scanner::new(input).ok()?;
+        let head = input.upcoming(HEAD).ok()?;
+        Self::resembling(&head[..head.len().min(HEAD)])
+    }
+
     /// Runs `parse`; if it fails on what looks like another type's input, the error says so.
     fn read<T>(
         self,
         input: impl Read,
         parse: impl FnOnce(&mut Scanner) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        const HEAD: usize = 96;
         let mut input = Scanner::new(input)?;
         let head = input.upcoming(1)?;
         let head = head[..head.len().min(HEAD)].to_vec();

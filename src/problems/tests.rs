@@ -23,6 +23,11 @@ pub fn solve(kind: &str, input: impl AsRef<[u8]>) -> Result<String, String> {
     solve_from(kind, input.as_ref())
 }
 
+/// Why the type's checker rejects `answer`, if it does.
+pub fn fault(kind: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Option<String> {
+    kind.parse::<ProblemType>().unwrap().verify(input.as_ref(), answer.as_ref()).unwrap()
+}
+
 pub fn grid_text(header: &str, rows: &[Vec<u8>]) -> Vec<u8> {
     [header.as_bytes(), b"\n", &rows.join(&b'\n'), b"\n"].concat()
 }
@@ -129,5 +134,38 @@ fn a_bad_cell_is_found_in_every_column() {
         row[column] = b'/';
         let error = solve("robot", grid_text("130 1", &[row])).unwrap_err();
         assert!(error.starts_with(&format!("line 2, column {}:", column + 1)), "{error}");
+    }
+}
+
+#[test]
+fn checkers_take_any_form_of_a_right_answer_and_nothing_more() {
+    for (kind, input, answer) in SAMPLES {
+        for form in [answer.replace('\n', " \r\n\r\n"), format!("\u{FEFF}{}\x1A", answer.trim_end())] {
+            assert_eq!(fault(kind, input, form), None);
+        }
+        for wrong in [vec![], vec![0xFF, 0, 1], answer.repeat(2).into(), format!("0{answer}").into()] {
+            assert!(fault(kind, input, &wrong).is_some(), "{kind} {wrong:?}");
+        }
+        for endless in [b'1', 0] {
+            let kind: ProblemType = kind.parse().unwrap();
+            assert!(
+                kind.verify(input.as_bytes(), answer.as_bytes().chain(io::repeat(endless)))
+                    .unwrap()
+                    .is_some()
+            );
+        }
+    }
+}
+
+#[test]
+fn untidy_forms_are_named_but_for_line_ends_and_final_blanks() {
+    for (kind, clean, _) in SAMPLES {
+        let layout = kind.parse::<ProblemType>().unwrap().layout();
+        let found = |text: String| {
+            crate::text::untidiness(&text.as_bytes(), layout).unwrap().into_keys().collect::<Vec<_>>()
+        };
+        assert_eq!(found(clean.replace('\n', " \t\r\n") + "\x1A"), [""; 0]);
+        assert_eq!(found(format!("\u{FEFF}\n {}", clean.trim_end())).len(), 4);
+        assert_eq!(found(clean.to_lowercase()).is_empty(), kind == "robot");
     }
 }

@@ -45,6 +45,10 @@ pub struct Program {
     built: OnceLock<Result<Runnable, Failure>>,
 }
 
+pub fn is_source(file: &Path) -> bool {
+    languages::of(file).is_some()
+}
+
 impl Program {
     /// Reads the program, and what it includes. It is built when it is first needed.
     pub fn load(recipe: Recipe) -> Result<Self> {
@@ -67,6 +71,11 @@ impl Program {
 
     pub fn is_executable(&self) -> bool {
         self.source.is_none()
+    }
+
+    /// Tells whether the source looks at its command line. `None` for an executable.
+    pub fn reads_arguments(&self) -> Option<bool> {
+        self.source.as_ref().map(|(_, sources)| sources.reads_arguments())
     }
 
     /// Changes whenever what the program does could. `None` if that cannot be told.

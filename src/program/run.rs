@@ -69,7 +69,7 @@ impl Ran {
     }
 }
 
-fn last_lines(stderr: &Excerpt) -> String {
+pub(super) fn last_lines(stderr: &Excerpt) -> String {
     const LINES: usize = 6;
     let text = stderr.tail();
     let lines: Vec<_> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();

@@ -96,6 +96,13 @@ impl Scratch {
         accessed.is_ok_and(|time| time > SystemTime::UNIX_EPOCH + LONG_AGO + Duration::from_secs(86_400))
     }
 
+    /// The last lines on standard output.
+    pub fn last_printed(&self) -> io::Result<String> {
+        let mut printed = os::Excerpt::default();
+        io::copy(&mut File::open(&self.stdout)?, &mut printed)?;
+        Ok(super::run::last_lines(&printed))
+    }
+
     /// Every file in the folder, with whether it was provided.
     pub fn files(&self) -> Vec<(PathBuf, bool)> {
         let entries = walkdir::WalkDir::new(&self.folder).min_depth(1).sort_by_file_name().into_iter();

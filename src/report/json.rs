@@ -59,7 +59,7 @@ pub fn summary(summary: &Summary) {
         total: summary.records.len(),
         failed: summary.failed(),
         wall_ms: milliseconds(summary.wall),
-        replaced: summary.backups.map(with_slashes),
+        replaced: summary.backups.as_deref().map(with_slashes),
     });
 }
 

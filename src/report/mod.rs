@@ -6,7 +6,7 @@ pub mod terminal;
 pub mod timing;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -95,7 +95,7 @@ pub struct Summary<'a> {
     /// Tests that an interruption or `--fail-fast` kept from running.
     pub not_run: usize,
     pub wall: Duration,
-    pub backups: Option<&'a Path>,
+    pub backups: Option<PathBuf>,
 }
 
 impl Summary<'_> {

@@ -19,14 +19,18 @@ const HEADING: Style = Style::new().bold();
 
 fn style_of(status: Status) -> Style {
     match status {
-        Status::Updated => NOTABLE,
+        Status::Updated | Status::Unverified => NOTABLE,
         _ if status.is_failure() => BAD,
         _ => GOOD,
     }
 }
 
 fn path_of<'a>(subject: Subject<'a>, outcome: &'a Outcome) -> &'a Path {
-    outcome.output.as_ref().filter(|_| !outcome.status.is_failure()).unwrap_or(&subject.test.input)
+    outcome
+        .output
+        .as_ref()
+        .filter(|_| !outcome.status.is_failure() || outcome.status == Status::WrongAnswer)
+        .unwrap_or(&subject.test.input)
 }
 
 /// A test as it ends. Why it failed is left for the summary.
@@ -119,7 +123,7 @@ pub fn table(rows: &[Vec<(String, Style)>]) -> String {
 
 pub fn closing(summary: &Summary) -> String {
     let mut text = String::new();
-    if let Some(folder) = summary.backups {
+    if let Some(folder) = &summary.backups {
         text += &format!("The files that were replaced are kept in {}\n", printable(folder));
     }
     if summary.not_run > 0 {

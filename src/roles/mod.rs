@@ -1,6 +1,9 @@
 //! The roles of a problem, each played by a built-in type or by the user's program.
 
+mod checker;
+mod checker_program;
 mod solution;
+mod validator;
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -9,11 +12,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+pub use checker::Checker;
 pub use solution::Solution;
+pub use validator::Validator;
 
 use crate::config::ProgramKey;
 use crate::os::{self, Limits, Usage};
-use crate::outcome::Failure;
+use crate::outcome::{Failure, Status};
 use crate::problems::ProblemType;
 use crate::program::{Program, Recipe};
 use crate::suite::{Test, TestSet};
@@ -36,7 +41,8 @@ impl<'a> From<&'a Test> for Input<'a> {
 
 pub struct Roles {
     pub solver: Option<Solver>,
-    pub limits: Limits,
+    pub checker: Checker,
+    pub validator: Option<Validator>,
 }
 
 pub enum Solver {
@@ -46,12 +52,33 @@ pub enum Solver {
 
 impl Roles {
     pub fn of(set: &TestSet, programs: &mut Programs) -> Result<Self> {
-        let (keys, limits) = (&set.problem.keys, set.limits());
+        let (keys, limits) = (&set.problem.keys, set.limits(None));
         let solver = match &keys.solution {
             Some(key) => Some(Solver::Program(Solution::new(programs.load(key, true, limits)?, set)?)),
             None => keys.kind.map(Solver::BuiltIn),
         };
-        Ok(Self { solver, limits })
+        Ok(Self { solver, checker: Checker::of(set, programs)?, validator: Validator::of(set, programs)? })
+    }
+
+    pub fn of_all(sets: &[TestSet], programs: &mut Programs) -> Result<Vec<Self>> {
+        sets.iter().map(|set| Self::of(set, programs)).collect()
+    }
+
+    /// The user's own, which unlike a built-in type's is no matter of contest limits alone.
+    pub fn own_validator(&self) -> Option<&Validator> {
+        self.validator.as_ref().filter(|validator| validator.program().is_some())
+    }
+
+    pub fn programs_for_answering(&self) -> impl Iterator<Item = &Arc<Program>> {
+        let validator = self.validator.as_ref().and_then(Validator::program);
+        self.solution().map(|solution| &solution.program).into_iter().chain(validator)
+    }
+
+    pub fn programs_for_checking(&self) -> impl Iterator<Item = &Arc<Program>> {
+        let solution = self.solution().filter(|_| self.checker.needs_reference());
+        let checker = self.checker.program().filter(|_| self.solver.is_some());
+        let validator = self.validator.as_ref().and_then(Validator::program);
+        [solution.map(|solution| &solution.program), checker, validator].into_iter().flatten()
     }
 
     pub fn solution(&self) -> Option<&Solution> {
@@ -61,10 +88,14 @@ impl Roles {
         }
     }
 
-    /// Stands for all that an answer depends on but its input. `None` if answers are not to be cached:
+    /// Stands for all that an answer depends on but its input and limits. `None` if answers are not to be cached:
     /// a built-in solver is as quick as a look at the cache.
     pub fn fingerprint(&self) -> Option<u128> {
-        Some(hash_of((self.solution()?.fingerprint()?, self.limits)))
+        let validator = match self.validator.as_ref().and_then(Validator::program) {
+            Some(program) => Some(program.fingerprint()?),
+            None => None,
+        };
+        Some(hash_of((self.solution()?.fingerprint()?, self.checker.fingerprint()?, validator)))
     }
 }
 
@@ -81,6 +112,15 @@ impl Solver {
             Self::Program(solution) => solution.solve(input, answer, limits).map(Some),
         }
     }
+}
+
+/// Whatever befalls a checker or a validator is no verdict on the test.
+fn jury_failure(role: &str, failure: Failure) -> Failure {
+    let message = match failure.status {
+        Status::IoError | Status::CompileError => format!("the {role} failed: {}", failure.message),
+        _ => format!("the {role} {}", failure.message),
+    };
+    Failure { status: Status::CheckerError, message, usage: None, ..failure }
 }
 
 /// The programs of one command. Problems that name the same one share its build.

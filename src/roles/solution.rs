@@ -21,6 +21,9 @@ pub struct Solution {
     /// As the user gave them. They overrule what the source says.
     input_file: Option<String>,
     output_file: Option<String>,
+    /// What the problem calls its input, and its answer. The program need not agree.
+    expected_names: [Vec<String>; 2],
+    keeps_line_ends: bool,
 }
 
 impl Solution {
@@ -28,7 +31,13 @@ impl Solution {
         let keys = &set.problem.keys;
         let [input_file, output_file] =
             [&keys.input_file, &keys.output_file].map(|name| name.clone().map(|name| name.0));
-        let solution = Self { program, input_file, output_file };
+        let solution = Self {
+            program,
+            input_file,
+            output_file,
+            expected_names: set.file_names(),
+            keeps_line_ends: set.is_bytewise(),
+        };
         solution.check_is_one_problem(set)?;
         Ok(solution)
     }
@@ -57,7 +66,12 @@ impl Solution {
     }
 
     pub fn fingerprint(&self) -> Option<u128> {
-        Some(hash_of((self.program.fingerprint()?, &self.input_file, &self.output_file)))
+        Some(hash_of((
+            self.program.fingerprint()?,
+            &self.input_file,
+            &self.output_file,
+            &self.expected_names,
+        )))
     }
 
     pub fn solve(&self, input: Input, answer: &mut dyn Write, limits: Limits) -> Result<Usage, Failure> {
@@ -75,7 +89,10 @@ impl Solution {
             (ran.usage, ran.read_stdin || names.iter().any(|name| scratch.was_read(name)));
         let found =
             self.find_answer(&scratch, ran, got_input).map_err(|failure| failure.having_used(usage))?;
-        text::copy_with_lf(File::open(found)?, answer)?;
+        match self.keeps_line_ends {
+            true => io::copy(&mut File::open(found)?, answer).map(drop)?,
+            false => text::copy_with_lf(File::open(found)?, answer)?,
+        }
         Ok(usage)
     }
 
@@ -84,8 +101,9 @@ impl Solution {
         let mentioned = found.mentioned.iter().filter(|name| is_input_like(name));
         let mut names: BTreeSet<_> = self.input_names().chain(mentioned).cloned().collect();
         if found.has_unknown_input || self.program.is_executable() {
-            let own = unicode(input.name);
-            names.extend([own.to_lowercase(), own.to_uppercase(), own]);
+            for name in self.expected_names[0].iter().cloned().chain([unicode(input.name)]) {
+                names.extend([name.to_lowercase(), name.to_uppercase(), name]);
+            }
         }
         names.into_iter().map(PathBuf::from).collect()
     }
@@ -121,8 +139,12 @@ impl Solution {
                 }
             };
         }
-        if written.iter().any(|path| is_answer_like(&name_of(path))) {
-            written.retain(|path| is_answer_like(&name_of(path)));
+        let is_expected =
+            |name: &str| self.expected_names[1].iter().any(|expected| folded(expected) == folded(name));
+        for is_likely in [&is_expected as &dyn Fn(&str) -> bool, &is_answer_like] {
+            if written.iter().any(|path| is_likely(&name_of(path))) {
+                written.retain(|path| is_likely(&name_of(path)));
+            }
         }
         match (&written[..], found.outputs.first()) {
             ([], Some(expected)) if !has_printed && !got_input => {

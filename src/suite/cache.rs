@@ -51,7 +51,7 @@ impl Cache {
         self.known.maker == self.maker
     }
 
-    /// `input` is the hash of the test's input.
+    /// `input` is a hash of the test's input and its limits.
     pub fn is_up_to_date(&self, test: &Test, input: u128) -> bool {
         let known = self.known.proofs.get(&hash_of(&test.below));
         known.is_some_and(|&known| self.proof(test, input) == Some(known))

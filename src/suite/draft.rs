@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use tempfile::NamedTempFile;
 
@@ -24,6 +25,12 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn in_folder(folder: &'a Path) -> Self {
         Self { folder, bytes: Vec::new(), file: None }
+    }
+
+    /// For text that will not be stored.
+    pub fn temporary() -> Self {
+        static FOLDER: LazyLock<PathBuf> = LazyLock::new(std::env::temp_dir);
+        Self::in_folder(&FOLDER)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Finds the tests of a problem, and pairs each with its answer.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::listing::{Entry, Listing};
 use super::naming::{Existing, Family, Naming, twin_key};
-use super::{Answer, Test, TestSet};
+use super::{Answer, Place, Test, TestSet, Themis};
 use crate::config::{Problem, paths};
 use crate::outcome::cannot;
 use crate::text::names::{counted, natural_order, printable};
@@ -58,12 +58,22 @@ impl TestSet {
             tests.push(pairing.test(&folder, Some(format!("cannot look for tests in this folder: {error}"))));
         }
 
+        let themis = Themis::find(&problem, &beside.files, &inputs).unwrap_or_else(|damage| {
+            let damage = Some(damage.into());
+            tests.iter_mut().for_each(|test| test.fault.clone_from(&damage));
+            None
+        });
+        let is_answered = |input: &&Entry| pairing.existing_answer(input, &pairing.existing[0]).is_some();
+        let is_in_out = !inputs.iter().any(is_answered) && tests.iter().any(|test| test.in_out.exists);
+        let answers = if is_in_out { Place::Out } else { Place::Beside };
+        let orphans = pairing.orphans(&problem, &beside.files, &tests);
+
         let families = [family, Family::inp()];
         let looks_like_input = |file: &&Entry| families.iter().any(|family| family.includes(&file.below));
         let inputs_in_out =
             in_out.files.iter().filter(looks_like_input).map(|file| out.join(&file.below)).collect();
         let leftovers = [&beside.leftovers[..], &in_out.leftovers].concat();
-        Ok(Self { problem, out, tests, inputs_in_out, leftovers })
+        Ok(Self { problem, out, tests, themis, answers, orphans, inputs_in_out, leftovers })
     }
 
     fn explain_no_input(&self) -> String {
@@ -108,16 +118,46 @@ struct Pairing<'a> {
     existing: [Existing<'a>; 2],
 }
 
-impl Pairing<'_> {
+impl<'a> Pairing<'a> {
+    fn existing_answer(&self, input: &Entry, existing: &Existing<'a>) -> Option<&'a Path> {
+        if existing.is_empty() {
+            return None;
+        }
+        let (new_name, other_name) = self.naming.names(&input.below);
+        let mut names = [Some(&new_name), other_name.as_ref()];
+        if other_name.as_deref().is_some_and(is_ans) {
+            names.reverse();
+        }
+        names.into_iter().flatten().find_map(|name| existing.find(name))
+    }
+
+    fn orphans(&self, problem: &Problem, files: &[Entry], tests: &[Test]) -> Vec<PathBuf> {
+        let (answers, others): (Vec<_>, Vec<_>) =
+            files.iter().map(|file| &file.below).partition(|below| self.naming.could_be_answer(below));
+        if answers.len() == tests.iter().filter(|test| test.beside.exists).count() {
+            return Vec::new();
+        }
+        let families = Family::allowed(&problem.keys);
+        let inputs = others.into_iter().filter(|below| families.iter().any(|family| family.includes(below)));
+        let expected: HashSet<_> = inputs
+            .map(|input| self.naming.names(input))
+            .flat_map(|(new, other)| [Some(new), other])
+            .flatten()
+            .map(|name| twin_key(&name))
+            .collect();
+        let is_orphan = |below: &&PathBuf| {
+            problem.selects(below) && problem.claims(below) && !expected.contains(&twin_key(below))
+        };
+        let mut orphans: Vec<_> =
+            answers.into_iter().filter(is_orphan).map(|below| paths::join(self.dir, below)).collect();
+        orphans.sort_by(|a, b| natural_order(a, b));
+        orphans
+    }
+
     fn test(&self, entry: &Entry, fault: Option<String>) -> Test {
-        let (new_name, other_name) = self.naming.names(&entry.below);
-        let answer = |folder: &Path, existing: &Existing| {
-            let mut names = [Some(&new_name), other_name.as_ref()];
-            if other_name.as_deref().is_some_and(is_ans) {
-                names.reverse();
-            }
-            let found = names.into_iter().flatten().find_map(|name| existing.find(name));
-            Answer { path: paths::join(folder, found.unwrap_or(&new_name)), exists: found.is_some() }
+        let answer = |folder: &Path, existing| match self.existing_answer(entry, existing) {
+            Some(found) => Answer { path: paths::join(folder, found), exists: true },
+            None => Answer { path: paths::join(folder, self.naming.names(&entry.below).0), exists: false },
         };
         let input = paths::join(self.dir, &entry.below);
         Test {
@@ -127,12 +167,14 @@ impl Pairing<'_> {
             beside: answer(self.dir, &self.existing[0]),
             in_out: answer(self.out, &self.existing[1]),
             is_link: entry.is_link,
-            fault,
+            fault: fault.map(Into::into),
         }
     }
 
     fn warn_of_doubles(&self, inputs: &[&Entry]) {
-        for (folder, existing) in [self.dir, self.out].into_iter().zip(&self.existing) {
+        for (folder, existing) in
+            [self.dir, self.out].into_iter().zip(&self.existing).filter(|(_, existing)| !existing.is_empty())
+        {
             let double = |input: &&Entry| {
                 let (out, ans) = self.naming.names(&input.below);
                 existing.find(&ans.filter(|name| is_ans(name))?).filter(|_| existing.find(&out).is_some())

@@ -123,11 +123,12 @@ impl<'a> Existing<'a> {
         Self(twins)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The file called `name`, or else one whose name differs only in case.
     pub fn find(&self, name: &Path) -> Option<&'a Path> {
-        if self.0.is_empty() {
-            return None;
-        }
         self.0.get(&twin_key(name))?.iter().copied().min_by_key(|&twin| (twin != name, twin))
     }
 }

@@ -1,7 +1,7 @@
 //! Decides whether a new answer replaces the old one, and puts it in place.
 
 use std::io::{self, BufReader, Seek};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Backups, Draft, Place, Test, TestSet, temporary};
 use crate::config::paths::folder_of;
@@ -13,19 +13,20 @@ pub struct Store {
     pub place: Place,
     pub backups: Backups,
     force: bool,
-    /// In a dry run, where long answers wait in place of their real folder.
-    elsewhere: Option<PathBuf>,
+    dry_run: bool,
 }
 
 impl Store {
     pub fn new(place: Place, backups: Backups, force: bool, dry_run: bool) -> Self {
-        Self { place, backups, force, elsewhere: dry_run.then(std::env::temp_dir) }
+        Self { place, backups, force, dry_run }
     }
 
     pub fn draft<'a>(&'a self, test: &'a Test) -> Draft<'a> {
-        Draft::in_folder(
-            self.elsewhere.as_deref().unwrap_or_else(|| folder_of(&test.answer(self.place).path)),
-        )
+        if self.dry_run {
+            Draft::temporary()
+        } else {
+            Draft::in_folder(folder_of(&test.answer(self.place).path))
+        }
     }
 
     pub fn save(&self, set: &TestSet, test: &Test, draft: Draft) -> io::Result<Status> {
@@ -37,18 +38,19 @@ impl Store {
             }
             opened => opened.map_err(cannot("replace", path))?,
         };
-        if !self.force && text::same_but_for_line_ends(&old, draft.reader()?)? {
+        let is_text = !set.is_bytewise();
+        if is_text && !self.force && text::same_but_for_line_ends(&old, draft.reader()?)? {
             return Ok(Status::Unchanged);
         }
         old.rewind()?;
-        let draft = if text::uses_crlf(&old)? { self.with_crlf(test, &draft)? } else { draft };
+        let draft = if is_text && text::uses_crlf(&old)? { self.with_crlf(test, &draft)? } else { draft };
         old.rewind()?;
         if text::same_bytes(&old, draft.reader()?)? {
             return Ok(Status::Unchanged);
         }
         let permissions = old.metadata()?.permissions();
         drop(old);
-        if self.place == Place::Beside && self.elsewhere.is_none() {
+        if self.place == Place::Beside && !self.dry_run {
             let below = test.below.with_file_name(path.file_name().unwrap_or_default());
             self.backups.keep(path, &Path::new(&set.problem.name).join(below))?;
         }
@@ -63,7 +65,7 @@ impl Store {
     }
 
     fn write(&self, draft: Draft, path: &Path, permissions: Option<std::fs::Permissions>) -> io::Result<()> {
-        if self.elsewhere.is_some() {
+        if self.dry_run {
             return Ok(());
         }
         let file = draft.into_file().map_err(cannot("write", path))?;

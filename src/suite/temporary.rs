@@ -46,12 +46,18 @@ pub fn put_in_place(temporary: NamedTempFile, path: &Path) -> io::Result<()> {
 }
 
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let write = || {
-        let temporary = create_in(folder_of(path))?;
-        temporary.as_file().write_all(bytes)?;
-        put_in_place(temporary, path)
-    };
-    write().map_err(cannot("write", path))
+    put_in_place(holding(bytes, path)?, path).map_err(cannot("write", path))
+}
+
+/// Fails if `path` exists.
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let temporary = holding(bytes, path)?;
+    temporary.persist_noclobber(path).map(drop).map_err(|failed| cannot("write", path)(failed.error))
+}
+
+fn holding(bytes: &[u8], destination: &Path) -> io::Result<NamedTempFile> {
+    let write = |temporary: NamedTempFile| temporary.as_file().write_all(bytes).map(|()| temporary);
+    create_in(folder_of(destination)).and_then(write).map_err(cannot("write", destination))
 }
 
 /// Removes the temporary files of runs that were killed.

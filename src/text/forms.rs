@@ -46,7 +46,7 @@ pub fn same_bytes(left: impl Read, right: impl Read) -> io::Result<bool> {
     }
 }
 
-fn shared_length(ours: &[u8], theirs: &[u8]) -> usize {
+pub(super) fn shared_length(ours: &[u8], theirs: &[u8]) -> usize {
     let blocks = ours.as_chunks::<32>().0.iter().zip(theirs.as_chunks::<32>().0);
     let whole = blocks.take_while(|(a, b)| a == b).count() * 32;
     whole + ours[whole..].iter().zip(&theirs[whole..]).take_while(|(a, b)| a == b).count()

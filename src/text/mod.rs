@@ -1,6 +1,7 @@
 //! The buffered parser, and the forms in which people save text.
 
 mod buffer;
+mod compare;
 mod convert;
 mod error;
 mod forms;
@@ -8,13 +9,18 @@ pub mod names;
 mod readable;
 mod rows;
 mod scanner;
+mod tidiness;
+mod words;
 
+pub use compare::Comparer;
 pub use convert::{CrlfWriter, copy_as_plain_text, copy_with_lf};
 pub use error::{Error, InvalidInput};
 pub use forms::{decoded, same_but_for_line_ends, same_bytes, uses_crlf};
 pub use readable::{Readable, content_hash, hash_of};
 pub use rows::{Cell, Size};
 pub use scanner::Scanner;
+pub use tidiness::{Layout, untidiness};
+pub use words::{Line, Words};
 
 /// What DOS editors put at the end of a file.
 const CTRL_Z: u8 = 0x1A;

@@ -98,6 +98,33 @@ pub fn suggestion(wrong: &str, choices: &[&str]) -> String {
     }
 }
 
+/// The first few, and how many more there are.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let first = items.by_ref().take(8).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
+/// A string as JSON, TOML and YAML all read it.
+pub fn quoted(text: &str) -> String {
+    let escaped = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
+        '\u{2028}' | '\u{2029}' | '\u{FFFD}' => format!("\\u{:04X}", u32::from(character)),
+        _ if character.is_control() => format!("\\u{:04X}", u32::from(character)),
+        _ => character.into(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}
+
+/// Tells whether `name` is one part of a path, which cannot lead out of its folder.
+pub fn is_plain(name: &str) -> bool {
+    let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    !(name.trim_matches(['.', ' ']).is_empty() || name.contains(['/', '\\', '\0']) || has_drive)
+}
+
 /// `1 test`, `2 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

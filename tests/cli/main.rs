@@ -2,7 +2,9 @@
 
 mod answers;
 mod cache;
+mod check;
 mod config;
+mod init;
 mod layouts;
 mod limits;
 mod reference;
@@ -12,3 +14,4 @@ mod safety;
 mod sandbox;
 mod selection;
 mod solutions;
+mod themis;

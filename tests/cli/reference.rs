@@ -65,3 +65,18 @@ fn robot_agrees_with_the_editorial_on_large_grids() {
         assert_eq!(sandbox.run("solve robot a.inp").stdout, expected);
     }
 }
+
+#[test]
+fn the_answers_of_the_wrong_editorial_are_rejected() {
+    let Some(source) = reference("baselines/robot_wrong.cpp").filter(|_| crate::sandbox::has("g++")) else {
+        return;
+    };
+    let sandbox = Sandbox::new();
+    for walls in 0..64 {
+        let cell = |bit: i32| if walls >> bit & 1 == 1 { '#' } else { '.' };
+        let [a, b, c, d, e, f] = [0, 1, 2, 3, 4, 5].map(cell);
+        sandbox.write(format!("p/{walls}.inp"), format!("4 3\n..{a}{b}\n.{c}{d}.\n{e}{f}..\n"));
+    }
+    sandbox.run(&format!("run p -s '{}' --in-place", source.display())).exits(0);
+    sandbox.run("check p --type robot").exits(1).says("wrong-answer");
+}

@@ -6,14 +6,17 @@
 mod paths;
 #[cfg(test)]
 mod tests;
+mod verify;
 
+use std::fmt;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
 use super::{Rules, is_numbers};
-use crate::text::{Error, Scanner};
+use crate::text::{Error, Layout, Scanner, Words};
 
 const ENGINE_CASES: RangeInclusive<u32> = 0..=100_000_000;
+const CONTEST_CASES: RangeInclusive<u32> = 1..=*ENGINE_CASES.end();
 /// Cases handled at a time. A shorter input is read to its end before anything is written.
 const BATCH: usize = 4096;
 
@@ -43,6 +46,29 @@ impl Rules for Bishop {
             Ok(answer.write_all(&lines[..end])?)
         })
     }
+
+    fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
+        parse(input, CONTEST_CASES, |_| Ok(()))
+    }
+
+    fn layout(&self) -> Layout {
+        Layout { letters: b"ABCDEFGH", is_spaced: true }
+    }
+
+    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error> {
+        let (mut fault, mut number) = (None, 0);
+        parse(input, ENGINE_CASES, |cases| {
+            for &case in cases {
+                number += 1;
+                if fault.is_none() {
+                    let missing = || Some(format!("the answer ends before case {number}"));
+                    fault = answer.take_line()?.map_or_else(missing, |line| verify::fault(case, &line));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(if fault.is_some() { fault } else { answer.surplus_after("the last case")? })
+    }
 }
 
 /// Both counted from 0.
@@ -50,6 +76,12 @@ impl Rules for Bishop {
 struct Square {
     file: u8,
     rank: u8,
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}", char::from(b'A' + self.file), self.rank + 1)
+    }
 }
 
 /// Two squares, in twelve bits.

@@ -1,4 +1,4 @@
-use crate::problems::tests::solve;
+use crate::problems::tests::{fault, solve};
 
 type Square = (i32, i32);
 
@@ -56,5 +56,36 @@ fn no_changed_byte_slips_through_the_fast_path() {
             let untidy = solve("bishop", [b"1\n", &case[..], b" \n"].concat());
             assert_eq!(clean.ok(), untidy.ok(), "{case:?}");
         }
+    }
+}
+
+#[test]
+fn the_checker_takes_exactly_the_legal_paths() {
+    let mut random = fastrand::Rng::with_seed(12);
+    let is_move = |a: Square, b: Square| a != b && (a.0 - b.0).abs() == (a.1 - b.1).abs();
+    for _ in 0..10_000 {
+        let mut path = vec![(random.i32(0..8), random.i32(0..8))];
+        for step in 0..random.usize(..6) {
+            path.extend(
+                random.choice(squares().filter(|&next| is_move(path[step], next)).collect::<Vec<_>>()),
+            );
+        }
+        let (from, to, at) = (path[0], path[path.len() - 1], random.usize(..path.len()));
+        let input = format!("1\n{} {}\n", name(from), name(to));
+        match random.usize(..6) {
+            0 if path.len() > 1 => drop(path.remove(at)),
+            1 => path.swap(at, 0),
+            2 => path.insert(at, path[at]),
+            3 => path[at] = (path[at].0 + 1, path[at].1 + 1),
+            _ => {}
+        }
+        let moves = path.len() - 1 + usize::from(random.usize(..10) == 0);
+        let is_right = (path[0], path[path.len() - 1], moves) == (from, to, path.len() - 1)
+            && moves <= 4
+            && path.iter().all(|square| square.0.max(square.1) < 8)
+            && path.windows(2).all(|step| is_move(step[0], step[1]));
+        let answer = format!("{moves} {}", path.iter().copied().map(name).collect::<Vec<_>>().join(" "));
+        assert_eq!(fault("bishop", &input, &answer).is_none(), is_right, "{input}{answer}");
+        assert!(fault("bishop", &input, "Impossible").is_some());
     }
 }

@@ -8,15 +8,18 @@
 #[cfg(test)]
 mod tests;
 mod trail;
+mod verify;
 
+use std::fmt;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::bit_grid::BitGrid;
 use super::{Rules, is_numbers};
-use crate::text::{Cell, Error, Scanner, Size};
+use crate::text::{Cell, Error, Layout, Scanner, Size, Words};
 
 const ENGINE_SIDE: RangeInclusive<u32> = 1..=5_000;
+const CONTEST_SIDE: RangeInclusive<u32> = 4..=500;
 
 const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
 /// For even rows, then odd ones, counted from 0.
@@ -50,6 +53,18 @@ impl Rules for Checkers {
         }
         Ok(())
     }
+
+    fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
+        parse(input, CONTEST_SIDE).map(drop)
+    }
+
+    fn layout(&self) -> Layout {
+        Layout { letters: b"Ko", is_spaced: false }
+    }
+
+    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error> {
+        Ok(verify::fault(parse(input, ENGINE_SIDE)?, answer, input.simd())?)
+    }
 }
 
 struct Board {
@@ -68,6 +83,12 @@ impl Board {
 struct Square {
     row: u16,
     column: u16,
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}", self.row + 1, self.column + 1)
+    }
 }
 
 fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<Board, Error> {

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use crate::problems::tests::{grid_text, solve};
+use crate::problems::tests::{fault, grid_text, solve};
 
 type Board = Vec<Vec<u8>>;
 type Square = (i32, i32);
@@ -147,4 +147,60 @@ fn the_choice_among_right_answers_is_pinned() {
     let board = diamonds(10, [(2, 3), (2, 7), (6, 3)].into_iter());
     let squares = "1 4,3 2,5 4,7 2,9 4,7 6,5 4,3 6,1 8,3 10,5 8,3 6,1 4,";
     assert_eq!(answer(&board), squares.replace(',', "\n"));
+}
+
+/// The reference for the checker: the rules, a jump at a time.
+fn wins(mut board: Board, squares: &[Square]) -> bool {
+    let is_jump = |pair: &[Square]| {
+        let direction = ((pair[1].0 - pair[0].0).signum(), (pair[1].1 - pair[0].1).signum());
+        jump(&mut board, pair[0], direction) == Some(pair[1])
+    };
+    squares.windows(2).all(is_jump) && count(&board, b'o') == 0
+}
+
+#[test]
+fn the_checker_agrees_with_the_rules_on_mutated_and_reversed_answers() {
+    let mut random = Rng::with_seed(11);
+    let mut others_accepted = 0;
+    for _ in 0..20_000 {
+        let (side, steps) = (random.usize(5..=9), random.usize(5..40));
+        let mut board = winnable(&mut random, side, steps);
+        if count(&board, b'o') == 0 {
+            continue;
+        }
+        let number = |word: &str| word.parse::<i32>().unwrap() - 1;
+        let ours: Vec<_> = answer(&board)
+            .lines()
+            .map(|line| line.split_once(' ').unwrap())
+            .map(|(row, column)| (number(row), number(column)))
+            .collect();
+        let (mut squares, at, other) = (ours.clone(), random.usize(..ours.len()), random.usize(..ours.len()));
+        match random.usize(..7) {
+            0 => drop(squares.remove(at)),
+            1 => squares.swap(at, other),
+            2 => squares.insert(at, ours[other]),
+            3 => squares[at].0 += [-2, 2, side as i32][random.usize(..3)],
+            4 => *cell(&mut board, ours[at]).unwrap() = b'K',
+            5 => squares[at.min(other)..=at.max(other)].reverse(),
+            _ => squares.reverse(),
+        }
+        let (input, text) = (
+            grid_text(&side.to_string(), &board),
+            squares.iter().map(|(row, column)| format!("{} {}\n", row + 1, column + 1)),
+        );
+        let is_right = wins(board.clone(), &squares);
+        assert_eq!(fault("checkers", &input, text.collect::<String>()).is_none(), is_right, "{squares:?}");
+        assert_eq!(fault("checkers", &input, "impossible").is_none(), answer(&board) == "impossible\n");
+        others_accepted += usize::from(is_right && squares != ours);
+    }
+    assert!(others_accepted > 300, "{others_accepted}");
+}
+
+#[test]
+fn the_first_illegal_jump_is_named() {
+    let board = "5\n-K-+-\n+-o-+\n-+-K-\n+-+-+\n-+-+-\n";
+    assert_eq!(
+        fault("checkers", board, "1 2\n3 4\n").unwrap(),
+        "line 2, `3 4`: the jump from 1 2 lands on a king"
+    );
 }

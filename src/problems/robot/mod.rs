@@ -17,9 +17,10 @@ use std::ops::RangeInclusive;
 use super::bit_grid::BitGrid;
 use super::{Rules, is_numbers};
 use crate::simd::Simd;
-use crate::text::{Cell, Error, Scanner, Size};
+use crate::text::{Cell, Error, Layout, Scanner, Size, Words};
 
 const ENGINE_SIDE: RangeInclusive<u32> = 1..=20_000;
+const CONTEST_SIDE: RangeInclusive<u32> = 2..=1_500;
 
 const CELLS: [Cell; 2] = [
     Cell { symbol: b'#', meaning: "wall", columns: u64::MAX },
@@ -38,13 +39,30 @@ impl Rules for Robot {
     }
 
     fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
-        let walls = parse(input, ENGINE_SIDE)?;
-        match smallest_block(walls, input.simd())? {
-            Some(square) => writeln!(answer, "{}", square.side)?,
-            None => answer.write_all(b"Impossible\n")?,
-        }
-        Ok(())
+        Ok(answer.write_all((answer_to(input)? + "\n").as_bytes())?)
     }
+
+    fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
+        parse(input, CONTEST_SIDE).map(drop)
+    }
+
+    fn layout(&self) -> Layout {
+        Layout { letters: b"", is_spaced: false }
+    }
+
+    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error> {
+        let expected = answer_to(input)?;
+        Ok(match answer.take_line()? {
+            None => Some(format!("the answer is empty, expected `{expected}`")),
+            Some(line) if line.text != expected => Some(line.unlike(&format!("`{expected}`"))),
+            Some(_) => answer.surplus_after("the answer")?,
+        })
+    }
+}
+
+fn answer_to(input: &mut Scanner) -> Result<String, Error> {
+    let square = smallest_block(parse(input, ENGINE_SIDE)?, input.simd())?;
+    Ok(square.map_or_else(|| "Impossible".into(), |square| square.side.to_string()))
 }
 
 fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<BitGrid, Error> {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
 
-use self::tokens::{Token, tokenize};
+use self::tokens::{Kind, Token, calls, tokenize};
 use super::Recipe;
 use super::languages::Language;
 use crate::config::paths::{self, folder_of};
@@ -55,7 +55,7 @@ pub type Edit = (Range<usize>, Vec<u8>);
 impl Sources {
     pub fn read(language: &dyn Language, recipe: &Recipe) -> io::Result<Self> {
         let mut main = SourceFile::read(language, recipe.file.clone(), String::new())?;
-        let stem = recipe.file.file_stem().map(unicode).filter(|stem| is_plain(stem));
+        let stem = recipe.file.file_stem().map(unicode).filter(|stem| is_identifier(stem));
         main.name = language.main_name(stem.as_deref().unwrap_or("solution"), &main.tokens);
         let mut sources = Self { files: vec![main], complete: true };
         let flags = recipe.flags.iter().flatten().filter_map(|flag| flag.to_str());
@@ -114,6 +114,19 @@ impl Sources {
         self.complete.then(|| text::hash_of(contents))
     }
 
+    pub fn reads_arguments(&self) -> bool {
+        let tokens = &self.files[0].tokens;
+        let count = |word| tokens.iter().filter(|token| token.is(word)).count();
+        // In C and Java, `main` names its arguments whether it uses them or not.
+        let declared = calls(tokens, &["main"]).filter_map(|(_, parameters)| parameters.last().copied());
+        let name = declared.flatten().filter(|token| token.kind == Kind::Word).last();
+        let is_used = |word| count(word) > usize::from(name.is_some_and(|name| name.is(word)));
+        let mut signs = ["argv", "args", "args_os", "argparse", "paramstr", "testlib"]
+            .into_iter()
+            .chain(name.map(|name| &name.text[..]));
+        signs.any(|word| word != "void" && is_used(word)) && count("registerTestlibThemis") == 0
+    }
+
     /// Makes a compiler's messages speak of the user's files.
     pub fn with_real_names(&self, messages: &str) -> String {
         let rename = |text: String, file: &SourceFile| text.replace(&file.name, &printable(&file.original));
@@ -133,6 +146,6 @@ impl SourceFile {
 }
 
 /// A name that every compiler can take.
-fn is_plain(stem: &str) -> bool {
+fn is_identifier(stem: &str) -> bool {
     !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

@@ -1,0 +1,40 @@
+//! What `cargo fuzz` calls. It exists in no other build.
+
+use std::io::Write;
+
+use flate2::{Compression, write::ZlibEncoder};
+
+use crate::problems::ProblemType;
+use crate::text::{self, Comparer};
+use crate::{config, themis};
+
+/// Feeds `bytes` to the reader of that name.
+pub fn read(reader: &str, bytes: &[u8]) {
+    match reader {
+        "config" => drop(config::parse(bytes, "config.toml".as_ref())),
+        "settings" => {
+            let mut packed = ZlibEncoder::new(Vec::new(), Compression::none());
+            packed.write_all(bytes).unwrap();
+            for file in [bytes, &packed.finish().unwrap()] {
+                let _ = themis::Settings::read(file).map(|settings| settings.evaluator());
+            }
+        }
+        "answers" => {
+            let (input, answer) = bytes.split_at(memchr::memchr(b'|', bytes).map_or(0, |bar| bar + 1));
+            let input = input.strip_suffix(b"|").unwrap_or(input);
+            ProblemType::all().for_each(|kind| drop(kind.verify(input, answer)));
+            for name in Comparer::names() {
+                Comparer::named(name).unwrap().difference(&answer, &input).unwrap();
+            }
+        }
+        kind => {
+            let (kind, mut answer) = (kind.parse::<ProblemType>().unwrap(), Vec::new());
+            let is_legal = kind.validate(bytes).is_ok();
+            match kind.solve(bytes, &mut answer) {
+                Ok(()) => assert_eq!(kind.verify(bytes, &answer[..]).unwrap(), None),
+                Err(error) => assert!(!is_legal, "{error}"),
+            }
+            text::untidiness(&bytes, kind.layout()).unwrap();
+        }
+    }
+}

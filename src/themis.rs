@@ -1,0 +1,179 @@
+//! `Settings.cfg`, in which the Themis grader keeps a problem's settings: one XML element, in zlib.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use flate2::read::ZlibDecoder;
+use quick_xml::events::{BytesStart, Event};
+
+use crate::text::names::{printable, shortened};
+use crate::text::{self, Comparer};
+
+pub const FILE_NAME: &str = "Settings.cfg";
+/// Room for tens of thousands of tests.
+const LARGEST: u64 = 4 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub name: String,
+    pub input_files: Vec<String>,
+    pub output_files: Vec<String>,
+    pub uses_stdin: bool,
+    pub uses_stdout: bool,
+    pub evaluator: String,
+    pub terms: Terms,
+    /// By the name of each test's folder.
+    pub tests: Vec<(String, Terms)>,
+}
+
+/// What a test is worth and what it may take. `None` inherits.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Terms {
+    pub mark: Option<f64>,
+    pub time_limit: Option<Duration>,
+    /// In bytes.
+    pub memory_limit: Option<u64>,
+}
+
+pub enum Evaluator {
+    Comparer(Comparer),
+    /// `Check<PROBLEM>.exe`.
+    External,
+    Unknown,
+}
+
+const COMPARERS: [(&str, Comparer); 5] = [
+    ("C1LinesWordsIgnoreCase.dll", Comparer::Lines { ignore_case: true }),
+    ("C2LinesWordsCase.dll", Comparer::Lines { ignore_case: false }),
+    ("C3WordsIgnoreCase.dll", Comparer::Words { ignore_case: true }),
+    ("C4WordsCase.dll", Comparer::Words { ignore_case: false }),
+    ("C5Binary.dll", Comparer::Bytes),
+];
+const EXTERNAL: &str = "C7External.dll";
+
+pub fn is_settings_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
+}
+
+impl Settings {
+    pub fn read(file: impl Read) -> Result<Self> {
+        let mut xml = Vec::new();
+        let unpacked =
+            text::decoded(ZlibDecoder::new(file.take(LARGEST))).take(LARGEST + 1).read_to_end(&mut xml);
+        ensure!(
+            unpacked.context("it is not the zlib stream that Themis writes")? as u64 <= LARGEST,
+            "it is too large"
+        );
+        let xml = String::from_utf8_lossy(&xml);
+        let mut reader = quick_xml::Reader::from_str(&xml);
+        let mut settings = None;
+        loop {
+            let event = reader.read_event().context("its XML is broken")?;
+            match (&event, &mut settings) {
+                (Event::Start(element) | Event::Empty(element), None) => {
+                    ensure!(is_named(element, "ExamInformation"), "it holds no ExamInformation");
+                    let read = Self::from_attributes(&Attributes::of(element)?)?;
+                    if matches!(event, Event::Empty(_)) {
+                        return Ok(read);
+                    }
+                    settings = Some(read);
+                }
+                (Event::Start(element) | Event::Empty(element), Some(read))
+                    if is_named(element, "TestCase") =>
+                {
+                    let attributes = Attributes::of(element)?;
+                    read.tests.push((attributes.text("name").to_owned(), attributes.terms()?));
+                }
+                (Event::End(end), Some(read)) if end.name().as_ref() == "ExamInformation" => {
+                    return Ok(std::mem::take(read));
+                }
+                (Event::Eof, _) => bail!("it ends too soon"),
+                _ => {}
+            }
+        }
+    }
+
+    fn from_attributes(attributes: &Attributes) -> Result<Self> {
+        let names = |key| {
+            let names = attributes.text(key).split('|').map(str::trim);
+            names.filter(|name| text::names::is_plain(name)).map(String::from).collect()
+        };
+        let is_set = |key| attributes.text(key).eq_ignore_ascii_case("true");
+        Ok(Self {
+            name: attributes.text("name").to_owned(),
+            input_files: names("inputfile"),
+            output_files: names("outputfile"),
+            uses_stdin: is_set("usestdin"),
+            uses_stdout: is_set("usestdout"),
+            evaluator: attributes.text("evaluatorname").to_owned(),
+            terms: attributes.terms()?,
+            tests: Vec::new(),
+        })
+    }
+
+    /// `None` if the settings name none.
+    pub fn evaluator(&self) -> Option<Evaluator> {
+        let is =
+            |name: &str| self.evaluator.get(..2).is_some_and(|code| code.eq_ignore_ascii_case(&name[..2]));
+        match COMPARERS.iter().find(|(name, _)| is(name)) {
+            Some(&(_, comparer)) => Some(Evaluator::Comparer(comparer)),
+            None if is(EXTERNAL) => Some(Evaluator::External),
+            None => (!self.evaluator.is_empty()).then_some(Evaluator::Unknown),
+        }
+    }
+}
+
+fn is_named(element: &BytesStart, name: &str) -> bool {
+    element.name().as_ref() == name
+}
+
+/// By their names in lower case: half the files write `Timelimit`.
+struct Attributes(HashMap<String, String>);
+
+impl Attributes {
+    fn of(element: &BytesStart) -> Result<Self> {
+        let mut all = HashMap::new();
+        for attribute in element.attributes().with_checks(false) {
+            let attribute = attribute.context("its XML is broken")?;
+            let value = quick_xml::escape::unescape(&attribute.value).context("its XML is broken")?;
+            all.insert(attribute.key.as_ref().to_ascii_lowercase(), value.into_owned());
+        }
+        Ok(Self(all))
+    }
+
+    fn text(&self, key: &str) -> &str {
+        self.0.get(key).map_or("", |value| value.trim())
+    }
+
+    /// A Vietnamese Windows writes a decimal comma.
+    fn number(&self, key: &str) -> Result<Option<f64>> {
+        let text = self.text(&key.to_ascii_lowercase());
+        match text.replace(',', ".").parse::<f64>() {
+            _ if text.is_empty() => Ok(None),
+            Ok(number) if number <= 1e9 => Ok((number >= 0.0).then_some(number.abs())),
+            _ => Err(anyhow!("expected a number for {key}, found `{}`", printable(shortened(text, 40)))),
+        }
+    }
+
+    fn terms(&self) -> Result<Terms> {
+        let limit = |key| Ok::<_, anyhow::Error>(self.number(key)?.filter(|&limit| limit > 0.0));
+        Ok(Terms {
+            mark: self.number("Mark")?,
+            time_limit: limit("TimeLimit")?.map(Duration::from_secs_f64),
+            memory_limit: limit("MemoryLimit")?.map(|mebibytes| (mebibytes * f64::from(1 << 20)) as u64),
+        })
+    }
+}
+
+impl Terms {
+    pub fn or(self, inherited: Self) -> Self {
+        Self {
+            mark: self.mark.or(inherited.mark),
+            time_limit: self.time_limit.or(inherited.time_limit),
+            memory_limit: self.memory_limit.or(inherited.memory_limit),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! `check`, and how `run` respects a checker.
+
+use crate::sandbox::{MAZE, SUM_IN_C, Sandbox, has};
+
+#[test]
+fn every_kind_of_fault_is_found_and_nothing_changes() {
+    let sandbox = Sandbox::with(&[
+        ("p/1.inp", MAZE),
+        ("p/1.out", "\u{FEFF}2 \r\n\r\n"),
+        ("p/2.inp", "4 2\r\n....\r\n....\r\n"),
+        ("p/2.out", "3\n"),
+        ("p/3.inp", "\n 2 2\n. .\n.."),
+        ("p/4.inp", "1 1\n.\n"),
+        ("p/5.out", "1\n"),
+    ]);
+    let before = sandbox.snapshot("");
+    let run = sandbox.run("check p -t robot --json").exits(1).gives(&[
+        "ok",
+        "wrong-answer",
+        "missing-answer",
+        "invalid-input",
+    ]);
+    let run =
+        run.says("found `3`, expected `2`").says("from 2 to 1500").says("1 answer with no input: p/5.out");
+    let run = run.says("duplicate inputs: (p/1.inp, p/2.inp)").says("blanks between cells: p/3.inp (line 3)");
+    assert_eq!(run.events("warning").len(), 6, "{run:?}");
+    sandbox.run("check p --json").gives(&["unverified", "unverified", "missing-answer", "missing-answer"]);
+    assert_eq!(sandbox.snapshot(""), before);
+}
+
+#[test]
+fn answers_come_from_out_only_if_none_is_beside_the_inputs() {
+    let sandbox = Sandbox::with_mazes(&["p/1.inp", "p/2.inp"]);
+    sandbox.run("run p -t robot").exits(0);
+    sandbox.run("check p -t robot").exits(0).says("read from out/p");
+    sandbox.write("p/1.out", "2");
+    sandbox.run("check p -t robot").exits(1).says("beside the inputs").says("there is no p/2.out");
+}
+
+#[test]
+fn another_right_answer_is_kept_unless_forced() {
+    let sandbox = Sandbox::with(&[
+        ("p/1.inp", "1\nA 1 C 3\n"),
+        ("p/1.out", "2 A 1 B 2 C 3\n"),
+        ("p/2.inp", "1\nA 1 C 3\n"),
+        ("p/2.out", "Impossible\n"),
+    ]);
+    sandbox.run("run p -t bishop --in-place --json").gives(&["unchanged", "updated"]);
+    assert_eq!(sandbox.read("p/1.out"), "2 A 1 B 2 C 3\n");
+    sandbox.run("run p -t bishop --in-place --json --force").gives(&["updated", "unchanged"]);
+}
+
+#[test]
+fn a_type_holds_the_users_solution_to_its_rules() {
+    let always_2 = "#include <stdio.h>\nint main() { puts(\"2\"); }";
+    let files = [("a.c", always_2), ("p/1.inp", MAZE), ("p/2.inp", "2 2\n..\n..\n"), ("p/3.inp", "x")];
+    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&files)) else { return };
+    sandbox.run("run p -s a.c -t robot --json").exits(1).gives(&["created", "wrong-answer", "invalid-input"]);
+    assert_eq!(sandbox.files("out/p"), ["1.out", "timing.csv"]);
+    sandbox.run("run p -s a.c").exits(0);
+    sandbox.run("check p -s a.c -t robot --json").gives(&["ok", "wrong-answer", "invalid-input"]);
+}
+
+/// Each test is `1 2`, with one of `answers` stored.
+pub fn sums_answered(answers: &[&str]) -> Option<Sandbox> {
+    let sandbox = has("gcc").then(|| Sandbox::with(&[("sum.c", SUM_IN_C)]))?;
+    for (index, answer) in answers.iter().enumerate() {
+        sandbox.write(format!("p/Test{index}/Sum.inp"), "1 2\r\n");
+        sandbox.write(format!("p/Test{index}/Sum.out"), answer);
+    }
+    Some(sandbox)
+}
+
+#[test]
+fn comparers_decide_what_is_right_and_what_is_replaced() {
+    let Some(sandbox) = sums_answered(&["3\r\n", "3.0001\n", "\n3\n"]) else { return };
+    let check = |comparer| sandbox.run(&format!("check p -s sum.c --json --checker {comparer}"));
+    check("lines")
+        .gives(&["ok", "wrong-answer", "wrong-answer"])
+        .says("line 1, word 1: found `3.0001`, expected `3`");
+    check("words").gives(&["ok", "wrong-answer", "ok"]);
+    check("float:1e-4").gives(&["ok"; 3]);
+    check("wrods").exits(2).says("did you mean `words`");
+    sandbox.run("run p -s sum.c --in-place --json --checker float:1e-4").gives(&["unchanged"; 3]);
+    sandbox.run("run p -s sum.c --in-place --json --checker bytes").gives(&["updated"; 3]);
+    assert_eq!(sandbox.read("p/Test0/Sum.out"), "3\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn long_answers_compare_in_flat_memory() {
+    let sandbox = Sandbox::with(&[("s", "#!/bin/sh\ncat"), ("p/1.inp", &"7".repeat(100 << 20))]);
+    sandbox.write("p/1.out", "7".repeat((100 << 20) - 1) + "8");
+    let run = sandbox
+        .shell("chmod +x s; ulimit -d 40000; inp2out check p -s s -j1")
+        .exits(1)
+        .says("778`, expected");
+    assert!(run.stdout.len() < 1000);
+}
+
+/// Exits with the number in the answer on trial, less the reference; 99 makes it hang.
+const TESTLIB_CHECKER: &str = r#"#include <stdio.h>
+    int main(int count, char **files) {
+        int trial, reference;
+        fscanf(fopen(files[2], "r"), "%d", &trial); fscanf(fopen(files[3], "r"), "%d", &reference);
+        while (*(volatile int *)&trial == 99) {}
+        fprintf(stderr, "%s %d against %d", trial == 10 ? "points 0.5" : "saw", trial, reference);
+        return trial - reference;
+    }"#;
+
+#[test]
+fn a_testlib_checker_gives_verdicts_but_not_when_it_fails() {
+    let Some(sandbox) = sums_answered(&["03", "4", "5", "6", "10", "99"]) else { return };
+    sandbox.write("check.c", TESTLIB_CHECKER);
+    let run =
+        sandbox.run("check p -s sum.c --checker check.c --timeout 2 --json").exits(1).says("saw 4 against 3");
+    run.says("score of 0.5").gives(&[
+        "ok",
+        "wrong-answer",
+        "wrong-answer",
+        "checker-error",
+        "wrong-answer",
+        "checker-error",
+    ]);
+
+    let regenerate = || sandbox.run("run p/Test0 -s sum.c --checker check.c --in-place --json");
+    regenerate().gives(&["unchanged"]);
+    sandbox.write("check.c", "int main(int argc, char **argv) { return argv[1] != 0; }");
+    regenerate().gives(&["updated"]);
+    sandbox.write("check.c", "broken");
+    sandbox
+        .run("check p/Test0 -s sum.c --checker check.c --json")
+        .gives(&["checker-error"])
+        .says("does not compile");
+}
+
+#[test]
+fn a_python_checker_that_raises_is_no_verdict() {
+    let Some(sandbox) = sums_answered(&["x"]).filter(|_| has("python3")) else { return };
+    sandbox.write("check.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) != 3)");
+    sandbox.run("check p -s sum.c --checker check.py --json").gives(&["checker-error"]).says("ValueError");
+}
+
+#[test]
+fn a_validator_gets_clean_text_and_guards_run_too() {
+    let validator = r#"#include <stdio.h>
+        int main() { int a, b; scanf("%d %d", &a, &b); if (getchar() != '\n' || getchar() != EOF) return 3;
+            if (a > 5) return fputs("a is too large", stderr), 43; return a == 1 ? 0 : 42; }"#;
+    let files = [
+        ("sum.c", SUM_IN_C),
+        ("v.c", validator),
+        ("p/1.inp", "1 2\r\n"),
+        ("p/2.inp", "2 2"),
+        ("p/3.inp", "9 2\n"),
+    ];
+    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&files)) else { return };
+    sandbox.run("run p -s sum.c --validator v.c --json").gives(&["created", "created", "invalid-input"]);
+    sandbox
+        .run("check p --validator v.c --json")
+        .gives(&["unverified", "unverified", "invalid-input"])
+        .says("a is too large");
+}
