@@ -118,7 +118,7 @@ pub struct Tests {
     pub keys: Keys,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Loudness {
     /// Print only failures and errors
     #[arg(short, long, overrides_with = "verbose")]

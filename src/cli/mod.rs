@@ -23,7 +23,9 @@ const MOST_JOBS: usize = 1024;
 /// The whole `inp2out` command. Not part of the library's interface.
 pub fn main() -> ExitCode {
     os::serve_if_helper();
-    let result = execute(Command::parse_from(command_first(std::env::args_os().collect())));
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let result =
+        execute(plain_solve(&arguments).unwrap_or_else(|| Command::parse_from(command_first(arguments))));
     program::clean_up();
     ExitCode::from(match (result, console().lost_output()) {
         _ if interrupt::requested() => interrupt::EXIT_CODE,
@@ -38,6 +40,14 @@ pub fn main() -> ExitCode {
         (Ok(Verdict::Failed), None) => 1,
         (Ok(Verdict::Fine), None) => 0,
     })
+}
+
+/// `solve` is what a shell loop calls, and setting up the full parser would be a fifth of its time.
+fn plain_solve(arguments: &[OsString]) -> Option<Command> {
+    let [_, command, kind, file @ ..] = arguments else { return None };
+    let has_flag = file.iter().any(|file| file.as_encoded_bytes().starts_with(b"-"));
+    let kind = kind.to_str()?.parse().ok().filter(|_| command == "solve" && file.len() <= 1 && !has_flag)?;
+    Some(Command::Solve { kind, file: file.first().map(Into::into), loudness: Loudness::default() })
 }
 
 /// Lets flags come before the command, and makes `run` the command where none is named.
@@ -102,6 +112,7 @@ fn settings(tests: Tests, batch: Batch) -> Result<Settings> {
     let started = Instant::now();
     Console::set_up(tests.json, verbosity(tests.loudness));
     os::catch_interrupts();
+    os::keep_freed_memory();
     let mut config = Config::load(tests.config.as_deref())?;
     if let Some(out) = tests.out {
         config.out = paths::tidy(&out);

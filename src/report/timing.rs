@@ -25,20 +25,22 @@ pub fn write(set: &TestSet, records: &[Record], file_name: &str, backups: &Backu
     let _turn = std::fs::create_dir_all(&set.out)
         .and_then(|()| os::lock_folder(&set.out))
         .map_err(cannot("write", &path))?;
-    let mut rows: Vec<_> = records.iter().map(row).collect();
+    let mut log = csv::Writer::from_writer(Vec::new());
+    log.write_record(COLUMNS)?;
     if records.len() < set.tests.len() || !set.problem.is_whole() {
         let old = read(&path).or_else(|error| {
             warn!("starting {} afresh, since it cannot be read as a timing log: {error}", printable(&path));
             backups.keep(&path, &Path::new(&set.problem.name).join(file_name)).map(|()| Vec::new())
         })?;
+        let mut rows: Vec<_> = records.iter().map(row).collect();
         // A name that is not UTF-8 cannot be looked for, so its row stays.
         rows.extend(old.into_iter().filter(|row| row[0].contains("\\x") || set.has_input(input_of(row))));
         rows.sort_by(|a, b| natural_order(input_of(a), input_of(b)));
         rows.dedup_by(|older, newer| input_of(older) == input_of(newer));
+        rows.iter().try_for_each(|row| log.write_record(row))?;
+    } else {
+        records.iter().try_for_each(|record| log.write_record(&row(record)))?;
     }
-    let mut log = csv::Writer::from_writer(Vec::new());
-    log.write_record(COLUMNS)?;
-    rows.iter().try_for_each(|row| log.write_record(row))?;
     suite::write_whole(&path, &log.into_inner().map_err(|failed| failed.into_error())?)
 }
 

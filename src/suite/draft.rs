@@ -37,6 +37,11 @@ impl<'a> Draft<'a> {
         self.file.is_none() && self.bytes.is_empty()
     }
 
+    /// All of it, if it is short.
+    pub(super) fn in_memory(&self) -> Option<&[u8]> {
+        self.file.is_none().then_some(&self.bytes)
+    }
+
     pub(super) fn into_file(mut self) -> io::Result<NamedTempFile> {
         self.file.take().map_or_else(|| self.spill(), Ok)
     }

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Seek};
 use std::path::Path;
 
-use super::{Backups, Draft, Place, Test, TestSet, temporary};
+use super::{Answer, Backups, Draft, Place, Test, TestSet, temporary};
 use crate::config::paths::folder_of;
 use crate::os;
 use crate::outcome::{Status, cannot};
@@ -30,7 +30,13 @@ impl Store {
     }
 
     pub fn save(&self, set: &TestSet, test: &Test, draft: Draft) -> io::Result<Status> {
-        let path = &test.answer(self.place).path;
+        let Answer { path, exists } = test.answer(self.place);
+        if !exists
+            && !self.dry_run
+            && draft.in_memory().is_some_and(|bytes| os::create_at_once(path, bytes).is_ok())
+        {
+            return Ok(Status::Created);
+        }
         let mut old = match os::open_regular(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 self.write(draft, path, None)?;

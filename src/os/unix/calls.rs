@@ -94,3 +94,15 @@ pub fn free_space(folder: &Path) -> Option<u64> {
     let free = u128::from(disk.f_bavail) * u128::from(disk.f_frsize);
     (result == 0 && disk.f_blocks > 0).then(|| free.try_into().unwrap_or(u64::MAX))
 }
+
+/// Gives a file that was opened with `O_TMPFILE` its first name.
+#[cfg(target_os = "linux")]
+pub fn link(file: BorrowedFd, path: &Path) -> io::Result<()> {
+    let from = CString::new(format!("/proc/self/fd/{}", file.as_raw_fd()))?;
+    let to = CString::new(path.as_os_str().as_bytes())?;
+    // SAFETY: both paths end in a zero byte.
+    let result = unsafe {
+        libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW)
+    };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}

@@ -46,3 +46,21 @@ pub fn lock_folder(folder: &Path) -> io::Result<File> {
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|handle| handle.sync_all());
 }
+
+/// Makes a new file appear whole with one change to its folder, where a temporary name takes three.
+/// Fails if the name is taken, or the system cannot do it.
+#[cfg(target_os = "linux")]
+pub fn create_at_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use std::io::Write;
+    use std::os::fd::AsFd;
+    let folder = crate::config::paths::folder_of(path);
+    let open = || File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder);
+    let mut file = open().or_else(|_| fs::create_dir_all(folder).and_then(|()| open()))?;
+    file.write_all(bytes)?;
+    super::calls::link(file.as_fd(), path)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn create_at_once(_: &Path, _: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

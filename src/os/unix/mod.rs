@@ -3,6 +3,7 @@
 mod calls;
 mod files;
 mod helper;
+mod memory;
 mod processes;
 mod programs;
 mod signals;
@@ -11,5 +12,6 @@ mod supervisor;
 pub use calls::free_space;
 pub use files::*;
 pub use helper::{run, serve_if_helper, stop_helpers};
+pub use memory::keep_freed_memory;
 pub use programs::*;
 pub use signals::{catch_interrupts, exit_on_interrupt};

@@ -163,7 +163,7 @@ fn clean_lines<const LENGTH: usize>(bytes: &[u8], lowest: [u8; 8], cases: &mut [
     const GATHER_FIELDS: u64 = 1 << 48 | 1 << 35 | 1 << 22 | 1 << 9;
     let mut count = 0;
     for (line, case) in bytes.as_chunks::<LENGTH>().0.iter().zip(cases) {
-        let word = u64::from_le_bytes(std::array::from_fn(|i| line[i]));
+        let word = u64::from_le_bytes(*line.first_chunk().unwrap_or(&[0; 8]));
         let fields = word.wrapping_sub(u64::from_le_bytes(lowest));
         if fields & !FIELDS != 0 || line[LENGTH - 1] != b'\n' {
             break;

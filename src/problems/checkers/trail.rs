@@ -112,7 +112,8 @@ impl Jumps {
             let columns = lattice_columns(lattice, row);
             let first_column = columns.trailing_zeros();
             for word in 0..pieces.stride {
-                let [a, b, c, d] = neighbours(pieces, pieces.start_of(row) + word).map(|bits| bits & columns);
+                let [a, b, c, d] = neighbours(pieces, pieces.start_of(row) + word);
+                let [a, b, c, d] = [a & columns, b & columns, c & columns, d & columns];
                 jumps.count += (a.count_ones() + b.count_ones()) as usize;
                 // A lattice has every fourth column, which leaves each square four bits of its own.
                 let nibbles = a >> first_column

@@ -114,8 +114,8 @@ fn shore(walls: &BitGrid, unreached: &BitGrid, edges: Edges) -> BitGrid {
     let mut bank = vec![0; stride + 2];
     for row in 0..walls.height {
         let start = walls.start_of(row);
-        let [above, level, below] = [start - stride, start, start + stride]
-            .map(|start| (&walls.words[start..][..stride], &unreached.words[start..][..stride]));
+        let row_at = |start: usize| (&walls.words[start..][..stride], &unreached.words[start..][..stride]);
+        let (above, level, below) = (row_at(start - stride), row_at(start), row_at(start + stride));
         for (i, word) in bank[1..=stride].iter_mut().enumerate() {
             *word = (above.0[i] ^ above.1[i]) | (level.0[i] ^ level.1[i]) | (below.0[i] ^ below.1[i]);
         }

@@ -18,10 +18,18 @@ type Side = i16;
 #[inline(always)]
 pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Option<Square>> {
     let [lower, upper] = shores;
-    let mut shared = usable.words.iter().zip(&lower.words).zip(&upper.words).map(|((a, b), c)| a & b & c);
-    if let Some(index) = shared.position(|word| word != 0) {
-        let cells = usable.words[index] & lower.words[index] & upper.words[index];
-        return Ok(Some(Square::single(usable.locate(index, cells))));
+    let on_both = |row: usize| usable.row(row).iter().zip(lower.row(row)).zip(upper.row(row));
+    for row in 0..usable.height {
+        let mut any = 0;
+        for ((usable, lower), upper) in on_both(row) {
+            any |= usable & lower & upper;
+        }
+        if any != 0 {
+            let mut words = (usable.start_of(row)..).zip(on_both(row).map(|((a, b), c)| a & b & c));
+            return Ok(words
+                .find(|&(_, cells)| cells != 0)
+                .map(|(index, cells)| Square::single(usable.locate(index, cells))));
+        }
     }
 
     let [mut to_obstacle, mut to_lower, mut to_upper] = [(); 3].map(|()| Reach::new(usable.stride));
@@ -31,20 +39,18 @@ pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Op
         interrupt::check()?;
         let columns = words.start * 64..words.end * 64;
         to_obstacle.mark_all_outside(columns.clone());
-        for row in band * TILE..usable.height.min((band + 1) * TILE) {
+        for row in (band * TILE..usable.height.min((band + 1) * TILE)).filter(|_| !words.is_empty()) {
             let obstacle = to_obstacle.next_row(usable.row(row), u64::MAX, words.clone());
             let lower = to_lower.next_row(lower.row(row), 0, words.clone());
             let upper = to_upper.next_row(upper.row(row), 0, words.clone());
-            let blocking = || {
-                obstacle.iter().zip(lower).zip(upper).map(|((&obstacle, &lower), &upper)| {
-                    let side = lower.max(upper);
-                    if side < obstacle { side } else { Side::MAX }
-                })
-            };
-            let side = blocking().fold(Side::MAX, Side::min);
+            let cells = || obstacle.iter().zip(lower).zip(upper);
+            let mut side = Side::MAX;
+            for cell in cells() {
+                side = side.min(blocking_side(cell));
+            }
             if side < best_side {
                 best_side = side;
-                let right = columns.start + blocking().take_while(|&other| other != side).count();
+                let right = columns.start + cells().take_while(|&cell| blocking_side(cell) != side).count();
                 let side = side as usize;
                 best = Some(Square { top: row + 1 - side, left: right + 1 - side, side });
                 if side == 2 {
@@ -54,6 +60,12 @@ pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Op
         }
     }
     Ok(best)
+}
+
+#[inline(always)]
+fn blocking_side(((&obstacle, &lower), &upper): ((&Side, &Side), &Side)) -> Side {
+    let side = lower.max(upper);
+    if side < obstacle { side } else { Side::MAX }
 }
 
 /// For each cell of a row, the side of the smallest square that ends there and covers a marked cell.
@@ -94,11 +106,15 @@ impl Reach {
             let marks = word ^ flip;
             let from_above = |i: usize| above[i].min(above_left[i]) + 1;
             if marks == 0 {
-                *current = std::array::from_fn(|i| from_above(i).min(carried + STEPS[i]));
+                for i in 0..64 {
+                    current[i] = from_above(i).min(carried + STEPS[i]);
+                }
                 carried += 64;
             } else {
                 let along = along_row(marks, carried);
-                *current = std::array::from_fn(|i| from_above(i).min(along[i]));
+                for i in 0..64 {
+                    current[i] = from_above(i).min(along[i]);
+                }
                 carried = marks.leading_zeros() as Side + 1;
             }
         }
@@ -112,7 +128,9 @@ fn along_row(marks: u64, mut carried: Side) -> [Side; 64] {
     let mut along = [0; 64];
     for (cells, byte) in along.as_chunks_mut::<8>().0.iter_mut().zip(marks.to_le_bytes()) {
         let within = &WITHIN_BYTE[usize::from(byte)];
-        *cells = std::array::from_fn(|i| within[i].min(carried + STEPS[i]));
+        for i in 0..8 {
+            cells[i] = within[i].min(carried + STEPS[i]);
+        }
         carried = within[7].min(carried + 8);
     }
     along
