@@ -3,10 +3,14 @@
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 
 use crate::os::Usage;
-use crate::text::{self, names::printable};
+use crate::text::{
+    self,
+    names::{printable, suggestion},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -50,8 +54,39 @@ impl Status {
         }
     }
 
+    /// Tells whether the fault lies with the test or its checker, and not with a program on trial.
+    pub fn is_no_verdict(self) -> bool {
+        matches!(self, Self::MissingAnswer | Self::InvalidInput | Self::CheckerError | Self::IoError)
+    }
+
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Created | Self::Updated | Self::Unchanged | Self::Ok | Self::Unverified)
+    }
+}
+
+/// Takes the statuses that a judged program can get.
+impl FromStr for Status {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        use Status::*;
+        let all = [
+            Ok,
+            WrongAnswer,
+            CompileError,
+            Crashed,
+            TimeLimit,
+            MemoryLimit,
+            OutputLimit,
+            NoOutput,
+            MissingAnswer,
+            InvalidInput,
+            CheckerError,
+            IoError,
+        ];
+        let unknown =
+            || format!("unknown verdict `{}`; {}", printable(name), suggestion(name, &all.map(Self::name)));
+        all.into_iter().find(|status| status.name() == name).ok_or_else(unknown)
     }
 }
 
@@ -114,6 +149,8 @@ pub struct Outcome {
     /// Of the user's program, if one ran.
     pub usage: Option<Usage>,
     pub cached: bool,
+    /// The points that a judged program earned.
+    pub score: Option<f64>,
     /// As in [`Failure`].
     pub is_common: bool,
 }
@@ -127,6 +164,7 @@ impl Outcome {
             wall: Duration::ZERO,
             usage: None,
             cached: false,
+            score: None,
             is_common: false,
         }
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, ValueHint};
 
 use crate::batch::Shard;
-use crate::config::{Keys, ProblemTypeParser};
+use crate::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
 use crate::problems::ProblemType;
 
 /// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
@@ -39,6 +39,29 @@ pub enum Command {
         #[command(flatten)]
         loudness: Loudness,
     },
+    /// Write the planned tests, and their answers
+    Gen(Gen),
+    /// Find a small input on which a program is wrong
+    Stress(Stress),
+    /// Run programs on the tests, and score them
+    Judge {
+        /// A program to judge; repeat the flag for each [default: those in the config]
+        #[arg(short, long = "program", value_name = "FILE", value_hint = ValueHint::FilePath)]
+        programs: Vec<ProgramKey>,
+        #[command(flatten)]
+        audit: Audit,
+    },
+    /// Draw an input with its answer
+    Show {
+        /// The built-in problem type
+        #[arg(value_name = "TYPE", value_parser = ProblemTypeParser)]
+        kind: ProblemType,
+        /// The input
+        file: PathBuf,
+        /// Write a picture to this file instead
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
+    },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -66,9 +89,62 @@ pub struct Run {
     #[arg(long)]
     pub no_cache: bool,
     #[command(flatten)]
+    pub page: Page,
+    #[command(flatten)]
     pub batch: Batch,
     #[command(flatten)]
     pub tests: Tests,
+}
+
+#[derive(Args)]
+pub struct Gen {
+    /// How many tests, for a problem with no plan in the config [default: 20]
+    #[arg(long, value_name = "N")]
+    pub count: Option<usize>,
+    /// Their size, for a built-in type [default: from tiny to the largest]
+    #[arg(long, value_name = "N")]
+    pub size: Option<String>,
+    /// Their shape, for a built-in type [default: a mix]
+    #[arg(long, value_name = "NAME")]
+    pub shape: Option<String>,
+    /// The same seed gives the same tests
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Do the work and report it, but store nothing
+    #[arg(short = 'n', long)]
+    pub dry_run: bool,
+    /// Also replace files that gen did not write; they are kept in .inp2out/replaced
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub batch: Batch,
+    #[command(flatten)]
+    pub tests: Tests,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// The program under suspicion: a source or an executable
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub program: ProgramKey,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    pub count: Option<usize>,
+    /// Stop after this long [default: 10]
+    #[arg(long, value_name = "N")]
+    pub seconds: Option<Seconds>,
+    /// The same seed gives the same inputs [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub tests: Tests,
+}
+
+#[derive(Args)]
+pub struct Page {
+    /// Also write the results as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 /// For the commands that only read tests.
@@ -77,6 +153,8 @@ pub struct Audit {
     /// Always so: a verdict is never taken from the cache
     #[arg(long, hide = true)]
     pub no_cache: bool,
+    #[command(flatten)]
+    pub page: Page,
     #[command(flatten)]
     pub batch: Batch,
     #[command(flatten)]

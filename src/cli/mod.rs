@@ -4,17 +4,19 @@ mod args;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
-use self::args::{Batch, Command, Loudness, Tests};
+use self::args::{Batch, Command, Gen, Loudness, Stress, Tests};
 use crate::commands::{self, Settings, Verdict};
 use crate::config::{Config, paths};
 use crate::report::{Console, Verbosity, console};
-use crate::suite::Place;
+use crate::suite::{self, Place};
+use crate::text::names::printable;
 use crate::{interrupt, os, program};
 
 /// More threads than this only wait for each other.
@@ -86,17 +88,38 @@ fn execute(command: Command) -> Result<Verdict> {
                 force: run.force,
                 use_cache: !run.no_cache,
             };
-            commands::run::run(&settings(run.tests, run.batch)?, &options)
+            commands::run::run(&settings(run.tests, run.batch, run.page.html)?, &options)
         }
         Command::Solve { kind, file, loudness: _ } => {
             os::exit_on_interrupt();
             commands::solve::solve(kind, file.as_deref())
         }
-        Command::Check(audit) => commands::check::check(&settings(audit.tests, audit.batch)?),
+        Command::Check(audit) => {
+            commands::check::check(&settings(audit.tests, audit.batch, audit.page.html)?)
+        }
         Command::Init { dir, dry_run, loudness } => {
             Console::set_up(false, verbosity(loudness));
             os::catch_interrupts();
             commands::init::init(&dir, dry_run)
+        }
+        Command::Gen(Gen { count, size, shape, seed, dry_run, force, batch, tests }) => {
+            let wishes = [("--size", size), ("--shape", shape)].into_iter();
+            let args = wishes.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect();
+            let options = commands::generate::Options { count, args, seed, dry_run, force };
+            commands::generate::generate(&settings(tests, batch, None)?, &options)
+        }
+        Command::Stress(Stress { program, count, seconds, seed, tests }) => {
+            let command_line = typed_line() + if seed.is_none() { " --seed 1" } else { "" };
+            let (seconds, seed) = (seconds.map(|seconds| seconds.0), seed.unwrap_or(1));
+            let options = commands::stress::Options { program, count, seconds, seed, command_line };
+            commands::stress::stress(&settings(tests, Batch::default(), None)?, &options)
+        }
+        Command::Judge { programs, audit } => {
+            commands::judge::judge(&settings(audit.tests, audit.batch, audit.page.html)?, &programs)
+        }
+        Command::Show { kind, file, svg } => {
+            os::exit_on_interrupt();
+            commands::show::show(kind, &file, svg.as_deref())
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -107,12 +130,19 @@ fn execute(command: Command) -> Result<Verdict> {
     }
 }
 
+/// This command, ready to be pasted into a shell.
+fn typed_line() -> String {
+    let words = std::env::args_os().skip(1).map(|word| os::shell_word(&printable(word)));
+    words.fold("inp2out".into(), |line, word| line + " " + &word)
+}
+
 /// Also starts what a command on tests needs: the console, the handling of Ctrl-C, and the pool.
-fn settings(tests: Tests, batch: Batch) -> Result<Settings> {
+fn settings(tests: Tests, batch: Batch, html: Option<PathBuf>) -> Result<Settings> {
     let started = Instant::now();
     Console::set_up(tests.json, verbosity(tests.loudness));
     os::catch_interrupts();
     os::keep_freed_memory();
+    html.as_deref().map(|path| suite::check_report_path(path, "html")).transpose()?;
     let mut config = Config::load(tests.config.as_deref())?;
     if let Some(out) = tests.out {
         config.out = paths::tidy(&out);
@@ -127,6 +157,7 @@ fn settings(tests: Tests, batch: Batch) -> Result<Settings> {
         flags: tests.keys,
         shard: batch.shard,
         fail_fast: batch.fail_fast,
+        html,
         started,
     })
 }

@@ -49,7 +49,7 @@ impl<'a> Answering<'a> {
         self.caches[set_index].as_ref().filter(|_| self.options.use_cache && !self.options.force)
     }
 
-    pub fn answer(&self, Subject { set, set_index, test }: Subject) -> Result<Outcome, Failure> {
+    pub fn answer(&self, Subject { set, set_index, test, .. }: Subject) -> Result<Outcome, Failure> {
         let (roles, stored) = (&self.roles[set_index], test.answer(self.options.place));
         let done = |status| Outcome::new(status).about(stored);
         let (input, limits) = (Input::from(test), set.limits(Some(test)));
@@ -69,13 +69,7 @@ impl<'a> Answering<'a> {
             validator.require_legal(input)?;
         }
         let mut draft = self.store.draft(test);
-        let solver = roles.solver.as_ref().expect("only solvable problems are answered");
-        let usage = solver.solve(input, &mut draft, limits)?;
-        if let Some((kind, usage)) = set.problem.keys.kind.zip(usage) {
-            Checker::Type(kind)
-                .require_right(input, &draft, &draft)
-                .map_err(|failure| failure.having_used(usage))?;
-        }
+        let usage = roles.answer(set, input, &mut draft, limits)?;
         self.compare_with_beside(test, &draft);
         self.empty.fetch_add((usage.is_some() && draft.is_empty()).into(), Relaxed);
         let status = match self.keeps_stored(set, test, &roles.checker, &draft)? {

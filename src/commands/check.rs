@@ -20,7 +20,7 @@ pub fn check(settings: &Settings) -> Result<Verdict> {
     findings.warn(&sets);
     let summary = settings.summary(&subjects, &records, None);
     summary.show(|| terminal::results(&records, &[Status::Ok, Status::Unverified]) + &answer_places(&sets));
-    Ok(Verdict::fine_if(summary.failed() == 0))
+    Ok(Verdict::fine_if(settings.write_page("check", &summary) && summary.failed() == 0))
 }
 
 fn examine(subject: Subject, roles: &Roles, findings: &Findings) -> Result<Outcome, Failure> {

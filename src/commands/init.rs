@@ -9,7 +9,7 @@ use crate::config::{DEFAULT_FILE, paths};
 use crate::outcome::cannot;
 use crate::report::{Verbosity, console};
 use crate::text::names::{counted, printable};
-use crate::{interrupt, suite, survey};
+use crate::{interrupt, os, suite, survey};
 
 pub fn init(dir: &Path, dry_run: bool) -> Result<Verdict> {
     let dir = paths::find(Path::new(""), dir);
@@ -40,7 +40,8 @@ pub fn init(dir: &Path, dry_run: bool) -> Result<Verdict> {
             count => format!(", and {count} with several solutions for you to choose from"),
         };
         let (file, count) = (printable(&file), counted(problems.len(), "problem"));
-        let flag = if file == DEFAULT_FILE { String::new() } else { format!(" --config \"{file}\"") };
+        let flag =
+            if file == DEFAULT_FILE { String::new() } else { format!(" --config {}", os::shell_word(&file)) };
         console().print(&format!(
             "Wrote {file}: {count}, {solved} with a solver{undecided}\nNext: inp2out check{flag}\n"
         ));

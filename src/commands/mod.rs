@@ -3,9 +3,15 @@
 mod answering;
 pub mod check;
 mod findings;
+pub mod generate;
+mod hunt;
 pub mod init;
+pub mod judge;
 pub mod run;
+pub mod show;
 pub mod solve;
+mod stale;
+pub mod stress;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -13,8 +19,8 @@ use std::time::Instant;
 use crate::batch::{self, Shard};
 use crate::config::{Config, Keys};
 use crate::outcome::{Failure, Outcome};
-use crate::report::{Progress, Record, Subject, Summary};
-use crate::suite::{Place, TestSet};
+use crate::report::{Progress, Record, Subject, Summary, console, html};
+use crate::suite::{self, Place, TestSet};
 use crate::text::names::{listed, printable};
 
 /// How a command that did its work ended. One that could not start returns an error.
@@ -37,6 +43,7 @@ pub struct Settings {
     pub flags: Keys,
     pub shard: Option<Shard>,
     pub fail_fast: bool,
+    pub html: Option<PathBuf>,
     pub started: Instant,
 }
 
@@ -47,10 +54,9 @@ impl Settings {
 
     /// This shard's tests.
     fn subjects<'a>(&self, sets: &'a [TestSet]) -> Vec<Subject<'a>> {
-        let all = sets
-            .iter()
-            .enumerate()
-            .flat_map(|(set_index, set)| set.tests.iter().map(move |test| Subject { set, set_index, test }));
+        let all = sets.iter().enumerate().flat_map(|(set_index, set)| {
+            set.tests.iter().map(move |test| Subject { set, set_index, test, entry: None })
+        });
         let ours = all.enumerate().filter(|&(index, _)| self.shard.is_none_or(|shard| shard.takes(index)));
         ours.map(|(_, subject)| subject).collect()
     }
@@ -69,6 +75,13 @@ impl Settings {
         };
         batch::run(&sizes, self.fail_fast, work, |index, outcome| progress.record(index, outcome));
         progress.finish()
+    }
+
+    /// Writes the page, if one was asked for. False if that fails.
+    fn write_page(&self, command: &str, summary: &Summary) -> bool {
+        let written =
+            self.html.as_ref().map(|path| suite::write_whole(path, html::page(command, summary).as_bytes()));
+        written.transpose().inspect_err(|error| console().error(&error.to_string())).is_ok()
     }
 
     fn summary<'a>(

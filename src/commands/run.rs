@@ -44,7 +44,7 @@ pub fn run(settings: &Settings, options: &Options) -> Result<Verdict> {
         let table = terminal::results(&records, &[Status::Created, Status::Updated, Status::Unchanged]);
         table + &whereabouts(&records, settings, options, &log_name)
     });
-    Ok(Verdict::fine_if(logged && summary.failed() == 0))
+    Ok(Verdict::fine_if(settings.write_page("run", &summary) && logged && summary.failed() == 0))
 }
 
 /// Leaves out the problems that have no solver. It is an error if that is all of them.

@@ -1,7 +1,7 @@
 //! `solve`: one input to standard output.
 
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -13,11 +13,19 @@ use crate::report::console;
 use crate::text::{Error, names::printable};
 
 pub fn solve(kind: ProblemType, file: Option<&Path>) -> Result<Verdict> {
+    with_input(file, |input| kind.solve(input, io::stdout().lock()))
+}
+
+/// Hands `work` the file, or standard input, and reports its error.
+pub fn with_input(
+    file: Option<&Path>,
+    work: impl FnOnce(&mut dyn Read) -> Result<(), Error>,
+) -> Result<Verdict> {
     let file = file.filter(|path| path.as_os_str() != "-");
     let solved = match file {
-        Some(path) if path.is_dir() => bail!("{} is a folder; `inp2out run` solves those", printable(path)),
-        Some(path) => kind.solve(File::open(path).map_err(cannot("read", path))?, io::stdout().lock()),
-        None => kind.solve(io::stdin().lock(), io::stdout().lock()),
+        Some(path) if path.is_dir() => bail!("{} is a folder; `inp2out run` takes those", printable(path)),
+        Some(path) => work(&mut File::open(path).map_err(cannot("read", path))?),
+        None => work(&mut io::stdin().lock()),
     };
     match solved {
         Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(Verdict::Fine),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::paths::WrittenPath;
 use super::values::{Extension, Glob, Mebibytes, PlainName, Seconds, number, parsed};
-use super::{CheckerKey, ProgramKey};
+use super::{CheckerKey, Contestant, Group, ProgramKey};
 use crate::problems::ProblemType;
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
@@ -35,6 +35,16 @@ pub struct Keys {
     /// A program that reads an input, and exits with 0 or 42 if it is legal [default: the type's]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub validator: Option<ProgramKey>,
+
+    /// A program that takes the plan's arguments and then a seed, and prints an input [default: the type's]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub generator: Option<ProgramKey>,
+
+    #[arg(skip)]
+    pub tests: Vec<Group>,
+
+    #[arg(skip)]
+    pub program: Vec<Contestant>,
 
     /// The problem's folder under OUT [default: the name of its folder]
     #[arg(long)]
@@ -90,12 +100,13 @@ pub struct Keys {
 impl Keys {
     /// Makes the paths of programs start from `base`, the config's folder.
     pub(super) fn settle(&mut self, base: &Path) -> Result<(), String> {
-        for program in [&mut self.solution, &mut self.validator].into_iter().flatten() {
+        for program in [&mut self.solution, &mut self.validator, &mut self.generator].into_iter().flatten() {
             if program.protocol.is_some() {
                 return Err("only a checker has a `protocol`".into());
             }
             program.settle(base)?;
         }
+        self.program.iter_mut().try_for_each(|contestant| contestant.settle(base))?;
         self.checker.as_mut().map_or(Ok(()), |checker| checker.settle(base))
     }
 
@@ -103,6 +114,9 @@ impl Keys {
     pub(super) fn overridden_by(self, flags: Self) -> Self {
         Self {
             dir: self.dir,
+            tests: self.tests,
+            program: self.program,
+            generator: flags.generator.or(self.generator),
             kind: flags.kind.or(self.kind),
             name: flags.name.or(self.name),
             files: flags.files.or(self.files),

@@ -4,6 +4,7 @@ mod checker;
 mod file;
 mod keys;
 pub mod paths;
+mod plan;
 mod problem;
 mod program;
 mod select;
@@ -18,9 +19,10 @@ pub use checker::{CheckerKey, Protocol};
 #[cfg(fuzzing)]
 pub use file::parse;
 pub use keys::{Keys, ProblemTypeParser};
+pub use plan::{Contestant, Group, MOST_TESTS};
 pub use problem::{Problem, default_name};
 pub use program::ProgramKey;
-pub use values::{Extension, Glob};
+pub use values::{Extension, Glob, Seconds};
 
 pub const DEFAULT_FILE: &str = "config.toml";
 

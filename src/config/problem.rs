@@ -33,6 +33,13 @@ impl Problem {
         Self { name, dir, real_dir, keys, selected: Vec::new(), nested: Vec::new() }
     }
 
+    /// A problem with no folder of its own, named after its type.
+    pub fn of_flags(flags: &Keys) -> Self {
+        let problem = Self::new(".".into(), flags.clone());
+        let name = flags.kind.filter(|_| flags.name.is_none()).map_or(problem.name, |kind| kind.to_string());
+        Self { name, ..problem }
+    }
+
     pub(super) fn with_flags(&self, flags: &Keys, all: &[Self]) -> Self {
         let below = |other: &Self| {
             let below =

@@ -12,6 +12,16 @@ use crate::text::names::{folded, printable};
 impl Config {
     /// No paths mean every configured problem.
     pub fn select(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<Problem>> {
+        for path in paths.iter().map(|path| paths::find(Path::new(""), path)) {
+            if !self.problems.iter().any(|problem| problem.dir == path) {
+                path.symlink_metadata().map_err(cannot("find", &path))?;
+            }
+        }
+        self.select_even_missing(paths, flags)
+    }
+
+    /// Takes a path that does not exist for a folder that is yet to be made.
+    pub fn select_even_missing(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<Problem>> {
         let mut configured: Vec<_> =
             self.problems.iter().map(|problem| problem.with_flags(flags, &self.problems)).collect();
         let mut others = Vec::new();
@@ -21,7 +31,6 @@ impl Config {
         }
         for path in paths {
             let path = paths::find(Path::new(""), path);
-            path.symlink_metadata().map_err(cannot("find", &path))?;
             if !select_configured(&path, &mut configured) {
                 select_other(&path, flags, &mut others);
             }
@@ -56,7 +65,7 @@ impl Config {
 
 /// Tells whether `path` lies in a configured problem, or holds one.
 fn select_configured(path: &Path, problems: &mut [Problem]) -> bool {
-    let is_folder = path.is_dir();
+    let is_folder = is_folder(path);
     let real = if is_folder { paths::real(path) } else { paths::real_entry(path) };
     let mut found = false;
     for problem in problems {
@@ -75,10 +84,14 @@ fn select_configured(path: &Path, problems: &mut [Problem]) -> bool {
     found
 }
 
+fn is_folder(path: &Path) -> bool {
+    path.is_dir() || path.symlink_metadata().is_err()
+}
+
 /// Files of one folder make one problem.
 fn select_other(path: &Path, flags: &Keys, problems: &mut Vec<Problem>) {
     let (dir, below) = match path.file_name() {
-        Some(name) if !path.is_dir() => (folder_of(path), PathBuf::from(name)),
+        Some(name) if !is_folder(path) => (folder_of(path), PathBuf::from(name)),
         _ => (path, PathBuf::new()),
     };
     let mut problem = Problem::new(dir.to_owned(), flags.clone());

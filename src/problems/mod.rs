@@ -3,7 +3,11 @@
 mod bishop;
 mod bit_grid;
 mod checkers;
+mod generator;
+mod picture;
+mod random;
 mod robot;
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +15,12 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::str::FromStr;
 
+pub use generator::Wish;
+pub use picture::{Picture, Point, Tile};
+pub use random::Random;
+
+use self::generator::Generator;
+use self::rows::Candidates;
 use crate::text::{Error, Layout, Scanner, Words, names};
 
 const TYPES: &[&dyn Rules] = &[&checkers::Checkers, &bishop::Bishop, &robot::Robot];
@@ -34,6 +44,14 @@ trait Rules: Sync {
 
     /// Why `answer` is wrong, if it is.
     fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error>;
+
+    fn generator(&self) -> &'static Generator;
+
+    /// For shrinking an input on which a program fails.
+    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a>;
+
+    /// The input with its answer.
+    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error>;
 }
 
 /// A built-in problem type: `checkers`, `bishop` or `robot`. Get one by parsing its name.
@@ -67,6 +85,18 @@ impl ProblemType {
     /// Why `answer` is wrong, if it is. An error is about the input.
     pub(crate) fn verify(self, input: impl Read, answer: impl Read) -> Result<Option<String>, Error> {
         self.read(input, |input| self.0.verify(input, &mut Words::new(answer)?))
+    }
+
+    pub(crate) fn generator(self) -> &'static Generator {
+        self.0.generator()
+    }
+
+    pub(crate) fn simpler(self, input: &[u8]) -> Candidates<'_> {
+        self.0.simpler(input)
+    }
+
+    pub(crate) fn pictures(self, input: impl Read) -> Result<Vec<Picture>, Error> {
+        self.read(input, |input| self.0.pictures(input))
     }
 
     /// The type that an input starts like.

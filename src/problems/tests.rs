@@ -169,3 +169,26 @@ fn untidy_forms_are_named_but_for_line_ends_and_final_blanks() {
         assert_eq!(found(clean.to_lowercase()).is_empty(), kind == "robot");
     }
 }
+
+#[test]
+fn every_shape_is_legal_and_can_be_drawn_at_every_small_size() {
+    for kind in ProblemType::all() {
+        let generator = kind.generator();
+        for ((name, make), size) in generator
+            .shapes
+            .iter()
+            .flat_map(|shape| generator.sizes.clone().take(40).map(move |size| (shape, size)))
+        {
+            for seed in 0..10 {
+                let input = make(size, &mut super::Random::new(seed, 0));
+                assert!(
+                    kind.validate(&input[..]).is_ok(),
+                    "{kind} {name}:\n{}",
+                    String::from_utf8_lossy(&input)
+                );
+                assert!(!kind.pictures(&input[..]).unwrap().is_empty());
+                assert!(kind.simpler(&input).take(20).all(|simpler| simpler != input));
+            }
+        }
+    }
+}

@@ -88,16 +88,21 @@ impl Console {
         }
     }
 
-    pub fn start_bar(&self, length: usize) {
+    pub fn start_bar(&self, length: Option<usize>) {
         if self.verbosity == Verbosity::Quiet || !io::stderr().is_terminal() {
             return;
         }
         let bar = self.bar.get_or_init(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()));
-        if let Ok(style) = ProgressStyle::with_template("[{bar:30}] {pos}/{len} tests, {elapsed}") {
+        let template = if length.is_some() {
+            "[{bar:30}] {pos}/{len} tests, {elapsed}"
+        } else {
+            "{pos} tests, {elapsed}"
+        };
+        if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style.progress_chars("=> "));
         }
         bar.reset();
-        bar.set_length(length as u64);
+        bar.set_length(length.unwrap_or(0) as u64);
         bar.enable_steady_tick(Duration::from_millis(200));
     }
 

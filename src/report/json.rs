@@ -1,8 +1,11 @@
 //! JSON Lines on standard output.
 
+use std::path::Path;
+use std::time::Duration;
+
 use serde::Serialize;
 
-use super::{Subject, Summary, console, milliseconds};
+use super::{console, milliseconds};
 use crate::outcome::Outcome;
 use crate::text::names::with_slashes;
 
@@ -12,6 +15,8 @@ enum Event<'a> {
     Test {
         problem: &'a str,
         input: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        program: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         output: Option<String>,
         status: &'static str,
@@ -23,6 +28,8 @@ enum Event<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         memory_kib: Option<u64>,
         cached: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<f64>,
     },
     Warning {
         message: &'a str,
@@ -36,10 +43,12 @@ enum Event<'a> {
     },
 }
 
-pub fn test(subject: Subject, outcome: &Outcome) {
+pub fn outcome(problem: &str, input: &Path, program: Option<&str>, outcome: &Outcome) {
     emit(&Event::Test {
-        problem: &subject.set.problem.name,
-        input: with_slashes(&subject.test.input),
+        problem,
+        input: with_slashes(input),
+        program,
+        score: outcome.score,
         output: outcome.output.as_deref().map(with_slashes),
         status: outcome.status.name(),
         message: outcome.message.as_deref(),
@@ -54,13 +63,8 @@ pub fn warning(message: &str) {
     emit(&Event::Warning { message });
 }
 
-pub fn summary(summary: &Summary) {
-    emit(&Event::Summary {
-        total: summary.records.len(),
-        failed: summary.failed(),
-        wall_ms: milliseconds(summary.wall),
-        replaced: summary.backups.as_deref().map(with_slashes),
-    });
+pub fn totals(total: usize, failed: usize, wall: Duration, backups: Option<&Path>) {
+    emit(&Event::Summary { total, failed, wall_ms: milliseconds(wall), replaced: backups.map(with_slashes) });
 }
 
 fn emit(event: &Event) {

@@ -1,7 +1,10 @@
 //! Results for people and for programs: the terminal, JSON Lines and the timing log.
 
 mod console;
-mod json;
+pub mod html;
+pub mod json;
+pub mod pictures;
+pub mod scores;
 pub mod terminal;
 pub mod timing;
 
@@ -22,6 +25,8 @@ pub struct Subject<'a> {
     /// The place of `set` among those of the command.
     pub set_index: usize,
     pub test: &'a Test,
+    /// The program on trial.
+    pub entry: Option<&'a scores::Entry>,
 }
 
 pub struct Record<'a> {
@@ -44,7 +49,7 @@ struct Gathered {
 
 impl<'a> Progress<'a> {
     pub fn start(subjects: &'a [Subject<'a>]) -> Self {
-        console().start_bar(subjects.len());
+        console().start_bar(Some(subjects.len()));
         let gathered = Gathered { outcomes: vec![None; subjects.len()], reported: 0, told: HashSet::new() };
         Self { subjects, gathered: Mutex::new(gathered) }
     }
@@ -83,7 +88,12 @@ fn announce(subject: Subject, outcome: &mut Outcome, told: &mut HashSet<String>)
         message.truncate(message.find('\n').unwrap_or(message.len()));
     }
     if console().json {
-        json::test(subject, outcome);
+        json::outcome(
+            &subject.set.problem.name,
+            &subject.test.input,
+            subject.entry.map(|entry| &entry.name[..]),
+            outcome,
+        );
     } else if console().verbosity == Verbosity::Verbose {
         console().print(&terminal::test_line(subject, outcome));
     }
@@ -105,10 +115,16 @@ impl Summary<'_> {
 
     /// `for_people` gives the command's own table and closing lines.
     pub fn show(&self, for_people: impl FnOnce() -> String) {
+        self.show_as(|| terminal::failures(self.records), || for_people() + &terminal::closing(self));
+    }
+
+    pub fn show_as(&self, in_brief: impl FnOnce() -> String, in_full: impl FnOnce() -> String) {
         match console() {
-            Console { json: true, .. } => json::summary(self),
-            Console { verbosity: Verbosity::Quiet, .. } => console().print(&terminal::failures(self.records)),
-            _ => console().print(&(for_people() + &terminal::closing(self))),
+            Console { json: true, .. } => {
+                json::totals(self.records.len(), self.failed(), self.wall, self.backups.as_deref())
+            }
+            Console { verbosity: Verbosity::Quiet, .. } => console().print(&in_brief()),
+            _ => console().print(&in_full()),
         }
     }
 }

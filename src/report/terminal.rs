@@ -15,9 +15,9 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const FAINT: Style = Style::new().dimmed();
-const HEADING: Style = Style::new().bold();
+pub const HEADING: Style = Style::new().bold();
 
-fn style_of(status: Status) -> Style {
+pub fn style_of(status: Status) -> Style {
     match status {
         Status::Updated | Status::Unverified => NOTABLE,
         _ if status.is_failure() => BAD,
@@ -43,7 +43,11 @@ pub fn test_line(subject: Subject, outcome: &Outcome) -> String {
         }
         None => duration(outcome.wall),
     };
-    format!("{style}{status}{style:#} {} {FAINT}({cost}){FAINT:#}\n", printable(path_of(subject, outcome)))
+    let program = subject.entry.map(|entry| printable(&entry.name) + ": ").unwrap_or_default();
+    format!(
+        "{program}{style}{status}{style:#} {} {FAINT}({cost}){FAINT:#}\n",
+        printable(path_of(subject, outcome))
+    )
 }
 
 /// Tests that failed for a common cause share one entry.

@@ -2,6 +2,7 @@
 
 mod checker;
 mod checker_program;
+mod generator;
 mod solution;
 mod validator;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use checker::Checker;
+pub use generator::Generator;
 pub use solution::Solution;
 pub use validator::Validator;
 
@@ -21,7 +23,7 @@ use crate::os::{self, Limits, Usage};
 use crate::outcome::{Failure, Status};
 use crate::problems::ProblemType;
 use crate::program::{Program, Recipe};
-use crate::suite::{Test, TestSet};
+use crate::suite::{Draft, Test, TestSet};
 use crate::text::{Readable, hash_of};
 
 /// An input, on disk or only in memory.
@@ -62,6 +64,24 @@ impl Roles {
 
     pub fn of_all(sets: &[TestSet], programs: &mut Programs) -> Result<Vec<Self>> {
         sets.iter().map(|set| Self::of(set, programs)).collect()
+    }
+
+    /// Solves an input. A built-in type holds the user's solution to its rules.
+    pub fn answer(
+        &self,
+        set: &TestSet,
+        input: Input,
+        draft: &mut Draft,
+        limits: Limits,
+    ) -> Result<Option<Usage>, Failure> {
+        let usage =
+            self.solver.as_ref().expect("only solvable problems are answered").solve(input, draft, limits)?;
+        if let Some((kind, usage)) = set.problem.keys.kind.zip(usage) {
+            Checker::Type(kind)
+                .require_right(input, draft, draft)
+                .map_err(|failure| failure.having_used(usage))?;
+        }
+        Ok(usage)
     }
 
     /// The user's own, which unlike a built-in type's is no matter of contest limits alone.

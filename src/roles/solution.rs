@@ -27,17 +27,22 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn new(program: Arc<Program>, set: &TestSet) -> Result<Self> {
-        let keys = &set.problem.keys;
-        let [input_file, output_file] =
-            [&keys.input_file, &keys.output_file].map(|name| name.clone().map(|name| name.0));
-        let solution = Self {
+    /// A program that is judged, and may name its files in its own way.
+    pub fn on_trial(program: Arc<Program>, set: &TestSet) -> Self {
+        let input_file = set.problem.keys.input_file.clone().map(|name| name.0);
+        Self {
             program,
             input_file,
-            output_file,
+            output_file: None,
             expected_names: set.file_names(),
             keeps_line_ends: set.is_bytewise(),
-        };
+        }
+    }
+
+    /// The problem's own solution.
+    pub fn new(program: Arc<Program>, set: &TestSet) -> Result<Self> {
+        let output_file = set.problem.keys.output_file.clone().map(|name| name.0);
+        let solution = Self { output_file, ..Self::on_trial(program, set) };
         solution.check_is_one_problem(set)?;
         Ok(solution)
     }

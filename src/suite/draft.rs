@@ -33,6 +33,10 @@ impl<'a> Draft<'a> {
         Self::in_folder(&FOLDER)
     }
 
+    pub fn len(&self) -> io::Result<u64> {
+        self.file.as_ref().map_or(Ok(self.bytes.len() as u64), |file| Ok(file.as_file().metadata()?.len()))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.file.is_none() && self.bytes.is_empty()
     }

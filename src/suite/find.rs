@@ -1,15 +1,15 @@
-//! Finds the tests of a problem, and pairs each with its answer.
+//! Finds the tests of a problem.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use log::warn;
 use rayon::prelude::*;
 
 use super::listing::{Entry, Listing};
-use super::naming::{Existing, Family, Naming, twin_key};
-use super::{Answer, Place, Test, TestSet, Themis};
+use super::naming::{Existing, Family, Naming};
+use super::pairing::Pairing;
+use super::{Place, Test, TestSet, Themis, numbering};
 use crate::config::{Problem, paths};
 use crate::outcome::cannot;
 use crate::text::names::{counted, natural_order, printable};
@@ -30,6 +30,37 @@ impl TestSet {
 
     pub fn find(problem: Problem, out: &Path) -> Result<Self> {
         problem.dir.read_dir().map_err(cannot("read the folder", &problem.dir))?;
+        Ok(Self::assemble(problem, out, None))
+    }
+
+    /// The tests that `gen` is to write, whether they exist or not.
+    pub fn planned(problem: Problem, out: &Path, count: usize) -> Result<Self> {
+        let set = Self::assemble(problem, out, Some(count));
+        if let Some(test) = set.tests.iter().find(|test| !set.problem.claims(&test.below)) {
+            bail!(
+                "{} would not be a test of {}; change its `files` or its `name`",
+                printable(&test.input),
+                printable(&set.problem.name)
+            );
+        }
+        Ok(set)
+    }
+
+    pub fn without_tests(problem: Problem, out: &Path) -> Self {
+        let (tests, themis, orphans, inputs_in_out, leftovers) = Default::default();
+        Self {
+            out: paths::join(out, &problem.name),
+            problem,
+            tests,
+            themis,
+            answers: Place::Beside,
+            orphans,
+            inputs_in_out,
+            leftovers,
+        }
+    }
+
+    fn assemble(problem: Problem, out: &Path, planned: Option<usize>) -> Self {
         let real_out = paths::real(out);
         let out_below = real_out.strip_prefix(&problem.real_dir).ok();
         let is_named = |below: &Path| problem.selected.iter().any(|path| path.starts_with(below));
@@ -42,6 +73,14 @@ impl TestSet {
 
         let (family, mut inputs) = choose_inputs(&problem, &beside.files);
         inputs.par_sort_unstable_by(|a, b| natural_order(&a.below, &b.below));
+        let planned: Option<Vec<_>> = planned.map(|count| {
+            let existing: Vec<_> = inputs.iter().map(|input| input.below.as_path()).collect();
+            numbering::paths(&problem, &existing, count)
+                .into_iter()
+                .map(|below| Entry { below, is_link: false })
+                .collect()
+        });
+        let inputs = planned.as_ref().map_or(inputs, |planned| planned.iter().collect());
         let naming = Naming {
             output_ext: problem.keys.output_ext.as_ref(),
             prefers_an: Naming::uses_an(&beside.files),
@@ -51,9 +90,13 @@ impl TestSet {
         pairing.warn_of_doubles(&inputs);
 
         let faults = pairing.shared_answers(&inputs);
-        let tests = inputs.par_iter().zip(faults).filter(|(input, _)| problem.selects(&input.below));
-        let mut tests: Vec<_> = tests.map(|(input, fault)| pairing.test(input, fault)).collect();
-        for (below, error) in beside.unreadable.iter().filter(|(below, _)| problem.selects(below)) {
+        let tests =
+            inputs.par_iter().zip(faults).enumerate().filter(|(_, (input, _))| problem.selects(&input.below));
+        let mut tests: Vec<_> =
+            tests.map(|(place, (input, fault))| Test { place, ..pairing.test(input, fault) }).collect();
+        for (below, error) in
+            beside.unreadable.iter().filter(|(below, _)| planned.is_none() && problem.selects(below))
+        {
             let folder = Entry { below: below.clone(), is_link: false };
             tests.push(pairing.test(&folder, Some(format!("cannot look for tests in this folder: {error}"))));
         }
@@ -73,7 +116,7 @@ impl TestSet {
         let inputs_in_out =
             in_out.files.iter().filter(looks_like_input).map(|file| out.join(&file.below)).collect();
         let leftovers = [&beside.leftovers[..], &in_out.leftovers].concat();
-        Ok(Self { problem, out, tests, themis, answers, orphans, inputs_in_out, leftovers })
+        Self { problem, out, tests, themis, answers, orphans, inputs_in_out, leftovers }
     }
 
     fn explain_no_input(&self) -> String {
@@ -108,106 +151,4 @@ fn choose_inputs<'a>(problem: &Problem, files: &'a [Entry]) -> (Family, Vec<&'a 
         );
     }
     (families.swap_remove(chosen), found.swap_remove(chosen))
-}
-
-struct Pairing<'a> {
-    dir: &'a Path,
-    out: &'a Path,
-    naming: Naming<'a>,
-    /// Beside the inputs, and in `out`.
-    existing: [Existing<'a>; 2],
-}
-
-impl<'a> Pairing<'a> {
-    fn existing_answer(&self, input: &Entry, existing: &Existing<'a>) -> Option<&'a Path> {
-        if existing.is_empty() {
-            return None;
-        }
-        let (new_name, other_name) = self.naming.names(&input.below);
-        let mut names = [Some(&new_name), other_name.as_ref()];
-        if other_name.as_deref().is_some_and(is_ans) {
-            names.reverse();
-        }
-        names.into_iter().flatten().find_map(|name| existing.find(name))
-    }
-
-    fn orphans(&self, problem: &Problem, files: &[Entry], tests: &[Test]) -> Vec<PathBuf> {
-        let (answers, others): (Vec<_>, Vec<_>) =
-            files.iter().map(|file| &file.below).partition(|below| self.naming.could_be_answer(below));
-        if answers.len() == tests.iter().filter(|test| test.beside.exists).count() {
-            return Vec::new();
-        }
-        let families = Family::allowed(&problem.keys);
-        let inputs = others.into_iter().filter(|below| families.iter().any(|family| family.includes(below)));
-        let expected: HashSet<_> = inputs
-            .map(|input| self.naming.names(input))
-            .flat_map(|(new, other)| [Some(new), other])
-            .flatten()
-            .map(|name| twin_key(&name))
-            .collect();
-        let is_orphan = |below: &&PathBuf| {
-            problem.selects(below) && problem.claims(below) && !expected.contains(&twin_key(below))
-        };
-        let mut orphans: Vec<_> =
-            answers.into_iter().filter(is_orphan).map(|below| paths::join(self.dir, below)).collect();
-        orphans.sort_by(|a, b| natural_order(a, b));
-        orphans
-    }
-
-    fn test(&self, entry: &Entry, fault: Option<String>) -> Test {
-        let answer = |folder: &Path, existing| match self.existing_answer(entry, existing) {
-            Some(found) => Answer { path: paths::join(folder, found), exists: true },
-            None => Answer { path: paths::join(folder, self.naming.names(&entry.below).0), exists: false },
-        };
-        let input = paths::join(self.dir, &entry.below);
-        Test {
-            size: input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()),
-            input,
-            below: entry.below.clone(),
-            beside: answer(self.dir, &self.existing[0]),
-            in_out: answer(self.out, &self.existing[1]),
-            is_link: entry.is_link,
-            fault: fault.map(Into::into),
-        }
-    }
-
-    fn warn_of_doubles(&self, inputs: &[&Entry]) {
-        for (folder, existing) in
-            [self.dir, self.out].into_iter().zip(&self.existing).filter(|(_, existing)| !existing.is_empty())
-        {
-            let double = |input: &&Entry| {
-                let (out, ans) = self.naming.names(&input.below);
-                existing.find(&ans.filter(|name| is_ans(name))?).filter(|_| existing.find(&out).is_some())
-            };
-            let doubles: Vec<_> = inputs.par_iter().filter_map(double).collect();
-            if let Some(first) = doubles.first() {
-                let (tests, first) = (counted(doubles.len(), "test"), printable(paths::join(folder, first)));
-                warn!("both .ans and .out exist for {tests}; the .ans is the answer, as in {first}");
-            }
-        }
-    }
-
-    /// For each input, the fault if another would have the same answer.
-    fn shared_answers(&self, inputs: &[&Entry]) -> Vec<Option<String>> {
-        let keys: Vec<_> =
-            inputs.par_iter().map(|input| twin_key(&self.naming.names(&input.below).0)).collect();
-        let mut faults = vec![None; inputs.len()];
-        let mut owners = HashMap::with_capacity(keys.len());
-        for (index, key) in keys.iter().enumerate() {
-            if let Some(earlier) = owners.insert(key, index) {
-                for (this, other) in [(index, earlier), (earlier, index)] {
-                    let other: PathBuf = paths::join(self.dir, &inputs[other].below);
-                    faults[this] = Some(format!(
-                        "it would share its answer with {}; rename one of them",
-                        printable(other)
-                    ));
-                }
-            }
-        }
-        faults
-    }
-}
-
-fn is_ans(name: &Path) -> bool {
-    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ans"))
 }

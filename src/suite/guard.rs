@@ -8,8 +8,8 @@ use anyhow::{Result, bail};
 use super::naming::{Family, twin_key};
 use super::{Place, TestSet};
 use crate::config::paths::{folder_of, real, real_entry};
-use crate::config::{Config, Problem};
-use crate::text::names::printable;
+use crate::config::{Config, Keys, Problem};
+use crate::text::names::{folded, printable};
 
 /// `log_name` is the file that each problem gets under `out`.
 pub fn check_writes(sets: &[TestSet], place: Place, config: &Config, log_name: &str) -> Result<()> {
@@ -27,6 +27,16 @@ pub fn check_writes(sets: &[TestSet], place: Place, config: &Config, log_name: &
                 printable(path)
             );
         }
+    }
+    Ok(())
+}
+
+/// A page or a picture may replace an older one, but nothing else.
+pub fn check_report_path(path: &Path, extension: &str) -> Result<()> {
+    let is_named_so = path.extension().is_some_and(|found| folded(found).starts_with(&extension[..3]));
+    let is_input = Family::allowed(&Keys::default()).iter().any(|family| family.includes(path));
+    if path.is_dir() || is_input || !is_named_so && path.symlink_metadata().is_ok() {
+        bail!("--{extension} will not write to {}; name a file that ends in .{extension}", printable(path));
     }
     Ok(())
 }

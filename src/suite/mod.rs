@@ -5,8 +5,11 @@ mod cache;
 mod draft;
 mod find;
 mod guard;
+mod ledger;
 mod listing;
 mod naming;
+mod numbering;
+mod pairing;
 mod rules;
 mod store;
 mod temporary;
@@ -18,7 +21,8 @@ use std::sync::Arc;
 pub use backup::Backups;
 pub use cache::Cache;
 pub use draft::Draft;
-pub use guard::check_writes;
+pub use guard::{check_report_path, check_writes};
+pub use ledger::Ledger;
 pub use listing::Listing;
 pub use rules::{Checking, Themis};
 pub use store::Store;
@@ -52,6 +56,8 @@ pub struct Test {
     /// The input's path below the problem's folder.
     pub below: PathBuf,
     pub size: Option<u64>,
+    /// Among all the tests of its problem, from 0.
+    pub place: usize,
     beside: Answer,
     in_out: Answer,
     is_link: bool,

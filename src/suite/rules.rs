@@ -143,6 +143,18 @@ impl TestSet {
         }
     }
 
+    /// For a program on trial. The clock on the wall only stops one that waits, so it is generous.
+    pub fn contest_limits(&self, test: Option<&Test>) -> Limits {
+        let (limits, cpu) = (self.limits(test), self.time_limit(test));
+        let wall = if self.problem.keys.timeout.is_some() { limits.wall } else { limits.wall.max(10 * cpu) };
+        Limits { cpu: Some(cpu), wall, ..limits }
+    }
+
+    /// The points that a test is worth.
+    pub fn mark(&self, test: &Test) -> f64 {
+        self.terms(Some(test)).mark.unwrap_or(1.0)
+    }
+
     /// For a checker, validator or generator, which the contest's memory limit should not hinder.
     pub fn jury_limits(&self) -> Limits {
         let limits = self.limits(None);

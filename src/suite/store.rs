@@ -64,6 +64,14 @@ impl Store {
         Ok(Status::Updated)
     }
 
+    /// Only `gen` writes inputs.
+    pub fn save_input(&self, set: &TestSet, test: &Test, draft: Draft) -> io::Result<()> {
+        if test.input.exists() && !self.dry_run {
+            self.backups.keep(&test.input, &Path::new(&set.problem.name).join(&test.below))?;
+        }
+        self.write(draft, &test.input, None)
+    }
+
     fn with_crlf<'a>(&'a self, test: &'a Test, draft: &Draft) -> io::Result<Draft<'a>> {
         let mut converted = CrlfWriter(self.draft(test));
         io::copy(&mut BufReader::with_capacity(1 << 16, draft.reader()?), &mut converted)?;

@@ -19,3 +19,9 @@ pub fn memory_folder() -> Option<PathBuf> {
 pub fn compiler_folders() -> Vec<PathBuf> {
     Vec::new()
 }
+
+/// Quotes a word for the shell, if it needs that.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:=,".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

@@ -3,6 +3,8 @@
 //! There are only 4,096 questions, so every answer is worked out at compile time. Cases stream
 //! through in constant memory.
 
+mod draw;
+mod generate;
 mod paths;
 #[cfg(test)]
 mod tests;
@@ -12,7 +14,7 @@ use std::fmt;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use super::{Rules, is_numbers};
+use super::{Candidates, Generator, Picture, Rules, is_numbers};
 use crate::text::{Error, Layout, Scanner, Words};
 
 const ENGINE_CASES: RangeInclusive<u32> = 0..=100_000_000;
@@ -49,6 +51,24 @@ impl Rules for Bishop {
 
     fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
         parse(input, CONTEST_CASES, |_| Ok(()))
+    }
+
+    fn generator(&self) -> &'static Generator {
+        &generate::GENERATOR
+    }
+
+    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a> {
+        generate::simpler(input)
+    }
+
+    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
+        let (mut first, mut count) = (Vec::new(), 0);
+        parse(input, ENGINE_CASES, |cases| {
+            first.extend(cases.iter().take(draw::MOST_CASES - first.len()));
+            count += cases.len();
+            Ok(())
+        })?;
+        Ok(first.iter().zip(1..).map(|(&case, number)| draw::picture(case, number, count)).collect())
     }
 
     fn layout(&self) -> Layout {

@@ -33,7 +33,7 @@ pub fn fault(case: Case, line: &Line) -> Option<String> {
     Some(line.fault(&why))
 }
 
-fn parse(text: &str) -> Option<(u8, Vec<Square>)> {
+pub fn parse(text: &str) -> Option<(u8, Vec<Square>)> {
     let [moves @ b'0'..=b'9', squares @ ..] = text.as_bytes() else { return None };
     let square = |square: &[u8]| match *square {
         [b' ', file @ b'A'..=b'H', b' ', rank @ b'1'..=b'8'] => {

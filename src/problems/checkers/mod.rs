@@ -5,6 +5,8 @@
 //! Only two lattices pass between the pieces, and on each only one king can matter, since a second
 //! would block a landing. O(N²) in all, however many kings there are.
 
+mod draw;
+mod generate;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -15,7 +17,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::bit_grid::BitGrid;
-use super::{Rules, is_numbers};
+use super::{Candidates, Generator, Picture, Rules, is_numbers};
 use crate::text::{Cell, Error, Layout, Scanner, Size, Words};
 
 const ENGINE_SIDE: RangeInclusive<u32> = 1..=5_000;
@@ -56,6 +58,18 @@ impl Rules for Checkers {
 
     fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
         parse(input, CONTEST_SIDE).map(drop)
+    }
+
+    fn generator(&self) -> &'static Generator {
+        &generate::GENERATOR
+    }
+
+    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a> {
+        generate::simpler(input)
+    }
+
+    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
+        Ok(vec![draw::picture(&parse(input, ENGINE_SIDE)?, input.simd())])
     }
 
     fn layout(&self) -> Layout {

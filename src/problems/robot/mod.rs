@@ -6,6 +6,8 @@
 //! *shore* of each. O(wh) in all.
 
 mod banks;
+mod draw;
+mod generate;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -15,12 +17,15 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::bit_grid::BitGrid;
-use super::{Rules, is_numbers};
+use super::{Candidates, Generator, Picture, Rules, is_numbers};
 use crate::simd::Simd;
 use crate::text::{Cell, Error, Layout, Scanner, Size, Words};
 
 const ENGINE_SIDE: RangeInclusive<u32> = 1..=20_000;
 const CONTEST_SIDE: RangeInclusive<u32> = 2..=1_500;
+
+/// A picture takes a byte per cell, and more per step of a path.
+const DRAWN_SIDE: RangeInclusive<u32> = 1..=5_000;
 
 const CELLS: [Cell; 2] = [
     Cell { symbol: b'#', meaning: "wall", columns: u64::MAX },
@@ -44,6 +49,18 @@ impl Rules for Robot {
 
     fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
         parse(input, CONTEST_SIDE).map(drop)
+    }
+
+    fn generator(&self) -> &'static Generator {
+        &generate::GENERATOR
+    }
+
+    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a> {
+        generate::simpler(input)
+    }
+
+    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
+        Ok(vec![draw::picture(parse(input, DRAWN_SIDE)?, input.simd())?])
     }
 
     fn layout(&self) -> Layout {
@@ -79,7 +96,6 @@ fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<BitGrid, Erro
 }
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(test), expect(dead_code, reason = "only tests look at where the square is"))]
 struct Square {
     top: usize,
     left: usize,

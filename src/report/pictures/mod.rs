@@ -1,0 +1,7 @@
+//! Draws the pictures of built-in types.
+
+mod svg;
+mod text;
+
+pub use svg::svg;
+pub use text::text;

@@ -1,0 +1,53 @@
+//! The commands in the manual do what it says.
+#![cfg(unix)]
+
+use std::path::Path;
+
+use crate::sandbox::{PROJECT, Sandbox, has};
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(Path::new(PROJECT).join("docs").join(name)).unwrap()
+}
+
+/// A block after a line that ends in "`NAME`:" is that file. In a `console` block, each command must print
+/// the lines under it, and succeed unless it is marked.
+#[test]
+fn the_walk_through_is_true() {
+    if !has("g++") || !has("python3") {
+        return;
+    }
+    let (sandbox, text) = (Sandbox::new(), page("walk-through.md"));
+    let parts: Vec<_> = text.split("```").collect();
+    let mut commands = 0;
+    for [prose, block] in parts.as_chunks().0 {
+        let (language, body) = block.split_once('\n').unwrap();
+        if language != "console" {
+            let name = prose.trim_end().strip_suffix("`:").unwrap().rsplit('`').next().unwrap();
+            let before = if prose.contains("Add to") { sandbox.read(name) } else { String::new() };
+            sandbox.write(name, before + body);
+            continue;
+        }
+        for step in format!("\n{body}").split("\n$ ").skip(1) {
+            let mut lines = step.lines();
+            let command = lines.next().unwrap();
+            let run = sandbox.shell(command).exits(command.ends_with("# fails").into());
+            lines.flat_map(|line| line.split('…')).fold(run, |run, piece| run.says(piece.trim()));
+            commands += 1;
+        }
+    }
+    assert!(commands >= 5);
+}
+
+#[test]
+fn the_shards_of_gnu_parallel_together_equal_one_run() {
+    let line = page("commands.md").lines().find(|line| line.starts_with("parallel ")).unwrap().to_owned();
+    let Some(sandbox) = has("parallel").then(Sandbox::new) else { return };
+    sandbox.copy_from_project("data");
+    sandbox.write("config.toml", include_str!("../../config.toml"));
+    sandbox.run("--out whole").exits(0);
+    sandbox.shell(&format!("HOME=$PWD {line}")).exits(0);
+    let answers = |folder| {
+        sandbox.snapshot(folder).into_iter().filter(|(name, _)| !name.ends_with(".csv")).collect::<Vec<_>>()
+    };
+    assert_eq!((answers("out"), answers("out").len()), (answers("whole"), 9));
+}
