@@ -1,6 +1,7 @@
 # Installers shared by the scripts in this folder. Each does nothing if its tool is there.
 
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/inp2out-ci
+mkdir -p "$CACHE"
 
 debian_packages() {
     local missing=() package as_root=()

@@ -17,6 +17,7 @@ pub mod fuzzing;
 mod interrupt;
 mod os;
 mod outcome;
+mod pack;
 mod problems;
 mod program;
 mod report;

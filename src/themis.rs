@@ -1,12 +1,14 @@
 //! `Settings.cfg`, in which the Themis grader keeps a problem's settings: one XML element, in zlib.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::text::names::{printable, shortened};
@@ -52,7 +54,12 @@ const COMPARERS: [(&str, Comparer); 5] = [
     ("C4WordsCase.dll", Comparer::Words { ignore_case: false }),
     ("C5Binary.dll", Comparer::Bytes),
 ];
-const EXTERNAL: &str = "C7External.dll";
+pub const EXTERNAL: &str = "C7External.dll";
+
+/// The evaluator that compares in this way, if Themis has one.
+pub fn evaluator_for(comparer: Comparer) -> Option<&'static str> {
+    COMPARERS.iter().find(|(_, known)| *known == comparer).map(|&(name, _)| name)
+}
 
 pub fn is_settings_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
@@ -94,6 +101,27 @@ impl Settings {
                 _ => {}
             }
         }
+    }
+
+    /// With the attributes in the order that Themis gives them.
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut xml = ZlibEncoder::new(Vec::new(), flate2::Compression::default());
+        let [name, inputs, outputs, evaluator] = [
+            self.name.clone(),
+            self.input_files.join("|"),
+            self.output_files.join("|"),
+            self.evaluator.clone(),
+        ]
+        .map(escape);
+        let Self { uses_stdin, uses_stdout, terms, .. } = self;
+        write!(xml, r#"<ExamInformation Name="{name}" InputFile="{inputs}" UseStdIn="{uses_stdin}" "#)?;
+        write!(xml, r#"OutputFile="{outputs}" UseStdOut="{uses_stdout}" EvaluatorName="{evaluator}" "#)?;
+        write!(xml, "{}>", terms.attributes())?;
+        for (name, terms) in &self.tests {
+            write!(xml, r#"<TestCase Name="{}" {}/>"#, escape(name), terms.attributes())?;
+        }
+        write!(xml, "</ExamInformation>\r\n")?;
+        xml.finish()
     }
 
     fn from_attributes(attributes: &Attributes) -> Result<Self> {
@@ -169,6 +197,13 @@ impl Attributes {
 }
 
 impl Terms {
+    fn attributes(self) -> String {
+        let seconds = self.time_limit.map(|limit| limit.as_secs_f64());
+        let mebibytes = self.memory_limit.map(|bytes| bytes.div_ceil(1 << 20) as f64);
+        let [mark, seconds, mebibytes] = [self.mark, seconds, mebibytes].map(|number| number.unwrap_or(-1.0));
+        format!(r#"Mark="{mark}" TimeLimit="{seconds}" MemoryLimit="{mebibytes}""#)
+    }
+
     pub fn or(self, inherited: Self) -> Self {
         Self {
             mark: self.mark.or(inherited.mark),

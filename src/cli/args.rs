@@ -3,10 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueHint};
 
 use crate::batch::Shard;
 use crate::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
+use crate::pack::{self, Format};
 use crate::problems::ProblemType;
 
 /// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
@@ -62,6 +64,22 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
     },
+    /// Write a package for a judge
+    Pack {
+        #[arg(value_parser = PossibleValuesParser::new(pack::names()).try_map(|name| pack::named(&name)))]
+        format: &'static dyn Format,
+        /// The folder to write, or a file that ends in .zip
+        #[arg(long, value_name = "DEST")]
+        to: PathBuf,
+        /// Replace DEST; the old one is kept in .inp2out/replaced
+        #[arg(long)]
+        force: bool,
+        /// Say what would be packed, but store nothing
+        #[arg(short = 'n', long)]
+        dry_run: bool,
+        #[command(flatten)]
+        tests: Tests,
+    },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -72,7 +90,8 @@ Examples:
   inp2out run SUM -s sum.cpp               One folder and its solution, with no config
   inp2out run SUM -s sum.cpp --in-place    The same, with each answer beside its input
   inp2out run mazes --type robot           A built-in solver
-  inp2out init && inp2out check            Find the wrong answers in an archive";
+  inp2out init && inp2out check            Find the wrong answers in an archive
+  inp2out pack vnoj SUM --to sum.zip       From a Themis folder to an online judge";
 
 #[derive(Args)]
 pub struct Run {

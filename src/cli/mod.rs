@@ -26,10 +26,21 @@ const MOST_JOBS: usize = 1024;
 pub fn main() -> ExitCode {
     os::serve_if_helper();
     let arguments: Vec<_> = std::env::args_os().collect();
-    let result =
-        execute(plain_solve(&arguments).unwrap_or_else(|| Command::parse_from(command_first(arguments))));
+    let code =
+        match plain_solve(&arguments).map_or_else(|| Command::try_parse_from(command_first(arguments)), Ok) {
+            Ok(command) => exit_code(execute(command)),
+            Err(usage) => {
+                let _ = usage.print(); // A closed pipe is no error.
+                usage.exit_code() as u8
+            }
+        };
     program::clean_up();
-    ExitCode::from(match (result, console().lost_output()) {
+    os::keep_window_open();
+    code.into()
+}
+
+fn exit_code(result: Result<Verdict>) -> u8 {
+    match (result, console().lost_output()) {
         _ if interrupt::requested() => interrupt::EXIT_CODE,
         (Err(error), _) => {
             console().error(&format!("{error:#}"));
@@ -41,7 +52,7 @@ pub fn main() -> ExitCode {
         }
         (Ok(Verdict::Failed), None) => 1,
         (Ok(Verdict::Fine), None) => 0,
-    })
+    }
 }
 
 /// `solve` is what a shell loop calls, and setting up the full parser would be a fifth of its time.
@@ -120,6 +131,10 @@ fn execute(command: Command) -> Result<Verdict> {
         Command::Show { kind, file, svg } => {
             os::exit_on_interrupt();
             commands::show::show(kind, &file, svg.as_deref())
+        }
+        Command::Pack { format, to, force, dry_run, tests } => {
+            let options = commands::pack::Options { format, destination: paths::tidy(&to), force, dry_run };
+            commands::pack::pack(&settings(tests, Batch::default(), None)?, &options)
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -7,6 +7,7 @@ pub mod generate;
 mod hunt;
 pub mod init;
 pub mod judge;
+pub mod pack;
 pub mod run;
 pub mod show;
 pub mod solve;

@@ -110,6 +110,19 @@ impl Keys {
         self.checker.as_mut().map_or(Ok(()), |checker| checker.settle(base))
     }
 
+    pub fn programs(&self) -> impl Iterator<Item = &ProgramKey> {
+        let checker = match &self.checker {
+            Some(CheckerKey::Program(program)) => Some(program),
+            _ => None,
+        };
+        let contestants = self.program.iter().map(|contestant| &contestant.file);
+        [&self.solution, &self.validator, &self.generator]
+            .into_iter()
+            .flatten()
+            .chain(checker)
+            .chain(contestants)
+    }
+
     /// These keys, with each of `flags` that is set in its place.
     pub(super) fn overridden_by(self, flags: Self) -> Self {
         Self {

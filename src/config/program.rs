@@ -39,7 +39,8 @@ impl ProgramKey {
             let path = &text[option.map_or(0, str::len)..];
             if !path.is_empty() && base.join(path).exists() {
                 let mut absolute = OsString::from(option.unwrap_or_default());
-                absolute.push(paths::real(&base.join(path)));
+                let real = paths::real(&base.join(path));
+                absolute.push(crate::os::for_any_program(&real).unwrap_or(real));
                 *flag = absolute;
             }
         }

@@ -17,8 +17,9 @@ use windows as imp;
 
 pub use imp::{
     RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, canonical, catch_interrupts, compiler_folders, create_at_once,
-    exit_on_interrupt, free_space, hold, keep_freed_memory, lock_folder, memory_folder, remove_if_abandoned,
-    run, serve_if_helper, shell_word, stop_helpers, sync_folder, temporary_folder,
+    exit_on_interrupt, for_any_program, free_space, hold, keep_freed_memory, keep_window_open, lock_folder,
+    make_executable, memory_folder, name_as_opened, remove_if_abandoned, rename, run, serve_if_helper,
+    shell_word, stop_helpers, sync_folder, temporary_folder,
 };
 pub use launch::{CommandLine, End, Excerpt, Finished, Launch, Limit, Limits, Usage};
 

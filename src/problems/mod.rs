@@ -52,6 +52,16 @@ trait Rules: Sync {
 
     /// The input with its answer.
     fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error>;
+
+    fn kit(&self) -> Kit;
+}
+
+/// The type in C++, for a judge that cannot call this program.
+pub struct Kit {
+    /// Defines `is_legal` and `solve`, in the terms of `pack/cpp/text.cpp`.
+    pub source: &'static str,
+    /// If so, the source also defines `fault`.
+    pub has_many_answers: bool,
 }
 
 /// A built-in problem type: `checkers`, `bishop` or `robot`. Get one by parsing its name.
@@ -97,6 +107,10 @@ impl ProblemType {
 
     pub(crate) fn pictures(self, input: impl Read) -> Result<Vec<Picture>, Error> {
         self.read(input, |input| self.0.pictures(input))
+    }
+
+    pub(crate) fn kit(self) -> Kit {
+        self.0.kit()
     }
 
     /// The type that an input starts like.

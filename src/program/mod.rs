@@ -45,6 +45,14 @@ pub struct Program {
     built: OnceLock<Result<Runnable, Failure>>,
 }
 
+pub struct Export {
+    /// The usual one of its language.
+    pub extension: &'static str,
+    /// Names and texts. The main file comes first.
+    pub files: Vec<(String, Vec<u8>)>,
+    pub flags: Vec<String>,
+}
+
 pub fn is_source(file: &Path) -> bool {
     languages::of(file).is_some()
 }
@@ -76,6 +84,15 @@ impl Program {
     /// Tells whether the source looks at its command line. `None` for an executable.
     pub fn reads_arguments(&self) -> Option<bool> {
         self.source.as_ref().map(|(_, sources)| sources.reads_arguments())
+    }
+
+    /// The source as another machine needs it. `None` for an executable.
+    pub fn export(&self) -> Option<Export> {
+        let (language, sources) = self.source.as_ref()?;
+        let flags = self.recipe.flags.iter().flatten().filter_map(|flag| flag.to_str());
+        // The others name paths of this machine.
+        let flags = flags.filter(|flag| !flag.contains(['/', '\\'])).map(String::from).collect();
+        Some(Export { extension: language.extensions()[0], files: sources.exported(), flags })
     }
 
     /// Changes whenever what the program does could. `None` if that cannot be told.

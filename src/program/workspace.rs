@@ -5,8 +5,8 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use crate::os;
 use crate::text::names::printable;
@@ -16,7 +16,8 @@ const LOCK: &str = "in-use";
 
 struct Root {
     folder: PathBuf,
-    _lock: File,
+    /// Closed before the folder is removed, as Windows asks.
+    lock: Mutex<Option<File>>,
 }
 
 static ON_DISK: OnceLock<Result<Root, String>> = OnceLock::new();
@@ -29,7 +30,7 @@ impl Root {
             let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(std::path::absolute(parent)?)?;
             let lock = File::create_new(folder.path().join(LOCK))?;
             if os::hold(&lock)? {
-                return Ok(Self { folder: folder.keep(), _lock: lock });
+                return Ok(Self { folder: folder.keep(), lock: Some(lock).into() });
             }
         }
     }
@@ -76,6 +77,7 @@ pub fn clean_up() {
     os::stop_helpers();
     let on_disk = ON_DISK.get().and_then(|root| root.as_ref().ok());
     for root in on_disk.into_iter().chain(IN_MEMORY.get().and_then(Option::as_ref)) {
+        drop(root.lock.lock().map(|mut lock| lock.take()));
         let _ = fs::remove_dir_all(&root.folder);
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::Input;
-use crate::os::{Limits, Usage};
+use crate::os::{self, Limits, Usage};
 use crate::outcome::{Failure, Status};
 use crate::program::{Program, Ran, Scratch, is_answer_like, is_input_like};
 use crate::suite::TestSet;
@@ -110,6 +110,7 @@ impl Solution {
                 names.extend([name.to_lowercase(), name.to_uppercase(), name]);
             }
         }
+        names.extend(names.clone().iter().filter_map(|name| os::name_as_opened(name)));
         names.into_iter().map(PathBuf::from).collect()
     }
 

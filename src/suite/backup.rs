@@ -46,6 +46,25 @@ impl Backups {
         Ok(())
     }
 
+    /// Moves a file or a whole folder to `name` in this run's folder.
+    pub fn take(&self, path: &Path, name: &Path) -> io::Result<()> {
+        let place = self.own_folder().map_err(cannot("make a backup under", &self.root))?.join(name);
+        match os::rename(path, &place) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {}
+            moved => return moved.map_err(cannot("move", path)),
+        }
+        if !path.symlink_metadata()?.is_dir() {
+            return self.keep(path, name).and_then(|()| fs::remove_file(path));
+        }
+        for entry in walkdir::WalkDir::new(path) {
+            let entry = entry?;
+            if let (false, Ok(below)) = (entry.file_type().is_dir(), entry.path().strip_prefix(path)) {
+                self.keep(entry.path(), &name.join(below))?;
+            }
+        }
+        fs::remove_dir_all(path).map_err(cannot("remove", path))
+    }
+
     fn own_folder(&self) -> io::Result<PathBuf> {
         let mut own = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
         let mut attempt = 1;

@@ -41,6 +41,34 @@ pub fn check_report_path(path: &Path, extension: &str) -> Result<()> {
     Ok(())
 }
 
+/// A package replaces all that is at `destination`, so nothing that the tool works from may be there.
+pub fn check_holds_no_source(destination: &Path, sets: &[TestSet], config: &Config) -> Result<()> {
+    let tests = sets.iter().flat_map(|set| set.tests.iter().map(move |test| (set, test)));
+    let files =
+        tests.flat_map(|(set, test)| [&test.input, &test.beside.path, &test.answer(set.answers).path]);
+    let settings = sets.iter().filter_map(|set| Some(&set.themis.as_ref()?.file));
+    let problems = || sets.iter().map(|set| &set.problem).chain(&config.problems);
+    let programs = problems().flat_map(|problem| problem.keys.programs()).map(|program| &program.file);
+    let own = [PathBuf::from("."), config.state.clone()];
+    let mut sources = (files.chain(problems().map(|problem| &problem.dir)))
+        .chain(settings.chain(programs).chain(&config.file).chain(&own));
+    let places = [real(destination), real_entry(destination)];
+    let is_there = |path: PathBuf| places.iter().any(|place| path.starts_with(place));
+    if let Some(source) = sources.find(|source| link_chain(source).chain([real(source)]).any(is_there)) {
+        bail!(
+            "{} holds {}, and is never replaced; choose another --to",
+            printable(destination),
+            printable(source)
+        );
+    }
+    let inputs = Inputs::of(sets, config);
+    let mut old = walkdir::WalkDir::new(destination).into_iter().flatten().map(|entry| entry.into_path());
+    if let Some(input) = old.find(|path| inputs.would_include(path)) {
+        bail!("{} counts as an input, and is never replaced; choose another --to", printable(input));
+    }
+    Ok(())
+}
+
 fn check_no_input_nearby(set: &TestSet, log_name: &str) -> Result<()> {
     let log_stem = log_name.split('.').next().unwrap_or_default().as_bytes();
     let is_log = |path: &&PathBuf| {

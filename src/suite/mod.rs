@@ -21,12 +21,12 @@ use std::sync::Arc;
 pub use backup::Backups;
 pub use cache::Cache;
 pub use draft::Draft;
-pub use guard::{check_report_path, check_writes};
+pub use guard::{check_holds_no_source, check_report_path, check_writes};
 pub use ledger::Ledger;
 pub use listing::Listing;
 pub use rules::{Checking, Themis};
 pub use store::Store;
-pub use temporary::{remove_leftovers, write_new, write_whole};
+pub use temporary::{create_folder_in, create_in, put_in_place, remove_leftovers, write_new, write_whole};
 
 use crate::config::{Problem, paths};
 use crate::os;

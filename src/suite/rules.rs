@@ -18,6 +18,7 @@ use crate::themis::{self, Evaluator, Settings, Terms};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const TIME_LIMIT: Duration = Duration::from_secs(1);
+const MARK: f64 = 1.0;
 const MEMORY: u64 = 1 << 30;
 const OUTPUT: u64 = 1 << 30;
 
@@ -132,6 +133,15 @@ impl TestSet {
         chosen.or(own.copied().unwrap_or_default()).or(themis.settings.terms)
     }
 
+    /// With the defaults filled in.
+    pub fn full_terms(&self, test: Option<&Test>) -> Terms {
+        self.terms(test).or(Terms {
+            mark: Some(MARK),
+            time_limit: Some(TIME_LIMIT),
+            memory_limit: Some(MEMORY),
+        })
+    }
+
     /// What stops a program. CPU time does not, outside a contest.
     pub fn limits(&self, test: Option<&Test>) -> Limits {
         let keys = &self.problem.keys;
@@ -152,7 +162,7 @@ impl TestSet {
 
     /// The points that a test is worth.
     pub fn mark(&self, test: &Test) -> f64 {
-        self.terms(Some(test)).mark.unwrap_or(1.0)
+        self.terms(Some(test)).mark.unwrap_or(MARK)
     }
 
     /// For a checker, validator or generator, which the contest's memory limit should not hinder.

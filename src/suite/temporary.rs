@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::TestSet;
 use crate::config::paths::folder_of;
@@ -41,8 +41,15 @@ pub fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
     }
 }
 
+/// As [`create_in`], for a whole tree.
+pub fn create_folder_in(folder: &Path) -> io::Result<TempDir> {
+    fs::create_dir_all(folder)?;
+    tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).tempdir_in(folder)
+}
+
 pub fn put_in_place(temporary: NamedTempFile, path: &Path) -> io::Result<()> {
-    temporary.persist(path).map(drop).map_err(|failed| failed.error)
+    let (_held, mut name) = temporary.into_parts();
+    os::rename(&name, path).map(|()| name.disable_cleanup(true))
 }
 
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -51,6 +51,10 @@ impl Comparer {
         }
     }
 
+    pub fn ignores_case(self) -> bool {
+        matches!(self, Self::Lines { ignore_case: true } | Self::Words { ignore_case: true })
+    }
+
     /// `None` if they agree.
     pub fn difference(self, found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<String>> {
         match self {
@@ -85,7 +89,7 @@ impl Comparer {
     fn accepts(self, found: &[u8], expected: &[u8]) -> bool {
         let lower_case = |word| str::from_utf8(word).map(str::to_lowercase);
         match self {
-            Self::Lines { ignore_case: true } | Self::Words { ignore_case: true } => {
+            _ if self.ignores_case() => {
                 found.eq_ignore_ascii_case(expected)
                     || lower_case(found).is_ok_and(|word| lower_case(expected) == Ok(word))
             }

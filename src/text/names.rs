@@ -119,6 +119,19 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }
 
+/// Quotes a word for a Unix shell, if it needs that.
+pub fn sh_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:=,".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// Only `a-z` and `0-9`, as judges name problems: `Bài 1` is `bai1`.
+pub fn as_code(name: &str) -> String {
+    let code: String =
+        name.to_lowercase().replace('đ', "d").nfd().filter(char::is_ascii_alphanumeric).collect();
+    if code.is_empty() { "problem".into() } else { code }
+}
+
 /// Tells whether `name` is one part of a path, which cannot lead out of its folder.
 pub fn is_plain(name: &str) -> bool {
     let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());

@@ -10,7 +10,11 @@ mod judge;
 mod layouts;
 mod limits;
 mod manual;
+mod pack;
+mod pack_sources;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod real_judges;
 mod reference;
 mod reports;
 #[cfg(unix)]
@@ -20,3 +24,5 @@ mod selection;
 mod solutions;
 mod stress;
 mod themis;
+#[cfg(windows)]
+mod windows;

@@ -206,7 +206,6 @@ pub fn keeps_access_times() -> bool {
 }
 
 #[track_caller]
-#[cfg_attr(windows, expect(dead_code))]
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !condition() {

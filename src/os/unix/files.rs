@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -33,6 +33,15 @@ pub fn remove_if_abandoned(path: &Path) -> io::Result<bool> {
         }
     };
     if abandoned { fs::remove_file(path).map(|()| true) } else { Ok(false) }
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+pub fn make_executable(file: &File) -> io::Result<()> {
+    let mode = file.metadata()?.mode();
+    file.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.

@@ -15,3 +15,6 @@ pub use helper::{run, serve_if_helper, stop_helpers};
 pub use memory::keep_freed_memory;
 pub use programs::*;
 pub use signals::{catch_interrupts, exit_on_interrupt};
+
+/// A terminal outlives the commands typed into it.
+pub fn keep_window_open() {}

@@ -1,6 +1,8 @@
 //! What is particular to building and placing programs here.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+pub use crate::text::names::sh_word as shell_word;
 
 /// The stack is a limit of the process here, not a property of the executable.
 pub const STACK_IS_LINKED: bool = false;
@@ -8,6 +10,16 @@ pub const RUNS_WINDOWS_PROGRAMS: bool = false;
 
 pub fn temporary_folder() -> PathBuf {
     std::env::temp_dir()
+}
+
+/// Any program can take any path here.
+pub fn for_any_program(path: &Path) -> Option<PathBuf> {
+    Some(path.to_owned())
+}
+
+/// `None`: `fopen` takes a name as it is written.
+pub fn name_as_opened(_: &str) -> Option<String> {
+    None
 }
 
 /// A folder that lives in memory, unless the user has chosen where temporary files go.
@@ -18,10 +30,4 @@ pub fn memory_folder() -> Option<PathBuf> {
 /// Where compilers may be, besides `PATH`.
 pub fn compiler_folders() -> Vec<PathBuf> {
     Vec::new()
-}
-
-/// Quotes a word for the shell, if it needs that.
-pub fn shell_word(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./:=,".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

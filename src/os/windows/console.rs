@@ -1,7 +1,10 @@
-//! Ctrl-C in a console.
+//! The console: Ctrl-C, and a window that would close too soon.
 #![allow(unsafe_code)]
 
-use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use windows_sys::Win32::System::Console::{GetConsoleProcessList, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
 use crate::interrupt;
@@ -26,4 +29,18 @@ pub fn exit_on_interrupt() {
 fn set_handler(handler: extern "system" fn(u32) -> BOOL) {
     // SAFETY: the handler lives as long as the program, and runs on an ordinary thread.
     unsafe { SetConsoleCtrlHandler(Some(handler), 1) };
+}
+
+/// After a double-click, or a drop on the icon, the window goes when the program ends.
+pub fn keep_window_open() {
+    let mut processes = [0; 2];
+    // SAFETY: the buffer has the length given.
+    let is_alone = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) } == 1;
+    // A scheduled task is alone too, but it names a command, and nobody would press a key.
+    let has_no_command = std::env::args_os().skip(1).all(|word| Path::new(&word).is_absolute());
+    if is_alone && has_no_command && io::stdin().is_terminal() && io::stderr().is_terminal() {
+        exit_on_interrupt();
+        eprintln!("\nPress Enter to close this window.");
+        let _ = io::stdin().read_line(&mut String::new());
+    }
 }

@@ -4,9 +4,16 @@ use std::fs::{self, File};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
+
+/// Enough for a virus scanner or an indexer to let go.
+const BRIEFLY: Duration = Duration::from_secs(1);
+const IN_USE: [u32; 2] = [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION];
+/// To replace an open file, or to make one that is still being deleted, is "denied".
+const IN_THE_WAY: [u32; 3] = [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION, ERROR_ACCESS_DENIED];
 
 /// Without the `\\?\` prefix where possible: people and compilers do not know it.
 pub fn canonical(path: &Path) -> io::Result<PathBuf> {
@@ -14,7 +21,7 @@ pub fn canonical(path: &Path) -> io::Result<PathBuf> {
 }
 
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
-    File::open(path)
+    retry(&IN_USE, BRIEFLY, || File::open(path))
 }
 
 /// An open file cannot be opened exclusively, which is all that [`remove_if_abandoned`] asks.
@@ -22,37 +29,55 @@ pub fn hold(_: &File) -> io::Result<bool> {
     Ok(true)
 }
 
-pub fn remove_if_abandoned(path: &Path) -> io::Result<()> {
+pub fn remove_if_abandoned(path: &Path) -> io::Result<bool> {
     drop(File::options().read(true).share_mode(0).open(path)?);
-    fs::remove_file(path)
+    fs::remove_file(path).map(|()| true)
+}
+
+/// Replaces even a read-only file, as other systems do.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let protected = to.symlink_metadata().map(|old| old.permissions()).ok().filter(fs::Permissions::readonly);
+    if let Some(mut writable) = protected.clone() {
+        #[expect(clippy::permissions_set_readonly_false, reason = "it is one attribute here")]
+        writable.set_readonly(false);
+        fs::set_permissions(to, writable)?;
+    }
+    retry(&IN_THE_WAY, BRIEFLY, || fs::rename(from, to)).inspect_err(|_| {
+        let _ = protected.map(|permissions| fs::set_permissions(to, permissions));
+    })
+}
+
+pub fn create_at_once(_: &Path, _: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Only a name makes a file a program here.
+pub fn make_executable(_: &File) -> io::Result<()> {
+    Ok(())
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.
 pub fn lock_folder(folder: &Path) -> io::Result<File> {
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
-    retry_while_locked(Duration::from_secs(10), || options.open(folder.join(".inp2out.lock")))
+    retry(&IN_THE_WAY, 10 * BRIEFLY, || options.open(folder.join(".inp2out.lock")))
 }
 
 /// NTFS journals names by itself.
 pub fn sync_folder(_: &Path) {}
 
-fn retry_while_locked<T>(patience: Duration, mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    let deadline = std::time::Instant::now() + patience;
+fn retry<T>(codes: &[u32], patience: Duration, mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    let deadline = Instant::now() + patience;
     loop {
         match action() {
-            Err(error) if is_locked(&error) && std::time::Instant::now() < deadline => {
+            Err(error) if error.raw_os_error().is_some_and(|code| codes.contains(&code.cast_unsigned())) => {
+                if Instant::now() > deadline || crate::interrupt::requested() {
+                    let advice = "if another program has it open, close that and run again";
+                    return Err(io::Error::new(error.kind(), format!("{error}; {advice}")));
+                }
                 std::thread::sleep(Duration::from_millis(20));
             }
             result => return result,
         }
     }
-}
-
-fn is_locked(error: &io::Error) -> bool {
-    use windows_sys::Win32::Foundation::{
-        ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION,
-    };
-    let code = error.raw_os_error().map(i32::cast_unsigned);
-    matches!(code, Some(ERROR_ACCESS_DENIED | ERROR_LOCK_VIOLATION | ERROR_SHARING_VIOLATION))
 }

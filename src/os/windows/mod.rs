@@ -1,7 +1,21 @@
 //! Windows.
 
+mod calls;
 mod console;
 mod files;
+mod job;
+mod programs;
+mod supervisor;
 
-pub use console::{catch_interrupts, exit_on_interrupt};
+pub use calls::free_space;
+pub use console::{catch_interrupts, exit_on_interrupt, keep_window_open};
 pub use files::*;
+pub use programs::*;
+pub use supervisor::run;
+
+/// A job measures a program by itself, so there are no helpers.
+pub fn serve_if_helper() {}
+
+pub fn stop_helpers() {}
+
+pub fn keep_freed_memory() {}

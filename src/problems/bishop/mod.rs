@@ -14,7 +14,7 @@ use std::fmt;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use super::{Candidates, Generator, Picture, Rules, is_numbers};
+use super::{Candidates, Generator, Kit, Picture, Rules, is_numbers};
 use crate::text::{Error, Layout, Scanner, Words};
 
 const ENGINE_CASES: RangeInclusive<u32> = 0..=100_000_000;
@@ -69,6 +69,10 @@ impl Rules for Bishop {
             Ok(())
         })?;
         Ok(first.iter().zip(1..).map(|(&case, number)| draw::picture(case, number, count)).collect())
+    }
+
+    fn kit(&self) -> Kit {
+        Kit { source: include_str!("kit.cpp"), has_many_answers: true }
     }
 
     fn layout(&self) -> Layout {

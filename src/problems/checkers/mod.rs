@@ -17,7 +17,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::bit_grid::BitGrid;
-use super::{Candidates, Generator, Picture, Rules, is_numbers};
+use super::{Candidates, Generator, Kit, Picture, Rules, is_numbers};
 use crate::text::{Cell, Error, Layout, Scanner, Size, Words};
 
 const ENGINE_SIDE: RangeInclusive<u32> = 1..=5_000;
@@ -70,6 +70,10 @@ impl Rules for Checkers {
 
     fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
         Ok(vec![draw::picture(&parse(input, ENGINE_SIDE)?, input.simd())])
+    }
+
+    fn kit(&self) -> Kit {
+        Kit { source: include_str!("kit.cpp"), has_many_answers: true }
     }
 
     fn layout(&self) -> Layout {

@@ -17,7 +17,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::bit_grid::BitGrid;
-use super::{Candidates, Generator, Picture, Rules, is_numbers};
+use super::{Candidates, Generator, Kit, Picture, Rules, is_numbers};
 use crate::simd::Simd;
 use crate::text::{Cell, Error, Layout, Scanner, Size, Words};
 
@@ -61,6 +61,10 @@ impl Rules for Robot {
 
     fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
         Ok(vec![draw::picture(parse(input, DRAWN_SIDE)?, input.simd())?])
+    }
+
+    fn kit(&self) -> Kit {
+        Kit { source: include_str!("kit.cpp"), has_many_answers: false }
     }
 
     fn layout(&self) -> Layout {

@@ -82,7 +82,7 @@ impl Language for Family {
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
         HEADERS.iter().try_for_each(|(name, text)| build.add(name, text.as_bytes()))?;
-        let mut first_reasons = None;
+        let mut first_reasons: Option<String> = None;
         for dialect in self.dialects {
             // Static linking halves the cost of starting, but not every system has the libraries.
             let attempt = match compile(build, dialect, true) {
@@ -92,7 +92,13 @@ impl Language for Family {
                 attempt => attempt,
             };
             match attempt {
-                Err(BuildError::Rejected(reasons)) => drop(first_reasons.get_or_insert(reasons)),
+                // An old compiler that does not know the dialect says nothing of the source.
+                Err(BuildError::Rejected(reasons))
+                    if first_reasons.as_ref().is_none_or(|first| is_about_dialect(first)) =>
+                {
+                    first_reasons = Some(reasons)
+                }
+                Err(BuildError::Rejected(_)) => {}
                 attempt => return attempt.map(|()| build.executable()),
             }
         }
@@ -100,20 +106,25 @@ impl Language for Family {
     }
 }
 
+fn is_about_dialect(reasons: &str) -> bool {
+    reasons.lines().next().is_some_and(|line| line.contains("unrecognized") && line.contains("-std="))
+}
+
 fn is_from_linker(reasons: &str) -> bool {
     ["ld returned", "linker command", "-static"].iter().any(|words| reasons.contains(words))
 }
 
 fn compile(build: &Build, dialect: &str, is_static: bool) -> Result<(), BuildError> {
-    // A function that lacks its `return` must return all the same, as it did with older compilers.
-    let keep_returns = match build.tool.version.contains("clang") {
-        true => &["-fno-strict-return"][..],
-        false => &["-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"],
-    };
-    let defaults = [&[if build.recipe.optimised { "-O2" } else { "-O0" }, "-w"], keep_returns].concat();
+    let defaults =
+        [&[if build.recipe.optimised { "-O2" } else { "-O0" }, "-w"], keep_returns(&build.tool.version)]
+            .concat();
     let mut command = build.tool.command.clone().with(dialect.split(' ')).with(["-iquote", ".", "-I."]);
-    command =
-        command.with(["-idirafter", "compat", "-idirafter"]).with([real(folder_of(&build.recipe.file))]);
+    for folder in [Some("compat".into()), os::for_any_program(&real(folder_of(&build.recipe.file)))]
+        .into_iter()
+        .flatten()
+    {
+        command = command.with(["-idirafter".into(), folder]);
+    }
     command = command.with([build.main(), "-o", &build.executable_name()]).with(build.flags(&defaults));
     command = command.with(is_static.then_some("-static")).with(["-lm"]);
     if !os::RUNS_WINDOWS_PROGRAMS {
@@ -122,6 +133,16 @@ fn compile(build: &Build, dialect: &str, is_static: bool) -> Result<(), BuildErr
     let stack =
         build.recipe.stack.map(|bytes| OsString::from(format!("-Wl,--stack,{}", linkable(build, bytes))));
     build.compile(command.with(stack))
+}
+
+/// A function that lacks its `return` must return all the same, as it did up to GCC 7.
+fn keep_returns(version: &str) -> &'static [&'static str] {
+    let number = version.lines().next().and_then(|line| line.rsplit(") ").next()?.split('.').next());
+    match number.and_then(|major| major.parse::<u32>().ok()) {
+        _ if version.contains("clang") => &["-fno-strict-return"],
+        Some(..8) => &[],
+        _ => &["-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"],
+    }
 }
 
 /// A 32-bit program has 2 GiB of addresses in all, and would not start with half of them as stack.

@@ -21,6 +21,8 @@ use crate::text::names::{printable, unicode};
 use crate::{os, text};
 
 const LARGEST: u64 = 64 << 20;
+/// How the name of an included file's copy starts. Its own name could hide a header of the system.
+const INCLUDED: &str = "inp2out-";
 
 /// The main file comes first.
 pub struct Sources {
@@ -101,7 +103,7 @@ impl Sources {
                 let known = self.files.iter().position(|file| paths::real(&file.original) == real);
                 let index = known.unwrap_or(self.files.len());
                 if known.is_none() {
-                    self.files.push(SourceFile::read(language, path, format!("inp2out-{index}.inc"))?);
+                    self.files.push(SourceFile::read(language, path, format!("{INCLUDED}{index}.inc"))?);
                 }
                 return Ok(Some((at, self.files[index].name.clone().into_bytes())));
             }
@@ -125,6 +127,26 @@ impl Sources {
             .into_iter()
             .chain(name.map(|name| &name.text[..]));
         signs.any(|word| word != "void" && is_used(word)) && count("registerTestlibThemis") == 0
+    }
+
+    /// The copies by name, for use elsewhere: a header has its own name again where that is safe.
+    pub fn exported(&self) -> Vec<(String, Vec<u8>)> {
+        let mut files: Vec<_> =
+            self.files.iter().map(|file| (file.name.clone(), file.text.clone())).collect();
+        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.name.starts_with(INCLUDED))
+        {
+            let stem = file.original.file_stem().map(unicode).filter(|stem| is_identifier(stem));
+            // A judge may hand every file to the compiler, which passes over only headers.
+            let own = stem.map(|stem| stem + ".h").filter(|own| files.iter().all(|(name, _)| name != own));
+            files[index].0 = own.unwrap_or_else(|| format!("{INCLUDED}{index}.h"));
+            let name = files[index].0.clone();
+            for (_, text) in &mut files {
+                while let Some(at) = memchr::memmem::find(text, file.name.as_bytes()) {
+                    text.splice(at..at + file.name.len(), name.bytes());
+                }
+            }
+        }
+        files
     }
 
     /// Makes a compiler's messages speak of the user's files.

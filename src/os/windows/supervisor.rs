@@ -1,0 +1,57 @@
+//! Starts one program, holds it to its limits, and ends its whole tree.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
+use windows_sys::Win32::Foundation::*;
+
+use super::job::Job;
+use crate::config::paths::folder_of;
+use crate::interrupt;
+use crate::os::launch::{End, Excerpt, Finished, Launch, POLL};
+
+/// Runs a program to its end. When this returns, nothing that it started is left.
+pub fn run(launch: &Launch) -> io::Result<Finished> {
+    let mut stdin = File::open(&launch.stdin)?;
+    let errors = NamedTempFile::new_in(folder_of(Path::new(&launch.stdout)))?;
+    let mut command = launch.command.to_std();
+    command.current_dir(&launch.folder).stdin(stdin.try_clone()?);
+    command.stdout(File::create(&launch.stdout)?).stderr(errors.reopen()?);
+    // A refused allocation looks like any crash, so the system's limit lies well past the one polled for.
+    let mut job = Job::start(command, launch.limits.memory.saturating_mul(2).saturating_add(1 << 30))?;
+
+    let (started, mut stderr) = (Instant::now(), Excerpt::default());
+    let (end, usage) = loop {
+        let has_ended = job.ends_within(POLL);
+        interrupt::check()?;
+        io::copy(&mut errors.as_file().take(errors.as_file().metadata()?.len()), &mut stderr)?;
+        let (usage, wall) = (job.usage(), if has_ended { Duration::ZERO } else { started.elapsed() });
+        match launch.overrun(wall, usage, &stderr) {
+            Some(limit) => break (End::Over(limit), usage),
+            None if has_ended => break (explain(job.child.wait()?.code().unwrap_or(-1)), usage),
+            None => {}
+        }
+    };
+    drop(job);
+    Ok(Finished { end, usage, stderr, read_stdin: stdin.stream_position()? > 0 })
+}
+
+fn explain(code: i32) -> End {
+    let cause = match code {
+        STATUS_ACCESS_VIOLATION | STATUS_HEAP_CORRUPTION => "a bad memory access",
+        STATUS_STACK_OVERFLOW => "recursion that is too deep",
+        STATUS_INTEGER_DIVIDE_BY_ZERO => "a division by zero",
+        STATUS_ILLEGAL_INSTRUCTION => "an illegal instruction, or code that should be unreachable",
+        STATUS_STACK_BUFFER_OVERRUN => "it aborted, as on a failed assertion or an uncaught exception",
+        STATUS_NO_MEMORY | STATUS_COMMITMENT_LIMIT => "the system had no memory for it",
+        STATUS_DLL_NOT_FOUND | STATUS_ENTRYPOINT_NOT_FOUND => {
+            "a DLL that it needs is missing; give its source"
+        }
+        _ if code.cast_unsigned() >> 20 == 0xC00 => "an error that it did not handle",
+        _ => return End::Exited(code),
+    };
+    End::Crashed(format!("exception {code:#X}: {cause}"))
+}

@@ -1,0 +1,63 @@
+// Knows the Latin letters, with all those of Vietnamese.
+unsigned lower_case(unsigned letter) {
+    if ((letter >= 'A' && letter <= 'Z') || (letter >= 0xC0 && letter <= 0xDE && letter != 0xD7)) return letter + 32;
+    if (letter == 0x1A0 || letter == 0x1AF) return letter + 1;
+    bool is_paired = (letter >= 0x100 && letter < 0x130) || (letter >= 0x14A && letter < 0x178) ||
+                     (letter >= 0x1EA0 && letter < 0x1F00);
+    return is_paired ? letter | 1 : letter;
+}
+
+// Bytes that are not UTF-8 stay apart from every letter.
+std::vector<unsigned> folded(const std::string &word) {
+    std::vector<unsigned> letters;
+    for (size_t at = 0; at < word.size();) {
+        unsigned first = (unsigned char)word[at++], more = first >> 5 == 6 ? 1 : first >> 4 == 14 ? 2 : 0;
+        unsigned letter = more ? first & (0x3F >> more) : first, taken = 0;
+        while (taken < more && (word.c_str()[at + taken] & 0xC0) == 0x80) letter = letter << 6 | (word[at + taken++] & 0x3F);
+        bool is_letter = first < 0x80 || (more && taken == more);
+        letters.push_back(is_letter ? lower_case(letter) : 0x110000 + first);
+        if (is_letter) at += taken;
+    }
+    return letters;
+}
+
+bool parse_real(const std::string &word, double &value) {
+    char *end;
+    value = std::strtod(word.c_str(), &end);
+    return end == word.c_str() + word.size() && word.find_first_of("xX(") == word.npos;
+}
+
+bool agree(const std::string &found, const std::string &expected) {
+    if (IGNORES_CASE) return folded(found) == folded(expected);
+    double ours, theirs;
+    if (TOLERANCE < 0 || !parse_real(found, ours) || !parse_real(expected, theirs)) return found == expected;
+    if (!std::isfinite(ours) || !std::isfinite(theirs)) return found == expected && !std::isnan(ours);
+    // Both were rounded to binary, which must not tip a difference of exactly the tolerance.
+    double rounding = std::ldexp(std::max({std::fabs(ours), std::fabs(theirs), TOLERANCE}), -51);
+    return std::fabs(ours - theirs) <= TOLERANCE * std::max(std::fabs(theirs), 1.0) + (TOLERANCE > 0 ? rounding : 0);
+}
+
+struct WordStream {
+    Text &text;
+    Words words;
+    size_t taken = 0;
+    long line = 1;
+
+    explicit WordStream(Text &text) : text(text) {}
+
+    // Empty at the end.
+    std::string next() {
+        if (taken == words.size()) words = text.line(&line), taken = 0;
+        return taken < words.size() ? words[taken++] : "";
+    }
+};
+
+std::string fault(Text &, Text &output, Text &answer) {
+    if (BY_BYTES) return output.bytes == answer.bytes ? "" : "the bytes differ";
+    for (WordStream ours(output), theirs(answer);;) {
+        std::string found = ours.next(), expected = theirs.next();
+        if (found.empty() && expected.empty()) return "";
+        if (found.empty() || expected.empty() || !agree(found, expected) || (BY_LINES && ours.line != theirs.line))
+            return "the answers differ on line " + std::to_string(std::min(ours.line, theirs.line));
+    }
+}

@@ -1,0 +1,4 @@
+int main() {
+    Text input(stdin);
+    fputs(solve(input).c_str(), stdout);
+}

@@ -1,0 +1,4 @@
+int main() {
+    Text input(stdin);
+    return is_legal(input) && input.line().empty() ? 42 : 43;
+}

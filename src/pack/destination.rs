@@ -1,0 +1,81 @@
+//! Where packages go: a folder or a zip, which appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use super::package::{Content, Package};
+use crate::config::paths::folder_of;
+use crate::outcome::cannot;
+use crate::suite::{self, Backups};
+use crate::text::names::unicode;
+use crate::{interrupt, os};
+
+/// Tripled by a change of encoding and line ends, a larger file could outgrow a plain zip.
+const LARGE: u64 = 1 << 30;
+
+pub struct Destination<'a>(pub &'a Path);
+
+impl Destination<'_> {
+    pub fn is_zip(&self) -> bool {
+        self.0.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    }
+
+    pub fn name(&self) -> String {
+        unicode(self.0.file_name().unwrap_or_default())
+    }
+
+    pub fn exists(&self) -> bool {
+        self.0.symlink_metadata().is_ok()
+    }
+
+    /// What was there goes to `backups`, once the new one is complete.
+    pub fn write(&self, packages: &[Package], backups: &Backups) -> io::Result<()> {
+        let files = packages.iter().flat_map(|package| &package.files);
+        let make_way = || {
+            interrupt::check()?;
+            if self.exists() { backups.take(self.0, self.name().as_ref()) } else { Ok(()) }
+        };
+        let write = || {
+            if self.is_zip() {
+                let draft = suite::create_in(folder_of(self.0))?;
+                write_zip(files, draft.as_file())?;
+                make_way()?;
+                return suite::put_in_place(draft, self.0);
+            }
+            let mut draft = suite::create_folder_in(folder_of(self.0))?;
+            for (name, content) in files {
+                write_file(&draft.path().join(name), content)?;
+            }
+            make_way()?;
+            os::rename(draft.path(), self.0).map(|()| draft.disable_cleanup(true))
+        };
+        write().map_err(cannot("write", self.0))
+    }
+}
+
+fn write_file(path: &Path, content: &Content) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    let mut file = File::create_new(path)?;
+    content.write_to(&mut file)?;
+    if matches!(content, Content::Script(_)) { os::make_executable(&file) } else { Ok(()) }
+}
+
+/// Nothing in it depends on the time or the system.
+fn write_zip<'a>(files: impl Iterator<Item = &'a (String, Content<'a>)>, file: &File) -> io::Result<()> {
+    let mut zip = ZipWriter::new(BufWriter::new(file));
+    for (name, content) in files {
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Deflated)
+            .last_modified_time(DateTime::default())
+            .system(System::Unix)
+            .unix_permissions(if matches!(content, Content::Script(_)) { 0o755 } else { 0o644 })
+            .large_file(matches!(content, Content::Test { size: LARGE.., .. }));
+        zip.start_file(name, options)?;
+        content.write_to(&mut zip)?;
+    }
+    zip.finish()?.flush()
+}
