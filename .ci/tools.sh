@@ -26,6 +26,13 @@ python_packages() {
     PATH=$PATH:$environment/bin
 }
 
+# The same for conda-forge's packages.
+conda_packages() {
+    local environment=$CACHE/conda-$1
+    [[ -d $environment/bin ]] || micromamba create -q -y -p "$environment" -c conda-forge "${@:2}"
+    PATH=$PATH:$environment/bin
+}
+
 # Makes `cross_cargo` work: cargo for other targets, building the standard library from source.
 # The source comes from rustup, or else from conda-forge into a private copy of the toolchain.
 cross_toolchain() {

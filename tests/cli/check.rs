@@ -82,8 +82,10 @@ fn comparers_decide_what_is_right_and_what_is_replaced() {
     check("float:1e-4").gives(&["ok"; 3]);
     check("wrods").exits(2).says("did you mean `words`");
     sandbox.run("run p -s sum.c --in-place --json --checker float:1e-4").gives(&["unchanged"; 3]);
-    sandbox.run("run p -s sum.c --in-place --json --checker bytes").gives(&["updated"; 3]);
-    assert_eq!(sandbox.read("p/Test0/Sum.out"), "3\n");
+    // Only `bytes` keeps the line ends that a program prints.
+    let (first, printed) = if cfg!(windows) { ("unchanged", "3\r\n") } else { ("updated", "3\n") };
+    sandbox.run("run p -s sum.c --in-place --json --checker bytes").gives(&[first, "updated", "updated"]);
+    assert_eq!(sandbox.read("p/Test0/Sum.out"), printed);
 }
 
 #[test]

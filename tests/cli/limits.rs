@@ -1,6 +1,6 @@
 //! Programs that crash, hang, or take too much.
 
-use crate::sandbox::{Sandbox, has};
+use crate::sandbox::{Sandbox, has, measures_programs};
 
 const RUN: &str = "run p -s obedient.c --json";
 
@@ -31,7 +31,7 @@ fn a_sleeper_is_stopped() {
 
 #[test]
 fn a_slow_solution_gets_a_warning_and_its_answer() {
-    let Some(sandbox) = ordering(&["compute 300"]).filter(|_| crate::sandbox::measures_programs()) else {
+    let Some(sandbox) = ordering(&["compute 300"]).filter(|_| measures_programs()) else {
         return;
     };
     sandbox
@@ -75,7 +75,7 @@ fn recursion_has_the_whole_memory_limit() {
 
 #[test]
 fn a_short_spike_of_memory_counts() {
-    let Some(sandbox) = ordering(&["spike 70", "spike 30"]) else { return };
+    let Some(sandbox) = ordering(&["spike 70", "spike 30"]).filter(|_| measures_programs()) else { return };
     let run = sandbox.run(&format!("{RUN} --memory-limit 64")).exits(1).gives(&["memory-limit", "created"]);
     assert!((30 << 10..50 << 10).contains(&run.events("test")[1]["memory_kib"].as_u64().unwrap()), "{run:?}");
 }

@@ -77,5 +77,6 @@ fn verifyproblem_finds_no_error_in_a_themis_folder() {
     sandbox.write("valid.py", "import sys\na, b = map(int, sys.stdin.read().split())");
     verify(&sandbox, "SUM -s sum.c").says("AC (4)");
     verify(&sandbox, "SUM -s files.c --validator valid.py --checker float:1e-6");
-    verify(&sandbox, "SUM/test2 SUM/test9 -s sum.c --checker bytes");
+    sandbox.write("SUM/test10/sum.out", "10\r\n");
+    verify(&sandbox, "SUM -s sum.c --checker bytes");
 }

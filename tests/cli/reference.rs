@@ -9,7 +9,7 @@ use crate::sandbox::{PROJECT, Sandbox, skip};
 pub fn reference(name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("INP2OUT_REFERENCE")
         .map_or_else(|| Path::new(PROJECT).join("../shared"), PathBuf::from);
-    let path = Some(folder.join(name)).filter(|path| path.exists());
+    let path = std::path::absolute(folder.join(name)).ok().filter(|path| path.exists());
     if path.is_none() {
         skip(&format!("INP2OUT_REFERENCE names no folder with {name}"));
     }

@@ -175,6 +175,7 @@ pub fn skip(reason: &str) {
 
 /// Tells whether `tool` can be started, and reports a skip if not.
 pub fn has(tool: &str) -> bool {
+    let tool = if cfg!(windows) && tool == "python3" { "python" } else { tool };
     let found = Command::new(tool).arg("--version").stdin(Stdio::null()).output().is_ok();
     if !found {
         skip(&format!("{tool} is not installed"));
@@ -182,7 +183,7 @@ pub fn has(tool: &str) -> bool {
     found
 }
 
-/// Wine does not report the CPU time of a program.
+/// Wine reports neither the CPU time nor the peak memory of a program.
 pub fn measures_programs() -> bool {
     let is_wine = cfg!(windows) && std::env::var_os("WINELOADER").is_some();
     if is_wine {

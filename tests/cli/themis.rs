@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::check::sums_answered;
 use crate::reference::reference;
-use crate::sandbox::{Sandbox, has};
+use crate::sandbox::{Sandbox, has, measures_programs};
 
 pub fn packed(xml: &str) -> Vec<u8> {
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
@@ -22,7 +22,7 @@ const CHECK: &str = "check p -s sum.c --json";
 
 #[test]
 fn settings_give_the_defaults_and_keys_overrule_them() {
-    let Some(sandbox) = sums_answered(&["\n3", "3"]) else { return };
+    let Some(sandbox) = sums_answered(&["\n3", "3"]).filter(|_| measures_programs()) else { return };
     let tests = r#"<TestCase Name="test1" Timelimit="-1" MemoryLimit="0,1"/><TestCase Name="Test7"/>"#;
     sandbox.write("p/settings.CFG", settings(r#"EvaluatorName="C4WordsCase.dll" MemoryLimit="64""#, tests));
     sandbox.run(CHECK).gives(&["ok", "memory-limit"]).says("lists 1 test that the folder lacks: Test7");
