@@ -1,6 +1,7 @@
 //! Linux, macOS and their relatives.
 
 mod calls;
+mod cores;
 mod files;
 mod helper;
 mod memory;
