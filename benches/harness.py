@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+PROJECT = Path(__file__).resolve().parent.parent
 # Does its work once, with its answers going to the given new folder, and returns the seconds taken.
 Contender = Callable[[Path], float]
 

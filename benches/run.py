@@ -13,9 +13,8 @@ from pathlib import Path
 import many_tests
 import scaling
 import solvers
-from harness import Bench, Missing
+from harness import PROJECT, Bench, Missing
 
-PROJECT = Path(__file__).resolve().parent.parent
 PARTS: dict[str, Callable[[Bench], None]] = {
     "solvers": solvers.against_baselines,
     "shapes": solvers.other_shapes,

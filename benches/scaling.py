@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import inputs
-from harness import Bench, Contender, Missing, answers_in, require, seconds
+from harness import PROJECT, Bench, Contender, Missing, answers_in, require, seconds
 
 
 def threads(bench: Bench) -> None:
@@ -63,10 +63,11 @@ def first_and_again(contender: Contender) -> list[Contender]:
 
 def start_up(bench: Bench) -> None:
     times = 300
+    builds = {"": bench.binary} | {", static build": path for path in PROJECT.glob("target/*-linux-*/release/inp2out")}
     for kind, text in [("robot", b"4 2\n....\n....\n"), ("checkers", inputs.checkers(8)), ("bishop", b"1\nA 1 C 1\n")]:
         test = inputs.folder_of(bench, [text]) / "0.INP"
         try:
-            commands = [[str(bench.binary), "solve", kind], [str(bench.baseline(kind))]]
+            commands = [[str(bench.baseline(kind))], *([str(path), "solve", kind] for path in builds.values())]
         except Missing as lack:
             bench.skip(f"`solve {kind}`", lack)
             continue
@@ -77,5 +78,6 @@ def start_up(bench: Bench) -> None:
             loop = f'for ((turn = 0; turn < {times}; turn++)); do "$@" <"$0"; done'
             return lambda _: seconds("bash", "-ec", loop, test, *command) / times
 
-        (ours, _), (theirs, _) = bench.race(*map(repeated, commands))
-        bench.row(f"`solve {kind}` on a tiny input", ours, "baseline", theirs)
+        (theirs, _), *ours = bench.race(*map(repeated, commands))
+        for build, (time, _) in zip(builds, ours):
+            bench.row(f"`solve {kind}` on a tiny input{build}", time, "baseline", theirs)
