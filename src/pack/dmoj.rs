@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::exam::{Verdicts, cannot_carry};
+use super::exam::{Verdicts, cannot_carry, spelled_by};
 use super::package::LineEnds;
 use super::{Destination, Exam, Format, Package, cpp};
 use crate::config::Protocol;
-use crate::program::{Export, Program};
+use crate::program::{Export, Program, is_answer_like, is_input_like};
 use crate::text::Comparer;
 use crate::text::names::{as_code, printable, quoted};
 
@@ -42,10 +42,12 @@ impl Format for Dmoj {
         yaml += &self.file_io(&mut package, exam);
         yaml += &self.checker(&mut package, exam)?;
         yaml += "test_cases:\n";
+        let paths = test_paths(exam)?;
         for (number, test) in exam.numbered(1) {
-            let [input, output] = ["in", "out"].map(|extension| format!("{number}.{extension}"));
+            let [input, output] =
+                paths(&number).map(|path| if path.contains('/') { quoted(&path) } else { path });
             yaml += &format!("- {{in: {input}, out: {output}, points: {}}}\n", exam.set.mark(test));
-            package.add_test(exam, test, [input, output], LineEnds::Lf);
+            package.add_test(exam, test, paths(&number), LineEnds::Lf);
         }
         package.add("init.yml", yaml);
         Ok(package)
@@ -113,10 +115,24 @@ impl Dmoj {
                 "it speaks the protocol of Themis, which VNOJ has and DMOJ lacks",
             ));
         }
-        let [input, output] = exam.file_names().map(|name| quoted(&name));
-        Ok(bridged(package, source, "themis")
-            + &format!("    input_name: {input}\n    output_name: {output}\n"))
+        Ok(bridged(package, source, "themis"))
     }
+}
+
+/// VNOJ hands a Themis checker the files of a test under their names in the package, so those must be
+/// the names that it opens.
+fn test_paths(exam: &Exam) -> Result<impl Fn(&str) -> [String; 2]> {
+    let names = match (exam.verdicts()?, exam.file_names()) {
+        (Verdicts::Program(checker, Some(Protocol::Themis)), [input, output]) => Some([
+            spelled_by(checker, is_input_like).unwrap_or(input),
+            spelled_by(checker, is_answer_like).unwrap_or(output),
+        ]),
+        _ => None,
+    };
+    Ok(move |number: &str| match &names {
+        Some(names) => names.each_ref().map(|name| format!("{number}/{name}")),
+        None => ["in", "out"].map(|extension| format!("{number}.{extension}")),
+    })
 }
 
 fn bridged(package: &mut Package, source: Export, protocol: &str) -> String {

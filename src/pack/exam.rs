@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 
 use crate::config::Protocol;
-use crate::program::{Program, is_answer_like, is_input_like};
+use crate::program::{FileNames, Program, is_answer_like, is_input_like};
 use crate::roles::{Checker, Roles};
 use crate::suite::{Test, TestSet};
 use crate::text::Comparer;
@@ -74,12 +74,7 @@ impl<'a> Exam<'a> {
     pub fn file_names(&self) -> [String; 2] {
         let programs =
             || self.solution().into_iter().chain(self.roles.checker.program().map(|checker| &**checker));
-        let opened = |is_like: fn(&str) -> bool| {
-            let names = programs().map(|program| &program.file_names);
-            let mut names =
-                names.flat_map(|names| names.inputs.iter().chain(&names.outputs).chain(&names.mentioned));
-            names.find(|name| is_like(name) && !name.contains(['/', '\\'])).cloned()
-        };
+        let opened = |is_like| programs().find_map(|program| spelled_by(program, is_like));
         let mut tests = self.set.tests.iter().filter_map(|test| test.below.file_name());
         let is_in_folders = self.set.tests.iter().all(|test| test.below.iter().count() > 1);
         let shared =
@@ -113,6 +108,17 @@ impl<'a> Exam<'a> {
         let time = limits().filter_map(|limits| limits.cpu).max().unwrap_or_default();
         (time.as_secs_f64(), limits().map(|limits| limits.memory).max().unwrap_or(0).div_ceil(1 << 20))
     }
+}
+
+/// The first file of a kind that a program names.
+pub fn spelled_by(program: &Program, is_like: fn(&str) -> bool) -> Option<String> {
+    let FileNames { inputs, outputs, mentioned, .. } = &program.file_names;
+    inputs
+        .iter()
+        .chain(outputs)
+        .chain(mentioned)
+        .find(|name| is_like(name) && !name.contains(['/', '\\']))
+        .cloned()
 }
 
 pub fn safe_on_windows(name: &str) -> String {

@@ -12,7 +12,7 @@ pub const PARITY: &str =
     "int parity(char *path) { int n = 0; fscanf(fopen(path, \"r\"), \"%d\", &n); return n % 2; }";
 pub const THEMIS_CHECKER: &str = r#"#include <stdio.h>
     #include <string.h>
-    int parity(char *path) { int n = 0; fscanf(fopen(strcat(path, "SUM.OUT"), "r"), "%d", &n); return n % 2; }
+    int parity(char *path) { int n = 0; fscanf(fopen(strcat(path, "Sum.Out"), "r"), "%d", &n); return n % 2; }
     char test[999], work[999];
     int main() { scanf("%s %s", test, work); puts(parity(test) == parity(work) ? "1" : "0"); }"#;
 
@@ -119,6 +119,8 @@ fn a_checker_goes_only_where_it_can_be_called() {
             }
         }
     }
+    assert!(sandbox.read("pvnojthemis.c/init.yml").contains(r#"{in: "2/SUM.INP", out: "2/Sum.Out","#));
+    assert_eq!(sandbox.read("pvnojthemis.c/2/Sum.Out"), "9\n");
     sandbox.write("SUM/Settings.cfg", settings(r#"EvaluatorName="C7External.dll""#, ""));
     sandbox.run("pack vnoj SUM --to p").exits(2).says("CheckSUM.exe");
     sandbox.write("SUM/checksum.EXE", "MZ");
