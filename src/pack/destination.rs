@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
@@ -66,7 +67,8 @@ fn write_file(path: &Path, content: &Content) -> io::Result<()> {
 
 /// Nothing in it depends on the time or the system.
 fn write_zip<'a>(files: impl Iterator<Item = &'a (String, Content<'a>)>, file: &File) -> io::Result<()> {
-    let mut zip = ZipWriter::new(BufWriter::new(file));
+    // Dropped after a failure, it would try to finish, and print that it cannot.
+    let mut zip = ManuallyDrop::new(ZipWriter::new(BufWriter::new(file)));
     for (name, content) in files {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Deflated)
@@ -75,7 +77,7 @@ fn write_zip<'a>(files: impl Iterator<Item = &'a (String, Content<'a>)>, file: &
             .unix_permissions(if matches!(content, Content::Script(_)) { 0o755 } else { 0o644 })
             .large_file(matches!(content, Content::Test { size: LARGE.., .. }));
         zip.start_file(name, options)?;
-        content.write_to(&mut zip)?;
+        content.write_to(&mut *zip)?;
     }
-    zip.finish()?.flush()
+    ManuallyDrop::into_inner(zip).finish()?.flush()
 }
