@@ -79,7 +79,12 @@ def own_program(bench: Bench) -> None:
         return taken - sum(float(end) - float(start) for start, end in map(str.split, log.read_text().splitlines()))
 
     others = {}
-    for name, make in [("`xargs -P2`", xargs), ("a bash loop", shell_loop), ("GNU parallel", gnu_parallel), ("`oj`", oj)]:
+    for name, make in [
+        ("`xargs -P2`", xargs),
+        ("a bash loop", shell_loop),
+        ("GNU parallel", gnu_parallel),
+        ("`oj`", oj),
+    ]:
         try:
             others[name] = make(program, tests)
         except Missing as lack:

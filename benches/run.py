@@ -36,7 +36,9 @@ def processor() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baselines", nargs="?", type=Path, help="a folder with robot.cpp, checkers.cpp and bishop.cpp")
-    parser.add_argument("--workloads", type=Path, help="a script that writes DIR/<type>/<shape>.INP, given DIR and a seed")
+    parser.add_argument(
+        "--workloads", type=Path, help="a script that writes DIR/<type>/<shape>.INP, given DIR and a seed"
+    )
     parser.add_argument("--binary", type=Path, help="default: the result of `cargo build --release`")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--rounds", type=int, default=5)

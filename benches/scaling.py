@@ -63,7 +63,9 @@ def first_and_again(contender: Contender) -> list[Contender]:
 
 def start_up(bench: Bench) -> None:
     times = 300
-    builds = {"": bench.binary} | {", static build": path for path in PROJECT.glob("target/*-linux-*/release/inp2out")}
+    builds = {"": bench.binary}
+    if static := next(PROJECT.glob("target/*-linux-*/release/inp2out"), None):
+        builds[", static build"] = static
     for kind, text in [("robot", b"4 2\n....\n....\n"), ("checkers", inputs.checkers(8)), ("bishop", b"1\nA 1 C 1\n")]:
         test = inputs.folder_of(bench, [text]) / "0.INP"
         try:

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::config::Protocol;
+use crate::config::{Protocol, default_name};
 use crate::program::{FileNames, Program, is_answer_like, is_input_like};
 use crate::roles::{Checker, Roles};
 use crate::suite::{Test, TestSet};
@@ -75,18 +75,24 @@ impl<'a> Exam<'a> {
         let programs =
             || self.solution().into_iter().chain(self.roles.checker.program().map(|checker| &**checker));
         let opened = |is_like| programs().find_map(|program| spelled_by(program, is_like));
-        let mut tests = self.set.tests.iter().filter_map(|test| test.below.file_name());
-        let is_in_folders = self.set.tests.iter().all(|test| test.below.iter().count() > 1);
-        let shared =
-            tests.next().filter(|first| is_in_folders && tests.all(|name| folded(name) == folded(first)));
-
         let [inputs, outputs] = self.set.file_names().map(|names| names.into_iter().next());
-        let input = inputs.or_else(|| opened(is_input_like)).or(shared.map(unicode));
+        let input = inputs.or_else(|| opened(is_input_like)).or_else(|| self.shared_input_name());
         let input = input.unwrap_or_else(|| format!("{}.INP", self.name()));
         let extension = if input.ends_with(char::is_uppercase) { "OUT" } else { "out" };
         let output = outputs.or_else(|| opened(is_answer_like));
         let output = output.unwrap_or_else(|| unicode(Path::new(&input).with_extension(extension)));
         [input, output].map(|name| safe_on_windows(&name))
+    }
+
+    /// As in `Test01/SUM.INP`, unless the user has given the problem another name.
+    fn shared_input_name(&self) -> Option<String> {
+        let (problem, tests) = (&self.set.problem, &self.set.tests);
+        let first = unicode(tests.first()?.below.file_name()?);
+        let shares = |test: &Test| {
+            test.below.iter().count() > 1 && test.below.file_name().map(folded) == Some(folded(&first))
+        };
+        let is_renamed = problem.name != default_name(&problem.dir, &problem.real_dir);
+        (!is_renamed && folded(&first).ends_with(".inp") && tests.iter().all(shares)).then_some(first)
     }
 
     /// The contest's limits, as a person is to enter them. Where tests differ, the largest.

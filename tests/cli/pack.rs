@@ -182,3 +182,20 @@ fn only_force_replaces_a_destination_and_never_one_with_a_source() {
     assert_eq!(sandbox.files("old"), ["a/1.in", "a/1.out", "a/init.yml", "b/1.in", "b/1.out", "b/init.yml"]);
     assert_eq!(sandbox.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(), [b"mine"]);
 }
+
+#[test]
+fn files_are_named_after_the_program_the_tests_or_the_problem() {
+    let sandbox =
+        Sandbox::with(&[("a/T1/Sum.inp", ""), ("a/T1/Sum.out", ""), ("b/1.in", ""), ("b/1.ans", "")]);
+    sandbox.write("s.py", "open('kq.out', 'w').write(open('dl.inp').read())");
+    let cases = [
+        ("a", "a/Test01/Sum.inp"),
+        ("a --name X", "X/Test01/X.INP"),
+        ("b", "b/Test01/b.OUT"),
+        ("b -s s.py", "b/Test01/kq.out"),
+    ];
+    for (arguments, file) in cases {
+        sandbox.run(&format!("pack themis {arguments} --to p --force")).exits(0);
+        assert!(sandbox.files("p").contains(&file.into()), "{:?}", sandbox.files("p"));
+    }
+}

@@ -1,6 +1,7 @@
 //! What is particular to building and placing programs here.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::calls;
@@ -53,12 +54,8 @@ pub fn memory_folder() -> Option<PathBuf> {
 pub fn compiler_folders() -> Vec<PathBuf> {
     let roots = INSTALL_ROOTS.into_iter().filter_map(env::var_os);
     // `C:` alone means the working folder on that drive.
-    let roots: Vec<_> = roots.map(PathBuf::from).map(with_root).collect();
+    let roots: Vec<_> = roots.map(|root| PathBuf::from(OsString::from_iter([root, r"\".into()]))).collect();
     COMPILER_FOLDERS.iter().flat_map(|pattern| pattern.split('\\').fold(roots.clone(), step)).collect()
-}
-
-fn with_root(folder: PathBuf) -> PathBuf {
-    if folder.has_root() { folder } else { folder.join("\\") }
 }
 
 fn step(folders: Vec<PathBuf>, part: &str) -> Vec<PathBuf> {
