@@ -16,6 +16,21 @@ pub fn reference(name: &str) -> Option<PathBuf> {
     path
 }
 
+/// It needs C++17.
+pub fn wrong_editorial() -> Option<PathBuf> {
+    let source = reference("baselines/robot_wrong.cpp")?;
+    let mut compiler = std::process::Command::new("g++");
+    let is_legal = compiler
+        .args(["-std=gnu++17", "-fsyntax-only"])
+        .arg(&source)
+        .output()
+        .is_ok_and(|run| run.status.success());
+    if !is_legal {
+        skip("no g++ here knows C++17");
+    }
+    is_legal.then_some(source)
+}
+
 #[test]
 fn published_samples_come_out_byte_for_byte() {
     for kind in ["checkers", "bishop", "robot"] {
@@ -68,7 +83,7 @@ fn robot_agrees_with_the_editorial_on_large_grids() {
 
 #[test]
 fn the_answers_of_the_wrong_editorial_are_rejected() {
-    let Some(source) = reference("baselines/robot_wrong.cpp").filter(|_| crate::sandbox::has("g++")) else {
+    let Some(source) = wrong_editorial() else {
         return;
     };
     let sandbox = Sandbox::new();

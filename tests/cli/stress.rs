@@ -1,7 +1,7 @@
 //! `stress`.
 
 use crate::generate::GENERATOR;
-use crate::reference::reference;
+use crate::reference::wrong_editorial;
 use crate::sandbox::{SUM_IN_C, Sandbox, has};
 
 /// The input that `stress` saves for a program with this mistake.
@@ -32,7 +32,7 @@ fn a_find_is_shrunk_within_the_contest_limits() {
 
 #[test]
 fn the_wrong_editorial_falls_to_a_tiny_grid() {
-    let Some(source) = reference("baselines/robot_wrong.cpp").filter(|_| has("g++")) else { return };
+    let Some(source) = wrong_editorial() else { return };
     let sandbox = Sandbox::new();
     sandbox
         .run(&format!("stress '{}' --type robot", source.display()))
