@@ -64,14 +64,20 @@ fn command_of(line: &OsStr) -> Option<CommandLine> {
 
 fn locate(name: &OsStr) -> Option<CommandLine> {
     if let Ok(path) = which::which(name) {
-        return Some(CommandLine::new(std::path::absolute(path).ok()?));
+        return Some(CommandLine::new(in_plain_folder(std::path::absolute(path).ok()?)));
     }
     let folders = std::env::join_paths(os::compiler_folders()).ok().filter(|folders| !folders.is_empty())?;
-    let path = which::which_in(name, Some(folders), ".").ok()?;
+    let path = in_plain_folder(which::which_in(name, Some(folders), ".").ok()?);
     // Its own parts and libraries are looked for on `PATH`.
     let known = std::env::var_os("PATH").unwrap_or_default();
     let search = path.parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&known));
     Some(CommandLine::new(&path).with_variable("PATH", std::env::join_paths(search).ok()?))
+}
+
+/// The file keeps its name, by which a compiler knows its language.
+fn in_plain_folder(tool: PathBuf) -> PathBuf {
+    let plain = tool.parent().and_then(os::for_any_program).zip(tool.file_name());
+    plain.map(|(folder, name)| folder.join(name)).unwrap_or(tool)
 }
 
 impl Found {

@@ -81,12 +81,16 @@ fn a_compiler_is_found_where_an_editor_installs_it() {
         return;
     };
     let real = which::which("gcc").unwrap();
-    let forward = format!("@set PATH={}\r\n@\"{}\" %*\r\n", real.parent().unwrap().display(), real.display());
-    sandbox.write("apps/Dev-Cpp/MinGW64/bin/own-gcc.bat", forward);
+    let (bin, log) = (real.parent().unwrap().display(), sandbox.path("called-as"));
+    let forward =
+        format!("@echo %0>\"{}\"\r\n@set PATH={bin}\r\n@\"{}\" %*\r\n", log.display(), real.display());
+    sandbox.write("my apps/Dev-Cpp/MinGW64/bin/own-gcc.bat", forward);
     let run = |root| {
         let mut command = sandbox.command("run p -s sum.c --json");
         Run::from(command.env("CC", "own-gcc").env("LOCALAPPDATA", sandbox.path(root)).output().unwrap())
     };
     run("elsewhere").gives(&["compile-error"]);
-    run("apps").gives(&["created"]);
+    run("my apps").gives(&["created"]);
+    let keeps_short_names = sandbox.path("MYAPPS~1").exists() || std::env::var_os("WINELOADER").is_some();
+    assert_eq!(sandbox.read("called-as").contains("my apps"), !keeps_short_names);
 }

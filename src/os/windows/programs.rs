@@ -35,10 +35,12 @@ pub fn temporary_folder() -> PathBuf {
     for_any_program(&usual).or_else(|| writable.find_map(|folder| for_any_program(&folder))).unwrap_or(usual)
 }
 
-/// The same place in ASCII, if it has such a name.
+/// The same place in ASCII, if it has such a name. Better also with no space: some builds of MinGW
+/// cannot link from `Program Files`.
 pub fn for_any_program(path: &Path) -> Option<PathBuf> {
-    let is_ascii = |path: &PathBuf| path.as_os_str().is_ascii();
-    Some(path.to_owned()).filter(is_ascii).or_else(|| calls::short_path(path).filter(is_ascii))
+    let names = [Some(path.to_owned()), calls::short_path(path)].into_iter().flatten();
+    let in_ascii = names.filter(|name| name.as_os_str().is_ascii());
+    in_ascii.min_by_key(|name| name.as_os_str().as_encoded_bytes().contains(&b' '))
 }
 
 /// The file that `fopen` really looks for when a source in UTF-8 names this one.
