@@ -67,9 +67,12 @@ pub fn tidy(path: &Path) -> PathBuf {
     if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
 }
 
-/// Like `join`, but `.` adds nothing to the front.
+/// Like `join`, but `.` adds nothing to the front, and no room is left over: each test keeps three.
 pub fn join(folder: &Path, below: impl AsRef<Path>) -> PathBuf {
-    if folder.as_os_str() == "." { below.as_ref().to_owned() } else { folder.join(below) }
+    let (folder, below) = (if folder.as_os_str() == "." { Path::new("") } else { folder }, below.as_ref());
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + below.as_os_str().len());
+    path.extend([folder, below]);
+    path
 }
 
 /// The folder that holds `path`.

@@ -37,11 +37,11 @@ pub struct Record<'a> {
 /// Gathers outcomes from the pool, and reports them in the order of their subjects.
 pub struct Progress<'a> {
     subjects: &'a [Subject<'a>],
-    gathered: Mutex<Gathered>,
+    gathered: Mutex<Gathered<'a>>,
 }
 
-struct Gathered {
-    outcomes: Vec<Option<Outcome>>,
+struct Gathered<'a> {
+    records: Vec<Option<Record<'a>>>,
     reported: usize,
     /// The common causes that have been given in full.
     told: HashSet<String>,
@@ -50,17 +50,18 @@ struct Gathered {
 impl<'a> Progress<'a> {
     pub fn start(subjects: &'a [Subject<'a>]) -> Self {
         console().start_bar(Some(subjects.len()));
-        let gathered = Gathered { outcomes: vec![None; subjects.len()], reported: 0, told: HashSet::new() };
+        let gathered =
+            Gathered { records: subjects.iter().map(|_| None).collect(), reported: 0, told: HashSet::new() };
         Self { subjects, gathered: Mutex::new(gathered) }
     }
 
     pub fn record(&self, index: usize, outcome: Outcome) {
         console().advance_bar();
         let mut gathered = self.gathered.lock().unwrap_or_else(PoisonError::into_inner);
-        let Gathered { outcomes, reported, told } = &mut *gathered;
-        outcomes[index] = Some(outcome);
-        while let Some(Some(outcome)) = outcomes.get_mut(*reported) {
-            announce(self.subjects[*reported], outcome, told);
+        let Gathered { records, reported, told } = &mut *gathered;
+        records[index] = Some(Record { subject: self.subjects[index], outcome });
+        while let Some(Some(record)) = records.get_mut(*reported) {
+            announce(record, told);
             *reported += 1;
         }
     }
@@ -68,20 +69,17 @@ impl<'a> Progress<'a> {
     /// The tests that ran to an end.
     pub fn finish(self) -> Vec<Record<'a>> {
         console().clear_bar();
-        let Gathered { outcomes, reported, mut told } =
+        let Gathered { records, reported, mut told } =
             self.gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let records = outcomes.into_iter().zip(self.subjects);
-        let mut records: Vec<_> =
-            records.filter_map(|(outcome, &subject)| Some(Record { subject, outcome: outcome? })).collect();
-        for record in &mut records[reported..] {
-            announce(record.subject, &mut record.outcome, &mut told);
-        }
+        #[expect(clippy::filter_map_identity, reason = "unlike `flatten`, this reuses the memory")]
+        let mut records: Vec<_> = records.into_iter().filter_map(|record| record).collect();
+        records[reported..].iter_mut().for_each(|record| announce(record, &mut told));
         records
     }
 }
 
 /// A cause that many tests share keeps only its first line after the first of them.
-fn announce(subject: Subject, outcome: &mut Outcome, told: &mut HashSet<String>) {
+fn announce(Record { subject, outcome }: &mut Record, told: &mut HashSet<String>) {
     if let Some(message) = outcome.message.as_mut().filter(|_| outcome.is_common)
         && !told.insert(message.clone())
     {
@@ -95,7 +93,7 @@ fn announce(subject: Subject, outcome: &mut Outcome, told: &mut HashSet<String>)
             outcome,
         );
     } else if console().verbosity == Verbosity::Verbose {
-        console().print(&terminal::test_line(subject, outcome));
+        console().print(&terminal::test_line(*subject, outcome));
     }
 }
 

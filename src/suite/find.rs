@@ -90,10 +90,10 @@ impl TestSet {
         pairing.warn_of_doubles(&inputs);
 
         let faults = pairing.shared_answers(&inputs);
-        let tests =
-            inputs.par_iter().zip(faults).enumerate().filter(|(_, (input, _))| problem.selects(&input.below));
-        let mut tests: Vec<_> =
-            tests.map(|(place, (input, fault))| Test { place, ..pairing.test(input, fault) }).collect();
+        let places: Vec<_> =
+            (0..inputs.len()).filter(|&place| problem.selects(&inputs[place].below)).collect();
+        let test = |place: usize| Test { place, ..pairing.test(inputs[place], faults[place].clone()) };
+        let mut tests: Vec<_> = places.into_par_iter().map(test).collect();
         for (below, error) in
             beside.unreadable.iter().filter(|(below, _)| planned.is_none() && problem.selects(below))
         {
