@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use crate::interrupt;
-use crate::outcome::{Failure, Status};
+use crate::outcome::Failure;
 use crate::problems::ProblemType;
 use crate::report::console;
 use crate::roles::{Generator, Input, Roles, Solution};
@@ -128,26 +128,22 @@ impl Hunt<'_> {
 
     fn shrunk(&self, kind: ProblemType, mut find: Find) -> Find {
         let deadline = Instant::now() + SHRINKING;
-        loop {
-            let status: Status = find.failure.status;
-            let fails_alike = |input| {
-                self.attempt(input).filter(|found| found.is_programs_fault && found.failure.status == status)
-            };
-            let mut candidates = kind.simpler(&find.input).filter(|input| kind.validate(&input[..]).is_ok());
-            let batches = std::iter::repeat_with(|| {
-                candidates.by_ref().take(rayon::current_num_threads()).collect::<Vec<_>>()
-            });
-            let mut batches = batches.take_while(|batch| {
-                !batch.is_empty() && Instant::now() < deadline && !interrupt::requested()
-            });
-            let Some(simpler) = batches.find_map(|batch| batch.into_par_iter().find_map_first(fails_alike))
-            else {
-                drop(candidates);
-                return find;
-            };
-            drop(candidates);
+        while let Some(simpler) = self.simpler(kind, &find, deadline) {
             find = simpler;
         }
+        find
+    }
+
+    /// The first simpler input on which the program fails in the same way.
+    fn simpler(&self, kind: ProblemType, find: &Find, deadline: Instant) -> Option<Find> {
+        let fails_alike = |input| {
+            self.attempt(input)
+                .filter(|found| found.is_programs_fault && found.failure.status == find.failure.status)
+        };
+        let mut candidates = kind.simpler(&find.input).filter(|input| kind.validate(&input[..]).is_ok());
+        std::iter::repeat_with(|| candidates.by_ref().take(rayon::current_num_threads()).collect::<Vec<_>>())
+            .take_while(|batch| !batch.is_empty() && Instant::now() < deadline && !interrupt::requested())
+            .find_map(|batch| batch.into_par_iter().find_map_first(fails_alike))
     }
 }
 
