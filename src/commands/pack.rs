@@ -52,7 +52,7 @@ pub fn pack(settings: &Settings, options: &Options) -> Result<Verdict> {
     }
     let subjects = settings.subjects(&sets);
     let progress = Progress::start(&subjects);
-    for (index, (_, answer)) in packages.iter().flat_map(|package| &package.tests).enumerate() {
+    for (index, answer) in packages.iter().flat_map(|package| &package.answers).enumerate() {
         progress.record(index, Outcome::new(Status::Created).about(destination.0.join(answer)));
     }
     let records = progress.finish();

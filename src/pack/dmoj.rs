@@ -42,12 +42,13 @@ impl Format for Dmoj {
         yaml += &self.file_io(&mut package, exam);
         yaml += &self.checker(&mut package, exam)?;
         yaml += "test_cases:\n";
-        let paths = test_paths(exam)?;
+        let paths_of = test_paths(exam)?;
         for (number, test) in exam.numbered(1) {
+            let paths = paths_of(&number);
             let [input, output] =
-                paths(&number).map(|path| if path.contains('/') { quoted(&path) } else { path });
+                paths.clone().map(|path| if path.contains('/') { quoted(&path) } else { path });
             yaml += &format!("- {{in: {input}, out: {output}, points: {}}}\n", exam.set.mark(test));
-            package.add_test(exam, test, paths(&number), LineEnds::Lf);
+            package.add_test(exam, test, paths, LineEnds::Lf);
         }
         package.add("init.yml", yaml);
         Ok(package)

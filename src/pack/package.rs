@@ -19,8 +19,8 @@ pub enum LineEnds {
 pub struct Package<'a> {
     /// By their paths, with `/`.
     pub files: Vec<(String, Content<'a>)>,
-    /// Each test, with the path of its answer.
-    pub tests: Vec<(&'a Test, String)>,
+    /// The path of each test's answer, in the order of the tests.
+    pub answers: Vec<String>,
     /// What could not be carried, and what is left to do.
     pub notes: Vec<String>,
 }
@@ -62,7 +62,7 @@ impl<'a> Package<'a> {
         self.files.push((input, Content::Test { source: test, size, line_ends, is_exact: false }));
         let size = answer.path.metadata().map_or(0, |file| file.len());
         self.files.push((output.clone(), Content::Test { source: answer, size, line_ends, is_exact }));
-        self.tests.push((test, output));
+        self.answers.push(output);
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
@@ -71,8 +71,7 @@ impl<'a> Package<'a> {
 
     /// Moves everything into a folder.
     pub fn nest(&mut self, folder: &str) {
-        let paths =
-            self.files.iter_mut().map(|(path, _)| path).chain(self.tests.iter_mut().map(|(_, path)| path));
+        let paths = self.files.iter_mut().map(|(path, _)| path).chain(&mut self.answers);
         paths.for_each(|path| path.insert_str(0, &format!("{folder}/")));
     }
 }
