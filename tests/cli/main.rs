@@ -16,6 +16,7 @@ mod pictures;
 #[cfg(target_os = "linux")]
 mod real_judges;
 mod reference;
+mod releases;
 mod reports;
 #[cfg(unix)]
 mod safety;
