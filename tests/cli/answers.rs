@@ -1,6 +1,6 @@
 //! When an answer is replaced, and what is kept.
 
-use crate::sandbox::{MAZE, Sandbox};
+use crate::folder::{Folder, MAZE};
 
 const IN_PLACE: &str = "run p -t robot --in-place --json";
 
@@ -18,37 +18,37 @@ fn an_answer_is_replaced_only_if_it_differs() {
         ("2\r\n", "--force", "unchanged", "2\r\n"),
     ];
     for (old, flags, status, new) in cases {
-        let sandbox = Sandbox::with(&[("p/a.inp", MAZE), ("p/a.out", old)]);
-        sandbox.run(&format!("{IN_PLACE} {flags}")).exits(0).gives(&[status]);
-        assert_eq!(sandbox.read("p/a.out"), new, "{old:?}");
+        let folder = Folder::with(&[("p/a.inp", MAZE), ("p/a.out", old)]);
+        folder.run(&format!("{IN_PLACE} {flags}")).exits(0).gives(&[status]);
+        assert_eq!(folder.read("p/a.out"), new, "{old:?}");
     }
 }
 
 #[test]
 fn a_long_answer_follows_the_same_rules() {
-    let sandbox = Sandbox::with(&[
+    let folder = Folder::with(&[
         ("p/a.inp", &format!("50000\n{}", "A 1 B 2\n".repeat(50_000))),
         ("p/a.out", "old\r\n"),
     ]);
     for status in ["updated", "unchanged"] {
-        sandbox.run("run p -t bishop --in-place --json").exits(0).gives(&[status]);
-        assert_eq!(sandbox.read("p/a.out"), "1 A 1 B 2\r\n".repeat(50_000));
-        assert_eq!(sandbox.files("p"), ["a.inp", "a.out"]);
+        folder.run("run p -t bishop --in-place --json").exits(0).gives(&[status]);
+        assert_eq!(folder.read("p/a.out"), "1 A 1 B 2\r\n".repeat(50_000));
+        assert_eq!(folder.files("p"), ["a.inp", "a.out"]);
     }
 }
 
 #[test]
 fn every_replaced_version_is_kept() {
-    let sandbox = Sandbox::with_mazes(&["p/Test1/a.inp"]);
+    let folder = Folder::with_mazes(&["p/Test1/a.inp"]);
     for old in ["first", "second"] {
-        sandbox.write("p/Test1/A.OUT", old);
-        sandbox
+        folder.write("p/Test1/A.OUT", old);
+        folder
             .run("run p -t robot --in-place")
             .exits(0)
-            .says("updated p/Test1/A.OUT")
-            .says(".inp2out/replaced/");
+            .prints("updated p/Test1/A.OUT")
+            .prints(".inp2out/replaced/");
     }
-    let kept = sandbox.snapshot(".inp2out/replaced");
+    let kept = folder.snapshot(".inp2out/replaced");
     assert!(kept.keys().all(|name| name.ends_with("/p/Test1/A.OUT")), "{kept:?}");
     let mut versions: Vec<_> = kept.into_values().collect();
     versions.sort();
@@ -57,48 +57,52 @@ fn every_replaced_version_is_kept() {
 
 #[test]
 fn an_answer_that_cannot_be_backed_up_is_not_replaced() {
-    let sandbox = Sandbox::with(&[("p/a.inp", MAZE), ("p/a.out", "old"), (".inp2out", "a file")]);
-    sandbox.run(IN_PLACE).exits(1).gives(&["io-error"]).says("backup");
-    assert_eq!(sandbox.read("p/a.out"), "old");
+    let folder = Folder::with(&[("p/a.inp", MAZE), ("p/a.out", "old"), (".inp2out", "a file")]);
+    folder.run(IN_PLACE).exits(1).gives(&["io-error"]).prints("backup");
+    assert_eq!(folder.read("p/a.out"), "old");
 }
 
 #[test]
 fn a_bad_input_keeps_its_old_answer_and_stops_nothing() {
-    let sandbox = Sandbox::with(&[("p/a.inp", "4 2\n....\n..x.\n"), ("p/a.out", "old"), ("p/b.inp", MAZE)]);
-    sandbox.run(IN_PLACE).exits(1).gives(&["invalid-input", "created"]).says("line 3, column 3");
-    assert_eq!(sandbox.read("p/a.out"), "old");
+    let folder = Folder::with(&[("p/a.inp", "4 2\n....\n..x.\n"), ("p/a.out", "old"), ("p/b.inp", MAZE)]);
+    folder.run(IN_PLACE).exits(1).gives(&["invalid-input", "created"]).prints("line 3, column 3");
+    assert_eq!(folder.read("p/a.out"), "old");
 }
 
 #[test]
 fn a_folder_in_an_answers_place_fails_that_test() {
-    let sandbox = Sandbox::with(&[("p/a.inp", MAZE), ("p/a.out/keep", "me"), ("p/b.inp", MAZE)]);
-    sandbox.run(IN_PLACE).exits(1).gives(&["io-error", "created"]).says("it is a folder");
-    assert_eq!(sandbox.read("p/a.out/keep"), "me");
+    let folder = Folder::with(&[("p/a.inp", MAZE), ("p/a.out/keep", "me"), ("p/b.inp", MAZE)]);
+    folder.run(IN_PLACE).exits(1).gives(&["io-error", "created"]).prints("it is a folder");
+    assert_eq!(folder.read("p/a.out/keep"), "me");
 }
 
 #[test]
 fn a_dry_run_reports_the_truth_and_stores_nothing() {
-    let sandbox = Sandbox::with(&[("p/a.inp", MAZE), ("p/b.inp", MAZE), ("p/b.out", "old"), ("p/c.inp", "")]);
-    let before = sandbox.snapshot("");
-    sandbox.run(&format!("{IN_PLACE} -n")).exits(1).gives(&["created", "updated", "invalid-input"]);
-    assert_eq!(sandbox.snapshot(""), before);
-    assert!(!sandbox.path("out").exists() && !sandbox.path(".inp2out").exists());
+    let folder = Folder::with(&[("p/a.inp", MAZE), ("p/b.inp", MAZE), ("p/b.out", "old"), ("p/c.inp", "")]);
+    let before = folder.snapshot("");
+    folder.run(&format!("{IN_PLACE} -n")).exits(1).gives(&["created", "updated", "invalid-input"]);
+    assert_eq!(folder.snapshot(""), before);
+    assert!(!folder.path("out").exists() && !folder.path(".inp2out").exists());
 }
 
 #[test]
 fn a_run_into_out_counts_the_answers_that_disagree() {
-    let sandbox =
-        Sandbox::with(&[("p/a.inp", MAZE), ("p/a.out", "2\r\n"), ("p/b.inp", MAZE), ("p/b.out", "7")]);
-    sandbox.run("run p -t robot").exits(0).says("1 answer beside the inputs disagrees").says("inp2out check");
-    assert_eq!(sandbox.read("p/b.out"), "7");
+    let folder =
+        Folder::with(&[("p/a.inp", MAZE), ("p/a.out", "2\r\n"), ("p/b.inp", MAZE), ("p/b.out", "7")]);
+    folder
+        .run("run p -t robot")
+        .exits(0)
+        .complains("1 answer beside the inputs disagrees")
+        .complains("inp2out check");
+    assert_eq!(folder.read("p/b.out"), "7");
 }
 
 #[test]
 fn no_setting_leads_to_a_write_over_an_input_or_outside_out() {
-    let sandbox = Sandbox::with_mazes(&["p/a.inp", "p/a.txt", "q/timing.csv"]);
+    let folder = Folder::with_mazes(&["p/a.inp", "p/a.txt", "q/timing.csv"]);
     let two = "[[problem]]\ndir='p'\ntype='robot'\noutput_ext='txt'\n[[problem]]\ndir='p'\nname='t'\ninput_ext='txt'\n";
-    sandbox.write("two.toml", two);
-    let before = sandbox.snapshot("");
+    folder.write("two.toml", two);
+    let before = folder.snapshot("");
     for arguments in [
         "run p -t robot -o .",
         "run p -t robot -o q/.. --name p",
@@ -114,7 +118,7 @@ fn no_setting_leads_to_a_write_over_an_input_or_outside_out() {
         "run p -t robot --name C:x",
         "run p -t robot --name ''",
     ] {
-        sandbox.run(arguments).exits(2);
-        assert_eq!(sandbox.snapshot(""), before, "{arguments}");
+        folder.run(arguments).exits(2);
+        assert_eq!(folder.snapshot(""), before, "{arguments}");
     }
 }

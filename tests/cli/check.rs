@@ -1,10 +1,11 @@
 //! `check`, and how `run` respects a checker.
 
-use crate::sandbox::{MAZE, SUM_IN_C, Sandbox, has};
+use crate::folder::{Folder, MAZE, SUM_IN_C};
+use crate::tools::has;
 
 #[test]
 fn every_kind_of_fault_is_found_and_nothing_changes() {
-    let sandbox = Sandbox::with(&[
+    let folder = Folder::with(&[
         ("p/1.inp", MAZE),
         ("p/1.out", "\u{FEFF}2 \r\n\r\n"),
         ("p/2.inp", "4 2\r\n....\r\n....\r\n"),
@@ -13,90 +14,103 @@ fn every_kind_of_fault_is_found_and_nothing_changes() {
         ("p/4.inp", "1 1\n.\n"),
         ("p/5.out", "1\n"),
     ]);
-    let before = sandbox.snapshot("");
-    let run = sandbox.run("check p -t robot --json").exits(1).gives(&[
+    let before = folder.snapshot("");
+    let run = folder.run("check p -t robot --json").exits(1).gives(&[
         "ok",
         "wrong-answer",
         "missing-answer",
         "invalid-input",
     ]);
-    let run =
-        run.says("found `3`, expected `2`").says("from 2 to 1500").says("1 answer with no input: p/5.out");
-    let run = run.says("duplicate inputs: (p/1.inp, p/2.inp)").says("blanks between cells: p/3.inp (line 3)");
+    let run = run
+        .prints("found `3`, expected `2`")
+        .prints("from 2 to 1500")
+        .complains("1 answer with no input: p/5.out");
+    let run = run
+        .complains("duplicate inputs: (p/1.inp, p/2.inp)")
+        .complains("blanks between cells: p/3.inp (line 3)");
     assert_eq!(run.events("warning").len(), 6, "{run:?}");
-    sandbox.run("check p --json").gives(&["unverified", "unverified", "missing-answer", "missing-answer"]);
-    assert_eq!(sandbox.snapshot(""), before);
+    folder.run("check p --json").exits(1).gives(&[
+        "unverified",
+        "unverified",
+        "missing-answer",
+        "missing-answer",
+    ]);
+    assert_eq!(folder.snapshot(""), before);
 }
 
 #[test]
 fn answers_come_from_out_only_if_none_is_beside_the_inputs() {
-    let sandbox = Sandbox::with_mazes(&["p/1.inp", "p/2.inp"]);
-    sandbox.run("run p -t robot").exits(0);
-    sandbox.run("check p -t robot").exits(0).says("read from out/p");
-    sandbox.write("p/1.out", "2");
-    sandbox.run("check p -t robot").exits(1).says("beside the inputs").says("there is no p/2.out");
+    let folder = Folder::with_mazes(&["p/1.inp", "p/2.inp"]);
+    folder.run("run p -t robot").exits(0);
+    folder.run("check p -t robot").exits(0).prints("read from out/p");
+    folder.write("p/1.out", "2");
+    folder.run("check p -t robot").exits(1).prints("beside the inputs").prints("there is no p/2.out");
 }
 
 #[test]
 fn another_right_answer_is_kept_unless_forced() {
-    let sandbox = Sandbox::with(&[
+    let folder = Folder::with(&[
         ("p/1.inp", "1\nA 1 C 3\n"),
         ("p/1.out", "2 A 1 B 2 C 3\n"),
         ("p/2.inp", "1\nA 1 C 3\n"),
         ("p/2.out", "Impossible\n"),
     ]);
-    sandbox.run("run p -t bishop --in-place --json").gives(&["unchanged", "updated"]);
-    assert_eq!(sandbox.read("p/1.out"), "2 A 1 B 2 C 3\n");
-    sandbox.run("run p -t bishop --in-place --json --force").gives(&["updated", "unchanged"]);
+    folder.run("run p -t bishop --in-place --json").exits(0).gives(&["unchanged", "updated"]);
+    assert_eq!(folder.read("p/1.out"), "2 A 1 B 2 C 3\n");
+    folder.run("run p -t bishop --in-place --json --force").exits(0).gives(&["updated", "unchanged"]);
 }
 
 #[test]
 fn a_type_holds_the_users_solution_to_its_rules() {
     let always_2 = "#include <stdio.h>\nint main() { puts(\"2\"); }";
     let files = [("a.c", always_2), ("p/1.inp", MAZE), ("p/2.inp", "2 2\n..\n..\n"), ("p/3.inp", "x")];
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&files)) else { return };
-    sandbox.run("run p -s a.c -t robot --json").exits(1).gives(&["created", "wrong-answer", "invalid-input"]);
-    assert_eq!(sandbox.files("out/p"), ["1.out", "timing.csv"]);
-    sandbox.run("run p -s a.c").exits(0);
-    sandbox.run("check p -s a.c -t robot --json").gives(&["ok", "wrong-answer", "invalid-input"]);
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    folder.run("run p -s a.c -t robot --json").exits(1).gives(&["created", "wrong-answer", "invalid-input"]);
+    assert_eq!(folder.files("out/p"), ["1.out", "timing.csv"]);
+    folder.run("run p -s a.c").exits(0);
+    folder.run("check p -s a.c -t robot --json").exits(1).gives(&["ok", "wrong-answer", "invalid-input"]);
 }
 
 /// Each test is `1 2`, with one of `answers` stored.
-pub fn sums_answered(answers: &[&str]) -> Option<Sandbox> {
-    let sandbox = has("gcc").then(|| Sandbox::with(&[("sum.c", SUM_IN_C)]))?;
+pub fn sums_answered(answers: &[&str]) -> Option<Folder> {
+    let folder = has("gcc").then(|| Folder::with(&[("sum.c", SUM_IN_C)]))?;
     for (index, answer) in answers.iter().enumerate() {
-        sandbox.write(format!("p/Test{index}/Sum.inp"), "1 2\r\n");
-        sandbox.write(format!("p/Test{index}/Sum.out"), answer);
+        folder.write(format!("p/Test{index}/Sum.inp"), "1 2\r\n");
+        folder.write(format!("p/Test{index}/Sum.out"), answer);
     }
-    Some(sandbox)
+    Some(folder)
 }
 
 #[test]
 fn comparers_decide_what_is_right_and_what_is_replaced() {
-    let Some(sandbox) = sums_answered(&["3\r\n", "3.0001\n", "\n3\n"]) else { return };
-    let check = |comparer| sandbox.run(&format!("check p -s sum.c --json --checker {comparer}"));
+    let Some(folder) = sums_answered(&["3\r\n", "3.0001\n", "\n3\n"]) else { return };
+    let check = |comparer| folder.run(&format!("check p -s sum.c --json --checker {comparer}"));
     check("lines")
+        .exits(1)
         .gives(&["ok", "wrong-answer", "wrong-answer"])
-        .says("line 1, word 1: found `3.0001`, expected `3`");
-    check("words").gives(&["ok", "wrong-answer", "ok"]);
-    check("float:1e-4").gives(&["ok"; 3]);
-    check("wrods").exits(2).says("did you mean `words`");
-    sandbox.run("run p -s sum.c --in-place --json --checker float:1e-4").gives(&["unchanged"; 3]);
+        .prints("line 1, word 1: found `3.0001`, expected `3`");
+    check("words").exits(1).gives(&["ok", "wrong-answer", "ok"]);
+    check("float:1e-4").exits(0).gives(&["ok"; 3]);
+    check("wrods").exits(2).complains("did you mean `words`");
+    folder.run("run p -s sum.c --in-place --json --checker float:1e-4").exits(0).gives(&["unchanged"; 3]);
     // Only `bytes` keeps the line ends that a program prints.
     let (first, printed) = if cfg!(windows) { ("unchanged", "3\r\n") } else { ("updated", "3\n") };
-    sandbox.run("run p -s sum.c --in-place --json --checker bytes").gives(&[first, "updated", "updated"]);
-    assert_eq!(sandbox.read("p/Test0/Sum.out"), printed);
+    folder
+        .run("run p -s sum.c --in-place --json --checker bytes")
+        .exits(0)
+        .gives(&[first, "updated", "updated"]);
+    assert_eq!(folder.read("p/Test0/Sum.out"), printed);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn long_answers_compare_in_flat_memory() {
-    let sandbox = Sandbox::with(&[("s", "#!/bin/sh\ncat"), ("p/1.inp", &"7".repeat(100 << 20))]);
-    sandbox.write("p/1.out", "7".repeat((100 << 20) - 1) + "8");
-    let run = sandbox
+    let folder = Folder::with(&[("s", "#!/bin/sh\ncat"), ("p/1.inp", &"7".repeat(100 << 20))]);
+    folder.write("p/1.out", "7".repeat((100 << 20) - 1) + "8");
+    let run = folder
         .shell("chmod +x s; ulimit -d 40000; inp2out check p -s s -j1")
         .exits(1)
-        .says("778`, expected");
+        .prints("778`, expected");
     assert!(run.stdout.len() < 1000);
 }
 
@@ -112,11 +126,13 @@ const TESTLIB_CHECKER: &str = r#"#include <stdio.h>
 
 #[test]
 fn a_testlib_checker_gives_verdicts_but_not_when_it_fails() {
-    let Some(sandbox) = sums_answered(&["03", "4", "5", "6", "10", "99"]) else { return };
-    sandbox.write("check.c", TESTLIB_CHECKER);
-    let run =
-        sandbox.run("check p -s sum.c --checker check.c --timeout 2 --json").exits(1).says("saw 4 against 3");
-    run.says("score of 0.5").gives(&[
+    let Some(folder) = sums_answered(&["03", "4", "5", "6", "10", "99"]) else { return };
+    folder.write("check.c", TESTLIB_CHECKER);
+    let run = folder
+        .run("check p -s sum.c --checker check.c --timeout 2 --json")
+        .exits(1)
+        .prints("saw 4 against 3");
+    run.prints("score of 0.5").gives(&[
         "ok",
         "wrong-answer",
         "wrong-answer",
@@ -125,22 +141,27 @@ fn a_testlib_checker_gives_verdicts_but_not_when_it_fails() {
         "checker-error",
     ]);
 
-    let regenerate = || sandbox.run("run p/Test0 -s sum.c --checker check.c --in-place --json");
-    regenerate().gives(&["unchanged"]);
-    sandbox.write("check.c", "int main(int argc, char **argv) { return argv[1] != 0; }");
-    regenerate().gives(&["updated"]);
-    sandbox.write("check.c", "broken");
-    sandbox
+    let regenerate = || folder.run("run p/Test0 -s sum.c --checker check.c --in-place --json");
+    regenerate().exits(0).gives(&["unchanged"]);
+    folder.write("check.c", "int main(int argc, char **argv) { return argv[1] != 0; }");
+    regenerate().exits(0).gives(&["updated"]);
+    folder.write("check.c", "broken");
+    folder
         .run("check p/Test0 -s sum.c --checker check.c --json")
+        .exits(1)
         .gives(&["checker-error"])
-        .says("does not compile");
+        .prints("does not compile");
 }
 
 #[test]
 fn a_python_checker_that_raises_is_no_verdict() {
-    let Some(sandbox) = sums_answered(&["x"]).filter(|_| has("python3")) else { return };
-    sandbox.write("check.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) != 3)");
-    sandbox.run("check p -s sum.c --checker check.py --json").gives(&["checker-error"]).says("ValueError");
+    let Some(folder) = sums_answered(&["x"]).filter(|_| has("python3")) else { return };
+    folder.write("check.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) != 3)");
+    folder
+        .run("check p -s sum.c --checker check.py --json")
+        .exits(1)
+        .gives(&["checker-error"])
+        .prints("ValueError");
 }
 
 #[test]
@@ -155,10 +176,15 @@ fn a_validator_gets_clean_text_and_guards_run_too() {
         ("p/2.inp", "2 2"),
         ("p/3.inp", "9 2\n"),
     ];
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&files)) else { return };
-    sandbox.run("run p -s sum.c --validator v.c --json").gives(&["created", "created", "invalid-input"]);
-    sandbox
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    folder.run("run p -s sum.c --validator v.c --json").exits(1).gives(&[
+        "created",
+        "created",
+        "invalid-input",
+    ]);
+    folder
         .run("check p --validator v.c --json")
+        .exits(1)
         .gives(&["unverified", "unverified", "invalid-input"])
-        .says("a is too large");
+        .prints("a is too large");
 }

@@ -1,11 +1,11 @@
 //! Reading `config.toml`.
 
-use crate::sandbox::Sandbox;
+use crate::folder::Folder;
 
 #[test]
 fn with_no_config_the_error_shows_the_command_that_needs_none() {
-    Sandbox::new().run("").exits(2).says("inp2out run FOLDER --type robot");
-    Sandbox::new().run("-c other.toml").exits(2).says("other.toml");
+    Folder::new().run("").exits(2).complains("inp2out run FOLDER --type robot");
+    Folder::new().run("-c other.toml").exits(2).complains("other.toml");
 }
 
 #[test]
@@ -13,10 +13,10 @@ fn a_config_saved_by_notepad_loads() {
     let text = "\u{FEFF}out = 'kết quả'\r\n[[problem]]\r\ndir = 'Đề\\ROBOT'\r\ntype = \"robot\"";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-        let sandbox = Sandbox::with_mazes(&["set/Đề/ROBOT/a.inp"]);
-        sandbox.write("set/config.toml", bytes);
-        sandbox.run("-q -c set/config.toml run").exits(0);
-        assert_eq!(sandbox.read("set/kết quả/ROBOT/a.out"), "2\n");
+        let folder = Folder::with_mazes(&["set/Đề/ROBOT/a.inp"]);
+        folder.write("set/config.toml", bytes);
+        folder.run("-q -c set/config.toml run").exits(0);
+        assert_eq!(folder.read("set/kết quả/ROBOT/a.out"), "2\n");
     }
 }
 
@@ -43,18 +43,18 @@ fn a_mistake_is_shown_with_its_line_and_a_way_out() {
         ("", "has no [[problem]]"),
     ];
     for (config, message) in cases {
-        let sandbox = Sandbox::with_mazes(&["p/a.inp"]);
-        sandbox.write("config.toml", config);
-        sandbox.run("").exits(2).says(message);
-        assert!(!sandbox.path("out").exists());
+        let folder = Folder::with_mazes(&["p/a.inp"]);
+        folder.write("config.toml", config);
+        folder.run("").exits(2).complains(message);
+        assert!(!folder.path("out").exists());
     }
 }
 
 #[test]
 fn a_code_page_is_refused_unless_it_is_only_in_a_comment() {
-    let sandbox = Sandbox::with_mazes(&["p/a.inp"]);
-    sandbox.write("config.toml", b"# b\xE0i\n[[problem]]\ndir = 'p'\ntype = 'robot'\n");
-    sandbox.run("").exits(0);
-    sandbox.write("config.toml", b"[[problem]]\ndir = 'b\xE0i'\n");
-    sandbox.run("").exits(2).says("line 2: this line is not UTF-8");
+    let folder = Folder::with_mazes(&["p/a.inp"]);
+    folder.write("config.toml", b"# b\xE0i\n[[problem]]\ndir = 'p'\ntype = 'robot'\n");
+    folder.run("").exits(0);
+    folder.write("config.toml", b"[[problem]]\ndir = 'b\xE0i'\n");
+    folder.run("").exits(2).complains("line 2: this line is not UTF-8");
 }

@@ -1,6 +1,7 @@
 //! `gen`.
 
-use crate::sandbox::{MAZE, SUM_IN_C, Sandbox, has};
+use crate::folder::{Folder, MAZE, SUM_IN_C};
+use crate::tools::has;
 
 /// Prints its first argument and then its seed's last digit.
 pub const GENERATOR: &str = "#include <stdio.h>\n#include <stdlib.h>\n\
@@ -10,14 +11,14 @@ pub const GENERATOR: &str = "#include <stdio.h>\n#include <stdlib.h>\n\
 fn the_default_sets_are_legal_varied_and_pinned() {
     let mut hashes = Vec::new();
     for kind in ["checkers", "bishop", "robot"] {
-        let sandbox = Sandbox::new();
-        sandbox.run(&format!("gen new/{kind} -t {kind} --count 20 --json")).exits(0).gives(&["created"; 20]);
-        let run = sandbox.run(&format!("check new/{kind} -t {kind} --json")).exits(0);
+        let folder = Folder::new();
+        folder.run(&format!("gen new/{kind} -t {kind} --count 20 --json")).exits(0).gives(&["created"; 20]);
+        let run = folder.run(&format!("check new/{kind} -t {kind} --json")).exits(0);
         assert_eq!(
             (run.events("warning"), &run.field("input")[19]),
             (vec![], &format!("new/{kind}/Test20/{kind}.INP"))
         );
-        let files = sandbox.snapshot("new");
+        let files = folder.snapshot("new");
         let answers: std::collections::BTreeSet<_> =
             files.iter().filter(|(name, _)| name.ends_with("OUT")).map(|(_, bytes)| bytes).collect();
         assert!(
@@ -33,16 +34,16 @@ fn the_default_sets_are_legal_varied_and_pinned() {
 #[test]
 fn a_plan_grows_without_changing_earlier_tests() {
     let plan = "[[problem]]\ndir = 'p'\ntype = 'robot'\n[[problem.tests]]\ncount = 2\nargs = ['--size', 9, '--shape', 'noise']\n";
-    let sandbox = Sandbox::with(&[("config.toml", plan)]);
-    sandbox.run("gen --dry-run --json").exits(0).gives(&["created"; 2]);
-    assert_eq!(sandbox.files(""), ["config.toml"]);
-    sandbox.run("gen -j1").exits(0);
-    assert!(sandbox.read("p/Test02/p.INP").starts_with("9 9\n"));
-    sandbox.write("config.toml", format!("{plan}[[problem.tests]]\nargs = ['--shape=spiral']"));
-    sandbox.run("gen --json").exits(0).gives(&["unchanged", "unchanged", "created"]);
-    sandbox.run("gen p/Test01 --seed 2 --json").exits(0).gives(&["updated"]);
-    sandbox.write("config.toml", plan.replace("noise", "nois"));
-    sandbox.run("gen").exits(2).says("did you mean `noise`");
+    let folder = Folder::with(&[("config.toml", plan)]);
+    folder.run("gen --dry-run --json").exits(0).gives(&["created"; 2]);
+    assert_eq!(folder.files(""), ["config.toml"]);
+    folder.run("gen -j1").exits(0);
+    assert!(folder.read("p/Test02/p.INP").starts_with("9 9\n"));
+    folder.write("config.toml", format!("{plan}[[problem.tests]]\nargs = ['--shape=spiral']"));
+    folder.run("gen --json").exits(0).gives(&["unchanged", "unchanged", "created"]);
+    folder.run("gen p/Test01 --seed 2 --json").exits(0).gives(&["updated"]);
+    folder.write("config.toml", plan.replace("noise", "nois"));
+    folder.run("gen").exits(2).complains("did you mean `noise`");
 }
 
 #[test]
@@ -50,20 +51,17 @@ fn the_layout_is_followed_and_the_users_files_need_force() {
     for (own, next) in
         [("p/test0.in", "p/test1.in"), ("p/T001/bai1.Inp", "p/T002/bai1.Inp"), ("p/A.IN1", "p/A.IN2")]
     {
-        let sandbox = Sandbox::with(&[(own, MAZE)]);
-        let generate = |flag| sandbox.run(&format!("gen p -t robot --count 2 --size 5 --json {flag}"));
+        let folder = Folder::with(&[(own, MAZE)]);
+        let generate = |flag| folder.run(&format!("gen p -t robot --count 2 --size 5 --json {flag}"));
         assert_eq!(
-            generate("").exits(1).gives(&["io-error", "created"]).says("--force").field("input"),
+            generate("").exits(1).gives(&["io-error", "created"]).prints("--force").field("input"),
             [own, next]
         );
-        assert_eq!(sandbox.read(own), MAZE);
+        assert_eq!(folder.read(own), MAZE);
         generate("--force").exits(0).gives(&["created", "unchanged"]);
-        assert_eq!(
-            sandbox.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(),
-            [MAZE.as_bytes()]
-        );
-        sandbox.write(next, MAZE);
-        generate("").gives(&["unchanged", "io-error"]);
+        assert_eq!(folder.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(), [MAZE.as_bytes()]);
+        folder.write(next, MAZE);
+        generate("").exits(1).gives(&["unchanged", "io-error"]);
     }
 }
 
@@ -73,8 +71,8 @@ fn the_users_generator_gets_arguments_and_a_seed_and_is_validated() {
         [[problem.tests]]\ncount = 5\nargs = ['100']\n[[problem.tests]]\nargs = ['-1']";
     let validator = "#include <stdio.h>\nint main() { return getchar() == '-'; }";
     let files = [("config.toml", plan), ("sum.c", SUM_IN_C), ("g.c", GENERATOR), ("v.c", validator)];
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&files)) else { return };
-    sandbox.run("gen --json").exits(1).gives(&[
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    folder.run("gen --json").exits(1).gives(&[
         "created",
         "created",
         "created",
@@ -82,7 +80,7 @@ fn the_users_generator_gets_arguments_and_a_seed_and_is_validated() {
         "created",
         "invalid-input",
     ]);
-    let texts: Vec<_> = sandbox.files("p").iter().map(|name| sandbox.read(format!("p/{name}"))).collect();
+    let texts: Vec<_> = folder.files("p").iter().map(|name| folder.read(format!("p/{name}"))).collect();
     assert!(
         texts.len() == 10 && texts.chunks(2).all(|test| test[0].replace("0 ", "") == test[1]),
         "{texts:?}"

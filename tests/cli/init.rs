@@ -1,33 +1,33 @@
 //! `init` on the trees that people keep.
 
-use crate::sandbox::{MAZE, Sandbox};
+use crate::folder::{Folder, MAZE};
 
 /// Each problem of the config for these files, as its lines joined, after seeing that every input has one.
-fn problems(sandbox: &Sandbox) -> Vec<String> {
-    sandbox.run("init").exits(0);
+fn problems(folder: &Folder) -> Vec<String> {
+    folder.run("init").exits(0);
     let is_input = |name: &&String| {
         name.rsplit('.').next().unwrap().to_lowercase().starts_with("in") && !name.starts_with("Make")
     };
-    let mut inputs = sandbox.run("check --json --timeout 0.001").field("input");
+    let mut inputs = folder.run("check --json --timeout 0.001").exits(1).field("input");
     inputs.sort();
     assert_eq!(
         inputs.iter().collect::<Vec<_>>(),
-        sandbox.files("").iter().filter(is_input).collect::<Vec<_>>()
+        folder.files("").iter().filter(is_input).collect::<Vec<_>>()
     );
     let lines = |table: &str| {
         let keys = table.lines().filter(|line| line.contains(" = "));
         keys.map(|line| line.replace(" = ", "=").replace('"', "")).collect::<Vec<_>>().join(" ")
     };
-    sandbox.read("config.toml").split("[[problem]]").skip(1).map(lines).collect()
+    folder.read("config.toml").split("[[problem]]").skip(1).map(lines).collect()
 }
 
-fn empty_files(names: &str) -> Sandbox {
-    Sandbox::with(&names.split_whitespace().map(|name| (name, "")).collect::<Vec<_>>())
+fn empty_files(names: &str) -> Folder {
+    Folder::with(&names.split_whitespace().map(|name| (name, "")).collect::<Vec<_>>())
 }
 
 #[test]
 fn every_layout_gives_its_problems() {
-    let sandbox = empty_files(
+    let folder = empty_files(
         "A/Test01/A.INP A/test2/a.inp B/$B01/B.Inp B/$B02/B.Inp C/01/x.inp C/02/x.inp D/tests/1.inp D/tests/2.inp \
          E/test1.in E/test2.in F/F.IN0 F/F.IN1 F/G.IN0 H/Cau1/CAU01.INP H/Cau2/CAU02.INP I/Bài1.inp I/Bài2.inp \
          I/sum1.inp I/sum2.inp J/Sub1/1.inp J/Sub2/1.inp Makefile.in",
@@ -47,12 +47,12 @@ fn every_layout_gives_its_problems() {
         "dir=I files=sum*.inp name=sum",
         "dir=J",
     ];
-    assert_eq!(problems(&sandbox), expected);
+    assert_eq!(problems(&folder), expected);
 }
 
 #[test]
 fn programs_are_matched_by_name_and_never_guessed() {
-    let sandbox = empty_files(
+    let folder = empty_files(
         "2023/BAI1/1.inp 2023/code/bai1.c 2024/BAI1/1.inp 2024/code/Bai1.C \
          t/SUM/Test1/SUM.INP far/away/sum.c far/CheckSum.c t/TWO/Test1/TWO.INP an/two.c binh/TWO.pas",
     );
@@ -62,28 +62,28 @@ fn programs_are_matched_by_name_and_never_guessed() {
         "dir=t/SUM solution=far/away/sum.c checker=far/CheckSum.c",
         "dir=t/TWO # solution=an/two.c # solution=binh/TWO.pas",
     ];
-    assert_eq!(problems(&sandbox), expected);
+    assert_eq!(problems(&folder), expected);
 }
 
 #[test]
 fn a_type_is_recognised_only_if_its_answers_are() {
-    let sandbox = Sandbox::with_mazes(&["a/open.inp", "a/wide.inp", "a/wrong.inp", "b/1.inp", "c/1.inp"]);
+    let folder = Folder::with_mazes(&["a/open.inp", "a/wide.inp", "a/wrong.inp", "b/1.inp", "c/1.inp"]);
     for (name, answer) in [("a/open.out", "2"), ("a/wide.out", "2"), ("a/wrong.out", "1"), ("b/1.out", "8")] {
-        sandbox.write(name, answer);
+        folder.write(name, answer);
     }
-    assert_eq!(problems(&sandbox), ["dir=a type=robot", "dir=b # type=robot", "dir=c type=robot"]);
-    sandbox.run("check").exits(1).says("wrong-answer a/wrong.out");
+    assert_eq!(problems(&folder), ["dir=a type=robot", "dir=b # type=robot", "dir=c type=robot"]);
+    folder.run("check").exits(1).prints("wrong-answer a/wrong.out");
 }
 
 #[test]
 fn a_config_is_never_overwritten() {
-    let sandbox = Sandbox::with(&[("tree/p/1.inp", MAZE), ("empty/x", "")]);
-    let printed = sandbox.run("init tree --dry-run").exits(0).stdout;
-    assert_eq!(sandbox.files("tree"), ["p/1.inp"]);
-    sandbox.run("init tree").exits(0).says("1 problem, 1 with a solver");
-    assert_eq!(sandbox.read("tree/config.toml"), printed);
-    sandbox.write("tree/config.toml", "mine");
-    sandbox.run("init tree").exits(2).says("never overwritten");
-    assert_eq!(sandbox.read("tree/config.toml"), "mine");
-    sandbox.run("init empty").exits(2).says("no input");
+    let folder = Folder::with(&[("tree/p/1.inp", MAZE), ("empty/x", "")]);
+    let printed = folder.run("init tree --dry-run").exits(0).stdout;
+    assert_eq!(folder.files("tree"), ["p/1.inp"]);
+    folder.run("init tree").exits(0).prints("1 problem, 1 with a solver");
+    assert_eq!(folder.read("tree/config.toml"), printed);
+    folder.write("tree/config.toml", "mine");
+    folder.run("init tree").exits(2).complains("never overwritten");
+    assert_eq!(folder.read("tree/config.toml"), "mine");
+    folder.run("init empty").exits(2).complains("no input");
 }

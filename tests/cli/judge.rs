@@ -1,13 +1,14 @@
 //! `judge`, and the strength of the built-in test sets.
 
 use crate::check::sums_answered;
+use crate::folder::Folder;
 use crate::reference::reference;
-use crate::sandbox::{Sandbox, has, measures_programs};
 use crate::themis::settings;
+use crate::tools::{has, measures_programs};
 
 /// The default set passes our right program and the published one, and catches each of `mistakes`.
 fn default_set_tells_apart(kind: &str, source: &str, mistakes: &[(&str, &str)]) {
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&[("a.c", source)])) else { return };
+    let Some(folder) = has("gcc").then(|| Folder::with(&[("a.c", source)])) else { return };
     let program =
         |file: &str, expect: &str| format!("[[problem.program]]\nfile = {file}\nexpect = '{expect}'\n");
     let mut config =
@@ -20,9 +21,9 @@ fn default_set_tells_apart(kind: &str, source: &str, mistakes: &[(&str, &str)]) 
     if let Some(published) = reference(&format!("baselines/{kind}.cpp")).filter(|_| has("g++")) {
         config += &program(&format!("'{}'", published.display()), "ok");
     }
-    sandbox.write("config.toml", config);
-    sandbox.run("gen --count 20").exits(0);
-    sandbox.run("judge").exits(0).says("20 / 20").says("Every program did as expected");
+    folder.write("config.toml", config);
+    folder.run("gen --count 20").exits(0);
+    folder.run("judge").exits(0).prints("20 / 20").prints("Every program did as expected");
 }
 
 #[test]
@@ -52,29 +53,29 @@ fn the_bishop_set_is_strong() {
 
 #[test]
 fn marks_and_partial_scores_count_and_a_broken_program_stops_nothing() {
-    let Some(sandbox) = sums_answered(&["3", "3", "4"]) else { return };
-    sandbox.write("p/Settings.cfg", settings(r#"Mark="2""#, r#"<TestCase Name="Test1" Mark="5"/>"#));
-    sandbox.write("broken.c", "broken");
-    let run = sandbox.run("judge p --program broken.c --program sum.c --json").exits(1);
+    let Some(folder) = sums_answered(&["3", "3", "4"]) else { return };
+    folder.write("p/Settings.cfg", settings(r#"Mark="2""#, r#"<TestCase Name="Test1" Mark="5"/>"#));
+    folder.write("broken.c", "broken");
+    let run = folder.run("judge p --program broken.c --program sum.c --json").exits(1);
     assert_eq!(run.field("score"), ["0.0", "0.0", "0.0", "2.0", "5.0", "0.0"]);
     assert_eq!(run.field("program")[2..4], ["broken.c", "sum.c"]);
     run.gives(&["compile-error", "compile-error", "compile-error", "ok", "ok", "wrong-answer"]);
-    sandbox.write("half.c", "#include <stdio.h>\nint main() { puts(\"0.5\"); }");
-    sandbox.run("judge p -p sum.c --checker half.c").exits(1).says("4.5 / 9");
+    folder.write("half.c", "#include <stdio.h>\nint main() { puts(\"0.5\"); }");
+    folder.run("judge p -p sum.c --checker half.c").exits(1).prints("4.5 / 9");
 }
 
 #[test]
 fn weak_tests_fail_the_run() {
-    let Some(sandbox) = sums_answered(&["3"]) else { return };
-    sandbox.write(
+    let Some(folder) = sums_answered(&["3"]) else { return };
+    folder.write(
         "config.toml",
         "[[problem]]\ndir = 'p'\n[[problem.program]]\nfile = 'sum.c'\nexpect = 'wrong-answer'",
     );
-    sandbox.run("judge").exits(1).says("sum.c should get wrong-answer on some test");
-    sandbox.write("p/Test0/Sum.out", "4");
-    sandbox.run("judge").exits(0);
-    sandbox.run("run -s sum.c").exits(0);
-    sandbox.run("judge").exits(2).says("--in-place");
+    folder.run("judge").exits(1).complains("sum.c should get wrong-answer on some test");
+    folder.write("p/Test0/Sum.out", "4");
+    folder.run("judge").exits(0);
+    folder.run("run -s sum.c").exits(0);
+    folder.run("judge").exits(2).complains("--in-place");
 }
 
 #[test]
@@ -82,14 +83,15 @@ fn weak_tests_fail_the_run() {
 fn the_time_limit_is_on_cpu_time() {
     let script =
         "#!/bin/sh\nread what\nif [ $what = sleep ]; then sleep 0.6; else while :; do :; done; fi; echo 1";
-    let sandbox = Sandbox::with(&[
+    let folder = Folder::with(&[
         ("s", script),
         ("p/1.inp", "sleep\n"),
         ("p/1.out", "1"),
         ("p/2.inp", "spin\n"),
         ("p/2.out", "1"),
     ]);
-    sandbox
+    folder
         .shell("chmod +x s; inp2out judge p -p s --time-limit 0.3 --timeout 9 --json")
+        .exits(1)
         .gives(&["ok", "time-limit"]);
 }

@@ -1,32 +1,32 @@
 //! Folders as people keep them.
 
-use crate::sandbox::{MAZE, Sandbox};
+use crate::folder::{Folder, MAZE};
 
 /// Solves `files` in place, and expects exactly the `new` ones to appear.
 #[track_caller]
-fn answers_for(files: &[&str], flags: &str, new: &[&str]) -> crate::sandbox::Run {
-    let sandbox = Sandbox::new();
-    files.iter().for_each(|name| sandbox.write(format!("p/{name}"), MAZE));
-    let run = sandbox.run(&format!("run p -t robot --in-place --json {flags}")).exits(0);
+fn answers_for(files: &[&str], flags: &str, new: &[&str]) -> crate::run::Run {
+    let folder = Folder::new();
+    files.iter().for_each(|name| folder.write(format!("p/{name}"), MAZE));
+    let run = folder.run(&format!("run p -t robot --in-place --json {flags}")).exits(0);
     let mut expected = [files, new].concat();
     expected.sort_unstable();
-    assert_eq!(sandbox.files("p"), expected);
+    assert_eq!(folder.files("p"), expected);
     for output in run.field("output") {
-        assert_eq!(sandbox.read(output), "2\n");
+        assert_eq!(folder.read(output), "2\n");
     }
     run
 }
 
 #[test]
 fn the_bundled_data_is_solved_by_the_bare_command() {
-    let sandbox = Sandbox::with(&[("config.toml", include_str!("../../config.toml"))]);
-    sandbox.copy_from_project("data");
-    sandbox.run("").exits(0).says("9 tests").says("out/<problem>/timing.csv");
-    assert_eq!(sandbox.read("out/robot/Test01/ROBOT.OUT"), "3\n");
-    assert_eq!(sandbox.read("out/robot/Test02/ROBOT.OUT"), "Impossible\n");
-    assert_eq!(sandbox.read("out/checkers/zigzag.OUT"), "1 2\n3 4\n5 2\n");
-    assert_eq!(sandbox.read("out/checkers/blocked.OUT"), "impossible\n");
-    assert_eq!(sandbox.read("out/bishop/other-colour.OUT"), "Impossible\nImpossible\n");
+    let folder = Folder::with(&[("config.toml", include_str!("../../config.toml"))]);
+    folder.copy_from_project("data");
+    folder.run("").exits(0).prints("9 tests").prints("out/<problem>/timing.csv");
+    assert_eq!(folder.read("out/robot/Test01/ROBOT.OUT"), "3\n");
+    assert_eq!(folder.read("out/robot/Test02/ROBOT.OUT"), "Impossible\n");
+    assert_eq!(folder.read("out/checkers/zigzag.OUT"), "1 2\n3 4\n5 2\n");
+    assert_eq!(folder.read("out/checkers/blocked.OUT"), "impossible\n");
+    assert_eq!(folder.read("out/bishop/other-colour.OUT"), "Impossible\nImpossible\n");
 }
 
 #[test]
@@ -61,15 +61,15 @@ fn other_extensions_are_a_fallback() {
     answers_for(&["test1.in", "T2.IN"], "", &["test1.out", "T2.OUT"]);
     answers_for(&["P.IN0", "P.IN1", "p.in10"], "", &["P.OU0", "P.OU1", "p.ou10"]);
     answers_for(&["P.IN0", "P.AN0", "P.IN1"], "", &["P.AN1"]);
-    answers_for(&["a.inp", "b.in", "c.in"], "", &["a.out"]).says("passed over 2 files");
+    answers_for(&["a.inp", "b.in", "c.in"], "", &["a.out"]).complains("passed over 2 files");
     answers_for(&["a.TXT", "b.inp"], "--input-ext .txt --output-ext sol", &["a.sol"]);
 }
 
 #[test]
 fn hidden_files_and_out_are_skipped() {
     answers_for(&["a.inp", "._a.inp", ".git/b.inp"], "", &["a.out"]);
-    let sandbox = Sandbox::with_mazes(&["a.inp", "out/old/b.inp"]);
-    assert_eq!(sandbox.run("run . -t robot --json").exits(0).field("input"), ["a.inp"]);
+    let folder = Folder::with_mazes(&["a.inp", "out/old/b.inp"]);
+    assert_eq!(folder.run("run . -t robot --json").exits(0).field("input"), ["a.inp"]);
 }
 
 #[test]
@@ -86,11 +86,11 @@ fn tests_come_in_natural_order() {
 #[test]
 #[cfg(target_os = "linux")]
 fn inputs_that_would_share_an_answer_both_fail() {
-    let sandbox = Sandbox::with_mazes(&["p/A.INP", "p/a.inp", "p/b.inp"]);
-    sandbox
+    let folder = Folder::with_mazes(&["p/A.INP", "p/a.inp", "p/b.inp"]);
+    folder
         .run("run p -t robot --json")
         .exits(1)
         .gives(&["io-error", "io-error", "created"])
-        .says("share its answer");
-    assert_eq!(sandbox.files("out"), ["p/b.out", "p/timing.csv"]);
+        .prints("share its answer");
+    assert_eq!(folder.files("out"), ["p/b.out", "p/timing.csv"]);
 }

@@ -4,6 +4,7 @@ mod answers;
 mod cache;
 mod check;
 mod config;
+mod folder;
 mod generate;
 mod init;
 mod judge;
@@ -18,12 +19,13 @@ mod real_judges;
 mod reference;
 mod releases;
 mod reports;
+mod run;
 #[cfg(unix)]
 mod safety;
-mod sandbox;
 mod selection;
 mod solutions;
 mod stress;
 mod themis;
+mod tools;
 #[cfg(windows)]
 mod windows;

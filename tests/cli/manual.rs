@@ -3,35 +3,41 @@
 
 use std::path::Path;
 
-use crate::sandbox::{PROJECT, Sandbox, has};
+use crate::folder::{Folder, PROJECT};
+use crate::run::Run;
+use crate::tools::has;
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(PROJECT).join("docs").join(name)).unwrap()
 }
 
 /// A block after a line that ends in "`NAME`:" is that file. In a `console` block, each command must print
-/// the lines under it, and succeed unless it is marked.
+/// the lines under it, warnings and errors on standard error, and succeed unless it is marked.
 #[test]
 fn the_walk_through_is_true() {
     if !has("g++") || !has("python3") {
         return;
     }
-    let (sandbox, text) = (Sandbox::new(), page("walk-through.md"));
+    let (folder, text) = (Folder::new(), page("walk-through.md"));
     let parts: Vec<_> = text.split("```").collect();
     let mut commands = 0;
     for [prose, block] in parts.as_chunks().0 {
         let (language, body) = block.split_once('\n').unwrap();
         if language != "console" {
             let name = prose.trim_end().strip_suffix("`:").unwrap().rsplit('`').next().unwrap();
-            let before = if prose.contains("Add to") { sandbox.read(name) } else { String::new() };
-            sandbox.write(name, before + body);
+            let before = if prose.contains("Add to") { folder.read(name) } else { String::new() };
+            folder.write(name, before + body);
             continue;
         }
         for step in format!("\n{body}").split("\n$ ").skip(1) {
             let mut lines = step.lines();
             let command = lines.next().unwrap();
-            let run = sandbox.shell(command).exits(command.ends_with("# fails").into());
-            lines.flat_map(|line| line.split('…')).fold(run, |run, piece| run.says(piece.trim()));
+            let run = folder.shell(command).exits(command.ends_with("# fails").into());
+            lines.fold(run, |run, line| {
+                let is_complaint = line.starts_with("warning:") || line.starts_with("error:");
+                let pieces = line.split('…').map(str::trim).filter(|piece| !piece.is_empty());
+                pieces.fold(run, if is_complaint { Run::complains } else { Run::prints })
+            });
             commands += 1;
         }
     }
@@ -41,13 +47,13 @@ fn the_walk_through_is_true() {
 #[test]
 fn the_shards_of_gnu_parallel_together_equal_one_run() {
     let line = page("commands.md").lines().find(|line| line.starts_with("parallel ")).unwrap().to_owned();
-    let Some(sandbox) = has("parallel").then(Sandbox::new) else { return };
-    sandbox.copy_from_project("data");
-    sandbox.write("config.toml", include_str!("../../config.toml"));
-    sandbox.run("--out whole").exits(0);
-    sandbox.shell(&format!("HOME=$PWD {line}")).exits(0);
-    let answers = |folder| {
-        sandbox.snapshot(folder).into_iter().filter(|(name, _)| !name.ends_with(".csv")).collect::<Vec<_>>()
+    let Some(folder) = has("parallel").then(Folder::new) else { return };
+    folder.copy_from_project("data");
+    folder.write("config.toml", include_str!("../../config.toml"));
+    folder.run("--out whole").exits(0);
+    folder.shell(&format!("HOME=$PWD {line}")).exits(0);
+    let answers = |out| {
+        folder.snapshot(out).into_iter().filter(|(name, _)| !name.ends_with(".csv")).collect::<Vec<_>>()
     };
     assert_eq!((answers("out"), answers("out").len()), (answers("whole"), 9));
 }

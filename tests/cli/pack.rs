@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
+use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::reference::reference;
-use crate::sandbox::{MAZE, SUM_IN_C, Sandbox};
 use crate::themis::settings;
 
 pub const TESTLIB_CHECKER: &str = "#include <stdio.h>\n#include \"lib/parity.inc\"\n\
@@ -17,8 +17,8 @@ pub const THEMIS_CHECKER: &str = r#"#include <stdio.h>
     int main() { scanf("%s %s", test, work); puts(parity(test) == parity(work) ? "1" : "0"); }"#;
 
 /// Tests 2, 9 and 10, saved in different ways. The last has its own mark and time limit.
-pub fn themis_folder() -> Sandbox {
-    let sandbox = Sandbox::with(&[
+pub fn themis_folder() -> Folder {
+    let folder = Folder::with(&[
         ("SUM/test2/sum.inp", "\u{FEFF}1 1\r\n\x1A"),
         ("SUM/test2/SUM.out", "2\r\n"),
         ("SUM/test9/sum.inp", "4 5"),
@@ -31,9 +31,9 @@ pub fn themis_folder() -> Sandbox {
         ("themis.c", THEMIS_CHECKER),
     ]);
     let terms = r#"EvaluatorName="C3WordsIgnoreCase.dll" Mark="0,5" TimeLimit="2" MemoryLimit="64""#;
-    sandbox
+    folder
         .write("SUM/Settings.cfg", settings(terms, r#"<TestCase Name="Test10" Mark="3" Timelimit="4.5"/>"#));
-    sandbox
+    folder
 }
 
 fn unpacked(settings: &[u8]) -> String {
@@ -42,9 +42,9 @@ fn unpacked(settings: &[u8]) -> String {
 
 #[test]
 fn a_themis_package_has_crlf_and_every_setting_and_reads_back() {
-    let sandbox = themis_folder();
-    sandbox.run("pack themis SUM --to p").exits(0).says("3 tests");
-    let mut files = sandbox.snapshot("p/SUM");
+    let folder = themis_folder();
+    folder.run("pack themis SUM --to p").exits(0).prints("3 tests");
+    let mut files = folder.snapshot("p/SUM");
     assert_eq!(
         unpacked(&files.remove("Settings.cfg").unwrap()),
         "<ExamInformation Name=\"SUM\" InputFile=\"SUM.INP\" UseStdIn=\"false\" OutputFile=\"SUM.OUT\" \
@@ -55,52 +55,50 @@ fn a_themis_package_has_crlf_and_every_setting_and_reads_back() {
     );
     assert_eq!(files.keys().next_back().unwrap(), "Test03/SUM.OUT");
     assert_eq!(files.into_values().collect::<Vec<_>>().join(&b'|'), b"1 1\r\n|2\r\n|4 5|9\r\n|5\r\n5\r\n|10");
-    assert!(
-        sandbox.run("check p/SUM --json").exits(0).gives(&["unverified"; 3]).events("warning").is_empty()
-    );
-    sandbox.run("pack themis p/SUM --to again").exits(0);
-    assert_eq!(sandbox.snapshot("again"), sandbox.snapshot("p"));
+    assert!(folder.run("check p/SUM --json").exits(0).gives(&["unverified"; 3]).events("warning").is_empty());
+    folder.run("pack themis p/SUM --to again").exits(0);
+    assert_eq!(folder.snapshot("again"), folder.snapshot("p"));
 }
 
 #[test]
 fn written_settings_have_the_shape_of_published_ones() {
-    let Some(folder) = reference("public/themis") else { return };
-    let sandbox = themis_folder();
-    sandbox.run("pack themis SUM --to p").exits(0);
+    let Some(samples) = reference("public/themis") else { return };
+    let folder = themis_folder();
+    folder.run("pack themis SUM --to p").exits(0);
     let shape = |path: std::path::PathBuf| {
         let xml = unpacked(&std::fs::read(path).unwrap()).to_lowercase();
         xml.split('"').step_by(2).take(13).collect::<String>()
     };
-    let ours = shape(sandbox.path("p/SUM/Settings.cfg"));
-    let published: Vec<_> = folder.read_dir().unwrap().map(|file| shape(file.unwrap().path())).collect();
+    let ours = shape(folder.path("p/SUM/Settings.cfg"));
+    let published: Vec<_> = samples.read_dir().unwrap().map(|file| shape(file.unwrap().path())).collect();
     assert!(published.contains(&ours), "{ours} {published:#?}");
 }
 
 #[test]
 fn online_judges_get_natural_order_lf_and_marks() {
-    let sandbox = themis_folder();
-    sandbox.run("pack vnoj SUM --checker lines --to v").exits(0).says("4.5 s and 64 MiB");
+    let folder = themis_folder();
+    folder.run("pack vnoj SUM --checker lines --to v").exits(0).complains("4.5 s and 64 MiB");
     assert_eq!(
-        sandbox.read("v/init.yml").split_once('\n').unwrap().1,
+        folder.read("v/init.yml").split_once('\n').unwrap().1,
         "file_io:\n  input: \"SUM.INP\"\n  output: \"SUM.OUT\"\nchecker: standard\ntest_cases:\n\
          - {in: 1.in, out: 1.out, points: 0.5}\n- {in: 2.in, out: 2.out, points: 0.5}\n- {in: 3.in, out: 3.out, points: 3}\n"
     );
-    assert_eq!(["v/1.in", "v/1.out", "v/3.in"].map(|name| sandbox.read(name)), ["1 1\n", "2\n", "5\n5\n"]);
-    sandbox.run("pack dmoj SUM --to d").exits(0).says("only the standard streams");
-    assert!(!sandbox.read("d/init.yml").contains("file_io"));
+    assert_eq!(["v/1.in", "v/1.out", "v/3.in"].map(|name| folder.read(name)), ["1 1\n", "2\n", "5\n5\n"]);
+    folder.run("pack dmoj SUM --to d").exits(0).complains("only the standard streams");
+    assert!(!folder.read("d/init.yml").contains("file_io"));
 
-    sandbox
+    folder
         .run("pack kattis SUM --name 'Tổng 2' --to My-Box")
         .exits(0)
-        .says("no statement")
-        .says("no solution");
-    assert_eq!(sandbox.read("My-Box/tong2/data/secret/from3/3.ans"), "10\n");
-    assert!(sandbox.read("My-Box/tong2/data/secret/from3/testdata.yaml").contains("accept_score: 3"));
+        .complains("no statement")
+        .complains("no solution");
+    assert_eq!(folder.read("My-Box/tong2/data/secret/from3/3.ans"), "10\n");
+    assert!(folder.read("My-Box/tong2/data/secret/from3/testdata.yaml").contains("accept_score: 3"));
 }
 
 #[test]
 fn a_checker_goes_only_where_it_can_be_called() {
-    let sandbox = themis_folder();
+    let folder = themis_folder();
     let carried = [
         ("dmoj", "testlib.c", "parity.h"),
         ("vnoj", "testlib.c", "testlib.c"),
@@ -109,85 +107,87 @@ fn a_checker_goes_only_where_it_can_be_called() {
     ];
     for format in ["themis", "dmoj", "vnoj", "kattis"] {
         for checker in ["testlib.c", "themis.c"] {
-            let run = sandbox.run(&format!("pack {format} SUM --checker {checker} --to p{format}{checker}"));
-            let files = sandbox.files(&format!("p{format}{checker}"));
+            let run = folder.run(&format!("pack {format} SUM --checker {checker} --to p{format}{checker}"));
+            let files = folder.files(&format!("p{format}{checker}"));
             match carried.iter().find(|known| (known.0, known.1) == (format, checker)) {
-                Some((.., file)) => assert!(files.contains(&file.to_string()), "{:?}", run.exits(0)),
+                Some((.., file)) => {
+                    let run = run.exits(0);
+                    assert!(files.contains(&file.to_string()), "{run}");
+                }
                 None => {
-                    assert!(files.is_empty() && run.exits(2).stderr.contains("would reject right answers"))
+                    run.exits(2).complains("would reject right answers");
+                    assert_eq!(files, [""; 0]);
                 }
             }
         }
     }
-    assert!(sandbox.read("pvnojthemis.c/init.yml").contains(r#"{in: "2/SUM.INP", out: "2/Sum.Out","#));
-    assert_eq!(sandbox.read("pvnojthemis.c/2/Sum.Out"), "9\n");
-    sandbox.write("SUM/Settings.cfg", settings(r#"EvaluatorName="C7External.dll""#, ""));
-    sandbox.run("pack vnoj SUM --to p").exits(2).says("CheckSUM.exe");
-    sandbox.write("SUM/checksum.EXE", "MZ");
-    sandbox.run("pack vnoj SUM --to p").exits(2).says("needs its source");
-    sandbox.run("pack themis SUM --to p").exits(0);
-    assert_eq!(sandbox.read("p/SUM/CheckSUM.exe"), "MZ");
+    assert!(folder.read("pvnojthemis.c/init.yml").contains(r#"{in: "2/SUM.INP", out: "2/Sum.Out","#));
+    assert_eq!(folder.read("pvnojthemis.c/2/Sum.Out"), "9\n");
+    folder.write("SUM/Settings.cfg", settings(r#"EvaluatorName="C7External.dll""#, ""));
+    folder.run("pack vnoj SUM --to p").exits(2).complains("CheckSUM.exe");
+    folder.write("SUM/checksum.EXE", "MZ");
+    folder.run("pack vnoj SUM --to p").exits(2).complains("needs its source");
+    folder.run("pack themis SUM --to p").exits(0);
+    assert_eq!(folder.read("p/SUM/CheckSUM.exe"), "MZ");
 }
 
 #[test]
 fn a_zip_is_the_folder_and_is_reproducible() {
-    let sandbox = themis_folder();
-    sandbox.run("pack themis SUM --to p").exits(0);
-    sandbox.run("pack themis SUM --to zips/p.ZIP --json").exits(0).gives(&["created"; 3]);
-    let bytes = std::fs::read(sandbox.path("zips/p.ZIP")).unwrap();
+    let folder = themis_folder();
+    folder.run("pack themis SUM --to p").exits(0);
+    folder.run("pack themis SUM --to zips/p.ZIP --json").exits(0).gives(&["created"; 3]);
+    let bytes = std::fs::read(folder.path("zips/p.ZIP")).unwrap();
     let mut zip = zip::ZipArchive::new(std::io::Cursor::new(&bytes)).unwrap();
     assert_eq!(zip.len(), 7);
-    for (name, expected) in sandbox.snapshot("p") {
+    for (name, expected) in folder.snapshot("p") {
         let (mut entry, mut found) = (zip.by_name(&name).unwrap(), Vec::new());
         entry.read_to_end(&mut found).unwrap();
         assert_eq!((found, entry.last_modified().unwrap().year()), (expected, 1980));
     }
-    sandbox.run("pack themis p/SUM --to again.zip -j1").exits(0);
-    assert!(std::fs::read(sandbox.path("again.zip")).unwrap() == bytes);
+    folder.run("pack themis p/SUM --to again.zip -j1").exits(0);
+    assert!(std::fs::read(folder.path("again.zip")).unwrap() == bytes);
 }
 
 #[test]
 fn missing_wrong_and_outdated_answers_are_refused() {
-    let sandbox = Sandbox::with_mazes(&["p/1.inp", "p/2.inp"]);
-    sandbox.write("p/1.out", "2");
-    sandbox.run("pack dmoj p --to d").exits(2).says("p/2.inp: missing-answer");
-    sandbox.write("p/2.out", "3");
-    sandbox.run("pack dmoj p -t robot --to d").exits(2).says("p/2.inp: wrong-answer");
-    sandbox.run("run p -t robot").exits(0);
-    sandbox.run("pack dmoj p --to d").exits(2).says("--in-place");
-    assert!(!sandbox.path("d").exists());
-    ["p/1.out", "p/2.out"].iter().for_each(|name| std::fs::remove_file(sandbox.path(name)).unwrap());
-    sandbox.run("pack dmoj p --to d --dry-run").exits(0).says("read from out/p");
-    assert!(!sandbox.path("d").exists());
+    let folder = Folder::with_mazes(&["p/1.inp", "p/2.inp"]);
+    folder.write("p/1.out", "2");
+    folder.run("pack dmoj p --to d").exits(2).complains("p/2.inp: missing-answer");
+    folder.write("p/2.out", "3");
+    folder.run("pack dmoj p -t robot --to d").exits(2).complains("p/2.inp: wrong-answer");
+    folder.run("run p -t robot").exits(0);
+    folder.run("pack dmoj p --to d").exits(2).complains("--in-place");
+    assert!(!folder.path("d").exists());
+    ["p/1.out", "p/2.out"].iter().for_each(|name| std::fs::remove_file(folder.path(name)).unwrap());
+    folder.run("pack dmoj p --to d --dry-run").exits(0).prints("read from out/p");
+    assert!(!folder.path("d").exists());
 }
 
 #[test]
 fn only_force_replaces_a_destination_and_never_one_with_a_source() {
     let config = "[[problem]]\ndir = 'all/a'\n[[problem]]\ndir = 'b'\nsolution = 'code/b.c'";
-    let sandbox =
-        Sandbox::with(&[("config.toml", config), ("code/b.c", SUM_IN_C), ("old/notes.txt", "mine")]);
+    let folder = Folder::with(&[("config.toml", config), ("code/b.c", SUM_IN_C), ("old/notes.txt", "mine")]);
     for test in ["all/a/T1/x", "b/T1/x"] {
-        sandbox.write(format!("{test}.inp"), MAZE);
-        sandbox.write(format!("{test}.out"), "2");
+        folder.write(format!("{test}.inp"), MAZE);
+        folder.write(format!("{test}.out"), "2");
     }
-    let before = sandbox.snapshot("");
-    sandbox.run("pack dmoj --to old").exits(2).says("--force");
+    let before = folder.snapshot("");
+    folder.run("pack dmoj --to old").exits(2).complains("--force");
     for place in
         [".", "..", "all", "all/a/T1", "all/a/T1/x.out", "old/../all", "b", "b/T1", "code", "config.toml"]
     {
-        sandbox.run(&format!("pack dmoj all/a --force --to {place}")).exits(2).says("never replaced");
+        folder.run(&format!("pack dmoj all/a --force --to {place}")).exits(2).complains("never replaced");
     }
-    assert_eq!(sandbox.snapshot(""), before);
-    sandbox.run("pack dmoj --to old --force").exits(0).says(".inp2out/replaced");
-    assert_eq!(sandbox.files("old"), ["a/1.in", "a/1.out", "a/init.yml", "b/1.in", "b/1.out", "b/init.yml"]);
-    assert_eq!(sandbox.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(), [b"mine"]);
+    assert_eq!(folder.snapshot(""), before);
+    folder.run("pack dmoj --to old --force").exits(0).prints(".inp2out/replaced");
+    assert_eq!(folder.files("old"), ["a/1.in", "a/1.out", "a/init.yml", "b/1.in", "b/1.out", "b/init.yml"]);
+    assert_eq!(folder.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(), [b"mine"]);
 }
 
 #[test]
 fn files_are_named_after_the_program_the_tests_or_the_problem() {
-    let sandbox =
-        Sandbox::with(&[("a/T1/Sum.inp", ""), ("a/T1/Sum.out", ""), ("b/1.in", ""), ("b/1.ans", "")]);
-    sandbox.write("s.py", "open('kq.out', 'w').write(open('dl.inp').read())");
+    let folder = Folder::with(&[("a/T1/Sum.inp", ""), ("a/T1/Sum.out", ""), ("b/1.in", ""), ("b/1.ans", "")]);
+    folder.write("s.py", "open('kq.out', 'w').write(open('dl.inp').read())");
     let cases = [
         ("a", "a/Test01/Sum.inp"),
         ("a --name X", "X/Test01/X.INP"),
@@ -195,7 +195,7 @@ fn files_are_named_after_the_program_the_tests_or_the_problem() {
         ("b -s s.py", "b/Test01/kq.out"),
     ];
     for (arguments, file) in cases {
-        sandbox.run(&format!("pack themis {arguments} --to p --force")).exits(0);
-        assert!(sandbox.files("p").contains(&file.into()), "{:?}", sandbox.files("p"));
+        folder.run(&format!("pack themis {arguments} --to p --force")).exits(0);
+        assert!(folder.files("p").contains(&file.into()), "{:?}", folder.files("p"));
     }
 }

@@ -2,24 +2,25 @@
 
 use std::fs::File;
 
-use crate::sandbox::{Sandbox, has};
+use crate::folder::Folder;
+use crate::run::Finished;
+use crate::tools::has;
 
-fn build(sandbox: &Sandbox, source: &str) -> std::path::PathBuf {
-    let program = sandbox.path(source).with_extension("exe");
+fn build(folder: &Folder, source: &str) -> std::path::PathBuf {
+    let program = folder.path(source).with_extension("exe");
     let flags = ["-std=c++11", "-O1", "-Wall", "-Werror", source, "-o"];
-    let built = sandbox.program("g++").args(flags).arg(&program).output().unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    Finished::from(folder.program("g++").args(flags).arg(&program).output().unwrap()).exits(0);
     program
 }
 
 /// Small tests of one type, in `p`, packed into `k`.
-fn packed(kind: &str) -> Option<Sandbox> {
-    let sandbox = has("g++").then(Sandbox::new)?;
+fn packed(kind: &str) -> Option<Folder> {
+    let folder = has("g++").then(Folder::new)?;
     let plan = [4, 6, 9].map(|size| format!("[[problem.tests]]\ncount = 12\nargs = ['--size', {size}]\n"));
-    sandbox.write("config.toml", format!("[[problem]]\ndir = 'p'\ntype = '{kind}'\n{}", plan.concat()));
-    sandbox.run("gen").exits(0);
-    sandbox.run("pack kattis --to k").exits(0);
-    Some(sandbox)
+    folder.write("config.toml", format!("[[problem]]\ndir = 'p'\ntype = '{kind}'\n{}", plan.concat()));
+    folder.run("gen").exits(0);
+    folder.run("pack kattis --to k").exits(0);
+    Some(folder)
 }
 
 fn mutated(text: &str, random: &mut fastrand::Rng) -> String {
@@ -44,20 +45,18 @@ fn mutated(text: &str, random: &mut fastrand::Rng) -> String {
 fn solutions_and_validators_of_the_built_in_types_agree() {
     let mut random = fastrand::Rng::with_seed(21);
     for kind in ["robot", "checkers", "bishop"] {
-        let Some(sandbox) = packed(kind) else { return };
-        sandbox.run(&format!("judge -p k/submissions/accepted/{kind}.cpp --time-limit 20")).exits(0);
-        sandbox
-            .run(&format!("stress k/submissions/accepted/{kind}.cpp --count 100 --time-limit 20"))
-            .exits(0);
-        for name in sandbox.files("p").iter().filter(|name| name.ends_with("INP")) {
-            sandbox.write(format!("p/{name}"), mutated(&sandbox.read(format!("p/{name}")), &mut random));
+        let Some(folder) = packed(kind) else { return };
+        folder.run(&format!("judge -p k/submissions/accepted/{kind}.cpp --time-limit 20")).exits(0);
+        folder.run(&format!("stress k/submissions/accepted/{kind}.cpp --count 100 --time-limit 20")).exits(0);
+        for name in folder.files("p").iter().filter(|name| name.ends_with("INP")) {
+            folder.write(format!("p/{name}"), mutated(&folder.read(format!("p/{name}")), &mut random));
         }
         let legal = |flags: &str| -> Vec<_> {
-            let statuses = sandbox.run(&format!("check p --json {flags}")).field("status");
+            let statuses = folder.run(&format!("check p --json {flags}")).exits(1).field("status");
             statuses.iter().map(|status| status != "invalid-input").collect()
         };
         let ours = legal("");
-        sandbox.write("config.toml", "");
+        folder.write("config.toml", "");
         assert_eq!(legal("--validator k/input_validators/validator/validator.cpp"), ours, "{kind}");
         assert!(ours.contains(&true) && ours.contains(&false));
     }
@@ -70,25 +69,25 @@ fn checkers_of_the_built_in_types_agree_in_every_protocol() {
         ("checkers", include_str!("../programs/checkers.c")),
         ("bishop", include_str!("../programs/bishop.c")),
     ] {
-        let Some(sandbox) = packed(kind) else { return };
-        sandbox.run("pack dmoj --to d").exits(0);
-        sandbox.run("pack themis --to t").exits(0).says("Checkp.exe");
-        sandbox.write("other.c", other_solver);
-        sandbox.run("run -s other.c --in-place --force").exits(0);
-        for name in sandbox.files("p").iter().filter(|name| name.ends_with("OUT")).skip(6) {
-            let answer = mutated(&sandbox.read(format!("p/{name}")), &mut random);
-            ["p", "t/p"].iter().for_each(|folder| sandbox.write(format!("{folder}/{name}"), &answer));
+        let Some(folder) = packed(kind) else { return };
+        folder.run("pack dmoj --to d").exits(0);
+        folder.run("pack themis --to t").exits(0).complains("Checkp.exe");
+        folder.write("other.c", other_solver);
+        folder.run("run -s other.c --in-place --force").exits(0);
+        for name in folder.files("p").iter().filter(|name| name.ends_with("OUT")).skip(6) {
+            let answer = mutated(&folder.read(format!("p/{name}")), &mut random);
+            ["p", "t/p"].iter().for_each(|dir| folder.write(format!("{dir}/{name}"), &answer));
         }
-        let ours = sandbox.run("check --json").field("status");
+        let ours = folder.run("check --json").exits(1).field("status");
         assert!(ours.contains(&"ok".into()) && ours.contains(&"wrong-answer".into()));
-        assert_eq!(sandbox.run("check --json --checker d/checker.cpp").field("status"), ours);
-        assert_eq!(sandbox.run("check t/p --json -s other.c").field("status"), ours);
+        assert_eq!(folder.run("check --json --checker d/checker.cpp").exits(1).field("status"), ours);
+        assert_eq!(folder.run("check t/p --json -s other.c").exits(1).field("status"), ours);
 
-        let kattis = build(&sandbox, "k/output_validators/checker/checker.cpp");
+        let kattis = build(&folder, "k/output_validators/checker/checker.cpp");
         for (status, number) in ours.iter().zip(1..) {
-            let output = File::open(sandbox.path(format!("p/Test{number:02}/p.OUT"))).unwrap();
+            let output = File::open(folder.path(format!("p/Test{number:02}/p.OUT"))).unwrap();
             let paths = ["in", "ans"].map(|extension| format!("k/data/secret/{number:02}.{extension}"));
-            let code = sandbox.program(&kattis).args(paths).arg(".").stdin(output).status().unwrap().code();
+            let code = folder.program(&kattis).args(paths).arg(".").stdin(output).status().unwrap().code();
             assert_eq!(code, Some(if status == "ok" { 42 } else { 43 }));
         }
     }
@@ -97,7 +96,7 @@ fn checkers_of_the_built_in_types_agree_in_every_protocol() {
 #[test]
 fn comparers_agree() {
     let echo = "#include <stdio.h>\nint main() { for (int c; (c = getchar()) >= 0;) putchar(c); }";
-    let Some(sandbox) = has("g++").then(|| Sandbox::with(&[("echo.c", echo)])) else { return };
+    let Some(folder) = has("g++").then(|| Folder::with(&[("echo.c", echo)])) else { return };
     let alike: [&[&str]; 7] = [
         &["Đường", "đƯỜNG", "ĐƯỜNG", "duong"],
         &["yes", "YES"],
@@ -112,13 +111,14 @@ fn comparers_agree() {
         let kinds = [random.usize(..5), 5 + random.usize(..2), random.usize(..3)];
         for extension in ["inp", "out"] {
             let text = kinds.map(|kind| *random.choice(alike[kind]).unwrap()).concat();
-            sandbox.write(format!("p/{number}.{extension}"), text);
+            folder.write(format!("p/{number}.{extension}"), text);
         }
     }
     for comparer in ["words", "lines-ignore-case", "words-ignore-case", "float:1e-3"] {
-        sandbox.run(&format!("pack dmoj p --checker {comparer} --to d --force")).exits(0);
-        let verdicts =
-            |checker| sandbox.run(&format!("check p -s echo.c --json --checker {checker}")).field("status");
+        folder.run(&format!("pack dmoj p --checker {comparer} --to d --force")).exits(0);
+        let verdicts = |checker| {
+            folder.run(&format!("check p -s echo.c --json --checker {checker}")).exits(1).field("status")
+        };
         let ours = verdicts(comparer);
         assert!(ours.contains(&"ok".into()) && ours.contains(&"wrong-answer".into()), "{comparer}");
         assert_eq!(verdicts("d/checker.cpp"), ours, "{comparer}");

@@ -1,6 +1,8 @@
 //! `show`, and the pages that `--html` writes.
 
-use crate::sandbox::{MAZE, Sandbox, has, skip};
+use crate::folder::{Folder, MAZE};
+use crate::run::Finished;
+use crate::tools::{has, skip};
 
 #[test]
 fn each_type_is_drawn_with_its_answer() {
@@ -10,39 +12,39 @@ fn each_type_is_drawn_with_its_answer() {
         ("bishop", "1\nA 8 C 6\n", "0 + - + - + - +\n+ - + - + - + -\n- + 1 +"),
     ];
     for (kind, input, drawn) in cases {
-        let sandbox = Sandbox::with(&[("a.inp", input), ("bad.inp", "x")]);
-        sandbox.run(&format!("show {kind} a.inp")).exits(0).says(drawn);
-        sandbox.run(&format!("show {kind} a.inp --svg a.svg")).exits(0);
-        assert!(sandbox.read("a.svg").contains("<polyline"));
-        sandbox.run(&format!("show {kind} a.inp --svg a.inp")).exits(2);
-        sandbox.run(&format!("show {kind} bad.inp")).exits(1).says("line 1");
+        let folder = Folder::with(&[("a.inp", input), ("bad.inp", "x")]);
+        folder.run(&format!("show {kind} a.inp")).exits(0).prints(drawn);
+        folder.run(&format!("show {kind} a.inp --svg a.svg")).exits(0);
+        assert!(folder.read("a.svg").contains("<polyline"));
+        folder.run(&format!("show {kind} a.inp --svg a.inp")).exits(2);
+        folder.run(&format!("show {kind} bad.inp")).exits(1).complains("line 1");
     }
 }
 
 const HOSTILE: &str = "<img src=x onerror=alert(1)>";
 
 /// Writes `run.html`, `check.html` and `large.svg`.
-fn with_reports(tests: usize) -> Sandbox {
-    let sandbox = Sandbox::with(&[("p/a&b'.inp", MAZE), ("p/a&b'.out", HOSTILE)]);
+fn with_reports(tests: usize) -> Folder {
+    let folder = Folder::with(&[("p/a&b'.inp", MAZE), ("p/a&b'.out", HOSTILE)]);
     for test in 1..tests {
-        sandbox.write(format!("p/{test}.inp"), MAZE);
-        sandbox.write(format!("p/{test}.out"), "2");
+        folder.write(format!("p/{test}.inp"), MAZE);
+        folder.write(format!("p/{test}.out"), "2");
     }
-    sandbox.run("run p -t robot --dry-run --html run.html").exits(0);
-    sandbox.run("check p -t robot --html check.html").exits(1);
-    sandbox.run("gen large -t robot --count 1 --size 1500 --shape maze").exits(0);
-    sandbox.run("show robot large/Test01/large.INP --svg large.svg").exits(0);
-    sandbox
+    folder.run("run p -t robot --dry-run --html run.html").exits(0);
+    folder.run("check p -t robot --html check.html").exits(1);
+    folder.run("gen large -t robot --count 1 --size 1500 --shape maze").exits(0);
+    folder.run("show robot large/Test01/large.INP --svg large.svg").exits(0);
+    folder
 }
 
 #[test]
 fn a_page_has_failures_first_and_no_foreign_markup() {
-    let sandbox = with_reports(3);
-    let page = sandbox.read("check.html");
+    let folder = with_reports(3);
+    let page = folder.read("check.html");
     assert!(page.find("found `&lt;img src=x") < page.find("<table") && page.contains("a&amp;b&apos;.inp"));
     assert!(!page.contains("<img") && !page.contains("http:") && page.contains("<polyline"));
-    assert!(sandbox.read("large.svg").len() < 1 << 20);
-    sandbox.run("run p -t robot --html p/1.out").exits(2);
+    assert!(folder.read("large.svg").len() < 1 << 20);
+    folder.run("run p -t robot --html p/1.out").exits(2);
 }
 
 #[test]
@@ -51,15 +53,15 @@ fn a_browser_opens_the_pages() {
     if !has("chromium") || !has("gcc") {
         return skip("no page was opened");
     }
-    let sandbox = with_reports(10_000);
-    sandbox.write("a.c", format!("#include <stdio.h>\nint main() {{ puts(\"{HOSTILE}\"); }}"));
-    sandbox.run("judge p -t robot -p a.c --shard 1/1000 --html judge.html").exits(1);
+    let folder = with_reports(10_000);
+    folder.write("a.c", format!("#include <stdio.h>\nint main() {{ puts(\"{HOSTILE}\"); }}"));
+    folder.run("judge p -t robot -p a.c --shard 1/1000 --html judge.html").exits(1);
     #[cfg(unix)]
-    let is_root = std::os::unix::fs::MetadataExt::uid(&sandbox.path("").metadata().unwrap()) == 0;
+    let is_root = std::os::unix::fs::MetadataExt::uid(&folder.path("").metadata().unwrap()) == 0;
     #[cfg(not(unix))]
     let is_root = false;
     for (page, rows) in [("run.html", 10_001), ("check.html", 10_001), ("judge.html", 13), ("large.svg", 0)] {
-        let mut browser = sandbox.program("chromium");
+        let mut browser = folder.program("chromium");
         browser.args(
             "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
                 .split(' '),
@@ -67,8 +69,8 @@ fn a_browser_opens_the_pages() {
         browser
             .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
             .args(is_root.then_some("--no-sandbox"));
-        browser.arg(format!("--user-data-dir={}", sandbox.path("profile").display())).arg(sandbox.path(page));
-        let document = String::from_utf8(browser.output().unwrap().stdout).unwrap();
+        browser.arg(format!("--user-data-dir={}", folder.path("profile").display())).arg(folder.path(page));
+        let document = Finished::from(browser.output().unwrap()).exits(0).stdout;
         assert_eq!(document.matches("<tr>").count(), rows, "{page}");
         assert!(
             document.contains("<svg") && !document.contains("<img") && !document.contains("parsererror"),

@@ -4,7 +4,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::sandbox::{PROJECT, Sandbox, skip};
+use crate::folder::{Folder, PROJECT};
+use crate::tools::{skip, skip_for_missing};
 
 pub fn reference(name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("INP2OUT_REFERENCE")
@@ -26,7 +27,7 @@ pub fn wrong_editorial() -> Option<PathBuf> {
         .output()
         .is_ok_and(|run| run.status.success());
     if !is_legal {
-        skip("no g++ here knows C++17");
+        skip_for_missing("a g++ that knows C++17");
     }
     is_legal.then_some(source)
 }
@@ -35,10 +36,10 @@ pub fn wrong_editorial() -> Option<PathBuf> {
 fn published_samples_come_out_byte_for_byte() {
     for kind in ["checkers", "bishop", "robot"] {
         let Some(samples) = reference(&format!("public/{kind}")) else { return };
-        let sandbox = Sandbox::new();
-        let run = sandbox.run(&format!("run '{}' -t {kind} --json", samples.display())).exits(0);
+        let folder = Folder::new();
+        let run = folder.run(&format!("run '{}' -t {kind} --json", samples.display())).exits(0);
         for (input, output) in run.field("input").iter().zip(run.field("output")) {
-            assert_eq!(sandbox.read(output), sandbox.read(Path::new(input).with_extension("OUT")), "{input}");
+            assert_eq!(folder.read(output), folder.read(Path::new(input).with_extension("OUT")), "{input}");
         }
     }
 }
@@ -68,16 +69,16 @@ fn large_maze(random: &mut fastrand::Rng, largest: usize) -> Vec<u8> {
 #[test]
 #[cfg(unix)]
 fn robot_agrees_with_the_editorial_on_large_grids() {
-    let Some(source) = reference("baselines/robot.cpp").filter(|_| crate::sandbox::has("g++")) else {
+    let Some(source) = reference("baselines/robot.cpp").filter(|_| crate::tools::has("g++")) else {
         return;
     };
-    let sandbox = Sandbox::new();
-    sandbox.shell(&format!("g++ -O2 -o editorial '{}'", source.display())).exits(0);
+    let folder = Folder::new();
+    folder.shell(&format!("g++ -O2 -o editorial '{}'", source.display())).exits(0);
     let mut random = fastrand::Rng::with_seed(8);
     for largest in [[1500; 20], [400; 20], [200; 20]].concat() {
-        sandbox.write("a.inp", large_maze(&mut random, largest));
-        let expected = sandbox.shell("./editorial < a.inp").exits(0).stdout + "\n";
-        assert_eq!(sandbox.run("solve robot a.inp").stdout, expected);
+        folder.write("a.inp", large_maze(&mut random, largest));
+        let expected = folder.shell("./editorial < a.inp").exits(0).stdout + "\n";
+        assert_eq!(folder.run("solve robot a.inp").exits(0).stdout, expected);
     }
 }
 
@@ -86,12 +87,12 @@ fn the_answers_of_the_wrong_editorial_are_rejected() {
     let Some(source) = wrong_editorial() else {
         return;
     };
-    let sandbox = Sandbox::new();
+    let folder = Folder::new();
     for walls in 0..64 {
         let cell = |bit: i32| if walls >> bit & 1 == 1 { '#' } else { '.' };
         let [a, b, c, d, e, f] = [0, 1, 2, 3, 4, 5].map(cell);
-        sandbox.write(format!("p/{walls}.inp"), format!("4 3\n..{a}{b}\n.{c}{d}.\n{e}{f}..\n"));
+        folder.write(format!("p/{walls}.inp"), format!("4 3\n..{a}{b}\n.{c}{d}.\n{e}{f}..\n"));
     }
-    sandbox.run(&format!("run p -s '{}' --in-place", source.display())).exits(0);
-    sandbox.run("check p --type robot").exits(1).says("wrong-answer");
+    folder.run(&format!("run p -s '{}' --in-place", source.display())).exits(0);
+    folder.run("check p --type robot").exits(1).prints("wrong-answer");
 }

@@ -2,14 +2,15 @@
 
 use serde_json::json;
 
-use crate::sandbox::{MAZE, Run, Sandbox};
+use crate::folder::{Folder, MAZE};
+use crate::run::Finished;
 
-fn mixed() -> Sandbox {
-    Sandbox::with(&[("p/a.inp", MAZE), ("p/b.inp", "4 2\n"), ("p/c.inp", MAZE), ("out/p/c.out", "old")])
+fn mixed() -> Folder {
+    Folder::with(&[("p/a.inp", MAZE), ("p/b.inp", "4 2\n"), ("p/c.inp", MAZE), ("out/p/c.out", "old")])
 }
 
-fn log_column(sandbox: &Sandbox, column: usize) -> Vec<String> {
-    let log = csv::Reader::from_path(sandbox.path("out/p/timing.csv")).unwrap();
+fn log_column(folder: &Folder, column: usize) -> Vec<String> {
+    let log = csv::Reader::from_path(folder.path("out/p/timing.csv")).unwrap();
     log.into_records().map(|row| row.unwrap()[column].to_owned()).collect()
 }
 
@@ -18,8 +19,8 @@ fn a_person_sees_a_table_and_each_change_by_name() {
     let run = mixed()
         .run("run p -t robot")
         .exits(1)
-        .says("updated out/p/c.out")
-        .says("invalid-input p/b.inp: line 2");
+        .prints("updated out/p/c.out")
+        .prints("invalid-input p/b.inp: line 2");
     let rows: Vec<Vec<_>> = run.stdout.lines().map(|line| line.split_whitespace().collect()).collect();
     assert_eq!(
         rows[0],
@@ -32,8 +33,8 @@ fn a_person_sees_a_table_and_each_change_by_name() {
 
 #[test]
 fn quiet_prints_only_failures_and_verbose_every_test() {
-    assert_eq!(mixed().run("run p -t robot -q").exits(1).says("p/b.inp").stdout.lines().count(), 1);
-    mixed().run("run p -t robot -v").says("created out/p/a.out");
+    assert_eq!(mixed().run("run p -t robot -q").exits(1).prints("p/b.inp").stdout.lines().count(), 1);
+    mixed().run("run p -t robot -v").exits(1).prints("created out/p/a.out");
 }
 
 #[test]
@@ -53,89 +54,89 @@ fn json_has_an_object_per_test_and_a_summary() {
 
 #[test]
 fn a_run_on_some_tests_keeps_the_rows_of_the_others() {
-    let sandbox = mixed();
-    sandbox.run("run p -t robot").exits(1);
-    let log = sandbox.read("out/p/timing.csv");
+    let folder = mixed();
+    folder.run("run p -t robot").exits(1);
+    let log = folder.read("out/p/timing.csv");
     assert!(
         log.starts_with("input,status,input_bytes,wall_ms,cpu_ms,memory_kib,cached\na.inp,created,14,"),
         "{log}"
     );
     // As a spreadsheet saves it in Vietnam.
-    sandbox.write("out/p/timing.csv", format!("\u{FEFF}{}", log.replace(',', ";").replace('\n', "\r\n")));
-    sandbox.run("run p/a.inp -t robot").exits(0);
-    assert_eq!(log_column(&sandbox, 1), ["unchanged", "invalid-input", "updated"]);
+    folder.write("out/p/timing.csv", format!("\u{FEFF}{}", log.replace(',', ";").replace('\n', "\r\n")));
+    folder.run("run p/a.inp -t robot").exits(0);
+    assert_eq!(log_column(&folder, 1), ["unchanged", "invalid-input", "updated"]);
 
-    std::fs::remove_file(sandbox.path("p/b.inp")).unwrap();
-    sandbox.run("run p -t robot").exits(0);
-    assert_eq!(log_column(&sandbox, 0), ["a.inp", "c.inp"]);
+    std::fs::remove_file(folder.path("p/b.inp")).unwrap();
+    folder.run("run p -t robot").exits(0);
+    assert_eq!(log_column(&folder, 0), ["a.inp", "c.inp"]);
 }
 
 #[test]
 fn a_log_that_cannot_be_merged_is_kept_as_a_backup() {
-    let sandbox = mixed();
-    sandbox.write("out/p/timing.csv", "my notes");
-    sandbox.run("run p/a.inp -t robot").exits(0).says("afresh");
-    assert_eq!(sandbox.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(), [b"my notes"]);
+    let folder = mixed();
+    folder.write("out/p/timing.csv", "my notes");
+    folder.run("run p/a.inp -t robot").exits(0).complains("afresh");
+    assert_eq!(folder.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(), [b"my notes"]);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn odd_names_work_and_stay_text() {
     use std::os::unix::ffi::OsStrExt;
-    let sandbox = Sandbox::new();
+    let folder = Folder::new();
     let names: [&[u8]; 5] = [b"\x1B[2J", b"=1+1", b"a, \"b\"\nc", "bài 1".as_bytes(), b"z\xFF"];
-    let path = |folder: &str, name, extension: &str| {
-        std::ffi::OsStr::from_bytes(&[folder.as_bytes(), name, extension.as_bytes()].concat()).to_owned()
+    let path = |dir: &str, name, extension: &str| {
+        std::ffi::OsStr::from_bytes(&[dir.as_bytes(), name, extension.as_bytes()].concat()).to_owned()
     };
-    names.iter().for_each(|name| sandbox.write(path("p/", name, ".inp"), MAZE));
+    names.iter().for_each(|name| folder.write(path("p/", name, ".inp"), MAZE));
 
-    let run = sandbox
+    let run = folder
         .run("run p -t robot -v")
         .exits(0)
-        .says("a, \"b\"\\nc.out")
-        .says("z\\xFF.out")
-        .says("\\u{1b}[2J");
+        .prints("a, \"b\"\\nc.out")
+        .prints("z\\xFF.out")
+        .prints("\\u{1b}[2J");
     assert!(!run.stdout.contains('\x1B'));
-    names.iter().for_each(|name| assert_eq!(sandbox.read(path("out/p/", name, ".out")), "2\n"));
-    let inputs = sandbox.run("run p -t robot --json").field("input");
+    names.iter().for_each(|name| assert_eq!(folder.read(path("out/p/", name, ".out")), "2\n"));
+    let inputs = folder.run("run p -t robot --json").exits(0).field("input");
     assert_eq!(inputs, ["p/\x1B[2J.inp", "p/=1+1.inp", "p/a, \"b\"\nc.inp", "p/bài 1.inp", "p/z\\xFF.inp"]);
-    sandbox.run("run p/=1+1.inp -t robot").exits(0);
+    folder.run("run p/=1+1.inp -t robot").exits(0);
     assert_eq!(
-        log_column(&sandbox, 0),
+        log_column(&folder, 0),
         ["\x1B[2J.inp", "./=1+1.inp", "a, \"b\"\nc.inp", "bài 1.inp", "z\\xFF.inp"]
     );
 }
 
 #[test]
 fn solve_reads_a_file_or_standard_input() {
-    let sandbox = mixed();
-    assert_eq!(sandbox.run("solve robot p/a.inp").exits(0).stdout, "2\n");
-    let input = std::fs::File::open(sandbox.path("p/a.inp")).unwrap();
+    let folder = mixed();
+    assert_eq!(folder.run("solve robot p/a.inp").exits(0).stdout, "2\n");
+    let input = std::fs::File::open(folder.path("p/a.inp")).unwrap();
     assert_eq!(
-        Run::from(sandbox.command("solve robot").stdin(input).output().unwrap()).exits(0).stdout,
+        Finished::from(folder.command("solve robot").stdin(input).output().unwrap()).exits(0).stdout,
         "2\n"
     );
-    assert_eq!(sandbox.run("solve robot p/b.inp").exits(1).says("p/b.inp: line 2, column 1").stdout, "");
-    sandbox.run("solve robot missing.inp").exits(2);
-    sandbox.run("solve robbot").exits(2).says("did you mean `robot`?");
+    assert_eq!(folder.run("solve robot p/b.inp").exits(1).complains("p/b.inp: line 2, column 1").stdout, "");
+    folder.run("solve robot missing.inp").exits(2);
+    folder.run("solve robbot").exits(2).complains("did you mean `robot`?");
 }
 
 #[test]
 fn completions_know_the_flags_and_the_types() {
     for shell in ["bash", "zsh", "fish"] {
-        Sandbox::new().run(&format!("completions {shell}")).exits(0).says("in-place").says("checkers");
+        Folder::new().run(&format!("completions {shell}")).exits(0).prints("in-place").prints("checkers");
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn a_closed_pipe_is_no_error() {
-    let sandbox = Sandbox::with(&[("p/a.inp", &format!("99999\n{}", "A 1 B 2\n".repeat(99_999)))]);
+    let folder = Folder::with(&[("p/a.inp", &format!("99999\n{}", "A 1 B 2\n".repeat(99_999)))]);
     for arguments in ["solve bishop p/a.inp", "run p -t bishop --json"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         assert_eq!(
-            Run::from(sandbox.command(arguments).stdout(writer).output().unwrap()).exits(0).stderr,
+            Finished::from(folder.command(arguments).stdout(writer).output().unwrap()).exits(0).stderr,
             ""
         );
     }

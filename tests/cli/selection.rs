@@ -1,11 +1,12 @@
 //! Which tests a command line means.
 
-use crate::sandbox::{MAZE, Sandbox};
+use crate::folder::{Folder, MAZE};
+use crate::run::Finished;
 
-fn contest() -> Sandbox {
+fn contest() -> Folder {
     let config = "[[problem]]\ndir = 'c/maze/tests'\ntype = 'robot'\n\
                   [[problem]]\ndir = 'c/maze/tests/chess'\ntype = 'bishop'\n";
-    Sandbox::with(&[
+    Folder::with(&[
         ("config.toml", config),
         ("c/maze/tests/1.inp", MAZE),
         ("c/maze/tests/more/2.inp", MAZE),
@@ -33,34 +34,33 @@ fn paths_select_configured_tests_or_make_a_problem() {
 
 #[test]
 fn a_type_overrides_one_problem_but_not_several() {
-    contest().run("run c/maze/tests/chess -t robot").exits(1).says("looks like a `bishop` input");
-    contest().run("-t robot").exits(2).says("several configured problems");
+    contest().run("run c/maze/tests/chess -t robot").exits(1).prints("looks like a `bishop` input");
+    contest().run("-t robot").exits(2).complains("several configured problems");
 }
 
 #[test]
 fn nothing_to_run_is_an_error() {
-    contest().run("run missing").exits(2).says("missing");
-    contest().run("run loose -t robot --files z*").exits(2).says("no input");
-    contest().run("run loose").exits(2).says("--type");
-    contest().run("--shard 3/2").exits(2).says("K/N");
+    contest().run("run missing").exits(2).complains("missing");
+    contest().run("run loose -t robot --files z*").exits(2).complains("no input");
+    contest().run("run loose").exits(2).complains("--type");
+    contest().run("--shard 3/2").exits(2).complains("K/N");
 }
 
 #[test]
 fn fail_fast_stops_at_the_first_failure() {
-    let sandbox = Sandbox::with(&[("p/1.inp", MAZE), ("p/2.inp", "bad"), ("p/3.inp", MAZE)]);
-    sandbox.run("run p -t robot -j1 --fail-fast").exits(1).says("1 test not run");
-    assert_eq!(sandbox.files("out/p"), ["1.out", "timing.csv"]);
+    let folder = Folder::with(&[("p/1.inp", MAZE), ("p/2.inp", "bad"), ("p/3.inp", MAZE)]);
+    folder.run("run p -t robot -j1 --fail-fast").exits(1).prints("1 test not run");
+    assert_eq!(folder.files("out/p"), ["1.out", "timing.csv"]);
 }
 
 #[test]
 fn shards_run_at_once_add_up_to_one_run() {
-    let sandbox = contest();
-    let shards = (1..=4).map(|part| sandbox.command(&format!("--json --shard {part}/4")).spawn().unwrap());
+    let folder = contest();
+    let shards = (1..=4).map(|part| folder.command(&format!("--json --shard {part}/4")).spawn().unwrap());
     let shards: Vec<_> = shards.collect();
-    let finish =
-        |shard: std::process::Child| crate::sandbox::Run::from(shard.wait_with_output().unwrap()).exits(0);
+    let finish = |shard: std::process::Child| Finished::from(shard.wait_with_output().unwrap()).exits(0);
     let counts: Vec<_> = shards.into_iter().map(|shard| finish(shard).events("test").len()).collect();
     assert_eq!(counts, [1, 1, 1, 0]);
-    assert_eq!(sandbox.files("out/maze"), ["1.out", "more/2.out", "timing.1-of-4.csv", "timing.2-of-4.csv"]);
-    sandbox.run("--json").exits(0).gives(&["unchanged"; 3]);
+    assert_eq!(folder.files("out/maze"), ["1.out", "more/2.out", "timing.1-of-4.csv", "timing.2-of-4.csv"]);
+    folder.run("--json").exits(0).gives(&["unchanged"; 3]);
 }

@@ -1,16 +1,18 @@
 //! Solutions as people really write them, built by the real compilers.
 
-use crate::sandbox::{SUM_IN_C, Sandbox, has};
+use crate::folder::{Folder, SUM_IN_C};
+use crate::run::Finished;
+use crate::tools::has;
 
 /// Runs `files[0]` as the solution of one test, and sees that it adds up and leaves no litter.
 #[track_caller]
 fn adds(files: &[(&str, &str)]) {
-    let sandbox = Sandbox::with(files);
-    sandbox.write("p/Test01/Sum.Inp", "20 22\r\n");
-    let before = sandbox.snapshot("");
-    sandbox.run(&format!("run p --solution '{}'", files[0].0)).exits(0);
-    assert_eq!(sandbox.read("out/p/Test01/Sum.Out"), "42\n", "{}", files[0].1);
-    let mut after = sandbox.snapshot("");
+    let folder = Folder::with(files);
+    folder.write("p/Test01/Sum.Inp", "20 22\r\n");
+    let before = folder.snapshot("");
+    folder.run(&format!("run p --solution '{}'", files[0].0)).exits(0);
+    assert_eq!(folder.read("out/p/Test01/Sum.Out"), "42\n", "{}", files[0].1);
+    let mut after = folder.snapshot("");
     after.retain(|name, _| !name.starts_with("out/") && !name.starts_with(".inp2out/"));
     assert_eq!(after, before);
 }
@@ -82,7 +84,7 @@ fn python_works_with_modules_and_paths_beside_itself() {
             ("tổng.py", with_module),
             ("lib/maths.py", "def add(text): return sum(map(int, text.split()))"),
         ]);
-        if crate::sandbox::keeps_access_times() {
+        if crate::tools::keeps_access_times() {
             adds(&[("a.py", beside_itself), ("S.INP", "1 1")]);
         }
     }
@@ -112,67 +114,66 @@ fn rust_works_with_modules() {
 #[test]
 #[cfg(unix)]
 fn any_executable_works() {
-    let sandbox =
-        Sandbox::with(&[("sum", "#!/bin/sh\nread a b < A.INP; echo $((a + b)) > A.OUT"), ("p/1.inp", "1 2")]);
-    sandbox.run("run p -s sum").exits(1).says("make it executable");
-    sandbox.shell("chmod +x sum; inp2out run p -s sum").exits(0);
-    assert_eq!(sandbox.read("out/p/1.out"), "3\n");
-    sandbox.write("sum.exe", "MZ");
-    sandbox.run("run p -s sum.exe").exits(1).says("is a Windows program");
-    sandbox.run("run p -s missing.cpp").exits(2).says("cannot read the program missing.cpp");
+    let folder =
+        Folder::with(&[("sum", "#!/bin/sh\nread a b < A.INP; echo $((a + b)) > A.OUT"), ("p/1.inp", "1 2")]);
+    folder.run("run p -s sum").exits(1).prints("make it executable");
+    folder.shell("chmod +x sum; inp2out run p -s sum").exits(0);
+    assert_eq!(folder.read("out/p/1.out"), "3\n");
+    folder.write("sum.exe", "MZ");
+    folder.run("run p -s sum.exe").exits(1).prints("is a Windows program");
+    folder.run("run p -s missing.cpp").exits(2).complains("cannot read the program missing.cpp");
 }
 
 #[test]
 fn every_form_of_an_input_reaches_the_program_clean() {
     let dump = "#include <stdio.h>\nint main() { for (int c; (c = getchar()) != EOF;) printf(\"%x \", c); }";
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&[("dump.c", dump)])) else { return };
+    let Some(folder) = has("gcc").then(|| Folder::with(&[("dump.c", dump)])) else { return };
     let forms: [&[u8]; 5] =
         [b"a\nb", b"a\r\nb", b"\xEF\xBB\xBFa\rb", b"\xFF\xFEa\0\r\0\n\0b\0", b"a\r\nb\x1A"];
-    forms.iter().enumerate().for_each(|(index, form)| sandbox.write(format!("p/{index}.inp"), form));
-    for output in sandbox.run("run p -s dump.c --json").exits(0).field("output") {
-        assert_eq!(sandbox.read(output), "61 a 62 ");
+    forms.iter().enumerate().for_each(|(index, form)| folder.write(format!("p/{index}.inp"), form));
+    for output in folder.run("run p -s dump.c --json").exits(0).field("output") {
+        assert_eq!(folder.read(output), "61 a 62 ");
     }
 }
 
 #[test]
 fn a_guess_is_never_stored() {
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&[("p/1.inp", "1 2")])) else { return };
-    sandbox.write("a.c", in_c(r#"char name[] = "a.dat"; name[0] += 1; freopen(name, "r", stdin);"#, ""));
-    sandbox.run("run p -s a.c --json").exits(1).gives(&["no-output"]).says("--input-file");
-    sandbox.run("run p -s a.c --input-file b.dat").exits(0);
-    assert_eq!(sandbox.read("out/p/1.out"), "3\n");
+    let Some(folder) = has("gcc").then(|| Folder::with(&[("p/1.inp", "1 2")])) else { return };
+    folder.write("a.c", in_c(r#"char name[] = "a.dat"; name[0] += 1; freopen(name, "r", stdin);"#, ""));
+    folder.run("run p -s a.c --json").exits(1).gives(&["no-output"]).prints("--input-file");
+    folder.run("run p -s a.c --input-file b.dat").exits(0);
+    assert_eq!(folder.read("out/p/1.out"), "3\n");
 
-    sandbox.write("a.c", in_c("", r#"fputs("x", fopen("x.txt", "w")); fopen("y.txt", "w");"#));
-    sandbox
+    folder.write("a.c", in_c("", r#"fputs("x", fopen("x.txt", "w")); fopen("y.txt", "w");"#));
+    folder
         .run("run p -s a.c --json")
         .exits(1)
         .gives(&["no-output"])
-        .says("(x.txt, y.txt)")
-        .says("--output-file");
-    sandbox.run("run p -s a.c --output-file z.txt").exits(1).says("wrote no z.txt");
-    sandbox.run("run p -s a.c --output-file Y.TXT").exits(0).says("empty answer");
-    assert_eq!(sandbox.read("out/p/1.out"), "");
+        .prints("(x.txt, y.txt)")
+        .prints("--output-file");
+    folder.run("run p -s a.c --output-file z.txt").exits(1).prints("wrote no z.txt");
+    folder.run("run p -s a.c --output-file Y.TXT").exits(0).complains("empty answer");
+    assert_eq!(folder.read("out/p/1.out"), "");
 }
 
 #[test]
 fn other_problems_in_the_folder_are_not_answered() {
     let source = in_c(r#"freopen("CAU01.INP", "r", stdin);"#, "");
-    let sandbox = Sandbox::with(&[("p/a.c", &source), ("p/cau01.inp", "1 2"), ("p/CAU02.INP", "x")]);
-    sandbox.run("run p -s p/a.c").exits(2).says("--files 'cau01.inp'");
+    let folder = Folder::with(&[("p/a.c", &source), ("p/cau01.inp", "1 2"), ("p/CAU02.INP", "x")]);
+    folder.run("run p -s p/a.c").exits(2).complains("--files 'cau01.inp'");
     if has("gcc") {
-        sandbox.run("run p -s p/a.c --files CAU01* --json").exits(0).gives(&["created"]);
+        folder.run("run p -s p/a.c --files CAU01* --json").exits(0).gives(&["created"]);
     }
 }
 
 #[test]
 fn a_compile_error_is_told_once_and_a_missing_compiler_by_name() {
-    let sandbox =
-        Sandbox::with(&[("src/bài.c", "int main() { return oops; }"), ("p/1.inp", ""), ("p/2.inp", "")]);
-    let run: crate::sandbox::Run =
-        sandbox.command("run p -s src/bài.c").env("CC", "no-cc").output().unwrap().into();
-    run.exits(1).says("CC names `no-cc`").says("install a C compiler");
+    let folder =
+        Folder::with(&[("src/bài.c", "int main() { return oops; }"), ("p/1.inp", ""), ("p/2.inp", "")]);
+    let run = Finished::from(folder.command("run p -s src/bài.c").env("CC", "no-cc").output().unwrap());
+    run.exits(1).prints("CC names `no-cc`").prints("install a C compiler");
     for flag in ["", "-v", "-q", "--json"].iter().filter(|_| has("gcc")) {
-        let run = sandbox.run(&format!("run p -s src/bài.c {flag}")).exits(1).says("compile-error");
+        let run = folder.run(&format!("run p -s src/bài.c {flag}")).exits(1).prints("compile-error");
         assert_eq!((run.stdout.clone() + &run.stderr).matches("bài.c:1:21: error").count(), 1, "{run:?}");
     }
 }
@@ -188,18 +189,18 @@ fn flags_replace_the_defaults_and_start_from_the_config() {
         ("c/lib/three.h", "#define THREE 3"),
         ("c/p/1.inp", ""),
     ];
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&files)) else { return };
-    sandbox.run("-c c/config.toml").exits(0);
-    assert_eq!(sandbox.read("c/out/p/1.out"), "6");
-    sandbox.write("c/a.c", SUM_IN_C);
-    sandbox.run("-c c/config.toml --timeout 0").exits(2).says("above 0");
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    folder.run("-c c/config.toml").exits(0);
+    assert_eq!(folder.read("c/out/p/1.out"), "6");
+    folder.write("c/a.c", SUM_IN_C);
+    folder.run("-c c/config.toml --timeout 0").exits(2).complains("above 0");
 }
 
 #[test]
 fn the_example_contest_reproduces_its_answers() {
     if ["g++", "fpc", "python3"].into_iter().all(has) {
-        let sandbox = Sandbox::new();
-        sandbox.copy_from_project("examples/contest");
-        sandbox.run("-c examples/contest/config.toml --in-place --json").exits(0).gives(&["unchanged"; 9]);
+        let folder = Folder::new();
+        folder.copy_from_project("examples/contest");
+        folder.run("-c examples/contest/config.toml --in-place --json").exits(0).gives(&["unchanged"; 9]);
     }
 }

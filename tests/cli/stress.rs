@@ -1,23 +1,24 @@
 //! `stress`.
 
+use crate::folder::{Folder, SUM_IN_C};
 use crate::generate::GENERATOR;
 use crate::reference::wrong_editorial;
-use crate::sandbox::{SUM_IN_C, Sandbox, has};
+use crate::tools::has;
 
 /// The input that `stress` saves for a program with this mistake.
 fn find(kind: &str, mistake: &str, source: &str) -> Option<String> {
-    let sandbox = has("gcc").then(|| {
-        Sandbox::with(&[("right.c", source), ("wrong.c", &format!("#define {mistake}\n{source}"))])
+    let folder = has("gcc").then(|| {
+        Folder::with(&[("right.c", source), ("wrong.c", &format!("#define {mistake}\n{source}"))])
     })?;
-    sandbox
+    folder
         .run(&format!("stress right.c -t {kind} --count 200 --seconds 600"))
         .exits(0)
-        .says("200 inputs tried");
-    let run = sandbox
+        .prints("200 inputs tried");
+    let run = folder
         .run(&format!("stress wrong.c -t {kind} --seconds 600 --json"))
         .exits(1)
         .gives(&["wrong-answer"]);
-    Some(sandbox.read(&run.field("input")[0]))
+    Some(folder.read(&run.field("input")[0]))
 }
 
 #[test]
@@ -33,13 +34,13 @@ fn a_find_is_shrunk_within_the_contest_limits() {
 #[test]
 fn the_wrong_editorial_falls_to_a_tiny_grid() {
     let Some(source) = wrong_editorial() else { return };
-    let sandbox = Sandbox::new();
-    sandbox
+    let folder = Folder::new();
+    folder
         .run(&format!("stress '{}' --type robot", source.display()))
         .exits(1)
-        .says("The right answer")
-        .says("--type robot --seed 1");
-    let input = sandbox.read(format!("out/{}", sandbox.files("out")[0]));
+        .prints("The right answer")
+        .prints("--type robot --seed 1");
+    let input = folder.read(format!("out/{}", folder.files("out")[0]));
     assert!(input.matches(['.', '#']).count() <= 9, "{input}");
 }
 
@@ -55,8 +56,8 @@ fn the_users_generator_gives_its_smallest_failure_and_a_crash_counts() {
         ("wrong.c", &wrong),
         ("broken.c", "x"),
     ];
-    let Some(sandbox) = has("gcc").then(|| Sandbox::with(&files)) else { return };
-    let run = sandbox.run("stress wrong.c --count 9 --json").exits(1).gives(&["crashed"]);
-    assert!(sandbox.read(&run.field("input")[0]).starts_with("100 "));
-    sandbox.run("stress broken.c --json").exits(1).gives(&["compile-error"]);
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    let run = folder.run("stress wrong.c --count 9 --json").exits(1).gives(&["crashed"]);
+    assert!(folder.read(&run.field("input")[0]).starts_with("100 "));
+    folder.run("stress broken.c --json").exits(1).gives(&["compile-error"]);
 }

@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use crate::check::sums_answered;
+use crate::folder::Folder;
 use crate::reference::reference;
-use crate::sandbox::{Sandbox, has, measures_programs};
+use crate::tools::{has, measures_programs};
 
 pub fn packed(xml: &str) -> Vec<u8> {
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
@@ -22,11 +23,15 @@ const CHECK: &str = "check p -s sum.c --json";
 
 #[test]
 fn settings_give_the_defaults_and_keys_overrule_them() {
-    let Some(sandbox) = sums_answered(&["\n3", "3"]).filter(|_| measures_programs()) else { return };
+    let Some(folder) = sums_answered(&["\n3", "3"]).filter(|_| measures_programs()) else { return };
     let tests = r#"<TestCase Name="test1" Timelimit="-1" MemoryLimit="0,1"/><TestCase Name="Test7"/>"#;
-    sandbox.write("p/settings.CFG", settings(r#"EvaluatorName="C4WordsCase.dll" MemoryLimit="64""#, tests));
-    sandbox.run(CHECK).gives(&["ok", "memory-limit"]).says("lists 1 test that the folder lacks: Test7");
-    sandbox.run(&format!("{CHECK} --checker lines --memory-limit 64")).gives(&["wrong-answer", "ok"]);
+    folder.write("p/settings.CFG", settings(r#"EvaluatorName="C4WordsCase.dll" MemoryLimit="64""#, tests));
+    folder
+        .run(CHECK)
+        .exits(1)
+        .gives(&["ok", "memory-limit"])
+        .complains("lists 1 test that the folder lacks: Test7");
+    folder.run(&format!("{CHECK} --checker lines --memory-limit 64")).exits(1).gives(&["wrong-answer", "ok"]);
 }
 
 #[test]
@@ -39,14 +44,18 @@ fn an_external_checker_runs_from_its_source_and_is_never_replaced() {
         int main() { gets(test); gets(work); say("\xEF\xBB\xBF" "a comment");
             int off = number(work, "sum.out") - number(test, "SUM.out") + number(test, "sUM.INP") - 1;
             say(off == 0 ? "1.00" : off == 1 ? "0.50" : "no score"); }"#;
-    let Some(sandbox) = sums_answered(&["003", "4", "5"]).filter(|_| has("g++")) else { return };
-    sandbox.write("p/Settings.cfg", settings(r#"EvaluatorName="C7External.dll""#, ""));
-    sandbox.run(CHECK).exits(1).gives(&["checker-error"; 3]).says("CheckSUM.exe").says("--checker");
-    sandbox.run("run p -s sum.c --in-place --json").gives(&["checker-error"; 3]);
-    sandbox.write("p/CheckSum.exe", "MZ");
-    sandbox.run(CHECK).gives(&["checker-error"; 3]).says("give its source");
-    sandbox.write("p/CheckSum.cpp", checker);
-    sandbox.run(CHECK).gives(&["ok", "wrong-answer", "checker-error"]).says("score of 0.5: a comment");
+    let Some(folder) = sums_answered(&["003", "4", "5"]).filter(|_| has("g++")) else { return };
+    folder.write("p/Settings.cfg", settings(r#"EvaluatorName="C7External.dll""#, ""));
+    folder.run(CHECK).exits(1).gives(&["checker-error"; 3]).prints("CheckSUM.exe").prints("--checker");
+    folder.run("run p -s sum.c --in-place --json").exits(1).gives(&["checker-error"; 3]);
+    folder.write("p/CheckSum.exe", "MZ");
+    folder.run(CHECK).exits(1).gives(&["checker-error"; 3]).prints("give its source");
+    folder.write("p/CheckSum.cpp", checker);
+    folder
+        .run(CHECK)
+        .exits(1)
+        .gives(&["ok", "wrong-answer", "checker-error"])
+        .prints("score of 0.5: a comment");
 }
 
 #[test]
@@ -60,19 +69,19 @@ fn damaged_settings_fail_their_own_problem_clearly() {
         (packed("<Other/>"), "no ExamInformation"),
         (settings(r#"TimeLimit="soon""#, ""), "expected a number for TimeLimit, found `soon`"),
     ];
-    let sandbox = Sandbox::with(&[("p/1.inp", ""), ("p/1.out", ""), ("q/1.inp", ""), ("q/1.out", "")]);
+    let folder = Folder::with(&[("p/1.inp", ""), ("p/1.out", ""), ("q/1.inp", ""), ("q/1.out", "")]);
     for (bytes, message) in damaged {
-        sandbox.write("p/Settings.cfg", bytes);
-        sandbox.run("check p q --json").exits(1).gives(&["io-error", "unverified"]).says(message);
+        folder.write("p/Settings.cfg", bytes);
+        folder.run("check p q --json").exits(1).gives(&["io-error", "unverified"]).prints(message);
     }
 }
 
 #[test]
 fn published_settings_are_read() {
-    let Some(folder) = reference("public/themis") else { return };
-    for file in folder.read_dir().unwrap() {
-        let sandbox = Sandbox::with(&[("p/1.inp", ""), ("p/1.out", "")]);
-        sandbox.write("p/Settings.cfg", std::fs::read(file.unwrap().path()).unwrap());
-        sandbox.run("check p --json").exits(0).gives(&["unverified"]);
+    let Some(samples) = reference("public/themis") else { return };
+    for file in samples.read_dir().unwrap() {
+        let folder = Folder::with(&[("p/1.inp", ""), ("p/1.out", "")]);
+        folder.write("p/Settings.cfg", std::fs::read(file.unwrap().path()).unwrap());
+        folder.run("check p --json").exits(0).gives(&["unverified"]);
     }
 }

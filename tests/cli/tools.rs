@@ -1,0 +1,55 @@
+//! What this machine has and can do. A test that needs more is skipped, and says so.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// Goes past the test runner's capture, so that a skip is seen.
+pub fn skip(reason: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
+}
+
+/// Reports a skip, or fails if `INP2OUT_REQUIRE_TOOLS` is `1` or has `tool` among its words.
+#[track_caller]
+pub fn skip_for_missing(tool: &str) {
+    let required = std::env::var("INP2OUT_REQUIRE_TOOLS").unwrap_or_default();
+    let is_required = required == "1" || required.split_whitespace().any(|name| name == tool);
+    assert!(!is_required, "{tool} is not installed, and INP2OUT_REQUIRE_TOOLS requires it");
+    skip(&format!("{tool} is not installed"));
+}
+
+/// Tells whether `tool` can be started, and reports it as missing if not.
+#[track_caller]
+pub fn has(tool: &str) -> bool {
+    let program = if cfg!(windows) && tool == "python3" { "python" } else { tool };
+    let found = Command::new(program).arg("--version").stdin(Stdio::null()).output().is_ok();
+    if !found {
+        skip_for_missing(tool);
+    }
+    found
+}
+
+/// Wine reports neither the CPU time nor the peak memory of a program.
+pub fn measures_programs() -> bool {
+    let is_wine = cfg!(windows) && std::env::var_os("WINELOADER").is_some();
+    if is_wine {
+        skip("Wine measures no program");
+    }
+    !is_wine
+}
+
+/// Tells whether reading a file in the temporary folder leaves a trace.
+pub fn keeps_access_times() -> bool {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "text").unwrap();
+    let long_ago = std::time::UNIX_EPOCH + Duration::from_secs(1 << 30);
+    file.as_file().set_times(fs::FileTimes::new().set_accessed(long_ago)).unwrap();
+    fs::read(&file).unwrap();
+    let is_kept = file.path().metadata().unwrap().accessed().unwrap() > long_ago;
+    if !is_kept {
+        skip("this file system keeps no access times");
+    }
+    is_kept
+}
