@@ -4,9 +4,10 @@ use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
 
-use crate::problems::ProblemType;
+use crate::builtin::ProblemType;
+use crate::formats::themis::settings::ThemisSettings;
+use crate::load::config;
 use crate::text::{self, Comparer};
-use crate::{config, themis};
 
 /// Feeds `bytes` to the reader of that name.
 pub fn read(reader: &str, bytes: &[u8]) {
@@ -16,7 +17,7 @@ pub fn read(reader: &str, bytes: &[u8]) {
             let mut packed = ZlibEncoder::new(Vec::new(), Compression::none());
             packed.write_all(bytes).unwrap();
             for file in [bytes, &packed.finish().unwrap()] {
-                let _ = themis::Settings::read(file).map(|settings| settings.evaluator());
+                let _ = ThemisSettings::read(file).map(|settings| settings.evaluator());
             }
         }
         "answers" => {
@@ -34,7 +35,7 @@ pub fn read(reader: &str, bytes: &[u8]) {
                 Ok(()) => assert_eq!(kind.verify(bytes, &answer[..]).unwrap(), None),
                 Err(error) => assert!(!is_legal, "{error}"),
             }
-            text::untidiness(&bytes, kind.layout()).unwrap();
+            text::format_lints(&bytes, kind.line_format()).unwrap();
         }
     }
 }

@@ -8,27 +8,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod batch;
+mod base;
+mod builtin;
 mod cli;
 mod commands;
-mod config;
+mod eval;
+mod formats;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod interrupt;
+mod load;
+mod model;
 mod os;
-mod outcome;
-mod pack;
-mod problems;
 mod program;
 mod report;
-mod roles;
-mod simd;
-mod suite;
-mod survey;
+mod store;
 mod text;
-mod themis;
 
+pub use builtin::{ProblemType, UnknownType};
 #[doc(hidden)]
 pub use cli::main;
-pub use problems::{ProblemType, UnknownType};
 pub use text::{Error, InvalidInput};

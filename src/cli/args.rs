@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueHint};
 
-use crate::batch::Shard;
-use crate::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
-use crate::pack::{self, Format};
-use crate::problems::ProblemType;
+use crate::builtin::ProblemType;
+use crate::eval::Shard;
+use crate::formats::{self, Format};
+use crate::load::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
+use crate::report::Verbosity;
 
 /// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
 ///
@@ -18,7 +19,7 @@ use crate::problems::ProblemType;
 #[command(name = "inp2out", version, after_help = EXAMPLES, args_override_self = true)]
 pub enum Command {
     /// Write the answer of every test
-    Run(Run),
+    Run(RunArgs),
     /// Solve one input, and print its answer
     Solve {
         /// The built-in problem type
@@ -27,10 +28,10 @@ pub enum Command {
         /// The input [default: standard input]
         file: Option<PathBuf>,
         #[command(flatten)]
-        loudness: Loudness,
+        verbosity: VerbosityArgs,
     },
     /// Tell whether the inputs are legal and the answers right; change nothing
-    Check(Audit),
+    Check(AuditArgs),
     /// Write a config for the problems found under a folder
     Init {
         #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
@@ -39,19 +40,19 @@ pub enum Command {
         #[arg(short = 'n', long)]
         dry_run: bool,
         #[command(flatten)]
-        loudness: Loudness,
+        verbosity: VerbosityArgs,
     },
     /// Write the planned tests, and their answers
-    Gen(Gen),
+    Gen(GenArgs),
     /// Find a small input on which a program is wrong
-    Stress(Stress),
+    Stress(StressArgs),
     /// Run programs on the tests, and score them
     Judge {
         /// A program to judge; repeat the flag for each [default: those in the config]
         #[arg(short, long = "program", value_name = "FILE", value_hint = ValueHint::FilePath)]
         programs: Vec<ProgramKey>,
         #[command(flatten)]
-        audit: Audit,
+        audit: AuditArgs,
     },
     /// Draw an input with its answer
     Show {
@@ -66,7 +67,7 @@ pub enum Command {
     },
     /// Write a package for a judge
     Pack {
-        #[arg(value_parser = PossibleValuesParser::new(pack::names()).try_map(|name| pack::named(&name)))]
+        #[arg(value_parser = PossibleValuesParser::new(formats::names()).try_map(|name| formats::named(&name)))]
         format: &'static dyn Format,
         /// The folder to write, or a file that ends in .zip
         #[arg(long, value_name = "DEST")]
@@ -78,10 +79,37 @@ pub enum Command {
         #[arg(short = 'n', long)]
         dry_run: bool,
         #[command(flatten)]
-        tests: Tests,
+        tests: TestArgs,
     },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    /// `None` for a command that does not go through tests.
+    pub fn tests(&self) -> Option<&TestArgs> {
+        match self {
+            Self::Run(RunArgs { tests, .. })
+            | Self::Gen(GenArgs { tests, .. })
+            | Self::Stress(StressArgs { tests, .. })
+            | Self::Check(AuditArgs { tests, .. })
+            | Self::Judge { audit: AuditArgs { tests, .. }, .. }
+            | Self::Pack { tests, .. } => Some(tests),
+            Self::Solve { .. } | Self::Init { .. } | Self::Show { .. } | Self::Completions { .. } => None,
+        }
+    }
+
+    pub fn verbosity(&self) -> Verbosity {
+        let flags = match self {
+            Self::Solve { verbosity, .. } | Self::Init { verbosity, .. } => *verbosity,
+            _ => self.tests().map(|tests| tests.verbosity).unwrap_or_default(),
+        };
+        match flags {
+            VerbosityArgs { quiet: true, .. } => Verbosity::Quiet,
+            VerbosityArgs { verbose: true, .. } => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        }
+    }
 }
 
 const EXAMPLES: &str = "\
@@ -94,7 +122,7 @@ Examples:
   inp2out pack vnoj SUM --to sum.zip       From a Themis folder to an online judge";
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunArgs {
     /// Write each answer beside its input; what it replaces is kept in .inp2out/replaced
     #[arg(long)]
     pub in_place: bool,
@@ -108,15 +136,15 @@ pub struct Run {
     #[arg(long)]
     pub no_cache: bool,
     #[command(flatten)]
-    pub page: Page,
+    pub page: PageArgs,
     #[command(flatten)]
-    pub batch: Batch,
+    pub batch: BatchArgs,
     #[command(flatten)]
-    pub tests: Tests,
+    pub tests: TestArgs,
 }
 
 #[derive(Args)]
-pub struct Gen {
+pub struct GenArgs {
     /// How many tests, for a problem with no plan in the config [default: 20]
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
@@ -136,13 +164,13 @@ pub struct Gen {
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
-    pub batch: Batch,
+    pub batch: BatchArgs,
     #[command(flatten)]
-    pub tests: Tests,
+    pub tests: TestArgs,
 }
 
 #[derive(Args)]
-pub struct Stress {
+pub struct StressArgs {
     /// The program under suspicion: a source or an executable
     #[arg(value_hint = ValueHint::FilePath)]
     pub program: ProgramKey,
@@ -156,11 +184,11 @@ pub struct Stress {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     #[command(flatten)]
-    pub tests: Tests,
+    pub tests: TestArgs,
 }
 
 #[derive(Args)]
-pub struct Page {
+pub struct PageArgs {
     /// Also write the results as one web page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
@@ -168,21 +196,21 @@ pub struct Page {
 
 /// For the commands that only read tests.
 #[derive(Args)]
-pub struct Audit {
+pub struct AuditArgs {
     /// Always so: a verdict is never taken from the cache
     #[arg(long, hide = true)]
     pub no_cache: bool,
     #[command(flatten)]
-    pub page: Page,
+    pub page: PageArgs,
     #[command(flatten)]
-    pub batch: Batch,
+    pub batch: BatchArgs,
     #[command(flatten)]
-    pub tests: Tests,
+    pub tests: TestArgs,
 }
 
 /// How to go through many tests.
 #[derive(Args, Default)]
-pub struct Batch {
+pub struct BatchArgs {
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
@@ -193,7 +221,7 @@ pub struct Batch {
 
 /// Which tests, and with which settings.
 #[derive(Args)]
-pub struct Tests {
+pub struct TestArgs {
     /// Folders or input files [default: every problem in the config]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -210,13 +238,13 @@ pub struct Tests {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub loudness: Loudness,
+    pub verbosity: VerbosityArgs,
     #[command(flatten)]
     pub keys: Keys,
 }
 
 #[derive(Args, Clone, Copy, Default)]
-pub struct Loudness {
+pub struct VerbosityArgs {
     /// Print only failures and errors
     #[arg(short, long, overrides_with = "verbose")]
     pub quiet: bool,

@@ -4,47 +4,39 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::Verdict;
-use crate::config::{DEFAULT_FILE, paths};
-use crate::outcome::cannot;
-use crate::report::{Verbosity, console};
-use crate::text::names::{counted, printable};
-use crate::{interrupt, os, suite, survey};
+use super::Exit;
+use crate::base::wording::printable;
+use crate::base::{cannot, interrupt, paths};
+use crate::load::config::DEFAULT_FILE;
+use crate::load::discovery;
+use crate::model::{Event, EventSink};
+use crate::store;
 
-pub fn init(dir: &Path, dry_run: bool) -> Result<Verdict> {
+pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
     let dir = paths::find(Path::new(""), dir);
     dir.read_dir().map_err(cannot("read the folder", &dir))?;
     let file = paths::join(&dir, DEFAULT_FILE);
     if !dry_run && file.symlink_metadata().is_ok() {
         bail!("{} already exists, and is never overwritten; --dry-run prints a new one", printable(&file));
     }
-    let problems = survey::problems_under(&dir);
+    let problems = discovery::problems_under(&dir, events);
     interrupt::check()?;
     if problems.is_empty() {
         bail!("no input (*.inp, *.in, *.in0…) found under {}", printable(&dir));
     }
-    let config = survey::config_text(&problems);
+    let config = discovery::config_text(&problems);
     if dry_run {
-        console().print(&config);
-        return Ok(Verdict::Fine);
+        events.emit(Event::Text(config));
+        return Ok(Exit::Success);
     }
-    suite::write_new(&file, config.as_bytes())?;
-    if console().verbosity != Verbosity::Quiet {
-        let solved = problems.iter().filter(|problem| problem.has_solver()).count();
-        let undecided = match problems
-            .iter()
-            .filter(|problem| !problem.has_solver() && problem.solutions.len() > 1)
-            .count()
-        {
-            0 => String::new(),
-            count => format!(", and {count} with several solutions for you to choose from"),
-        };
-        let (file, count) = (printable(&file), counted(problems.len(), "problem"));
-        let flag =
-            if file == DEFAULT_FILE { String::new() } else { format!(" --config {}", os::shell_word(&file)) };
-        console().print(&format!(
-            "Wrote {file}: {count}, {solved} with a solver{undecided}\nNext: inp2out check{flag}\n"
-        ));
-    }
-    Ok(Verdict::Fine)
+    store::write_new(&file, config.as_bytes())?;
+    let unsolved = || problems.iter().filter(|problem| !problem.has_solver());
+    events.emit(Event::ConfigWritten {
+        is_default: file == Path::new(DEFAULT_FILE),
+        file,
+        problems: problems.len(),
+        solved: problems.len() - unsolved().count(),
+        undecided: unsolved().filter(|problem| problem.solutions.len() > 1).count(),
+    });
+    Ok(Exit::Success)
 }

@@ -3,114 +3,108 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use log::warn;
-use rayon::prelude::*;
+use anyhow::{Context as _, Result, bail};
 
-use super::{Settings, Verdict, answer_places, stale};
-use crate::config::paths::real;
-use crate::outcome::{Failure, Outcome, Status};
-use crate::pack::{Destination, Exam, Format, Package};
-use crate::report::Progress;
-use crate::roles::{Checker, Programs, Roles};
-use crate::suite::{self, Backups, Test, TestSet};
-use crate::text::Readable;
-use crate::text::names::{counted, folded, printable};
+use super::{Context, Exit, shared};
+use crate::base::names::folded;
+use crate::base::paths::real;
+use crate::base::wording::printable;
+use crate::eval::{self, AnswerSource, OrderedResults, OutputSource, Pipeline, Steps, Validation};
+use crate::formats::{Destination, Format, Package, PackageSpec};
+use crate::load::overwrites;
+use crate::model::{Conclusion, Outcome, Verdict};
 
-pub struct Options {
+pub struct PackOptions {
     pub format: &'static dyn Format,
     pub destination: PathBuf,
     pub force: bool,
     pub dry_run: bool,
 }
 
-pub fn pack(settings: &Settings, options: &Options) -> Result<Verdict> {
-    let (sets, destination) = (settings.test_sets()?, Destination(&options.destination));
-    let shown = printable(destination.0);
+pub fn pack(
+    context: &Context,
+    PackOptions { format, destination: path, force, dry_run }: PackOptions,
+) -> Result<Exit> {
+    let (problems, config) = (context.request.problems(context.events)?, &context.request.config);
+    let (destination, shown) = (Destination(&path), printable(&path));
     if destination.exists() {
-        suite::check_holds_no_source(destination.0, &sets, &settings.config)?;
-        if !options.force {
+        overwrites::check_holds_no_source(&path, &problems, config)?;
+        if !force {
             bail!("{shown} exists; choose another --to, or replace it with --force");
         }
     }
-    let roles = Roles::of_all(&sets, &mut Programs::default())?;
-    let exams: Vec<_> = sets.iter().zip(&roles).map(|(set, roles)| Exam { set, roles }).collect();
-    let packages = packages(&exams, options.format, &destination)?;
-    let backups = Backups::under(&settings.config.state);
-    if !options.dry_run {
-        destination.write(&packages, &backups)?;
+    // Every test must have an answer, and a right one where that costs no run of the user's solution.
+    let steps = Steps {
+        seed: None,
+        validation: Validation::None,
+        lints: false,
+        answer: AnswerSource::Stored,
+        output: Some(OutputSource::Stored),
+        storage: None,
+    };
+    let problems = shared(problems);
+    let (pipeline, jobs) = (context.pipeline(&problems, &steps)?, eval::jobs(&problems, None, false));
+    pipeline.require_current_answers()?;
+    if let Some(failed) = pipeline.first_failure(&jobs) {
+        let (name, input) = (printable(&failed.problem.name), printable(&failed.test().input));
+        bail!(
+            "cannot pack {name}: {input}: {}: {}",
+            failed.outcome.verdict,
+            failed.outcome.message.unwrap_or_default()
+        );
+    }
+    let packages = packages(&pipeline, format, &destination)?;
+    if !dry_run {
+        destination.write(&packages, &context.backups)?;
     }
 
-    for (exam, package) in exams.iter().zip(&packages) {
-        package.notes.iter().for_each(|note| warn!("{}: {note}", printable(exam.name())));
-        if lies_among_tests(&destination, exam.set, settings) {
-            warn!(
-                "{shown} lies in {}, where it will be taken for more tests; move it away",
-                printable(&exam.set.problem.dir)
-            );
+    let place = real(&path);
+    let is_visible = !destination.is_zip() && !place.starts_with(real(&config.out));
+    for (problem, package) in problems.iter().zip(&packages) {
+        package
+            .notes
+            .iter()
+            .for_each(|note| context.events.warn(format!("{}: {note}", printable(&problem.name))));
+        if is_visible && place.starts_with(&problem.folder.real_dir) {
+            let dir = printable(&problem.dir);
+            context
+                .events
+                .warn(format!("{shown} lies in {dir}, where it will be taken for more tests; move it away"));
         }
     }
-    let subjects = settings.subjects(&sets);
-    let progress = Progress::start(&subjects);
+    let results = OrderedResults::start(&problems, &jobs, context.events);
     for (index, answer) in packages.iter().flat_map(|package| &package.answers).enumerate() {
-        progress.record(index, Outcome::new(Status::Created).about(destination.0.join(answer)));
+        results.record(index, Outcome::new(Verdict::Created).about(path.join(answer)));
     }
-    let records = progress.finish();
-    settings.summary(&subjects, &records, backups.folder()).show_as(String::new, || {
-        let verb = if options.dry_run { "Would pack" } else { "Packed" };
-        let (tests, problems) = (counted(records.len(), "test"), counted(sets.len(), "problem"));
-        let old = backups.folder().map(|folder| format!("The old {shown} is in {}\n", printable(folder)));
-        format!(
-            "{}{}{verb} {tests} of {problems} into {shown}\n",
-            answer_places(&sets),
-            old.unwrap_or_default()
-        )
-    });
-    Ok(Verdict::Fine)
+    context.finish(&jobs, results.finish(), Conclusion::Pack { destination: path.clone(), dry_run });
+    Ok(Exit::Success)
 }
 
 fn packages<'a>(
-    exams: &[Exam<'a>],
+    pipeline: &'a Pipeline,
     format: &dyn Format,
     destination: &Destination,
 ) -> Result<Vec<Package<'a>>> {
-    let mut owners = HashMap::new();
-    let pack = |exam: &Exam<'a>| {
-        let (name, folder) = (printable(exam.name()), format.folder(exam));
+    let (mut owners, mut packages) = (HashMap::new(), Vec::new());
+    for (problem, roles) in pipeline.problems.iter().zip(&pipeline.roles) {
+        let (name, folder) = (printable(&problem.name), format.folder(problem));
         if let Some(other) = owners.insert(folded(&folder), name.clone()) {
             bail!(
                 "{other} and {name} would both be packed as {}; give one another `name`",
                 printable(folder)
             );
         }
-        let packed = require_sound(exam.set, &exam.roles.checker).and_then(|()| format.pack(exam));
-        let mut package = packed.with_context(|| format!("cannot pack {name}"))?;
-        if exams.len() > 1 || !format.may_fill(destination) {
+        let spec = PackageSpec {
+            problem,
+            solution: roles.solution_program(),
+            validator: roles.validator_program(),
+            checker: roles.checker_program(),
+        };
+        let mut package = format.pack(&spec).with_context(|| format!("cannot pack {name}"))?;
+        if pipeline.problems.len() > 1 || !format.may_fill(destination) {
             package.nest(&folder);
         }
-        Ok(package)
-    };
-    exams.iter().map(pack).collect()
-}
-
-/// Every test has an answer, and a right one where that costs no run of the user's solution.
-fn require_sound(set: &TestSet, checker: &Checker) -> Result<()> {
-    let examine = |test: &Test| -> Result<(), Failure> {
-        test.reader()?;
-        let answer = set.stored_answer(test)?;
-        answer.reader()?;
-        if checker.needs_reference() { Ok(()) } else { checker.require_right(test.into(), answer, answer) }
-    };
-    stale::require_fresh_answers(set, checker)?;
-    match set.tests.par_iter().find_map_first(|test| Some((test, examine(test).err()?))) {
-        Some((test, failure)) => bail!("{}: {}: {}", printable(&test.input), failure.status, failure.message),
-        None => Ok(()),
+        packages.push(package);
     }
-}
-
-fn lies_among_tests(destination: &Destination, set: &TestSet, settings: &Settings) -> bool {
-    let place = real(destination.0);
-    !destination.is_zip()
-        && place.starts_with(&set.problem.real_dir)
-        && !place.starts_with(real(&settings.config.out))
+    Ok(packages)
 }

@@ -4,18 +4,20 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Verdict, solve};
-use crate::problems::ProblemType;
-use crate::report::{console, pictures};
-use crate::suite;
+use super::{Exit, solve};
+use crate::builtin::ProblemType;
+use crate::load::overwrites;
+use crate::model::{Event, EventSink};
+use crate::report::pictures;
+use crate::store;
 
-pub fn show(kind: ProblemType, file: &Path, svg: Option<&Path>) -> Result<Verdict> {
-    svg.map(|svg| suite::check_report_path(svg, "svg")).transpose()?;
-    solve::with_input(Some(file), |input| {
+pub fn show(kind: ProblemType, file: &Path, svg: Option<&Path>, events: &dyn EventSink) -> Result<Exit> {
+    svg.map(|svg| overwrites::check_report_path(svg, "svg")).transpose()?;
+    solve::with_input(Some(file), events, |input| {
         let drawn = kind.pictures(input)?;
         match svg {
-            Some(path) => suite::write_whole(path, pictures::svg(&drawn).as_bytes())?,
-            None => console().print(&drawn.iter().map(pictures::text).collect::<Vec<_>>().join("\n")),
+            Some(path) => store::write_whole(path, pictures::svg(&drawn).as_bytes())?,
+            None => events.emit(Event::Text(drawn.iter().map(pictures::text).collect::<Vec<_>>().join("\n"))),
         }
         Ok(())
     })

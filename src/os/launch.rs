@@ -6,24 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::resources::{Limits, Usage};
+
 /// How often a running program is held against its limits.
 pub const POLL: Duration = Duration::from_millis(10);
-
-#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-pub struct Limits {
-    pub wall: Duration,
-    pub cpu: Option<Duration>,
-    /// In bytes, as is `output`. The stack may take all of it.
-    pub memory: u64,
-    pub output: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Usage {
-    pub cpu: Duration,
-    /// The peak, in bytes.
-    pub memory: u64,
-}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CommandLine {
@@ -67,7 +53,7 @@ pub struct Launch {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum End {
+pub enum Termination {
     Exited(i32),
     /// The cause, in words.
     Crashed(String),
@@ -84,7 +70,7 @@ pub enum Limit {
 
 #[derive(Serialize, Deserialize)]
 pub struct Finished {
-    pub end: End,
+    pub end: Termination,
     pub usage: Usage,
     pub stderr: Excerpt,
     pub read_stdin: bool,

@@ -16,12 +16,12 @@ use unix as imp;
 use windows as imp;
 
 pub use imp::{
-    RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, canonical, catch_interrupts, compiler_folders, create_at_once,
+    RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, catch_interrupts, compiler_folders, create_at_once,
     exit_on_interrupt, for_any_program, free_space, hold, keep_freed_memory, keep_window_open, lock_folder,
     make_executable, memory_folder, name_as_opened, remove_if_abandoned, rename, run, serve_if_helper,
     shell_word, stop_helpers, sync_folder, temporary_folder,
 };
-pub use launch::{CommandLine, End, Excerpt, Finished, Launch, Limit, Limits, Usage};
+pub use launch::{CommandLine, Excerpt, Finished, Launch, Limit, Termination};
 
 /// Opens a regular file, and refuses anything that could block a reader for ever.
 pub fn open_regular(path: &Path) -> io::Result<File> {

@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use super::languages::{Language, Runnable};
 use super::source::Sources;
-use super::tool::Found;
-use super::{Recipe, Scratch, workspace};
-use crate::os::{self, CommandLine, End, Excerpt, Limits};
-use crate::outcome::{Failure, Status, cannot};
-use crate::text::names::{printable, shortened};
+use super::tool::{InstalledTool, in_fixed_locale};
+use super::{BuildSpec, Scratch, workspace};
+use crate::base::cannot;
+use crate::base::resources::Limits;
+use crate::base::wording::{printable, shortened};
+use crate::model::{Failure, Verdict};
+use crate::os::{self, CommandLine, Excerpt, Termination};
 
 /// Only there to stop a compiler that would never end.
 const COMPILER_LIMITS: Limits =
@@ -20,15 +22,17 @@ const COMPILER_LIMITS: Limits =
 
 /// What a language works with.
 pub struct Build<'a> {
-    pub recipe: &'a Recipe,
+    pub spec: &'a BuildSpec,
     pub sources: &'a Sources,
-    pub tool: &'a Found,
+    pub tool: &'a InstalledTool,
     scratch: Scratch,
 }
 
 pub enum BuildError {
     /// What the compiler said.
     Rejected(String),
+    /// Why the build failed, where the compiler's verdict on the source is not the cause.
+    Aborted(String),
     Io(io::Error),
 }
 
@@ -38,11 +42,14 @@ impl From<io::Error> for BuildError {
     }
 }
 
-pub fn from_source(language: &dyn Language, sources: &Sources, recipe: &Recipe) -> Result<Runnable, Failure> {
-    let failure =
-        |why: &str| Failure::new(Status::CompileError, format!("{} {why}", printable(&recipe.file)));
+pub fn from_source(
+    language: &dyn Language,
+    sources: &Sources,
+    spec: &BuildSpec,
+) -> Result<Runnable, Failure> {
+    let failure = |why: &str| Failure::new(Verdict::CompileError, format!("{} {why}", printable(&spec.file)));
     let tool = language.tool().find().map_err(|lack| failure(&format!("cannot be built: {lack}")))?;
-    let build = Build { recipe, sources, tool, scratch: Scratch::in_folder(workspace::folder_on_disk()?) };
+    let build = Build { spec, sources, tool, scratch: Scratch::in_folder(workspace::folder_on_disk()?) };
     for file in &sources.files {
         build.add(&file.name, &file.text)?;
     }
@@ -52,7 +59,7 @@ pub fn from_source(language: &dyn Language, sources: &Sources, recipe: &Recipe) 
             Ok(runnable)
         }
         Err(BuildError::Io(error)) => Err(error.into()),
-        Err(BuildError::Rejected(reasons)) => {
+        Err(BuildError::Rejected(reasons) | BuildError::Aborted(reasons)) => {
             Err(failure(&format!("does not compile\n{}", first_lines(&sources.with_real_names(&reasons)))))
         }
     }
@@ -69,7 +76,7 @@ pub fn from_executable(file: &Path) -> Result<Runnable, Failure> {
     if start == b"MZ" && !os::RUNS_WINDOWS_PROGRAMS {
         let message =
             format!("{} is a Windows program, which cannot run here; give its source", printable(file));
-        return Err(Failure::new(Status::CompileError, message));
+        return Err(Failure::new(Verdict::CompileError, message));
     }
     Ok(Runnable::new(CommandLine::new(std::path::absolute(file)?)))
 }
@@ -91,7 +98,7 @@ impl Build<'_> {
 
     /// The user's flags, or else `defaults`.
     pub fn flags(&self, defaults: &[&str]) -> Vec<OsString> {
-        self.recipe.flags.clone().unwrap_or_else(|| defaults.iter().map(Into::into).collect())
+        self.spec.flags.clone().unwrap_or_else(|| defaults.iter().map(Into::into).collect())
     }
 
     /// The file name that a native compiler is to write.
@@ -109,18 +116,21 @@ impl Build<'_> {
         let command = ["TMPDIR", "TMP", "TEMP"]
             .iter()
             .fold(command, |all, name| all.with_variable(name, self.folder()));
-        log::debug!("building {}: {:?}", printable(&self.recipe.file), command.to_std());
+        log::debug!("building {}: {:?}", printable(&self.spec.file), command.to_std());
         let program = PathBuf::from(&command.program);
-        let finished = self.scratch.launch(command, COMPILER_LIMITS).map_err(cannot("run", &program))?;
+        let finished = self
+            .scratch
+            .launch(in_fixed_locale(command), COMPILER_LIMITS)
+            .map_err(cannot("run", &program))?;
         let mut stdout = Excerpt::default();
         io::copy(&mut File::open(self.scratch.stdout())?, &mut stdout)?;
         let said = stdout.head() + &finished.stderr.head();
-        Err(BuildError::Rejected(match finished.end {
-            End::Exited(0) => return Ok(()),
-            End::Exited(_) if !said.trim().is_empty() => said,
-            End::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
-            End::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),
-            End::Over(_) => format!("the compiler took too much time or memory\n{said}"),
+        Err(BuildError::Aborted(match finished.end {
+            Termination::Exited(0) => return Ok(()),
+            Termination::Exited(_) if !said.trim().is_empty() => return Err(BuildError::Rejected(said)),
+            Termination::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
+            Termination::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),
+            Termination::Over(_) => format!("the compiler took too much time or memory\n{said}"),
         }))
     }
 }

@@ -4,6 +4,7 @@ mod build;
 mod languages;
 mod run;
 mod scratch;
+mod set;
 mod source;
 mod tool;
 mod workspace;
@@ -14,20 +15,22 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
-pub use run::Ran;
+pub use run::Execution;
 pub use scratch::Scratch;
+pub use set::Programs;
 pub use source::{FileNames, is_answer_like, is_input_like};
 pub use workspace::clean_up;
 
 use self::languages::{Language, Runnable};
 use self::source::Sources;
-use crate::outcome::Failure;
-use crate::text::names::printable;
+use crate::base::hash_of;
+use crate::base::wording::printable;
+use crate::model::Failure;
 use crate::{os, text};
 
 /// All that decides what is built from a file.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Recipe {
+pub struct BuildSpec {
     pub file: PathBuf,
     /// In place of the default ones.
     pub flags: Option<Vec<OsString>>,
@@ -37,7 +40,7 @@ pub struct Recipe {
 }
 
 pub struct Program {
-    recipe: Recipe,
+    spec: BuildSpec,
     /// `None` for an executable.
     source: Option<(&'static dyn Language, Sources)>,
     pub file_names: FileNames,
@@ -45,7 +48,7 @@ pub struct Program {
     built: OnceLock<Result<Runnable, Failure>>,
 }
 
-pub struct Export {
+pub struct ExportedSource {
     /// The usual one of its language.
     pub extension: &'static str,
     /// Names and texts. The main file comes first.
@@ -59,22 +62,22 @@ pub fn is_source(file: &Path) -> bool {
 
 impl Program {
     /// Reads the program, and what it includes. It is built when it is first needed.
-    pub fn load(recipe: Recipe) -> Result<Self> {
+    pub fn load(spec: BuildSpec) -> Result<Self> {
         let read = || -> std::io::Result<_> {
-            let Some(language) = languages::of(&recipe.file) else {
-                return Ok((FileNames::in_executable(os::open_regular(&recipe.file)?)?, None));
+            let Some(language) = languages::of(&spec.file) else {
+                return Ok((FileNames::in_executable(os::open_regular(&spec.file)?)?, None));
             };
-            let sources = Sources::read(language, &recipe)?;
+            let sources = Sources::read(language, &spec)?;
             Ok((FileNames::in_source(language, &sources), Some((language, sources))))
         };
         let (file_names, source) =
-            read().with_context(|| format!("cannot read the program {}", printable(&recipe.file)))?;
-        log::debug!("{}: {file_names:?}", printable(&recipe.file));
-        Ok(Self { recipe, source, file_names, fingerprint: OnceLock::new(), built: OnceLock::new() })
+            read().with_context(|| format!("cannot read the program {}", printable(&spec.file)))?;
+        log::debug!("{}: {file_names:?}", printable(&spec.file));
+        Ok(Self { spec, source, file_names, fingerprint: OnceLock::new(), built: OnceLock::new() })
     }
 
     pub fn file(&self) -> &Path {
-        &self.recipe.file
+        &self.spec.file
     }
 
     pub fn is_executable(&self) -> bool {
@@ -87,12 +90,12 @@ impl Program {
     }
 
     /// The source as another machine needs it. `None` for an executable.
-    pub fn export(&self) -> Option<Export> {
+    pub fn export(&self) -> Option<ExportedSource> {
         let (language, sources) = self.source.as_ref()?;
-        let flags = self.recipe.flags.iter().flatten().filter_map(|flag| flag.to_str());
+        let flags = self.spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         // The others name paths of this machine.
         let flags = flags.filter(|flag| !flag.contains(['/', '\\'])).map(String::from).collect();
-        Some(Export { extension: language.extensions()[0], files: sources.exported(), flags })
+        Some(ExportedSource { extension: language.extensions()[0], files: sources.exported(), flags })
     }
 
     /// Changes whenever what the program does could. `None` if that cannot be told.
@@ -104,11 +107,11 @@ impl Program {
                     (sources.fingerprint()?, language.tool().find().ok()?.fingerprint())
                 }
             };
-            let Recipe { flags, optimised, stack, file: _ } = &self.recipe;
+            let BuildSpec { flags, optimised, stack, file: _ } = &self.spec;
             // Flags may name further sources, objects or libraries.
             let named: Vec<_> =
                 flags.iter().flatten().map(|flag| text::content_hash(&Path::new(flag)).ok()).collect();
-            Some(text::hash_of((content, flags, named, optimised, stack)))
+            Some(hash_of((content, flags, named, optimised, stack)))
         })
     }
 
@@ -119,9 +122,9 @@ impl Program {
 
     fn runnable(&self) -> Result<&Runnable, Failure> {
         let built = self.built.get_or_init(|| match &self.source {
-            Some((language, sources)) => build::from_source(*language, sources, &self.recipe),
+            Some((language, sources)) => build::from_source(*language, sources, &self.spec),
             None => build::from_executable(self.file()),
         });
-        built.as_ref().map_err(|failure| failure.clone().of_every_test())
+        built.as_ref().map_err(|failure| failure.clone().caused_by(&self.spec))
     }
 }

@@ -5,21 +5,28 @@ use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use super::{Program, Scratch};
-use crate::interrupt;
-use crate::os::{self, End, Excerpt, Limit, Limits, Usage};
-use crate::outcome::{Failure, Status};
-use crate::text::names::{printable, shortened};
+use crate::base::interrupt;
+use crate::base::resources::{Limits, Usage};
+use crate::base::wording::{printable, shortened};
+use crate::model::{Failure, Verdict};
+use crate::os::{self, Excerpt, Limit, Termination};
 
-/// A program that ended by itself, within its limits.
-pub struct Ran {
-    pub code: i32,
+/// A run of a program that kept within its limits.
+pub struct Execution {
+    /// The exit code, or the cause of a crash.
+    pub exit: Result<i32, String>,
     pub usage: Usage,
     pub read_stdin: bool,
     pub stderr: Excerpt,
 }
 
 impl Program {
-    pub fn run(&self, scratch: &mut Scratch, arguments: &[&OsStr], limits: Limits) -> Result<Ran, Failure> {
+    pub fn run(
+        &self,
+        scratch: &mut Scratch,
+        arguments: &[&OsStr],
+        limits: Limits,
+    ) -> Result<Execution, Failure> {
         let runnable = self.runnable()?;
         if let Some((name, script)) = &runnable.script {
             scratch.provide(&[name], |file| file.write_all(script))?;
@@ -34,11 +41,12 @@ impl Program {
             );
         }
         let os::Finished { end, usage, stderr, read_stdin } = finished;
-        match end {
-            End::Exited(code) => Ok(Ran { code, usage, read_stdin, stderr }),
-            End::Crashed(cause) => Err(crash(&format!("ended by {cause}"), &stderr).having_used(usage)),
-            End::Over(limit) => Err(overrun(limit, limits).having_used(usage)),
-        }
+        let exit = match end {
+            Termination::Exited(code) => Ok(code),
+            Termination::Crashed(cause) => Err(cause),
+            Termination::Over(limit) => return Err(overrun(limit, limits).having_used(usage)),
+        };
+        Ok(Execution { exit, usage, read_stdin, stderr })
     }
 
     fn cannot_start(&self, error: &io::Error) -> Failure {
@@ -50,21 +58,27 @@ impl Program {
             _ => "",
         };
         let message = format!("cannot run {}: {error}{advice}", printable(self.file()));
-        Failure::new(Status::IoError, message).of_every_test()
+        Failure::new(Verdict::IoError, message).caused_by(self.file())
     }
 }
 
-impl Ran {
+impl Execution {
+    /// Fails if the program crashed.
+    pub fn code(&self) -> Result<i32, Failure> {
+        let failure = |cause| crash(&format!("ended by {cause}"), &self.stderr).having_used(self.usage);
+        self.exit.clone().map_err(failure)
+    }
+
     /// Takes any exit code but 0 as a crash.
     pub fn successful(self) -> Result<Self, Failure> {
-        match self.code {
+        match self.code()? {
             0 => Ok(self),
             code => Err(crash(&format!("ended with exit code {code}"), &self.stderr).having_used(self.usage)),
         }
     }
 
     /// The last lines of standard error.
-    pub fn last_words(&self) -> String {
+    pub fn last_errors(&self) -> String {
         last_lines(&self.stderr)
     }
 }
@@ -81,7 +95,7 @@ fn crash(cause: &str, stderr: &Excerpt) -> Failure {
     const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "MemoryError", "memory allocation of"];
     let text = stderr.head() + &stderr.tail();
     let is_memory = OUT_OF_MEMORY.iter().any(|words| text.contains(words));
-    let status = if is_memory { Status::MemoryLimit } else { Status::Crashed };
+    let status = if is_memory { Verdict::MemoryLimit } else { Verdict::Crashed };
     match last_lines(stderr) {
         lines if lines.is_empty() => Failure::new(status, cause),
         lines => Failure::new(status, format!("{cause}; its standard error ends with\n{lines}")),
@@ -92,12 +106,12 @@ fn overrun(limit: Limit, limits: Limits) -> Failure {
     let seconds = |time: Duration| format!("{} s", time.as_secs_f64());
     let mebibytes = |bytes: u64| format!("{} MiB", (bytes as f64 / 1048.576).round() / 1000.0);
     let (status, verb, amount, flag) = match limit {
-        Limit::Wall => (Status::TimeLimit, "ran for", seconds(limits.wall), "--timeout"),
+        Limit::Wall => (Verdict::TimeLimit, "ran for", seconds(limits.wall), "--timeout"),
         Limit::Cpu => {
-            (Status::TimeLimit, "computed for", seconds(limits.cpu.unwrap_or_default()), "--time-limit")
+            (Verdict::TimeLimit, "computed for", seconds(limits.cpu.unwrap_or_default()), "--time-limit")
         }
-        Limit::Memory => (Status::MemoryLimit, "used", mebibytes(limits.memory), "--memory-limit"),
-        Limit::Output => (Status::OutputLimit, "wrote", mebibytes(limits.output), "--output-limit"),
+        Limit::Memory => (Verdict::MemoryLimit, "used", mebibytes(limits.memory), "--memory-limit"),
+        Limit::Output => (Verdict::OutputLimit, "wrote", mebibytes(limits.output), "--output-limit"),
     };
     Failure::new(status, format!("{verb} more than {amount}; {flag} sets that limit"))
 }

@@ -1,4 +1,4 @@
-//! The folder in which a program runs once, and the files that stand for its standard streams.
+//! The folder in which a program runs once, and the files that serve as its standard streams.
 
 use std::fs::{self, File, FileTimes};
 use std::io::{self, Write};
@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::workspace;
-use crate::config::paths::folder_of;
-use crate::os::{self, CommandLine, Finished, Launch, Limits};
-use crate::outcome::cannot;
+use crate::base::cannot;
+use crate::base::paths::folder_of;
+use crate::base::resources::Limits;
+use crate::os::{self, CommandLine, Finished, Launch};
 
 /// Provided files are dated long ago, so that reading one moves its access time.
 const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::OnceLock;
 
+use crate::base::hash_of;
+use crate::base::wording::printable;
 use crate::os::{self, CommandLine};
-use crate::text::{self, names::printable};
+use crate::text;
 
 pub struct Tool {
     /// The environment variable that overrides the search.
@@ -17,20 +19,20 @@ pub struct Tool {
     pub version: &'static [&'static str],
     /// What to install if it is missing.
     pub install: &'static str,
-    pub found: OnceLock<Result<Found, String>>,
+    pub found: OnceLock<Result<InstalledTool, String>>,
 }
 
-pub struct Found {
+pub struct InstalledTool {
     pub command: CommandLine,
     pub version: String,
 }
 
 impl Tool {
-    pub fn find(&self) -> Result<&Found, &str> {
+    pub fn find(&self) -> Result<&InstalledTool, &str> {
         self.found.get_or_init(|| self.search()).as_ref().map_err(String::as_str)
     }
 
-    fn search(&self) -> Result<Found, String> {
+    fn search(&self) -> Result<InstalledTool, String> {
         let Self { variable, install, .. } = self;
         if let Some(chosen) = std::env::var_os(variable).filter(|value| !value.is_empty()) {
             let command = command_of(&chosen).ok_or_else(|| {
@@ -39,10 +41,10 @@ impl Tool {
                     printable(&chosen)
                 )
             })?;
-            return Ok(Found { version: self.version_of(&command).unwrap_or_default(), command });
+            return Ok(InstalledTool { version: self.version_of(&command).unwrap_or_default(), command });
         }
         // A command may be there and not work, as the `python` that opens the Windows store.
-        let working = |command| Some(Found { version: self.version_of(&command)?, command });
+        let working = |command| Some(InstalledTool { version: self.version_of(&command)?, command });
         let mut commands = self.names.iter().filter_map(|name| command_of(name.as_ref()));
         commands.find_map(working).ok_or_else(|| {
             format!("`{}` was not found; install {install}, or set {variable} to its path", self.names[0])
@@ -50,10 +52,20 @@ impl Tool {
     }
 
     fn version_of(&self, command: &CommandLine) -> Option<String> {
-        let output = command.to_std().args(self.version).stdin(Stdio::null()).output().ok()?;
+        let output = in_fixed_locale(command.clone())
+            .to_std()
+            .args(self.version)
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         output.status.success().then_some(text)
     }
+}
+
+/// What compilers print is read, so it must not be translated.
+pub fn in_fixed_locale(command: CommandLine) -> CommandLine {
+    command.with_variable("LC_ALL", "C.UTF-8").with_variable("LANGUAGE", "en")
 }
 
 /// A path, or a name and its first arguments: `ccache g++`.
@@ -80,11 +92,11 @@ fn in_plain_folder(tool: PathBuf) -> PathBuf {
     plain.map(|(folder, name)| folder.join(name)).unwrap_or(tool)
 }
 
-impl Found {
+impl InstalledTool {
     /// A shim keeps its content when the version changes, and a wrapper its version when edited.
     pub fn fingerprint(&self) -> u128 {
         let CommandLine { program, arguments, .. } = &self.command;
         let content = text::content_hash(&Path::new(program)).ok();
-        text::hash_of((program, arguments, &self.version, content))
+        hash_of((program, arguments, &self.version, content))
     }
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
+use crate::base::wording::printable;
 use crate::os;
-use crate::text::names::printable;
 
 const PREFIX: &str = "inp2out-run-";
 const LOCK: &str = "in-use";

@@ -1,22 +1,26 @@
 //! JSON Lines on standard output.
 
+use std::io;
 use std::path::Path;
-use std::time::Duration;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{console, milliseconds};
-use crate::outcome::Outcome;
-use crate::text::names::with_slashes;
+use super::console::Console;
+use super::{Reporter, milliseconds};
+use crate::base::names::with_slashes;
+use crate::model::{Event, EventSink, Outcome};
+
+pub struct Json(pub Arc<Console>);
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
-enum Event<'a> {
+enum JsonLine<'a> {
     Test {
         problem: &'a str,
         input: String,
         #[serde(skip_serializing_if = "Option::is_none")]
-        program: Option<&'a str>,
+        program: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         output: Option<String>,
         status: &'static str,
@@ -43,31 +47,48 @@ enum Event<'a> {
     },
 }
 
-pub fn outcome(problem: &str, input: &Path, program: Option<&str>, outcome: &Outcome) {
-    emit(&Event::Test {
+impl Reporter for Json {
+    fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
+        let failure;
+        let line = match event {
+            Event::Test(result) => {
+                let program = result.submission().map(|submission| submission.name());
+                test(&result.problem.name, &result.test().input, program, &result.outcome)
+            }
+            Event::Counterexample { problem, found, saved_as, .. } => {
+                failure = found.failure.clone().into();
+                test(
+                    &problem.name,
+                    saved_as.as_ref().unwrap_or(&problem.submissions[0].program.file),
+                    None,
+                    &failure,
+                )
+            }
+            Event::Warning(message) => JsonLine::Warning { message },
+            Event::Finished(summary) => JsonLine::Summary {
+                total: summary.total,
+                failed: summary.failed,
+                wall_ms: milliseconds(summary.wall),
+                replaced: summary.backups.as_deref().map(with_slashes),
+            },
+            _ => return Ok(()),
+        };
+        self.0.print_exactly(&(serde_json::to_string(&line)? + "\n"))
+    }
+}
+
+fn test<'a>(problem: &'a str, input: &Path, program: Option<String>, outcome: &'a Outcome) -> JsonLine<'a> {
+    JsonLine::Test {
         problem,
         input: with_slashes(input),
+        output: outcome.answer.as_deref().map(with_slashes),
         program,
-        score: outcome.score,
-        output: outcome.output.as_deref().map(with_slashes),
-        status: outcome.status.name(),
+        score: outcome.points,
+        status: outcome.verdict.name(),
         message: outcome.message.as_deref(),
         wall_ms: milliseconds(outcome.wall),
         cpu_ms: outcome.usage.map(|usage| milliseconds(usage.cpu)),
         memory_kib: outcome.usage.map(|usage| usage.memory >> 10),
         cached: outcome.cached,
-    });
-}
-
-pub fn warning(message: &str) {
-    emit(&Event::Warning { message });
-}
-
-pub fn totals(total: usize, failed: usize, wall: Duration, backups: Option<&Path>) {
-    emit(&Event::Summary { total, failed, wall_ms: milliseconds(wall), replaced: backups.map(with_slashes) });
-}
-
-fn emit(event: &Event) {
-    let line = serde_json::to_string(event).expect("strings and numbers always serialize");
-    console().print(&(line + "\n"));
+    }
 }

@@ -1,138 +1,75 @@
-//! Results for people and for programs: the terminal, JSON Lines and the timing log.
+//! Renders events: for the terminal, as JSON Lines, as the timing log and as a page. Nothing else prints.
 
 mod console;
-pub mod html;
-pub mod json;
+mod diagnostics;
+mod html;
+mod json;
 pub mod pictures;
-pub mod scores;
-pub mod terminal;
-pub mod timing;
+mod scores;
+mod style;
+mod terminal;
+mod timing;
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-pub use console::{Console, Verbosity, console};
+pub use html::Page;
+pub use timing::TimingLog;
 
-use crate::outcome::Outcome;
-use crate::suite::{Test, TestSet};
+use self::console::Console;
+use self::diagnostics::Diagnostics;
+use self::json::Json;
+use self::terminal::Terminal;
+use crate::model::{Event, EventSink};
 
-/// What one outcome is about.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub set: &'a TestSet,
-    /// The place of `set` among those of the command.
-    pub set_index: usize,
-    pub test: &'a Test,
-    /// The program on trial.
-    pub entry: Option<&'a scores::Entry>,
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Verbosity {
+    Quiet,
+    #[default]
+    Normal,
+    Verbose,
 }
 
-pub struct Record<'a> {
-    pub subject: Subject<'a>,
-    pub outcome: Outcome,
+pub trait Reporter: Sync {
+    /// A reporter's own warnings go to `events`.
+    fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()>;
 }
 
-/// Gathers outcomes from the pool, and reports them in the order of their subjects.
-pub struct Progress<'a> {
-    subjects: &'a [Subject<'a>],
-    gathered: Mutex<Gathered<'a>>,
+/// Hands each event to every reporter.
+pub struct Reporters {
+    all: Vec<Box<dyn Reporter>>,
+    has_failed: AtomicBool,
 }
 
-struct Gathered<'a> {
-    records: Vec<Option<Record<'a>>>,
-    reported: usize,
-    /// The common causes that have been given in full.
-    told: HashSet<String>,
-}
-
-impl<'a> Progress<'a> {
-    pub fn start(subjects: &'a [Subject<'a>]) -> Self {
-        console().start_bar(Some(subjects.len()));
-        let gathered =
-            Gathered { records: subjects.iter().map(|_| None).collect(), reported: 0, told: HashSet::new() };
-        Self { subjects, gathered: Mutex::new(gathered) }
+impl Reporters {
+    /// Those of standard error and standard output.
+    pub fn new(json: bool, verbosity: Verbosity) -> Self {
+        let console = Arc::new(Console::default());
+        let diagnostics = Box::new(Diagnostics::new(Arc::clone(&console), verbosity));
+        let results: Box<dyn Reporter> =
+            if json { Box::new(Json(console)) } else { Box::new(Terminal { console, verbosity }) };
+        Self { all: vec![diagnostics, results], has_failed: false.into() }
     }
 
-    pub fn record(&self, index: usize, outcome: Outcome) {
-        console().advance_bar();
-        let mut gathered = self.gathered.lock().unwrap_or_else(PoisonError::into_inner);
-        let Gathered { records, reported, told } = &mut *gathered;
-        records[index] = Some(Record { subject: self.subjects[index], outcome });
-        while let Some(Some(record)) = records.get_mut(*reported) {
-            announce(record, told);
-            *reported += 1;
+    pub fn add(&mut self, reporter: impl Reporter + 'static) {
+        self.all.push(Box::new(reporter));
+    }
+
+    /// Tells whether some report could not be written.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(Relaxed)
+    }
+}
+
+impl EventSink for Reporters {
+    fn emit(&self, event: Event) {
+        for error in self.all.iter().filter_map(|reporter| reporter.render(&event, self).err()) {
+            self.has_failed.store(true, Relaxed);
+            self.emit(Event::Error(error.to_string()));
         }
     }
-
-    /// The tests that ran to an end.
-    pub fn finish(self) -> Vec<Record<'a>> {
-        console().clear_bar();
-        let Gathered { records, reported, mut told } =
-            self.gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
-        #[expect(clippy::filter_map_identity, reason = "unlike `flatten`, this reuses the memory")]
-        let mut records: Vec<_> = records.into_iter().filter_map(|record| record).collect();
-        records[reported..].iter_mut().for_each(|record| announce(record, &mut told));
-        records
-    }
-}
-
-/// A cause that many tests share keeps only its first line after the first of them.
-fn announce(Record { subject, outcome }: &mut Record, told: &mut HashSet<String>) {
-    if let Some(message) = outcome.message.as_mut().filter(|_| outcome.is_common)
-        && !told.insert(message.clone())
-    {
-        message.truncate(message.find('\n').unwrap_or(message.len()));
-    }
-    if console().json {
-        json::outcome(
-            &subject.set.problem.name,
-            &subject.test.input,
-            subject.entry.map(|entry| &entry.name[..]),
-            outcome,
-        );
-    } else if console().verbosity == Verbosity::Verbose {
-        console().print(&terminal::test_line(*subject, outcome));
-    }
-}
-
-/// The end of a command that went through tests.
-pub struct Summary<'a> {
-    pub records: &'a [Record<'a>],
-    /// Tests that an interruption or `--fail-fast` kept from running.
-    pub not_run: usize,
-    pub wall: Duration,
-    pub backups: Option<PathBuf>,
-}
-
-impl Summary<'_> {
-    pub fn failed(&self) -> usize {
-        self.records.iter().filter(|record| record.outcome.status.is_failure()).count()
-    }
-
-    /// `for_people` gives the command's own table and closing lines.
-    pub fn show(&self, for_people: impl FnOnce() -> String) {
-        self.show_as(|| terminal::failures(self.records), || for_people() + &terminal::closing(self));
-    }
-
-    pub fn show_as(&self, in_brief: impl FnOnce() -> String, in_full: impl FnOnce() -> String) {
-        match console() {
-            Console { json: true, .. } => {
-                json::totals(self.records.len(), self.failed(), self.wall, self.backups.as_deref())
-            }
-            Console { verbosity: Verbosity::Quiet, .. } => console().print(&in_brief()),
-            _ => console().print(&in_full()),
-        }
-    }
-}
-
-/// The records of each problem.
-pub fn by_problem<'a, 'b>(
-    records: &'b [Record<'a>],
-) -> impl Iterator<Item = (&'a TestSet, &'b [Record<'a>])> {
-    let groups = records.chunk_by(|a, b| std::ptr::eq(a.subject.set, b.subject.set));
-    groups.map(|group| (group[0].subject.set, group))
 }
 
 /// To the microsecond.

@@ -2,61 +2,80 @@
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use csv::StringRecord;
-use log::warn;
 
-use super::{Record, milliseconds};
-use crate::batch::Shard;
-use crate::outcome::cannot;
-use crate::suite::{self, Backups, TestSet};
-use crate::text::names::{natural_order, printable, with_slashes};
+use super::{Reporter, milliseconds};
+use crate::base::names::{natural_order, with_slashes};
+use crate::base::wording::printable;
+use crate::base::{cannot, paths};
+use crate::model::{Event, EventSink, Problem, TestResult, by_problem};
+use crate::store::{self, Backups};
 use crate::{os, text};
 
 const COLUMNS: [&str; 7] = ["input", "status", "input_bytes", "wall_ms", "cpu_ms", "memory_kib", "cached"];
 
-pub fn file_name(shard: Option<Shard>) -> String {
-    shard.map_or_else(|| "timing.csv".into(), |shard| format!("timing.{shard}.csv"))
+pub struct TimingLog {
+    pub file_name: String,
+    pub backups: Arc<Backups>,
 }
 
-/// Writes the rows of `records`, and keeps the old rows of the problem's other tests.
-pub fn write(set: &TestSet, records: &[Record], file_name: &str, backups: &Backups) -> io::Result<()> {
-    let path = set.out.join(file_name);
-    let _turn = std::fs::create_dir_all(&set.out)
-        .and_then(|()| os::lock_folder(&set.out))
-        .map_err(cannot("write", &path))?;
-    let mut log = csv::Writer::from_writer(Vec::new());
-    log.write_record(COLUMNS)?;
-    if records.len() < set.tests.len() || !set.problem.is_whole() {
-        let old = read(&path).or_else(|error| {
-            warn!("starting {} afresh, since it cannot be read as a timing log: {error}", printable(&path));
-            backups.keep(&path, &Path::new(&set.problem.name).join(file_name)).map(|()| Vec::new())
-        })?;
-        let mut rows: Vec<_> = records.iter().map(row).collect();
-        // A name that is not UTF-8 cannot be looked for, so its row stays.
-        rows.extend(old.into_iter().filter(|row| row[0].contains("\\x") || set.has_input(input_of(row))));
-        rows.sort_by(|a, b| natural_order(input_of(a), input_of(b)));
-        rows.dedup_by(|older, newer| input_of(older) == input_of(newer));
-        rows.iter().try_for_each(|row| log.write_record(row))?;
-    } else {
-        records.iter().try_for_each(|record| log.write_record(&row(record)))?;
+impl Reporter for TimingLog {
+    fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()> {
+        let Event::Ended(results) = event else { return Ok(()) };
+        // One log that cannot be written does not hold up the others.
+        let written: Vec<_> =
+            by_problem(results).map(|(problem, own)| self.write(problem, own, events)).collect();
+        written.into_iter().collect()
     }
-    suite::write_whole(&path, &log.into_inner().map_err(|failed| failed.into_error())?)
 }
 
-fn row(Record { subject, outcome }: &Record) -> StringRecord {
-    let mut input = with_slashes(&subject.test.below);
+impl TimingLog {
+    /// Writes the rows of `results`, and keeps the old rows of the problem's other tests.
+    fn write(&self, problem: &Problem, results: &[TestResult], events: &dyn EventSink) -> io::Result<()> {
+        let path = problem.out.join(&self.file_name);
+        let _turn = std::fs::create_dir_all(&problem.out)
+            .and_then(|()| os::lock_folder(&problem.out))
+            .map_err(cannot("write", &path))?;
+        let mut log = csv::Writer::from_writer(Vec::new());
+        log.write_record(COLUMNS)?;
+        if results.len() < problem.tests.len() || !problem.folder.is_whole {
+            let old = read(&path).or_else(|error| {
+                events.warn(format!(
+                    "starting {} afresh, since it cannot be read as a timing log: {error}",
+                    printable(&path)
+                ));
+                self.backups.keep(&path, &Path::new(&problem.name).join(&self.file_name)).map(|()| Vec::new())
+            })?;
+            let exists = |input| paths::join(&problem.dir, input).symlink_metadata().is_ok();
+            let mut rows: Vec<_> = results.iter().map(row).collect();
+            // A name that is not UTF-8 cannot be looked for, so its row stays.
+            rows.extend(old.iter().filter(|row| row[0].contains("\\x") || exists(input_of(row))).cloned());
+            rows.sort_by(|a, b| natural_order(input_of(a), input_of(b)));
+            rows.dedup_by(|older, newer| input_of(older) == input_of(newer));
+            rows.iter().try_for_each(|row| log.write_record(row))?;
+        } else {
+            results.iter().try_for_each(|result| log.write_record(&row(result)))?;
+        }
+        store::write_whole(&path, &log.into_inner().map_err(|failed| failed.into_error())?)
+    }
+}
+
+fn row(result: &TestResult) -> StringRecord {
+    let (test, outcome) = (result.test(), &result.outcome);
+    let mut input = with_slashes(&test.relative);
     // A spreadsheet would run such a cell as a formula. With `./` it is still the right path.
     if input.starts_with(|first: char| "=+-@".contains(first) || first.is_whitespace()) {
         input.insert_str(0, "./");
     }
-    let size = subject.test.size.map(|size| size.to_string()).unwrap_or_default();
+    let size = test.size.map(|size| size.to_string()).unwrap_or_default();
     let time = |time| format!("{:.3}", milliseconds(time));
     let (cpu, memory) =
         outcome.usage.map(|usage| (time(usage.cpu), (usage.memory >> 10).to_string())).unwrap_or_default();
     let cached = if outcome.cached { "true" } else { "false" };
     StringRecord::from(
-        &[&input, outcome.status.name(), &size, &time(outcome.wall), &cpu, &memory, cached][..],
+        &[&input, outcome.verdict.name(), &size, &time(outcome.wall), &cpu, &memory, cached][..],
     )
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::forms::{UTF8_BOM, decoded, is_utf16};
-use crate::interrupt;
+use crate::base::interrupt;
 
 /// Holds the longest row that any problem type allows, and fits in the CPU's second-level cache.
 pub const CAPACITY: usize = 64 * 1024;

@@ -5,8 +5,8 @@ use std::io;
 
 use super::buffer::Buffer;
 use super::forms::shared_length;
-use super::names::{printable, shortened};
 use super::{Readable, Words, same_but_for_line_ends};
+use crate::base::wording::{printable, shortened};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparer {

@@ -5,21 +5,21 @@ mod compare;
 mod convert;
 mod error;
 mod forms;
-pub mod names;
+mod lints;
 mod readable;
 mod rows;
 mod scanner;
-mod tidiness;
+pub mod simd;
 mod words;
 
 pub use compare::Comparer;
 pub use convert::{CrlfWriter, copy_as_plain_text, copy_with_lf};
 pub use error::{Error, InvalidInput};
 pub use forms::{decoded, same_but_for_line_ends, same_bytes, uses_crlf};
-pub use readable::{Readable, content_hash, hash_of};
+pub use lints::{LineFormat, format_lints};
+pub use readable::{Readable, content_hash, plain_text_hash};
 pub use rows::{Cell, Size};
 pub use scanner::Scanner;
-pub use tidiness::{Layout, untidiness};
 pub use words::{Line, Words};
 
 /// What DOS editors put at the end of a file.

@@ -1,23 +1,15 @@
 //! Text that can be read more than once, wherever it is kept.
 
-use std::hash::Hash;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::outcome::cannot;
-use crate::{interrupt, os};
+use super::copy_as_plain_text;
+use crate::base::interrupt;
 
 pub trait Readable {
     /// Reads from the start.
     fn reader(&self) -> io::Result<Box<dyn Read + '_>>;
-}
-
-impl Readable for &Path {
-    fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(os::open_regular(self).map_err(cannot("read", self))?))
-    }
 }
 
 impl Readable for &[u8] {
@@ -37,8 +29,11 @@ pub fn content_hash(text: &dyn Readable) -> io::Result<u128> {
     Ok(hasher.digest128())
 }
 
-pub fn hash_of(value: impl Hash) -> u128 {
+/// Equal for texts that a program gets alike, whatever their encoding and line ends.
+pub fn plain_text_hash(source: impl Read) -> io::Result<u128> {
     let mut hasher = Xxh3Default::new();
-    value.hash(&mut hasher);
-    hasher.digest128()
+    if !copy_as_plain_text(source, &mut hasher)? {
+        hasher.write_all(b"\n")?;
+    }
+    Ok(hasher.digest128())
 }

@@ -4,8 +4,9 @@ use std::io::{self, Read};
 use std::ops::RangeInclusive;
 
 use super::buffer::Buffer;
-use super::{CTRL_Z, Error, InvalidInput, names};
-use crate::simd::Simd;
+use super::{CTRL_Z, Error, InvalidInput};
+use crate::base::wording;
+use crate::text::simd::Simd;
 
 pub struct Scanner<'a> {
     pub(super) buffer: Buffer<'a>,
@@ -180,6 +181,8 @@ fn describe(next: &[u8]) -> String {
         (Some(0), _) => "a zero byte, as in a binary file or UTF-16 without a BOM (save it as UTF-8)".into(),
         (Some(byte), None) => format!("the byte 0x{byte:02X}"),
         (_, Some(ascii)) if ascii.is_ascii_graphic() => format!("`{ascii}`"),
-        (_, Some(other)) => format!("`{}` (U+{:04X})", names::printable(other.to_string()), u32::from(other)),
+        (_, Some(other)) => {
+            format!("`{}` (U+{:04X})", wording::printable(other.to_string()), u32::from(other))
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::CTRL_Z;
 use super::buffer::Buffer;
-use super::names::{printable, shortened};
+use crate::base::wording::{printable, shortened};
 
 /// A longer word comes in pieces of about this size.
 const PIECE: usize = 4096;

@@ -144,3 +144,21 @@ mod process_trees {
         assert_eq!(folder.files("../tmp"), [""; 0]);
     }
 }
+
+#[test]
+fn the_contests_memory_limit_does_not_stop_a_validator() {
+    let Some(folder) = ordering(&["spike 100"]).filter(|_| measures_programs()) else { return };
+    folder.write("p/0.out", "100");
+    folder.run("check p --validator obedient.c --memory-limit 64 --json").exits(0).gives(&["unverified"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn every_test_sees_the_same_cores() {
+    let folder = Folder::with(&[("cores", "#!/bin/sh\nread n; grep Cpus_allowed_list /proc/self/status")]);
+    (0..60).for_each(|number| folder.write(format!("p/{number}.inp"), "1\n"));
+    let own = folder.shell("chmod +x cores; ./cores").exits(0).stdout;
+    for answer in folder.run("run p -s cores --json").exits(0).field("output") {
+        assert_eq!(folder.read(answer), own);
+    }
+}

@@ -204,3 +204,17 @@ fn the_example_contest_reproduces_its_answers() {
         folder.run("-c examples/contest/config.toml --in-place --json").exits(0).gives(&["unchanged"; 9]);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_compiler_runs_in_a_fixed_locale() {
+    let folder = Folder::with(&[
+        ("cc", "#!/bin/sh\necho \"[$LC_ALL $LANGUAGE]\"; exit 1"),
+        ("a.c", ""),
+        ("p/1.inp", ""),
+    ]);
+    folder
+        .shell("chmod +x cc; LC_ALL=vi_VN LANGUAGE=vi CC=./cc inp2out run p -s a.c")
+        .exits(1)
+        .prints("[C.UTF-8 en]");
+}

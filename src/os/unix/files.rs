@@ -3,12 +3,8 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
-
-pub fn canonical(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path)
-}
 
 /// Opening a named pipe would otherwise wait for a writer.
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
@@ -56,17 +52,26 @@ pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|handle| handle.sync_all());
 }
 
+/// The bytes that can still be written in `folder`.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    // Some file systems report no size at all.
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
 /// Makes a new file appear whole with one change to its folder, where a temporary name takes three.
 /// Fails if the name is taken, or the system cannot do it.
 #[cfg(target_os = "linux")]
 pub fn create_at_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
     use std::io::Write;
-    use std::os::fd::AsFd;
-    let folder = crate::config::paths::folder_of(path);
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, linkat};
+    let folder = crate::base::paths::folder_of(path);
     let open = || File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder);
     let mut file = open().or_else(|_| fs::create_dir_all(folder).and_then(|()| open()))?;
     file.write_all(bytes)?;
-    super::calls::link(file.as_fd(), path)
+    Ok(linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 #[cfg(not(target_os = "linux"))]

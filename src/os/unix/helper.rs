@@ -12,11 +12,9 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
-use std::time::{Duration, Instant};
 
-use super::cores;
 use super::supervisor::Supervisor;
-use crate::interrupt;
+use crate::base::interrupt;
 use crate::os::launch::{Finished, Launch, POLL};
 
 const MARK: &str = "--supervise-programs";
@@ -29,8 +27,6 @@ struct Helper {
     line: BufReader<UnixStream>,
     /// The one thread that uses it.
     owner: ThreadId,
-    /// The runs since the last long one.
-    brief_runs: usize,
 }
 
 fn idle_helpers() -> MutexGuard<'static, Vec<Helper>> {
@@ -41,9 +37,8 @@ fn idle_helpers() -> MutexGuard<'static, Vec<Helper>> {
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch) -> io::Result<Finished> {
     let idle = idle_helpers().extract_if(.., |helper| helper.owner == thread::current().id()).next();
-    let (mut helper, started) = (idle.map_or_else(Helper::start, Ok)?, Instant::now());
+    let mut helper = idle.map_or_else(Helper::start, Ok)?;
     let reply = helper.ask(launch)?;
-    helper.note_run(started.elapsed());
     idle_helpers().push(helper);
     reply.map_err(|code| code.map_or_else(|| ErrorKind::InvalidInput.into(), io::Error::from_raw_os_error))
 }
@@ -59,17 +54,7 @@ impl Helper {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(MARK).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         let process = command.process_group(0).spawn()?;
-        Ok(Self { process, line: BufReader::new(ours), owner: thread::current().id(), brief_runs: 0 })
-    }
-
-    fn note_run(&mut self, length: Duration) {
-        // One brief run proves little: it may be the checker of a slow program with many threads.
-        const ENOUGH: usize = 8;
-        let was_bound = self.brief_runs >= ENOUGH;
-        self.brief_runs = if length < POLL { self.brief_runs + 1 } else { 0 };
-        if was_bound != (self.brief_runs >= ENOUGH) {
-            cores::set_bound(self.process.id().cast_signed(), !was_bound);
-        }
+        Ok(Self { process, line: BufReader::new(ours), owner: thread::current().id() })
     }
 
     fn ask(&mut self, launch: &Launch) -> io::Result<Reply> {

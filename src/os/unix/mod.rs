@@ -1,7 +1,5 @@
 //! Linux, macOS and their relatives.
 
-mod calls;
-mod cores;
 mod files;
 mod helper;
 mod memory;
@@ -9,8 +7,8 @@ mod processes;
 mod programs;
 mod signals;
 mod supervisor;
+mod wait;
 
-pub use calls::free_space;
 pub use files::*;
 pub use helper::{run, serve_if_helper, stop_helpers};
 pub use memory::keep_freed_memory;

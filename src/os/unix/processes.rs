@@ -3,8 +3,11 @@
 
 use std::time::Duration;
 
-use super::calls;
-use crate::os::launch::Usage;
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::wait::wait;
+use crate::base::resources::Usage;
 
 struct Process {
     pid: i32,
@@ -27,8 +30,8 @@ fn process(pid: i32) -> Option<Process> {
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     let ticks: u64 = (14..=17).map(field).sum::<Option<_>>()?;
     let usage = Usage {
-        cpu: Duration::from_millis(ticks * 1000 / calls::setting(libc::_SC_CLK_TCK)),
-        memory: field(24)? * calls::setting(libc::_SC_PAGESIZE),
+        cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+        memory: field(24)? * page_size() as u64,
     };
     Some(Process { pid, parent: field(4)? as i32, group: field(5)? as i32, usage })
 }
@@ -42,9 +45,23 @@ pub fn usage_of_group(leader: i32) -> Usage {
     })
 }
 
+pub fn kill(pid: i32) {
+    let _ = Pid::from_raw(pid).map(|pid| kill_process(pid, Signal::KILL)); // It may have ended.
+}
+
+pub fn kill_group(leader: i32) {
+    let _ = Pid::from_raw(leader).map(|leader| kill_process_group(leader, Signal::KILL));
+}
+
+/// Makes the descendants of this process its children when their parents die.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
 /// Kills the orphans that this process has adopted, and then theirs.
 pub fn end_adopted() {
-    while let Ok(ended) = calls::wait(-1, false) {
+    while let Ok(ended) = wait(-1, false) {
         if ended.is_some() {
             continue;
         }
@@ -53,7 +70,7 @@ pub fn end_adopted() {
         if children.is_empty() {
             return;
         }
-        children.iter().for_each(|child| calls::kill(child.pid));
-        let _ = calls::wait(-1, true);
+        children.iter().for_each(|child| kill(child.pid));
+        let _ = wait(-1, true);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-pub use crate::text::names::sh_word as shell_word;
+pub use crate::base::shell::sh_word as shell_word;
 
 /// The stack is a limit of the process here, not a property of the executable.
 pub const STACK_IS_LINKED: bool = false;

@@ -1,55 +1,40 @@
 //! Ctrl-C and its relatives.
-#![allow(unsafe_code)]
 
 use std::io::{self, PipeReader};
-use std::os::fd::IntoRawFd;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::Arc;
 
-use libc::c_int;
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::{flag, low_level};
 
-use crate::interrupt;
+use crate::base::interrupt;
 
 /// Turns Ctrl-C, `kill` and a closed terminal into a request to stop.
 pub fn catch_interrupts() {
-    extern "C" fn request(_: c_int) {
-        interrupt::request();
-    }
-    set_handler(libc::SIGINT, request as extern "C" fn(c_int) as usize);
-    set_handler(libc::SIGTERM, request as extern "C" fn(c_int) as usize);
     // `nohup` asks for hang-ups to be ignored.
-    if set_handler(libc::SIGHUP, request as extern "C" fn(c_int) as usize) == libc::SIG_IGN {
-        set_handler(libc::SIGHUP, libc::SIG_IGN);
+    for signal in [SIGINT, SIGTERM].into_iter().chain((!is_ignored(SIGHUP)).then_some(SIGHUP)) {
+        let _ = flag::register(signal, Arc::clone(&interrupt::REQUESTED));
     }
     // A file size limit then fails one write, as a full disk does, and not the whole run.
-    set_handler(libc::SIGXFSZ, libc::SIG_IGN);
+    let _ = flag::register(SIGXFSZ, Arc::default());
 }
 
 /// For a command that has nothing to tidy up, and may be waiting for input.
 pub fn exit_on_interrupt() {
-    extern "C" fn exit(_: c_int) {
-        // SAFETY: `_exit` may be called from a signal handler.
-        unsafe { libc::_exit(interrupt::EXIT_CODE.into()) }
-    }
-    set_handler(libc::SIGINT, exit as extern "C" fn(c_int) as usize);
+    let _ = flag::register_conditional_shutdown(SIGINT, interrupt::EXIT_CODE.into(), Arc::new(true.into()));
 }
 
 /// For a helper: a pipe that gets a byte whenever a child ends.
 pub(super) fn watch_children() -> io::Result<PipeReader> {
-    static PIPE: AtomicI32 = AtomicI32::new(-1);
-    extern "C" fn notify(_: c_int) {
-        // SAFETY: `write` may be called from a signal handler, and the pipe stays open for good.
-        unsafe { libc::write(PIPE.load(Relaxed), b"!".as_ptr().cast(), 1) };
-    }
     let (reader, writer) = io::pipe()?;
-    PIPE.store(writer.into_raw_fd(), Relaxed);
-    set_handler(libc::SIGCHLD, notify as extern "C" fn(c_int) as usize);
-    // Programs would inherit the main process's choice to ignore it.
-    set_handler(libc::SIGXFSZ, libc::SIG_DFL);
+    low_level::pipe::register(SIGCHLD, writer)?;
     Ok(reader)
 }
 
-/// Returns the previous handler.
-fn set_handler(signal: c_int, handler: libc::sighandler_t) -> libc::sighandler_t {
-    // SAFETY: every handler passed here does only what is allowed inside one.
-    unsafe { libc::signal(signal, handler) }
+#[allow(unsafe_code)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: with no new action, the call only fills in `current`, which is plain numbers.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+    }
 }

@@ -7,8 +7,13 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use super::{calls, processes, signals};
-use crate::os::launch::{End, Excerpt, Finished, Launch, Limit, POLL, Usage};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::wait::wait;
+use super::{processes, signals};
+use crate::base::resources::Usage;
+use crate::os::launch::{Excerpt, Finished, Launch, Limit, POLL, Termination};
 
 pub struct Supervisor<'a> {
     /// Becomes readable when the main process hangs up.
@@ -30,14 +35,14 @@ struct Running<'a> {
 
 impl<'a> Supervisor<'a> {
     pub fn new(parent: BorrowedFd<'a>) -> io::Result<Self> {
-        calls::adopt_orphans();
-        calls::set_limit(calls::Resource::CoreDump, 0);
+        processes::adopt_orphans();
+        set_limit(Resource::Core, 0);
         Ok(Self { parent, child_ended: signals::watch_children()?, buffer: vec![0; 1 << 16] })
     }
 
     pub fn run(&mut self, launch: &Launch) -> io::Result<Finished> {
-        let stack = calls::set_limit(calls::Resource::Stack, launch.limits.memory);
-        calls::set_limit(calls::Resource::FileSize, launch.limits.output + launch.provided + 1);
+        let stack = set_limit(Resource::Stack, launch.limits.memory);
+        set_limit(Resource::Fsize, launch.limits.output + launch.provided + 1);
         std::env::set_current_dir(&launch.folder)?;
         let mut stdin = File::open(&launch.stdin)?;
         // Holding the writing end too spares a wake-up when the program closes its own.
@@ -49,21 +54,21 @@ impl<'a> Supervisor<'a> {
         let (stderr, seen) = Default::default();
         let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, seen };
         let stopped = self.watch(&mut running);
-        calls::kill(-pid);
+        processes::kill_group(pid);
         let counted = match stopped {
             Ok(Ok((_, usage))) => usage,
             _ => reap(pid),
         };
         processes::end_adopted();
         let status = stopped?.map(|(status, _)| status);
-        while calls::readable([running.errors.as_fd()], Duration::ZERO) == [true] {
+        while readable([running.errors.as_fd()], Duration::ZERO) == [true] {
             self.read_errors(&mut running)?;
         }
 
         let seen = running.seen;
         let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: counted.memory.max(seen.memory) };
         let end = match (status, launch.overrun(Duration::ZERO, usage, &running.stderr)) {
-            (Err(limit), _) | (_, Some(limit)) => End::Over(limit),
+            (Err(limit), _) | (_, Some(limit)) => Termination::Over(limit),
             (Ok(status), None) => explain(status, (stack < launch.limits.memory).then_some(stack)),
         };
         Ok(Finished { end, usage, stderr: running.stderr, read_stdin: stdin.stream_position()? > 0 })
@@ -74,7 +79,7 @@ impl<'a> Supervisor<'a> {
         let mut next_poll = POLL;
         loop {
             let sources = [self.child_ended.as_fd(), running.errors.as_fd(), self.parent];
-            let [child_ended, has_errors, hung_up] = calls::readable(sources, POLL);
+            let [child_ended, has_errors, hung_up] = readable(sources, POLL);
             if hung_up {
                 return Err(io::ErrorKind::BrokenPipe.into());
             }
@@ -84,7 +89,7 @@ impl<'a> Supervisor<'a> {
             if child_ended {
                 let _signals = self.child_ended.read(&mut self.buffer)?;
             }
-            while let Some((pid, status, usage)) = calls::wait(-1, false)? {
+            while let Some((pid, status, usage)) = wait(-1, false)? {
                 if pid == running.pid {
                     return Ok(Ok((status, usage)));
                 }
@@ -108,14 +113,31 @@ impl<'a> Supervisor<'a> {
     }
 }
 
-/// Kills a child, even one that has left its group.
-fn reap(pid: i32) -> Usage {
-    calls::kill(pid);
-    calls::wait(pid, true).ok().flatten().map(|(_, _, usage)| usage).unwrap_or_default()
+/// Sets a limit for this process and its children, as near to `wanted` as is allowed. Returns it.
+fn set_limit(resource: Resource, wanted: u64) -> u64 {
+    let limit = getrlimit(resource);
+    let current = limit.current.unwrap_or(u64::MAX);
+    // macOS takes only whole pages.
+    let allowed = wanted.next_multiple_of(1 << 16).min(limit.maximum.unwrap_or(u64::MAX));
+    let is_set = || setrlimit(resource, Rlimit { current: Some(allowed), ..limit }).is_ok();
+    if allowed != current && is_set() { allowed } else { current }
 }
 
-fn explain(status: ExitStatus, small_stack: Option<u64>) -> End {
-    let Some(signal) = status.signal() else { return End::Exited(status.code().unwrap_or(-1)) };
+/// Waits until one of `sources` can be read, a signal comes, or `patience` runs out.
+fn readable<const N: usize>(sources: [BorrowedFd; N], patience: Duration) -> [bool; N] {
+    let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+    let _ = poll(&mut polled, Timespec::try_from(patience).ok().as_ref());
+    polled.map(|source| !source.revents().is_empty())
+}
+
+/// Kills a child, even one that has left its group.
+fn reap(pid: i32) -> Usage {
+    processes::kill(pid);
+    wait(pid, true).ok().flatten().map(|(_, _, usage)| usage).unwrap_or_default()
+}
+
+fn explain(status: ExitStatus, small_stack: Option<u64>) -> Termination {
+    let Some(signal) = status.signal() else { return Termination::Exited(status.code().unwrap_or(-1)) };
     let cause = match signal {
         libc::SIGSEGV => "SIGSEGV: a bad memory access, or recursion that is too deep",
         libc::SIGBUS => "SIGBUS: a bad memory access",
@@ -126,11 +148,11 @@ fn explain(status: ExitStatus, small_stack: Option<u64>) -> End {
         libc::SIGTERM => "SIGTERM: it was told to stop",
         libc::SIGXCPU => "SIGXCPU: it passed the system's limit on CPU time, `ulimit -t`",
         libc::SIGXFSZ => "SIGXFSZ: it passed the system's limit on file size, `ulimit -f`",
-        _ => return End::Crashed(format!("signal {signal}")),
+        _ => return Termination::Crashed(format!("signal {signal}")),
     };
     let stack =
         small_stack.filter(|_| [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT].contains(&signal)).map(|bytes| {
             format!("; the system's hard limit (`ulimit -Hs`) held its stack to {} KiB", bytes >> 10)
         });
-    End::Crashed(format!("signal {signal}, {cause}{}", stack.unwrap_or_default()))
+    Termination::Crashed(format!("signal {signal}, {cause}{}", stack.unwrap_or_default()))
 }

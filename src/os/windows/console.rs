@@ -3,16 +3,17 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use windows_sys::Win32::System::Console::{GetConsoleProcessList, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
-use crate::interrupt;
+use crate::base::interrupt;
 
 /// Turns Ctrl-C and Ctrl-Break into a request to stop.
 pub fn catch_interrupts() {
     extern "system" fn request(_: u32) -> BOOL {
-        interrupt::request();
+        interrupt::REQUESTED.store(true, Ordering::Relaxed);
         1
     }
     set_handler(request);

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION};
@@ -14,11 +14,6 @@ const BRIEFLY: Duration = Duration::from_secs(1);
 const IN_USE: [u32; 2] = [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION];
 /// To replace an open file, or to make one that is still being deleted, is "denied".
 const IN_THE_WAY: [u32; 3] = [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION, ERROR_ACCESS_DENIED];
-
-/// Without the `\\?\` prefix where possible: people and compilers do not know it.
-pub fn canonical(path: &Path) -> io::Result<PathBuf> {
-    dunce::canonicalize(path)
-}
 
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     retry(&IN_USE, BRIEFLY, || File::open(path))
@@ -71,7 +66,7 @@ fn retry<T>(codes: &[u32], patience: Duration, mut action: impl FnMut() -> io::R
     loop {
         match action() {
             Err(error) if error.raw_os_error().is_some_and(|code| codes.contains(&code.cast_unsigned())) => {
-                if Instant::now() > deadline || crate::interrupt::requested() {
+                if Instant::now() > deadline || crate::base::interrupt::requested() {
                     let advice = "if another program has it open, close that and run again";
                     return Err(io::Error::new(error.kind(), format!("{error}; {advice}")));
                 }

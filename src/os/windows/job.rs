@@ -19,7 +19,7 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::BOOL;
 
-use crate::os::Usage;
+use crate::base::resources::Usage;
 
 // `ResumeThread` needs a handle that `std` keeps to itself, and finding it again lists every thread
 // of the system.
@@ -29,7 +29,7 @@ unsafe extern "system" {
 }
 
 /// Dropping it ends the tree, and so does the death of this process.
-pub struct Job {
+pub struct JobObject {
     handle: OwnedHandle,
     pub child: Child,
 }
@@ -38,7 +38,7 @@ fn checked(result: BOOL) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-impl Job {
+impl JobObject {
     /// The program is in the job before its first instruction, so nothing that it starts is outside.
     /// The system refuses it more than `memory` bytes.
     pub fn start(mut command: Command, memory: u64) -> io::Result<Self> {
@@ -109,7 +109,7 @@ fn create(memory: u64) -> io::Result<OwnedHandle> {
     Ok(handle)
 }
 
-impl Drop for Job {
+impl Drop for JobObject {
     fn drop(&mut self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.handle.as_raw_handle(), 1) };

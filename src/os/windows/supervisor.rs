@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
 use windows_sys::Win32::Foundation::*;
 
-use super::job::Job;
-use crate::config::paths::folder_of;
-use crate::interrupt;
-use crate::os::launch::{End, Excerpt, Finished, Launch, POLL};
+use super::job::JobObject;
+use crate::base::interrupt;
+use crate::base::paths::folder_of;
+use crate::os::launch::{Excerpt, Finished, Launch, POLL, Termination};
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch) -> io::Result<Finished> {
@@ -21,7 +21,7 @@ pub fn run(launch: &Launch) -> io::Result<Finished> {
     command.current_dir(&launch.folder).stdin(stdin.try_clone()?);
     command.stdout(File::create(&launch.stdout)?).stderr(errors.reopen()?);
     // A refused allocation looks like any crash, so the system's limit lies well past the one polled for.
-    let mut job = Job::start(command, launch.limits.memory.saturating_mul(2).saturating_add(1 << 30))?;
+    let mut job = JobObject::start(command, launch.limits.memory.saturating_mul(2).saturating_add(1 << 30))?;
 
     let (started, mut stderr) = (Instant::now(), Excerpt::default());
     let (end, usage) = loop {
@@ -30,7 +30,7 @@ pub fn run(launch: &Launch) -> io::Result<Finished> {
         io::copy(&mut errors.as_file().take(errors.as_file().metadata()?.len()), &mut stderr)?;
         let (usage, wall) = (job.usage(), if has_ended { Duration::ZERO } else { started.elapsed() });
         match launch.overrun(wall, usage, &stderr) {
-            Some(limit) => break (End::Over(limit), usage),
+            Some(limit) => break (Termination::Over(limit), usage),
             None if has_ended => break (explain(job.child.wait()?.code().unwrap_or(-1)), usage),
             None => {}
         }
@@ -39,7 +39,7 @@ pub fn run(launch: &Launch) -> io::Result<Finished> {
     Ok(Finished { end, usage, stderr, read_stdin: stdin.stream_position()? > 0 })
 }
 
-fn explain(code: i32) -> End {
+fn explain(code: i32) -> Termination {
     let cause = match code {
         STATUS_ACCESS_VIOLATION | STATUS_HEAP_CORRUPTION => "a bad memory access",
         STATUS_STACK_OVERFLOW => "recursion that is too deep",
@@ -51,7 +51,7 @@ fn explain(code: i32) -> End {
             "a DLL that it needs is missing; give its source"
         }
         _ if code.cast_unsigned() >> 20 == 0xC00 => "an error that it did not handle",
-        _ => return End::Exited(code),
+        _ => return Termination::Exited(code),
     };
-    End::Crashed(format!("exception {code:#X}: {cause}"))
+    Termination::Crashed(format!("exception {code:#X}: {cause}"))
 }

@@ -4,21 +4,21 @@ use std::ffi::OsString;
 use std::sync::OnceLock;
 
 use super::{Language, Runnable, c_source};
-use crate::config::paths::{folder_of, real};
+use crate::base::paths::{folder_of, real};
 use crate::os;
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::{C_LIKE, Syntax, Token};
 use crate::program::source::{Edit, Open, SourceFile, Use};
 use crate::program::tool::Tool;
 
-pub struct Family {
+pub struct CFamily {
     extensions: &'static [&'static str],
     tool: Tool,
     /// Tried in turn until one compiles.
     dialects: &'static [&'static str],
 }
 
-pub static CPP: Family = Family {
+pub static CPP: CFamily = CFamily {
     extensions: &["cpp", "cc", "cxx", "c++"],
     tool: Tool {
         variable: "CXX",
@@ -36,7 +36,7 @@ pub static CPP: Family = Family {
     ],
 };
 
-pub static C: Family = Family {
+pub static C: CFamily = CFamily {
     extensions: &["c"],
     tool: Tool {
         variable: "CC",
@@ -55,7 +55,7 @@ const HEADERS: [(&str, &str); 3] = [
     ("compat/old.h", include_str!("compat/old.h")),
 ];
 
-impl Language for Family {
+impl Language for CFamily {
     fn extensions(&self) -> &'static [&'static str] {
         self.extensions
     }
@@ -72,8 +72,8 @@ impl Language for Family {
         c_source::includes(&file.tokens, &file.text)
     }
 
-    fn mend(&self, tokens: &[Token], text: &[u8]) -> Vec<Edit> {
-        c_source::mend(tokens, text)
+    fn patch(&self, tokens: &[Token], text: &[u8]) -> Vec<Edit> {
+        c_source::patch(tokens, text)
     }
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
@@ -116,12 +116,11 @@ fn is_from_linker(reasons: &str) -> bool {
 
 fn compile(build: &Build, dialect: &str, is_static: bool) -> Result<(), BuildError> {
     let defaults =
-        [&[if build.recipe.optimised { "-O2" } else { "-O0" }, "-w"], keep_returns(&build.tool.version)]
+        [&[if build.spec.optimised { "-O2" } else { "-O0" }, "-w"], keep_returns(&build.tool.version)]
             .concat();
     let mut command = build.tool.command.clone().with(dialect.split(' ')).with(["-iquote", ".", "-I."]);
-    for folder in [Some("compat".into()), os::for_any_program(&real(folder_of(&build.recipe.file)))]
-        .into_iter()
-        .flatten()
+    for folder in
+        [Some("compat".into()), os::for_any_program(&real(folder_of(&build.spec.file)))].into_iter().flatten()
     {
         command = command.with(["-idirafter".into(), folder]);
     }
@@ -131,7 +130,7 @@ fn compile(build: &Build, dialect: &str, is_static: bool) -> Result<(), BuildErr
         command = command.with(["-D__int64=long long", "-pthread"]);
     }
     let stack =
-        build.recipe.stack.map(|bytes| OsString::from(format!("-Wl,--stack,{}", linkable(build, bytes))));
+        build.spec.stack.map(|bytes| OsString::from(format!("-Wl,--stack,{}", linkable(build, bytes))));
     build.compile(command.with(stack))
 }
 

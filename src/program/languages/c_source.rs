@@ -1,4 +1,4 @@
-//! C and C++: what a source includes and opens, and what needs mending in it.
+//! C and C++: what a source includes and opens, and what needs patching in it.
 
 use crate::os;
 use crate::program::source::tokens::{Kind, Token, arguments, before, calls, follows, rest_of_line};
@@ -17,7 +17,7 @@ pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
     directives.map(included).collect()
 }
 
-pub fn mend(tokens: &[Token], text: &[u8]) -> Vec<Edit> {
+pub fn patch(tokens: &[Token], text: &[u8]) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut directive_line = None;
     for (index, token) in tokens.iter().enumerate() {

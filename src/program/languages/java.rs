@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Language, Runnable};
-use crate::config::paths::real;
-use crate::os::{CommandLine, Limits};
+use crate::base::paths::real;
+use crate::base::resources::Limits;
+use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::{C_LIKE, Kind, Syntax, Token, before, calls, follows};
 use crate::program::source::{Mode, Open, SourceFile, Use};
@@ -87,14 +88,15 @@ impl Language for Java {
         let is_utf8 = build.sources.files.iter().all(|file| str::from_utf8(&file.text).is_ok());
         let javac =
             build.tool.command.clone().with(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-d", "."]);
-        let javac = javac.with(["-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
+        let javac =
+            javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
         build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main()]))?;
 
         let tokens = &build.sources.files[0].tokens[..];
         let main = (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]));
         let class = outer_classes(tokens).take_while(|&index| Some(index) < main).last();
         let class =
-            class.ok_or_else(|| BuildError::Rejected("it has no class with a method `main`".into()))?;
+            class.ok_or_else(|| BuildError::Aborted("it has no class with a method `main`".into()))?;
         let package = tokens.iter().take_while(|token| !token.is(";")).skip(1).map(|token| &token.text[..]);
         let package =
             if follows(tokens, 0, &["package"]) { package.collect::<String>() + "." } else { String::new() };

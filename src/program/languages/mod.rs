@@ -15,7 +15,8 @@ use super::build::{Build, BuildError};
 use super::source::tokens::{Syntax, Token};
 use super::source::{Edit, Open, SourceFile, Use};
 use super::tool::Tool;
-use crate::os::{CommandLine, Limits};
+use crate::base::resources::Limits;
+use crate::os::CommandLine;
 
 static LANGUAGES: &[&dyn Language] =
     &[&c::CPP, &c::C, &pascal::Pascal, &python::Python, &java::Java, &rust::Rust];
@@ -37,7 +38,7 @@ pub trait Language: Sync {
     fn uses(&self, file: &SourceFile) -> Vec<Use>;
 
     /// What to change in the copy, so that it means here what it meant to its author's compiler.
-    fn mend(&self, _tokens: &[Token], _text: &[u8]) -> Vec<Edit> {
+    fn patch(&self, _tokens: &[Token], _text: &[u8]) -> Vec<Edit> {
         Vec::new()
     }
 

@@ -83,10 +83,10 @@ impl Language for Pascal {
         if build.sources.files.iter().all(|file| file.name != "crt.pas") {
             build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
         }
-        let optimisation = if build.recipe.optimised { "-O2" } else { "-O-" };
+        let optimisation = if build.spec.optimised { "-O2" } else { "-O-" };
         let command =
             build.tool.command.clone().with(["-l-", "-v0e"]).with(build.flags(&[optimisation, "-XS", "-Sg"]));
-        let stack = build.recipe.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
+        let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
         build.compile(command.with(stack).with([&format!("-o{}", build.executable_name()), build.main()]))?;
         Ok(build.executable())
     }

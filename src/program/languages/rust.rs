@@ -66,7 +66,7 @@ impl Language for Rust {
     }
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
-        let optimisation = if build.recipe.optimised { "-Copt-level=2" } else { "-Copt-level=0" };
+        let optimisation = if build.spec.optimised { "-Copt-level=2" } else { "-Copt-level=0" };
         let mut flags = build.flags(&[optimisation, "-Awarnings"]);
         if flags.iter().all(|flag| !flag.as_encoded_bytes().starts_with(b"--edition")) {
             flags.push("--edition=2021".into());
@@ -80,7 +80,7 @@ impl Language for Rust {
                 .output()
                 .is_ok_and(|output| output.stdout.windows(4).any(|word| word == b"msvc"))
         };
-        let stack = build.recipe.stack.map(|bytes| {
+        let stack = build.spec.stack.map(|bytes| {
             format!(
                 "-Clink-arg={}{}",
                 if is_msvc() { "/STACK:" } else { "-Wl,--stack," },

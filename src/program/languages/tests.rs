@@ -1,13 +1,14 @@
 //! The file names that are worked out from sources.
 
-use crate::program::{Program, Recipe};
+use crate::program::{BuildSpec, Program};
 
 /// The inputs, with `?` for one that is unknown.
 fn inputs(extension: &str, source: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(format!("a.{extension}"));
     std::fs::write(&file, source).unwrap();
-    let names = Program::load(Recipe { file, flags: None, optimised: true, stack: None }).unwrap().file_names;
+    let names =
+        Program::load(BuildSpec { file, flags: None, optimised: true, stack: None }).unwrap().file_names;
     let unknown = names.has_unknown_input.then(|| "?".to_owned());
     names.inputs.into_iter().chain(unknown).collect::<Vec<_>>().join(" ")
 }

@@ -6,9 +6,9 @@ use std::path::{Component, Path};
 
 use super::Sources;
 use super::tokens::Token;
-use super::values::Evaluator;
+use super::values::StringEvaluator;
+use crate::base::names::folded;
 use crate::program::languages::Language;
-use crate::text::names::folded;
 
 /// A place where a source opens a file.
 pub struct Open<'a> {
@@ -57,7 +57,7 @@ impl FileNames {
             );
         }
         let mut names = Self::default();
-        let evaluator = Evaluator::new(&tokens, language.syntax());
+        let evaluator = StringEvaluator::new(&tokens, language.syntax());
         for Open { name, mode } in language.opens(&tokens) {
             match (evaluator.evaluate(name).filter(|_| !name.is_empty()), mode) {
                 (Some(values), _) => names.add(values, mode),

@@ -1,6 +1,6 @@
 //! A program's source with the local files that it uses, as they are to be compiled.
 //!
-//! The compiler sees a copy, so the user's folder gets no litter, and the copy can mend what only
+//! The compiler sees a copy, so the user's folder gets no litter, and the copy can patch what only
 //! works on Windows: UTF-16, a name in the wrong case, a path that the compiler cannot take.
 
 mod file_names;
@@ -14,10 +14,12 @@ use std::path::{Path, PathBuf};
 pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
 
 use self::tokens::{Kind, Token, calls, tokenize};
-use super::Recipe;
+use super::BuildSpec;
 use super::languages::Language;
-use crate::config::paths::{self, folder_of};
-use crate::text::names::{printable, unicode};
+use crate::base::hash_of;
+use crate::base::names::unicode;
+use crate::base::paths::{self, folder_of};
+use crate::base::wording::printable;
 use crate::{os, text};
 
 const LARGEST: u64 = 64 << 20;
@@ -55,17 +57,17 @@ pub enum Use {
 pub type Edit = (Range<usize>, Vec<u8>);
 
 impl Sources {
-    pub fn read(language: &dyn Language, recipe: &Recipe) -> io::Result<Self> {
-        let mut main = SourceFile::read(language, recipe.file.clone(), String::new())?;
-        let stem = recipe.file.file_stem().map(unicode).filter(|stem| is_identifier(stem));
+    pub fn read(language: &dyn Language, spec: &BuildSpec) -> io::Result<Self> {
+        let mut main = SourceFile::read(language, spec.file.clone(), String::new())?;
+        let stem = spec.file.file_stem().map(unicode).filter(|stem| is_identifier(stem));
         main.name = language.main_name(stem.as_deref().unwrap_or("solution"), &main.tokens);
         let mut sources = Self { files: vec![main], complete: true };
-        let flags = recipe.flags.iter().flatten().filter_map(|flag| flag.to_str());
+        let flags = spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         let searched: Vec<_> =
             flags.map(|flag| Path::new(flag.trim_start_matches("-I"))).filter(|path| path.is_dir()).collect();
         let mut next = 0;
         while let Some(file) = sources.files.get(next) {
-            let mut edits = language.mend(&file.tokens, &file.text);
+            let mut edits = language.patch(&file.tokens, &file.text);
             for used in language.uses(file) {
                 edits.extend(sources.add(language, used, next, &searched)?);
             }
@@ -113,7 +115,7 @@ impl Sources {
 
     pub fn fingerprint(&self) -> Option<u128> {
         let contents: Vec<_> = self.files.iter().map(|file| (&file.name, &file.text)).collect();
-        self.complete.then(|| text::hash_of(contents))
+        self.complete.then(|| hash_of(contents))
     }
 
     pub fn reads_arguments(&self) -> bool {

@@ -22,13 +22,13 @@ const TRANSPARENT: [&str; 27] = [
 /// These may change their first argument.
 const CHANGERS: [&str; 8] = ["scanf", "gets", "fgets", "strncpy", "strncat", "read", "readln", "delete"];
 
-pub struct Evaluator<'a> {
+pub struct StringEvaluator<'a> {
     tokens: &'a [Token],
     syntax: &'a Syntax,
     lookups: Cell<usize>,
 }
 
-impl<'a> Evaluator<'a> {
+impl<'a> StringEvaluator<'a> {
     pub fn new(tokens: &'a [Token], syntax: &'a Syntax) -> Self {
         Self { tokens, syntax, lookups: Cell::new(0) }
     }

@@ -3,13 +3,15 @@
 mod plot;
 
 use std::ffi::OsStr;
+use std::io;
+use std::path::PathBuf;
 
 use super::scores::{self, Column};
-use super::terminal::duration;
-use super::{Record, Summary, by_problem, pictures};
-use crate::outcome::Outcome;
+use super::{Reporter, pictures};
+use crate::base::wording::{counted, duration, printable};
+use crate::model::{Conclusion, Event, EventSink, Outcome, Summary, TestResult, by_problem};
+use crate::store;
 use crate::text::Readable;
-use crate::text::names::{counted, printable};
 
 /// Beyond these the page would be slow to open. Every test is still in a table.
 const MOST_FAILURES: usize = 200;
@@ -18,36 +20,53 @@ const SMALL_INPUT: u64 = 2000;
 /// A longer table starts folded.
 const SHORT_TABLE: usize = 100;
 
+pub struct Page(pub PathBuf);
+
+impl Reporter for Page {
+    fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
+        let Event::Finished(summary) = event else { return Ok(()) };
+        store::write_whole(&self.0, page(summary).as_bytes())
+    }
+}
+
 /// The only way by which a name or a program's output gets into the page.
 fn text(raw: impl AsRef<OsStr>) -> String {
     quick_xml::escape::escape(printable(raw)).into_owned()
 }
 
-pub fn page(command: &str, summary: &Summary) -> String {
-    let title =
-        format!("inp2out {command}: {}, {} failed", counted(summary.records.len(), "test"), summary.failed());
+fn page(summary: &Summary) -> String {
+    let (command, columns) = match &summary.conclusion {
+        Conclusion::Judge { scores } => ("judge", scores::columns(scores, &summary.results)),
+        Conclusion::Check => ("check", Vec::new()),
+        _ => ("run", Vec::new()),
+    };
+    let title = format!("inp2out {command}: {}, {} failed", counted(summary.total, "test"), summary.failed);
     let not_run = if summary.not_run > 0 {
         format!(" {} did not run.", counted(summary.not_run, "test"))
     } else {
         String::new()
     };
-    let problems: String =
-        by_problem(summary.records).map(|(set, records)| problem(&set.problem.name, records)).collect();
+    let problems: String = by_problem(&summary.results)
+        .enumerate()
+        .map(|(index, (problem, results))| {
+            section(&problem.name, results, columns.get(index).map_or(&[], Vec::as_slice))
+        })
+        .collect();
     format!(
         "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'><meta name='viewport' content='width=device-width'>\n\
          <meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
          <title>{title}</title><style>\n{}</style></head><body>\n<h1>{title}</h1><p>Took {}.{not_run}</p>\n{}{problems}</body></html>\n",
         include_str!("style.css"),
         duration(summary.wall),
-        failures(summary.records),
+        failures(&summary.results),
     )
 }
 
-fn status(outcome: &Outcome) -> String {
+fn verdict(outcome: &Outcome) -> String {
     format!(
         "<span class='{}'>{}</span>",
-        if outcome.status.is_failure() { "bad" } else { "good" },
-        outcome.status
+        if outcome.verdict.is_failure() { "bad" } else { "good" },
+        outcome.verdict
     )
 }
 
@@ -55,22 +74,22 @@ fn message(outcome: &Outcome) -> Vec<String> {
     outcome.message.iter().flat_map(|message| message.lines()).map(text).collect()
 }
 
-fn failures(records: &[Record]) -> String {
-    let failed: Vec<_> = records.iter().filter(|record| record.outcome.status.is_failure()).collect();
+fn failures(results: &[TestResult]) -> String {
+    let failed: Vec<_> = results.iter().filter(|result| result.outcome.verdict.is_failure()).collect();
     let mut html = if failed.is_empty() { String::new() } else { "<h2>Failures</h2>\n".to_owned() };
-    for (index, record) in failed.iter().take(MOST_FAILURES).enumerate() {
-        let Record { subject, outcome } = record;
-        let program = subject
-            .entry
-            .map(|entry| format!(" <small>by</small> {}", text(&entry.name)))
+    for (index, result) in failed.iter().take(MOST_FAILURES).enumerate() {
+        let outcome = &result.outcome;
+        let program = result
+            .submission()
+            .map(|submission| format!(" <small>by</small> {}", text(submission.name())))
             .unwrap_or_default();
         html += &format!(
             "<h3>{} {}{program}</h3><pre>{}</pre>\n",
-            status(outcome),
-            text(&subject.test.input),
+            verdict(outcome),
+            text(&result.test().input),
             message(outcome).join("\n")
         );
-        html.extend((index < MOST_PICTURES).then(|| figure(record)).flatten());
+        html.extend((index < MOST_PICTURES).then(|| figure(result)).flatten());
     }
     if failed.len() > MOST_FAILURES {
         html += &format!("<p>The other {} are in the tables below.</p>\n", failed.len() - MOST_FAILURES);
@@ -78,36 +97,32 @@ fn failures(records: &[Record]) -> String {
     html
 }
 
-fn figure(Record { subject, .. }: &Record) -> Option<String> {
-    let kind = subject
-        .set
-        .problem
-        .keys
-        .kind
-        .filter(|_| subject.test.size.is_some_and(|size| size <= SMALL_INPUT))?;
-    let drawn = kind.pictures(subject.test.reader().ok()?).ok()?;
+fn figure(result: &TestResult) -> Option<String> {
+    let kind =
+        result.problem.builtin.filter(|_| result.test().size.is_some_and(|size| size <= SMALL_INPUT))?;
+    let drawn = kind.pictures(result.test().reader().ok()?).ok()?;
     let svg = pictures::svg(&drawn[..drawn.len().min(4)]).replace(" xmlns='http://www.w3.org/2000/svg'", "");
-    Some(format!("<figure>{svg}<figcaption>{}</figcaption></figure>\n", text(&subject.test.below)))
+    Some(format!("<figure>{svg}<figcaption>{}</figcaption></figure>\n", text(&result.test().relative)))
 }
 
-fn problem(name: &str, records: &[Record]) -> String {
-    let columns = scores::columns(records);
+fn section(name: &str, results: &[TestResult], columns: &[Column]) -> String {
     let mut html = format!("<h2>{}</h2>\n", text(name));
     if columns.is_empty() {
-        let row = |Record { subject, outcome }: &Record| {
+        let row = |result: &TestResult| {
+            let outcome = &result.outcome;
             let time = if outcome.cached { "cached".into() } else { duration(outcome.wall) };
             let note = message(outcome).into_iter().next().unwrap_or_default();
-            [text(&subject.test.below), status(outcome), time, scores::cost(outcome), note].to_vec()
+            [text(&result.test().relative), verdict(outcome), time, scores::cost(outcome), note].to_vec()
         };
         let headings = ["Test", "Status", "Wall time", "CPU, memory", ""].map(String::from);
-        html += &(plot::times(records) + &table(&headings, records.iter().map(row).collect()));
+        html += &(plot::times(results) + &table(&headings, results.iter().map(row).collect()));
     } else {
-        html += &judged(&columns);
+        html += &judged(columns);
     }
     html.extend(
         columns
             .first()
-            .map_or(records, |column| column.records)
+            .map_or(results, |column| column.results)
             .iter()
             .filter_map(figure)
             .take(MOST_PICTURES),
@@ -117,27 +132,29 @@ fn problem(name: &str, records: &[Record]) -> String {
 
 fn judged(columns: &[Column]) -> String {
     let standing = |column: &Column| {
-        let (class, answer) = if column.is_as_expected() { ("good", "yes") } else { ("bad", "no") };
+        let (class, answer) = if column.score.is_as_expected { ("good", "yes") } else { ("bad", "no") };
         vec![
-            text(&column.entry.name),
-            column.score(),
-            format!("{}: <span class='{class}'>{answer}</span>", column.entry.expected),
+            text(column.submission.name()),
+            column.points(),
+            format!("{}: <span class='{class}'>{answer}</span>", column.submission.expected),
         ]
     };
     let standings =
         table(&["Program", "Score", "As expected"].map(String::from), columns.iter().map(standing).collect());
-    let headings: Vec<_> =
-        ["Test".into()].into_iter().chain(columns.iter().map(|column| text(&column.entry.name))).collect();
-    let cell = |outcome: &Outcome| format!("{} <small>{}</small>", status(outcome), scores::cost(outcome));
+    let headings: Vec<_> = ["Test".into()]
+        .into_iter()
+        .chain(columns.iter().map(|column| text(column.submission.name())))
+        .collect();
+    let cell = |outcome: &Outcome| format!("{} <small>{}</small>", verdict(outcome), scores::cost(outcome));
     let rows = scores::rows(columns).into_iter().map(|(test, outcomes)| {
-        [text(&test.below)]
+        [text(&test.relative)]
             .into_iter()
             .chain(outcomes.into_iter().map(|outcome| outcome.map(cell).unwrap_or_default()))
             .collect()
     });
     let plots = columns
         .iter()
-        .map(|column| format!("<h3>{}</h3>{}", text(&column.entry.name), plot::times(column.records)));
+        .map(|column| format!("<h3>{}</h3>{}", text(column.submission.name()), plot::times(column.results)));
     standings + &table(&headings, rows.collect()) + &plots.collect::<String>()
 }
 

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::report::Record;
-use crate::report::terminal::duration;
+use crate::base::wording::duration;
+use crate::model::TestResult;
 
 const LEFT: f64 = 70.0;
 const WIDTH: f64 = 820.0;
@@ -11,32 +11,32 @@ const TOP: f64 = 14.0;
 const HEIGHT: f64 = 140.0;
 
 /// A bar per test, on a logarithmic scale. All bars of a colour are one path, however many there are.
-pub fn times(records: &[Record]) -> String {
-    let time = |record: &Record| record.outcome.usage.map_or(record.outcome.wall, |usage| usage.cpu);
-    let limit = |record: &Record| record.subject.set.time_limit(Some(record.subject.test));
+pub fn times(results: &[TestResult]) -> String {
+    let time = |result: &TestResult| result.outcome.usage.map_or(result.outcome.wall, |usage| usage.cpu);
+    let limit = |result: &TestResult| result.test().time_limit;
     let floor = Duration::from_micros(10);
     let ceiling =
-        records.iter().map(|record| time(record).max(limit(record))).max().unwrap_or(floor).max(10 * floor);
+        results.iter().map(|result| time(result).max(limit(result))).max().unwrap_or(floor).max(10 * floor);
     let level = |time: Duration| {
         TOP + HEIGHT
             * (1.0 - time.max(floor).div_duration_f64(floor).ln() / ceiling.div_duration_f64(floor).ln())
     };
-    let pitch = WIDTH / records.len() as f64;
+    let pitch = WIDTH / results.len() as f64;
     let [mut good, mut bad, mut limits] = [const { String::new() }; 3];
-    for (index, record) in records.iter().enumerate() {
+    for (index, result) in results.iter().enumerate() {
         let (left, bottom) = (LEFT + pitch * index as f64, TOP + HEIGHT);
-        let bars = if record.outcome.status.is_failure() || time(record) > limit(record) {
+        let bars = if result.outcome.verdict.is_failure() || time(result) > limit(result) {
             &mut bad
         } else {
             &mut good
         };
-        *bars += &format!("M{:.1} {bottom}V{:.1}", left + pitch / 2.0, level(time(record)).min(bottom - 2.0));
-        if index == 0 || limit(record) != limit(&records[index - 1]) {
+        *bars += &format!("M{:.1} {bottom}V{:.1}", left + pitch / 2.0, level(time(result)).min(bottom - 2.0));
+        if index == 0 || limit(result) != limit(&results[index - 1]) {
             limits += &format!(
                 "{}{left:.1}{}{:.1}",
                 if index == 0 { "M" } else { "H" },
                 if index == 0 { " " } else { "V" },
-                level(limit(record))
+                level(limit(result))
             );
         }
     }
@@ -53,7 +53,7 @@ pub fn times(records: &[Record]) -> String {
         .collect();
     let (thickness, right) = ((pitch * 0.8).clamp(1.0, 28.0), LEFT + WIDTH);
     let (last_limit, label_level) =
-        records.last().map(|last| (duration(limit(last)), level(limit(last)) - 4.0)).unwrap_or_default();
+        results.last().map(|last| (duration(limit(last)), level(limit(last)) - 4.0)).unwrap_or_default();
     format!(
         "<svg class='plot' viewBox='0 0 900 164' role='img' aria-label='The time of each test'>{ticks}\
          <path class='good' d='{good}' stroke-width='{thickness:.1}'/><path class='bad' d='{bad}' stroke-width='{thickness:.1}'/>\

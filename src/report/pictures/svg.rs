@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use quick_xml::escape::escape;
 
-use crate::problems::{Picture, Point, Tile};
+use crate::builtin::{Picture, Point, Tile};
 
 /// A larger grid is a bitmap, since a browser would labour over millions of shapes.
 const MOST_SHAPES: usize = 80;

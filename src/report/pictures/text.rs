@@ -2,8 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::problems::{Picture, Tile};
-use crate::report::terminal::{BAD, FAINT, GOOD, NOTABLE};
+use crate::builtin::{Picture, Tile};
+use crate::report::style::{BAD, FAINT, GOOD, NOTABLE};
 
 /// A larger grid is scaled down.
 const MOST_CELLS: usize = 60;

@@ -1,0 +1,57 @@
+//! Paths as people write them, which is often for Windows.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::names::folded;
+
+/// Finds `path` under `base` as Windows would: `\` separates too, and letter case does not count.
+pub fn find(base: &Path, path: &Path) -> PathBuf {
+    let exact = tidy(&base.join(path));
+    let Some(text) = path.to_str().filter(|_| exact.symlink_metadata().is_err()) else { return exact };
+    let mut found = base.to_owned();
+    for part in Path::new(&text.replace('\\', "/")).components() {
+        let twin = || {
+            let entries = tidy(&found).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+            entries.filter(|name| folded(name) == folded(part)).min()
+        };
+        match (!found.join(part).exists()).then(twin).flatten() {
+            Some(name) => found.push(name),
+            None => found.push(part),
+        }
+    }
+    tidy(&found)
+}
+
+/// Without needless dots and slashes, and never empty.
+pub fn tidy(path: &Path) -> PathBuf {
+    let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
+}
+
+/// Like `Path::join`, but with no `./` in front and no spare capacity, since every test keeps three paths.
+pub fn join(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
+    let (folder, relative) =
+        (if folder.as_os_str() == "." { Path::new("") } else { folder }, relative.as_ref());
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + relative.as_os_str().len());
+    path.extend([folder, relative]);
+    path
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where `path` really is, or will be once it is made. It has no `\\?\` in front, which compilers refuse.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| real_entry(path))
+}
+
+/// Where the name `path` really is: a link at the end is not followed.
+pub fn real_entry(path: &Path) -> PathBuf {
+    match path.components().next_back() {
+        Some(Component::Normal(name)) => real(folder_of(path)).join(name),
+        Some(Component::ParentDir) => folder_of(&real(folder_of(path))).to_owned(),
+        _ => dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
+    }
+}

@@ -1,0 +1,199 @@
+//! `bishop`: a path between two squares of an empty chessboard, for each of T cases.
+//!
+//! There are only 4,096 questions, so every answer is worked out at compile time. Cases stream
+//! through in constant memory.
+
+mod draw;
+mod generate;
+mod paths;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+use std::fmt;
+use std::io::Write;
+use std::ops::RangeInclusive;
+
+use super::{BuiltinGenerator, BuiltinProblem, Candidates, CppSource, Picture, is_numbers};
+use crate::text::{Error, LineFormat, Scanner, Words};
+
+const ENGINE_CASES: RangeInclusive<u32> = 0..=100_000_000;
+const CONTEST_CASES: RangeInclusive<u32> = 1..=*ENGINE_CASES.end();
+/// Cases handled at a time. A shorter input is read to its end before anything is written.
+const BATCH: usize = 4096;
+
+pub struct Bishop;
+
+impl BuiltinProblem for Bishop {
+    fn name(&self) -> &'static str {
+        "bishop"
+    }
+
+    fn resembles(&self, header: &str, second_line: &str) -> bool {
+        let squares = second_line.to_ascii_uppercase().replace([' ', '\t'], "");
+        is_numbers(header, 1)
+            && matches!(squares.as_bytes(), [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H', b'1'..=b'8'])
+    }
+
+    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
+        let mut lines = Vec::new();
+        parse(input, ENGINE_CASES, |cases| {
+            lines.resize(cases.len() * paths::LINE, 0);
+            let mut end = 0;
+            for &case in cases {
+                let (text, length) = paths::answer(case);
+                lines[end..end + paths::LINE].copy_from_slice(text);
+                end += length;
+            }
+            Ok(answer.write_all(&lines[..end])?)
+        })
+    }
+
+    fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
+        parse(input, CONTEST_CASES, |_| Ok(()))
+    }
+
+    fn generator(&self) -> &'static BuiltinGenerator {
+        &generate::GENERATOR
+    }
+
+    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a> {
+        generate::simpler(input)
+    }
+
+    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
+        let (mut first, mut count) = (Vec::new(), 0);
+        parse(input, ENGINE_CASES, |cases| {
+            first.extend(cases.iter().take(draw::MOST_CASES - first.len()));
+            count += cases.len();
+            Ok(())
+        })?;
+        Ok(first.iter().zip(1..).map(|(&case, number)| draw::picture(case, number, count)).collect())
+    }
+
+    fn cpp_source(&self) -> CppSource {
+        CppSource { text: include_str!("problem.cpp"), has_many_answers: true }
+    }
+
+    fn line_format(&self) -> LineFormat {
+        LineFormat { letters: b"ABCDEFGH", is_spaced: true }
+    }
+
+    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error> {
+        let (mut fault, mut number) = (None, 0);
+        parse(input, ENGINE_CASES, |cases| {
+            for &case in cases {
+                number += 1;
+                if fault.is_none() {
+                    let missing = || Some(format!("the answer ends before case {number}"));
+                    fault = answer.take_line()?.map_or_else(missing, |line| verify::fault(case, &line));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(if fault.is_some() { fault } else { answer.surplus_after("the last case")? })
+    }
+}
+
+/// Both counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Square {
+    file: u8,
+    rank: u8,
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} {}", char::from(b'A' + self.file), self.rank + 1)
+    }
+}
+
+/// Two squares, in twelve bits.
+#[derive(Clone, Copy, Default)]
+struct Query(u16);
+
+impl Query {
+    const COUNT: usize = 1 << 12;
+
+    const fn new(from: Square, to: Square) -> Self {
+        Self(from.file as u16 | (from.rank as u16) << 3 | (to.file as u16) << 6 | (to.rank as u16) << 9)
+    }
+
+    const fn squares(self) -> (Square, Square) {
+        const fn square(bits: u16) -> Square {
+            Square { file: (bits & 7) as u8, rank: (bits >> 3 & 7) as u8 }
+        }
+        (square(self.0), square(self.0 >> 6))
+    }
+}
+
+/// Hands the cases to `each`, a batch at a time.
+fn parse(
+    input: &mut Scanner,
+    count: RangeInclusive<u32>,
+    mut each: impl FnMut(&[Query]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let count = input.first_number("the number of cases T", count)? as usize;
+    input.end_line("T")?;
+    let mut batch = vec![Query::default(); count.min(BATCH)];
+    let mut done = 0;
+    loop {
+        let batch = &mut batch[..BATCH.min(count - done)];
+        let mut filled = 0;
+        while filled < batch.len() {
+            if !input.seek_text()? {
+                return Err(input.expected(&format!("case {} of {count}", done + filled + 1)));
+            }
+            filled += match read_clean_cases(input, &mut batch[filled..])? {
+                0 => {
+                    batch[filled] = Query::new(read_square(input)?, read_square(input)?);
+                    input.end_line("the second square")?;
+                    1
+                }
+                clean => clean,
+            };
+        }
+        done += filled;
+        if done == count {
+            input.end_file(&format!("case {count}, the last that T announces"))?;
+            return each(batch);
+        }
+        each(batch)?;
+    }
+}
+
+fn read_square(input: &mut Scanner) -> Result<Square, Error> {
+    let file = input.letter("a file", b'A'..=b'H')?;
+    let rank = input.number("a rank", 1..=8)? as u8 - 1;
+    Ok(Square { file, rank })
+}
+
+/// Reads the buffered lines that look exactly like `F 1 E 8` into `cases`, and returns how many.
+fn read_clean_cases(input: &mut Scanner, cases: &mut [Query]) -> Result<usize, Error> {
+    let bytes = input.upcoming(9)?;
+    let (count, length) = match bytes.get(7) {
+        Some(b'\r') => (clean_lines::<9>(bytes, *b"A 1 A 1\r", cases), 9),
+        _ => (clean_lines::<8>(bytes, *b"A 1 A 1\n", cases), 8),
+    };
+    if count > 0 {
+        input.pass_lines(count, count * length);
+    }
+    Ok(count)
+}
+
+/// A line is one 64-bit word. Less the `lowest` line, a clean one has only four 3-bit fields left.
+fn clean_lines<const LENGTH: usize>(bytes: &[u8], lowest: [u8; 8], cases: &mut [Query]) -> usize {
+    const FIELDS: u64 = 0x0007_0007_0007_0007;
+    const GATHER_FIELDS: u64 = 1 << 48 | 1 << 35 | 1 << 22 | 1 << 9;
+    let mut count = 0;
+    for (line, case) in bytes.as_chunks::<LENGTH>().0.iter().zip(cases) {
+        let word = u64::from_le_bytes(*line.first_chunk().unwrap_or(&[0; 8]));
+        let fields = word.wrapping_sub(u64::from_le_bytes(lowest));
+        if fields & !FIELDS != 0 || line[LENGTH - 1] != b'\n' {
+            break;
+        }
+        *case = Query((fields.wrapping_mul(GATHER_FIELDS) >> 48) as u16);
+        count += 1;
+    }
+    count
+}

@@ -1,0 +1,187 @@
+//! The built-in problem types. Nothing here touches files, threads or processes.
+
+mod bishop;
+mod bit_grid;
+mod checkers;
+mod generator;
+mod picture;
+mod random;
+mod robot;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::str::FromStr;
+
+pub use generator::GeneratorArgs;
+pub use picture::{Picture, Point, Tile};
+pub use random::Random;
+
+use self::generator::BuiltinGenerator;
+use self::rows::Candidates;
+use crate::base::wording::{printable, suggestion};
+use crate::text::{Error, LineFormat, Scanner, Words};
+
+const TYPES: &[&dyn BuiltinProblem] = &[&checkers::Checkers, &bishop::Bishop, &robot::Robot];
+
+/// The bytes that tell one type's input from another's.
+const HEAD: usize = 96;
+
+/// What a problem type provides.
+trait BuiltinProblem: Sync {
+    fn name(&self) -> &'static str;
+
+    /// Tells whether a file that starts with these two lines, trimmed, looks like one of ours.
+    fn resembles(&self, header: &str, second_line: &str) -> bool;
+
+    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error>;
+
+    /// Holds an input to the contest's limits, which are tighter than the solver's.
+    fn validate(&self, input: &mut Scanner) -> Result<(), Error>;
+
+    fn line_format(&self) -> LineFormat;
+
+    /// Why `answer` is wrong, if it is.
+    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error>;
+
+    fn generator(&self) -> &'static BuiltinGenerator;
+
+    /// For shrinking an input on which a program fails.
+    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a>;
+
+    /// The input with its answer.
+    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error>;
+
+    fn cpp_source(&self) -> CppSource;
+}
+
+/// The type in C++, for a judge that cannot call this program.
+pub struct CppSource {
+    /// Defines `is_legal` and `solve`, in the terms of `formats/cpp/text.cpp`.
+    pub text: &'static str,
+    /// If so, the text also defines `fault`.
+    pub has_many_answers: bool,
+}
+
+/// A built-in problem type: `checkers`, `bishop` or `robot`. Get one by parsing its name.
+#[derive(Clone, Copy)]
+pub struct ProblemType(&'static dyn BuiltinProblem);
+
+/// A name that is not a built-in problem type.
+#[derive(Debug, thiserror::Error)]
+#[error("unknown type `{}`; {}", printable(.0), suggestion(.0, &ProblemType::names()))]
+pub struct UnknownType(String);
+
+impl ProblemType {
+    /// Reads one input and writes its answer. Neither side needs buffering.
+    ///
+    /// # Errors
+    /// The input is invalid, or reading or writing failed. Discard what was written by then: a long
+    /// answer is streamed while its input is still being read.
+    pub fn solve(self, input: impl Read, mut answer: impl Write) -> Result<(), Error> {
+        self.read(input, |input| self.0.solve(input, &mut answer))?;
+        Ok(answer.flush()?)
+    }
+
+    pub(crate) fn validate(self, input: impl Read) -> Result<(), Error> {
+        self.read(input, |input| self.0.validate(input))
+    }
+
+    pub(crate) fn line_format(self) -> LineFormat {
+        self.0.line_format()
+    }
+
+    /// Why `answer` is wrong, if it is. An error is about the input.
+    pub(crate) fn verify(self, input: impl Read, answer: impl Read) -> Result<Option<String>, Error> {
+        self.read(input, |input| self.0.verify(input, &mut Words::new(answer)?))
+    }
+
+    pub(crate) fn generator(self) -> &'static BuiltinGenerator {
+        self.0.generator()
+    }
+
+    pub(crate) fn simpler(self, input: &[u8]) -> Candidates<'_> {
+        self.0.simpler(input)
+    }
+
+    pub(crate) fn pictures(self, input: impl Read) -> Result<Vec<Picture>, Error> {
+        self.read(input, |input| self.0.pictures(input))
+    }
+
+    pub(crate) fn cpp_source(self) -> CppSource {
+        self.0.cpp_source()
+    }
+
+    /// The type that an input starts like.
+    pub(crate) fn guess(input: impl Read) -> Option<Self> {
+        let mut input = Scanner::new(input).ok()?;
+        let head = input.upcoming(HEAD).ok()?;
+        Self::resembling(&head[..head.len().min(HEAD)])
+    }
+
+    /// Runs `parse`; if it fails on what looks like another type's input, the error says so.
+    fn read<T>(
+        self,
+        input: impl Read,
+        parse: impl FnOnce(&mut Scanner) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut input = Scanner::new(input)?;
+        let head = input.upcoming(1)?;
+        let head = head[..head.len().min(HEAD)].to_vec();
+        parse(&mut input).map_err(|error| match Self::resembling(&head) {
+            Some(other) if other != self => error.hint(format!("this looks like a `{other}` input")),
+            _ => error,
+        })
+    }
+
+    fn resembling(head: &[u8]) -> Option<Self> {
+        let head = String::from_utf8_lossy(head);
+        let mut lines = head.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        let (header, second_line) = (lines.next()?, lines.next()?);
+        Self::all().find(|kind| kind.0.resembles(header, second_line))
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        TYPES.iter().map(|&rules| Self(rules))
+    }
+
+    pub(crate) fn names() -> Vec<&'static str> {
+        TYPES.iter().map(|rules| rules.name()).collect()
+    }
+}
+
+/// Tells whether `line` is exactly `count` numbers.
+fn is_numbers(line: &str, count: usize) -> bool {
+    let words = || line.split_whitespace();
+    words().count() == count && words().all(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+impl FromStr for ProblemType {
+    type Err = UnknownType;
+
+    fn from_str(name: &str) -> Result<Self, UnknownType> {
+        Self::all().find(|kind| kind.0.name() == name).ok_or_else(|| UnknownType(name.to_owned()))
+    }
+}
+
+impl PartialEq for ProblemType {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.name() == other.0.name()
+    }
+}
+
+impl Eq for ProblemType {}
+
+impl fmt::Display for ProblemType {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.0.name())
+    }
+}
+
+impl fmt::Debug for ProblemType {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

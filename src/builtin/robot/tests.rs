@@ -1,0 +1,124 @@
+use fastrand::Rng;
+
+use super::{Block, ENGINE_SIDE, parse, smallest_block};
+use crate::builtin::tests::{grid_text, solve};
+use crate::text::Scanner;
+use crate::text::simd::Simd;
+
+type Maze = Vec<Vec<u8>>;
+
+fn has_route(maze: &Maze) -> bool {
+    let mut maze = maze.clone();
+    let goal = (maze.len() - 1, maze[0].len() - 1);
+    let mut stack = vec![(0usize, 0usize)];
+    while let Some((row, column)) = stack.pop() {
+        let Some(cell @ b'.') = maze.get_mut(row).and_then(|cells| cells.get_mut(column)) else { continue };
+        if (row, column) == goal {
+            return true;
+        }
+        *cell = b'#';
+        stack.extend([
+            (row.wrapping_sub(1), column),
+            (row, column.wrapping_sub(1)),
+            (row + 1, column),
+            (row, column + 1),
+        ]);
+    }
+    false
+}
+
+fn blocks(maze: &Maze, Block { top, left, side }: Block) -> bool {
+    let covers_corner = (top, left) == (0, 0) || (top + side, left + side) == (maze.len(), maze[0].len());
+    if covers_corner || maze[top..top + side].iter().any(|row| row[left..left + side].contains(&b'#')) {
+        return false;
+    }
+    let mut filled = maze.clone();
+    filled[top..top + side].iter_mut().for_each(|row| row[left..left + side].fill(b'#'));
+    !has_route(&filled)
+}
+
+fn brute_force(maze: &Maze) -> Option<usize> {
+    let (height, width) = (maze.len(), maze[0].len());
+    (1..=height.min(width)).find(|&side| {
+        (0..=height - side).any(|top| (0..=width - side).any(|left| blocks(maze, Block { top, left, side })))
+    })
+}
+
+fn text(maze: &Maze) -> Vec<u8> {
+    grid_text(&format!("{} {}", maze[0].len(), maze.len()), maze)
+}
+
+/// The side found by both the vector and the portable path, after seeing that the square blocks.
+fn side(maze: &Maze) -> Option<usize> {
+    let text = text(maze);
+    let [vector, portable] = [Simd::best(), Simd::PORTABLE].map(|simd| {
+        let walls = parse(&mut Scanner::with_simd(&text[..], simd).unwrap(), ENGINE_SIDE).unwrap();
+        let square = smallest_block(walls, simd).unwrap()?;
+        assert!(blocks(maze, square), "{square:?} in\n{}", String::from_utf8_lossy(&text));
+        Some(square.side)
+    });
+    assert_eq!(vector, portable);
+    vector
+}
+
+fn noise(random: &mut Rng, width: usize, height: usize, density: f64) -> Maze {
+    (0..height)
+        .map(|_| (0..width).map(|_| if random.f64() < density { b'#' } else { b'.' }).collect())
+        .collect()
+}
+
+fn assert_matches_brute_force(maze: &Maze) {
+    assert_eq!(side(maze), brute_force(maze), "\n{}", String::from_utf8_lossy(&text(maze)));
+}
+
+#[test]
+fn small_mazes_match_a_brute_force() {
+    let mut random = Rng::with_seed(5);
+    for _ in 0..10_000 {
+        let (width, height, density) = (random.usize(1..=9), random.usize(1..=9), random.f64().powi(2) * 0.5);
+        assert_matches_brute_force(&noise(&mut random, width, height, density));
+    }
+}
+
+#[test]
+fn sides_around_the_vector_widths_match_a_brute_force() {
+    let mut random = Rng::with_seed(6);
+    for long in [15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129].repeat(20) {
+        let (short, density) = (random.usize(2..=7), random.f64().powi(2) * 0.15);
+        assert_matches_brute_force(&noise(&mut random, long, short, density));
+        assert_matches_brute_force(&noise(&mut random, short, long, density));
+    }
+}
+
+/// Two walls that leave one doorway, among pillars that keep the rest of the maze from blocking.
+#[test]
+fn a_doorway_is_found_wherever_it_falls_among_the_tiles() {
+    let mut random = Rng::with_seed(7);
+    for _ in 0..150 {
+        let (width, height, door) = (random.usize(450..600), random.usize(450..600), random.usize(2..200));
+        let (top, column) = (random.usize(1..height - door), random.usize(door + 1..width - door));
+        let mut maze = vec![vec![b'.'; width]; height];
+        for row in (20..height - 20).step_by(20) {
+            for pillar in (20..width - 20).step_by(20).filter(|pillar| pillar.abs_diff(column) > 2) {
+                let by_door = (top..top + door).contains(&row) && (column - door..column).contains(&pillar);
+                maze[row][pillar] = if by_door { b'.' } else { b'#' };
+            }
+        }
+        (0..top).chain(top + door..height).for_each(|row| maze[row][column] = b'#');
+        assert_eq!(side(&maze), Some(door));
+    }
+}
+
+#[test]
+fn a_solid_wall_needs_no_deep_stack() {
+    let mut maze = vec![vec![b'#'; 1500]; 1500];
+    maze[..3].iter_mut().for_each(|row| row.fill(b'.'));
+    maze.iter_mut().for_each(|row| row[1497..].fill(b'.'));
+    assert_eq!(solve("robot", text(&maze)).unwrap(), "3\n");
+}
+
+#[test]
+fn the_longest_row_and_column_are_solved() {
+    assert_eq!(side(&vec![vec![b'.'; 20_000]; 4]), Some(4));
+    assert_eq!(side(&vec![vec![b'.'; 4]; 20_000]), Some(4));
+}

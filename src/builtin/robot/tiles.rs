@@ -1,0 +1,80 @@
+//! Rules out the parts of a maze that no blocking square can reach, in tiles of 64×64 cells.
+//!
+//! A large free square holds whole free tiles, so the tiles bound the side of any square. Only a
+//! tile within that distance of both shores can lie under one that blocks.
+
+use std::ops::Range;
+
+use crate::builtin::bit_grid::BitGrid;
+
+pub const TILE: usize = 64;
+
+/// For each band of `TILE` rows, the words of a row that are worth searching.
+#[inline(always)]
+pub fn spans_to_search(usable: &BitGrid, shores: &[BitGrid; 2]) -> Vec<Range<usize>> {
+    let free = Tiles::counting(usable, u64::MAX, |all, word| all & word);
+    let shores = [&shores[0], &shores[1]].map(|shore| Tiles::counting(shore, 0, |any, word| any | word));
+    // Without (t + 1)² whole tiles a side is under 64(t + 2), and overlaps at most t + 3 tiles.
+    let reach = free.largest_unmarked_square() + 2;
+    let around = |middle: usize| middle.saturating_sub(reach)..middle + reach + 1;
+    let span = |band| {
+        let near_both =
+            |&word: &usize| shores.iter().all(|shore| shore.marked(around(band), around(word)) > 0);
+        let mut words = (0..usable.stride).filter(near_both);
+        words.next().map_or(0..0, |first| first..words.next_back().unwrap_or(first) + 1)
+    };
+    (0..free.bands).map(span).collect()
+}
+
+/// Counts marked tiles in any rectangle, from the counts above and left of each corner.
+struct Tiles {
+    bands: usize,
+    columns: usize,
+    before: Vec<u32>,
+}
+
+impl Tiles {
+    /// Marks the tiles whose words, merged into `plain`, change it.
+    #[inline(always)]
+    fn counting(grid: &BitGrid, plain: u64, merge: impl Fn(u64, u64) -> u64) -> Self {
+        let (bands, columns) = (grid.height.div_ceil(TILE), grid.stride);
+        let mut before = vec![0; (bands + 1) * (columns + 1)];
+        let mut merged = vec![plain; columns];
+        for band in 0..bands {
+            merged.fill(plain);
+            for row in band * TILE..grid.height.min((band + 1) * TILE) {
+                merged.iter_mut().zip(grid.row(row)).for_each(|(all, &word)| *all = merge(*all, word));
+            }
+            let mut in_band = 0;
+            for (column, &all) in merged.iter().enumerate() {
+                in_band += u32::from(all != plain);
+                let above = band * (columns + 1) + column + 1;
+                before[above + columns + 1] = before[above] + in_band;
+            }
+        }
+        Self { bands, columns, before }
+    }
+
+    fn marked(&self, bands: Range<usize>, columns: Range<usize>) -> u32 {
+        let at = |band: usize, column: usize| {
+            self.before[band.min(self.bands) * (self.columns + 1) + column.min(self.columns)]
+        };
+        at(bands.end, columns.end) + at(bands.start, columns.start)
+            - at(bands.start, columns.end)
+            - at(bands.end, columns.start)
+    }
+
+    fn largest_unmarked_square(&self) -> usize {
+        let mut side = 0;
+        for band in 0..self.bands {
+            for column in 0..self.columns {
+                // A square that ends here is at most one larger than the best so far.
+                let fits = side <= band.min(column);
+                if fits && self.marked(band - side..band + 1, column - side..column + 1) == 0 {
+                    side += 1;
+                }
+            }
+        }
+        side
+    }
+}

@@ -1,0 +1,33 @@
+//! Lets the command be left out, or come after flags.
+
+use std::ffi::OsString;
+
+use clap::CommandFactory;
+
+use super::args::Command;
+
+/// Moves the command to the front. It is `run` where none is named.
+pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let starts_with_flag = |first: &OsString| {
+        first.as_encoded_bytes().starts_with(b"-")
+            && !["-h", "--help", "-V", "--version"].contains(&first.to_str().unwrap_or_default())
+    };
+    if arguments.is_empty() || !arguments.get(1).is_none_or(starts_with_flag) {
+        return arguments;
+    }
+    let definition = Command::command();
+    let takes_value = |word: &OsString| {
+        let flags = definition.get_subcommands().flat_map(clap::Command::get_arguments);
+        flags.filter(|flag| flag.get_action().takes_values()).any(|flag| {
+            flag.get_long().is_some_and(|long| *word == *format!("--{long}"))
+                || flag.get_short().is_some_and(|short| *word == *format!("-{short}"))
+        })
+    };
+    let is_command = |&index: &usize| {
+        definition.find_subcommand(&arguments[index]).is_some() && !takes_value(&arguments[index - 1])
+    };
+    let named = (2..arguments.len()).find(is_command);
+    let command = named.map_or_else(|| "run".into(), |index| arguments.remove(index));
+    arguments.insert(1, command);
+    arguments
+}

@@ -1,0 +1,140 @@
+//! The last step of `run`: stores each answer, and remembers that it is up to date.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::pipeline::Case;
+use super::roles::Roles;
+use crate::base::hash_of;
+use crate::base::wording::{counted, duration, printable};
+use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
+use crate::store::{Cache, PendingOutput, Store};
+use crate::text::{self, Readable};
+
+pub struct AnswerWriter<'a> {
+    store: &'a Store,
+    use_cache: bool,
+    /// One for each problem, unless its answers cannot be cached.
+    caches: Vec<Option<Cache>>,
+    /// Counts the answers beside the inputs that differ from the new ones in `out`.
+    disagreeing: AtomicUsize,
+    empty: AtomicUsize,
+}
+
+impl<'a> AnswerWriter<'a> {
+    pub fn new(
+        store: &'a Store,
+        use_cache: bool,
+        problems: &[Arc<Problem>],
+        roles: &[Roles],
+        state: &Path,
+    ) -> Self {
+        let cache = |(problem, roles): (&Arc<Problem>, &Roles)| {
+            let builtin = problem.builtin.map(|kind| kind.to_string());
+            Some(Cache::load(
+                state,
+                problem,
+                store.place,
+                (roles.fingerprint()?, builtin, problem.solution_limits(None)),
+            ))
+        };
+        let caches = problems.iter().zip(roles).map(cache).collect();
+        Self { store, use_cache: use_cache && !store.force, caches, disagreeing: 0.into(), empty: 0.into() }
+    }
+
+    pub fn may_be_up_to_date(&self, problem: usize) -> bool {
+        self.use_cache && self.caches[problem].as_ref().is_some_and(Cache::knows_programs)
+    }
+
+    /// A hash of the test's input and limits, if its answer can be cached.
+    pub fn cache_key(&self, problem: usize, case: Case, test: &Test) -> Result<Option<u128>, Failure> {
+        let input = self.caches[problem].as_ref().map(|_| text::content_hash(test)).transpose()?;
+        Ok(input.map(|input| hash_of((input, case.problem.solution_limits(Some(test))))))
+    }
+
+    pub fn cached(&self, problem: usize, test: &Test, key: Option<u128>) -> Option<Outcome> {
+        self.caches[problem]
+            .as_ref()
+            .zip(key)
+            .filter(|(cache, key)| self.use_cache && cache.is_up_to_date(test, *key))?;
+        let stored = test.answer(self.store.place);
+        self.compare_with_beside(test, stored);
+        Some(Outcome { cached: true, ..Outcome::new(Verdict::Unchanged).about(stored) })
+    }
+
+    pub fn save(
+        &self,
+        problem: usize,
+        case: Case,
+        test: &Test,
+        key: Option<u128>,
+        solved: Outcome,
+        answer: PendingOutput,
+    ) -> Result<Outcome, Failure> {
+        self.compare_with_beside(test, &answer);
+        self.empty.fetch_add((solved.usage.is_some() && answer.is_empty()).into(), Relaxed);
+        let verdict = match self.keeps_stored(case, test, &answer)? {
+            true => Verdict::Unchanged,
+            false => self.store.save(case.problem, test, answer)?,
+        };
+        if let Some((cache, key)) = self.caches[problem].as_ref().zip(key).filter(|_| !self.store.dry_run) {
+            cache.remember(test, key);
+        }
+        Ok(Outcome { verdict, ..solved }.about(test.answer(self.store.place)))
+    }
+
+    /// The user's answer stays if a declared checker takes it, however the new one differs.
+    fn keeps_stored(&self, case: Case, test: &Test, new: &dyn Readable) -> Result<bool, Failure> {
+        if self.store.place == Place::Out || self.store.force || case.problem.checker.declared().is_none() {
+            return Ok(false);
+        }
+        // The store deals with an answer that is missing, unreadable or the same.
+        let same = test.beside.reader().and_then(|old| text::same_but_for_line_ends(old, new.reader()?));
+        Ok(matches!(same, Ok(false))
+            && case.roles.checker.rejection(case.input, &test.beside, new)?.is_none())
+    }
+
+    fn compare_with_beside(&self, test: &Test, new: &dyn Readable) {
+        let same = || text::same_but_for_line_ends(test.beside.reader()?, new.reader()?);
+        if self.store.place == Place::Out && test.beside.exists && !same().unwrap_or(false) {
+            self.disagreeing.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// Saves the caches, and warns of what is suspect but no failure.
+    pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
+        if let Some(error) = self.caches.iter().flatten().filter_map(|cache| cache.save().err()).last() {
+            events
+                .warn(format!("the next run will repeat this one, since the cache cannot be saved: {error}"));
+        }
+        by_problem(results).for_each(|(problem, results)| warn_of_slow_tests(problem, results, events));
+        if let count @ 1.. = self.empty.load(Relaxed) {
+            events.warn(format!("the solution gave an empty answer for {}", counted(count, "test")));
+        }
+        let (count, noun, verb, they) = match self.disagreeing.load(Relaxed) {
+            0 => return,
+            1 => (1, "answer", "disagrees with the new one", "it is"),
+            count => (count, "answers", "disagree with the new ones", "they are"),
+        };
+        events.warn(format!(
+            "{count} {noun} beside the inputs {verb}; `inp2out check` tells whether {they} wrong"
+        ));
+    }
+}
+
+fn warn_of_slow_tests(problem: &Problem, results: &[TestResult], events: &dyn EventSink) {
+    let solved = results.iter().filter(|result| !result.outcome.verdict.is_failure());
+    let times = solved.filter_map(|result| Some((result.outcome.usage?.cpu, result.test())));
+    let slow: Vec<_> = times.filter(|(cpu, test)| *cpu > test.time_limit).collect();
+    if let Some((cpu, test)) = slow.iter().max_by_key(|(cpu, _)| cpu) {
+        events.warn(format!(
+            "{}: the solution passes the time limit of {} s on {}, and takes {} on {}",
+            printable(&problem.name),
+            test.time_limit.as_secs_f64(),
+            counted(slow.len(), "test"),
+            duration(*cpu),
+            printable(&test.input)
+        ));
+    }
+}

@@ -1,0 +1,83 @@
+//! What is suspect in a problem's tests, though none fails for it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::base::names::natural_order;
+use crate::base::wording::{listed, printable};
+use crate::model::{EventSink, Problem, Test};
+use crate::text::{self, Readable};
+
+/// By the name of each problem.
+#[derive(Default)]
+pub struct Lints(Mutex<HashMap<String, ProblemLints>>);
+
+#[derive(Default)]
+struct ProblemLints {
+    inputs_by_content: HashMap<u128, Vec<PathBuf>>,
+    /// The inputs with each fault of format, and the line of each.
+    formats: BTreeMap<&'static str, Vec<(PathBuf, u64)>>,
+}
+
+impl Lints {
+    /// Inputs that a program could not tell apart are duplicates.
+    pub fn note_content(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        let content = text::plain_text_hash(test.reader()?)?;
+        self.lock()
+            .entry(problem.name.clone())
+            .or_default()
+            .inputs_by_content
+            .entry(content)
+            .or_default()
+            .push(test.input.clone());
+        Ok(())
+    }
+
+    pub fn note_format(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        let Some(kind) = problem.builtin else { return Ok(()) };
+        for (fault, line) in text::format_lints(test, kind.line_format())? {
+            self.lock()
+                .entry(problem.name.clone())
+                .or_default()
+                .formats
+                .entry(fault)
+                .or_default()
+                .push((test.input.clone(), line));
+        }
+        Ok(())
+    }
+
+    pub fn warn(&self, problems: &[Arc<Problem>], events: &dyn EventSink) {
+        for problem in problems {
+            let found = self.lock().remove(&problem.name).unwrap_or_default();
+            for lint in problem.folder.lints.iter().cloned().chain(found.messages()) {
+                events.warn(format!("{}: {lint}", printable(&problem.name)));
+            }
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, ProblemLints>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl ProblemLints {
+    fn messages(self) -> Vec<String> {
+        let mut duplicates: Vec<_> =
+            self.inputs_by_content.into_values().filter(|inputs| inputs.len() > 1).collect();
+        duplicates.iter_mut().for_each(|inputs| inputs.sort_by(|a, b| natural_order(a, b)));
+        duplicates.sort_by(|a, b| natural_order(&a[0], &b[0]));
+        let groups = duplicates.iter().map(|inputs| format!("({})", listed(inputs.iter().map(printable))));
+        let mut messages =
+            Vec::from_iter((!duplicates.is_empty()).then(|| format!("duplicate inputs: {}", listed(groups))));
+        for (fault, mut places) in self.formats {
+            places.sort_by(|a, b| natural_order(&a.0, &b.0));
+            let places =
+                listed(places.iter().map(|(input, line)| format!("{} (line {line})", printable(input))));
+            messages.push(format!("a contestant's program may misread an input that has {fault}: {places}"));
+        }
+        messages
+    }
+}

@@ -1,0 +1,236 @@
+//! Carries jobs out.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::answers::AnswerWriter;
+use super::generated::TestWriter;
+use super::lints::Lints;
+use super::roles::{self, Input, Roles};
+use super::{AnswerSource, OrderedResults, OutputSource, Steps, Storage, Validation, pool};
+use crate::model::{EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
+use crate::program::Programs;
+use crate::store::{self, PendingOutput};
+use crate::text::Readable;
+
+pub struct Pipeline<'a> {
+    pub problems: &'a [Arc<Problem>],
+    /// Those of each problem.
+    pub roles: Vec<Roles>,
+    steps: &'a Steps,
+    writer: Option<Writer<'a>>,
+    lints: Lints,
+    pub(super) events: &'a dyn EventSink,
+}
+
+enum Writer<'a> {
+    Answers(AnswerWriter<'a>),
+    Tests(TestWriter<'a>),
+}
+
+/// A job with its input at hand.
+#[derive(Clone, Copy)]
+pub(super) struct Case<'a> {
+    pub problem: &'a Problem,
+    pub roles: &'a Roles,
+    /// `None` for the input of a stress test.
+    pub test: Option<&'a Test>,
+    pub submission: Option<usize>,
+    pub input: Input<'a>,
+}
+
+/// What the solver and the submission write.
+pub(super) struct Outputs<'a> {
+    pub answer: PendingOutput<'a>,
+    pub output: PendingOutput<'a>,
+}
+
+/// A step that failed before there was anything to check.
+pub(super) enum Stopped {
+    Input(Failure),
+    Answer(Failure),
+}
+
+impl From<Stopped> for Failure {
+    fn from((Stopped::Input(failure) | Stopped::Answer(failure)): Stopped) -> Self {
+        failure
+    }
+}
+
+impl<'a> Pipeline<'a> {
+    /// Reads the programs that the steps need. `state` is the tool's own folder.
+    pub fn new(
+        problems: &'a [Arc<Problem>],
+        steps: &'a Steps,
+        state: &Path,
+        events: &'a dyn EventSink,
+    ) -> Result<Self> {
+        let mut programs = Programs::default();
+        let roles = problems
+            .iter()
+            .map(|problem| Roles::load(problem, steps, &mut programs))
+            .collect::<Result<Vec<_>>>()?;
+        let writer = steps.storage.as_ref().map(|storage| match storage {
+            Storage::Answers { store, use_cache } => {
+                Writer::Answers(AnswerWriter::new(store, *use_cache, problems, &roles, state))
+            }
+            Storage::Tests { store, force } => Writer::Tests(TestWriter::new(store, *force, state)),
+        });
+        Ok(Self { problems, roles, steps, writer, lints: Lints::default(), events })
+    }
+
+    /// Builds, all at once, the programs that are sure to be needed. Any other is built when it first runs.
+    pub fn build(&self) {
+        let is_cached = |problem| matches!(&self.writer, Some(Writer::Answers(writer)) if writer.may_be_up_to_date(problem));
+        let roles = self.roles.iter().enumerate().filter(|(problem, _)| !is_cached(*problem));
+        roles::build_all(roles.flat_map(|(_, roles)| roles.programs_to_build(self.steps)));
+    }
+
+    /// Carries out `jobs` on the pool, and emits their results.
+    pub fn run(&self, jobs: &[Job], fail_fast: bool) -> Arc<Vec<TestResult>> {
+        self.build();
+        if self.steps.storage.as_ref().is_some_and(|storage| !storage.store().dry_run) {
+            self.problems.iter().for_each(|problem| store::remove_leftovers(&problem.folder.leftovers));
+        }
+        let sizes: Vec<_> = jobs.iter().map(|job| self.test(*job).size.unwrap_or(0)).collect();
+        let results = OrderedResults::start(self.problems, jobs, self.events);
+        pool::run(
+            &sizes,
+            fail_fast,
+            |index| self.outcome(jobs[index]),
+            |index, outcome| results.record(index, outcome),
+        );
+        let results = results.finish();
+        if let Some(Writer::Answers(writer)) = &self.writer {
+            writer.finish(&results, self.events);
+        }
+        if self.steps.lints {
+            self.lints.warn(self.problems, self.events);
+        }
+        results
+    }
+
+    /// The first of `jobs` that fails. Emits nothing.
+    pub fn first_failure(&self, jobs: &[Job]) -> Option<TestResult> {
+        let outcomes = jobs.par_iter().map(|&job| (job, self.outcome(job)));
+        let (job, outcome) = outcomes.find_first(|(_, outcome)| outcome.verdict.is_failure())?;
+        Some(TestResult { problem: Arc::clone(&self.problems[job.problem]), job, outcome })
+    }
+
+    fn test(&self, job: Job) -> &Test {
+        &self.problems[job.problem].tests[job.test]
+    }
+
+    fn outcome(&self, job: Job) -> Outcome {
+        let outcome = self.carry_out(job).unwrap_or_else(Outcome::from);
+        Outcome { points: outcome.points.or(job.submission.map(|_| 0.0)), ..outcome }
+    }
+
+    fn carry_out(&self, job: Job) -> Result<Outcome, Failure> {
+        let (problem, roles, test) = (&*self.problems[job.problem], &self.roles[job.problem], self.test(job));
+        if let Some(fault) = &test.fault {
+            return Err(Failure::clone(fault));
+        }
+        let case = Case { problem, roles, test: Some(test), submission: job.submission, input: test.into() };
+        let pending = || {
+            self.steps
+                .storage
+                .as_ref()
+                .map_or_else(PendingOutput::temporary, |storage| storage.store().pending(test))
+        };
+        let mut outputs = Outputs { answer: pending(), output: PendingOutput::temporary() };
+        match &self.writer {
+            None => Ok(self.evaluate(case, &mut outputs)?),
+            Some(Writer::Answers(writer)) => {
+                let key = writer.cache_key(job.problem, case, test)?;
+                if let Some(cached) = writer.cached(job.problem, test, key) {
+                    return Ok(cached);
+                }
+                let solved = self.evaluate(case, &mut outputs)?;
+                writer.save(job.problem, case, test, key, solved, outputs.answer)
+            }
+            Some(Writer::Tests(writer)) => {
+                let mut input = pending();
+                roles.generator().test(test.index, &mut input)?;
+                let generated = Input { text: &input, size: input.len()?, ..case.input };
+                match self.evaluate(Case { input: generated, ..case }, &mut outputs) {
+                    Ok(solved) => writer.save(case, test, input, solved, outputs.answer),
+                    Err(Stopped::Answer(failure)) => {
+                        writer.save_unsolved(problem, test, input).and(Err(failure))
+                    }
+                    Err(Stopped::Input(failure)) => Err(failure),
+                }
+            }
+        }
+    }
+
+    /// Validates the input, gets the answer and the output, and checks the one against the other.
+    pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
+        let (Case { problem, roles, test, input, .. }, steps) = (case, self.steps);
+        self.validate(case).map_err(Stopped::Input)?;
+        let is_stored_read =
+            steps.answer == AnswerSource::Stored || steps.output == Some(OutputSource::Stored);
+        let stored = test.filter(|_| is_stored_read).map(|test| {
+            problem.stored_answer(test).and_then(|answer| Ok(answer.reader().map(|_| answer)?))
+        });
+        let stored = stored.transpose().map_err(Stopped::Input)?;
+        let about_stored =
+            |outcome: Outcome| Outcome { answer: stored.map(|answer| answer.path.clone()), ..outcome };
+
+        let mut usage = None;
+        let answer: &dyn Readable = match (stored, steps.answer) {
+            (Some(stored), AnswerSource::Stored) => stored,
+            _ if !problem.has_solver() => return Ok(about_stored(Outcome::new(Verdict::Unverified))),
+            _ if !roles.needs_answer(steps) => &outputs.answer,
+            _ => {
+                usage = roles
+                    .solve(problem, input, &mut outputs.answer, problem.solution_limits(test))
+                    .map_err(Stopped::Answer)?;
+                &outputs.answer
+            }
+        };
+        Ok(match (steps.output, stored, case.submission) {
+            (Some(OutputSource::Submission), _, Some(index)) => {
+                match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
+                {
+                    Ok(usage) => Outcome { usage: Some(usage), ..check(case, &outputs.output, answer) },
+                    Err(failure) => failure.into(),
+                }
+            }
+            (Some(OutputSource::Stored), Some(stored), _) if roles.checks(steps) => {
+                about_stored(Outcome { usage, ..check(case, stored, answer) })
+            }
+            _ => Outcome { usage, ..Outcome::new(Verdict::Ok) },
+        })
+    }
+
+    fn validate(&self, case: Case) -> Result<(), Failure> {
+        if self.steps.answer == AnswerSource::Stored {
+            case.input.text.reader()?; // No solver will find out that it cannot be read.
+        }
+        let linted = case.test.filter(|_| self.steps.lints);
+        linted.map(|test| self.lints.note_content(case.problem, test)).transpose()?;
+        match (self.steps.validation, &case.roles.validator) {
+            (Validation::Full, Some(validator)) => validator.require_legal(case.input)?,
+            (Validation::Program, Some(validator)) if validator.program().is_some() => {
+                validator.require_legal(case.input)?
+            }
+            _ => {}
+        }
+        linted.map(|test| self.lints.note_format(case.problem, test)).transpose()?;
+        Ok(())
+    }
+}
+
+/// A submission earns the test's points times the checker's score.
+fn check(case: Case, output: &dyn Readable, answer: &dyn Readable) -> Outcome {
+    let (score, outcome) = match case.roles.checker.rejection(case.input, output, answer) {
+        Ok(None) => (1.0, Outcome::new(Verdict::Ok)),
+        Ok(Some(rejection)) => (rejection.score, Failure::from(rejection).into()),
+        Err(failure) => (0.0, failure.into()),
+    };
+    Outcome { points: case.submission.and(case.test).map(|test| test.points * score), ..outcome }
+}

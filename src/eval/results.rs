@@ -1,0 +1,62 @@
+//! Takes outcomes from any thread, and emits them in the order of their jobs.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::model::{Event, EventSink, Job, Outcome, Problem, TestResult};
+
+pub struct OrderedResults<'a> {
+    problems: &'a [Arc<Problem>],
+    jobs: &'a [Job],
+    events: &'a dyn EventSink,
+    gathered: Mutex<Gathered>,
+}
+
+struct Gathered {
+    results: Vec<Option<TestResult>>,
+    emitted: usize,
+    /// The shared causes that have been given in full.
+    told: HashSet<u64>,
+}
+
+impl<'a> OrderedResults<'a> {
+    pub fn start(problems: &'a [Arc<Problem>], jobs: &'a [Job], events: &'a dyn EventSink) -> Self {
+        events.emit(Event::Started { jobs: Some(jobs.len()) });
+        let gathered = Gathered { results: vec![None; jobs.len()], emitted: 0, told: HashSet::new() };
+        Self { problems, jobs, events, gathered: Mutex::new(gathered) }
+    }
+
+    /// `index` is that of the job.
+    pub fn record(&self, index: usize, outcome: Outcome) {
+        self.events.emit(Event::Progress);
+        let mut gathered = self.gathered.lock().unwrap_or_else(PoisonError::into_inner);
+        let (Gathered { results, emitted, told }, job) = (&mut *gathered, self.jobs[index]);
+        results[index] = Some(TestResult { problem: Arc::clone(&self.problems[job.problem]), job, outcome });
+        while let Some(Some(result)) = results.get_mut(*emitted) {
+            emit(result, told, self.events);
+            *emitted += 1;
+        }
+    }
+
+    /// The results of the jobs that ran to an end.
+    pub fn finish(self) -> Arc<Vec<TestResult>> {
+        let Gathered { results, emitted, mut told } =
+            self.gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
+        #[expect(clippy::filter_map_identity, reason = "unlike `flatten`, this reuses the memory")]
+        let mut results: Vec<_> = results.into_iter().filter_map(|result| result).collect();
+        results[emitted..].iter_mut().for_each(|result| emit(result, &mut told, self.events));
+        let results = Arc::new(results);
+        self.events.emit(Event::Ended(Arc::clone(&results)));
+        results
+    }
+}
+
+/// A cause that many tests share keeps only its first line after the first of them.
+fn emit(result: &mut TestResult, told: &mut HashSet<u64>, events: &dyn EventSink) {
+    if let Outcome { message: Some(message), shared_cause: Some(cause), .. } = &mut result.outcome
+        && !told.insert(*cause)
+    {
+        message.truncate(message.find('\n').unwrap_or(message.len()));
+    }
+    events.emit(Event::Test(result.clone()));
+}

@@ -1,0 +1,85 @@
+//! Is this output right?
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Input;
+use super::checker_program::CheckerProgram;
+use crate::base::hash_of;
+use crate::builtin::ProblemType;
+use crate::model::{CheckerSpec, Failure, Problem, Verdict};
+use crate::program::{Program, Programs};
+use crate::text::{Comparer, Readable};
+
+pub enum Checker {
+    Builtin(ProblemType),
+    Comparer(Comparer),
+    Program(CheckerProgram),
+    Unavailable(String),
+}
+
+/// An output that is not wholly right.
+pub struct Rejection {
+    pub reason: String,
+    /// From 0 to below 1.
+    pub score: f64,
+}
+
+impl From<Rejection> for Failure {
+    fn from(Rejection { reason, score }: Rejection) -> Self {
+        let partial =
+            if score > 0.0 { format!("only partly right, with a score of {score}: ") } else { String::new() };
+        Self::new(Verdict::WrongAnswer, partial + &reason)
+    }
+}
+
+impl Checker {
+    pub fn load(problem: &Problem, programs: &mut Programs) -> Result<Self> {
+        Ok(match &*problem.checker {
+            CheckerSpec::Builtin(kind) => Self::Builtin(*kind),
+            CheckerSpec::Comparer(comparer) => Self::Comparer(*comparer),
+            CheckerSpec::Program(spec, protocol) => {
+                Self::Program(CheckerProgram::load(spec, *protocol, problem, programs)?)
+            }
+            CheckerSpec::Unavailable(why) => Self::Unavailable(why.clone()),
+        })
+    }
+
+    /// A built-in type works the right answer out for itself.
+    pub fn needs_answer(&self) -> bool {
+        !matches!(self, Self::Builtin(_))
+    }
+
+    pub fn program(&self) -> Option<&Arc<Program>> {
+        match self {
+            Self::Program(checker) => Some(&checker.program),
+            _ => None,
+        }
+    }
+
+    pub fn fingerprint(&self) -> Option<u128> {
+        Some(match self {
+            Self::Builtin(kind) => hash_of(kind.to_string()),
+            Self::Comparer(comparer) => hash_of(comparer.to_string()),
+            Self::Program(checker) => hash_of((checker.program.fingerprint()?, checker.protocol)),
+            Self::Unavailable(why) => hash_of(why),
+        })
+    }
+
+    /// `None` if `output` is right. A failure is no verdict on it.
+    pub fn rejection(
+        &self,
+        input: Input,
+        output: &dyn Readable,
+        answer: &dyn Readable,
+    ) -> Result<Option<Rejection>, Failure> {
+        let reason = match self {
+            Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?,
+            Self::Comparer(comparer) => comparer.difference(output, answer)?,
+            Self::Program(checker) => return checker.rejection(input, output, answer),
+            Self::Unavailable(why) => return Err(Failure::new(Verdict::CheckerError, why).caused_by(why)),
+        };
+        Ok(reason.map(|reason| Rejection { reason, score: 0.0 }))
+    }
+}

@@ -1,0 +1,168 @@
+//! The roles of a problem, each played by a built-in type or by the user's program.
+
+mod checker;
+mod checker_program;
+mod generator;
+mod solution;
+mod validator;
+
+use std::ffi::OsStr;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use self::checker::Checker;
+use self::generator::Generator;
+use self::solution::Solution;
+use self::validator::Validator;
+use super::{AnswerSource, OutputSource, Steps, Validation};
+use crate::base::hash_of;
+use crate::base::resources::{Limits, Usage};
+use crate::model::{Failure, Problem, Protocol, Test, Verdict};
+use crate::program::{Program, Programs};
+use crate::store::PendingOutput;
+use crate::text::Readable;
+
+/// An input, on disk or only in memory.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub text: &'a dyn Readable,
+    /// The file name, which a program may expect to find.
+    pub name: &'a OsStr,
+    pub size: u64,
+}
+
+impl<'a> From<&'a Test> for Input<'a> {
+    fn from(test: &'a Test) -> Self {
+        Self { text: test, name: test.file_name(), size: test.size.unwrap_or(0) }
+    }
+}
+
+pub struct Roles {
+    /// `None` leaves solving to the built-in type, if there is one.
+    solution: Option<Solution>,
+    pub(super) checker: Checker,
+    pub(super) validator: Option<Validator>,
+    generator: Option<Generator>,
+    pub(super) submissions: Vec<Solution>,
+}
+
+impl Roles {
+    /// Reads only the programs that the steps may use, so that a fault in another stops nothing.
+    pub fn load(problem: &Problem, steps: &Steps, programs: &mut Programs) -> Result<Self> {
+        let limits = problem.solution_limits(None);
+        let is_judging = steps.output == Some(OutputSource::Submission);
+        let needs_jury = !is_judging || steps.answer == AnswerSource::Solver;
+        let solution = problem.solution.as_ref().filter(|_| needs_jury);
+        let submissions = problem.submissions.iter().filter(|_| is_judging);
+        Ok(Self {
+            generator: steps.seed.map(|seed| Generator::load(problem, seed, programs)).transpose()?,
+            solution: solution
+                .map(|spec| Solution::of_jury(programs.load(spec, true, limits)?, problem))
+                .transpose()?,
+            submissions: submissions
+                .map(|submission| {
+                    Ok(Solution::submitted(programs.load(&submission.program, true, limits)?, problem))
+                })
+                .collect::<Result<_>>()?,
+            checker: Checker::load(problem, programs)?,
+            validator: if needs_jury { Validator::load(problem, programs)? } else { None },
+        })
+    }
+
+    pub fn solution_program(&self) -> Option<&Program> {
+        self.solution.as_ref().map(|solution| &*solution.program)
+    }
+
+    pub fn validator_program(&self) -> Option<&Program> {
+        self.validator.as_ref()?.program().map(|program| &**program)
+    }
+
+    pub fn checker_program(&self) -> Option<(&Program, Option<Protocol>)> {
+        let Checker::Program(checker) = &self.checker else { return None };
+        Some((&checker.program, checker.protocol))
+    }
+
+    pub(super) fn generator(&self) -> &Generator {
+        self.generator.as_ref().expect("steps that generate have a seed")
+    }
+
+    /// A built-in checker works the right answer out for itself, so a stored answer needs no solver.
+    pub(super) fn needs_answer(&self, steps: &Steps) -> bool {
+        steps.output != Some(OutputSource::Stored) || self.checker.needs_answer()
+    }
+
+    /// A stored answer always agrees with itself, so only a built-in checker can fault it then.
+    pub(super) fn checks(&self, steps: &Steps) -> bool {
+        match (steps.output, steps.answer) {
+            (Some(OutputSource::Stored), AnswerSource::Stored) => !self.checker.needs_answer(),
+            (output, _) => output.is_some(),
+        }
+    }
+
+    /// Returns what the user's solution used. A built-in type holds that solution to its rules.
+    pub(super) fn solve(
+        &self,
+        problem: &Problem,
+        input: Input,
+        answer: &mut PendingOutput,
+        limits: Limits,
+    ) -> Result<Option<Usage>, Failure> {
+        let Some(solution) = &self.solution else {
+            problem.builtin.map(|kind| kind.solve(input.text.reader()?, answer)).transpose()?;
+            return Ok(None);
+        };
+        let usage = solution.solve(input, answer, limits)?;
+        match problem.builtin.map_or(Ok(None), |kind| Checker::Builtin(kind).rejection(input, answer, answer))
+        {
+            Ok(None) => Ok(Some(usage)),
+            Ok(Some(rejection)) => Err(Failure::from(rejection).having_used(usage)),
+            Err(failure) => Err(failure.having_used(usage)),
+        }
+    }
+
+    pub(super) fn programs_to_build(&self, steps: &Steps) -> impl Iterator<Item = &Arc<Program>> {
+        let solution = self
+            .solution
+            .as_ref()
+            .filter(|_| steps.answer == AnswerSource::Solver && self.needs_answer(steps));
+        let has_answer = steps.answer == AnswerSource::Stored || solution.is_some();
+        let checker = self.checker.program().filter(|_| has_answer && self.checks(steps));
+        let validator = self
+            .validator
+            .as_ref()
+            .filter(|_| steps.validation != Validation::None)
+            .and_then(Validator::program);
+        let generator = self.generator.as_ref().and_then(Generator::program);
+        let solutions = solution.into_iter().chain(&self.submissions).map(|solution| &solution.program);
+        solutions.chain([checker, validator, generator].into_iter().flatten())
+    }
+
+    /// A hash of all that an answer depends on but its input and limits. `None` if answers are not to be
+    /// cached: a built-in solver is as quick as a look at the cache.
+    pub(super) fn fingerprint(&self) -> Option<u128> {
+        let validator = match self.validator_program() {
+            Some(program) => Some(program.fingerprint()?),
+            None => None,
+        };
+        Some(hash_of((self.solution.as_ref()?.fingerprint()?, self.checker.fingerprint()?, validator)))
+    }
+}
+
+/// The failure of a checker or a validator is no verdict on the test.
+fn jury_failure(role: &str, failure: Failure) -> Failure {
+    let subject = match failure.verdict {
+        Verdict::IoError | Verdict::CompileError => format!("the {role} failed:"),
+        _ => format!("the {role}"),
+    };
+    Failure { verdict: Verdict::CheckerError, usage: None, ..failure.blaming(&subject) }
+}
+
+/// Builds several programs at once. Whoever runs one learns if it failed.
+pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<Program>>) {
+    use rayon::prelude::*;
+    let mut programs: Vec<_> = programs.into_iter().collect();
+    programs.sort_by_key(|program| Arc::as_ptr(program));
+    programs.dedup_by_key(|program| Arc::as_ptr(program));
+    programs.par_iter().with_max_len(1).for_each(|program| drop(program.build()));
+}

@@ -1,0 +1,56 @@
+//! What a command wants done to each test. Commands differ in this, and in nothing else.
+
+use crate::store::Store;
+
+pub struct Steps {
+    /// With a seed, the inputs come from the generator and not from the folder.
+    pub seed: Option<u64>,
+    pub validation: Validation,
+    /// Warn of what is suspect in the tests, such as duplicate inputs.
+    pub lints: bool,
+    pub answer: AnswerSource,
+    /// What the checker holds against the answer. `None` checks nothing.
+    pub output: Option<OutputSource>,
+    pub storage: Option<Storage>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Validation {
+    None,
+    /// Only by the user's validator. A built-in solver also takes inputs past the contest's limits.
+    Program,
+    Full,
+}
+
+/// Where the right answer comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AnswerSource {
+    Solver,
+    Stored,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OutputSource {
+    /// The test's stored answer.
+    Stored,
+    Submission,
+}
+
+pub enum Storage {
+    Answers {
+        store: Store,
+        use_cache: bool,
+    },
+    /// Inputs too. `force` also replaces files that `gen` did not write.
+    Tests {
+        store: Store,
+        force: bool,
+    },
+}
+
+impl Storage {
+    pub fn store(&self) -> &Store {
+        let (Self::Answers { store, .. } | Self::Tests { store, .. }) = self;
+        store
+    }
+}

@@ -1,0 +1,58 @@
+//! The keys of `init.yml`.
+
+use serde::Serialize;
+use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
+
+use crate::formats::yaml::Number;
+
+#[derive(Serialize)]
+pub struct InitYml {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file_io: Option<FileIo>,
+    pub checker: DmojChecker,
+    /// Keeps the judge from adding a last line end to an answer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub binary_data: bool,
+    pub test_cases: Vec<FlowMap<DmojCase>>,
+}
+
+#[derive(Serialize)]
+pub struct FileIo {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<DoubleQuoted<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<DoubleQuoted<String>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum DmojChecker {
+    Named(&'static str),
+    Program { name: &'static str, args: BridgedArgs },
+}
+
+#[derive(Serialize)]
+pub struct BridgedArgs {
+    pub files: FlowSeq<Vec<DoubleQuoted<String>>>,
+    pub lang: &'static str,
+    #[serde(rename = "type")]
+    pub protocol: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flags: Option<FlowSeq<Vec<DoubleQuoted<String>>>>,
+}
+
+#[derive(Serialize)]
+pub struct DmojCase {
+    #[serde(rename = "in")]
+    pub input: CasePath,
+    pub out: CasePath,
+    pub points: Number,
+}
+
+/// A path with a name of the user's in it is always quoted.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum CasePath {
+    Plain(String),
+    Quoted(DoubleQuoted<String>),
+}

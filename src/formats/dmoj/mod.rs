@@ -1,0 +1,147 @@
+//! DMOJ, and its Vietnamese fork VNOJ: numbered tests and `init.yml`.
+
+mod init_yml;
+
+use anyhow::Result;
+use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
+
+use self::init_yml::{BridgedArgs, CasePath, DmojCase, DmojChecker, FileIo, InitYml};
+use super::names::as_code;
+use super::package::LineEnds;
+use super::spec::{PackedChecker, cannot_carry, spelled_by};
+use super::yaml::{self, Number};
+use super::{Destination, Format, Package, PackageSpec, cpp};
+use crate::base::wording::printable;
+use crate::model::{Problem, Protocol, Streams};
+use crate::program::{ExportedSource, Program, is_answer_like, is_input_like};
+use crate::text::Comparer;
+
+pub struct Dmoj {
+    /// VNOJ adds input and output through files, and Themis checkers.
+    is_vnoj: bool,
+}
+
+pub static DMOJ: Dmoj = Dmoj { is_vnoj: false };
+pub static VNOJ: Dmoj = Dmoj { is_vnoj: true };
+
+/// The judge's names, by extension.
+const LANGUAGES: [(&str, &str); 6] =
+    [("cpp", "CPP17"), ("c", "C11"), ("pas", "PAS"), ("py", "PY3"), ("java", "JAVA"), ("rs", "RUST")];
+
+impl Format for Dmoj {
+    fn name(&self) -> &'static str {
+        if self.is_vnoj { "vnoj" } else { "dmoj" }
+    }
+
+    fn folder(&self, problem: &Problem) -> String {
+        as_code(&problem.name)
+    }
+
+    fn may_fill(&self, _: &Destination) -> bool {
+        true
+    }
+
+    fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+        let (mut package, limits) = (Package::default(), spec.limits_in_words());
+        package.note(format!("the judge keeps limits on the problem's page; enter {limits} there"));
+        let (file_io, checker) = (self.file_io(&mut package, spec), self.checker(&mut package, spec)?);
+        let (paths_of, mut test_cases) = (test_paths(spec)?, Vec::new());
+        for (number, test) in spec.numbered(1) {
+            let paths = paths_of(&number);
+            let [input, out] = paths.clone().map(|path| match path.contains('/') {
+                true => CasePath::Quoted(DoubleQuoted(path)),
+                false => CasePath::Plain(path),
+            });
+            test_cases.push(FlowMap(DmojCase { input, out, points: Number(test.points) }));
+            package.add_test(spec.problem, test, paths, LineEnds::Lf);
+        }
+        let settings = InitYml { file_io, checker, binary_data: spec.problem.is_bytewise(), test_cases };
+        package.add("init.yml", format!("# Limits: {limits}\n{}", yaml::to_string(&settings)?));
+        Ok(package)
+    }
+}
+
+impl Dmoj {
+    fn file_io(&self, package: &mut Package, spec: &PackageSpec) -> Option<FileIo> {
+        let (names, streams) = (spec.file_names(), spec.problem.io.streams.unwrap_or_default());
+        let both = printable(names.join(" and "));
+        if !self.is_vnoj && spec.is_solved_with_files() {
+            package.note(format!("DMOJ has only the standard streams, so a program that opens {both} fails there; `pack vnoj` keeps files"));
+        }
+        if !self.is_vnoj || streams == Streams::BOTH {
+            return None;
+        }
+        if spec.solution_streams() == Some(Streams::BOTH) {
+            package.note(format!("contestants must use {both}, which the solution does not; `pack dmoj` suits VNOJ too, and keeps the standard streams"));
+        }
+        let [input, output] = names.map(DoubleQuoted);
+        Some(FileIo { input: (!streams.stdin).then_some(input), output: (!streams.stdout).then_some(output) })
+    }
+
+    fn checker(&self, package: &mut Package, spec: &PackageSpec) -> Result<DmojChecker> {
+        let rules = match spec.packed_checker()? {
+            PackedChecker::Comparer(Comparer::DEFAULT) => return Ok(DmojChecker::Named("standard")),
+            PackedChecker::Comparer(Comparer::Bytes) => return Ok(DmojChecker::Named("identical")),
+            // The judge's own `standard` and `floats` mind line breaks and letter case.
+            PackedChecker::Comparer(comparer) => cpp::rules_of(comparer),
+            PackedChecker::Builtin(rules) => rules.to_owned(),
+            PackedChecker::Program(checker, protocol) => {
+                return self.own_checker(package, spec, checker, protocol);
+            }
+        };
+        let files = vec![("checker.cpp".into(), cpp::program(&rules, cpp::TESTLIB_MAIN).into())];
+        Ok(bridged(package, ExportedSource { extension: "cpp", files, flags: Vec::new() }, "testlib"))
+    }
+
+    fn own_checker(
+        &self,
+        package: &mut Package,
+        spec: &PackageSpec,
+        checker: &Program,
+        protocol: Option<Protocol>,
+    ) -> Result<DmojChecker> {
+        let source = checker.export().ok_or_else(|| cannot_carry(checker, "the judge needs its source"))?;
+        if source.files.len() > 1 && !source.extension.starts_with('c') {
+            return Err(cannot_carry(checker, "the judge takes several files only in C and C++"));
+        }
+        if protocol == Some(Protocol::Testlib) {
+            if spec.problem.tests.iter().any(|test| test.points != 1.0) {
+                package.note("the judge takes a checker's partial score as points, and not as a part of the test's mark");
+            }
+            return Ok(bridged(package, source, "testlib"));
+        }
+        if !self.is_vnoj {
+            return Err(cannot_carry(
+                checker,
+                "it speaks the protocol of Themis, which VNOJ has and DMOJ lacks",
+            ));
+        }
+        Ok(bridged(package, source, "themis"))
+    }
+}
+
+/// VNOJ hands a Themis checker the files of a test under their names in the package, so those must be
+/// the names that it opens.
+fn test_paths(spec: &PackageSpec) -> Result<impl Fn(&str) -> [String; 2]> {
+    let names = match (spec.packed_checker()?, spec.file_names()) {
+        (PackedChecker::Program(checker, Some(Protocol::Themis)), [input, output]) => Some([
+            spelled_by(checker, is_input_like).unwrap_or(input),
+            spelled_by(checker, is_answer_like).unwrap_or(output),
+        ]),
+        _ => None,
+    };
+    Ok(move |number: &str| match &names {
+        Some(names) => names.each_ref().map(|name| format!("{number}/{name}")),
+        None => ["in", "out"].map(|extension| format!("{number}.{extension}")),
+    })
+}
+
+fn bridged(package: &mut Package, source: ExportedSource, protocol: &'static str) -> DmojChecker {
+    let lang =
+        LANGUAGES.iter().find(|(extension, _)| *extension == source.extension).map_or("", |(_, name)| name);
+    let files = FlowSeq(source.files.iter().map(|(name, _)| DoubleQuoted(name.clone())).collect());
+    let flags =
+        (!source.flags.is_empty()).then(|| FlowSeq(source.flags.into_iter().map(DoubleQuoted).collect()));
+    package.add_all("", source.files);
+    DmojChecker::Program { name: "bridged", args: BridgedArgs { files, lang, protocol, flags } }
+}

@@ -1,0 +1,47 @@
+//! The `build` and `run` scripts that adapt a program to Kattis.
+
+use std::collections::BTreeSet;
+
+use crate::base::shell::sh_word;
+use crate::formats::{Package, PackageSpec};
+use crate::program::ExportedSource;
+
+/// By extension: how a script builds `$main` with the flags in `$@`, and how it runs the result in `$here`.
+const SCRIPTS: [(&str, &str, &str); 6] = [
+    ("cpp", r#"g++ -O2 -w -I. -o program "$main" "$@""#, r#""$here/program""#),
+    ("c", r#"gcc -O2 -w -I. -o program "$main" "$@" -lm"#, r#""$here/program""#),
+    ("pas", r#"fpc -O2 -Sg -oprogram "$@" "$main""#, r#""$here/program""#),
+    ("rs", r#"rustc -O --edition=2021 -o program "$main" "$@""#, r#""$here/program""#),
+    ("java", r#"javac "$@" "$main""#, r#"java -cp "$here" "${main%.java}""#),
+    ("py", "true", r#"python3 "$here/$main""#),
+];
+
+/// The lines that give a solution its input as a file too, and then print the file that it wrote.
+pub fn through_files(spec: &PackageSpec) -> (String, String) {
+    let own = spec.solution.map(|solution| [&solution.file_names.inputs, &solution.file_names.outputs]);
+    let [inputs, outputs] = [0, 1].map(|side| {
+        let names =
+            own.iter().flat_map(|own| own[side].iter().cloned()).chain([spec.file_names()[side].clone()]);
+        names
+            .map(|name| sh_word(&format!("./{name}")))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect::<Vec<_>>()
+            .join(" ")
+    });
+    let enter = "work=$(mktemp -d) && cd \"$work\" || exit\ntrap 'rm -r \"$work\"' EXIT";
+    let show =
+        format!("for file in {outputs}; do [ -e \"$file\" ] && cat \"$file\" && exit; done\ncat .stdout");
+    (format!("{enter}\ntee {inputs} >.stdin\n"), format!(" <.stdin >.stdout || exit\n{show}"))
+}
+
+/// A program with scripts that build and run it. `before` and `after` surround the command that runs it.
+pub fn add_scripted(package: &mut Package, folder: &str, source: ExportedSource, before: &str, after: &str) {
+    let (_, build, run) =
+        SCRIPTS.iter().find(|(extension, ..)| *extension == source.extension).unwrap_or(&SCRIPTS[0]);
+    let start = format!("here=$(cd \"$(dirname \"$0\")\" && pwd) main={}\n", sh_word(&source.files[0].0));
+    let flags: String = source.flags.iter().map(|flag| format!(" {}", sh_word(flag))).collect();
+    package.add_script(format!("{folder}build"), &format!("{start}set --{flags}\ncd \"$here\" && {build}"));
+    package.add_script(format!("{folder}run"), &format!("{start}{before}{run}{after}"));
+    package.add_all(folder, source.files);
+}

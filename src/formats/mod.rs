@@ -1,0 +1,54 @@
+//! The packages of judges, one module each: read as settings, and written from a problem.
+
+mod cpp;
+mod destination;
+mod dmoj;
+mod kattis;
+mod names;
+mod package;
+mod settings;
+mod spec;
+pub mod themis;
+mod yaml;
+
+use anyhow::Result;
+
+pub use destination::Destination;
+pub use package::Package;
+pub use settings::{PackageFolder, PackageSettings, TestSettings};
+pub use spec::PackageSpec;
+
+use crate::model::{EventSink, Failure, Problem};
+
+static FORMATS: &[&dyn Format] = &[&themis::Themis, &dmoj::DMOJ, &dmoj::VNOJ, &kattis::Kattis];
+
+pub trait Format: Sync {
+    fn name(&self) -> &'static str;
+
+    /// `None` if the folder is no package of this format. A failure is that of every test.
+    fn read(&self, _: &PackageFolder, _: &dyn EventSink) -> Result<Option<PackageSettings>, Failure> {
+        Ok(None)
+    }
+
+    /// The name of a problem's own folder.
+    fn folder(&self, problem: &Problem) -> String;
+
+    /// Tells whether a lone problem may do without that folder, and lie in `destination` itself.
+    fn may_fill(&self, destination: &Destination) -> bool;
+
+    /// Fails if the judge would reject right answers.
+    fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>>;
+}
+
+pub fn names() -> Vec<&'static str> {
+    FORMATS.iter().map(|format| format.name()).collect()
+}
+
+pub fn named(name: &str) -> Result<&'static dyn Format, &'static str> {
+    FORMATS.iter().copied().find(|format| format.name() == name).ok_or("no such format")
+}
+
+/// The settings of the first format that knows the folder.
+pub fn read(folder: &PackageFolder, events: &dyn EventSink) -> Result<Option<PackageSettings>, Failure> {
+    FORMATS.iter().find_map(|format| format.read(folder, events).transpose()).transpose()
+}

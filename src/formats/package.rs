@@ -1,0 +1,103 @@
+//! The files of one problem's package, before they are written.
+
+use std::io::{self, Read, Write};
+
+use crate::model::{Problem, Test};
+use crate::text::{self, CrlfWriter, Readable};
+
+/// What a judge expects of a test's text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LineEnds {
+    Crlf,
+    Lf,
+    /// The last line has one too.
+    LfEverywhere,
+}
+
+#[derive(Default)]
+pub struct Package<'a> {
+    /// By their paths, with `/`.
+    pub files: Vec<(String, Content<'a>)>,
+    /// The path of each test's answer, in the order of the tests.
+    pub answers: Vec<String>,
+    /// What could not be carried, and what is left to do.
+    pub notes: Vec<String>,
+}
+
+pub enum Content<'a> {
+    Bytes(Vec<u8>),
+    Script(String),
+    /// Streamed from its file. In an exact one, every byte but the line ends counts.
+    Test {
+        source: &'a dyn Readable,
+        size: u64,
+        line_ends: LineEnds,
+        is_exact: bool,
+    },
+}
+
+impl<'a> Package<'a> {
+    pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+        self.files.push((path.into(), Content::Bytes(bytes.into())));
+    }
+
+    pub fn add_all(&mut self, folder: &str, files: Vec<(String, Vec<u8>)>) {
+        files.into_iter().for_each(|(name, text)| self.add(format!("{folder}{name}"), text));
+    }
+
+    pub fn add_script(&mut self, path: String, lines: &str) {
+        self.files.push((path, Content::Script(format!("#!/bin/sh\n{lines}\n"))));
+    }
+
+    pub fn add_test(
+        &mut self,
+        problem: &Problem,
+        test: &'a Test,
+        [input, output]: [String; 2],
+        line_ends: LineEnds,
+    ) {
+        let (answer, is_exact) = (test.answer(problem.answers), problem.is_bytewise());
+        let size = test.size.unwrap_or(0);
+        self.files.push((input, Content::Test { source: test, size, line_ends, is_exact: false }));
+        let size = answer.path.metadata().map_or(0, |file| file.len());
+        self.files.push((output.clone(), Content::Test { source: answer, size, line_ends, is_exact }));
+        self.answers.push(output);
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// Moves everything into a folder.
+    pub fn nest(&mut self, folder: &str) {
+        let paths = self.files.iter_mut().map(|(path, _)| path).chain(&mut self.answers);
+        paths.for_each(|path| path.insert_str(0, &format!("{folder}/")));
+    }
+}
+
+impl Content<'_> {
+    pub fn write_to(&self, sink: &mut dyn Write) -> io::Result<()> {
+        match *self {
+            Self::Bytes(ref bytes) => sink.write_all(bytes),
+            Self::Script(ref text) => sink.write_all(text.as_bytes()),
+            Self::Test { source, is_exact: true, .. } if is_binary(source)? => {
+                io::copy(&mut source.reader()?, sink).map(drop)
+            }
+            Self::Test { source, line_ends, is_exact, .. } => {
+                let sink: &mut dyn Write =
+                    if line_ends == LineEnds::Crlf { &mut CrlfWriter(sink) } else { sink };
+                if is_exact {
+                    return text::copy_with_lf(source.reader()?, sink);
+                }
+                let is_ended = text::copy_as_plain_text(source.reader()?, sink)?;
+                sink.write_all(if is_ended || line_ends != LineEnds::LfEverywhere { b"" } else { b"\n" })
+            }
+        }
+    }
+}
+
+fn is_binary(source: &dyn Readable) -> io::Result<bool> {
+    let mut head = Vec::new();
+    source.reader()?.take(1 << 16).read_to_end(&mut head)?;
+    Ok(head.contains(&0))
+}

@@ -1,0 +1,125 @@
+//! A problem with its programs, in the terms that every judge asks about.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::names::safe_on_windows;
+use crate::base::names::unicode;
+use crate::base::wording::printable;
+use crate::model::{CheckerSpec, Problem, Protocol, Streams, Test};
+use crate::program::{FileNames, Program, is_answer_like, is_input_like};
+use crate::text::Comparer;
+
+/// All that a package is made from.
+pub struct PackageSpec<'a> {
+    pub problem: &'a Problem,
+    pub solution: Option<&'a Program>,
+    pub validator: Option<&'a Program>,
+    /// The protocol of an executable may be unknown.
+    pub checker: Option<(&'a Program, Option<Protocol>)>,
+}
+
+/// How the judge is to tell a right answer.
+pub enum PackedChecker<'a> {
+    Comparer(Comparer),
+    /// A built-in type's, in C++.
+    Builtin(&'static str),
+    Program(&'a Program, Option<Protocol>),
+}
+
+impl<'a> PackageSpec<'a> {
+    /// Each test with its number, padded so that the order of the names is the order of the tests.
+    pub fn numbered(&self, least_digits: usize) -> impl Iterator<Item = (String, &'a Test)> {
+        let digits = self.problem.tests.len().to_string().len().max(least_digits);
+        self.problem.tests.iter().zip(1..).map(move |(test, number)| (format!("{number:0digits$}"), test))
+    }
+
+    pub fn packed_checker(&self) -> Result<PackedChecker<'a>> {
+        Ok(match (self.checker, &*self.problem.checker) {
+            (Some((program, protocol)), _) => PackedChecker::Program(program, protocol),
+            (_, CheckerSpec::Builtin(kind)) if kind.cpp_source().has_many_answers => {
+                PackedChecker::Builtin(kind.cpp_source().text)
+            }
+            (_, CheckerSpec::Comparer(comparer)) => PackedChecker::Comparer(*comparer),
+            (_, CheckerSpec::Unavailable(why)) => bail!("{why}"),
+            _ => PackedChecker::Comparer(Comparer::DEFAULT),
+        })
+    }
+
+    /// The streams that contestants use: as the contest says, or else as the solution does.
+    pub fn streams(&self) -> Option<Streams> {
+        self.problem.io.streams.or(self.solution_streams())
+    }
+
+    /// `None` if there is no source to tell.
+    pub fn solution_streams(&self) -> Option<Streams> {
+        let (io, names) =
+            (&self.problem.io, &self.solution.filter(|program| !program.is_executable())?.file_names);
+        let reads_file = !names.inputs.is_empty() || names.has_unknown_input || io.solution_input.is_some();
+        let may_write = names.has_unknown_input && names.mentioned.iter().any(|name| is_answer_like(name));
+        Some(Streams {
+            stdin: !reads_file,
+            stdout: names.outputs.is_empty() && !may_write && io.solution_output.is_none(),
+        })
+    }
+
+    /// Tells whether anything says that contestants use files.
+    pub fn is_solved_with_files(&self) -> bool {
+        self.streams().is_some_and(|streams| streams != Streams::BOTH)
+    }
+
+    /// What contestants call the input and the output. The programs' names beat a guess, but not what is declared.
+    pub fn file_names(&self) -> [String; 2] {
+        let (io, programs) = (&self.problem.io, [self.solution, self.checker.map(|(program, _)| program)]);
+        let opened = |is_like| programs.iter().flatten().find_map(|program| spelled_by(program, is_like));
+        let [input, output] =
+            [&io.input_files, &io.output_files].map(|names| names.declared().map(|names| names[0].clone()));
+        let input = input.or_else(|| opened(is_input_like)).unwrap_or_else(|| io.input_files[0].clone());
+        let extension = if input.ends_with(char::is_uppercase) { "OUT" } else { "out" };
+        let output = output.or_else(|| opened(is_answer_like));
+        let output = output.unwrap_or_else(|| unicode(Path::new(&input).with_extension(extension)));
+        [input, output].map(|name| safe_on_windows(&name))
+    }
+
+    /// The contest's limits, as a person is to enter them. Where tests differ, the largest.
+    pub fn limits_in_words(&self) -> String {
+        let (seconds, mebibytes) = self.largest_limits();
+        let differ = |pair: &[Test]| {
+            (pair[0].time_limit, pair[0].memory_limit) != (pair[1].time_limit, pair[1].memory_limit)
+        };
+        let loss = if self.problem.tests.windows(2).any(differ) {
+            ", the largest of the limits per test"
+        } else {
+            ""
+        };
+        format!("{seconds} s and {mebibytes} MiB{loss}")
+    }
+
+    /// In seconds and MiB.
+    pub fn largest_limits(&self) -> (f64, u64) {
+        let tests = || self.problem.tests.iter();
+        let time = tests().map(|test| test.time_limit).max().unwrap_or_default();
+        (time.as_secs_f64(), tests().map(|test| test.memory_limit).max().unwrap_or(0).div_ceil(1 << 20))
+    }
+}
+
+/// The first file of a kind that a program names.
+pub fn spelled_by(program: &Program, is_like: fn(&str) -> bool) -> Option<String> {
+    let FileNames { inputs, outputs, mentioned, .. } = &program.file_names;
+    inputs
+        .iter()
+        .chain(outputs)
+        .chain(mentioned)
+        .find(|name| is_like(name) && !name.contains(['/', '\\']))
+        .cloned()
+}
+
+/// The refusal to go on without the user's checker.
+pub fn cannot_carry(checker: &Program, why: &str) -> anyhow::Error {
+    anyhow!(
+        "the checker {} cannot be carried: {why}. Without it the judge would reject right answers; \
+         name another with --checker, or `--checker lines` if each test has one right answer",
+        printable(checker.file())
+    )
+}

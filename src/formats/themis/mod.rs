@@ -1,0 +1,40 @@
+//! Themis: `NAME/Test01/NAME.INP` and `.OUT` with CRLF, and `Settings.cfg`.
+
+mod read;
+pub mod settings;
+mod write;
+
+use anyhow::Result;
+
+use super::names::safe_on_windows;
+use super::{Destination, Format, Package, PackageFolder, PackageSettings, PackageSpec};
+use crate::model::{EventSink, Failure, Problem};
+
+pub struct Themis;
+
+impl Format for Themis {
+    fn name(&self) -> &'static str {
+        "themis"
+    }
+
+    fn read(
+        &self,
+        folder: &PackageFolder,
+        events: &dyn EventSink,
+    ) -> Result<Option<PackageSettings>, Failure> {
+        read::settings(folder, events)
+    }
+
+    fn folder(&self, problem: &Problem) -> String {
+        safe_on_windows(&problem.name)
+    }
+
+    /// Themis opens a folder of problems.
+    fn may_fill(&self, _: &Destination) -> bool {
+        false
+    }
+
+    fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+        write::package(spec, self.folder(spec.problem))
+    }
+}

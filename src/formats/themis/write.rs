@@ -1,0 +1,101 @@
+//! Writes a problem's folder for Themis.
+
+use anyhow::Result;
+
+use super::settings::{self, ThemisSettings};
+use crate::base::names::folded;
+use crate::base::paths;
+use crate::base::wording::printable;
+use crate::formats::package::LineEnds;
+use crate::formats::spec::{PackedChecker, cannot_carry};
+use crate::formats::{Package, PackageSpec, TestSettings, cpp};
+use crate::model::Protocol;
+use crate::program::Program;
+
+pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> {
+    let (mut package, problem, mut files) = (Package::default(), spec.problem, spec.file_names());
+    for (file, usual) in files.iter_mut().zip(["INP", "OUT"].map(|extension| format!("{name}.{extension}"))) {
+        if folded(&*file) == folded(&usual) {
+            *file = usual;
+        }
+    }
+    let common = TestSettings {
+        points: Some(*problem.points),
+        time_limit: Some(*problem.time_limit),
+        memory_limit: Some(*problem.memory_limit),
+    };
+    let mut tests = Vec::new();
+    for (number, test) in spec.numbered(2) {
+        let folder = format!("Test{number}");
+        package.add_test(
+            problem,
+            test,
+            files.each_ref().map(|file| format!("{folder}/{file}")),
+            LineEnds::Crlf,
+        );
+        let own = TestSettings {
+            points: Some(test.points).filter(|own| *own != *problem.points),
+            time_limit: Some(test.time_limit).filter(|own| *own != *problem.time_limit),
+            memory_limit: Some(test.memory_limit).filter(|own| *own != *problem.memory_limit),
+        };
+        tests.push((folder, own));
+    }
+    if problem.io.input_files.len() > 1 || problem.io.output_files.len() > 1 {
+        let carried = printable(files.join(" and "));
+        package.note(format!("its settings name several files, and only {carried} are carried"));
+    }
+    let evaluator = add_evaluator(&mut package, spec, &format!("Check{name}"), &files)?.to_owned();
+    let streams = spec.streams().unwrap_or_default();
+    let [input_files, output_files] = files.map(|file| vec![file]);
+    let settings = ThemisSettings { name, input_files, output_files, streams, evaluator, common, tests };
+    package.add(settings::FILE_NAME, settings.to_bytes()?);
+    Ok(package)
+}
+
+/// Returns the evaluator's name. A checker's files are called `stem`.
+fn add_evaluator(
+    package: &mut Package,
+    spec: &PackageSpec,
+    stem: &str,
+    files: &[String; 2],
+) -> Result<&'static str> {
+    let rules = match spec.packed_checker()? {
+        PackedChecker::Comparer(comparer) => match settings::evaluator_for(comparer) {
+            Some(evaluator) => return Ok(evaluator),
+            None => cpp::rules_of(comparer),
+        },
+        PackedChecker::Builtin(rules) => rules.to_owned(),
+        PackedChecker::Program(checker, Some(Protocol::Themis)) => {
+            return add_checker(package, checker, stem).map(|()| settings::EXTERNAL);
+        }
+        PackedChecker::Program(checker, Some(Protocol::Testlib)) => {
+            return Err(cannot_carry(checker, "it speaks testlib's protocol, which Themis lacks"));
+        }
+        PackedChecker::Program(checker, None) => {
+            return Err(cannot_carry(checker, "its `protocol` is not known to be \"themis\""));
+        }
+    };
+    package.add(format!("{stem}.cpp"), cpp::program(&rules, &cpp::themis_main(files)));
+    let stem = printable(stem);
+    package.note(format!("Themis needs {stem}.exe; build it in the package with `g++ -O2 -std=gnu++11 -static {stem}.cpp -o {stem}.exe`"));
+    Ok(settings::EXTERNAL)
+}
+
+fn add_checker(package: &mut Package, checker: &Program, stem: &str) -> Result<()> {
+    let beside = paths::find("".as_ref(), &checker.file().with_extension("exe"));
+    let executable = std::fs::read(beside).ok().filter(|bytes| bytes.starts_with(b"MZ"));
+    match (checker.export(), &executable) {
+        (None, None) => return Err(cannot_carry(checker, "it is no Windows program, and no source")),
+        (None, Some(_)) => {}
+        (Some(mut source), _) => {
+            source.files[0].0 = format!("{stem}.{}", source.extension);
+            if executable.is_none() {
+                let (stem, main) = (printable(stem), printable(&source.files[0].0));
+                package.note(format!("Themis needs {stem}.exe; build it in the package from {main}"));
+            }
+            package.add_all("", source.files);
+        }
+    }
+    executable.into_iter().for_each(|bytes| package.add(format!("{stem}.exe"), bytes));
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! The `checker` key: a comparer's name, or a program.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use serde::{Deserialize, Deserializer};
+
+use super::ProgramKey;
+use crate::base::wording::{printable, suggestion};
+use crate::model::CheckerSpec;
+use crate::text::Comparer;
+
+#[derive(Clone, Debug)]
+pub enum CheckerKey {
+    Comparer(Comparer),
+    Program(ProgramKey),
+}
+
+impl CheckerKey {
+    fn of(program: ProgramKey) -> Self {
+        program.file.to_str().and_then(Comparer::named).map_or(Self::Program(program), Self::Comparer)
+    }
+
+    pub fn spec(&self) -> CheckerSpec {
+        match self {
+            Self::Comparer(comparer) => CheckerSpec::Comparer(*comparer),
+            Self::Program(program) => CheckerSpec::Program(program.spec(), program.protocol),
+        }
+    }
+
+    pub(super) fn from_flag(text: OsString) -> Result<Self, String> {
+        let key = text
+            .to_str()
+            .and_then(Comparer::named)
+            .map_or_else(|| Self::Program(text.into()), Self::Comparer);
+        key.check_is_no_typo().map(|()| key)
+    }
+
+    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), String> {
+        if let Self::Program(program) = self {
+            program.resolve(base)?;
+        }
+        self.check_is_no_typo()
+    }
+
+    fn check_is_no_typo(&self) -> Result<(), String> {
+        let Self::Program(ProgramKey { file, .. }) = self else { return Ok(()) };
+        let name = printable(file.file_name().unwrap_or_default());
+        if !file.exists() && (file.extension().is_none() || name.starts_with("float:")) {
+            return Err(format!(
+                "the checker `{name}` is no file and no comparer; {}",
+                suggestion(&name, &Comparer::names())
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl<'de> Deserialize<'de> for CheckerKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        ProgramKey::deserialize(deserializer).map(Self::of)
+    }
+}

@@ -1,0 +1,182 @@
+//! The keys of a `[[problem]]`. All the plain ones but `dir` are flags too.
+
+use std::path::Path;
+
+use clap::ValueHint;
+use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
+use serde::Deserialize;
+
+use super::values::{Extension, Glob, Mebibytes, PlainName, Seconds, number, parsed};
+use super::written_path::WrittenPath;
+use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable};
+use crate::base::names::folded;
+use crate::builtin::ProblemType;
+use crate::model::{InputPattern, TestGroup};
+
+#[derive(Clone, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields, expecting = "a [[problem]] table")]
+#[command(next_help_heading = "Problem (each overrides its key in the config)")]
+pub struct Keys {
+    #[arg(skip)]
+    pub(in crate::load) dir: Option<WrittenPath>,
+
+    /// The built-in problem type
+    #[arg(short = 't', long = "type", value_name = "TYPE", value_parser = ProblemTypeParser)]
+    #[serde(rename = "type", deserialize_with = "parsed")]
+    pub(in crate::load) builtin: Option<ProblemType>,
+
+    /// Your own solver: a source (C++, C, Pascal, Python, Java, Rust) or an executable
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
+    pub(in crate::load) solution: Option<ProgramKey>,
+
+    /// A program, or lines, words, lines-ignore-case, words-ignore-case, bytes or float:1e-6
+    /// [default: the type's, else Themis settings, else lines]
+    #[arg(long, value_parser = OsStringValueParser::new().try_map(CheckerKey::from_flag))]
+    pub(in crate::load) checker: Option<CheckerKey>,
+
+    /// A program that reads an input, and exits with 0 or 42 if it is legal [default: the type's]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(in crate::load) validator: Option<ProgramKey>,
+
+    /// A program that takes the plan's arguments and then a seed, and prints an input [default: the type's]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(in crate::load) generator: Option<ProgramKey>,
+
+    #[arg(skip)]
+    pub(in crate::load) tests: Vec<GroupTable>,
+
+    #[arg(skip)]
+    pub(in crate::load) program: Vec<ProgramTable>,
+
+    /// The problem's folder under OUT [default: the name of its folder]
+    #[arg(long)]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) name: Option<PlainName>,
+
+    /// Take only the inputs that match, in any case: 'BAI1*'
+    #[arg(long, value_name = "GLOB")]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) files: Option<Glob>,
+
+    /// The extension of inputs [default: inp, else in, else in0, in1…]
+    #[arg(long, value_name = "EXT")]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) input_ext: Option<Extension>,
+
+    /// The extension of answers [default: out, in the case of the input's]
+    #[arg(long, value_name = "EXT")]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) output_ext: Option<Extension>,
+
+    /// The file that the solution reads [default: found in its source]
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) input_file: Option<PlainName>,
+
+    /// The file that the solution writes [default: whichever it wrote, else standard output]
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) output_file: Option<PlainName>,
+
+    /// Stop any of your programs after this much wall time [default: 30]
+    #[arg(long, value_name = "SECONDS")]
+    #[serde(deserialize_with = "number")]
+    pub(in crate::load) timeout: Option<Seconds>,
+
+    /// The contest's limit on CPU time [default: Themis settings, else 1]
+    #[arg(long, value_name = "SECONDS")]
+    #[serde(deserialize_with = "number")]
+    pub(in crate::load) time_limit: Option<Seconds>,
+
+    /// The most memory that a program may use [default: Themis settings, else 1024]
+    #[arg(long, value_name = "MIB")]
+    #[serde(deserialize_with = "number")]
+    pub(in crate::load) memory_limit: Option<Mebibytes>,
+
+    /// The most that a program may write [default: 1024]
+    #[arg(long, value_name = "MIB")]
+    #[serde(deserialize_with = "number")]
+    pub(in crate::load) output_limit: Option<Mebibytes>,
+}
+
+impl Keys {
+    /// Makes the paths of programs start from `base`, the config's folder.
+    pub(in crate::load) fn resolve(&mut self, base: &Path) -> Result<(), String> {
+        for program in [&mut self.solution, &mut self.validator, &mut self.generator].into_iter().flatten() {
+            if program.protocol.is_some() {
+                return Err("only a checker has a `protocol`".into());
+            }
+            program.resolve(base)?;
+        }
+        self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
+        self.checker.as_mut().map_or(Ok(()), |checker| checker.resolve(base))
+    }
+
+    pub fn plan(&self) -> Vec<TestGroup> {
+        self.tests.iter().map(|group| TestGroup { count: group.count, args: group.args.clone() }).collect()
+    }
+
+    /// The names that inputs may have, the preferred one first.
+    pub fn input_patterns(&self) -> Vec<InputPattern> {
+        let own = self.input_ext.as_ref().map(|extension| vec![InputPattern::Named(folded(&extension.0))]);
+        own.unwrap_or_else(InputPattern::usual)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &ProgramKey> {
+        let checker = match &self.checker {
+            Some(CheckerKey::Program(program)) => Some(program),
+            _ => None,
+        };
+        let submissions = self.program.iter().map(|table| &table.file);
+        [&self.solution, &self.validator, &self.generator]
+            .into_iter()
+            .flatten()
+            .chain(checker)
+            .chain(submissions)
+    }
+
+    /// These keys, with each of `flags` that is set in its place.
+    pub(in crate::load) fn overridden_by(self, flags: Self) -> Self {
+        Self {
+            dir: self.dir,
+            tests: self.tests,
+            program: self.program,
+            generator: flags.generator.or(self.generator),
+            builtin: flags.builtin.or(self.builtin),
+            name: flags.name.or(self.name),
+            files: flags.files.or(self.files),
+            input_ext: flags.input_ext.or(self.input_ext),
+            output_ext: flags.output_ext.or(self.output_ext),
+            solution: flags.solution.or(self.solution),
+            checker: flags.checker.or(self.checker),
+            validator: flags.validator.or(self.validator),
+            input_file: flags.input_file.or(self.input_file),
+            output_file: flags.output_file.or(self.output_file),
+            timeout: flags.timeout.or(self.timeout),
+            time_limit: flags.time_limit.or(self.time_limit),
+            memory_limit: flags.memory_limit.or(self.memory_limit),
+            output_limit: flags.output_limit.or(self.output_limit),
+        }
+    }
+}
+
+/// Lets help and shell completion list the types.
+#[derive(Clone)]
+pub struct ProblemTypeParser;
+
+impl TypedValueParser for ProblemTypeParser {
+    type Value = ProblemType;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<ProblemType, clap::Error> {
+        str::parse::<ProblemType>.parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(ProblemType::names().into_iter().map(PossibleValue::new)))
+    }
+}

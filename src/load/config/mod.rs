@@ -1,0 +1,57 @@
+//! `config.toml` and the flags that mirror it, as they are written.
+
+mod checker;
+mod file;
+mod keys;
+mod plan;
+mod program;
+mod values;
+mod written_path;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use checker::CheckerKey;
+#[cfg(any(fuzzing, test))]
+pub use file::parse;
+pub use keys::{Keys, ProblemTypeParser};
+pub use plan::{GroupTable, MOST_TESTS, ProgramTable};
+pub use program::ProgramKey;
+pub use values::{Extension, Glob, Seconds};
+
+use super::ProblemConfig;
+
+pub const DEFAULT_FILE: &str = "config.toml";
+
+/// A config with its paths made relative to the working folder. Empty if there is no file.
+pub struct Config {
+    pub file: Option<PathBuf>,
+    pub out: PathBuf,
+    pub jobs: Option<NonZeroUsize>,
+    pub(super) problems: Vec<ProblemConfig>,
+    /// Where the tool keeps its own files.
+    pub state: PathBuf,
+}
+
+impl Config {
+    /// Reads `named`, or else `config.toml` if there is one.
+    pub fn load(named: Option<&Path>) -> Result<Self> {
+        let default = Path::new(DEFAULT_FILE);
+        match named.or(default.symlink_metadata().is_ok().then_some(default)) {
+            Some(path) => file::load(path),
+            None => Ok(Self::empty_in(Path::new(""))),
+        }
+    }
+
+    fn empty_in(folder: &Path) -> Self {
+        Self {
+            file: None,
+            out: folder.join("out"),
+            jobs: None,
+            problems: Vec::new(),
+            state: folder.join(".inp2out"),
+        }
+    }
+}

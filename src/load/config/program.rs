@@ -1,0 +1,90 @@
+//! A program, as a flag or the config names it.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer, MapAccess};
+
+use super::written_path::WrittenPath;
+use crate::base::paths;
+use crate::model::{ProgramSpec, Protocol};
+
+#[derive(Clone, Debug)]
+pub struct ProgramKey {
+    /// From the working folder, once the config is loaded.
+    pub file: PathBuf,
+    pub flags: Option<Vec<OsString>>,
+    /// Only for a checker.
+    pub protocol: Option<Protocol>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct InlineTable {
+    file: String,
+    flags: Option<Vec<String>>,
+    protocol: Option<Protocol>,
+}
+
+impl ProgramKey {
+    pub fn spec(&self) -> ProgramSpec {
+        ProgramSpec { file: self.file.clone(), flags: self.flags.clone() }
+    }
+
+    /// Makes its paths start from `base`, the config's folder.
+    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), String> {
+        self.file = WrittenPath::try_from(self.file.to_string_lossy().into_owned())?.under(base)?;
+        // The compiler runs elsewhere, so paths among the flags become absolute.
+        for flag in self.flags.iter_mut().flatten() {
+            let text = flag.to_string_lossy();
+            let option = ["-I", "-L", "-Fu", "-Fi"].into_iter().find(|option| text.starts_with(option));
+            let path = &text[option.map_or(0, str::len)..];
+            if !path.is_empty() && base.join(path).exists() {
+                let mut absolute = OsString::from(option.unwrap_or_default());
+                let real = paths::real(&base.join(path));
+                absolute.push(crate::os::for_any_program(&real).unwrap_or(real));
+                *flag = absolute;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl From<OsString> for ProgramKey {
+    fn from(path: OsString) -> Self {
+        Self { file: paths::find(Path::new(""), path.as_ref()), flags: None, protocol: None }
+    }
+}
+
+impl<'de> Deserialize<'de> for ProgramKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(PathOrTable)
+    }
+}
+
+struct PathOrTable;
+
+impl<'de> de::Visitor<'de> for PathOrTable {
+    type Value = ProgramKey;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a path, or a table such as { file = \"a.cpp\", flags = [\"-O0\"] }")
+    }
+
+    fn visit_str<E: de::Error>(self, path: &str) -> Result<ProgramKey, E> {
+        Ok(ProgramKey { file: path.into(), flags: None, protocol: None })
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, table: M) -> Result<ProgramKey, M::Error> {
+        let InlineTable { file, flags, protocol } =
+            InlineTable::deserialize(MapAccessDeserializer::new(table))?;
+        Ok(ProgramKey {
+            file: file.into(),
+            protocol,
+            flags: flags.map(|flags| flags.into_iter().map(Into::into).collect()),
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! The values that keys take. Each is checked once, the same way for a flag and for the config.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde::{Deserialize, Deserializer};
+
+use crate::base::names::{folded, is_plain, with_slashes};
+use crate::base::wording::printable;
+
+/// Reads a config string as its flag would be read.
+pub fn parsed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err: Display>,
+{
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+/// Reads a config number as its flag would be read.
+pub fn number<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err: Display>,
+{
+    f64::deserialize(deserializer)?.to_string().parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+fn amount(text: &str, unit: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (1e-6..=1e9).contains(number));
+    number.ok_or_else(|| {
+        format!("expected a number of {unit} above 0, such as 2 or 0.5, found `{}`", printable(text))
+    })
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Seconds(pub Duration);
+
+impl FromStr for Seconds {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        amount(text, "seconds").map(|seconds| Self(Duration::from_secs_f64(seconds)))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mebibytes {
+    pub bytes: u64,
+}
+
+impl FromStr for Mebibytes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        amount(text, "MiB").map(|mebibytes| Self { bytes: (mebibytes * f64::from(1 << 20)) as u64 })
+    }
+}
+
+/// One part of a path, which cannot lead out of its folder.
+#[derive(Clone, Debug)]
+pub struct PlainName(pub String);
+
+impl FromStr for PlainName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if !is_plain(name) {
+            return Err(format!(
+                "expected a plain name, with no `/`, `\\` or drive, found `{}`",
+                printable(name)
+            ));
+        }
+        Ok(Self(name.to_owned()))
+    }
+}
+
+/// What follows the last dot of a file name.
+#[derive(Clone, Debug)]
+pub struct Extension(pub String);
+
+impl FromStr for Extension {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let extension = text.trim_start_matches("*.").trim_start_matches('.');
+        if extension.is_empty() || !extension.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+            return Err(format!("expected an extension such as `txt`, found `{}`", printable(text)));
+        }
+        Ok(Self(extension.to_owned()))
+    }
+}
+
+/// A pattern for file names, blind to case.
+#[derive(Clone, Debug)]
+pub struct Glob(GlobMatcher);
+
+impl Glob {
+    pub fn is_star(&self) -> bool {
+        self.0.glob().glob() == "*"
+    }
+
+    /// Tries the file's name, then its path below the problem's folder.
+    pub fn matches(&self, relative: &Path) -> bool {
+        relative.file_name().is_some_and(|name| self.0.is_match(folded(name)))
+            || self.0.is_match(folded(with_slashes(relative)))
+    }
+}
+
+impl FromStr for Glob {
+    type Err = globset::Error;
+
+    fn from_str(pattern: &str) -> Result<Self, globset::Error> {
+        Ok(Self(GlobBuilder::new(&folded(pattern).replace('\\', "/")).build()?.compile_matcher()))
+    }
+}

@@ -1,0 +1,154 @@
+//! Works out, from names and contents alone, which problems a tree holds. Runs no program.
+
+mod config_text;
+mod grouping;
+mod matching;
+mod recognition;
+mod stems;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use config_text::config_text;
+
+use self::grouping::InputGroup;
+use self::recognition::Recognition;
+use crate::base::names::{folded, natural_order, unicode};
+use crate::base::paths;
+use crate::base::wording::printable;
+use crate::load::problem_config::default_name;
+use crate::model::EventSink;
+use crate::store::Listing;
+
+/// Its paths start from the root of the tree.
+pub struct DiscoveredProblem {
+    group: InputGroup,
+    name: String,
+    /// Its name if the config has no `name` for it.
+    default_name: String,
+    recognition: Option<Recognition>,
+    /// The candidates. One is chosen only if it is alone.
+    pub solutions: Vec<PathBuf>,
+    checkers: Vec<PathBuf>,
+}
+
+impl DiscoveredProblem {
+    pub fn has_solver(&self) -> bool {
+        self.solutions.len() == 1 || self.recognition.is_some_and(|recognition| recognition.answers_agree)
+    }
+}
+
+/// The files of a tree.
+struct Tree<'a> {
+    root: &'a Path,
+    root_name: String,
+    files: Vec<PathBuf>,
+    /// By their folded stems.
+    sources: HashMap<String, Vec<PathBuf>>,
+    /// By their folders.
+    sources_in: HashMap<PathBuf, Vec<PathBuf>>,
+    /// By their paths with no extension, folded.
+    answers: HashMap<String, PathBuf>,
+}
+
+impl<'a> Tree<'a> {
+    fn under(root: &'a Path, events: &dyn EventSink) -> Self {
+        let listing = Listing::of(root, |relative| relative != Path::new("out"));
+        for (relative, error) in &listing.unreadable {
+            events.warn(format!("cannot look in {}: {error}", printable(paths::join(root, relative))));
+        }
+        let (mut files, garbled): (Vec<_>, Vec<_>) = listing
+            .files
+            .into_iter()
+            .map(|file| file.relative)
+            .partition(|path| parent(path).to_str().is_some());
+        if let Some(path) = garbled.iter().find(|path| stems::input_extension(path).is_some()) {
+            events.warn(format!(
+                "a config cannot name {}, which is not UTF-8; rename it",
+                printable(parent(path))
+            ));
+        }
+        files.sort_by(|a, b| natural_order(a, b));
+        let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
+        let (sources, sources_in, answers) = Default::default();
+        let mut tree = Self { root, root_name, files, sources, sources_in, answers };
+        for file in &tree.files {
+            if crate::program::is_source(file) && file.to_str().is_some() {
+                tree.sources.entry(stems::of(file)).or_default().push(file.clone());
+                tree.sources_in.entry(parent(file).to_owned()).or_default().push(file.clone());
+            } else if crate::program::is_answer_like(&unicode(file)) {
+                tree.answers.entry(folded(file.with_extension(""))).or_insert_with(|| file.clone());
+            }
+        }
+        tree
+    }
+
+    fn answer_of(&self, input: &Path) -> Option<&PathBuf> {
+        self.answers.get(&folded(input.with_extension("")))
+    }
+
+    fn folder_name(&self, folder: &Path) -> String {
+        folded(folder.file_name().map_or_else(|| self.root_name.clone(), unicode))
+    }
+
+    fn sources_in(&self, folder: &Path) -> &[PathBuf] {
+        self.sources_in.get(folder).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Empty at the root.
+fn parent(relative: &Path) -> &Path {
+    relative.parent().unwrap_or(Path::new(""))
+}
+
+pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProblem> {
+    let tree = Tree::under(root, events);
+    let groups = grouping::groups(&tree);
+    let matcher = matching::Matcher::new(&tree, &groups);
+    let describe = |(index, group): (usize, &InputGroup)| {
+        let dir = paths::tidy(&root.join(&group.dir));
+        let default_name = default_name(&paths::tidy(&group.dir), &paths::real(&dir));
+        DiscoveredProblem {
+            group: group.clone(),
+            name: group
+                .title
+                .clone()
+                .filter(|_| group.files.is_some())
+                .unwrap_or_else(|| default_name.clone()),
+            default_name,
+            recognition: recognition::of(&tree, &group.inputs),
+            solutions: matcher.solutions(index),
+            checkers: matcher.checkers(index),
+        }
+    };
+    let mut problems: Vec<_> = groups.par_iter().enumerate().map(describe).collect();
+    make_names_unique(&mut problems);
+    problems
+}
+
+/// Puts the names of folders in front of a name that several share, the nearest first.
+fn make_names_unique(problems: &mut [DiscoveredProblem]) {
+    let deepest = problems.iter().map(|problem| problem.group.dir.iter().count()).max().unwrap_or(0);
+    for level in 0..deepest {
+        let mut owners = HashMap::<_, Vec<&mut DiscoveredProblem>>::new();
+        problems
+            .iter_mut()
+            .for_each(|problem| owners.entry(folded(&problem.name)).or_default().push(problem));
+        for problem in owners.into_values().filter(|owners| owners.len() > 1).flatten() {
+            let folder = problem.group.dir.iter().nth_back(level).map(unicode);
+            if let Some(folder) = folder.filter(|folder| folded(folder) != folded(&problem.name)) {
+                problem.name = format!("{folder}-{}", problem.name);
+            }
+        }
+    }
+    let mut taken = std::collections::HashSet::new();
+    for problem in problems {
+        let plain = problem.name.replace(['\\', ':'], "-");
+        let names = (1..).map(|count| if count == 1 { plain.clone() } else { format!("{plain}-{count}") });
+        problem.name = names.into_iter().find(|name| taken.insert(folded(name))).unwrap_or_default();
+    }
+}

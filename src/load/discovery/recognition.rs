@@ -1,0 +1,45 @@
+//! Tells from their content whether tests are of a built-in type.
+
+use std::path::Path;
+
+use super::Tree;
+use crate::builtin::ProblemType;
+use crate::text::Readable;
+
+/// The tests that are looked at, spread over the set.
+const SAMPLE: usize = 24;
+
+/// An archive may have bad inputs and wrong answers, so half of each is enough.
+#[derive(Clone, Copy)]
+pub struct Recognition {
+    pub kind: ProblemType,
+    /// If not, this is some other problem on the same kind of input.
+    pub answers_agree: bool,
+    /// No input looks like another type.
+    pub is_unanimous: bool,
+}
+
+pub fn of(tree: &Tree, inputs: &[impl AsRef<Path>]) -> Option<Recognition> {
+    let sample: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(SAMPLE)).map(AsRef::as_ref).collect();
+    let looks = |input: &&Path| ProblemType::guess(tree.root.join(input).as_path().reader().ok()?);
+    let looks: Vec<_> = sample.iter().map(looks).collect();
+    let count = |kind: &ProblemType| looks.iter().filter(|look| **look == Some(*kind)).count();
+    let kind = ProblemType::all().find(|kind| 2 * count(kind) >= sample.len())?;
+
+    let (mut readable, mut answered, mut right) = (0, 0, 0);
+    for input in &sample {
+        let (input, answer) =
+            (tree.root.join(input), tree.answer_of(input).map(|answer| tree.root.join(answer)));
+        let verify = |answer: &dyn Readable| kind.verify(input.as_path().reader()?, answer.reader()?);
+        let verdict = answer.as_deref().map_or_else(|| verify(&&b""[..]), |answer| verify(&answer));
+        readable += usize::from(verdict.is_ok());
+        answered += usize::from(verdict.is_ok() && answer.is_some());
+        right += usize::from(matches!(verdict, Ok(None)));
+    }
+    let is_unanimous = looks.iter().flatten().all(|look| *look == kind);
+    (2 * readable >= sample.len()).then_some(Recognition {
+        kind,
+        answers_agree: 2 * right >= answered,
+        is_unanimous,
+    })
+}

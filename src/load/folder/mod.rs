@@ -1,0 +1,165 @@
+//! Finds the tests in a problem's folder, and their answers.
+
+mod naming;
+mod numbering;
+mod pairing;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+pub use naming::twin_key;
+
+use self::naming::{ExistingAnswers, Naming};
+use self::pairing::Pairing;
+use super::ProblemConfig;
+use crate::base::names::natural_order;
+use crate::base::wording::{counted, printable};
+use crate::base::{cannot, paths};
+use crate::formats::{self, PackageFolder, PackageSettings};
+use crate::model::{EventSink, Failure, InputPattern, Test};
+use crate::store::{ListedFile, Listing};
+
+#[derive(Default)]
+pub struct Folder {
+    /// Those that were asked for. Their points and limits are not resolved yet.
+    pub tests: Vec<Test>,
+    /// Some input, asked for or not, has an answer beside it.
+    pub has_answers_beside: bool,
+    /// Answers that have no input.
+    pub orphans: Vec<PathBuf>,
+    pub inputs_in_out: Vec<PathBuf>,
+    pub leftovers: Vec<PathBuf>,
+    /// Every input, and every file, by its path from the problem's folder.
+    inputs: Vec<PathBuf>,
+    files: Vec<ListedFile>,
+}
+
+impl Folder {
+    pub fn read(config: &ProblemConfig, out: &Path, events: &dyn EventSink) -> Result<Self> {
+        config.dir.read_dir().map_err(cannot("read the folder", &config.dir))?;
+        Ok(Self::assemble(config, out, None, events))
+    }
+
+    /// With the `count` tests that `gen` is to write, whether they exist or not.
+    pub fn planned(config: &ProblemConfig, out: &Path, count: usize, events: &dyn EventSink) -> Result<Self> {
+        let folder = Self::assemble(config, out, Some(count), events);
+        if let Some(test) = folder.tests.iter().find(|test| !config.claims(&test.relative)) {
+            let (input, name) = (printable(&test.input), printable(&config.name));
+            bail!("{input} would not be a test of {name}; change its `files` or its `name`");
+        }
+        Ok(folder)
+    }
+
+    /// The settings of the judge's package that the folder is, if it is one.
+    pub fn package(
+        &self,
+        config: &ProblemConfig,
+        events: &dyn EventSink,
+    ) -> Result<Option<PackageSettings>, Failure> {
+        let Self { files, inputs, .. } = self;
+        let is_shared = config.keys.files.is_some();
+        formats::read(&PackageFolder { dir: &config.dir, files, inputs, is_shared }, events)
+    }
+
+    fn assemble(config: &ProblemConfig, out: &Path, planned: Option<usize>, events: &dyn EventSink) -> Self {
+        let own_out = paths::join(out, &config.name);
+        let (beside, in_out) = rayon::join(|| list_tests(config, out), || Listing::of(&own_out, |_| true));
+        let (pattern, mut inputs) = choose_inputs(config, &beside.files, events);
+        inputs.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
+        let planned: Option<Vec<_>> = planned.map(|count| {
+            let existing: Vec<_> = inputs.iter().map(|input| input.relative.as_path()).collect();
+            let paths = numbering::paths(config, &existing, count);
+            paths.into_iter().map(|relative| ListedFile { relative, is_link: false }).collect()
+        });
+        let inputs = planned.as_ref().map_or(inputs, |planned| planned.iter().collect());
+
+        let naming = Naming {
+            output_ext: config.keys.output_ext.as_ref(),
+            prefers_an: Naming::uses_an(&beside.files),
+        };
+        let existing = [&beside, &in_out].map(|listing| ExistingAnswers::among(&listing.files, &naming));
+        let pairing = Pairing { dir: &config.dir, out: &own_out, naming, existing };
+        pairing.warn_of_doubles(&inputs, events);
+        let mut tests = pairing.tests(&inputs, |input| config.selects(input));
+        for (relative, error) in
+            beside.unreadable.iter().filter(|(path, _)| planned.is_none() && config.selects(path))
+        {
+            let folder = ListedFile { relative: relative.clone(), is_link: false };
+            tests.push(pairing.test(&folder, Some(format!("cannot look for tests in this folder: {error}"))));
+        }
+
+        let patterns = [pattern, InputPattern::inp()];
+        let looks_like_input =
+            |file: &&ListedFile| patterns.iter().any(|pattern| pattern.includes(&file.relative));
+        Self {
+            has_answers_beside: inputs.iter().any(|input| pairing.has_answer_beside(input)),
+            orphans: pairing.orphans(config, &beside.files, &tests),
+            inputs_in_out: in_out
+                .files
+                .iter()
+                .filter(looks_like_input)
+                .map(|file| own_out.join(&file.relative))
+                .collect(),
+            leftovers: [&beside.leftovers[..], &in_out.leftovers].concat(),
+            inputs: inputs.iter().map(|input| input.relative.clone()).collect(),
+            files: beside.files,
+            tests,
+        }
+    }
+}
+
+/// Leaves out `out`, deeper problems, and what was not asked for.
+fn list_tests(config: &ProblemConfig, out: &Path) -> Listing {
+    let real_out = paths::real(out);
+    let relative_out = real_out.strip_prefix(&config.real_dir).ok();
+    Listing::of(&config.dir, |folder| {
+        config.selected.iter().any(|path| path.starts_with(folder))
+            || Some(folder) != relative_out && !config.is_nested_problem(folder) && config.selects(folder)
+    })
+}
+
+/// The first pattern that some input of the problem has, and its files.
+fn choose_inputs<'a>(
+    config: &ProblemConfig,
+    files: &'a [ListedFile],
+    events: &dyn EventSink,
+) -> (InputPattern, Vec<&'a ListedFile>) {
+    let mut patterns = config.keys.input_patterns();
+    let members = |pattern: &InputPattern| -> Vec<_> {
+        files
+            .iter()
+            .filter(|file| pattern.includes(&file.relative) && config.claims(&file.relative))
+            .collect()
+    };
+    let mut found: Vec<_> = patterns.iter().map(members).collect();
+    let selected: Vec<_> = found
+        .iter()
+        .map(|files| files.iter().filter(|file| config.selects(&file.relative)).count())
+        .collect();
+    let chosen = selected.iter().position(|&count| count > 0).unwrap_or(0);
+    for (pattern, &count) in patterns.iter().zip(&selected).skip(chosen + 1).filter(|(_, count)| **count > 0)
+    {
+        let (name, files, used) = (printable(&config.name), counted(count, "file"), patterns[chosen].glob());
+        events.warn(format!(
+            "{name}: passed over {files} named {}, since the inputs are {used}",
+            pattern.glob()
+        ));
+    }
+    (patterns.swap_remove(chosen), found.swap_remove(chosen))
+}
+
+pub fn explain_no_input(ProblemConfig { dir, keys, selected, .. }: &ProblemConfig) -> String {
+    let places: Vec<_> =
+        selected.iter().map(|relative| printable(paths::tidy(&dir.join(relative)))).collect();
+    let patterns: Vec<_> = keys.input_patterns().iter().map(InputPattern::glob).collect();
+    let advice = if keys.files.is_some() {
+        "check the pattern of --files"
+    } else {
+        "for another extension, use --input-ext"
+    };
+    format!("no input ({}) found in {}; {advice}", patterns.join(", "), places.join(", "))
+}

@@ -1,0 +1,89 @@
+//! What the answers of inputs are called.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::base::names::{folded, unicode};
+use crate::load::config::Extension;
+use crate::model::number_after;
+use crate::store::ListedFile;
+
+/// The names that the answers of one problem may have.
+pub struct Naming<'a> {
+    pub output_ext: Option<&'a Extension>,
+    /// The numbered answers here are `NAME.AN0`, not `NAME.OU0`.
+    pub prefers_an: bool,
+}
+
+impl Naming<'_> {
+    pub fn uses_an(files: &[ListedFile]) -> bool {
+        files.iter().any(|file| number_after("an", &file.relative).is_some())
+    }
+
+    /// The name for a new answer, and the other one that an existing answer may have.
+    pub fn names(&self, input: &Path) -> (PathBuf, Option<PathBuf>) {
+        if let Some(extension) = self.output_ext {
+            return (input.with_extension(&extension.0), None);
+        }
+        let model = input.extension().map(unicode).unwrap_or_default();
+        let named = |extension: &str| input.with_extension(in_case_of(&model, extension));
+        match number_after("in", input) {
+            Some(number) => {
+                let (ou, an) = (named(&format!("ou{number}")), named(&format!("an{number}")));
+                if self.prefers_an { (an, Some(ou)) } else { (ou, Some(an)) }
+            }
+            None => (named("out"), Some(named("ans"))),
+        }
+    }
+
+    pub fn could_be_answer(&self, path: &Path) -> bool {
+        let is = |name: &str| path.extension().is_some_and(|extension| folded(extension) == folded(name));
+        match self.output_ext {
+            Some(extension) => is(&extension.0),
+            None => is("out") || is("ans") || number_after("ou", path).or(number_after("an", path)).is_some(),
+        }
+    }
+}
+
+/// `Inp` and `out` give `Out`; the model's last letter rules the rest.
+fn in_case_of(model: &str, lower_case: &str) -> String {
+    let mut capitals = model.chars().filter(|letter| letter.is_alphabetic()).map(char::is_uppercase);
+    let mut is_capital = false;
+    let follow = |letter: char| {
+        is_capital = capitals.next().unwrap_or(is_capital);
+        if is_capital { letter.to_ascii_uppercase() } else { letter }
+    };
+    lower_case.chars().map(follow).collect()
+}
+
+/// Equal for two paths in one folder whose names differ only in case.
+pub fn twin_key(path: &Path) -> String {
+    let mut key = path.parent().map(unicode).unwrap_or_default();
+    key.push('/');
+    key + &path.file_name().map(folded).unwrap_or_default()
+}
+
+/// The answers that exist below one folder.
+pub struct ExistingAnswers<'a>(HashMap<String, Vec<&'a Path>>);
+
+impl<'a> ExistingAnswers<'a> {
+    pub fn among(files: &'a [ListedFile], naming: &Naming) -> Self {
+        let mut twins = HashMap::<_, Vec<_>>::new();
+        for file in files.iter().filter(|file| naming.could_be_answer(&file.relative)) {
+            twins
+                .entry(twin_key(&file.relative))
+                .or_insert_with(|| Vec::with_capacity(1))
+                .push(file.relative.as_path());
+        }
+        Self(twins)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The file called `name`, or else one whose name differs only in case.
+    pub fn find(&self, name: &Path) -> Option<&'a Path> {
+        self.0.get(&twin_key(name))?.iter().copied().min_by_key(|&twin| (twin != name, twin))
+    }
+}

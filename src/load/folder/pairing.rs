@@ -1,0 +1,140 @@
+//! Pairs inputs with their answers, beside them and in `out`.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::naming::{ExistingAnswers, Naming, twin_key};
+use crate::base::names::natural_order;
+use crate::base::paths;
+use crate::base::wording::{counted, printable};
+use crate::load::ProblemConfig;
+use crate::model::{Answer, EventSink, Failure, Test, Verdict};
+use crate::store::ListedFile;
+
+pub struct Pairing<'a> {
+    pub dir: &'a Path,
+    pub out: &'a Path,
+    pub naming: Naming<'a>,
+    /// Beside the inputs, and in `out`.
+    pub existing: [ExistingAnswers<'a>; 2],
+}
+
+impl<'a> Pairing<'a> {
+    /// The tests of the `inputs` that are `wanted`.
+    pub fn tests(&self, inputs: &[&ListedFile], wanted: impl Fn(&Path) -> bool) -> Vec<Test> {
+        let faults = self.shared_answers(inputs);
+        let indices: Vec<_> = (0..inputs.len()).filter(|&index| wanted(&inputs[index].relative)).collect();
+        indices
+            .into_par_iter()
+            .map(|index| Test { index, ..self.test(inputs[index], faults[index].clone()) })
+            .collect()
+    }
+
+    pub fn has_answer_beside(&self, input: &ListedFile) -> bool {
+        self.existing_answer(input, &self.existing[0]).is_some()
+    }
+
+    fn existing_answer(&self, input: &ListedFile, existing: &ExistingAnswers<'a>) -> Option<&'a Path> {
+        if existing.is_empty() {
+            return None;
+        }
+        let (new_name, other_name) = self.naming.names(&input.relative);
+        let mut names = [Some(&new_name), other_name.as_ref()];
+        if other_name.as_deref().is_some_and(is_ans) {
+            names.reverse();
+        }
+        names.into_iter().flatten().find_map(|name| existing.find(name))
+    }
+
+    pub fn orphans(&self, config: &ProblemConfig, files: &[ListedFile], tests: &[Test]) -> Vec<PathBuf> {
+        let (answers, others): (Vec<_>, Vec<_>) = files
+            .iter()
+            .map(|file| &file.relative)
+            .partition(|relative| self.naming.could_be_answer(relative));
+        if answers.len() == tests.iter().filter(|test| test.beside.exists).count() {
+            return Vec::new();
+        }
+        let patterns = config.keys.input_patterns();
+        let inputs =
+            others.into_iter().filter(|relative| patterns.iter().any(|pattern| pattern.includes(relative)));
+        let expected: HashSet<_> = inputs
+            .map(|input| self.naming.names(input))
+            .flat_map(|(new, other)| [Some(new), other])
+            .flatten()
+            .map(|name| twin_key(&name))
+            .collect();
+        let is_orphan = |relative: &&PathBuf| {
+            config.selects(relative) && config.claims(relative) && !expected.contains(&twin_key(relative))
+        };
+        let mut orphans: Vec<_> =
+            answers.into_iter().filter(is_orphan).map(|relative| paths::join(self.dir, relative)).collect();
+        orphans.sort_by(|a, b| natural_order(a, b));
+        orphans
+    }
+
+    pub fn test(&self, entry: &ListedFile, fault: Option<String>) -> Test {
+        let answer = |folder: &Path, existing| match self.existing_answer(entry, existing) {
+            Some(found) => Answer { path: paths::join(folder, found), exists: true },
+            None => Answer { path: paths::join(folder, self.naming.names(&entry.relative).0), exists: false },
+        };
+        let input = paths::join(self.dir, &entry.relative);
+        Test {
+            size: input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()),
+            input,
+            relative: entry.relative.clone(),
+            beside: answer(self.dir, &self.existing[0]),
+            in_out: answer(self.out, &self.existing[1]),
+            index: 0,
+            points: 0.0,
+            time_limit: Duration::ZERO,
+            memory_limit: 0,
+            is_link: entry.is_link,
+            fault: fault.map(|fault| Failure::new(Verdict::IoError, fault).into()),
+        }
+    }
+
+    pub fn warn_of_doubles(&self, inputs: &[&ListedFile], events: &dyn EventSink) {
+        for (folder, existing) in
+            [self.dir, self.out].into_iter().zip(&self.existing).filter(|(_, existing)| !existing.is_empty())
+        {
+            let double = |input: &&ListedFile| {
+                let (out, ans) = self.naming.names(&input.relative);
+                existing.find(&ans.filter(|name| is_ans(name))?).filter(|_| existing.find(&out).is_some())
+            };
+            let doubles: Vec<_> = inputs.par_iter().filter_map(double).collect();
+            if let Some(first) = doubles.first() {
+                let (tests, first) = (counted(doubles.len(), "test"), printable(paths::join(folder, first)));
+                events.warn(format!(
+                    "both .ans and .out exist for {tests}; the .ans is the answer, as in {first}"
+                ));
+            }
+        }
+    }
+
+    /// For each input, the fault if another would have the same answer.
+    fn shared_answers(&self, inputs: &[&ListedFile]) -> Vec<Option<String>> {
+        let keys: Vec<_> =
+            inputs.par_iter().map(|input| twin_key(&self.naming.names(&input.relative).0)).collect();
+        let mut faults = vec![None; inputs.len()];
+        let mut owners = HashMap::with_capacity(keys.len());
+        for (index, key) in keys.iter().enumerate() {
+            if let Some(earlier) = owners.insert(key, index) {
+                for (this, other) in [(index, earlier), (earlier, index)] {
+                    let other: PathBuf = paths::join(self.dir, &inputs[other].relative);
+                    faults[this] = Some(format!(
+                        "it would share its answer with {}; rename one of them",
+                        printable(other)
+                    ));
+                }
+            }
+        }
+        faults
+    }
+}
+
+fn is_ans(name: &Path) -> bool {
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ans"))
+}

@@ -1,0 +1,68 @@
+//! Which files are tests, and which are their answers.
+
+use std::path::Path;
+
+use super::Folder;
+use crate::base::names::with_slashes;
+use crate::load::config;
+use crate::model::{Recorder, Test};
+
+/// The tests among `files` as `input>answer`, with `?` after an answer that does not exist.
+fn tests_among(files: &str, keys: &str, planned: Option<usize>) -> (String, Vec<String>) {
+    let root = tempfile::tempdir().unwrap();
+    for name in files.split_whitespace() {
+        crate::store::write_whole(&root.path().join("p").join(name), b"").unwrap();
+    }
+    let text = format!("[[problem]]\ndir = 'p'\n{keys}");
+    let config = config::parse(text.as_bytes(), &root.path().join("config.toml")).unwrap();
+    let (problem, warnings) =
+        (config.select(&[], &Default::default()).unwrap().remove(0), Recorder::default());
+    let folder = Folder::assemble(&problem, &config.out, planned, &warnings);
+    let name = |path: &Path| with_slashes(path.strip_prefix(&problem.dir).unwrap());
+    let show = |test: &Test| {
+        format!(
+            "{}>{}{}",
+            name(&test.input),
+            name(&test.beside.path),
+            if test.beside.exists { "" } else { "?" }
+        )
+    };
+    (folder.tests.iter().map(show).collect::<Vec<_>>().join(" "), warnings.0.into_inner().unwrap())
+}
+
+#[rustfmt::skip]
+const FOUND: &[(&str, &str, &str, usize)] = &[
+    ("T1/A.INP T1/a.out t2/a.Inp", "", "T1/A.INP>T1/a.out t2/a.Inp>t2/a.Out?", 0),
+    ("10.inp 2.inp notes.txt .3.inp", "", "2.inp>2.out? 10.inp>10.out?", 0),
+    ("a.inp b.in", "", "a.inp>a.out?", 1),
+    ("a.in a.ans", "", "a.in>a.ans", 0),
+    ("a.in a.ans a.out", "", "a.in>a.ans", 1),
+    ("P.IN0 P.IN1", "", "P.IN0>P.OU0? P.IN1>P.OU1?", 0),
+    ("P.IN0 P.AN0 P.IN1", "", "P.IN0>P.AN0 P.IN1>P.AN1?", 0),
+    ("a.txt b.inp", "input_ext = 'txt'\noutput_ext = 'Sol'", "a.txt>a.Sol?", 0),
+    ("BAI1.INP BAI2.INP", "files = 'bai1*'", "BAI1.INP>BAI1.OUT?", 0),
+    ("1.inp deep/2.inp", "[[problem]]\ndir = 'p/deep'", "1.inp>1.out?", 0),
+];
+
+#[test]
+fn inputs_are_found_and_paired_with_their_answers() {
+    for &(files, keys, expected, warnings) in FOUND {
+        let (found, warned) = tests_among(files, keys, None);
+        assert_eq!((&found[..], warned.len()), (expected, warnings), "{files}");
+    }
+}
+
+#[rustfmt::skip]
+const PLANNED: &[(&str, &str)] = &[
+    ("notes.txt", "Test01/p.INP>Test01/p.OUT? Test02/p.INP>Test02/p.OUT?"),
+    ("test0.in test0.out", "test0.in>test0.out test1.in>test1.out?"),
+    ("T001/bai1.Inp", "T001/bai1.Inp>T001/bai1.Out? T002/bai1.Inp>T002/bai1.Out?"),
+    ("1/a1.inp 2/a2.inp 3/a3.inp", "1/a1.inp>1/a1.out? 2/a2.inp>2/a2.out?"),
+];
+
+#[test]
+fn planned_tests_follow_the_folders_numbering() {
+    for &(files, expected) in PLANNED {
+        assert_eq!(tests_among(files, "", Some(2)).0, expected, "{files}");
+    }
+}

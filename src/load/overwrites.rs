@@ -1,0 +1,175 @@
+//! Refuses, before anything runs, a plan that would write over an input or mix answers up.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::config::Config;
+use super::folder::twin_key;
+use crate::base::names::folded;
+use crate::base::paths::{folder_of, real, real_entry};
+use crate::base::wording::printable;
+use crate::model::{InputPattern, Place, Problem};
+
+/// `log_name` is the file that each problem gets under `out`.
+pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_name: &str) -> Result<()> {
+    match place {
+        Place::Out => problems.iter().try_for_each(|problem| check_no_input_nearby(problem, log_name))?,
+        Place::Beside => check_answers_are_distinct(problems)?,
+    }
+    let inputs = KnownInputs::of(problems, config);
+    for problem in problems {
+        let log = problem.out.join(log_name);
+        let answers = problem.tests.iter().map(|test| test.answer(place).path.as_path());
+        if let Some(path) = answers.chain([log.as_path()]).find(|path| inputs.would_include(path)) {
+            bail!(
+                "{} counts as an input, and is never written to; change `output_ext`, `input_ext` or `out`",
+                printable(path)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// A page or a picture may replace an older one, but nothing else.
+pub fn check_report_path(path: &Path, extension: &str) -> Result<()> {
+    let is_named_so = path.extension().is_some_and(|found| folded(found).starts_with(&extension[..3]));
+    let is_input = InputPattern::usual().iter().any(|pattern| pattern.includes(path));
+    if path.is_dir() || is_input || !is_named_so && path.symlink_metadata().is_ok() {
+        bail!("--{extension} will not write to {}; name a file that ends in .{extension}", printable(path));
+    }
+    Ok(())
+}
+
+/// A package replaces all that is at `destination`, so nothing that the tool works from may be there.
+pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &Config) -> Result<()> {
+    let folders = [PathBuf::from("."), config.state.clone()];
+    let tests = problems.iter().flat_map(|problem| problem.tests.iter().map(move |test| (problem, test)));
+    let files = tests
+        .flat_map(|(problem, test)| [&test.input, &test.beside.path, &test.answer(problem.answers).path]);
+    let own_files = problems.iter().flat_map(|problem| {
+        let programs = problem.programs().map(|program| &program.file);
+        programs.chain([&problem.dir]).chain(&problem.folder.package_file)
+    });
+    let configured = config
+        .problems
+        .iter()
+        .flat_map(|problem| problem.keys.programs().map(|program| &program.file).chain([&problem.dir]));
+    let mut sources = files.chain(own_files).chain(configured).chain(&config.file).chain(&folders);
+    let places = [real(destination), real_entry(destination)];
+    let is_there = |path: PathBuf| places.iter().any(|place| path.starts_with(place));
+    if let Some(source) = sources.find(|source| link_chain(source).chain([real(source)]).any(is_there)) {
+        bail!(
+            "{} holds {}, and is never replaced; choose another --to",
+            printable(destination),
+            printable(source)
+        );
+    }
+    let inputs = KnownInputs::of(problems, config);
+    let mut old = walkdir::WalkDir::new(destination).into_iter().flatten().map(|entry| entry.into_path());
+    if let Some(input) = old.find(|path| inputs.would_include(path)) {
+        bail!("{} counts as an input, and is never replaced; choose another --to", printable(input));
+    }
+    Ok(())
+}
+
+fn check_no_input_nearby(problem: &Problem, log_name: &str) -> Result<()> {
+    let log_stem = log_name.split('.').next().unwrap_or_default().as_bytes();
+    let is_log = |path: &&PathBuf| {
+        path.extension().is_some_and(|extension| extension == "csv")
+            && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(log_stem))
+    };
+    let taken: HashSet<_> = problem
+        .folder
+        .inputs_in_out
+        .iter()
+        .filter(|path| !is_log(path))
+        .map(|path| folder_of(path))
+        .collect();
+    match problem.tests.iter().map(|test| folder_of(&test.in_out.path)).find(|folder| taken.contains(folder))
+    {
+        Some(folder) => bail!(
+            "the answers would go into {}, which holds inputs; choose another --out, or ask for that with --in-place",
+            printable(folder)
+        ),
+        None => Ok(()),
+    }
+}
+
+/// Problems that share a folder must not both write one answer.
+fn check_answers_are_distinct(problems: &[Problem]) -> Result<()> {
+    let mut owners = HashMap::new();
+    let overlaps = |problem: &&Problem| {
+        let related = |a: &Path, b: &Path| a.starts_with(b) || b.starts_with(a);
+        problems.iter().filter(|other| related(&problem.folder.real_dir, &other.folder.real_dir)).count() > 1
+    };
+    for problem in problems.iter().filter(overlaps) {
+        for test in &problem.tests {
+            let name = &problem.name;
+            if let Some(other) =
+                owners.insert(twin_key(&real_entry(&test.beside.path)), name).filter(|other| *other != name)
+            {
+                bail!(
+                    "the problems {} and {} would both write {}; keep them apart with `files`",
+                    printable(other),
+                    printable(name),
+                    printable(&test.beside.path)
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Every input that the tool knows of, whether it was asked for or not.
+struct KnownInputs<'a> {
+    /// Each problem's real folder, and the names of its inputs.
+    folders: Vec<(&'a Path, Vec<InputPattern>)>,
+    /// Those of all the problems, to rule most paths out quickly.
+    patterns: Vec<InputPattern>,
+    real_out: PathBuf,
+    link_targets: HashSet<PathBuf>,
+}
+
+impl<'a> KnownInputs<'a> {
+    fn of(problems: &'a [Problem], config: &'a Config) -> Self {
+        let loaded =
+            problems.iter().map(|problem| (&problem.folder.real_dir, problem.folder.input_patterns.clone()));
+        let configured =
+            config.problems.iter().map(|problem| (&problem.real_dir, problem.keys.input_patterns()));
+        let with_inp =
+            |(dir, own): (&'a PathBuf, _)| (dir.as_path(), [own, vec![InputPattern::inp()]].concat());
+        let folders: Vec<_> = loaded.chain(configured).map(with_inp).collect();
+        let mut patterns = Vec::new();
+        for pattern in folders.iter().flat_map(|(_, patterns)| patterns) {
+            if !patterns.contains(pattern) {
+                patterns.push(pattern.clone());
+            }
+        }
+        let links = problems.iter().flat_map(|problem| &problem.tests).filter(|test| test.is_link);
+        let link_targets = links.flat_map(|test| link_chain(&test.input)).collect();
+        Self { folders, patterns, real_out: real(&config.out), link_targets }
+    }
+
+    fn would_include(&self, path: &Path) -> bool {
+        if self.link_targets.is_empty() && !self.patterns.iter().any(|pattern| pattern.includes(path)) {
+            return false;
+        }
+        let path = real_entry(path);
+        self.link_targets.contains(&path)
+            || self.folders.iter().any(|(dir, patterns)| {
+                let out_is_skipped = self.real_out != *dir && self.real_out.starts_with(dir);
+                path.starts_with(dir)
+                    && !(out_is_skipped && path.starts_with(&self.real_out))
+                    && patterns.iter().any(|pattern| pattern.includes(&path))
+            })
+    }
+}
+
+/// Each name that a link leads through.
+fn link_chain(link: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    const LONGEST: usize = 40;
+    let next = |path: &PathBuf| Some(real_entry(&folder_of(path).join(path.read_link().ok()?)));
+    std::iter::successors(Some(real_entry(link)), next).take(LONGEST)
+}

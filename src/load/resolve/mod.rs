@@ -1,0 +1,165 @@
+//! Decides each setting of a problem, once: a flag or a key, else its package, else a guess or the default.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::config::{Keys, ProgramKey};
+use super::folder::Folder;
+use super::problem_config::{ProblemConfig, default_name};
+use crate::base::names::{folded, unicode};
+use crate::base::paths::{self, folder_of};
+use crate::base::wording::{counted, listed, printable};
+use crate::formats::{PackageSettings, TestSettings};
+use crate::model::{
+    CheckerSpec, Failure, FolderContents, Io, Origin, Place, Problem, Setting, Submission, Test, Verdict,
+};
+use crate::text::Comparer;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
+const DEFAULT_POINTS: f64 = 1.0;
+
+/// A damaged `package` fails every test. `named` are the submissions on the command line.
+pub fn problem(
+    config: &ProblemConfig,
+    out: &Path,
+    folder: Folder,
+    package: Result<Option<PackageSettings>, Failure>,
+    named: &[ProgramKey],
+) -> Problem {
+    let (keys, damage) = (&config.keys, package.as_ref().err().cloned().map(Arc::new));
+    let package = package.ok().flatten().unwrap_or_default();
+    let chosen = TestSettings {
+        points: None,
+        time_limit: keys.time_limit.map(|seconds| seconds.0),
+        memory_limit: keys.memory_limit.map(|limit| limit.bytes),
+    };
+    let common = chosen.or(package.common);
+    let is_in_out = !folder.has_answers_beside && folder.tests.iter().any(|test| test.in_out.exists);
+    let checker = keys.checker.as_ref().map(|key| key.spec()).or(keys.builtin.map(CheckerSpec::Builtin));
+    let mut problem = Problem {
+        name: config.name.clone(),
+        dir: config.dir.clone(),
+        out: paths::join(out, &config.name),
+        answers: if is_in_out { Place::Out } else { Place::Beside },
+        builtin: keys.builtin,
+        solution: keys.solution.as_ref().map(ProgramKey::spec),
+        checker: Setting::declared_or(
+            checker.or(package.checker.clone()),
+            CheckerSpec::Comparer(Comparer::DEFAULT),
+        ),
+        validator: keys.validator.as_ref().map(ProgramKey::spec),
+        generator: keys.generator.as_ref().map(ProgramKey::spec),
+        plan: keys.plan(),
+        submissions: submissions(keys, named),
+        io: io(config, &package, &folder.tests),
+        points: Setting::declared_or(common.points, DEFAULT_POINTS),
+        time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
+        memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
+        output_limit: Setting::declared_or(
+            keys.output_limit.map(|limit| limit.bytes),
+            Problem::DEFAULT_OUTPUT_LIMIT,
+        ),
+        timeout: Setting::declared_or(keys.timeout.map(|seconds| seconds.0), DEFAULT_TIMEOUT),
+        folder: FolderContents {
+            lints: lints(config, &folder, &package),
+            real_dir: config.real_dir.clone(),
+            input_patterns: keys.input_patterns(),
+            is_whole: config.is_whole(),
+            owns_every_input: keys.files.as_ref().is_some_and(|glob| glob.is_star()),
+            package_file: package.file.clone(),
+            inputs_in_out: folder.inputs_in_out,
+            leftovers: folder.leftovers,
+        },
+        tests: folder.tests,
+    };
+
+    let per_test: std::collections::HashMap<_, _> =
+        package.tests.iter().map(|(name, settings)| (folded(name), *settings)).collect();
+    for test in &mut problem.tests {
+        let own = (!per_test.is_empty()).then(|| per_test.get(&folder_name(test))).flatten();
+        let own = chosen.or(own.copied().unwrap_or_default());
+        test.points = own.points.unwrap_or(*problem.points);
+        test.time_limit = own.time_limit.unwrap_or(*problem.time_limit);
+        test.memory_limit = own.memory_limit.unwrap_or(*problem.memory_limit);
+        test.fault = damage.clone().or(test.fault.take());
+    }
+    problem
+}
+
+/// Those on the command line, else those in the config, else the solution.
+fn submissions(keys: &Keys, named: &[ProgramKey]) -> Vec<Submission> {
+    let passing = |key: &ProgramKey| Submission { program: key.spec(), expected: Verdict::Ok };
+    let configured = || {
+        let tables = keys.program.iter();
+        tables.map(|table| Submission {
+            program: table.file.spec(),
+            expected: table.expect.unwrap_or(Verdict::Ok),
+        })
+    };
+    let as_configured = |key: &ProgramKey| {
+        let known = configured().find(|known| paths::real(&known.program.file) == paths::real(&key.file));
+        known.unwrap_or_else(|| passing(key))
+    };
+    match (named, &keys.program[..]) {
+        ([], []) => keys.solution.iter().map(passing).collect(),
+        ([], _) => configured().collect(),
+        _ => named.iter().map(as_configured).collect(),
+    }
+}
+
+fn io(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> Io {
+    let [solution_input, solution_output] =
+        [&config.keys.input_file, &config.keys.output_file].map(|key| key.clone().map(|name| name.0));
+    let declared = |key: &Option<String>, listed: &Vec<String>| {
+        key.clone().map(|name| vec![name]).or_else(|| (!listed.is_empty()).then(|| listed.clone()))
+    };
+    let input_files =
+        match (declared(&solution_input, &package.input_files), shared_input_name(config, tests)) {
+            (None, Some(shared)) => {
+                Setting { value: vec![shared], origin: Origin::Guessed("the names of the tests") }
+            }
+            (declared, _) => Setting::declared_or(declared, vec![format!("{}.INP", config.name)]),
+        };
+    let input = &input_files[0];
+    let output =
+        Path::new(input).with_extension(if input.ends_with(char::is_uppercase) { "OUT" } else { "out" });
+    let output_files =
+        Setting::declared_or(declared(&solution_output, &package.output_files), vec![unicode(output)]);
+    Io { input_files, output_files, streams: package.streams, solution_input, solution_output }
+}
+
+/// As in `Test01/SUM.INP`, unless the user has given the problem another name.
+fn shared_input_name(config: &ProblemConfig, tests: &[Test]) -> Option<String> {
+    let first = unicode(tests.first()?.file_name());
+    let shares = |test: &Test| test.relative.iter().count() > 1 && folded(test.file_name()) == folded(&first);
+    let is_renamed = config.name != default_name(&config.dir, &config.real_dir);
+    (!is_renamed && folded(&first).ends_with(".inp") && tests.iter().all(shares)).then_some(first)
+}
+
+fn lints(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) -> Vec<String> {
+    let mut lints = Vec::new();
+    if !folder.orphans.is_empty() {
+        let answers = counted(folder.orphans.len(), "answer");
+        lints.push(format!("{answers} with no input: {}", listed(folder.orphans.iter().map(printable))));
+    }
+    if let Some(file) = package.file.as_ref().filter(|_| config.selects(Path::new(""))) {
+        let present: HashSet<_> = folder.tests.iter().map(folder_name).collect();
+        let names = package.tests.iter().map(|(name, _)| name);
+        let absent: Vec<_> = names.filter(|name| !present.contains(&folded(name))).map(printable).collect();
+        if !absent.is_empty() {
+            let (file, tests) = (printable(file), counted(absent.len(), "test"));
+            lints.push(format!("{file} lists {tests} that the folder lacks: {}", listed(absent)));
+        }
+    }
+    lints
+}
+
+fn folder_name(test: &Test) -> String {
+    folded(folder_of(&test.input).file_name().unwrap_or_default())
+}

@@ -1,0 +1,120 @@
+//! Which problems, and which of their tests, the paths on a command line mean.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, bail};
+
+use super::ProblemConfig;
+use super::config::{Config, DEFAULT_FILE, Keys};
+use crate::base::cannot;
+use crate::base::names::folded;
+use crate::base::paths::{self, folder_of};
+use crate::base::wording::printable;
+
+impl Config {
+    /// No paths mean every configured problem.
+    pub(super) fn select(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
+        for path in paths.iter().map(|path| paths::find(Path::new(""), path)) {
+            if !self.problems.iter().any(|problem| problem.dir == path) {
+                path.symlink_metadata().map_err(cannot("find", &path))?;
+            }
+        }
+        self.select_even_missing(paths, flags)
+    }
+
+    /// Takes a path that does not exist for a folder that is yet to be made.
+    pub(super) fn select_even_missing(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
+        let mut configured: Vec<_> =
+            self.problems.iter().map(|problem| problem.with_flags(flags, &self.problems)).collect();
+        let mut others = Vec::new();
+        if paths.is_empty() {
+            self.check_has_problems()?;
+            configured.iter_mut().for_each(|problem| problem.selected.push(PathBuf::new()));
+        }
+        for path in paths {
+            let path = paths::find(Path::new(""), path);
+            if !select_configured(&path, &mut configured) {
+                select_other(&path, flags, &mut others);
+            }
+        }
+        configured.retain(|problem| !problem.selected.is_empty());
+        let solver_flag = flags.builtin.map(|_| "--type").or(flags.solution.as_ref().map(|_| "--solution"));
+        if let Some(flag) = solver_flag.filter(|_| configured.len() > 1) {
+            let names: Vec<_> = configured.iter().map(|problem| printable(&problem.name)).collect();
+            bail!(
+                "{flag} would apply to several configured problems ({}); name the folder of one",
+                names.join(", ")
+            );
+        }
+        configured.append(&mut others);
+        for (index, problem) in configured.iter().enumerate() {
+            check_name_is_free(problem, &configured[..index]).map_err(Error::msg)?;
+        }
+        Ok(configured)
+    }
+
+    fn check_has_problems(&self) -> Result<()> {
+        let lack = match &self.file {
+            _ if !self.problems.is_empty() => return Ok(()),
+            Some(file) => format!("{} has no [[problem]]", printable(file)),
+            None => format!("there is no {DEFAULT_FILE} here"),
+        };
+        bail!(
+            "{lack}. To solve a folder without a config:\n  inp2out run FOLDER --solution SOURCE\n  inp2out run FOLDER --type robot"
+        )
+    }
+}
+
+/// Tells whether `path` lies in a configured problem, or holds one.
+fn select_configured(path: &Path, problems: &mut [ProblemConfig]) -> bool {
+    let is_folder = is_folder(path);
+    let real = if is_folder { paths::real(path) } else { paths::real_entry(path) };
+    let mut found = false;
+    for problem in problems {
+        // As written first, since a link inside a problem may lead out of it.
+        let written =
+            path.strip_prefix(&problem.dir).ok().filter(|relative| !relative.iter().any(|part| part == ".."));
+        let relative = match written.or_else(|| real.strip_prefix(&problem.real_dir).ok()) {
+            Some(relative) if is_folder && !problem.is_nested_problem(relative) => relative,
+            Some(relative) if !is_folder && problem.claims(relative) => relative,
+            None if problem.real_dir.starts_with(&real) => Path::new(""),
+            _ => continue,
+        };
+        problem.selected.push(relative.to_owned());
+        found = true;
+    }
+    found
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.is_dir() || path.symlink_metadata().is_err()
+}
+
+/// Files of one folder make one problem.
+fn select_other(path: &Path, flags: &Keys, problems: &mut Vec<ProblemConfig>) {
+    let (dir, relative) = match path.file_name() {
+        Some(name) if !is_folder(path) => (folder_of(path), PathBuf::from(name)),
+        _ => (path, PathBuf::new()),
+    };
+    let mut problem = ProblemConfig::new(dir.to_owned(), flags.clone());
+    match problems.iter_mut().find(|other| other.real_dir == problem.real_dir) {
+        Some(same) => same.selected.push(relative),
+        None => {
+            problem.selected.push(relative);
+            problems.push(problem);
+        }
+    }
+}
+
+pub(super) fn check_name_is_free(problem: &ProblemConfig, earlier: &[ProblemConfig]) -> Result<(), String> {
+    let name = folded(&problem.name);
+    match earlier.iter().find(|other| folded(&other.name) == name) {
+        Some(other) => Err(format!(
+            "the problems in {} and {} are both named `{}`; give each its own `name`",
+            printable(&other.dir),
+            printable(&problem.dir),
+            printable(&problem.name)
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,128 @@
+//! All that a command tells the outside. Each reporter renders these in its own way.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Failure, Job, Outcome, Place, Problem, Submission, Test};
+
+pub enum Event {
+    /// Jobs begin. A stress test may not know how many.
+    Started {
+        jobs: Option<usize>,
+    },
+    /// One more job has ended, whichever it was.
+    Progress,
+    /// The result of a job. These come in the order of the jobs.
+    Test(TestResult),
+    /// The jobs are over, and these are all their results.
+    Ended(Arc<Vec<TestResult>>),
+    /// What a stress test found.
+    Counterexample {
+        problem: Arc<Problem>,
+        found: Counterexample,
+        saved_as: Option<PathBuf>,
+        command_line: String,
+    },
+    /// `init` wrote this config. `undecided` counts the problems with several possible solutions.
+    ConfigWritten {
+        file: PathBuf,
+        is_default: bool,
+        problems: usize,
+        solved: usize,
+        undecided: usize,
+    },
+    /// Text that is itself the command's result, such as a picture.
+    Text(String),
+    Warning(String),
+    Error(String),
+    /// The last event of a command on tests.
+    Finished(Summary),
+}
+
+pub trait EventSink: Sync {
+    fn emit(&self, event: Event);
+
+    fn warn(&self, message: String) {
+        self.emit(Event::Warning(message));
+    }
+}
+
+#[derive(Clone)]
+pub struct TestResult {
+    pub problem: Arc<Problem>,
+    pub job: Job,
+    pub outcome: Outcome,
+}
+
+impl TestResult {
+    pub fn test(&self) -> &Test {
+        &self.problem.tests[self.job.test]
+    }
+
+    pub fn submission(&self) -> Option<&Submission> {
+        self.job.submission.map(|index| &self.problem.submissions[index])
+    }
+}
+
+/// The results of each problem.
+pub fn by_problem(results: &[TestResult]) -> impl Iterator<Item = (&Problem, &[TestResult])> {
+    results.chunk_by(|a, b| a.job.problem == b.job.problem).map(|own| (&*own[0].problem, own))
+}
+
+/// How one submission did on one problem.
+pub struct Score {
+    /// Its part of the command's results. Never empty.
+    pub results: Range<usize>,
+    pub points: f64,
+    pub max_points: f64,
+    /// The first of the command's results that goes against what was expected of it.
+    pub surprise: Option<usize>,
+    pub is_as_expected: bool,
+}
+
+/// An input on which a stress test failed.
+pub struct Counterexample {
+    pub input: Vec<u8>,
+    pub failure: Failure,
+    /// The right answer and the submission's output. `None` if another program failed.
+    pub answer_and_output: Option<[Vec<u8>; 2]>,
+}
+
+pub struct Summary {
+    pub conclusion: Conclusion,
+    pub results: Arc<Vec<TestResult>>,
+    /// The jobs that ran to an end, and those of them that failed.
+    pub total: usize,
+    pub failed: usize,
+    /// The jobs that an interruption or `--fail-fast` kept from running.
+    pub not_run: usize,
+    pub wall: Duration,
+    /// Where the files that were replaced are kept.
+    pub backups: Option<PathBuf>,
+}
+
+/// What each command adds to its summary.
+pub enum Conclusion {
+    Run { place: Place, dry_run: bool, log_name: String },
+    Check,
+    Gen { dry_run: bool },
+    Judge { scores: Vec<Score> },
+    Stress { searched_for: Duration },
+    Pack { destination: PathBuf, dry_run: bool },
+}
+
+/// Keeps the warnings, for a unit test to look at.
+#[cfg(test)]
+#[derive(Default)]
+pub struct Recorder(pub std::sync::Mutex<Vec<String>>);
+
+#[cfg(test)]
+impl EventSink for Recorder {
+    fn emit(&self, event: Event) {
+        if let Event::Warning(message) = event {
+            self.0.lock().unwrap().push(message);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What became of one job.
+
+use std::hash::Hash;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Verdict;
+use crate::base::hash_of;
+use crate::base::resources::Usage;
+use crate::text;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+    pub usage: Option<Usage>,
+    /// Equal for tests that fail for one reason, such as a compile error, which is then told once.
+    pub shared_cause: Option<u64>,
+}
+
+impl Failure {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, message: message.into(), usage: None, shared_cause: None }
+    }
+
+    pub fn having_used(self, usage: Usage) -> Self {
+        Self { usage: Some(usage), ..self }
+    }
+
+    /// `culprit` is the program or the file that fails many tests in this way.
+    pub fn caused_by(self, culprit: impl Hash) -> Self {
+        Self { shared_cause: Some(hash_of(culprit) as u64), ..self }
+    }
+
+    /// Starts the message with the program that it is about: "the generator".
+    pub fn blaming(self, subject: &str) -> Self {
+        Self { message: format!("{subject} {}", self.message), ..self }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::new(Verdict::IoError, error.to_string())
+    }
+}
+
+impl From<text::Error> for Failure {
+    fn from(error: text::Error) -> Self {
+        match error {
+            text::Error::Invalid(invalid) => Self::new(Verdict::InvalidInput, invalid.to_string()),
+            text::Error::Io(error) => error.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    /// The stored answer that the verdict is about.
+    pub answer: Option<PathBuf>,
+    pub wall: Duration,
+    /// Of the user's program, if one ran.
+    pub usage: Option<Usage>,
+    pub cached: bool,
+    /// What a submission earned on this test.
+    pub points: Option<f64>,
+    /// As in [`Failure`].
+    pub shared_cause: Option<u64>,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict) -> Self {
+        let (message, answer, wall, usage, cached, points, shared_cause) = Default::default();
+        Self { verdict, message, answer, wall, usage, cached, points, shared_cause }
+    }
+
+    /// `None` if nothing failed.
+    pub fn failure(self) -> Option<Failure> {
+        let Self { verdict, message, usage, shared_cause, .. } = self;
+        verdict.is_failure().then(|| Failure {
+            verdict,
+            message: message.unwrap_or_default(),
+            usage,
+            shared_cause,
+        })
+    }
+
+    pub fn about(self, answer: impl AsRef<Path>) -> Self {
+        Self { answer: Some(answer.as_ref().to_owned()), ..self }
+    }
+}
+
+impl From<Failure> for Outcome {
+    fn from(Failure { verdict, message, usage, shared_cause }: Failure) -> Self {
+        Self { message: Some(message), usage, shared_cause, ..Self::new(verdict) }
+    }
+}

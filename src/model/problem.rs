@@ -1,0 +1,150 @@
+//! A problem with every setting resolved. Nothing that uses it knows where a setting was written.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Answer, CheckerSpec, Failure, InputPattern, Place, ProgramSpec, Setting, Submission};
+use super::{Test, TestGroup, Verdict};
+use crate::base::resources::Limits;
+use crate::base::wording::printable;
+use crate::builtin::ProblemType;
+use crate::text::Comparer;
+
+pub struct Problem {
+    pub name: String,
+    /// The folder of its tests, from the working folder.
+    pub dir: PathBuf,
+    /// Its own folder under `out`.
+    pub out: PathBuf,
+    /// Those that were asked for, in natural order.
+    pub tests: Vec<Test>,
+    /// Where the stored answers are: beside the inputs, unless there are only some in `out`.
+    pub answers: Place,
+    pub folder: FolderContents,
+
+    /// It plays each role that has no program.
+    pub builtin: Option<ProblemType>,
+    pub solution: Option<ProgramSpec>,
+    pub checker: Setting<CheckerSpec>,
+    pub validator: Option<ProgramSpec>,
+    pub generator: Option<ProgramSpec>,
+    pub plan: Vec<TestGroup>,
+    pub submissions: Vec<Submission>,
+
+    pub io: Io,
+    /// What a test is worth. A test may have its own points, time limit and memory limit.
+    pub points: Setting<f64>,
+    /// CPU time.
+    pub time_limit: Setting<Duration>,
+    /// In bytes, as is `output_limit`.
+    pub memory_limit: Setting<u64>,
+    pub output_limit: Setting<u64>,
+    /// Wall time, for any program.
+    pub timeout: Setting<Duration>,
+}
+
+/// How programs get their input and give their output.
+pub struct Io {
+    /// What contestants call the files that they read, the test's input first. Never empty.
+    pub input_files: Setting<Vec<String>>,
+    /// The same for the files that they write.
+    pub output_files: Setting<Vec<String>>,
+    /// `None` if the contest does not say.
+    pub streams: Option<Streams>,
+    /// The user's word on what the solution opens, which overrules its source.
+    pub solution_input: Option<String>,
+    pub solution_output: Option<String>,
+}
+
+impl Io {
+    /// The names of the input files and of the output files, as far as they are declared.
+    pub fn declared_names(&self) -> [Vec<String>; 2] {
+        [&self.input_files, &self.output_files].map(|names| names.declared().cloned().unwrap_or_default())
+    }
+}
+
+/// Which standard streams are used in place of files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Streams {
+    pub stdin: bool,
+    pub stdout: bool,
+}
+
+impl Streams {
+    pub const BOTH: Self = Self { stdin: true, stdout: true };
+}
+
+/// What else is known of a problem's folders.
+#[derive(Default)]
+pub struct FolderContents {
+    pub real_dir: PathBuf,
+    /// Files with such names may be inputs, and are never written to.
+    pub input_patterns: Vec<InputPattern>,
+    /// No path and no pattern leaves a test out.
+    pub is_whole: bool,
+    /// The user has said that every input here is this problem's.
+    pub owns_every_input: bool,
+    /// The settings file of the judge's package that the folder is.
+    pub package_file: Option<PathBuf>,
+    /// What is suspect but fails no test, such as an answer with no input.
+    pub lints: Vec<String>,
+    /// Files in `out` that look like inputs.
+    pub inputs_in_out: Vec<PathBuf>,
+    /// Temporary files of other runs, which may have been killed.
+    pub leftovers: Vec<PathBuf>,
+}
+
+impl Problem {
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 1 << 30;
+    pub const DEFAULT_OUTPUT_LIMIT: u64 = 1 << 30;
+
+    pub fn has_solver(&self) -> bool {
+        self.builtin.is_some() || self.solution.is_some()
+    }
+
+    /// Tells whether line ends and trailing blanks are part of an answer.
+    pub fn is_bytewise(&self) -> bool {
+        *self.checker == CheckerSpec::Comparer(Comparer::Bytes)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &ProgramSpec> {
+        let checker = match &*self.checker {
+            CheckerSpec::Program(program, _) => Some(program),
+            _ => None,
+        };
+        let submissions = self.submissions.iter().map(|submission| &submission.program);
+        [&self.solution, &self.validator, &self.generator]
+            .into_iter()
+            .flatten()
+            .chain(checker)
+            .chain(submissions)
+    }
+
+    pub fn stored_answer<'a>(&self, test: &'a Test) -> Result<&'a Answer, Failure> {
+        let answer = test.answer(self.answers);
+        let lack = || format!("there is no {}; `inp2out run` writes answers", printable(&answer.path));
+        answer.exists.then_some(answer).ok_or_else(|| Failure::new(Verdict::MissingAnswer, lack()))
+    }
+
+    /// For the solution, which may be slow: its answer is wanted all the same.
+    pub fn solution_limits(&self, test: Option<&Test>) -> Limits {
+        let memory = test.map_or(*self.memory_limit, |test| test.memory_limit);
+        Limits { wall: *self.timeout, cpu: None, memory, output: *self.output_limit }
+    }
+
+    /// For a submission. The wall clock is only there to stop one that waits, so it is generous.
+    pub fn contest_limits(&self, test: Option<&Test>) -> Limits {
+        let cpu = test.map_or(*self.time_limit, |test| test.time_limit);
+        let wall = self.timeout.declared().copied().unwrap_or(self.timeout.max(10 * cpu));
+        Limits { cpu: Some(cpu), wall, ..self.solution_limits(test) }
+    }
+
+    /// For a checker, validator or generator, which a tight contest limit must not stop.
+    pub fn jury_limits(&self) -> Limits {
+        Limits {
+            memory: self.memory_limit.max(Self::DEFAULT_MEMORY_LIMIT),
+            output: self.output_limit.max(Self::DEFAULT_OUTPUT_LIMIT),
+            ..self.solution_limits(None)
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! A value together with the reason to believe it.
+
+use std::ops::Deref;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A flag, the config or a judge's package gives it.
+    Declared,
+    /// It was worked out from this evidence, such as "the names of the tests".
+    Guessed(&'static str),
+    Default,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setting<T> {
+    pub value: T,
+    pub origin: Origin,
+}
+
+impl<T> Setting<T> {
+    pub fn declared_or(declared: Option<T>, default: T) -> Self {
+        match declared {
+            Some(value) => Self { value, origin: Origin::Declared },
+            None => Self { value: default, origin: Origin::Default },
+        }
+    }
+
+    pub fn declared(&self) -> Option<&T> {
+        (self.origin == Origin::Declared).then_some(&self.value)
+    }
+}
+
+impl<T> Deref for Setting<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}

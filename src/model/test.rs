@@ -1,0 +1,74 @@
+//! One test, and one piece of work on it.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Failure;
+
+pub struct Test {
+    pub input: PathBuf,
+    /// The input's path from the problem's folder.
+    pub relative: PathBuf,
+    pub size: Option<u64>,
+    pub is_link: bool,
+    /// Among all the tests of its problem, from 0, whichever were asked for.
+    pub index: usize,
+    pub beside: Answer,
+    pub in_out: Answer,
+    pub points: f64,
+    pub time_limit: Duration,
+    /// In bytes.
+    pub memory_limit: u64,
+    /// Why this test cannot be run.
+    pub fault: Option<Arc<Failure>>,
+}
+
+/// Where an answer is, or would be.
+pub struct Answer {
+    pub path: PathBuf,
+    pub exists: bool,
+}
+
+/// The two places for an answer: beside its input, or under `out`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Beside,
+    Out,
+}
+
+/// One test to take through the pipeline. Each field is an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Job {
+    /// Into the command's problems.
+    pub problem: usize,
+    /// Into that problem's `tests`.
+    pub test: usize,
+    /// Into its `submissions`.
+    pub submission: Option<usize>,
+}
+
+impl Test {
+    pub fn answer(&self, place: Place) -> &Answer {
+        match place {
+            Place::Beside => &self.beside,
+            Place::Out => &self.in_out,
+        }
+    }
+
+    pub fn file_name(&self) -> &OsStr {
+        self.relative.file_name().unwrap_or_default()
+    }
+
+    /// The path of the answer beside the input, from the problem's folder.
+    pub fn relative_answer(&self) -> PathBuf {
+        self.relative.with_file_name(self.beside.path.file_name().unwrap_or_default())
+    }
+}
+
+impl AsRef<Path> for Answer {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
+}

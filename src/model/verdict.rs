@@ -1,0 +1,90 @@
+//! The word for what became of a test.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::base::wording::{printable, suggestion};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Created,
+    Updated,
+    Unchanged,
+    Ok,
+    Unverified,
+    WrongAnswer,
+    MissingAnswer,
+    InvalidInput,
+    CompileError,
+    Crashed,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    NoOutput,
+    CheckerError,
+    IoError,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Created => "created",
+            Self::Updated => "updated",
+            Self::Unchanged => "unchanged",
+            Self::Ok => "ok",
+            Self::Unverified => "unverified",
+            Self::WrongAnswer => "wrong-answer",
+            Self::MissingAnswer => "missing-answer",
+            Self::InvalidInput => "invalid-input",
+            Self::CompileError => "compile-error",
+            Self::Crashed => "crashed",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::OutputLimit => "output-limit",
+            Self::NoOutput => "no-output",
+            Self::CheckerError => "checker-error",
+            Self::IoError => "io-error",
+        }
+    }
+
+    /// Tells whether the fault lies with the test or its checker, and not with a submission.
+    pub fn is_jury_fault(self) -> bool {
+        matches!(self, Self::MissingAnswer | Self::InvalidInput | Self::CheckerError | Self::IoError)
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Created | Self::Updated | Self::Unchanged | Self::Ok | Self::Unverified)
+    }
+}
+
+/// Takes the verdicts that a submission can get.
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        use Verdict::*;
+        let all = [
+            Ok,
+            WrongAnswer,
+            CompileError,
+            Crashed,
+            TimeLimit,
+            MemoryLimit,
+            OutputLimit,
+            NoOutput,
+            MissingAnswer,
+            InvalidInput,
+            CheckerError,
+            IoError,
+        ];
+        let unknown =
+            || format!("unknown verdict `{}`; {}", printable(name), suggestion(name, &all.map(Self::name)));
+        all.into_iter().find(|verdict| verdict.name() == name).ok_or_else(unknown)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}

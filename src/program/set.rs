@@ -1,0 +1,27 @@
+//! The programs of one command. Problems that name the same one share its build.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{BuildSpec, Program};
+use crate::base::resources::Limits;
+use crate::model::ProgramSpec;
+use crate::os;
+
+#[derive(Default)]
+pub struct Programs(HashMap<BuildSpec, Arc<Program>>);
+
+impl Programs {
+    pub fn load(&mut self, program: &ProgramSpec, optimised: bool, limits: Limits) -> Result<Arc<Program>> {
+        let stack = os::STACK_IS_LINKED.then_some(limits.memory);
+        let spec = BuildSpec { file: program.file.clone(), flags: program.flags.clone(), optimised, stack };
+        if let Some(known) = self.0.get(&spec) {
+            return Ok(Arc::clone(known));
+        }
+        let program = Arc::new(Program::load(spec.clone())?);
+        self.0.insert(spec, Arc::clone(&program));
+        Ok(program)
+    }
+}

@@ -1,0 +1,84 @@
+//! Standard error: progress, warnings and errors.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use env_logger::Target;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use log::{Level, LevelFilter};
+
+use super::console::Console;
+use super::style::{BAD, FAINT, NOTABLE};
+use super::{Reporter, Verbosity};
+use crate::model::{Event, EventSink};
+
+pub struct Diagnostics {
+    console: Arc<Console>,
+    shows_progress: bool,
+}
+
+impl Diagnostics {
+    /// Also starts the logger, through which `RUST_LOG` decides what is shown.
+    pub fn new(console: Arc<Console>, verbosity: Verbosity) -> Self {
+        let level = match verbosity {
+            Verbosity::Quiet => LevelFilter::Error,
+            Verbosity::Normal => LevelFilter::Warn,
+            Verbosity::Verbose => LevelFilter::Info,
+        };
+        let _ = env_logger::Builder::new()
+            .filter_level(level)
+            .parse_default_env()
+            .target(Target::Pipe(Box::new(anstream::stderr())))
+            .format(|sink, record| sink.write_all(line(record.level(), record.args()).as_bytes()))
+            .try_init();
+        Self { console, shows_progress: verbosity != Verbosity::Quiet && io::stderr().is_terminal() }
+    }
+
+    fn start_bar(&self, length: Option<usize>) {
+        let bar = self
+            .console
+            .bar
+            .get_or_init(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()));
+        let template = if length.is_some() {
+            "[{bar:30}] {pos}/{len} tests, {elapsed}"
+        } else {
+            "{pos} tests, {elapsed}"
+        };
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            bar.set_style(style.progress_chars("=> "));
+        }
+        bar.reset();
+        bar.set_length(length.unwrap_or(0) as u64);
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+}
+
+impl Reporter for Diagnostics {
+    fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
+        match (event, self.console.bar.get()) {
+            (Event::Started { jobs }, _) if self.shows_progress => self.start_bar(*jobs),
+            (Event::Progress, Some(bar)) => bar.inc(1),
+            (Event::Ended(_), Some(bar)) => bar.finish_and_clear(),
+            (Event::Warning(message), _) => self.console.above_bar(|| log::warn!("{message}")),
+            // An error is shown whatever the log level is.
+            (Event::Error(message), _) => {
+                let _ = self
+                    .console
+                    .above_bar(|| anstream::stderr().write_all(line(Level::Error, message).as_bytes()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn line(level: Level, message: impl std::fmt::Display) -> String {
+    let (style, label) = match level {
+        Level::Error => (BAD, "error"),
+        Level::Warn => (NOTABLE, "warning"),
+        Level::Info => (FAINT, "note"),
+        Level::Debug | Level::Trace => (FAINT, "debug"),
+    };
+    format!("{style}{label}:{style:#} {message}\n")
+}

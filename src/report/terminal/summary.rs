@@ -1,0 +1,112 @@
+//! The last lines of each command.
+
+use super::{results, scores};
+use crate::base::interrupt;
+use crate::base::wording::{counted, duration, listed, printable};
+use crate::model::{Conclusion, Place, Summary, TestResult, Verdict, by_problem};
+use crate::report::Verbosity;
+use crate::report::style::{BAD, GOOD};
+
+const STORED: [Verdict; 3] = [Verdict::Created, Verdict::Updated, Verdict::Unchanged];
+const DRY_RUN: &str = "Dry run: nothing was stored\n";
+
+/// Only what failed.
+pub fn brief(summary: &Summary) -> String {
+    match &summary.conclusion {
+        Conclusion::Judge { scores } => scores::surprises(scores, &summary.results),
+        _ => results::failures(&summary.results),
+    }
+}
+
+pub fn full(summary: &Summary, verbosity: Verbosity) -> String {
+    let results = &summary.results[..];
+    // With -v, each updated answer was named as it came.
+    let counts = |verdicts: &[Verdict]| results::counts(results, verdicts, verbosity != Verbosity::Verbose);
+    match &summary.conclusion {
+        Conclusion::Run { dry_run: true, .. } | Conclusion::Gen { dry_run: true } => {
+            counts(&STORED) + DRY_RUN + &totals(summary)
+        }
+        Conclusion::Run { place, log_name, .. } => {
+            counts(&STORED) + &written_places(results, *place, log_name) + &totals(summary)
+        }
+        Conclusion::Gen { .. } => {
+            let dirs = listed(by_problem(results).map(|(problem, _)| printable(&problem.dir)));
+            let place = if results.is_empty() { String::new() } else { format!("The tests are in {dirs}\n") };
+            counts(&STORED) + &place + &totals(summary)
+        }
+        Conclusion::Check => {
+            counts(&[Verdict::Ok, Verdict::Unverified]) + &read_places(results) + &totals(summary)
+        }
+        Conclusion::Judge { scores } => {
+            let closing = match scores.iter().filter(|score| !score.is_as_expected).count() {
+                0 => "Every program did as expected\n".into(),
+                count => format!("{} did not do as expected\n", counted(count, "program")),
+            };
+            scores::tables(scores, results) + &brief(summary) + &read_places(results) + &closing
+        }
+        Conclusion::Stress { searched_for } => {
+            let verdict = if summary.failed > 0 { "" } else { ", and no failure found" };
+            format!("{} tried in {}{verdict}\n", counted(summary.total, "input"), duration(*searched_for))
+        }
+        Conclusion::Pack { destination, dry_run } => {
+            let (verb, shown) = (if *dry_run { "Would pack" } else { "Packed" }, printable(destination));
+            let (tests, problems) =
+                (counted(summary.total, "test"), counted(by_problem(results).count(), "problem"));
+            let old = summary
+                .backups
+                .as_ref()
+                .map(|folder| format!("The old {shown} is in {}\n", printable(folder)));
+            format!(
+                "{}{}{verb} {tests} of {problems} into {shown}\n",
+                read_places(results),
+                old.unwrap_or_default()
+            )
+        }
+    }
+}
+
+fn written_places(results: &[TestResult], place: Place, log_name: &str) -> String {
+    if results.iter().all(|result| result.outcome.verdict.is_failure()) {
+        return String::new();
+    }
+    let first = &results[0].problem.out;
+    let out =
+        if by_problem(results).count() == 1 { first.clone() } else { first.with_file_name("<problem>") };
+    let answers =
+        if place == Place::Out { format!("in {}", printable(&out)) } else { "beside the inputs".into() };
+    format!("The answers are {answers}, the times in {}\n", printable(out.join(log_name)))
+}
+
+fn read_places(results: &[TestResult]) -> String {
+    let problems = || by_problem(results).map(|(problem, _)| problem);
+    let in_out: Vec<_> = problems()
+        .filter(|problem| problem.answers == Place::Out)
+        .map(|problem| printable(&problem.out))
+        .collect();
+    let places = match in_out.len() {
+        0 => "beside the inputs".into(),
+        count if count == problems().count() => listed(in_out),
+        _ => format!("{}, and the others from beside the inputs", listed(in_out)),
+    };
+    format!("The answers were read from {places}\n")
+}
+
+fn totals(summary: &Summary) -> String {
+    let mut text = String::new();
+    if let Some(folder) = &summary.backups {
+        text += &format!("The files that were replaced are kept in {}\n", printable(folder));
+    }
+    if summary.not_run > 0 {
+        let cause = if interrupt::requested() { "Interrupted" } else { "Stopped at the first failure" };
+        text += &format!("{cause}: {} not run\n", counted(summary.not_run, "test"));
+    }
+    let verdict = match summary.failed {
+        0 => format!("{GOOD}none failed{GOOD:#}"),
+        failed => format!("{BAD}{failed} failed{BAD:#}"),
+    };
+    let cached = match summary.results.iter().filter(|result| result.outcome.cached).count() {
+        0 => String::new(),
+        count => format!(" ({count} cached)"),
+    };
+    text + &format!("{}{cached} in {}, {verdict}\n", counted(summary.total, "test"), duration(summary.wall))
+}
