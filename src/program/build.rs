@@ -111,8 +111,8 @@ impl Build<'_> {
         Runnable::new(CommandLine::new(path))
     }
 
-    /// Runs a compiler in the folder. Its own temporary files go there too.
-    pub fn compile(&self, command: CommandLine) -> Result<(), BuildError> {
+    /// Runs a compiler in the folder. Its own temporary files go there too. Returns what it said.
+    pub fn compile(&self, command: CommandLine) -> Result<String, BuildError> {
         let command = ["TMPDIR", "TMP", "TEMP"]
             .iter()
             .fold(command, |all, name| all.with_variable(name, self.folder()));
@@ -126,7 +126,7 @@ impl Build<'_> {
         io::copy(&mut File::open(self.scratch.stdout())?, &mut stdout)?;
         let said = stdout.head() + &finished.stderr.head();
         Err(BuildError::Aborted(match finished.end {
-            Termination::Exited(0) => return Ok(()),
+            Termination::Exited(0) => return Ok(said),
             Termination::Exited(_) if !said.trim().is_empty() => return Err(BuildError::Rejected(said)),
             Termination::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
             Termination::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),

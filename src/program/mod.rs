@@ -1,6 +1,7 @@
 //! The user's programs: reading their source, building them once, and running them under limits.
 
 mod build;
+mod crash;
 mod languages;
 mod run;
 mod scratch;
@@ -113,6 +114,16 @@ impl Program {
                 flags.iter().flatten().map(|flag| text::content_hash(&Path::new(flag)).ok()).collect();
             Some(hash_of((content, flags, named, optimised, stack)))
         })
+    }
+
+    /// What the compiler found that may change the program's answers. Empty until it is built.
+    pub fn warnings(&self) -> &[String] {
+        self.built.get().and_then(|built| built.as_ref().ok()).map_or(&[], |runnable| &runnable.warnings)
+    }
+
+    /// What the source uses that gives other results on Windows, such as "`rand()`".
+    pub fn unportable_features(&self) -> Vec<&'static str> {
+        self.source.as_ref().map_or(Vec::new(), |(language, sources)| language.unportable_features(sources))
     }
 
     /// Builds the program, unless that has been tried.

@@ -4,10 +4,11 @@ use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
+use super::crash::{self, crash, last_lines};
 use super::{Program, Scratch};
 use crate::base::interrupt;
 use crate::base::resources::{Limits, Usage};
-use crate::base::wording::{printable, shortened};
+use crate::base::wording::printable;
 use crate::model::{Failure, Verdict};
 use crate::os::{self, Excerpt, Limit, Termination};
 
@@ -42,6 +43,7 @@ impl Program {
         }
         let os::Finished { end, usage, stderr, read_stdin } = finished;
         let exit = match end {
+            Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
             Termination::Crashed(cause) => Err(cause),
             Termination::Over(limit) => return Err(overrun(limit, limits).having_used(usage)),
@@ -80,25 +82,6 @@ impl Execution {
     /// The last lines of standard error.
     pub fn last_errors(&self) -> String {
         last_lines(&self.stderr)
-    }
-}
-
-pub(super) fn last_lines(stderr: &Excerpt) -> String {
-    const LINES: usize = 6;
-    let text = stderr.tail();
-    let lines: Vec<_> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    let last = lines[lines.len().saturating_sub(LINES)..].iter().map(|line| shortened(line, 200));
-    last.collect::<Vec<_>>().join("\n")
-}
-
-fn crash(cause: &str, stderr: &Excerpt) -> Failure {
-    const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "MemoryError", "memory allocation of"];
-    let text = stderr.head() + &stderr.tail();
-    let is_memory = OUT_OF_MEMORY.iter().any(|words| text.contains(words));
-    let status = if is_memory { Verdict::MemoryLimit } else { Verdict::Crashed };
-    match last_lines(stderr) {
-        lines if lines.is_empty() => Failure::new(status, cause),
-        lines => Failure::new(status, format!("{cause}; its standard error ends with\n{lines}")),
     }
 }
 

@@ -101,7 +101,7 @@ impl Scratch {
     pub fn last_printed(&self) -> io::Result<String> {
         let mut printed = os::Excerpt::default();
         io::copy(&mut File::open(&self.stdout)?, &mut printed)?;
-        Ok(super::run::last_lines(&printed))
+        Ok(super::crash::last_lines(&printed))
     }
 
     /// Every file in the folder, with whether it was provided.

@@ -131,7 +131,7 @@ fn compile(build: &Build, dialect: &str, is_static: bool) -> Result<(), BuildErr
     }
     let stack =
         build.spec.stack.map(|bytes| OsString::from(format!("-Wl,--stack,{}", linkable(build, bytes))));
-    build.compile(command.with(stack))
+    build.compile(command.with(stack)).map(drop)
 }
 
 /// A function that lacks its `return` must return all the same, as it did up to GCC 7.

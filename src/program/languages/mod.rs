@@ -13,7 +13,7 @@ use std::path::Path;
 
 use super::build::{Build, BuildError};
 use super::source::tokens::{Syntax, Token};
-use super::source::{Edit, Open, SourceFile, Use};
+use super::source::{Edit, Open, SourceFile, Sources, Use};
 use super::tool::Tool;
 use crate::base::resources::Limits;
 use crate::os::CommandLine;
@@ -42,6 +42,11 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// What the source uses that gives other results on Windows.
+    fn unportable_features(&self, _sources: &Sources) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>>;
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError>;
@@ -59,11 +64,13 @@ pub struct Runnable {
     options: fn(Limits) -> Vec<String>,
     /// A file to put in the scratch folder, since a script may look for its input beside itself.
     pub script: Option<(String, Vec<u8>)>,
+    /// Whole messages for the user, each with its file and line.
+    pub warnings: Vec<String>,
 }
 
 impl Runnable {
     pub fn new(command: CommandLine) -> Self {
-        Self { command, options: |_| Vec::new(), script: None }
+        Self { command, options: |_| Vec::new(), script: None, warnings: Vec::new() }
     }
 
     pub fn command_within(&self, limits: Limits) -> CommandLine {
