@@ -58,3 +58,27 @@ fn a_source_cut_off_anywhere_is_still_read() {
         }
     }
 }
+
+#[test]
+fn long_and_deep_sources_are_read_to_their_end() {
+    let many = |piece: &str| piece.repeat(30_000);
+    let chain: String = (0..30_000).map(|link| format!("a{link} = a{}\n", link + 1)).collect();
+    let cases = [
+        ("py", format!("open({}'A.INP')", many("'%s' % ")), "?"),
+        ("py", format!("open({}'A.INP')", "'%s' % ".repeat(400)), "?"),
+        ("py", format!("open({}'A.INP'{})", many("'{}'.format("), many(")")), "?"),
+        ("py", format!("open({}'A.INP')", many("'' + ")), "?"),
+        ("py", format!("{}x{}", many("open(x, "), many(")")), "?"),
+        ("py", format!("{chain}{}open('A.INP')", many("open(a0)\n")), "A.INP ?"),
+        ("py", format!("{}\nopen(s)", many("s[")), "?"),
+        ("py", format!("import {}\n{}\nopen('A.INP')", many("a."), many("import ")), "A.INP"),
+        ("py", format!("\"{}\nopen('A.INP')", many("\\\"\\\"\\\"")), "A.INP"),
+        ("cpp", format!("{} fopen(s, \"r\");", many("f(")), "?"),
+        ("cpp", format!("{} fopen(s, \"r\");", many("s = ")), "?"),
+        ("java", many("new Scanner(x);"), ""),
+        ("rs", format!("File::open({}\"a\"{})", many("format!(\"{}\", "), many(")")), "?"),
+    ];
+    for (extension, source, expected) in cases {
+        assert_eq!(inputs(extension, &source), expected, "{}", &source[..40]);
+    }
+}

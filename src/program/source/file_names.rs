@@ -107,8 +107,8 @@ impl FileNames {
             joining && !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
         };
         let stems = strings.iter().copied().filter(is_stem);
-        let joined = stems
-            .flat_map(|stem| strings.iter().copied().filter(is_bare).map(move |end| format!("{stem}{end}")));
+        let bare: Vec<_> = strings.iter().copied().filter(is_bare).take(MOST_MENTIONED).collect();
+        let joined = stems.flat_map(|stem| bare.iter().map(move |end| format!("{stem}{end}")));
         let whole =
             strings.iter().copied().filter(is_test_file).map(|name| name.trim_start_matches('/').to_owned());
         self.mentioned = whole.chain(joined).filter(|name| stays_inside(name)).take(MOST_MENTIONED).collect();

@@ -42,6 +42,8 @@ pub struct Token {
     pub place: Range<usize>,
     /// A line that ends in `\` goes on in the next.
     pub line: usize,
+    /// For an opening bracket, how many tokens on it is closed. Otherwise 0.
+    pub span: usize,
 }
 
 impl Token {
@@ -64,20 +66,23 @@ impl Token {
     }
 }
 
+/// In tokens. A longer expression is cut to this length, so that nested ones are not read over and over.
+pub const LONGEST_EXPRESSION: usize = 1024;
 const PAIRS: [&str; 9] = ["==", "!=", "<=", ">=", ":=", "+=", "::", ">>", "##"];
 
 pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let (mut at, mut line) = (0, 0);
+    let mut unclosed = vec![0; syntax.quotes.len()];
     while let Some(rest @ [first, ..]) = source.get(at..) {
         let starts = |mark: &str| rest.starts_with(mark.as_bytes());
         let until =
             |mark: &str| memchr::memmem::find(&rest[1..], mark.as_bytes()).map_or(rest.len(), |end| end + 1);
         let mut push = |kind, text: String, place: Range<usize>| {
-            tokens.push(Token { kind, text, place: at + place.start..at + place.end, line });
+            tokens.push(Token { kind, text, place: at + place.start..at + place.end, line, span: 0 });
         };
         let lossy = |place: Range<usize>| String::from_utf8_lossy(&rest[place]).into_owned();
-        let string = |start: usize| string_at(&rest[start..], syntax);
+        let mut string = |start: usize| string_at(source, at + start, syntax, &mut unclosed);
         at += if starts("\\\n") {
             2
         } else if first.is_ascii_whitespace() {
@@ -116,7 +121,22 @@ pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
             end
         };
     }
+    match_brackets(&mut tokens);
     tokens
+}
+
+/// One that is never closed reaches past the end.
+fn match_brackets(tokens: &mut [Token]) {
+    let mut open = Vec::new();
+    for index in 0..tokens.len() {
+        let nesting = tokens[index].nesting();
+        if nesting > 0 {
+            tokens[index].span = tokens.len() - index;
+            open.push(index);
+        } else if let Some(start) = open.pop_if(|_| nesting < 0) {
+            tokens[start].span = index - start;
+        }
+    }
 }
 
 /// A number may hold separators: `1'000`.
@@ -128,18 +148,26 @@ fn word_length(text: &[u8]) -> usize {
     text.iter().take_while(belongs).count()
 }
 
-/// The lengths of the quote and the content, if `text` starts with a whole string.
-fn string_at(text: &[u8], syntax: &Syntax) -> Option<(usize, usize)> {
-    let quote = syntax.quotes.iter().find(|quote| text.starts_with(quote.as_bytes()))?.as_bytes();
-    let mut at = quote.len();
-    loop {
-        match text.get(at..)? {
-            rest if rest.starts_with(quote) => return Some((quote.len(), at - quote.len())),
-            [b'\n', ..] if quote.len() == 1 => return None,
+/// The lengths of the quote and the content, if a whole string is at `start`.
+///
+/// `unclosed` keeps how far each kind of quote was followed in vain, so that no text is searched twice.
+fn string_at(source: &[u8], start: usize, syntax: &Syntax, unclosed: &mut [usize]) -> Option<(usize, usize)> {
+    let kind = syntax.quotes.iter().position(|quote| source[start..].starts_with(quote.as_bytes()))?;
+    let quote = syntax.quotes[kind].as_bytes();
+    if start < unclosed[kind] {
+        return None;
+    }
+    let mut at = start + quote.len();
+    while let Some(rest) = source.get(at..) {
+        match rest {
+            _ if rest.starts_with(quote) => return Some((quote.len(), at - start - quote.len())),
+            [b'\n', ..] if quote.len() == 1 => break,
             [b'\\', ..] if syntax.has_escapes => at += 2,
             _ => at += 1,
         }
     }
+    unclosed[kind] = at;
+    None
 }
 
 /// Only the escape that a file name would have.
@@ -149,16 +177,14 @@ fn unescaped(text: &str, has_escapes: bool) -> String {
 
 /// The comma-separated items in the brackets that `tokens` starts with.
 pub fn arguments(tokens: &[Token]) -> Vec<&[Token]> {
-    let (mut items, mut start, mut depth) = (Vec::new(), 1, 0);
-    for (index, token) in tokens.iter().enumerate() {
-        depth += token.nesting();
-        if index > 0 && (depth == 0 || depth == 1 && token.is(",")) {
-            items.push(&tokens[start..index]);
+    let close = tokens.first().map_or(0, |open| open.span);
+    let (mut items, mut start, mut index) = (Vec::new(), 1, 1);
+    while let Some(token) = tokens.get(index).filter(|_| index <= close) {
+        if token.nesting() < 0 || token.is(",") {
+            items.push(&tokens[start..index.min(start + LONGEST_EXPRESSION)]);
             start = index + 1;
         }
-        if depth <= 0 {
-            break;
-        }
+        index += 1 + token.span;
     }
     items.retain(|item| !item.is_empty());
     items
@@ -184,5 +210,5 @@ pub fn before(tokens: &[Token], index: usize, distance: usize) -> Option<&Token>
 /// The tokens after `index` on its line.
 pub fn rest_of_line(tokens: &[Token], index: usize) -> &[Token] {
     let rest = &tokens[index + 1..];
-    &rest[..rest.iter().take_while(|token| token.line == tokens[index].line).count()]
+    &rest[..rest.partition_point(|token| token.line == tokens[index].line)]
 }

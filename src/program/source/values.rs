@@ -6,13 +6,18 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::tokens::{Kind, Syntax, Token, arguments, before, calls, follows, rest_of_line};
+use super::tokens::{
+    Kind, LONGEST_EXPRESSION, Syntax, Token, arguments, before, calls, follows, rest_of_line,
+};
 
 /// `None` if they cannot be worked out.
 type Values = Option<Vec<String>>;
 
 const MOST_VALUES: usize = 32;
 const MOST_LOOKUPS: usize = 200;
+const MOST_DEPTH: usize = 128;
+/// Roughly in tokens read, for all the expressions of a program. Past it, no name is looked up.
+const MOST_WORK: usize = 20_000_000;
 /// These pass a string through unchanged.
 #[rustfmt::skip]
 const TRANSPARENT: [&str; 27] = [
@@ -26,11 +31,13 @@ pub struct StringEvaluator<'a> {
     tokens: &'a [Token],
     syntax: &'a Syntax,
     lookups: Cell<usize>,
+    depth: Cell<usize>,
+    work: Cell<usize>,
 }
 
 impl<'a> StringEvaluator<'a> {
     pub fn new(tokens: &'a [Token], syntax: &'a Syntax) -> Self {
-        Self { tokens, syntax, lookups: Cell::new(0) }
+        Self { tokens, syntax, lookups: Cell::new(0), depth: Cell::new(0), work: Cell::new(0) }
     }
 
     /// `expression` is a part of the evaluator's tokens.
@@ -39,7 +46,27 @@ impl<'a> StringEvaluator<'a> {
         self.values(expression)
     }
 
+    /// `None` once too much has been done.
+    fn spend(&self, work: usize) -> Option<()> {
+        self.work.set(self.work.get().saturating_add(work));
+        (self.work.get() <= MOST_WORK).then_some(())
+    }
+
     fn values(&self, expression: &[Token]) -> Values {
+        let depth = self.depth.get();
+        if depth >= MOST_DEPTH || expression.len() >= LONGEST_EXPRESSION {
+            return None;
+        }
+        if depth > 0 {
+            self.spend(expression.iter().map(|token| 1 + token.text.len()).sum())?;
+        }
+        self.depth.set(depth + 1);
+        let values = self.concatenated(expression);
+        self.depth.set(depth);
+        values
+    }
+
+    fn concatenated(&self, expression: &[Token]) -> Values {
         if let Some((format, items)) = as_format(expression) {
             return self.formatted(format, &items);
         }
@@ -65,6 +92,9 @@ impl<'a> StringEvaluator<'a> {
                 _ => return None,
             };
             values = joined(&values, &part)?;
+            if values.len() > 1 {
+                self.spend(values.iter().map(String::len).sum())?;
+            }
         }
         Some(values)
     }
@@ -91,7 +121,11 @@ impl<'a> StringEvaluator<'a> {
         let parameter = self.parameter(name, used);
         for argument in parameter.iter().flat_map(|parameter| &parameter.passed) {
             values.extend(self.values(argument)?);
+            if values.len() > MOST_VALUES {
+                return None;
+            }
         }
+        self.spend(0)?;
         let scope = parameter.as_ref().map_or(0..self.tokens.len(), |parameter| parameter.scope.clone());
         for index in scope.filter(|&index| self.tokens[index].is(name)) {
             match self.change_at(index) {
@@ -100,10 +134,14 @@ impl<'a> StringEvaluator<'a> {
                     values.extend(joined(&values, &self.values(&expression[1..])?)?);
                 }
                 Change::Set(expression) => values.extend(self.values(expression)?),
-                Change::Format(format, items) => values.extend(self.formatted(format, &items)?),
+                Change::Format(format, items) => {
+                    self.spend(format.text.len())?;
+                    values.extend(self.formatted(format, &items)?);
+                }
                 Change::Append(expression) => values.extend(joined(&values, &self.values(expression)?)?),
                 Change::Unknown => return None,
             }
+            self.spend(1).filter(|()| values.len() <= MOST_VALUES)?;
         }
         // The parameter of a macro that is never used stands for nothing.
         (parameter.is_some() || !values.is_empty()).then_some(values)
@@ -143,6 +181,7 @@ impl<'a> StringEvaluator<'a> {
         let has_suffix = rest.first().is_some_and(|token| token.is_any(&["[", ":"]));
         let sign =
             rest.iter().position(|token| !has_suffix || token.is_any(&["=", ":=", "+=", ";", ",", ")"]));
+        self.spend(sign.unwrap_or(rest.len()));
         let Some(sign) = sign.map(|offset| index + 1 + offset).filter(|_| !is_read_into && !is_edited) else {
             return if is_read_into || is_edited { Change::Unknown } else { Change::None };
         };
@@ -161,7 +200,7 @@ impl<'a> StringEvaluator<'a> {
     fn expression_from(&self, start: usize) -> &'a [Token] {
         let rest = &self.tokens[start..];
         let mut depth = 0;
-        let length = rest.iter().take_while(|token| {
+        let length = rest.iter().take(LONGEST_EXPRESSION).take_while(|token| {
             let ends = token.is_any(&[";", ",", "end"]) || self.syntax.by_lines && token.line > rest[0].line;
             let goes_on = depth > 0 || !ends;
             depth += token.nesting();
@@ -173,6 +212,7 @@ impl<'a> StringEvaluator<'a> {
     /// `None` unless `name` is a parameter of the function or macro around `used`.
     fn parameter(&self, name: &str, used: &Token) -> Option<Parameter<'a>> {
         let tokens = self.tokens;
+        self.spend(tokens.len())?;
         let position = tokens.iter().position(|token| std::ptr::eq(token, used))?;
         let header = (0..position).rev().find(|&index| self.is_header(index, used))?;
         let parameters = tokens[header + 2..].iter().take_while(|token| !token.is(")"));
@@ -200,7 +240,9 @@ impl<'a> StringEvaluator<'a> {
             Some(keyword) if keyword.is_any(&["def", "fn", "procedure", "function"]) => true,
             _ if tokens[index].is_any(&["if", "while", "for", "switch", "catch", "try"]) => false,
             _ => {
-                let close = tokens[index..].iter().position(|token| token.is(")"));
+                let close =
+                    self.spend(0).and_then(|()| tokens[index..].iter().position(|token| token.is(")")));
+                self.spend(close.unwrap_or(tokens.len() - index));
                 close
                     .and_then(|close| tokens.get(index + close + 1))
                     .is_some_and(|next| next.is_any(&["{", "throws"]))
