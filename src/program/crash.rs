@@ -1,27 +1,53 @@
 //! Reads the cause of a crash from a program's standard error.
 
+mod sanitizers;
+mod threads;
+
 use crate::base::wording::shortened;
 use crate::model::{Failure, Verdict};
 use crate::os::Excerpt;
 
+const LINES: usize = 6;
+const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "MemoryError", "memory allocation of"];
+const SANITIZER_OUT_OF_MEMORY: [&str; 4] =
+    ["out of memory", "out-of-memory", "allocation size", "allocation-size"];
+
 /// The cause, if a program that exited with 0 has crashed all the same.
-pub fn despite_success(_stderr: &Excerpt) -> Option<String> {
-    None
+pub fn despite_success(stderr: &Excerpt) -> Option<String> {
+    let ends = [stderr.head(), stderr.tail()];
+    let uncaught =
+        || ends.iter().find_map(|text| threads::report(text)).map(|_| "an uncaught exception".into());
+    sanitizers::finding(&ends).or_else(uncaught)
 }
 
 pub fn last_lines(stderr: &Excerpt) -> String {
-    const LINES: usize = 6;
     let text = stderr.tail();
-    let lines: Vec<_> = text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    let last = lines[lines.len().saturating_sub(LINES)..].iter().map(|line| shortened(line, 200));
-    last.collect::<Vec<_>>().join("\n")
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim_end().is_empty()).collect();
+    shown(&lines[lines.len().saturating_sub(LINES)..])
+}
+
+fn shown(lines: &[&str]) -> String {
+    let lines = lines.iter().map(|line| shortened(&line.trim_end().replace('\t', "    "), 200));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 pub fn crash(cause: &str, stderr: &Excerpt) -> Failure {
-    const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "MemoryError", "memory allocation of"];
-    let text = stderr.head() + &stderr.tail();
-    let is_memory = OUT_OF_MEMORY.iter().any(|words| text.contains(words));
-    let status = if is_memory { Verdict::MemoryLimit } else { Verdict::Crashed };
+    let verdict = |text: &str, signs: &[&str]| match signs.iter().any(|words| text.contains(words)) {
+        true => Verdict::MemoryLimit,
+        false => Verdict::Crashed,
+    };
+    let ends = [stderr.head(), stderr.tail()];
+    // The signal or the exit code is then the sanitizer's, and says nothing of the fault.
+    if let Some(finding) = sanitizers::finding(&ends) {
+        return Failure::new(verdict(&finding, &SANITIZER_OUT_OF_MEMORY), format!("ended by {finding}"));
+    }
+    if let Some(report) = ends.iter().find_map(|text| threads::report(text)).map(|lines| shown(&lines)) {
+        return Failure::new(
+            verdict(&report, &OUT_OF_MEMORY),
+            format!("ended by an uncaught exception\n{report}"),
+        );
+    }
+    let status = verdict(&ends.concat(), &OUT_OF_MEMORY);
     match last_lines(stderr) {
         lines if lines.is_empty() => Failure::new(status, cause),
         lines => Failure::new(status, format!("{cause}; its standard error ends with\n{lines}")),

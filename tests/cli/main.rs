@@ -4,6 +4,7 @@ mod answers;
 mod cache;
 mod check;
 mod config;
+mod crashes;
 mod folder;
 mod generate;
 mod init;

@@ -35,6 +35,12 @@ const READERS: [&str; 8] = [
 ];
 const WRITERS: [&str; 4] = ["FileWriter", "FileOutputStream", "PrintWriter", "PrintStream"];
 
+const TASK_TAKERS: [&str; 5] = ["submit", "invokeAll", "schedule", "runAsync", "supplyAsync"];
+
+const LAUNCHER: &str = "inp2out/Launcher.java";
+/// What the virtual machine needs besides its heap, in MiB.
+const OVERHEAD: u64 = 40;
+
 impl Language for Java {
     fn extensions(&self) -> &'static [&'static str] {
         &["java"]
@@ -58,7 +64,7 @@ impl Language for Java {
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
         let is_class =
             |token: &&Token| token.kind == Kind::Word && token.text.starts_with(char::is_uppercase);
-        let own: Vec<_> = outer_classes(&file.tokens).map(|index| &file.tokens[index].text).collect();
+        let own: BTreeSet<_> = outer_classes(&file.tokens).map(|index| &file.tokens[index].text).collect();
         let classes: BTreeSet<_> = file.tokens.iter().filter(is_class).map(|token| &token.text).collect();
         classes
             .into_iter()
@@ -68,10 +74,9 @@ impl Language for Java {
     }
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
-        let is_file = |name: &[Token]| {
-            follows(name, 0, &["new", "File"])
-                || (0..tokens.len()).any(|index| follows(tokens, index, &["File", &name[0].text]))
-        };
+        let declared = tokens.windows(2).filter(|pair| pair[0].is("File") && !pair[1].is_string());
+        let files: BTreeSet<_> = declared.map(|pair| &pair[1].text).collect();
+        let is_file = |name: &[Token]| follows(name, 0, &["new", "File"]) || files.contains(&name[0].text);
         let open = |(index, items): (usize, Vec<&'a [Token]>)| {
             let is_declared =
                 before(tokens, index, 1).is_some_and(|previous| !previous.is_any(&["new", "."]));
@@ -90,7 +95,8 @@ impl Language for Java {
             build.tool.command.clone().with(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-d", "."]);
         let javac =
             javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
-        build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main()]))?;
+        build.add(LAUNCHER, include_bytes!("hooks/Launcher.java"))?;
+        build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]))?;
 
         let tokens = &build.sources.files[0].tokens[..];
         let main = (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]));
@@ -103,9 +109,24 @@ impl Language for Java {
 
         let beside = real(Path::new(&build.tool.command.program)).with_file_name("java");
         let java = which::which(beside).or_else(|_| which::which("java")).map_err(std::io::Error::other)?;
-        let command =
-            CommandLine::new(java).with(["-cp"]).with([build.folder()]).with([package + &tokens[class].text]);
-        Ok(Runnable { options, ..Runnable::new(command) })
+        let java = CommandLine::new(java);
+        let options: fn(Limits) -> Vec<String> = match is_32_bit(&java) {
+            // It can reserve about 1200 MiB in all, and each of its own six threads gets such a stack.
+            true => |limits| options(limits, 768, 64),
+            false => |limits| options(limits, u64::MAX, 1024),
+        };
+        let command = java.with(["-cp"]).with([build.folder()]);
+        let command = command.with(["inp2out.Launcher", &(package + &tokens[class].text)]);
+        let warning = |file: &SourceFile| {
+            let start = file.tokens[dropped_future(&file.tokens)?].place.start;
+            let line = 1 + memchr::memchr_iter(b'\n', &file.text[..start]).count();
+            Some(format!(
+                "{}:{line}: an exception in this task would go unseen, and its half answer be taken; call `get()` on its future",
+                build.sources.with_real_names(&file.name)
+            ))
+        };
+        let warnings = build.sources.files.iter().filter_map(warning).collect();
+        Ok(Runnable { options, warnings, ..Runnable::new(command) })
     }
 }
 
@@ -118,11 +139,65 @@ fn outer_classes(tokens: &[Token]) -> impl Iterator<Item = usize> {
     })
 }
 
-fn options(limits: Limits) -> Vec<String> {
-    let mebibytes = (limits.memory >> 20).max(16);
+/// The first statement that gives an executor a task and drops its future, which alone learns of an exception.
+fn dropped_future(tokens: &[Token]) -> Option<usize> {
+    tokens.iter().find(|token| token.is("concurrent"))?;
+    let mut is_kept = false;
+    for (index, pair) in tokens.windows(2).enumerate() {
+        is_kept = pair[0].is_any(&["=", "return"]) || is_kept && !pair[0].is_any(&[";", "{", "}"]);
+        let gives_task = pair[0].is_any(&TASK_TAKERS) && pair[1].is("(");
+        if gives_task && !is_kept && follows(tokens, index + 2 + pair[1].span, &[";"]) {
+            return Some(index);
+        }
+    }
+    None
+}
+
+fn is_32_bit(java: &CommandLine) -> bool {
+    let output = java.to_std().args(["-Xmx32m", "-XX:-UsePerfData", "-version"]).output();
+    let said = output.map(|output| [output.stdout, output.stderr].concat()).unwrap_or_default();
+    let version = String::from_utf8_lossy(&said);
+    version.contains(" VM (") && !version.contains("64-Bit")
+}
+
+/// The largest heap and stack are in MiB.
+fn options(limits: Limits, largest_heap: u64, largest_stack: u64) -> Vec<String> {
+    let limit = (limits.memory >> 20).max(16);
+    // With a heap of the whole limit, mere garbage would take the process past it.
+    let heap = limit.saturating_sub(OVERHEAD).max(limit.min(24)).min(largest_heap);
+    // An array must fit in one generation, and the young one would take a third.
+    let young = (heap / 16).clamp(2, 64);
+    let sizes = [("mx", heap), ("mn", young), ("ms", young + 8), ("ss", limit.min(largest_stack))];
     // The language is fixed, or a Vietnamese machine would print decimal commas.
     let fixed =
-        "-Xms8m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US";
-    let sized = [format!("-Xmx{mebibytes}m"), format!("-Xss{}m", mebibytes.min(1024))];
+        "-XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US";
+    let sized = sizes.map(|(name, mebibytes)| format!("-X{name}{mebibytes}m"));
     fixed.split(' ').map(String::from).chain(sized).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::source::tokens::tokenize;
+
+    #[test]
+    fn only_a_future_that_nobody_can_ask_is_dropped() {
+        let cases = [
+            ("pool.submit(() -> { int a = 1; solve(a); });", true),
+            ("for (int i = 0; i < 2; i++) pool.submit(task);", true),
+            ("CompletableFuture.runAsync(task);", true),
+            ("pool.submit(task).get();", false),
+            ("Future<?> done = pool.submit(task);", false),
+            ("all.add(pool.submit(task));", false),
+            ("pool.execute(task);", false),
+        ];
+        for (statement, is_dropped) in cases {
+            let source = format!("import java.util.concurrent.*; {statement}");
+            assert_eq!(
+                dropped_future(&tokenize(source.as_bytes(), Java.syntax())).is_some(),
+                is_dropped,
+                "{statement}"
+            );
+        }
+    }
 }

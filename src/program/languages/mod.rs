@@ -70,6 +70,14 @@ pub struct Runnable {
 
 impl Runnable {
     pub fn new(command: CommandLine) -> Self {
+        // A sanitizer would go on after a finding, or exit with 1, as a checker does for a wrong answer.
+        let command = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].into_iter().fold(command, |command, name| {
+            let mut options = std::ffi::OsString::from("halt_on_error=1:abort_on_error=1:");
+            options.extend(std::env::var_os(name));
+            command.with_variable(name, options)
+        });
+        // A backtrace would push a panic's message out of the last lines.
+        let command = command.with_variable("RUST_BACKTRACE", "0");
         Self { command, options: |_| Vec::new(), script: None, warnings: Vec::new() }
     }
 

@@ -24,6 +24,11 @@ static PYTHON: Tool = Tool {
 const CHECK_SYNTAX: &str =
     "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
+/// A folder of its own, which no module of the program can be called.
+const HOOK_FOLDER: &str = "inp2out-hook";
+/// No path of a module is longer.
+const LONGEST_MODULE: usize = 255;
+
 impl Language for Python {
     fn extensions(&self) -> &'static [&'static str] {
         &["py", "py3"]
@@ -62,9 +67,14 @@ impl Language for Python {
             let line = rest_of_line(tokens, index);
             let root = if follows(line, 0, &["."]) { &package[..] } else { "" };
             let (mut path, mut imported_from) = (root.to_owned(), root.to_owned());
-            for token in line.iter().take_while(|token| !token.is(";")) {
+            let mut awaits_import = tokens[index].is("from");
+            for token in line.iter().take_while(|token| !token.is_any(&[";", "from"])) {
                 match token.kind {
-                    Kind::Word if token.is("import") => imported_from = path.clone(),
+                    Kind::Word if token.is("import") && !awaits_import => break,
+                    Kind::Word if token.is("import") => {
+                        (imported_from, awaits_import) = (path.clone(), false)
+                    }
+                    Kind::Word if path.len() > LONGEST_MODULE => {}
                     Kind::Word => {
                         path += &token.text;
                         uses.extend([".py", "/__init__.py"].map(|end| Use::Module(format!("{path}{end}"))));
@@ -100,13 +110,18 @@ impl Language for Python {
         let real = build.tool.version.lines().next().filter(|path| Path::new(path).is_file());
         let is_chosen = std::env::var_os(PYTHON.variable).is_some();
         let python = real.filter(|_| !is_chosen).map_or_else(|| found.clone(), CommandLine::new);
-        build.compile(python.clone().with(["-c", CHECK_SYNTAX, build.main()]))?;
+        build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), include_bytes!("hooks/sitecustomize.py"))?;
+        let hook = build.folder().join(HOOK_FOLDER);
+        // This also leaves the hook compiled, so that no test pays for that.
+        let check =
+            python.clone().with_variable("PYTHONPATH", &hook).with_variable("PYTHONDONTWRITEBYTECODE", "");
+        build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;
         // The script runs from its scratch folder, and would hide a module of its name from here too.
         std::fs::remove_file(build.folder().join(build.main()))?;
 
         let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
         let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
-        let modules = std::env::join_paths([build.folder().to_owned()].into_iter().chain(folders));
+        let modules = std::env::join_paths([hook, build.folder().to_owned()].into_iter().chain(folders));
         let command = (python.with(build.flags(&[])).with([build.main()]))
             .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
             .with_variable("PYTHONDONTWRITEBYTECODE", "1")

@@ -87,7 +87,11 @@ impl Language for Rust {
                 bytes.min(2047 << 20)
             )
         });
-        let command = build.tool.command.clone().with(flags).with(stack);
+        // A thread's panic would leave the exit code at 0, and its report can be silenced or buried.
+        let mentions =
+            |word| build.sources.files.iter().flat_map(|file| &file.tokens).any(|token| token.is(word));
+        let panic = (mentions("spawn") && !mentions("catch_unwind")).then_some("-Cpanic=abort");
+        let command = build.tool.command.clone().with(panic).with(flags).with(stack);
         let command = command.with([build.main(), "-o", &build.executable_name()]);
         match build.compile(command.clone().with(["-Ctarget-feature=+crt-static"])) {
             Err(BuildError::Rejected(_)) => build.compile(command),
