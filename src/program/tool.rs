@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::sync::OnceLock;
 
 use crate::base::hash_of;
-use crate::base::wording::printable;
+use crate::base::wording::{listed, printable};
 use crate::os::{self, CommandLine};
 use crate::text;
 
@@ -35,7 +35,7 @@ impl Tool {
     fn search(&self) -> Result<InstalledTool, String> {
         let Self { variable, install, .. } = self;
         if let Some(chosen) = std::env::var_os(variable).filter(|value| !value.is_empty()) {
-            let command = command_of(&chosen).ok_or_else(|| {
+            let command = commands_of(&chosen).next().ok_or_else(|| {
                 format!(
                     "{variable} names `{}`, which was not found; change it, or install {install}",
                     printable(&chosen)
@@ -44,23 +44,41 @@ impl Tool {
             return Ok(InstalledTool { version: self.version_of(&command).unwrap_or_default(), command });
         }
         // A command may be there and not work, as the `python` that opens the Windows store.
-        let working = |command| Some(InstalledTool { version: self.version_of(&command)?, command });
-        let mut commands = self.names.iter().filter_map(|name| command_of(name.as_ref()));
-        commands.find_map(working).ok_or_else(|| {
-            format!("`{}` was not found; install {install}, or set {variable} to its path", self.names[0])
-        })
+        let mut broken = Vec::new();
+        for command in self.names.iter().flat_map(|name| commands_of(name.as_ref())) {
+            match self.version_of(&command).filter(|_| self.compiles(&command)) {
+                Some(version) => return Ok(InstalledTool { command, version }),
+                None => broken.push(printable(&command.program)),
+            }
+        }
+        let lack = match broken.is_empty() {
+            true => format!("`{}` was not found", self.names[0]),
+            false => format!("no `{}` that works was found (tried {})", self.names[0], listed(broken)),
+        };
+        Err(format!("{lack}; install {install}, or set {variable} to its path"))
     }
 
     fn version_of(&self, command: &CommandLine) -> Option<String> {
-        let output = in_fixed_locale(command.clone())
-            .to_std()
-            .args(self.version)
-            .stdin(Stdio::null())
-            .output()
-            .ok()?;
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        output.status.success().then_some(text)
+        said_by(command, self.version)
     }
+
+    /// Free Pascal comes with a `gcc` that tells its version and preprocesses, but has no compiler behind it.
+    fn compiles(&self, command: &CommandLine) -> bool {
+        let language = match self.variable {
+            "CC" => "c",
+            "CXX" => "c++",
+            _ => return true,
+        };
+        said_by(command, &["-S", "-x", language, "-o", "-", "-"]).is_some()
+    }
+}
+
+/// `None` if it fails, or says nothing.
+fn said_by(command: &CommandLine, arguments: &[&str]) -> Option<String> {
+    let output =
+        in_fixed_locale(command.clone()).to_std().args(arguments).stdin(Stdio::null()).output().ok()?;
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    (output.status.success() && !text.is_empty()).then_some(text)
 }
 
 /// What compilers print is read, so it must not be translated.
@@ -69,21 +87,32 @@ pub fn in_fixed_locale(command: CommandLine) -> CommandLine {
 }
 
 /// A path, or a name and its first arguments: `ccache g++`.
-fn command_of(line: &OsStr) -> Option<CommandLine> {
-    let mut words = line.to_str().unwrap_or_default().split_whitespace();
-    locate(line).or_else(|| Some(locate(words.next()?.as_ref())?.with(words)))
+fn commands_of(line: &OsStr) -> impl Iterator<Item = CommandLine> {
+    let words: Vec<_> = line.to_str().unwrap_or_default().split_whitespace().collect();
+    let name = words.first().copied().filter(|name| *name != line);
+    let split = name.into_iter().flat_map(|name| locate(name.as_ref()));
+    locate(line).chain(split.map(move |command| command.with(&words[1..])))
 }
 
-fn locate(name: &OsStr) -> Option<CommandLine> {
-    if let Ok(path) = which::which(name) {
-        return Some(CommandLine::new(in_plain_folder(std::path::absolute(path).ok()?)));
-    }
-    let folders = std::env::join_paths(os::compiler_folders()).ok().filter(|folders| !folders.is_empty())?;
-    let path = in_plain_folder(which::which_in(name, Some(folders), ".").ok()?);
-    // Its own parts and libraries are looked for on `PATH`.
-    let known = std::env::var_os("PATH").unwrap_or_default();
-    let search = path.parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&known));
-    Some(CommandLine::new(&path).with_variable("PATH", std::env::join_paths(search).ok()?))
+/// Every program of this name: on `PATH`, and then in the usual folders.
+fn locate(name: &OsStr) -> impl Iterator<Item = CommandLine> {
+    let on_path = which::which_all(name).into_iter().flatten().enumerate();
+    let elsewhere = std::iter::once_with(move || {
+        let folders =
+            std::env::join_paths(os::compiler_folders()).ok().filter(|folders| !folders.is_empty())?;
+        Some(which::which_in_all(name, Some(folders), ".").ok()?.collect::<Vec<_>>())
+    });
+    let all = on_path.map(|(rank, path)| (rank == 0, path));
+    all.chain(elsewhere.flatten().flatten().map(|path| (false, path))).filter_map(|(is_first, path)| {
+        let path = in_plain_folder(std::path::absolute(path).ok()?);
+        if is_first {
+            return Some(CommandLine::new(path));
+        }
+        // Its own parts and libraries are looked for on `PATH`.
+        let known = std::env::var_os("PATH").unwrap_or_default();
+        let search = path.parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&known));
+        Some(CommandLine::new(&path).with_variable("PATH", std::env::join_paths(search).ok()?))
+    })
 }
 
 /// The file keeps its name, by which a compiler knows its language.
