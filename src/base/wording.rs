@@ -10,7 +10,8 @@ pub fn printable(text: impl AsRef<OsStr>) -> String {
     let mut shown = String::new();
     for character in unicode(text).chars() {
         let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        let is_unseen = matches!(character, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}');
+        if character.is_control() || reorders || is_unseen {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
@@ -27,16 +28,44 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
-/// Names the choices, with the one closest to `wrong` first if any is close.
+/// Each character, and `\xF4` for each byte that is not UTF-8.
+pub fn characters(bytes: &[u8]) -> impl Iterator<Item = String> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        let invalid = chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}"));
+        chunk.valid().chars().map(String::from).chain(invalid)
+    })
+}
+
+/// Like [`shortened`], for text in any encoding. An escape counts as one character.
+pub fn shortened_bytes(bytes: &[u8], most: usize) -> String {
+    let mut characters = characters(bytes);
+    let start: String = characters.by_ref().take(most).collect();
+    start + characters.next().map_or("", |_| "…")
+}
+
+/// Names the choices, and first the one that `wrong` is a slip for, if any.
 pub fn suggestion(wrong: &str, choices: &[&str]) -> String {
-    let likeness = |choice: &str| strsim::jaro_winkler(&wrong.to_lowercase(), choice);
     let all = choices.join(", ");
-    match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 0.6 => {
-            format!("did you mean `{nearest}`? The choices are {all}")
-        }
-        _ => format!("the choices are {all}"),
+    match meant(wrong, choices) {
+        Some(choice) => format!("did you mean `{choice}`? The choices are {all}"),
+        None => format!("the choices are {all}"),
     }
+}
+
+/// The choice that is a keystroke or two away, or else the only one that starts so.
+fn meant<'a>(wrong: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let bare = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+    let wrong = bare(wrong);
+    let slips = match wrong.chars().count() {
+        ..3 => 0,
+        3..8 => 1,
+        _ => 2,
+    };
+    let distances = choices.iter().map(|&choice| (strsim::osa_distance(&wrong, &bare(choice)), choice));
+    let nearest = distances.filter(|&(distance, _)| distance <= slips).min_by_key(|&(distance, _)| distance);
+    let mut longer =
+        choices.iter().copied().filter(|choice| wrong.len() >= 4 && bare(choice).starts_with(&wrong));
+    nearest.map(|(_, choice)| choice).or_else(|| longer.next().filter(|_| longer.next().is_none()))
 }
 
 /// The first few, and how many more there are.

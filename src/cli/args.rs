@@ -114,12 +114,12 @@ impl Command {
 
 const EXAMPLES: &str = "\
 Examples:
-  inp2out                                  Every problem in config.toml
-  inp2out run SUM -s sum.cpp               One folder and its solution, with no config
-  inp2out run SUM -s sum.cpp --in-place    The same, with each answer beside its input
-  inp2out run mazes --type robot           A built-in solver
-  inp2out init && inp2out check            Find the wrong answers in an archive
-  inp2out pack vnoj SUM --to sum.zip       From a Themis folder to an online judge";
+  inp2out                                Every problem in config.toml
+  inp2out run SUM -s sum.cpp             One folder and its solution, no config
+  inp2out run SUM -s sum.cpp --in-place  The same, each answer beside its input
+  inp2out run mazes --type robot         A built-in solver
+  inp2out init && inp2out check          Find the wrong answers in an archive
+  inp2out pack vnoj SUM --to sum.zip     From a Themis folder to an online judge";
 
 #[derive(Args)]
 pub struct RunArgs {

@@ -14,12 +14,14 @@ pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSi
         let (expected, mut verdicts) = (submission.expected, own.iter().map(|result| result.outcome.verdict));
         let is_missed =
             saw_every_test && expected != Verdict::Ok && !verdicts.clone().any(|got| got == expected);
-        if is_missed {
+        // These say nothing of how strong the tests are.
+        let is_untried = |got: Verdict| got.is_jury_fault() || got == Verdict::CompileError;
+        if is_missed && !verdicts.clone().any(is_untried) {
             let (problem, name) = (printable(&own[0].problem.name), printable(submission.name()));
             events.warn(format!("{problem}: {name} should get {expected} on some test, and never does; the tests may be too weak"));
         }
         let surprise =
-            verdicts.position(|got| got != expected && (expected == Verdict::Ok || got.is_jury_fault()));
+            verdicts.position(|got| got != expected && (expected == Verdict::Ok || is_untried(got)));
         scores.push(Score {
             points: own.iter().filter_map(|result| result.outcome.points).sum(),
             max_points: own.iter().map(|result| result.test().points).sum(),

@@ -10,20 +10,33 @@ use crate::base::cannot;
 use crate::base::names::folded;
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
+use crate::model::InputPattern;
+use crate::{os, program};
 
 impl Config {
     /// No paths mean every configured problem.
     pub(super) fn select(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
-        for path in paths.iter().map(|path| paths::find(Path::new(""), path)) {
-            if !self.problems.iter().any(|problem| problem.dir == path) {
-                path.symlink_metadata().map_err(cannot("find", &path))?;
+        let paths: Vec<_> = paths.iter().map(|path| paths::find(Path::new(""), path)).collect();
+        for path in &paths {
+            if !self.problems.iter().any(|problem| problem.dir == *path) {
+                path.symlink_metadata().map_err(cannot("find", path))?;
             }
         }
-        self.select_even_missing(paths, flags)
+        self.select_found(&paths, flags)
     }
 
     /// Takes a path that does not exist for a folder that is yet to be made.
     pub(super) fn select_even_missing(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
+        let find = |path: &PathBuf| {
+            let found = paths::find(Path::new(""), path);
+            // The built solution `sum` is not the new folder `SUM`.
+            let is_namesake = !is_folder(&found) && found.extension().is_none();
+            path.file_name().filter(|_| is_namesake).map_or(found.clone(), |name| found.with_file_name(name))
+        };
+        self.select_found(&paths.iter().map(find).collect::<Vec<_>>(), flags)
+    }
+
+    fn select_found(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
         let mut configured: Vec<_> =
             self.problems.iter().map(|problem| problem.with_flags(flags, &self.problems)).collect();
         let mut others = Vec::new();
@@ -32,9 +45,13 @@ impl Config {
             configured.iter_mut().for_each(|problem| problem.selected.push(PathBuf::new()));
         }
         for path in paths {
-            let path = paths::find(Path::new(""), path);
-            if !select_configured(&path, &mut configured) {
-                select_other(&path, flags, &mut others);
+            let mut patterns = select_configured(path, &mut configured);
+            if patterns.is_empty() {
+                select_other(path, flags, &mut others);
+                patterns = flags.input_patterns();
+            }
+            if !is_folder(path) && !patterns.iter().any(|pattern| pattern.includes(path)) {
+                bail!(explain_not_input(path, &patterns));
             }
         }
         configured.retain(|problem| !problem.selected.is_empty());
@@ -65,11 +82,27 @@ impl Config {
     }
 }
 
-/// Tells whether `path` lies in a configured problem, or holds one.
-fn select_configured(path: &Path, problems: &mut [ProblemConfig]) -> bool {
+fn explain_not_input(file: &Path, patterns: &[InputPattern]) -> String {
+    let (name, word) = (printable(file), os::shell_word(&printable(file)));
+    if program::is_source(file) {
+        return format!(
+            "{name} is a source, not a folder or an input. A program follows its flag, which takes one file:\n  \
+             inp2out run FOLDER --solution {word}\n  inp2out judge FOLDER --program {word} --program ANOTHER"
+        );
+    }
+    let globs: Vec<_> = patterns.iter().map(InputPattern::glob).collect();
+    format!(
+        "{name} is not a folder, and no input ({}); leave it out, or name its extension with --input-ext. \
+         A program follows --solution or --program",
+        globs.join(", ")
+    )
+}
+
+/// Returns the input patterns of the configured problems that `path` lies in or holds: none if there is no such.
+fn select_configured(path: &Path, problems: &mut [ProblemConfig]) -> Vec<InputPattern> {
     let is_folder = is_folder(path);
     let real = if is_folder { paths::real(path) } else { paths::real_entry(path) };
-    let mut found = false;
+    let mut patterns = Vec::new();
     for problem in problems {
         // As written first, since a link inside a problem may lead out of it.
         let written =
@@ -81,9 +114,11 @@ fn select_configured(path: &Path, problems: &mut [ProblemConfig]) -> bool {
             _ => continue,
         };
         problem.selected.push(relative.to_owned());
-        found = true;
+        let new: Vec<_> =
+            problem.keys.input_patterns().into_iter().filter(|own| !patterns.contains(own)).collect();
+        patterns.extend(new);
     }
-    found
+    patterns
 }
 
 fn is_folder(path: &Path) -> bool {

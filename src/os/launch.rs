@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::base::resources::{Limits, Usage};
+use crate::base::wording::characters;
 
 /// How often a running program is held against its limits.
 pub const POLL: Duration = Duration::from_millis(10);
@@ -120,11 +121,16 @@ impl Excerpt {
     }
 
     pub fn head(&self) -> String {
-        String::from_utf8_lossy(&self.head).into_owned()
+        // Half a character at the cut is not the program's fault.
+        let is_cut = self.length > self.head.len() as u64;
+        let half = self.head.utf8_chunks().last().filter(|_| is_cut).map_or(0, |last| last.invalid().len());
+        characters(&self.head[..self.head.len() - half]).collect()
     }
 
     pub fn tail(&self) -> String {
-        String::from_utf8_lossy(&self.tail).into_owned()
+        let is_cut = self.length > self.tail.len() as u64;
+        let half = self.tail.iter().take(3).take_while(|&byte| is_cut && byte & 0xC0 == 0x80).count();
+        characters(&self.tail[half..]).collect()
     }
 }
 

@@ -23,9 +23,9 @@ pub use imp::{
 };
 pub use launch::{CommandLine, Excerpt, Finished, Launch, Limit, Termination};
 
-/// Opens a regular file, and refuses anything that could block a reader for ever.
+/// Opens a regular file, and refuses anything that could block a reader for ever, as `InvalidInput`.
 pub fn open_regular(path: &Path) -> io::Result<File> {
-    let not_a_file = |what| io::Error::other(format!("it is {what}; move it away"));
+    let not_a_file = |what| io::Error::new(io::ErrorKind::InvalidInput, format!("it is {what}, not a file"));
     let file = imp::open_without_waiting(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => error,
         _ if path.is_dir() => not_a_file("a folder"),
@@ -34,6 +34,6 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     match file.metadata()?.file_type() {
         kind if kind.is_file() => Ok(file),
         kind if kind.is_dir() => Err(not_a_file("a folder")),
-        _ => Err(not_a_file("a pipe or a device, not a file")),
+        _ => Err(not_a_file("a pipe or a device")),
     }
 }

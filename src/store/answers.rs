@@ -41,6 +41,9 @@ impl Store {
                 self.write(pending, path, None)?;
                 return Ok(Verdict::Created);
             }
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
+                return Err(cannot("replace", path)(io::Error::other(format!("{error}; move it away"))));
+            }
             opened => opened.map_err(cannot("replace", path))?,
         };
         let is_text = !problem.is_bytewise();

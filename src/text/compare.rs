@@ -3,10 +3,12 @@
 use std::fmt;
 use std::io;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::buffer::Buffer;
 use super::forms::shared_length;
 use super::{Readable, Words, same_but_for_line_ends};
-use crate::base::wording::{printable, shortened};
+use crate::base::wording::{characters, printable, shortened, shortened_bytes};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparer {
@@ -114,11 +116,17 @@ fn describe(mut sides: [Words; 2], same_place: bool, before: &[u8], before_line:
     let live = sides.iter().filter(|side| !side.is_done());
     let place = if same_place { live.clone().next() } else { live.min_by_key(|side| side.line) };
     let (line, number) = place.map_or((0, 0), |side| (side.line, side.number));
-    let skipped = shared_length(&sides[0].text, &sides[1].text).saturating_sub(CONTEXT);
-    let before =
-        if line == before_line && skipped == 0 { String::from_utf8_lossy(before) } else { "".into() };
-    let start = before.char_indices().nth_back(CONTEXT).map_or(0, |(start, _)| start);
-    let lead = format!("{}{}", if start > 0 { "…" } else { "" }, &before[start..]);
+    let shared = shared_length(&sides[0].text, &sides[1].text);
+    // What is shown starts between characters.
+    let mut skipped = shared.saturating_sub(CONTEXT);
+    skipped -= (0..skipped.min(4)).find(|back| sides[0].text[skipped - back] & 0xC0 != 0x80).unwrap_or(0);
+    let before: Vec<_> = characters(if line == before_line && skipped == 0 { before } else { &[] }).collect();
+    let start = before.len().saturating_sub(CONTEXT + 1);
+    let lead = format!("{}{}", if start > 0 { "…" } else { "" }, before[start..].concat());
+    let spelled = |word: &[u8]| printable(shortened_bytes(word, 2 * CONTEXT));
+    // As a byte does with its escape typed out, or a letter with both spellings of its diacritics.
+    let [ours, theirs] = [0, 1].map(|side| &sides[side].text[skipped..]);
+    let look_alike = ours != theirs && spelled(ours).nfc().eq(spelled(theirs).nfc());
 
     let mut shown = Vec::new();
     for side in &mut sides {
@@ -131,8 +139,11 @@ fn describe(mut sides: [Words; 2], same_place: bool, before: &[u8], before_line:
         }
         side.text.drain(..skipped.min(side.text.len() - 1));
         let mark = if skipped > 0 || side.is_rest { "…" } else { "" };
-        let word =
-            format!("`{mark}{}`", printable(shortened(&String::from_utf8_lossy(&side.text), 2 * CONTEXT)));
+        let word = match look_alike {
+            true => shortened(&side.text.escape_ascii().to_string(), 8 * CONTEXT),
+            false => spelled(&side.text),
+        };
+        let word = format!("`{mark}{word}`");
         let rest = side.take_line()?.map(|line| shortened(&line.text, CONTEXT)).unwrap_or_default();
         shown.push((word, format!("{lead} {rest}")));
     }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::CTRL_Z;
 use super::buffer::Buffer;
-use crate::base::wording::{printable, shortened};
+use crate::base::wording::{characters, printable, shortened};
 
 /// A longer word comes in pieces of about this size.
 const PIECE: usize = 4096;
@@ -84,7 +84,10 @@ impl<'a> Words<'a> {
             if !line.text.is_empty() {
                 line.text.push(' ');
             }
-            line.text += &String::from_utf8_lossy(&self.text);
+            match str::from_utf8(&self.text) {
+                Ok(word) => line.text += word,
+                Err(_) => line.text.extend(characters(&self.text)),
+            }
             self.advance()?;
         }
         Ok((!line.text.is_empty()).then_some(line))

@@ -12,6 +12,7 @@ mod judge;
 mod layouts;
 mod limits;
 mod manual;
+mod messages;
 mod pack;
 mod pack_sources;
 mod pictures;

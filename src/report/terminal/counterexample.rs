@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::results::indented;
-use crate::base::wording::{printable, shortened};
+use crate::base::wording::{printable, shortened_bytes};
 use crate::model::Counterexample;
 use crate::report::style::{HEADING, style_of};
 
@@ -22,12 +22,15 @@ pub fn text(found: &Counterexample, program: &Path, saved_as: Option<&Path>, com
 
 fn section(heading: &str, bytes: &[u8]) -> String {
     const LINES: usize = 30;
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]);
-    let lines: String =
-        start.lines().take(LINES).map(|line| format!("  {}\n", printable(shortened(line, 120)))).collect();
+    let mut rest = bytes.split_inclusive(|&byte| byte == b'\n');
+    let shown = |line: &[u8]| {
+        let line = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line);
+        format!("  {}\n", printable(shortened_bytes(line, 120)))
+    };
+    let lines: String = rest.by_ref().take(LINES).map(shown).collect();
     let end = if bytes.is_empty() {
         "  (nothing)\n"
-    } else if start.lines().count() > LINES {
+    } else if rest.next().is_some() {
         "  …\n"
     } else {
         ""

@@ -1,0 +1,140 @@
+//! Messages that say what is really wrong.
+
+use crate::folder::{Folder, MAZE};
+use crate::run::Finished;
+use crate::tools::has;
+
+#[test]
+fn a_file_that_is_no_input_is_never_passed_over() {
+    let folder = Folder::with(&[("p/1.inp", MAZE), ("p/notes.txt", ""), ("p/a.cpp", ""), ("b.py", "")]);
+    for config in ["", "[[problem]]\ndir = 'p'\ntype = 'robot'"] {
+        folder.write("config.toml", config);
+        folder.run("run p p/a.cpp -t robot").exits(2).complains("--solution p/a.cpp");
+        folder.run("judge p --program p/a.cpp b.py").exits(2).complains("--program b.py");
+        folder.run("run p/1.inp p/notes.txt -t robot").exits(2).complains("--input-ext");
+    }
+    assert!(folder.files("out").is_empty());
+}
+
+#[test]
+fn gen_does_not_take_a_file_for_its_folder() {
+    let folder = Folder::with(&[("sum", "notes")]);
+    folder.run("gen sum -t robot --count 1 --size 5").exits(2).complains("not a folder");
+    if !folder.path("SUM").exists() {
+        folder.run("gen SUM -t robot --count 1 --size 5").exits(0);
+        assert_eq!(folder.files("SUM"), ["Test01/SUM.INP", "Test01/SUM.OUT"]);
+    }
+}
+
+#[test]
+fn tests_are_not_called_weak_when_a_program_could_not_be_judged() {
+    let config = "[[problem]]\ndir = 'p'\nchecker = 'c.py'\n[[problem.program]]\nfile = 's.py'\nexpect = 'wrong-answer'";
+    let files =
+        [("p/1.inp", "1"), ("p/1.out", "1"), ("c.py", "import sys\nsys.argv[9]"), ("config.toml", config)];
+    let Some(folder) = has("python3").then(|| Folder::with(&files)) else { return };
+    for (source, verdict) in [("print(2)", "checker-error"), ("print(", "compile-error")] {
+        folder.write("s.py", source);
+        let run = folder.run("judge").exits(1).prints(verdict);
+        assert!(!run.stderr.contains("too weak"), "{run}");
+    }
+}
+
+#[test]
+fn different_words_look_different() {
+    let Some(folder) = has("python3").then(|| Folder::with(&[("p/1.inp", "1")])) else { return };
+    let cases: [(&[u8], &str, &str); 4] = [
+        (b"C\xF4", r"b'C\xf3'", r"found `C\xF3`, expected `C\xF4`"),
+        (&[0xF4; 41], r"b'\xf4' * 40 + b'\xf3'", r"\xF4\xF3`, expected"),
+        (b"\xF4", r"b'\\xF4'", r"found `\\xF4`, expected `\xf4`"),
+        ("ềềềềềềềềềềềềa1".as_bytes(), r"('\u1ec1' * 12 + 'a2').encode()", "found `…ềềềềềềềềềềa2`"),
+    ];
+    for (answer, output, message) in cases {
+        folder.write("p/1.out", answer);
+        folder.write("s.py", format!("import sys\nsys.stdout.buffer.write({output})"));
+        folder.run("judge p -p s.py").exits(1).prints(message);
+    }
+}
+
+#[test]
+fn a_folder_given_as_a_program_may_stay_where_it_is() {
+    let folder = Folder::with(&[("p/1.inp", "1"), ("class/a.py", ""), ("b.py/a.py", "")]);
+    for program in ["class", "b.py"] {
+        let run = folder.run(&format!("run p -s {program}")).exits(2).complains("it is a folder, not a file");
+        assert!(!run.stderr.contains("away"), "{run}");
+    }
+}
+
+#[test]
+fn standard_error_that_is_not_utf8_is_shown_as_escapes() {
+    let source = r"import os; os.write(2, '\u1ec1'.encode() * 9000 + b'\nl\xf4i\n\n'); exit(1)";
+    let folder = Folder::with(&[("p/1.inp", "1"), ("s.py", source)]);
+    if has("python3") {
+        let run = folder.run("run p -s s.py").exits(1).prints(r"l\xF4i");
+        assert_eq!(run.stdout.matches(r"\x").count(), 1, "{run}");
+    }
+}
+
+#[test]
+fn only_a_close_name_is_suggested() {
+    let cases = [
+        ("timelimit", Some("time_limit")),
+        ("Soluton", Some("solution")),
+        ("memory", Some("memory_limit")),
+        ("points", None),
+        ("author", None),
+        ("title", None),
+    ];
+    for (key, meant) in cases {
+        let folder = Folder::with(&[("config.toml", &format!("[[problem]]\ndir = 'p'\n{key} = 1"))]);
+        let run = folder.run("run").exits(2).complains("choices are");
+        let suggested = run.stderr.split_once("did you mean `").and_then(|(_, rest)| rest.split('`').next());
+        assert_eq!(suggested, meant, "{key}");
+    }
+}
+
+#[test]
+fn help_fits_80_columns() {
+    let folder = Folder::new();
+    for command in ["", "run", "gen", "judge", "stress", "pack"] {
+        let output = folder.command(&format!("{command} --help")).env("COLUMNS", "80").output();
+        let run = Finished::from(output.unwrap()).exits(0).prints("Usage");
+        assert!(run.stdout.lines().all(|line| line.chars().count() <= 80), "{run}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_tool_that_does_not_work_is_passed_over() {
+    let folder = Folder::with(&[
+        ("p/1.inp", "1 2"),
+        ("s.c", crate::folder::SUM_IN_C),
+        ("s.py", "print(3)"),
+        ("stubs/python3", "#!/bin/sh\necho 'Python was not found' >&2; exit 49"),
+        ("stubs/gcc", "#!/bin/sh\n[ $1 = --version ] && echo 2.95"),
+    ]);
+    if has("gcc") && has("python3") {
+        folder.shell("cd stubs; chmod +x *; cp python3 python; cp gcc clang; cp gcc cc").exits(0);
+        for source in ["s.c", "s.py"] {
+            folder.shell(&format!("PATH=$PWD/stubs:$PATH inp2out run p -s {source}")).exits(0);
+            assert_eq!(folder.read("out/p/1.out"), "3\n");
+        }
+        folder
+            .shell("own=$(command -v inp2out); PATH=$PWD/stubs $own run p -s s.c")
+            .exits(1)
+            .prints("stubs/gcc");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_32_bit_java_is_asked_for_no_more_than_it_can_reserve() {
+    let folder = Folder::with(&[
+        ("p/1.inp", "1"),
+        ("A.java", "class A { public static void main(String[] a) {} }"),
+        ("jdk/javac", "#!/bin/sh\necho javac 1.8"),
+        ("jdk/java", "#!/bin/sh\necho 'Java HotSpot(TM) Client VM (build 25)' >&2; echo \"$@\""),
+    ]);
+    folder.shell("chmod +x jdk/*; JAVAC=jdk/javac inp2out run p -s A.java --memory-limit 2048").exits(0);
+    let options = folder.read("out/p/1.out");
+    assert!(options.contains("-Xmx768m") && options.contains("-Xss64m"), "{options}");
+}
