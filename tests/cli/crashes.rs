@@ -130,6 +130,12 @@ fn a_rust_thread_that_panics_is_a_crash() {
         );
         let namesake = r#"fn main() { drop(std::thread::Builder::new().name("main".into()).spawn(|| panic!("too deep")).unwrap().join()) }"#;
         ends("s.rs", namesake, "solution = 's.rs'", &[("1", "crashed", "too deep")]);
+        ends(
+            "v.rs",
+            namesake,
+            "solution = 'v.rs'\nvalidator = 'v.rs'",
+            &[("1", "invalid-input", "too deep")],
+        );
     }
 }
 

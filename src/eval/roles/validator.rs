@@ -51,7 +51,13 @@ impl Validator {
         match execution.code() {
             Ok(code) if LEGAL.contains(&code) => return Ok(()),
             // `assert` is the usual way to write one.
-            Err(crash) if !execution.stderr.tail().contains("Assertion") => return Err(blamed(crash)),
+            Err(crash)
+                if !["Assertion", " panicked at "]
+                    .iter()
+                    .any(|sign| execution.stderr.tail().contains(sign)) =>
+            {
+                return Err(blamed(crash));
+            }
             _ => {}
         }
         let reason =
