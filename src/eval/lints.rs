@@ -19,6 +19,8 @@ struct ProblemLints {
     inputs_by_content: HashMap<u128, Vec<PathBuf>>,
     /// The inputs with each fault of format, and the line of each.
     formats: BTreeMap<&'static str, Vec<(PathBuf, u64)>>,
+    /// The inputs and answers with CR CR LF, and the line of each.
+    doubled_line_ends: Vec<(PathBuf, u64)>,
 }
 
 impl Lints {
@@ -32,6 +34,18 @@ impl Lints {
             .entry(content)
             .or_default()
             .push(test.input.clone());
+        self.note_line_ends(problem, test)
+    }
+
+    fn note_line_ends(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        let in_input = text::first_doubled_line_end(test)?.map(|line| (test.input.clone(), line));
+        // An answer that is missing or unreadable fails its test later, in better words.
+        let in_answer = problem
+            .stored_answer(test)
+            .ok()
+            .and_then(|answer| Some((answer.path.clone(), text::first_doubled_line_end(answer).ok()??)));
+        let found = in_input.into_iter().chain(in_answer);
+        self.lock().entry(problem.name.clone()).or_default().doubled_line_ends.extend(found);
         Ok(())
     }
 
@@ -72,12 +86,19 @@ impl ProblemLints {
         let groups = duplicates.iter().map(|inputs| format!("({})", listed(inputs.iter().map(printable))));
         let mut messages =
             Vec::from_iter((!duplicates.is_empty()).then(|| format!("duplicate inputs: {}", listed(groups))));
-        for (fault, mut places) in self.formats {
-            places.sort_by(|a, b| natural_order(&a.0, &b.0));
-            let places =
-                listed(places.iter().map(|(input, line)| format!("{} (line {line})", printable(input))));
+        if !self.doubled_line_ends.is_empty() {
+            let places = listed_places(self.doubled_line_ends);
+            messages.push(format!("lines end in CR CR LF, which Themis reads as two line ends: {places}"));
+        }
+        for (fault, places) in self.formats {
+            let places = listed_places(places);
             messages.push(format!("a contestant's program may misread an input that has {fault}: {places}"));
         }
         messages
     }
+}
+
+fn listed_places(mut places: Vec<(PathBuf, u64)>) -> String {
+    places.sort_by(|a, b| natural_order(&a.0, &b.0));
+    listed(places.iter().map(|(file, line)| format!("{} (line {line})", printable(file))))
 }

@@ -96,7 +96,11 @@ impl Program {
         let flags = self.spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         // The others name paths of this machine.
         let flags = flags.filter(|flag| !flag.contains(['/', '\\'])).map(String::from).collect();
-        Some(ExportedSource { extension: language.extensions()[0], files: sources.exported(), flags })
+        Some(ExportedSource {
+            extension: language.extensions()[0],
+            files: sources.exported(*language),
+            flags,
+        })
     }
 
     /// Changes whenever what the program does could. `None` if that cannot be told.

@@ -31,3 +31,4 @@ mod themis;
 mod tools;
 #[cfg(windows)]
 mod windows;
+mod windows_code;

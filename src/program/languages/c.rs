@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
-use super::{Language, Runnable, c_source};
+use super::{Language, Runnable, c_formats, c_long, c_main, c_source};
 use crate::base::paths::{folder_of, real};
-use crate::os;
+use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::{C_LIKE, Syntax, Token};
-use crate::program::source::{Edit, Open, SourceFile, Use};
+use crate::program::source::{Edit, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub struct CFamily {
@@ -48,8 +48,9 @@ pub static C: CFamily = CFamily {
     dialects: &["-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration", "-std=gnu2x"],
 };
 
-/// Stand-ins for what Windows compilers have. A real header of the same name wins.
-const HEADERS: [(&str, &str); 3] = [
+/// Stand-ins for what other compilers have. A real header of the same name wins.
+const HEADERS: [(&str, &str); 4] = [
+    ("compat/bits/stdc++.h", include_str!("compat/stdc++.h")),
     ("compat/conio.h", include_str!("compat/conio.h")),
     ("compat/windows.h", include_str!("compat/windows.h")),
     ("compat/old.h", include_str!("compat/old.h")),
@@ -72,8 +73,17 @@ impl Language for CFamily {
         c_source::includes(&file.tokens, &file.text)
     }
 
-    fn patch(&self, tokens: &[Token], text: &[u8]) -> Vec<Edit> {
-        c_source::patch(tokens, text)
+    fn patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+        let formats = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::patch(file) };
+        [formats, c_main::patch(file, sources)].concat()
+    }
+
+    fn patch_for_export(&self, file: &SourceFile) -> Vec<Edit> {
+        c_formats::patch_for_export(&file.tokens, &file.text)
+    }
+
+    fn unportable_features(&self, sources: &Sources) -> Vec<&'static str> {
+        c_source::unportable_features(sources)
     }
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
@@ -82,12 +92,13 @@ impl Language for CFamily {
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
         HEADERS.iter().try_for_each(|(name, text)| build.add(name, text.as_bytes()))?;
+        let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::wrappers(build)? };
         let mut first_reasons: Option<String> = None;
         for dialect in self.dialects {
             // Static linking halves the cost of starting, but not every system has the libraries.
-            let attempt = match compile(build, dialect, true) {
+            let attempt = match compile(build, dialect, &wrappers, true) {
                 Err(BuildError::Rejected(reasons)) if is_from_linker(&reasons) => {
-                    compile(build, dialect, false)
+                    compile(build, dialect, &wrappers, false)
                 }
                 attempt => attempt,
             };
@@ -99,7 +110,11 @@ impl Language for CFamily {
                     first_reasons = Some(reasons)
                 }
                 Err(BuildError::Rejected(_)) => {}
-                attempt => return attempt.map(|()| build.executable()),
+                Err(error) => return Err(error),
+                Ok(()) => {
+                    let warnings = c_long::warnings(build, compiler(build, dialect))?;
+                    return Ok(Runnable { warnings, ..build.executable() });
+                }
             }
         }
         Err(BuildError::Rejected(first_reasons.unwrap_or_default()))
@@ -114,32 +129,47 @@ fn is_from_linker(reasons: &str) -> bool {
     ["ld returned", "linker command", "-static"].iter().any(|words| reasons.contains(words))
 }
 
-fn compile(build: &Build, dialect: &str, is_static: bool) -> Result<(), BuildError> {
-    let defaults =
-        [&[if build.spec.optimised { "-O2" } else { "-O0" }, "-w"], keep_returns(&build.tool.version)]
-            .concat();
+/// The command up to what only the linker needs.
+fn compiler(build: &Build, dialect: &str) -> CommandLine {
     let mut command = build.tool.command.clone().with(dialect.split(' ')).with(["-iquote", ".", "-I."]);
     for folder in
         [Some("compat".into()), os::for_any_program(&real(folder_of(&build.spec.file)))].into_iter().flatten()
     {
         command = command.with(["-idirafter".into(), folder]);
     }
-    command = command.with([build.main(), "-o", &build.executable_name()]).with(build.flags(&defaults));
-    command = command.with(is_static.then_some("-static")).with(["-lm"]);
+    command = command.with(c_source::integer_types(build.sources));
     if !os::RUNS_WINDOWS_PROGRAMS {
-        command = command.with(["-D__int64=long long", "-pthread"]);
+        command = command.with(["-pthread"]);
+    } else if c_source::includes_testlib(build.sources) {
+        // Inputs arrive with LF, where a validator would demand CRLF.
+        command = command.with(["-DFOR_LINUX"]);
     }
+    let flags = build.flags(&[if build.spec.optimised { "-O2" } else { "-O0" }, "-w"]);
+    command.with([build.main()]).with(&flags).with(keep_returns(&build.tool.version, &flags))
+}
+
+fn compile(build: &Build, dialect: &str, wrappers: &[OsString], is_static: bool) -> Result<(), BuildError> {
+    let command = compiler(build, dialect).with(["-o", &build.executable_name()]).with(wrappers);
+    let command = command.with(is_static.then_some("-static")).with(["-lm"]);
     let stack =
         build.spec.stack.map(|bytes| OsString::from(format!("-Wl,--stack,{}", linkable(build, bytes))));
     build.compile(command.with(stack)).map(drop)
 }
 
 /// A function that lacks its `return` must return all the same, as it did up to GCC 7.
-fn keep_returns(version: &str) -> &'static [&'static str] {
+fn keep_returns(version: &str, flags: &[OsString]) -> &'static [&'static str] {
+    let mut sanitizers = flags
+        .iter()
+        .filter_map(|flag| flag.to_str()?.strip_prefix("-fsanitize="))
+        .flat_map(|list| list.split(','));
     let number = version.lines().next().and_then(|line| line.rsplit(") ").next()?.split('.').next());
     match number.and_then(|major| major.parse::<u32>().ok()) {
         _ if version.contains("clang") => &["-fno-strict-return"],
         Some(..8) => &[],
+        // Trapping would silence what the user's own checks for undefined behaviour have to say.
+        _ if sanitizers.any(|name| !["address", "leak", "thread"].contains(&name)) => {
+            &["-fsanitize=unreachable"]
+        }
         _ => &["-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"],
     }
 }

@@ -1,8 +1,8 @@
-//! C and C++: what a source includes and opens, and what needs patching in it.
+//! C and C++: what a source includes and opens, and what it takes from Windows.
 
-use crate::os;
+use super::c_long;
 use crate::program::source::tokens::{Kind, Token, arguments, before, calls, follows, rest_of_line};
-use crate::program::source::{Edit, Mode, Open, Use};
+use crate::program::source::{Mode, Open, SourceFile, Sources, Use};
 
 pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
     let directives = (0..tokens.len()).filter(|&index| follows(tokens, index, &["#", "include"]));
@@ -17,40 +17,60 @@ pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
     directives.map(included).collect()
 }
 
-pub fn patch(tokens: &[Token], text: &[u8]) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    let mut directive_line = None;
-    for (index, token) in tokens.iter().enumerate() {
-        let previous = before(tokens, index, 1);
-        if token.is("#") && previous.is_none_or(|previous| previous.line < token.line) {
-            directive_line = Some(token.line);
-        }
-        // Other C libraries take `%I64d` for a 32-bit number that is 64 characters wide.
-        if token.is_string() && !os::RUNS_WINDOWS_PROGRAMS {
-            let found = memchr::memmem::find_iter(&text[token.place.clone()], b"%I64");
-            edits.extend(found.map(|at| token.place.start + at).map(|at| (at..at + 4, b"%ll".to_vec())));
-        }
-        // `signed`, since `int` may have been defined as `long long`.
-        if follows(tokens, index, &["main", "("]) && directive_line != Some(token.line) {
-            let starts_declaration =
-                |previous: &Token| previous.is_any(&[";", "}"]) || Some(previous.line) == directive_line;
-            let has_body = tokens[index..]
-                .iter()
-                .skip_while(|token| !token.is(")"))
-                .nth(1)
-                .is_some_and(|next| next.is("{"));
-            match previous {
-                Some(kind) if kind.is("void") && !starts_declaration(kind) => {
-                    edits.push((kind.place.clone(), b"signed".to_vec()))
-                }
-                _ if has_body && previous.is_none_or(starts_declaration) => {
-                    edits.push((token.place.clone(), b"signed main".to_vec()));
-                }
-                _ => {}
-            }
-        }
-    }
-    edits
+/// All but `testlib.h`, which takes care to mean the same everywhere.
+pub fn own_files(sources: &Sources) -> impl Iterator<Item = &SourceFile> {
+    sources
+        .files
+        .iter()
+        .filter(|file| !file.original.file_name().is_some_and(|name| name.eq_ignore_ascii_case("testlib.h")))
+}
+
+/// False only if `piece` is surely nowhere in the patched text.
+pub fn may_hold(sources: &Sources, piece: &str) -> bool {
+    !sources.complete
+        || own_files(sources).any(|file| memchr::memmem::find(&file.text, piece.as_bytes()).is_some())
+}
+
+pub fn includes_testlib(sources: &Sources) -> bool {
+    let names_it =
+        |token: &Token| token.is("testlib") || token.text.to_ascii_lowercase().ends_with("testlib.h");
+    let mut lines = sources.files.iter().flat_map(|file| file.tokens.chunk_by(|a, b| a.line == b.line));
+    lines.any(|line| follows(line, 0, &["#", "include"]) && line.iter().any(names_it))
+}
+
+pub fn unportable_features(sources: &Sources) -> Vec<&'static str> {
+    let is_called = |call: &[&str]| {
+        own_files(sources).any(|SourceFile { tokens, .. }| {
+            let is_method = |index| before(tokens, index, 1).is_some_and(|previous| previous.is("."));
+            (0..tokens.len()).any(|index| follows(tokens, index, call) && !is_method(index))
+        })
+    };
+    let features = [
+        ("`rand()`", is_called(&["rand", "(", ")"])),
+        ("`random_shuffle`", is_called(&["random_shuffle", "("])),
+        ("`long`", c_long::is_used(sources)),
+    ];
+    features.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect()
+}
+
+/// Defines Microsoft's integer types, but for those that the source declares itself.
+pub fn integer_types(sources: &Sources) -> impl Iterator<Item = String> {
+    let is_declared = |name: &str| {
+        sources.files.iter().flat_map(|file| file.tokens.windows(3)).any(|tokens| {
+            let [kind, declared, next] = tokens else { return false };
+            let follows_type = kind.kind == Kind::Word && !kind.is_any(&["unsigned", "signed", "const"]);
+            declared.is(name) && follows_type && next.is_any(&[";", "="])
+        })
+    };
+    let types = [
+        ("__int64", "long long"),
+        ("_int64", "long long"),
+        ("__int32", "int"),
+        ("__int16", "short"),
+        ("__int8", "char"),
+    ];
+    let needed = types.into_iter().filter(move |(name, _)| may_hold(sources, name) && !is_declared(name));
+    needed.map(|(name, meaning)| format!("-D{name}={meaning}"))
 }
 
 const STREAMS: [&str; 5] = ["ifstream", "wifstream", "ofstream", "wofstream", "fstream"];

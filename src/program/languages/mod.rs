@@ -1,6 +1,9 @@
 //! One module per language.
 
 mod c;
+mod c_formats;
+mod c_long;
+mod c_main;
 mod c_source;
 mod java;
 mod pascal;
@@ -38,7 +41,12 @@ pub trait Language: Sync {
     fn uses(&self, file: &SourceFile) -> Vec<Use>;
 
     /// What to change in the copy, so that it means here what it meant to its author's compiler.
-    fn patch(&self, _tokens: &[Token], _text: &[u8]) -> Vec<Edit> {
+    fn patch(&self, _file: &SourceFile, _sources: &Sources) -> Vec<Edit> {
+        Vec::new()
+    }
+
+    /// What else to change in a copy that a judge will build, without the options that are given here.
+    fn patch_for_export(&self, _file: &SourceFile) -> Vec<Edit> {
         Vec::new()
     }
 

@@ -1,11 +1,12 @@
 //! Free Pascal, with the options that Themis gives it.
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Language, Runnable};
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::{Kind, Syntax, Token, calls};
-use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub struct Pascal;
@@ -64,6 +65,33 @@ impl Language for Pascal {
         uses
     }
 
+    /// Delphi writes `{$R *.res}` into a project, for an icon that no solution needs.
+    fn patch(&self, file: &SourceFile, _: &Sources) -> Vec<Edit> {
+        let is_icon = |token: &&Token| {
+            token.kind == Kind::Directive && token.text.trim().eq_ignore_ascii_case("r *.res")
+        };
+        // Without its `$`, it is a comment.
+        file.tokens
+            .iter()
+            .filter(is_icon)
+            .map(|token| (token.place.start - 1..token.place.start, Vec::new()))
+            .collect()
+    }
+
+    fn patch_for_export(&self, file: &SourceFile) -> Vec<Edit> {
+        let sets_mode = |token: &Token| {
+            token.kind == Kind::Directive && token.text.to_ascii_lowercase().starts_with("mode ")
+        };
+        let needs_mode = is_delphi(&file.original) && !file.tokens.iter().any(sets_mode);
+        Vec::from_iter(needs_mode.then(|| (0..0, b"{$mode delphi}".into())))
+    }
+
+    fn unportable_features(&self, sources: &Sources) -> Vec<&'static str> {
+        let is_used = |word| sources.files.iter().flat_map(|file| &file.tokens).any(|token| token.is(word));
+        let features = [("random", "`random`"), ("extended", "`extended`")];
+        features.into_iter().filter_map(|(word, name)| is_used(word).then_some(name)).collect()
+    }
+
     /// A file is named by `assign`, and opened by the next `reset` or `rewrite` of its variable.
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
         let openings: Vec<_> = calls(tokens, &["reset", "rewrite", "append"]).collect();
@@ -84,10 +112,18 @@ impl Language for Pascal {
             build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
         }
         let optimisation = if build.spec.optimised { "-O2" } else { "-O-" };
-        let command =
-            build.tool.command.clone().with(["-l-", "-v0e"]).with(build.flags(&[optimisation, "-XS", "-Sg"]));
+        let mode = is_delphi(&build.spec.file).then_some("-Mdelphi");
+        let command = build.tool.command.clone().with(["-l-", "-v0e"]).with(mode).with(build.flags(&[
+            optimisation,
+            "-XS",
+            "-Sg",
+        ]));
         let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
         build.compile(command.with(stack).with([&format!("-o{}", build.executable_name()), build.main()]))?;
         Ok(build.executable())
     }
+}
+
+fn is_delphi(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dpr"))
 }

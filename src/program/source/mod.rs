@@ -30,14 +30,15 @@ const INCLUDED: &str = "inp2out-";
 pub struct Sources {
     pub files: Vec<SourceFile>,
     /// False if the source uses files that cannot be told from reading it.
-    complete: bool,
+    pub complete: bool,
 }
 
 pub struct SourceFile {
-    original: PathBuf,
+    pub original: PathBuf,
     /// Of the copy.
     pub name: String,
     pub text: Vec<u8>,
+    /// Of the text before it was patched.
     pub tokens: Vec<Token>,
 }
 
@@ -65,15 +66,17 @@ impl Sources {
         let flags = spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         let searched: Vec<_> =
             flags.map(|flag| Path::new(flag.trim_start_matches("-I"))).filter(|path| path.is_dir()).collect();
-        let mut next = 0;
-        while let Some(file) = sources.files.get(next) {
-            let mut edits = language.patch(&file.tokens, &file.text);
+        let mut renames = Vec::new();
+        while let Some(file) = sources.files.get(renames.len()) {
+            let mut edits = Vec::new();
             for used in language.uses(file) {
-                edits.extend(sources.add(language, used, next, &searched)?);
+                edits.extend(sources.add(language, used, renames.len(), &searched)?);
             }
-            edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
-            edits.into_iter().for_each(|(place, new)| drop(sources.files[next].text.splice(place, new)));
-            next += 1;
+            renames.push(edits);
+        }
+        let patches: Vec<_> = sources.files.iter().map(|file| language.patch(file, &sources)).collect();
+        for ((file, renames), patch) in sources.files.iter_mut().zip(renames).zip(patches) {
+            file.text = edited(&file.text, [renames, patch].concat());
         }
         Ok(sources)
     }
@@ -115,7 +118,8 @@ impl Sources {
 
     pub fn fingerprint(&self) -> Option<u128> {
         let contents: Vec<_> = self.files.iter().map(|file| (&file.name, &file.text)).collect();
-        self.complete.then(|| hash_of(contents))
+        // The extension may choose a dialect, and the copy's name does not keep it.
+        self.complete.then(|| hash_of((contents, self.files[0].original.extension())))
     }
 
     pub fn reads_arguments(&self) -> bool {
@@ -132,9 +136,14 @@ impl Sources {
     }
 
     /// The copies by name, for use elsewhere: a header has its own name again where that is safe.
-    pub fn exported(&self) -> Vec<(String, Vec<u8>)> {
-        let mut files: Vec<_> =
-            self.files.iter().map(|file| (file.name.clone(), file.text.clone())).collect();
+    pub fn exported(&self, language: &dyn Language) -> Vec<(String, Vec<u8>)> {
+        let export = |SourceFile { original, name, text, .. }: &SourceFile| {
+            let tokens = tokenize(text, language.syntax());
+            let copy =
+                SourceFile { original: original.clone(), name: name.clone(), text: text.clone(), tokens };
+            (name.clone(), edited(text, language.patch_for_export(&copy)))
+        };
+        let mut files: Vec<_> = self.files.iter().map(export).collect();
         for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.name.starts_with(INCLUDED))
         {
             let stem = file.original.file_stem().map(unicode).filter(|stem| is_identifier(stem));
@@ -167,6 +176,20 @@ impl SourceFile {
         }
         Ok(Self { original, name, tokens: tokenize(&text, language.syntax()), text })
     }
+}
+
+/// Of edits that overlap, the first counts.
+fn edited(text: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
+    edits.sort_by_key(|(place, _)| place.start);
+    let (mut result, mut done) = (Vec::new(), 0);
+    for (place, new) in edits {
+        if place.start >= done {
+            result.extend(text[done..place.start].iter().chain(&new));
+            done = place.end;
+        }
+    }
+    result.extend(&text[done..]);
+    result
 }
 
 /// A name that every compiler can take.

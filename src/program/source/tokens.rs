@@ -100,6 +100,9 @@ pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
             let inside = quote..quote + length;
             push(Kind::Text, unescaped(&lossy(inside.clone()), syntax.has_escapes), inside);
             length + 2 * quote
+        } else if let Some((inside, length)) = raw_string(rest, syntax) {
+            push(Kind::Text, lossy(inside.clone()), inside);
+            length
         } else if let end @ 1.. = word_length(rest) {
             let word = lossy(0..end);
             let prefix = Some(word.to_ascii_lowercase()).filter(|_| syntax.has_escapes && end <= 2);
@@ -200,6 +203,18 @@ pub fn calls<'a>(tokens: &'a [Token], names: &'a [&str]) -> impl Iterator<Item =
 pub fn follows(tokens: &[Token], index: usize, codes: &[&str]) -> bool {
     let found = tokens.get(index..).and_then(|rest| rest.get(..codes.len()));
     found.is_some_and(|found| found.iter().zip(codes).all(|(token, code)| token.is(code)))
+}
+
+/// The content and the whole length, if `text` starts with a raw string of C++: `R"end(…)end"`.
+fn raw_string(text: &[u8], syntax: &Syntax) -> Option<(Range<usize>, usize)> {
+    let text = Some(text).filter(|_| !syntax.by_lines)?;
+    let rest = ["R\"", "LR\"", "u8R\"", "uR\"", "UR\""]
+        .iter()
+        .find_map(|start| text.strip_prefix(start.as_bytes()))?;
+    let mark = &rest[..rest.iter().take(17).position(|&byte| byte == b'(')?];
+    let (start, close) = (text.len() - rest.len() + mark.len() + 1, [b")", mark, b"\""].concat());
+    let end = memchr::memmem::find(&text[start..], &close).map_or(text.len(), |length| start + length);
+    Some((start..end, end + close.len()))
 }
 
 /// The token `distance` places before `index`.

@@ -1,0 +1,94 @@
+//! `%I64d`, which other C libraries than Windows' take for a 32-bit number that is 64 characters wide.
+//!
+//! A string that is plainly a format is rewritten in the copy. Any other may be mere text, so it stays,
+//! and `compat/i64.c` rewrites it if it reaches `printf` or `scanf` at run time.
+
+use std::ffi::OsString;
+
+use super::c_source::may_hold;
+use crate::program::build::{Build, BuildError};
+use crate::program::source::tokens::{Token, before, calls, follows};
+use crate::program::source::{Edit, SourceFile};
+
+const WRAPPERS: &str = include_str!("compat/i64.c");
+
+/// Each with the number of arguments before its format.
+const FUNCTIONS: [(&str, usize); 7] = [
+    ("printf", 0),
+    ("scanf", 0),
+    ("fprintf", 1),
+    ("fscanf", 1),
+    ("sprintf", 1),
+    ("sscanf", 1),
+    ("snprintf", 2),
+];
+
+/// Rewrites each string that is the whole format of a call.
+pub fn patch(file: &SourceFile) -> Vec<Edit> {
+    let tokens = &file.tokens;
+    let mut edits = Vec::new();
+    for (name, position) in FUNCTIONS {
+        if (0..tokens.len()).any(|index| follows(tokens, index, &["define", name])) {
+            continue;
+        }
+        for (index, items) in calls(tokens, &[name]) {
+            let is_method = before(tokens, index, 1).is_some_and(|previous| previous.is_any(&[".", ">"]));
+            if let Some([format]) = items.get(position).filter(|_| !is_method) {
+                edits.extend(rewritten(format, &file.text));
+            }
+        }
+    }
+    edits
+}
+
+/// A judge links no wrappers, so there each string is taken for a format unless it is plainly printed.
+pub fn patch_for_export(tokens: &[Token], text: &[u8]) -> Vec<Edit> {
+    let is_printed = |index: usize| {
+        [["<", "<"], ["puts", "("], ["fputs", "("]]
+            .iter()
+            .any(|start| index >= 2 && follows(tokens, index - 2, start))
+    };
+    let formats = (0..tokens.len()).filter(|&index| !is_printed(index));
+    formats.flat_map(|index| rewritten(&tokens[index], text)).collect()
+}
+
+fn rewritten(string: &Token, text: &[u8]) -> Vec<Edit> {
+    let text = if string.is_string() { &text[..string.place.end] } else { return Vec::new() };
+    let (mut edits, mut at) = (Vec::new(), string.place.start);
+    while let Some(distance) = text.get(at..).and_then(|rest| memchr::memchr(b'%', rest)) {
+        at += distance + 1;
+        at += text[at..].iter().take_while(|byte| b"-+ #'.*$0123456789".contains(byte)).count();
+        match &text[at..] {
+            [b'I', b'6', b'4', kind, ..] if b"diouxXn".contains(kind) => {
+                edits.push((at..at + 3, b"ll".into()))
+            }
+            [b'I', b'3', b'2', kind, ..] if b"diouxXn".contains(kind) => edits.push((at..at + 3, Vec::new())),
+            // The first character of a set may be `]`.
+            [b'[', b'^', _, rest @ ..] | [b'[', _, rest @ ..] => {
+                at = text.len() - rest.len() + memchr::memchr(b']', rest).unwrap_or(rest.len());
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    edits
+}
+
+/// Compiles the wrappers if a format may still need them. Returns the arguments that link them in.
+pub fn wrappers(build: &Build) -> Result<Vec<OsString>, BuildError> {
+    let flags = build.flags(&[]);
+    let is_there = |piece: &&str| {
+        may_hold(build.sources, piece) || flags.iter().any(|flag| flag.to_string_lossy().contains(piece))
+    };
+    // A format may be split anywhere: `"%I" "64d"`.
+    if !["I64", "I32", "%I", "\"64", "\"32", "I6\""].iter().any(is_there) {
+        return Ok(Vec::new());
+    }
+    build.add("compat/i64.c", WRAPPERS.as_bytes())?;
+    let machine = flags.iter().filter(|flag| *flag == "-m32" || *flag == "-m64");
+    let options = "-x c -std=gnu99 -O1 -w -fPIC -fno-builtin -c compat/i64.c -o compat/i64.o".split(' ');
+    build.compile(build.tool.command.clone().with(machine).with(options))?;
+    let names = WRAPPERS.lines().filter_map(|line| line.strip_prefix("WRAP("));
+    let names = names.flat_map(|line| line.split(", ").take(2)).filter(|_| !cfg!(target_vendor = "apple"));
+    Ok(names.map(|name| format!("-Wl,--wrap={name}").into()).chain(["compat/i64.o".into()]).collect())
+}

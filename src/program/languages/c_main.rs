@@ -1,0 +1,90 @@
+//! `main()` with no type, and `void main`. Only what is surely the program's own `main` is patched.
+
+use crate::program::source::tokens::{Token, follows};
+use crate::program::source::{Edit, SourceFile, Sources};
+
+const RENAMED: &str = "inp2out_main";
+
+/// Ends with 0 however `void main` returns. The pointer lets that have any of the usual parameters.
+/// It says `signed`, since `int` may have been defined as `long long`.
+const CALLER: &str = "
+
+signed main(signed inp2out_count, char **inp2out_words, char **inp2out_variables) {
+    typedef void (*inp2out_entry)(signed, char **, char **);
+    volatile inp2out_entry inp2out_start = (inp2out_entry)inp2out_main;
+    inp2out_start(inp2out_count, inp2out_words, inp2out_variables);
+    return 0;
+}
+";
+
+/// A place where a file says `main`.
+struct Mention<'a> {
+    token: &'a Token,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// A call, or a name in a namespace, a class or a function.
+    Inner,
+    Void,
+    /// A definition.
+    Typeless,
+    /// With another type, or where only the preprocessor can tell what it is.
+    Other,
+}
+
+pub fn patch(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+    let kinds: Vec<_> =
+        sources.files.iter().flat_map(|file| mentions(&file.tokens)).map(|mention| mention.kind).collect();
+    if kinds.contains(&Kind::Other) {
+        return Vec::new();
+    }
+    let mentions = mentions(&file.tokens).into_iter();
+    if kinds.contains(&Kind::Typeless) || !kinds.contains(&Kind::Void) {
+        let typeless = mentions.filter(|mention| mention.kind == Kind::Typeless);
+        return typeless.map(|mention| (mention.token.place.clone(), b"signed main".into())).collect();
+    }
+    // Renaming every mention alike keeps prototypes, calls and members as they were.
+    let renamed = mentions.map(|mention| (mention.token.place.clone(), RENAMED.into()));
+    let end = file.text.len();
+    renamed.chain((file.name == sources.files[0].name).then(|| (end..end, CALLER.into()))).collect()
+}
+
+fn mentions(tokens: &[Token]) -> Vec<Mention<'_>> {
+    let (mut found, mut code) = (Vec::new(), Vec::new());
+    for line in tokens.chunk_by(|a, b| a.line == b.line) {
+        if !line[0].is("#") {
+            code.extend(line);
+        } else if follows(line, 1, &["define"]) {
+            for pair in line.windows(2).filter(|pair| pair[1].is("main")) {
+                let is_call = !pair[0].is_any(&["define", "int", "signed", "int32_t", "auto"]);
+                found
+                    .push(Mention { token: &pair[1], kind: if is_call { Kind::Inner } else { Kind::Other } });
+            }
+        }
+    }
+    // The branches of an `#if` may each open a bracket, and then depth tells less.
+    let is_balanced = code.iter().map(|token| token.nesting()).sum::<i32>() == 0;
+    let mut depth = 0;
+    for (index, &token) in code.iter().enumerate() {
+        depth += token.nesting();
+        if !token.is("main") {
+            continue;
+        }
+        let previous = index.checked_sub(1).map(|index| code[index]);
+        let mut rest = code[index + 1..].iter();
+        let is_function = rest.next().is_some_and(|next| next.is("("));
+        let has_body = || rest.skip_while(|token| !token.is(")")).nth(1).is_some_and(|next| next.is("{"));
+        let kind = match previous {
+            _ if depth > 0 && is_balanced => Kind::Inner,
+            Some(scope) if scope.is("::") => Kind::Inner,
+            _ if depth != 0 || !is_function => Kind::Other,
+            Some(kind) if kind.is("void") => Kind::Void,
+            _ if previous.is_none_or(|end| end.is_any(&[";", "}"])) && has_body() => Kind::Typeless,
+            _ => Kind::Other,
+        };
+        found.push(Mention { token, kind });
+    }
+    found
+}
