@@ -30,7 +30,7 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
         lints: false,
         answer: AnswerSource::Solver,
         output: None,
-        storage: Some(Storage::Tests { store, force }),
+        storage: Some(Storage::Tests { store, force, is_sharded: context.shard.is_some() }),
     };
     context.run_tests(problems, &steps, Conclusion::Gen { dry_run })
 }

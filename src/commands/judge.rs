@@ -21,8 +21,8 @@ pub fn judge(context: &Context) -> Result<Exit> {
         storage: None,
     };
     let pipeline = context.pipeline(&problems, &steps)?;
-    pipeline.require_current_answers()?;
     let jobs = eval::jobs(&problems, context.shard, true);
+    pipeline.require_current_answers(&jobs)?;
     let results = pipeline.run(&jobs, context.fail_fast);
     let scores =
         eval::scores(&results, context.shard.is_none() && results.len() == jobs.len(), context.events);

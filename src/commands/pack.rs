@@ -44,7 +44,7 @@ pub fn pack(
     };
     let problems = shared(problems);
     let (pipeline, jobs) = (context.pipeline(&problems, &steps)?, eval::jobs(&problems, None, false));
-    pipeline.require_current_answers()?;
+    pipeline.require_current_answers(&jobs)?;
     if let Some(failed) = pipeline.first_failure(&jobs) {
         let (name, input) = (printable(&failed.problem.name), printable(&failed.test().input));
         bail!(

@@ -9,14 +9,16 @@ use super::roles::Roles;
 use crate::base::hash_of;
 use crate::base::wording::{counted, duration, printable};
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
-use crate::store::{Cache, PendingOutput, Store};
-use crate::text::{self, Readable};
+use crate::store::{Cache, Origins, PendingOutput, Store};
+use crate::text::{self, Digested, Readable};
 
 pub struct AnswerWriter<'a> {
     store: &'a Store,
     use_cache: bool,
     /// One for each problem, unless its answers cannot be cached.
     caches: Vec<Option<Cache>>,
+    /// One for each problem, if answers go to `out`.
+    origins: Vec<Origins>,
     /// Counts the answers beside the inputs that differ from the new ones in `out`.
     disagreeing: AtomicUsize,
     empty: AtomicUsize,
@@ -40,7 +42,16 @@ impl<'a> AnswerWriter<'a> {
             ))
         };
         let caches = problems.iter().zip(roles).map(cache).collect();
-        Self { store, use_cache: use_cache && !store.force, caches, disagreeing: 0.into(), empty: 0.into() }
+        let is_recorded = store.place == Place::Out && !store.dry_run;
+        let origins = problems.iter().filter(|_| is_recorded).map(Origins::load).collect();
+        Self {
+            store,
+            use_cache: use_cache && !store.force,
+            caches,
+            origins,
+            disagreeing: 0.into(),
+            empty: 0.into(),
+        }
     }
 
     pub fn may_be_up_to_date(&self, problem: usize) -> bool {
@@ -84,6 +95,20 @@ impl<'a> AnswerWriter<'a> {
         Ok(Outcome { verdict, ..solved }.about(test.answer(self.store.place)))
     }
 
+    /// Records that `answer` was made for `input`. For a new answer, this comes before it is stored.
+    pub fn note_origin(
+        &self,
+        problem: usize,
+        test: &Test,
+        input: &Digested,
+        answer: &dyn Readable,
+    ) -> Result<(), Failure> {
+        if let Some(origins) = self.origins.get(problem) {
+            origins.note(test, input.digest()?, text::digest(answer)?);
+        }
+        Ok(())
+    }
+
     /// The user's answer stays if a declared checker takes it, however the new one differs.
     fn keeps_stored(&self, case: Case, test: &Test, new: &dyn Readable) -> Result<bool, Failure> {
         if self.store.place == Place::Out || self.store.force || case.problem.checker.declared().is_none() {
@@ -107,6 +132,11 @@ impl<'a> AnswerWriter<'a> {
         if let Some(error) = self.caches.iter().flatten().filter_map(|cache| cache.save().err()).last() {
             events
                 .warn(format!("the next run will repeat this one, since the cache cannot be saved: {error}"));
+        }
+        if let Some(error) = self.origins.iter().filter_map(|origins| origins.finish().err()).last() {
+            events.warn(format!(
+                "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}"
+            ));
         }
         by_problem(results).for_each(|(problem, results)| warn_of_slow_tests(problem, results, events));
         if let count @ 1.. = self.empty.load(Relaxed) {

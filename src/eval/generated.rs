@@ -1,26 +1,34 @@
 //! The last step of `gen`: stores each input with its answer, over nothing but its own files.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use super::pipeline::Case;
 use super::roles::Input;
-use crate::base::wording::printable;
-use crate::model::{Failure, Outcome, Problem, Test, Verdict};
-use crate::store::{Manifest, PendingOutput, Store};
+use super::unplanned;
+use crate::base::interrupt;
+use crate::base::wording::{listed, printable};
+use crate::model::{EventSink, Failure, Outcome, Problem, Test, TestResult, Verdict, by_problem};
+use crate::store::{Manifest, PairLock, PendingOutput, Store};
 use crate::text::{self, Readable};
 
 pub struct TestWriter<'a> {
     store: &'a Store,
     manifest: Manifest,
     force: bool,
+    is_sharded: bool,
+    /// A digest of each input that was made, by the name of its problem and its index there.
+    digests: Mutex<HashMap<(String, usize), u64>>,
 }
 
 impl<'a> TestWriter<'a> {
-    pub fn new(store: &'a Store, force: bool, state: &Path) -> Self {
-        Self { store, manifest: Manifest::load(state), force }
+    pub fn new(store: &'a Store, force: bool, is_sharded: bool, state: &Path) -> Self {
+        Self { store, manifest: Manifest::load(state), force, is_sharded, digests: Mutex::default() }
     }
 
+    /// All that may fail or be interrupted comes first: the new files, the backups and the manifest.
     pub fn save(
         &self,
         case: Case,
@@ -29,6 +37,11 @@ impl<'a> TestWriter<'a> {
         solved: Outcome,
         answer: PendingOutput,
     ) -> Result<Outcome, Failure> {
+        let key = (case.problem.name.clone(), test.index);
+        let digest = text::digest(&input)?;
+        self.digests.lock().unwrap_or_else(PoisonError::into_inner).insert(key, digest);
+
+        let lock = self.lock(test)?;
         let (is_new, stored, relative) = (self.is_new(test, &input)?, &test.beside, test.relative_answer());
         let is_users_answer =
             !is_new && !self.force && stored.exists && !self.manifest.has(&relative, stored);
@@ -37,21 +50,63 @@ impl<'a> TestWriter<'a> {
             return Ok(Outcome { verdict: Verdict::Unchanged, ..solved }.about(stored));
         }
         self.require_replaceable(&stored.path, &relative)?;
-        if is_new {
-            self.save_input(case.problem, test, input)?;
+        let (verdict, answer) = self.store.prepare(case.problem, test, answer)?;
+        if let Some(lock) = lock {
+            self.manifest.add(&relative, &answer.as_ref().map_or(&*stored.path, |new| new.path()))?;
+            match is_new {
+                true => lock.replace(self.prepare_input(case.problem, test, input)?, answer)?,
+                false => self.store.commit(test, answer)?,
+            }
         }
-        let verdict = self.store.save(case.problem, test, answer)?;
-        self.note(&relative, stored)?;
         let verdict = if is_new && verdict == Verdict::Unchanged { Verdict::Updated } else { verdict };
         Ok(Outcome { verdict, ..solved }.about(stored))
     }
 
     /// An input whose solver failed is stored to be looked at, unless an old answer would then pass for its own.
     pub fn save_unsolved(&self, problem: &Problem, test: &Test, input: PendingOutput) -> Result<(), Failure> {
-        if self.is_new(test, &input)? && !test.beside.exists {
-            self.save_input(problem, test, input)?;
+        interrupt::check()?; // Then the solver did not fail: it was stopped.
+        let lock = self.lock(test)?;
+        if self.is_new(test, &input)?
+            && test.beside.path.symlink_metadata().is_err()
+            && let Some(lock) = lock
+        {
+            lock.replace(self.prepare_input(problem, test, input)?, None)?;
         }
         Ok(())
+    }
+
+    /// Warns of identical inputs, and deals with the tests that have left the plan.
+    pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
+        for (problem, results) in by_problem(results).filter(|_| !interrupt::requested()) {
+            self.warn_of_identical_inputs(problem, events);
+            let is_whole = !self.is_sharded
+                && results.len() == problem.tests.len()
+                && !results.iter().any(|result| result.outcome.verdict.is_failure());
+            unplanned::retire(problem, is_whole, self.store, &self.manifest, events);
+        }
+    }
+
+    fn warn_of_identical_inputs(&self, problem: &Problem, events: &dyn EventSink) {
+        let digests = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut alike = HashMap::<_, Vec<_>>::new();
+        for test in &problem.tests {
+            if let Some(digest) = digests.get(&(problem.name.clone(), test.index)) {
+                alike.entry(digest).or_default().push(test);
+            }
+        }
+        let mut groups: Vec<_> = alike.into_values().filter(|tests| tests.len() > 1).collect();
+        groups.sort_by_key(|tests| tests[0].index);
+        if !groups.is_empty() {
+            let group = |tests: &Vec<&Test>| listed(tests.iter().map(|test| printable(&test.input)));
+            let groups = listed(groups.iter().map(|tests| format!("({})", group(tests))));
+            let advice = if problem.generator.is_some() { SEED_ADVICE } else { "" };
+            events.warn(format!("{}: identical inputs: {groups}{advice}", printable(&problem.name)));
+        }
+    }
+
+    /// `None` in a dry run, which changes nothing.
+    fn lock<'t>(&self, test: &'t Test) -> io::Result<Option<PairLock<'t>>> {
+        (!self.store.dry_run).then(|| PairLock::take(test)).transpose()
     }
 
     /// Fails if the input is new, and the old one must stay.
@@ -64,13 +119,14 @@ impl<'a> TestWriter<'a> {
         }
     }
 
-    fn save_input(&self, problem: &Problem, test: &Test, input: PendingOutput) -> io::Result<()> {
-        self.note(&test.relative, &input)?;
-        self.store.save_input(problem, test, input)
-    }
-
-    fn note(&self, relative: &Path, content: &dyn Readable) -> io::Result<()> {
-        if self.store.dry_run { Ok(()) } else { self.manifest.add(relative, content) }
+    fn prepare_input(
+        &self,
+        problem: &Problem,
+        test: &Test,
+        input: PendingOutput,
+    ) -> io::Result<tempfile::NamedTempFile> {
+        self.manifest.add(&test.relative, &input)?;
+        self.store.prepare_input(problem, test, input)
     }
 
     fn require_replaceable(&self, path: &Path, relative: &Path) -> Result<(), Failure> {
@@ -84,3 +140,6 @@ impl<'a> TestWriter<'a> {
         Err(Failure::new(Verdict::IoError, message))
     }
 }
+
+/// Ends a warning about a generator that repeats itself.
+pub(super) const SEED_ADVICE: &str = "; see that the generator uses its seed, which is its last argument";

@@ -12,6 +12,7 @@ mod scores;
 mod shard;
 mod steps;
 mod stress;
+mod unplanned;
 
 pub use pipeline::Pipeline;
 pub use results::OrderedResults;

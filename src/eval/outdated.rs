@@ -1,34 +1,154 @@
-//! Catches the user who wrote new answers into `out`, and is about to use the old ones all the same.
+//! Catches stored answers that are not the ones for today's inputs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::Pipeline;
-use crate::base::wording::printable;
-use crate::model::{Answer, Test};
+use crate::base::paths;
+use crate::base::wording::{counted, listed, printable};
+use crate::model::{EventSink, Failure, Job, Outcome, Place, Problem, Test, Verdict};
+use crate::store::{LoggedSizes, Origin, Origins};
 use crate::text::{self, Readable};
 
-impl Pipeline<'_> {
-    pub fn require_current_answers(&self) -> Result<()> {
-        let modified = |answer: &Answer| answer.path.metadata().and_then(|file| file.modified()).ok();
-        for (problem, roles) in self.problems.iter().zip(&self.roles) {
-            let is_outdated = |test: &&Test| {
-                let (old, new) = (&test.beside, &test.in_out);
-                let is_same = || text::same_bytes(old.reader()?, new.reader()?);
-                old.exists
-                    && new.exists
-                    && modified(new) >= modified(old)
-                    && !is_same().unwrap_or(true)
-                    && matches!(roles.checker.rejection((*test).into(), old, new), Ok(Some(_)))
-            };
-            if let Some(test) = problem.tests.par_iter().find_first(is_outdated) {
-                let [old, new] = [&test.beside.path, &test.in_out.path].map(printable);
-                bail!(
-                    "the checker rejects {old} against the newer {new}; store the new answers with \
-                     `inp2out run --in-place`, or delete them"
-                );
+/// Holds the answers in `out` against the record of what they were made for.
+pub struct OutdatedAnswers<'a> {
+    problems: &'a [Arc<Problem>],
+    /// These two are read for a problem when it first needs them.
+    origins: Vec<OnceLock<Origins>>,
+    sizes: Vec<OnceLock<LoggedSizes>>,
+    /// The tests of each problem with each sign of a mismatch.
+    doubts: Mutex<BTreeMap<(usize, String), Vec<usize>>>,
+}
+
+enum Mismatch {
+    /// With what the answer was made for.
+    Certain(String),
+    /// With the sign of it.
+    Possible(String),
+}
+
+impl<'a> OutdatedAnswers<'a> {
+    pub fn new(problems: &'a [Arc<Problem>]) -> Self {
+        let (origins, sizes) = problems.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
+        Self { problems, origins, sizes, doubts: Mutex::default() }
+    }
+
+    /// For `check`. What a solver has found outweighs the record, which then only explains a wrong answer.
+    pub fn review(&self, job: Job, outcome: Outcome) -> Outcome {
+        let is_open = matches!(outcome.verdict, Verdict::Unverified | Verdict::WrongAnswer);
+        match is_open.then(|| self.fault(job)).flatten() {
+            None => outcome,
+            Some(fault) if outcome.verdict == Verdict::Unverified => {
+                Outcome { answer: outcome.answer, ..Failure::new(Verdict::MissingAnswer, fault).into() }
             }
+            Some(fault) => Outcome {
+                message: Some(format!("{}\n{fault}", outcome.message.unwrap_or_default())),
+                ..outcome
+            },
+        }
+    }
+
+    /// Why the job's stored answer must not be used. A mere doubt is kept for [`Self::warn`].
+    fn fault(&self, job: Job) -> Option<String> {
+        let problem = &self.problems[job.problem];
+        let test = Some(&problem.tests[job.test]).filter(|_| problem.answers == Place::Out)?;
+        match self.mismatch(job.problem, test)? {
+            Mismatch::Certain(other) => Some(format!(
+                "{} was made for {other}; `inp2out run` writes the answer for {}",
+                printable(&test.in_out.path),
+                printable(&test.input)
+            )),
+            Mismatch::Possible(sign) => {
+                let mut doubts = self.doubts.lock().unwrap_or_else(PoisonError::into_inner);
+                doubts.entry((job.problem, sign)).or_default().push(job.test);
+                None
+            }
+        }
+    }
+
+    /// Of the test's answer in `out`. A file that cannot be read is left to the step that needs it.
+    fn mismatch(&self, index: usize, test: &Test) -> Option<Mismatch> {
+        let problem = Some(&self.problems[index]).filter(|_| test.in_out.exists)?;
+        let sizes = || self.sizes[index].get_or_init(|| LoggedSizes::read(&problem.out));
+        Some(match self.origins[index].get_or_init(|| Origins::load(problem)).of(test).ok()? {
+            Origin::AnotherInput => Mismatch::Certain("another input".into()),
+            Origin::AnotherFolder(folder) => {
+                Mismatch::Certain(format!("{}, another folder of the same name", shown(&folder)))
+            }
+            Origin::LostFolder(folder) => {
+                Mismatch::Possible(format!("made for {}, which is gone", shown(&folder)))
+            }
+            Origin::Edited => Mismatch::Possible("made for another input, and edited since".into()),
+            Origin::Unrecorded if sizes().contradict(test) => {
+                Mismatch::Possible("the timing log has an input of another size".into())
+            }
+            Origin::Unrecorded if modified(&test.input) > modified(&test.in_out.path) => {
+                Mismatch::Possible("the input is newer".into())
+            }
+            Origin::ThisInput | Origin::Unrecorded => return None,
+        })
+    }
+
+    pub fn warn(&self, events: &dyn EventSink) {
+        let doubts = std::mem::take(&mut *self.doubts.lock().unwrap_or_else(PoisonError::into_inner));
+        for ((problem, sign), mut tests) in doubts {
+            let problem = &self.problems[problem];
+            tests.sort_unstable();
+            events.warn(format!(
+                "{}: {} may be for another input ({sign}): {}; `inp2out check` with a solution tells",
+                printable(&problem.name),
+                counted(tests.len(), "answer"),
+                listed(tests.iter().map(|&test| printable(&problem.tests[test].in_out.path)))
+            ));
+        }
+    }
+}
+
+impl Pipeline<'_> {
+    /// For the commands that take the stored answers on trust.
+    pub fn require_current_answers(&self, jobs: &[Job]) -> Result<()> {
+        let each_test = jobs.par_iter().filter(|job| job.submission.unwrap_or(0) == 0);
+        match &each_test.filter_map(|&job| self.outdated.fault(job)).collect::<Vec<_>>()[..] {
+            [] => self.outdated.warn(self.events),
+            [only] => bail!("{only}"),
+            [first, others @ ..] => bail!("{first}, and for {} like it", counted(others.len(), "more test")),
+        }
+        (0..self.problems.len()).try_for_each(|problem| self.require_none_newer_in_out(problem))
+    }
+
+    /// Catches the user who wrote new answers into `out`, and is about to use the old ones all the same.
+    fn require_none_newer_in_out(&self, problem: usize) -> Result<()> {
+        let is_outdated = |test: &&Test| {
+            let (old, new) = (&test.beside, &test.in_out);
+            let is_same = || text::same_bytes(old.reader()?, new.reader()?);
+            old.exists
+                && new.exists
+                && modified(&new.path) >= modified(&old.path)
+                && !is_same().unwrap_or(true)
+                && !matches!(self.outdated.mismatch(problem, test), Some(Mismatch::Certain(_)))
+                && matches!(self.roles[problem].checker.rejection((*test).into(), old, new), Ok(Some(_)))
+        };
+        if let Some(test) = self.problems[problem].tests.par_iter().find_first(is_outdated) {
+            let [old, new] = [&test.beside.path, &test.in_out.path].map(printable);
+            bail!(
+                "the checker rejects {old} against the newer {new}; store the new answers with \
+                 `inp2out run --in-place`, or delete them"
+            );
         }
         Ok(())
     }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
+
+/// From the working folder, if it lies there.
+fn shown(real: &Path) -> String {
+    printable(paths::tidy(real.strip_prefix(paths::real(Path::new("."))).unwrap_or(real)))
 }

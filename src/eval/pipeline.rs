@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use super::answers::AnswerWriter;
 use super::generated::TestWriter;
 use super::lints::Lints;
+use super::outdated::OutdatedAnswers;
 use super::roles::{self, Input, Roles};
 use super::{AnswerSource, OrderedResults, OutputSource, Steps, Storage, Validation, pool};
 use crate::model::{EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::Programs;
 use crate::store::{self, PendingOutput};
-use crate::text::Readable;
+use crate::text::{Digested, Readable};
 
 pub struct Pipeline<'a> {
     pub problems: &'a [Arc<Problem>],
@@ -23,6 +24,7 @@ pub struct Pipeline<'a> {
     steps: &'a Steps,
     writer: Option<Writer<'a>>,
     lints: Lints,
+    pub(super) outdated: OutdatedAnswers<'a>,
     pub(super) events: &'a dyn EventSink,
 }
 
@@ -77,9 +79,19 @@ impl<'a> Pipeline<'a> {
             Storage::Answers { store, use_cache } => {
                 Writer::Answers(AnswerWriter::new(store, *use_cache, problems, &roles, state))
             }
-            Storage::Tests { store, force } => Writer::Tests(TestWriter::new(store, *force, state)),
+            Storage::Tests { store, force, is_sharded } => {
+                Writer::Tests(TestWriter::new(store, *force, *is_sharded, state))
+            }
         });
-        Ok(Self { problems, roles, steps, writer, lints: Lints::default(), events })
+        Ok(Self {
+            problems,
+            roles,
+            steps,
+            writer,
+            lints: Lints::default(),
+            outdated: OutdatedAnswers::new(problems),
+            events,
+        })
     }
 
     /// Builds, all at once, the programs that are sure to be needed. Any other is built when it first runs.
@@ -104,8 +116,10 @@ impl<'a> Pipeline<'a> {
             |index, outcome| results.record(index, outcome),
         );
         let results = results.finish();
-        if let Some(Writer::Answers(writer)) = &self.writer {
-            writer.finish(&results, self.events);
+        match &self.writer {
+            Some(Writer::Answers(writer)) => writer.finish(&results, self.events),
+            Some(Writer::Tests(writer)) => writer.finish(&results, self.events),
+            None => self.outdated.warn(self.events),
         }
         if self.steps.lints {
             self.lints.warn(self.problems, self.events);
@@ -143,14 +157,23 @@ impl<'a> Pipeline<'a> {
         };
         let mut outputs = Outputs { answer: pending(), output: PendingOutput::temporary() };
         match &self.writer {
-            None => Ok(self.evaluate(case, &mut outputs)?),
+            None if self.steps.answer == AnswerSource::Stored => Ok(self.evaluate(case, &mut outputs)?),
+            None => Ok(self.outdated.review(job, self.evaluate(case, &mut outputs)?)),
             Some(Writer::Answers(writer)) => {
+                let input = Digested::new(test);
+                let case = Case { input: Input { text: &input, ..case.input }, ..case };
                 let key = writer.cache_key(job.problem, case, test)?;
                 if let Some(cached) = writer.cached(job.problem, test, key) {
-                    return Ok(cached);
+                    return writer.note_origin(job.problem, test, &input, &test.in_out).map(|()| cached);
                 }
                 let solved = self.evaluate(case, &mut outputs)?;
-                writer.save(job.problem, case, test, key, solved, outputs.answer)
+                writer.note_origin(job.problem, test, &input, &outputs.answer)?;
+                let saved = writer.save(job.problem, case, test, key, solved, outputs.answer)?;
+                if saved.verdict == Verdict::Unchanged {
+                    // The old answer stayed, and its blanks may differ.
+                    writer.note_origin(job.problem, test, &input, &test.in_out)?;
+                }
+                Ok(saved)
             }
             Some(Writer::Tests(writer)) => {
                 let mut input = pending();

@@ -45,6 +45,7 @@ pub enum Storage {
     Tests {
         store: Store,
         force: bool,
+        is_sharded: bool,
     },
 }
 

@@ -1,15 +1,18 @@
 //! Looks for an input on which a program fails, and then for a smaller one.
 
-use std::sync::Mutex;
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
 use super::Pipeline;
+use super::generated::SEED_ADVICE;
 use super::pipeline::{Case, Outputs, Stopped};
 use super::roles::{Input, Roles};
-use crate::base::interrupt;
+use crate::base::wording::counted;
+use crate::base::{hash_of, interrupt};
 use crate::builtin::ProblemType;
 use crate::model::{Counterexample, Event, Failure, Problem};
 use crate::store::PendingOutput;
@@ -25,11 +28,19 @@ pub struct StressTest<'a> {
     problem: &'a Problem,
     roles: &'a Roles,
     tried: AtomicUsize,
+    /// A hash of each input that the user's generator made.
+    distinct: Mutex<HashSet<u128>>,
 }
 
 impl<'a> StressTest<'a> {
     pub fn new(pipeline: &'a Pipeline) -> Self {
-        Self { pipeline, problem: &pipeline.problems[0], roles: &pipeline.roles[0], tried: 0.into() }
+        Self {
+            pipeline,
+            problem: &pipeline.problems[0],
+            roles: &pipeline.roles[0],
+            tried: 0.into(),
+            distinct: Mutex::default(),
+        }
     }
 
     /// Tries at most `count` inputs, for at most `time`.
@@ -42,7 +53,28 @@ impl<'a> StressTest<'a> {
         let first = self.first_failure(count, Instant::now() + time).filter(|_| !interrupt::requested());
         let smallest = first.map(|(index, failing)| self.smallest(failing, index, count));
         self.pipeline.events.emit(Event::Ended(Default::default()));
+        if smallest.is_none() {
+            self.warn_of_repeats();
+        }
         smallest
+    }
+
+    /// Small inputs repeat by chance. When half of them do, the count of those tried misleads.
+    fn warn_of_repeats(&self) {
+        let (distinct, tried) =
+            (self.distinct.lock().unwrap_or_else(PoisonError::into_inner).len(), self.tried());
+        if (1..=tried / 2).contains(&distinct) {
+            let inputs = counted(distinct, "distinct input");
+            self.pipeline
+                .events
+                .warn(format!("the generator gave only {inputs} in {tried} runs{SEED_ADVICE}"));
+        }
+    }
+
+    fn note_input(&self, input: &[u8]) {
+        if self.roles.generator().program().is_some() {
+            self.distinct.lock().unwrap_or_else(PoisonError::into_inner).insert(hash_of(input));
+        }
     }
 
     pub fn tried(&self) -> usize {
@@ -59,7 +91,10 @@ impl<'a> StressTest<'a> {
                     break;
                 }
                 let failing = match self.roles.generator().stress_input(index) {
-                    Ok(input) => self.attempt(input),
+                    Ok(input) => {
+                        self.note_input(&input);
+                        self.attempt(input)
+                    }
                     Err(failure) => Some(of_jury(Vec::new(), failure)),
                 };
                 self.tried.fetch_add(1, Relaxed);

@@ -17,6 +17,7 @@ use self::folder::Folder;
 use self::problem_config::ProblemConfig;
 use crate::base::wording::printable;
 use crate::model::{EventSink, Problem, TestGroup};
+use crate::store::Manifest;
 
 const DEFAULT_COUNT: usize = 20;
 
@@ -53,7 +54,7 @@ impl Request {
 
     /// The problems that have a plan, each with the tests that it is to have.
     pub fn planned_problems(&self, flags: &PlanFlags, events: &dyn EventSink) -> Result<Vec<Problem>> {
-        let mut problems = Vec::new();
+        let (mut problems, manifest) = (Vec::new(), Manifest::load(&self.config.state));
         for config in self.config.select_even_missing(&self.paths, &self.flags)? {
             let Some(plan) = self.plan(&config, flags, events) else { continue };
             let count = plan.iter().fold(0, |count: usize, group| count.saturating_add(group.count));
@@ -62,7 +63,7 @@ impl Request {
                 (1..=MOST_TESTS).contains(&count),
                 "expected a plan of 1 to {MOST_TESTS} tests for {name}"
             );
-            let folder = Folder::planned(&config, &self.config.out, count, events)?;
+            let folder = Folder::planned(&config, &self.config.out, (count, &manifest), events)?;
             problems.push(Problem { plan, ..self.resolve(&config, folder, events) });
         }
         if problems.is_empty() {

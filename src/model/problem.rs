@@ -92,6 +92,8 @@ pub struct FolderContents {
     pub inputs_in_out: Vec<PathBuf>,
     /// Temporary files of other runs, which may have been killed.
     pub leftovers: Vec<PathBuf>,
+    /// For `gen` on the whole folder: the tests whose inputs it wrote, and that are not in the plan.
+    pub unplanned: Vec<Test>,
 }
 
 impl Problem {
@@ -122,7 +124,12 @@ impl Problem {
 
     pub fn stored_answer<'a>(&self, test: &'a Test) -> Result<&'a Answer, Failure> {
         let answer = test.answer(self.answers);
-        let lack = || format!("there is no {}; `inp2out run` writes answers", printable(&answer.path));
+        let lack = || match (printable(&answer.path), answer.is_input) {
+            (path, false) => format!("there is no {path}; `inp2out run` writes answers"),
+            (path, true) => format!(
+                "{path} is an input, or a link to one, so it is no answer; change `output_ext`, or remove the link"
+            ),
+        };
         answer.exists.then_some(answer).ok_or_else(|| Failure::new(Verdict::MissingAnswer, lack()))
     }
 

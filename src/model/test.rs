@@ -29,6 +29,8 @@ pub struct Test {
 pub struct Answer {
     pub path: PathBuf,
     pub exists: bool,
+    /// The file at `path` is an input, by its name or through a link. Then no answer exists.
+    pub is_input: bool,
 }
 
 /// The two places for an answer: beside its input, or under `out`.

@@ -24,7 +24,9 @@ impl Manifest {
     pub fn load(state: &Path) -> Self {
         let (file, mut bytes) = (state.join("generated"), Vec::new());
         let _ = os::open_regular(&file).and_then(|mut file| file.read_to_end(&mut bytes));
-        Self { file, lines: String::from_utf8_lossy(&bytes).lines().map(String::from).collect() }
+        // A write that failed midway leaves a stump, which the next line is joined to.
+        let last_hash = |line: &str| line.get(line.len().saturating_sub(32)..).map(String::from);
+        Self { file, lines: String::from_utf8_lossy(&bytes).lines().filter_map(last_hash).collect() }
     }
 
     fn line(relative: &Path, content: &dyn Readable) -> io::Result<String> {

@@ -17,8 +17,16 @@ const PREFIX: &str = ".inp2out-";
 const SUFFIX: &str = ".tmp";
 
 pub fn is_ours(path: &Path) -> bool {
-    let name = path.file_name().and_then(|name| name.to_str());
-    name.is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX))
+    label_of(path).is_some()
+}
+
+/// A temporary name that a later run can find again.
+pub fn path_in(folder: &Path, label: &str) -> PathBuf {
+    folder.join(format!("{PREFIX}{label}{SUFFIX}"))
+}
+
+pub fn label_of(path: &Path) -> Option<&str> {
+    path.file_name()?.to_str()?.strip_prefix(PREFIX)?.strip_suffix(SUFFIX)
 }
 
 /// A file in `folder`, which is made if need be. Dropping it removes it.

@@ -87,3 +87,93 @@ fn the_users_generator_gets_arguments_and_a_seed_and_is_validated() {
     );
     assert!(texts.chunks(2).any(|test| test[0] != texts[0]));
 }
+
+const ROBOTS: &str = "gen p -t robot --size 9 --shape noise";
+
+#[test]
+fn a_hand_made_test_is_no_part_of_the_numbering() {
+    let folder = Folder::with_mazes(&["p/sample/bai1.INP"]);
+    folder.run(&format!("{ROBOTS} --count 2 --json")).exits(0).gives(&["created"; 2]);
+    for name in ["p/Test00/p.INP", "p/1.INP", "p/2.INP", "p/3.INP", "p/4.INP"] {
+        folder.write(name, MAZE);
+    }
+    let before = folder.snapshot("p");
+    folder.run(&format!("{ROBOTS} --count 2 --json")).exits(0).gives(&["unchanged"; 2]);
+    assert_eq!(folder.snapshot("p"), before);
+}
+
+#[test]
+fn only_its_own_unchanged_tests_leave_with_the_plan() {
+    let folder = Folder::new();
+    folder.run(&format!("{ROBOTS} --count 5")).exits(0);
+    folder.write("p/Test03/p.INP", MAZE);
+    folder.write("p/Test04/p.OUT", "mine");
+    let mut before = folder.snapshot("p");
+    for flags in ["--shard 1/2", "--dry-run"] {
+        folder.run(&format!("{ROBOTS} --count 1 {flags}")).exits(0).complains("2 tests left the plan");
+    }
+    folder.write("config.toml", "[[problem]]\ndir = 'p'");
+    folder.run("gen p/Test01 -t robot --size 9 --shape noise --count 1").exits(0);
+    assert_eq!(folder.snapshot("p"), before);
+
+    let run = folder.run(&format!("{ROBOTS} --count 1")).exits(0);
+    run.complains("moved to the backups: p/Test02/p.INP, p/Test05/p.INP")
+        .complains("edited the answer: p/Test04");
+    let kept = folder.snapshot(".inp2out/replaced");
+    assert_eq!(kept.len(), 4);
+    for (name, bytes) in kept {
+        assert_eq!(before.remove(name.split_once("/p/").unwrap().1), Some(bytes));
+    }
+    assert_eq!(folder.snapshot("p"), before);
+    assert!(!folder.path("p/Test05").exists());
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_told_of() {
+    let files = [("sum.c", SUM_IN_C), ("g.c", "#include <stdio.h>\nint main() { puts(\"4 5\"); }")];
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    let run = folder.run("gen p -s sum.c --generator g.c --count 2").exits(0);
+    run.complains("identical inputs: (p/Test01/p.INP, p/Test02/p.INP)");
+    let run = folder.run("stress sum.c p -s sum.c --generator g.c --count 6 --seconds 600").exits(0);
+    run.complains("only 1 distinct input in 6 runs");
+}
+
+/// The answer is far longer than the input, so it alone meets the limit on the size of files.
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_changes_neither_file() {
+    let folder = Folder::new();
+    let generate = "inp2out gen p -t bishop --size 1000 --shape random --count 1";
+    folder.shell(generate).exits(0);
+    let before = folder.snapshot("p");
+    let blocks = before["Test01/p.INP"].len() / 512 + 1;
+    assert!(before["Test01/p.OUT"].len() > blocks * 512);
+    folder.shell(&format!("ulimit -f {blocks}; {generate} --seed 2")).exits(1).prints("io-error");
+    assert_eq!(folder.snapshot("p"), before);
+    folder.shell(&format!("{generate} --seed 2")).exits(0);
+}
+
+/// Kills `gen` just before its first change to a name in a folder, then before its second, and so on.
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_kill_at_any_step_leaves_whole_tests() {
+    const KILLER: &str = "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <stdlib.h>\n\
+        static int steps;\n\
+        #define STEP(name) int name(const char *a, const char *b) { \
+            if (++steps == atoi(getenv(\"STEP\"))) raise(9); \
+            return ((int (*)(const char *, const char *))dlsym(RTLD_NEXT, #name))(a, b); }\n\
+        STEP(rename) STEP(unlink)";
+    let Some(folder) = has("gcc").then(|| Folder::with(&[("killer.c", KILLER)])) else { return };
+    folder.shell("gcc -w -shared -fPIC killer.c -o killer.so -ldl").exits(0);
+    let generate = "gen p -t bishop --size 9 --shape random -j1";
+    let is_killed_at = |step: &usize| {
+        folder.run(&format!("{generate} --count 2")).exits(0);
+        let mut command = folder.command(&format!("{generate} --count 1 --seed 2"));
+        command.env("LD_PRELOAD", folder.path("killer.so")).env("STEP", step.to_string());
+        let is_killed = command.output().unwrap().status.code().is_none();
+        folder.run("check p -t bishop").exits(0);
+        is_killed
+    };
+    assert!((1..).take_while(is_killed_at).count() >= 8);
+    assert_eq!(folder.files("p"), ["Test01/p.INP", "Test01/p.OUT"]);
+}

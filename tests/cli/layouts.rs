@@ -92,5 +92,5 @@ fn inputs_that_would_share_an_answer_both_fail() {
         .exits(1)
         .gives(&["io-error", "io-error", "created"])
         .prints("share its answer");
-    assert_eq!(folder.files("out"), ["p/b.out", "p/timing.csv"]);
+    assert_eq!(folder.files("out/p"), ["b.out", "timing.csv"]);
 }

@@ -13,6 +13,7 @@ mod layouts;
 mod limits;
 mod manual;
 mod messages;
+mod origins;
 mod pack;
 mod pack_sources;
 mod pictures;

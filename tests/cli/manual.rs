@@ -55,5 +55,6 @@ fn the_shards_of_gnu_parallel_together_equal_one_run() {
     let answers = |out| {
         folder.snapshot(out).into_iter().filter(|(name, _)| !name.ends_with(".csv")).collect::<Vec<_>>()
     };
-    assert_eq!((answers("out"), answers("out").len()), (answers("whole"), 9));
+    // Nine answers, and the record of each of the three problems.
+    assert_eq!((answers("out"), answers("out").len()), (answers("whole"), 9 + 3));
 }

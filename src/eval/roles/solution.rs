@@ -143,8 +143,10 @@ impl Solution {
 
         let no_output = |message: String| Err(Failure::new(Verdict::NoOutput, message));
         if let Some(wanted) = &self.output_file {
-            let twins =
-                files.iter().map(|(path, _)| path).filter(|path| folded(name_of(path)) == folded(wanted));
+            let is_input = |path| text::same_bytes(File::open(path)?, File::open(scratch.stdin())?);
+            let own =
+                files.iter().filter(|(path, is_provided)| !is_provided || !is_input(path).unwrap_or(true));
+            let twins = own.map(|(path, _)| path).filter(|path| folded(name_of(path)) == folded(wanted));
             return match twins.min_by_key(|path| name_of(path) != *wanted) {
                 Some(path) => Ok(path.clone()),
                 None => {

@@ -1,6 +1,6 @@
 //! Writes a problem's folder for Themis.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::settings::{self, ThemisSettings};
 use crate::base::names::folded;
@@ -19,6 +19,11 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
             *file = usual;
         }
     }
+    ensure!(
+        folded(&files[0]) != folded(&files[1]),
+        "its input and its answer would both be {}; name another --output-file",
+        printable(&files[0])
+    );
     let common = TestSettings {
         points: Some(*problem.points),
         time_limit: Some(*problem.time_limit),

@@ -6,6 +6,7 @@ mod pairing;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 pub use naming::twin_key;
 
 use self::naming::{ExistingAnswers, Naming};
+use self::numbering::Existing;
 use self::pairing::Pairing;
 use super::ProblemConfig;
 use crate::base::names::natural_order;
@@ -21,7 +23,10 @@ use crate::base::wording::{counted, printable};
 use crate::base::{cannot, paths};
 use crate::formats::{self, PackageFolder, PackageSettings};
 use crate::model::{EventSink, Failure, InputPattern, Test};
-use crate::store::{ListedFile, Listing};
+use crate::store::{self, ListedFile, Listing, Manifest};
+
+/// How many tests `gen` is to write, and which files it wrote before.
+type Plan<'a> = (usize, &'a Manifest);
 
 #[derive(Default)]
 pub struct Folder {
@@ -33,6 +38,7 @@ pub struct Folder {
     pub orphans: Vec<PathBuf>,
     pub inputs_in_out: Vec<PathBuf>,
     pub leftovers: Vec<PathBuf>,
+    pub unplanned: Vec<Test>,
     /// Every input, and every file, by its path from the problem's folder.
     inputs: Vec<PathBuf>,
     files: Vec<ListedFile>,
@@ -44,9 +50,9 @@ impl Folder {
         Ok(Self::assemble(config, out, None, events))
     }
 
-    /// With the `count` tests that `gen` is to write, whether they exist or not.
-    pub fn planned(config: &ProblemConfig, out: &Path, count: usize, events: &dyn EventSink) -> Result<Self> {
-        let folder = Self::assemble(config, out, Some(count), events);
+    /// With the tests that `gen` is to write, whether they exist or not.
+    pub fn planned(config: &ProblemConfig, out: &Path, plan: Plan, events: &dyn EventSink) -> Result<Self> {
+        let folder = Self::assemble(config, out, Some(plan), events);
         if let Some(test) = folder.tests.iter().find(|test| !config.claims(&test.relative)) {
             let (input, name) = (printable(&test.input), printable(&config.name));
             bail!("{input} would not be a test of {name}; change its `files` or its `name`");
@@ -65,16 +71,14 @@ impl Folder {
         formats::read(&PackageFolder { dir: &config.dir, files, inputs, is_shared }, events)
     }
 
-    fn assemble(config: &ProblemConfig, out: &Path, planned: Option<usize>, events: &dyn EventSink) -> Self {
+    fn assemble(config: &ProblemConfig, out: &Path, plan: Option<Plan>, events: &dyn EventSink) -> Self {
         let own_out = paths::join(out, &config.name);
-        let (beside, in_out) = rayon::join(|| list_tests(config, out), || Listing::of(&own_out, |_| true));
+        let (beside, in_out) =
+            rayon::join(|| list_tests(config, out, plan.is_some()), || Listing::of(&own_out, |_| true));
         let (pattern, mut inputs) = choose_inputs(config, &beside.files, events);
         inputs.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
-        let planned: Option<Vec<_>> = planned.map(|count| {
-            let existing: Vec<_> = inputs.iter().map(|input| input.relative.as_path()).collect();
-            let paths = numbering::paths(config, &existing, count);
-            paths.into_iter().map(|relative| ListedFile { relative, is_link: false }).collect()
-        });
+        let (planned, generated) = plan.map(|plan| plan_inputs(config, &inputs, plan)).unzip();
+        let generated = generated.unwrap_or_default();
         let inputs = planned.as_ref().map_or(inputs, |planned| planned.iter().collect());
 
         let naming = Naming {
@@ -82,9 +86,14 @@ impl Folder {
             prefers_an: Naming::uses_an(&beside.files),
         };
         let existing = [&beside, &in_out].map(|listing| ExistingAnswers::among(&listing.files, &naming));
-        let pairing = Pairing { dir: &config.dir, out: &own_out, naming, existing };
+        let pairing = Pairing { dir: &config.dir, out: &own_out, pattern: &pattern, naming, existing };
         pairing.warn_of_doubles(&inputs, events);
         let mut tests = pairing.tests(&inputs, |input| config.selects(input));
+        store::restore_answers(&mut tests, &beside.leftovers);
+        let in_plan: HashSet<_> = planned.iter().flatten().map(|input| &*input.relative).collect();
+        let has_left =
+            |old: &&&ListedFile| config.selects(Path::new("")) && !in_plan.contains(&*old.relative);
+        let unplanned = generated.iter().filter(has_left).map(|old| pairing.test(old, None)).collect();
         for (relative, error) in
             beside.unreadable.iter().filter(|(path, _)| planned.is_none() && config.selects(path))
         {
@@ -92,11 +101,12 @@ impl Folder {
             tests.push(pairing.test(&folder, Some(format!("cannot look for tests in this folder: {error}"))));
         }
 
-        let patterns = [pattern, InputPattern::inp()];
+        let patterns = [pattern.clone(), InputPattern::inp()];
         let looks_like_input =
             |file: &&ListedFile| patterns.iter().any(|pattern| pattern.includes(&file.relative));
         Self {
-            has_answers_beside: inputs.iter().any(|input| pairing.has_answer_beside(input)),
+            has_answers_beside: tests.iter().any(|test| test.beside.exists)
+                || inputs.iter().any(|input| pairing.has_answer_beside(input)),
             orphans: pairing.orphans(config, &beside.files, &tests),
             inputs_in_out: in_out
                 .files
@@ -108,17 +118,42 @@ impl Folder {
             inputs: inputs.iter().map(|input| input.relative.clone()).collect(),
             files: beside.files,
             tests,
+            unplanned,
         }
     }
 }
 
-/// Leaves out `out`, deeper problems, and what was not asked for.
-fn list_tests(config: &ProblemConfig, out: &Path) -> Listing {
+/// The inputs that `gen` is to write, and those among `inputs` that it wrote before.
+fn plan_inputs<'a>(
+    config: &ProblemConfig,
+    inputs: &[&'a ListedFile],
+    (count, manifest): Plan,
+) -> (Vec<ListedFile>, Vec<&'a ListedFile>) {
+    let existing = |input: &&'a ListedFile| {
+        let path = paths::join(&config.dir, &input.relative);
+        Existing {
+            relative: &input.relative,
+            is_generated: !input.is_link && manifest.has(&input.relative, &&*path),
+        }
+    };
+    let existing: Vec<_> = inputs.par_iter().map(existing).collect();
+    let planned = numbering::paths(config, &existing, count).into_iter();
+    let generated = inputs.iter().zip(&existing).filter(|(_, input)| input.is_generated);
+    (
+        planned.map(|relative| ListedFile { relative, is_link: false }).collect(),
+        generated.map(|(&input, _)| input).collect(),
+    )
+}
+
+/// Leaves out `out`, deeper problems, and what was not asked for, unless it `needs_all` to see how tests are numbered.
+fn list_tests(config: &ProblemConfig, out: &Path, needs_all: bool) -> Listing {
     let real_out = paths::real(out);
     let relative_out = real_out.strip_prefix(&config.real_dir).ok();
     Listing::of(&config.dir, |folder| {
         config.selected.iter().any(|path| path.starts_with(folder))
-            || Some(folder) != relative_out && !config.is_nested_problem(folder) && config.selects(folder)
+            || Some(folder) != relative_out
+                && !config.is_nested_problem(folder)
+                && (needs_all || config.selects(folder))
     })
 }
 

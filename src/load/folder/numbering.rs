@@ -1,56 +1,158 @@
 //! Names new tests the way that a folder already does.
+//!
+//! Inputs whose paths differ only in their numbers make a series. `gen` carries on the series that it wrote itself, or
+//! else the longest one whose number counts tests. The 1 of `BAI1.INP`, `sample1.in` or `n1.in` does not.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::base::names::with_slashes;
+use crate::base::names::{folded, with_slashes};
 use crate::load::ProblemConfig;
+use crate::model::InputPattern;
 
-/// Runs of digits and of other characters, in turn.
+/// These mark tests that were made by hand, in English and Vietnamese.
+const BY_HAND: &str = "sample example ex demo dummy hand handmade manual custom extra edge corner special \
+                       vd vidu vi ví mau mẫu tay";
+/// Only these, and the problem's name, may stand around the number of a test that has no fellow.
+const OF_TESTS: &str = "test t tc case testcase in inp input data secret";
+
+/// An input that exists.
+pub struct Existing<'a> {
+    pub relative: &'a Path,
+    /// `gen` wrote it, and it has not changed since.
+    pub is_generated: bool,
+}
+
+struct Member<'a> {
+    input: &'a Existing<'a>,
+    /// Runs of digits and of other characters, in turn.
+    pieces: Vec<String>,
+}
+
+struct Series<'a> {
+    /// Those that `gen` wrote come first. The very first is the model for new names.
+    members: Vec<Member<'a>>,
+    generated: usize,
+    /// The piece that counts the tests.
+    counter: usize,
+    /// It, and the pieces that repeat it, as in `2/a2.inp`.
+    slots: Vec<usize>,
+}
+
+/// The paths of `count` tests, given the inputs that exist, in natural order.
+pub fn paths(config: &ProblemConfig, existing: &[Existing], count: usize) -> Vec<PathBuf> {
+    let mut by_shape = HashMap::<Vec<_>, (usize, Vec<_>)>::new();
+    for (index, input) in existing.iter().enumerate() {
+        let pieces = pieces(input.relative);
+        let shape = pieces.iter().map(|piece| number(piece).is_none().then(|| folded(piece))).collect();
+        by_shape.entry(shape).or_insert((index, Vec::new())).1.push(Member { input, pieces });
+    }
+    let all =
+        by_shape.into_values().filter_map(|(index, members)| Some((index, Series::of(members, config)?)));
+    let best = all.max_by_key(|(index, series)| (series.generated, series.members.len(), usize::MAX - index));
+    if let Some((_, series)) = best {
+        return series.paths(count);
+    }
+    let extension = config.keys.input_ext.as_ref().map(|extension| extension.0.as_ref());
+    let extension =
+        extension.or(existing.first().and_then(|input| input.relative.extension())).unwrap_or("INP".as_ref());
+    let name = |number| {
+        Path::new(&format!("Test{number:02}")).join(format!("{}.{}", config.name, extension.display()))
+    };
+    (1..=count).map(name).collect()
+}
+
+impl<'a> Series<'a> {
+    /// `None` if no number in these paths counts tests.
+    fn of(mut members: Vec<Member<'a>>, config: &ProblemConfig) -> Option<Self> {
+        members.sort_by_key(|member| !member.input.is_generated);
+        let generated = members.iter().filter(|member| member.input.is_generated).count();
+        let (model, telling) =
+            (&members[0].pieces, if generated > 1 { &members[..generated] } else { &members });
+        let name = folded(&config.name);
+
+        // The number that counts the tests is the one that varies; with one test, that of its folder or the last.
+        let numbers = (0..model.len()).filter(|&at| number(&model[at]).is_some());
+        let (varying, fixed): (Vec<_>, Vec<_>) =
+            numbers.partition(|&at| telling.iter().any(|other| other.pieces[at] != model[at]));
+        let mut free = fixed.into_iter().filter(|&at| !is_part_of_name(model, at, &name));
+        let in_folder = free.clone().rfind(|&at| model[at..].iter().any(|piece| piece.contains('/')));
+        let counter = varying.last().copied().or(in_folder).or(free.next_back())?;
+
+        let mut values: Vec<_> =
+            members.iter().filter_map(|member| number(&member.pieces[counter])).collect();
+        values.sort_unstable();
+        let words = words_around(model, counter, &name);
+        let is_in = |list: &str, word: &String| {
+            list.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
+        };
+        let counts_tests = generated > 0
+            || values.windows(2).any(|pair| pair[0] + 1 == pair[1])
+            || InputPattern::Numbered.includes(members[0].input.relative) && counter + 1 == model.len()
+            || values[0] < 100 && words.iter().all(|word| is_in(OF_TESTS, word));
+        let repeats = |at: &usize| {
+            telling.iter().all(|other| number(&other.pieces[*at]) == number(&other.pieces[counter]))
+        };
+        let slots = varying.iter().copied().filter(repeats).chain([counter]).collect();
+        (counts_tests && !words.iter().any(|word| is_in(BY_HAND, word))).then_some(Self {
+            members,
+            generated,
+            counter,
+            slots,
+        })
+    }
+
+    fn paths(&self, count: usize) -> Vec<PathBuf> {
+        let model = &self.members[0].pieces;
+        let belongs = |member: &&Member| {
+            let agrees = |at| self.slots.contains(&at) || number(&member.pieces[at]) == number(&model[at]);
+            member.input.is_generated || (0..model.len()).all(agrees)
+        };
+        let numbered = self.members.iter().rev().filter(belongs);
+        let taken: HashMap<_, _> = numbered
+            .filter_map(|member| Some((number(&member.pieces[self.counter])?, member.input)))
+            .collect();
+        // A test 0 that the user added to a generated set does not shift it.
+        let is_generated = |test| taken.get(&test).is_some_and(|input| input.is_generated);
+        let first = usize::from(!taken.contains_key(&0) || !is_generated(0) && is_generated(count));
+        let path = |test: usize| {
+            let mut pieces = model.clone();
+            self.slots.iter().for_each(|&at| pieces[at] = format!("{test:0width$}", width = model[at].len()));
+            let new = || Path::new(&pieces.concat()).iter().collect();
+            taken.get(&test).map_or_else(new, |input| input.relative.to_owned())
+        };
+        (first..first + count).map(path).collect()
+    }
+}
+
 fn pieces(path: &Path) -> Vec<String> {
     let text = with_slashes(path);
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.map(|run| String::from_utf8_lossy(run).into_owned()).collect()
 }
 
-/// The paths of `count` tests, given the inputs that exist, in natural order.
-pub fn paths(config: &ProblemConfig, existing: &[&Path], count: usize) -> Vec<PathBuf> {
-    let number = |piece: &String| piece.parse::<usize>().ok().filter(|_| piece.len() < 9);
-    let mut all: Vec<_> = existing.iter().map(|&path| (path, pieces(path))).collect();
-    all.retain(|(_, pieces)| pieces.iter().any(|piece| number(piece).is_some()));
-    let Some((_, model)) = all.first().cloned() else {
-        let extension = config.keys.input_ext.as_ref().map(|extension| extension.0.as_ref());
-        let extension =
-            extension.or(existing.first().and_then(|path| path.extension())).unwrap_or("INP".as_ref());
-        let name = |number| {
-            Path::new(&format!("Test{number:02}")).join(format!("{}.{}", config.name, extension.display()))
-        };
-        return (1..=count).map(name).collect();
-    };
-    all.retain(|(_, pieces)| pieces.len() == model.len());
+fn number(piece: &str) -> Option<usize> {
+    piece.parse().ok().filter(|_| piece.len() < 9)
+}
 
-    // The number that counts the tests is the one that varies; with one test, that of its folder or the last.
-    let numbers: Vec<_> = (0..model.len()).filter(|&at| number(&model[at]).is_some()).collect();
-    let varying: Vec<_> =
-        numbers.iter().copied().filter(|&at| all.iter().any(|(_, other)| other[at] != model[at])).collect();
-    let in_folder = numbers.iter().rfind(|&&at| model[at..].iter().any(|piece| piece.contains('/')));
-    let counter = *varying.last().or(in_folder).unwrap_or(&numbers[numbers.len() - 1]);
-    let follows = |at: usize| {
-        at == counter
-            || varying.contains(&at)
-                && all.iter().all(|(_, other)| number(&other[at]) == number(&other[counter]))
-    };
+/// As the 1 is in `BAI1.INP`, for the problem `bai1`.
+fn is_part_of_name(pieces: &[String], at: usize, name: &str) -> bool {
+    let start = folded(pieces[..at].concat()).len();
+    let covers = |(found, _)| found <= start && start + pieces[at].len() <= found + name.len();
+    folded(pieces.concat()).match_indices(name).any(covers)
+}
 
-    let taken: HashMap<_, _> =
-        all.iter().rev().filter_map(|(path, pieces)| Some((number(&pieces[counter])?, *path))).collect();
-    let first = usize::from(!taken.contains_key(&0));
-    let slots: Vec<_> = numbers.iter().copied().filter(|&at| follows(at)).collect();
-    let path = |test: usize| {
-        let mut pieces = model.clone();
-        slots.iter().for_each(|&at| pieces[at] = format!("{test:0width$}", width = model[at].len()));
-        taken
-            .get(&test)
-            .map_or_else(|| Path::new(&pieces.concat()).iter().collect(), |path| path.to_path_buf())
+/// Those up to the end of the name that holds piece `at`, but for its extension and the words of the problem's name.
+fn words_around(pieces: &[String], at: usize, name: &str) -> Vec<String> {
+    let words = |text: &str| -> Vec<String> {
+        text.split(|letter: char| !letter.is_alphabetic())
+            .filter(|word| !word.is_empty())
+            .map(folded)
+            .collect()
     };
-    (first..first + count).map(path).collect()
+    let rest = pieces[at..].concat();
+    let end = rest.find('/').or(rest.rfind('.')).unwrap_or(rest.len());
+    let (mut found, own) = (words(&folded(pieces[..at].concat() + &rest[..end])), words(name));
+    found.retain(|word| !own.contains(word));
+    found
 }

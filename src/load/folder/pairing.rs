@@ -11,12 +11,14 @@ use crate::base::names::natural_order;
 use crate::base::paths;
 use crate::base::wording::{counted, printable};
 use crate::load::ProblemConfig;
-use crate::model::{Answer, EventSink, Failure, Test, Verdict};
+use crate::model::{Answer, EventSink, Failure, InputPattern, Test, Verdict};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
     pub dir: &'a Path,
     pub out: &'a Path,
+    /// That of the inputs.
+    pub pattern: &'a InputPattern,
     pub naming: Naming<'a>,
     /// Beside the inputs, and in `out`.
     pub existing: [ExistingAnswers<'a>; 2],
@@ -34,7 +36,7 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn has_answer_beside(&self, input: &ListedFile) -> bool {
-        self.existing_answer(input, &self.existing[0]).is_some()
+        self.existing_answer(input, &self.existing[0]).is_some_and(|found| !self.pattern.includes(found))
     }
 
     fn existing_answer(&self, input: &ListedFile, existing: &ExistingAnswers<'a>) -> Option<&'a Path> {
@@ -53,7 +55,7 @@ impl<'a> Pairing<'a> {
         let (answers, others): (Vec<_>, Vec<_>) = files
             .iter()
             .map(|file| &file.relative)
-            .partition(|relative| self.naming.could_be_answer(relative));
+            .partition(|relative| self.naming.could_be_answer(relative) && !self.pattern.includes(relative));
         if answers.len() == tests.iter().filter(|test| test.beside.exists).count() {
             return Vec::new();
         }
@@ -76,17 +78,24 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn test(&self, entry: &ListedFile, fault: Option<String>) -> Test {
-        let answer = |folder: &Path, existing| match self.existing_answer(entry, existing) {
-            Some(found) => Answer { path: paths::join(folder, found), exists: true },
-            None => Answer { path: paths::join(folder, self.naming.names(&entry.relative).0), exists: false },
-        };
         let input = paths::join(self.dir, &entry.relative);
+        let size = input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
+        let answer = |folder: &Path, existing, is_among_inputs: bool| {
+            let found = self.existing_answer(entry, existing);
+            let path = found.map_or_else(
+                || paths::join(folder, self.naming.names(&entry.relative).0),
+                |found| paths::join(folder, found),
+            );
+            let is_input = is_among_inputs && self.pattern.includes(&path)
+                || found.is_some() && self.leads_to_input(&path, &input, size);
+            Answer { path, exists: found.is_some() && !is_input, is_input }
+        };
         Test {
-            size: input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()),
+            beside: answer(self.dir, &self.existing[0], true),
+            in_out: answer(self.out, &self.existing[1], false),
+            size,
             input,
             relative: entry.relative.clone(),
-            beside: answer(self.dir, &self.existing[0]),
-            in_out: answer(self.out, &self.existing[1]),
             index: 0,
             points: 0.0,
             time_limit: Duration::ZERO,
@@ -94,6 +103,21 @@ impl<'a> Pairing<'a> {
             is_link: entry.is_link,
             fault: fault.map(|fault| Failure::new(Verdict::IoError, fault).into()),
         }
+    }
+
+    /// Tells whether `answer` is a link to any input, or is `input` itself under another name.
+    fn leads_to_input(&self, answer: &Path, input: &Path, input_size: Option<u64>) -> bool {
+        let Ok(mut file) = answer.symlink_metadata() else { return false };
+        if file.is_symlink() {
+            let target = paths::real(answer);
+            if self.pattern.includes(&target) && !self.pattern.includes(answer) {
+                return true;
+            }
+            file = target.metadata().unwrap_or(file);
+        }
+        file.is_file()
+            && Some(file.len()) == input_size
+            && same_file::is_same_file(answer, input).unwrap_or(false)
     }
 
     pub fn warn_of_doubles(&self, inputs: &[&ListedFile], events: &dyn EventSink) {

@@ -17,7 +17,8 @@ fn tests_among(files: &str, keys: &str, planned: Option<usize>) -> (String, Vec<
     let config = config::parse(text.as_bytes(), &root.path().join("config.toml")).unwrap();
     let (problem, warnings) =
         (config.select(&[], &Default::default()).unwrap().remove(0), Recorder::default());
-    let folder = Folder::assemble(&problem, &config.out, planned, &warnings);
+    let manifest = crate::store::Manifest::load(&config.state);
+    let folder = Folder::assemble(&problem, &config.out, planned.map(|count| (count, &manifest)), &warnings);
     let name = |path: &Path| with_slashes(path.strip_prefix(&problem.dir).unwrap());
     let show = |test: &Test| {
         format!(
@@ -64,5 +65,26 @@ const PLANNED: &[(&str, &str)] = &[
 fn planned_tests_follow_the_folders_numbering() {
     for &(files, expected) in PLANNED {
         assert_eq!(tests_among(files, "", Some(2)).0, expected, "{files}");
+    }
+}
+
+#[test]
+fn a_number_that_counts_no_tests_is_not_carried_on() {
+    let cases = [
+        ("sample/BAI1.INP", "Test01/BAI1.INP"),
+        ("BAI1.INP", "Test01/BAI1.INP"),
+        ("mine/bai1.inp", "Test01/BAI1.inp"),
+        ("sample1.in sample2.in", "Test01/BAI1.in"),
+        ("VD/Test01/BAI1.INP VD/Test02/BAI1.INP", "Test01/BAI1.INP"),
+        ("n1.in n1000.in", "Test01/BAI1.in"),
+        ("2024/a.in", "Test01/BAI1.in"),
+        ("01_small.in 02_big.in", "Test01/BAI1.in"),
+        ("a1.in test2.in test3.in", "test1.in"),
+        ("examples/1.in examples/2.in tests/3.in", "tests/1.in"),
+        ("BAI1_2.in", "BAI1_1.in"),
+        ("Test02/BAI1.INP sample/BAI1.INP", "Test01/BAI1.INP"),
+    ];
+    for (files, first) in cases {
+        assert_eq!(tests_among(files, "name = 'BAI1'", Some(1)).0.split('>').next(), Some(first), "{files}");
     }
 }

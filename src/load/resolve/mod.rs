@@ -75,6 +75,7 @@ pub fn problem(
             package_file: package.file.clone(),
             inputs_in_out: folder.inputs_in_out,
             leftovers: folder.leftovers,
+            unplanned: folder.unplanned,
         },
         tests: folder.tests,
     };
