@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::{Context, Exit, shared};
 use crate::base::names::folded;
@@ -54,6 +54,7 @@ pub fn pack(
         );
     }
     let packages = packages(&pipeline, format, &destination)?;
+    pipeline.warn_of_checkers();
     if !dry_run {
         destination.write(&packages, &context.backups)?;
     }
@@ -98,7 +99,9 @@ fn packages<'a>(
             problem,
             solution: roles.solution_program(),
             validator: roles.validator_program(),
-            checker: roles.checker_program(),
+            checker: roles
+                .checker_program(format.protocols())
+                .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.message))?,
         };
         let mut package = format.pack(&spec).with_context(|| format!("cannot pack {name}"))?;
         if pipeline.problems.len() > 1 || !format.may_fill(destination) {

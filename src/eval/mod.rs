@@ -16,6 +16,7 @@ mod unplanned;
 
 pub use pipeline::Pipeline;
 pub use results::OrderedResults;
+pub use roles::ExtraFiles;
 pub use scores::scores;
 pub use shard::{Shard, jobs};
 pub use steps::{AnswerSource, OutputSource, Steps, Storage, Validation};

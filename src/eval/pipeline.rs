@@ -124,7 +124,12 @@ impl<'a> Pipeline<'a> {
         if self.steps.lints {
             self.lints.warn(self.problems, self.events);
         }
+        self.warn_of_checkers();
         results
+    }
+
+    pub fn warn_of_checkers(&self) {
+        self.roles.iter().filter_map(|roles| roles.checker.warning()).for_each(|text| self.events.warn(text));
     }
 
     /// The first of `jobs` that fails. Emits nothing.

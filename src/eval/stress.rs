@@ -56,6 +56,7 @@ impl<'a> StressTest<'a> {
         if smallest.is_none() {
             self.warn_of_repeats();
         }
+        self.pipeline.warn_of_checkers();
         smallest
     }
 
@@ -112,7 +113,7 @@ impl<'a> StressTest<'a> {
     fn attempt(&self, text: Vec<u8>) -> Option<Counterexample> {
         let (problem, roles, bytes) = (self.problem, self.roles, &text[..]);
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
-        let input = Input { text: &bytes, name, size: text.len() as u64 };
+        let input = Input { text: &bytes, name, size: text.len() as u64, folder: None };
         let mut outputs = Outputs { answer: PendingOutput::temporary(), output: PendingOutput::temporary() };
         let case = Case { problem, roles, test: None, submission: Some(0), input };
         let failure = match self.pipeline.evaluate(case, &mut outputs) {

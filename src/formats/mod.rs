@@ -18,7 +18,7 @@ pub use package::Package;
 pub use settings::{PackageFolder, PackageSettings, TestSettings};
 pub use spec::PackageSpec;
 
-use crate::model::{EventSink, Failure, Problem};
+use crate::model::{EventSink, Failure, Problem, Protocol};
 
 static FORMATS: &[&dyn Format] = &[&themis::Themis, &dmoj::DMOJ, &dmoj::VNOJ, &kattis::Kattis];
 
@@ -35,6 +35,9 @@ pub trait Format: Sync {
 
     /// Tells whether a lone problem may do without that folder, and lie in `destination` itself.
     fn may_fill(&self, destination: &Destination) -> bool;
+
+    /// Those in which the judge can call a checker.
+    fn protocols(&self) -> &'static [Protocol];
 
     /// Fails if the judge would reject right answers.
     fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>>;

@@ -1,6 +1,7 @@
 //! The files of one problem's package, before they are written.
 
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 
 use crate::model::{Problem, Test};
 use crate::text::{self, CrlfWriter, Readable};
@@ -27,6 +28,8 @@ pub struct Package<'a> {
 pub enum Content<'a> {
     Bytes(Vec<u8>),
     Script(String),
+    /// Copied as it is.
+    File(PathBuf),
     /// Streamed from its file. In an exact one, every byte but the line ends counts.
     Test {
         source: &'a dyn Readable,
@@ -80,6 +83,7 @@ impl Content<'_> {
         match *self {
             Self::Bytes(ref bytes) => sink.write_all(bytes),
             Self::Script(ref text) => sink.write_all(text.as_bytes()),
+            Self::File(ref path) => io::copy(&mut path.as_path().reader()?, sink).map(drop),
             Self::Test { source, is_exact: true, .. } if is_binary(source)? => {
                 io::copy(&mut source.reader()?, sink).map(drop)
             }

@@ -16,8 +16,8 @@ pub struct PackageSpec<'a> {
     pub problem: &'a Problem,
     pub solution: Option<&'a Program>,
     pub validator: Option<&'a Program>,
-    /// The protocol of an executable may be unknown.
-    pub checker: Option<(&'a Program, Option<Protocol>)>,
+    /// With its confirmed protocol.
+    pub checker: Option<(&'a Program, Protocol)>,
 }
 
 /// How the judge is to tell a right answer.
@@ -25,7 +25,7 @@ pub enum PackedChecker<'a> {
     Comparer(Comparer),
     /// A built-in type's, in C++.
     Builtin(&'static str),
-    Program(&'a Program, Option<Protocol>),
+    Program(&'a Program, Protocol),
 }
 
 impl<'a> PackageSpec<'a> {
@@ -113,6 +113,11 @@ pub fn spelled_by(program: &Program, is_like: fn(&str) -> bool) -> Option<String
         .chain(mentioned)
         .find(|name| is_like(name) && !name.contains(['/', '\\']))
         .cloned()
+}
+
+/// The refusal of a checker that `judge` cannot call.
+pub fn cannot_call(checker: &Program, protocol: Protocol, judge: &str) -> anyhow::Error {
+    cannot_carry(checker, &format!("it speaks the protocol `{protocol}`, which {judge} lacks"))
 }
 
 /// The refusal to go on without the user's checker.

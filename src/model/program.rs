@@ -1,12 +1,14 @@
 //! The programs of a problem, as they are named. Nothing here has been read or built.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use crate::base::names::with_slashes;
+use crate::base::paths::real;
 use crate::builtin::ProblemType;
 use crate::text::Comparer;
 
@@ -28,12 +30,36 @@ pub enum CheckerSpec {
     Unavailable(String),
 }
 
+impl CheckerSpec {
+    /// The protocol that this declares for `file`, which may be the source of its executable.
+    pub fn protocol_of(&self, file: &Path) -> Option<Protocol> {
+        let Self::Program(own, protocol) = self else { return None };
+        protocol.filter(|_| real(&own.file).with_extension("") == real(file).with_extension(""))
+    }
+}
+
 /// How a checker is called, and how it gives its verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Protocol {
     Testlib,
     Themis,
+    Cms,
+    /// As `Cms`, with the output before the answer.
+    CmsSwapped,
+    Kattis,
+}
+
+impl Protocol {
+    /// In the order in which they are tried.
+    pub const ALL: [Self; 5] = [Self::Testlib, Self::Cms, Self::CmsSwapped, Self::Kattis, Self::Themis];
+}
+
+/// As the config has it.
+impl fmt::Display for Protocol {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 /// A program that is judged.

@@ -2,6 +2,7 @@
 
 mod build;
 mod crash;
+mod hints;
 mod languages;
 mod run;
 mod scratch;
@@ -36,6 +37,8 @@ pub struct BuildSpec {
     /// In place of the default ones.
     pub flags: Option<Vec<OsString>>,
     pub optimised: bool,
+    /// Macros for C and C++, whatever the flags.
+    pub defines: Vec<&'static str>,
     /// In bytes, where the stack is set at link time.
     pub stack: Option<u64>,
 }
@@ -96,11 +99,12 @@ impl Program {
         let flags = self.spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         // The others name paths of this machine.
         let flags = flags.filter(|flag| !flag.contains(['/', '\\'])).map(String::from).collect();
-        Some(ExportedSource {
-            extension: language.extensions()[0],
-            files: sources.exported(*language),
-            flags,
-        })
+        let mut files = sources.exported(*language);
+        // Not every judge takes flags.
+        for name in &self.spec.defines {
+            files[0].1.splice(..0, format!("#ifndef {name}\n#define {name} 1\n#endif\n").into_bytes());
+        }
+        Some(ExportedSource { extension: language.extensions()[0], files, flags })
     }
 
     /// Changes whenever what the program does could. `None` if that cannot be told.
@@ -112,11 +116,11 @@ impl Program {
                     (sources.fingerprint()?, language.tool().find().ok()?.fingerprint())
                 }
             };
-            let BuildSpec { flags, optimised, stack, file: _ } = &self.spec;
+            let BuildSpec { flags, optimised, defines, stack, file: _ } = &self.spec;
             // Flags may name further sources, objects or libraries.
             let named: Vec<_> =
                 flags.iter().flatten().map(|flag| text::content_hash(&Path::new(flag)).ok()).collect();
-            Some(hash_of((content, flags, named, optimised, stack)))
+            Some(hash_of((content, flags, named, optimised, defines, stack)))
         })
     }
 

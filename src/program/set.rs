@@ -15,8 +15,19 @@ pub struct Programs(HashMap<BuildSpec, Arc<Program>>);
 
 impl Programs {
     pub fn load(&mut self, program: &ProgramSpec, optimised: bool, limits: Limits) -> Result<Arc<Program>> {
+        self.load_defining(program, optimised, limits, Vec::new())
+    }
+
+    pub fn load_defining(
+        &mut self,
+        program: &ProgramSpec,
+        optimised: bool,
+        limits: Limits,
+        defines: Vec<&'static str>,
+    ) -> Result<Arc<Program>> {
         let stack = os::STACK_IS_LINKED.then_some(limits.memory);
-        let spec = BuildSpec { file: program.file.clone(), flags: program.flags.clone(), optimised, stack };
+        let spec =
+            BuildSpec { file: program.file.clone(), flags: program.flags.clone(), optimised, defines, stack };
         if let Some(known) = self.0.get(&spec) {
             return Ok(Arc::clone(known));
         }

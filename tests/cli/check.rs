@@ -114,56 +114,6 @@ fn long_answers_compare_in_flat_memory() {
     assert!(run.stdout.len() < 1000);
 }
 
-/// Exits with the number in the answer on trial, less the reference; 99 makes it hang.
-const TESTLIB_CHECKER: &str = r#"#include <stdio.h>
-    int main(int count, char **files) {
-        int trial, reference;
-        fscanf(fopen(files[2], "r"), "%d", &trial); fscanf(fopen(files[3], "r"), "%d", &reference);
-        while (*(volatile int *)&trial == 99) {}
-        fprintf(stderr, "%s %d against %d", trial == 10 ? "points 0.5" : "saw", trial, reference);
-        return trial - reference;
-    }"#;
-
-#[test]
-fn a_testlib_checker_gives_verdicts_but_not_when_it_fails() {
-    let Some(folder) = sums_answered(&["03", "4", "5", "6", "10", "99"]) else { return };
-    folder.write("check.c", TESTLIB_CHECKER);
-    let run = folder
-        .run("check p -s sum.c --checker check.c --timeout 2 --json")
-        .exits(1)
-        .prints("saw 4 against 3");
-    run.prints("score of 0.5").gives(&[
-        "ok",
-        "wrong-answer",
-        "wrong-answer",
-        "checker-error",
-        "wrong-answer",
-        "checker-error",
-    ]);
-
-    let regenerate = || folder.run("run p/Test0 -s sum.c --checker check.c --in-place --json");
-    regenerate().exits(0).gives(&["unchanged"]);
-    folder.write("check.c", "int main(int argc, char **argv) { return argv[1] != 0; }");
-    regenerate().exits(0).gives(&["updated"]);
-    folder.write("check.c", "broken");
-    folder
-        .run("check p/Test0 -s sum.c --checker check.c --json")
-        .exits(1)
-        .gives(&["checker-error"])
-        .prints("does not compile");
-}
-
-#[test]
-fn a_python_checker_that_raises_is_no_verdict() {
-    let Some(folder) = sums_answered(&["x"]).filter(|_| has("python3")) else { return };
-    folder.write("check.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) != 3)");
-    folder
-        .run("check p -s sum.c --checker check.py --json")
-        .exits(1)
-        .gives(&["checker-error"])
-        .prints("ValueError");
-}
-
 #[test]
 fn a_validator_gets_clean_text_and_guards_run_too() {
     let validator = r#"#include <stdio.h>

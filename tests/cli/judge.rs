@@ -61,7 +61,9 @@ fn marks_and_partial_scores_count_and_a_broken_program_stops_nothing() {
     assert_eq!(run.field("program")[2..4], ["broken.c", "sum.c"]);
     run.gives(&["compile-error", "compile-error", "compile-error", "ok", "ok", "wrong-answer"]);
     folder.write("half.c", "#include <stdio.h>\nint main() { puts(\"0.5\"); }");
-    folder.run("judge p -p sum.c --checker half.c").exits(1).prints("4.5 / 9");
+    folder.run("judge p -p sum.c --checker half.c --json").exits(1).gives(&["checker-error"; 3]);
+    folder.write("config.toml", "[[problem]]\ndir = 'p'\nchecker = { file = 'half.c', protocol = 'themis' }");
+    folder.run("judge p -p sum.c").exits(1).prints("4.5 / 9");
 }
 
 #[test]

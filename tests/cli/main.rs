@@ -3,6 +3,7 @@
 mod answers;
 mod cache;
 mod check;
+mod checkers;
 mod config;
 mod crashes;
 mod folder;

@@ -5,6 +5,7 @@ use std::io::Read;
 use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::reference::reference;
 use crate::themis::settings;
+use crate::tools::has;
 
 pub const TESTLIB_CHECKER: &str = "#include <stdio.h>\n#include \"lib/parity.inc\"\n\
     int main(int count, char **argv) { return parity(argv[2]) != parity(argv[3]); }";
@@ -98,7 +99,7 @@ fn online_judges_get_natural_order_lf_and_marks() {
 
 #[test]
 fn a_checker_goes_only_where_it_can_be_called() {
-    let folder = themis_folder();
+    let Some(folder) = has("gcc").then(themis_folder) else { return };
     let carried = [
         ("dmoj", "testlib.c", "parity.h"),
         ("vnoj", "testlib.c", "testlib.c"),

@@ -8,6 +8,7 @@ use super::Input;
 use super::checker_program::CheckerProgram;
 use crate::base::hash_of;
 use crate::builtin::ProblemType;
+use crate::eval::Steps;
 use crate::model::{CheckerSpec, Failure, Problem, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{Comparer, Readable};
@@ -15,7 +16,7 @@ use crate::text::{Comparer, Readable};
 pub enum Checker {
     Builtin(ProblemType),
     Comparer(Comparer),
-    Program(CheckerProgram),
+    Program(Box<CheckerProgram>),
     Unavailable(String),
 }
 
@@ -35,12 +36,12 @@ impl From<Rejection> for Failure {
 }
 
 impl Checker {
-    pub fn load(problem: &Problem, programs: &mut Programs) -> Result<Self> {
+    pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Result<Self> {
         Ok(match &*problem.checker {
             CheckerSpec::Builtin(kind) => Self::Builtin(*kind),
             CheckerSpec::Comparer(comparer) => Self::Comparer(*comparer),
             CheckerSpec::Program(spec, protocol) => {
-                Self::Program(CheckerProgram::load(spec, *protocol, problem, programs)?)
+                Self::Program(Box::new(CheckerProgram::load(spec, *protocol, problem, steps, programs)?))
             }
             CheckerSpec::Unavailable(why) => Self::Unavailable(why.clone()),
         })
@@ -53,16 +54,22 @@ impl Checker {
 
     pub fn program(&self) -> Option<&Arc<Program>> {
         match self {
-            Self::Program(checker) => Some(&checker.program),
+            Self::Program(checker) => Some(checker.program()),
             _ => None,
         }
+    }
+
+    /// What is suspect about it, once it has been used.
+    pub fn warning(&self) -> Option<String> {
+        let Self::Program(checker) = self else { return None };
+        checker.warning()
     }
 
     pub fn fingerprint(&self) -> Option<u128> {
         Some(match self {
             Self::Builtin(kind) => hash_of(kind.to_string()),
             Self::Comparer(comparer) => hash_of(comparer.to_string()),
-            Self::Program(checker) => hash_of((checker.program.fingerprint()?, checker.protocol)),
+            Self::Program(checker) => checker.fingerprint()?,
             Self::Unavailable(why) => hash_of(why),
         })
     }

@@ -3,20 +3,24 @@
 mod checker;
 mod checker_program;
 mod generator;
+mod protocols;
 mod solution;
 mod validator;
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use self::checker::Checker;
+pub use self::checker_program::ExtraFiles;
 use self::generator::Generator;
 use self::solution::Solution;
 use self::validator::Validator;
 use super::{AnswerSource, OutputSource, Steps, Validation};
 use crate::base::hash_of;
+use crate::base::paths::folder_of;
 use crate::base::resources::{Limits, Usage};
 use crate::model::{Failure, Problem, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
@@ -30,11 +34,18 @@ pub struct Input<'a> {
     /// The file name, which a program may expect to find.
     pub name: &'a OsStr,
     pub size: u64,
+    /// The test's own folder.
+    pub folder: Option<&'a Path>,
 }
 
 impl<'a> From<&'a Test> for Input<'a> {
     fn from(test: &'a Test) -> Self {
-        Self { text: test, name: test.file_name(), size: test.size.unwrap_or(0) }
+        Self {
+            text: test,
+            name: test.file_name(),
+            size: test.size.unwrap_or(0),
+            folder: Some(folder_of(&test.input)),
+        }
     }
 }
 
@@ -49,7 +60,7 @@ pub struct Roles {
 
 impl Roles {
     /// Reads only the programs that the steps may use, so that a fault in another stops nothing.
-    pub fn load(problem: &Problem, steps: &Steps, programs: &mut Programs) -> Result<Self> {
+    pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Result<Self> {
         let limits = problem.solution_limits(None);
         let is_judging = steps.output == Some(OutputSource::Submission);
         let needs_jury = !is_judging || steps.answer == AnswerSource::Solver;
@@ -65,7 +76,7 @@ impl Roles {
                     Ok(Solution::submitted(programs.load(&submission.program, true, limits)?, problem))
                 })
                 .collect::<Result<_>>()?,
-            checker: Checker::load(problem, programs)?,
+            checker: Checker::load(problem, steps, programs)?,
             validator: if needs_jury { Validator::load(problem, programs)? } else { None },
         })
     }
@@ -78,9 +89,10 @@ impl Roles {
         self.validator.as_ref()?.program().map(|program| &**program)
     }
 
-    pub fn checker_program(&self) -> Option<(&Program, Option<Protocol>)> {
-        let Checker::Program(checker) = &self.checker else { return None };
-        Some((&checker.program, checker.protocol))
+    /// With its confirmed protocol, which is one of `wanted` if it speaks several.
+    pub fn checker_program(&self, wanted: &[Protocol]) -> Result<Option<(&Program, Protocol)>, Failure> {
+        let Checker::Program(checker) = &self.checker else { return Ok(None) };
+        checker.for_package(wanted).map(Some)
     }
 
     pub(super) fn generator(&self) -> &Generator {

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
 
 use crate::formats::yaml::Number;
+use crate::model::Protocol;
 
 #[derive(Serialize)]
 pub struct InitYml {
@@ -36,7 +37,7 @@ pub struct BridgedArgs {
     pub files: FlowSeq<Vec<DoubleQuoted<String>>>,
     pub lang: &'static str,
     #[serde(rename = "type")]
-    pub protocol: &'static str,
+    pub protocol: Protocol,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flags: Option<FlowSeq<Vec<DoubleQuoted<String>>>>,
 }

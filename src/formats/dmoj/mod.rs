@@ -2,22 +2,27 @@
 
 mod init_yml;
 
+use std::ffi::OsStr;
+
 use anyhow::Result;
 use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
 
 use self::init_yml::{BridgedArgs, CasePath, DmojCase, DmojChecker, FileIo, InitYml};
 use super::names::as_code;
 use super::package::LineEnds;
-use super::spec::{PackedChecker, cannot_carry, spelled_by};
+use super::spec::{PackedChecker, cannot_call, cannot_carry, spelled_by};
 use super::yaml::{self, Number};
 use super::{Destination, Format, Package, PackageSpec, cpp};
+use crate::base::names::unicode;
+use crate::base::paths::folder_of;
 use crate::base::wording::printable;
+use crate::eval::ExtraFiles;
 use crate::model::{Problem, Protocol, Streams};
 use crate::program::{ExportedSource, Program, is_answer_like, is_input_like};
 use crate::text::Comparer;
 
 pub struct Dmoj {
-    /// VNOJ adds input and output through files, and Themis checkers.
+    /// VNOJ adds input and output through files, and the checkers of CMS and Themis.
     is_vnoj: bool,
 }
 
@@ -39,6 +44,14 @@ impl Format for Dmoj {
 
     fn may_fill(&self, _: &Destination) -> bool {
         true
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        if self.is_vnoj {
+            &[Protocol::Testlib, Protocol::Cms, Protocol::Themis]
+        } else {
+            &[Protocol::Testlib]
+        }
     }
 
     fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {
@@ -90,7 +103,7 @@ impl Dmoj {
             }
         };
         let files = vec![("checker.cpp".into(), cpp::program(&rules, cpp::TESTLIB_MAIN).into())];
-        Ok(bridged(package, ExportedSource { extension: "cpp", files, flags: Vec::new() }, "testlib"))
+        Ok(bridged(package, ExportedSource { extension: "cpp", files, flags: Vec::new() }, Protocol::Testlib))
     }
 
     fn own_checker(
@@ -98,33 +111,49 @@ impl Dmoj {
         package: &mut Package,
         spec: &PackageSpec,
         checker: &Program,
-        protocol: Option<Protocol>,
+        protocol: Protocol,
     ) -> Result<DmojChecker> {
         let source = checker.export().ok_or_else(|| cannot_carry(checker, "the judge needs its source"))?;
         if source.files.len() > 1 && !source.extension.starts_with('c') {
             return Err(cannot_carry(checker, "the judge takes several files only in C and C++"));
         }
-        if protocol == Some(Protocol::Testlib) {
-            if spec.problem.tests.iter().any(|test| test.points != 1.0) {
-                package.note("the judge takes a checker's partial score as points, and not as a part of the test's mark");
-            }
-            return Ok(bridged(package, source, "testlib"));
+        if !self.protocols().contains(&protocol) {
+            return Err(cannot_call(checker, protocol, if self.is_vnoj { "VNOJ" } else { "DMOJ" }));
         }
-        if !self.is_vnoj {
-            return Err(cannot_carry(
-                checker,
-                "it speaks the protocol of Themis, which VNOJ has and DMOJ lacks",
-            ));
+        if protocol == Protocol::Testlib && spec.problem.tests.iter().any(|test| test.points != 1.0) {
+            package.note(
+                "the judge takes a checker's partial score as points, and not as a part of the test's mark",
+            );
         }
-        Ok(bridged(package, source, "themis"))
+        if protocol == Protocol::Themis {
+            require_no_extra_files(package, spec.problem, checker)?;
+        }
+        Ok(bridged(package, source, protocol))
     }
+}
+
+/// VNOJ gives a Themis checker only the input and the answer.
+fn require_no_extra_files(package: &mut Package, problem: &Problem, checker: &Program) -> Result<()> {
+    let extras = ExtraFiles::find(problem, checker);
+    let files = || problem.tests.iter().flat_map(|test| extras.of(Some(folder_of(&test.input))));
+    let is_named = |name: &OsStr| !checker.spellings_of(&unicode(name)).is_empty();
+    if let Some(file) = files().find(|file| file.file_name().is_some_and(is_named)) {
+        return Err(cannot_carry(
+            checker,
+            &format!("it reads {}, which VNOJ would not give it", printable(file)),
+        ));
+    }
+    if let Some(file) = files().next() {
+        package.note(format!("the checker gets no further files there, such as {}", printable(file)));
+    }
+    Ok(())
 }
 
 /// VNOJ hands a Themis checker the files of a test under their names in the package, so those must be
 /// the names that it opens.
 fn test_paths(spec: &PackageSpec) -> Result<impl Fn(&str) -> [String; 2]> {
     let names = match (spec.packed_checker()?, spec.file_names()) {
-        (PackedChecker::Program(checker, Some(Protocol::Themis)), [input, output]) => Some([
+        (PackedChecker::Program(checker, Protocol::Themis), [input, output]) => Some([
             spelled_by(checker, is_input_like).unwrap_or(input),
             spelled_by(checker, is_answer_like).unwrap_or(output),
         ]),
@@ -136,7 +165,7 @@ fn test_paths(spec: &PackageSpec) -> Result<impl Fn(&str) -> [String; 2]> {
     })
 }
 
-fn bridged(package: &mut Package, source: ExportedSource, protocol: &'static str) -> DmojChecker {
+fn bridged(package: &mut Package, source: ExportedSource, protocol: Protocol) -> DmojChecker {
     let lang =
         LANGUAGES.iter().find(|(extension, _)| *extension == source.extension).map_or("", |(_, name)| name);
     let files = FlowSeq(source.files.iter().map(|(name, _)| DoubleQuoted(name.clone())).collect());

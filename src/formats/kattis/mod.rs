@@ -10,11 +10,11 @@ use serde::Serialize;
 use self::scripts::{add_scripted, through_files};
 use super::names::as_code;
 use super::package::LineEnds;
-use super::spec::{PackedChecker, cannot_carry};
+use super::spec::{PackedChecker, cannot_call, cannot_carry};
 use super::yaml::{self, Number};
 use super::{Destination, Format, Package, PackageSpec, cpp};
 use crate::base::wording::printable;
-use crate::model::{Problem, Streams, Test};
+use crate::model::{Problem, Protocol, Streams, Test};
 use crate::program::Program;
 use crate::text::{Comparer, Readable};
 
@@ -58,6 +58,10 @@ impl Format for Kattis {
     /// The folder's name is the problem's code.
     fn may_fill(&self, destination: &Destination) -> bool {
         destination.is_zip() || as_code(&destination.name()) == destination.name()
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Kattis]
     }
 
     fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {
@@ -137,9 +141,19 @@ fn add_checker(package: &mut Package, settings: &mut ProblemYaml, spec: &Package
             return Ok(());
         }
         PackedChecker::Builtin(rules) => rules.to_owned(),
-        PackedChecker::Program(checker, _) => {
-            return Err(cannot_carry(checker, "Kattis has neither testlib's protocol nor that of Themis"));
+        PackedChecker::Program(checker, Protocol::Kattis) => {
+            let source =
+                checker.export().ok_or_else(|| cannot_carry(checker, "the judge needs its source"))?;
+            add_scripted(package, "output_validators/checker/", source, "", " \"$@\"");
+            if settings.kind.is_some() {
+                package.note(
+                    "an output that the checker takes earns the test's whole mark, whatever score it gives",
+                );
+            }
+            settings.validation = Some("custom");
+            return Ok(());
         }
+        PackedChecker::Program(checker, protocol) => return Err(cannot_call(checker, protocol, "Kattis")),
     };
     package.add("output_validators/checker/checker.cpp", cpp::program(&rules, cpp::KATTIS_MAIN));
     settings.validation = Some("custom");

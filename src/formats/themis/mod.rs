@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::names::safe_on_windows;
 use super::{Destination, Format, Package, PackageFolder, PackageSettings, PackageSpec};
-use crate::model::{EventSink, Failure, Problem};
+use crate::model::{EventSink, Failure, Problem, Protocol};
 
 pub struct Themis;
 
@@ -32,6 +32,10 @@ impl Format for Themis {
     /// Themis opens a folder of problems.
     fn may_fill(&self, _: &Destination) -> bool {
         false
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Themis]
     }
 
     fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {

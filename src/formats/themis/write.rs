@@ -1,13 +1,16 @@
 //! Writes a problem's folder for Themis.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 
 use super::settings::{self, ThemisSettings};
-use crate::base::names::folded;
+use crate::base::names::{folded, unicode};
 use crate::base::paths;
 use crate::base::wording::printable;
-use crate::formats::package::LineEnds;
-use crate::formats::spec::{PackedChecker, cannot_carry};
+use crate::eval::ExtraFiles;
+use crate::formats::package::{Content, LineEnds};
+use crate::formats::spec::{PackedChecker, cannot_call, cannot_carry};
 use crate::formats::{Package, PackageSpec, TestSettings, cpp};
 use crate::model::Protocol;
 use crate::program::Program;
@@ -70,20 +73,30 @@ fn add_evaluator(
             None => cpp::rules_of(comparer),
         },
         PackedChecker::Builtin(rules) => rules.to_owned(),
-        PackedChecker::Program(checker, Some(Protocol::Themis)) => {
+        PackedChecker::Program(checker, Protocol::Themis) => {
+            add_extra_files(package, spec, checker);
             return add_checker(package, checker, stem).map(|()| settings::EXTERNAL);
         }
-        PackedChecker::Program(checker, Some(Protocol::Testlib)) => {
-            return Err(cannot_carry(checker, "it speaks testlib's protocol, which Themis lacks"));
-        }
-        PackedChecker::Program(checker, None) => {
-            return Err(cannot_carry(checker, "its `protocol` is not known to be \"themis\""));
-        }
+        PackedChecker::Program(checker, protocol) => return Err(cannot_call(checker, protocol, "Themis")),
     };
     package.add(format!("{stem}.cpp"), cpp::program(&rules, &cpp::themis_main(files)));
     let stem = printable(stem);
     package.note(format!("Themis needs {stem}.exe; build it in the package with `g++ -O2 -std=gnu++11 -static {stem}.cpp -o {stem}.exe`"));
     Ok(settings::EXTERNAL)
+}
+
+/// A checker may read any file in a test's folder.
+fn add_extra_files(package: &mut Package, spec: &PackageSpec, checker: &Program) {
+    let extras = ExtraFiles::find(spec.problem, checker);
+    let taken: HashSet<_> = package.files.iter().map(|(path, _)| folded(path)).collect();
+    for (number, test) in spec.numbered(2) {
+        for file in extras.of(Some(paths::folder_of(&test.input))) {
+            let path = format!("Test{number}/{}", unicode(file.file_name().unwrap_or_default()));
+            if !taken.contains(&folded(&path)) {
+                package.files.push((path, Content::File(file.clone())));
+            }
+        }
+    }
 }
 
 fn add_checker(package: &mut Package, checker: &Program, stem: &str) -> Result<()> {
@@ -96,7 +109,10 @@ fn add_checker(package: &mut Package, checker: &Program, stem: &str) -> Result<(
             source.files[0].0 = format!("{stem}.{}", source.extension);
             if executable.is_none() {
                 let (stem, main) = (printable(stem), printable(&source.files[0].0));
-                package.note(format!("Themis needs {stem}.exe; build it in the package from {main}"));
+                let defines: String =
+                    checker.defines().iter().map(|name| format!(", with -D{name}")).collect();
+                package
+                    .note(format!("Themis needs {stem}.exe; build it in the package from {main}{defines}"));
             }
             package.add_all("", source.files);
         }

@@ -21,10 +21,14 @@ impl CheckerKey {
         program.file.to_str().and_then(Comparer::named).map_or(Self::Program(program), Self::Comparer)
     }
 
-    pub fn spec(&self) -> CheckerSpec {
+    /// A program keeps the protocol that the package declares for it, unless the key gives another.
+    pub fn spec(&self, of_package: Option<&CheckerSpec>) -> CheckerSpec {
         match self {
             Self::Comparer(comparer) => CheckerSpec::Comparer(*comparer),
-            Self::Program(program) => CheckerSpec::Program(program.spec(), program.protocol),
+            Self::Program(program) => CheckerSpec::Program(
+                program.spec(),
+                program.protocol.or_else(|| of_package?.protocol_of(&program.file)),
+            ),
         }
     }
 

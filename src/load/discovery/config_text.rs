@@ -41,7 +41,14 @@ fn table(problem: &DiscoveredProblem) -> String {
     if problem.solutions.is_empty() && !problem.has_solver() {
         text += &comment("No solution was found, so the answers cannot be verified.");
     }
-    text + &choice("solution", &problem.solutions) + &choice("checker", &problem.checkers)
+    text += &choice("solution", &problem.solutions);
+    match (&problem.checkers[..], problem.protocol) {
+        ([file], Some(protocol)) => {
+            let file = line("file", with_slashes(file));
+            text + &format!("checker = {{ {}, protocol = \"{protocol}\" }}\n", file.trim_end())
+        }
+        (candidates, _) => text + &choice("checker", candidates),
+    }
 }
 
 fn choice(key: &str, candidates: &[PathBuf]) -> String {

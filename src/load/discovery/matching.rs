@@ -50,8 +50,13 @@ impl<'a> Matcher<'a> {
         let input_name = folded(group.inputs[0].file_name().unwrap_or_default());
         // `None` if it opens no file.
         let opens_input = |source: &PathBuf| {
-            let spec =
-                BuildSpec { file: self.tree.root.join(source), flags: None, optimised: true, stack: None };
+            let spec = BuildSpec {
+                file: self.tree.root.join(source),
+                flags: None,
+                optimised: true,
+                defines: Vec::new(),
+                stack: None,
+            };
             let inputs = Program::load(spec).ok()?.file_names.inputs;
             (!inputs.is_empty()).then(|| inputs.iter().any(|name| folded(name) == input_name))
         };

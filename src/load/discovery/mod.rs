@@ -1,6 +1,7 @@
 //! Works out, from names and contents alone, which problems a tree holds. Runs no program.
 
 mod config_text;
+mod declared_checker;
 mod grouping;
 mod matching;
 mod recognition;
@@ -21,7 +22,7 @@ use crate::base::names::{folded, natural_order, unicode};
 use crate::base::paths;
 use crate::base::wording::printable;
 use crate::load::problem_config::default_name;
-use crate::model::EventSink;
+use crate::model::{EventSink, Protocol};
 use crate::store::Listing;
 
 /// Its paths start from the root of the tree.
@@ -34,6 +35,8 @@ pub struct DiscoveredProblem {
     /// The candidates. One is chosen only if it is alone.
     pub solutions: Vec<PathBuf>,
     checkers: Vec<PathBuf>,
+    /// That of a lone checker, if a package declares it.
+    protocol: Option<Protocol>,
 }
 
 impl DiscoveredProblem {
@@ -112,6 +115,10 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
     let describe = |(index, group): (usize, &InputGroup)| {
         let dir = paths::tidy(&root.join(&group.dir));
         let default_name = default_name(&paths::tidy(&group.dir), &paths::real(&dir));
+        let (checkers, protocol) = match declared_checker::of(&tree, group) {
+            Some((file, protocol)) => (vec![file], protocol),
+            None => (matcher.checkers(index), None),
+        };
         DiscoveredProblem {
             group: group.clone(),
             name: group
@@ -122,7 +129,8 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
             default_name,
             recognition: recognition::of(&tree, &group.inputs),
             solutions: matcher.solutions(index),
-            checkers: matcher.checkers(index),
+            checkers,
+            protocol,
         }
     };
     let mut problems: Vec<_> = groups.par_iter().enumerate().map(describe).collect();

@@ -41,7 +41,11 @@ pub fn problem(
     };
     let common = chosen.or(package.common);
     let is_in_out = !folder.has_answers_beside && folder.tests.iter().any(|test| test.in_out.exists);
-    let checker = keys.checker.as_ref().map(|key| key.spec()).or(keys.builtin.map(CheckerSpec::Builtin));
+    let checker = keys
+        .checker
+        .as_ref()
+        .map(|key| key.spec(package.checker.as_ref()))
+        .or(keys.builtin.map(CheckerSpec::Builtin));
     let mut problem = Problem {
         name: config.name.clone(),
         dir: config.dir.clone(),

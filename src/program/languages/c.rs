@@ -138,6 +138,7 @@ fn compiler(build: &Build, dialect: &str) -> CommandLine {
         command = command.with(["-idirafter".into(), folder]);
     }
     command = command.with(c_source::integer_types(build.sources));
+    command = command.with(build.spec.defines.iter().map(|name| format!("-D{name}")));
     if !os::RUNS_WINDOWS_PROGRAMS {
         command = command.with(["-pthread"]);
     } else if c_source::includes_testlib(build.sources) {

@@ -1,0 +1,65 @@
+//! Wrong outputs, made from a right one.
+
+use std::io::{self, Read};
+
+use crate::text::{self, Readable};
+
+/// The start of a longer answer is as wrong as is needed.
+const LONGEST: u64 = 16 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Damage {
+    /// Nothing, or nonsense: no checker should take it.
+    Junk,
+    /// Every word is changed, and the form is kept. Now and then that is right too.
+    Shifted,
+    /// It starts as the answer does. Many checkers read all of an output, but only the start of an answer.
+    Tail,
+}
+
+pub struct Garbage {
+    pub damage: Damage,
+    pub text: Vec<u8>,
+}
+
+pub fn from_answer(answer: &dyn Readable) -> io::Result<Vec<Garbage>> {
+    let mut plain = Vec::new();
+    text::copy_as_plain_text(answer.reader()?.take(LONGEST), &mut plain)?;
+    let plain = plain.trim_ascii();
+    let words = || plain.split_inclusive(u8::is_ascii_whitespace);
+    let shifted = |kept: usize, sign: i8| {
+        let changed = words().skip(kept).flat_map(|word| shift(word, sign));
+        words().take(kept).flatten().copied().chain(changed).collect::<Vec<_>>()
+    };
+    let mut all = vec![(Damage::Junk, b"garbage?".to_vec())];
+    if plain.is_empty() {
+        all.push((Damage::Shifted, b"1".to_vec()));
+    } else {
+        all.extend([
+            (Damage::Junk, Vec::new()),
+            (Damage::Shifted, shifted(0, 1)),
+            (Damage::Shifted, shifted(0, -1)),
+        ]);
+    }
+    if let count @ 2.. = words().count() {
+        let half = words().take(count / 2).flatten().copied().collect();
+        all.extend([(Damage::Tail, shifted(1, 1)), (Damage::Tail, half)]);
+    }
+    all.dedup();
+    let ended = |text: Vec<u8>| if text.is_empty() { text } else { [text.trim_ascii_end(), b"\n"].concat() };
+    Ok(all.into_iter().map(|(damage, text)| Garbage { damage, text: ended(text) }).collect())
+}
+
+/// Moves a number up or down by more than any tolerance, and by an odd amount. The blank after it stays.
+fn shift(piece: &[u8], sign: i8) -> Vec<u8> {
+    let (word, blank) = piece.split_at(piece.trim_ascii_end().len());
+    let text = str::from_utf8(word).unwrap_or_default();
+    let changed = match (text.parse::<i64>().map(i128::from), text.parse::<f64>()) {
+        (Ok(whole), _) => (whole + i128::from(sign) * (2 * whole.abs() + 1)).to_string().into_bytes(),
+        (_, Ok(real)) if real.is_finite() => {
+            (real + f64::from(sign) * (2.0 * real.abs() + 1.0)).to_string().into_bytes()
+        }
+        _ => word.iter().map(|&byte| if byte.eq_ignore_ascii_case(&b'x') { b'q' } else { b'x' }).collect(),
+    };
+    [&changed[..], blank].concat()
+}

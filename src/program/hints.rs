@@ -1,0 +1,38 @@
+//! What a source suggests about how to build it, and about the names that it may ask for.
+
+use std::collections::BTreeSet;
+
+use super::Program;
+use super::source::tokens::Token;
+use crate::base::names::folded;
+
+impl Program {
+    /// Tells whether an `#if` or one of its relatives looks at this macro.
+    pub fn tests_macro(&self, name: &str) -> bool {
+        let is_condition =
+            |token: &Token| ["if", "ifdef", "ifndef", "elif"].iter().any(|word| token.is(word));
+        let mut lines = self.tokens().flat_map(|tokens| tokens.chunk_by(|a, b| a.line == b.line));
+        lines.any(|line| {
+            matches!(line, [mark, directive, rest @ ..]
+                if mark.is("#") && is_condition(directive) && rest.iter().any(|token| token.is(name)))
+        })
+    }
+
+    pub fn defines(&self) -> &[&'static str] {
+        &self.spec.defines
+    }
+
+    /// The letter cases in which its strings have a file's name, or that name's stem or extension.
+    pub fn spellings_of(&self, name: &str) -> BTreeSet<String> {
+        let wanted = folded(name);
+        let strings = self.tokens().flatten().filter(|token| token.is_string());
+        let names = strings.filter_map(|token| token.text.rsplit(['/', '\\', '}']).next());
+        let names = names.map(|name| name.trim_start_matches("%s").trim_matches('.'));
+        names.filter(|name| folded(name) == wanted).map(String::from).collect()
+    }
+
+    /// File by file. An executable has none.
+    fn tokens(&self) -> impl Iterator<Item = &[Token]> {
+        self.source.iter().flat_map(|(_, sources)| &sources.files).map(|file| &file.tokens[..])
+    }
+}
