@@ -169,6 +169,18 @@ fn a_verdict_that_depends_on_an_unknown_order_is_an_error() {
 }
 
 #[test]
+fn the_order_is_found_where_only_the_last_word_of_one_test_shows_it() {
+    let main = r#"int secret, want[3] = {0}, got[3] = {0}; fscanf(ARG(1), "%d", &secret);
+        int words = fscanf(ARG(3), "%d %d %d", want, want + 1, want + 2); fscanf(ARG(2), "%d %d %d", got, got + 1, got + 2);
+        if (want[1] == 1) want[2] = secret;
+        printf("%d", (words == 1 || words == 3) && !memcmp(want, got, sizeof got));"#;
+    let mut tests = vec![["1", "5", "5"]; 4];
+    tests.push(["77", "5 1 78", "5 1 77"]);
+    let Some(folder) = problem(main, &tests) else { return };
+    folder.run(JUDGE).exits(1).gives(&["ok", "ok", "ok", "ok", "wrong-answer"]);
+}
+
+#[test]
 fn garbage_never_passes_in_silence_under_a_declared_protocol() {
     let Some(folder) = problem(CMS, &TESTS[3..]) else { return };
     configure(&folder, ", protocol = 'testlib'");

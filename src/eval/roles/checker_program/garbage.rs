@@ -43,7 +43,7 @@ pub fn from_answer(answer: &dyn Readable) -> io::Result<Vec<Garbage>> {
     }
     if let count @ 2.. = words().count() {
         let half = words().take(count / 2).flatten().copied().collect();
-        all.extend([(Damage::Tail, shifted(1, 1)), (Damage::Tail, half)]);
+        all.extend([shifted(1, 1), shifted(count - 1, 1), half].map(|text| (Damage::Tail, text)));
     }
     all.dedup();
     let ended = |text: Vec<u8>| if text.is_empty() { text } else { [text.trim_ascii_end(), b"\n"].concat() };

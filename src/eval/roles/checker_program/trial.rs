@@ -14,6 +14,8 @@ use crate::text::Readable;
 
 /// A protocol that leaves a doubt is believed after this many samples.
 const ENOUGH: usize = 3;
+/// The same while it ties with its mirror: the order may matter on few tests.
+const ENOUGH_FOR_A_TIE: usize = 12;
 
 pub struct Confirmation {
     /// One; or a protocol and its mirror, if nothing tells them apart.
@@ -67,7 +69,7 @@ pub fn find<'a>(
                 return Break(());
             }
         }
-        if records.iter().any(|record| record.sound_samples >= ENOUGH) { Break(()) } else { Continue(()) }
+        if records.iter().any(|record| has_had_enough(record, &records)) { Break(()) } else { Continue(()) }
     })?;
 
     let strictest =
@@ -87,6 +89,12 @@ fn is_certain(record: &Record, records: &[Record]) -> bool {
     let has_mirror = convention(record.candidate.protocol).mirror().is_some();
     let beats_mirror = || mirror_of(record, records).is_some_and(|mirror| record.beats(mirror));
     record.is_flawless() && (!has_mirror || beats_mirror())
+}
+
+fn has_had_enough(record: &Record, records: &[Record]) -> bool {
+    let is_tied =
+        mirror_of(record, records).is_some_and(|mirror| !record.beats(mirror) && !mirror.beats(record));
+    record.sound_samples >= if is_tied { ENOUGH_FOR_A_TIE } else { ENOUGH }
 }
 
 fn mirror_of<'a, 'b>(record: &Record, records: &'a [Record<'b>]) -> Option<&'a Record<'b>> {
