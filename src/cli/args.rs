@@ -132,9 +132,7 @@ pub struct RunArgs {
     /// Replace an answer even if the checker accepts it, or it differs only in blanks
     #[arg(long)]
     pub force: bool,
-    /// Run every test again, even if nothing has changed
-    #[arg(long)]
-    pub no_cache: bool,
+
     #[command(flatten)]
     pub page: PageArgs,
     #[command(flatten)]
@@ -197,9 +195,6 @@ pub struct PageArgs {
 /// For the commands that only read tests.
 #[derive(Args)]
 pub struct AuditArgs {
-    /// Always so: a verdict is never taken from the cache
-    #[arg(long, hide = true)]
-    pub no_cache: bool,
     #[command(flatten)]
     pub page: PageArgs,
     #[command(flatten)]
@@ -217,6 +212,9 @@ pub struct BatchArgs {
     /// Take only the K-th of N disjoint parts of the tests
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
+    /// Build and run everything again, even if nothing has changed
+    #[arg(long)]
+    pub no_cache: bool,
 }
 
 /// Which tests, and with which settings.

@@ -67,18 +67,15 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         _ => os::catch_interrupts(),
     }
     match command {
-        Command::Run(RunArgs { in_place, dry_run, force, no_cache, page, batch, tests }) => {
+        Command::Run(RunArgs { in_place, dry_run, force, page, batch, tests }) => {
             let extras = Extras { batch, page: page.html, logs_times: !dry_run, ..Extras::default() };
             let place = if in_place { Place::Beside } else { Place::Out };
-            run(
-                &context(tests, extras, reporters)?,
-                RunOptions { place, dry_run, force, use_cache: !no_cache },
-            )
+            run(&context(tests, extras, reporters)?, RunOptions { place, dry_run, force })
         }
-        Command::Check(AuditArgs { page, batch, tests, .. }) => {
+        Command::Check(AuditArgs { page, batch, tests }) => {
             check::check(&context(tests, Extras { batch, page: page.html, ..Extras::default() }, reporters)?)
         }
-        Command::Judge { programs, audit: AuditArgs { page, batch, tests, .. } } => {
+        Command::Judge { programs, audit: AuditArgs { page, batch, tests } } => {
             let extras = Extras { batch, page: page.html, submissions: programs, ..Extras::default() };
             judge::judge(&context(tests, extras, reporters)?)
         }
@@ -134,7 +131,7 @@ struct Extras {
 
 /// Also starts the pool, and adds the reporters that write files.
 fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result<Context<'_>> {
-    let (started, BatchArgs { fail_fast, shard }) = (Instant::now(), extras.batch);
+    let (started, BatchArgs { fail_fast, shard, no_cache }) = (Instant::now(), extras.batch);
     os::keep_freed_memory();
     if let Some(path) = extras.page {
         overwrites::check_report_path(&path, "html")?;
@@ -151,5 +148,5 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS)).use_current_thread();
     pool.build_global().with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
     let request = Request { config, paths: tests.paths, flags: tests.keys, submissions: extras.submissions };
-    Ok(Context { request, shard, fail_fast, backups, events: reporters, started })
+    Ok(Context { request, shard, fail_fast, use_cache: !no_cache, backups, events: reporters, started })
 }

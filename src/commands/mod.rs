@@ -39,6 +39,7 @@ pub struct Context<'a> {
     pub request: Request,
     pub shard: Option<Shard>,
     pub fail_fast: bool,
+    pub use_cache: bool,
     pub backups: Arc<Backups>,
     pub events: &'a dyn EventSink,
     pub started: Instant,
@@ -46,7 +47,7 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     fn pipeline<'a>(&'a self, problems: &'a [Arc<Problem>], steps: &'a Steps) -> Result<Pipeline<'a>> {
-        Pipeline::new(problems, steps, &self.request.config.state, self.events)
+        Pipeline::new(problems, steps, &self.request.config.state, self.use_cache, self.events)
     }
 
     /// Takes each test of the shard through `steps`. It is a failure if any test is.

@@ -12,7 +12,7 @@ use crate::base::wording::printable;
 use crate::eval::{self, AnswerSource, OrderedResults, OutputSource, Pipeline, Steps, Validation};
 use crate::formats::{Destination, Format, Package, PackageSpec};
 use crate::load::overwrites;
-use crate::model::{Conclusion, Outcome, Verdict};
+use crate::model::{Conclusion, Failure, Outcome, Verdict};
 
 pub struct PackOptions {
     pub format: &'static dyn Format,
@@ -54,7 +54,7 @@ pub fn pack(
         );
     }
     let packages = packages(&pipeline, format, &destination)?;
-    pipeline.warn_of_checkers();
+    pipeline.warn_of_programs(&[]);
     if !dry_run {
         destination.write(&packages, &context.backups)?;
     }
@@ -95,7 +95,10 @@ fn packages<'a>(
                 printable(folder)
             );
         }
+        let (files_used, failure) =
+            roles.files_used(problem).map_or((None, None), |run| (run.clone().ok(), run.err()));
         let spec = PackageSpec {
+            files_used,
             problem,
             solution: roles.solution_program(),
             validator: roles.validator_program(),
@@ -104,6 +107,9 @@ fn packages<'a>(
                 .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.message))?,
         };
         let mut package = format.pack(&spec).with_context(|| format!("cannot pack {name}"))?;
+        package.notes.extend(spec.other_names().or(failure.map(|Failure { verdict, .. }| {
+            format!("the solution could not show which files it uses ({verdict}); name them with --input-file and --output-file, or --io")
+        })).filter(|_| problem.io.streams.is_none() || spec.files_used.is_some()));
         if pipeline.problems.len() > 1 || !format.may_fill(destination) {
             package.nest(&folder);
         }

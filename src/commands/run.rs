@@ -14,10 +14,9 @@ pub struct RunOptions {
     pub place: Place,
     pub dry_run: bool,
     pub force: bool,
-    pub use_cache: bool,
 }
 
-pub fn run(context: &Context, RunOptions { place, dry_run, force, use_cache }: RunOptions) -> Result<Exit> {
+pub fn run(context: &Context, RunOptions { place, dry_run, force }: RunOptions) -> Result<Exit> {
     let (problems, log_name) = (solvable_problems(context)?, log_name(context.shard));
     overwrites::check_writes(&problems, place, &context.request.config, &log_name)?;
     let store = Store { place, backups: Arc::clone(&context.backups), force, dry_run };
@@ -27,7 +26,7 @@ pub fn run(context: &Context, RunOptions { place, dry_run, force, use_cache }: R
         lints: false,
         answer: AnswerSource::Solver,
         output: None,
-        storage: Some(Storage::Answers { store, use_cache }),
+        storage: Some(Storage::Answers { store }),
     };
     context.run_tests(problems, &steps, Conclusion::Run { place, dry_run, log_name })
 }

@@ -1,22 +1,17 @@
-//! The last step of `run`: stores each answer, and remembers that it is up to date.
+//! The last step of `run`: stores each answer.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::pipeline::Case;
-use super::roles::Roles;
-use crate::base::hash_of;
+use super::pipeline::{Case, Outputs};
 use crate::base::wording::{counted, duration, printable};
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
-use crate::store::{Cache, Origins, PendingOutput, Store};
+use crate::store::{Origins, Store};
 use crate::text::{self, Digested, Readable};
 
 pub struct AnswerWriter<'a> {
-    store: &'a Store,
-    use_cache: bool,
-    /// One for each problem, unless its answers cannot be cached.
-    caches: Vec<Option<Cache>>,
+    pub store: &'a Store,
+
     /// One for each problem, if answers go to `out`.
     origins: Vec<Origins>,
     /// Counts the answers beside the inputs that differ from the new ones in `out`.
@@ -25,78 +20,45 @@ pub struct AnswerWriter<'a> {
 }
 
 impl<'a> AnswerWriter<'a> {
-    pub fn new(
-        store: &'a Store,
-        use_cache: bool,
-        problems: &[Arc<Problem>],
-        roles: &[Roles],
-        state: &Path,
-    ) -> Self {
-        let cache = |(problem, roles): (&Arc<Problem>, &Roles)| {
-            let builtin = problem.builtin.map(|kind| kind.to_string());
-            Some(Cache::load(
-                state,
-                problem,
-                store.place,
-                (roles.fingerprint()?, builtin, problem.solution_limits(None)),
-            ))
-        };
-        let caches = problems.iter().zip(roles).map(cache).collect();
+    pub fn new(store: &'a Store, problems: &[Arc<Problem>]) -> Self {
         let is_recorded = store.place == Place::Out && !store.dry_run;
         let origins = problems.iter().filter(|_| is_recorded).map(Origins::load).collect();
-        Self {
-            store,
-            use_cache: use_cache && !store.force,
-            caches,
-            origins,
-            disagreeing: 0.into(),
-            empty: 0.into(),
-        }
+        Self { store, origins, disagreeing: 0.into(), empty: 0.into() }
     }
 
-    pub fn may_be_up_to_date(&self, problem: usize) -> bool {
-        self.use_cache && self.caches[problem].as_ref().is_some_and(Cache::knows_programs)
-    }
-
-    /// A hash of the test's input and limits, if its answer can be cached.
-    pub fn cache_key(&self, problem: usize, case: Case, test: &Test) -> Result<Option<u128>, Failure> {
-        let input = self.caches[problem].as_ref().map(|_| text::content_hash(test)).transpose()?;
-        Ok(input.map(|input| hash_of((input, case.problem.solution_limits(Some(test))))))
-    }
-
-    pub fn cached(&self, problem: usize, test: &Test, key: Option<u128>) -> Option<Outcome> {
-        self.caches[problem]
-            .as_ref()
-            .zip(key)
-            .filter(|(cache, key)| self.use_cache && cache.is_up_to_date(test, *key))?;
+    /// For an answer that is up to date, of which the user hears the same as of a new one.
+    pub fn keep(&self, problem: usize, test: &Test, input: &Digested) -> Result<(), Failure> {
         let stored = test.answer(self.store.place);
         self.compare_with_beside(test, stored);
-        Some(Outcome { cached: true, ..Outcome::new(Verdict::Unchanged).about(stored) })
+        self.empty.fetch_add((stored.path.metadata()?.len() == 0).into(), Relaxed);
+        self.note_origin(problem, test, input, stored)
     }
 
     pub fn save(
         &self,
         problem: usize,
         case: Case,
-        test: &Test,
-        key: Option<u128>,
+        (test, input): (&Test, &Digested),
         solved: Outcome,
-        answer: PendingOutput,
+        Outputs { answer, further, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
         self.compare_with_beside(test, &answer);
         self.empty.fetch_add((solved.usage.is_some() && answer.is_empty()).into(), Relaxed);
-        let verdict = match self.keeps_stored(case, test, &answer)? {
+        self.note_origin(problem, test, input, &answer)?;
+        let verdict = match further.is_empty() && self.keeps_stored(case, test, &answer)? {
             true => Verdict::Unchanged,
             false => self.store.save(case.problem, test, answer)?,
         };
-        if let Some((cache, key)) = self.caches[problem].as_ref().zip(key).filter(|_| !self.store.dry_run) {
-            cache.remember(test, key);
+        if verdict == Verdict::Unchanged {
+            // The old answer stayed, and its blanks may differ.
+            self.note_origin(problem, test, input, &test.in_out)?;
         }
+        let verdict = self.store.save_further(case.problem, test, further, verdict)?;
         Ok(Outcome { verdict, ..solved }.about(test.answer(self.store.place)))
     }
 
     /// Records that `answer` was made for `input`. For a new answer, this comes before it is stored.
-    pub fn note_origin(
+    fn note_origin(
         &self,
         problem: usize,
         test: &Test,
@@ -127,12 +89,8 @@ impl<'a> AnswerWriter<'a> {
         }
     }
 
-    /// Saves the caches, and warns of what is suspect but no failure.
+    /// Saves the origins, and warns of what is suspect but no failure.
     pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
-        if let Some(error) = self.caches.iter().flatten().filter_map(|cache| cache.save().err()).last() {
-            events
-                .warn(format!("the next run will repeat this one, since the cache cannot be saved: {error}"));
-        }
         if let Some(error) = self.origins.iter().filter_map(|origins| origins.finish().err()).last() {
             events.warn(format!(
                 "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}"

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::pipeline::Case;
+use super::pipeline::{Case, Outputs};
 use super::roles::Input;
 use super::unplanned;
 use crate::base::interrupt;
@@ -35,7 +35,7 @@ impl<'a> TestWriter<'a> {
         test: &Test,
         input: PendingOutput,
         solved: Outcome,
-        answer: PendingOutput,
+        Outputs { answer, further, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
         let key = (case.problem.name.clone(), test.index);
         let digest = text::digest(&input)?;
@@ -46,18 +46,34 @@ impl<'a> TestWriter<'a> {
         let is_users_answer =
             !is_new && !self.force && stored.exists && !self.manifest.has(&relative, stored);
         let generated = Input { text: &input, size: input.len()?, ..case.input };
-        if is_users_answer && case.roles.checker.rejection(generated, stored, &answer)?.is_none() {
+        if is_users_answer
+            && further.is_empty()
+            && case.roles.checker.rejection(generated, stored, &answer)?.is_none()
+        {
             return Ok(Outcome { verdict: Verdict::Unchanged, ..solved }.about(stored));
+        }
+        for (test, output) in test.further.iter().zip(&further) {
+            self.require_replaceable(&test.beside.path, &test.relative_answer())?;
+            lock.iter().try_for_each(|_| self.manifest.add(&test.relative_answer(), output))?;
         }
         self.require_replaceable(&stored.path, &relative)?;
         let (verdict, answer) = self.store.prepare(case.problem, test, answer)?;
         if let Some(lock) = lock {
             self.manifest.add(&relative, &answer.as_ref().map_or(&*stored.path, |new| new.path()))?;
             match is_new {
-                true => lock.replace(self.prepare_input(case.problem, test, input)?, answer)?,
+                true => {
+                    let input = self.prepare_input(case.problem, test, input)?;
+                    // Until the new ones are there, these are missing and not wrong.
+                    for old in test.further.iter().filter(|old| old.beside.exists) {
+                        self.store.back_up(case.problem, &old.beside.path, &old.relative_answer())?;
+                        std::fs::remove_file(&old.beside.path)?;
+                    }
+                    lock.replace(input, answer)?
+                }
                 false => self.store.commit(test, answer)?,
             }
         }
+        let verdict = self.store.save_further(case.problem, test, further, verdict)?;
         let verdict = if is_new && verdict == Verdict::Unchanged { Verdict::Updated } else { verdict };
         Ok(Outcome { verdict, ..solved }.about(stored))
     }

@@ -1,6 +1,7 @@
 //! The one pipeline that every command's jobs go through: generate, validate, solve, check, store.
 
 mod answers;
+mod cached;
 mod generated;
 mod lints;
 mod outdated;

@@ -1,5 +1,6 @@
 //! Carries jobs out.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,10 +8,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::answers::AnswerWriter;
+use super::cached::Caches;
 use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
-use super::roles::{self, Input, Roles};
+use super::roles::{self, Further, Input, Roles, Solved};
 use super::{AnswerSource, OrderedResults, OutputSource, Steps, Storage, Validation, pool};
 use crate::model::{EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::Programs;
@@ -23,6 +25,8 @@ pub struct Pipeline<'a> {
     pub roles: Vec<Roles>,
     steps: &'a Steps,
     writer: Option<Writer<'a>>,
+    caches: Caches<'a>,
+    use_cache: bool,
     lints: Lints,
     pub(super) outdated: OutdatedAnswers<'a>,
     pub(super) events: &'a dyn EventSink,
@@ -48,6 +52,14 @@ pub(super) struct Case<'a> {
 pub(super) struct Outputs<'a> {
     pub answer: PendingOutput<'a>,
     pub output: PendingOutput<'a>,
+    /// The solver's other output files.
+    pub further: Vec<PendingOutput<'static>>,
+}
+
+impl<'a> Outputs<'a> {
+    pub fn new(answer: PendingOutput<'a>) -> Self {
+        Self { answer, output: PendingOutput::temporary(), further: Vec::new() }
+    }
 }
 
 /// A step that failed before there was anything to check.
@@ -68,17 +80,16 @@ impl<'a> Pipeline<'a> {
         problems: &'a [Arc<Problem>],
         steps: &'a Steps,
         state: &Path,
+        use_cache: bool,
         events: &'a dyn EventSink,
     ) -> Result<Self> {
-        let mut programs = Programs::default();
+        let mut programs = Programs::new(use_cache);
         let roles = problems
             .iter()
             .map(|problem| Roles::load(problem, steps, &mut programs))
             .collect::<Result<Vec<_>>>()?;
         let writer = steps.storage.as_ref().map(|storage| match storage {
-            Storage::Answers { store, use_cache } => {
-                Writer::Answers(AnswerWriter::new(store, *use_cache, problems, &roles, state))
-            }
+            Storage::Answers { store } => Writer::Answers(AnswerWriter::new(store, problems)),
             Storage::Tests { store, force, is_sharded } => {
                 Writer::Tests(TestWriter::new(store, *force, *is_sharded, state))
             }
@@ -88,6 +99,8 @@ impl<'a> Pipeline<'a> {
             roles,
             steps,
             writer,
+            caches: Caches::new(problems, steps, state),
+            use_cache,
             lints: Lints::default(),
             outdated: OutdatedAnswers::new(problems),
             events,
@@ -96,9 +109,7 @@ impl<'a> Pipeline<'a> {
 
     /// Builds, all at once, the programs that are sure to be needed. Any other is built when it first runs.
     pub fn build(&self) {
-        let is_cached = |problem| matches!(&self.writer, Some(Writer::Answers(writer)) if writer.may_be_up_to_date(problem));
-        let roles = self.roles.iter().enumerate().filter(|(problem, _)| !is_cached(*problem));
-        roles::build_all(roles.flat_map(|(_, roles)| roles.programs_to_build(self.steps)));
+        roles::build_all(self.roles.iter().flat_map(|roles| roles.programs_to_build(self.steps)));
     }
 
     /// Carries out `jobs` on the pool, and emits their results.
@@ -124,12 +135,23 @@ impl<'a> Pipeline<'a> {
         if self.steps.lints {
             self.lints.warn(self.problems, self.events);
         }
-        self.warn_of_checkers();
+        self.caches.save(&self.roles, self.events);
+        self.warn_of_programs(&results);
         results
     }
 
-    pub fn warn_of_checkers(&self) {
-        self.roles.iter().filter_map(|roles| roles.checker.warning()).for_each(|text| self.events.warn(text));
+    /// Tells, once each, what compilers, the checker's trial and the runs have found suspect.
+    pub fn warn_of_programs(&self, results: &[TestResult]) {
+        let programs = self.roles.iter().flat_map(|roles| roles.programs_to_build(self.steps));
+        let built = programs.flat_map(|program| program.warnings()).cloned();
+        let tried = self.roles.iter().filter_map(|roles| roles.checker.warning());
+        let seen = results.iter().flat_map(|result| &result.outcome.warnings).cloned();
+        let mut told = HashSet::new();
+        built
+            .chain(tried)
+            .chain(seen)
+            .filter(|text| told.insert(text.clone()))
+            .for_each(|text| self.events.warn(text));
     }
 
     /// The first of `jobs` that fails. Emits nothing.
@@ -160,32 +182,34 @@ impl<'a> Pipeline<'a> {
                 .as_ref()
                 .map_or_else(PendingOutput::temporary, |storage| storage.store().pending(test))
         };
-        let mut outputs = Outputs { answer: pending(), output: PendingOutput::temporary() };
+        let mut outputs = Outputs::new(pending());
         match &self.writer {
             None if self.steps.answer == AnswerSource::Stored => Ok(self.evaluate(case, &mut outputs)?),
             None => Ok(self.outdated.review(job, self.evaluate(case, &mut outputs)?)),
             Some(Writer::Answers(writer)) => {
                 let input = Digested::new(test);
                 let case = Case { input: Input { text: &input, ..case.input }, ..case };
-                let key = writer.cache_key(job.problem, case, test)?;
-                if let Some(cached) = writer.cached(job.problem, test, key) {
-                    return writer.note_origin(job.problem, test, &input, &test.in_out).map(|()| cached);
+                let (entry, store) = (self.caches.entry(job, case, test), writer.store);
+                if let Some(known) =
+                    entry.as_ref().filter(|_| self.use_cache && !store.force).and_then(|entry| entry.known())
+                {
+                    return writer.keep(job.problem, test, &input).map(|()| known);
                 }
                 let solved = self.evaluate(case, &mut outputs)?;
-                writer.note_origin(job.problem, test, &input, &outputs.answer)?;
-                let saved = writer.save(job.problem, case, test, key, solved, outputs.answer)?;
-                if saved.verdict == Verdict::Unchanged {
-                    // The old answer stayed, and its blanks may differ.
-                    writer.note_origin(job.problem, test, &input, &test.in_out)?;
-                }
+                let mut saved = writer.save(job.problem, case, (test, &input), solved, outputs)?;
+                saved.warnings.extend(roles.checker.warning());
+                entry.iter().filter(|_| !store.dry_run).for_each(|entry| entry.remember(&saved));
                 Ok(saved)
             }
             Some(Writer::Tests(writer)) => {
                 let mut input = pending();
-                roles.generator().test(test.index, &mut input)?;
+                let warnings = roles.generator().test(test.index, &mut input)?;
                 let generated = Input { text: &input, size: input.len()?, ..case.input };
                 match self.evaluate(Case { input: generated, ..case }, &mut outputs) {
-                    Ok(solved) => writer.save(case, test, input, solved, outputs.answer),
+                    Ok(mut solved) => {
+                        solved.warnings.extend(warnings);
+                        writer.save(case, test, input, solved, outputs)
+                    }
                     Err(Stopped::Answer(failure)) => {
                         writer.save_unsolved(problem, test, input).and(Err(failure))
                     }
@@ -201,37 +225,45 @@ impl<'a> Pipeline<'a> {
         self.validate(case).map_err(Stopped::Input)?;
         let is_stored_read =
             steps.answer == AnswerSource::Stored || steps.output == Some(OutputSource::Stored);
-        let stored = test.filter(|_| is_stored_read).map(|test| {
+        let stored = test.filter(|_| is_stored_read).into_iter().flat_map(Test::with_further).map(|test| {
             problem.stored_answer(test).and_then(|answer| Ok(answer.reader().map(|_| answer)?))
         });
-        let stored = stored.transpose().map_err(Stopped::Input)?;
+        let stored: Vec<_> = stored.collect::<Result<_, _>>().map_err(Stopped::Input)?;
         let about_stored =
-            |outcome: Outcome| Outcome { answer: stored.map(|answer| answer.path.clone()), ..outcome };
+            |outcome| Outcome { answer: stored.first().map(|answer| answer.path.clone()), ..outcome };
+        let stored: Vec<_> = stored.iter().map(|&answer| answer as &dyn Readable).collect();
 
-        let mut usage = None;
-        let answer: &dyn Readable = match (stored, steps.answer) {
-            (Some(stored), AnswerSource::Stored) => stored,
-            _ if !problem.has_solver() => return Ok(about_stored(Outcome::new(Verdict::Unverified))),
-            _ if !roles.needs_answer(steps) => &outputs.answer,
-            _ => {
-                usage = roles
-                    .solve(problem, input, &mut outputs.answer, problem.solution_limits(test))
-                    .map_err(Stopped::Answer)?;
-                &outputs.answer
-            }
+        let mut solved = Solved::default();
+        if steps.answer == AnswerSource::Solver && !problem.has_solver() {
+            return Ok(about_stored(Outcome::new(Verdict::Unverified)));
+        }
+        if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
+            solved = roles
+                .solve(problem, input, &mut outputs.answer, problem.solution_limits(test))
+                .map_err(Stopped::Answer)?;
+        }
+        let Solved { usage, warnings, further } = solved;
+        outputs.further = further;
+        let answers = match steps.answer {
+            AnswerSource::Stored => stored.clone(),
+            AnswerSource::Solver => readables(&outputs.answer, &outputs.further),
         };
-        Ok(match (steps.output, stored, case.submission) {
-            (Some(OutputSource::Submission), _, Some(index)) => {
+        Ok(match (steps.output, case.submission) {
+            (Some(OutputSource::Submission), Some(index)) => {
                 match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
                 {
-                    Ok(usage) => Outcome { usage: Some(usage), ..check(case, &outputs.output, answer) },
+                    Ok(Solved { usage, warnings, further }) => Outcome {
+                        usage,
+                        warnings,
+                        ..check(case, &readables(&outputs.output, &further), &answers)
+                    },
                     Err(failure) => failure.into(),
                 }
             }
-            (Some(OutputSource::Stored), Some(stored), _) if roles.checks(steps) => {
-                about_stored(Outcome { usage, ..check(case, stored, answer) })
+            (Some(OutputSource::Stored), _) if roles.checks(steps) => {
+                about_stored(roles.with_hint(Outcome { usage, warnings, ..check(case, &stored, &answers) }))
             }
-            _ => Outcome { usage, ..Outcome::new(Verdict::Ok) },
+            _ => Outcome { usage, warnings, ..Outcome::new(Verdict::Ok) },
         })
     }
 
@@ -253,9 +285,17 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-/// A submission earns the test's points times the checker's score.
-fn check(case: Case, output: &dyn Readable, answer: &dyn Readable) -> Outcome {
-    let (score, outcome) = match case.roles.checker.rejection(case.input, output, answer) {
+fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]) -> Vec<&'a dyn Readable> {
+    let further = further.iter().map(|next| next as &dyn Readable);
+    [first as &dyn Readable].into_iter().chain(further).collect()
+}
+
+/// Takes one of each for every output file. A submission earns the test's points times the checker's score.
+fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
+    let others = case.problem.io.further_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
+    let further: Vec<_> = others.map(|((name, &output), &answer)| Further { name, output, answer }).collect();
+    let input = Input { further: &further, ..case.input };
+    let (score, outcome) = match case.roles.checker.rejection(input, outputs[0], answers[0]) {
         Ok(None) => (1.0, Outcome::new(Verdict::Ok)),
         Ok(Some(rejection)) => (rejection.score, Failure::from(rejection).into()),
         Err(failure) => (0.0, failure.into()),

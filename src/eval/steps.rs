@@ -39,7 +39,6 @@ pub enum OutputSource {
 pub enum Storage {
     Answers {
         store: Store,
-        use_cache: bool,
     },
     /// Inputs too. `force` also replaces files that `gen` did not write.
     Tests {

@@ -45,7 +45,7 @@ impl<'a> StressTest<'a> {
 
     /// Tries at most `count` inputs, for at most `time`.
     pub fn search(&self, count: Option<usize>, time: Duration) -> Option<Counterexample> {
-        if let Err(failure) = self.roles.submissions[0].program.build() {
+        if let Err(failure) = self.roles.submissions[0].program().build() {
             return Some(of_jury(Vec::new(), failure));
         }
         self.pipeline.events.emit(Event::Started { jobs: count });
@@ -56,7 +56,7 @@ impl<'a> StressTest<'a> {
         if smallest.is_none() {
             self.warn_of_repeats();
         }
-        self.pipeline.warn_of_checkers();
+        self.pipeline.warn_of_programs(&[]);
         smallest
     }
 
@@ -113,8 +113,8 @@ impl<'a> StressTest<'a> {
     fn attempt(&self, text: Vec<u8>) -> Option<Counterexample> {
         let (problem, roles, bytes) = (self.problem, self.roles, &text[..]);
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
-        let input = Input { text: &bytes, name, size: text.len() as u64, folder: None };
-        let mut outputs = Outputs { answer: PendingOutput::temporary(), output: PendingOutput::temporary() };
+        let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, further: &[] };
+        let mut outputs = Outputs::new(PendingOutput::temporary());
         let case = Case { problem, roles, test: None, submission: Some(0), input };
         let failure = match self.pipeline.evaluate(case, &mut outputs) {
             Ok(outcome) => outcome.failure()?,

@@ -59,11 +59,9 @@ impl<'a> Package<'a> {
         [input, output]: [String; 2],
         line_ends: LineEnds,
     ) {
-        let (answer, is_exact) = (test.answer(problem.answers), problem.is_bytewise());
         let size = test.size.unwrap_or(0);
         self.files.push((input, Content::Test { source: test, size, line_ends, is_exact: false }));
-        let size = answer.path.metadata().map_or(0, |file| file.len());
-        self.files.push((output.clone(), Content::Test { source: answer, size, line_ends, is_exact }));
+        self.files.push((output.clone(), Content::of_answer(problem, test, line_ends)));
         self.answers.push(output);
     }
 
@@ -78,7 +76,13 @@ impl<'a> Package<'a> {
     }
 }
 
-impl Content<'_> {
+impl<'a> Content<'a> {
+    pub fn of_answer(problem: &Problem, test: &'a Test, line_ends: LineEnds) -> Self {
+        let answer = test.answer(problem.answers);
+        let size = answer.path.metadata().map_or(0, |file| file.len());
+        Self::Test { source: answer, size, line_ends, is_exact: problem.is_bytewise() }
+    }
+
     pub fn write_to(&self, sink: &mut dyn Write) -> io::Result<()> {
         match *self {
             Self::Bytes(ref bytes) => sink.write_all(bytes),

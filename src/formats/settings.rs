@@ -10,7 +10,7 @@ use crate::store::ListedFile;
 pub struct PackageFolder<'a> {
     pub dir: &'a Path,
     pub files: &'a [ListedFile],
-    pub inputs: &'a [PathBuf],
+    pub inputs: &'a [&'a Path],
     /// Other problems may lie in this folder too.
     pub is_shared: bool,
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::names::safe_on_windows;
-use crate::base::names::unicode;
+use crate::base::names::{folded, is_plain, unicode};
 use crate::base::wording::printable;
-use crate::model::{CheckerSpec, Problem, Protocol, Streams, Test};
+use crate::model::{CheckerSpec, FilesUsed, Origin, Problem, Protocol, Streams, Test};
 use crate::program::{FileNames, Program, is_answer_like, is_input_like};
 use crate::text::Comparer;
 
@@ -15,6 +15,8 @@ use crate::text::Comparer;
 pub struct PackageSpec<'a> {
     pub problem: &'a Problem,
     pub solution: Option<&'a Program>,
+    /// What a run of the solution has shown.
+    pub files_used: Option<FilesUsed>,
     pub validator: Option<&'a Program>,
     /// With its confirmed protocol.
     pub checker: Option<(&'a Program, Protocol)>,
@@ -52,16 +54,11 @@ impl<'a> PackageSpec<'a> {
         self.problem.io.streams.or(self.solution_streams())
     }
 
-    /// `None` if there is no source to tell.
+    /// `None` if it could not be run.
     pub fn solution_streams(&self) -> Option<Streams> {
-        let (io, names) =
-            (&self.problem.io, &self.solution.filter(|program| !program.is_executable())?.file_names);
-        let reads_file = !names.inputs.is_empty() || names.has_unknown_input || io.solution_input.is_some();
-        let may_write = names.has_unknown_input && names.mentioned.iter().any(|name| is_answer_like(name));
-        Some(Streams {
-            stdin: !reads_file,
-            stdout: names.outputs.is_empty() && !may_write && io.solution_output.is_none(),
-        })
+        self.files_used
+            .as_ref()
+            .map(|used| Streams { stdin: used.input.is_none(), stdout: used.output.is_none() })
     }
 
     /// Tells whether anything says that contestants use files.
@@ -69,17 +66,49 @@ impl<'a> PackageSpec<'a> {
         self.streams().is_some_and(|streams| streams != Streams::BOTH)
     }
 
-    /// What contestants call the input and the output. The programs' names beat a guess, but not what is declared.
+    /// What contestants call the input and the output: as declared, else as the tests do, else as the programs do.
     pub fn file_names(&self) -> [String; 2] {
-        let (io, programs) = (&self.problem.io, [self.solution, self.checker.map(|(program, _)| program)]);
-        let opened = |is_like| programs.iter().flatten().find_map(|program| spelled_by(program, is_like));
+        let (io, used) = (&self.problem.io, self.files_used.clone().unwrap_or_default());
+        let is_named_by_tests = matches!(io.input_files.origin, Origin::Guessed(_));
+        let checker = self.checker.filter(|(_, protocol)| *protocol == Protocol::Themis);
+        let of_programs = |used: Option<String>, is_like| {
+            let opened = used.filter(|name| is_plain(name)).or_else(|| spelled_by(checker?.0, is_like));
+            opened.filter(|_| !is_named_by_tests)
+        };
         let [input, output] =
             [&io.input_files, &io.output_files].map(|names| names.declared().map(|names| names[0].clone()));
-        let input = input.or_else(|| opened(is_input_like)).unwrap_or_else(|| io.input_files[0].clone());
+        let input = input
+            .or_else(|| of_programs(used.input, is_input_like))
+            .unwrap_or_else(|| io.input_files[0].clone());
         let extension = if input.ends_with(char::is_uppercase) { "OUT" } else { "out" };
-        let output = output.or_else(|| opened(is_answer_like));
+        let output = output.or_else(|| of_programs(used.output, is_answer_like));
         let output = output.unwrap_or_else(|| unicode(Path::new(&input).with_extension(extension)));
         [input, output].map(|name| safe_on_windows(&name))
+    }
+
+    /// A note, if the solution's files are not those that contestants are to use.
+    pub fn other_names(&self) -> Option<String> {
+        let (FilesUsed { input, output }, names) = (self.files_used.as_ref()?, self.file_names());
+        let is_other = |(used, name): (&Option<String>, &String)| {
+            used.clone().filter(|used| folded(used) != folded(name))
+        };
+        let others: Vec<_> = [input, output].into_iter().zip(&names).filter_map(is_other).collect();
+        let [others, names] = [others.join(" and "), names.join(" and ")].map(printable);
+        (!others.is_empty()).then(|| format!("the solution opens {others}, but the problem's files are {names}; --input-file and --output-file name others"))
+    }
+
+    /// For a judge that gives a program one input, and takes one output.
+    pub fn require_one_file_each(&self, judge: &str) -> Result<()> {
+        let Problem { io, data, .. } = self.problem;
+        let data = data.iter().map(|file| unicode(file.file_name().unwrap_or_default()));
+        let further: Vec<_> =
+            io.input_files[1..].iter().chain(io.further_outputs()).cloned().chain(data).collect();
+        ensure!(
+            further.is_empty(),
+            "{judge} has one input and one output for a test, and no place for {}",
+            printable(further.join(" and "))
+        );
+        Ok(())
     }
 
     /// The contest's limits, as a person is to enter them. Where tests differ, the largest.

@@ -41,7 +41,7 @@ impl Request {
     pub fn problems(&self, events: &dyn EventSink) -> Result<Vec<Problem>> {
         let (mut problems, mut lacks) = (Vec::new(), Vec::new());
         for config in self.config.select(&self.paths, &self.flags)? {
-            let problem = self.resolve(&config, Folder::read(&config, &self.config.out, events)?, events);
+            let problem = self.resolve(&config, Folder::read(&config, &self.config.out, events)?);
             match problem.tests.is_empty() {
                 true => lacks.push(folder::explain_no_input(&config)),
                 false => problems.push(problem),
@@ -64,7 +64,7 @@ impl Request {
                 "expected a plan of 1 to {MOST_TESTS} tests for {name}"
             );
             let folder = Folder::planned(&config, &self.config.out, (count, &manifest), events)?;
-            problems.push(Problem { plan, ..self.resolve(&config, folder, events) });
+            problems.push(Problem { plan, ..self.resolve(&config, folder) });
         }
         if problems.is_empty() {
             bail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
@@ -76,22 +76,19 @@ impl Request {
     pub fn one_problem(&self, events: &dyn EventSink) -> Result<Problem> {
         let Self { config, paths, flags, .. } = self;
         if paths.is_empty() && (flags.builtin.is_some() || config.problems.is_empty()) {
-            return Ok(self.resolve(&ProblemConfig::of_flags(flags), Folder::default(), events));
+            return Ok(self.resolve(&ProblemConfig::of_flags(flags), Folder::default()));
         }
         match &config.select(paths, flags)?[..] {
-            [only] if only.dir.is_dir() => {
-                Ok(self.resolve(only, Folder::read(only, &config.out, events)?, events))
-            }
-            [only] => Ok(self.resolve(only, Folder::default(), events)),
+            [only] if only.dir.is_dir() => Ok(self.resolve(only, Folder::read(only, &config.out, events)?)),
+            [only] => Ok(self.resolve(only, Folder::default())),
             several => {
                 bail!("`stress` takes one problem, and there are {}; name the folder of one", several.len())
             }
         }
     }
 
-    fn resolve(&self, config: &ProblemConfig, folder: Folder, events: &dyn EventSink) -> Problem {
-        let package = folder.package(config, events);
-        resolve::problem(config, &self.config.out, folder, package, &self.submissions)
+    fn resolve(&self, config: &ProblemConfig, folder: Folder) -> Problem {
+        resolve::problem(config, &self.config.out, folder, &self.submissions)
     }
 
     fn plan(

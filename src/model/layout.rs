@@ -11,6 +11,8 @@ pub enum InputPattern {
     Named(String),
     /// `in0`, `in1`…
     Numbered,
+    /// The whole name that a package declares, in lower case.
+    FileName(String),
 }
 
 impl InputPattern {
@@ -24,11 +26,12 @@ impl InputPattern {
     }
 
     pub fn includes(&self, path: &Path) -> bool {
-        let Some(extension) = path.extension() else { return false };
+        let extension = path.extension().unwrap_or_default();
         match self {
             Self::Named(name) if name.is_ascii() => extension.eq_ignore_ascii_case(name),
             Self::Named(name) => folded(extension) == *name,
             Self::Numbered => number_after("in", path).is_some(),
+            Self::FileName(name) => path.file_name().is_some_and(|own| folded(own) == *name),
         }
     }
 
@@ -36,6 +39,7 @@ impl InputPattern {
         match self {
             Self::Named(name) => format!("*.{name}"),
             Self::Numbered => "*.in0, *.in1…".into(),
+            Self::FileName(name) => name.clone(),
         }
     }
 }

@@ -14,7 +14,7 @@ pub use event::Recorder;
 pub use event::{Conclusion, Counterexample, Event, EventSink, Score, Summary, TestResult, by_problem};
 pub use layout::{InputPattern, number_after};
 pub use outcome::{Failure, Outcome};
-pub use problem::{FolderContents, Io, Problem, Streams};
+pub use problem::{FilesUsed, FolderContents, Io, Problem, Streams};
 pub use program::{CheckerSpec, ProgramSpec, Protocol, Submission, TestGroup};
 pub use setting::{Origin, Setting};
 pub use test::{Answer, Job, Place, Test};

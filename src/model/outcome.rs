@@ -64,6 +64,8 @@ pub struct Outcome {
     /// Of the user's program, if one ran.
     pub usage: Option<Usage>,
     pub cached: bool,
+    /// Each is told once, however many jobs have it.
+    pub warnings: Vec<String>,
     /// What a submission earned on this test.
     pub points: Option<f64>,
     /// As in [`Failure`].
@@ -72,8 +74,8 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(verdict: Verdict) -> Self {
-        let (message, answer, wall, usage, cached, points, shared_cause) = Default::default();
-        Self { verdict, message, answer, wall, usage, cached, points, shared_cause }
+        let (message, answer, wall, usage, cached, warnings, points, shared_cause) = Default::default();
+        Self { verdict, message, answer, wall, usage, cached, warnings, points, shared_cause }
     }
 
     /// `None` if nothing failed.

@@ -32,6 +32,8 @@ pub struct Problem {
     pub submissions: Vec<Submission>,
 
     pub io: Io,
+    /// Files that every run of a solution finds in its folder.
+    pub data: Vec<PathBuf>,
     /// What a test is worth. A test may have its own points, time limit and memory limit.
     pub points: Setting<f64>,
     /// CPU time.
@@ -61,10 +63,22 @@ impl Io {
     pub fn declared_names(&self) -> [Vec<String>; 2] {
         [&self.input_files, &self.output_files].map(|names| names.declared().cloned().unwrap_or_default())
     }
+
+    /// The output files after the first, each of which has an answer of its own.
+    pub fn further_outputs(&self) -> &[String] {
+        &self.output_files[1..]
+    }
+}
+
+/// The files in which a program was seen to take its input and to give its output. `None` is the standard stream.
+#[derive(Clone, Debug, Default)]
+pub struct FilesUsed {
+    pub input: Option<String>,
+    pub output: Option<String>,
 }
 
 /// Which standard streams are used in place of files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Streams {
     pub stdin: bool,
     pub stdout: bool,

@@ -17,6 +17,8 @@ pub struct Test {
     pub index: usize,
     pub beside: Answer,
     pub in_out: Answer,
+    /// The same test with each of the problem's other output files as its answer.
+    pub further: Box<[Test]>,
     pub points: f64,
     pub time_limit: Duration,
     /// In bytes.
@@ -57,6 +59,10 @@ impl Test {
             Place::Beside => &self.beside,
             Place::Out => &self.in_out,
         }
+    }
+
+    pub fn with_further(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.further)
     }
 
     pub fn file_name(&self) -> &OsStr {

@@ -12,7 +12,7 @@ use crate::base::wording::characters;
 /// How often a running program is held against its limits.
 pub const POLL: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
 pub struct CommandLine {
     pub program: OsString,
     pub arguments: Vec<OsString>,
@@ -75,14 +75,29 @@ pub struct Finished {
     pub usage: Usage,
     pub stderr: Excerpt,
     pub read_stdin: bool,
+    /// The bytes that it left on standard output and in its folder.
+    pub written: u64,
+    /// Something outside ended it, so another run may go differently.
+    pub was_killed: bool,
+    /// The watcher saw every file that it asked for.
+    pub was_watched: bool,
 }
 
 impl Launch {
-    /// The limit that the program has passed by now.
-    pub(super) fn overrun(&self, wall: Duration, usage: Usage, stderr: &Excerpt) -> Option<Limit> {
-        let limits = self.limits;
+    pub(super) fn written(&self) -> u64 {
         let stdout = Path::new(&self.stdout).metadata().map_or(0, |file| file.len());
-        let written = stdout + bytes_below(self.folder.as_ref()).saturating_sub(self.provided);
+        stdout + bytes_below(self.folder.as_ref()).saturating_sub(self.provided)
+    }
+
+    /// The limit that the program has passed by now.
+    pub(super) fn overrun(
+        &self,
+        wall: Duration,
+        usage: Usage,
+        written: u64,
+        stderr: &Excerpt,
+    ) -> Option<Limit> {
+        let limits = self.limits;
         let overruns = [
             (Limit::Memory, usage.memory > limits.memory),
             (Limit::Output, written.max(stderr.length) > limits.output),

@@ -1,5 +1,6 @@
 //! All that differs between operating systems, behind one face.
 
+mod access;
 mod launch;
 #[cfg(unix)]
 mod unix;
@@ -15,11 +16,12 @@ use unix as imp;
 #[cfg(windows)]
 use windows as imp;
 
+pub use access::{Access, Intent, Watcher};
 pub use imp::{
-    RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, catch_interrupts, compiler_folders, create_at_once,
-    exit_on_interrupt, for_any_program, free_space, hold, keep_freed_memory, keep_window_open, lock_folder,
-    make_executable, memory_folder, name_as_opened, remove_if_abandoned, rename, run, serve_if_helper,
-    shell_word, stop_helpers, sync_folder, temporary_folder,
+    RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, catch_interrupts, change_stamp, compiler_folders, create_at_once,
+    create_private_folder, exit_on_interrupt, for_any_program, free_space, hold, keep_freed_memory,
+    keep_window_open, lock_folder, make_executable, memory_folder, name_as_opened, remove_if_abandoned,
+    rename, run, serve_if_helper, shell_word, stop_helpers, sync_folder, temporary_folder, watches_files,
 };
 pub use launch::{CommandLine, Excerpt, Finished, Launch, Limit, Termination};
 
@@ -36,4 +38,13 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
         kind if kind.is_dir() => Err(not_a_file("a folder")),
         _ => Err(not_a_file("a pipe or a device")),
     }
+}
+
+/// The version and the size of this tool: another build of it may work differently, and keeps its own cache.
+pub fn own_version() -> u128 {
+    static VERSION: std::sync::LazyLock<u128> = std::sync::LazyLock::new(|| {
+        let size = std::env::current_exe().and_then(std::fs::metadata).map(|file| file.len());
+        crate::base::hash_of((env!("CARGO_PKG_VERSION"), size.ok()))
+    });
+    *VERSION
 }

@@ -6,26 +6,32 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::languages::{Language, Runnable};
+use super::languages::Runnable;
+use super::observe::{Observer, listed_for_make};
 use super::source::Sources;
 use super::tool::{InstalledTool, in_fixed_locale};
-use super::{BuildSpec, Scratch, workspace};
+use super::{BuildSpec, Scratch, environment};
 use crate::base::cannot;
 use crate::base::resources::Limits;
-use crate::base::wording::{printable, shortened};
+use crate::base::wording::printable;
 use crate::model::{Failure, Verdict};
-use crate::os::{self, CommandLine, Excerpt, Termination};
+use crate::os::{self, Access, CommandLine, Excerpt, Termination};
+use crate::store::{Lookup, Observed};
 
 /// Only there to stop a compiler that would never end.
 const COMPILER_LIMITS: Limits =
     Limits { wall: Duration::from_secs(300), cpu: None, memory: 4 << 30, output: 4 << 30 };
+
+/// The file in which a compiler may list, for `make`, the files that it read.
+pub const LISTED: &str = "inp2out-program.d";
 
 /// What a language works with.
 pub struct Build<'a> {
     pub spec: &'a BuildSpec,
     pub sources: &'a Sources,
     pub tool: &'a InstalledTool,
-    scratch: Scratch,
+    pub(super) scratch: Scratch,
+    pub(super) observed: Observed,
 }
 
 pub enum BuildError {
@@ -40,34 +46,6 @@ impl From<io::Error> for BuildError {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
     }
-}
-
-pub fn from_source(
-    language: &dyn Language,
-    sources: &Sources,
-    spec: &BuildSpec,
-) -> Result<Runnable, Failure> {
-    let failure = |why: &str| Failure::new(Verdict::CompileError, format!("{} {why}", printable(&spec.file)));
-    let tool = language.tool().find().map_err(|lack| failure(&format!("cannot be built: {lack}")))?;
-    let build = Build { spec, sources, tool, scratch: Scratch::in_folder(workspace::folder_on_disk()?) };
-    for file in &sources.files {
-        build.add(&file.name, &file.text)?;
-    }
-    match language.build(&build) {
-        Ok(runnable) => {
-            build.scratch.keep();
-            Ok(runnable)
-        }
-        Err(BuildError::Io(error)) => Err(error.into()),
-        Err(BuildError::Rejected(reasons) | BuildError::Aborted(reasons)) => {
-            Err(failure(&format!("does not compile\n{}", first_lines(&sources.with_real_names(&reasons)))))
-        }
-    }
-}
-
-fn first_lines(text: &str) -> String {
-    let lines = text.lines().filter(|line| !line.trim().is_empty()).take(30);
-    lines.map(|line| shortened(&line.replace('\t', " "), 300)).collect::<Vec<_>>().join("\n")
 }
 
 pub fn from_executable(file: &Path) -> Result<Runnable, Failure> {
@@ -118,19 +96,53 @@ impl Build<'_> {
             .fold(command, |all, name| all.with_variable(name, self.folder()));
         log::debug!("building {}: {:?}", printable(&self.spec.file), command.to_std());
         let program = PathBuf::from(&command.program);
-        let finished = self
-            .scratch
-            .launch(in_fixed_locale(command), COMPILER_LIMITS)
-            .map_err(cannot("run", &program))?;
+        let (launch, mut observer) =
+            (self.scratch.launch(in_fixed_locale(command), COMPILER_LIMITS)?, Observer::new(&self.observed));
+        let mut watcher = |access: &Access| {
+            observer.see(access);
+            None
+        };
+        let finished = os::run(&launch, &mut watcher).map_err(cannot("run", &program))?;
+        self.scratch.require_room(&finished)?;
+        if !finished.was_watched {
+            self.note_unwatched(&program, finished.end == Termination::Exited(0));
+        }
         let mut stdout = Excerpt::default();
         io::copy(&mut File::open(self.scratch.stdout())?, &mut stdout)?;
         let said = stdout.head() + &finished.stderr.head();
         Err(BuildError::Aborted(match finished.end {
             Termination::Exited(0) => return Ok(said),
+            // The compiler's driver reports the death of one of its parts as an error of its own.
+            Termination::Exited(_)
+                if ["signal terminated", "out of memory"].iter().any(|words| said.contains(words)) =>
+            {
+                said
+            }
             Termination::Exited(_) if !said.trim().is_empty() => return Err(BuildError::Rejected(said)),
             Termination::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
             Termination::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),
             Termination::Over(_) => format!("the compiler took too much time or memory\n{said}"),
         }))
+    }
+
+    /// Where a compiler cannot be watched, it lists its headers in [`LISTED`]. Nothing tells of libraries.
+    fn note_unwatched(&self, compiler: &Path, has_succeeded: bool) {
+        let rule = std::fs::read_to_string(self.folder().join(LISTED));
+        let is_plain = |flag: &OsString| {
+            let flag = flag.to_string_lossy();
+            flag.starts_with('-') && !flag.contains(['/', '\\', ',']) && !flag.starts_with("-l")
+        };
+        let is_known =
+            (rule.is_ok() || self.sources.is_complete()) && self.spec.flags.iter().flatten().all(is_plain);
+        if !has_succeeded || !is_known || self.tool.is_wrapped() || environment::has_search_paths() {
+            self.observed.note_gap();
+        }
+        let headers =
+            listed_for_make(&rule.unwrap_or_default()).filter(|path| path.is_absolute()).collect::<Vec<_>>();
+        headers
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([compiler])
+            .for_each(|path| self.observed.note(path, Lookup::Read));
     }
 }

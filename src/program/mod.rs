@@ -1,9 +1,13 @@
 //! The user's programs: reading their source, building them once, and running them under limits.
 
 mod build;
+mod builder;
 mod crash;
+mod environment;
 mod hints;
+mod kept;
 mod languages;
+mod observe;
 mod run;
 mod scratch;
 mod set;
@@ -23,11 +27,13 @@ pub use set::Programs;
 pub use source::{FileNames, is_answer_like, is_input_like};
 pub use workspace::clean_up;
 
+use self::builder::{Builder, Built};
 use self::languages::{Language, Runnable};
 use self::source::Sources;
 use crate::base::hash_of;
 use crate::base::wording::printable;
 use crate::model::Failure;
+use crate::store::Observed;
 use crate::{os, text};
 
 /// All that decides what is built from a file.
@@ -48,8 +54,12 @@ pub struct Program {
     /// `None` for an executable.
     source: Option<(&'static dyn Language, Sources)>,
     pub file_names: FileNames,
-    fingerprint: OnceLock<Option<u128>>,
-    built: OnceLock<Result<Runnable, Failure>>,
+    use_cache: bool,
+    /// `None` for an executable.
+    built: OnceLock<Result<Option<Built>, Failure>>,
+    runnable: OnceLock<Result<Runnable, Failure>>,
+    /// What its runs have used so far.
+    pub observed: Observed,
 }
 
 pub struct ExportedSource {
@@ -66,7 +76,7 @@ pub fn is_source(file: &Path) -> bool {
 
 impl Program {
     /// Reads the program, and what it includes. It is built when it is first needed.
-    pub fn load(spec: BuildSpec) -> Result<Self> {
+    pub fn load(spec: BuildSpec, use_cache: bool) -> Result<Self> {
         let read = || -> std::io::Result<_> {
             let Some(language) = languages::of(&spec.file) else {
                 return Ok((FileNames::in_executable(os::open_regular(&spec.file)?)?, None));
@@ -77,7 +87,8 @@ impl Program {
         let (file_names, source) =
             read().with_context(|| format!("cannot read the program {}", printable(&spec.file)))?;
         log::debug!("{}: {file_names:?}", printable(&spec.file));
-        Ok(Self { spec, source, file_names, fingerprint: OnceLock::new(), built: OnceLock::new() })
+        let (built, runnable, observed) = Default::default();
+        Ok(Self { spec, source, file_names, use_cache, built, runnable, observed })
     }
 
     pub fn file(&self) -> &Path {
@@ -107,26 +118,22 @@ impl Program {
         Some(ExportedSource { extension: language.extensions()[0], files, flags })
     }
 
-    /// Changes whenever what the program does could. `None` if that cannot be told.
+    /// Changes whenever what the program does could, but for the files that it reads as it runs. `None` if that cannot be told.
     pub fn fingerprint(&self) -> Option<u128> {
-        *self.fingerprint.get_or_init(|| {
-            let content = match &self.source {
-                None => (text::content_hash(&self.file()).ok()?, 0),
-                Some((language, sources)) => {
-                    (sources.fingerprint()?, language.tool().find().ok()?.fingerprint())
-                }
-            };
-            let BuildSpec { flags, optimised, defines, stack, file: _ } = &self.spec;
-            // Flags may name further sources, objects or libraries.
-            let named: Vec<_> =
-                flags.iter().flatten().map(|flag| text::content_hash(&Path::new(flag)).ok()).collect();
-            Some(hash_of((content, flags, named, optimised, defines, stack)))
-        })
+        let content = match self.built().ok()? {
+            Some(built) => built.fingerprint()?,
+            None => hash_of((text::content_hash(&self.file()).ok()?, std::path::absolute(self.file()).ok()?)),
+        };
+        // A library that it uses may read any variable, too.
+        let reads_any = self.source.as_ref().is_none_or(|(language, sources)| {
+            !language.is_self_contained() || self.spec.flags.is_some() || sources.may_read_environment()
+        });
+        Some(hash_of((content, environment::fingerprint(reads_any))))
     }
 
     /// What the compiler found that may change the program's answers. Empty until it is built.
     pub fn warnings(&self) -> &[String] {
-        self.built.get().and_then(|built| built.as_ref().ok()).map_or(&[], |runnable| &runnable.warnings)
+        self.built.get().and_then(|built| built.as_ref().ok()?.as_ref()).map_or(&[], Built::warnings)
     }
 
     /// What the source uses that gives other results on Windows, such as "`rand()`".
@@ -136,14 +143,40 @@ impl Program {
 
     /// Builds the program, unless that has been tried.
     pub fn build(&self) -> Result<(), Failure> {
-        self.runnable().map(drop)
+        self.built().map(drop)
+    }
+
+    fn builder(&self) -> Option<Builder<'_>> {
+        self.source.as_ref().map(|(language, sources)| Builder {
+            language: *language,
+            sources,
+            spec: &self.spec,
+        })
+    }
+
+    fn built(&self) -> Result<Option<&Built>, Failure> {
+        let built = self.built.get_or_init(|| match self.builder() {
+            Some(builder) => builder.build(self.use_cache).map(Some),
+            None => build::from_executable(self.file()).map(|_| None),
+        });
+        built.as_ref().map(Option::as_ref).map_err(|failure| failure.clone().caused_by(&self.spec))
     }
 
     fn runnable(&self) -> Result<&Runnable, Failure> {
-        let built = self.built.get_or_init(|| match &self.source {
-            Some((language, sources)) => build::from_source(*language, sources, &self.spec),
+        let built = self.built()?;
+        let runnable = self.runnable.get_or_init(|| match self.builder().zip(built) {
+            Some((builder, built)) => builder.runnable(built),
             None => build::from_executable(self.file()),
         });
-        built.as_ref().map_err(|failure| failure.clone().caused_by(&self.spec))
+        runnable.as_ref().map_err(|failure| failure.clone().caused_by(&self.spec))
+    }
+
+    /// Tells whether the source shows all that a run can use, for a system that cannot watch one.
+    fn is_self_contained(&self) -> bool {
+        self.source.as_ref().is_some_and(|(language, sources)| {
+            language.is_self_contained()
+                && !self.file_names.has_unknown_input
+                && !sources.may_start_programs()
+        })
     }
 }

@@ -2,15 +2,17 @@
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::crash::{self, crash, last_lines};
-use super::{Program, Scratch};
-use crate::base::interrupt;
+use super::observe::Observer;
+use super::{Program, Scratch, workspace};
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::printable;
+use crate::base::{interrupt, paths};
 use crate::model::{Failure, Verdict};
-use crate::os::{self, Excerpt, Limit, Termination};
+use crate::os::{self, Access, Excerpt, Intent, Limit, Termination};
 
 /// A run of a program that kept within its limits.
 pub struct Execution {
@@ -18,6 +20,8 @@ pub struct Execution {
     pub exit: Result<i32, String>,
     pub usage: Usage,
     pub read_stdin: bool,
+    /// Every file that it asked for was seen.
+    pub was_watched: bool,
     pub stderr: Excerpt,
 }
 
@@ -28,27 +32,45 @@ impl Program {
         arguments: &[&OsStr],
         limits: Limits,
     ) -> Result<Execution, Failure> {
+        self.run_with(scratch, arguments, limits, &mut |_, access| ignore_case(access).map(|()| None))
+    }
+
+    /// `supply` is shown each file that the program asks for, where the system can do that. It may put the file in
+    /// the folder, or return another to be opened in its place.
+    pub fn run_with(
+        &self,
+        scratch: &mut Scratch,
+        arguments: &[&OsStr],
+        limits: Limits,
+        supply: &mut dyn FnMut(&mut Scratch, &Access) -> io::Result<Option<PathBuf>>,
+    ) -> Result<Execution, Failure> {
         let runnable = self.runnable()?;
         if let Some((name, script)) = &runnable.script {
             scratch.provide(&[name], |file| file.write_all(script))?;
         }
-        let command = runnable.command_within(limits).with(arguments);
-        let finished = scratch.launch(command, limits).map_err(|error| self.cannot_start(&error))?;
-        // Few programs notice a failed write, so their output may be cut short.
-        if os::free_space(scratch.folder()).is_some_and(|free| free < 1 << 16) {
-            let folder = printable(scratch.folder());
-            return Err(
-                io::Error::other(format!("the disk of {folder} is full; set TMPDIR to another")).into()
-            );
+        let launch = scratch.launch(runnable.command_within(limits).with(arguments), limits)?;
+        let (mut observer, mut supplied) = (Observer::new(&self.observed), Ok(()));
+        let mut watcher = |access: &Access| {
+            let other = supply(scratch, access).unwrap_or_else(|error| {
+                supplied = Err(error);
+                None
+            });
+            other.is_none().then(|| observer.see(access));
+            other
+        };
+        let finished = os::run(&launch, &mut watcher).map_err(|error| self.cannot_start(&error))?;
+        supplied.and_then(|()| scratch.require_room(&finished))?;
+        let os::Finished { end, usage, stderr, read_stdin, was_killed, was_watched, .. } = finished;
+        if was_killed || !was_watched && !self.is_self_contained() {
+            self.observed.note_gap();
         }
-        let os::Finished { end, usage, stderr, read_stdin } = finished;
         let exit = match end {
             Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
             Termination::Crashed(cause) => Err(cause),
             Termination::Over(limit) => return Err(overrun(limit, limits).having_used(usage)),
         };
-        Ok(Execution { exit, usage, read_stdin, stderr })
+        Ok(Execution { exit, usage, read_stdin, was_watched, stderr })
     }
 
     fn cannot_start(&self, error: &io::Error) -> Failure {
@@ -72,9 +94,9 @@ impl Execution {
     }
 
     /// Takes any exit code but 0 as a crash.
-    pub fn successful(self) -> Result<Self, Failure> {
+    pub fn require_success(&self) -> Result<Usage, Failure> {
         match self.code()? {
-            0 => Ok(self),
+            0 => Ok(self.usage),
             code => Err(crash(&format!("ended with exit code {code}"), &self.stderr).having_used(self.usage)),
         }
     }
@@ -82,6 +104,17 @@ impl Execution {
     /// The last lines of standard error.
     pub fn last_errors(&self) -> String {
         last_lines(&self.stderr)
+    }
+}
+
+/// A file in one of our folders may be asked for in any letter case, as on Windows.
+fn ignore_case(&Access { path, intent, .. }: &Access) -> io::Result<()> {
+    if intent == Intent::Write || !workspace::holds(path) || path.exists() {
+        return Ok(());
+    }
+    match paths::find("".as_ref(), path) {
+        twin if twin.is_file() && twin.parent() == path.parent() => std::fs::hard_link(twin, path),
+        _ => Ok(()),
     }
 }
 

@@ -3,12 +3,15 @@
 use std::fs::{self, File, FileTimes};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use super::workspace;
 use crate::base::cannot;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
+use crate::base::wording::printable;
 use crate::os::{self, CommandLine, Finished, Launch};
 
 /// Provided files are dated long ago, so that reading one moves its access time.
@@ -19,6 +22,8 @@ pub struct Scratch {
     stdin: PathBuf,
     stdout: PathBuf,
     provided: Vec<PathBuf>,
+    /// Further names of files that the program wrote itself.
+    aliases: Vec<PathBuf>,
     provided_bytes: u64,
 }
 
@@ -30,7 +35,7 @@ impl Scratch {
 
     pub(super) fn in_folder(folder: PathBuf) -> Self {
         let (stdin, stdout) = (folder.with_extension("stdin"), folder.with_extension("stdout"));
-        Self { folder, stdin, stdout, provided: Vec::new(), provided_bytes: 0 }
+        Self { folder, stdin, stdout, provided: Vec::new(), aliases: Vec::new(), provided_bytes: 0 }
     }
 
     pub fn folder(&self) -> &Path {
@@ -51,7 +56,8 @@ impl Scratch {
     }
 
     pub fn set_stdin(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        write(&mut File::create(&self.stdin).map_err(cannot("write in", &self.folder))?)
+        let mut file = File::create(&self.stdin).map_err(cannot("write in", &self.folder))?;
+        write(&mut file).map(|()| date_long_ago(&file))
     }
 
     /// Puts a file in the folder under each of `names`.
@@ -64,8 +70,7 @@ impl Scratch {
         let original = self.make_way_for(first.as_ref())?;
         let mut file = File::create(&original).map_err(cannot("write", &original))?;
         write(&mut file)?;
-        let long_ago = SystemTime::UNIX_EPOCH + LONG_AGO;
-        let _ = file.set_times(FileTimes::new().set_accessed(long_ago).set_modified(long_ago));
+        date_long_ago(&file);
         let size = file.metadata()?.len();
         for name in names {
             let path = self.make_way_for(name.as_ref())?;
@@ -82,6 +87,18 @@ impl Scratch {
         Ok(())
     }
 
+    /// Gives a file in the folder another name.
+    pub fn provide_again(&mut self, file: &Path, name: &Path) -> io::Result<()> {
+        let path = self.make_way_for(name)?;
+        fs::hard_link(file, &path)
+            .or_else(|_| fs::copy(file, &path).map(drop))
+            .map_err(cannot("write", &path))?;
+        self.provided_bytes += path.metadata()?.len();
+        self.aliases.extend((!self.provided.iter().any(|own| own == file)).then(|| path.clone()));
+        self.provided.push(path);
+        Ok(())
+    }
+
     /// Makes the folders that `name` goes through.
     pub fn make_way_for(&self, name: &Path) -> io::Result<PathBuf> {
         let path = self.folder.join(name);
@@ -93,8 +110,29 @@ impl Scratch {
 
     /// False also on a file system that keeps no access times.
     pub fn was_read(&self, name: &Path) -> bool {
-        let accessed = self.folder.join(name).metadata().and_then(|file| file.accessed());
-        accessed.is_ok_and(|time| time > SystemTime::UNIX_EPOCH + LONG_AGO + Duration::from_secs(86_400))
+        self.folder.join(name).metadata().and_then(|file| file.accessed()).is_ok_and(is_recent)
+    }
+
+    /// Tells whether the program has written to a file that was provided.
+    pub fn was_changed(&self, path: &Path) -> bool {
+        let is_alias = || self.aliases.iter().any(|alias| alias == path);
+        path.metadata().and_then(|file| file.modified()).is_ok_and(is_recent) && !is_alias()
+    }
+
+    /// Tells whether reading a file leaves a trace here.
+    pub fn keeps_access_times(&self) -> bool {
+        static KNOWN: Mutex<Vec<(PathBuf, bool)>> = Mutex::new(Vec::new());
+        let (root, mut known) =
+            (folder_of(&self.folder), KNOWN.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(&(_, keeps)) = known.iter().find(|(other, _)| other == root) {
+            return keeps;
+        }
+        let probe = root.join("read-me");
+        let written =
+            File::create(&probe).and_then(|mut file| file.write_all(b"\n").map(|()| date_long_ago(&file)));
+        let keeps = written.and_then(|()| fs::read(&probe)).is_ok() && self.was_read(&probe);
+        known.push((root.to_owned(), keeps));
+        keeps
     }
 
     /// The last lines on standard output.
@@ -112,11 +150,46 @@ impl Scratch {
         files.map(|path| (path.clone(), self.provided.contains(&path))).collect()
     }
 
-    pub(super) fn launch(&self, command: CommandLine, limits: Limits) -> io::Result<Finished> {
+    pub(super) fn launch(&self, command: CommandLine, limits: Limits) -> io::Result<Launch> {
         File::options().create(true).append(true).open(&self.stdin)?;
         let [folder, stdin, stdout] = [&self.folder, &self.stdin, &self.stdout].map(Into::into);
-        os::run(&Launch { command, folder, stdin, stdout, provided: self.provided_bytes, limits })
+        Ok(Launch { command, folder, stdin, stdout, provided: self.provided_bytes, limits })
     }
+
+    /// Fails if the disk may have been full during the run. Few programs notice a failed write.
+    pub(super) fn require_room(&self, finished: &Finished) -> io::Result<()> {
+        static LARGEST: AtomicU64 = AtomicU64::new(0);
+        const SPARE: u64 = 1 << 16;
+        let held = finished.written + self.provided_bytes + self.stdin.metadata()?.len();
+        // Each other thread may have given back the room of a folder, and of the output that it took from it.
+        let given_back =
+            2 * LARGEST.fetch_max(held, Relaxed).max(held) * (rayon::current_num_threads() as u64 - 1);
+        let is_short = os::free_space(&self.folder).is_some_and(|free| free < SPARE + given_back);
+        // A quota does not show in the free space, but it cuts a file at the end of a block.
+        let is_refused = || {
+            let probe = self.folder.with_extension("probe");
+            let written = fs::write(&probe, [0; 4096]);
+            let _ = fs::remove_file(probe);
+            written.is_err()
+        };
+        if is_short || finished.written.is_multiple_of(512) && is_refused() {
+            let place = printable(folder_of(folder_of(&self.folder)));
+            return Err(io::Error::other(format!(
+                "the disk of {place} is full, or nearly; set TMPDIR to another"
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn date_long_ago(file: &File) {
+    let long_ago = SystemTime::UNIX_EPOCH + LONG_AGO;
+    let _ = file.set_times(FileTimes::new().set_accessed(long_ago).set_modified(long_ago));
+}
+
+/// Some file systems keep only the day.
+fn is_recent(time: SystemTime) -> bool {
+    time > SystemTime::UNIX_EPOCH + LONG_AGO + Duration::from_secs(2 * 86_400)
 }
 
 impl Drop for Scratch {

@@ -10,10 +10,16 @@ use crate::base::resources::Limits;
 use crate::model::ProgramSpec;
 use crate::os;
 
-#[derive(Default)]
-pub struct Programs(HashMap<BuildSpec, Arc<Program>>);
+pub struct Programs {
+    known: HashMap<BuildSpec, Arc<Program>>,
+    use_cache: bool,
+}
 
 impl Programs {
+    pub fn new(use_cache: bool) -> Self {
+        Self { known: HashMap::new(), use_cache }
+    }
+
     pub fn load(&mut self, program: &ProgramSpec, optimised: bool, limits: Limits) -> Result<Arc<Program>> {
         self.load_defining(program, optimised, limits, Vec::new())
     }
@@ -28,11 +34,11 @@ impl Programs {
         let stack = os::STACK_IS_LINKED.then_some(limits.memory);
         let spec =
             BuildSpec { file: program.file.clone(), flags: program.flags.clone(), optimised, defines, stack };
-        if let Some(known) = self.0.get(&spec) {
+        if let Some(known) = self.known.get(&spec) {
             return Ok(Arc::clone(known));
         }
-        let program = Arc::new(Program::load(spec.clone())?);
-        self.0.insert(spec, Arc::clone(&program));
+        let program = Arc::new(Program::load(spec.clone(), self.use_cache)?);
+        self.known.insert(spec, Arc::clone(&program));
         Ok(program)
     }
 }

@@ -1,14 +1,14 @@
 //! Finds a compiler or an interpreter.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::OnceLock;
 
-use crate::base::hash_of;
 use crate::base::wording::{listed, printable};
 use crate::os::{self, CommandLine};
-use crate::text;
 
 pub struct Tool {
     /// The environment variable that overrides the search.
@@ -122,10 +122,10 @@ fn in_plain_folder(tool: PathBuf) -> PathBuf {
 }
 
 impl InstalledTool {
-    /// A shim keeps its content when the version changes, and a wrapper its version when edited.
-    pub fn fingerprint(&self) -> u128 {
-        let CommandLine { program, arguments, .. } = &self.command;
-        let content = text::content_hash(&Path::new(program)).ok();
-        hash_of((program, arguments, &self.version, content))
+    /// Tells whether a script stands in front of it, which may do anything.
+    pub fn is_wrapped(&self) -> bool {
+        let mut start = [0; 2];
+        let read = File::open(&self.command.program).and_then(|mut file| file.read_exact(&mut start));
+        read.is_err() || start == *b"#!" || cfg!(windows) && start != *b"MZ"
     }
 }

@@ -10,6 +10,7 @@ use std::sync::{Mutex, OnceLock};
 
 use crate::base::wording::printable;
 use crate::os;
+use crate::store::user_cache;
 
 const PREFIX: &str = "inp2out-run-";
 const LOCK: &str = "in-use";
@@ -27,7 +28,7 @@ impl Root {
     fn under(parent: &Path) -> io::Result<Self> {
         remove_abandoned(parent);
         loop {
-            let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(std::path::absolute(parent)?)?;
+            let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(absolute(parent)?)?;
             let lock = File::create_new(folder.path().join(LOCK))?;
             if os::hold(&lock)? {
                 return Ok(Self { folder: folder.keep(), lock: Some(lock).into() });
@@ -40,6 +41,11 @@ impl Root {
         let folder = self.folder.join(COUNT.fetch_add(1, Relaxed).to_string());
         fs::create_dir(&folder).map(|()| folder)
     }
+}
+
+/// A watched program's paths come with their links followed. On Windows that could undo a short name.
+fn absolute(folder: &Path) -> io::Result<PathBuf> {
+    if cfg!(windows) { std::path::absolute(folder) } else { folder.canonicalize() }
 }
 
 fn remove_abandoned(parent: &Path) {
@@ -72,11 +78,21 @@ pub fn folder_with_room(bytes: u64) -> io::Result<PathBuf> {
     }
 }
 
+fn roots() -> impl Iterator<Item = &'static Root> {
+    let on_disk = ON_DISK.get().and_then(|root| root.as_ref().ok());
+    on_disk.into_iter().chain(IN_MEMORY.get().and_then(Option::as_ref))
+}
+
+/// Tells whether `path` is in one of this run's folders.
+pub fn holds(path: &Path) -> bool {
+    roots().any(|root| path.starts_with(&root.folder))
+}
+
 /// Call once, when no program runs any more.
 pub fn clean_up() {
     os::stop_helpers();
-    let on_disk = ON_DISK.get().and_then(|root| root.as_ref().ok());
-    for root in on_disk.into_iter().chain(IN_MEMORY.get().and_then(Option::as_ref)) {
+    user_cache::trim();
+    for root in roots() {
         drop(root.lock.lock().map(|mut lock| lock.take()));
         let _ = fs::remove_dir_all(&root.folder);
     }

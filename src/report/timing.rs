@@ -71,8 +71,9 @@ fn row(result: &TestResult) -> StringRecord {
     }
     let size = test.size.map(|size| size.to_string()).unwrap_or_default();
     let time = |time| format!("{:.3}", milliseconds(time));
+    let usage = outcome.usage.filter(|_| !outcome.cached);
     let (cpu, memory) =
-        outcome.usage.map(|usage| (time(usage.cpu), (usage.memory >> 10).to_string())).unwrap_or_default();
+        usage.map(|usage| (time(usage.cpu), (usage.memory >> 10).to_string())).unwrap_or_default();
     let cached = if outcome.cached { "true" } else { "false" };
     StringRecord::from(
         &[&input, outcome.verdict.name(), &size, &time(outcome.wall), &cpu, &memory, cached][..],

@@ -42,6 +42,24 @@ impl Store {
         self.commit(test, file).map(|()| verdict)
     }
 
+    /// Stores a test's other output files. `verdict` is that of its first, and the result that of them all.
+    pub fn save_further(
+        &self,
+        problem: &Problem,
+        test: &Test,
+        outputs: Vec<PendingOutput>,
+        mut verdict: Verdict,
+    ) -> io::Result<Verdict> {
+        for (further, output) in test.further.iter().zip(outputs) {
+            let mut pending = self.pending(further);
+            io::copy(&mut output.reader()?, &mut pending)?;
+            if self.save(problem, further, pending)? != verdict {
+                verdict = Verdict::Updated;
+            }
+        }
+        Ok(verdict)
+    }
+
     /// Writes the new answer under a hidden name, and backs the old one up. No file means that nothing is to change.
     pub fn prepare(
         &self,

@@ -3,6 +3,7 @@
 mod answers;
 mod backup;
 mod cache;
+mod dependencies;
 mod listing;
 mod logged_sizes;
 mod manifest;
@@ -10,11 +11,14 @@ mod origins;
 mod pair;
 mod pending;
 mod readers;
+pub mod record;
 mod temporary;
+pub mod user_cache;
 
 pub use answers::Store;
 pub use backup::Backups;
 pub use cache::Cache;
+pub use dependencies::{Dependencies, Lookup, Observed};
 pub use listing::{ListedFile, Listing};
 pub use logged_sizes::LoggedSizes;
 pub use manifest::Manifest;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 
-use super::CTRL_Z;
 use super::buffer::Buffer;
+use super::{CTRL_Z, Readable, decoded};
 
 /// The text as a Windows program would get it: no BOM, no UTF-16, LF line ends and no final Ctrl-Z.
 /// Tells whether its last line is ended.
@@ -40,6 +40,16 @@ pub fn copy_as_plain_text(source: impl Read, sink: &mut dyn Write) -> io::Result
         }
         plain.clear();
         text.consume(at);
+    }
+}
+
+/// A further file that a program reads: as [`copy_as_plain_text`], but a binary one keeps every byte.
+pub fn copy_as_data(source: &dyn Readable, sink: &mut dyn Write) -> io::Result<()> {
+    let mut head = Vec::new();
+    decoded(source.reader()?).take(1 << 16).read_to_end(&mut head)?;
+    match head.iter().any(|&byte| byte < b' ' && !byte.is_ascii_whitespace() && byte != CTRL_Z) {
+        true => io::copy(&mut source.reader()?, sink).map(drop),
+        false => copy_as_plain_text(source.reader()?, sink).map(drop),
     }
 }
 

@@ -14,7 +14,7 @@ pub mod simd;
 mod words;
 
 pub use compare::Comparer;
-pub use convert::{CrlfWriter, copy_as_plain_text, copy_with_lf};
+pub use convert::{CrlfWriter, copy_as_data, copy_as_plain_text, copy_with_lf};
 pub use digest::{Digested, digest};
 pub use error::{Error, InvalidInput};
 pub use forms::{decoded, same_but_for_line_ends, same_bytes, uses_crlf};

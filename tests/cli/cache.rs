@@ -73,3 +73,50 @@ fn the_compiler_runs_once_and_counts_as_part_of_the_program() {
     }
     assert_eq!(folder.read("builds").len(), if cfg!(target_os = "linux") { 1 } else { 2 });
 }
+
+/// The tool, the config entry and the source of a solution that prints a number; the file with that number as `@`, and a variable to set.
+#[cfg(target_os = "linux")]
+#[rustfmt::skip]
+const HIDDEN_USES: [(&str, &str, &str, [&str; 2], &str); 9] = [
+    ("gcc", "{ file = 's.c', flags = ['more.c'] }", "int k(); main() { printf(\"%d\", k()); }", ["lib/k.h", "#define K @"], "CPATH=$PWD/lib"),
+    ("gcc", "'s.c'", "#include <k.h>\nmain() { printf(\"%d\", K); }", ["lib/k.h", "#define K @"], "C_INCLUDE_PATH=$PWD/lib"),
+    ("gcc", "'s.c'", "#define NAME \"k.h\"\n#include NAME\nmain() { printf(\"%d\", K); }", ["k.h", "#define K @"], ""),
+    ("gcc", "'s.c'", "char *getenv(); main() { printf(getenv(\"K\")); }", ["k", "@"], "K=$(cat k)"),
+    ("gcc", "'s.c'", "main() { getchar(); system(\"cat $HERE/k\"); }", ["k", "@"], ""),
+    ("fpc", "{ file = 's.pas', flags = ['-Fulib'] }", "uses ku; begin write(K) end.", ["lib/ku.pas", "unit ku; interface const K = @; implementation end."], ""),
+    ("python3", "'s.py'", "import os, sys; sys.path.append(os.environ['HERE'] + '/lib'); import k; print(k.K)", ["lib/k.py", "K = @"], ""),
+    ("python3", "'s.py'\ndata = 'lib/k.txt'", "input(); print(open('K.TXT').read())", ["lib/k.txt", "@"], ""),
+    ("bash", "'s.sh'", "#!/bin/sh\nexec bash $HERE/lib/k", ["lib/k", "echo @"], ""),
+];
+
+#[test]
+#[cfg(target_os = "linux")]
+fn all_that_a_build_or_a_run_reads_counts() {
+    for (_, solution, source, [file, text], variable) in HIDDEN_USES.into_iter().filter(|case| has(case.0)) {
+        let (name, config) =
+            (solution.split('\'').nth(1).unwrap(), format!("[[problem]]\ndir = 'p'\nsolution = {solution}"));
+        let more = "#include <k.h>\nint k() { return K; }";
+        let folder =
+            Folder::with(&[(name, source), ("config.toml", &config), ("more.c", more), ("p/1.inp", "0")]);
+        for (number, cached) in [("1", "false"), ("1", "true"), ("2", "false"), ("2", "true")] {
+            folder.write(file, text.replace('@', number));
+            let run = folder.shell(&format!("chmod +x {name}; HERE=$PWD {variable} inp2out --json")).exits(0);
+            assert_eq!(
+                (folder.read("out/p/1.out").trim(), &run.field("cached")[0][..]),
+                (number, cached),
+                "{source}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cached_test_gives_the_warnings_of_a_fresh_one() {
+    let source = "#include <stdio.h>\n#include <time.h>\nlong a; int main() { scanf(\"%d\", &a); while (clock() < CLOCKS_PER_SEC / 20); }";
+    let files = [("a.c", source), ("p/1.inp", "1"), ("p/1.out", "2")];
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    let [fresh, cached] = [(); 2].map(|()| folder.run("run p -s a.c --time-limit 0.01 --json").exits(0));
+    assert_eq!(cached.field("cached"), ["true"]);
+    assert_eq!(fresh.events("warning"), cached.events("warning"));
+    cached.complains("empty answer").complains("disagrees");
+}

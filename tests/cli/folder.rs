@@ -44,6 +44,11 @@ impl Folder {
         self.0.path().join("tmp")
     }
 
+    /// The user's cache folder that runs are given.
+    pub fn cache(&self) -> PathBuf {
+        self.0.path().join("cache")
+    }
+
     pub fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -77,6 +82,7 @@ impl Folder {
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("TMPDIR", self.temporary()).env("TMP", self.temporary());
+        command.env("INP2OUT_CACHE_DIR", self.cache());
         command.env_remove("RUST_LOG").env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

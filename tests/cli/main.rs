@@ -6,6 +6,7 @@ mod check;
 mod checkers;
 mod config;
 mod crashes;
+mod files;
 mod folder;
 mod generate;
 mod init;

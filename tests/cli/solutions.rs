@@ -140,7 +140,8 @@ fn every_form_of_an_input_reaches_the_program_clean() {
 fn a_guess_is_never_stored() {
     let Some(folder) = has("gcc").then(|| Folder::with(&[("p/1.inp", "1 2")])) else { return };
     folder.write("a.c", in_c(r#"char name[] = "a.dat"; name[0] += 1; freopen(name, "r", stdin);"#, ""));
-    folder.run("run p -s a.c --json").exits(1).gives(&["no-output"]).prints("--input-file");
+    let unwatched = folder.command("run p -s a.c --json").env("INP2OUT_NO_WATCH", "1").output().unwrap();
+    Finished::from(unwatched).exits(1).gives(&["no-output"]).prints("--input-file");
     folder.run("run p -s a.c --input-file b.dat").exits(0);
     assert_eq!(folder.read("out/p/1.out"), "3\n");
 

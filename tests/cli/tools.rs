@@ -53,3 +53,11 @@ pub fn keeps_access_times() -> bool {
     }
     is_kept
 }
+
+/// Only Linux shows which files a program asks for.
+pub fn watches_files() -> bool {
+    if !cfg!(target_os = "linux") {
+        skip("this system does not show which files a program opens");
+    }
+    cfg!(target_os = "linux")
+}

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Input;
 use super::checker_program::CheckerProgram;
+use super::{Further, Input};
 use crate::base::hash_of;
+use crate::base::wording::printable;
 use crate::builtin::ProblemType;
 use crate::eval::Steps;
 use crate::model::{CheckerSpec, Failure, Problem, Verdict};
@@ -59,6 +60,12 @@ impl Checker {
         }
     }
 
+    /// One for each protocol.
+    pub fn builds(&self) -> Vec<&Arc<Program>> {
+        let Self::Program(checker) = self else { return Vec::new() };
+        checker.builds().collect()
+    }
+
     /// What is suspect about it, once it has been used.
     pub fn warning(&self) -> Option<String> {
         let Self::Program(checker) = self else { return None };
@@ -83,10 +90,23 @@ impl Checker {
     ) -> Result<Option<Rejection>, Failure> {
         let reason = match self {
             Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?,
-            Self::Comparer(comparer) => comparer.difference(output, answer)?,
+            Self::Comparer(comparer) => match comparer.difference(output, answer)? {
+                None => further_difference(*comparer, input)?,
+                found => found,
+            },
             Self::Program(checker) => return checker.rejection(input, output, answer),
             Self::Unavailable(why) => return Err(Failure::new(Verdict::CheckerError, why).caused_by(why)),
         };
         Ok(reason.map(|reason| Rejection { reason, score: 0.0 }))
     }
+}
+
+/// The first difference in the output files after the first.
+pub fn further_difference(comparer: Comparer, input: Input) -> std::io::Result<Option<String>> {
+    for &Further { name, output, answer } in input.further {
+        if let Some(difference) = comparer.difference(output, answer)? {
+            return Ok(Some(format!("in {}: {difference}", printable(name))));
+        }
+    }
+    Ok(None)
 }

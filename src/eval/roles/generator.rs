@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::files::{Files, Wanted};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::builtin::{GeneratorArgs, ProblemType, Random};
 use crate::model::{Failure, Problem, TestGroup, Verdict};
-use crate::program::{Program, Programs, Scratch};
+use crate::program::{Program, Programs};
 use crate::text;
 
 pub struct Generator {
@@ -23,14 +24,17 @@ pub struct Generator {
 enum GeneratorKind {
     /// With what each group asks for.
     Builtin(ProblemType, Vec<GeneratorArgs>),
-    Program(Arc<Program>, Limits),
+    Program(Box<Files>, Limits),
 }
 
 impl Generator {
     pub fn load(problem: &Problem, seed: u64, programs: &mut Programs) -> Result<Self> {
         let (groups, name, limits) = (problem.plan.clone(), printable(&problem.name), problem.jury_limits());
         let kind = match (&problem.generator, problem.builtin) {
-            (Some(spec), _) => GeneratorKind::Program(programs.load(spec, true, limits)?, limits),
+            (Some(spec), _) => GeneratorKind::Program(
+                Box::new(Files::new(programs.load(spec, true, limits)?, problem)),
+                limits,
+            ),
             (None, Some(kind)) => {
                 let args = groups
                     .iter()
@@ -48,27 +52,30 @@ impl Generator {
 
     pub fn program(&self) -> Option<&Arc<Program>> {
         match &self.kind {
-            GeneratorKind::Program(program, _) => Some(program),
+            GeneratorKind::Program(files, _) => Some(&files.program),
             GeneratorKind::Builtin(..) => None,
         }
     }
 
-    /// Test `index` of the plan. It depends on no group after its own.
-    pub fn test(&self, index: usize, input: &mut dyn Write) -> Result<(), Failure> {
+    /// Test `index` of the plan. It depends on no group after its own. Returns the warnings.
+    pub fn test(&self, index: usize, input: &mut dyn Write) -> Result<Vec<String>, Failure> {
         let (mut group, mut place) = (0, index);
         while place >= self.groups[group].count {
             (group, place) = (group + 1, place - self.groups[group].count);
         }
         let mut random = Random::new(self.seed, index as u64);
         match &self.kind {
-            GeneratorKind::Builtin(kind, args) => Ok(input.write_all(&kind.generator().test(
-                args[group],
-                place,
-                self.groups[group].count,
-                &mut random,
-            ))?),
-            GeneratorKind::Program(program, limits) => {
-                run(program, *limits, &self.groups[group].args, &mut random, input)
+            GeneratorKind::Builtin(kind, args) => {
+                input.write_all(&kind.generator().test(
+                    args[group],
+                    place,
+                    self.groups[group].count,
+                    &mut random,
+                ))?;
+                Ok(Vec::new())
+            }
+            GeneratorKind::Program(files, limits) => {
+                run(files, *limits, &self.groups[group].args, &mut random, input)
             }
         }
     }
@@ -78,9 +85,9 @@ impl Generator {
         let (mut random, mut input) = (Random::new(self.seed, index as u64), Vec::new());
         match &self.kind {
             GeneratorKind::Builtin(kind, _) => input = kind.generator().stress_input(index, &mut random),
-            GeneratorKind::Program(program, limits) => {
+            GeneratorKind::Program(files, limits) => {
                 let group = self.groups.get(index % self.groups.len().max(1));
-                run(program, *limits, group.map_or(&[], |group| &group.args), &mut random, &mut input)?;
+                run(files, *limits, group.map_or(&[], |group| &group.args), &mut random, &mut input)?;
             }
         }
         Ok(input)
@@ -88,23 +95,26 @@ impl Generator {
 }
 
 fn run(
-    program: &Program,
+    files: &Files,
     limits: Limits,
     args: &[String],
     random: &mut Random,
     input: &mut dyn Write,
-) -> Result<(), Failure> {
+) -> Result<Vec<String>, Failure> {
     // It fits the `int` that most generators read it into.
     let seed = random.within(1..=i32::MAX as usize - 1).to_string();
     let arguments: Vec<_> = args.iter().chain([&seed]).map(OsStr::new).collect();
-    let mut scratch = Scratch::new(limits.output)?;
     let blamed = |failure: Failure| Failure { usage: None, ..failure.blaming("the generator") };
-    program
-        .run(&mut scratch, &arguments, limits)
-        .and_then(|execution| execution.successful())
-        .map_err(blamed)?;
-    if scratch.stdout().metadata()?.len() == 0 {
-        return Err(blamed(Failure::new(Verdict::NoOutput, "printed nothing; it must print the input")));
+    let mut run = files.run(None, &arguments, limits).map_err(blamed)?;
+    run.execution.require_success().map_err(blamed)?;
+    let made =
+        files.output(&mut run, Wanted::Input).map_err(|failure| failure.blaming("the generator:"))?.path;
+    if made.metadata()?.len() == 0 {
+        return Err(blamed(Failure::new(
+            Verdict::NoOutput,
+            "printed nothing; it must print the input, or write it to a file",
+        )));
     }
-    Ok(text::copy_with_lf(File::open(scratch.stdout())?, input)?)
+    text::copy_with_lf(File::open(made)?, input)?;
+    Ok(run.warnings)
 }

@@ -2,6 +2,7 @@
 
 mod checker;
 mod checker_program;
+mod files;
 mod generator;
 mod protocols;
 mod solution;
@@ -17,12 +18,13 @@ use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
 use self::generator::Generator;
 use self::solution::Solution;
+pub use self::solution::Solved;
 use self::validator::Validator;
 use super::{AnswerSource, OutputSource, Steps, Validation};
 use crate::base::hash_of;
 use crate::base::paths::folder_of;
-use crate::base::resources::{Limits, Usage};
-use crate::model::{Failure, Problem, Protocol, Test, Verdict};
+use crate::base::resources::Limits;
+use crate::model::{Failure, FilesUsed, Outcome, Place, Problem, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::store::PendingOutput;
 use crate::text::Readable;
@@ -36,6 +38,15 @@ pub struct Input<'a> {
     pub size: u64,
     /// The test's own folder.
     pub folder: Option<&'a Path>,
+    /// For a checker, where the problem has several output files.
+    pub further: &'a [Further<'a>],
+}
+
+/// An output file after the first.
+pub struct Further<'a> {
+    pub name: &'a str,
+    pub output: &'a dyn Readable,
+    pub answer: &'a dyn Readable,
 }
 
 impl<'a> From<&'a Test> for Input<'a> {
@@ -45,6 +56,7 @@ impl<'a> From<&'a Test> for Input<'a> {
             name: test.file_name(),
             size: test.size.unwrap_or(0),
             folder: Some(folder_of(&test.input)),
+            further: &[],
         }
     }
 }
@@ -82,7 +94,7 @@ impl Roles {
     }
 
     pub fn solution_program(&self) -> Option<&Program> {
-        self.solution.as_ref().map(|solution| &*solution.program)
+        self.solution.as_ref().map(|solution| &**solution.program())
     }
 
     pub fn validator_program(&self) -> Option<&Program> {
@@ -112,25 +124,45 @@ impl Roles {
         }
     }
 
-    /// Returns what the user's solution used. A built-in type holds that solution to its rules.
+    /// A built-in type holds the user's solution to its rules.
     pub(super) fn solve(
         &self,
         problem: &Problem,
         input: Input,
         answer: &mut PendingOutput,
         limits: Limits,
-    ) -> Result<Option<Usage>, Failure> {
+    ) -> Result<Solved, Failure> {
         let Some(solution) = &self.solution else {
             problem.builtin.map(|kind| kind.solve(input.text.reader()?, answer)).transpose()?;
-            return Ok(None);
+            return Ok(Solved::default());
         };
-        let usage = solution.solve(input, answer, limits)?;
+        let solved = solution.solve(input, answer, limits)?;
         match problem.builtin.map_or(Ok(None), |kind| Checker::Builtin(kind).rejection(input, answer, answer))
         {
-            Ok(None) => Ok(Some(usage)),
-            Ok(Some(rejection)) => Err(Failure::from(rejection).having_used(usage)),
-            Err(failure) => Err(failure.having_used(usage)),
+            Ok(None) => Ok(solved),
+            Ok(Some(rejection)) => Err(Failure { usage: solved.usage, ..rejection.into() }),
+            Err(failure) => Err(Failure { usage: solved.usage, ..failure }),
         }
+    }
+
+    /// The files that the solution uses, as a run on the smallest test that it reads shows them.
+    pub fn files_used(&self, problem: &Problem) -> Option<Result<FilesUsed, Failure>> {
+        let test = problem.tests.iter().min_by_key(|test| (test.size < Some(2), test.size))?;
+        Some(self.solution.as_ref()?.files_used(test.into(), problem.solution_limits(Some(test))))
+    }
+
+    /// Adds a possible cause, where the solution disagrees with a stored answer.
+    pub(super) fn with_hint(&self, mut outcome: Outcome) -> Outcome {
+        let solution = self
+            .solution
+            .as_ref()
+            .filter(|_| outcome.verdict == Verdict::WrongAnswer && outcome.usage.is_some());
+        if let Some((message, hint)) =
+            outcome.message.as_mut().zip(solution.and_then(Solution::portability_hint))
+        {
+            *message = format!("{message}\n{hint}");
+        }
+        outcome
     }
 
     pub(super) fn programs_to_build(&self, steps: &Steps) -> impl Iterator<Item = &Arc<Program>> {
@@ -146,18 +178,39 @@ impl Roles {
             .filter(|_| steps.validation != Validation::None)
             .and_then(Validator::program);
         let generator = self.generator.as_ref().and_then(Generator::program);
-        let solutions = solution.into_iter().chain(&self.submissions).map(|solution| &solution.program);
+        let solutions = solution.into_iter().chain(&self.submissions).map(|solution| solution.program());
         solutions.chain([checker, validator, generator].into_iter().flatten())
     }
 
-    /// A hash of all that an answer depends on but its input and limits. `None` if answers are not to be
-    /// cached: a built-in solver is as quick as a look at the cache.
-    pub(super) fn fingerprint(&self) -> Option<u128> {
-        let validator = match self.validator_program() {
-            Some(program) => Some(program.fingerprint()?),
-            None => None,
+    /// Every program that a job of this submission, or of none, may run.
+    pub(super) fn programs(&self, submission: Option<usize>) -> impl Iterator<Item = &Arc<Program>> {
+        let solutions = self.solution.iter().chain(submission.and_then(|index| self.submissions.get(index)));
+        let others = [
+            self.validator.as_ref().and_then(Validator::program),
+            self.generator.as_ref().and_then(Generator::program),
+        ];
+        solutions.map(Solution::program).chain(others.into_iter().flatten()).chain(self.checker.builds())
+    }
+
+    /// A hash of all that an answer depends on, but its test and what the programs read as they run. `None` if
+    /// answers are not to be cached: a built-in solver is as quick as a look at the cache.
+    pub(super) fn fingerprint(
+        &self,
+        problem: &Problem,
+        steps: &Steps,
+        _submission: Option<usize>,
+    ) -> Option<u128> {
+        let validator = self.validator.as_ref().map_or(Some(0), Validator::fingerprint)?;
+        // A declared checker decides whether an old answer beside its input stays.
+        let is_in_place =
+            steps.storage.as_ref().is_some_and(|storage| storage.store().place == Place::Beside);
+        let checker = if is_in_place && problem.checker.declared().is_some() {
+            self.checker.fingerprint()?
+        } else {
+            0
         };
-        Some(hash_of((self.solution.as_ref()?.fingerprint()?, self.checker.fingerprint()?, validator)))
+        let builtin = problem.builtin.map(|kind| kind.to_string());
+        Some(hash_of((self.solution.as_ref()?.fingerprint()?, checker, validator, builtin)))
     }
 }
 

@@ -1,66 +1,72 @@
-//! The user's program as a solver: gives it the input where it looks, and finds what it answered.
+//! The user's program as a solver.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
 
 use super::Input;
+use super::files::{Files, Run, Wanted};
 use crate::base::hash_of;
-use crate::base::names::{folded, unicode};
+use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::printable;
-use crate::model::{Failure, Problem, Verdict};
-use crate::program::{Execution, Program, Scratch, is_answer_like, is_input_like};
-use crate::{os, text};
+use crate::model::{Failure, FilesUsed, Problem, Verdict};
+use crate::program::{Program, is_input_like};
+use crate::store::PendingOutput;
+use crate::text;
 
 pub struct Solution {
-    pub program: Arc<Program>,
-    /// As the user gave them. They overrule what the source says.
-    input_file: Option<String>,
-    output_file: Option<String>,
-    /// What the problem calls its input, and its answer. The program need not agree.
-    expected_names: [Vec<String>; 2],
-    keeps_line_ends: bool,
+    files: Files,
+    problem: Arc<Problem>,
+    is_submitted: bool,
+    hint: OnceLock<Option<String>>,
+}
+
+/// What came of a run, besides its answer.
+#[derive(Default)]
+pub struct Solved {
+    /// `None` for a built-in solver.
+    pub usage: Option<Usage>,
+    pub warnings: Vec<String>,
+    /// The problem's other output files, in their order.
+    pub further: Vec<PendingOutput<'static>>,
 }
 
 impl Solution {
     /// A program that is judged, and may name its files in its own way.
-    pub fn submitted(program: Arc<Program>, problem: &Problem) -> Self {
+    pub fn submitted(program: Arc<Program>, problem: &Arc<Problem>) -> Self {
         Self {
-            program,
-            input_file: problem.io.solution_input.clone(),
-            output_file: None,
-            expected_names: problem.io.declared_names(),
-            keeps_line_ends: problem.is_bytewise(),
+            files: Files::new(program, problem),
+            problem: Arc::clone(problem),
+            is_submitted: true,
+            hint: OnceLock::new(),
         }
     }
 
     /// The problem's own solution.
-    pub fn of_jury(program: Arc<Program>, problem: &Problem) -> Result<Self> {
-        let output_file = problem.io.solution_output.clone();
-        let solution = Self { output_file, ..Self::submitted(program, problem) };
-        solution.check_is_one_problem(problem)?;
+    pub fn of_jury(program: Arc<Program>, problem: &Arc<Problem>) -> Result<Self> {
+        let solution = Self { is_submitted: false, ..Self::submitted(program, problem) };
+        solution.check_is_one_problem()?;
         Ok(solution)
     }
 
-    /// The input's names that are certain.
-    fn input_names(&self) -> impl Iterator<Item = &String> {
-        self.input_file.iter().chain(&self.program.file_names.inputs)
+    pub fn program(&self) -> &Arc<Program> {
+        &self.files.program
     }
 
-    fn check_is_one_problem(&self, problem: &Problem) -> Result<()> {
+    fn check_is_one_problem(&self) -> Result<()> {
+        let (problem, program) = (&self.problem, self.program());
         let names = || problem.tests.iter().filter_map(|test| test.relative.file_name());
-        let is_opened =
-            |name: &&std::ffi::OsStr| self.input_names().any(|opened| folded(opened) == folded(name));
+        let opened = || problem.io.solution_input.iter().chain(&program.file_names.inputs);
+        let is_opened = |name: &&std::ffi::OsStr| opened().any(|opened| folded(opened) == folded(name));
         let takes_all = problem.folder.owns_every_input;
         if let (Some(own), Some(other), false) =
             (names().find(is_opened), names().find(|name| !is_opened(name)), takes_all)
         {
-            let (program, dir) = (printable(self.program.file()), printable(&problem.dir));
+            let (program, dir) = (printable(program.file()), printable(&problem.dir));
             let (own, other) = (printable(own), printable(other));
             bail!(
                 "{program} opens {own}, but {dir} also holds {other}, which looks like another problem's; \
@@ -72,116 +78,121 @@ impl Solution {
 
     pub fn fingerprint(&self) -> Option<u128> {
         Some(hash_of((
-            self.program.fingerprint()?,
-            &self.input_file,
-            &self.output_file,
-            &self.expected_names,
+            self.files.fingerprint()?,
+            &self.problem.io.solution_output,
+            self.problem.is_bytewise(),
         )))
     }
 
-    pub fn solve(&self, input: Input, answer: &mut dyn Write, limits: Limits) -> Result<Usage, Failure> {
-        self.program.build()?;
-        let mut scratch = Scratch::new(limits.output + 2 * input.size)?;
-        scratch.set_stdin(|file| text::copy_as_plain_text(input.text.reader()?, file).map(drop))?;
-        let (names, stdin) = (self.names_to_provide(input), scratch.stdin().to_owned());
-        scratch.provide(&names, |file| io::copy(&mut File::open(stdin)?, file).map(drop))?;
-        for name in self.output_file.iter().chain(&self.program.file_names.outputs) {
-            scratch.make_way_for(name.as_ref())?;
-        }
-
-        let execution = self.program.run(&mut scratch, &[], limits)?;
-        execution.code()?;
-        let (usage, got_input) =
-            (execution.usage, execution.read_stdin || names.iter().any(|name| scratch.was_read(name)));
-        let found =
-            self.find_answer(&scratch, execution, got_input).map_err(|failure| failure.having_used(usage))?;
-        match self.keeps_line_ends {
-            true => io::copy(&mut File::open(found)?, answer).map(drop)?,
-            false => text::copy_with_lf(File::open(found)?, answer)?,
-        }
-        Ok(usage)
-    }
-
-    fn names_to_provide(&self, input: Input) -> Vec<PathBuf> {
-        let found = &self.program.file_names;
-        let mentioned = found.mentioned.iter().filter(|name| is_input_like(name));
-        let mut names: BTreeSet<_> = self.input_names().chain(mentioned).cloned().collect();
-        if found.has_unknown_input || self.program.is_executable() {
-            for name in self.expected_names[0].iter().cloned().chain([unicode(input.name)]) {
-                names.extend([name.to_lowercase(), name.to_uppercase(), name]);
-            }
-        }
-        names.extend(names.clone().iter().filter_map(|name| os::name_as_opened(name)));
-        names.into_iter().map(PathBuf::from).collect()
-    }
-
-    fn find_answer(
-        &self,
-        scratch: &Scratch,
-        execution: Execution,
-        got_input: bool,
-    ) -> Result<PathBuf, Failure> {
-        let (found, files) = (&self.program.file_names, scratch.files());
-        let name_of = |path: &Path| path.strip_prefix(scratch.folder()).map(unicode).unwrap_or_default();
-        let has_printed = scratch.stdout().metadata()?.len() > 0;
-        let is_aside =
-            |name: &str| found.logs.contains(name) || is_input_like(name) || has_printed && is_log_like(name);
-        let new = files.iter().filter(|(path, is_provided)| !is_provided && !is_aside(&name_of(path)));
-        let mut written: Vec<_> = new.map(|(path, _)| path).collect();
-
-        let may_have_missed_input = match self.program.is_executable() {
-            true => !written.is_empty() && !found.mentioned.iter().any(|name| is_input_like(name)),
-            false => found.has_unknown_input,
+    pub fn solve(&self, input: Input, answer: &mut dyn Write, limits: Limits) -> Result<Solved, Failure> {
+        let mut run = self.files.run(Some(input), &[], limits)?;
+        let usage = run.execution.require_success()?;
+        let mut collect = || {
+            let output = self.files.output(&mut run, self.wanted())?;
+            self.copy(&output.path, answer)?;
+            let further = self.problem.io.further_outputs().iter().map(|name| self.further(&run, name));
+            let further = further.collect::<Result<_, _>>()?;
+            let used = FilesUsed { input: run.input_name.take(), output: output.name };
+            let warnings =
+                std::mem::take(&mut run.warnings).into_iter().chain(self.breaches(&used, &run)).collect();
+            Ok(Solved { usage: Some(usage), warnings, further })
         };
-        if may_have_missed_input && !got_input && self.input_file.is_none() {
-            let mut failure =
-                execution.successful().err().unwrap_or_else(|| Failure::new(Verdict::NoOutput, ""));
-            failure.message = format!("{MISSED_INPUT}\n{}", failure.message).trim_end().to_owned();
-            return Err(failure);
-        }
-        execution.successful()?;
+        collect().map_err(|failure: Failure| failure.having_used(usage))
+    }
 
-        let no_output = |message: String| Err(Failure::new(Verdict::NoOutput, message));
-        if let Some(wanted) = &self.output_file {
-            let is_input = |path| text::same_bytes(File::open(path)?, File::open(scratch.stdin())?);
-            let own =
-                files.iter().filter(|(path, is_provided)| !is_provided || !is_input(path).unwrap_or(true));
-            let twins = own.map(|(path, _)| path).filter(|path| folded(name_of(path)) == folded(wanted));
-            return match twins.min_by_key(|path| name_of(path) != *wanted) {
-                Some(path) => Ok(path.clone()),
-                None => {
-                    no_output(format!("it wrote no {}, the file that --output-file names", printable(wanted)))
-                }
-            };
-        }
-        let is_expected =
-            |name: &str| self.expected_names[1].iter().any(|expected| folded(expected) == folded(name));
-        for is_likely in [&is_expected as &dyn Fn(&str) -> bool, &is_answer_like] {
-            if written.iter().any(|path| is_likely(&name_of(path))) {
-                written.retain(|path| is_likely(&name_of(path)));
-            }
-        }
-        match (&written[..], found.outputs.first()) {
-            ([], Some(expected)) if !has_printed && !got_input => {
-                no_output(format!("it read nothing, printed nothing, and wrote no {}", printable(expected)))
-            }
-            ([], _) => Ok(scratch.stdout().to_owned()),
-            ([only], _) => Ok(only.to_path_buf()),
-            (several, _) => {
-                let names: Vec<_> = several.iter().take(5).map(|path| printable(name_of(path))).collect();
-                no_output(format!(
-                    "it wrote several files ({}); name the answer with --output-file",
-                    names.join(", ")
-                ))
-            }
+    /// The files that it uses in a contest, where the input has no name but the problem's.
+    pub fn files_used(&self, input: Input, limits: Limits) -> Result<FilesUsed, Failure> {
+        let mut run = self
+            .files
+            .run_strictly(input, limits)
+            .map_or_else(|| self.files.run(Some(input), &[], limits), Ok)?;
+        run.execution.require_success()?;
+        let output = self.files.output(&mut run, self.wanted())?.name;
+        // Where reading leaves no trace, only the source can tell.
+        let hinted = self.program().file_names.inputs.iter().find(|name| is_input_like(name));
+        let is_unseen = !run.execution.was_watched && !run.execution.read_stdin;
+        Ok(FilesUsed { input: run.input_name.or(hinted.filter(|_| is_unseen).cloned()), output })
+    }
+
+    /// What it uses that gives other results on Windows, where stored answers often come from.
+    pub fn portability_hint(&self) -> Option<&str> {
+        let hint = self.hint.get_or_init(|| {
+            let (program, features) =
+                (printable(self.program().file()), self.program().unportable_features());
+            let hint = format!(
+                "a possible cause: {program} uses {}, which another system may treat differently",
+                features.join(" and ")
+            );
+            (!features.is_empty()).then_some(hint)
+        });
+        hint.as_deref()
+    }
+
+    fn wanted(&self) -> Wanted<'_> {
+        if self.is_submitted {
+            Wanted::Submitted
+        } else {
+            Wanted::JurysAnswer(self.problem.io.solution_output.as_deref())
         }
     }
-}
 
-const MISSED_INPUT: &str = "it opens a file whose name could not be worked out, and left standard input unread, \
-    so it may not have seen the test; name that file with --input-file";
+    fn copy(&self, file: &Path, sink: &mut dyn Write) -> io::Result<()> {
+        match self.problem.is_bytewise() {
+            true => io::copy(&mut File::open(file)?, sink).map(drop),
+            false => text::copy_with_lf(File::open(file)?, sink),
+        }
+    }
 
-fn is_log_like(name: &str) -> bool {
-    let name = folded(name);
-    name.ends_with(".log") || name.ends_with(".err") || name.starts_with("debug")
+    fn further(&self, run: &Run, name: &str) -> Result<PendingOutput<'static>, Failure> {
+        let lack = || {
+            Failure::new(
+                Verdict::NoOutput,
+                format!("it wrote no {}, one of the problem's output files", printable(name)),
+            )
+        };
+        let mut output = PendingOutput::temporary();
+        self.copy(&run.written_as(name)?.ok_or_else(lack)?, &mut output)?;
+        Ok(output)
+    }
+
+    /// Where a submission's files are not those that the problem declares.
+    fn breaches(&self, used: &FilesUsed, run: &Run) -> Vec<String> {
+        let (io, program) = (&self.problem.io, printable(self.program().file()));
+        let stdin = io.streams.map(|streams| streams.stdin);
+        let sides = [
+            (
+                "reads",
+                "standard input",
+                &used.input,
+                io.input_files.declared(),
+                stdin.filter(|_| used.input.is_some() || run.execution.read_stdin),
+            ),
+            (
+                "writes",
+                "standard output",
+                &used.output,
+                io.output_files.declared(),
+                io.streams.map(|streams| streams.stdout),
+            ),
+        ];
+        let mut breaches = Vec::new();
+        for (verb, stream, used, declared, wants_stream) in sides.into_iter().filter(|_| self.is_submitted) {
+            let declared = declared.map(|names| &names[0]);
+            let is_right = match (used, declared) {
+                (None, _) => wants_stream != Some(false),
+                (Some(used), Some(declared)) => folded(used) == folded(declared),
+                (Some(_), None) => wants_stream != Some(true),
+            };
+            let wanted = if wants_stream == Some(true) {
+                stream.into()
+            } else {
+                declared.map_or("a file".into(), printable)
+            };
+            breaches.extend((!is_right).then(|| {
+                let (used, problem) = (used.as_ref().map_or(stream.into(), printable), printable(&self.problem.name));
+                format!("{program} {verb} {used}, but {problem} {verb} {wanted}; in the contest it would score nothing")
+            }));
+        }
+        breaches
+    }
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::files::{Files, Run};
 use super::{Input, jury_failure};
+use crate::base::hash_of;
 use crate::base::resources::Limits;
 use crate::builtin::ProblemType;
 use crate::model::{Failure, Problem, Verdict};
-use crate::program::{Program, Programs, Scratch};
-use crate::text;
+use crate::program::{Program, Programs};
 
 /// Kattis validators exit with 42.
 const LEGAL: [i32; 2] = [0, 42];
@@ -17,37 +18,42 @@ const LEGAL: [i32; 2] = [0, 42];
 pub enum Validator {
     /// Holds an input to the contest's limits.
     Builtin(ProblemType),
-    Program(Arc<Program>, Limits),
+    Program(Box<Files>, Limits),
 }
 
 impl Validator {
     pub fn load(problem: &Problem, programs: &mut Programs) -> Result<Option<Self>> {
         let limits = problem.jury_limits();
         Ok(match &problem.validator {
-            Some(spec) => Some(Self::Program(programs.load(spec, true, limits)?, limits)),
+            Some(spec) => {
+                let files = Files::new(programs.load(spec, true, limits)?, problem).ending_last_line();
+                Some(Self::Program(Box::new(files), limits))
+            }
             None => problem.builtin.map(Self::Builtin),
         })
     }
 
     pub fn program(&self) -> Option<&Arc<Program>> {
         match self {
-            Self::Program(program, _) => Some(program),
+            Self::Program(files, _) => Some(&files.program),
             Self::Builtin(_) => None,
         }
     }
 
+    pub fn fingerprint(&self) -> Option<u128> {
+        Some(match self {
+            Self::Program(files, limits) => hash_of((files.fingerprint()?, limits)),
+            Self::Builtin(kind) => hash_of(kind.to_string()),
+        })
+    }
+
     pub fn require_legal(&self, input: Input) -> Result<(), Failure> {
-        let (program, limits) = match self {
+        let (files, limits) = match self {
             Self::Builtin(kind) => return Ok(kind.validate(input.text.reader()?)?),
-            Self::Program(program, limits) => (program, *limits),
+            Self::Program(files, limits) => (files, *limits),
         };
-        let mut scratch = Scratch::new(limits.output + input.size)?;
-        scratch.set_stdin(|file| {
-            let is_ended = text::copy_as_plain_text(input.text.reader()?, file)?;
-            file.write_all(if is_ended { b"" } else { b"\n" })
-        })?;
         let blamed = |failure| jury_failure("validator", failure);
-        let execution = program.run(&mut scratch, &[], limits).map_err(blamed)?;
+        let Run { scratch, execution, .. } = files.run(Some(input), &[], limits).map_err(blamed)?;
         match execution.code() {
             Ok(code) if LEGAL.contains(&code) => return Ok(()),
             // `assert` is the usual way to write one.

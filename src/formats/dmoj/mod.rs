@@ -55,6 +55,7 @@ impl Format for Dmoj {
     }
 
     fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+        spec.require_one_file_each(if self.is_vnoj { "VNOJ" } else { "DMOJ" })?;
         let (mut package, limits) = (Package::default(), spec.limits_in_words());
         package.note(format!("the judge keeps limits on the problem's page; enter {limits} there"));
         let (file_io, checker) = (self.file_io(&mut package, spec), self.checker(&mut package, spec)?);

@@ -65,6 +65,7 @@ impl Format for Kattis {
     }
 
     fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+        spec.require_one_file_each("Kattis")?;
         let (mut package, (seconds, mebibytes)) = (Package::default(), spec.largest_limits());
         package.note(
             "it has no statement; write problem_statement/problem.en.tex, and put samples in data/sample",

@@ -18,10 +18,9 @@ const SCRIPTS: [(&str, &str, &str); 6] = [
 
 /// The lines that give a solution its input as a file too, and then print the file that it wrote.
 pub fn through_files(spec: &PackageSpec) -> (String, String) {
-    let own = spec.solution.map(|solution| [&solution.file_names.inputs, &solution.file_names.outputs]);
-    let [inputs, outputs] = [0, 1].map(|side| {
-        let names =
-            own.iter().flat_map(|own| own[side].iter().cloned()).chain([spec.file_names()[side].clone()]);
+    let used = spec.files_used.clone().unwrap_or_default();
+    let [inputs, outputs] = [(0, used.input), (1, used.output)].map(|(side, own)| {
+        let names = own.into_iter().chain([spec.file_names()[side].clone()]);
         names
             .map(|name| sh_word(&format!("./{name}")))
             .collect::<BTreeSet<_>>()

@@ -48,16 +48,41 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
         };
         tests.push((folder, own));
     }
-    if problem.io.input_files.len() > 1 || problem.io.output_files.len() > 1 {
-        let carried = printable(files.join(" and "));
-        package.note(format!("its settings name several files, and only {carried} are carried"));
-    }
+    let further_inputs = add_further_files(&mut package, spec)?;
     let evaluator = add_evaluator(&mut package, spec, &format!("Check{name}"), &files)?.to_owned();
     let streams = spec.streams().unwrap_or_default();
-    let [input_files, output_files] = files.map(|file| vec![file]);
+    let [input, output] = files;
+    let (input_files, output_files) =
+        ([&[input], &further_inputs[..]].concat(), [&[output], problem.io.further_outputs()].concat());
     let settings = ThemisSettings { name, input_files, output_files, streams, evaluator, common, tests };
     package.add(settings::FILE_NAME, settings.to_bytes()?);
     Ok(package)
+}
+
+/// Each test gets its other input and output files, and those of `data`. Returns the names of the inputs among them.
+fn add_further_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Result<Vec<String>> {
+    let problem = spec.problem;
+    let mut inputs: Vec<_> =
+        problem.data.iter().map(|file| (unicode(file.file_name().unwrap_or_default()), Some(file))).collect();
+    for name in &problem.io.input_files[1..] {
+        inputs.extend(
+            inputs.iter().all(|(known, _)| folded(known) != folded(name)).then(|| (name.clone(), None)),
+        );
+    }
+    for (number, test) in spec.numbered(2) {
+        for (name, common) in &inputs {
+            let file =
+                common.cloned().unwrap_or_else(|| paths::find(paths::folder_of(&test.input), name.as_ref()));
+            ensure!(file.is_file(), "there is no {}, one of its input files", printable(&file));
+            package.files.push((format!("Test{number}/{name}"), Content::File(file)));
+        }
+        for (name, further) in problem.io.further_outputs().iter().zip(&test.further) {
+            package
+                .files
+                .push((format!("Test{number}/{name}"), Content::of_answer(problem, further, LineEnds::Crlf)));
+        }
+    }
+    Ok(inputs.into_iter().map(|(name, _)| name).collect())
 }
 
 /// Returns the evaluator's name. A checker's files are called `stem`.

@@ -1,12 +1,12 @@
 //! The keys of a `[[problem]]`. All the plain ones but `dir` are flags too.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use serde::Deserialize;
 
-use super::values::{Extension, Glob, Mebibytes, PlainName, Seconds, number, parsed};
+use super::values::{Extension, Glob, IoKey, Mebibytes, PlainName, Seconds, number, one_or_more, parsed};
 use super::written_path::WrittenPath;
 use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable};
 use crate::base::names::folded;
@@ -68,7 +68,7 @@ pub struct Keys {
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) output_ext: Option<Extension>,
 
-    /// The file that the solution reads [default: found in its source]
+    /// The file that the solution reads [default: whichever it opens]
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) input_file: Option<PlainName>,
@@ -77,6 +77,15 @@ pub struct Keys {
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) output_file: Option<PlainName>,
+
+    /// What contestants must use [default: Themis settings, else either]
+    #[arg(long)]
+    pub(in crate::load) io: Option<IoKey>,
+
+    /// A file that every run of a solution finds in its folder; repeat the flag for each
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[serde(deserialize_with = "one_or_more")]
+    pub(in crate::load) data: Vec<PathBuf>,
 
     /// Stop any of your programs after this much wall time [default: 30]
     #[arg(long, value_name = "SECONDS")]
@@ -107,6 +116,9 @@ impl Keys {
                 return Err("only a checker has a `protocol`".into());
             }
             program.resolve(base)?;
+        }
+        for file in &mut self.data {
+            *file = WrittenPath::try_from(file.to_string_lossy().into_owned())?.under(base)?;
         }
         self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
         self.checker.as_mut().map_or(Ok(()), |checker| checker.resolve(base))
@@ -152,6 +164,8 @@ impl Keys {
             validator: flags.validator.or(self.validator),
             input_file: flags.input_file.or(self.input_file),
             output_file: flags.output_file.or(self.output_file),
+            io: flags.io.or(self.io),
+            data: if flags.data.is_empty() { self.data } else { flags.data },
             timeout: flags.timeout.or(self.timeout),
             time_limit: flags.time_limit.or(self.time_limit),
             memory_limit: flags.memory_limit.or(self.memory_limit),

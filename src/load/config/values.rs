@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::base::names::{folded, is_plain, with_slashes};
 use crate::base::wording::printable;
+use crate::model::Streams;
 
 /// Reads a config string as its flag would be read.
 pub fn parsed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
@@ -27,6 +28,38 @@ where
     T: FromStr<Err: Display>,
 {
     f64::deserialize(deserializer)?.to_string().parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+/// A list of one may stand without its brackets.
+pub fn one_or_more<'de, D: Deserializer<'de>, T: From<String>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string, or a list of strings")]
+    enum Strings {
+        One(String),
+        More(Vec<String>),
+    }
+    Ok(match Strings::deserialize(deserializer)? {
+        Strings::One(only) => vec![only.into()],
+        Strings::More(all) => all.into_iter().map(T::from).collect(),
+    })
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum IoKey {
+    Files,
+    Streams,
+    Either,
+}
+
+impl IoKey {
+    pub fn streams(self) -> Option<Streams> {
+        match self {
+            Self::Files => Some(Streams::default()),
+            Self::Streams => Some(Streams::BOTH),
+            Self::Either => None,
+        }
+    }
 }
 
 fn amount(text: &str, unit: &str) -> Result<f64, String> {

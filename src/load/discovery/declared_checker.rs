@@ -22,7 +22,8 @@ pub fn of(tree: &Tree, group: &InputGroup) -> Option<(PathBuf, Option<Protocol>)
     let below = |path: &PathBuf| Some(path.strip_prefix(&group.dir).ok()?.to_owned());
     let files: Vec<_> =
         tree.files.iter().filter_map(below).map(|relative| ListedFile { relative, is_link: false }).collect();
-    let inputs: Vec<_> = group.inputs.iter().filter_map(below).collect();
+    let inputs: Vec<_> =
+        group.inputs.iter().filter_map(|input| input.strip_prefix(&group.dir).ok()).collect();
     let dir = tree.root.join(&group.dir);
     let folder =
         PackageFolder { dir: &dir, files: &files, inputs: &inputs, is_shared: group.files.is_some() };

@@ -57,7 +57,7 @@ impl<'a> Matcher<'a> {
                 defines: Vec::new(),
                 stack: None,
             };
-            let inputs = Program::load(spec).ok()?.file_names.inputs;
+            let inputs = Program::load(spec, false).ok()?.file_names.inputs;
             (!inputs.is_empty()).then(|| inputs.iter().any(|name| folded(name) == input_name))
         };
         let mut found = self.named(index, |name| vec![name.to_owned()]);

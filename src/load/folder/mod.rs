@@ -18,7 +18,7 @@ use self::naming::{ExistingAnswers, Naming};
 use self::numbering::Existing;
 use self::pairing::Pairing;
 use super::ProblemConfig;
-use crate::base::names::natural_order;
+use crate::base::names::{folded, natural_order};
 use crate::base::wording::{counted, printable};
 use crate::base::{cannot, paths};
 use crate::formats::{self, PackageFolder, PackageSettings};
@@ -39,9 +39,10 @@ pub struct Folder {
     pub inputs_in_out: Vec<PathBuf>,
     pub leftovers: Vec<PathBuf>,
     pub unplanned: Vec<Test>,
-    /// Every input, and every file, by its path from the problem's folder.
-    inputs: Vec<PathBuf>,
-    files: Vec<ListedFile>,
+    /// The settings of the judge's package that the folder is, if it is one.
+    pub package: Option<Result<PackageSettings, Failure>>,
+    /// That of the inputs.
+    pub pattern: Option<InputPattern>,
 }
 
 impl Folder {
@@ -60,22 +61,15 @@ impl Folder {
         Ok(folder)
     }
 
-    /// The settings of the judge's package that the folder is, if it is one.
-    pub fn package(
-        &self,
-        config: &ProblemConfig,
-        events: &dyn EventSink,
-    ) -> Result<Option<PackageSettings>, Failure> {
-        let Self { files, inputs, .. } = self;
-        let is_shared = config.keys.files.is_some();
-        formats::read(&PackageFolder { dir: &config.dir, files, inputs, is_shared }, events)
-    }
-
     fn assemble(config: &ProblemConfig, out: &Path, plan: Option<Plan>, events: &dyn EventSink) -> Self {
         let own_out = paths::join(out, &config.name);
         let (beside, in_out) =
             rayon::join(|| list_tests(config, out, plan.is_some()), || Listing::of(&own_out, |_| true));
-        let (pattern, mut inputs) = choose_inputs(config, &beside.files, events);
+        let package = read_package(config, &beside.files, events);
+        let declared = package.as_ref().and_then(|package| package.as_ref().ok());
+        let [input_files, output_files] =
+            declared.map_or([&[][..]; 2], |package| [&package.input_files, &package.output_files]);
+        let (pattern, mut inputs) = choose_inputs(config, &beside.files, input_files, events);
         inputs.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
         let (planned, generated) = plan.map(|plan| plan_inputs(config, &inputs, plan)).unzip();
         let generated = generated.unwrap_or_default();
@@ -84,6 +78,8 @@ impl Folder {
         let naming = Naming {
             output_ext: config.keys.output_ext.as_ref(),
             prefers_an: Naming::uses_an(&beside.files),
+            input_file: input_files.first(),
+            output_files: if config.keys.output_file.is_some() { &[] } else { output_files },
         };
         let existing = [&beside, &in_out].map(|listing| ExistingAnswers::among(&listing.files, &naming));
         let pairing = Pairing { dir: &config.dir, out: &own_out, pattern: &pattern, naming, existing };
@@ -115,8 +111,8 @@ impl Folder {
                 .map(|file| own_out.join(&file.relative))
                 .collect(),
             leftovers: [&beside.leftovers[..], &in_out.leftovers].concat(),
-            inputs: inputs.iter().map(|input| input.relative.clone()).collect(),
-            files: beside.files,
+            package,
+            pattern: Some(pattern),
             tests,
             unplanned,
         }
@@ -157,17 +153,48 @@ fn list_tests(config: &ProblemConfig, out: &Path, needs_all: bool) -> Listing {
     })
 }
 
-/// The first pattern that some input of the problem has, and its files.
+fn read_package(
+    config: &ProblemConfig,
+    files: &[ListedFile],
+    events: &dyn EventSink,
+) -> Option<Result<PackageSettings, Failure>> {
+    let claimed = |pattern: &InputPattern| -> Vec<_> {
+        let paths = files.iter().map(|file| file.relative.as_path());
+        paths.filter(|path| pattern.includes(path) && config.claims(path)).collect()
+    };
+    let inputs = &config
+        .keys
+        .input_patterns()
+        .iter()
+        .map(claimed)
+        .find(|inputs| !inputs.is_empty())
+        .unwrap_or_default();
+    let is_shared = config.keys.files.is_some();
+    formats::read(&PackageFolder { dir: &config.dir, files, inputs, is_shared }, events).transpose()
+}
+
+/// The first pattern that some input of the problem has, and its files. Of `declared` names, only the first is a test's.
 fn choose_inputs<'a>(
     config: &ProblemConfig,
     files: &'a [ListedFile],
+    declared: &[String],
     events: &dyn EventSink,
 ) -> (InputPattern, Vec<&'a ListedFile>) {
     let mut patterns = config.keys.input_patterns();
+    let named: Vec<_> = declared.iter().map(|name| InputPattern::FileName(folded(name))).collect();
+    let is_usual = |name: &String| patterns.iter().any(|pattern| pattern.includes(name.as_ref()));
+    if config.keys.input_ext.is_none() && !declared.first().is_none_or(is_usual) {
+        patterns.insert(0, named[0].clone());
+    }
+    let is_further = |file: &&ListedFile| {
+        named.iter().skip(1).any(|name| *name != named[0] && name.includes(&file.relative))
+    };
     let members = |pattern: &InputPattern| -> Vec<_> {
         files
             .iter()
-            .filter(|file| pattern.includes(&file.relative) && config.claims(&file.relative))
+            .filter(|file| {
+                pattern.includes(&file.relative) && config.claims(&file.relative) && !is_further(file)
+            })
             .collect()
     };
     let mut found: Vec<_> = patterns.iter().map(members).collect();

@@ -13,6 +13,9 @@ pub struct Naming<'a> {
     pub output_ext: Option<&'a Extension>,
     /// The numbered answers here are `NAME.AN0`, not `NAME.OU0`.
     pub prefers_an: bool,
+    /// What a package calls a test's input, and its answers.
+    pub input_file: Option<&'a String>,
+    pub output_files: &'a [String],
 }
 
 impl Naming<'_> {
@@ -27,6 +30,9 @@ impl Naming<'_> {
         }
         let model = input.extension().map(unicode).unwrap_or_default();
         let named = |extension: &str| input.with_extension(in_case_of(&model, extension));
+        if let Some(declared) = self.declared(input) {
+            return (declared, Some(named("out")));
+        }
         match number_after("in", input) {
             Some(number) => {
                 let (ou, an) = (named(&format!("ou{number}")), named(&format!("an{number}")));
@@ -36,9 +42,31 @@ impl Naming<'_> {
         }
     }
 
+    /// The package's name for the answer of `input`, where that is not the usual one.
+    fn declared(&self, input: &Path) -> Option<PathBuf> {
+        let (name, own) = (self.output_files.first()?, folded(input.file_name()?));
+        let is_usual = folded(name) == folded(Path::new(&own).with_extension("out"));
+        (own == folded(self.input_file?) && own != folded(name) && !is_usual)
+            .then(|| input.with_file_name(name))
+    }
+
+    /// The answers for a package's other output files. Tests that share a folder each have their own.
+    pub fn further(&self, input: &Path) -> impl Iterator<Item = PathBuf> {
+        let is_alone =
+            || self.input_file.is_some_and(|name| input.file_name().map(folded) == Some(folded(name)));
+        let names = self.output_files.iter().skip(1);
+        names
+            .map(move |name| if is_alone() { input.with_file_name(name) } else { input.with_extension(name) })
+    }
+
     pub fn could_be_answer(&self, path: &Path) -> bool {
         let is = |name: &str| path.extension().is_some_and(|extension| folded(extension) == folded(name));
+        let is_declared = |name: &String| {
+            let (own, name) = (path.file_name().map(folded).unwrap_or_default(), folded(name));
+            own == name || own.ends_with(&format!(".{name}"))
+        };
         match self.output_ext {
+            _ if self.output_files.iter().any(is_declared) => true,
             Some(extension) => is(&extension.0),
             None => is("out") || is("ans") || number_after("ou", path).or(number_after("an", path)).is_some(),
         }

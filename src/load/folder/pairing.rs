@@ -60,12 +60,14 @@ impl<'a> Pairing<'a> {
             return Vec::new();
         }
         let patterns = config.keys.input_patterns();
-        let inputs =
-            others.into_iter().filter(|relative| patterns.iter().any(|pattern| pattern.includes(relative)));
+        let inputs = others.into_iter().filter(|relative| {
+            patterns.iter().chain([self.pattern]).any(|pattern| pattern.includes(relative))
+        });
         let expected: HashSet<_> = inputs
-            .map(|input| self.naming.names(input))
-            .flat_map(|(new, other)| [Some(new), other])
-            .flatten()
+            .flat_map(|input| {
+                let (new, other) = self.naming.names(input);
+                self.naming.further(input).chain([new]).chain(other)
+            })
             .map(|name| twin_key(&name))
             .collect();
         let is_orphan = |relative: &&PathBuf| {
@@ -80,28 +82,36 @@ impl<'a> Pairing<'a> {
     pub fn test(&self, entry: &ListedFile, fault: Option<String>) -> Test {
         let input = paths::join(self.dir, &entry.relative);
         let size = input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        let answer = |folder: &Path, existing, is_among_inputs: bool| {
-            let found = self.existing_answer(entry, existing);
-            let path = found.map_or_else(
-                || paths::join(folder, self.naming.names(&entry.relative).0),
-                |found| paths::join(folder, found),
-            );
-            let is_input = is_among_inputs && self.pattern.includes(&path)
-                || found.is_some() && self.leads_to_input(&path, &input, size);
-            Answer { path, exists: found.is_some() && !is_input, is_input }
-        };
-        Test {
-            beside: answer(self.dir, &self.existing[0], true),
-            in_out: answer(self.out, &self.existing[1], false),
+        let answer =
+            |folder: &Path, existing: &ExistingAnswers<'a>, is_among_inputs: bool, further: Option<&Path>| {
+                let found =
+                    further.map_or_else(|| self.existing_answer(entry, existing), |name| existing.find(name));
+                let path = found.or(further).map_or_else(
+                    || paths::join(folder, self.naming.names(&entry.relative).0),
+                    |found| paths::join(folder, found),
+                );
+                let is_input = is_among_inputs && self.pattern.includes(&path)
+                    || found.is_some() && self.leads_to_input(&path, &input, size);
+                Answer { path, exists: found.is_some() && !is_input, is_input }
+            };
+        let test = |further: Option<&Path>| Test {
+            beside: answer(self.dir, &self.existing[0], true, further),
+            in_out: answer(self.out, &self.existing[1], false, further),
+            further: Box::default(),
             size,
-            input,
+            input: input.clone(),
             relative: entry.relative.clone(),
             index: 0,
             points: 0.0,
             time_limit: Duration::ZERO,
             memory_limit: 0,
             is_link: entry.is_link,
+            fault: None,
+        };
+        Test {
+            further: self.naming.further(&entry.relative).map(|name| test(Some(&name))).collect(),
             fault: fault.map(|fault| Failure::new(Verdict::IoError, fault).into()),
+            ..test(None)
         }
     }
 

@@ -16,7 +16,7 @@ use crate::base::paths::{self, folder_of};
 use crate::base::wording::{counted, listed, printable};
 use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
-    CheckerSpec, Failure, FolderContents, Io, Origin, Place, Problem, Setting, Submission, Test, Verdict,
+    CheckerSpec, FolderContents, Io, Origin, Place, Problem, Setting, Submission, Test, Verdict,
 };
 use crate::text::Comparer;
 
@@ -24,14 +24,9 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
 const DEFAULT_POINTS: f64 = 1.0;
 
-/// A damaged `package` fails every test. `named` are the submissions on the command line.
-pub fn problem(
-    config: &ProblemConfig,
-    out: &Path,
-    folder: Folder,
-    package: Result<Option<PackageSettings>, Failure>,
-    named: &[ProgramKey],
-) -> Problem {
+/// A damaged package fails every test. `named` are the submissions on the command line.
+pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[ProgramKey]) -> Problem {
+    let package = folder.package.take().transpose();
     let (keys, damage) = (&config.keys, package.as_ref().err().cloned().map(Arc::new));
     let package = package.ok().flatten().unwrap_or_default();
     let chosen = TestSettings {
@@ -62,6 +57,7 @@ pub fn problem(
         plan: keys.plan(),
         submissions: submissions(keys, named),
         io: io(config, &package, &folder.tests),
+        data: keys.data.iter().map(|file| paths::find(Path::new(""), file)).collect(),
         points: Setting::declared_or(common.points, DEFAULT_POINTS),
         time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
         memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
@@ -73,7 +69,7 @@ pub fn problem(
         folder: FolderContents {
             lints: lints(config, &folder, &package),
             real_dir: config.real_dir.clone(),
-            input_patterns: keys.input_patterns(),
+            input_patterns: keys.input_patterns().into_iter().chain(folder.pattern).collect(),
             is_whole: config.is_whole(),
             owns_every_input: keys.files.as_ref().is_some_and(|glob| glob.is_star()),
             package_file: package.file.clone(),
@@ -136,7 +132,13 @@ fn io(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> Io {
         Path::new(input).with_extension(if input.ends_with(char::is_uppercase) { "OUT" } else { "out" });
     let output_files =
         Setting::declared_or(declared(&solution_output, &package.output_files), vec![unicode(output)]);
-    Io { input_files, output_files, streams: package.streams, solution_input, solution_output }
+    Io {
+        input_files,
+        output_files,
+        streams: config.keys.io.map_or(package.streams, |io| io.streams()),
+        solution_input,
+        solution_output,
+    }
 }
 
 /// As in `Test01/SUM.INP`, unless the user has given the problem another name.

@@ -2,9 +2,9 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// Opening a named pipe would otherwise wait for a writer.
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
@@ -38,6 +38,20 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 pub fn make_executable(file: &File) -> io::Result<()> {
     let mode = file.metadata()?.mode();
     file.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+/// When a file last changed, by a clock that its owner cannot set back, and which file it is.
+pub fn change_stamp(file: &fs::Metadata) -> Option<(SystemTime, u64)> {
+    let since = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
+    Some((SystemTime::UNIX_EPOCH.checked_add(since)?, file.ino()))
+}
+
+/// Makes `folder` if need be. Fails if another user could have put files in it.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    let found = folder.symlink_metadata()?;
+    let is_private = found.uid() == rustix::process::geteuid().as_raw() && found.mode() & 0o022 == 0;
+    if is_private { Ok(()) } else { Err(io::Error::other("other users can write in it")) }
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.

@@ -4,7 +4,8 @@
 //! can also set limits on itself for the child to inherit, which needs no `fork`; it adopts what the
 //! child leaves behind; and it outlives a `kill -9` of the main process long enough to end the child.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, IoSlice, IoSliceMut, Write};
+use std::mem::MaybeUninit;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -13,11 +14,19 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
-use super::supervisor::Supervisor;
+use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+
+use super::spawner::Spawner;
+use super::supervisor::{Supervisor, readable};
+use super::watch;
 use crate::base::interrupt;
+use crate::os::Watcher;
 use crate::os::launch::{Finished, Launch, POLL};
 
 const MARK: &str = "--supervise-programs";
+/// For a program that watching gets in the way of, such as one that must change its user.
+const NO_WATCH: &str = "INP2OUT_NO_WATCH";
 
 /// A failure to start carries its OS error code.
 type Reply = Result<Finished, Option<i32>>;
@@ -25,6 +34,8 @@ type Reply = Result<Finished, Option<i32>>;
 struct Helper {
     process: Child,
     line: BufReader<UnixStream>,
+    /// Where its programs' calls wait, if they are watched.
+    listener: Option<OwnedFd>,
     /// The one thread that uses it.
     owner: ThreadId,
 }
@@ -35,12 +46,20 @@ fn idle_helpers() -> MutexGuard<'static, Vec<Helper>> {
 }
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
-pub fn run(launch: &Launch) -> io::Result<Finished> {
+pub fn run(launch: &Launch, watcher: &mut Watcher) -> io::Result<Finished> {
+    let reply = with_helper(|helper| helper.ask(launch, watcher))?;
+    reply.map_err(|code| code.map_or_else(|| ErrorKind::InvalidInput.into(), io::Error::from_raw_os_error))
+}
+
+/// Tells whether a watcher will be shown the files that programs ask for.
+pub fn watches_files() -> bool {
+    with_helper(|helper| Ok(helper.listener.is_some())).unwrap_or(false)
+}
+
+fn with_helper<T>(work: impl FnOnce(&mut Helper) -> io::Result<T>) -> io::Result<T> {
     let idle = idle_helpers().extract_if(.., |helper| helper.owner == thread::current().id()).next();
     let mut helper = idle.map_or_else(Helper::start, Ok)?;
-    let reply = helper.ask(launch)?;
-    idle_helpers().push(helper);
-    reply.map_err(|code| code.map_or_else(|| ErrorKind::InvalidInput.into(), io::Error::from_raw_os_error))
+    work(&mut helper).inspect(|_| idle_helpers().push(helper))
 }
 
 pub fn stop_helpers() {
@@ -50,30 +69,41 @@ pub fn stop_helpers() {
 impl Helper {
     fn start() -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(5 * POLL))?;
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(MARK).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         let process = command.process_group(0).spawn()?;
-        Ok(Self { process, line: BufReader::new(ours), owner: thread::current().id() })
+        drop(command);
+        let mut helper =
+            Self { process, line: BufReader::new(ours), listener: None, owner: thread::current().id() };
+        helper.listener = receive_listener(helper.line.get_ref())?;
+        Ok(helper)
     }
 
-    fn ask(&mut self, launch: &Launch) -> io::Result<Reply> {
+    fn ask(&mut self, launch: &Launch, watcher: &mut Watcher) -> io::Result<Reply> {
         send(self.line.get_ref(), launch)?;
-        let mut reply = Vec::new();
+        let mut was_watched = self.listener.is_some();
         loop {
             interrupt::check()?;
-            match self.line.read_until(b'\n', &mut reply) {
-                Ok(_) if reply.ends_with(b"\n") => return Ok(serde_json::from_slice(&reply)?),
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
-                _ => return Err(io::Error::other("the process that watched over it was killed")),
+            let line = self.line.get_ref().as_fd();
+            let listener = self.listener.as_ref().map_or(line, AsFd::as_fd);
+            match readable([line, listener], 5 * POLL) {
+                [true, _] => break,
+                [false, true] => was_watched &= watch::serve(listener, watcher),
+                [false, false] => {}
             }
         }
+        let mut reply = Vec::new();
+        if self.line.read_until(b'\n', &mut reply).is_err() || !reply.ends_with(b"\n") {
+            return Err(io::Error::other("the process that watched over it was killed"));
+        }
+        Ok(serde_json::from_slice::<Reply>(&reply)?.map(|finished| Finished { was_watched, ..finished }))
     }
 }
 
 /// Hanging up tells the helper to end its program, and itself.
 impl Drop for Helper {
     fn drop(&mut self) {
+        self.listener = None; // A program that waits for a reply now gets an error.
         let _ = self.line.get_ref().shutdown(Shutdown::Both);
         let _ = self.process.wait();
     }
@@ -85,6 +115,31 @@ fn send(mut line: &UnixStream, message: &impl serde::Serialize) -> io::Result<()
     line.write_all(&bytes)
 }
 
+/// A helper first sends one byte, and with it the listener if it has one.
+fn send_listener(line: &UnixStream, listener: Option<OwnedFd>) -> io::Result<()> {
+    let (mut room, listeners) =
+        ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], listener.as_ref().map(AsFd::as_fd));
+    let mut attached = SendAncillaryBuffer::new(&mut room);
+    if listeners.is_some() {
+        attached.push(SendAncillaryMessage::ScmRights(listeners.as_slice()));
+    }
+    Ok(net::sendmsg(line, &[IoSlice::new(b"\n")], &mut attached, SendFlags::empty()).map(drop)?)
+}
+
+fn receive_listener(line: &UnixStream) -> io::Result<Option<OwnedFd>> {
+    #[cfg(target_os = "linux")]
+    const FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+    #[cfg(not(target_os = "linux"))]
+    const FLAGS: RecvFlags = RecvFlags::empty();
+    let mut room = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut attached = RecvAncillaryBuffer::new(&mut room);
+    net::recvmsg(line, &mut [IoSliceMut::new(&mut [0])], &mut attached, FLAGS)?;
+    Ok(attached.drain().find_map(|message| match message {
+        RecvAncillaryMessage::ScmRights(mut listeners) => listeners.next(),
+        _ => None,
+    }))
+}
+
 /// Never returns if this process was started as a helper.
 pub fn serve_if_helper() {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == MARK) {
@@ -94,7 +149,10 @@ pub fn serve_if_helper() {
 
 fn serve() -> io::Result<()> {
     let line = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let mut supervisor = Supervisor::new(line.as_fd())?;
+    let (spawner, listener) =
+        Spawner::start(std::env::var_os(NO_WATCH).is_none_or(|value| value.is_empty()))?;
+    send_listener(&line, listener)?;
+    let mut supervisor = Supervisor::new(line.as_fd(), spawner)?;
     for request in BufReader::new(&line).lines() {
         let finished = supervisor.run(&serde_json::from_str(&request?)?);
         let reply: Reply = finished.map_err(|error| error.raw_os_error());

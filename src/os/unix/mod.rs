@@ -6,11 +6,14 @@ mod memory;
 mod processes;
 mod programs;
 mod signals;
+mod spawner;
 mod supervisor;
 mod wait;
+#[cfg_attr(not(target_os = "linux"), path = "no_watch.rs")]
+mod watch;
 
 pub use files::*;
-pub use helper::{run, serve_if_helper, stop_helpers};
+pub use helper::{run, serve_if_helper, stop_helpers, watches_files};
 pub use memory::keep_freed_memory;
 pub use programs::*;
 pub use signals::{catch_interrupts, exit_on_interrupt};

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::spawner::Spawner;
 use super::wait::wait;
 use super::{processes, signals};
 use crate::base::resources::Usage;
@@ -18,6 +19,7 @@ use crate::os::launch::{Excerpt, Finished, Launch, Limit, POLL, Termination};
 pub struct Supervisor<'a> {
     /// Becomes readable when the main process hangs up.
     parent: BorrowedFd<'a>,
+    spawner: Spawner,
     child_ended: PipeReader,
     buffer: Vec<u8>,
 }
@@ -34,10 +36,10 @@ struct Running<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(parent: BorrowedFd<'a>) -> io::Result<Self> {
+    pub fn new(parent: BorrowedFd<'a>, spawner: Spawner) -> io::Result<Self> {
         processes::adopt_orphans();
         set_limit(Resource::Core, 0);
-        Ok(Self { parent, child_ended: signals::watch_children()?, buffer: vec![0; 1 << 16] })
+        Ok(Self { parent, spawner, child_ended: signals::watch_children()?, buffer: vec![0; 1 << 16] })
     }
 
     pub fn run(&mut self, launch: &Launch) -> io::Result<Finished> {
@@ -49,7 +51,8 @@ impl<'a> Supervisor<'a> {
         let (errors, errors_end) = io::pipe()?;
         let mut command = launch.command.to_std();
         command.stdin(stdin.try_clone()?).stdout(File::create(&launch.stdout)?).stderr(errors_end);
-        let pid = command.process_group(0).spawn()?.id().cast_signed();
+        command.process_group(0);
+        let (_streams, pid) = self.spawner.spawn(command)?;
 
         let (stderr, seen) = Default::default();
         let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, seen };
@@ -67,11 +70,24 @@ impl<'a> Supervisor<'a> {
 
         let seen = running.seen;
         let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: counted.memory.max(seen.memory) };
-        let end = match (status, launch.overrun(Duration::ZERO, usage, &running.stderr)) {
+        let written = launch.written();
+        let was_killed = status.is_ok_and(|status| {
+            matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGXCPU))
+        });
+        let end = match (status, launch.overrun(Duration::ZERO, usage, written, &running.stderr)) {
             (Err(limit), _) | (_, Some(limit)) => Termination::Over(limit),
             (Ok(status), None) => explain(status, (stack < launch.limits.memory).then_some(stack)),
         };
-        Ok(Finished { end, usage, stderr: running.stderr, read_stdin: stdin.stream_position()? > 0 })
+        let read_stdin = stdin.stream_position()? > 0;
+        Ok(Finished {
+            end,
+            usage,
+            stderr: running.stderr,
+            read_stdin,
+            written,
+            was_killed,
+            was_watched: false,
+        })
     }
 
     /// Waits until the program ends, or passes a limit.
@@ -99,7 +115,9 @@ impl<'a> Supervisor<'a> {
                 next_poll = wall + POLL;
                 let now = processes::usage_of_group(running.pid);
                 running.seen = Usage { cpu: now.cpu, memory: now.memory.max(running.seen.memory) };
-                if let Some(limit) = running.launch.overrun(wall, running.seen, &running.stderr) {
+                if let Some(limit) =
+                    running.launch.overrun(wall, running.seen, running.launch.written(), &running.stderr)
+                {
                     return Ok(Err(limit));
                 }
             }
@@ -124,7 +142,7 @@ fn set_limit(resource: Resource, wanted: u64) -> u64 {
 }
 
 /// Waits until one of `sources` can be read, a signal comes, or `patience` runs out.
-fn readable<const N: usize>(sources: [BorrowedFd; N], patience: Duration) -> [bool; N] {
+pub fn readable<const N: usize>(sources: [BorrowedFd; N], patience: Duration) -> [bool; N] {
     let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
     let _ = poll(&mut polled, Timespec::try_from(patience).ok().as_ref());
     polled.map(|source| !source.revents().is_empty())

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
@@ -49,6 +49,16 @@ pub fn create_at_once(_: &Path, _: &[u8]) -> io::Result<()> {
 /// Only a name makes a file a program here.
 pub fn make_executable(_: &File) -> io::Result<()> {
     Ok(())
+}
+
+/// `None`: any program can set a file's times back here.
+pub fn change_stamp(_: &fs::Metadata) -> Option<(SystemTime, u64)> {
+    None
+}
+
+/// A folder inherits the rights of the user's profile.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.

@@ -18,4 +18,9 @@ pub fn serve_if_helper() {}
 
 pub fn stop_helpers() {}
 
+/// Windows does not show which files a program asks for.
+pub fn watches_files() -> bool {
+    false
+}
+
 pub fn keep_freed_memory() {}

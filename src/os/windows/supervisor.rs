@@ -11,10 +11,11 @@ use windows_sys::Win32::Foundation::*;
 use super::job::JobObject;
 use crate::base::interrupt;
 use crate::base::paths::folder_of;
+use crate::os::Watcher;
 use crate::os::launch::{Excerpt, Finished, Launch, POLL, Termination};
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
-pub fn run(launch: &Launch) -> io::Result<Finished> {
+pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
     let mut stdin = File::open(&launch.stdin)?;
     let errors = NamedTempFile::new_in(folder_of(Path::new(&launch.stdout)))?;
     let mut command = launch.command.to_std();
@@ -29,14 +30,15 @@ pub fn run(launch: &Launch) -> io::Result<Finished> {
         interrupt::check()?;
         io::copy(&mut errors.as_file().take(errors.as_file().metadata()?.len()), &mut stderr)?;
         let (usage, wall) = (job.usage(), if has_ended { Duration::ZERO } else { started.elapsed() });
-        match launch.overrun(wall, usage, &stderr) {
+        match launch.overrun(wall, usage, launch.written(), &stderr) {
             Some(limit) => break (Termination::Over(limit), usage),
             None if has_ended => break (explain(job.child.wait()?.code().unwrap_or(-1)), usage),
             None => {}
         }
     };
     drop(job);
-    Ok(Finished { end, usage, stderr, read_stdin: stdin.stream_position()? > 0 })
+    let (read_stdin, written) = (stdin.stream_position()? > 0, launch.written());
+    Ok(Finished { end, usage, stderr, read_stdin, written, was_killed: false, was_watched: false })
 }
 
 fn explain(code: i32) -> Termination {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::{Language, Runnable, c_formats, c_long, c_main, c_source};
 use crate::base::paths::{folder_of, real};
 use crate::os::{self, CommandLine};
-use crate::program::build::{Build, BuildError};
+use crate::program::build::{Build, BuildError, LISTED};
 use crate::program::source::tokens::{C_LIKE, Syntax, Token};
 use crate::program::source::{Edit, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
@@ -152,6 +152,7 @@ fn compiler(build: &Build, dialect: &str) -> CommandLine {
 fn compile(build: &Build, dialect: &str, wrappers: &[OsString], is_static: bool) -> Result<(), BuildError> {
     let command = compiler(build, dialect).with(["-o", &build.executable_name()]).with(wrappers);
     let command = command.with(is_static.then_some("-static")).with(["-lm"]);
+    let command = command.with(["-MD", "-MF", LISTED].into_iter().filter(|_| !os::watches_files()));
     let stack =
         build.spec.stack.map(|bytes| OsString::from(format!("-Wl,--stack,{}", linkable(build, bytes))));
     build.compile(command.with(stack)).map(drop)

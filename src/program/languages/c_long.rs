@@ -130,13 +130,10 @@ mod tests {
         for (name, source, expected) in cases {
             let file = folder.path().join(name);
             std::fs::write(&file, source).unwrap();
-            let program = Program::load(BuildSpec {
-                file,
-                flags: None,
-                optimised: true,
-                defines: Vec::new(),
-                stack: None,
-            })
+            let program = Program::load(
+                BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None },
+                false,
+            )
             .unwrap();
             assert_eq!(program.unportable_features().join(" "), expected, "{source}");
         }

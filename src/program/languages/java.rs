@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Language, Runnable};
 use crate::base::paths::real;
 use crate::base::resources::Limits;
@@ -110,11 +112,7 @@ impl Language for Java {
         let beside = real(Path::new(&build.tool.command.program)).with_file_name("java");
         let java = which::which(beside).or_else(|_| which::which("java")).map_err(std::io::Error::other)?;
         let java = CommandLine::new(java);
-        let options: fn(Limits) -> Vec<String> = match is_32_bit(&java) {
-            // It can reserve about 1200 MiB in all, and each of its own six threads gets such a stack.
-            true => |limits| options(limits, 768, 64),
-            false => |limits| options(limits, u64::MAX, 1024),
-        };
+        let machine = Some(VirtualMachine { is_32_bit: is_32_bit(&java) });
         let command = java.with(["-cp"]).with([build.folder()]);
         let command = command.with(["inp2out.Launcher", &(package + &tokens[class].text)]);
         let warning = |file: &SourceFile| {
@@ -126,7 +124,7 @@ impl Language for Java {
             ))
         };
         let warnings = build.sources.files.iter().filter_map(warning).collect();
-        Ok(Runnable { options, warnings, ..Runnable::new(command) })
+        Ok(Runnable { machine, warnings, ..Runnable::new(command) })
     }
 }
 
@@ -160,19 +158,27 @@ fn is_32_bit(java: &CommandLine) -> bool {
     version.contains(" VM (") && !version.contains("64-Bit")
 }
 
-/// The largest heap and stack are in MiB.
-fn options(limits: Limits, largest_heap: u64, largest_stack: u64) -> Vec<String> {
-    let limit = (limits.memory >> 20).max(16);
-    // With a heap of the whole limit, mere garbage would take the process past it.
-    let heap = limit.saturating_sub(OVERHEAD).max(limit.min(24)).min(largest_heap);
-    // An array must fit in one generation, and the young one would take a third.
-    let young = (heap / 16).clamp(2, 64);
-    let sizes = [("mx", heap), ("mn", young), ("ms", young + 8), ("ss", limit.min(largest_stack))];
-    // The language is fixed, or a Vietnamese machine would print decimal commas.
-    let fixed =
-        "-XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US";
-    let sized = sizes.map(|(name, mebibytes)| format!("-X{name}{mebibytes}m"));
-    fixed.split(' ').map(String::from).chain(sized).collect()
+#[derive(Clone, Serialize, Deserialize)]
+pub struct VirtualMachine {
+    is_32_bit: bool,
+}
+
+impl VirtualMachine {
+    pub fn options(&self, limits: Limits) -> Vec<String> {
+        // In MiB. With 32 bits it can reserve about 1200 in all, and each of its own six threads gets such a stack.
+        let (largest_heap, largest_stack) = if self.is_32_bit { (768, 64) } else { (u64::MAX, 1024) };
+        let limit = (limits.memory >> 20).max(16);
+        // With a heap of the whole limit, mere garbage would take the process past it.
+        let heap = limit.saturating_sub(OVERHEAD).max(limit.min(24)).min(largest_heap);
+        // An array must fit in one generation, and the young one would take a third.
+        let young = (heap / 16).clamp(2, 64);
+        let sizes = [("mx", heap), ("mn", young), ("ms", young + 8), ("ss", limit.min(largest_stack))];
+        // The language is fixed, or a Vietnamese machine would print decimal commas.
+        let fixed =
+            "-XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US";
+        let sized = sizes.map(|(name, mebibytes)| format!("-X{name}{mebibytes}m"));
+        fixed.split(' ').map(String::from).chain(sized).collect()
+    }
 }
 
 #[cfg(test)]

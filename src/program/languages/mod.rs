@@ -12,7 +12,9 @@ mod rust;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::build::{Build, BuildError};
 use super::source::tokens::{Syntax, Token};
@@ -55,6 +57,11 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// Tells whether what is built holds all of the program's code, and loads no module as it runs.
+    fn is_self_contained(&self) -> bool {
+        true
+    }
+
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>>;
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError>;
@@ -66,10 +73,11 @@ pub fn of(file: &Path) -> Option<&'static dyn Language> {
 }
 
 /// How to start a program that has been built.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Runnable {
     command: CommandLine,
-    /// The first arguments, for a virtual machine that has to be told the limits.
-    options: fn(Limits) -> Vec<String>,
+    /// It has to be told the limits, in its first arguments.
+    machine: Option<java::VirtualMachine>,
     /// A file to put in the scratch folder, since a script may look for its input beside itself.
     pub script: Option<(String, Vec<u8>)>,
     /// Whole messages for the user, each with its file and line.
@@ -86,12 +94,29 @@ impl Runnable {
         });
         // A backtrace would push a panic's message out of the last lines.
         let command = command.with_variable("RUST_BACKTRACE", "0");
-        Self { command, options: |_| Vec::new(), script: None, warnings: Vec::new() }
+        Self { command, machine: None, script: None, warnings: Vec::new() }
     }
 
     pub fn command_within(&self, limits: Limits) -> CommandLine {
         let mut command = self.command.clone();
-        command.arguments.splice(..0, (self.options)(limits).into_iter().map(Into::into));
         command
+            .arguments
+            .splice(..0, self.machine.iter().flat_map(|machine| machine.options(limits)).map(Into::into));
+        command
+    }
+
+    /// The same program, once its files are in another folder.
+    pub fn moved(&self, from: &Path, to: &Path) -> Self {
+        let moved = |path: PathBuf| match path.strip_prefix(from) {
+            Ok(rest) => to.components().chain(rest.components()).collect(),
+            Err(_) => path,
+        };
+        let mut runnable = self.clone();
+        let CommandLine { program, arguments, environment } = &mut runnable.command;
+        arguments.iter_mut().chain([program]).for_each(|word| *word = moved(word.clone().into()).into());
+        for (_, list) in environment.iter_mut().filter(|(name, _)| name == "PYTHONPATH") {
+            *list = std::env::join_paths(std::env::split_paths(list).map(moved)).unwrap_or_default();
+        }
+        runnable
     }
 }

@@ -111,13 +111,15 @@ impl Language for Pascal {
         if build.sources.files.iter().all(|file| file.name != "crt.pas") {
             build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
         }
+        // With `-B` and `-FU`, units in the user's folders are compiled afresh, and into this one.
         let optimisation = if build.spec.optimised { "-O2" } else { "-O-" };
         let mode = is_delphi(&build.spec.file).then_some("-Mdelphi");
-        let command = build.tool.command.clone().with(["-l-", "-v0e"]).with(mode).with(build.flags(&[
-            optimisation,
-            "-XS",
-            "-Sg",
-        ]));
+        let command =
+            build.tool.command.clone().with(["-l-", "-v0e", "-B", "-FU."]).with(mode).with(build.flags(&[
+                optimisation,
+                "-XS",
+                "-Sg",
+            ]));
         let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
         build.compile(command.with(stack).with([&format!("-o{}", build.executable_name()), build.main()]))?;
         Ok(build.executable())

@@ -88,6 +88,10 @@ impl Language for Python {
         uses
     }
 
+    fn is_self_contained(&self) -> bool {
+        false
+    }
+
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
         let open = |(index, items): (usize, Vec<&'a [Token]>)| {
             let previous = |distance, codes: &[&str]| {

@@ -116,7 +116,7 @@ impl FileNames {
 }
 
 /// Its own opening of files says nothing of the program that includes it.
-fn is_library(file: &Path) -> bool {
+pub fn is_library(file: &Path) -> bool {
     file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("testlib.h"))
 }
 

@@ -26,6 +26,22 @@ const LARGEST: u64 = 64 << 20;
 /// How the name of an included file's copy starts. Its own name could hide a header of the system.
 const INCLUDED: &str = "inp2out-";
 
+/// The words by which a source starts another program.
+const STARTERS: [&str; 12] = [
+    "system",
+    "popen",
+    "_popen",
+    "execl",
+    "execv",
+    "execvp",
+    "exec",
+    "subprocess",
+    "ProcessBuilder",
+    "Command",
+    "executeprocess",
+    "fpsystem",
+];
+
 /// The main file comes first.
 pub struct Sources {
     pub files: Vec<SourceFile>,
@@ -116,10 +132,32 @@ impl Sources {
         Ok(None)
     }
 
-    pub fn fingerprint(&self) -> Option<u128> {
+    pub fn fingerprint(&self) -> u128 {
         let contents: Vec<_> = self.files.iter().map(|file| (&file.name, &file.text)).collect();
         // The extension may choose a dialect, and the copy's name does not keep it.
-        self.complete.then(|| hash_of((contents, self.files[0].original.extension())))
+        hash_of((contents, self.files[0].original.extension()))
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    pub fn may_read_environment(&self) -> bool {
+        let is_sign = |word: &str| word.to_ascii_lowercase().contains("env") || STARTERS.contains(&word);
+        !self.complete || self.own_words().any(is_sign)
+    }
+
+    pub fn may_start_programs(&self) -> bool {
+        self.own_words().any(|word| STARTERS.contains(&word))
+    }
+
+    fn own_words(&self) -> impl Iterator<Item = &str> {
+        let tokens = self
+            .files
+            .iter()
+            .filter(|file| !file_names::is_library(&file.original))
+            .flat_map(|file| &file.tokens);
+        tokens.filter(|token| token.kind == Kind::Word).map(|token| &token.text[..])
     }
 
     pub fn reads_arguments(&self) -> bool {

@@ -14,7 +14,7 @@ use anyhow::Result;
 pub use self::extra_files::ExtraFiles;
 use self::samples::Samples;
 use self::trial::Confirmation;
-use super::checker::Rejection;
+use super::checker::{Rejection, further_difference};
 use super::protocols::{Call, Score, convention};
 use super::{Input, jury_failure};
 use crate::base::hash_of;
@@ -23,7 +23,7 @@ use crate::base::wording::{printable, shortened};
 use crate::eval::Steps;
 use crate::model::{Failure, Problem, ProgramSpec, Protocol, Verdict};
 use crate::program::{Program, Programs};
-use crate::text::{self, Readable};
+use crate::text::{self, Comparer, Readable};
 
 pub struct CheckerProgram {
     problem: Arc<Problem>,
@@ -82,6 +82,10 @@ impl CheckerProgram {
         &self.candidates[0].program
     }
 
+    pub fn builds(&self) -> impl Iterator<Item = &Arc<Program>> {
+        self.candidates.iter().map(|candidate| &candidate.program)
+    }
+
     pub fn fingerprint(&self) -> Option<u128> {
         Some(hash_of((self.program().fingerprint()?, self.declared)))
     }
@@ -117,6 +121,12 @@ impl CheckerProgram {
     ) -> Result<Option<Rejection>, Failure> {
         let grade = |candidate| self.grade(candidate, input, [output, answer], self.problem.jury_limits());
         let fitting = &self.confirmed()?.fitting;
+        // Only Themis hands a checker several output files.
+        if fitting[0].protocol != Protocol::Themis
+            && let Some(reason) = further_difference(Comparer::DEFAULT, input)?
+        {
+            return Ok(Some(Rejection { reason, score: 0.0 }));
+        }
         let first = grade(&fitting[0]);
         // While the order of the files is unknown, a verdict counts only if it does not depend on it.
         if let Some(mirror) = fitting.get(1)

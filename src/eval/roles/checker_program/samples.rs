@@ -2,6 +2,7 @@
 //! test that happens to need the checker first.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use crate::eval::roles::Input;
 use crate::eval::roles::generator::Generator;
@@ -31,7 +32,7 @@ pub struct Sample<'a> {
 
 impl Samples {
     /// A program that cannot be read is reported by its own role.
-    pub fn load(problem: &Problem, steps: &Steps, programs: &mut Programs) -> Self {
+    pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Self {
         let may_solve = steps.answer == AnswerSource::Solver && problem.has_solver();
         let solution = problem.solution.as_ref().filter(|_| may_solve).and_then(|spec| {
             Solution::of_jury(programs.load(spec, true, problem.solution_limits(None)).ok()?, problem).ok()
@@ -56,7 +57,7 @@ impl Samples {
     fn generated<'a>(&self, problem: &'a Problem, index: usize) -> Option<Sample<'a>> {
         let (generator, mut input) = (self.generator.as_ref()?, Vec::new());
         match self.is_planned {
-            true => generator.test(problem.tests.get(index)?.index, &mut input).ok()?,
+            true => drop(generator.test(problem.tests.get(index)?.index, &mut input).ok()?),
             false => input = generator.stress_input(index).ok()?,
         }
         self.solved(problem, None, Some(input))
@@ -92,9 +93,10 @@ impl Sample<'_> {
     pub fn with_input<T>(&self, problem: &Problem, work: impl FnOnce(Input) -> T) -> T {
         let text = self.generated.as_deref().unwrap_or_default();
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), Test::file_name);
-        work(
-            self.test.map_or(Input { text: &text, name, size: text.len() as u64, folder: None }, Input::from),
-        )
+        work(self.test.map_or(
+            Input { text: &text, name, size: text.len() as u64, folder: None, further: &[] },
+            Input::from,
+        ))
     }
 
     pub fn answer(&self) -> &dyn Readable {

@@ -29,7 +29,8 @@ impl Convention for Cms {
 
 /// The score has the first line to itself, or else the last.
 pub fn ruling(execution: Execution, printed: &Excerpt) -> Result<Ruling, Failure> {
-    let (errors, head, tail) = (execution.successful()?.last_errors(), printed.head(), printed.tail());
+    execution.require_success()?;
+    let (errors, head, tail) = (execution.last_errors(), printed.head(), printed.tail());
     let (first, below) = head.trim().split_once('\n').unwrap_or((&head, ""));
     let (above, last) = tail.trim().rsplit_once('\n').unwrap_or(("", &tail));
     let (score, rest) = match (fraction(first), fraction(last)) {

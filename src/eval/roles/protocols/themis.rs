@@ -1,14 +1,15 @@
 //! Themis: two folders on standard input, and a score on the last line of standard output.
 
 use std::collections::BTreeSet;
-use std::io::{self, Read};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::{Call, Convention, Ruling, fraction, provide};
 use crate::base::names::{folded, unicode};
 use crate::model::{Failure, Verdict};
 use crate::program::{Program, Scratch, is_answer_like, is_input_like};
-use crate::text::Readable;
+use crate::store::Lookup;
+use crate::text;
 
 pub struct Themis;
 
@@ -20,7 +21,7 @@ impl Convention for Themis {
             [&test, &work].map(|scratch| format!("{}{MAIN_SEPARATOR}\n", scratch.folder().display()));
         work.set_stdin(|file| file.write_all(folders.concat().as_bytes()))?;
         let (execution, printed) = call.run(&mut work, &[])?;
-        execution.successful()?;
+        execution.require_success()?;
         let printed = printed.tail();
         let (comment, last) = printed.trim().rsplit_once('\n').unwrap_or(("", &printed));
         // testlib, built for Themis, gives a score of 0 for the jury's own fault.
@@ -42,6 +43,9 @@ impl Convention for Themis {
 
 fn lay_out(call: &Call, test: &mut Scratch, work: &mut Scratch) -> io::Result<()> {
     let extras = (call.extra_files)();
+    for file in &extras {
+        call.program.observed.note(&std::path::absolute(file)?, Lookup::Read);
+    }
     let name_of = |file: &Path| unicode(file.file_name().unwrap_or_default());
     let taken: Vec<_> = extras.iter().map(|file| folded(name_of(file))).collect();
     let free = |names: &[String]| -> Vec<_> {
@@ -52,7 +56,15 @@ fn lay_out(call: &Call, test: &mut Scratch, work: &mut Scratch) -> io::Result<()
     provide(test, &free(&answers), call.answer)?;
     provide(work, &free(&inputs), call.input.text)?;
     provide(work, &answers, call.output)?;
-    for file in &extras {
+    for further in call.input.further {
+        let names = Vec::from_iter(spellings(further.name, call.program));
+        provide(test, &names, further.answer)?;
+        provide(work, &names, further.output)?;
+    }
+    let is_given = |file: &&PathBuf| {
+        call.input.further.iter().any(|further| folded(further.name) == folded(name_of(file)))
+    };
+    for file in extras.iter().filter(|file| !is_given(file)) {
         let name = name_of(file);
         let names = Vec::from_iter(spellings(&name, call.program));
         provide_extra(test, &names, file)?;
@@ -63,14 +75,8 @@ fn lay_out(call: &Call, test: &mut Scratch, work: &mut Scratch) -> io::Result<()
     Ok(())
 }
 
-/// Text is given as the input is, and anything else byte for byte.
 fn provide_extra(scratch: &mut Scratch, names: &[String], file: &Path) -> io::Result<()> {
-    let mut head = Vec::new();
-    file.reader()?.take(1 << 16).read_to_end(&mut head)?;
-    match head.iter().any(|byte| byte.is_ascii_control() && !b"\t\r\n\x1A".contains(byte)) {
-        true => scratch.provide(names, |copy| io::copy(&mut file.reader()?, copy).map(drop)),
-        false => provide(scratch, names, &file),
-    }
+    scratch.provide(names, |copy| text::copy_as_data(&file, copy))
 }
 
 /// Every name under which the checker may open the input, and an answer.

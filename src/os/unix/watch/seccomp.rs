@@ -1,0 +1,73 @@
+//! The system calls behind watching: a seccomp filter whose calls wait for a listener's reply.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+
+pub use libc::seccomp_notif as Notification;
+
+fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
+/// Filters the calling thread and all that it starts from now on. Returns the listener.
+pub fn install(filter: &mut [libc::sock_filter]) -> io::Result<OwnedFd> {
+    rustix::thread::set_no_new_privs(true)?;
+    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+    // `TSYNC_ESRCH` does nothing here, but a kernel too old to let a call go on refuses it.
+    // Without `SPEC_ALLOW`, older kernels slow the program down.
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
+        | libc::SECCOMP_FILTER_FLAG_TSYNC_ESRCH
+        | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let install = |flags: libc::c_ulong| {
+        // SAFETY: `program` points to the filter, which the kernel copies.
+        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
+    };
+    let listener =
+        install(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| install(flags))?;
+    // SAFETY: the call returned a new descriptor, which nothing else owns.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
+}
+
+/// Makes the program and the listener take turns on one core, which is several times as quick.
+pub fn hand_over_directly(listener: BorrowedFd) {
+    const SYNC_WAKE_UP: libc::c_ulong = 1;
+    // SAFETY: this request takes a number, and no pointer. An older kernel refuses it.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
+}
+
+pub fn receive(listener: BorrowedFd) -> io::Result<Notification> {
+    // SAFETY: a notification is plain numbers, and the kernel fills in one that is all zeros.
+    unsafe {
+        let mut call: Notification = std::mem::zeroed();
+        checked(libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call).into())
+            .map(|_| call)
+    }
+}
+
+/// Ends the call with `result`, or with `None` lets it go on as it was made.
+pub fn reply(listener: BorrowedFd, call: &Notification, result: Option<i64>) {
+    let flags = if result.is_none() { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
+    let reply = libc::seccomp_notif_resp { id: call.id, val: result.unwrap_or(0), error: 0, flags };
+    // SAFETY: the kernel only reads the reply. The call fails if the program has gone, which is no harm.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &reply) };
+}
+
+/// Gives the caller a copy of `file`, and returns its number there.
+pub fn hand_in(listener: BorrowedFd, call: &Notification, file: BorrowedFd, flags: i32) -> io::Result<i64> {
+    let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, (flags & libc::O_CLOEXEC) as u32);
+    let request = libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags };
+    // SAFETY: the kernel only reads the request.
+    let number = unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) };
+    checked(number.into()).map(|_| number.into())
+}
+
+/// Fills `buffer` from another process's memory, as far as that is mapped. Returns the count.
+pub fn read_memory(pid: u32, address: u64, buffer: &mut [u8]) -> io::Result<usize> {
+    let ours = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
+    let theirs =
+        libc::iovec { iov_base: std::ptr::without_provenance_mut(address as usize), iov_len: buffer.len() };
+    // SAFETY: only `buffer` is written to, and the kernel checks the other address.
+    let count = unsafe { libc::process_vm_readv(pid.cast_signed(), &ours, 1, &theirs, 1, 0) };
+    checked(count as libc::c_long).map(|count| count as usize)
+}

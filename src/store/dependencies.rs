@@ -1,0 +1,194 @@
+//! The files that a result was made from, and whether they are still as they were.
+//!
+//! A file that was looked for and not found counts too: a new header earlier on a search path changes a build.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{hash_of, paths};
+use crate::{os, text};
+
+/// A larger file, such as a compiler, is known by its stamp alone.
+const LARGEST_HASHED: u64 = 8 << 20;
+/// A file that changed less long ago could change again and keep its stamp.
+const CLOCK_STEP: Duration = Duration::from_secs(2);
+
+/// How a path was used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Lookup {
+    /// For a folder, only that it is one counts. A file counts whole: Python only probes a module that it has compiled.
+    Probed,
+    Read,
+    /// Read, under its name in any letter case.
+    AnyCase,
+}
+
+/// The paths that programs have used so far, each with its stamp at that time.
+#[derive(Default)]
+pub struct Observed {
+    stamps: Mutex<HashMap<(PathBuf, Lookup), u128>>,
+    has_gaps: AtomicBool,
+}
+
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
+pub struct Dependencies(BTreeSet<Dependency>);
+
+/// It is unchanged if either of its hashes is.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+struct Dependency {
+    path: OsString,
+    lookup: Lookup,
+    stamp: Option<u128>,
+    content: Option<u128>,
+}
+
+/// A path as it is now.
+struct State {
+    path: PathBuf,
+    /// `None` if it has no content that counts.
+    found: Option<Metadata>,
+    stamp: u128,
+}
+
+impl State {
+    fn of(path: &Path, lookup: Lookup) -> Self {
+        let path = if lookup == Lookup::AnyCase { paths::find(Path::new(""), path) } else { path.to_owned() };
+        let found = path.metadata().ok();
+        let kind = found.as_ref().map(|found| (found.is_file(), found.is_dir()));
+        let found = found.filter(|found| found.is_file() || found.is_dir() && lookup != Lookup::Probed);
+        let stamp = found.as_ref().map(|found| (found.len(), found.modified().ok(), os::change_stamp(found)));
+        Self { path, stamp: hash_of((kind, stamp)), found }
+    }
+
+    fn content(&self) -> Option<u128> {
+        if self.found.as_ref()?.is_file() {
+            return text::content_hash(&self.path.as_path()).ok();
+        }
+        let names = self.path.read_dir().ok()?.map(|entry| entry.map(|entry| entry.file_name()));
+        Some(hash_of(names.collect::<Result<BTreeSet<_>, _>>().ok()?))
+    }
+}
+
+impl Observed {
+    pub fn note(&self, path: &Path, lookup: Lookup) {
+        let mut stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
+        stamps.entry((path.to_owned(), lookup)).or_insert_with(|| State::of(path, lookup).stamp);
+    }
+
+    /// Something that cannot be noted had a part in the result.
+    pub fn note_gap(&self) {
+        self.has_gaps.store(true, Relaxed);
+    }
+
+    /// `None` if they are not all known, or one has changed since it was used.
+    pub fn dependencies(&self) -> Option<Dependencies> {
+        let stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = stamps.iter().map(|((path, lookup), stamp)| Dependency::of(path, *lookup, *stamp));
+        (!self.has_gaps.load(Relaxed)).then(|| all.collect::<Option<_>>().map(Dependencies))?
+    }
+}
+
+impl Dependency {
+    fn of(path: &Path, lookup: Lookup, stamp: u128) -> Option<Self> {
+        let state = State::of(path, lookup);
+        let is_settled = |found| {
+            os::change_stamp(found).is_some_and(|(time, _)| time.elapsed().is_ok_and(|age| age > CLOCK_STEP))
+        };
+        let is_stamp_sure = state.found.as_ref().is_none_or(is_settled);
+        let is_small = state.found.as_ref().is_some_and(|found| found.len() <= LARGEST_HASHED);
+        let content = (is_small || !is_stamp_sure).then(|| state.content()).flatten();
+        let is_unchanged = stamp == content.map_or(state.stamp, |_| State::of(path, lookup).stamp);
+        is_unchanged.then(|| Self {
+            path: path.into(),
+            lookup,
+            stamp: is_stamp_sure.then_some(stamp),
+            content,
+        })
+    }
+
+    fn is_current(&self) -> bool {
+        let state = State::of(self.path.as_ref(), self.lookup);
+        self.stamp == Some(state.stamp) || self.content.is_some() && self.content == state.content()
+    }
+}
+
+impl Dependencies {
+    pub fn are_current(&self) -> bool {
+        self.0.iter().all(Dependency::is_current)
+    }
+
+    /// As [`Self::are_current`], but looks only once in a run: most builds depend on the same headers.
+    pub fn were_current(&self) -> bool {
+        static KNOWN: LazyLock<Mutex<HashMap<u128, bool>>> = LazyLock::new(Mutex::default);
+        let (key, known) = (hash_of(self), || KNOWN.lock().unwrap_or_else(PoisonError::into_inner));
+        let earlier = known().get(&key).copied();
+        earlier.unwrap_or_else(|| {
+            let are_current = self.are_current();
+            *known().entry(key).or_insert(are_current)
+        })
+    }
+
+    /// Equal for as long as they are current.
+    pub fn fingerprint(&self) -> u128 {
+        hash_of(self.0.iter().map(|file| (&file.path, file.content.or(file.stamp))).collect::<Vec<_>>())
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.0.retain(|dependency| Path::new(&dependency.path) != path);
+    }
+
+    pub fn add(&mut self, others: Self) {
+        self.0.extend(others.0);
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|dependency| dependency.path.as_ref())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn only_a_change_that_the_lookup_could_see_counts() {
+        // The path that was used, the file that is then written and its text, and whether all is as before.
+        let cases = [
+            ("d/a", Lookup::Read, "d/a", "old", true),
+            ("d/a", Lookup::Read, "d/a", "new", false),
+            ("d/a", Lookup::Probed, "d/a", "new", false),
+            ("d/b", Lookup::Probed, "d/b", "", false),
+            ("d", Lookup::Probed, "d/b", "", true),
+            ("d", Lookup::Read, "d/b", "", false),
+            ("d", Lookup::Read, "d/a", "new", true),
+            ("d/A", Lookup::AnyCase, "d/a", "new", false),
+            ("d/B", Lookup::AnyCase, "d/b", "", false),
+            ("d/B", Lookup::AnyCase, "d/c", "", true),
+        ];
+        for (used, lookup, written, text, expected) in cases {
+            let (root, observed) = (tempfile::tempdir().unwrap(), Observed::default());
+            crate::store::write_whole(&root.path().join("d/a"), b"old").unwrap();
+            observed.note(&root.path().join(used), lookup);
+            let dependencies = observed.dependencies().unwrap();
+            fs::write(root.path().join(written), text).unwrap();
+            assert_eq!(dependencies.are_current(), expected, "{used} {lookup:?} {written}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_changed_while_it_was_in_use_leaves_nothing_to_keep() {
+        let (file, observed) = (tempfile::NamedTempFile::new().unwrap(), Observed::default());
+        observed.note(file.path(), Lookup::Read);
+        fs::write(&file, "new").unwrap();
+        assert!(observed.dependencies().is_none());
+    }
+}

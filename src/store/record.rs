@@ -1,0 +1,37 @@
+//! A value in a cache file, followed by a checksum. A damaged file counts as missing.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::temporary;
+use crate::os;
+
+const LARGEST: u64 = 1 << 30;
+
+pub fn read<T: DeserializeOwned>(file: &Path) -> Option<T> {
+    postcard::from_bytes(&read_bytes(file)?).ok()
+}
+
+pub fn write(file: &Path, value: &impl Serialize) -> io::Result<()> {
+    write_bytes(file, postcard::to_stdvec(value).map_err(io::Error::other)?)
+}
+
+pub fn read_bytes(file: &Path) -> Option<Vec<u8>> {
+    let mut file = os::open_regular(file).ok()?;
+    let mut bytes = Vec::new();
+    file.metadata().ok().filter(|file| file.len() <= LARGEST)?;
+    file.read_to_end(&mut bytes).ok()?;
+    let (body, checksum) = bytes.split_last_chunk()?;
+    let length = (xxh3_128(body).to_le_bytes() == *checksum).then_some(body.len())?;
+    bytes.truncate(length);
+    Some(bytes)
+}
+
+pub fn write_bytes(file: &Path, mut bytes: Vec<u8>) -> io::Result<()> {
+    bytes.extend(xxh3_128(&bytes).to_le_bytes());
+    temporary::write_whole(file, &bytes)
+}

@@ -1,0 +1,94 @@
+//! The user's own cache folder. Any of it may be gone, damaged or read-only at any time.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
+
+use crate::base::paths::real;
+use crate::base::wording::printable;
+use crate::os;
+
+/// Past this size, the entries that were used longest ago are dropped.
+const LIMIT: u64 = 2 << 30;
+/// An entry's time of last use is this exact.
+const MINUTE: Duration = Duration::from_secs(60);
+
+static HAS_GROWN: AtomicBool = AtomicBool::new(false);
+
+/// `None` if there is no folder that only this user can write in.
+pub fn folder() -> Option<&'static Path> {
+    static FOLDER: OnceLock<Option<PathBuf>> = OnceLock::new();
+    let make = || {
+        let chosen = std::env::var_os("INP2OUT_CACHE_DIR").filter(|path| !path.is_empty());
+        // The chosen folder may hold other things, so all of ours goes one deeper.
+        let folder = real(&chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("inp2out")))?)
+            .join("entries");
+        let made = os::create_private_folder(&folder);
+        made.inspect_err(|error| log::debug!("no cache in {}: {error}", printable(&folder)))
+            .ok()
+            .map(|()| folder)
+    };
+    FOLDER.get_or_init(make).as_deref()
+}
+
+/// Where the file or folder for `key` is, or would be. Asking counts as using it.
+pub fn entry(kind: &str, key: u128) -> Option<PathBuf> {
+    let path = folder()?.join(format!("{key:032x}.{kind}"));
+    match path.symlink_metadata().and_then(|entry| entry.modified()) {
+        Ok(used) if used.elapsed().is_ok_and(|age| age < MINUTE) => {}
+        Ok(_) => {
+            let opened = File::options().read(true).write(cfg!(windows)).open(&path);
+            let _ = opened.and_then(|file| file.set_modified(SystemTime::now()));
+        }
+        Err(_) => HAS_GROWN.store(true, Relaxed),
+    }
+    Some(path)
+}
+
+/// Call once, at the end of a command.
+pub fn trim() {
+    if let Some(folder) = HAS_GROWN.load(Relaxed).then(folder).flatten() {
+        trim_to(folder, LIMIT);
+    }
+}
+
+fn trim_to(folder: &Path, limit: u64) {
+    const BLOCK: u64 = 4096;
+    let size = |path: &Path| -> u64 {
+        let files = walkdir::WalkDir::new(path).into_iter().flatten().flat_map(|file| file.metadata());
+        files.map(|file| file.len().next_multiple_of(BLOCK)).sum()
+    };
+    let describe = |entry: fs::DirEntry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()));
+    let mut entries: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().filter_map(describe).collect();
+    entries.sort_unstable();
+    let mut total = 0;
+    for (_, path) in entries.iter().rev() {
+        total += size(path);
+        if total > limit {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_entries_used_longest_ago_go_first() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, minutes_ago) in [("a", 3), ("b", 1), ("c", 4), ("d", 2)] {
+            let file = File::create(folder.path().join(name)).unwrap();
+            file.set_len(4096).unwrap();
+            file.set_modified(SystemTime::now() - minutes_ago * MINUTE).unwrap();
+        }
+        trim_to(folder.path(), 10_000);
+        assert_eq!(
+            ["a", "b", "c", "d"].map(|name| folder.path().join(name).exists()),
+            [false, true, false, true]
+        );
+    }
+}

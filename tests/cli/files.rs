@@ -1,0 +1,305 @@
+//! A program gets its input however it names it, and nothing else passes for its input or its answer.
+
+use crate::folder::Folder;
+use crate::run::Finished;
+use crate::themis::packed;
+use crate::tools::{has, watches_files};
+
+const TEST: (&str, &str) = ("p/Test01/SUM.INP", "20 22\r\n");
+const ANSWER: &str = "out/p/Test01/SUM.OUT";
+const ADD: &str = "def add(text): return sum(map(int, text.split()))\n";
+
+/// A folder with one test and `s.py`, which may call `add`.
+fn with_python(source: &str, others: &[(&str, &str)]) -> Folder {
+    Folder::with(&[&[TEST, ("s.py", &format!("import glob, os, sys\n{ADD}{source}"))], others].concat())
+}
+
+fn can_watch_python() -> bool {
+    watches_files() && has("python3")
+}
+
+#[test]
+fn the_input_comes_under_any_name() {
+    let sources = [
+        "print(add(open(bytes.fromhex('6261692e646174').decode()).read()))",
+        "print(add(open('D:\\\\thi\\\\' + 'x.inp'[::1]).read()))",
+        "print(add(open('/no/such/folder/bai.txt').read()))",
+        "print(add(open('../tests/bai').read()), file=open('../tests/bai.out', 'w'))",
+        "print(add(open('a/b/c.in').read()), file=open('/no/such/folder/c.out', 'w'))",
+        "print(add(open(glob.glob('*.INP')[0]).read()))",
+        "print(add(open('q.in').read()) if os.path.exists('Q.IN') else 0)",
+        "print(add(open(os.environ['SAMPLE']).read()))",
+        "print(add(open('input.txt').read()))",
+        "print(add(open('/dev/stdin').read()))",
+        "print(add(open('x.inp').read())); input()",
+        "print('debug' if os.path.exists('LOCAL') else add(input()))",
+        "print(input(), file=open('copy.txt', 'w'), flush=True); print(add(open('COPY.TXT').read()))",
+    ];
+    for source in sources.iter().filter(|_| can_watch_python()) {
+        let folder = with_python(source, &[("old/sum.inp", "1 1"), ("p/Test01/input.txt", "1 1")]);
+        let run = folder.command("run p -s s.py --json").env("SAMPLE", folder.path("old/sum.inp")).output();
+        assert!(Finished::from(run.unwrap()).exits(0).events("warning").is_empty(), "{source}");
+        assert_eq!(folder.read(ANSWER), "42\n", "{source}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn every_language_and_any_executable_is_watched() {
+    let programs = [
+        (
+            "gcc",
+            "a.c",
+            "#include <stdio.h>\nint main() { char n[] = \"a.dat\"; n[0]++; int a = 0, b = 0; FILE *f = fopen(n, \"r\"); if (f) fscanf(f, \"%d%d\", &a, &b); printf(\"%d\\n\", a + b); }",
+        ),
+        (
+            "fpc",
+            "a.pas",
+            "var a, b: longint; f: text; begin assign(f, chr(65) + '.IN'); reset(f); read(f, a, b); writeln(a + b); readln end.",
+        ),
+        (
+            "javac",
+            "A.java",
+            "class A { public static void main(String[] x) throws Exception { var s = new java.util.Scanner(java.nio.file.Path.of(\"tad.a\".replace('t', 'b'))); System.out.println(s.nextInt() + s.nextInt()); } }",
+        ),
+        (
+            "bash",
+            "a",
+            "#!/bin/bash\ncd \"$(dirname \"$0\")\"; n=x; read a b < \"$n.in\"; echo $((a + b)) > \"$n.out\"",
+        ),
+    ];
+    for (_, name, source) in programs.iter().filter(|(tool, ..)| watches_files() && has(tool)) {
+        let folder = Folder::with(&[TEST, (name, source)]);
+        folder.shell(&format!("chmod +x {name}; inp2out run p -s {name}")).exits(0);
+        assert_eq!(folder.read(ANSWER), "42\n", "{name}");
+        assert!(!folder.path("x.out").exists());
+    }
+}
+
+#[test]
+fn a_program_may_need_no_input() {
+    let Some(folder) = has("python3").then(|| with_python("print(7)", &[])) else { return };
+    let run = folder.run("run p -s s.py --json").exits(0);
+    assert_eq!(
+        (run.events("warning").len(), folder.read(ANSWER)),
+        (usize::from(!cfg!(target_os = "linux")), "7\n".into())
+    );
+}
+
+#[test]
+fn where_nothing_can_be_watched_an_unread_input_is_told() {
+    let Some(folder) = has("python3").then(|| with_python("print(7)", &[])) else { return };
+    let run = |flags| {
+        Finished::from(
+            folder.command(&format!("run p -s s.py {flags}")).env("INP2OUT_NO_WATCH", "1").output().unwrap(),
+        )
+    };
+    run("").exits(0).complains("no sign that s.py read its input").complains("--input-file");
+    folder.write(
+        "s.py",
+        format!("{ADD}import os\nn = chr(97)\nprint(add(open(n).read()) if os.path.exists(n) else 0)"),
+    );
+    run("").exits(1).prints("--input-file");
+    run("--input-file a").exits(0);
+    assert_eq!(folder.read(ANSWER), "42\n");
+}
+
+#[test]
+fn a_second_file_comes_from_the_tests_folder_or_from_data() {
+    let readings = [
+        ("input()", "K.dat"),
+        ("open('SUM.INP').read()", "k.txt"),
+        ("input()", "K.IN"),
+        ("open('a.inp').read()", "k.in"),
+    ];
+    for (main, name) in readings.iter().filter(|_| can_watch_python()) {
+        let folder =
+            with_python(&format!("k = open('{name}').read()\nprint(add({main}) * add(k))"), &[(name, "5")]);
+        folder.run("run p -s s.py --json").exits(1).gives(&["no-output"]).prints(name).prints("`data`");
+        folder.run(&format!("run p -s s.py --data {name}")).exits(0);
+        assert_eq!(folder.read(ANSWER), "210\n");
+        for (text, expected) in [("\u{FEFF}2\r\n", "84\n"), ("3", "126\n")] {
+            folder.write(format!("p/Test01/{}", name.to_uppercase()), text);
+            folder.run("run p -s s.py").exits(0);
+            assert_eq!(folder.read(ANSWER), expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_not_the_test_never_stands_in_for_it() {
+    let sources = [
+        "print(add(open('bai.txt').read()))",
+        "print(add(open('SUM.OUT').read()))",
+        "print(sum(add(open(n).read()) for n in glob.glob('*.in')))",
+    ];
+    for source in sources.iter().filter(|_| can_watch_python()) {
+        let folder = with_python(source, &[("p/Test01/bai.txt", "1 1"), ("p/Test01/SUM.OUT", "42")]);
+        folder.run("run p -s s.py --json").exits(1).gives(&["no-output"]).prints("--input-file");
+    }
+}
+
+#[test]
+fn a_side_file_is_never_the_answer() {
+    let cases = [("trace.txt", true), ("run.log", true), ("x.txt", false), ("steps.out", false)];
+    for (name, is_known) in cases.into_iter().filter(|_| has("python3")) {
+        let folder = with_python(&format!("print(add(input())); print('a', file=open('{name}', 'w'))"), &[]);
+        if !is_known {
+            folder
+                .run("run p -s s.py --json")
+                .exits(1)
+                .gives(&["no-output"])
+                .prints(name)
+                .prints("--io streams");
+        }
+        folder.run(if is_known { "run p -s s.py" } else { "run p -s s.py --io streams" }).exits(0);
+        assert_eq!(folder.read(ANSWER), "42\n");
+    }
+}
+
+#[test]
+fn a_generator_and_a_validator_may_use_files() {
+    let generator = "import sys\nprint('done'); print(1, sys.argv[-1][:3], file=open('Any.inp', 'w'))";
+    let validator = "assert open('v.in').read().startswith('1 ')";
+    let others = [("g.py", generator), ("v.py", validator)];
+    let Some(folder) = has("python3").then(|| with_python("print(add(input()))", &others)) else { return };
+    folder.run("gen q -s s.py --generator g.py --validator v.py --count 1").exits(0);
+    assert!(folder.read("q/Test01/q.INP").starts_with("1 "));
+    folder.run("run p -s s.py --validator v.py --json").exits(1).gives(&["invalid-input"]);
+}
+
+fn settings(inputs: &str, outputs: &str) -> Vec<u8> {
+    packed(&format!(
+        r#"<ExamInformation Name="P" InputFile="{inputs}" OutputFile="{outputs}" EvaluatorName="C1"/>"#
+    ))
+}
+
+#[test]
+fn settings_may_name_several_files_of_any_name() {
+    let source = "a, k = (add(open(n).read()) for n in ['input.txt', 'K.INP'])\n\
+        print(a * k, file=open('table.ans', 'w')); print(a + k, file=open('more.txt', 'w'))";
+    let files = [("q/T1/Input.txt", "1 2"), ("q/T1/k.inp", "5")];
+    let Some(folder) = has("python3").then(|| with_python(source, &files)) else { return };
+    folder.write("q/Settings.cfg", settings("input.txt|K.INP", "TABLE.ANS|MORE.TXT"));
+    folder.run("run q -s s.py --in-place --json").exits(0).gives(&["created"]);
+    assert_eq!([folder.read("q/T1/TABLE.ANS"), folder.read("q/T1/MORE.TXT")], ["15\n", "8\n"]);
+    assert!(folder.run("judge q -p s.py --json").exits(0).events("warning").is_empty());
+
+    folder.run("pack kattis q --to k").exits(2).complains("no place for K.INP and MORE.TXT");
+    folder.run("pack themis q --to t").exits(0);
+    assert_eq!(folder.files("t/q/Test01"), ["K.INP", "MORE.TXT", "TABLE.ANS", "input.txt"]);
+    folder.run("check t/q -s s.py --json").exits(0).gives(&["ok"]);
+
+    folder.write("q/T1/MORE.TXT", "9");
+    folder.run("check q -s s.py --json").exits(1).gives(&["wrong-answer"]).prints("in MORE.TXT");
+    folder.run("run q -s s.py --in-place --json").exits(0).gives(&["updated"]);
+    std::fs::remove_file(folder.path("q/T1/k.inp")).unwrap();
+    folder.run("check q -s s.py --json").exits(1).gives(&["invalid-input"]).prints("lacks K.INP");
+}
+
+#[test]
+fn judge_warns_of_names_that_are_not_the_declared_ones() {
+    let cases = [
+        ("print(add(open('sum.inp').read()), file=open('Sum.Out', 'w'))", 0),
+        ("print(add(open('SUM.INP').read()), file=open('KQ.TXT', 'w'))", 1),
+        ("print(add(input()))", 2),
+    ];
+    for (source, warnings) in cases.into_iter().filter(|_| has("python3")) {
+        let folder = with_python(source, &[("p/Test01/SUM.OUT", "42")]);
+        folder.write("p/Settings.cfg", settings("SUM.INP", "SUM.OUT"));
+        let run = folder.run("judge p -p s.py --json").exits(0).gives(&["ok"]);
+        assert_eq!(run.events("warning").len(), warnings, "{run}");
+    }
+}
+
+#[test]
+fn a_package_never_takes_names_from_a_branch_that_does_not_run() {
+    let cases = [
+        (
+            "if 0: sys.stdin = open('local.in')\nprint(add(open('b.in').read()), file=open('b.out', 'w'))",
+            "b.in",
+        ),
+        ("if os.path.exists('input.txt'): sys.stdin = open('input.txt')\nprint(add(input()))", "q.INP"),
+    ];
+    for (source, name) in cases.into_iter().filter(|_| can_watch_python()) {
+        let folder = with_python(source, &[("q/1.inp", "1 2"), ("q/1.out", "3")]);
+        folder.run("pack themis q -s s.py --to t").exits(0);
+        assert!(folder.files("t/q/Test01").contains(&name.to_owned()), "{:?}", folder.files("t"));
+    }
+}
+
+/// Ways to name a file in C. `@` is its extension.
+const NAMES: [&str; 9] = [
+    r#""SUM.@""#,
+    r#""sum.@""#,
+    r#"TASK ".@""#,
+    r#"join("ba", "i.@")"#,
+    r#"join("dir/", "x.@")"#,
+    r#""../up.@""#,
+    r#""C:\\t\\a.@""#,
+    r#"join("/no/where/", "a.@")"#,
+    r#"join("plain", "@")"#,
+];
+const READINGS: [&str; 6] = [
+    "",
+    r#"freopen(NAME, "r", stdin);"#,
+    r#"if (fopen(NAME, "r")) freopen(NAME, "r", stdin);"#,
+    r#"in = fopen(NAME, "r");"#,
+    r#"if (!access(NAME, F_OK)) in = fdopen(open(NAME, O_RDONLY), "r");"#,
+    r#"if (never) freopen(NAME, "r", stdin);"#,
+];
+const WRITINGS: [&str; 5] = [
+    "",
+    r#"freopen(NAME, "w", stdout);"#,
+    r#"out = fopen(NAME, "w");"#,
+    r#"out = fopen(NAME, "w"); puts("done");"#,
+    r#"if (never) freopen(NAME, "w", stdout);"#,
+];
+const EXTRAS: [&str; 7] = [
+    "",
+    "",
+    "getchar();",
+    r#"fputs("junk", fopen("notes.txt", "w"));"#,
+    r#"fputs("junk", fopen("debug.out", "w"));"#,
+    r#"if (!access("VERBOSE", F_OK)) a = 0;"#,
+    r#"FILE *table = fopen("table.txt", "r"); b = 0; if (table) fscanf(table, "%d", &b);"#,
+];
+
+#[test]
+fn any_mix_of_naming_opening_and_writing_gives_the_answer_or_a_failure() {
+    const PROGRAMS: usize = 120;
+    let Some(mut random) = has("gcc").then(|| fastrand::Rng::with_seed(11)) else { return };
+    let (folder, mut config) = (Folder::new(), String::new());
+    for number in 0..PROGRAMS {
+        let mut pick = |ways: &[&'static str]| random.choice(ways).copied().unwrap();
+        let reading =
+            pick(&READINGS).replace("NAME", &pick(&NAMES).replace('@', pick(&["INP", "in", "txt"])));
+        let writing =
+            pick(&WRITINGS).replace("NAME", &pick(&NAMES).replace('@', pick(&["OUT", "ans", "res"])));
+        let extra = pick(&EXTRAS);
+        let body = format!(r#"{reading} {writing} if (in) fscanf(in, "%d %d", &a, &b); {extra}"#);
+        folder.write(format!("p{number}/Test01/SUM.INP"), "20 22\n");
+        if random.bool() {
+            folder.write(format!("p{number}/Test01/TABLE.TXT"), "22\n");
+        }
+        config += &format!("[[problem]]\ndir = 'p{number}'\nsolution = '{number}.c'\n");
+        let start = "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n#include <fcntl.h>\n#define TASK \"other\"\n\
+            char *join(char *a, char *b) { static char s[99]; return strcat(strcpy(s, a), b); }\n\
+            int never, a, b; int main() { FILE *in = stdin, *out = stdout;\n";
+        folder.write(
+            format!("{number}.c"),
+            [start, &body, "if (out) fprintf(out, \"%d\\n\", a + b); }"].concat(),
+        );
+    }
+    folder.write("config.toml", config);
+    let run = folder.run("run --json").exits(1);
+    let mut right = 0;
+    for test in run.events("test").iter().filter(|test| test["status"] == "created") {
+        let name = format!("{}.c", &test["problem"].as_str().unwrap()[1..]);
+        let is_warned_of = !cfg!(target_os = "linux") && run.stderr.contains(&format!(" {name} "));
+        let answer = folder.read(test["output"].as_str().unwrap());
+        assert!(answer == "42\n" || is_warned_of, "{answer:?} from\n{}", folder.read(name));
+        right += 1;
+    }
+    assert!(!cfg!(target_os = "linux") || right > PROGRAMS * 2 / 3, "only {right} got an answer\n{run}");
+}
