@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::pipeline::{Case, Outputs};
+use super::evaluate::{Case, Outputs};
 use crate::base::wording::{counted, duration, printable};
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
 use crate::store::{Origins, Store};
 use crate::text::{self, Digested, Readable};
 
 pub struct AnswerWriter<'a> {
-    pub store: &'a Store,
+    store: &'a Store,
 
     /// One for each problem, if answers go to `out`.
     origins: Vec<Origins>,

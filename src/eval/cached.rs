@@ -2,110 +2,182 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Steps;
-use super::pipeline::Case;
+use super::evaluate::Case;
 use super::roles::Roles;
+use super::{Steps, Storage};
 use crate::base::hash_of;
-use crate::base::resources::Usage;
+use crate::base::resources::{Limits, Usage};
 use crate::model::{EventSink, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{Cache, Dependencies};
+use crate::store::{Cache, Dependencies, user_cache};
 use crate::{os, text};
+
+/// A time within this part of its limit could fall on the other side in another run.
+const NEAR: f64 = 0.25;
 
 pub struct Caches<'a> {
     steps: &'a Steps,
     /// The tool's own folder beside the tests.
     state: PathBuf,
+    is_read: bool,
     /// For each problem, that of its jury and then that of each submission. Opening one builds its programs.
     caches: Vec<Vec<OnceLock<Option<Cache<Record>>>>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Record {
+    verdict: Verdict,
+    message: Option<String>,
+    is_about_answer: bool,
     usage: Option<Usage>,
+    points: Option<f64>,
     warnings: Vec<String>,
+    shared_cause: Option<u64>,
 }
 
-/// A job that can be cached, with its input as it was before any program ran.
+/// A job that can be cached.
 pub struct Entry<'a> {
+    caches: &'a Caches<'a>,
     cache: &'a Cache<Record>,
+    case: Case<'a>,
     test: &'a Test,
-    place: Place,
+    limits: Limits,
+    /// A hash of the settings and of the files that the job only reads, as they were before it.
     before: u128,
 }
 
 impl<'a> Caches<'a> {
-    pub fn new(problems: &[Arc<Problem>], steps: &'a Steps, state: &Path) -> Self {
+    pub fn new(problems: &[Arc<Problem>], steps: &'a Steps, state: &Path, is_read: bool) -> Self {
         let slots =
             |problem: &Arc<Problem>| (0..=problem.submissions.len()).map(|_| OnceLock::new()).collect();
-        Self { steps, state: state.to_owned(), caches: problems.iter().map(slots).collect() }
+        let is_read = is_read && !steps.storage.as_ref().is_some_and(Storage::is_forced);
+        Self { steps, state: state.to_owned(), is_read, caches: problems.iter().map(slots).collect() }
     }
 
-    pub fn entry<'b>(&'b self, job: Job, case: Case, test: &'b Test) -> Option<Entry<'b>> {
-        let slot = &self.caches[job.problem][job.submission.map_or(0, |index| index + 1)];
-        let cache = slot.get_or_init(|| self.open(case)).as_ref()?;
-        let place = self.steps.storage.as_ref()?.store().place;
-        let before = hash_of((text::content_hash(test).ok()?, case.problem.solution_limits(Some(test))));
-        Some(Entry { cache, test, place, before })
+    pub fn entry<'b>(&'b self, job: Job, case: Case<'b>, test: &'b Test) -> Option<Entry<'b>> {
+        let (problem, slot) = (case.problem, job.submission.map_or(0, |index| index + 1));
+        let cache = self.caches[job.problem][slot].get_or_init(|| self.open(case)).as_ref()?;
+        let limits = match job.submission {
+            Some(_) => problem.contest_limits(Some(test)),
+            None => problem.solution_limits(Some(test)),
+        };
+        let read = match self.steps.storage {
+            None => hash_of((
+                text::content_hash(test).ok()?,
+                answers(test, problem.answers)?,
+                case.roles.checker.files_for(case.input),
+            )),
+            Some(Storage::Answers { .. }) => text::content_hash(test).ok()?,
+            Some(Storage::Tests { .. }) => case.roles.generator().describe(test.index),
+        };
+        let before = hash_of((read, limits, test.points.to_bits()));
+        Some(Entry { caches: self, cache, case, test, limits, before })
     }
 
     fn open(&self, Case { problem, roles, submission, .. }: Case) -> Option<Cache<Record>> {
-        let place = self.steps.storage.as_ref().filter(|_| self.steps.seed.is_none())?.store().place;
         let fingerprint = hash_of((os::own_version(), roles.fingerprint(problem, self.steps, submission)?));
-        let name = hash_of((&problem.name, place == Place::Beside));
-        Some(Cache::load(self.state.join("cache").join(format!("{name:032x}")), fingerprint))
+        let file = match &self.steps.storage {
+            Some(Storage::Answers { store }) => self
+                .state
+                .join("cache")
+                .join(format!("{:032x}", hash_of((&problem.name, store.place == Place::Beside)))),
+            // A verdict must not come with someone else's tests, and `check` changes nothing among them.
+            storage => {
+                let programs: Vec<_> = roles.programs(submission).map(|program| program.file()).collect();
+                let owner = (&problem.folder.real_dir, &problem.dir, &problem.name, programs);
+                user_cache::entry("results", hash_of((owner, storage.is_some(), submission.is_some())))?
+            }
+        };
+        Some(Cache::load(file, fingerprint))
     }
 
     pub fn save(&self, roles: &[Roles], events: &dyn EventSink) {
-        let mut last_error = None;
-        for (caches, roles) in self.caches.iter().zip(roles) {
-            for (slot, cache) in
-                caches.iter().enumerate().filter_map(|(slot, cache)| Some((slot, cache.get()?.as_ref()?)))
-            {
-                let dependencies = || {
-                    let mut all = Dependencies::default();
-                    for program in roles.programs(slot.checked_sub(1)) {
-                        all.add(program.observed.dependencies()?);
-                    }
-                    Some(all)
-                };
-                last_error = cache.save(dependencies).err().or(last_error);
-            }
-        }
-        if let Some(error) = last_error {
-            events
-                .warn(format!("the next run will repeat this one, since the cache cannot be saved: {error}"));
+        let save = |roles: &Roles, slot: usize, cache: &Cache<Record>| {
+            cache.save(|| {
+                let mut all = Dependencies::default();
+                for program in roles.programs(slot.checked_sub(1)) {
+                    all.add(program.observed.dependencies()?);
+                }
+                Some(all)
+            })
+        };
+        let errors = self.caches.par_iter().zip(roles).flat_map_iter(|(caches, roles)| {
+            caches
+                .iter()
+                .enumerate()
+                .filter_map(move |(slot, cache)| save(roles, slot, cache.get()?.as_ref()?).err())
+        });
+        match (errors.collect::<Vec<_>>().pop(), &self.steps.storage) {
+            (Some(error), Some(Storage::Answers { .. })) => events
+                .warn(format!("the next run will repeat this one, since the cache cannot be saved: {error}")),
+            (Some(error), _) => log::debug!("results are not kept: {error}"),
+            (None, _) => {}
         }
     }
 }
 
 impl Entry<'_> {
     pub fn known(&self) -> Option<Outcome> {
-        let Record { usage, warnings } = self.cache.get(self.test, || self.digest())?;
-        let outcome = Outcome {
-            usage: *usage,
-            warnings: warnings.clone(),
-            cached: true,
-            ..Outcome::new(Verdict::Unchanged)
+        let record = self.cache.get(self.test, || self.digest().filter(|_| self.caches.is_read))?;
+        let (verdict, place) = match &self.caches.steps.storage {
+            Some(storage) => (Verdict::Unchanged, storage.store().place),
+            None => (record.verdict, self.case.problem.answers),
         };
-        Some(outcome.about(self.test.answer(self.place)))
+        Some(Outcome {
+            verdict,
+            message: record.message.clone(),
+            answer: record.is_about_answer.then(|| self.test.answer(place).path.clone()),
+            wall: Duration::ZERO,
+            usage: record.usage,
+            cached: true,
+            warnings: record.warnings.clone(),
+            points: record.points,
+            shared_cause: record.shared_cause,
+        })
     }
 
-    /// Call once the answer is stored.
+    /// Call once the job's files are stored.
     pub fn remember(&self, outcome: &Outcome) {
-        if let Some(digest) = self.digest() {
+        if let Some(digest) = self.will_recur(outcome).then(|| self.digest()).flatten() {
+            let Outcome { verdict, message, answer, usage, points, warnings, shared_cause, .. } =
+                outcome.clone();
+            let is_about_answer = answer.is_some();
             self.cache.remember(
                 self.test,
                 digest,
-                Record { usage: outcome.usage, warnings: outcome.warnings.clone() },
+                Record { verdict, message, is_about_answer, usage, points, warnings, shared_cause },
             );
         }
     }
 
-    fn digest(&self) -> Option<u128> {
-        let answers = self.test.with_further().map(|test| text::content_hash(test.answer(self.place)).ok());
-        Some(hash_of((self.before, answers.collect::<Option<Vec<_>>>()?)))
+    fn will_recur(&self, outcome: &Outcome) -> bool {
+        let limit = self.limits.cpu.map_or(self.limits.wall, |cpu| cpu.min(self.limits.wall));
+        let share = outcome.usage.map_or(0.0, |usage| usage.cpu.div_duration_f64(limit));
+        match (&self.caches.steps.storage, outcome.verdict) {
+            (Some(storage), verdict) => !storage.store().dry_run && !verdict.is_failure(),
+            (None, Verdict::TimeLimit) => self.limits.cpu.is_some() && share > 1.0 + NEAR,
+            (None, Verdict::CheckerError | Verdict::IoError | Verdict::MissingAnswer) => false,
+            (None, _) => share < 1.0 - NEAR,
+        }
     }
+
+    /// Adds the files that the job writes, as they are now.
+    fn digest(&self) -> Option<u128> {
+        let Some(storage) = &self.caches.steps.storage else { return Some(self.before) };
+        let input = matches!(storage, Storage::Tests { .. })
+            .then(|| text::content_hash(self.test))
+            .transpose()
+            .ok()?;
+        Some(hash_of((self.before, input, answers(self.test, storage.store().place)?)))
+    }
+}
+
+fn answers(test: &Test, place: Place) -> Option<Vec<u128>> {
+    let hash =
+        |test: &Test| text::content_hash(Some(test.answer(place)).filter(|answer| !answer.is_input)?).ok();
+    test.with_further().map(hash).collect()
 }

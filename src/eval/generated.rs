@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::pipeline::{Case, Outputs};
+use super::evaluate::{Case, Outputs};
 use super::roles::Input;
 use super::unplanned;
 use crate::base::interrupt;
@@ -28,6 +28,16 @@ impl<'a> TestWriter<'a> {
         Self { store, manifest: Manifest::load(state), force, is_sharded, digests: Mutex::default() }
     }
 
+    /// For the warning of identical inputs.
+    pub fn note_input(&self, problem: &Problem, test: &Test, input: &dyn Readable) -> Result<(), Failure> {
+        let digest = text::digest(input)?;
+        self.digests
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert((problem.name.clone(), test.index), digest);
+        Ok(())
+    }
+
     /// All that may fail or be interrupted comes first: the new files, the backups and the manifest.
     pub fn save(
         &self,
@@ -37,10 +47,7 @@ impl<'a> TestWriter<'a> {
         solved: Outcome,
         Outputs { answer, further, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
-        let key = (case.problem.name.clone(), test.index);
-        let digest = text::digest(&input)?;
-        self.digests.lock().unwrap_or_else(PoisonError::into_inner).insert(key, digest);
-
+        self.note_input(case.problem, test, &input)?;
         let lock = self.lock(test)?;
         let (is_new, stored, relative) = (self.is_new(test, &input)?, &test.beside, test.relative_answer());
         let is_users_answer =

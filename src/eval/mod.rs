@@ -1,7 +1,9 @@
 //! The one pipeline that every command's jobs go through: generate, validate, solve, check, store.
 
 mod answers;
+mod builds;
 mod cached;
+mod evaluate;
 mod generated;
 mod lints;
 mod outdated;

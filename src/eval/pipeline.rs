@@ -8,25 +8,26 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::answers::AnswerWriter;
-use super::cached::Caches;
+use super::builds::Builds;
+use super::cached::{Caches, Entry};
+use super::evaluate::{Case, Outputs, Stopped};
 use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
-use super::roles::{self, Further, Input, Roles, Solved};
-use super::{AnswerSource, OrderedResults, OutputSource, Steps, Storage, Validation, pool};
+use super::roles::{Input, Roles};
+use super::{AnswerSource, OrderedResults, Steps, Storage, pool};
 use crate::model::{EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::Programs;
 use crate::store::{self, PendingOutput};
-use crate::text::{Digested, Readable};
+use crate::text::Digested;
 
 pub struct Pipeline<'a> {
     pub problems: &'a [Arc<Problem>],
     /// Those of each problem.
     pub roles: Vec<Roles>,
-    steps: &'a Steps,
+    pub(super) steps: &'a Steps,
     writer: Option<Writer<'a>>,
     caches: Caches<'a>,
-    use_cache: bool,
     lints: Lints,
     pub(super) outdated: OutdatedAnswers<'a>,
     pub(super) events: &'a dyn EventSink,
@@ -35,43 +36,6 @@ pub struct Pipeline<'a> {
 enum Writer<'a> {
     Answers(AnswerWriter<'a>),
     Tests(TestWriter<'a>),
-}
-
-/// A job with its input at hand.
-#[derive(Clone, Copy)]
-pub(super) struct Case<'a> {
-    pub problem: &'a Problem,
-    pub roles: &'a Roles,
-    /// `None` for the input of a stress test.
-    pub test: Option<&'a Test>,
-    pub submission: Option<usize>,
-    pub input: Input<'a>,
-}
-
-/// What the solver and the submission write.
-pub(super) struct Outputs<'a> {
-    pub answer: PendingOutput<'a>,
-    pub output: PendingOutput<'a>,
-    /// The solver's other output files.
-    pub further: Vec<PendingOutput<'static>>,
-}
-
-impl<'a> Outputs<'a> {
-    pub fn new(answer: PendingOutput<'a>) -> Self {
-        Self { answer, output: PendingOutput::temporary(), further: Vec::new() }
-    }
-}
-
-/// A step that failed before there was anything to check.
-pub(super) enum Stopped {
-    Input(Failure),
-    Answer(Failure),
-}
-
-impl From<Stopped> for Failure {
-    fn from((Stopped::Input(failure) | Stopped::Answer(failure)): Stopped) -> Self {
-        failure
-    }
 }
 
 impl<'a> Pipeline<'a> {
@@ -99,30 +63,37 @@ impl<'a> Pipeline<'a> {
             roles,
             steps,
             writer,
-            caches: Caches::new(problems, steps, state),
-            use_cache,
+            caches: Caches::new(problems, steps, state, use_cache),
             lints: Lints::default(),
             outdated: OutdatedAnswers::new(problems),
             events,
         })
     }
 
-    /// Builds, all at once, the programs that are sure to be needed. Any other is built when it first runs.
+    /// Builds, all at once, what a stress test needs.
     pub fn build(&self) {
-        roles::build_all(self.roles.iter().flat_map(|roles| roles.programs_to_build(self.steps)));
+        let builds =
+            Builds::for_jobs(&[Job { problem: 0, test: 0, submission: Some(0) }], &self.roles, self.steps);
+        builds.batches[0]
+            .needs
+            .par_iter()
+            .with_max_len(1)
+            .for_each(|&program| builds.build(program, self.events));
     }
 
     /// Carries out `jobs` on the pool, and emits their results.
     pub fn run(&self, jobs: &[Job], fail_fast: bool) -> Arc<Vec<TestResult>> {
-        self.build();
         if self.steps.storage.as_ref().is_some_and(|storage| !storage.store().dry_run) {
             self.problems.iter().for_each(|problem| store::remove_leftovers(&problem.folder.leftovers));
         }
         let sizes: Vec<_> = jobs.iter().map(|job| self.test(*job).size.unwrap_or(0)).collect();
         let results = OrderedResults::start(self.problems, jobs, self.events);
+        let builds = Builds::for_jobs(jobs, &self.roles, self.steps);
         pool::run(
             &sizes,
+            &builds.batches,
             fail_fast,
+            |program| builds.build(program, self.events),
             |index| self.outcome(jobs[index]),
             |index, outcome| results.record(index, outcome),
         );
@@ -141,9 +112,12 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Tells, once each, what compilers, the checker's trial and the runs have found suspect.
-    pub fn warn_of_programs(&self, results: &[TestResult]) {
-        let programs = self.roles.iter().flat_map(|roles| roles.programs_to_build(self.steps));
-        let built = programs.flat_map(|program| program.warnings()).cloned();
+    pub fn warn_of_programs<'b>(&'b self, results: &[TestResult]) {
+        let each = |roles: &'b Roles| {
+            (0..=roles.submissions.len())
+                .flat_map(|slot| roles.programs_to_build(self.steps, slot.checked_sub(1)))
+        };
+        let built = self.roles.iter().flat_map(each).flat_map(|program| program.warnings()).cloned();
         let tried = self.roles.iter().filter_map(|roles| roles.checker.warning());
         let seen = results.iter().flat_map(|result| &result.outcome.warnings).cloned();
         let mut told = HashSet::new();
@@ -176,129 +150,63 @@ impl<'a> Pipeline<'a> {
             return Err(Failure::clone(fault));
         }
         let case = Case { problem, roles, test: Some(test), submission: job.submission, input: test.into() };
-        let pending = || {
-            self.steps
-                .storage
-                .as_ref()
-                .map_or_else(PendingOutput::temporary, |storage| storage.store().pending(test))
+        let entry = self.caches.entry(job, case, test);
+        let outcome = match entry.as_ref().and_then(Entry::known) {
+            Some(known) => self.keep(job, test).map(|()| known)?,
+            None => {
+                let mut outcome = self.work_out(job, case, test).unwrap_or_else(Outcome::from);
+                outcome.warnings.extend(roles.checker.warning());
+                entry.iter().for_each(|entry| entry.remember(&outcome));
+                outcome
+            }
         };
+        if self.steps.lints && outcome.verdict != Verdict::IoError {
+            self.lints.note_content(problem, test)?;
+            (outcome.verdict != Verdict::InvalidInput)
+                .then(|| self.lints.note_format(problem, test))
+                .transpose()?;
+        }
+        let is_check = self.writer.is_none() && self.steps.answer == AnswerSource::Solver;
+        Ok(if is_check { self.outdated.review(job, outcome) } else { outcome })
+    }
+
+    /// For a job whose outcome is known.
+    fn keep(&self, job: Job, test: &Test) -> Result<(), Failure> {
+        match &self.writer {
+            None => Ok(()),
+            Some(Writer::Answers(writer)) => writer.keep(job.problem, test, &Digested::new(test)),
+            Some(Writer::Tests(writer)) => writer.note_input(&self.problems[job.problem], test, test),
+        }
+    }
+
+    fn work_out(&self, job: Job, case: Case, test: &Test) -> Result<Outcome, Failure> {
+        let storage = self.steps.storage.as_ref();
+        let pending =
+            || storage.map_or_else(PendingOutput::temporary, |storage| storage.store().pending(test));
         let mut outputs = Outputs::new(pending());
         match &self.writer {
-            None if self.steps.answer == AnswerSource::Stored => Ok(self.evaluate(case, &mut outputs)?),
-            None => Ok(self.outdated.review(job, self.evaluate(case, &mut outputs)?)),
+            None => Ok(self.steps.evaluate(case, &mut outputs)?),
             Some(Writer::Answers(writer)) => {
                 let input = Digested::new(test);
                 let case = Case { input: Input { text: &input, ..case.input }, ..case };
-                let (entry, store) = (self.caches.entry(job, case, test), writer.store);
-                if let Some(known) =
-                    entry.as_ref().filter(|_| self.use_cache && !store.force).and_then(|entry| entry.known())
-                {
-                    return writer.keep(job.problem, test, &input).map(|()| known);
-                }
-                let solved = self.evaluate(case, &mut outputs)?;
-                let mut saved = writer.save(job.problem, case, (test, &input), solved, outputs)?;
-                saved.warnings.extend(roles.checker.warning());
-                entry.iter().filter(|_| !store.dry_run).for_each(|entry| entry.remember(&saved));
-                Ok(saved)
+                let solved = self.steps.evaluate(case, &mut outputs)?;
+                writer.save(job.problem, case, (test, &input), solved, outputs)
             }
             Some(Writer::Tests(writer)) => {
                 let mut input = pending();
-                let warnings = roles.generator().test(test.index, &mut input)?;
+                let warnings = case.roles.generator().test(test.index, &mut input)?;
                 let generated = Input { text: &input, size: input.len()?, ..case.input };
-                match self.evaluate(Case { input: generated, ..case }, &mut outputs) {
+                match self.steps.evaluate(Case { input: generated, ..case }, &mut outputs) {
                     Ok(mut solved) => {
                         solved.warnings.extend(warnings);
                         writer.save(case, test, input, solved, outputs)
                     }
                     Err(Stopped::Answer(failure)) => {
-                        writer.save_unsolved(problem, test, input).and(Err(failure))
+                        writer.save_unsolved(case.problem, test, input).and(Err(failure))
                     }
                     Err(Stopped::Input(failure)) => Err(failure),
                 }
             }
         }
     }
-
-    /// Validates the input, gets the answer and the output, and checks the one against the other.
-    pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
-        let (Case { problem, roles, test, input, .. }, steps) = (case, self.steps);
-        self.validate(case).map_err(Stopped::Input)?;
-        let is_stored_read =
-            steps.answer == AnswerSource::Stored || steps.output == Some(OutputSource::Stored);
-        let stored = test.filter(|_| is_stored_read).into_iter().flat_map(Test::with_further).map(|test| {
-            problem.stored_answer(test).and_then(|answer| Ok(answer.reader().map(|_| answer)?))
-        });
-        let stored: Vec<_> = stored.collect::<Result<_, _>>().map_err(Stopped::Input)?;
-        let about_stored =
-            |outcome| Outcome { answer: stored.first().map(|answer| answer.path.clone()), ..outcome };
-        let stored: Vec<_> = stored.iter().map(|&answer| answer as &dyn Readable).collect();
-
-        let mut solved = Solved::default();
-        if steps.answer == AnswerSource::Solver && !problem.has_solver() {
-            return Ok(about_stored(Outcome::new(Verdict::Unverified)));
-        }
-        if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
-            solved = roles
-                .solve(problem, input, &mut outputs.answer, problem.solution_limits(test))
-                .map_err(Stopped::Answer)?;
-        }
-        let Solved { usage, warnings, further } = solved;
-        outputs.further = further;
-        let answers = match steps.answer {
-            AnswerSource::Stored => stored.clone(),
-            AnswerSource::Solver => readables(&outputs.answer, &outputs.further),
-        };
-        Ok(match (steps.output, case.submission) {
-            (Some(OutputSource::Submission), Some(index)) => {
-                match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
-                {
-                    Ok(Solved { usage, warnings, further }) => Outcome {
-                        usage,
-                        warnings,
-                        ..check(case, &readables(&outputs.output, &further), &answers)
-                    },
-                    Err(failure) => failure.into(),
-                }
-            }
-            (Some(OutputSource::Stored), _) if roles.checks(steps) => {
-                about_stored(roles.with_hint(Outcome { usage, warnings, ..check(case, &stored, &answers) }))
-            }
-            _ => Outcome { usage, warnings, ..Outcome::new(Verdict::Ok) },
-        })
-    }
-
-    fn validate(&self, case: Case) -> Result<(), Failure> {
-        if self.steps.answer == AnswerSource::Stored {
-            case.input.text.reader()?; // No solver will find out that it cannot be read.
-        }
-        let linted = case.test.filter(|_| self.steps.lints);
-        linted.map(|test| self.lints.note_content(case.problem, test)).transpose()?;
-        match (self.steps.validation, &case.roles.validator) {
-            (Validation::Full, Some(validator)) => validator.require_legal(case.input)?,
-            (Validation::Program, Some(validator)) if validator.program().is_some() => {
-                validator.require_legal(case.input)?
-            }
-            _ => {}
-        }
-        linted.map(|test| self.lints.note_format(case.problem, test)).transpose()?;
-        Ok(())
-    }
-}
-
-fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]) -> Vec<&'a dyn Readable> {
-    let further = further.iter().map(|next| next as &dyn Readable);
-    [first as &dyn Readable].into_iter().chain(further).collect()
-}
-
-/// Takes one of each for every output file. A submission earns the test's points times the checker's score.
-fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
-    let others = case.problem.io.further_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
-    let further: Vec<_> = others.map(|((name, &output), &answer)| Further { name, output, answer }).collect();
-    let input = Input { further: &further, ..case.input };
-    let (score, outcome) = match case.roles.checker.rejection(input, outputs[0], answers[0]) {
-        Ok(None) => (1.0, Outcome::new(Verdict::Ok)),
-        Ok(Some(rejection)) => (rejection.score, Failure::from(rejection).into()),
-        Err(failure) => (0.0, failure.into()),
-    };
-    Outcome { points: case.submission.and(case.test).map(|test| test.points * score), ..outcome }
 }

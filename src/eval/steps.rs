@@ -53,4 +53,8 @@ impl Storage {
         let (Self::Answers { store, .. } | Self::Tests { store, .. }) = self;
         store
     }
+
+    pub fn is_forced(&self) -> bool {
+        self.store().force || matches!(self, Self::Tests { force: true, .. })
+    }
 }

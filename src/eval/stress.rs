@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::Pipeline;
+use super::evaluate::{Case, Outputs, Stopped};
 use super::generated::SEED_ADVICE;
-use super::pipeline::{Case, Outputs, Stopped};
 use super::roles::{Input, Roles};
 use crate::base::wording::counted;
 use crate::base::{hash_of, interrupt};
@@ -116,7 +116,7 @@ impl<'a> StressTest<'a> {
         let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, further: &[] };
         let mut outputs = Outputs::new(PendingOutput::temporary());
         let case = Case { problem, roles, test: None, submission: Some(0), input };
-        let failure = match self.pipeline.evaluate(case, &mut outputs) {
+        let failure = match self.pipeline.steps.evaluate(case, &mut outputs) {
             Ok(outcome) => outcome.failure()?,
             Err(Stopped::Input(failure)) => return Some(of_jury(text, failure)),
             Err(Stopped::Answer(failure)) => {

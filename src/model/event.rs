@@ -12,6 +12,11 @@ pub enum Event {
     Started {
         jobs: Option<usize>,
     },
+    /// The build of a program begins, or is over.
+    Building {
+        file: PathBuf,
+        is_over: bool,
+    },
     /// One more job has ended, whichever it was.
     Progress,
     /// The result of a job. These come in the order of the jobs.

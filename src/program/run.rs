@@ -14,6 +14,9 @@ use crate::base::{interrupt, paths};
 use crate::model::{Failure, Verdict};
 use crate::os::{self, Access, Excerpt, Intent, Limit, Termination};
 
+/// A program may compute this much longer than its limit, to show whether it is just over or far over.
+const OVERTIME: f64 = 1.3;
+
 /// A run of a program that kept within its limits.
 pub struct Execution {
     /// The exit code, or the cause of a crash.
@@ -48,7 +51,8 @@ impl Program {
         if let Some((name, script)) = &runnable.script {
             scratch.provide(&[name], |file| file.write_all(script))?;
         }
-        let launch = scratch.launch(runnable.command_within(limits).with(arguments), limits)?;
+        let lenient = Limits { cpu: limits.cpu.map(|limit| limit.mul_f64(OVERTIME)), ..limits };
+        let launch = scratch.launch(runnable.command_within(limits).with(arguments), lenient)?;
         let (mut observer, mut supplied) = (Observer::new(&self.observed), Ok(()));
         let mut watcher = |access: &Access| {
             let other = supply(scratch, access).unwrap_or_else(|error| {
@@ -65,6 +69,12 @@ impl Program {
             self.observed.note_gap();
         }
         let exit = match end {
+            Termination::Over(limit @ (Limit::Memory | Limit::Output)) => {
+                return Err(overrun(limit, limits).having_used(usage));
+            }
+            _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => {
+                return Err(overrun(Limit::Cpu, limits).having_used(usage));
+            }
             Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
             Termination::Crashed(cause) => Err(cause),

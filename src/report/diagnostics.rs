@@ -1,7 +1,8 @@
 //! Standard error: progress, warnings and errors.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use env_logger::Target;
@@ -11,11 +12,14 @@ use log::{Level, LevelFilter};
 use super::console::Console;
 use super::style::{BAD, FAINT, NOTABLE};
 use super::{Reporter, Verbosity};
+use crate::base::wording::{listed, printable};
 use crate::model::{Event, EventSink};
 
 pub struct Diagnostics {
     console: Arc<Console>,
     shows_progress: bool,
+    /// The programs that are being built.
+    building: Mutex<Vec<PathBuf>>,
 }
 
 impl Diagnostics {
@@ -32,7 +36,11 @@ impl Diagnostics {
             .target(Target::Pipe(Box::new(anstream::stderr())))
             .format(|sink, record| sink.write_all(line(record.level(), record.args()).as_bytes()))
             .try_init();
-        Self { console, shows_progress: verbosity != Verbosity::Quiet && io::stderr().is_terminal() }
+        Self {
+            console,
+            building: Mutex::default(),
+            shows_progress: verbosity != Verbosity::Quiet && io::stderr().is_terminal(),
+        }
     }
 
     fn start_bar(&self, length: Option<usize>) {
@@ -41,9 +49,9 @@ impl Diagnostics {
             .bar
             .get_or_init(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()));
         let template = if length.is_some() {
-            "[{bar:30}] {pos}/{len} tests, {elapsed}"
+            "[{bar:30}] {pos}/{len} tests, {elapsed}{wide_msg}"
         } else {
-            "{pos} tests, {elapsed}"
+            "{pos} tests, {elapsed}{wide_msg}"
         };
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style.progress_chars("=> "));
@@ -52,14 +60,29 @@ impl Diagnostics {
         bar.set_length(length.unwrap_or(0) as u64);
         bar.enable_steady_tick(Duration::from_millis(200));
     }
+
+    fn show_build(&self, file: &Path, is_over: bool) {
+        let mut building = self.building.lock().unwrap_or_else(PoisonError::into_inner);
+        match building.iter().position(|known| known == file) {
+            Some(index) if is_over => drop(building.remove(index)),
+            _ => building.push(file.to_owned()),
+        }
+        if self.console.bar.get().is_none() {
+            self.start_bar(None);
+        }
+        let names = listed(building.iter().map(printable));
+        let message = if names.is_empty() { names } else { format!(", compiling {names}") };
+        self.console.bar.get().into_iter().for_each(|bar| bar.set_message(message.clone()));
+    }
 }
 
 impl Reporter for Diagnostics {
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
         match (event, self.console.bar.get()) {
             (Event::Started { jobs }, _) if self.shows_progress => self.start_bar(*jobs),
+            (Event::Building { file, is_over }, _) if self.shows_progress => self.show_build(file, *is_over),
             (Event::Progress, Some(bar)) => bar.inc(1),
-            (Event::Ended(_), Some(bar)) => bar.finish_and_clear(),
+            (Event::Ended(_) | Event::Counterexample { .. }, Some(bar)) => bar.finish_and_clear(),
             (Event::Warning(message), _) => self.console.above_bar(|| log::warn!("{message}")),
             // An error is shown whatever the log level is.
             (Event::Error(message), _) => {

@@ -11,6 +11,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::base::{hash_of, paths};
 use crate::{os, text};
@@ -68,8 +69,13 @@ impl State {
     }
 
     fn content(&self) -> Option<u128> {
-        if self.found.as_ref()?.is_file() {
-            return text::content_hash(&self.path.as_path()).ok();
+        match self.found.as_ref()? {
+            // Ctrl-C must not cut this short, or an interrupted command would keep nothing.
+            file if file.is_file() && file.len() <= LARGEST_HASHED => {
+                return Some(xxh3_128(&std::fs::read(&self.path).ok()?));
+            }
+            file if file.is_file() => return text::content_hash(&self.path.as_path()).ok(),
+            _ => {}
         }
         let names = self.path.read_dir().ok()?.map(|entry| entry.map(|entry| entry.file_name()));
         Some(hash_of(names.collect::<Result<BTreeSet<_>, _>>().ok()?))

@@ -32,6 +32,7 @@ mod solutions;
 mod stress;
 mod themis;
 mod tools;
+mod verdicts;
 #[cfg(windows)]
 mod windows;
 mod windows_code;

@@ -1,5 +1,6 @@
 //! Is this output right?
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -64,6 +65,12 @@ impl Checker {
     pub fn builds(&self) -> Vec<&Arc<Program>> {
         let Self::Program(checker) = self else { return Vec::new() };
         checker.builds().collect()
+    }
+
+    /// The further files that it may be given for a test. What is in them counts once it is.
+    pub fn files_for(&self, input: Input) -> &[PathBuf] {
+        let Self::Program(checker) = self else { return &[] };
+        checker.extra_files(input)
     }
 
     /// What is suspect about it, once it has been used.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 
 use super::files::{Files, Wanted};
+use crate::base::hash_of;
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::builtin::{GeneratorArgs, ProblemType, Random};
@@ -57,13 +58,31 @@ impl Generator {
         }
     }
 
-    /// Test `index` of the plan. It depends on no group after its own. Returns the warnings.
-    pub fn test(&self, index: usize, input: &mut dyn Write) -> Result<Vec<String>, Failure> {
+    pub fn fingerprint(&self) -> Option<u128> {
+        let GeneratorKind::Program(files, _) = &self.kind else { return Some(0) };
+        files.fingerprint()
+    }
+
+    /// A hash of all that it is told for test `index` of the plan.
+    pub fn describe(&self, index: usize) -> u128 {
+        let (group, place) = self.locate(index);
+        // A built-in generator spreads its sizes over the group.
+        let spread = self.program().is_none().then_some((place, self.groups[group].count));
+        hash_of((self.seed, index, &self.groups[group].args, spread))
+    }
+
+    /// The group of test `index`, and its place in that.
+    fn locate(&self, index: usize) -> (usize, usize) {
         let (mut group, mut place) = (0, index);
         while place >= self.groups[group].count {
             (group, place) = (group + 1, place - self.groups[group].count);
         }
-        let mut random = Random::new(self.seed, index as u64);
+        (group, place)
+    }
+
+    /// Test `index` of the plan. It depends on no group after its own. Returns the warnings.
+    pub fn test(&self, index: usize, input: &mut dyn Write) -> Result<Vec<String>, Failure> {
+        let ((group, place), mut random) = (self.locate(index), Random::new(self.seed, index as u64));
         match &self.kind {
             GeneratorKind::Builtin(kind, args) => {
                 input.write_all(&kind.generator().test(

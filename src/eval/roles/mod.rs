@@ -165,21 +165,32 @@ impl Roles {
         outcome
     }
 
-    pub(super) fn programs_to_build(&self, steps: &Steps) -> impl Iterator<Item = &Arc<Program>> {
+    /// Those that `steps` use: the solution, the checker and the validator.
+    fn in_use(&self, steps: &Steps) -> (Option<&Solution>, Option<&Checker>, Option<&Validator>) {
         let solution = self
             .solution
             .as_ref()
             .filter(|_| steps.answer == AnswerSource::Solver && self.needs_answer(steps));
+        let validator = self.validator.as_ref().filter(|_| steps.validation != Validation::None);
+        (solution, Some(&self.checker).filter(|_| self.checks(steps)), validator)
+    }
+
+    /// The programs that a job of this submission, or of none, is sure to need. Any other is built when it first runs.
+    pub(super) fn programs_to_build(
+        &self,
+        steps: &Steps,
+        submission: Option<usize>,
+    ) -> impl Iterator<Item = &Arc<Program>> {
+        let (solution, checker, validator) = self.in_use(steps);
         let has_answer = steps.answer == AnswerSource::Stored || solution.is_some();
-        let checker = self.checker.program().filter(|_| has_answer && self.checks(steps));
-        let validator = self
-            .validator
-            .as_ref()
-            .filter(|_| steps.validation != Validation::None)
-            .and_then(Validator::program);
-        let generator = self.generator.as_ref().and_then(Generator::program);
-        let solutions = solution.into_iter().chain(&self.submissions).map(|solution| solution.program());
-        solutions.chain([checker, validator, generator].into_iter().flatten())
+        let others = [
+            checker.and_then(Checker::program).filter(|_| has_answer),
+            validator.and_then(Validator::program),
+            self.generator.as_ref().and_then(Generator::program),
+        ];
+        let solutions = solution.into_iter().chain(submission.map(|index| &self.submissions[index]));
+        // The jury's programs come first, since with `testlib.h` they take longest.
+        others.into_iter().flatten().chain(solutions.map(Solution::program))
     }
 
     /// Every program that a job of this submission, or of none, may run.
@@ -192,25 +203,36 @@ impl Roles {
         solutions.map(Solution::program).chain(others.into_iter().flatten()).chain(self.checker.builds())
     }
 
-    /// A hash of all that an answer depends on, but its test and what the programs read as they run. `None` if
-    /// answers are not to be cached: a built-in solver is as quick as a look at the cache.
+    /// A hash of all that a job depends on, but its test and what the programs read as they run. `None` if it is not
+    /// to be cached: with none of the user's programs, it is as quick as a look at the cache.
     pub(super) fn fingerprint(
         &self,
         problem: &Problem,
         steps: &Steps,
-        _submission: Option<usize>,
+        submission: Option<usize>,
     ) -> Option<u128> {
-        let validator = self.validator.as_ref().map_or(Some(0), Validator::fingerprint)?;
+        self.programs_to_build(steps, submission)
+            .next()
+            .filter(|_| problem.has_solver() || submission.is_some())?;
+        let (solution, checker, validator) = self.in_use(steps);
         // A declared checker decides whether an old answer beside its input stays.
         let is_in_place =
             steps.storage.as_ref().is_some_and(|storage| storage.store().place == Place::Beside);
-        let checker = if is_in_place && problem.checker.declared().is_some() {
-            self.checker.fingerprint()?
-        } else {
-            0
-        };
-        let builtin = problem.builtin.map(|kind| kind.to_string());
-        Some(hash_of((self.solution.as_ref()?.fingerprint()?, checker, validator, builtin)))
+        let checker =
+            checker.or(Some(&self.checker).filter(|_| is_in_place && problem.checker.declared().is_some()));
+        let roles = [
+            solution.map(Solution::fingerprint),
+            submission.map(|index| self.submissions[index].fingerprint()),
+            checker.map(Checker::fingerprint),
+            validator.map(Validator::fingerprint),
+            self.generator.as_ref().map(Generator::fingerprint),
+        ];
+        let settings = (
+            problem.builtin.map(|kind| kind.to_string()),
+            problem.jury_limits(),
+            problem.points.declared().is_some(),
+        );
+        (!roles.contains(&Some(None))).then(|| hash_of((roles, settings)))
     }
 }
 
@@ -221,13 +243,4 @@ fn jury_failure(role: &str, failure: Failure) -> Failure {
         _ => format!("the {role}"),
     };
     Failure { verdict: Verdict::CheckerError, usage: None, ..failure.blaming(&subject) }
-}
-
-/// Builds several programs at once. Whoever runs one learns if it failed.
-pub fn build_all<'a>(programs: impl IntoIterator<Item = &'a Arc<Program>>) {
-    use rayon::prelude::*;
-    let mut programs: Vec<_> = programs.into_iter().collect();
-    programs.sort_by_key(|program| Arc::as_ptr(program));
-    programs.dedup_by_key(|program| Arc::as_ptr(program));
-    programs.par_iter().with_max_len(1).for_each(|program| drop(program.build()));
 }

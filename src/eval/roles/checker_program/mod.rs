@@ -7,6 +7,7 @@ mod samples;
 mod scale;
 mod trial;
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
@@ -90,6 +91,10 @@ impl CheckerProgram {
         Some(hash_of((self.program().fingerprint()?, self.declared)))
     }
 
+    pub fn extra_files(&self, input: Input) -> &[PathBuf] {
+        self.extra_files.get_or_init(|| ExtraFiles::find(&self.problem, self.program())).of(input.folder)
+    }
+
     /// What the trial found suspect, if there has been one.
     pub fn warning(&self) -> Option<String> {
         self.confirmation.get()?.as_ref().ok()?.warning.clone()
@@ -152,12 +157,7 @@ impl CheckerProgram {
         [output, answer]: [&dyn Readable; 2],
         limits: Limits,
     ) -> Result<Grade, Failure> {
-        let extra_files = &|| {
-            self.extra_files
-                .get_or_init(|| ExtraFiles::find(&self.problem, program))
-                .of(input.folder)
-                .to_vec()
-        };
+        let extra_files = &|| self.extra_files(input).to_vec();
         let call = Call {
             program,
             limits,

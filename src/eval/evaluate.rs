@@ -1,0 +1,126 @@
+//! Takes one input through the steps: validate, solve, check.
+
+use super::roles::{Further, Input, Roles, Solved};
+use super::{AnswerSource, OutputSource, Steps, Validation};
+use crate::model::{Failure, Outcome, Problem, Test, Verdict};
+use crate::store::PendingOutput;
+use crate::text::Readable;
+
+/// A job with its input at hand.
+#[derive(Clone, Copy)]
+pub(super) struct Case<'a> {
+    pub problem: &'a Problem,
+    pub roles: &'a Roles,
+    /// `None` for the input of a stress test.
+    pub test: Option<&'a Test>,
+    pub submission: Option<usize>,
+    pub input: Input<'a>,
+}
+
+/// What the solver and the submission write.
+pub(super) struct Outputs<'a> {
+    pub answer: PendingOutput<'a>,
+    pub output: PendingOutput<'a>,
+    /// The solver's other output files.
+    pub further: Vec<PendingOutput<'static>>,
+}
+
+impl<'a> Outputs<'a> {
+    pub fn new(answer: PendingOutput<'a>) -> Self {
+        Self { answer, output: PendingOutput::temporary(), further: Vec::new() }
+    }
+}
+
+/// A step that failed before there was anything to check.
+pub(super) enum Stopped {
+    Input(Failure),
+    Answer(Failure),
+}
+
+impl From<Stopped> for Failure {
+    fn from((Stopped::Input(failure) | Stopped::Answer(failure)): Stopped) -> Self {
+        failure
+    }
+}
+
+impl Steps {
+    /// Validates the input, gets the answer and the output, and checks the one against the other.
+    pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
+        let (Case { problem, roles, test, input, .. }, steps) = (case, self);
+        self.validate(case).map_err(Stopped::Input)?;
+        let is_stored_read =
+            steps.answer == AnswerSource::Stored || steps.output == Some(OutputSource::Stored);
+        let stored = test.filter(|_| is_stored_read).into_iter().flat_map(Test::with_further).map(|test| {
+            problem.stored_answer(test).and_then(|answer| Ok(answer.reader().map(|_| answer)?))
+        });
+        let stored: Vec<_> = stored.collect::<Result<_, _>>().map_err(Stopped::Input)?;
+        let about_stored =
+            |outcome| Outcome { answer: stored.first().map(|answer| answer.path.clone()), ..outcome };
+        let stored: Vec<_> = stored.iter().map(|&answer| answer as &dyn Readable).collect();
+
+        let mut solved = Solved::default();
+        if steps.answer == AnswerSource::Solver && !problem.has_solver() {
+            return Ok(about_stored(Outcome::new(Verdict::Unverified)));
+        }
+        if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
+            solved = roles
+                .solve(problem, input, &mut outputs.answer, problem.solution_limits(test))
+                .map_err(Stopped::Answer)?;
+        }
+        let Solved { usage, warnings, further } = solved;
+        outputs.further = further;
+        let answers = match steps.answer {
+            AnswerSource::Stored => stored.clone(),
+            AnswerSource::Solver => readables(&outputs.answer, &outputs.further),
+        };
+        Ok(match (steps.output, case.submission) {
+            (Some(OutputSource::Submission), Some(index)) => {
+                match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
+                {
+                    Ok(Solved { usage, warnings, further }) => Outcome {
+                        usage,
+                        warnings,
+                        ..check(case, &readables(&outputs.output, &further), &answers)
+                    },
+                    Err(failure) => failure.into(),
+                }
+            }
+            (Some(OutputSource::Stored), _) if roles.checks(steps) => {
+                about_stored(roles.with_hint(Outcome { usage, warnings, ..check(case, &stored, &answers) }))
+            }
+            _ => Outcome { usage, warnings, ..Outcome::new(Verdict::Ok) },
+        })
+    }
+
+    fn validate(&self, case: Case) -> Result<(), Failure> {
+        if self.answer == AnswerSource::Stored {
+            case.input.text.reader()?; // No solver will find out that it cannot be read.
+        }
+        match (self.validation, &case.roles.validator) {
+            (Validation::Full, Some(validator)) => validator.require_legal(case.input)?,
+            (Validation::Program, Some(validator)) if validator.program().is_some() => {
+                validator.require_legal(case.input)?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]) -> Vec<&'a dyn Readable> {
+    let further = further.iter().map(|next| next as &dyn Readable);
+    [first as &dyn Readable].into_iter().chain(further).collect()
+}
+
+/// Takes one of each for every output file. A submission earns the test's points times the checker's score.
+fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
+    let others = case.problem.io.further_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
+    let further: Vec<_> = others.map(|((name, &output), &answer)| Further { name, output, answer }).collect();
+    let input = Input { further: &further, ..case.input };
+    let (score, outcome) = match case.roles.checker.rejection(input, outputs[0], answers[0]) {
+        Ok(None) => (1.0, Outcome::new(Verdict::Ok)),
+        Ok(Some(rejection)) => (rejection.score, Failure::from(rejection).into()),
+        Err(failure) => (0.0, failure.into()),
+    };
+    Outcome { points: case.submission.and(case.test).map(|test| test.points * score), ..outcome }
+}
