@@ -12,7 +12,7 @@ use super::Pipeline;
 use crate::base::paths;
 use crate::base::wording::{counted, listed, printable};
 use crate::model::{EventSink, Failure, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{LoggedSizes, Origin, Origins};
+use crate::store::{LoggedRuns, Origin, Origins};
 use crate::text::{self, Readable};
 
 /// Holds the answers in `out` against the record of what they were made for.
@@ -20,7 +20,7 @@ pub struct OutdatedAnswers<'a> {
     problems: &'a [Arc<Problem>],
     /// These two are read for a problem when it first needs them.
     origins: Vec<OnceLock<Origins>>,
-    sizes: Vec<OnceLock<LoggedSizes>>,
+    logs: Vec<OnceLock<LoggedRuns>>,
     /// The tests of each problem with each sign of a mismatch.
     doubts: Mutex<BTreeMap<(usize, String), Vec<usize>>>,
 }
@@ -34,8 +34,8 @@ enum Mismatch {
 
 impl<'a> OutdatedAnswers<'a> {
     pub fn new(problems: &'a [Arc<Problem>]) -> Self {
-        let (origins, sizes) = problems.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
-        Self { problems, origins, sizes, doubts: Mutex::default() }
+        let (origins, logs) = problems.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
+        Self { problems, origins, logs, doubts: Mutex::default() }
     }
 
     /// For `check`. What a solver has found outweighs the record, which then only explains a wrong answer.
@@ -74,7 +74,7 @@ impl<'a> OutdatedAnswers<'a> {
     /// Of the test's answer in `out`. A file that cannot be read is left to the step that needs it.
     fn mismatch(&self, index: usize, test: &Test) -> Option<Mismatch> {
         let problem = Some(&self.problems[index]).filter(|_| test.in_out.exists)?;
-        let sizes = || self.sizes[index].get_or_init(|| LoggedSizes::read(&problem.out));
+        let logs = || self.logs[index].get_or_init(|| LoggedRuns::read(&problem.out));
         Some(match self.origins[index].get_or_init(|| Origins::load(problem)).of(test).ok()? {
             Origin::AnotherInput => Mismatch::Certain("another input".into()),
             Origin::AnotherFolder(folder) => {
@@ -84,12 +84,13 @@ impl<'a> OutdatedAnswers<'a> {
                 Mismatch::Possible(format!("made for {}, which is gone", shown(&folder)))
             }
             Origin::Edited => Mismatch::Possible("made for another input, and edited since".into()),
-            Origin::Unrecorded if sizes().contradict(test) => {
+            Origin::Unrecorded if logs().contradict(test) => {
                 Mismatch::Possible("the timing log has an input of another size".into())
             }
             Origin::Unrecorded if modified(&test.input) > modified(&test.in_out.path) => {
                 Mismatch::Possible("the input is newer".into())
             }
+            _ if logs().has_failed(test) => Mismatch::Possible("the last run failed on it".into()),
             Origin::ThisInput | Origin::Unrecorded => return None,
         })
     }
@@ -100,7 +101,7 @@ impl<'a> OutdatedAnswers<'a> {
             let problem = &self.problems[problem];
             tests.sort_unstable();
             events.warn(format!(
-                "{}: {} may be for another input ({sign}): {}; `inp2out check` with a solution tells",
+                "{}: {} may be for another input or solution ({sign}): {}; `inp2out check` with a solution tells",
                 printable(&problem.name),
                 counted(tests.len(), "answer"),
                 listed(tests.iter().map(|&test| printable(&problem.tests[test].in_out.path)))

@@ -1,5 +1,6 @@
 //! A problem with its programs, in the terms that every judge asks about.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -88,7 +89,7 @@ impl<'a> PackageSpec<'a> {
 
     /// A note, if the solution's files are not those that contestants are to use.
     pub fn other_names(&self) -> Option<String> {
-        let (FilesUsed { input, output }, names) = (self.files_used.as_ref()?, self.file_names());
+        let (FilesUsed { input, output, .. }, names) = (self.files_used.as_ref()?, self.file_names());
         let is_other = |(used, name): (&Option<String>, &String)| {
             used.clone().filter(|used| folded(used) != folded(name))
         };
@@ -97,12 +98,24 @@ impl<'a> PackageSpec<'a> {
         (!others.is_empty()).then(|| format!("the solution opens {others}, but the problem's files are {names}; --input-file and --output-file name others"))
     }
 
-    /// For a judge that gives a program one input, and takes one output.
-    pub fn require_one_file_each(&self, judge: &str) -> Result<()> {
+    /// The names of a test's other input files: declared, from `data`, or seen to be read by the solution.
+    pub fn further_inputs(&self) -> Vec<String> {
         let Problem { io, data, .. } = self.problem;
         let data = data.iter().map(|file| unicode(file.file_name().unwrap_or_default()));
-        let further: Vec<_> =
-            io.input_files[1..].iter().chain(io.further_outputs()).cloned().chain(data).collect();
+        let read = self.files_used.iter().flat_map(|used| &used.further).cloned();
+        let mut seen = HashSet::new();
+        io.input_files[1..]
+            .iter()
+            .cloned()
+            .chain(data)
+            .chain(read)
+            .filter(|name| seen.insert(folded(name)))
+            .collect()
+    }
+
+    /// For a judge that gives a program one input, and takes one output.
+    pub fn require_one_file_each(&self, judge: &str) -> Result<()> {
+        let further = [self.further_inputs(), self.problem.io.further_outputs().to_vec()].concat();
         ensure!(
             further.is_empty(),
             "{judge} has one input and one output for a test, and no place for {}",

@@ -75,6 +75,8 @@ impl Io {
 pub struct FilesUsed {
     pub input: Option<String>,
     pub output: Option<String>,
+    /// What it read from the test's folder or from `data`, besides the input.
+    pub further: Vec<String>,
 }
 
 /// Which standard streams are used in place of files.

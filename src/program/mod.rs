@@ -25,7 +25,7 @@ pub use run::Execution;
 pub use scratch::Scratch;
 pub use set::Programs;
 pub use source::{FileNames, is_answer_like, is_input_like};
-pub use workspace::clean_up;
+pub use workspace::{clean_up, holds as is_in_workspace};
 
 use self::builder::{Builder, Built};
 use self::languages::{Language, Runnable};

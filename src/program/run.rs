@@ -23,6 +23,8 @@ pub struct Execution {
     pub exit: Result<i32, String>,
     pub usage: Usage,
     pub read_stdin: bool,
+    /// In bytes.
+    pub written: u64,
     /// Every file that it asked for was seen.
     pub was_watched: bool,
     pub stderr: Excerpt,
@@ -64,7 +66,7 @@ impl Program {
         };
         let finished = os::run(&launch, &mut watcher).map_err(|error| self.cannot_start(&error))?;
         supplied.and_then(|()| scratch.require_room(&finished))?;
-        let os::Finished { end, usage, stderr, read_stdin, was_killed, was_watched, .. } = finished;
+        let os::Finished { end, usage, stderr, read_stdin, written, was_killed, was_watched } = finished;
         if was_killed || !was_watched && !self.is_self_contained() {
             self.observed.note_gap();
         }
@@ -80,7 +82,7 @@ impl Program {
             Termination::Crashed(cause) => Err(cause),
             Termination::Over(limit) => return Err(overrun(limit, limits).having_used(usage)),
         };
-        Ok(Execution { exit, usage, read_stdin, was_watched, stderr })
+        Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr })
     }
 
     fn cannot_start(&self, error: &io::Error) -> Failure {
@@ -109,6 +111,12 @@ impl Execution {
             0 => Ok(self.usage),
             code => Err(crash(&format!("ended with exit code {code}"), &self.stderr).having_used(self.usage)),
         }
+    }
+
+    /// Tells whether it printed the trace of an exception, which it may have caught.
+    pub fn shows_exception(&self) -> bool {
+        let ends = [self.stderr.head(), self.stderr.tail()];
+        ends.iter().any(|text| text.contains("Traceback (most recent call last)") || text.contains("\n\tat "))
     }
 
     /// The last lines of standard error.

@@ -31,6 +31,10 @@ fn the_input_comes_under_any_name() {
         "print(add(open(os.environ['SAMPLE']).read()))",
         "print(add(open('input.txt').read()))",
         "print(add(open('/dev/stdin').read()))",
+        "if os.path.exists('local.txt'): sys.stdin = open('local.txt'); print('debug')\nprint(add(input()))",
+        "for n in 'input.txt', 'SUM.INP':\n if os.path.exists(n): sys.stdin, sys.stdout = open(n), open(n[0] + '.out', 'w')\nprint(add(input()))",
+        "try: text = open('b.in').read()\nexcept OSError: text = '0'; input()\nprint(add(text))",
+        "os.system('clear'); print(add(input()), file=open(os.environ['SAMPLE'][:-3] + 'out', 'w'))",
         "print(add(open('x.inp').read())); input()",
         "print('debug' if os.path.exists('LOCAL') else add(input()))",
         "print(input(), file=open('copy.txt', 'w'), flush=True); print(add(open('COPY.TXT').read()))",
@@ -39,7 +43,7 @@ fn the_input_comes_under_any_name() {
         let folder = with_python(source, &[("old/sum.inp", "1 1"), ("p/Test01/input.txt", "1 1")]);
         let run = folder.command("run p -s s.py --json").env("SAMPLE", folder.path("old/sum.inp")).output();
         assert!(Finished::from(run.unwrap()).exits(0).events("warning").is_empty(), "{source}");
-        assert_eq!(folder.read(ANSWER), "42\n", "{source}");
+        assert_eq!((folder.read(ANSWER), folder.files("old").len()), ("42\n".into(), 1), "{source}");
     }
 }
 
@@ -137,6 +141,67 @@ fn a_file_that_is_not_the_test_never_stands_in_for_it() {
         let folder = with_python(source, &[("p/Test01/bai.txt", "1 1"), ("p/Test01/SUM.OUT", "42")]);
         folder.run("run p -s s.py --json").exits(1).gives(&["no-output"]).prints("--input-file");
     }
+}
+
+#[test]
+fn a_program_that_overwrites_its_input_is_not_believed() {
+    let starts =
+        ["print(7, 8, file=open('SUM.INP', 'w'), flush=True)", "open('SUM.INP'); open('SUM.INP', 'w')"];
+    for start in starts.iter().filter(|_| can_watch_python()) {
+        let folder = with_python(&format!("{start}\nprint(add(open('SUM.INP').read()))"), &[]);
+        folder.run("run p -s s.py --json").exits(1).gives(&["no-output"]).prints("writes to SUM.INP before");
+    }
+}
+
+#[test]
+fn a_sign_of_half_an_answer_is_told() {
+    let cases = [
+        (
+            "python3",
+            "a.py",
+            "import traceback\ntry: print(input()); 1 / 0\nexcept Exception: traceback.print_exc()",
+            "trace of an exception",
+        ),
+        (
+            "python3",
+            "a.py",
+            "if len(input()) > 3: print(1, file=open('SUM.OUT', 'w'))\nprint('Done')",
+            "some answers in a file",
+        ),
+        (
+            "fpc",
+            "a.pas",
+            "var g: text; begin readln; assign(g, 'SUM.OUT'); rewrite(g); write(g, 1) end.",
+            "never closes `g`",
+        ),
+    ];
+    for (_, name, source, sign) in cases.into_iter().filter(|case| has(case.0)) {
+        Folder::with(&[TEST, ("p/Test02/SUM.INP", "1 1"), (name, source)])
+            .run(&format!("run p -s {name}"))
+            .exits(0)
+            .complains(sign);
+    }
+}
+
+#[test]
+fn a_package_has_the_files_that_its_answers_were_made_from() {
+    let source = "print(add(input()) % add(open('MOD.TXT').read()))";
+    let Some(folder) = has("python3").then(|| with_python(source, &[("p/Test01/mod.txt", "5")])) else {
+        return;
+    };
+    if watches_files() {
+        folder.run("run p -s s.py").exits(0);
+        folder.run("pack dmoj p -s s.py --to d").exits(2).complains("no place for MOD.TXT");
+        folder.run("pack themis p -s s.py --to t").exits(0);
+        assert_eq!(folder.read("t/p/Test01/MOD.TXT"), "5");
+    }
+    folder.write("p/Settings.cfg", settings("SUM.INP|MOD.TXT", "SUM.OUT"));
+    folder.run("run p -s s.py").exits(0);
+    folder.write("s.py", "1 / 0");
+    folder.run("run p -s s.py").exits(1);
+    folder.run("pack themis p --to u").exits(0).complains("the last run failed");
+    folder.write("p/Test01/mod.txt", "6");
+    folder.run("pack themis p --to v").exits(2).complains("another input");
 }
 
 #[test]

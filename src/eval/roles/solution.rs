@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
@@ -23,6 +24,8 @@ pub struct Solution {
     problem: Arc<Problem>,
     is_submitted: bool,
     hint: OnceLock<Option<String>>,
+    /// Some answer so far was printed; and some was in a file.
+    has_answered: [AtomicBool; 2],
 }
 
 /// What came of a run, besides its answer.
@@ -43,6 +46,7 @@ impl Solution {
             problem: Arc::clone(problem),
             is_submitted: true,
             hint: OnceLock::new(),
+            has_answered: Default::default(),
         }
     }
 
@@ -92,7 +96,9 @@ impl Solution {
             self.copy(&output.path, answer)?;
             let further = self.problem.io.further_outputs().iter().map(|name| self.further(&run, name));
             let further = further.collect::<Result<_, _>>()?;
-            let used = FilesUsed { input: run.input_name.take(), output: output.name };
+            let doubts = self.doubts(&run, output.name.is_some(), output.path.metadata()?.len() == 0);
+            run.warnings.extend(doubts);
+            let used = FilesUsed { input: run.input_name.take(), output: output.name, further: Vec::new() };
             let warnings =
                 std::mem::take(&mut run.warnings).into_iter().chain(self.breaches(&used, &run)).collect();
             Ok(Solved { usage: Some(usage), warnings, further })
@@ -111,7 +117,8 @@ impl Solution {
         // Where reading leaves no trace, only the source can tell.
         let hinted = self.program().file_names.inputs.iter().find(|name| is_input_like(name));
         let is_unseen = !run.execution.was_watched && !run.execution.read_stdin;
-        Ok(FilesUsed { input: run.input_name.or(hinted.filter(|_| is_unseen).cloned()), output })
+        let further = run.further_inputs().collect();
+        Ok(FilesUsed { further, input: run.input_name.or(hinted.filter(|_| is_unseen).cloned()), output })
     }
 
     /// What it uses that gives other results on Windows, where stored answers often come from.
@@ -126,6 +133,21 @@ impl Solution {
             (!features.is_empty()).then_some(hint)
         });
         hint.as_deref()
+    }
+
+    /// Signs that the jury's answer is not whole, or is not the answer.
+    fn doubts(&self, run: &Run, is_in_file: bool, is_empty: bool) -> Vec<String> {
+        self.has_answered[usize::from(is_in_file)].fetch_or(!is_empty, SeqCst);
+        let is_mixed = self.has_answered.iter().all(|has| has.load(SeqCst));
+        let doubts = [
+            (is_mixed, "gives some answers in a file and prints others; name the answer with --output-file"),
+            (
+                run.execution.shows_exception(),
+                "printed the trace of an exception, so its answer may be cut short",
+            ),
+        ];
+        let found = doubts.into_iter().filter(|&(is_found, _)| is_found && !self.is_submitted);
+        found.map(|(_, doubt)| format!("{} {doubt}", printable(self.program().file()))).collect()
     }
 
     fn wanted(&self) -> Wanted<'_> {

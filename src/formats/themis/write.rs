@@ -61,16 +61,10 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
 
 /// Each test gets its other input and output files, and those of `data`. Returns the names of the inputs among them.
 fn add_further_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Result<Vec<String>> {
-    let problem = spec.problem;
-    let mut inputs: Vec<_> =
-        problem.data.iter().map(|file| (unicode(file.file_name().unwrap_or_default()), Some(file))).collect();
-    for name in &problem.io.input_files[1..] {
-        inputs.extend(
-            inputs.iter().all(|(known, _)| folded(known) != folded(name)).then(|| (name.clone(), None)),
-        );
-    }
+    let (problem, inputs) = (spec.problem, spec.further_inputs());
     for (number, test) in spec.numbered(2) {
-        for (name, common) in &inputs {
+        for name in &inputs {
+            let common = problem.data.iter().find(|file| file.file_name().map(folded) == Some(folded(name)));
             let file =
                 common.cloned().unwrap_or_else(|| paths::find(paths::folder_of(&test.input), name.as_ref()));
             ensure!(file.is_file(), "there is no {}, one of its input files", printable(&file));
@@ -82,7 +76,7 @@ fn add_further_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> R
                 .push((format!("Test{number}/{name}"), Content::of_answer(problem, further, LineEnds::Crlf)));
         }
     }
-    Ok(inputs.into_iter().map(|(name, _)| name).collect())
+    Ok(inputs)
 }
 
 /// Returns the evaluator's name. A checker's files are called `stem`.

@@ -94,6 +94,8 @@ impl Runnable {
         });
         // A backtrace would push a panic's message out of the last lines.
         let command = command.with_variable("RUST_BACKTRACE", "0");
+        // `system("clear")` would put its escape codes into the answer.
+        let command = command.with_variable("TERM", "dumb");
         Self { command, machine: None, script: None, warnings: Vec::new() }
     }
 

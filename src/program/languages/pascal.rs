@@ -122,8 +122,24 @@ impl Language for Pascal {
             ]));
         let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
         build.compile(command.with(stack).with([&format!("-o{}", build.executable_name()), build.main()]))?;
-        Ok(build.executable())
+        Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
     }
+}
+
+/// Free Pascal writes out the end of `output` by itself, but of no other file.
+fn unclosed_file(sources: &Sources) -> Option<String> {
+    let is_closed = sources
+        .files
+        .iter()
+        .flat_map(|file| &file.tokens)
+        .any(|token| token.is_any(&["close", "closefile", "flush"]));
+    let tokens = &sources.files[0].tokens;
+    let is_own = |(_, items): &(usize, Vec<&[Token]>)| {
+        items.first().is_some_and(|item| !item[0].is_any(&["output", "stderr"]))
+    };
+    let (_, items) = calls(tokens, &["rewrite", "append"]).find(is_own).filter(|_| !is_closed)?;
+    let name = sources.with_real_names(&sources.files[0].name);
+    Some(format!("{name} never closes `{}`, so the end of what it writes there is lost", items[0][0].text))
 }
 
 fn is_delphi(file: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 
 use super::supply::{Given, Lessons};
-use super::{Attempt, Files, Input, Run};
+use super::{Attempt, Files, Input, Run, names};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::model::{Failure, Verdict};
@@ -49,6 +49,15 @@ impl Files {
                     false => self.as_further_file(file, input, &lessons, "standard input"),
                 };
             }
+            if let (Finding::Sound(Some(name), _), Some(input)) = (&finding, input)
+                && let key = names::key(name)
+                && !self.is_inputs_name(&key, Some(input))
+                && !attempt.read_stdin()
+                && self.is_optional(&key, &attempt, (input, arguments, limits), &lessons)?
+            {
+                lessons.absent.insert(key);
+                continue;
+            }
             let Attempt { scratch, ran, seen, .. } = attempt;
             match finding {
                 Finding::RunAgain(learned) => lessons = learned,
@@ -89,7 +98,7 @@ impl Files {
         // A file that it never reads may be a switch, which being there has turned on.
         let has_input = read_stdin || !read.is_empty();
         let is_switch =
-            |file: &&Given| attempt.is_watched && !is_likely(file) && (has_input || !file.was_opened);
+            |file: &&Given| attempt.is_watched && !is_certain(file) && (has_input || !file.was_opened);
         let switches: Vec<_> = unread.iter().map(|(_, file)| *file).filter(is_switch).collect();
         if !switches.is_empty() {
             let absent =
@@ -148,6 +157,9 @@ impl Files {
         if is_empty().unwrap_or(false) && seen.read_elsewhere.is_empty() {
             return Finding::Sound(None, None);
         }
+        if let Some(name) = &seen.overwritten {
+            return Finding::Unsound(format!("it writes to {} before it has read the test", printable(name)));
+        }
         if let Some(other) = others.next() {
             return finds(format!("reads {}", printable(other)));
         }
@@ -199,13 +211,14 @@ fn needs_file(name: &str, main: &str) -> String {
 }
 
 impl Attempt {
-    fn read_stdin(&self) -> bool {
+    pub(super) fn read_stdin(&self) -> bool {
         self.ran.as_ref().is_ok_and(|execution| execution.read_stdin)
             || self.scratch.was_read(self.scratch.stdin())
     }
 
-    fn was_read(&self, file: &Given) -> bool {
+    pub(super) fn was_read(&self, file: &Given) -> bool {
         match self.scratch.keeps_access_times() {
+            _ if file.is_spoiled => false,
             true => (file.was_opened || !self.is_watched) && self.scratch.was_read(&file.path),
             false => file.was_opened,
         }
@@ -217,7 +230,7 @@ impl Attempt {
         self.seen.missed.iter().find(is_needed).map(|(name, _)| &name[..])
     }
 
-    fn has_same_result(&self, other: &Self) -> bool {
+    pub(super) fn has_same_result(&self, other: &Self) -> bool {
         let result = |attempt: &Self| {
             let files = attempt
                 .scratch

@@ -5,6 +5,7 @@
 
 mod confirm;
 mod names;
+mod optional;
 mod output;
 mod supply;
 
@@ -38,6 +39,8 @@ pub struct Files {
     ends_last_line: bool,
     /// What looking beside a test has found.
     found: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+    /// For each name that it has taken the input under, whether it does as well without.
+    is_optional: Mutex<HashMap<String, bool>>,
 }
 
 /// A run that kept within its limits, and took nothing else for its input.
@@ -60,6 +63,7 @@ impl Files {
             data: problem.data.clone(),
             ends_last_line: false,
             found: Mutex::default(),
+            is_optional: Mutex::default(),
         }
     }
 
@@ -80,7 +84,12 @@ impl Files {
 
     /// A generator has no `input`.
     pub fn run(&self, input: Option<Input>, arguments: &[&OsStr], limits: Limits) -> Result<Run, Failure> {
-        self.confirmed_run(input, arguments, limits, Lessons::default())
+        self.confirmed_run(
+            input,
+            arguments,
+            limits,
+            Lessons { absent: self.optional_names().collect(), ..Lessons::default() },
+        )
     }
 
     /// As in a contest, where the input has only the name that the problem gives it. `None` if that is not enough.
@@ -222,6 +231,14 @@ impl Files {
             Ok(file) => self.program.observed.note(&file, Lookup::Read),
             Err(_) => self.program.observed.note_gap(),
         }
+    }
+}
+
+impl Run {
+    /// The names of the files from the test's folder that it was given on request.
+    pub fn further_inputs(&self) -> impl Iterator<Item = String> {
+        let asked = self.seen.given.iter().filter(|file| file.source.is_some() && file.was_opened);
+        asked.map(|file| names::last_part(&file.name).to_owned())
     }
 }
 

@@ -89,7 +89,7 @@ impl Files {
             return Ok(printed);
         }
         let has_printed = !is_blank(&printed.path)?;
-        written.retain(|file| !self.is_aside(file, wanted));
+        written.retain(|file| !self.is_aside(file, run, wanted));
         let best = written.iter().map(|file| self.fitness(file, run, wanted)).max().unwrap_or(Fitness::None);
         written.retain(|file| self.fitness(file, run, wanted) == best);
         // Scrap files, or ones that it never got round to.
@@ -143,7 +143,7 @@ impl Files {
     }
 
     /// Tells whether a file is surely not the result.
-    fn is_aside(&self, file: &Written, wanted: Wanted) -> bool {
+    fn is_aside(&self, file: &Written, run: &Run, wanted: Wanted) -> bool {
         let [inputs, outputs] = &self.declared;
         let position = |names: &[String]| names.iter().position(|name| folded(name) == file.key);
         let (own, other, is_others) = match wanted {
@@ -151,8 +151,7 @@ impl Files {
             _ => (position(outputs), position(inputs), is_input_like(&file.key)),
         };
         // A problem may well be called LOG or TRACE.
-        let is_log = names::is_log_like(&file.key)
-            && names::stem(&file.key) != names::stem(&folded(&self.usual_input));
+        let is_log = names::is_log_like(&file.key) && self.fitness(file, run, wanted) < Fitness::Namesake;
         let is_errors = self.program.file_names.logs.contains(&file.name);
         own.map_or(other.is_some() || is_others || is_log || is_errors, |place| place > 0)
     }

@@ -8,7 +8,7 @@ use super::{Files, Input, names};
 use crate::base::names::{unicode, with_slashes};
 use crate::base::paths::folder_of;
 use crate::os::{Access, Intent};
-use crate::program::{Scratch, is_answer_like, is_input_like};
+use crate::program::{Scratch, is_answer_like, is_in_workspace, is_input_like};
 use crate::text;
 
 /// What earlier runs on the same input have shown. Names are keys.
@@ -32,6 +32,8 @@ pub struct Given {
     /// `None` for a copy of the input.
     pub source: Option<PathBuf>,
     pub was_opened: bool,
+    /// The program wrote to it before reading it.
+    pub is_spoiled: bool,
 }
 
 pub struct Supply<'a> {
@@ -52,6 +54,8 @@ pub struct Seen {
     /// The names that it asked for in vain, each with whether it tried to open it.
     pub missed: Vec<(String, bool)>,
     pub has_listed: bool,
+    /// A name for the input, which it wrote to.
+    pub overwritten: Option<String>,
 }
 
 impl<'a> Supply<'a> {
@@ -71,11 +75,18 @@ impl<'a> Supply<'a> {
         let Some(name) = path.file_name().filter(|_| is_authors) else { return Ok(None) };
         let (inside, key) = (scratch.folder().join(name), names::key(&unicode(name)));
         let is_redirected = match intent {
-            _ if within.is_some() || self.seen.written.iter().any(|(own, _)| *own == inside) => true,
+            _ if within.is_some()
+                || is_in_workspace(path) && !path.exists()
+                || self.seen.written.iter().any(|(own, _)| *own == inside) =>
+            {
+                true
+            }
             _ if self.seen.written_elsewhere.iter().any(|own| own == path) => false,
-            // `a.out` is what a script's compiler writes.
+            // A script may move its own files about, and `a.out` is what its compiler writes.
             Intent::Write => {
-                !folder_of(path).is_dir() || access.is_relative && is_answer_like(&key) && name != "a.out"
+                !folder_of(path).is_dir()
+                    || is_answer_like(&key)
+                        && (!self.files.program.is_executable() || access.is_relative && name != "a.out")
             }
             // A sample that its author keeps there must not stand in for every test.
             _ if is_input_like(&key) || self.files.is_inputs_name(&key, self.input) => {
@@ -116,6 +127,13 @@ impl<'a> Supply<'a> {
             return listed.map_or(Ok(()), |name| self.offer(scratch, &name, name.as_ref(), Intent::Probe));
         }
         if intent == Intent::Write {
+            let key = names::key(shown);
+            if is_input_like(&key) || self.files.is_inputs_name(&key, self.input) {
+                self.seen.overwritten = Some(shown.to_owned());
+            }
+            if let Some(given) = self.seen.given.iter_mut().find(|given| given.key == key) {
+                given.is_spoiled |= scratch.keeps_access_times() && !scratch.was_read(&given.path);
+            }
             if self.seen.written.iter().all(|(own, _)| *own != path) {
                 let _ = scratch.make_way_for(name); // The program learns of a name that cannot be.
                 self.seen.written.push((path, false));
@@ -170,6 +188,7 @@ impl<'a> Supply<'a> {
                     path,
                     source: None,
                     was_opened: false,
+                    is_spoiled: false,
                 });
             }
             (None, None) => {
@@ -197,6 +216,7 @@ impl<'a> Supply<'a> {
             path,
             source: Some(file),
             was_opened: false,
+            is_spoiled: false,
         });
         Ok(())
     }

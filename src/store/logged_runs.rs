@@ -1,40 +1,47 @@
-//! The sizes of the inputs in a problem's timing logs: all that release 0.1.0 kept of what its answers were made for.
+//! What a problem's timing logs say of each test's last run. The input's size there is all that release 0.1.0 kept of
+//! what an answer was made for.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use crate::base::names::{unicode, with_slashes};
-use crate::model::Test;
+use crate::model::{Test, Verdict};
 use crate::{os, text};
 
 /// By the path of each input. The logs of shards may disagree.
 #[derive(Default)]
-pub struct LoggedSizes(HashMap<String, Vec<u64>>);
+pub struct LoggedRuns(HashMap<String, Vec<Row>>);
 
 #[derive(serde::Deserialize)]
 struct Row {
     input: String,
+    status: String,
     input_bytes: u64,
 }
 
-impl LoggedSizes {
+impl LoggedRuns {
     /// `out` is the problem's own folder there.
     pub fn read(out: &Path) -> Self {
         let is_log = |name: String| name.starts_with("timing.") && name.ends_with(".csv");
         let logs =
             out.read_dir().into_iter().flatten().flatten().filter(|log| is_log(unicode(log.file_name())));
-        let mut sizes = Self::default();
+        let mut runs = Self::default();
         for log in logs.filter_map(|log| os::open_regular(&log.path()).ok()) {
             for row in csv::Reader::from_reader(text::decoded(log)).into_deserialize::<Row>().flatten() {
-                sizes.0.entry(row.input.trim_start_matches("./").into()).or_default().push(row.input_bytes);
+                runs.0.entry(row.input.trim_start_matches("./").into()).or_default().push(row);
             }
         }
-        sizes
+        runs
     }
 
     /// Tells whether the input was logged, and never with the size that it has now.
     pub fn contradict(&self, test: &Test) -> bool {
         let logged = self.0.get(&with_slashes(&test.relative));
-        logged.zip(test.size).is_some_and(|(logged, size)| !logged.contains(&size))
+        logged.zip(test.size).is_some_and(|(logged, size)| logged.iter().all(|row| row.input_bytes != size))
+    }
+
+    pub fn has_failed(&self, test: &Test) -> bool {
+        let is_failure = |row: &Row| row.status.parse().is_ok_and(Verdict::is_failure);
+        self.0.get(&with_slashes(&test.relative)).is_some_and(|logged| logged.iter().all(is_failure))
     }
 }
