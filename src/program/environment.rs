@@ -25,7 +25,7 @@ pub fn fingerprint(reads_any: bool) -> u128 {
 
 /// Tells whether a compiler may find files in folders that the environment names.
 pub fn has_search_paths() -> bool {
-    const PATHS: &str = "CPATH *_INCLUDE_PATH *LIBRARY_PATH CLASSPATH PPC_*";
+    const PATHS: &str = "CPATH *_INCLUDE_PATH LIBRARY_PATH CLASSPATH PPC_*";
     std::env::vars_os().any(|(name, _)| is_among(&name.to_string_lossy().to_ascii_uppercase(), PATHS))
 }
 
