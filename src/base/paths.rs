@@ -1,20 +1,46 @@
 //! Paths as people write them, which is often for Windows.
 
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::names::folded;
 
 /// Finds `path` under `base` as Windows would: `\` separates too, and letter case does not count.
 pub fn find(base: &Path, path: &Path) -> PathBuf {
+    find_with(base, path, |folder, name| spellings_in(folder).remove(&folded(name)))
+}
+
+/// Like [`find`], but lists each folder only once. For what a command reads before it writes or runs anything.
+pub fn find_at_start(base: &Path, path: &Path) -> PathBuf {
+    static LISTED: LazyLock<Mutex<HashMap<PathBuf, Spellings>>> = LazyLock::new(Mutex::default);
+    find_with(base, path, |folder, name| {
+        let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
+        listed.entry(folder.to_owned()).or_insert_with(|| spellings_in(folder)).get(&folded(name)).cloned()
+    })
+}
+
+/// The names in a folder by their folded forms. Of several, the least.
+type Spellings = HashMap<String, OsString>;
+
+fn spellings_in(folder: &Path) -> Spellings {
+    let mut spellings = Spellings::new();
+    for name in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()) {
+        let key = folded(&name);
+        if spellings.get(&key).is_none_or(|known| name < *known) {
+            spellings.insert(key, name);
+        }
+    }
+    spellings
+}
+
+fn find_with(base: &Path, path: &Path, twin: impl Fn(&Path, &OsStr) -> Option<OsString>) -> PathBuf {
     let exact = tidy(&base.join(path));
     let Some(text) = path.to_str().filter(|_| exact.symlink_metadata().is_err()) else { return exact };
     let mut found = base.to_owned();
     for part in Path::new(&text.replace('\\', "/")).components() {
-        let twin = || {
-            let entries = tidy(&found).read_dir().ok()?.flatten().map(|entry| entry.file_name());
-            entries.filter(|name| folded(name) == folded(part)).min()
-        };
-        match (!found.join(part).exists()).then(twin).flatten() {
+        match (!found.join(part).exists()).then(|| twin(&tidy(&found), part.as_os_str())).flatten() {
             Some(name) => found.push(name),
             None => found.push(part),
         }

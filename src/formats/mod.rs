@@ -17,6 +17,7 @@ pub use destination::Destination;
 pub use package::Package;
 pub use settings::{PackageFolder, PackageSettings, TestSettings};
 pub use spec::PackageSpec;
+pub use themis::settings::is_settings_file;
 
 use crate::model::{EventSink, Failure, Problem, Protocol};
 

@@ -3,6 +3,7 @@
 pub mod config;
 pub mod discovery;
 mod folder;
+mod index;
 pub mod overwrites;
 mod problem_config;
 mod resolve;
@@ -13,8 +14,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 
 use self::config::{Config, Keys, MOST_TESTS, ProgramKey};
-use self::folder::Folder;
+use self::folder::{Folder, Listings};
 use self::problem_config::ProblemConfig;
+use crate::base::interrupt;
 use crate::base::wording::printable;
 use crate::model::{EventSink, Problem, TestGroup};
 use crate::store::Manifest;
@@ -40,10 +42,13 @@ impl Request {
     /// The problems that have tests. It is an error if none has.
     pub fn problems(&self, events: &dyn EventSink) -> Result<Vec<Problem>> {
         let (mut problems, mut lacks) = (Vec::new(), Vec::new());
-        for config in self.config.select(&self.paths, &self.flags)? {
-            let problem = self.resolve(&config, Folder::read(&config, &self.config.out, events)?);
+        let configs = self.config.select(&self.paths, &self.flags)?;
+        let listings = Listings::new(&configs, &self.config.out, false);
+        for config in &configs {
+            let problem = self.resolve(config, Folder::read(config, &listings, events)?);
+            interrupt::check()?;
             match problem.tests.is_empty() {
-                true => lacks.push(folder::explain_no_input(&config)),
+                true => lacks.push(folder::explain_no_input(config)),
                 false => problems.push(problem),
             }
         }
@@ -55,16 +60,19 @@ impl Request {
     /// The problems that have a plan, each with the tests that it is to have.
     pub fn planned_problems(&self, flags: &PlanFlags, events: &dyn EventSink) -> Result<Vec<Problem>> {
         let (mut problems, manifest) = (Vec::new(), Manifest::load(&self.config.state));
-        for config in self.config.select_even_missing(&self.paths, &self.flags)? {
-            let Some(plan) = self.plan(&config, flags, events) else { continue };
+        let configs = self.config.select_even_missing(&self.paths, &self.flags)?;
+        let listings = Listings::new(&configs, &self.config.out, true);
+        for config in &configs {
+            let Some(plan) = self.plan(config, flags, events) else { continue };
             let count = plan.iter().fold(0, |count: usize, group| count.saturating_add(group.count));
             let name = printable(&config.name);
             ensure!(
                 (1..=MOST_TESTS).contains(&count),
                 "expected a plan of 1 to {MOST_TESTS} tests for {name}"
             );
-            let folder = Folder::planned(&config, &self.config.out, (count, &manifest), events)?;
-            problems.push(Problem { plan, ..self.resolve(&config, folder) });
+            let folder = Folder::planned(config, &listings, (count, &manifest), events)?;
+            interrupt::check()?;
+            problems.push(Problem { plan, ..self.resolve(config, folder) });
         }
         if problems.is_empty() {
             bail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
@@ -79,7 +87,9 @@ impl Request {
             return Ok(self.resolve(&ProblemConfig::of_flags(flags), Folder::default()));
         }
         match &config.select(paths, flags)?[..] {
-            [only] if only.dir.is_dir() => Ok(self.resolve(only, Folder::read(only, &config.out, events)?)),
+            [only] if only.dir.is_dir() => {
+                Ok(self.resolve(only, Folder::read(only, &Listings::new(&[], &config.out, false), events)?))
+            }
             [only] => Ok(self.resolve(only, Folder::default())),
             several => {
                 bail!("`stress` takes one problem, and there are {}; name the folder of one", several.len())

@@ -100,9 +100,14 @@ fn check_no_input_nearby(problem: &Problem, log_name: &str) -> Result<()> {
 /// Problems that share a folder must not both write one answer.
 fn check_answers_are_distinct(problems: &[Problem]) -> Result<()> {
     let mut owners = HashMap::new();
+    // How many problems each folder holds, at any depth.
+    let mut held = HashMap::<_, usize>::new();
+    let dirs: HashSet<_> = problems.iter().map(|problem| problem.folder.real_dir.as_path()).collect();
+    for folder in problems.iter().flat_map(|problem| problem.folder.real_dir.ancestors()) {
+        *held.entry(folder).or_default() += 1;
+    }
     let overlaps = |problem: &&Problem| {
-        let related = |a: &Path, b: &Path| a.starts_with(b) || b.starts_with(a);
-        problems.iter().filter(|other| related(&problem.folder.real_dir, &other.folder.real_dir)).count() > 1
+        problem.folder.real_dir.ancestors().any(|folder| dirs.contains(folder) && held[folder] > 1)
     };
     for problem in problems.iter().filter(overlaps) {
         for test in &problem.tests {
@@ -125,9 +130,9 @@ fn check_answers_are_distinct(problems: &[Problem]) -> Result<()> {
 /// Every input that the tool knows of, whether it was asked for or not.
 struct KnownInputs<'a> {
     /// Each problem's real folder, and the names of its inputs.
-    folders: Vec<(&'a Path, Vec<InputPattern>)>,
+    folders: HashMap<&'a Path, Patterns>,
     /// Those of all the problems, to rule most paths out quickly.
-    patterns: Vec<InputPattern>,
+    patterns: Patterns,
     real_out: PathBuf,
     link_targets: HashSet<PathBuf>,
 }
@@ -138,13 +143,11 @@ impl<'a> KnownInputs<'a> {
             problems.iter().map(|problem| (&problem.folder.real_dir, problem.folder.input_patterns.clone()));
         let configured =
             config.problems.iter().map(|problem| (&problem.real_dir, problem.keys.input_patterns()));
-        let with_inp =
-            |(dir, own): (&'a PathBuf, _)| (dir.as_path(), [own, vec![InputPattern::inp()]].concat());
-        let folders: Vec<_> = loaded.chain(configured).map(with_inp).collect();
-        let mut patterns = Vec::new();
-        for pattern in folders.iter().flat_map(|(_, patterns)| patterns) {
-            if !patterns.contains(pattern) {
-                patterns.push(pattern.clone());
+        let (mut folders, mut patterns) = (HashMap::<_, Patterns>::new(), Patterns::default());
+        for (dir, own) in loaded.chain(configured) {
+            for pattern in own.into_iter().chain([InputPattern::inp()]) {
+                folders.entry(dir.as_path()).or_default().add(pattern.clone());
+                patterns.add(pattern);
             }
         }
         let links = problems.iter().flat_map(|problem| &problem.tests).filter(|test| test.is_link);
@@ -153,17 +156,38 @@ impl<'a> KnownInputs<'a> {
     }
 
     fn would_include(&self, path: &Path) -> bool {
-        if self.link_targets.is_empty() && !self.patterns.iter().any(|pattern| pattern.includes(path)) {
+        if self.link_targets.is_empty() && !self.patterns.include(path) {
             return false;
         }
         let path = real_entry(path);
         self.link_targets.contains(&path)
-            || self.folders.iter().any(|(dir, patterns)| {
+            || path.ancestors().filter_map(|dir| self.folders.get_key_value(dir)).any(|(dir, patterns)| {
                 let out_is_skipped = self.real_out != *dir && self.real_out.starts_with(dir);
-                path.starts_with(dir)
-                    && !(out_is_skipped && path.starts_with(&self.real_out))
-                    && patterns.iter().any(|pattern| pattern.includes(&path))
+                !(out_is_skipped && path.starts_with(&self.real_out)) && patterns.include(&path)
             })
+    }
+}
+
+/// Each package may name its inputs in its own way, so those names are looked up and not tried in turn.
+#[derive(Default)]
+struct Patterns {
+    file_names: HashSet<String>,
+    others: Vec<InputPattern>,
+}
+
+impl Patterns {
+    fn add(&mut self, pattern: InputPattern) {
+        match pattern {
+            InputPattern::FileName(name) => drop(self.file_names.insert(name)),
+            _ if self.others.contains(&pattern) => {}
+            _ => self.others.push(pattern),
+        }
+    }
+
+    fn include(&self, path: &Path) -> bool {
+        self.others.iter().any(|pattern| pattern.includes(path))
+            || !self.file_names.is_empty()
+                && path.file_name().is_some_and(|name| self.file_names.contains(&folded(name)))
     }
 }
 

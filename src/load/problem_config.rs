@@ -1,8 +1,12 @@
 //! A problem as the config and the flags give it, before its folder is read.
 
+use std::collections::BTreeSet;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::config::{Glob, Keys};
+use super::config::Keys;
+use super::index::{FolderIndex, Sharers};
 use crate::base::names::{folded, unicode};
 use crate::base::paths;
 
@@ -13,10 +17,25 @@ pub struct ProblemConfig {
     pub dir: PathBuf,
     pub real_dir: PathBuf,
     pub keys: Keys,
-    /// The files and folders below `dir` that were asked for. An empty path is all of it.
-    pub selected: Vec<PathBuf>,
-    /// The problems below `dir`, which keep their own tests.
-    nested: Vec<(PathBuf, Option<Glob>)>,
+    pub selected: Selection,
+    /// The configured problems by their real folders. Those below `dir` keep their own tests.
+    configured: Arc<FolderIndex>,
+}
+
+/// The files and folders below a problem's folder that were asked for. An empty path is all of it.
+#[derive(Clone, Default)]
+pub struct Selection(pub BTreeSet<PathBuf>);
+
+impl Selection {
+    pub fn includes(&self, relative: &Path) -> bool {
+        self.0.contains(Path::new("")) || relative.ancestors().any(|path| self.0.contains(path))
+    }
+
+    /// Tells whether `folder`, or something in it, was named.
+    pub fn leads_into(&self, folder: &Path) -> bool {
+        let mut later = self.0.range::<Path, _>((Bound::Included(folder), Bound::Unbounded));
+        later.next().is_some_and(|path| path.starts_with(folder))
+    }
 }
 
 impl ProblemConfig {
@@ -30,7 +49,7 @@ impl ProblemConfig {
     pub(super) fn new(dir: PathBuf, keys: Keys) -> Self {
         let real_dir = paths::real(&dir);
         let name = keys.name.as_ref().map_or_else(|| default_name(&dir, &real_dir), |name| name.0.clone());
-        Self { name, dir, real_dir, keys, selected: Vec::new(), nested: Vec::new() }
+        Self { name, dir, real_dir, keys, selected: Selection::default(), configured: Arc::default() }
     }
 
     /// A problem with no folder of its own, named after its type.
@@ -41,33 +60,28 @@ impl ProblemConfig {
         Self { name, ..problem }
     }
 
-    pub(super) fn with_flags(&self, flags: &Keys, all: &[Self]) -> Self {
-        let relative = |other: &Self| {
-            let relative = other
-                .real_dir
-                .strip_prefix(&self.real_dir)
-                .ok()
-                .filter(|relative| *relative != Path::new(""))?;
-            Some((relative.to_owned(), other.keys.files.clone()))
-        };
+    pub(super) fn with_flags(&self, flags: &Keys, configured: &Arc<FolderIndex>) -> Self {
         let keys = self.keys.clone().overridden_by(flags.clone());
-        Self { nested: all.iter().filter_map(relative).collect(), ..Self::new(self.dir.clone(), keys) }
+        Self { configured: Arc::clone(configured), ..Self::new(self.dir.clone(), keys) }
+    }
+
+    /// Tells whether the problems of some folder on the way to `relative` pass `test`, given the rest of the way.
+    fn has_nested(&self, relative: &Path, test: impl Fn(&Sharers, &Path) -> bool) -> bool {
+        let is_deeper = |rest: &Path| rest.iter().count() < relative.iter().count();
+        self.configured.below(&self.real_dir).next().is_some()
+            && (self.configured.above(&self.real_dir.join(relative)))
+                .any(|(sharers, rest)| is_deeper(rest) && test(sharers, rest))
     }
 
     /// Tells whether a deeper problem takes all that is in the folder `relative`.
     pub fn is_nested_problem(&self, relative: &Path) -> bool {
-        self.nested.iter().any(|(dir, files)| files.is_none() && relative.starts_with(dir))
+        self.has_nested(relative, |sharers, _| sharers.take_everything)
     }
 
     /// Tells whether the file `relative` would be this problem's, if it were an input.
     pub fn claims(&self, relative: &Path) -> bool {
-        let matches =
-            |files: &Option<Glob>, relative| files.as_ref().is_none_or(|glob| glob.matches(relative));
-        matches(&self.keys.files, relative)
-            && !self
-                .nested
-                .iter()
-                .any(|(dir, files)| relative.strip_prefix(dir).is_ok_and(|relative| matches(files, relative)))
+        self.keys.files.as_ref().is_none_or(|glob| glob.matches(relative))
+            && !self.has_nested(relative, |sharers, rest| !sharers.of_file(rest).is_empty())
     }
 
     /// Tells whether no path and no pattern leaves any test out.
@@ -76,7 +90,7 @@ impl ProblemConfig {
     }
 
     pub fn selects(&self, relative: &Path) -> bool {
-        self.selected.iter().any(|path| path.as_os_str().is_empty() || relative.starts_with(path))
+        self.selected.includes(relative)
     }
 }
 

@@ -1,26 +1,27 @@
 //! Which problems, and which of their tests, the paths on a command line mean.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Error, Result, bail};
 
 use super::ProblemConfig;
 use super::config::{Config, DEFAULT_FILE, Keys};
-use crate::base::cannot;
-use crate::base::names::folded;
+use super::index::{FolderIndex, TakenNames};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
+use crate::base::{cannot, interrupt};
 use crate::model::InputPattern;
 use crate::{os, program};
 
 impl Config {
     /// No paths mean every configured problem.
     pub(super) fn select(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
-        let paths: Vec<_> = paths.iter().map(|path| paths::find(Path::new(""), path)).collect();
-        for path in &paths {
-            if !self.problems.iter().any(|problem| problem.dir == *path) {
-                path.symlink_metadata().map_err(cannot("find", path))?;
-            }
+        let paths: Vec<_> = paths.iter().map(|path| paths::find_at_start(Path::new(""), path)).collect();
+        let dirs: HashSet<_> = self.problems.iter().map(|problem| &problem.dir).collect();
+        for path in paths.iter().filter(|path| !dirs.contains(path)) {
+            path.symlink_metadata().map_err(cannot("find", path))?;
         }
         self.select_found(&paths, flags)
     }
@@ -28,7 +29,7 @@ impl Config {
     /// Takes a path that does not exist for a folder that is yet to be made.
     pub(super) fn select_even_missing(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
         let find = |path: &PathBuf| {
-            let found = paths::find(Path::new(""), path);
+            let found = paths::find_at_start(Path::new(""), path);
             // The built solution `sum` is not the new folder `SUM`.
             let is_namesake = !is_folder(&found) && found.extension().is_none();
             path.file_name().filter(|_| is_namesake).map_or(found.clone(), |name| found.with_file_name(name))
@@ -37,24 +38,31 @@ impl Config {
     }
 
     fn select_found(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
-        let mut configured: Vec<_> =
-            self.problems.iter().map(|problem| problem.with_flags(flags, &self.problems)).collect();
-        let mut others = Vec::new();
+        let all = Arc::new(FolderIndex::new(&self.problems, |problem| &problem.real_dir));
+        let with_flags =
+            |problem: &ProblemConfig| interrupt::check().map(|()| problem.with_flags(flags, &all));
+        let mut configured = self.problems.iter().map(with_flags).collect::<Result<Vec<_>, _>>()?;
+        let indices = [
+            FolderIndex::new(&configured, |problem| &problem.dir),
+            FolderIndex::new(&configured, |problem| &problem.real_dir),
+        ];
+        let mut others = Others::default();
         if paths.is_empty() {
             self.check_has_problems()?;
-            configured.iter_mut().for_each(|problem| problem.selected.push(PathBuf::new()));
+            configured.iter_mut().for_each(|problem| problem.selected.0 = [PathBuf::new()].into());
         }
         for path in paths {
-            let mut patterns = select_configured(path, &mut configured);
+            interrupt::check()?;
+            let mut patterns = select_configured(path, &mut configured, &indices);
             if patterns.is_empty() {
-                select_other(path, flags, &mut others);
+                others.select(path, flags);
                 patterns = flags.input_patterns();
             }
             if !is_folder(path) && !patterns.iter().any(|pattern| pattern.includes(path)) {
                 bail!(explain_not_input(path, &patterns));
             }
         }
-        configured.retain(|problem| !problem.selected.is_empty());
+        configured.retain(|problem| !problem.selected.0.is_empty());
         let solver_flag = flags.builtin.map(|_| "--type").or(flags.solution.as_ref().map(|_| "--solution"));
         if let Some(flag) = solver_flag.filter(|_| configured.len() > 1) {
             let names: Vec<_> = configured.iter().map(|problem| printable(&problem.name)).collect();
@@ -63,10 +71,9 @@ impl Config {
                 names.join(", ")
             );
         }
-        configured.append(&mut others);
-        for (index, problem) in configured.iter().enumerate() {
-            check_name_is_free(problem, &configured[..index]).map_err(Error::msg)?;
-        }
+        configured.append(&mut others.problems);
+        let mut names = TakenNames::default();
+        configured.iter().try_for_each(|problem| names.take(problem)).map_err(Error::msg)?;
         Ok(configured)
     }
 
@@ -99,11 +106,22 @@ fn explain_not_input(file: &Path, patterns: &[InputPattern]) -> String {
 }
 
 /// Returns the input patterns of the configured problems that `path` lies in or holds: none if there is no such.
-fn select_configured(path: &Path, problems: &mut [ProblemConfig]) -> Vec<InputPattern> {
+fn select_configured(
+    path: &Path,
+    problems: &mut [ProblemConfig],
+    [by_dir, by_real_dir]: &[FolderIndex; 2],
+) -> Vec<InputPattern> {
     let is_folder = is_folder(path);
     let real = if is_folder { paths::real(path) } else { paths::real_entry(path) };
     let mut patterns = Vec::new();
-    for problem in problems {
+    let mut near = BTreeSet::new();
+    for (sharers, relative) in by_dir.above(path).chain(by_real_dir.above(&real)) {
+        let is_all = is_folder || relative.as_os_str().is_empty();
+        near.extend(if is_all { sharers.all.clone() } else { sharers.of_file(relative) });
+    }
+    near.extend(by_real_dir.below(&real).flat_map(|(_, sharers)| &sharers.all));
+    for place in near {
+        let problem = &mut problems[place];
         // As written first, since a link inside a problem may lead out of it.
         let written =
             path.strip_prefix(&problem.dir).ok().filter(|relative| !relative.iter().any(|part| part == ".."));
@@ -113,7 +131,7 @@ fn select_configured(path: &Path, problems: &mut [ProblemConfig]) -> Vec<InputPa
             None if problem.real_dir.starts_with(&real) => Path::new(""),
             _ => continue,
         };
-        problem.selected.push(relative.to_owned());
+        problem.selected.0.insert(relative.to_owned());
         let new: Vec<_> =
             problem.keys.input_patterns().into_iter().filter(|own| !patterns.contains(own)).collect();
         patterns.extend(new);
@@ -125,31 +143,24 @@ fn is_folder(path: &Path) -> bool {
     path.is_dir() || path.symlink_metadata().is_err()
 }
 
-/// Files of one folder make one problem.
-fn select_other(path: &Path, flags: &Keys, problems: &mut Vec<ProblemConfig>) {
-    let (dir, relative) = match path.file_name() {
-        Some(name) if !is_folder(path) => (folder_of(path), PathBuf::from(name)),
-        _ => (path, PathBuf::new()),
-    };
-    let mut problem = ProblemConfig::new(dir.to_owned(), flags.clone());
-    match problems.iter_mut().find(|other| other.real_dir == problem.real_dir) {
-        Some(same) => same.selected.push(relative),
-        None => {
-            problem.selected.push(relative);
-            problems.push(problem);
-        }
-    }
+/// The problems that are not in the config.
+#[derive(Default)]
+struct Others {
+    problems: Vec<ProblemConfig>,
+    by_real_dir: HashMap<PathBuf, usize>,
 }
 
-pub(super) fn check_name_is_free(problem: &ProblemConfig, earlier: &[ProblemConfig]) -> Result<(), String> {
-    let name = folded(&problem.name);
-    match earlier.iter().find(|other| folded(&other.name) == name) {
-        Some(other) => Err(format!(
-            "the problems in {} and {} are both named `{}`; give each its own `name`",
-            printable(&other.dir),
-            printable(&problem.dir),
-            printable(&problem.name)
-        )),
-        None => Ok(()),
+impl Others {
+    /// Files of one folder make one problem.
+    fn select(&mut self, path: &Path, flags: &Keys) {
+        let (dir, relative) = match path.file_name() {
+            Some(name) if !is_folder(path) => (folder_of(path), PathBuf::from(name)),
+            _ => (path, PathBuf::new()),
+        };
+        let place = *self.by_real_dir.entry(paths::real(dir)).or_insert_with(|| {
+            self.problems.push(ProblemConfig::new(dir.to_owned(), flags.clone()));
+            self.problems.len() - 1
+        });
+        self.problems[place].selected.0.insert(relative);
     }
 }

@@ -18,6 +18,7 @@ pub struct Listing {
     pub leftovers: Vec<PathBuf>,
 }
 
+#[derive(Clone)]
 pub struct ListedFile {
     pub relative: PathBuf,
     pub is_link: bool,

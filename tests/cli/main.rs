@@ -9,6 +9,7 @@ mod crashes;
 mod files;
 mod folder;
 mod generate;
+mod growth;
 mod init;
 mod judge;
 mod layouts;

@@ -65,8 +65,9 @@ fn add_further_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> R
     for (number, test) in spec.numbered(2) {
         for name in &inputs {
             let common = problem.data.iter().find(|file| file.file_name().map(folded) == Some(folded(name)));
-            let file =
-                common.cloned().unwrap_or_else(|| paths::find(paths::folder_of(&test.input), name.as_ref()));
+            let file = common
+                .cloned()
+                .unwrap_or_else(|| paths::find_at_start(paths::folder_of(&test.input), name.as_ref()));
             ensure!(file.is_file(), "there is no {}, one of its input files", printable(&file));
             package.files.push((format!("Test{number}/{name}"), Content::File(file)));
         }
@@ -119,7 +120,7 @@ fn add_extra_files(package: &mut Package, spec: &PackageSpec, checker: &Program)
 }
 
 fn add_checker(package: &mut Package, checker: &Program, stem: &str) -> Result<()> {
-    let beside = paths::find("".as_ref(), &checker.file().with_extension("exe"));
+    let beside = paths::find_at_start("".as_ref(), &checker.file().with_extension("exe"));
     let executable = std::fs::read(beside).ok().filter(|bytes| bytes.starts_with(b"MZ"));
     match (checker.export(), &executable) {
         (None, None) => return Err(cannot_carry(checker, "it is no Windows program, and no source")),

@@ -10,9 +10,10 @@ use toml::Spanned;
 
 use super::written_path::{BACKSLASH_ADVICE, WrittenPath};
 use super::{Config, Keys};
-use crate::base::cannot;
 use crate::base::wording::{printable, suggestion};
-use crate::load::{ProblemConfig, select};
+use crate::base::{cannot, interrupt};
+use crate::load::ProblemConfig;
+use crate::load::index::TakenNames;
 use crate::{os, text};
 
 const LARGEST: u64 = 16 << 20;
@@ -57,11 +58,13 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
     if let Some(out) = file.out {
         config.out = out.get_ref().under(base).map_err(|message| fault(out.span().start, &message))?;
     }
+    let mut names = TakenNames::default();
     for table in file.problem {
+        interrupt::check()?;
         let offset = table.span().start;
         let problem =
             ProblemConfig::configured(table.into_inner(), base).map_err(|message| fault(offset, &message))?;
-        select::check_name_is_free(&problem, &config.problems).map_err(|message| fault(offset, &message))?;
+        names.take(&problem).map_err(|message| fault(offset, &message))?;
         config.problems.push(problem);
     }
     Ok(config)

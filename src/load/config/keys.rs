@@ -6,7 +6,8 @@ use clap::ValueHint;
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use serde::Deserialize;
 
-use super::values::{Extension, Glob, IoKey, Mebibytes, PlainName, Seconds, number, one_or_more, parsed};
+use super::glob::Glob;
+use super::values::{Extension, IoKey, Mebibytes, PlainName, Seconds, number, one_or_more, parsed};
 use super::written_path::WrittenPath;
 use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable};
 use crate::base::names::folded;

@@ -2,6 +2,7 @@
 
 mod checker;
 mod file;
+mod glob;
 mod keys;
 mod plan;
 mod program;
@@ -16,10 +17,11 @@ use anyhow::Result;
 pub use checker::CheckerKey;
 #[cfg(any(fuzzing, test))]
 pub use file::parse;
+pub use glob::{Glob, GlobIndex};
 pub use keys::{Keys, ProblemTypeParser};
 pub use plan::{GroupTable, MOST_TESTS, ProgramTable};
 pub use program::ProgramKey;
-pub use values::{Extension, Glob, Seconds};
+pub use values::{Extension, Seconds};
 
 use super::ProblemConfig;
 

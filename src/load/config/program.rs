@@ -55,7 +55,7 @@ impl ProgramKey {
 
 impl From<OsString> for ProgramKey {
     fn from(path: OsString) -> Self {
-        Self { file: paths::find(Path::new(""), path.as_ref()), flags: None, protocol: None }
+        Self { file: paths::find_at_start(Path::new(""), path.as_ref()), flags: None, protocol: None }
     }
 }
 

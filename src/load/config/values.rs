@@ -1,14 +1,12 @@
 //! The values that keys take. Each is checked once, the same way for a flag and for the config.
 
 use std::fmt::Display;
-use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
-use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, Deserializer};
 
-use crate::base::names::{folded, is_plain, with_slashes};
+use crate::base::names::is_plain;
 use crate::base::wording::printable;
 use crate::model::Streams;
 
@@ -124,29 +122,5 @@ impl FromStr for Extension {
             return Err(format!("expected an extension such as `txt`, found `{}`", printable(text)));
         }
         Ok(Self(extension.to_owned()))
-    }
-}
-
-/// A pattern for file names, blind to case.
-#[derive(Clone, Debug)]
-pub struct Glob(GlobMatcher);
-
-impl Glob {
-    pub fn is_star(&self) -> bool {
-        self.0.glob().glob() == "*"
-    }
-
-    /// Tries the file's name, then its path below the problem's folder.
-    pub fn matches(&self, relative: &Path) -> bool {
-        relative.file_name().is_some_and(|name| self.0.is_match(folded(name)))
-            || self.0.is_match(folded(with_slashes(relative)))
-    }
-}
-
-impl FromStr for Glob {
-    type Err = globset::Error;
-
-    fn from_str(pattern: &str) -> Result<Self, globset::Error> {
-        Ok(Self(GlobBuilder::new(&folded(pattern).replace('\\', "/")).build()?.compile_matcher()))
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::base::paths::find;
+use crate::base::paths::find_at_start;
 use crate::base::wording::printable;
 
 pub const BACKSLASH_ADVICE: &str =
@@ -28,7 +28,7 @@ impl TryFrom<String> for WrittenPath {
 impl WrittenPath {
     /// The path from the working folder, given the config's.
     pub fn under(&self, base: &Path) -> Result<PathBuf, String> {
-        let path = find(base, Path::new(&self.0));
+        let path = find_at_start(base, Path::new(&self.0));
         // "data\tests" is valid TOML, with a tab in it.
         if self.0.contains(char::is_control) && !path.exists() {
             return Err(format!("there is no `{}`: {BACKSLASH_ADVICE}", printable(&self.0)));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::DiscoveredProblem;
+use super::{DiscoveredProblem, MOST_CANDIDATES};
 use crate::base::names::with_slashes;
 use crate::base::paths::tidy;
 use crate::base::wording::counted;
@@ -52,7 +52,9 @@ fn table(problem: &DiscoveredProblem) -> String {
 }
 
 fn choice(key: &str, candidates: &[PathBuf]) -> String {
-    let lines: String = candidates.iter().map(|path| line(key, with_slashes(path))).collect();
+    let mut lines: String =
+        candidates.iter().take(MOST_CANDIDATES).map(|path| line(key, with_slashes(path))).collect();
+    lines.extend((candidates.len() > MOST_CANDIDATES).then_some("There are more."));
     match candidates {
         [] | [_] => lines,
         _ => comment(&format!("Several could be the {key}; choose one:\n{lines}")),

@@ -1,6 +1,7 @@
 //! The checker that a problem's package declares, which beats any that is found by its name.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::Tree;
 use super::grouping::InputGroup;
@@ -19,18 +20,25 @@ impl EventSink for Unheard {
 
 /// Only a source: one that is found elsewhere is of more use than the package's executable.
 pub fn of(tree: &Tree, group: &InputGroup) -> Option<(PathBuf, Option<Protocol>)> {
-    let below = |path: &PathBuf| Some(path.strip_prefix(&group.dir).ok()?.to_owned());
-    let files: Vec<_> =
-        tree.files.iter().filter_map(below).map(|relative| ListedFile { relative, is_link: false }).collect();
     let inputs: Vec<_> =
         group.inputs.iter().filter_map(|input| input.strip_prefix(&group.dir).ok()).collect();
     let dir = tree.root.join(&group.dir);
-    let folder =
-        PackageFolder { dir: &dir, files: &files, inputs: &inputs, is_shared: group.files.is_some() };
-    let CheckerSpec::Program(program, protocol) = formats::read(&folder, &Unheard).ok()??.checker? else {
+    let read = |files: &[ListedFile]| {
+        let folder = PackageFolder { dir: &dir, files, inputs: &inputs, is_shared: group.files.is_some() };
+        formats::read(&folder, &Unheard).ok()?
+    };
+    // The settings alone tell whether it is a package, and a shared folder may hold very many other files.
+    read(&below(&tree.settings, &group.dir))?;
+    let files = below(&tree.by_folder, &group.dir);
+    let CheckerSpec::Program(program, protocol) = read(&files)?.checker? else {
         return None;
     };
     let file = files.iter().find(|file| paths::join(&dir, &file.relative) == program.file)?;
     (is_source(&file.relative) && file.relative.to_str().is_some())
         .then(|| (group.dir.join(&file.relative), protocol))
+}
+
+fn below(files: &BTreeSet<PathBuf>, dir: &Path) -> Vec<ListedFile> {
+    let relative = files.range(dir.to_owned()..).map_while(|path| path.strip_prefix(dir).ok());
+    relative.map(|path| ListedFile { relative: path.to_owned(), is_link: false }).collect()
 }

@@ -1,9 +1,10 @@
 //! Sorts the inputs of a tree into problems.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Tree, parent, recognition, stems};
+use crate::base::interrupt;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::load::config::Glob;
 
@@ -24,7 +25,8 @@ type Key = (String, &'static str);
 
 pub fn groups(tree: &Tree) -> Vec<InputGroup> {
     let mut by_folder = ByFolder::new();
-    for input in tree.files.iter().filter(|file| is_input(tree, file)) {
+    for input in tree.files.iter().take_while(|_| !interrupt::requested()).filter(|file| is_input(tree, file))
+    {
         by_folder.entry(parent(input)).or_default().push(input);
     }
     let mut namesakes = HashMap::<_, usize>::new();
@@ -35,7 +37,7 @@ pub fn groups(tree: &Tree) -> Vec<InputGroup> {
     }
 
     let mut by_dir = BTreeMap::<&Path, BTreeMap<Key, Vec<PathBuf>>>::new();
-    for (&folder, inputs) in &by_folder {
+    for (&folder, inputs) in by_folder.iter().take_while(|_| !interrupt::requested()) {
         let has_namesake = inputs.iter().any(|input| namesakes[&namesake_key(tree, folder, input)] > 1);
         let is_one_test = is_test_folder(tree, folder, inputs, has_namesake);
         let mut dir = if is_one_test { parent(folder) } else { folder };
@@ -54,14 +56,18 @@ pub fn groups(tree: &Tree) -> Vec<InputGroup> {
 
     let mut groups = Vec::new();
     for (dir, problems) in &by_dir {
-        for (key, inputs) in problems {
-            let others: Vec<_> =
-                problems.iter().filter(|(other, _)| *other != key).flat_map(|(_, inputs)| inputs).collect();
+        let named = problems
+            .iter()
+            .flat_map(|(key, inputs)| inputs.iter().map(move |input| (folded(file_name(input)), key)));
+        let mut all: Vec<_> = named.collect();
+        all.sort_unstable();
+        all.dedup();
+        for (key, inputs) in problems.iter().take_while(|_| !interrupt::requested()) {
             let stem = unicode(inputs[0].file_stem().unwrap_or_default());
             let title = (!key.0.is_empty()).then(|| {
                 stem.get(..key.0.len()).filter(|start| folded(start) == key.0).unwrap_or(&key.0).to_owned()
             });
-            let files = (!others.is_empty()).then(|| pattern(key, inputs, &others));
+            let files = (problems.len() > 1).then(|| pattern(key, inputs, &all));
             groups.push(InputGroup { dir: dir.to_path_buf(), inputs: inputs.clone(), title, files });
         }
     }
@@ -126,7 +132,7 @@ fn name_in_test_folder(input: &Path, has_namesake: bool) -> String {
 /// For each of the inputs that lie together in `folder`, its problem's name; empty for the folder's own.
 fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&PathBuf]) -> Vec<String> {
     let stems: Vec<_> = inputs.iter().map(|input| stems::of(input)).collect();
-    let beside: Vec<_> = tree.sources_in(folder).iter().map(|source| stems::of(source)).collect();
+    let beside: HashSet<_> = tree.sources_in(folder).iter().map(|source| stems::of(source)).collect();
     let mut series = HashMap::<_, usize>::new();
     stems
         .iter()
@@ -154,10 +160,14 @@ fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&PathBuf]) -> Vec<String
     stems.iter().map(name).collect()
 }
 
-/// The shortest pattern that takes `inputs` and none of `others`.
-fn pattern((name, extension): &Key, inputs: &[PathBuf], others: &[&PathBuf]) -> String {
+fn file_name(input: &Path) -> String {
+    input.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The shortest pattern that takes `inputs` and no other problem's. `all` are the folded names of all inputs, sorted.
+fn pattern(key @ (name, extension): &Key, inputs: &[PathBuf], all: &[(String, &Key)]) -> String {
     let escaped = |name: &str| globset::escape(name).replace(',', "[,]").replace('\\', "?");
-    let file_name = |input: &PathBuf| input.file_name().unwrap_or_default().to_string_lossy().into_owned();
+
     let mut names: Vec<_> = inputs.iter().map(|input| escaped(&file_name(input))).collect();
     names.dedup_by_key(|name| folded(name));
     let start = escaped(stems::before_number(&stems::of(&inputs[0])).unwrap_or(name));
@@ -169,8 +179,10 @@ fn pattern((name, extension): &Key, inputs: &[PathBuf], others: &[&PathBuf]) -> 
     ];
     let is_exact = |pattern: &String| {
         pattern.parse::<Glob>().is_ok_and(|glob| {
-            let takes = |input: &PathBuf| glob.matches(file_name(input).as_ref());
-            inputs.iter().all(takes) && !others.iter().copied().any(takes)
+            let later = &all[all.partition_point(|(name, _)| name.as_str() < glob.prefix())..];
+            let mut near = later.iter().take_while(|(name, _)| name.starts_with(glob.prefix()));
+            inputs.iter().all(|input| glob.matches(file_name(input).as_ref()))
+                && !near.any(|(name, owner)| *owner != key && glob.matches(name.as_ref()))
         })
     };
     guesses.into_iter().find(is_exact).unwrap_or_else(|| format!("{{{}}}", names.join(",")))

@@ -4,12 +4,13 @@ mod config_text;
 mod declared_checker;
 mod grouping;
 mod matching;
+mod namesakes;
 mod recognition;
 mod stems;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -19,8 +20,8 @@ pub use config_text::config_text;
 use self::grouping::InputGroup;
 use self::recognition::Recognition;
 use crate::base::names::{folded, natural_order, unicode};
-use crate::base::paths;
 use crate::base::wording::printable;
+use crate::base::{interrupt, paths};
 use crate::load::problem_config::default_name;
 use crate::model::{EventSink, Protocol};
 use crate::store::Listing;
@@ -45,11 +46,18 @@ impl DiscoveredProblem {
     }
 }
 
+/// So many candidates are offered for a program. With all, a config would grow as problems times sources.
+const MOST_CANDIDATES: usize = 20;
+
 /// The files of a tree.
 struct Tree<'a> {
     root: &'a Path,
     root_name: String,
     files: Vec<PathBuf>,
+    /// The same files, with those of each folder together. Empty if there are no `settings`.
+    by_folder: BTreeSet<PathBuf>,
+    /// Those that may make a folder a package.
+    settings: BTreeSet<PathBuf>,
     /// By their folded stems.
     sources: HashMap<String, Vec<PathBuf>>,
     /// By their folders.
@@ -78,8 +86,11 @@ impl<'a> Tree<'a> {
         files.sort_by(|a, b| natural_order(a, b));
         let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
         let (sources, sources_in, answers) = Default::default();
-        let mut tree = Self { root, root_name, files, sources, sources_in, answers };
-        for file in &tree.files {
+        let settings: BTreeSet<_> =
+            files.iter().filter(|file| crate::formats::is_settings_file(file)).cloned().collect();
+        let by_folder = files.iter().take_while(|_| !settings.is_empty()).cloned().collect();
+        let mut tree = Self { root, root_name, files, by_folder, settings, sources, sources_in, answers };
+        for file in tree.files.iter().take_while(|_| !interrupt::requested()) {
             if crate::program::is_source(file) && file.to_str().is_some() {
                 tree.sources.entry(stems::of(file)).or_default().push(file.clone());
                 tree.sources_in.entry(parent(file).to_owned()).or_default().push(file.clone());
@@ -112,12 +123,12 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
     let tree = Tree::under(root, events);
     let groups = grouping::groups(&tree);
     let matcher = matching::Matcher::new(&tree, &groups);
-    let describe = |(index, group): (usize, &InputGroup)| {
+    let describe = |group: &InputGroup| {
         let dir = paths::tidy(&root.join(&group.dir));
         let default_name = default_name(&paths::tidy(&group.dir), &paths::real(&dir));
         let (checkers, protocol) = match declared_checker::of(&tree, group) {
             Some((file, protocol)) => (vec![file], protocol),
-            None => (matcher.checkers(index), None),
+            None => (matcher.checkers(group), None),
         };
         DiscoveredProblem {
             group: group.clone(),
@@ -128,12 +139,12 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
                 .unwrap_or_else(|| default_name.clone()),
             default_name,
             recognition: recognition::of(&tree, &group.inputs),
-            solutions: matcher.solutions(index),
+            solutions: matcher.solutions(group),
             checkers,
             protocol,
         }
     };
-    let mut problems: Vec<_> = groups.par_iter().enumerate().map(describe).collect();
+    let mut problems: Vec<_> = groups.par_iter().filter(|_| !interrupt::requested()).map(describe).collect();
     make_names_unique(&mut problems);
     problems
 }
@@ -153,10 +164,13 @@ fn make_names_unique(problems: &mut [DiscoveredProblem]) {
             }
         }
     }
-    let mut taken = std::collections::HashSet::new();
+    let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
     for problem in problems {
         let plain = problem.name.replace(['\\', ':'], "-");
-        let names = (1..).map(|count| if count == 1 { plain.clone() } else { format!("{plain}-{count}") });
+        let names = counts
+            .entry(folded(&plain))
+            .or_insert(1..)
+            .map(|count| if count == 1 { plain.clone() } else { format!("{plain}-{count}") });
         problem.name = names.into_iter().find(|name| taken.insert(folded(name))).unwrap_or_default();
     }
 }

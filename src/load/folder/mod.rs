@@ -1,5 +1,6 @@
 //! Finds the tests in a problem's folder, and their answers.
 
+mod listings;
 mod naming;
 mod numbering;
 mod pairing;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+pub use listings::Listings;
 pub use naming::twin_key;
 
 use self::naming::{ExistingAnswers, Naming};
@@ -46,14 +48,19 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn read(config: &ProblemConfig, out: &Path, events: &dyn EventSink) -> Result<Self> {
+    pub fn read(config: &ProblemConfig, listings: &Listings, events: &dyn EventSink) -> Result<Self> {
         config.dir.read_dir().map_err(cannot("read the folder", &config.dir))?;
-        Ok(Self::assemble(config, out, None, events))
+        Ok(Self::assemble(config, listings, None, events))
     }
 
     /// With the tests that `gen` is to write, whether they exist or not.
-    pub fn planned(config: &ProblemConfig, out: &Path, plan: Plan, events: &dyn EventSink) -> Result<Self> {
-        let folder = Self::assemble(config, out, Some(plan), events);
+    pub fn planned(
+        config: &ProblemConfig,
+        listings: &Listings,
+        plan: Plan,
+        events: &dyn EventSink,
+    ) -> Result<Self> {
+        let folder = Self::assemble(config, listings, Some(plan), events);
         if let Some(test) = folder.tests.iter().find(|test| !config.claims(&test.relative)) {
             let (input, name) = (printable(&test.input), printable(&config.name));
             bail!("{input} would not be a test of {name}; change its `files` or its `name`");
@@ -61,11 +68,22 @@ impl Folder {
         Ok(folder)
     }
 
-    fn assemble(config: &ProblemConfig, out: &Path, plan: Option<Plan>, events: &dyn EventSink) -> Self {
-        let own_out = paths::join(out, &config.name);
-        let (beside, in_out) =
-            rayon::join(|| list_tests(config, out, plan.is_some()), || Listing::of(&own_out, |_| true));
-        let package = read_package(config, &beside.files, events);
+    fn assemble(
+        config: &ProblemConfig,
+        listings: &Listings,
+        plan: Option<Plan>,
+        events: &dyn EventSink,
+    ) -> Self {
+        let own_out = paths::join(listings.out, &config.name);
+        let (mut beside, in_out) =
+            rayon::join(|| listings.own(config, &[]), || Listing::of(&own_out, |_| true));
+        let mut package = read_package(config, &beside.files, events);
+        let mut is_partial = listings.is_shared(config) && config.keys.files.is_some();
+        // A package may name any file as an answer or as its checker.
+        if is_partial && matches!(package, Some(Ok(_))) {
+            (beside, is_partial) = (listings.whole(config), false);
+            package = read_package(config, &beside.files, events);
+        }
         let declared = package.as_ref().and_then(|package| package.as_ref().ok());
         let [input_files, output_files] =
             declared.map_or([&[][..]; 2], |package| [&package.input_files, &package.output_files]);
@@ -74,6 +92,10 @@ impl Folder {
         let (planned, generated) = plan.map(|plan| plan_inputs(config, &inputs, plan)).unzip();
         let generated = generated.unwrap_or_default();
         let inputs = planned.as_ref().map_or(inputs, |planned| planned.iter().collect());
+        // An answer may be there before its input.
+        let with_planned =
+            planned.as_ref().filter(|_| is_partial).map(|planned| listings.own(config, planned));
+        let beside = with_planned.as_ref().unwrap_or(&beside);
 
         let naming = Naming {
             output_ext: config.keys.output_ext.as_ref(),
@@ -81,7 +103,7 @@ impl Folder {
             input_file: input_files.first(),
             output_files: if config.keys.output_file.is_some() { &[] } else { output_files },
         };
-        let existing = [&beside, &in_out].map(|listing| ExistingAnswers::among(&listing.files, &naming));
+        let existing = [beside, &in_out].map(|listing| ExistingAnswers::among(&listing.files, &naming));
         let pairing = Pairing { dir: &config.dir, out: &own_out, pattern: &pattern, naming, existing };
         pairing.warn_of_doubles(&inputs, events);
         let mut tests = pairing.tests(&inputs, |input| config.selects(input));
@@ -139,18 +161,6 @@ fn plan_inputs<'a>(
         planned.map(|relative| ListedFile { relative, is_link: false }).collect(),
         generated.map(|(&input, _)| input).collect(),
     )
-}
-
-/// Leaves out `out`, deeper problems, and what was not asked for, unless it `needs_all` to see how tests are numbered.
-fn list_tests(config: &ProblemConfig, out: &Path, needs_all: bool) -> Listing {
-    let real_out = paths::real(out);
-    let relative_out = real_out.strip_prefix(&config.real_dir).ok();
-    Listing::of(&config.dir, |folder| {
-        config.selected.iter().any(|path| path.starts_with(folder))
-            || Some(folder) != relative_out
-                && !config.is_nested_problem(folder)
-                && (needs_all || config.selects(folder))
-    })
 }
 
 fn read_package(
@@ -216,7 +226,7 @@ fn choose_inputs<'a>(
 
 pub fn explain_no_input(ProblemConfig { dir, keys, selected, .. }: &ProblemConfig) -> String {
     let places: Vec<_> =
-        selected.iter().map(|relative| printable(paths::tidy(&dir.join(relative)))).collect();
+        selected.0.iter().map(|relative| printable(paths::tidy(&dir.join(relative)))).collect();
     let patterns: Vec<_> = keys.input_patterns().iter().map(InputPattern::glob).collect();
     let advice = if keys.files.is_some() {
         "check the pattern of --files"

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Folder;
+use super::{Folder, Listings};
 use crate::base::names::with_slashes;
 use crate::load::config;
 use crate::model::{Recorder, Test};
@@ -18,7 +18,8 @@ fn tests_among(files: &str, keys: &str, planned: Option<usize>) -> (String, Vec<
     let (problem, warnings) =
         (config.select(&[], &Default::default()).unwrap().remove(0), Recorder::default());
     let manifest = crate::store::Manifest::load(&config.state);
-    let folder = Folder::assemble(&problem, &config.out, planned.map(|count| (count, &manifest)), &warnings);
+    let listings = Listings::new(&[], &config.out, planned.is_some());
+    let folder = Folder::assemble(&problem, &listings, planned.map(|count| (count, &manifest)), &warnings);
     let name = |path: &Path| with_slashes(path.strip_prefix(&problem.dir).unwrap());
     let show = |test: &Test| {
         format!(
@@ -86,5 +87,47 @@ fn a_number_that_counts_no_tests_is_not_carried_on() {
     ];
     for (files, first) in cases {
         assert_eq!(tests_among(files, "name = 'BAI1'", Some(1)).0.split('>').next(), Some(first), "{files}");
+    }
+}
+
+#[test]
+fn a_shared_listing_gives_each_problem_what_its_own_would() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..40 {
+        let root = tempfile::tempdir().unwrap();
+        let mut pick = |words: &'static str| random.choice(words.split(' ').collect::<Vec<_>>()).unwrap();
+        for _ in 0..25 {
+            let name = [
+                pick("p p p/Test01 p/Test02 p/deep"),
+                "/",
+                pick("a A b a1 a2 a.b"),
+                pick(".inp .INP .out .Ans .in0 .an0"),
+            ];
+            crate::store::write_whole(&root.path().join(name.concat()), b"").unwrap();
+        }
+        let table =
+            |(dir, name, files)| format!("[[problem]]\ndir = '{dir}'\nname = '{name}'\nfiles = '{files}'\n");
+        let tables = [("p", "a", "a.inp"), ("p", "b", "b*"), ("p", "c", "a[0-9].*"), ("p/deep", "d", "a*")];
+        let config =
+            config::parse(tables.map(table).concat().as_bytes(), &root.path().join("c.toml")).unwrap();
+        let paths =
+            [pick("p p/Test01 p/a.inp"), pick("p/Test02 p/Test02/b.inp")].map(|path| root.path().join(path));
+        let problems = config.select_even_missing(&paths, &Default::default()).unwrap();
+        let manifest = crate::store::Manifest::load(&config.state);
+        for plan in [None, Some((2, &manifest))] {
+            let listings =
+                [&problems[..], &[]].map(|known| Listings::new(known, &config.out, plan.is_some()));
+            for problem in &problems {
+                let [shared, alone] = listings.each_ref().map(|listings| {
+                    let folder = Folder::assemble(problem, listings, plan, &Recorder::default());
+                    let tests = folder
+                        .tests
+                        .into_iter()
+                        .map(|test| (test.input, test.beside.path, test.beside.exists));
+                    (tests.collect::<Vec<_>>(), folder.orphans, folder.has_answers_beside)
+                });
+                assert_eq!(shared, alone, "{}", problem.name);
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -57,7 +57,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         plan: keys.plan(),
         submissions: submissions(keys, named),
         io: io(config, &package, &folder.tests),
-        data: keys.data.iter().map(|file| paths::find(Path::new(""), file)).collect(),
+        data: keys.data.iter().map(|file| paths::find_at_start(Path::new(""), file)).collect(),
         points: Setting::declared_or(common.points, DEFAULT_POINTS),
         time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
         memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
@@ -80,7 +80,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         tests: folder.tests,
     };
 
-    let per_test: std::collections::HashMap<_, _> =
+    let per_test: HashMap<_, _> =
         package.tests.iter().map(|(name, settings)| (folded(name), *settings)).collect();
     for test in &mut problem.tests {
         let own = (!per_test.is_empty()).then(|| per_test.get(&folder_name(test))).flatten();
@@ -103,14 +103,17 @@ fn submissions(keys: &Keys, named: &[ProgramKey]) -> Vec<Submission> {
             expected: table.expect.unwrap_or(Verdict::Ok),
         })
     };
-    let as_configured = |key: &ProgramKey| {
-        let known = configured().find(|known| paths::real(&known.program.file) == paths::real(&key.file));
-        known.unwrap_or_else(|| passing(key))
-    };
     match (named, &keys.program[..]) {
         ([], []) => keys.solution.iter().map(passing).collect(),
         ([], _) => configured().collect(),
-        _ => named.iter().map(as_configured).collect(),
+        _ => {
+            let known: HashMap<_, _> =
+                configured().rev().map(|known| (paths::real(&known.program.file), known)).collect();
+            let as_configured = |key: &ProgramKey| {
+                known.get(&paths::real(&key.file)).cloned().unwrap_or_else(|| passing(key))
+            };
+            named.iter().map(as_configured).collect()
+        }
     }
 }
 

@@ -73,9 +73,14 @@ impl Language for CFamily {
         c_source::includes(&file.tokens, &file.text)
     }
 
-    fn patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
-        let formats = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::patch(file) };
-        [formats, c_main::patch(file, sources)].concat()
+    fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
+        let formats = |file| if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::patch(file) };
+        sources
+            .files
+            .iter()
+            .zip(c_main::patches(sources))
+            .map(|(file, main)| [formats(file), main].concat())
+            .collect()
     }
 
     fn patch_for_export(&self, file: &SourceFile) -> Vec<Edit> {

@@ -1,7 +1,7 @@
 //! `main()` with no type, and `void main`. Only what is surely the program's own `main` is patched.
 
 use crate::program::source::tokens::{Token, follows};
-use crate::program::source::{Edit, SourceFile, Sources};
+use crate::program::source::{Edit, Sources};
 
 const RENAMED: &str = "inp2out_main";
 
@@ -34,21 +34,22 @@ enum Kind {
     Other,
 }
 
-pub fn patch(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
-    let kinds: Vec<_> =
-        sources.files.iter().flat_map(|file| mentions(&file.tokens)).map(|mention| mention.kind).collect();
-    if kinds.contains(&Kind::Other) {
-        return Vec::new();
-    }
-    let mentions = mentions(&file.tokens).into_iter();
-    if kinds.contains(&Kind::Typeless) || !kinds.contains(&Kind::Void) {
-        let typeless = mentions.filter(|mention| mention.kind == Kind::Typeless);
-        return typeless.map(|mention| (mention.token.place.clone(), b"signed main".into())).collect();
-    }
-    // Renaming every mention alike keeps prototypes, calls and members as they were.
-    let renamed = mentions.map(|mention| (mention.token.place.clone(), RENAMED.into()));
-    let end = file.text.len();
-    renamed.chain((file.name == sources.files[0].name).then(|| (end..end, CALLER.into()))).collect()
+/// Those of each file.
+pub fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
+    let all: Vec<_> = sources.files.iter().map(|file| mentions(&file.tokens)).collect();
+    let has = |kind| all.iter().flatten().any(|mention| mention.kind == kind);
+    let (is_doubtful, is_void) = (has(Kind::Other), has(Kind::Void) && !has(Kind::Typeless));
+    let edit = |mention: &Mention| match mention.kind {
+        _ if is_doubtful => None,
+        // Renaming every mention alike keeps prototypes, calls and members as they were.
+        _ if is_void => Some((mention.token.place.clone(), RENAMED.into())),
+        Kind::Typeless => Some((mention.token.place.clone(), b"signed main".into())),
+        _ => None,
+    };
+    let mut patches: Vec<Vec<Edit>> = all.iter().map(|own| own.iter().filter_map(edit).collect()).collect();
+    let end = sources.files[0].text.len();
+    patches[0].extend((is_void && !is_doubtful).then(|| (end..end, CALLER.into())));
+    patches
 }
 
 fn mentions(tokens: &[Token]) -> Vec<Mention<'_>> {

@@ -1,5 +1,7 @@
 //! C and C++: what a source includes and opens, and what it takes from Windows.
 
+use std::collections::HashMap;
+
 use super::c_long;
 use crate::program::source::tokens::{Kind, Token, arguments, before, calls, follows, rest_of_line};
 use crate::program::source::{Mode, Open, SourceFile, Sources, Use};
@@ -86,12 +88,12 @@ pub fn opens(tokens: &[Token]) -> Vec<Open<'_>> {
         );
     }
     // `ifstream("A")`, `ifstream a("A"), b("B")`, and later `a.open("A")`.
-    let mut declared = Vec::new();
+    let mut declared = HashMap::new();
     for (index, kind) in tokens.iter().enumerate().filter(|(_, token)| token.is_any(&STREAMS)) {
         let mut at = index + 1;
-        while let Some(token) = tokens.get(at) {
+        while let Some(token) = tokens.get(at).filter(|token| !token.is_any(&STREAMS)) {
             if token.kind == Kind::Word {
-                declared.push((&token.text, kind));
+                declared.entry(&token.text).or_insert(kind);
                 at += 1;
             }
             if tokens.get(at).is_some_and(|open| open.is_any(&["(", "{"])) {
@@ -107,10 +109,9 @@ pub fn opens(tokens: &[Token]) -> Vec<Open<'_>> {
     }
     for (index, items) in calls(tokens, &["open"]) {
         let is_method = before(tokens, index, 1).is_some_and(|previous| previous.is_any(&[".", ">"]));
-        let owner =
-            before(tokens, index, 2).and_then(|owner| declared.iter().find(|(name, _)| owner.is(name)));
+        let owner = before(tokens, index, 2).and_then(|owner| declared.get(&owner.text));
         if is_method || items.get(1).is_some_and(|flags| flags[0].text.starts_with("O_")) {
-            opens.extend(stream_open(owner.map(|(_, kind)| *kind), &items));
+            opens.extend(stream_open(owner.copied(), &items));
         }
     }
     opens

@@ -42,9 +42,9 @@ pub trait Language: Sync {
     /// The other files that `file` may need.
     fn uses(&self, file: &SourceFile) -> Vec<Use>;
 
-    /// What to change in the copy, so that it means here what it meant to its author's compiler.
-    fn patch(&self, _file: &SourceFile, _sources: &Sources) -> Vec<Edit> {
-        Vec::new()
+    /// What to change in each copy, so that it means here what it meant to its author's compiler.
+    fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
+        vec![Vec::new(); sources.files.len()]
     }
 
     /// What else to change in a copy that a judge will build, without the options that are given here.

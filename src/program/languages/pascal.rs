@@ -1,5 +1,6 @@
 //! Free Pascal, with the options that Themis gives it.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -48,7 +49,7 @@ impl Language for Pascal {
         let mut uses = Vec::new();
         for (index, token) in file.tokens.iter().enumerate() {
             if token.is("uses") {
-                let units = file.tokens[index + 1..].iter().take_while(|token| !token.is(";"));
+                let units = file.tokens[index + 1..].iter().take_while(|token| !token.is_any(&[";", "uses"]));
                 for unit in units.filter(|token| token.kind == Kind::Word) {
                     uses.extend(
                         ["pas", "pp"].map(|extension| Use::Module(format!("{}.{extension}", unit.text))),
@@ -66,16 +67,13 @@ impl Language for Pascal {
     }
 
     /// Delphi writes `{$R *.res}` into a project, for an icon that no solution needs.
-    fn patch(&self, file: &SourceFile, _: &Sources) -> Vec<Edit> {
+    fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
         let is_icon = |token: &&Token| {
             token.kind == Kind::Directive && token.text.trim().eq_ignore_ascii_case("r *.res")
         };
         // Without its `$`, it is a comment.
-        file.tokens
-            .iter()
-            .filter(is_icon)
-            .map(|token| (token.place.start - 1..token.place.start, Vec::new()))
-            .collect()
+        let edit = |token: &Token| (token.place.start - 1..token.place.start, Vec::new());
+        sources.files.iter().map(|file| file.tokens.iter().filter(is_icon).map(edit).collect()).collect()
     }
 
     fn patch_for_export(&self, file: &SourceFile) -> Vec<Edit> {
@@ -94,13 +92,16 @@ impl Language for Pascal {
 
     /// A file is named by `assign`, and opened by the next `reset` or `rewrite` of its variable.
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
-        let openings: Vec<_> = calls(tokens, &["reset", "rewrite", "append"]).collect();
+        let mut openings = HashMap::<_, Vec<_>>::new();
+        for (index, items) in calls(tokens, &["reset", "rewrite", "append"]) {
+            if let Some(variable) = items.first() {
+                openings.entry(&variable[0].text).or_default().push(index);
+            }
+        }
         let open = |(assigned, items): (usize, Vec<&'a [Token]>)| {
             let [variable, name] = items[..] else { return None };
-            let is_ours =
-                |items: &[&[Token]]| items.first().is_some_and(|item| item[0].is(&variable[0].text));
-            let ours = openings.iter().filter(|(_, items)| is_ours(items));
-            let (next, _) = ours.min_by_key(|(index, _)| (*index < assigned, *index))?;
+            let ours = openings.get(&variable[0].text)?;
+            let next = ours.get(ours.partition_point(|&index| index < assigned)).or(ours.first())?;
             let writing = if variable[0].is("stderr") { Mode::Log } else { Mode::Write };
             Some(Open { name, mode: if tokens[*next].is("reset") { Mode::Read } else { writing } })
         };

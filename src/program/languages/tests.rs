@@ -86,3 +86,29 @@ fn long_and_deep_sources_are_read_to_their_end() {
         assert_eq!(inputs(extension, &source), expected, "{}", &source[..40]);
     }
 }
+
+#[test]
+fn a_name_is_still_worked_out_after_very_many_calls() {
+    let many =
+        |piece: &str| (0..20_000).map(|count| piece.replace('@', &count.to_string())).collect::<String>();
+    let cases = [
+        (
+            "pas",
+            "const fi='A.INP'; fl='Z.INP'; begin ",
+            "assign(f@,fi); reset(f@);",
+            "assign(g,fl); reset(g) end.",
+        ),
+        ("java", "File a = new File(\"A.INP\"), z = \"Z.INP\";", "new Scanner(a);", "new FileReader(z);"),
+        (
+            "cpp",
+            "string a = \"A.INP\", z = \"Z.INP\";",
+            "void g@() { ifstream f@; f@.open(a); }",
+            "fopen(z, \"r\");",
+        ),
+        ("py", "a = 'A.INP'\nz = 'Z.INP'\n", "def g@(name):\n  open(name)\ng@(a)\n", "open(z)"),
+        ("rs", "let a = \"A.INP\"; let z = \"Z.INP\";", "File::open(a);", "File::open(z);"),
+    ];
+    for (extension, start, call, end) in cases {
+        assert_eq!(inputs(extension, &[start, &many(call), end].concat()), "A.INP Z.INP", "{call}");
+    }
+}

@@ -4,9 +4,11 @@
 //! works on Windows: UTF-16, a name in the wrong case, a path that the compiler cannot take.
 
 mod file_names;
+mod outline;
 pub mod tokens;
 mod values;
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -16,10 +18,10 @@ pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
 use self::tokens::{Kind, Token, calls, tokenize};
 use super::BuildSpec;
 use super::languages::Language;
-use crate::base::hash_of;
 use crate::base::names::unicode;
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
+use crate::base::{hash_of, interrupt};
 use crate::{os, text};
 
 const LARGEST: u64 = 64 << 20;
@@ -70,6 +72,12 @@ pub enum Use {
     Unknown,
 }
 
+/// The files that have been read.
+struct Known {
+    names: HashSet<String>,
+    by_real_path: HashMap<PathBuf, usize>,
+}
+
 /// New text for a part of a source.
 pub type Edit = (Range<usize>, Vec<u8>);
 
@@ -78,7 +86,9 @@ impl Sources {
         let mut main = SourceFile::read(language, spec.file.clone(), String::new())?;
         let stem = spec.file.file_stem().map(unicode).filter(|stem| is_identifier(stem));
         main.name = language.main_name(stem.as_deref().unwrap_or("solution"), &main.tokens);
-        let mut sources = Self { files: vec![main], complete: true };
+        let mut sources = Self { files: Vec::new(), complete: true };
+        let mut known = Known { names: HashSet::new(), by_real_path: HashMap::new() };
+        sources.push(main, &mut known);
         let flags = spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         let searched: Vec<_> =
             flags.map(|flag| Path::new(flag.trim_start_matches("-I"))).filter(|path| path.is_dir()).collect();
@@ -86,15 +96,22 @@ impl Sources {
         while let Some(file) = sources.files.get(renames.len()) {
             let mut edits = Vec::new();
             for used in language.uses(file) {
-                edits.extend(sources.add(language, used, renames.len(), &searched)?);
+                interrupt::check()?;
+                edits.extend(sources.add(language, used, renames.len(), &searched, &mut known)?);
             }
             renames.push(edits);
         }
-        let patches: Vec<_> = sources.files.iter().map(|file| language.patch(file, &sources)).collect();
+        let patches = language.patches(&sources);
         for ((file, renames), patch) in sources.files.iter_mut().zip(renames).zip(patches) {
             file.text = edited(&file.text, [renames, patch].concat());
         }
         Ok(sources)
+    }
+
+    fn push(&mut self, file: SourceFile, known: &mut Known) {
+        known.names.insert(file.name.clone());
+        known.by_real_path.entry(paths::real(&file.original)).or_insert(self.files.len());
+        self.files.push(file);
     }
 
     fn add(
@@ -103,28 +120,27 @@ impl Sources {
         used: Use,
         user: usize,
         searched: &[&Path],
+        known: &mut Known,
     ) -> io::Result<Option<Edit>> {
         let [main, user] = [0, user].map(|index| folder_of(&self.files[index].original).to_owned());
         let find = |folder: &Path, path: &str| {
-            Some(paths::find(folder, path.as_ref())).filter(|path| path.is_file())
+            Some(paths::find_at_start(folder, path.as_ref())).filter(|path| path.is_file())
         };
         match used {
             Use::Unknown => self.complete = false,
             Use::Module(name) => {
-                let is_new = self.files.iter().all(|file| file.name != name);
+                let is_new = !known.names.contains(&name);
                 let found = is_new.then(|| find(&main, &name)).flatten();
                 if let Some(path) = found.filter(|path| *path != self.files[0].original) {
-                    self.files.push(SourceFile::read(language, path, name)?);
+                    self.push(SourceFile::read(language, path, name)?, known);
                 }
             }
             Use::Included { path, at } => {
                 let mut folders = [user.as_path(), &main].into_iter().chain(searched.iter().copied());
                 let Some(path) = folders.find_map(|folder| find(folder, &path)) else { return Ok(None) };
-                let real = paths::real(&path);
-                let known = self.files.iter().position(|file| paths::real(&file.original) == real);
-                let index = known.unwrap_or(self.files.len());
-                if known.is_none() {
-                    self.files.push(SourceFile::read(language, path, format!("{INCLUDED}{index}.inc"))?);
+                let index = known.by_real_path.get(&paths::real(&path)).copied().unwrap_or(self.files.len());
+                if index == self.files.len() {
+                    self.push(SourceFile::read(language, path, format!("{INCLUDED}{index}.inc"))?, known);
                 }
                 return Ok(Some((at, self.files[index].name.clone().into_bytes())));
             }
@@ -175,27 +191,28 @@ impl Sources {
 
     /// The copies by name, for use elsewhere: a header has its own name again where that is safe.
     pub fn exported(&self, language: &dyn Language) -> Vec<(String, Vec<u8>)> {
+        let is_included = |file: &SourceFile| file.name.starts_with(INCLUDED);
+        let mut taken: HashSet<_> = self.files.iter().map(|file| file.name.clone()).collect();
+        let mut new_names = HashMap::new();
+        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| is_included(file)) {
+            let stem = file.original.file_stem().map(unicode).filter(|stem| is_identifier(stem));
+            // A judge may hand every file to the compiler, which passes over only headers.
+            let own = stem.map(|stem| stem + ".h").filter(|own| taken.insert(own.clone()));
+            new_names.insert(file.name.as_bytes(), own.unwrap_or_else(|| format!("{INCLUDED}{index}.h")));
+        }
         let export = |SourceFile { original, name, text, .. }: &SourceFile| {
             let tokens = tokenize(text, language.syntax());
             let copy =
                 SourceFile { original: original.clone(), name: name.clone(), text: text.clone(), tokens };
-            (name.clone(), edited(text, language.patch_for_export(&copy)))
+            let renames = memchr::memmem::find_iter(text, INCLUDED).filter_map(|start| {
+                let digits = text[start + INCLUDED.len()..].iter().take_while(|byte| byte.is_ascii_digit());
+                let place = start..start + INCLUDED.len() + digits.count() + ".inc".len();
+                Some((place.clone(), new_names.get(text.get(place)?)?.clone().into_bytes()))
+            });
+            let edits = language.patch_for_export(&copy).into_iter().chain(renames).collect();
+            (new_names.get(name.as_bytes()).unwrap_or(name).clone(), edited(text, edits))
         };
-        let mut files: Vec<_> = self.files.iter().map(export).collect();
-        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.name.starts_with(INCLUDED))
-        {
-            let stem = file.original.file_stem().map(unicode).filter(|stem| is_identifier(stem));
-            // A judge may hand every file to the compiler, which passes over only headers.
-            let own = stem.map(|stem| stem + ".h").filter(|own| files.iter().all(|(name, _)| name != own));
-            files[index].0 = own.unwrap_or_else(|| format!("{INCLUDED}{index}.h"));
-            let name = files[index].0.clone();
-            for (_, text) in &mut files {
-                while let Some(at) = memchr::memmem::find(text, file.name.as_bytes()) {
-                    text.splice(at..at + file.name.len(), name.bytes());
-                }
-            }
-        }
-        files
+        self.files.iter().map(export).collect()
     }
 
     /// Makes a compiler's messages speak of the user's files.
@@ -207,6 +224,7 @@ impl Sources {
 
 impl SourceFile {
     fn read(language: &dyn Language, original: PathBuf, name: String) -> io::Result<Self> {
+        interrupt::check()?;
         let mut text = Vec::new();
         text::copy_as_plain_text(os::open_regular(&original)?.take(LARGEST + 1), &mut text)?;
         if original.metadata()?.len() > LARGEST {

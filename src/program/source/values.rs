@@ -3,12 +3,13 @@
 //! It follows macros, constants, variables and parameters through joins and simple formats, and a
 //! variable stands for all that is ever given to its name. At anything else it gives up.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::tokens::{
-    Kind, LONGEST_EXPRESSION, Syntax, Token, arguments, before, calls, follows, rest_of_line,
-};
+use super::outline::{Outline, within};
+use super::tokens::{Kind, LONGEST_EXPRESSION, Syntax, Token, arguments, before, follows, rest_of_line};
 
 /// `None` if they cannot be worked out.
 type Values = Option<Vec<String>>;
@@ -18,6 +19,8 @@ const MOST_LOOKUPS: usize = 200;
 const MOST_DEPTH: usize = 128;
 /// Roughly in tokens read, for all the expressions of a program. Past it, no name is looked up.
 const MOST_WORK: usize = 20_000_000;
+/// What it costs to look a name up.
+const LOOKUP_WORK: usize = 32;
 /// These pass a string through unchanged.
 #[rustfmt::skip]
 const TRANSPARENT: [&str; 27] = [
@@ -30,6 +33,11 @@ const CHANGERS: [&str; 8] = ["scanf", "gets", "fgets", "strncpy", "strncat", "re
 pub struct StringEvaluator<'a> {
     tokens: &'a [Token],
     syntax: &'a Syntax,
+    outline: Outline<'a>,
+    /// For each name that was looked up, the places where it is changed.
+    changes: RefCell<HashMap<String, Rc<[usize]>>>,
+    /// By the name of a function, and the number of a parameter.
+    passed: RefCell<HashMap<(&'a str, usize), Passed<'a>>>,
     lookups: Cell<usize>,
     depth: Cell<usize>,
     work: Cell<usize>,
@@ -37,7 +45,8 @@ pub struct StringEvaluator<'a> {
 
 impl<'a> StringEvaluator<'a> {
     pub fn new(tokens: &'a [Token], syntax: &'a Syntax) -> Self {
-        Self { tokens, syntax, lookups: Cell::new(0), depth: Cell::new(0), work: Cell::new(0) }
+        let (changes, passed, lookups, depth, work) = Default::default();
+        Self { tokens, syntax, outline: Outline::of(tokens), changes, passed, lookups, depth, work }
     }
 
     /// `expression` is a part of the evaluator's tokens.
@@ -79,7 +88,12 @@ impl<'a> StringEvaluator<'a> {
                 Kind::Word if is_quoted => {
                     let spelled =
                         |argument: &&[Token]| argument.iter().map(|token| &token.text[..]).collect();
-                    self.parameter(&token.text, token)?.passed.iter().map(spelled).collect()
+                    self.parameter(&token.text, token)?
+                        .passed
+                        .iter()
+                        .take(MOST_VALUES + 1)
+                        .map(spelled)
+                        .collect()
                 }
                 Kind::Word if !token.is_any(&TRANSPARENT) => self.variable(&token.text, token)?,
                 Kind::Word
@@ -119,7 +133,7 @@ impl<'a> StringEvaluator<'a> {
         }
         let mut values = Vec::new();
         let parameter = self.parameter(name, used);
-        for argument in parameter.iter().flat_map(|parameter| &parameter.passed) {
+        for argument in parameter.iter().flat_map(|parameter| parameter.passed.iter()) {
             values.extend(self.values(argument)?);
             if values.len() > MOST_VALUES {
                 return None;
@@ -127,7 +141,7 @@ impl<'a> StringEvaluator<'a> {
         }
         self.spend(0)?;
         let scope = parameter.as_ref().map_or(0..self.tokens.len(), |parameter| parameter.scope.clone());
-        for index in scope.filter(|&index| self.tokens[index].is(name)) {
+        for &index in within(&self.changes_of(name)?, scope) {
             match self.change_at(index) {
                 Change::None => {}
                 Change::Set(expression) if expression.first().is_some_and(|first| first.is(name)) => {
@@ -145,6 +159,18 @@ impl<'a> StringEvaluator<'a> {
         }
         // The parameter of a macro that is never used stands for nothing.
         (parameter.is_some() || !values.is_empty()).then_some(values)
+    }
+
+    fn changes_of(&self, name: &str) -> Option<Rc<[usize]>> {
+        if let Some(known) = self.changes.borrow().get(name) {
+            return Some(Rc::clone(known));
+        }
+        let places = self.outline.places_of(name).iter().copied().take_while(|_| self.spend(1).is_some());
+        let changes: Rc<[_]> =
+            places.filter(|&index| !matches!(self.change_at(index), Change::None)).collect();
+        self.spend(0)?;
+        self.changes.borrow_mut().insert(name.to_owned(), Rc::clone(&changes));
+        Some(changes)
     }
 
     /// What happens to the variable at `index`.
@@ -212,48 +238,39 @@ impl<'a> StringEvaluator<'a> {
     /// `None` unless `name` is a parameter of the function or macro around `used`.
     fn parameter(&self, name: &str, used: &Token) -> Option<Parameter<'a>> {
         let tokens = self.tokens;
-        self.spend(tokens.len())?;
-        let position = tokens.iter().position(|token| std::ptr::eq(token, used))?;
-        let header = (0..position).rev().find(|&index| self.is_header(index, used))?;
+        self.spend(LOOKUP_WORK)?;
+        let position = self.outline.place(used)?;
+        let header = self.outline.header_before(position)?;
         let parameters = tokens[header + 2..].iter().take_while(|token| !token.is(")"));
         let up_to_name: Vec<_> = parameters.clone().take_while(|token| !token.is(name)).collect();
-        if up_to_name.len() == parameters.count() {
+        let length = parameters.count();
+        self.spend(length)?;
+        if up_to_name.len() == length {
             return None;
         }
         let place = up_to_name.iter().filter(|token| token.is_any(&[",", ";"])).count();
-        let function = [&tokens[header].text[..]];
-        let uses = calls(tokens, &function).filter(|&(index, _)| !self.is_header(index, &tokens[index]));
-        let passed = uses.filter_map(|(index, _)| arguments(&tokens[index + 1..]).get(place).copied());
-        // One that is passed by name reads as an assignment.
-        let (by_name, passed): (Vec<_>, _) = passed.partition(|argument| follows(argument, 1, &["="]));
-        Some(Parameter { passed, scope: if by_name.is_empty() { header..position } else { 0..tokens.len() } })
-    }
-
-    /// Tells whether the name of a function or macro that could hold `used` is at `index`.
-    fn is_header(&self, index: usize, used: &Token) -> bool {
-        let tokens = self.tokens;
-        if tokens[index].kind != Kind::Word || !follows(tokens, index + 1, &["("]) {
-            return false;
-        }
-        match before(tokens, index, 1) {
-            Some(keyword) if keyword.is("define") => keyword.line == used.line,
-            Some(keyword) if keyword.is_any(&["def", "fn", "procedure", "function"]) => true,
-            _ if tokens[index].is_any(&["if", "while", "for", "switch", "catch", "try"]) => false,
-            _ => {
-                let close =
-                    self.spend(0).and_then(|()| tokens[index..].iter().position(|token| token.is(")")));
-                self.spend(close.unwrap_or(tokens.len() - index));
-                close
-                    .and_then(|close| tokens.get(index + close + 1))
-                    .is_some_and(|next| next.is_any(&["{", "throws"]))
-            }
-        }
+        let function = &tokens[header].text[..];
+        let gather = || {
+            let calls = self.outline.calls_of(function).take_while(|_| self.spend(1).is_some());
+            let passed = calls.filter_map(|index| arguments(&tokens[index + 1..]).get(place).copied());
+            // One that is passed by name reads as an assignment.
+            let (by_name, passed): (Vec<_>, Vec<_>) =
+                passed.partition(|argument| follows(argument, 1, &["="]));
+            (passed.into(), !by_name.is_empty())
+        };
+        let (passed, is_named) =
+            self.passed.borrow_mut().entry((function, place)).or_insert_with(gather).clone();
+        self.spend(0)?;
+        Some(Parameter { passed, scope: if is_named { 0..tokens.len() } else { header..position } })
     }
 }
 
+/// The argument of each call, and whether some call passes it by name instead.
+type Passed<'a> = (Rc<[&'a [Token]]>, bool);
+
 struct Parameter<'a> {
     /// By each call.
-    passed: Vec<&'a [Token]>,
+    passed: Rc<[&'a [Token]]>,
     /// Where it may be changed.
     scope: Range<usize>,
 }

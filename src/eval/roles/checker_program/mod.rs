@@ -7,6 +7,7 @@ mod samples;
 mod scale;
 mod trial;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -19,10 +20,11 @@ use super::checker::{Rejection, further_difference};
 use super::protocols::{Call, Score, convention};
 use super::{Input, jury_failure};
 use crate::base::hash_of;
+use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::wording::{printable, shortened};
 use crate::eval::Steps;
-use crate::model::{Failure, Problem, ProgramSpec, Protocol, Verdict};
+use crate::model::{Failure, Problem, ProgramSpec, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
 
@@ -33,6 +35,8 @@ pub struct CheckerProgram {
     candidates: Vec<Candidate>,
     declared_names: [Vec<String>; 2],
     extra_files: OnceLock<ExtraFiles>,
+    /// Those of each test, by its input.
+    points: OnceLock<HashMap<PathBuf, f64>>,
     samples: Samples,
     confirmation: OnceLock<Result<Confirmation, Failure>>,
 }
@@ -73,6 +77,7 @@ impl CheckerProgram {
             candidates,
             declared_names: problem.io.declared_names(),
             extra_files: OnceLock::new(),
+            points: OnceLock::new(),
             samples: Samples::load(problem, steps, programs),
             confirmation: OnceLock::new(),
         })
@@ -185,8 +190,9 @@ impl CheckerProgram {
 
     /// The points of an input's test, if they are declared.
     fn worth(&self, input: Input) -> Option<f64> {
-        let mut tests = self.problem.tests.iter().filter(|test| test.file_name() == input.name);
-        let points = tests.find(|&test| Input::from(test).folder == input.folder)?.points;
+        let entry = |test: &Test| (folder_of(&test.input).join(test.file_name()), test.points);
+        let all = self.points.get_or_init(|| self.problem.tests.iter().map(entry).collect());
+        let points = *all.get(&input.folder?.join(input.name))?;
         (self.problem.points.declared().is_some() || points != *self.problem.points).then_some(points)
     }
 

@@ -1,0 +1,105 @@
+//! Lists the folders of problems. One that many share through `files` is listed once, and dealt out.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::naming::twin_key;
+use crate::base::paths;
+use crate::formats;
+use crate::load::ProblemConfig;
+use crate::load::index::{FolderIndex, Sharers};
+use crate::load::problem_config::Selection;
+use crate::model::number_after;
+use crate::store::{ListedFile, Listing};
+
+pub struct Listings<'a> {
+    pub out: &'a Path,
+    real_out: PathBuf,
+    /// What was not asked for is listed too, to see how tests are numbered.
+    needs_all: bool,
+    shared: HashMap<PathBuf, SharedFolder<'a>>,
+}
+
+/// Files are known by their places in `listing`.
+struct SharedFolder<'a> {
+    listing: Listing,
+    /// By the name of a problem, those that its `files` match.
+    matched: HashMap<&'a str, Vec<usize>>,
+    by_stem: HashMap<String, Vec<usize>>,
+    /// Those that bear on every problem: settings, and of each folder one answer that is named as `.AN0` is.
+    common: Vec<usize>,
+}
+
+impl<'a> Listings<'a> {
+    pub fn new(problems: &'a [ProblemConfig], out: &'a Path, needs_all: bool) -> Self {
+        let mut listings = Self { out, real_out: paths::real(out), needs_all, shared: HashMap::new() };
+        for (dir, sharers) in FolderIndex::new(problems, |problem| &problem.dir).iter() {
+            if sharers.all.len() > 1 {
+                let folder = listings.share(problems, sharers);
+                listings.shared.insert(dir.clone(), folder);
+            }
+        }
+        listings
+    }
+
+    fn share(&self, problems: &'a [ProblemConfig], sharers: &Sharers) -> SharedFolder<'a> {
+        let selected = sharers.all.iter().flat_map(|&place| &problems[place].selected.0);
+        let (first, selected) = (&problems[sharers.all[0]], Selection(selected.cloned().collect()));
+        let listing = Listing::of(&first.dir, |folder| self.enters(first, &selected, folder));
+        let (mut matched, mut by_stem) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut common, mut with_an) = (Vec::new(), BTreeSet::new());
+        for (index, ListedFile { relative, .. }) in listing.files.iter().enumerate() {
+            for place in sharers.of_file(relative) {
+                matched.entry(&problems[place].name[..]).or_default().push(index);
+            }
+            by_stem.entry(stem_key(relative)).or_default().push(index);
+            let is_first_an = number_after("an", relative).is_some() && with_an.insert(relative.parent());
+            common.extend((is_first_an || formats::is_settings_file(relative)).then_some(index));
+        }
+        SharedFolder { listing, matched, by_stem, common }
+    }
+
+    /// Leaves out `out`, deeper problems, and what was not asked for.
+    fn enters(&self, config: &ProblemConfig, selected: &Selection, folder: &Path) -> bool {
+        selected.leads_into(folder)
+            || self.real_out.strip_prefix(&config.real_dir) != Ok(folder)
+                && !config.is_nested_problem(folder)
+                && (self.needs_all || selected.includes(folder))
+    }
+
+    pub fn is_shared(&self, config: &ProblemConfig) -> bool {
+        self.shared.contains_key(&config.dir)
+    }
+
+    /// With the files of other problems in the same folder.
+    pub fn whole(&self, config: &ProblemConfig) -> Listing {
+        Listing::of(&config.dir, |folder| self.enters(config, &config.selected, folder))
+    }
+
+    /// Of a shared folder, only the files that bear on this problem, and on the inputs that are `planned` for it.
+    pub fn own(&self, config: &ProblemConfig, planned: &[ListedFile]) -> Listing {
+        let Some(SharedFolder { listing, matched, by_stem, common }) = self.shared.get(&config.dir) else {
+            return self.whole(config);
+        };
+        let matched = matched.get(&config.name[..]).into_iter().flatten().map(|&index| &listing.files[index]);
+        let stems: BTreeSet<_> = matched.chain(planned).map(|file| stem_key(&file.relative)).collect();
+        let places: BTreeSet<_> =
+            stems.iter().filter_map(|stem| by_stem.get(stem)).flatten().chain(common).collect();
+        let is_reached = |path: &Path| {
+            let mut folders = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+            folders.all(|folder| self.enters(config, &config.selected, folder))
+        };
+        let files = places.into_iter().map(|&index| &listing.files[index]);
+        let is_own = |path: &&PathBuf| path.strip_prefix(&config.dir).is_ok_and(is_reached);
+        Listing {
+            files: files.filter(|file| is_reached(&file.relative)).cloned().collect(),
+            unreadable: listing.unreadable.iter().filter(|(path, _)| is_reached(path)).cloned().collect(),
+            leftovers: listing.leftovers.iter().filter(is_own).cloned().collect(),
+        }
+    }
+}
+
+/// Equal for an input and its answer, unless a package names that.
+fn stem_key(relative: &Path) -> String {
+    twin_key(&relative.with_extension(""))
+}
