@@ -1,12 +1,13 @@
 //! The commands and their flags, as typed.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueHint};
 
-use crate::builtin::ProblemType;
+use crate::builtin::{ProblemType, UnknownType};
 use crate::eval::Shard;
 use crate::formats::{self, Format};
 use crate::load::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
@@ -22,11 +23,13 @@ pub enum Command {
     Run(RunArgs),
     /// Solve one input, and print its answer
     Solve {
-        /// The built-in problem type
-        #[arg(value_name = "TYPE", value_parser = ProblemTypeParser)]
-        kind: ProblemType,
+        /// Your program, or a built-in type: checkers, bishop or robot
+        #[arg(value_name = "PROGRAM|TYPE", value_parser = OsStringValueParser::new().try_map(Solver::named))]
+        solver: Solver,
         /// The input [default: standard input]
         file: Option<PathBuf>,
+        #[command(flatten)]
+        keys: Keys,
         #[command(flatten)]
         verbosity: VerbosityArgs,
     },
@@ -112,11 +115,30 @@ impl Command {
     }
 }
 
+#[derive(Clone)]
+pub enum Solver {
+    Builtin(ProblemType),
+    Program(ProgramKey),
+}
+
+impl Solver {
+    fn named(name: OsString) -> Result<Self, UnknownType> {
+        match (name.to_string_lossy().parse(), ProgramKey::from(name)) {
+            (Ok(kind), _) => Ok(Self::Builtin(kind)),
+            (Err(unknown), ProgramKey { file, .. }) if !file.exists() && file.extension().is_none() => {
+                Err(unknown)
+            }
+            (Err(_), program) => Ok(Self::Program(program)),
+        }
+    }
+}
+
 const EXAMPLES: &str = "\
 Examples:
   inp2out                                Every problem in config.toml
   inp2out run SUM -s sum.cpp             One folder and its solution, no config
   inp2out run SUM -s sum.cpp --in-place  The same, each answer beside its input
+  inp2out solve sum.cpp SUM.INP          One answer, on standard output
   inp2out run mazes --type robot         A built-in solver
   inp2out init && inp2out check          Find the wrong answers in an archive
   inp2out pack vnoj SUM --to sum.zip     From a Themis folder to an online judge";
@@ -223,7 +245,7 @@ pub struct TestArgs {
     /// Folders or input files [default: every problem in the config]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The config; paths in it are relative to it [default: config.toml]
+    /// The config; paths in it are relative to it [default: config.toml, here or above]
     #[arg(short, long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// The folder for answers and timing logs [default: out]
@@ -235,6 +257,9 @@ pub struct TestArgs {
     /// Print JSON Lines, and nothing else, on standard output
     #[arg(long)]
     pub json: bool,
+    /// Also exit with 1 after a warning, or an unverified test
+    #[arg(long)]
+    pub strict: bool,
     #[command(flatten)]
     pub verbosity: VerbosityArgs,
     #[command(flatten)]

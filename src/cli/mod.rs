@@ -12,7 +12,7 @@ use std::time::Instant;
 use anyhow::{Context as _, Result};
 use clap::{CommandFactory, Parser};
 
-use self::args::{AuditArgs, BatchArgs, Command, GenArgs, RunArgs, StressArgs, TestArgs};
+use self::args::{AuditArgs, BatchArgs, Command, GenArgs, RunArgs, Solver, StressArgs, TestArgs};
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
 use crate::commands::generate::{GenOptions, generate};
@@ -20,6 +20,7 @@ use crate::commands::pack::{PackOptions, pack};
 use crate::commands::run::{RunOptions, log_name, run};
 use crate::commands::stress::{StressOptions, stress};
 use crate::commands::{Context, Exit, check, init, judge, show, solve};
+use crate::eval::Session;
 use crate::load::config::{Config, ProgramKey};
 use crate::load::{PlanFlags, Request, overwrites};
 use crate::model::{Event, EventSink, Place};
@@ -35,8 +36,11 @@ pub fn main() -> ExitCode {
     os::serve_if_helper();
     let code = match Command::try_parse_from(default_command::command_first(std::env::args_os().collect())) {
         Ok(command) => {
-            let mut reporters =
-                Reporters::new(command.tests().is_some_and(|tests| tests.json), command.verbosity());
+            let mut reporters = Reporters::new(
+                command.tests().is_some_and(|tests| tests.json),
+                matches!(command, Command::Check(_)),
+                command.verbosity(),
+            );
             let result = execute(command, &mut reporters);
             exit_code(result, &reporters)
         }
@@ -63,6 +67,7 @@ fn exit_code(result: Result<Exit>, reporters: &Reporters) -> u8 {
 
 fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
     match command {
+        Command::Solve { solver: Solver::Program(_), .. } => {}
         Command::Solve { .. } | Command::Show { .. } | Command::Completions { .. } => os::exit_on_interrupt(),
         _ => os::catch_interrupts(),
     }
@@ -94,7 +99,11 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 command_line,
             };
             stress(
-                &context(tests, Extras { submissions: vec![program], ..Extras::default() }, reporters)?,
+                &context(
+                    tests,
+                    Extras { submissions: vec![program], needs_no_tests: true, ..Extras::default() },
+                    reporters,
+                )?,
                 options,
             )
         }
@@ -103,7 +112,12 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             pack(&context(tests, Extras::default(), reporters)?, options)
         }
         Command::Init { dir, dry_run, .. } => init::init(&dir, dry_run, reporters),
-        Command::Solve { kind, file, .. } => solve::solve(kind, file.as_deref(), reporters),
+        Command::Solve { solver: Solver::Builtin(kind), file, .. } => {
+            solve::solve(kind, file.as_deref(), reporters)
+        }
+        Command::Solve { solver: Solver::Program(program), file, keys, .. } => {
+            solve::solve_with(&program.spec(), &keys, file.as_deref(), reporters)
+        }
         Command::Show { kind, file, svg } => show::show(kind, &file, svg.as_deref(), reporters),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -126,6 +140,7 @@ struct Extras {
     batch: BatchArgs,
     page: Option<PathBuf>,
     logs_times: bool,
+    needs_no_tests: bool,
     submissions: Vec<ProgramKey>,
 }
 
@@ -137,7 +152,9 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
         overwrites::check_report_path(&path, "html")?;
         reporters.add(Page(path));
     }
-    let mut config = Config::load(tests.config.as_deref())?;
+    reporters.is_strict = tests.strict;
+    let mut config =
+        Config::load(tests.config.as_deref(), tests.paths.is_empty() && !tests.keys.has_solver())?;
     config.out = tests.out.map_or(config.out, |out| paths::tidy(&out));
     let backups = Arc::new(Backups::under(&config.state));
     if extras.logs_times {
@@ -147,6 +164,14 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
         tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS)).use_current_thread();
     pool.build_global().with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
-    let request = Request { config, paths: tests.paths, flags: tests.keys, submissions: extras.submissions };
-    Ok(Context { request, shard, fail_fast, use_cache: !no_cache, backups, events: reporters, started })
+    let is_here =
+        tests.paths.is_empty() && config.file.is_none() && tests.keys.has_solver() && !extras.needs_no_tests;
+    let session = Session::new(config.state.clone(), !no_cache, reporters);
+    let request = Request {
+        config,
+        paths: if is_here { vec![".".into()] } else { tests.paths },
+        flags: tests.keys,
+        submissions: extras.submissions,
+    };
+    Ok(Context { request, shard, fail_fast, session, backups, events: reporters, started })
 }

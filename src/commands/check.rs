@@ -2,18 +2,19 @@
 
 use anyhow::Result;
 
-use super::{Context, Exit};
-use crate::eval::{AnswerSource, OutputSource, Steps, Validation};
+use super::{Context, Exit, shared};
+use crate::eval::{self, Bar, Steps};
 use crate::model::Conclusion;
 
 pub fn check(context: &Context) -> Result<Exit> {
-    let steps = Steps {
-        seed: None,
-        validation: Validation::Full,
-        lints: true,
-        answer: AnswerSource::Solver,
-        output: Some(OutputSource::Stored),
-        storage: None,
-    };
-    context.run_tests(context.request.problems(context.events)?, &steps, Conclusion::Check)
+    let steps = Steps::CHECK;
+    let mut problems = context.request.problems(context.events)?;
+    let findings = eval::choose(&mut problems, Bar::MoreThanHalf, &context.session)?;
+    let problems = shared(problems);
+    let (mut pipeline, jobs) =
+        (context.pipeline(&problems, &steps)?, eval::jobs(&problems, context.shard, false));
+    pipeline.findings = findings;
+    let results = pipeline.run(&jobs, context.fail_fast);
+    let audits = eval::audits(&results, context.events);
+    Ok(Exit::success_if(context.finish(&jobs, results, Conclusion::Check { audits }) == 0))
 }

@@ -18,7 +18,7 @@ pub struct GenOptions {
 }
 
 pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: GenOptions) -> Result<Exit> {
-    let problems = context.request.planned_problems(&plan, context.events)?;
+    let problems = context.with_solutions(context.request.planned_problems(&plan, context.events)?)?;
     if let Some(problem) = problems.iter().find(|problem| !problem.has_solver()) {
         bail!(lack_of_solver(problem));
     }

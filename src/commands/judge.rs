@@ -4,10 +4,22 @@ use anyhow::{Result, bail};
 
 use super::{Context, Exit, shared};
 use crate::eval::{self, AnswerSource, OutputSource, Steps, Validation};
-use crate::model::Conclusion;
+use crate::model::{Conclusion, Submission, Verdict};
 
 pub fn judge(context: &Context) -> Result<Exit> {
-    let mut problems = shared(context.request.problems(context.events)?);
+    let mut problems = context.request.problems(context.events)?;
+    // Where no program is named, the solution is judged.
+    problems
+        .iter_mut()
+        .filter(|problem| !problem.submissions.is_empty())
+        .for_each(|problem| problem.candidates.clear());
+    let mut problems = context.with_solutions(problems)?;
+    for problem in problems.iter_mut().filter(|problem| problem.evidence.is_some()) {
+        problem
+            .submissions
+            .extend(problem.solution.clone().map(|program| Submission { program, expected: Verdict::Ok }));
+    }
+    let mut problems = shared(problems);
     problems.retain(|problem| !problem.submissions.is_empty());
     if problems.is_empty() {
         bail!("there is no program to judge; name each with --program, or in a [[problem.program]]");

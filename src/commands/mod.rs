@@ -16,9 +16,9 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::base::wording::printable;
-use crate::eval::{self, Pipeline, Shard, Steps};
+use crate::eval::{self, Bar, Pipeline, Session, Shard, Steps};
 use crate::load::Request;
-use crate::model::{Conclusion, Event, EventSink, Job, Problem, Summary, TestResult};
+use crate::model::{Conclusion, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
 use crate::store::Backups;
 
 /// How a command that did its work ended. One that could not start returns an error.
@@ -39,7 +39,7 @@ pub struct Context<'a> {
     pub request: Request,
     pub shard: Option<Shard>,
     pub fail_fast: bool,
-    pub use_cache: bool,
+    pub session: Session<'a>,
     pub backups: Arc<Backups>,
     pub events: &'a dyn EventSink,
     pub started: Instant,
@@ -47,7 +47,13 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     fn pipeline<'a>(&'a self, problems: &'a [Arc<Problem>], steps: &'a Steps) -> Result<Pipeline<'a>> {
-        Pipeline::new(problems, steps, &self.request.config.state, self.use_cache, self.events)
+        Pipeline::new(problems, steps, &self.session)
+    }
+
+    /// Gives a problem with candidates the one that reproduces every stored answer.
+    fn with_solutions(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        eval::choose(&mut problems, Bar::Every, &self.session)?;
+        Ok(problems)
     }
 
     /// Takes each test of the shard through `steps`. It is a failure if any test is.
@@ -82,6 +88,9 @@ fn shared(problems: Vec<Problem>) -> Vec<Arc<Problem>> {
 }
 
 fn lack_of_solver(problem: &Problem) -> String {
+    if let Some(objection) = problem.evidence.as_ref().and_then(Evidence::objection) {
+        return format!("{}: {objection}; name its `solution`", printable(&problem.dir));
+    }
     format!(
         "{} has no solver; give it a --solution or a --type, or those keys in the config",
         printable(&problem.dir)

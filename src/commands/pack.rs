@@ -42,7 +42,7 @@ pub fn pack(
         output: Some(OutputSource::Stored),
         storage: None,
     };
-    let problems = shared(problems);
+    let problems = shared(context.with_solutions(problems)?);
     let (pipeline, jobs) = (context.pipeline(&problems, &steps)?, eval::jobs(&problems, None, false));
     pipeline.require_current_answers(&jobs)?;
     if let Some(failed) = pipeline.first_failure(&jobs) {

@@ -38,8 +38,10 @@ pub fn log_name(shard: Option<Shard>) -> String {
 
 /// Leaves out the problems that have no solver. It is an error if that is all of them.
 fn solvable_problems(context: &Context) -> Result<Vec<Problem>> {
-    let (solvable, others): (Vec<_>, Vec<_>) =
-        context.request.problems(context.events)?.into_iter().partition(Problem::has_solver);
+    let (solvable, others): (Vec<_>, Vec<_>) = context
+        .with_solutions(context.request.problems(context.events)?)?
+        .into_iter()
+        .partition(Problem::has_solver);
     for lack in others.iter().map(lack_of_solver) {
         ensure!(!solvable.is_empty(), lack);
         context.events.warn(format!("{lack}. It is left out"));

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -10,11 +11,42 @@ use super::Exit;
 use crate::base::cannot;
 use crate::base::wording::printable;
 use crate::builtin::ProblemType;
-use crate::model::{Event, EventSink};
-use crate::text::Error;
+use crate::load::Request;
+use crate::load::config::Keys;
+use crate::model::{Event, EventSink, ProgramSpec};
+use crate::store::PendingOutput;
+use crate::text::{Error, Readable};
+use crate::{eval, os};
 
 pub fn solve(kind: ProblemType, file: Option<&Path>, events: &dyn EventSink) -> Result<Exit> {
     with_input(file, events, |input| kind.solve(input, io::stdout().lock()))
+}
+
+pub fn solve_with(
+    program: &ProgramSpec,
+    flags: &Keys,
+    file: Option<&Path>,
+    events: &dyn EventSink,
+) -> Result<Exit> {
+    let (mut input, file) = (PendingOutput::temporary(), file.filter(|path| path.as_os_str() != "-"));
+    if with_input(file, events, |text| Ok(io::copy(text, &mut input).map(drop)?))? == Exit::Failure {
+        return Ok(Exit::Failure);
+    }
+    os::catch_interrupts(); // Not before, or Ctrl-C would not end the wait for input.
+    let (problem, errors) =
+        (Arc::new(Request::bare_problem(flags)), tempfile::NamedTempFile::new()?.into_temp_path());
+    let solved = eval::solve_one((program, &problem), (&input, file), &errors, events)?;
+    events.emit(Event::ProgramErrors(std::fs::read(&errors)?));
+    match solved {
+        Ok(answer) => match io::copy(&mut answer.reader()?, &mut io::stdout().lock()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(Exit::Success),
+        },
+        Err(failure) => {
+            events.emit(Event::Error(format!("{}: {}", failure.verdict, failure.message)));
+            Ok(Exit::Failure)
+        }
+    }
 }
 
 /// Hands `work` the file, or standard input, and reports its error.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{Context, Exit};
+use super::{Context, Exit, shared};
 use crate::eval::{AnswerSource, OutputSource, Steps, StressTest, Validation};
 use crate::model::{Conclusion, Counterexample, Event, Problem, Summary};
 use crate::{store, text};
@@ -22,7 +22,7 @@ pub struct StressOptions {
 }
 
 pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
-    let problems = [Arc::new(context.request.one_problem(context.events)?)];
+    let problems = shared(context.with_solutions(vec![context.request.one_problem(context.events)?])?);
     ensure!(
         problems[0].has_solver(),
         "there is no solver to compare with; name a trusted --solution, or a --type"

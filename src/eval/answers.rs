@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::audit::warn_if_most_disagree;
 use super::evaluate::{Case, Outputs};
 use crate::base::wording::{counted, duration, printable};
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
@@ -14,8 +15,8 @@ pub struct AnswerWriter<'a> {
 
     /// One for each problem, if answers go to `out`.
     origins: Vec<Origins>,
-    /// Counts the answers beside the inputs that differ from the new ones in `out`.
-    disagreeing: AtomicUsize,
+    /// For each problem, the answers beside the inputs that differ from the new ones in `out`.
+    disagreeing: Vec<AtomicUsize>,
     empty: AtomicUsize,
 }
 
@@ -23,13 +24,13 @@ impl<'a> AnswerWriter<'a> {
     pub fn new(store: &'a Store, problems: &[Arc<Problem>]) -> Self {
         let is_recorded = store.place == Place::Out && !store.dry_run;
         let origins = problems.iter().filter(|_| is_recorded).map(Origins::load).collect();
-        Self { store, origins, disagreeing: 0.into(), empty: 0.into() }
+        Self { store, origins, disagreeing: problems.iter().map(|_| 0.into()).collect(), empty: 0.into() }
     }
 
     /// For an answer that is up to date, of which the user hears the same as of a new one.
     pub fn keep(&self, problem: usize, test: &Test, input: &Digested) -> Result<(), Failure> {
         let stored = test.answer(self.store.place);
-        self.compare_with_beside(test, stored);
+        self.compare_with_beside(problem, test, stored);
         self.empty.fetch_add((stored.path.metadata()?.len() == 0).into(), Relaxed);
         self.note_origin(problem, test, input, stored)
     }
@@ -42,7 +43,7 @@ impl<'a> AnswerWriter<'a> {
         solved: Outcome,
         Outputs { answer, further, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
-        self.compare_with_beside(test, &answer);
+        self.compare_with_beside(problem, test, &answer);
         self.empty.fetch_add((solved.usage.is_some() && answer.is_empty()).into(), Relaxed);
         self.note_origin(problem, test, input, &answer)?;
         let verdict = match further.is_empty() && self.keeps_stored(case, test, &answer)? {
@@ -82,10 +83,10 @@ impl<'a> AnswerWriter<'a> {
             && case.roles.checker.rejection(case.input, &test.beside, new)?.is_none())
     }
 
-    fn compare_with_beside(&self, test: &Test, new: &dyn Readable) {
+    fn compare_with_beside(&self, problem: usize, test: &Test, new: &dyn Readable) {
         let same = || text::same_but_for_line_ends(test.beside.reader()?, new.reader()?);
         if self.store.place == Place::Out && test.beside.exists && !same().unwrap_or(false) {
-            self.disagreeing.fetch_add(1, Relaxed);
+            self.disagreeing[problem].fetch_add(1, Relaxed);
         }
     }
 
@@ -96,11 +97,24 @@ impl<'a> AnswerWriter<'a> {
                 "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}"
             ));
         }
-        by_problem(results).for_each(|(problem, results)| warn_of_slow_tests(problem, results, events));
+        for (problem, results) in by_problem(results) {
+            warn_of_slow_tests(problem, results, events);
+            let compared = results
+                .iter()
+                .filter(|result| result.test().beside.exists && !result.outcome.verdict.is_failure());
+            let disagreeing = match self.store.place {
+                Place::Out => self.disagreeing[results[0].job.problem].load(Relaxed),
+                Place::Beside if self.store.force => 0,
+                Place::Beside => {
+                    compared.clone().filter(|result| result.outcome.verdict == Verdict::Updated).count()
+                }
+            };
+            warn_if_most_disagree(problem, disagreeing, compared.count(), events);
+        }
         if let count @ 1.. = self.empty.load(Relaxed) {
             events.warn(format!("the solution gave an empty answer for {}", counted(count, "test")));
         }
-        let (count, noun, verb, they) = match self.disagreeing.load(Relaxed) {
+        let (count, noun, verb, they) = match self.disagreeing.iter().map(|count| count.load(Relaxed)).sum() {
             0 => return,
             1 => (1, "answer", "disagrees with the new one", "it is"),
             count => (count, "answers", "disagree with the new ones", "they are"),

@@ -2,7 +2,7 @@
 
 use super::roles::{Further, Input, Roles, Solved};
 use super::{AnswerSource, OutputSource, Steps, Validation};
-use crate::model::{Failure, Outcome, Problem, Test, Verdict};
+use crate::model::{Evidence, Failure, Outcome, Problem, Test, Verdict};
 use crate::store::PendingOutput;
 use crate::text::Readable;
 
@@ -60,7 +60,8 @@ impl Steps {
 
         let mut solved = Solved::default();
         if steps.answer == AnswerSource::Solver && !problem.has_solver() {
-            return Ok(about_stored(Outcome::new(Verdict::Unverified)));
+            let message = problem.evidence.as_ref().and_then(Evidence::objection);
+            return Ok(about_stored(Outcome { message, ..Outcome::new(Verdict::Unverified) }));
         }
         if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
             solved = roles

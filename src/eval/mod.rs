@@ -1,8 +1,10 @@
 //! The one pipeline that every command's jobs go through: generate, validate, solve, check, store.
 
 mod answers;
+mod audit;
 mod builds;
 mod cached;
+mod candidates;
 mod evaluate;
 mod generated;
 mod lints;
@@ -13,14 +15,18 @@ mod results;
 mod roles;
 mod scores;
 mod shard;
+mod single;
 mod steps;
 mod stress;
 mod unplanned;
 
-pub use pipeline::Pipeline;
+pub use audit::audits;
+pub use candidates::{Bar, Findings, choose};
+pub use pipeline::{Pipeline, Session};
 pub use results::OrderedResults;
 pub use roles::ExtraFiles;
 pub use scores::scores;
 pub use shard::{Shard, jobs};
+pub use single::solve_one;
 pub use steps::{AnswerSource, OutputSource, Steps, Storage, Validation};
 pub use stress::StressTest;

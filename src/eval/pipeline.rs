@@ -1,8 +1,8 @@
 //! Carries jobs out.
 
 use std::collections::HashSet;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -15,11 +15,26 @@ use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
 use super::roles::{Input, Roles};
-use super::{AnswerSource, OrderedResults, Steps, Storage, pool};
-use crate::model::{EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
+use super::{Findings, OrderedResults, Steps, Storage, pool};
+use crate::model::{Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::Programs;
 use crate::store::{self, PendingOutput};
 use crate::text::Digested;
+
+/// What the pipelines of one command share.
+pub struct Session<'a> {
+    /// The tool's own folder beside the tests.
+    state: PathBuf,
+    use_cache: bool,
+    programs: Mutex<Programs>,
+    events: &'a dyn EventSink,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(state: PathBuf, use_cache: bool, events: &'a dyn EventSink) -> Self {
+        Self { state, use_cache, programs: Programs::new(use_cache).into(), events }
+    }
+}
 
 pub struct Pipeline<'a> {
     pub problems: &'a [Arc<Problem>],
@@ -28,6 +43,8 @@ pub struct Pipeline<'a> {
     pub(super) steps: &'a Steps,
     writer: Option<Writer<'a>>,
     caches: Caches<'a>,
+    /// Outcomes that need not be worked out again.
+    pub findings: Findings,
     lints: Lints,
     pub(super) outdated: OutdatedAnswers<'a>,
     pub(super) events: &'a dyn EventSink,
@@ -39,15 +56,10 @@ enum Writer<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    /// Reads the programs that the steps need. `state` is the tool's own folder.
-    pub fn new(
-        problems: &'a [Arc<Problem>],
-        steps: &'a Steps,
-        state: &Path,
-        use_cache: bool,
-        events: &'a dyn EventSink,
-    ) -> Result<Self> {
-        let mut programs = Programs::new(use_cache);
+    /// Reads the programs that the steps need.
+    pub fn new(problems: &'a [Arc<Problem>], steps: &'a Steps, session: &'a Session) -> Result<Self> {
+        let &Session { ref state, use_cache, events, .. } = session;
+        let mut programs = session.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let roles = problems
             .iter()
             .map(|problem| Roles::load(problem, steps, &mut programs))
@@ -64,6 +76,7 @@ impl<'a> Pipeline<'a> {
             steps,
             writer,
             caches: Caches::new(problems, steps, state, use_cache),
+            findings: Findings::new(),
             lints: Lints::default(),
             outdated: OutdatedAnswers::new(problems),
             events,
@@ -111,6 +124,30 @@ impl<'a> Pipeline<'a> {
         results
     }
 
+    /// Carries out those of `jobs` that are still wanted when their turn comes, in order. Emits only progress.
+    pub fn try_out(
+        &self,
+        jobs: &[Job],
+        is_wanted: impl Fn(Job) -> bool + Sync,
+        done: impl Fn(Job, Outcome) + Sync,
+    ) {
+        self.events.emit(Event::Started { jobs: Some(jobs.len()) });
+        let builds = Builds::for_jobs(jobs, &self.roles, self.steps);
+        // No job of a problem with a solution is `unverified`, so that can stand for one that was passed over.
+        let work = |index: usize| {
+            if is_wanted(jobs[index]) { self.outcome(jobs[index]) } else { Outcome::new(Verdict::Unverified) }
+        };
+        let build = |program| builds.build(program, self.events);
+        pool::run(&vec![0; jobs.len()], &builds.batches, false, build, work, |index, outcome| {
+            self.events.emit(Event::Progress);
+            if outcome.verdict != Verdict::Unverified {
+                done(jobs[index], outcome);
+            }
+        });
+        self.caches.save(&self.roles, self.events);
+        self.events.emit(Event::Ended(Arc::default()));
+    }
+
     /// Tells, once each, what compilers, the checker's trial and the runs have found suspect.
     pub fn warn_of_programs<'b>(&'b self, results: &[TestResult]) {
         let each = |roles: &'b Roles| {
@@ -150,8 +187,11 @@ impl<'a> Pipeline<'a> {
             return Err(Failure::clone(fault));
         }
         let case = Case { problem, roles, test: Some(test), submission: job.submission, input: test.into() };
-        let entry = self.caches.entry(job, case, test);
-        let outcome = match entry.as_ref().and_then(Entry::known) {
+        let found = (!self.findings.is_empty())
+            .then(|| self.findings.get(&(problem.name.clone(), test.index)))
+            .flatten();
+        let entry = found.is_none().then(|| self.caches.entry(job, case, test)).flatten();
+        let outcome = match found.cloned().or_else(|| entry.as_ref().and_then(Entry::known)) {
             Some(known) => self.keep(job, test).map(|()| known)?,
             None => {
                 let mut outcome = self.work_out(job, case, test).unwrap_or_else(Outcome::from);
@@ -166,8 +206,7 @@ impl<'a> Pipeline<'a> {
                 .then(|| self.lints.note_format(problem, test))
                 .transpose()?;
         }
-        let is_check = self.writer.is_none() && self.steps.answer == AnswerSource::Solver;
-        Ok(if is_check { self.outdated.review(job, outcome) } else { outcome })
+        Ok(if self.steps.lints { self.outdated.review(job, outcome) } else { outcome })
     }
 
     /// For a job whose outcome is known.

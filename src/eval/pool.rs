@@ -129,7 +129,8 @@ impl<'a> Queue<'a> {
 fn timed(work: impl FnOnce() -> Outcome) -> Outcome {
     let start = Instant::now();
     let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| explain(&*panic).into());
-    Outcome { wall: start.elapsed(), ..outcome }
+    // One that was worked out earlier brings its own time.
+    Outcome { wall: outcome.wall + start.elapsed(), ..outcome }
 }
 
 fn explain(panic: &(dyn Any + Send)) -> Failure {

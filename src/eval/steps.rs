@@ -14,6 +14,17 @@ pub struct Steps {
     pub storage: Option<Storage>,
 }
 
+impl Steps {
+    pub const CHECK: Self = Self {
+        seed: None,
+        validation: Validation::Full,
+        lints: true,
+        answer: AnswerSource::Solver,
+        output: Some(OutputSource::Stored),
+        storage: None,
+    };
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Validation {
     None,

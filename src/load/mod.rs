@@ -18,7 +18,7 @@ use self::folder::{Folder, Listings};
 use self::problem_config::ProblemConfig;
 use crate::base::interrupt;
 use crate::base::wording::printable;
-use crate::model::{EventSink, Problem, TestGroup};
+use crate::model::{EventSink, Problem, TestGroup, Unheard};
 use crate::store::Manifest;
 
 const DEFAULT_COUNT: usize = 20;
@@ -49,7 +49,8 @@ impl Request {
             interrupt::check()?;
             match problem.tests.is_empty() {
                 true => lacks.push(folder::explain_no_input(config)),
-                false => problems.push(problem),
+                false if config.selects("".as_ref()) => problems.push(problem),
+                false => problems.push(self.with_whole(config, problem)),
             }
         }
         ensure!(!problems.is_empty(), lacks.join("\n"));
@@ -72,7 +73,7 @@ impl Request {
             );
             let folder = Folder::planned(config, &listings, (count, &manifest), events)?;
             interrupt::check()?;
-            problems.push(Problem { plan, ..self.resolve(config, folder) });
+            problems.push(self.with_whole(config, Problem { plan, ..self.resolve(config, folder) }));
         }
         if problems.is_empty() {
             bail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
@@ -95,6 +96,22 @@ impl Request {
                 bail!("`stress` takes one problem, and there are {}; name the folder of one", several.len())
             }
         }
+    }
+
+    /// For `solve`, which has no folder.
+    pub fn bare_problem(flags: &Keys) -> Problem {
+        resolve::problem(&ProblemConfig::of_flags(flags), "".as_ref(), Folder::default(), &[])
+    }
+
+    /// Candidates are held to every stored answer, whichever tests were asked for.
+    fn with_whole(&self, config: &ProblemConfig, problem: Problem) -> Problem {
+        let whole = || {
+            let mut config = config.clone();
+            config.selected.0 = [PathBuf::new()].into();
+            let listings = Listings::new(&[], &self.config.out, false);
+            Some(self.resolve(&config, Folder::read(&config, &listings, &Unheard).ok()?).into())
+        };
+        Problem { whole: (!problem.candidates.is_empty()).then(whole).flatten(), ..problem }
     }
 
     fn resolve(&self, config: &ProblemConfig, folder: Folder) -> Problem {

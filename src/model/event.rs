@@ -21,7 +21,7 @@ pub enum Event {
     Progress,
     /// The result of a job. These come in the order of the jobs.
     Test(TestResult),
-    /// The jobs are over, and these are all their results.
+    /// The jobs are over, and these are all their results. A trial of programs has none.
     Ended(Arc<Vec<TestResult>>),
     /// What a stress test found.
     Counterexample {
@@ -40,6 +40,8 @@ pub enum Event {
     },
     /// Text that is itself the command's result, such as a picture.
     Text(String),
+    /// What a program printed on standard error.
+    ProgramErrors(Vec<u8>),
     Warning(String),
     Error(String),
     /// The last event of a command on tests.
@@ -52,6 +54,13 @@ pub trait EventSink: Sync {
     fn warn(&self, message: String) {
         self.emit(Event::Warning(message));
     }
+}
+
+/// For a second look at what is reported elsewhere.
+pub struct Unheard;
+
+impl EventSink for Unheard {
+    fn emit(&self, _: Event) {}
 }
 
 #[derive(Clone)]
@@ -108,14 +117,41 @@ pub struct Summary {
     pub backups: Option<PathBuf>,
 }
 
+/// What `check` made of a problem.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audit {
+    WrongAnswers,
+    /// Some test failed in another way.
+    Failed,
+    NoCandidateFits,
+    NoSolution,
+    Verified,
+}
+
 /// What each command adds to its summary.
 pub enum Conclusion {
-    Run { place: Place, dry_run: bool, log_name: String },
-    Check,
-    Gen { dry_run: bool },
-    Judge { scores: Vec<Score> },
-    Stress { searched_for: Duration },
-    Pack { destination: PathBuf, dry_run: bool },
+    Run {
+        place: Place,
+        dry_run: bool,
+        log_name: String,
+    },
+    /// With one for each problem among the results.
+    Check {
+        audits: Vec<Audit>,
+    },
+    Gen {
+        dry_run: bool,
+    },
+    Judge {
+        scores: Vec<Score>,
+    },
+    Stress {
+        searched_for: Duration,
+    },
+    Pack {
+        destination: PathBuf,
+        dry_run: bool,
+    },
 }
 
 /// Keeps the warnings, for a unit test to look at.

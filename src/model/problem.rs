@@ -1,6 +1,7 @@
 //! A problem with every setting resolved. Nothing that uses it knows where a setting was written.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Answer, CheckerSpec, Failure, InputPattern, Place, ProgramSpec, Setting, Submission};
@@ -10,6 +11,7 @@ use crate::base::wording::printable;
 use crate::builtin::ProblemType;
 use crate::text::Comparer;
 
+#[derive(Clone)]
 pub struct Problem {
     pub name: String,
     /// The folder of its tests, from the working folder.
@@ -25,6 +27,12 @@ pub struct Problem {
     /// It plays each role that has no program.
     pub builtin: Option<ProblemType>,
     pub solution: Option<ProgramSpec>,
+    /// Programs that may be the solution, the likeliest first. Empty if there is a solver.
+    pub candidates: Vec<ProgramSpec>,
+    /// What came of trying them.
+    pub evidence: Option<Evidence>,
+    /// For that: the problem with every test that it has on disk, where `tests` are others.
+    pub whole: Option<Arc<Problem>>,
     pub checker: Setting<CheckerSpec>,
     pub validator: Option<ProgramSpec>,
     pub generator: Option<ProgramSpec>,
@@ -45,7 +53,32 @@ pub struct Problem {
     pub timeout: Setting<Duration>,
 }
 
+/// What the stored answers say of a problem's candidates.
+#[derive(Clone)]
+pub enum Evidence {
+    /// One is now its solution.
+    For {
+        reproduced: usize,
+        stored: usize,
+    },
+    /// With how the best one fell short.
+    Against(String),
+    NoAnswers,
+}
+
+impl Evidence {
+    /// Why no candidate was taken.
+    pub fn objection(&self) -> Option<String> {
+        match self {
+            Self::For { .. } => None,
+            Self::Against(best) => Some(format!("no candidate is confirmed as the solution: {best}")),
+            Self::NoAnswers => Some("there is no stored answer to confirm a candidate with".into()),
+        }
+    }
+}
+
 /// How programs get their input and give their output.
+#[derive(Clone)]
 pub struct Io {
     /// What contestants call the files that they read, the test's input first. Never empty.
     pub input_files: Setting<Vec<String>>,
@@ -91,7 +124,7 @@ impl Streams {
 }
 
 /// What else is known of a problem's folders.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FolderContents {
     pub real_dir: PathBuf,
     /// Files with such names may be inputs, and are never written to.
@@ -136,6 +169,7 @@ impl Problem {
             .flatten()
             .chain(checker)
             .chain(submissions)
+            .chain(&self.candidates)
     }
 
     pub fn stored_answer<'a>(&self, test: &'a Test) -> Result<&'a Answer, Failure> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::Failure;
 
+#[derive(Clone)]
 pub struct Test {
     pub input: PathBuf,
     /// The input's path from the problem's folder.
@@ -28,6 +29,7 @@ pub struct Test {
 }
 
 /// Where an answer is, or would be.
+#[derive(Clone)]
 pub struct Answer {
     pub path: PathBuf,
     pub exists: bool,

@@ -48,6 +48,8 @@ pub struct Launch {
     pub folder: OsString,
     pub stdin: OsString,
     pub stdout: OsString,
+    /// Gets a copy of all of standard error.
+    pub stderr: Option<OsString>,
     /// The bytes in `folder` beforehand, which are not output.
     pub provided: u64,
     pub limits: Limits,

@@ -32,7 +32,7 @@ use self::languages::{Language, Runnable};
 use self::source::Sources;
 use crate::base::hash_of;
 use crate::base::wording::printable;
-use crate::model::Failure;
+use crate::model::{Failure, Verdict};
 use crate::store::Observed;
 use crate::{os, text};
 
@@ -97,6 +97,11 @@ impl Program {
 
     pub fn is_executable(&self) -> bool {
         self.source.is_none()
+    }
+
+    /// Tells whether it is an executable that this system cannot run.
+    pub fn is_foreign(&self) -> bool {
+        self.is_executable() && self.build().is_err_and(|failure| failure.verdict == Verdict::CompileError)
     }
 
     /// Tells whether the source looks at its command line. `None` for an executable.

@@ -21,6 +21,8 @@ pub struct Scratch {
     folder: PathBuf,
     stdin: PathBuf,
     stdout: PathBuf,
+    /// A file for all of standard error, of which otherwise only both ends are kept.
+    pub errors: Option<PathBuf>,
     provided: Vec<PathBuf>,
     /// Further names of files that the program wrote itself.
     aliases: Vec<PathBuf>,
@@ -35,7 +37,15 @@ impl Scratch {
 
     pub(super) fn in_folder(folder: PathBuf) -> Self {
         let (stdin, stdout) = (folder.with_extension("stdin"), folder.with_extension("stdout"));
-        Self { folder, stdin, stdout, provided: Vec::new(), aliases: Vec::new(), provided_bytes: 0 }
+        Self {
+            folder,
+            stdin,
+            stdout,
+            errors: None,
+            provided: Vec::new(),
+            aliases: Vec::new(),
+            provided_bytes: 0,
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -153,7 +163,8 @@ impl Scratch {
     pub(super) fn launch(&self, command: CommandLine, limits: Limits) -> io::Result<Launch> {
         File::options().create(true).append(true).open(&self.stdin)?;
         let [folder, stdin, stdout] = [&self.folder, &self.stdin, &self.stdout].map(Into::into);
-        Ok(Launch { command, folder, stdin, stdout, provided: self.provided_bytes, limits })
+        let stderr = self.errors.clone().map(Into::into);
+        Ok(Launch { command, folder, stdin, stdout, stderr, provided: self.provided_bytes, limits })
     }
 
     /// Fails if the disk may have been full during the run. Few programs notice a failed write.

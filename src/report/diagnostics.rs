@@ -84,6 +84,7 @@ impl Reporter for Diagnostics {
             (Event::Progress, Some(bar)) => bar.inc(1),
             (Event::Ended(_) | Event::Counterexample { .. }, Some(bar)) => bar.finish_and_clear(),
             (Event::Warning(message), _) => self.console.above_bar(|| log::warn!("{message}")),
+            (Event::ProgramErrors(bytes), _) => drop(io::stderr().write_all(bytes)),
             // An error is shown whatever the log level is.
             (Event::Error(message), _) => {
                 let _ = self

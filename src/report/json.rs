@@ -11,7 +11,11 @@ use super::{Reporter, milliseconds};
 use crate::base::names::with_slashes;
 use crate::model::{Event, EventSink, Outcome};
 
-pub struct Json(pub Arc<Console>);
+pub struct Json {
+    pub console: Arc<Console>,
+    /// As `check` does. Other commands name it only if it was a candidate.
+    pub names_solution: bool,
+}
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -21,6 +25,8 @@ enum JsonLine<'a> {
         input: String,
         #[serde(skip_serializing_if = "Option::is_none")]
         program: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        solution: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         output: Option<String>,
         status: &'static str,
@@ -53,14 +59,24 @@ impl Reporter for Json {
         let line = match event {
             Event::Test(result) => {
                 let program = result.submission().map(|submission| submission.name());
-                test(&result.problem.name, &result.test().input, program, &result.outcome)
+                let solution = result
+                    .problem
+                    .solution
+                    .as_ref()
+                    .filter(|_| self.names_solution || result.problem.evidence.is_some());
+                test(
+                    &result.problem.name,
+                    &result.test().input,
+                    [program, solution.map(|own| with_slashes(&own.file))],
+                    &result.outcome,
+                )
             }
             Event::Counterexample { problem, found, saved_as, .. } => {
                 failure = found.failure.clone().into();
                 test(
                     &problem.name,
                     saved_as.as_ref().unwrap_or(&problem.submissions[0].program.file),
-                    None,
+                    [None, None],
                     &failure,
                 )
             }
@@ -73,16 +89,22 @@ impl Reporter for Json {
             },
             _ => return Ok(()),
         };
-        self.0.print_exactly(&(serde_json::to_string(&line)? + "\n"))
+        self.console.print_exactly(&(serde_json::to_string(&line)? + "\n"))
     }
 }
 
-fn test<'a>(problem: &'a str, input: &Path, program: Option<String>, outcome: &'a Outcome) -> JsonLine<'a> {
+fn test<'a>(
+    problem: &'a str,
+    input: &Path,
+    [program, solution]: [Option<String>; 2],
+    outcome: &'a Outcome,
+) -> JsonLine<'a> {
     JsonLine::Test {
         problem,
         input: with_slashes(input),
         output: outcome.answer.as_deref().map(with_slashes),
         program,
+        solution,
         score: outcome.points,
         status: outcome.verdict.name(),
         message: outcome.message.as_deref(),

@@ -1,5 +1,6 @@
 //! Renders events: for the terminal, as JSON Lines, as the timing log and as a page. Nothing else prints.
 
+mod audit;
 mod console;
 mod diagnostics;
 mod html;
@@ -22,7 +23,7 @@ use self::console::Console;
 use self::diagnostics::Diagnostics;
 use self::json::Json;
 use self::terminal::Terminal;
-use crate::model::{Event, EventSink};
+use crate::model::{Event, EventSink, Verdict};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Verbosity {
@@ -40,24 +41,29 @@ pub trait Reporter: Sync {
 /// Hands each event to every reporter.
 pub struct Reporters {
     all: Vec<Box<dyn Reporter>>,
+    /// A warning, or a test that is unverified, counts as a failure.
+    pub is_strict: bool,
     has_failed: AtomicBool,
 }
 
 impl Reporters {
     /// Those of standard error and standard output.
-    pub fn new(json: bool, verbosity: Verbosity) -> Self {
+    pub fn new(json: bool, is_check: bool, verbosity: Verbosity) -> Self {
         let console = Arc::new(Console::default());
         let diagnostics = Box::new(Diagnostics::new(Arc::clone(&console), verbosity));
-        let results: Box<dyn Reporter> =
-            if json { Box::new(Json(console)) } else { Box::new(Terminal { console, verbosity }) };
-        Self { all: vec![diagnostics, results], has_failed: false.into() }
+        let results: Box<dyn Reporter> = if json {
+            Box::new(Json { console, names_solution: is_check })
+        } else {
+            Box::new(Terminal { console, verbosity })
+        };
+        Self { all: vec![diagnostics, results], is_strict: false, has_failed: false.into() }
     }
 
     pub fn add(&mut self, reporter: impl Reporter + 'static) {
         self.all.push(Box::new(reporter));
     }
 
-    /// Tells whether some report could not be written.
+    /// Tells whether some report could not be written, or a strict command had a doubt.
     pub fn has_failed(&self) -> bool {
         self.has_failed.load(Relaxed)
     }
@@ -65,6 +71,11 @@ impl Reporters {
 
 impl EventSink for Reporters {
     fn emit(&self, event: Event) {
+        let is_unverified =
+            matches!(&event, Event::Test(result) if result.outcome.verdict == Verdict::Unverified);
+        if self.is_strict && (is_unverified || matches!(event, Event::Warning(_))) {
+            self.has_failed.store(true, Relaxed);
+        }
         for error in self.all.iter().filter_map(|reporter| reporter.render(&event, self).err()) {
             self.has_failed.store(true, Relaxed);
             self.emit(Event::Error(error.to_string()));

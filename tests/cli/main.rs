@@ -2,6 +2,7 @@
 
 mod answers;
 mod cache;
+mod candidates;
 mod check;
 mod checkers;
 mod config;
@@ -29,6 +30,7 @@ mod run;
 #[cfg(unix)]
 mod safety;
 mod selection;
+mod short_way;
 mod solutions;
 mod stress;
 mod themis;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
@@ -13,13 +14,15 @@ use crate::builtin::ProblemType;
 use crate::eval::Steps;
 use crate::model::{CheckerSpec, Failure, Problem, Verdict};
 use crate::program::{Program, Programs};
-use crate::text::{Comparer, Readable};
+use crate::text::{self, Comparer, Readable};
 
 pub enum Checker {
     Builtin(ProblemType),
     Comparer(Comparer),
     Program(Box<CheckerProgram>),
     Unavailable(String),
+    /// A program that cannot run here. The flag is raised once an output has passed without it.
+    Foreign(Box<CheckerProgram>, AtomicBool),
 }
 
 /// An output that is not wholly right.
@@ -43,7 +46,12 @@ impl Checker {
             CheckerSpec::Builtin(kind) => Self::Builtin(*kind),
             CheckerSpec::Comparer(comparer) => Self::Comparer(*comparer),
             CheckerSpec::Program(spec, protocol) => {
-                Self::Program(Box::new(CheckerProgram::load(spec, *protocol, problem, steps, programs)?))
+                let checker = Box::new(CheckerProgram::load(spec, *protocol, problem, steps, programs)?);
+                if checker.program().is_foreign() {
+                    Self::Foreign(checker, false.into())
+                } else {
+                    Self::Program(checker)
+                }
             }
             CheckerSpec::Unavailable(why) => Self::Unavailable(why.clone()),
         })
@@ -75,8 +83,14 @@ impl Checker {
 
     /// What is suspect about it, once it has been used.
     pub fn warning(&self) -> Option<String> {
-        let Self::Program(checker) = self else { return None };
-        checker.warning()
+        match self {
+            Self::Program(checker) => checker.warning(),
+            Self::Foreign(checker, is_bypassed) if is_bypassed.load(Relaxed) => Some(format!(
+                "the checker {} cannot run here, so only what is identical to the answer can pass; give its source",
+                printable(checker.program().file())
+            )),
+            _ => None,
+        }
     }
 
     pub fn fingerprint(&self) -> Option<u128> {
@@ -85,6 +99,7 @@ impl Checker {
             Self::Comparer(comparer) => hash_of(comparer.to_string()),
             Self::Program(checker) => checker.fingerprint()?,
             Self::Unavailable(why) => hash_of(why),
+            Self::Foreign(checker, _) => hash_of(checker.program().file()),
         })
     }
 
@@ -101,7 +116,13 @@ impl Checker {
                 None => further_difference(*comparer, input)?,
                 found => found,
             },
-            Self::Program(checker) => return checker.rejection(input, output, answer),
+            Self::Foreign(_, is_bypassed) if is_identical(input, output, answer)? => {
+                is_bypassed.store(true, Relaxed);
+                None
+            }
+            Self::Program(checker) | Self::Foreign(checker, _) => {
+                return checker.rejection(input, output, answer);
+            }
             Self::Unavailable(why) => return Err(Failure::new(Verdict::CheckerError, why).caused_by(why)),
         };
         Ok(reason.map(|reason| Rejection { reason, score: 0.0 }))
@@ -116,4 +137,9 @@ pub fn further_difference(comparer: Comparer, input: Input) -> std::io::Result<O
         }
     }
     Ok(None)
+}
+
+fn is_identical(input: Input, output: &dyn Readable, answer: &dyn Readable) -> std::io::Result<bool> {
+    let is_same = text::same_but_for_line_ends(output.reader()?, answer.reader()?)?;
+    Ok(is_same && further_difference(Comparer::DEFAULT, input)?.is_none())
 }

@@ -17,8 +17,7 @@ use anyhow::Result;
 use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
 use self::generator::Generator;
-use self::solution::Solution;
-pub use self::solution::Solved;
+pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
 use super::{AnswerSource, OutputSource, Steps, Validation};
 use crate::base::hash_of;
@@ -103,7 +102,9 @@ impl Roles {
 
     /// With its confirmed protocol, which is one of `wanted` if it speaks several.
     pub fn checker_program(&self, wanted: &[Protocol]) -> Result<Option<(&Program, Protocol)>, Failure> {
-        let Checker::Program(checker) = &self.checker else { return Ok(None) };
+        let (Checker::Program(checker) | Checker::Foreign(checker, _)) = &self.checker else {
+            return Ok(None);
+        };
         checker.for_package(wanted).map(Some)
     }
 

@@ -57,6 +57,11 @@ impl Solution {
         Ok(solution)
     }
 
+    pub fn keeping_errors_in(mut self, file: &Path) -> Self {
+        self.files.errors = Some(file.to_owned());
+        self
+    }
+
     pub fn program(&self) -> &Arc<Program> {
         &self.files.program
     }

@@ -30,6 +30,9 @@ pub struct Keys {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     pub(in crate::load) solution: Option<ProgramKey>,
 
+    #[arg(skip)]
+    pub(in crate::load) candidates: Vec<ProgramKey>,
+
     /// A program, or lines, words, lines-ignore-case, words-ignore-case, bytes or float:1e-6
     /// [default: the type's, else Themis settings, else lines]
     #[arg(long, value_parser = OsStringValueParser::new().try_map(CheckerKey::from_flag))]
@@ -112,7 +115,11 @@ pub struct Keys {
 impl Keys {
     /// Makes the paths of programs start from `base`, the config's folder.
     pub(in crate::load) fn resolve(&mut self, base: &Path) -> Result<(), String> {
-        for program in [&mut self.solution, &mut self.validator, &mut self.generator].into_iter().flatten() {
+        for program in [&mut self.solution, &mut self.validator, &mut self.generator]
+            .into_iter()
+            .flatten()
+            .chain(&mut self.candidates)
+        {
             if program.protocol.is_some() {
                 return Err("only a checker has a `protocol`".into());
             }
@@ -123,6 +130,11 @@ impl Keys {
         }
         self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
         self.checker.as_mut().map_or(Ok(()), |checker| checker.resolve(base))
+    }
+
+    /// Tells whether they name what solves the problem.
+    pub fn has_solver(&self) -> bool {
+        self.solution.is_some() || self.builtin.is_some()
     }
 
     pub fn plan(&self) -> Vec<TestGroup> {
@@ -146,12 +158,14 @@ impl Keys {
             .flatten()
             .chain(checker)
             .chain(submissions)
+            .chain(&self.candidates)
     }
 
     /// These keys, with each of `flags` that is set in its place.
     pub(in crate::load) fn overridden_by(self, flags: Self) -> Self {
         Self {
             dir: self.dir,
+            candidates: self.candidates,
             tests: self.tests,
             program: self.program,
             generator: flags.generator.or(self.generator),

@@ -38,10 +38,13 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads `named`, or else `config.toml` if there is one.
-    pub fn load(named: Option<&Path>) -> Result<Self> {
-        let default = Path::new(DEFAULT_FILE);
-        match named.or(default.symlink_metadata().is_ok().then_some(default)) {
+    /// Reads `named`, or else `config.toml` if there is one here or, with `looks_up`, in a folder above.
+    pub fn load(named: Option<&Path>, looks_up: bool) -> Result<Self> {
+        let depth = std::env::current_dir().map_or(0, |here| here.ancestors().count() - 1);
+        let above = |levels| PathBuf::from_iter(std::iter::repeat_n("..", levels).chain([DEFAULT_FILE]));
+        let nearest =
+            (0..=if looks_up { depth } else { 0 }).map(above).find(|file| file.symlink_metadata().is_ok());
+        match named.or(nearest.as_deref()) {
             Some(path) => file::load(path),
             None => Ok(Self::empty_in(Path::new(""))),
         }

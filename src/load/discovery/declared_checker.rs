@@ -7,16 +7,9 @@ use super::Tree;
 use super::grouping::InputGroup;
 use crate::base::paths;
 use crate::formats::{self, PackageFolder};
-use crate::model::{CheckerSpec, Event, EventSink, Protocol};
+use crate::model::{CheckerSpec, Protocol, Unheard};
 use crate::program::is_source;
 use crate::store::ListedFile;
-
-/// What is wrong with a package is told when its tests are used.
-struct Unheard;
-
-impl EventSink for Unheard {
-    fn emit(&self, _: Event) {}
-}
 
 /// Only a source: one that is found elsewhere is of more use than the package's executable.
 pub fn of(tree: &Tree, group: &InputGroup) -> Option<(PathBuf, Option<Protocol>)> {

@@ -48,6 +48,9 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         answers: if is_in_out { Place::Out } else { Place::Beside },
         builtin: keys.builtin,
         solution: keys.solution.as_ref().map(ProgramKey::spec),
+        candidates: keys.candidates.iter().filter(|_| !keys.has_solver()).map(ProgramKey::spec).collect(),
+        evidence: None,
+        whole: None,
         checker: Setting::declared_or(
             checker.or(package.checker.clone()),
             CheckerSpec::Comparer(Comparer::DEFAULT),

@@ -1,7 +1,7 @@
 //! Inside a helper: starts one program, holds it to its limits, and ends its whole tree.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Seek};
+use std::io::{self, PipeReader, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::ExitStatus;
@@ -31,6 +31,7 @@ struct Running<'a> {
     started: Instant,
     errors: PipeReader,
     stderr: Excerpt,
+    stderr_copy: Option<File>,
     /// The most that a poll has seen, which counts children that nobody waited for.
     seen: Usage,
 }
@@ -49,13 +50,14 @@ impl<'a> Supervisor<'a> {
         let mut stdin = File::open(&launch.stdin)?;
         // Holding the writing end too spares a wake-up when the program closes its own.
         let (errors, errors_end) = io::pipe()?;
+        let stderr_copy = launch.stderr.as_ref().map(File::create).transpose()?;
         let mut command = launch.command.to_std();
         command.stdin(stdin.try_clone()?).stdout(File::create(&launch.stdout)?).stderr(errors_end);
         command.process_group(0);
         let (_streams, pid) = self.spawner.spawn(command)?;
 
         let (stderr, seen) = Default::default();
-        let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, seen };
+        let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, stderr_copy, seen };
         let stopped = self.watch(&mut running);
         processes::kill_group(pid);
         let counted = match stopped {
@@ -127,7 +129,7 @@ impl<'a> Supervisor<'a> {
     fn read_errors(&mut self, running: &mut Running) -> io::Result<()> {
         let count = running.errors.read(&mut self.buffer)?;
         running.stderr.push(&self.buffer[..count]);
-        Ok(())
+        running.stderr_copy.as_mut().map_or(Ok(()), |copy| copy.write_all(&self.buffer[..count]))
     }
 }
 

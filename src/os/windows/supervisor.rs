@@ -37,6 +37,7 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
         }
     };
     drop(job);
+    launch.stderr.as_ref().map(|copy| std::fs::copy(errors.path(), copy)).transpose()?;
     let (read_stdin, written) = (stdin.stream_position()? > 0, launch.written());
     Ok(Finished { end, usage, stderr, read_stdin, written, was_killed: false, was_watched: false })
 }

@@ -1,5 +1,6 @@
 //! The report as one page that needs no other file, no script and no network.
 
+mod overview;
 mod plot;
 
 use std::ffi::OsStr;
@@ -37,7 +38,7 @@ fn text(raw: impl AsRef<OsStr>) -> String {
 fn page(summary: &Summary) -> String {
     let (command, columns) = match &summary.conclusion {
         Conclusion::Judge { scores } => ("judge", scores::columns(scores, &summary.results)),
-        Conclusion::Check => ("check", Vec::new()),
+        Conclusion::Check { .. } => ("check", Vec::new()),
         _ => ("run", Vec::new()),
     };
     let title = format!("inp2out {command}: {}, {} failed", counted(summary.total, "test"), summary.failed);
@@ -48,18 +49,22 @@ fn page(summary: &Summary) -> String {
     };
     let problems: String = by_problem(&summary.results)
         .enumerate()
-        .map(|(index, (problem, results))| {
-            section(&problem.name, results, columns.get(index).map_or(&[], Vec::as_slice))
-        })
+        .map(|(index, (problem, results))| section(results, columns.get(index).map_or(&[], Vec::as_slice)))
         .collect();
     format!(
         "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'><meta name='viewport' content='width=device-width'>\n\
          <meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
-         <title>{title}</title><style>\n{}</style></head><body>\n<h1>{title}</h1><p>Took {}.{not_run}</p>\n{}{problems}</body></html>\n",
+         <title>{title}</title><style>\n{}</style></head><body>\n<h1>{title}</h1><p>Took {}.{not_run}</p>\n{}{}{problems}</body></html>\n",
         include_str!("style.css"),
         duration(summary.wall),
+        overview::of(summary),
         failures(&summary.results),
     )
+}
+
+/// Tells a result from every other on the page.
+fn anchor(TestResult { job, .. }: &TestResult) -> String {
+    format!("{}-{}-{}", job.problem, job.test, job.submission.unwrap_or(0))
 }
 
 fn verdict(outcome: &Outcome) -> String {
@@ -84,7 +89,8 @@ fn failures(results: &[TestResult]) -> String {
             .map(|submission| format!(" <small>by</small> {}", text(submission.name())))
             .unwrap_or_default();
         html += &format!(
-            "<h3>{} {}{program}</h3><pre>{}</pre>\n",
+            "<h3 id='f{}'>{} {}{program}</h3><pre>{}</pre>\n",
+            anchor(result),
             verdict(outcome),
             text(&result.test().input),
             message(outcome).join("\n")
@@ -105,14 +111,15 @@ fn figure(result: &TestResult) -> Option<String> {
     Some(format!("<figure>{svg}<figcaption>{}</figcaption></figure>\n", text(&result.test().relative)))
 }
 
-fn section(name: &str, results: &[TestResult], columns: &[Column]) -> String {
-    let mut html = format!("<h2>{}</h2>\n", text(name));
+fn section(results: &[TestResult], columns: &[Column]) -> String {
+    let mut html = format!("<h2 id='p{}'>{}</h2>\n", results[0].job.problem, text(&results[0].problem.name));
     if columns.is_empty() {
         let row = |result: &TestResult| {
             let outcome = &result.outcome;
             let time = if outcome.cached { "cached".into() } else { duration(outcome.wall) };
             let note = message(outcome).into_iter().next().unwrap_or_default();
-            [text(&result.test().relative), verdict(outcome), time, scores::cost(outcome), note].to_vec()
+            let name = format!("<span id='t{}'>{}</span>", anchor(result), text(&result.test().relative));
+            [name, verdict(outcome), time, scores::cost(outcome), note].to_vec()
         };
         let headings = ["Test", "Status", "Wall time", "CPU, memory", ""].map(String::from);
         html += &(plot::times(results) + &table(&headings, results.iter().map(row).collect()));
@@ -159,10 +166,14 @@ fn judged(columns: &[Column]) -> String {
 }
 
 /// The cells are HTML already.
-fn table(headings: &[String], rows: Vec<Vec<String>>) -> String {
+fn open_table(headings: &[String], rows: &[Vec<String>]) -> String {
     let body: String =
         rows.iter().map(|row| format!("<tr><td>{}</td></tr>\n", row.join("</td><td>"))).collect();
-    let table = format!("<table><tr><th>{}</th></tr>\n{body}</table>\n", headings.join("</th><th>"));
+    format!("<table><tr><th>{}</th></tr>\n{body}</table>\n", headings.join("</th><th>"))
+}
+
+fn table(headings: &[String], rows: Vec<Vec<String>>) -> String {
+    let table = open_table(headings, &rows);
     match rows.len() {
         ..=SHORT_TABLE => table,
         count => format!("<details><summary>All {count} tests</summary>{table}</details>\n"),

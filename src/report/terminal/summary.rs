@@ -3,9 +3,9 @@
 use super::{results, scores};
 use crate::base::interrupt;
 use crate::base::wording::{counted, duration, listed, printable};
-use crate::model::{Conclusion, Place, Summary, TestResult, Verdict, by_problem};
-use crate::report::Verbosity;
+use crate::model::{Audit, Conclusion, Place, Problem, Summary, TestResult, Verdict, by_problem};
 use crate::report::style::{BAD, GOOD};
+use crate::report::{Verbosity, audit};
 
 const STORED: [Verdict; 3] = [Verdict::Created, Verdict::Updated, Verdict::Unchanged];
 const DRY_RUN: &str = "Dry run: nothing was stored\n";
@@ -19,6 +19,14 @@ pub fn brief(summary: &Summary) -> String {
 }
 
 pub fn full(summary: &Summary, verbosity: Verbosity) -> String {
+    let line = |(problem, _): (&Problem, _)| {
+        Some(format!("{}: {}\n", printable(&problem.name), audit::evidence(problem)?))
+    };
+    let chosen: String = by_problem(&summary.results).filter_map(line).collect();
+    format!("{chosen}{}{}", if chosen.is_empty() { "" } else { "\n" }, conclusion(summary, verbosity))
+}
+
+fn conclusion(summary: &Summary, verbosity: Verbosity) -> String {
     let results = &summary.results[..];
     // With -v, each updated answer was named as it came.
     let counts = |verdicts: &[Verdict]| results::counts(results, verdicts, verbosity != Verbosity::Verbose);
@@ -34,8 +42,11 @@ pub fn full(summary: &Summary, verbosity: Verbosity) -> String {
             let place = if results.is_empty() { String::new() } else { format!("The tests are in {dirs}\n") };
             counts(&STORED) + &place + &totals(summary)
         }
-        Conclusion::Check => {
-            counts(&[Verdict::Ok, Verdict::Unverified]) + &read_places(results) + &totals(summary)
+        Conclusion::Check { audits } => {
+            counts(&[Verdict::Ok, Verdict::Unverified])
+                + &read_places(results)
+                + &totals(summary)
+                + &audited(audits)
         }
         Conclusion::Judge { scores } => {
             let closing = match scores.iter().filter(|score| !score.is_as_expected).count() {
@@ -62,6 +73,18 @@ pub fn full(summary: &Summary, verbosity: Verbosity) -> String {
                 old.unwrap_or_default()
             )
         }
+    }
+}
+
+/// One problem needs no summing up.
+fn audited(audits: &[Audit]) -> String {
+    let line = |(audit, count)| format!("{count:>6} {}\n", audit::name(audit));
+    match audits.len() {
+        ..2 => String::new(),
+        all => format!(
+            "\nOf {all} problems:\n{}",
+            audit::counts(audits).into_iter().map(line).collect::<String>()
+        ),
     }
 }
 

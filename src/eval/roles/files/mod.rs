@@ -37,6 +37,8 @@ pub struct Files {
     streams: Option<Streams>,
     data: Vec<PathBuf>,
     ends_last_line: bool,
+    /// Where all of its standard error goes, besides the excerpt.
+    pub errors: Option<PathBuf>,
     /// What looking beside a test has found.
     found: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
     /// For each name that it has taken the input under, whether it does as well without.
@@ -62,6 +64,7 @@ impl Files {
             streams: problem.io.streams,
             data: problem.data.clone(),
             ends_last_line: false,
+            errors: None,
             found: Mutex::default(),
             is_optional: Mutex::default(),
         }
@@ -112,6 +115,7 @@ impl Files {
         let mut is_watched = os::watches_files();
         loop {
             let mut scratch = Scratch::new(limits.output + 2 * input.map_or(0, |input| input.size))?;
+            scratch.errors = self.errors.clone();
             let mut supply = Supply::new(self, input, lessons);
             self.give_stdin(&scratch, input, lessons)?;
             self.give_declared(&mut scratch, &mut supply, input)?;

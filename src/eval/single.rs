@@ -1,0 +1,31 @@
+//! Solves one input with the user's program, outside any set of tests.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::roles::{Input, Solution};
+use crate::base::paths::folder_of;
+use crate::model::{EventSink, Failure, Problem, ProgramSpec};
+use crate::program::Programs;
+use crate::store::PendingOutput;
+
+/// `file` is where the input came from. All of the program's standard error goes to `errors`.
+pub fn solve_one(
+    (program, problem): (&ProgramSpec, &Arc<Problem>),
+    (input, file): (&PendingOutput, Option<&Path>),
+    errors: &Path,
+    events: &dyn EventSink,
+) -> Result<Result<PendingOutput<'static>, Failure>> {
+    let limits = problem.solution_limits(None);
+    let program = Programs::new(true).load(program, true, limits)?;
+    let solution = Solution::of_jury(Arc::clone(&program), problem)?.keeping_errors_in(errors);
+    let name = file.and_then(Path::file_name).unwrap_or(problem.io.input_files[0].as_ref());
+    let input = Input { text: input, name, size: input.len()?, folder: file.map(folder_of), further: &[] };
+    let mut answer = PendingOutput::temporary();
+    Ok(solution.solve(input, &mut answer, limits).map(|solved| {
+        program.warnings().iter().cloned().chain(solved.warnings).for_each(|warning| events.warn(warning));
+        answer
+    }))
+}
