@@ -49,7 +49,7 @@ fn page(summary: &Summary) -> String {
     };
     let problems: String = by_problem(&summary.results)
         .enumerate()
-        .map(|(index, (problem, results))| section(results, columns.get(index).map_or(&[], Vec::as_slice)))
+        .map(|(index, (_, results))| section(results, columns.get(index).map_or(&[], Vec::as_slice)))
         .collect();
     format!(
         "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'><meta name='viewport' content='width=device-width'>\n\

@@ -41,7 +41,7 @@ impl Files {
                     Some(input),
                     arguments,
                     limits,
-                    &Lessons { has_blank_stdin: true, ..lessons.clone() },
+                    &Lessons { has_blank_stdin: true, is_probe: true, ..lessons.clone() },
                 )?;
                 let file = &attempt.seen.given[*index];
                 finding = match attempt.has_same_result(&blank) {

@@ -115,7 +115,7 @@ impl Files {
         let mut is_watched = os::watches_files();
         loop {
             let mut scratch = Scratch::new(limits.output + 2 * input.map_or(0, |input| input.size))?;
-            scratch.errors = self.errors.clone();
+            scratch.errors = self.errors.clone().filter(|_| !lessons.is_probe);
             let mut supply = Supply::new(self, input, lessons);
             self.give_stdin(&scratch, input, lessons)?;
             self.give_declared(&mut scratch, &mut supply, input)?;

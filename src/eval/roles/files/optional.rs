@@ -37,7 +37,7 @@ impl Files {
         };
         let wall = limits.wall.min(PATIENCE + 10 * execution.usage.cpu);
         let limits = Limits { wall, output: limits.output.min((1 << 20) + 2 * execution.written), ..limits };
-        let mut lessons = lessons.clone();
+        let mut lessons = Lessons { is_probe: true, ..lessons.clone() };
         lessons.absent.insert(key.to_owned());
         let without = self.attempt(Some(input), arguments, limits, &lessons)?;
         let mut others = without.seen.given.iter().filter(|file| file.source.is_none());

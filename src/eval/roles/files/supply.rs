@@ -19,6 +19,8 @@ pub struct Lessons {
     /// It only asks whether these exist, so they must not.
     pub absent: BTreeSet<String>,
     pub has_blank_stdin: bool,
+    /// The run is only to compare another with.
+    pub is_probe: bool,
     /// Only the names that the problem knows exist, as in a contest.
     pub is_strict: bool,
 }
