@@ -9,84 +9,115 @@ use tempfile::NamedTempFile;
 
 use super::temporary;
 use crate::base::{cannot, interrupt};
-use crate::text::Readable;
+use crate::text::{Digester, Readable};
 
-/// Most answers stay below this, and touch the disk only if they turn out to be new.
-const IN_MEMORY: usize = 64 * 1024;
+/// Most answers fit in one block, and touch the disk only if they turn out to be new. The others are
+/// written in whole blocks, which cost Linux half as much as writes that end anywhere.
+const BLOCK: usize = 128 * 1024;
 
 pub struct PendingOutput<'a> {
     /// Where a long answer waits. The folder it is meant for, so that it can be renamed into place.
     folder: &'a Path,
-    bytes: Vec<u8>,
     file: Option<NamedTempFile>,
+    /// What follows the part in `file`.
+    tail: Vec<u8>,
+    /// Has seen the part in `file`. `None` if the text will not be stored.
+    digester: Option<Digester>,
 }
 
 impl<'a> PendingOutput<'a> {
     pub fn in_folder(folder: &'a Path) -> Self {
-        Self { folder, bytes: Vec::new(), file: None }
+        Self { folder, file: None, tail: Vec::new(), digester: Some(Digester::default()) }
     }
 
     /// For text that will not be stored.
     pub fn temporary() -> Self {
         static FOLDER: LazyLock<PathBuf> = LazyLock::new(std::env::temp_dir);
-        Self::in_folder(&FOLDER)
+        Self { folder: &FOLDER, file: None, tail: Vec::new(), digester: None }
     }
 
     pub fn len(&self) -> io::Result<u64> {
-        self.file.as_ref().map_or(Ok(self.bytes.len() as u64), |file| Ok(file.as_file().metadata()?.len()))
+        let in_file = self.file.as_ref().map(|file| file.as_file().metadata()).transpose()?;
+        Ok(in_file.map_or(0, |file| file.len()) + self.tail.len() as u64)
     }
 
     pub fn into_bytes(self) -> io::Result<Vec<u8>> {
-        self.file.map_or(Ok(self.bytes), |file| std::fs::read(file.path()))
+        let mut bytes = Vec::new();
+        self.reader()?.read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.file.is_none() && self.bytes.is_empty()
+        self.file.is_none() && self.tail.is_empty()
     }
 
     /// All of it, if it is short.
     pub(super) fn in_memory(&self) -> Option<&[u8]> {
-        self.file.is_none().then_some(&self.bytes)
+        self.file.is_none().then_some(&self.tail)
     }
 
     pub(super) fn into_file(mut self) -> io::Result<NamedTempFile> {
-        self.file.take().map_or_else(|| self.spill(), Ok)
+        self.take_file_with_tail()
     }
 
-    fn spill(&mut self) -> io::Result<NamedTempFile> {
-        let file = temporary::create_in(self.folder)?;
-        file.as_file().write_all(&std::mem::take(&mut self.bytes))?;
+    fn take_file_with_tail(&mut self) -> io::Result<NamedTempFile> {
+        let file = self.file.take().map_or_else(|| temporary::create_in(self.folder), Ok)?;
+        file.as_file().write_all(&self.tail)?;
         Ok(file)
-    }
-
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.file.is_none() && self.bytes.len() + bytes.len() > IN_MEMORY {
-            self.file = Some(self.spill()?);
-        }
-        match &self.file {
-            Some(file) => file.as_file().write_all(bytes),
-            None => self.bytes.write_all(bytes),
-        }
     }
 }
 
 impl Readable for PendingOutput<'_> {
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(match &self.file {
-            Some(file) => Box::new(File::open(file.path())?),
-            None => Box::new(&self.bytes[..]),
+            Some(file) => Box::new(File::open(file.path())?.chain(&self.tail[..])),
+            None => Box::new(&self.tail[..]),
         })
+    }
+
+    fn known_digest(&self) -> Option<u64> {
+        let mut digester = self.digester.clone()?;
+        digester.update(&self.tail);
+        digester.finish()
     }
 }
 
 impl Write for PendingOutput<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         interrupt::check()?;
-        self.append(bytes).map_err(cannot("write the answer in", self.folder))?;
-        Ok(bytes.len())
+        if self.tail.len() == BLOCK {
+            self.file = Some(self.take_file_with_tail().map_err(cannot("write the answer in", self.folder))?);
+            self.digester.iter_mut().for_each(|digester| digester.update(&self.tail));
+            self.tail.clear();
+        }
+        self.tail.write(&bytes[..bytes.len().min(BLOCK - self.tail.len())])
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::digest;
+
+    #[test]
+    fn a_text_and_its_digest_are_whole_wherever_the_blocks_end() {
+        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(8));
+        for length in [0, 5, BLOCK - 1, BLOCK, BLOCK + 1, 2 * BLOCK, 3 * BLOCK + 77] {
+            for start in ["", "\u{FEFF}"] {
+                let letters = std::iter::repeat_with(|| b"a\r\n"[random.usize(..3)]);
+                let text: Vec<_> = start.bytes().chain(letters).take(length).collect();
+                let mut pending = PendingOutput::in_folder(folder.path());
+                text.chunks(random.usize(1..2 * BLOCK)).for_each(|piece| pending.write_all(piece).unwrap());
+                assert_eq!(pending.len().unwrap(), length as u64);
+                assert_eq!(pending.known_digest().is_none(), length > 0 && !start.is_empty());
+                assert_eq!(digest(&pending).unwrap(), digest(&&text[..]).unwrap());
+                assert!(crate::text::same_bytes(pending.reader().unwrap(), &text[..]).unwrap());
+                assert!(std::fs::read(pending.into_file().unwrap()).unwrap() == text);
+            }
+        }
     }
 }

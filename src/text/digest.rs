@@ -1,9 +1,10 @@
 //! A hash of a text that is blind to its encoding and line ends, and can be taken while the text is read.
 
+use std::hash::Hasher as _;
 use std::io::{self, Read};
 use std::sync::OnceLock;
 
-use xxhash_rust::xxh3::Xxh3Default;
+use twox_hash::XxHash3_64;
 
 use super::{Readable, decoded};
 use crate::base::interrupt;
@@ -13,12 +14,35 @@ const BOM_START: u8 = 0xEF;
 
 /// Digests are stored, so the same text must give the same one in every release.
 pub fn digest(text: &dyn Readable) -> io::Result<u64> {
+    if let Some(known) = text.known_digest() {
+        return Ok(known);
+    }
     let (mut reader, mut hasher, mut bytes) = (decoded(text.reader()?), Hasher::default(), [0; 1 << 14]);
     while let length @ 1.. = reader.read(&mut bytes)? {
         interrupt::check()?;
         hasher.update(&bytes[..length]);
     }
     Ok(hasher.finish())
+}
+
+/// Takes the [`digest`] of a text whose bytes pass by, unless it would have to be decoded first.
+#[derive(Clone, Default)]
+pub struct Digester {
+    hasher: Hasher,
+    may_have_bom: bool,
+}
+
+impl Digester {
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.may_have_bom |= self.hasher.last.is_none() && bytes.first() >= Some(&BOM_START);
+        if !self.may_have_bom {
+            self.hasher.update(bytes);
+        }
+    }
+
+    pub fn finish(self) -> Option<u64> {
+        (!self.may_have_bom).then(|| self.hasher.finish())
+    }
 }
 
 /// A text that gets its [`digest`] from whoever first reads it to the end, which saves reading it again.
@@ -39,36 +63,35 @@ impl<'a> Digested<'a> {
 
 impl Readable for Digested<'_> {
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
-        let hasher = self.digest.get().is_none().then(Hasher::default);
-        Ok(Box::new(Tee { source: self.text.reader()?, hasher, digest: &self.digest }))
+        let digester = self.digest.get().is_none().then(Digester::default);
+        Ok(Box::new(Tee { source: self.text.reader()?, digester, digest: &self.digest }))
     }
 }
 
 struct Tee<'a> {
     source: Box<dyn Read + 'a>,
-    /// `None` if the digest is known, or the text would have to be decoded first.
-    hasher: Option<Hasher>,
+    /// `None` if the digest is known, or the text has ended.
+    digester: Option<Digester>,
     digest: &'a OnceLock<u64>,
 }
 
 impl Read for Tee<'_> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(bytes)?;
-        match (&mut self.hasher, &bytes[..length]) {
-            (None, _) => {}
-            (Some(_), []) if bytes.is_empty() => {}
-            (Some(hasher), []) => drop(self.digest.set(hasher.finish())),
-            (Some(Hasher { last: None, .. }), [first, ..]) if *first >= BOM_START => self.hasher = None,
-            (Some(hasher), read) => hasher.update(read),
+        let has_ended = length == 0 && !bytes.is_empty();
+        if let Some(digest) = self.digester.take_if(|_| has_ended).and_then(Digester::finish) {
+            let _ = self.digest.set(digest); // Another reader may have been quicker.
         }
+        self.digester.iter_mut().for_each(|digester| digester.update(&bytes[..length]));
         Ok(length)
     }
 }
 
 /// Takes CRLF and CR for LF, and ends the last line.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Hasher {
-    state: Xxh3Default,
+    /// This crate's XXH3 picks its vector instructions at run time.
+    state: XxHash3_64,
     last: Option<u8>,
     converted: Vec<u8>,
 }
@@ -86,15 +109,15 @@ impl Hasher {
             }
             start = at + 1;
         }
-        self.state.update(&self.converted);
-        self.state.update(&fresh[start..]);
+        self.state.write(&self.converted);
+        self.state.write(&fresh[start..]);
     }
 
-    fn finish(&mut self) -> u64 {
+    fn finish(mut self) -> u64 {
         if self.last.is_some_and(|last| !b"\r\n".contains(&last)) {
             self.update(b"\n");
         }
-        self.state.digest()
+        self.state.finish()
     }
 }
 

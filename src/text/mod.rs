@@ -15,7 +15,7 @@ mod words;
 
 pub use compare::Comparer;
 pub use convert::{CrlfWriter, copy_as_data, copy_as_plain_text, copy_with_lf};
-pub use digest::{Digested, digest};
+pub use digest::{Digested, Digester, digest};
 pub use error::{Error, InvalidInput};
 pub use forms::{decoded, same_but_for_line_ends, same_bytes, uses_crlf};
 pub use lints::{LineFormat, first_doubled_line_end, format_lints};

@@ -10,6 +10,11 @@ use crate::base::interrupt;
 pub trait Readable {
     /// Reads from the start.
     fn reader(&self) -> io::Result<Box<dyn Read + '_>>;
+
+    /// Its [`digest`](super::digest()), if that can be had without reading it.
+    fn known_digest(&self) -> Option<u64> {
+        None
+    }
 }
 
 impl Readable for &[u8] {
