@@ -31,6 +31,24 @@ impl BitGrid {
         Self { words: vec![0; self.words.len()], ..*self }
     }
 
+    /// The cells that are not set here.
+    #[inline(always)]
+    pub fn inverted(&self) -> Self {
+        let mut inverted = Self { words: self.words.iter().map(|word| !word).collect(), ..*self };
+        inverted.clear_spare_bits();
+        inverted
+    }
+
+    pub fn clear_spare_bits(&mut self) {
+        let (start, end, last_cells) =
+            (self.start_of(0), self.start_of(self.height), (1 << (self.width % 64)) - 1);
+        self.words[..start].fill(0);
+        self.words[end..].fill(0);
+        for row in self.words[start..end].chunks_exact_mut(self.stride) {
+            row[self.stride - 1] &= last_cells;
+        }
+    }
+
     /// Appends an empty row, to be filled in.
     pub fn push_row(&mut self) -> &mut [u64] {
         self.words.resize(self.words.len() + self.stride, 0);
@@ -66,12 +84,6 @@ impl BitGrid {
         *word = *word & !(1 << (column % 64)) | u64::from(value) << (column % 64);
     }
 
-    /// The bits of a row's last word that are cells.
-    #[inline(always)]
-    pub fn last_word_mask(&self) -> u64 {
-        (1 << (self.width % 64)) - 1
-    }
-
     /// The row and column of the lowest of `bits`, taken as `words[index]`.
     pub fn locate(&self, index: usize, bits: u64) -> (usize, usize) {
         (index / self.stride - SPARE_ROWS, index % self.stride * 64 + bits.trailing_zeros() as usize)
@@ -82,14 +94,4 @@ impl BitGrid {
         let index = self.words.iter().position(|&word| word != 0)?;
         Some(self.locate(index, self.words[index]))
     }
-}
-
-/// The places of the set bits, lowest first.
-#[inline(always)]
-pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
 }

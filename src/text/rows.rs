@@ -57,20 +57,31 @@ impl Scanner<'_> {
         simd.run(
             #[inline(always)]
             || {
-                let last_columns = u64::MAX >> (width.wrapping_neg() % 64);
-                let mut unknown = 0;
-                for (word, block) in blocks.iter().enumerate() {
-                    let in_row = if word + 1 == blocks.len() { last_columns } else { u64::MAX };
+                // Local copies, which the compiler can keep in registers.
+                let (simd, cells) = (simd, *cells);
+                let mut rows: [&mut [u64]; PLANES] = std::array::from_fn(|_| Default::default());
+                for (row, plane) in rows.iter_mut().zip(planes) {
+                    *row = &mut plane[..blocks.len()];
+                }
+                let mut planes = rows;
+                let (mut unknown, mut last_unknown) = (0, 0);
+                for word in 0..blocks.len() {
                     let mut known = 0;
                     for (index, cell) in cells.iter().enumerate() {
-                        let found = simd.positions(block, cell.symbol) & cell.columns & in_row;
+                        let found = simd.positions(&blocks[word], cell.symbol) & cell.columns;
                         known |= found;
                         if let Some(plane) = planes.get_mut(index) {
                             plane[word] = found;
                         }
                     }
-                    unknown |= known ^ in_row;
+                    unknown |= std::mem::replace(&mut last_unknown, !known);
                 }
+                // The last block runs on past the row.
+                let last_columns = u64::MAX >> (width.wrapping_neg() % 64);
+                for last in planes.iter_mut().filter_map(|plane| plane.last_mut()) {
+                    *last &= last_columns;
+                }
+                unknown |= last_unknown & last_columns;
                 unknown == 0
             },
         )

@@ -39,10 +39,10 @@ impl BuiltinProblem for Bishop {
         let mut lines = Vec::new();
         parse(input, ENGINE_CASES, |cases| {
             lines.resize(cases.len() * paths::LINE, 0);
-            let mut end = 0;
+            let (lines, mut end) = (&mut lines[..], 0);
             for &case in cases {
                 let (text, length) = paths::answer(case);
-                lines[end..end + paths::LINE].copy_from_slice(text);
+                lines[end..][..paths::LINE].copy_from_slice(text);
                 end += length;
             }
             Ok(answer.write_all(&lines[..end])?)

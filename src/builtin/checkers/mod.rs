@@ -129,27 +129,25 @@ fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<Board, Error>
 
 /// Prints from a table of the numbers 1 to `side`, since formatting would cost more than solving.
 fn write_turn(turn: &[Position], side: usize, answer: &mut dyn Write) -> io::Result<()> {
-    const LABEL: usize = 8;
-    const BATCH: usize = 4096;
-    let label = |number: usize| {
-        let mut text = [b' '; LABEL];
-        let digits = number.ilog10() as usize + 1;
-        for (place, digit) in text[..digits].iter_mut().rev().enumerate() {
-            *digit = b'0' + (number / 10usize.pow(place as u32) % 10) as u8;
+    const BATCH: usize = 2048;
+    // Each is eight bytes: a number, what follows it, and in the last byte the length of those.
+    let mut labels = Vec::with_capacity(side);
+    for number in 1..=side as u64 {
+        let (mut digits, mut length, mut rest) = (0, 0, number);
+        while rest > 0 {
+            (digits, length, rest) = (digits << 8 | (u64::from(b'0') + rest % 10), length + 1, rest / 10);
         }
-        (text, digits + 1)
-    };
-    let labels: Vec<_> = (1..=side).map(label).collect();
-    let mut lines = vec![0; turn.len().min(BATCH) * 2 * LABEL];
+        let followed_by = |byte: u8| digits | u64::from(byte) << (8 * length) | (length + 1) << 56;
+        labels.push([followed_by(b' '), followed_by(b'\n')]);
+    }
+    let mut lines = vec![0; turn.len().min(BATCH) * 16];
     for batch in turn.chunks(BATCH) {
         let mut end = 0;
         for square in batch {
-            for number in [square.row, square.column] {
-                let (text, length) = &labels[usize::from(number)];
-                lines[end..end + LABEL].copy_from_slice(text);
-                end += length;
+            for label in [labels[usize::from(square.row)][0], labels[usize::from(square.column)][1]] {
+                lines[end..][..8].copy_from_slice(&label.to_le_bytes());
+                end += (label >> 56) as usize;
             }
-            lines[end - 1] = b'\n';
         }
         answer.write_all(&lines[..end])?;
     }

@@ -5,7 +5,7 @@
 //! down-right in that order.
 
 use super::{Board, Position};
-use crate::builtin::bit_grid::{BitGrid, set_bits};
+use crate::builtin::bit_grid::BitGrid;
 use crate::text::simd::Simd;
 
 pub fn winning_turn(board: &Board, simd: Simd) -> Option<Vec<Position>> {
@@ -93,10 +93,12 @@ fn possible_kings(board: &Board, first_landing_row: usize) -> [Option<Position>;
     })
 }
 
-/// The jumps not yet made: a bit per direction for each landing square, at half its row and column.
+/// The jumps not yet made. A landing square is numbered by half its row and half its column.
 struct Jumps {
+    /// A bit per direction, at half a square's number, since a lattice has every other one.
+    /// So a contest's board fits in the CPU's first-level cache.
     directions: Vec<u8>,
-    /// A row takes `1 << row_shift` entries.
+    /// A row takes `1 << row_shift` numbers.
     row_shift: u32,
     count: usize,
 }
@@ -104,9 +106,9 @@ struct Jumps {
 impl Jumps {
     #[inline(always)]
     fn on_lattice_of(king: Position, pieces: &BitGrid) -> Self {
-        let half = pieces.width.div_ceil(2);
-        let row_shift = half.next_power_of_two().ilog2();
-        let mut jumps = Self { directions: vec![0; half << row_shift], row_shift, count: 0 };
+        let row_shift = (pieces.stride * 32).next_power_of_two().ilog2();
+        let directions = vec![0; (pieces.height.div_ceil(2) << row_shift) / 2];
+        let mut jumps = Self { directions, row_shift, count: 0 };
         let lattice = usize::from(lattice_columns(0, king.row.into()) >> (king.column % 64) & 1 == 0);
         for row in (usize::from(king.row % 2)..pieces.height).step_by(2) {
             let columns = lattice_columns(lattice, row);
@@ -120,9 +122,9 @@ impl Jumps {
                     | (b >> first_column) << 1
                     | (c >> first_column) << 2
                     | (d >> first_column) << 3;
-                for column in set_bits(a | b | c | d) {
-                    let square = ((row / 2) << row_shift) + (word * 64 + column) / 2;
-                    jumps.directions[square] = (nibbles >> (column & !3) & 0xF) as u8;
+                let squares = &mut jumps.directions[((row / 2) << row_shift) / 2 + word * 16..][..16];
+                for (pair, byte) in squares.as_chunks_mut().0.iter_mut().zip(nibbles.to_le_bytes()) {
+                    *pair = [byte & 0xF, byte >> 4];
                 }
             }
         }
@@ -133,27 +135,30 @@ impl Jumps {
     #[inline(always)]
     fn trail_from(mut self, king: Position) -> Option<Vec<Position>> {
         let row = 1 << self.row_shift;
-        let moves: [isize; 4] = [-row - 1, -row + 1, row - 1, row + 1];
+        // For each set of open directions, the move along the first.
+        let moves: [isize; 16] = std::array::from_fn(|open| {
+            [-row - 1, -row + 1, row - 1, row + 1][open.trailing_zeros() as usize % 4]
+        });
         let mut at = (usize::from(king.row / 2) << self.row_shift) + usize::from(king.column / 2);
         // The walk grows from the front. Squares that are finished move to the back, in their final order.
         let mut squares = vec![0u32; self.count + 1];
         let (mut walked, mut finished) = (0, self.count);
-        let mut open = self.directions[at];
+        let mut open = self.directions[at / 2];
         while walked < finished {
             if open != 0 {
                 let direction = open.trailing_zeros() as usize % 4;
-                self.directions[at] = open & (open - 1);
+                self.directions[at / 2] = open & (open - 1);
                 squares[walked] = at as u32;
                 walked += 1;
-                at = at.wrapping_add_signed(moves[direction]);
-                open = self.directions[at] & !(8 >> direction);
+                at = at.wrapping_add_signed(moves[usize::from(open % 16)]);
+                open = self.directions[at / 2] & !(8 >> direction);
             } else {
-                self.directions[at] = 0;
+                self.directions[at / 2] = 0;
                 squares[finished] = at as u32;
                 finished -= 1;
                 walked = walked.checked_sub(1)?;
                 at = squares[walked] as usize;
-                open = self.directions[at];
+                open = self.directions[at / 2];
             }
         }
         squares[walked] = at as u32;

@@ -115,22 +115,20 @@ impl Block {
 fn smallest_block(walls: BitGrid, simd: Simd) -> io::Result<Option<Block>> {
     simd.run(
         #[inline(always)]
-        || match banks::shores(&walls)? {
-            Some(shores) => search::smallest_square(&usable_cells(walls), &shores),
-            None => Ok(usable_cells(walls).first().map(Block::single)),
+        || {
+            let usable = usable_cells(&walls);
+            match banks::shores(walls)? {
+                Some(shores) => search::smallest_square(&usable, &shores),
+                None => Ok(usable.first().map(Block::single)),
+            }
         },
     )
 }
 
 /// The cells that a square may cover: the free ones but the start and the goal.
 #[inline(always)]
-fn usable_cells(mut grid: BitGrid) -> BitGrid {
-    let (last_word, last_cells) = (grid.stride - 1, grid.last_word_mask());
-    for row in 0..grid.height {
-        let words = grid.row_mut(row);
-        words.iter_mut().for_each(|word| *word = !*word);
-        words[last_word] &= last_cells;
-    }
+fn usable_cells(walls: &BitGrid) -> BitGrid {
+    let mut grid = walls.inverted();
     grid.set(0, 0, false);
     grid.set(grid.height - 1, grid.width - 1, false);
     grid

@@ -14,25 +14,24 @@ use crate::builtin::bit_grid::BitGrid;
 
 /// Signed, since every CPU has a vector minimum for that.
 type Side = i16;
+/// The cells left of the maze in a row of sides: one cache line.
+const MARGIN: usize = 32;
 
 #[inline(always)]
 pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Option<Block>> {
     let [lower, upper] = shores;
-    let on_both = |row: usize| usable.row(row).iter().zip(lower.row(row)).zip(upper.row(row));
-    for row in 0..usable.height {
-        let mut any = 0;
-        for ((usable, lower), upper) in on_both(row) {
-            any |= usable & lower & upper;
-        }
-        if any != 0 {
-            let mut words = (usable.start_of(row)..).zip(on_both(row).map(|((a, b), c)| a & b & c));
-            return Ok(words
-                .find(|&(_, cells)| cells != 0)
-                .map(|(index, cells)| Block::single(usable.locate(index, cells))));
-        }
+    if let Some(cell) = first_on_both(usable, shores) {
+        return Ok(Some(Block::single(cell)));
     }
 
-    let [mut to_obstacle, mut to_lower, mut to_upper] = [(); 3].map(|()| Reach::new(usable.stride));
+    // Every row of sides starts at a cache line, so that vectors do not straddle two.
+    let length = MARGIN + usable.stride * 64;
+    let mut sides: Vec<Side> = vec![1; 6 * length + MARGIN];
+    let skipped = sides.as_ptr().align_offset(64).min(MARGIN);
+    let mut rest = &mut sides[skipped..];
+    let mut new_row = || rest.split_off_mut(..length).unwrap_or_default();
+    let [mut to_obstacle, mut to_lower, mut to_upper] =
+        [(); 3].map(|()| Reach { above: new_row(), current: new_row() });
     let mut best = None;
     let mut best_side = Side::MAX;
     for (band, words) in spans_to_search(usable, shores).into_iter().enumerate() {
@@ -63,30 +62,40 @@ pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Op
 }
 
 #[inline(always)]
+fn first_on_both(usable: &BitGrid, [lower, upper]: &[BitGrid; 2]) -> Option<(usize, usize)> {
+    let on_both = || usable.words.iter().zip(&lower.words).zip(&upper.words).map(|((a, b), c)| a & b & c);
+    // A loop that cannot stop early is vectorised, and most mazes have no such cell.
+    let mut any = 0;
+    for cells in on_both() {
+        any |= cells;
+    }
+    if any == 0 {
+        return None;
+    }
+    on_both().enumerate().find(|&(_, cells)| cells != 0).map(|(index, cells)| usable.locate(index, cells))
+}
+
+#[inline(always)]
 fn blocking_side(((&obstacle, &lower), &upper): ((&Side, &Side), &Side)) -> Side {
     let side = lower.max(upper);
-    if side < obstacle { side } else { Side::MAX }
+    // `Side::MAX` unless `side < obstacle`. With an `if`, the compiler does not always use vectors.
+    side | (((obstacle - side - 1) >> 15) & Side::MAX)
 }
 
 /// For each cell of a row, the side of the smallest square that ends there and covers a marked cell.
 ///
 /// Whatever lies outside the maze or the searched span counts as an obstacle. A square that reaches
 /// it is unusable, so it does not matter what the shores make of those cells.
-struct Reach {
-    /// Both rows start with the column left of the maze.
-    above: Vec<Side>,
-    current: Vec<Side>,
+struct Reach<'a> {
+    above: &'a mut [Side],
+    current: &'a mut [Side],
 }
 
-impl Reach {
-    fn new(words: usize) -> Self {
-        Self { above: vec![1; words * 64 + 1], current: vec![1; words * 64 + 1] }
-    }
-
+impl Reach<'_> {
     fn mark_all_outside(&mut self, columns: Range<usize>) {
         for row in [&mut self.above, &mut self.current] {
-            row[..=columns.start].fill(1);
-            row[columns.end + 1..].fill(1);
+            row[..MARGIN + columns.start].fill(1);
+            row[MARGIN + columns.end..].fill(1);
         }
     }
 
@@ -94,46 +103,46 @@ impl Reach {
     #[inline(always)]
     fn next_row(&mut self, row: &[u64], flip: u64, words: Range<usize>) -> &[Side] {
         std::mem::swap(&mut self.above, &mut self.current);
-        let (start, end) = (words.start * 64, words.end * 64);
-        let above_left = self.above[start..end].as_chunks::<64>().0;
-        let above = self.above[start + 1..=end].as_chunks::<64>().0;
-        let current = self.current[start + 1..end + 1].as_chunks_mut::<64>().0;
+        let (start, end) = (MARGIN + words.start * 64, MARGIN + words.end * 64);
+        let above_left = self.above[start - 1..end - 1].as_chunks::<64>().0;
+        let above = self.above[start..end].as_chunks::<64>().0;
+        let current = self.current[start..end].as_chunks_mut::<64>().0;
         // Along this row alone, at the cell before the word.
         let mut carried: Side = 1;
         for (((word, current), above), above_left) in
             row[words].iter().zip(current).zip(above).zip(above_left)
         {
-            let marks = word ^ flip;
-            let from_above = |i: usize| above[i].min(above_left[i]) + 1;
-            if marks == 0 {
-                for i in 0..64 {
-                    current[i] = from_above(i).min(carried + STEPS[i]);
-                }
-                carried += 64;
-            } else {
-                let along = along_row(marks, carried);
-                for i in 0..64 {
-                    current[i] = from_above(i).min(along[i]);
-                }
-                carried = marks.leading_zeros() as Side + 1;
-            }
+            carried = next_word(word ^ flip, carried, above_left, above, current);
         }
-        &self.current[start + 1..end + 1]
+        &self.current[start..end]
     }
 }
 
-/// For each of 64 cells, how many cells ending there it takes to cover a mark.
+/// Fills in `current`, and returns what to carry to the next word.
 #[inline(always)]
-fn along_row(marks: u64, mut carried: Side) -> [Side; 64] {
-    let mut along = [0; 64];
-    for (cells, byte) in along.as_chunks_mut::<8>().0.iter_mut().zip(marks.to_le_bytes()) {
+fn next_word(
+    marks: u64,
+    carried: Side,
+    above_left: &[Side; 64],
+    above: &[Side; 64],
+    current: &mut [Side; 64],
+) -> Side {
+    let from_above = |i: usize| above[i].min(above_left[i]) + 1;
+    if marks == 0 {
+        for i in 0..64 {
+            current[i] = from_above(i).min(carried + STEPS[i]);
+        }
+        return carried + 64;
+    }
+    let mut before = carried;
+    for (start, byte) in (0..64).step_by(8).zip(marks.to_le_bytes()) {
         let within = &WITHIN_BYTE[usize::from(byte)];
         for i in 0..8 {
-            cells[i] = within[i].min(carried + STEPS[i]);
+            current[start + i] = from_above(start + i).min(within[i]).min(before + STEPS[i]);
         }
-        carried = within[7].min(carried + 8);
+        before = within[7].min(before + 8);
     }
-    along
+    marks.leading_zeros() as Side + 1
 }
 
 /// 1, 2, 3…
@@ -147,7 +156,7 @@ const STEPS: [Side; 64] = {
     steps
 };
 
-/// [`along_row`] for eight cells with nothing before them.
+/// For each of eight cells, how many cells ending there it takes to cover a mark among the eight.
 static WITHIN_BYTE: [[Side; 8]; 256] = {
     let mut table = [[Side::MAX; 8]; 256];
     let mut entry = 0;

@@ -13,7 +13,8 @@ pub const TILE: usize = 64;
 #[inline(always)]
 pub fn spans_to_search(usable: &BitGrid, shores: &[BitGrid; 2]) -> Vec<Range<usize>> {
     let free = Tiles::counting(usable, u64::MAX, |all, word| all & word);
-    let shores = [&shores[0], &shores[1]].map(|shore| Tiles::counting(shore, 0, |any, word| any | word));
+    let any = |any, word| any | word;
+    let shores = [Tiles::counting(&shores[0], 0, any), Tiles::counting(&shores[1], 0, any)];
     // Without (t + 1)² whole tiles a side is under 64(t + 2), and overlaps at most t + 3 tiles.
     let reach = free.largest_unmarked_square() + 2;
     let around = |middle: usize| middle.saturating_sub(reach)..middle + reach + 1;
