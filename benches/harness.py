@@ -7,13 +7,14 @@ import shutil
 import statistics
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-# Does its work once, with its answers going to the given new folder, and returns the seconds taken.
-Contender = Callable[[Path], float]
+# Does all the work of a part once, verifies it, and gives the seconds that each piece took.
+Lap = Callable[[], dict[str, float]]
 
 
 class Missing(Exception):
@@ -27,11 +28,25 @@ def require(tool: str) -> str:
     return path
 
 
-def seconds(*command: object, cwd: Path | None = None, **variables: str) -> float:
+def timed(*command: object, cwd: Path | None = None, code: int = 0, **variables: str) -> tuple[float, bytes]:
+    """The seconds that a command takes, and its standard output. It must exit with `code`."""
     words, environment = [str(word) for word in command], os.environ | variables
     start = time.perf_counter()
-    subprocess.run(words, cwd=cwd, env=environment, check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    done = subprocess.run(words, cwd=cwd, env=environment, check=False, stdin=subprocess.DEVNULL, capture_output=True)
+    taken = time.perf_counter() - start
+    if done.returncode != code:
+        said = (done.stdout[-2000:] + done.stderr[-2000:]).decode(errors="replace")
+        raise RuntimeError(f"{words} exited with {done.returncode}:\n{said}")
+    return taken, done.stdout
+
+
+def seconds(*command: object, cwd: Path | None = None, code: int = 0) -> float:
+    return timed(*command, cwd=cwd, code=code)[0]
+
+
+def write(path: Path, text: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode() if isinstance(text, str) else text)
 
 
 def answers_in(folder: Path) -> dict[str, bytes]:
@@ -48,6 +63,8 @@ class Bench:
     folder: Path
     baselines: Path | None
     workloads: Path | None
+    testlib: Path | None
+    problems: int
     rounds: int
     seed: int
     numbers: Iterator[int] = field(default_factory=itertools.count)
@@ -69,26 +86,25 @@ class Bench:
             raise Missing(f"no folder of baselines has {kind}.cpp")
         return self.build(self.baselines / f"{kind}.cpp")
 
-    def ours(self, tests: Path, *flags: object, **variables: str) -> Contender:
-        return lambda out: seconds(self.binary, "run", tests, "-q", "--name", "p", *flags, cwd=out, **variables)
+    def ours(self, place: Path, *arguments: object, code: int = 0) -> tuple[float, bytes]:
+        """Runs inp2out in `place`, with a cache that no other place shares."""
+        return timed(self.binary, *arguments, cwd=place, code=code, INP2OUT_CACHE_DIR=f"{place}.cache")
 
-    def race(self, *contenders: Contender) -> list[tuple[float, Path]]:
-        """Takes them in turn, so that a slow spell hits all. Gives each one's median, and its last folder."""
+    def expect(self, place: Path, *arguments: object, code: int = 0, **statuses: int) -> float:
+        """Times a command, which must give so many tests each status."""
+        taken, output = self.ours(place, *arguments, "--json", code=code)
+        events = map(json.loads, output.splitlines())
+        found = Counter(event["status"].replace("-", "_") for event in events if event["event"] == "test")
+        assert found == Counter(statuses), (arguments, found)
+        return taken
+
+    def medians(self, lap: Lap) -> dict[str, float]:
+        """A lap takes all sides in turn, so that a slow spell hits all."""
         laps = []
         for _ in range(self.rounds):
-            lap = []
-            for contender in contenders:
-                out = self.new_folder()
-                os.sync()
-                lap.append((contender(out), out))
-            laps.append(lap)
-        return [(statistics.median(time for time, _ in own), own[-1][1]) for own in zip(*laps)]
-
-    def verify(self, kind: str, tests: Path, out: Path) -> None:
-        """Holds the answers that `ours` left in `out` to the type's checker."""
-        command = [str(self.binary), "check", str(tests), "-t", kind, "--name", "p", "--json", "-q"]
-        events = subprocess.run(command, cwd=out, check=True, capture_output=True).stdout.splitlines()
-        assert json.loads(events[-1])["total"] > 0
+            os.sync()
+            laps.append(lap())
+        return {name: statistics.median(times[name] for times in laps) for name in laps[0]}
 
     def row(self, work: str, ours: float, against: str, theirs: float) -> None:
         self.line(work, duration(ours), against, duration(theirs), theirs / ours)

@@ -19,7 +19,7 @@ OWN_SHAPES = {
 def generated(bench: Bench, kind: str, shape: str) -> bytes:
     folder = bench.new_folder()
     flags = ["--count", 1, "--size", FULL_SIZE[kind], "--shape", shape, "--seed", bench.seed]
-    seconds(bench.binary, "gen", "p", "-t", kind, *flags, cwd=folder)
+    bench.ours(folder, "gen", "p", "-t", kind, *flags)
     return (folder / "p/Test01/p.INP").read_bytes()
 
 
@@ -32,12 +32,10 @@ def full_size(bench: Bench, kind: str) -> dict[str, bytes]:
     return {path.stem: path.read_bytes() for path in sorted((folder / kind).iterdir())}
 
 
-def folder_of(bench: Bench, texts: Iterable[bytes], pattern: str = "{}.INP") -> Path:
+def folder_of(bench: Bench, texts: Iterable[bytes]) -> Path:
     folder = bench.new_folder()
     for number, text in enumerate(texts):
-        path = folder / pattern.format(number)
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text)
+        (folder / f"{number}.INP").write_bytes(text)
     return folder
 
 
@@ -52,19 +50,3 @@ def robot(chance: random.Random, side: int, percent_walls: int) -> bytes:
 def tiny_robots(bench: Bench, count: int) -> list[bytes]:
     chance = random.Random(bench.seed)
     return [robot(chance, chance.randint(3, 8), 20) for _ in range(count)]
-
-
-def checkers(side: int) -> bytes:
-    """One king, and a piece on every edge of its lattice that a closed trail can take."""
-    rows = [bytearray((b"-+" * side)[row % 2 :][:side]) for row in range(side)]
-    for row in range(1, (side - 1) // 4 * 4, 2):
-        for column in range(2, (side - 2) // 4 * 4 + 1, 2):
-            rows[row][column] = ord("o")
-    rows[0][3] = ord("K")
-    return b"%d\n" % side + b"".join(row + b"\n" for row in rows)
-
-
-def bishop(chance: random.Random, cases: int) -> bytes:
-    squares = [f"{file} {rank}" for file in "ABCDEFGH" for rank in range(1, 9)]
-    lines = [f"{start} {end}\n".encode() for start in squares for end in squares]
-    return b"%d\n" % cases + b"".join(chance.choices(lines, k=cases))

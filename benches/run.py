@@ -10,20 +10,21 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import job
 import many_tests
 import scaling
 import solvers
+import testlib
 from harness import PROJECT, Bench, Missing
 
 PARTS: dict[str, Callable[[Bench], None]] = {
+    "job": job.one_problem,
+    "archive": job.archive,
+    "testlib": testlib.against_bapctools,
+    "a+b": many_tests.a_plus_b,
     "solvers": solvers.against_baselines,
-    "shapes": solvers.other_shapes,
-    "tiny": many_tests.tiny_tests,
-    "programs": many_tests.own_program,
-    "threads": scaling.threads,
+    "growth": scaling.problems,
     "memory": scaling.memory,
-    "growth": scaling.growth,
-    "start-up": scaling.start_up,
 }
 
 
@@ -39,9 +40,11 @@ def main() -> None:
     parser.add_argument(
         "--workloads", type=Path, help="a script that writes DIR/<type>/<shape>.INP, given DIR and a seed"
     )
+    parser.add_argument("--testlib", type=Path, help="a folder with testlib.h")
+    parser.add_argument("--problems", type=int, default=40, help="how many the archive has")
     parser.add_argument("--binary", type=Path, help="default: the result of `cargo build --release`")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
 
@@ -56,10 +59,12 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_STACK, (1 << 30 if hard < 0 else min(hard, 1 << 30), hard))
 
     (PROJECT / "target").mkdir(exist_ok=True)
-    print(f"{processor()}, {os.cpu_count()} cores; medians of {options.rounds} rounds\n")
+    print(f"On {processor()}, with {os.cpu_count()} cores; medians of {options.rounds} rounds.\n")
     print("| Work | inp2out | Against | Its figure | Ratio |\n|---|--:|---|--:|--:|")
     with tempfile.TemporaryDirectory(prefix="bench-", dir=PROJECT / "target") as folder:
-        bench = Bench(binary, Path(folder), baselines, workloads, options.rounds, options.seed)
+        bench = Bench(
+            binary, Path(folder), baselines, workloads, options.testlib, options.problems, options.rounds, options.seed
+        )
         for name in options.only:
             try:
                 PARTS[name](bench)
