@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::languages::Runnable;
@@ -15,12 +16,12 @@ use crate::base::cannot;
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::model::{Failure, Verdict};
-use crate::os::{self, Access, CommandLine, Excerpt, Termination};
-use crate::store::{Lookup, Observed};
+use crate::os::{self, Access, CommandLine, Excerpt, Finished, Limit, Termination};
+use crate::store::{Dependencies, Lookup, Observed, user_cache};
 
 /// Only there to stop a compiler that would never end.
-const COMPILER_LIMITS: Limits =
-    Limits { wall: Duration::from_secs(300), cpu: None, memory: 4 << 30, output: 4 << 30 };
+pub const COMPILER_LIMITS: Limits =
+    Limits { wall: Duration::from_secs(60), cpu: None, memory: 4 << 30, output: 4 << 30 };
 
 /// The file in which a compiler may list, for `make`, the files that it read.
 pub const LISTED: &str = "inp2out-program.d";
@@ -30,8 +31,11 @@ pub struct Build<'a> {
     pub spec: &'a BuildSpec,
     pub sources: &'a Sources,
     pub tool: &'a InstalledTool,
+    pub use_cache: bool,
     pub(super) scratch: Scratch,
     pub(super) observed: Observed,
+    /// Those of a precompiled header, whose own sources the compiler no longer reads.
+    pub(super) inherited: Mutex<Dependencies>,
 }
 
 pub enum BuildError {
@@ -39,6 +43,8 @@ pub enum BuildError {
     Rejected(String),
     /// Why the build failed, where the compiler's verdict on the source is not the cause.
     Aborted(String),
+    /// The compiler passed its time limit, and is not to be started again.
+    TimedOut,
     Io(io::Error),
 }
 
@@ -74,6 +80,10 @@ impl Build<'_> {
         std::fs::write(&path, text).map_err(cannot("write", &path))
     }
 
+    pub fn inherit(&self, dependencies: Dependencies) {
+        self.inherited.lock().unwrap_or_else(PoisonError::into_inner).add(dependencies);
+    }
+
     /// The user's flags, or else `defaults`.
     pub fn flags(&self, defaults: &[&str]) -> Vec<OsString> {
         self.spec.flags.clone().unwrap_or_else(|| defaults.iter().map(Into::into).collect())
@@ -91,13 +101,17 @@ impl Build<'_> {
 
     /// Runs a compiler in the folder. Its own temporary files go there too. Returns what it said.
     pub fn compile(&self, command: CommandLine) -> Result<String, BuildError> {
+        self.compile_noting(command, &self.observed)
+    }
+
+    pub fn compile_noting(&self, command: CommandLine, observed: &Observed) -> Result<String, BuildError> {
         let command = ["TMPDIR", "TMP", "TEMP"]
             .iter()
             .fold(command, |all, name| all.with_variable(name, self.folder()));
         log::debug!("building {}: {:?}", printable(&self.spec.file), command.to_std());
         let program = PathBuf::from(&command.program);
         let (launch, mut observer) =
-            (self.scratch.launch(in_fixed_locale(command), COMPILER_LIMITS)?, Observer::new(&self.observed));
+            (self.scratch.launch(in_fixed_locale(command), COMPILER_LIMITS)?, Observer::new(observed));
         let mut watcher = |access: &Access| {
             observer.see(access);
             None
@@ -105,11 +119,9 @@ impl Build<'_> {
         let finished = os::run(&launch, &mut watcher).map_err(cannot("run", &program))?;
         self.scratch.require_room(&finished)?;
         if !finished.was_watched {
-            self.note_unwatched(&program, finished.end == Termination::Exited(0));
+            self.note_unwatched(&program, finished.end == Termination::Exited(0), observed);
         }
-        let mut stdout = Excerpt::default();
-        io::copy(&mut File::open(self.scratch.stdout())?, &mut stdout)?;
-        let said = stdout.head() + &finished.stderr.head();
+        let said = printed(&self.scratch, &finished)?;
         Err(BuildError::Aborted(match finished.end {
             Termination::Exited(0) => return Ok(said),
             // The compiler's driver reports the death of one of its parts as an error of its own.
@@ -121,12 +133,13 @@ impl Build<'_> {
             Termination::Exited(_) if !said.trim().is_empty() => return Err(BuildError::Rejected(said)),
             Termination::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
             Termination::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),
-            Termination::Over(_) => format!("the compiler took too much time or memory\n{said}"),
+            Termination::Over(Limit::Wall) => return Err(BuildError::TimedOut),
+            Termination::Over(_) => format!("the compiler took too much memory or space\n{said}"),
         }))
     }
 
     /// Where a compiler cannot be watched, it lists its headers in [`LISTED`]. Nothing tells of libraries.
-    fn note_unwatched(&self, compiler: &Path, has_succeeded: bool) {
+    fn note_unwatched(&self, compiler: &Path, has_succeeded: bool, observed: &Observed) {
         let rule = std::fs::read_to_string(self.folder().join(LISTED));
         let is_plain = |flag: &OsString| {
             let flag = flag.to_string_lossy();
@@ -135,14 +148,23 @@ impl Build<'_> {
         let is_known =
             (rule.is_ok() || self.sources.is_complete()) && self.spec.flags.iter().flatten().all(is_plain);
         if !has_succeeded || !is_known || self.tool.is_wrapped() || environment::has_search_paths() {
-            self.observed.note_gap();
+            observed.note_gap();
         }
-        let headers =
-            listed_for_make(&rule.unwrap_or_default()).filter(|path| path.is_absolute()).collect::<Vec<_>>();
+        let is_cached = |path: &Path| user_cache::folder().is_some_and(|cache| path.starts_with(cache));
+        let headers = listed_for_make(&rule.unwrap_or_default())
+            .filter(|path| path.is_absolute() && !is_cached(path))
+            .collect::<Vec<_>>();
         headers
             .iter()
             .map(PathBuf::as_path)
             .chain([compiler])
-            .for_each(|path| self.observed.note(path, Lookup::Read));
+            .for_each(|path| observed.note(path, Lookup::Read));
     }
+}
+
+/// The start of what a tool has printed, on both streams.
+pub fn printed(scratch: &Scratch, finished: &Finished) -> io::Result<String> {
+    let mut stdout = Excerpt::default();
+    io::copy(&mut File::open(scratch.stdout())?, &mut stdout)?;
+    Ok(stdout.head() + &finished.stderr.head())
 }

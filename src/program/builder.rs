@@ -1,8 +1,9 @@
 //! Gets the build of a source: from the cache, or else from the compiler.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use super::build::{Build, BuildError};
+use super::build::{Build, BuildError, COMPILER_LIMITS};
 use super::kept::KeptBuild;
 use super::languages::{Language, Runnable};
 use super::source::Sources;
@@ -34,13 +35,16 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn build(self, use_cache: bool) -> Result<Built, Failure> {
-        let tool =
-            self.language.tool().find().map_err(|lack| self.failure(&format!("cannot be built: {lack}")))?;
+        let tool = self
+            .language
+            .tool()
+            .find(use_cache)
+            .map_err(|lack| self.failure(&format!("cannot be built: {lack}")))?;
         let keys = self.keys(tool);
         let find = |key| Some(Built { kept: KeptBuild::find(key)?, key: Some(key), is_fresh: false });
         let built = match keys.into_iter().filter(|_| use_cache).find_map(find) {
             Some(built) => built,
-            None => self.compile(tool, keys)?,
+            None => self.compile(tool, keys, use_cache)?,
         };
         built.kept.result.as_ref().map_err(|reasons| self.compile_error(reasons))?;
         Ok(built)
@@ -70,10 +74,30 @@ impl Builder<'_> {
         [general, hash_of((general, &self.spec.file, real(&self.spec.file)))]
     }
 
-    fn compile(self, tool: &InstalledTool, [general, particular]: [u128; 2]) -> Result<Built, Failure> {
+    fn compile(
+        self,
+        tool: &InstalledTool,
+        [general, particular]: [u128; 2],
+        use_cache: bool,
+    ) -> Result<Built, Failure> {
         let Self { language, sources, spec } = self;
+        // A checker is built once for each protocol, with other macros.
+        static TIMED_OUT: Mutex<Vec<u128>> = Mutex::new(Vec::new());
+        let timed_out = || TIMED_OUT.lock().unwrap_or_else(PoisonError::into_inner);
+        let source = hash_of((&spec.file, &spec.flags));
+        if timed_out().contains(&source) {
+            return Err(self.time_limit());
+        }
         let scratch = Scratch::in_folder(workspace::folder_on_disk()?);
-        let build = Build { spec, sources, tool, scratch, observed: Observed::default() };
+        let build = Build {
+            spec,
+            sources,
+            tool,
+            use_cache,
+            scratch,
+            observed: Observed::default(),
+            inherited: Mutex::default(),
+        };
         for file in &sources.files {
             build.add(&file.name, &file.text)?;
         }
@@ -81,9 +105,16 @@ impl Builder<'_> {
             Ok(runnable) => Ok(runnable),
             Err(BuildError::Rejected(reasons)) => Err(reasons),
             Err(BuildError::Aborted(reasons)) => return Err(self.compile_error(&reasons)),
+            Err(BuildError::TimedOut) => {
+                timed_out().push(source);
+                return Err(self.time_limit());
+            }
             Err(BuildError::Io(error)) => return Err(error.into()),
         };
         let mut dependencies = build.observed.dependencies();
+        if let Some(own) = &mut dependencies {
+            own.add(build.inherited.into_inner().unwrap_or_else(PoisonError::into_inner));
+        }
         // The source's folder is searched last, which matters only if something was looked for in it.
         let home = real(folder_of(&spec.file));
         dependencies.iter_mut().for_each(|dependencies| dependencies.remove(&home));
@@ -100,6 +131,13 @@ impl Builder<'_> {
 
     fn compile_error(self, reasons: &str) -> Failure {
         self.failure(&format!("does not compile\n{}", first_lines(&self.sources.with_real_names(reasons))))
+    }
+
+    fn time_limit(self) -> Failure {
+        self.compile_error(&format!(
+            "the compiler took too much time: more than {} s",
+            COMPILER_LIMITS.wall.as_secs()
+        ))
     }
 
     fn failure(self, why: &str) -> Failure {

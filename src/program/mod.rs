@@ -8,6 +8,7 @@ mod hints;
 mod kept;
 mod languages;
 mod observe;
+mod probe;
 mod run;
 mod scratch;
 mod set;

@@ -38,6 +38,9 @@ impl Programs {
             return Ok(Arc::clone(known));
         }
         let program = Arc::new(Program::load(spec.clone(), self.use_cache)?);
+        if let Some((language, sources)) = &program.source {
+            language.expect(sources, &spec);
+        }
         self.known.insert(spec, Arc::clone(&program));
         Ok(program)
     }

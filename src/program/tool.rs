@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
-use std::process::Stdio;
+
 use std::sync::OnceLock;
 
+use super::probe::said_by;
 use crate::base::wording::{listed, printable};
 use crate::os::{self, CommandLine};
 
@@ -28,11 +29,11 @@ pub struct InstalledTool {
 }
 
 impl Tool {
-    pub fn find(&self) -> Result<&InstalledTool, &str> {
-        self.found.get_or_init(|| self.search()).as_ref().map_err(String::as_str)
+    pub fn find(&self, use_cache: bool) -> Result<&InstalledTool, &str> {
+        self.found.get_or_init(|| self.search(use_cache)).as_ref().map_err(String::as_str)
     }
 
-    fn search(&self) -> Result<InstalledTool, String> {
+    fn search(&self, use_cache: bool) -> Result<InstalledTool, String> {
         let Self { variable, install, .. } = self;
         if let Some(chosen) = std::env::var_os(variable).filter(|value| !value.is_empty()) {
             let command = commands_of(&chosen).next().ok_or_else(|| {
@@ -41,12 +42,15 @@ impl Tool {
                     printable(&chosen)
                 )
             })?;
-            return Ok(InstalledTool { version: self.version_of(&command).unwrap_or_default(), command });
+            return Ok(InstalledTool {
+                version: self.version_of(&command, use_cache).unwrap_or_default(),
+                command,
+            });
         }
         // A command may be there and not work, as the `python` that opens the Windows store.
         let mut broken = Vec::new();
         for command in self.names.iter().flat_map(|name| commands_of(name.as_ref())) {
-            match self.version_of(&command).filter(|_| self.compiles(&command)) {
+            match self.version_of(&command, use_cache).filter(|_| self.compiles(&command, use_cache)) {
                 Some(version) => return Ok(InstalledTool { command, version }),
                 None => broken.push(printable(&command.program)),
             }
@@ -58,27 +62,19 @@ impl Tool {
         Err(format!("{lack}; install {install}, or set {variable} to its path"))
     }
 
-    fn version_of(&self, command: &CommandLine) -> Option<String> {
-        said_by(command, self.version)
+    fn version_of(&self, command: &CommandLine, use_cache: bool) -> Option<String> {
+        said_by(command.clone().with(self.version), use_cache)
     }
 
     /// Free Pascal comes with a `gcc` that tells its version and preprocesses, but has no compiler behind it.
-    fn compiles(&self, command: &CommandLine) -> bool {
+    fn compiles(&self, command: &CommandLine, use_cache: bool) -> bool {
         let language = match self.variable {
             "CC" => "c",
             "CXX" => "c++",
             _ => return true,
         };
-        said_by(command, &["-S", "-x", language, "-o", "-", "-"]).is_some()
+        said_by(command.clone().with(["-S", "-x", language, "-o", "-", "-"]), use_cache).is_some()
     }
-}
-
-/// `None` if it fails, or says nothing.
-fn said_by(command: &CommandLine, arguments: &[&str]) -> Option<String> {
-    let output =
-        in_fixed_locale(command.clone()).to_std().args(arguments).stdin(Stdio::null()).output().ok()?;
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    (output.status.success() && !text.is_empty()).then_some(text)
 }
 
 /// What compilers print is read, so it must not be translated.

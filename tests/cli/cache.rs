@@ -63,7 +63,7 @@ fn failures_dry_runs_and_damage_leave_nothing_to_trust() {
 fn the_compiler_runs_once_and_counts_as_part_of_the_program() {
     let Some(folder) = solved() else { return };
     let wrapper = format!(
-        "#!/bin/sh\n[ $1 = --version ] || echo >> '{}'\nexec gcc \"$@\"",
+        "#!/bin/sh\ncase \"$*\" in *a.c*) echo >> '{}'; esac\nexec gcc \"$@\"",
         folder.path("builds").display()
     );
     folder.write("cc", wrapper);

@@ -1,6 +1,8 @@
 //! End-to-end tests of the `inp2out` binary.
 
 mod answers;
+#[cfg(unix)]
+mod builds;
 mod cache;
 mod candidates;
 mod check;

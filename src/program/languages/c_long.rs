@@ -27,13 +27,15 @@ fn is_used_with(word: &str, sources: &Sources) -> bool {
         && !own_files(sources).any(|file| is_widened(&file.tokens))
 }
 
-/// Asks `compiler`, which has built the source with its warnings off, unless there can be nothing to find.
-pub fn warnings(build: &Build, compiler: CommandLine) -> Result<Vec<String>, BuildError> {
-    let tokens = || own_files(build.sources).flat_map(|file| &file.tokens);
+/// False if [`warnings`] can have nothing to find.
+pub fn may_warn(sources: &Sources) -> bool {
+    let tokens = || own_files(sources).flat_map(|file| &file.tokens);
     let has_formats = tokens().any(|token| token.text.ends_with("printf") || token.text.ends_with("scanf"));
-    if !has_formats || !is_used(build.sources) && !tokens().any(has_long_format) {
-        return Ok(Vec::new());
-    }
+    has_formats && (is_used(sources) || tokens().any(has_long_format))
+}
+
+/// Asks `compiler`, which builds the source with its warnings off.
+pub fn warnings(build: &Build, compiler: CommandLine) -> Result<Vec<String>, BuildError> {
     // Only the start of what a compiler says is kept, so it must say little else.
     let quiet = match build.tool.version.contains("clang") {
         true => "-Wno-everything -fno-caret-diagnostics -fno-color-diagnostics",

@@ -20,7 +20,7 @@ pub struct Java;
 static JAVAC: Tool = Tool {
     variable: "JAVAC",
     names: &["javac"],
-    version: &["-version"],
+    version: &["-J-XX:-UsePerfData", "-version"],
     install: "a Java development kit (Debian: default-jdk; Windows: adoptium.net)",
     found: OnceLock::new(),
 };

@@ -1,9 +1,14 @@
 //! One module per language.
 
 mod c;
+mod c_attempt;
+mod c_dialects;
 mod c_formats;
+mod c_header;
+mod c_linker;
 mod c_long;
 mod c_main;
+mod c_preamble;
 mod c_source;
 mod java;
 mod pascal;
@@ -16,6 +21,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::BuildSpec;
 use super::build::{Build, BuildError};
 use super::source::tokens::{Syntax, Token};
 use super::source::{Edit, Open, SourceFile, Sources, Use};
@@ -63,6 +69,9 @@ pub trait Language: Sync {
     }
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>>;
+
+    /// Told of each of a command's sources before any is built.
+    fn expect(&self, _sources: &Sources, _spec: &BuildSpec) {}
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError>;
 }

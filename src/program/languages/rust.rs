@@ -94,7 +94,12 @@ impl Language for Rust {
         let command = build.tool.command.clone().with(panic).with(flags).with(stack);
         let command = command.with([build.main(), "-o", &build.executable_name()]);
         match build.compile(command.clone().with(["-Ctarget-feature=+crt-static"])) {
-            Err(BuildError::Rejected(_)) => build.compile(command),
+            // An error that points into the source would only come again.
+            Err(BuildError::Rejected(reasons))
+                if !reasons.contains(" --> ") || reasons.contains("linking with") =>
+            {
+                build.compile(command)
+            }
             attempt => attempt,
         }?;
         Ok(build.executable())
