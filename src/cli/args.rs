@@ -254,6 +254,9 @@ pub struct TestArgs {
     /// How many tests run at once [default: one per core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    /// Take only the tests of this subtask, or its part of the plan
+    #[arg(id = "only_subtask", long = "subtask", value_name = "NAME")]
+    pub subtask: Option<String>,
     /// Print JSON Lines, and nothing else, on standard output
     #[arg(long)]
     pub json: bool,

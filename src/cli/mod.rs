@@ -172,6 +172,7 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
         paths: if is_here { vec![".".into()] } else { tests.paths },
         flags: tests.keys,
         submissions: extras.submissions,
+        subtask: tests.subtask,
     };
     Ok(Context { request, shard, fail_fast, session, backups, events: reporters, started })
 }

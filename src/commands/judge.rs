@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::{Context, Exit, shared};
 use crate::eval::{self, AnswerSource, OutputSource, Steps, Validation};
-use crate::model::{Conclusion, Submission, Verdict};
+use crate::model::{Conclusion, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
     let mut problems = context.request.problems(context.events)?;
@@ -15,9 +15,7 @@ pub fn judge(context: &Context) -> Result<Exit> {
         .for_each(|problem| problem.candidates.clear());
     let mut problems = context.with_solutions(problems)?;
     for problem in problems.iter_mut().filter(|problem| problem.evidence.is_some()) {
-        problem
-            .submissions
-            .extend(problem.solution.clone().map(|program| Submission { program, expected: Verdict::Ok }));
+        problem.submissions.extend(problem.solution.clone().map(Submission::passing));
     }
     let mut problems = shared(problems);
     problems.retain(|problem| !problem.submissions.is_empty());
@@ -38,7 +36,8 @@ pub fn judge(context: &Context) -> Result<Exit> {
     let results = pipeline.run(&jobs, context.fail_fast);
     let scores =
         eval::scores(&results, context.shard.is_none() && results.len() == jobs.len(), context.events);
+    let time_limits = eval::time_limits(&results, &scores);
     let exit = Exit::success_if(scores.iter().all(|score| score.is_as_expected));
-    context.finish(&jobs, results, Conclusion::Judge { scores });
+    context.finish(&jobs, results, Conclusion::Judge { scores, time_limits });
     Ok(exit)
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evaluate::Case;
 use super::roles::Roles;
-use super::{Steps, Storage};
+use super::{Steps, Storage, Validation};
 use crate::base::hash_of;
 use crate::base::resources::{Limits, Usage};
 use crate::model::{EventSink, Job, Outcome, Place, Problem, Test, Verdict};
@@ -34,7 +34,7 @@ struct Record {
     message: Option<String>,
     is_about_answer: bool,
     usage: Option<Usage>,
-    points: Option<f64>,
+    score: Option<f64>,
     warnings: Vec<String>,
     shared_cause: Option<u64>,
 }
@@ -74,7 +74,9 @@ impl<'a> Caches<'a> {
             Some(Storage::Answers { .. }) => text::content_hash(test).ok()?,
             Some(Storage::Tests { .. }) => case.roles.generator().describe(test.index),
         };
-        let before = hash_of((read, limits, test.points.to_bits()));
+        let is_validated = self.steps.validation != Validation::None && case.roles.validator.is_some();
+        let validations = is_validated.then(|| problem.validations(test.membership.subtasks()));
+        let before = hash_of((read, limits, test.points.to_bits(), validations));
         Some(Entry { caches: self, cache, case, test, limits, before })
     }
 
@@ -135,7 +137,7 @@ impl Entry<'_> {
             usage: record.usage,
             cached: true,
             warnings: record.warnings.clone(),
-            points: record.points,
+            score: record.score,
             shared_cause: record.shared_cause,
         })
     }
@@ -143,13 +145,13 @@ impl Entry<'_> {
     /// Call once the job's files are stored.
     pub fn remember(&self, outcome: &Outcome) {
         if let Some(digest) = self.will_recur(outcome).then(|| self.digest()).flatten() {
-            let Outcome { verdict, message, answer, usage, points, warnings, shared_cause, .. } =
+            let Outcome { verdict, message, answer, usage, score, warnings, shared_cause, .. } =
                 outcome.clone();
             let is_about_answer = answer.is_some();
             self.cache.remember(
                 self.test,
                 digest,
-                Record { verdict, message, is_about_answer, usage, points, warnings, shared_cause },
+                Record { verdict, message, is_about_answer, usage, score, warnings, shared_cause },
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use super::roles::{Further, Input, Roles, Solved};
 use super::{AnswerSource, OutputSource, Steps, Validation};
-use crate::model::{Evidence, Failure, Outcome, Problem, Test, Verdict};
+use crate::model::{Evidence, Failure, Outcome, Problem, Share, Test, Verdict};
 use crate::store::PendingOutput;
 use crate::text::Readable;
 
@@ -14,6 +14,8 @@ pub(super) struct Case<'a> {
     /// `None` for the input of a stress test.
     pub test: Option<&'a Test>,
     pub submission: Option<usize>,
+    /// Those that the input is for.
+    pub shares: &'a [Share],
     pub input: Input<'a>,
 }
 
@@ -97,12 +99,15 @@ impl Steps {
         if self.answer == AnswerSource::Stored {
             case.input.text.reader()?; // No solver will find out that it cannot be read.
         }
-        match (self.validation, &case.roles.validator) {
-            (Validation::Full, Some(validator)) => validator.require_legal(case.input)?,
-            (Validation::Program, Some(validator)) if validator.program().is_some() => {
-                validator.require_legal(case.input)?
+        let Some(validator) = &case.roles.validator else { return Ok(()) };
+        if self.validation == Validation::Full
+            || self.validation == Validation::Program && validator.program().is_some()
+        {
+            for (subtask, arguments) in
+                case.problem.validations(case.shares.iter().map(|share| share.subtask))
+            {
+                validator.require_legal(case.input, subtask, &arguments)?;
             }
-            _ => {}
         }
         Ok(())
     }
@@ -113,7 +118,7 @@ fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]
     [first as &dyn Readable].into_iter().chain(further).collect()
 }
 
-/// Takes one of each for every output file. A submission earns the test's points times the checker's score.
+/// Takes one of each for every output file.
 fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
     let others = case.problem.io.further_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
     let further: Vec<_> = others.map(|((name, &output), &answer)| Further { name, output, answer }).collect();
@@ -123,5 +128,5 @@ fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Ou
         Ok(Some(rejection)) => (rejection.score, Failure::from(rejection).into()),
         Err(failure) => (0.0, failure.into()),
     };
-    Outcome { points: case.submission.and(case.test).map(|test| test.points * score), ..outcome }
+    Outcome { score: case.submission.map(|_| score), ..outcome }
 }

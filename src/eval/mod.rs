@@ -6,6 +6,7 @@ mod builds;
 mod cached;
 mod candidates;
 mod evaluate;
+mod expectations;
 mod generated;
 mod lints;
 mod outdated;
@@ -22,6 +23,7 @@ mod unplanned;
 
 pub use audit::audits;
 pub use candidates::{Bar, Findings, choose};
+pub use expectations::time_limits;
 pub use pipeline::{Pipeline, Session};
 pub use results::OrderedResults;
 pub use roles::ExtraFiles;

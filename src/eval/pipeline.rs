@@ -178,7 +178,7 @@ impl<'a> Pipeline<'a> {
 
     fn outcome(&self, job: Job) -> Outcome {
         let outcome = self.carry_out(job).unwrap_or_else(Outcome::from);
-        Outcome { points: outcome.points.or(job.submission.map(|_| 0.0)), ..outcome }
+        Outcome { score: outcome.score.or(job.submission.map(|_| 0.0)), ..outcome }
     }
 
     fn carry_out(&self, job: Job) -> Result<Outcome, Failure> {
@@ -186,7 +186,14 @@ impl<'a> Pipeline<'a> {
         if let Some(fault) = &test.fault {
             return Err(Failure::clone(fault));
         }
-        let case = Case { problem, roles, test: Some(test), submission: job.submission, input: test.into() };
+        let case = Case {
+            problem,
+            roles,
+            test: Some(test),
+            submission: job.submission,
+            shares: &test.membership.shares,
+            input: test.into(),
+        };
         let found = (!self.findings.is_empty())
             .then(|| self.findings.get(&(problem.name.clone(), test.index)))
             .flatten();

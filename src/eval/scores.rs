@@ -1,7 +1,7 @@
-//! Adds up what each submission earned, and holds it against what was expected of it.
+//! Adds up what each submission earned.
 
-use crate::base::wording::printable;
-use crate::model::{EventSink, Score, TestResult, Verdict};
+use super::expectations;
+use crate::model::{EventSink, Problem, Score, Scoring, SubtaskScore, TestResult};
 
 /// Only `saw_every_test` can show that a submission never fails.
 pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSink) -> Vec<Score> {
@@ -10,25 +10,49 @@ pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSi
     {
         let range = start..start + own.len();
         start = range.end;
-        let Some(submission) = own[0].submission() else { continue };
-        let (expected, mut verdicts) = (submission.expected, own.iter().map(|result| result.outcome.verdict));
-        let is_missed =
-            saw_every_test && expected != Verdict::Ok && !verdicts.clone().any(|got| got == expected);
-        // These say nothing of how strong the tests are.
-        let is_untried = |got: Verdict| got.is_jury_fault() || got == Verdict::CompileError;
-        if is_missed && !verdicts.clone().any(is_untried) {
-            let (problem, name) = (printable(&own[0].problem.name), printable(submission.name()));
-            events.warn(format!("{problem}: {name} should get {expected} on some test, and never does; the tests may be too weak"));
-        }
-        let surprise =
-            verdicts.position(|got| got != expected && (expected == Verdict::Ok || is_untried(got)));
+        let subtasks = subtask_scores(&own[0].problem, own);
+        let parts: Vec<_> = match &subtasks[..] {
+            [] => own.iter().map(|result| (result.points().unwrap_or(0.0), result.test().points)).collect(),
+            _ => subtasks.iter().map(|subtask| (subtask.points, subtask.max_points)).collect(),
+        };
+        let review = expectations::review(own, saw_every_test, events);
         scores.push(Score {
-            points: own.iter().filter_map(|result| result.outcome.points).sum(),
-            max_points: own.iter().map(|result| result.test().points).sum(),
-            surprise: surprise.map(|offset| range.start + offset),
-            is_as_expected: !is_missed && surprise.is_none(),
+            points: total(parts.iter().map(|part| part.0)),
+            max_points: total(parts.iter().map(|part| part.1)),
+            subtasks,
+            surprise: review.surprise.map(|offset| range.start + offset),
+            is_as_expected: !review.is_missed && review.surprise.is_none(),
             results: range,
         });
+    }
+    scores
+}
+
+/// Three thirds of 100 points are 100, and not a hair less.
+fn total(points: impl Iterator<Item = f64>) -> f64 {
+    (points.sum::<f64>() * 1e7).round() / 1e7 + 0.0
+}
+
+/// Where only some tests ran, a subtask is worth their shares.
+fn subtask_scores(problem: &Problem, results: &[TestResult]) -> Vec<SubtaskScore> {
+    let mut members = vec![Vec::new(); problem.subtasks.len()];
+    for result in results {
+        for share in &result.test().membership.shares {
+            members[share.subtask].push((share.points, result.outcome.score.unwrap_or(0.0)));
+        }
+    }
+    let (mut is_passed, mut scores) = (Vec::<bool>::new(), Vec::new());
+    for (index, (subtask, tests)) in problem.subtasks.iter().zip(&members).enumerate() {
+        let worst = tests.iter().map(|&(_, score)| score).fold(1.0, f64::min);
+        let lacks = subtask.needs.iter().copied().find(|&needed| !is_passed[needed]);
+        is_passed.push(worst == 1.0 && lacks.is_none());
+        let earned = tests.iter().map(|&(share, score)| match subtask.scoring {
+            _ if lacks.is_some() => 0.0,
+            Scoring::Sum => share * score,
+            Scoring::Min => share * worst,
+        });
+        let (points, max_points) = (total(earned), total(tests.iter().map(|&(share, _)| share)));
+        scores.extend((!tests.is_empty()).then_some(SubtaskScore { index, points, max_points, lacks }));
     }
     scores
 }

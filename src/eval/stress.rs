@@ -115,7 +115,7 @@ impl<'a> StressTest<'a> {
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
         let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, further: &[] };
         let mut outputs = Outputs::new(PendingOutput::temporary());
-        let case = Case { problem, roles, test: None, submission: Some(0), input };
+        let case = Case { problem, roles, test: None, submission: Some(0), shares: &[], input };
         let failure = match self.pipeline.steps.evaluate(case, &mut outputs) {
             Ok(outcome) => outcome.failure()?,
             Err(Stopped::Input(failure)) => return Some(of_jury(text, failure)),

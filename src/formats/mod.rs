@@ -18,6 +18,7 @@ pub use package::Package;
 pub use settings::{PackageFolder, PackageSettings, TestSettings};
 pub use spec::PackageSpec;
 pub use themis::settings::is_settings_file;
+pub use yaml::Number;
 
 use crate::model::{EventSink, Failure, Problem, Protocol};
 

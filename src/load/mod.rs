@@ -16,6 +16,7 @@ use anyhow::{Result, bail, ensure};
 use self::config::{Config, Keys, MOST_TESTS, ProgramKey};
 use self::folder::{Folder, Listings};
 use self::problem_config::ProblemConfig;
+use self::resolve::subtasks;
 use crate::base::interrupt;
 use crate::base::wording::printable;
 use crate::model::{EventSink, Problem, TestGroup, Unheard};
@@ -30,6 +31,8 @@ pub struct Request {
     pub flags: Keys,
     /// Programs to judge, in place of those in the config.
     pub submissions: Vec<ProgramKey>,
+    /// Only the tests of the subtask of this name.
+    pub subtask: Option<String>,
 }
 
 /// The flags that make a plan for a problem that has none.
@@ -45,17 +48,27 @@ impl Request {
         let configs = self.config.select(&self.paths, &self.flags)?;
         let listings = Listings::new(&configs, &self.config.out, false);
         for config in &configs {
-            let problem = self.resolve(config, Folder::read(config, &listings, events)?);
+            let mut problem = self.resolve(config, Folder::read(config, &listings, events)?);
             interrupt::check()?;
-            match problem.tests.is_empty() {
-                true => lacks.push(folder::explain_no_input(config)),
-                false if config.selects("".as_ref()) => problems.push(problem),
-                false => problems.push(self.with_whole(config, problem)),
+            if problem.tests.is_empty() {
+                lacks.push(folder::explain_no_input(config));
+                continue;
             }
+            let needs_whole = !config.selects("".as_ref())
+                && (config.keys.shares_points() || !problem.candidates.is_empty());
+            let mut whole = needs_whole.then(|| self.whole(config)).transpose()?;
+            subtasks::assign(whole.as_mut().unwrap_or(&mut problem), &config.keys, true)?;
+            if let Some(whole) = whole {
+                problem.tests =
+                    whole.tests.iter().filter(|test| config.selects(&test.relative)).cloned().collect();
+                (problem.subtasks, problem.points) = (whole.subtasks.clone(), whole.points);
+                problem.whole = Some(whole.into());
+            }
+            problems.push(problem);
         }
         ensure!(!problems.is_empty(), lacks.join("\n"));
         lacks.into_iter().for_each(|lack| events.warn(lack));
-        Ok(problems)
+        self.of_subtask(problems)
     }
 
     /// The problems that have a plan, each with the tests that it is to have.
@@ -71,14 +84,21 @@ impl Request {
                 (1..=MOST_TESTS).contains(&count),
                 "expected a plan of 1 to {MOST_TESTS} tests for {name}"
             );
-            let folder = Folder::planned(config, &listings, (count, &manifest), events)?;
+            let mut folder =
+                Folder::planned(&config.with_every_test(), &listings, (count, &manifest), events)?;
             interrupt::check()?;
-            problems.push(self.with_whole(config, Problem { plan, ..self.resolve(config, folder) }));
+            folder.unplanned.retain(|_| config.selects("".as_ref()) && self.subtask.is_none());
+            let mut problem = Problem { plan, ..self.resolve(config, folder) };
+            subtasks::assign(&mut problem, &config.keys, false)?;
+            problem.tests.retain(|test| config.selects(&test.relative));
+            problem.whole =
+                (!problem.candidates.is_empty()).then(|| self.whole(config).ok()).flatten().map(Into::into);
+            problems.push(problem);
         }
         if problems.is_empty() {
             bail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
         }
-        Ok(problems)
+        self.of_subtask(problems)
     }
 
     /// The one problem of a stress test, which needs no folder and no tests.
@@ -103,15 +123,28 @@ impl Request {
         resolve::problem(&ProblemConfig::of_flags(flags), "".as_ref(), Folder::default(), &[])
     }
 
-    /// Candidates are held to every stored answer, whichever tests were asked for.
-    fn with_whole(&self, config: &ProblemConfig, problem: Problem) -> Problem {
-        let whole = || {
-            let mut config = config.clone();
-            config.selected.0 = [PathBuf::new()].into();
-            let listings = Listings::new(&[], &self.config.out, false);
-            Some(self.resolve(&config, Folder::read(&config, &listings, &Unheard).ok()?).into())
-        };
-        Problem { whole: (!problem.candidates.is_empty()).then(whole).flatten(), ..problem }
+    /// With every test that it has on disk, whichever were asked for.
+    fn whole(&self, config: &ProblemConfig) -> Result<Problem> {
+        let (config, listings) = (config.with_every_test(), Listings::new(&[], &self.config.out, false));
+        Ok(self.resolve(&config, Folder::read(&config, &listings, &Unheard)?))
+    }
+
+    /// Keeps only the subtask that was asked for. It is an error if no problem has tests of it.
+    fn of_subtask(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        let Some(name) = &self.subtask else { return Ok(problems) };
+        let all: Vec<_> = problems.iter().flat_map(|problem| problem.subtasks.clone()).collect();
+        subtasks::index_of(&all, name)?;
+        for problem in &mut problems {
+            let index = subtasks::index_of(&problem.subtasks, name).ok();
+            if problem.whole.is_none() && !problem.candidates.is_empty() {
+                problem.whole = Some(problem.clone().into());
+            }
+            problem.tests.retain(|test| test.membership.subtasks().any(|own| Some(own) == index));
+            problem.folder.is_whole = false;
+        }
+        problems.retain(|problem| !problem.tests.is_empty());
+        ensure!(!problems.is_empty(), "none of these tests is in the subtask {}", printable(name));
+        Ok(problems)
     }
 
     fn resolve(&self, config: &ProblemConfig, folder: Folder) -> Problem {
@@ -127,7 +160,11 @@ impl Request {
         let has_flags = flags.count.is_some() || !flags.args.is_empty();
         if config.keys.tests.is_empty() {
             let is_asked = has_flags || self.flags.builtin.is_some() || self.flags.generator.is_some();
-            let group = TestGroup { count: flags.count.unwrap_or(DEFAULT_COUNT), args: flags.args.clone() };
+            let group = TestGroup {
+                count: flags.count.unwrap_or(DEFAULT_COUNT),
+                args: flags.args.clone(),
+                ..TestGroup::default()
+            };
             return is_asked.then(|| vec![group]);
         }
         if has_flags {

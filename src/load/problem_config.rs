@@ -65,6 +65,10 @@ impl ProblemConfig {
         Self { configured: Arc::clone(configured), ..Self::new(self.dir.clone(), keys) }
     }
 
+    pub(super) fn with_every_test(&self) -> Self {
+        Self { selected: Selection([PathBuf::new()].into()), ..self.clone() }
+    }
+
     /// Tells whether the problems of some folder on the way to `relative` pass `test`, given the rest of the way.
     fn has_nested(&self, relative: &Path, test: impl Fn(&Sharers, &Path) -> bool) -> bool {
         let is_deeper = |rest: &Path| rest.iter().count() < relative.iter().count();

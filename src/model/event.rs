@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Failure, Job, Outcome, Place, Problem, Submission, Test};
+use super::{Failure, Job, Outcome, Place, Problem, Submission, Subtask, Test};
 
 pub enum Event {
     /// Jobs begin. A stress test may not know how many.
@@ -78,6 +78,15 @@ impl TestResult {
     pub fn submission(&self) -> Option<&Submission> {
         self.job.submission.map(|index| &self.problem.submissions[index])
     }
+
+    /// What a submission earned on this test alone. A subtask's rules may give it less.
+    pub fn points(&self) -> Option<f64> {
+        self.outcome.score.map(|score| score * self.test().points)
+    }
+
+    pub fn subtasks(&self) -> impl Iterator<Item = &Subtask> {
+        self.test().membership.subtasks().map(|index| &self.problem.subtasks[index])
+    }
 }
 
 /// The results of each problem.
@@ -91,9 +100,28 @@ pub struct Score {
     pub results: Range<usize>,
     pub points: f64,
     pub max_points: f64,
+    /// Those that it was run on.
+    pub subtasks: Vec<SubtaskScore>,
     /// The first of the command's results that goes against what was expected of it.
     pub surprise: Option<usize>,
     pub is_as_expected: bool,
+}
+
+pub struct SubtaskScore {
+    /// Into the problem's subtasks.
+    pub index: usize,
+    pub points: f64,
+    pub max_points: f64,
+    /// A subtask that it needs, and that was not passed in full.
+    pub lacks: Option<usize>,
+}
+
+/// The time limits under which a problem's submissions do as is expected of them.
+pub struct TimeLimits {
+    /// The result with the longest time that must pass, as an index into the command's results.
+    pub slowest_passing: usize,
+    /// Of each program or subtask that must be too slow, take the slowest test: this is the quickest of those.
+    pub quickest_slow: Option<usize>,
 }
 
 /// An input on which a stress test failed.
@@ -144,6 +172,7 @@ pub enum Conclusion {
     },
     Judge {
         scores: Vec<Score>,
+        time_limits: Vec<TimeLimits>,
     },
     Stress {
         searched_for: Duration,

@@ -66,16 +66,16 @@ pub struct Outcome {
     pub cached: bool,
     /// Each is told once, however many jobs have it.
     pub warnings: Vec<String>,
-    /// What a submission earned on this test.
-    pub points: Option<f64>,
+    /// The part of the test's points that a submission earned, from 0 to 1.
+    pub score: Option<f64>,
     /// As in [`Failure`].
     pub shared_cause: Option<u64>,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict) -> Self {
-        let (message, answer, wall, usage, cached, warnings, points, shared_cause) = Default::default();
-        Self { verdict, message, answer, wall, usage, cached, warnings, points, shared_cause }
+        let (message, answer, wall, usage, cached, warnings, score, shared_cause) = Default::default();
+        Self { verdict, message, answer, wall, usage, cached, warnings, score, shared_cause }
     }
 
     /// `None` if nothing failed.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Answer, CheckerSpec, Failure, InputPattern, Place, ProgramSpec, Setting, Submission};
-use super::{Test, TestGroup, Verdict};
+use super::{Subtask, Test, TestGroup, Verdict};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::builtin::ProblemType;
@@ -35,6 +35,7 @@ pub struct Problem {
     pub whole: Option<Arc<Problem>>,
     pub checker: Setting<CheckerSpec>,
     pub validator: Option<ProgramSpec>,
+    pub validator_args: Vec<String>,
     pub generator: Option<ProgramSpec>,
     pub plan: Vec<TestGroup>,
     pub submissions: Vec<Submission>,
@@ -42,6 +43,8 @@ pub struct Problem {
     pub io: Io,
     /// Files that every run of a solution finds in its folder.
     pub data: Vec<PathBuf>,
+    /// Once there is one, every test but the samples is in some.
+    pub subtasks: Vec<Subtask>,
     /// What a test is worth. A test may have its own points, time limit and memory limit.
     pub points: Setting<f64>,
     /// CPU time.
@@ -170,6 +173,18 @@ impl Problem {
             .chain(checker)
             .chain(submissions)
             .chain(&self.candidates)
+    }
+
+    /// The validator's arguments for an input of these subtasks: once for each that has its own, with its name.
+    pub fn validations(&self, subtasks: impl Iterator<Item = usize>) -> Vec<(Option<&str>, Vec<String>)> {
+        let strict =
+            subtasks.map(|index| &self.subtasks[index]).filter(|subtask| !subtask.validator_args.is_empty());
+        let own: Vec<_> = strict
+            .map(|subtask| {
+                (Some(&subtask.name[..]), [&self.validator_args[..], &subtask.validator_args].concat())
+            })
+            .collect();
+        if own.is_empty() { vec![(None, self.validator_args.clone())] } else { own }
     }
 
     pub fn stored_answer<'a>(&self, test: &'a Test) -> Result<&'a Answer, Failure> {

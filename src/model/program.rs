@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::Expectation;
 use crate::base::names::with_slashes;
 use crate::base::paths::real;
 use crate::builtin::ProblemType;
@@ -66,19 +66,25 @@ impl fmt::Display for Protocol {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Submission {
     pub program: ProgramSpec,
-    /// `Ok` is expected of every test, and any other verdict of at least one.
-    pub expected: Verdict,
+    pub expected: Expectation,
 }
 
 impl Submission {
+    pub fn passing(program: ProgramSpec) -> Self {
+        Self { program, expected: Expectation::passing() }
+    }
+
     pub fn name(&self) -> String {
         with_slashes(&self.program.file)
     }
 }
 
 /// Tests that the generator makes from the same arguments.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TestGroup {
     pub count: usize,
     pub args: Vec<String>,
+    /// The name of the subtask that they are in.
+    pub subtask: Option<String>,
+    pub is_sample: bool,
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Failure;
+use super::{Failure, Membership};
 
 #[derive(Clone)]
 pub struct Test {
@@ -20,6 +20,7 @@ pub struct Test {
     pub in_out: Answer,
     /// The same test with each of the problem's other output files as its answer.
     pub further: Box<[Test]>,
+    pub membership: Membership,
     pub points: f64,
     pub time_limit: Duration,
     /// In bytes.

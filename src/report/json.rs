@@ -4,12 +4,13 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::console::Console;
 use super::{Reporter, milliseconds};
 use crate::base::names::with_slashes;
-use crate::model::{Event, EventSink, Outcome};
+use crate::formats::Number;
+use crate::model::{Conclusion, Event, EventSink, Outcome, Score, SubtaskScore, Summary, TestResult};
 
 pub struct Json {
     pub console: Arc<Console>,
@@ -27,6 +28,8 @@ enum JsonLine<'a> {
         program: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         solution: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        subtask: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         output: Option<String>,
         status: &'static str,
@@ -50,7 +53,40 @@ enum JsonLine<'a> {
         wall_ms: f64,
         #[serde(skip_serializing_if = "Option::is_none")]
         replaced: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        scores: Option<Vec<JsonScore<'a>>>,
     },
+}
+
+#[derive(Serialize)]
+struct JsonScore<'a> {
+    problem: &'a str,
+    program: Option<String>,
+    score: Number,
+    max: Number,
+    #[serde(serialize_with = "as_object")]
+    subtasks: Vec<(&'a str, Number)>,
+}
+
+/// In their own order, which a map would lose.
+fn as_object<S: Serializer>(entries: &[(&str, Number)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().map(|(name, number)| (name, number)))
+}
+
+fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
+    let Conclusion::Judge { scores, .. } = &summary.conclusion else { return None };
+    let entry = |score: &Score| {
+        let first = &summary.results[score.results.start];
+        let named = |own: &SubtaskScore| (&first.problem.subtasks[own.index].name[..], Number(own.points));
+        JsonScore {
+            problem: &first.problem.name,
+            program: first.submission().map(|submission| submission.name()),
+            score: Number(score.points),
+            max: Number(score.max_points),
+            subtasks: score.subtasks.iter().map(named).collect(),
+        }
+    };
+    Some(scores.iter().map(entry).collect())
 }
 
 impl Reporter for Json {
@@ -58,25 +94,14 @@ impl Reporter for Json {
         let failure;
         let line = match event {
             Event::Test(result) => {
-                let program = result.submission().map(|submission| submission.name());
-                let solution = result
-                    .problem
-                    .solution
-                    .as_ref()
-                    .filter(|_| self.names_solution || result.problem.evidence.is_some());
-                test(
-                    &result.problem.name,
-                    &result.test().input,
-                    [program, solution.map(|own| with_slashes(&own.file))],
-                    &result.outcome,
-                )
+                self.test(&result.problem.name, &result.test().input, Some(result), &result.outcome)
             }
             Event::Counterexample { problem, found, saved_as, .. } => {
                 failure = found.failure.clone().into();
-                test(
+                self.test(
                     &problem.name,
                     saved_as.as_ref().unwrap_or(&problem.submissions[0].program.file),
-                    [None, None],
+                    None,
                     &failure,
                 )
             }
@@ -86,6 +111,7 @@ impl Reporter for Json {
                 failed: summary.failed,
                 wall_ms: milliseconds(summary.wall),
                 replaced: summary.backups.as_deref().map(with_slashes),
+                scores: scores(summary),
             },
             _ => return Ok(()),
         };
@@ -93,24 +119,32 @@ impl Reporter for Json {
     }
 }
 
-fn test<'a>(
-    problem: &'a str,
-    input: &Path,
-    [program, solution]: [Option<String>; 2],
-    outcome: &'a Outcome,
-) -> JsonLine<'a> {
-    JsonLine::Test {
-        problem,
-        input: with_slashes(input),
-        output: outcome.answer.as_deref().map(with_slashes),
-        program,
-        solution,
-        score: outcome.points,
-        status: outcome.verdict.name(),
-        message: outcome.message.as_deref(),
-        wall_ms: milliseconds(outcome.wall),
-        cpu_ms: outcome.usage.map(|usage| milliseconds(usage.cpu)),
-        memory_kib: outcome.usage.map(|usage| usage.memory >> 10),
-        cached: outcome.cached,
+impl Json {
+    /// What a stress test found is no `result`.
+    fn test<'a>(
+        &self,
+        problem: &'a str,
+        input: &Path,
+        result: Option<&'a TestResult>,
+        outcome: &'a Outcome,
+    ) -> JsonLine<'a> {
+        let solved = result
+            .map(|result| &result.problem)
+            .filter(|problem| self.names_solution || problem.evidence.is_some());
+        JsonLine::Test {
+            problem,
+            input: with_slashes(input),
+            output: outcome.answer.as_deref().map(with_slashes),
+            program: result.and_then(TestResult::submission).map(|submission| submission.name()),
+            solution: solved.and_then(|problem| problem.solution.as_ref()).map(|own| with_slashes(&own.file)),
+            subtask: result.and_then(|result| result.subtasks().next()).map(|subtask| &subtask.name[..]),
+            score: result.and_then(TestResult::points),
+            status: outcome.verdict.name(),
+            message: outcome.message.as_deref(),
+            wall_ms: milliseconds(outcome.wall),
+            cpu_ms: outcome.usage.map(|usage| milliseconds(usage.cpu)),
+            memory_kib: outcome.usage.map(|usage| usage.memory >> 10),
+            cached: outcome.cached,
+        }
     }
 }

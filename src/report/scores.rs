@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::wording::{duration, memory};
-use crate::model::{Outcome, Score, Submission, Test, TestResult};
+use crate::base::wording::{duration, memory, printable};
+use crate::model::{Outcome, Score, Submission, Subtask, Test, TestResult, TimeLimits, Verdict};
 
 /// How one submission did on one problem.
 pub struct Column<'a> {
@@ -41,9 +41,71 @@ pub fn rows<'a>(columns: &[Column<'a>]) -> Vec<(&'a Test, Vec<Option<&'a Outcome
 impl Column<'_> {
     /// `7.5 / 10`.
     pub fn points(&self) -> String {
-        let round = |points: f64| (points * 1000.0).round() / 1000.0 + 0.0;
-        format!("{} / {}", round(self.score.points), round(self.score.max_points))
+        out_of(self.score.points, self.score.max_points)
     }
+
+    /// `0 / 70 (needs small)`. Empty if no test of it ran.
+    pub fn subtask_points(&self, index: usize) -> String {
+        let Some(own) = self.score.subtasks.iter().find(|subtask| subtask.index == index) else {
+            return String::new();
+        };
+        let lack = own
+            .lacks
+            .map(|needed| format!(" (needs {})", printable(&self.results[0].problem.subtasks[needed].name)));
+        out_of(own.points, own.max_points) + &lack.unwrap_or_default()
+    }
+}
+
+/// Those of which some test ran, with their indices.
+pub fn subtasks<'a>(columns: &[Column<'a>]) -> Vec<(usize, &'a Subtask)> {
+    let has_run =
+        |index: usize| columns.iter().flat_map(|column| &column.score.subtasks).any(|own| own.index == index);
+    columns[0].results[0].problem.subtasks.iter().enumerate().filter(|&(index, _)| has_run(index)).collect()
+}
+
+fn out_of(points: f64, max_points: f64) -> String {
+    let round = |points: f64| (points * 1000.0).round() / 1000.0 + 0.0;
+    format!("{} / {}", round(points), round(max_points))
+}
+
+/// A sentence on which time limits fit a problem's programs. One that was stopped would have taken longer.
+pub fn time_limits(limits: &TimeLimits, results: &[TestResult]) -> String {
+    let time = |result: &TestResult| result.outcome.usage.unwrap_or_default().cpu;
+    let is_stopped = |result: &TestResult| result.outcome.verdict == Verdict::TimeLimit;
+    let name = |result: &TestResult| result.submission().map(|own| printable(own.name())).unwrap_or_default();
+    let takes = |result: &TestResult| {
+        let least = if is_stopped(result) { "at least " } else { "" };
+        format!(
+            "{} takes {least}{} on {}",
+            name(result),
+            duration(time(result)),
+            printable(&result.test().relative)
+        )
+    };
+    let (passing, slow) =
+        (&results[limits.slowest_passing], limits.quickest_slow.map(|place| &results[place]));
+    let from = duration(time(passing));
+    let finding = match slow {
+        Some(slow) if !is_stopped(slow) && time(slow) <= time(passing) => {
+            format!(
+                "no time limit fits: {}, and must pass; {} at most, and must not",
+                takes(passing),
+                takes(slow)
+            )
+        }
+        _ if is_stopped(passing) => format!("{}; raise --time-limit to see which limits fit", takes(passing)),
+        None => format!("time limits from {from} fit: {}", takes(passing)),
+        Some(slow) => {
+            let least = if is_stopped(slow) { "at least " } else { "" };
+            format!(
+                "time limits from {from} ({}) to {least}{} ({}) fit",
+                name(passing),
+                duration(time(slow)),
+                name(slow)
+            )
+        }
+    };
+    format!("{}: {finding}", printable(&passing.problem.name))
 }
 
 /// `12 ms, 3.0 MiB`.

@@ -35,6 +35,7 @@ mod selection;
 mod short_way;
 mod solutions;
 mod stress;
+mod subtasks;
 mod themis;
 mod tools;
 mod verdicts;

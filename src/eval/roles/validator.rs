@@ -8,6 +8,7 @@ use super::files::{Files, Run};
 use super::{Input, jury_failure};
 use crate::base::hash_of;
 use crate::base::resources::Limits;
+use crate::base::wording::printable;
 use crate::builtin::ProblemType;
 use crate::model::{Failure, Problem, Verdict};
 use crate::program::{Program, Programs};
@@ -47,13 +48,20 @@ impl Validator {
         })
     }
 
-    pub fn require_legal(&self, input: Input) -> Result<(), Failure> {
+    pub fn require_legal(
+        &self,
+        input: Input,
+        subtask: Option<&str>,
+        arguments: &[String],
+    ) -> Result<(), Failure> {
         let (files, limits) = match self {
             Self::Builtin(kind) => return Ok(kind.validate(input.text.reader()?)?),
             Self::Program(files, limits) => (files, *limits),
         };
         let blamed = |failure| jury_failure("validator", failure);
-        let Run { scratch, execution, .. } = files.run(Some(input), &[], limits).map_err(blamed)?;
+        let Run { scratch, execution, .. } = files
+            .run(Some(input), &Vec::from_iter(arguments.iter().map(AsRef::as_ref)), limits)
+            .map_err(blamed)?;
         match execution.code() {
             Ok(code) if LEGAL.contains(&code) => return Ok(()),
             // `assert` is the usual way to write one.
@@ -66,11 +74,12 @@ impl Validator {
             }
             _ => {}
         }
+        let purpose = subtask.map(|name| format!(" for the subtask {}", printable(name))).unwrap_or_default();
         let reason =
             Some(execution.last_errors()).filter(|said| !said.is_empty()).unwrap_or(scratch.last_printed()?);
         Err(Failure::new(
             Verdict::InvalidInput,
-            format!("the validator rejects it: {reason}").trim_end_matches([' ', ':']),
+            format!("the validator rejects it{purpose}: {reason}").trim_end_matches([' ', ':']),
         ))
     }
 }

@@ -7,9 +7,10 @@ use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use serde::Deserialize;
 
 use super::glob::Glob;
-use super::values::{Extension, IoKey, Mebibytes, PlainName, Seconds, number, one_or_more, parsed};
+use super::plan::words;
+use super::values::{Extension, IoKey, Mebibytes, PlainName, Points, Seconds, number, one_or_more, parsed};
 use super::written_path::WrittenPath;
-use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable};
+use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable, SubtaskTable};
 use crate::base::names::folded;
 use crate::builtin::ProblemType;
 use crate::model::{InputPattern, TestGroup};
@@ -51,6 +52,18 @@ pub struct Keys {
 
     #[arg(skip)]
     pub(in crate::load) program: Vec<ProgramTable>,
+
+    #[arg(skip)]
+    pub(in crate::load) subtask: Vec<SubtaskTable>,
+
+    #[arg(skip)]
+    #[serde(deserialize_with = "words")]
+    pub(in crate::load) validator_args: Vec<String>,
+
+    /// The problem's worth, shared equally by its tests [default: Themis settings, else one a test]
+    #[arg(long, value_name = "N")]
+    #[serde(deserialize_with = "number")]
+    pub(in crate::load) points: Option<Points>,
 
     /// The problem's folder under OUT [default: the name of its folder]
     #[arg(long)]
@@ -137,8 +150,21 @@ impl Keys {
         self.solution.is_some() || self.builtin.is_some()
     }
 
+    /// Tells whether what a test is worth depends on which others there are.
+    pub fn shares_points(&self) -> bool {
+        !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(|group| group.sample)
+    }
+
     pub fn plan(&self) -> Vec<TestGroup> {
-        self.tests.iter().map(|group| TestGroup { count: group.count, args: group.args.clone() }).collect()
+        self.tests
+            .iter()
+            .map(|group| TestGroup {
+                count: group.count,
+                args: group.args.clone(),
+                subtask: group.subtask.clone(),
+                is_sample: group.sample,
+            })
+            .collect()
     }
 
     /// The names that inputs may have, the preferred one first.
@@ -167,6 +193,9 @@ impl Keys {
             dir: self.dir,
             candidates: self.candidates,
             tests: self.tests,
+            subtask: self.subtask,
+            validator_args: self.validator_args,
+            points: flags.points.or(self.points),
             program: self.program,
             generator: flags.generator.or(self.generator),
             builtin: flags.builtin.or(self.builtin),

@@ -1,11 +1,13 @@
 //! `config.toml` and the flags that mirror it, as they are written.
 
 mod checker;
+mod expect;
 mod file;
 mod glob;
 mod keys;
 mod plan;
 mod program;
+mod subtask;
 mod values;
 mod written_path;
 
@@ -21,6 +23,7 @@ pub use glob::{Glob, GlobIndex};
 pub use keys::{Keys, ProblemTypeParser};
 pub use plan::{GroupTable, MOST_TESTS, ProgramTable};
 pub use program::ProgramKey;
+pub use subtask::SubtaskTable;
 pub use values::{Extension, Seconds};
 
 use super::ProblemConfig;

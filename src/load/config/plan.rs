@@ -5,8 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer};
 
 use super::ProgramKey;
-use super::values::parsed;
-use crate::model::Verdict;
+use super::expect::ExpectKey;
 
 pub const MOST_TESTS: usize = 1_000_000;
 
@@ -17,6 +16,10 @@ pub struct GroupTable {
     pub count: usize,
     #[serde(default, deserialize_with = "words")]
     pub args: Vec<String>,
+    #[serde(default, deserialize_with = "word")]
+    pub subtask: Option<String>,
+    #[serde(default)]
+    pub sample: bool,
 }
 
 fn one() -> usize {
@@ -24,18 +27,28 @@ fn one() -> usize {
 }
 
 /// A number may stand without quotes.
-fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a string or a whole number")]
-    enum Word {
-        Text(String),
-        Number(i64),
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a whole number")]
+enum Word {
+    Text(String),
+    Number(i64),
+}
+
+impl From<Word> for String {
+    fn from(word: Word) -> Self {
+        match word {
+            Word::Text(text) => text,
+            Word::Number(number) => number.to_string(),
+        }
     }
-    let text = |word| match word {
-        Word::Text(text) => text,
-        Word::Number(number) => number.to_string(),
-    };
-    Ok(Vec::deserialize(deserializer)?.into_iter().map(text).collect())
+}
+
+pub fn word<'de, D: Deserializer<'de>, T: From<String>>(deserializer: D) -> Result<T, D::Error> {
+    Ok(String::from(Word::deserialize(deserializer)?).into())
+}
+
+pub fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Ok(Vec::<Word>::deserialize(deserializer)?.into_iter().map(String::from).collect())
 }
 
 #[derive(Clone, Deserialize)]
@@ -43,8 +56,7 @@ fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
 pub struct ProgramTable {
     pub file: ProgramKey,
     flags: Option<Vec<String>>,
-    #[serde(default, deserialize_with = "parsed")]
-    pub expect: Option<Verdict>,
+    pub expect: Option<ExpectKey>,
 }
 
 impl ProgramTable {

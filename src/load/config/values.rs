@@ -91,6 +91,20 @@ impl FromStr for Mebibytes {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Points(pub f64);
+
+impl FromStr for Points {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let points = text.parse().ok().filter(|points| (0.0..=1e6).contains(points));
+        points
+            .map(Self)
+            .ok_or_else(|| format!("expected from 0 to a million points, found `{}`", printable(text)))
+    }
+}
+
 /// One part of a path, which cannot lead out of its folder.
 #[derive(Clone, Debug)]
 pub struct PlainName(pub String);

@@ -102,6 +102,7 @@ impl<'a> Pairing<'a> {
             input: input.clone(),
             relative: entry.relative.clone(),
             index: 0,
+            membership: Default::default(),
             points: 0.0,
             time_limit: Duration::ZERO,
             memory_limit: 0,

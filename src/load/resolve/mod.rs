@@ -1,5 +1,6 @@
 //! Decides each setting of a problem, once: a flag or a key, else its package, else a guess or the default.
 
+pub mod subtasks;
 #[cfg(test)]
 mod tests;
 
@@ -16,7 +17,7 @@ use crate::base::paths::{self, folder_of};
 use crate::base::wording::{counted, listed, printable};
 use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
-    CheckerSpec, FolderContents, Io, Origin, Place, Problem, Setting, Submission, Test, Verdict,
+    CheckerSpec, Expectation, FolderContents, Io, Origin, Place, Problem, Setting, Submission, Test,
 };
 use crate::text::Comparer;
 
@@ -56,6 +57,8 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
             CheckerSpec::Comparer(Comparer::DEFAULT),
         ),
         validator: keys.validator.as_ref().map(ProgramKey::spec),
+        validator_args: keys.validator_args.clone(),
+        subtasks: Vec::new(),
         generator: keys.generator.as_ref().map(ProgramKey::spec),
         plan: keys.plan(),
         submissions: submissions(keys, named),
@@ -98,12 +101,12 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
 
 /// Those on the command line, else those in the config, else the solution.
 fn submissions(keys: &Keys, named: &[ProgramKey]) -> Vec<Submission> {
-    let passing = |key: &ProgramKey| Submission { program: key.spec(), expected: Verdict::Ok };
+    let passing = |key: &ProgramKey| Submission::passing(key.spec());
     let configured = || {
         let tables = keys.program.iter();
         tables.map(|table| Submission {
             program: table.file.spec(),
-            expected: table.expect.unwrap_or(Verdict::Ok),
+            expected: table.expect.clone().map_or_else(Expectation::passing, |key| key.0),
         })
     };
     match (named, &keys.program[..]) {

@@ -32,6 +32,7 @@ fn resolved(flags: &str, keys: &str, package: &str) -> Problem {
         paths: Vec::new(),
         flags: Flags::parse_from(["inp2out"].into_iter().chain(flags.split_whitespace())).keys,
         submissions: Vec::new(),
+        subtask: None,
     };
     request.problems(&Recorder::default()).unwrap().remove(0)
 }

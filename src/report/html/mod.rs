@@ -37,7 +37,7 @@ fn text(raw: impl AsRef<OsStr>) -> String {
 
 fn page(summary: &Summary) -> String {
     let (command, columns) = match &summary.conclusion {
-        Conclusion::Judge { scores } => ("judge", scores::columns(scores, &summary.results)),
+        Conclusion::Judge { scores, .. } => ("judge", scores::columns(scores, &summary.results)),
         Conclusion::Check { .. } => ("check", Vec::new()),
         _ => ("run", Vec::new()),
     };
@@ -138,16 +138,17 @@ fn section(results: &[TestResult], columns: &[Column]) -> String {
 }
 
 fn judged(columns: &[Column]) -> String {
+    let subtasks = scores::subtasks(columns);
     let standing = |column: &Column| {
         let (class, answer) = if column.score.is_as_expected { ("good", "yes") } else { ("bad", "no") };
-        vec![
-            text(column.submission.name()),
-            column.points(),
-            format!("{}: <span class='{class}'>{answer}</span>", column.submission.expected),
-        ]
+        let parts = subtasks.iter().map(|&(index, _)| text(column.subtask_points(index)));
+        let expected = format!("{}: <span class='{class}'>{answer}</span>", column.submission.expected);
+        [text(column.submission.name()), column.points()].into_iter().chain(parts).chain([expected]).collect()
     };
-    let standings =
-        table(&["Program", "Score", "As expected"].map(String::from), columns.iter().map(standing).collect());
+    let names = subtasks.iter().map(|(_, subtask)| text(&subtask.name));
+    let headings: Vec<_> =
+        ["Program".into(), "Score".into()].into_iter().chain(names).chain(["As expected".into()]).collect();
+    let standings = table(&headings, columns.iter().map(standing).collect());
     let headings: Vec<_> = ["Test".into()]
         .into_iter()
         .chain(columns.iter().map(|column| text(column.submission.name())))

@@ -6,7 +6,7 @@ use super::results::failures;
 use super::table::table;
 use crate::base::wording::printable;
 use crate::model::{Outcome, Score, TestResult};
-use crate::report::scores::{Column, columns, cost, rows};
+use crate::report::scores::{Column, columns, cost, rows, subtasks};
 use crate::report::style::{BAD, FAINT, GOOD, HEADING, style_of};
 
 pub fn tables(scores: &[Score], results: &[TestResult]) -> String {
@@ -29,6 +29,10 @@ pub fn tables(scores: &[Score], results: &[TestResult]) -> String {
                 Style::new(),
                 outcomes.into_iter().map(|outcome| outcome.map(cell).unwrap_or_default()).collect(),
             ));
+        }
+        for (index, subtask) in subtasks(&columns) {
+            let cells = each(&|column| (column.subtask_points(index), Style::new()));
+            lines.push(row(format!("subtask {}", printable(&subtask.name)), Style::new(), cells));
         }
         lines.push(row("score".into(), HEADING, each(&|column| (column.points(), HEADING))));
         let expectation = |column: &Column| match column.score.is_as_expected {

@@ -4,6 +4,7 @@ use super::{results, scores};
 use crate::base::interrupt;
 use crate::base::wording::{counted, duration, listed, printable};
 use crate::model::{Audit, Conclusion, Place, Problem, Summary, TestResult, Verdict, by_problem};
+use crate::report::scores::time_limits;
 use crate::report::style::{BAD, GOOD};
 use crate::report::{Verbosity, audit};
 
@@ -13,7 +14,7 @@ const DRY_RUN: &str = "Dry run: nothing was stored\n";
 /// Only what failed.
 pub fn brief(summary: &Summary) -> String {
     match &summary.conclusion {
-        Conclusion::Judge { scores } => scores::surprises(scores, &summary.results),
+        Conclusion::Judge { scores, .. } => scores::surprises(scores, &summary.results),
         _ => results::failures(&summary.results),
     }
 }
@@ -48,12 +49,13 @@ fn conclusion(summary: &Summary, verbosity: Verbosity) -> String {
                 + &totals(summary)
                 + &audited(audits)
         }
-        Conclusion::Judge { scores } => {
+        Conclusion::Judge { scores, time_limits: limits } => {
+            let limits: String = limits.iter().map(|own| time_limits(own, results) + "\n").collect();
             let closing = match scores.iter().filter(|score| !score.is_as_expected).count() {
                 0 => "Every program did as expected\n".into(),
                 count => format!("{} did not do as expected\n", counted(count, "program")),
             };
-            scores::tables(scores, results) + &brief(summary) + &read_places(results) + &closing
+            scores::tables(scores, results) + &brief(summary) + &limits + &read_places(results) + &closing
         }
         Conclusion::Stress { searched_for } => {
             let verdict = if summary.failed > 0 { "" } else { ", and no failure found" };

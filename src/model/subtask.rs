@@ -1,0 +1,48 @@
+//! Groups of tests that are scored together.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug)]
+pub struct Subtask {
+    pub name: String,
+    pub points: f64,
+    pub scoring: Scoring,
+    /// Earlier subtasks that must be passed in full, by their indices.
+    pub needs: Vec<usize>,
+    /// They follow the problem's own.
+    pub validator_args: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// Each test earns its share.
+    #[default]
+    Sum,
+    /// The worst test decides.
+    Min,
+}
+
+/// A test's place in the contest.
+#[derive(Clone, Debug, Default)]
+pub struct Membership {
+    /// One for each subtask that it is in. Its points are their sum.
+    pub shares: Box<[Share]>,
+    /// It is worth nothing, and in no subtask.
+    pub is_sample: bool,
+    /// The group of the plan that it belongs to.
+    pub group: Option<usize>,
+}
+
+/// A test's part of a subtask's points.
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    pub subtask: usize,
+    pub points: f64,
+}
+
+impl Membership {
+    pub fn subtasks(&self) -> impl Iterator<Item = usize> {
+        self.shares.iter().map(|share| share.subtask)
+    }
+}
