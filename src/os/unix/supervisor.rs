@@ -114,7 +114,8 @@ impl<'a> Supervisor<'a> {
             }
             let wall = running.started.elapsed();
             if wall >= next_poll {
-                next_poll = wall + POLL;
+                // Looking costs time, and a long run needs it less exactly.
+                next_poll = wall + (wall / 16).clamp(POLL, 5 * POLL);
                 let now = processes::usage_of_group(running.pid);
                 running.seen = Usage { cpu: now.cpu, memory: now.memory.max(running.seen.memory) };
                 if let Some(limit) =
