@@ -34,7 +34,13 @@ pub enum Command {
         verbosity: VerbosityArgs,
     },
     /// Tell whether the inputs are legal and the answers right; change nothing
-    Check(AuditArgs),
+    Check {
+        /// Also put the solution, the checker and the validator to the test
+        #[arg(long)]
+        deep: bool,
+        #[command(flatten)]
+        audit: AuditArgs,
+    },
     /// Write a config for the problems found under a folder
     Init {
         #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
@@ -95,7 +101,7 @@ impl Command {
             Self::Run(RunArgs { tests, .. })
             | Self::Gen(GenArgs { tests, .. })
             | Self::Stress(StressArgs { tests, .. })
-            | Self::Check(AuditArgs { tests, .. })
+            | Self::Check { audit: AuditArgs { tests, .. }, .. }
             | Self::Judge { audit: AuditArgs { tests, .. }, .. }
             | Self::Pack { tests, .. } => Some(tests),
             Self::Solve { .. } | Self::Init { .. } | Self::Show { .. } | Self::Completions { .. } => None,

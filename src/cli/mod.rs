@@ -38,7 +38,7 @@ pub fn main() -> ExitCode {
         Ok(command) => {
             let mut reporters = Reporters::new(
                 command.tests().is_some_and(|tests| tests.json),
-                matches!(command, Command::Check(_)),
+                matches!(command, Command::Check { .. }),
                 command.verbosity(),
             );
             let result = execute(command, &mut reporters);
@@ -77,9 +77,10 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             let place = if in_place { Place::Beside } else { Place::Out };
             run(&context(tests, extras, reporters)?, RunOptions { place, dry_run, force })
         }
-        Command::Check(AuditArgs { page, batch, tests }) => {
-            check::check(&context(tests, Extras { batch, page: page.html, ..Extras::default() }, reporters)?)
-        }
+        Command::Check { deep, audit: AuditArgs { page, batch, tests } } => check::check(
+            &context(tests, Extras { batch, page: page.html, ..Extras::default() }, reporters)?,
+            deep,
+        ),
         Command::Judge { programs, audit: AuditArgs { page, batch, tests } } => {
             let extras = Extras { batch, page: page.html, submissions: programs, ..Extras::default() };
             judge::judge(&context(tests, extras, reporters)?)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::{Context, Exit, lack_of_solver};
-use crate::eval::{AnswerSource, Steps, Storage, Validation};
+use crate::eval::{AnswerSource, Scrutiny, Steps, Storage, Validation};
 use crate::load::{PlanFlags, overwrites};
 use crate::model::{Conclusion, Place};
 use crate::store::Store;
@@ -27,7 +27,7 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
     let steps = Steps {
         seed: Some(seed),
         validation: Validation::Full,
-        lints: false,
+        scrutiny: Scrutiny::None,
         answer: AnswerSource::Solver,
         output: None,
         storage: Some(Storage::Tests { store, force, is_sharded: context.shard.is_some() }),

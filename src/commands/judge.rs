@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Context, Exit, shared};
-use crate::eval::{self, AnswerSource, OutputSource, Steps, Validation};
+use crate::eval::{self, AnswerSource, OutputSource, Scrutiny, Steps, Validation};
 use crate::model::{Conclusion, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
@@ -25,7 +25,7 @@ pub fn judge(context: &Context) -> Result<Exit> {
     let steps = Steps {
         seed: None,
         validation: Validation::None,
-        lints: false,
+        scrutiny: Scrutiny::None,
         answer: AnswerSource::Stored,
         output: Some(OutputSource::Submission),
         storage: None,

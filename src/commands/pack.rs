@@ -9,7 +9,7 @@ use super::{Context, Exit, shared};
 use crate::base::names::folded;
 use crate::base::paths::real;
 use crate::base::wording::printable;
-use crate::eval::{self, AnswerSource, OrderedResults, OutputSource, Pipeline, Steps, Validation};
+use crate::eval::{self, AnswerSource, OrderedResults, OutputSource, Pipeline, Scrutiny, Steps, Validation};
 use crate::formats::{Destination, Format, Package, PackageSpec};
 use crate::load::overwrites;
 use crate::model::{Conclusion, Failure, Outcome, Verdict};
@@ -37,7 +37,7 @@ pub fn pack(
     let steps = Steps {
         seed: None,
         validation: Validation::None,
-        lints: false,
+        scrutiny: Scrutiny::None,
         answer: AnswerSource::Stored,
         output: Some(OutputSource::Stored),
         storage: None,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::{Context, Exit, lack_of_solver};
-use crate::eval::{AnswerSource, Shard, Steps, Storage, Validation};
+use crate::eval::{AnswerSource, Scrutiny, Shard, Steps, Storage, Validation};
 use crate::load::overwrites;
 use crate::model::{Conclusion, Place, Problem};
 use crate::store::Store;
@@ -23,7 +23,7 @@ pub fn run(context: &Context, RunOptions { place, dry_run, force }: RunOptions) 
     let steps = Steps {
         seed: None,
         validation: Validation::Program,
-        lints: false,
+        scrutiny: Scrutiny::None,
         answer: AnswerSource::Solver,
         output: None,
         storage: Some(Storage::Answers { store }),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::{Pipeline, Session, Steps};
+use super::{Pipeline, Scrutiny, Session, Steps};
 use crate::base::wording::{counted, printable};
 use crate::model::{Evidence, Job, Outcome, Problem, ProgramSpec, Verdict};
 
@@ -97,7 +97,7 @@ fn run(trials: &[&Trial], session: &Session, patience: impl Fn(&Trial) -> usize 
         let trial = trials[job.problem];
         trial.misses.load(Relaxed) < patience(trial) && trial.timeouts.load(Relaxed) < MOST_TIMEOUTS
     };
-    Pipeline::new(&problems, &Steps { lints: false, ..Steps::CHECK }, session)?.try_out(
+    Pipeline::new(&problems, &Steps { scrutiny: Scrutiny::None, ..Steps::CHECK }, session)?.try_out(
         &jobs,
         is_wanted,
         |job, outcome| {

@@ -30,5 +30,5 @@ pub use roles::ExtraFiles;
 pub use scores::scores;
 pub use shard::{Shard, jobs};
 pub use single::solve_one;
-pub use steps::{AnswerSource, OutputSource, Steps, Storage, Validation};
+pub use steps::{AnswerSource, OutputSource, Scrutiny, Steps, Storage, Validation};
 pub use stress::StressTest;

@@ -15,7 +15,7 @@ use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
 use super::roles::{Input, Roles};
-use super::{Findings, OrderedResults, Steps, Storage, pool};
+use super::{Findings, OrderedResults, Scrutiny, Steps, Storage, pool};
 use crate::model::{Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::Programs;
 use crate::store::{self, PendingOutput};
@@ -116,8 +116,11 @@ impl<'a> Pipeline<'a> {
             Some(Writer::Tests(writer)) => writer.finish(&results, self.events),
             None => self.outdated.warn(self.events),
         }
-        if self.steps.lints {
+        if self.steps.scrutiny >= Scrutiny::Lints {
             self.lints.warn(self.problems, self.events);
+        }
+        for (problem, roles) in self.problems.iter().zip(&self.roles) {
+            roles.deep.iter().flat_map(|deep| deep.warnings(problem)).for_each(|text| self.events.warn(text));
         }
         self.caches.save(&self.roles, self.events);
         self.warn_of_programs(&results);
@@ -207,13 +210,13 @@ impl<'a> Pipeline<'a> {
                 outcome
             }
         };
-        if self.steps.lints && outcome.verdict != Verdict::IoError {
+        if self.steps.scrutiny >= Scrutiny::Lints && outcome.verdict != Verdict::IoError {
             self.lints.note_content(problem, test)?;
             (outcome.verdict != Verdict::InvalidInput)
                 .then(|| self.lints.note_format(problem, test))
                 .transpose()?;
         }
-        Ok(if self.steps.lints { self.outdated.review(job, outcome) } else { outcome })
+        Ok(if self.steps.scrutiny >= Scrutiny::Lints { self.outdated.review(job, outcome) } else { outcome })
     }
 
     /// For a job whose outcome is known.
@@ -231,7 +234,16 @@ impl<'a> Pipeline<'a> {
             || storage.map_or_else(PendingOutput::temporary, |storage| storage.store().pending(test));
         let mut outputs = Outputs::new(pending());
         match &self.writer {
-            None => Ok(self.steps.evaluate(case, &mut outputs)?),
+            None => {
+                let outcome = self
+                    .steps
+                    .evaluate(case, &mut outputs)
+                    .unwrap_or_else(|stopped| Failure::from(stopped).into());
+                let Some(deep) = &case.roles.deep else { return Ok(outcome) };
+                let is_solved =
+                    outcome.usage.is_some() && [Verdict::Ok, Verdict::WrongAnswer].contains(&outcome.verdict);
+                Ok(deep.review(case.roles, case.problem, test, is_solved.then_some(&outputs.answer), outcome))
+            }
             Some(Writer::Answers(writer)) => {
                 let input = Digested::new(test);
                 let case = Case { input: Input { text: &input, ..case.input }, ..case };

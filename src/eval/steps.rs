@@ -6,8 +6,7 @@ pub struct Steps {
     /// With a seed, the inputs come from the generator and not from the folder.
     pub seed: Option<u64>,
     pub validation: Validation,
-    /// Warn of what is suspect in the tests, such as duplicate inputs.
-    pub lints: bool,
+    pub scrutiny: Scrutiny,
     pub answer: AnswerSource,
     /// What the checker holds against the answer. `None` checks nothing.
     pub output: Option<OutputSource>,
@@ -18,11 +17,21 @@ impl Steps {
     pub const CHECK: Self = Self {
         seed: None,
         validation: Validation::Full,
-        lints: true,
+        scrutiny: Scrutiny::Lints,
         answer: AnswerSource::Solver,
         output: Some(OutputSource::Stored),
         storage: None,
     };
+}
+
+/// How far to look for what is suspect. Each goes further than the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scrutiny {
+    None,
+    /// In the tests, such as duplicate inputs.
+    Lints,
+    /// In the jury's programs too.
+    Deep,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -18,6 +18,14 @@ impl Program {
         })
     }
 
+    pub fn has_word(&self, word: &str) -> bool {
+        self.tokens().flatten().any(|token| token.is(word))
+    }
+
+    pub fn is_c_family(&self) -> bool {
+        self.source.as_ref().is_some_and(|(language, _)| ["c", "cpp"].contains(&language.extensions()[0]))
+    }
+
     pub fn defines(&self) -> &[&'static str] {
         &self.spec.defines
     }

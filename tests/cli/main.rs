@@ -9,6 +9,7 @@ mod check;
 mod checkers;
 mod config;
 mod crashes;
+mod deep;
 mod files;
 mod folder;
 mod generate;

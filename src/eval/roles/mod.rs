@@ -2,6 +2,7 @@
 
 mod checker;
 mod checker_program;
+mod deep;
 mod files;
 mod generator;
 mod protocols;
@@ -16,10 +17,11 @@ use anyhow::Result;
 
 use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
+use self::deep::Deep;
 use self::generator::Generator;
 pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
-use super::{AnswerSource, OutputSource, Steps, Validation};
+use super::{AnswerSource, OutputSource, Scrutiny, Steps, Validation};
 use crate::base::hash_of;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
@@ -67,6 +69,7 @@ pub struct Roles {
     pub(super) validator: Option<Validator>,
     generator: Option<Generator>,
     pub(super) submissions: Vec<Solution>,
+    pub(super) deep: Option<Deep>,
 }
 
 impl Roles {
@@ -87,6 +90,7 @@ impl Roles {
                     Ok(Solution::submitted(programs.load(&submission.program, true, limits)?, problem))
                 })
                 .collect::<Result<_>>()?,
+            deep: (steps.scrutiny == Scrutiny::Deep).then(|| Deep::load(problem, programs)).transpose()?,
             checker: Checker::load(problem, steps, programs)?,
             validator: if needs_jury { Validator::load(problem, programs)? } else { None },
         })
@@ -188,6 +192,7 @@ impl Roles {
             checker.and_then(Checker::program).filter(|_| has_answer),
             validator.and_then(Validator::program),
             self.generator.as_ref().and_then(Generator::program),
+            self.deep.as_ref().and_then(Deep::program),
         ];
         let solutions = solution.into_iter().chain(submission.map(|index| &self.submissions[index]));
         // The jury's programs come first, since with `testlib.h` they take longest.
@@ -214,7 +219,7 @@ impl Roles {
     ) -> Option<u128> {
         self.programs_to_build(steps, submission)
             .next()
-            .filter(|_| problem.has_solver() || submission.is_some())?;
+            .filter(|_| self.deep.is_none() && (problem.has_solver() || submission.is_some()))?;
         let (solution, checker, validator) = self.in_use(steps);
         // A declared checker decides whether an old answer beside its input stays.
         let is_in_place =

@@ -48,6 +48,17 @@ impl Validator {
         })
     }
 
+    /// testlib's log of the bounds that an input reaches. `None` for any other validator.
+    pub fn overview(&self, input: Input, mut arguments: Vec<String>) -> Option<String> {
+        const LOG: &str = "overview.log";
+        let Self::Program(files, limits) = self else { return None };
+        files.program.has_word("registerValidation").then_some(())?;
+        arguments.extend(["--testOverviewLogFileName", LOG].map(String::from));
+        let run =
+            files.run(Some(input), &Vec::from_iter(arguments.iter().map(AsRef::as_ref)), *limits).ok()?;
+        std::fs::read_to_string(run.written_as(LOG).ok()??).ok()
+    }
+
     pub fn require_legal(
         &self,
         input: Input,

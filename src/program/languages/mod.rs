@@ -96,8 +96,9 @@ pub struct Runnable {
 impl Runnable {
     pub fn new(command: CommandLine) -> Self {
         // A sanitizer would go on after a finding, or exit with 1, as a checker does for a wrong answer.
+        // A leak changes no answer.
         let command = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].into_iter().fold(command, |command, name| {
-            let mut options = std::ffi::OsString::from("halt_on_error=1:abort_on_error=1:");
+            let mut options = std::ffi::OsString::from("halt_on_error=1:abort_on_error=1:detect_leaks=0:");
             options.extend(std::env::var_os(name));
             command.with_variable(name, options)
         });
