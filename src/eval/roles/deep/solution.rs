@@ -13,7 +13,7 @@ use crate::program::{Program, Programs};
 use crate::store::PendingOutput;
 use crate::text::{self, Readable};
 
-const SANITIZERS: &str = "-O1 -g -fsanitize=address,undefined -D_GLIBCXX_ASSERTIONS";
+const SANITIZERS: &str = "-O1 -g -fsanitize=address,undefined -D_GLIBCXX_SANITIZE_VECTOR";
 /// With the words for each, in the order in which they are tried. No sanitizer sees a variable that was never set, but
 /// the first fills it with rubbish.
 const STRICT_BUILDS: [(&str, &[&str]); 3] = [
