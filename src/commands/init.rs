@@ -36,7 +36,7 @@ pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
         file,
         problems: problems.len(),
         solved: problems.len() - unsolved().count(),
-        undecided: unsolved().filter(|problem| problem.solutions.len() > 1).count(),
+        undecided: unsolved().filter(|problem| !problem.candidates().is_empty()).count(),
     });
     Ok(Exit::Success)
 }

@@ -30,7 +30,7 @@ pub enum Event {
         saved_as: Option<PathBuf>,
         command_line: String,
     },
-    /// `init` wrote this config. `undecided` counts the problems with several possible solutions.
+    /// `init` wrote this config. `undecided` counts the problems that have only candidates.
     ConfigWritten {
         file: PathBuf,
         is_default: bool,

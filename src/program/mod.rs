@@ -7,8 +7,10 @@ mod environment;
 mod hints;
 mod kept;
 mod languages;
+mod loops;
 mod observe;
 mod probe;
+mod purpose;
 mod run;
 mod scratch;
 mod set;
@@ -22,6 +24,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
+pub use purpose::Purpose;
 pub use run::Execution;
 pub use scratch::Scratch;
 pub use set::Programs;

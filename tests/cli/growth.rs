@@ -32,7 +32,8 @@ fn problems_that_share_a_name_each_get_the_nearest_source() {
 #[test]
 fn only_the_first_of_many_candidates_are_offered() {
     let folder = Folder::with(&[("SUM/1.inp", "1 2\n")]);
-    (0..50).for_each(|number| folder.write(format!("pupil{number}/sum.py"), "print(3)\n"));
-    let run = folder.run("init --dry-run").exits(0).prints("# There are more.");
-    assert_eq!(run.stdout.matches("# solution = ").count(), 20);
+    (0..COUNT).for_each(|number| folder.write(format!("pupil{number}/sum.py"), format!("print({number})\n")));
+    folder.write("pupils/AC/sum.py", "print(1 + 2)\n");
+    let run = folder.run("init --dry-run").exits(0).prints(r#"candidates = ["pupils/AC/sum.py", "pupil0/"#);
+    assert_eq!(run.stdout.matches("sum.py").count(), 6);
 }

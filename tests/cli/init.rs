@@ -1,6 +1,7 @@
 //! `init` on the trees that people keep.
 
 use crate::folder::{Folder, MAZE};
+use crate::tools;
 
 /// Each problem of the config for these files, as its lines joined, after seeing that every input has one.
 fn problems(folder: &Folder) -> Vec<String> {
@@ -56,11 +57,12 @@ fn programs_are_matched_by_name_and_never_guessed() {
         "2023/BAI1/1.inp 2023/code/bai1.c 2024/BAI1/1.inp 2024/code/Bai1.C \
          t/SUM/Test1/SUM.INP far/away/sum.c far/CheckSum.c t/TWO/Test1/TWO.INP an/two.c binh/TWO.pas",
     );
+    folder.write("far/CheckSum.c", "int main(int count, char **names) { return !names[1]; }");
     let expected = [
         "dir=2023/BAI1 name=2023-BAI1 solution=2023/code/bai1.c",
         "dir=2024/BAI1 name=2024-BAI1 solution=2024/code/Bai1.C",
         "dir=t/SUM solution=far/away/sum.c checker=far/CheckSum.c",
-        "dir=t/TWO # solution=an/two.c # solution=binh/TWO.pas",
+        "dir=t/TWO candidates=[an/two.c, binh/TWO.pas]",
     ];
     assert_eq!(problems(&folder), expected);
 }
@@ -86,4 +88,40 @@ fn a_config_is_never_overwritten() {
     folder.run("init tree").exits(2).complains("never overwritten");
     assert_eq!(folder.read("tree/config.toml"), "mine");
     folder.run("init empty").exits(2).complains("no input");
+}
+
+const ADD: &str =
+    "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", a + b); }";
+
+fn sums(files: &[(&str, &str)]) -> Folder {
+    let tests = [("ADD/1.inp", "3 4"), ("ADD/1.out", "7"), ("ADD/2.inp", "1 5"), ("ADD/2.out", "6")];
+    let folder = Folder::with(&[&tests, files].concat());
+    folder.run("init").exits(0).prints("1 with candidates");
+    folder
+}
+
+#[test]
+fn a_wrong_guess_raises_no_alarm() {
+    if !tools::has("gcc") {
+        return;
+    }
+    let verdicts = |files: &[(&str, &str)]| sums(files).run("check --json").exits(0).field("verdict");
+    let product = ADD.replace('+', "*");
+    assert_eq!(verdicts(&[("far/add.c", &product)]), ["unverified"; 2]);
+    assert_eq!(verdicts(&[("far/add.c", &product), ("ADD/code/an.c", ADD)]), ["ok"; 2]);
+    let no_checker = "int main(int count, char **names) { return names[1] != 0; }";
+    assert_eq!(verdicts(&[("ADD/add.c", ADD), ("ADD/check.c", no_checker)]), ["unverified"; 2]);
+}
+
+#[test]
+fn the_nearest_testlib_is_found() {
+    if !tools::has("gcc") {
+        return;
+    }
+    let source = "#include <stdio.h>\n#include \"testlib.h\"\nint main() { puts(PLACE); }";
+    let folder = Folder::with(&[("a/b/c/src/p.c", source), ("1.inp", "")]);
+    for place in ["Include", "a", "a/b/c/any", "a/b/c/files"] {
+        folder.write(format!("{place}/testlib.h"), format!("#define PLACE \"{place}\""));
+        assert_eq!(folder.run("solve a/b/c/src/p.c 1.inp").exits(0).stdout.trim(), place);
+    }
 }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{DiscoveredProblem, MOST_CANDIDATES};
+use super::{DiscoveredProblem, Solution};
 use crate::base::names::with_slashes;
 use crate::base::paths::tidy;
 use crate::base::wording::counted;
 
 const HEADING: &str = "\
 # Paths are relative to this file. `inp2out check` audits the tests, and `inp2out run` writes answers.
+# Of the `candidates`, the one that reproduces the stored answers is taken as the solution.
 # Other keys of a problem: type, solution, checker, validator, time_limit, memory_limit, timeout.
 ";
 
@@ -38,10 +39,14 @@ fn table(problem: &DiscoveredProblem) -> String {
         let doubt = "The inputs are of this type's form, but most answers are not its answers:";
         text += &if found.answers_agree { key } else { comment(doubt) + &comment(&key) };
     }
-    if problem.solutions.is_empty() && !problem.has_solver() {
-        text += &comment("No solution was found, so the answers cannot be verified.");
-    }
-    text += &choice("solution", &problem.solutions);
+    text += &match (&problem.solution, problem.candidates()) {
+        (Solution::Sure(file), _) => line("solution", with_slashes(file)),
+        _ if problem.has_solver() => String::new(),
+        (_, []) => comment("No solution was found, so the answers cannot be verified."),
+        (_, candidates) => {
+            line("candidates", Vec::from_iter(candidates.iter().map(|file| with_slashes(file))))
+        }
+    };
     match (&problem.checkers[..], problem.protocol) {
         ([file], Some(protocol)) => {
             let file = line("file", with_slashes(file));
@@ -52,9 +57,7 @@ fn table(problem: &DiscoveredProblem) -> String {
 }
 
 fn choice(key: &str, candidates: &[PathBuf]) -> String {
-    let mut lines: String =
-        candidates.iter().take(MOST_CANDIDATES).map(|path| line(key, with_slashes(path))).collect();
-    lines.extend((candidates.len() > MOST_CANDIDATES).then_some("There are more."));
+    let lines: String = candidates.iter().map(|path| line(key, with_slashes(path))).collect();
     match candidates {
         [] | [_] => lines,
         _ => comment(&format!("Several could be the {key}; choose one:\n{lines}")),

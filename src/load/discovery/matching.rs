@@ -1,17 +1,30 @@
-//! Finds the sources that may be a problem's solution, or its checker.
+//! Chooses a problem's solution, or else its candidates, and its checker.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::candidates::{self, Rank, Standing};
 use super::grouping::InputGroup;
+use super::leads::Leads;
 use super::namesakes::Namesakes;
-use super::{MOST_CANDIDATES, Tree, parent, stems};
+use super::readings::Readings;
+use super::words::{self, CHECKER_NAMES, SOLUTION_NAMES};
+use super::{Tree, parent, stems};
 use crate::base::names::{folded, natural_order};
-use crate::program::{BuildSpec, Program};
 
-const SOLUTION_NAMES: [&str; 6] = ["main", "sol", "solution", "solve", "ac", "code"];
-const CHECKER_NAMES: [&str; 3] = ["check", "checker", "chk"];
+/// So many are offered. Each that is tried costs a build.
+const MOST_CANDIDATES: usize = 6;
+/// So many sources of one name are looked at in each folder.
+const MOST_NAMESAKES: usize = 20;
+/// These may stand beside `check` in a checker's name.
+const CHECKER_KINDS: [&str; 6] = ["cms", "themis", "testlib", "custom", "my", "output"];
+
+pub enum Solution {
+    Sure(PathBuf),
+    /// The likeliest first. There may be none.
+    Candidates(Vec<PathBuf>),
+}
 
 pub struct Matcher<'a> {
     tree: &'a Tree<'a>,
@@ -19,10 +32,10 @@ pub struct Matcher<'a> {
     homes: HashMap<String, Vec<&'a Path>>,
     solutions: Namesakes<'a>,
     checkers: Namesakes<'a>,
-    /// For each source, the folded names of the files that it reads.
-    opened: HashMap<&'a Path, OnceLock<HashSet<String>>>,
-    /// For each folder, its sources by those names.
-    openers: HashMap<&'a Path, OnceLock<HashMap<String, Vec<PathBuf>>>>,
+    readings: Readings<'a>,
+    leads: Leads<'a>,
+    /// For each folder, its sources by the names of the files that they read.
+    openers: HashMap<&'a Path, OnceLock<HashMap<String, Vec<&'a Path>>>>,
 }
 
 impl<'a> Matcher<'a> {
@@ -33,68 +46,110 @@ impl<'a> Matcher<'a> {
                 .into_iter()
                 .for_each(|name| homes.entry(name).or_default().push(home(tree, group)));
         }
+        let readings = Readings::new(tree);
         Self {
             tree,
             solutions: Namesakes::new(tree, &homes, |name| vec![name.to_owned()]),
             checkers: Namesakes::new(tree, &homes, checker_spellings),
             homes,
-            opened: tree
-                .sources
-                .values()
-                .flatten()
-                .map(|source| (source.as_path(), OnceLock::new()))
-                .collect(),
+            leads: Leads::new(tree, groups, &readings),
+            readings,
             openers: tree.sources_in.keys().map(|folder| (folder.as_path(), OnceLock::new())).collect(),
         }
     }
 
-    pub fn solutions(&self, group: &InputGroup) -> Vec<PathBuf> {
-        let (home, input) = (home(self.tree, group), folded(group.inputs[0].file_name().unwrap_or_default()));
-        let may_fit = |source: &Path| {
-            group.inputs.len() > 1
-                || source.starts_with(home)
-                || self.opened_by(source).is_empty()
-                || self.opened_by(source).contains(&input)
-        };
-        let mut found = self.named(group, &self.solutions, may_fit);
-        if found.is_empty() {
-            found = self.openers_in(home, &input).to_vec();
+    /// With a guessed checker there are only candidates, so that a wrong guess leaves the tests unverified.
+    pub fn solution(&self, group: &InputGroup, has_guessed_checker: bool) -> Solution {
+        let closest = self.closest(group);
+        let ranked = candidates::ranked(self.tree, group, &self.leads, &self.readings);
+        match closest[..] {
+            [only]
+                if !self.has_answers(group) || !has_guessed_checker && self.is_sure(group, only, &ranked) =>
+            {
+                Solution::Sure(only.to_owned())
+            }
+            _ => {
+                let all = ranked.iter().map(|&(_, source)| source).chain(closest);
+                Solution::Candidates(
+                    self.readings.distinct(all).take(MOST_CANDIDATES).map(Path::to_owned).collect(),
+                )
+            }
         }
-        if found.is_empty() { self.at_home(group, &SOLUTION_NAMES) } else { found }
     }
 
+    /// One, unless several are as likely and there are no answers to try the first on.
     pub fn checkers(&self, group: &InputGroup) -> Vec<PathBuf> {
         // `CheckPrime` may be a problem of its own.
-        let is_free = |source: &Path| !self.homes.contains_key(&stems::of(source));
-        let mut found = self.named(group, &self.checkers, is_free);
-        if found.is_empty() {
-            found = self.at_home(group, &CHECKER_NAMES);
+        let fits = |source: &Path| {
+            !self.homes.contains_key(&stems::of(source)) && self.readings.of(source).may_check
+        };
+        let mut found = self.named(group, &self.checkers, fits);
+        found.retain(|source| fits(source));
+        let (home, own_words) = (home(self.tree, group), candidates::own_words(self.tree, group));
+        if !found.iter().any(|source| source.starts_with(home)) {
+            let is_ours = |folder: &&Path| *folder == home || self.leads.problems_in(folder) == 1;
+            let folders =
+                home.ancestors().take(2).take_while(is_ours).filter(|_| owns_folder(self.tree, group));
+            let strays = folders.flat_map(|folder| self.leads.strays(folder).iter().copied());
+            found
+                .splice(..0, strays.filter(|source| is_named_as_checker(source, &own_words) && fits(source)));
         }
-        found.retain(|source| is_free(source));
-        found
+        let count = if self.has_answers(group) { 1 } else { MOST_CANDIDATES };
+        self.readings.distinct(found).take(count).map(Path::to_owned).collect()
     }
 
-    fn opened_by(&self, source: &Path) -> &HashSet<String> {
-        self.opened[source].get_or_init(|| {
-            let file = self.tree.root.join(source);
-            let spec = BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None };
-            Program::load(spec, false)
-                .iter()
-                .flat_map(|program| &program.file_names.inputs)
-                .map(folded)
-                .collect()
-        })
+    fn has_answers(&self, group: &InputGroup) -> bool {
+        group.inputs.iter().any(|input| self.tree.answer_of(input).is_some())
     }
 
-    /// The sources in `folder` that read the file `input`, but for checkers.
-    fn openers_in(&self, folder: &Path, input: &str) -> &[PathBuf] {
+    /// It lies in the problem's folder, has its name or opens its input, and has no rival there.
+    fn is_sure(&self, group: &InputGroup, source: &Path, ranked: &[(Rank, &Path)]) -> bool {
+        let (opened, stem) = (&self.readings.of(source).opened, stems::of(source));
+        let is_tied = opened.contains(&input_name(group))
+            || group.title.iter().any(|title| folded(title) == stem)
+            || opened.is_empty() && names(self.tree, group).contains(&stem);
+        let is_rival =
+            |rank: &Rank| !rank.is_weak && [Standing::Own, Standing::Lodger].contains(&rank.standing);
+        let rivals = ranked.iter().filter(|(rank, _)| is_rival(rank)).map(|&(_, rival)| rival);
+        is_tied
+            && parent(source) == home(self.tree, group)
+            && !ranked.iter().any(|&(rank, other)| other == source && rank.is_weak)
+            && self.readings.distinct([source].into_iter().chain(rivals)).count() == 1
+    }
+
+    /// Those that have the problem's very name; or else those beside it that open its input, or are called `main`.
+    fn closest(&self, group: &InputGroup) -> Vec<&'a Path> {
+        let (home, input) = (home(self.tree, group), input_name(group));
+        let may_fit = |source: &Path| {
+            let opened = &self.readings.of(source).opened;
+            group.inputs.len() > 1 || source.starts_with(home) || opened.is_empty() || opened.contains(&input)
+        };
+        let may_solve = |source: &&Path| self.readings.of(source).may_solve;
+        let mut found = self.named(group, &self.solutions, may_fit);
+        found.retain(may_solve);
+        if found.is_empty() {
+            found.extend(self.openers_in(home, &input).iter().take(MOST_NAMESAKES));
+        }
+        if found.is_empty() && owns_folder(self.tree, group) {
+            let beside = self.tree.sources_in(home).iter().map(PathBuf::as_path);
+            found.extend(
+                beside.filter(|source| SOLUTION_NAMES.contains(&&stems::of(source)[..])).filter(may_solve),
+            );
+        }
+        self.readings.distinct(found).collect()
+    }
+
+    /// The possible solutions in `folder` that read the file `input`.
+    fn openers_in(&self, folder: &Path, input: &str) -> &[&'a Path] {
         let read_all = || {
-            let is_free =
-                |source: &&PathBuf| !CHECKER_NAMES.iter().any(|word| stems::of(source).contains(word));
+            let is_free = |source: &&PathBuf| {
+                !words::of_source(source).iter().any(|word| words::says_jury(word))
+                    && self.readings.of(source).may_solve
+            };
             let mut openers = HashMap::<_, Vec<_>>::new();
             for source in self.tree.sources_in(folder).iter().filter(is_free) {
-                for name in self.opened_by(source) {
-                    openers.entry(name.clone()).or_default().push(source.clone());
+                for name in &self.readings.of(source).opened {
+                    openers.entry(name.clone()).or_default().push(source.as_path());
                 }
             }
             openers
@@ -103,35 +158,32 @@ impl<'a> Matcher<'a> {
         openers.map_or(&[], Vec::as_slice)
     }
 
-    fn at_home(&self, group: &InputGroup, names: &[&str]) -> Vec<PathBuf> {
-        let sources = if owns_folder(group) { self.tree.sources_in(home(self.tree, group)) } else { &[] };
-        sources.iter().filter(|source| names.contains(&&stems::of(source)[..])).cloned().collect()
-    }
-
     /// The sources that are spelled after one of a group's names. Those in its own folder win; any other must `fit`.
-    fn named(&self, group: &InputGroup, namesakes: &Namesakes, fits: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    fn named(
+        &self,
+        group: &InputGroup,
+        namesakes: &Namesakes<'a>,
+        fits: impl Fn(&Path) -> bool,
+    ) -> Vec<&'a Path> {
         let (home, names) = (home(self.tree, group), names(self.tree, group));
         let mut found: Vec<_> = names.iter().flat_map(|name| namesakes.in_folder(name, home)).collect();
         if found.is_empty() {
             for name in &names {
                 for folder in home.ancestors().take(self.reach(name, home)) {
                     let fitting = namesakes.met_at(name, folder).iter().filter(|source| fits(source));
-                    found.extend(fitting.take(MOST_CANDIDATES + 1));
+                    found.extend(fitting.take(MOST_NAMESAKES));
                 }
             }
         }
         found.sort_by(|a, b| natural_order(a, b));
         found.dedup();
-        found.into_iter().map(|&source| source.clone()).collect()
+        found.into_iter().map(|&source| source.as_path()).collect()
     }
 
     /// In how many folders, from `home` upwards, to look for sources.
     fn reach(&self, name: &str, home: &Path) -> usize {
-        // Every contest has a `bai1`, so one from afar is most likely another contest's.
-        let is_common =
-            stems::is_numbered_problem(name) || stems::is_about_tests(name) || name.chars().count() == 1;
         match self.tree.sources_in(home) {
-            _ if !is_common => usize::MAX,
+            _ if !words::is_common(name) => usize::MAX,
             [] => 3,
             _ => 1,
         }
@@ -139,22 +191,44 @@ impl<'a> Matcher<'a> {
 }
 
 /// The problem's own folder: that of its tests, or the one above a mere `tests`.
-fn home<'a>(tree: &Tree, group: &'a InputGroup) -> &'a Path {
-    let name = tree.folder_name(&group.dir);
-    let is_plain = stems::is_about_tests(&name) && name.chars().all(char::is_alphabetic);
-    if is_plain { parent(&group.dir) } else { &group.dir }
+pub fn home<'a>(tree: &Tree, group: &'a InputGroup) -> &'a Path {
+    let is_plain = |folder: &Path| {
+        let words = words::of_folder(tree.folder_name(folder));
+        let is_word = |word: &String| !words::is_number(word);
+        stems::is_about_tests(&words.concat()) && words.iter().all(is_word)
+    };
+    group.dir.ancestors().take(2).find(|folder| !is_plain(folder)).unwrap_or(parent(parent(&group.dir)))
 }
 
-fn owns_folder(group: &InputGroup) -> bool {
-    group.files.is_none() || group.title.is_none()
+/// Also true of each part of a problem whose tests have several names, such as `D_1` and `D_dummy_1` in `D`.
+pub fn owns_folder(tree: &Tree, group: &InputGroup) -> bool {
+    let Some(title) = group.title.as_ref().filter(|_| group.files.is_some()) else { return true };
+    let (title, folder) =
+        (words::words(&folded(title)), words::of_folder(tree.folder_name(home(tree, group))));
+    let is_part = |word: &String| word == "dummy" || !words::is_number(word) && stems::is_about_tests(word);
+    title.strip_prefix(&folder[..]).is_some_and(|rest| rest.iter().all(is_part))
 }
 
 /// The name of its inputs; and that of its folder, unless that is another problem's.
 fn names(tree: &Tree, group: &InputGroup) -> Vec<String> {
     let mut names: Vec<_> = group.title.iter().map(folded).collect();
-    names.extend(owns_folder(group).then(|| tree.folder_name(home(tree, group))));
+    names.extend(owns_folder(tree, group).then(|| tree.folder_name(home(tree, group))));
     names.dedup();
     names
+}
+
+fn input_name(group: &InputGroup) -> String {
+    folded(group.inputs[0].file_name().unwrap_or_default())
+}
+
+/// `checker.cpp`, `check_cms.cpp` or `checker/main.cpp`, but not `check_prime.cpp`.
+fn is_named_as_checker(source: &Path, own_words: &[String]) -> bool {
+    let (words, is_check) = (words::of_source(source), |word: &String| CHECKER_NAMES.contains(&&word[..]));
+    let is_idle = |word: &String| {
+        own_words.contains(word) || words::is_number(word) || CHECKER_KINDS.contains(&&word[..])
+    };
+    words.iter().any(is_check) && words.iter().all(|word| is_check(word) || is_idle(word))
+        || parent(source).file_name().is_some_and(|folder| is_check(&folded(folder)))
 }
 
 fn checker_spellings(name: &str) -> Vec<String> {

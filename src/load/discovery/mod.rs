@@ -1,14 +1,18 @@
 //! Works out, from names and contents alone, which problems a tree holds. Runs no program.
 
+mod candidates;
 mod config_text;
 mod declared_checker;
 mod grouping;
+mod leads;
 mod matching;
 mod namesakes;
+mod readings;
 mod recognition;
 mod stems;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -18,6 +22,7 @@ use rayon::prelude::*;
 pub use config_text::config_text;
 
 use self::grouping::InputGroup;
+use self::matching::Solution;
 use self::recognition::Recognition;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::base::wording::printable;
@@ -33,8 +38,7 @@ pub struct DiscoveredProblem {
     /// Its name if the config has no `name` for it.
     default_name: String,
     recognition: Option<Recognition>,
-    /// The candidates. One is chosen only if it is alone.
-    pub solutions: Vec<PathBuf>,
+    solution: Solution,
     checkers: Vec<PathBuf>,
     /// That of a lone checker, if a package declares it.
     protocol: Option<Protocol>,
@@ -42,12 +46,18 @@ pub struct DiscoveredProblem {
 
 impl DiscoveredProblem {
     pub fn has_solver(&self) -> bool {
-        self.solutions.len() == 1 || self.recognition.is_some_and(|recognition| recognition.answers_agree)
+        matches!(self.solution, Solution::Sure(_))
+            || self.recognition.is_some_and(|recognition| recognition.answers_agree)
+    }
+
+    /// None if it has a solver.
+    pub fn candidates(&self) -> &[PathBuf] {
+        match &self.solution {
+            Solution::Candidates(candidates) if !self.has_solver() => candidates,
+            _ => &[],
+        }
     }
 }
-
-/// So many candidates are offered for a program. With all, a config would grow as problems times sources.
-const MOST_CANDIDATES: usize = 20;
 
 /// The files of a tree.
 struct Tree<'a> {
@@ -126,7 +136,9 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
     let describe = |group: &InputGroup| {
         let dir = paths::tidy(&root.join(&group.dir));
         let default_name = default_name(&paths::tidy(&group.dir), &paths::real(&dir));
-        let (checkers, protocol) = match declared_checker::of(&tree, group) {
+        let declared = declared_checker::of(&tree, group);
+        let is_guessed = declared.is_none();
+        let (checkers, protocol) = match declared {
             Some((file, protocol)) => (vec![file], protocol),
             None => (matcher.checkers(group), None),
         };
@@ -139,7 +151,7 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
                 .unwrap_or_else(|| default_name.clone()),
             default_name,
             recognition: recognition::of(&tree, &group.inputs),
-            solutions: matcher.solutions(group),
+            solution: matcher.solution(group, is_guessed && !checkers.is_empty()),
             checkers,
             protocol,
         }

@@ -5,11 +5,28 @@ use crate::load::config;
 use crate::model::Recorder;
 use crate::store::write_whole;
 
-/// The keys of each problem, with `;` between problems. `files` are empty.
+/// A source reads its input and is like no other, unless a `kind` follows its name.
+fn content(name: &str, kind: &str) -> String {
+    match kind {
+        _ if !crate::program::is_source(name.as_ref()) => String::new(),
+        "" => format!("read(\"{name}\");"),
+        "copy" => "read();".into(),
+        "idle" => "puts();".into(),
+        "checker" => format!("puts(argv[1], \"{name}\");"),
+        "driver" => "read(); system(argv[1]);".into(),
+        "batch" => "for (;;) fopen(next(), \"r\");".into(),
+        input => format!("fopen(\"{input}\", \"r\"); puts(\"{name}\");"),
+    }
+}
+
+/// The keys of each problem, with `;` between problems. `files` are as [`content`] makes them.
 fn discovered(files: &str) -> String {
     let root = tempfile::tempdir().unwrap();
     let root = root.path().join("root");
-    files.split_whitespace().for_each(|name| write_whole(&root.join(name), b"").unwrap());
+    files.split_whitespace().for_each(|name| {
+        let (name, kind) = name.split_once(':').unwrap_or((name, ""));
+        write_whole(&root.join(name), content(name, kind).as_bytes()).unwrap()
+    });
     let text = config_text(&problems_under(&root, &Recorder::default()));
     config::parse(text.as_bytes(), &root.join("config.toml")).unwrap();
     let keys = |table: &str| {
@@ -36,11 +53,41 @@ const LAYOUTS: &[(&str, &str)] = &[
 const PROGRAMS: &[(&str, &str)] = &[
     ("SUM/T1/SUM.INP sum.cpp", "dir=SUM solution=sum.cpp"),
     ("SUM/T1/SUM.INP SUM/Sum.pas far/sum.c", "dir=SUM solution=SUM/Sum.pas"),
-    ("SUM/tests/1.inp SUM/tests/2.inp SUM/main.py SUM/check.cpp", "dir=SUM/tests solution=SUM/main.py checker=SUM/check.cpp"),
-    ("SUM/T1/SUM.INP code/sum.c code/sum_checker.c", "dir=SUM solution=code/sum.c checker=code/sum_checker.c"),
-    ("SUM/T1/SUM.INP a/sum.c b/sum.c", "dir=SUM # solution=a/sum.c # solution=b/sum.c"),
+    ("SUM/tests/1.inp SUM/tests/2.inp SUM/main.py SUM/check.cpp:checker", "dir=SUM/tests solution=SUM/main.py checker=SUM/check.cpp"),
+    ("SUM/T1/SUM.INP code/sum.c code/sum_checker.c:checker", "dir=SUM solution=code/sum.c checker=code/sum_checker.c"),
+    ("SUM/T1/SUM.INP a/sum.c b/sum.c", "dir=SUM candidates=[a/sum.c, b/sum.c]"),
     ("a/b/c/d/BAI1/1.inp x/bai1.c", "dir=a/b/c/d/BAI1"),
 ];
+
+/// Each input gets an answer.
+#[rustfmt::skip]
+const ANSWERED: &[(&str, &str)] = &[
+    ("SUM/1.inp SUM/sum.c SUM/sum_trau.c far/sum.c", "dir=SUM solution=SUM/sum.c"),
+    ("p/x.inp p/main.c:X.INP", "dir=p solution=p/main.c"),
+    ("SUM/1.inp SUM/sum.c:copy SUM/sum2.c:copy", "dir=SUM solution=SUM/sum.c"),
+    ("SUM/1.inp SUM/sum.c SUM/sum_ac.c SUM/brute.c", "dir=SUM candidates=[SUM/sum_ac.c, SUM/sum.c, SUM/brute.c]"),
+    ("SUM/1.inp a/b/c/sum.c", "dir=SUM candidates=[a/b/c/sum.c]"),
+    ("SUM/1.inp a/sum.c:copy b/sum.c:copy", "dir=SUM candidates=[a/sum.c]"),
+    ("SUM/1.inp c/slow/sum.c c/an/sum.c c/AC/sum.c", "dir=SUM candidates=[c/AC/sum.c, c/an/sum.c, c/slow/sum.c]"),
+    ("A/tests/1.inp A/solution/an.c B/tests/1.inp B/code/main.c", "dir=A/tests candidates=[A/solution/an.c]; dir=B/tests candidates=[B/code/main.c]"),
+    ("w/t/u/v/Dãy_Số/1.inp x/DAY-SO.c", "dir=w/t/u/v/Dãy_Số candidates=[x/DAY-SO.c]"),
+    ("w/t/u/v/SUM/1.inp x/b1.c:sum.inp y/SUM/an.c z/SumFull.c z/mul.c", "dir=w/t/u/v/SUM candidates=[x/b1.c, z/SumFull.c, y/SUM/an.c]"),
+    ("tests/x/2023/B1/1.inp tests/x/2024/B1/1.inp code/2023/b1.c code/2024/b01.c", "dir=tests/x/2023/B1 name=2023-B1 candidates=[code/2023/b1.c]; dir=tests/x/2024/B1 name=2024-B1 candidates=[code/2024/b01.c]"),
+    ("code/sum.inp code/sum.c tests/SUM/1.inp", "dir=code solution=code/sum.c; dir=tests/SUM candidates=[code/sum.c]"),
+    ("p/1.inp p/p.c:driver p/solve.c:batch p/gen.c p/validator.c p/notes.c:idle p/check.c:driver", "dir=p"),
+    ("p/1.inp p/p.c p/check.c", "dir=p solution=p/p.c"),
+    ("p/1.inp p/p.c p/files/check.c:checker", "dir=p candidates=[p/p.c] checker=p/files/check.c"),
+    ("GEN/1.inp GEN/gen.c", "dir=GEN solution=GEN/gen.c"),
+];
+
+#[test]
+fn with_answers_only_a_sure_solution_is_chosen() {
+    for (files, expected) in ANSWERED {
+        let inputs = files.split(' ').filter(|name| !name.contains(':'));
+        let answers = inputs.filter_map(|name| Some(format!(" {}.out", name.strip_suffix(".inp")?)));
+        assert_eq!(discovered(&format!("{files}{}", String::from_iter(answers))), *expected, "{files}");
+    }
+}
 
 #[test]
 fn each_tree_gives_its_problems_and_their_programs() {

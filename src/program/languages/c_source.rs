@@ -21,10 +21,7 @@ pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
 
 /// All but `testlib.h`, which takes care to mean the same everywhere.
 pub fn own_files(sources: &Sources) -> impl Iterator<Item = &SourceFile> {
-    sources
-        .files
-        .iter()
-        .filter(|file| !file.original.file_name().is_some_and(|name| name.eq_ignore_ascii_case("testlib.h")))
+    sources.own_files()
 }
 
 /// False only if `piece` is surely nowhere in the patched text.

@@ -117,7 +117,7 @@ impl FileNames {
 
 /// Its own opening of files says nothing of the program that includes it.
 pub fn is_library(file: &Path) -> bool {
-    file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("testlib.h"))
+    super::testlib::is_testlib(file)
 }
 
 fn is_stream(name: &str) -> bool {

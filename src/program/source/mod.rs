@@ -4,9 +4,10 @@
 //! works on Windows: UTF-16, a name in the wrong case, a path that the compiler cannot take.
 
 mod file_names;
-mod outline;
+pub mod outline;
+mod testlib;
 pub mod tokens;
-mod values;
+pub mod values;
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
@@ -137,7 +138,8 @@ impl Sources {
             }
             Use::Included { path, at } => {
                 let mut folders = [user.as_path(), &main].into_iter().chain(searched.iter().copied());
-                let Some(path) = folders.find_map(|folder| find(folder, &path)) else { return Ok(None) };
+                let found = folders.find_map(|folder| find(folder, &path));
+                let Some(path) = found.or_else(|| testlib::nearby(&main, &path)) else { return Ok(None) };
                 let index = known.by_real_path.get(&paths::real(&path)).copied().unwrap_or(self.files.len());
                 if index == self.files.len() {
                     self.push(SourceFile::read(language, path, format!("{INCLUDED}{index}.inc"))?, known);
@@ -167,12 +169,13 @@ impl Sources {
         self.own_words().any(|word| STARTERS.contains(&word))
     }
 
+    /// All but testlib, whose doings say nothing of the program that includes it.
+    pub fn own_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| !file_names::is_library(&file.original))
+    }
+
     fn own_words(&self) -> impl Iterator<Item = &str> {
-        let tokens = self
-            .files
-            .iter()
-            .filter(|file| !file_names::is_library(&file.original))
-            .flat_map(|file| &file.tokens);
+        let tokens = self.own_files().flat_map(|file| &file.tokens);
         tokens.filter(|token| token.kind == Kind::Word).map(|token| &token.text[..])
     }
 

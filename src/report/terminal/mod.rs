@@ -37,7 +37,7 @@ impl Reporter for Terminal {
                 let (file, problems) = (printable(file), counted(*problems, "problem"));
                 let undecided = match undecided {
                     0 => String::new(),
-                    count => format!(", and {count} with several solutions for you to choose from"),
+                    count => format!(", and {count} with candidates for one"),
                 };
                 let flag =
                     if *is_default { String::new() } else { format!(" --config {}", os::shell_word(&file)) };

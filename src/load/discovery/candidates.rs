@@ -1,0 +1,123 @@
+//! Ranks the sources that may solve a problem.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::grouping::InputGroup;
+use super::leads::{self, Clue, Leads};
+use super::matching::{home, owns_folder};
+use super::readings::Readings;
+use super::{Tree, parent, words};
+use crate::base::names::{folded, natural_order};
+
+/// In so many folders, from a problem's own upwards, a source may be its solution with no rare name to show for it.
+const NEAR: usize = 3;
+/// A folder with no more problems than this may hold one problem, with its samples apart.
+const FEW_PROBLEMS: usize = 3;
+/// Among more problems, sources of unrelated names are tried only if there are no more than this.
+const FEW_STRAYS: usize = 4;
+
+/// The fields are in the order of their weight, and the least is the likeliest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// By its name it is slow, partial or wrong.
+    pub is_weak: bool,
+    pub standing: Standing,
+    is_unpraised: bool,
+    /// How far above the problem's folder its way to the source turns.
+    height: usize,
+    pub clue: Clue,
+    is_interpreted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// In the problem's folder, and tied to it by a name.
+    Own,
+    /// Tied to it by a name, and near it or in a folder of the same contest.
+    Close,
+    /// In the problem's folder, with nothing else to show.
+    Lodger,
+    Far,
+}
+
+/// The likeliest first.
+pub fn ranked<'a>(
+    tree: &Tree,
+    group: &InputGroup,
+    leads: &Leads<'a>,
+    readings: &Readings,
+) -> Vec<(Rank, &'a Path)> {
+    let (home, names) = (home(tree, group), leads::names(tree, group));
+    let own_words = own_words(tree, group);
+    let mut found = Vec::new();
+    let mut add = |source: &'a Path, clue, standing, height| {
+        let said = telling_words(source, home, &names, &own_words);
+        let says = |says: fn(&str) -> bool| said.iter().any(|word| says(word));
+        let is_interpreted = source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
+        let (is_weak, is_unpraised) = (says(words::says_weak), !says(words::says_right));
+        if !says(words::says_jury) {
+            found.push((Rank { is_weak, standing, is_unpraised, height, clue, is_interpreted }, source));
+        }
+    };
+    for name in &names {
+        let (placed, is_common) = (leads::in_context(tree, home, name), words::is_common(name));
+        for (height, folder) in home.ancestors().enumerate() {
+            let mirrored = leads.named(&placed, folder).iter().map(|lead| (lead, true));
+            for (&(clue, source), is_mirrored) in
+                mirrored.chain(leads.named(name, folder).iter().map(|lead| (lead, false)))
+            {
+                let is_anothers = || {
+                    !source.starts_with(home)
+                        && leads.problems_in(parent(source)) > 0
+                        && !home.starts_with(parent(source))
+                };
+                let standing = match clue {
+                    Clue::Folder | Clue::PartOfFolder if height == 0 => continue,
+                    _ if height == 0 => Standing::Own,
+                    Clue::PartOfFolder if is_anothers() => continue,
+                    _ if is_common && !is_mirrored && (height >= NEAR || is_anothers()) => continue,
+                    Clue::Name | Clue::OpenedFile | Clue::Folder
+                        if is_mirrored || height < NEAR && !is_common =>
+                    {
+                        Standing::Close
+                    }
+                    _ => Standing::Far,
+                };
+                add(source, clue, standing, height);
+            }
+        }
+    }
+    for (height, folder) in home.ancestors().take(NEAR).enumerate() {
+        let (strays, is_ours) = (leads.strays(folder), leads.problems_in(folder) <= FEW_PROBLEMS);
+        let is_home = height == 0 && (is_ours || owns_folder(tree, group));
+        for &source in strays.iter().filter(|_| is_home || is_ours || strays.len() <= FEW_STRAYS) {
+            add(source, Clue::Nearness, if is_home { Standing::Lodger } else { Standing::Far }, height);
+        }
+    }
+    found.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| natural_order(a.1, b.1)));
+    let mut seen = HashSet::new();
+    found.retain(|&(rank, source)| {
+        seen.insert(source) && {
+            let reading = readings.of(source);
+            reading.may_solve && (reading.reads_input || rank.clue <= Clue::PartOfName)
+        }
+    });
+    found
+}
+
+/// The words of the problem's own name, which say nothing of a source: `CHECK` may be a problem.
+pub fn own_words(tree: &Tree, group: &InputGroup) -> Vec<String> {
+    let title = group.title.iter().flat_map(|title| words::words(&folded(title)));
+    title.chain(words::of_folder(tree.folder_name(home(tree, group)))).collect()
+}
+
+/// Those of a source's name and of its nearest folders, but for the folders that hold the problem too.
+fn telling_words(source: &Path, home: &Path, names: &[String], own_words: &[String]) -> Vec<String> {
+    let folders = parent(source).ancestors().take(2).filter(|folder| !home.starts_with(folder));
+    let all = folders.filter_map(Path::file_name).map(words::of_folder).chain([words::of_source(source)]);
+    all.filter(|words| !names.contains(&words.concat()))
+        .flatten()
+        .filter(|word| !own_words.contains(word))
+        .collect()
+}

@@ -1,0 +1,221 @@
+//! What a source is for, as far as reading it can tell.
+
+use super::Program;
+use super::loops::opens_files_in_a_loop;
+use super::source::tokens::{Token, before, calls, follows};
+use crate::base::hash_of;
+use crate::base::names::folded;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Starts other programs, as a stress test does.
+    Driver,
+    /// Goes through the tests by itself, or tidies their files.
+    Batch,
+    Generator,
+    Validator,
+    Interactor,
+    Checker,
+    /// Nothing speaks against its being a solution.
+    Other,
+}
+
+/// Each takes a command line first.
+const SHELLS: [&str; 5] = ["system", "_wsystem", "fpsystem", "popen", "_popen"];
+/// These only tend the console.
+const CONSOLE_COMMANDS: [&str; 7] = ["pause", "cls", "clear", "color", "title", "chcp", "mode"];
+#[rustfmt::skip]
+const STARTERS: [&str; 27] = [
+    "execl", "execlp", "execv", "execve", "execvp", "spawnl", "spawnv", "_spawnl", "_spawnv", "posix_spawn",
+    "posix_spawnp", "CreateProcess", "CreateProcessA", "CreateProcessW", "ShellExecute", "ShellExecuteA",
+    "ShellExecuteW", "WinExec", "winexec", "shellexecute", "executeprocess", "runcommand", "tprocess",
+    "subprocess", "startfile", "pexpect", "ProcessBuilder",
+];
+#[rustfmt::skip]
+const READERS: [&str; 18] = [
+    "cin", "wcin", "scanf", "scanf_s", "gets", "getchar", "getchar_unlocked", "_getchar_nolock", "stdin", "read",
+    "readln", "readline", "readlines", "input", "raw_input", "fileinput", "Scanner", "BufferedReader",
+];
+const RANDOM: [&str; 8] =
+    ["rand", "srand", "random", "randint", "randomize", "mt19937", "mt19937_64", "Random"];
+
+impl Program {
+    pub fn purpose(&self) -> Purpose {
+        let writes_input = self.file_names.outputs.iter().any(|name| super::is_input_like(name));
+        match () {
+            _ if self.starts_programs() => Purpose::Driver,
+            _ if self.has_word(&["registerValidation"]) => Purpose::Validator,
+            _ if self.has_word(&["registerInteraction"]) => Purpose::Interactor,
+            _ if self.has_word(&["registerGen"]) => Purpose::Generator,
+            _ if self.has_word(&["registerTestlibCmd", "registerTestlibThemis"]) => Purpose::Checker,
+            _ if self.loops_over_tests() || self.tidies_files() => Purpose::Batch,
+            _ if self.has_code(&["argv", "[", "3", "]"]) || self.has_code(&["paramstr", "(", "3", ")"]) => {
+                Purpose::Checker
+            }
+            _ if writes_input && self.file_names.inputs.is_empty() => Purpose::Generator,
+            _ if self.has_word(&RANDOM) && !self.reads_input() => Purpose::Generator,
+            _ => Purpose::Other,
+        }
+    }
+
+    /// A mere `system("pause")` or `system("cls")` does not count.
+    pub fn starts_programs(&self) -> bool {
+        let uses_shell = |tokens: &[Token]| {
+            let is_renamed = |index: usize| {
+                tokens[index].is("system")
+                    && (before(tokens, index, 2).is_some_and(|word| word.is("define"))
+                        || follows(tokens, index + 1, &["as"]))
+            };
+            calls(tokens, &SHELLS).any(|(_, arguments)| !is_for_console(&arguments))
+                || (0..tokens.len()).any(is_renamed)
+        };
+        self.own_tokens().any(uses_shell)
+            || self.has_word(&STARTERS)
+            // These two are also names that people give to their own code.
+            || self.has_code(&["exec", "("]) && self.has_word(&["dos", "Runtime"])
+            || self.has_code(&["Command", "::", "new"]) && self.has_word(&["process"])
+    }
+
+    /// From standard input, or from a file.
+    pub fn reads_input(&self) -> bool {
+        !self.file_names.inputs.is_empty()
+            || self.file_names.has_unknown_input
+            || self.has_word(&READERS)
+            || self.has_code(&["System", ".", "in"])
+    }
+
+    /// Tells whether it could be told which files to compare, as every protocol needs.
+    pub fn may_be_checker(&self) -> bool {
+        match self.purpose() {
+            Purpose::Checker => true,
+            Purpose::Other => {
+                self.reads_arguments() == Some(true)
+                    || self.file_names.has_unknown_input && self.has_word(&READERS)
+            }
+            _ => false,
+        }
+    }
+
+    /// Equal for copies of a source, whatever their names.
+    pub fn text_hash(&self) -> Option<u128> {
+        let (language, sources) = self.source.as_ref()?;
+        Some(hash_of((language.extensions(), Vec::from_iter(sources.files.iter().map(|file| &file.text)))))
+    }
+
+    fn loops_over_tests(&self) -> bool {
+        let Some((language, sources)) = &self.source else { return false };
+        let without_digits = |name: &String| folded(name).replace(|c: char| c.is_ascii_digit(), "");
+        let mut numbered: Vec<_> =
+            self.file_names.inputs.iter().map(|name| (without_digits(name), folded(name))).collect();
+        numbered.sort();
+        numbered.dedup();
+        numbered.chunk_by(|a, b| a.0 == b.0).any(|series| series.len() > 2)
+            || sources.own_files().any(|file| opens_files_in_a_loop(*language, file))
+    }
+
+    fn tidies_files(&self) -> bool {
+        self.has_word(&["shutil", "rmdir", "remove_dir_all"])
+            || ["remove", "unlink", "rename"].iter().any(|verb| self.has_code(&["os", ".", verb]))
+    }
+
+    fn has_word(&self, words: &[&str]) -> bool {
+        self.own_tokens().flatten().any(|token| token.is_any(words))
+    }
+
+    fn has_code(&self, code: &[&str]) -> bool {
+        self.own_tokens().any(|tokens| (0..tokens.len()).any(|index| follows(tokens, index, code)))
+    }
+
+    fn own_tokens(&self) -> impl Iterator<Item = &[Token]> {
+        self.source.iter().flat_map(|(_, sources)| sources.own_files()).map(|file| &file.tokens[..])
+    }
+}
+
+/// Also for a choice between commands, as in `"cls" if os.name == "nt" else "clear"`.
+fn is_for_console(arguments: &[&[Token]]) -> bool {
+    let is_harmless = |token: &Token| {
+        let command = token.text.to_ascii_lowercase();
+        let mut commands = command.split(['&', '|', ';']).filter(|part| !part.trim().is_empty());
+        let is_known =
+            |part: &str| CONSOLE_COMMANDS.contains(&part.trim().split([' ', '>']).next().unwrap_or(part));
+        token.is_string() && !command.contains(['`', '$', '{']) && commands.all(is_known)
+    };
+    match arguments {
+        [[only]] => is_harmless(only),
+        [[first, condition, .., otherwise, last]] => {
+            condition.is("if") && otherwise.is("else") && is_harmless(first) && is_harmless(last)
+        }
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Purpose::*;
+    use super::*;
+    use crate::program::BuildSpec;
+
+    fn load(extension: &str, source: &str) -> Program {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join(format!("a.{extension}"));
+        std::fs::write(&file, source).unwrap();
+        let spec = BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None };
+        Program::load(spec, false).unwrap()
+    }
+
+    #[rustfmt::skip]
+    const CASES: &[(&str, &str, Purpose)] = &[
+        ("cpp", r#"int main() { int system; cin >> system; ::system("PAUSE > nul"); system("cls"); } // system("a")"#, Other),
+        ("py", "import os\nos.system('cls' if os.name == 'nt' else 'clear')\nexec(input())", Other),
+        ("pas", "procedure exec(n: longint); begin end; begin exec(1) end.", Other),
+        ("cpp", r#"int main() { system((NAME + ".exe").c_str()); }"#, Driver),
+        ("cpp", r#"int main() { system("cls && sol"); }"#, Driver),
+        ("cpp", "#define go system\nint main() { go(\"sol\"); }", Driver),
+        ("py", "from subprocess import run", Driver),
+        ("pas", "uses Dos; begin Exec('sol.exe', '') end.", Driver),
+        ("java", r#"class A { void f() { Runtime.getRuntime().exec("sol"); } }"#, Driver),
+        ("rs", r#"use std::process::Command; fn main() { Command::new("sol"); }"#, Driver),
+        ("c", r#"int main() { for (int t = 1; t < 9; t++) { sprintf(s, "%d.inp", t); fopen(s, "r"); } }"#, Batch),
+        ("cpp", r#"void go(string s) { ifstream f(s); } void all(int t) { go(name(t)); } int main() { FOR(t, 1, 9) all(t); }"#, Batch),
+        ("cpp", r#"void go(string s) { ifstream f(s); } int main() { go("1.inp"); go("2.inp"); go("3.inp"); }"#, Batch),
+        ("py", "for t in range(9):\n  print(t)\n  with open(f'{t}.inp') as f: pass", Batch),
+        ("pas", "procedure go; var a: byte; begin assign(f, s); reset(f) end; begin for t := 1 to 9 do begin str(t, s); go end end.", Batch),
+        ("py", "import shutil", Batch),
+        ("py", "def f():\n  pass\nfor i in range(9):\n  f()\nopen(__file__[:-2] + 'inp')", Other),
+        ("c", r#"int main() { for (;;) {} while (n--) f(); freopen(name(), "r", stdin); }"#, Other),
+        ("c", r#"int main() { while (n--) fopen("A.OUT", "a"); }"#, Other),
+        ("pas", "begin for i := 1 to 9 do begin f; end; assign(f, g(1)); reset(f) end.", Other),
+        ("cpp", r#"int main() { ofstream f("A.INP"); }"#, Generator),
+        ("py", "import random\nprint(random.randint(1, 9))", Generator),
+        ("py", "import random\nprint(random.choice(input()))", Other),
+        ("cpp", "int main(int c, char **v) { registerValidation(c, v); }", Validator),
+        ("cpp", "int main(int c, char **v) { registerInteraction(c, v); }", Interactor),
+        ("c", r#"int main(int argc, char **argv) { while (i--) fopen(argv[i], "r"); puts(argv[3]); }"#, Checker),
+    ];
+
+    #[test]
+    fn each_source_shows_its_purpose() {
+        for (extension, source, purpose) in CASES {
+            assert_eq!(load(extension, source).purpose(), *purpose, "{source}");
+        }
+    }
+
+    #[test]
+    fn a_driver_is_known_wherever_the_rest_of_its_source_ends() {
+        for (extension, source, _) in CASES {
+            for end in 0..source.len() {
+                let program = load(extension, &format!("popen(a);\n{}", &source[..end]));
+                program.loops_over_tests();
+                assert_eq!(program.purpose(), Driver, "{}", &source[..end]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_checker_must_take_the_places_of_its_files() {
+        assert!(load("py", "import sys\na, b, c = sys.argv[1:]").may_be_checker());
+        assert!(load("py", "tests = input()\nopen(tests + 'A.OUT')").may_be_checker());
+        assert!(!load("py", "print(open('A.OUT').read() == open('A.ANS').read())").may_be_checker());
+        assert!(!load("py", "print(int(input()) % 2)").may_be_checker());
+    }
+}
