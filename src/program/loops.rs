@@ -14,20 +14,27 @@ const LOOPS: [&str; 12] =
 /// So many places are followed up to their callers.
 const MOST_PLACES: usize = 64;
 
-/// Only a file whose name is not constant counts, and not one that the command line names.
-pub fn opens_files_in_a_loop(language: &dyn Language, file: &SourceFile) -> bool {
-    let (tokens, syntax) = (&file.tokens[..], language.syntax());
-    let (outline, evaluator) = (Outline::of(tokens), StringEvaluator::new(tokens, syntax));
+/// The places where it opens a file whose name is neither constant nor straight from the command line.
+pub fn varying_opens(language: &dyn Language, tokens: &[Token]) -> Vec<usize> {
+    let (outline, evaluator) = (Outline::of(tokens), StringEvaluator::new(tokens, language.syntax()));
     let varies = |Open { name, .. }: &Open| {
         !name.iter().any(|token| token.is_any(&["argv", "args", "paramstr"]))
             && evaluator.evaluate(name).is_none()
     };
     let opens = language.opens(tokens).into_iter().filter(varies);
-    let mut places: Vec<_> =
-        opens.filter_map(|open| outline.place(open.name.first()?)).take(MOST_PLACES).collect();
+    opens.filter_map(|open| outline.place(open.name.first()?)).take(MOST_PLACES).collect()
+}
 
+/// Only [`varying_opens`] count.
+pub fn opens_files_in_a_loop(language: &dyn Language, file: &SourceFile) -> bool {
+    let (tokens, syntax) = (&file.tokens[..], language.syntax());
+    let mut places = varying_opens(language, tokens);
+    if places.is_empty() {
+        return false;
+    }
+    let outline = Outline::of(tokens);
     let (mut loops, mut at) = (Vec::<Range<usize>>::new(), 0);
-    while let Some(token) = tokens.get(at).filter(|_| !places.is_empty()) {
+    while let Some(token) = tokens.get(at) {
         let body = token.is_any(&LOOPS).then(|| at..end_of_block(file, syntax, at, false));
         at = body.as_ref().map_or(at + 1, |body| body.end);
         loops.extend(body);

@@ -1,7 +1,7 @@
 //! What a source is for, as far as reading it can tell.
 
 use super::Program;
-use super::loops::opens_files_in_a_loop;
+use super::loops::{opens_files_in_a_loop, varying_opens};
 use super::source::tokens::{Token, before, calls, follows};
 use crate::base::hash_of;
 use crate::base::names::folded;
@@ -90,7 +90,9 @@ impl Program {
             Purpose::Checker => true,
             Purpose::Other => {
                 self.reads_arguments() == Some(true)
-                    || self.file_names.has_unknown_input && self.has_word(&READERS)
+                    || self.source.iter().any(|(language, _)| {
+                        self.own_tokens().any(|tokens| !varying_opens(*language, tokens).is_empty())
+                    })
             }
             _ => false,
         }

@@ -105,7 +105,7 @@ fn a_wrong_guess_raises_no_alarm() {
     if !tools::has("gcc") {
         return;
     }
-    let verdicts = |files: &[(&str, &str)]| sums(files).run("check --json").exits(0).field("verdict");
+    let verdicts = |files: &[(&str, &str)]| sums(files).run("check --json").exits(0).field("status");
     let product = ADD.replace('+', "*");
     assert_eq!(verdicts(&[("far/add.c", &product)]), ["unverified"; 2]);
     assert_eq!(verdicts(&[("far/add.c", &product), ("ADD/code/an.c", ADD)]), ["ok"; 2]);

@@ -38,7 +38,10 @@ pub enum Standing {
     Close,
     /// In the problem's folder, with nothing else to show.
     Lodger,
+    /// Elsewhere, and tied to it by a rare name.
     Far,
+    /// Only worth a try if there is nothing better.
+    Remote,
 }
 
 /// The likeliest first.
@@ -82,6 +85,7 @@ pub fn ranked<'a>(
                     {
                         Standing::Close
                     }
+                    _ if is_common || clue == Clue::PartOfFolder => Standing::Remote,
                     _ => Standing::Far,
                 };
                 add(source, clue, standing, height);
@@ -92,7 +96,7 @@ pub fn ranked<'a>(
         let (strays, is_ours) = (leads.strays(folder), leads.problems_in(folder) <= FEW_PROBLEMS);
         let is_home = height == 0 && (is_ours || owns_folder(tree, group));
         for &source in strays.iter().filter(|_| is_home || is_ours || strays.len() <= FEW_STRAYS) {
-            add(source, Clue::Nearness, if is_home { Standing::Lodger } else { Standing::Far }, height);
+            add(source, Clue::Nearness, if is_home { Standing::Lodger } else { Standing::Remote }, height);
         }
     }
     found.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| natural_order(a.1, b.1)));
@@ -103,6 +107,9 @@ pub fn ranked<'a>(
             reading.may_solve && (reading.reads_input || rank.clue <= Clue::PartOfName)
         }
     });
+    if found.iter().any(|(rank, _)| !rank.is_weak && rank.standing <= Standing::Lodger) {
+        found.retain(|(rank, _)| rank.standing != Standing::Remote);
+    }
     found
 }
 

@@ -11,9 +11,9 @@ use crate::base::names::folded;
 pub const SOLUTION_NAMES: [&str; 6] = ["main", "sol", "solution", "solve", "ac", "code"];
 pub const CHECKER_NAMES: [&str; 3] = ["check", "checker", "chk"];
 #[rustfmt::skip]
-const RIGHT: [&str; 15] = [
+const RIGHT: [&str; 14] = [
     "ac", "accepted", "full", "sol", "solution", "solutions", "main", "model", "official", "correct", "std", "jury",
-    "chuan", "dapan", "100",
+    "chuan", "dapan",
 ];
 #[rustfmt::skip]
 const WEAK: [&str; 18] = [
