@@ -16,9 +16,9 @@ const RIGHT: [&str; 14] = [
     "chuan", "dapan",
 ];
 #[rustfmt::skip]
-const WEAK: [&str; 18] = [
+const WEAK: [&str; 19] = [
     "bf", "wa", "tle", "tl", "mle", "rte", "slow", "naive", "wrong", "sai", "sub", "subtask", "partial", "partially",
-    "exceeded", "error", "incorrect", "old",
+    "exceeded", "error", "incorrect", "old", "bad",
 ];
 /// These count inside a longer word too.
 const WEAK_PARTS: [&str; 4] = ["brute", "trau", "vetcan", "tempcoderunner"];
