@@ -44,16 +44,16 @@ impl Program {
         let writes_input = self.file_names.outputs.iter().any(|name| super::is_input_like(name));
         match () {
             _ if self.starts_programs() => Purpose::Driver,
-            _ if self.has_word(&["registerValidation"]) => Purpose::Validator,
-            _ if self.has_word(&["registerInteraction"]) => Purpose::Interactor,
-            _ if self.has_word(&["registerGen"]) => Purpose::Generator,
-            _ if self.has_word(&["registerTestlibCmd", "registerTestlibThemis"]) => Purpose::Checker,
+            _ if self.says_any(&["registerValidation"]) => Purpose::Validator,
+            _ if self.says_any(&["registerInteraction"]) => Purpose::Interactor,
+            _ if self.says_any(&["registerGen"]) => Purpose::Generator,
+            _ if self.says_any(&["registerTestlibCmd", "registerTestlibThemis"]) => Purpose::Checker,
             _ if self.loops_over_tests() || self.tidies_files() => Purpose::Batch,
             _ if self.has_code(&["argv", "[", "3", "]"]) || self.has_code(&["paramstr", "(", "3", ")"]) => {
                 Purpose::Checker
             }
             _ if writes_input && self.file_names.inputs.is_empty() => Purpose::Generator,
-            _ if self.has_word(&RANDOM) && !self.reads_input() => Purpose::Generator,
+            _ if self.says_any(&RANDOM) && !self.reads_input() => Purpose::Generator,
             _ => Purpose::Other,
         }
     }
@@ -70,17 +70,17 @@ impl Program {
                 || (0..tokens.len()).any(is_renamed)
         };
         self.own_tokens().any(uses_shell)
-            || self.has_word(&STARTERS)
+            || self.says_any(&STARTERS)
             // These two are also names that people give to their own code.
-            || self.has_code(&["exec", "("]) && self.has_word(&["dos", "Runtime"])
-            || self.has_code(&["Command", "::", "new"]) && self.has_word(&["process"])
+            || self.has_code(&["exec", "("]) && self.says_any(&["dos", "Runtime"])
+            || self.has_code(&["Command", "::", "new"]) && self.says_any(&["process"])
     }
 
     /// From standard input, or from a file.
     pub fn reads_input(&self) -> bool {
         !self.file_names.inputs.is_empty()
             || self.file_names.has_unknown_input
-            || self.has_word(&READERS)
+            || self.says_any(&READERS)
             || self.has_code(&["System", ".", "in"])
     }
 
@@ -116,11 +116,11 @@ impl Program {
     }
 
     fn tidies_files(&self) -> bool {
-        self.has_word(&["shutil", "rmdir", "remove_dir_all"])
+        self.says_any(&["shutil", "rmdir", "remove_dir_all"])
             || ["remove", "unlink", "rename"].iter().any(|verb| self.has_code(&["os", ".", verb]))
     }
 
-    fn has_word(&self, words: &[&str]) -> bool {
+    fn says_any(&self, words: &[&str]) -> bool {
         self.own_tokens().flatten().any(|token| token.is_any(words))
     }
 
