@@ -22,7 +22,7 @@ pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
     let problems = discovery::problems_under(&dir, events);
     interrupt::check()?;
     if problems.is_empty() {
-        bail!("no input (*.inp, *.in, *.in0…) found under {}", printable(&dir));
+        bail!("no input (*.inp, *.in, input.txt…) found under {}", printable(&dir));
     }
     let config = discovery::config_text(&problems);
     if dry_run {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::model::{CheckerSpec, Streams};
+use crate::model::{CheckerSpec, Layout, Streams};
 use crate::store::ListedFile;
 
 /// A problem's folder, in which a format looks for its files. The paths start from `dir`.
@@ -20,6 +20,8 @@ pub struct PackageFolder<'a> {
 pub struct PackageSettings {
     /// Where they were read.
     pub file: Option<PathBuf>,
+    /// Where its tests are.
+    pub layout: Option<Layout>,
     pub input_files: Vec<String>,
     pub output_files: Vec<String>,
     pub streams: Option<Streams>,

@@ -83,6 +83,7 @@ impl<'a> PackageSpec<'a> {
             .unwrap_or_else(|| io.input_files[0].clone());
         let extension = if input.ends_with(char::is_uppercase) { "OUT" } else { "out" };
         let output = output.or_else(|| of_programs(used.output, is_answer_like));
+        let output = output.or_else(|| is_named_by_tests.then(|| io.output_files[0].clone()));
         let output = output.unwrap_or_else(|| unicode(Path::new(&input).with_extension(extension)));
         [input, output].map(|name| safe_on_windows(&name))
     }

@@ -10,7 +10,7 @@ use super::folder::twin_key;
 use crate::base::names::folded;
 use crate::base::paths::{folder_of, real, real_entry};
 use crate::base::wording::printable;
-use crate::model::{InputPattern, Place, Problem};
+use crate::model::{Layout, Place, Problem};
 
 /// `log_name` is the file that each problem gets under `out`.
 pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_name: &str) -> Result<()> {
@@ -23,10 +23,10 @@ pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_nam
         let log = problem.out.join(log_name);
         let answers = problem.tests.iter().map(|test| test.answer(place).path.as_path());
         if let Some(path) = answers.chain([log.as_path()]).find(|path| inputs.would_include(path)) {
-            bail!(
-                "{} counts as an input, and is never written to; change `output_ext`, `input_ext` or `out`",
-                printable(path)
-            );
+            let has_patterns = problem.folder.layouts.iter().any(|layout| layout.inputs.is_path);
+            let keys =
+                if has_patterns { "`output_pattern`, `input_pattern`" } else { "`output_ext`, `input_ext`" };
+            bail!("{} counts as an input, and is never written to; change {keys} or `out`", printable(path));
         }
     }
     Ok(())
@@ -35,7 +35,7 @@ pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_nam
 /// A page or a picture may replace an older one, but nothing else.
 pub fn check_report_path(path: &Path, extension: &str) -> Result<()> {
     let is_named_so = path.extension().is_some_and(|found| folded(found).starts_with(&extension[..3]));
-    let is_input = InputPattern::usual().iter().any(|pattern| pattern.includes(path));
+    let is_input = Layout::known().iter().any(|layout| layout.includes(path));
     if path.is_dir() || is_input || !is_named_so && path.symlink_metadata().is_ok() {
         bail!("--{extension} will not write to {}; name a file that ends in .{extension}", printable(path));
     }
@@ -140,12 +140,12 @@ struct KnownInputs<'a> {
 impl<'a> KnownInputs<'a> {
     fn of(problems: &'a [Problem], config: &'a Config) -> Self {
         let loaded =
-            problems.iter().map(|problem| (&problem.folder.real_dir, problem.folder.input_patterns.clone()));
+            problems.iter().map(|problem| (&problem.folder.real_dir, problem.folder.layouts.clone()));
         let configured =
-            config.problems.iter().map(|problem| (&problem.real_dir, problem.keys.input_patterns()));
+            config.problems.iter().map(|problem| (&problem.real_dir, problem.keys.sure_layouts()));
         let (mut folders, mut patterns) = (HashMap::<_, Patterns>::new(), Patterns::default());
         for (dir, own) in loaded.chain(configured) {
-            for pattern in own.into_iter().chain([InputPattern::inp()]) {
+            for pattern in own.into_iter().chain([Layout::inp().clone()]) {
                 folders.entry(dir.as_path()).or_default().add(pattern.clone());
                 patterns.add(pattern);
             }
@@ -156,14 +156,17 @@ impl<'a> KnownInputs<'a> {
     }
 
     fn would_include(&self, path: &Path) -> bool {
-        if self.link_targets.is_empty() && !self.patterns.include(path) {
+        if self.link_targets.is_empty() && !self.patterns.include(path, Layout::may_include) {
             return false;
         }
         let path = real_entry(path);
         self.link_targets.contains(&path)
             || path.ancestors().filter_map(|dir| self.folders.get_key_value(dir)).any(|(dir, patterns)| {
                 let out_is_skipped = self.real_out != *dir && self.real_out.starts_with(dir);
-                !(out_is_skipped && path.starts_with(&self.real_out)) && patterns.include(&path)
+                !(out_is_skipped && path.starts_with(&self.real_out))
+                    && path
+                        .strip_prefix(dir)
+                        .is_ok_and(|relative| patterns.include(relative, Layout::includes))
             })
     }
 }
@@ -172,20 +175,20 @@ impl<'a> KnownInputs<'a> {
 #[derive(Default)]
 struct Patterns {
     file_names: HashSet<String>,
-    others: Vec<InputPattern>,
+    others: Vec<Layout>,
 }
 
 impl Patterns {
-    fn add(&mut self, pattern: InputPattern) {
-        match pattern {
-            InputPattern::FileName(name) => drop(self.file_names.insert(name)),
+    fn add(&mut self, pattern: Layout) {
+        match pattern.inputs.only_name() {
+            Some(name) => drop(self.file_names.insert(folded(name))),
             _ if self.others.contains(&pattern) => {}
             _ => self.others.push(pattern),
         }
     }
 
-    fn include(&self, path: &Path) -> bool {
-        self.others.iter().any(|pattern| pattern.includes(path))
+    fn include(&self, path: &Path, test: fn(&Layout, &Path) -> bool) -> bool {
+        self.others.iter().any(|layout| test(layout, path))
             || !self.file_names.is_empty()
                 && path.file_name().is_some_and(|name| self.file_names.contains(&folded(name)))
     }

@@ -90,7 +90,7 @@ impl ProblemConfig {
 
     /// Tells whether no path and no pattern leaves any test out.
     pub fn is_whole(&self) -> bool {
-        self.selects(Path::new("")) && self.keys.files.is_none() && self.keys.input_ext.is_none()
+        self.selects(Path::new("")) && self.keys.files.is_none() && !self.keys.names_inputs()
     }
 
     pub fn selects(&self, relative: &Path) -> bool {

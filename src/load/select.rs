@@ -12,7 +12,7 @@ use super::index::{FolderIndex, TakenNames};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
 use crate::base::{cannot, interrupt};
-use crate::model::InputPattern;
+use crate::model::Layout;
 use crate::{os, program};
 
 impl Config {
@@ -53,13 +53,13 @@ impl Config {
         }
         for path in paths {
             interrupt::check()?;
-            let mut patterns = select_configured(path, &mut configured, &indices);
-            if patterns.is_empty() {
+            let mut layouts = select_configured(path, &mut configured, &indices);
+            if layouts.is_empty() {
                 others.select(path, flags);
-                patterns = flags.input_patterns();
+                layouts = flags.layouts();
             }
-            if !is_folder(path) && !patterns.iter().any(|pattern| pattern.includes(path)) {
-                bail!(explain_not_input(path, &patterns));
+            if !is_folder(path) && !layouts.iter().any(|layout| layout.may_include(path)) {
+                bail!(explain_not_input(path, &layouts));
             }
         }
         configured.retain(|problem| !problem.selected.0.is_empty());
@@ -72,6 +72,15 @@ impl Config {
             );
         }
         configured.append(&mut others.problems);
+        let lacks_inputs = |problem: &&ProblemConfig| {
+            problem.keys.output_pattern.is_some() && problem.keys.input_pattern.is_none()
+        };
+        if let Some(problem) = configured.iter().find(lacks_inputs) {
+            bail!(
+                "{} has an `output_pattern`, and needs an `input_pattern` to tell what its `*` is",
+                printable(&problem.name)
+            );
+        }
         let mut names = TakenNames::default();
         configured.iter().try_for_each(|problem| names.take(problem)).map_err(Error::msg)?;
         Ok(configured)
@@ -89,7 +98,7 @@ impl Config {
     }
 }
 
-fn explain_not_input(file: &Path, patterns: &[InputPattern]) -> String {
+fn explain_not_input(file: &Path, layouts: &[Layout]) -> String {
     let (name, word) = (printable(file), os::shell_word(&printable(file)));
     if program::is_source(file) {
         return format!(
@@ -97,23 +106,22 @@ fn explain_not_input(file: &Path, patterns: &[InputPattern]) -> String {
              inp2out run FOLDER --solution {word}\n  inp2out judge FOLDER --program {word} --program ANOTHER"
         );
     }
-    let globs: Vec<_> = patterns.iter().map(InputPattern::glob).collect();
     format!(
         "{name} is not a folder, and no input ({}); leave it out, or name its extension with --input-ext. \
          A program follows --solution or --program",
-        globs.join(", ")
+        super::folder::input_names(layouts)
     )
 }
 
-/// Returns the input patterns of the configured problems that `path` lies in or holds: none if there is no such.
+/// Returns the layouts of the configured problems that `path` lies in or holds: none if there is no such.
 fn select_configured(
     path: &Path,
     problems: &mut [ProblemConfig],
     [by_dir, by_real_dir]: &[FolderIndex; 2],
-) -> Vec<InputPattern> {
+) -> Vec<Layout> {
     let is_folder = is_folder(path);
     let real = if is_folder { paths::real(path) } else { paths::real_entry(path) };
-    let mut patterns = Vec::new();
+    let mut layouts = Vec::new();
     let mut near = BTreeSet::new();
     for (sharers, relative) in by_dir.above(path).chain(by_real_dir.above(&real)) {
         let is_all = is_folder || relative.as_os_str().is_empty();
@@ -132,11 +140,10 @@ fn select_configured(
             _ => continue,
         };
         problem.selected.0.insert(relative.to_owned());
-        let new: Vec<_> =
-            problem.keys.input_patterns().into_iter().filter(|own| !patterns.contains(own)).collect();
-        patterns.extend(new);
+        let new: Vec<_> = problem.keys.layouts().into_iter().filter(|own| !layouts.contains(own)).collect();
+        layouts.extend(new);
     }
-    patterns
+    layouts
 }
 
 fn is_folder(path: &Path) -> bool {

@@ -4,6 +4,7 @@ mod event;
 mod expectation;
 mod layout;
 mod outcome;
+mod pattern;
 mod problem;
 mod program;
 mod setting;
@@ -18,8 +19,9 @@ pub use event::{
     TimeLimits, Unheard, by_problem,
 };
 pub use expectation::{Expectation, Rule};
-pub use layout::{InputPattern, number_after};
+pub use layout::{Layout, Proof, answer_folder, is_answer_folder, is_in_input_folder};
 pub use outcome::{Failure, Outcome};
+pub use pattern::Pattern;
 pub use problem::{Evidence, FilesUsed, FolderContents, Io, Problem, Streams};
 pub use program::{CheckerSpec, ProgramSpec, Protocol, Submission, TestGroup};
 pub use setting::{Origin, Setting};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Answer, CheckerSpec, Failure, InputPattern, Place, ProgramSpec, Setting, Submission};
+use super::{Answer, CheckerSpec, Failure, Layout, Place, ProgramSpec, Setting, Submission};
 use super::{Subtask, Test, TestGroup, Verdict};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
@@ -131,10 +131,10 @@ impl Streams {
 pub struct FolderContents {
     pub real_dir: PathBuf,
     /// Files with such names may be inputs, and are never written to.
-    pub input_patterns: Vec<InputPattern>,
+    pub layouts: Vec<Layout>,
     /// No path and no pattern leaves a test out.
     pub is_whole: bool,
-    /// The user has said that every input here is this problem's.
+    /// Every input here is this problem's, by the user's word or since its name tells of no problem.
     pub owns_every_input: bool,
     /// The settings file of the judge's package that the folder is.
     pub package_file: Option<PathBuf>,

@@ -74,7 +74,13 @@ impl Test {
 
     /// The path of the answer beside the input, from the problem's folder.
     pub fn relative_answer(&self) -> PathBuf {
-        self.relative.with_file_name(self.beside.path.file_name().unwrap_or_default())
+        self.beside.path.iter().skip(self.input.iter().count() - self.relative.iter().count()).collect()
+    }
+
+    /// The path of the answer in `out`, from the problem's folder there. Both answers lie equally deep.
+    pub fn relative_in_out(&self) -> PathBuf {
+        let path = &self.in_out.path;
+        path.iter().skip(path.iter().count().saturating_sub(self.relative_answer().iter().count())).collect()
     }
 }
 

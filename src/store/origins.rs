@@ -193,8 +193,7 @@ impl Entry {
 
 /// Blind to case, since on Windows such paths are one file.
 fn path_digest(test: &Test) -> u64 {
-    let relative = test.relative.with_file_name(test.in_out.path.file_name().unwrap_or_default());
-    xxh3_64(folded(with_slashes(&relative)).as_bytes())
+    xxh3_64(folded(with_slashes(&test.relative_in_out())).as_bytes())
 }
 
 /// A path that still leads from `start` to `goal` when a folder that holds both is moved.

@@ -94,3 +94,78 @@ fn inputs_that_would_share_an_answer_both_fail() {
         .prints("share its answer");
     assert_eq!(folder.files("out/p"), ["b.out", "timing.csv"]);
 }
+
+/// The input and the answer of test `#`.
+const LAYOUTS: [(&str, &str); 8] = [
+    ("tc#/input.txt", "tc#/output.txt"),
+    ("t#/INPUT.INP", "t#/OUTPUT.OUT"),
+    ("test/x.in.#", "test/x.out.#"),
+    ("input.00#", "output.00#"),
+    ("tests/0#", "tests/0#.a"),
+    ("I.#", "O.#"),
+    ("input/input#.txt", "output/output#.txt"),
+    ("in/#.in", "out/#.out"),
+];
+
+#[test]
+fn every_command_follows_each_layout() {
+    for (input, answer) in LAYOUTS {
+        let (folder, name) =
+            (Folder::new(), |name: &str, test: &str| format!("p/{}", name.replace('#', test)));
+        ["1", "2", "3"].iter().for_each(|test| folder.write(name(input, test), MAZE));
+        folder.write(name(answer, "1"), "2\n");
+        folder.write(name(answer, "2"), "2\n");
+        folder.run("init").exits(0);
+        folder.run("check --json").exits(1).gives(&["ok", "ok", "missing-answer"]);
+        folder.run(&format!("check --json {}", name(input, "2"))).exits(0).gives(&["ok"]);
+        std::fs::remove_file(folder.path("config.toml")).unwrap();
+
+        folder.run("run p -t robot").exits(0);
+        assert_eq!(folder.read(format!("out/{}", name(answer, "3"))), "2\n");
+        folder.write(name(answer, "2"), "7\n");
+        folder.run("run p -t robot --in-place --json").exits(0).gives(&["unchanged", "updated", "created"]);
+        let backups = folder.files(".inp2out/replaced");
+        assert!(matches!(&backups[..], [only] if only.ends_with(&name(answer, "2"))), "{backups:?}");
+
+        folder.run("gen p -t robot --count 4 --size 5 --force").exits(0);
+        assert!([input, answer].iter().all(|file| folder.path(name(file, "4")).is_file()), "{input}");
+        folder.run("check p -t robot --json").exits(0).gives(&["ok"; 4]);
+        folder.run("pack themis p -t robot --to packed").exits(0);
+        let is_named_well =
+            |file: &String| [".INP", ".OUT", ".cfg", ".cpp"].iter().any(|end| file.ends_with(end));
+        assert!(folder.files("packed").iter().all(is_named_well), "{:?}", folder.files("packed"));
+    }
+}
+
+#[test]
+fn an_out_beside_an_in_holds_its_answers() {
+    let folder = Folder::with(&[("in/1.in", MAZE), ("out/1.out", "2\n")]);
+    folder.run("run . -t robot").exits(0);
+    folder.run("check . -t robot --json --strict").exits(0).gives(&["ok"]);
+}
+
+#[test]
+fn a_stray_is_no_test_unless_it_is_named() {
+    let folder = Folder::with_mazes(&["p/input.txt"]);
+    folder.run("run p -t robot").exits(2).complains("passed over 1 file");
+    folder.run("run p/input.txt -t robot").exits(0);
+    assert_eq!(folder.read("out/p/output.txt"), "2\n");
+}
+
+#[test]
+fn patterns_give_any_other_layout_and_never_lead_onto_an_input() {
+    answers_for(
+        &["de/a.dat", "b.dat"],
+        "--input-pattern DE/*.dat --output-pattern giai/*/kq",
+        &["giai/a/kq"],
+    );
+    let folder = Folder::with_mazes(&["p/a1", "p/a2"]);
+    let refused = |flags: &str, reason: &str| {
+        folder.run(&format!("run p -t robot --in-place {flags}")).exits(2).complains(reason);
+    };
+    refused("--input-pattern a* --output-pattern A*", "counts as an input");
+    refused("--input-pattern a* --output-pattern ../*", "below the problem's folder");
+    refused("--input-pattern a1", "one `*`");
+    refused("--output-pattern b*", "needs an `input_pattern`");
+    assert_eq!(folder.files("p"), ["a1", "a2"]);
+}

@@ -11,11 +11,15 @@ use crate::base::names::{folded, with_slashes};
 
 /// A pattern for file names, blind to case.
 #[derive(Clone, Debug)]
-pub struct Glob(Arc<GlobMatcher>);
+pub struct Glob {
+    matcher: Arc<GlobMatcher>,
+    /// It was written with `./` in front, and only a whole path matches.
+    is_path: bool,
+}
 
 impl Glob {
     fn text(&self) -> &str {
-        self.0.glob().glob()
+        self.matcher.glob().glob()
     }
 
     pub fn is_star(&self) -> bool {
@@ -24,8 +28,8 @@ impl Glob {
 
     /// Tries the file's name, then its path below the problem's folder.
     pub fn matches(&self, relative: &Path) -> bool {
-        relative.file_name().is_some_and(|name| self.0.is_match(folded(name)))
-            || self.0.is_match(folded(with_slashes(relative)))
+        !self.is_path && relative.file_name().is_some_and(|name| self.matcher.is_match(folded(name)))
+            || self.matcher.is_match(folded(with_slashes(relative)))
     }
 
     /// How every name that it matches starts, once folded.
@@ -55,7 +59,10 @@ impl FromStr for Glob {
     type Err = globset::Error;
 
     fn from_str(pattern: &str) -> Result<Self, globset::Error> {
-        Ok(Self(GlobBuilder::new(&folded(pattern).replace('\\', "/")).build()?.compile_matcher().into()))
+        let pattern = folded(pattern).replace('\\', "/");
+        let path = pattern.strip_prefix("./");
+        let matcher = GlobBuilder::new(path.unwrap_or(&pattern)).build()?.compile_matcher().into();
+        Ok(Self { matcher, is_path: path.is_some() })
     }
 }
 

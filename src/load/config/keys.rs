@@ -13,7 +13,7 @@ use super::written_path::WrittenPath;
 use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable, SubtaskTable};
 use crate::base::names::folded;
 use crate::builtin::ProblemType;
-use crate::model::{InputPattern, TestGroup};
+use crate::model::{Layout, Pattern, Proof, TestGroup};
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields, expecting = "a [[problem]] table")]
@@ -75,7 +75,7 @@ pub struct Keys {
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) files: Option<Glob>,
 
-    /// The extension of inputs [default: inp, else in, else in0, in1…]
+    /// The extension of inputs [default: inp, else in, else another known layout]
     #[arg(long, value_name = "EXT")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) input_ext: Option<Extension>,
@@ -84,6 +84,16 @@ pub struct Keys {
     #[arg(long, value_name = "EXT")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) output_ext: Option<Extension>,
+
+    /// The path of inputs below the folder, with one `*`: 'input/input*.txt' [default: detected]
+    #[arg(long, value_name = "PATTERN")]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) input_pattern: Option<Pattern>,
+
+    /// The path of answers, where `*` is the same text: 'output/output*.txt' [default: detected]
+    #[arg(long, value_name = "PATTERN")]
+    #[serde(deserialize_with = "parsed")]
+    pub(in crate::load) output_pattern: Option<Pattern>,
 
     /// The file that the solution reads [default: whichever it opens]
     #[arg(long, value_name = "NAME")]
@@ -167,10 +177,22 @@ impl Keys {
             .collect()
     }
 
-    /// The names that inputs may have, the preferred one first.
-    pub fn input_patterns(&self) -> Vec<InputPattern> {
-        let own = self.input_ext.as_ref().map(|extension| vec![InputPattern::Named(folded(&extension.0))]);
-        own.unwrap_or_else(InputPattern::usual)
+    pub fn names_inputs(&self) -> bool {
+        self.input_ext.is_some() || self.input_pattern.is_some()
+    }
+
+    /// Those that the tests may have, the preferred one first.
+    pub fn layouts(&self) -> Vec<Layout> {
+        match (&self.input_pattern, &self.input_ext) {
+            (Some(inputs), _) => vec![Layout::of_patterns(inputs.clone(), self.output_pattern.clone())],
+            (None, Some(extension)) => vec![Layout::of_extension(&folded(&extension.0))],
+            (None, None) => Layout::known().to_vec(),
+        }
+    }
+
+    /// Those in which a name alone makes an input.
+    pub fn sure_layouts(&self) -> Vec<Layout> {
+        self.layouts().into_iter().filter(|layout| layout.proof == Proof::Name).collect()
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &ProgramKey> {
@@ -201,6 +223,10 @@ impl Keys {
             builtin: flags.builtin.or(self.builtin),
             name: flags.name.or(self.name),
             files: flags.files.or(self.files),
+            input_pattern: flags.input_pattern.or(self.input_pattern.filter(|_| flags.input_ext.is_none())),
+            output_pattern: flags
+                .output_pattern
+                .or(self.output_pattern.filter(|_| flags.input_ext.is_none() && flags.output_ext.is_none())),
             input_ext: flags.input_ext.or(self.input_ext),
             output_ext: flags.output_ext.or(self.output_ext),
             solution: flags.solution.or(self.solution),

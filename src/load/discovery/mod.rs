@@ -3,12 +3,15 @@
 mod candidates;
 mod config_text;
 mod declared_checker;
+mod files_key;
 mod grouping;
+mod inputs;
 mod leads;
 mod matching;
 mod namesakes;
 mod readings;
 mod recognition;
+mod samples;
 mod stems;
 #[cfg(test)]
 mod tests;
@@ -27,8 +30,9 @@ use self::recognition::Recognition;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
+use crate::load::folder::{is_tools_own, passed_over};
 use crate::load::problem_config::default_name;
-use crate::model::{EventSink, Protocol};
+use crate::model::{EventSink, Proof, Protocol};
 use crate::store::Listing;
 
 /// Its paths start from the root of the tree.
@@ -72,13 +76,13 @@ struct Tree<'a> {
     sources: HashMap<String, Vec<PathBuf>>,
     /// By their folders.
     sources_in: HashMap<PathBuf, Vec<PathBuf>>,
-    /// By their paths with no extension, folded.
-    answers: HashMap<String, PathBuf>,
+    /// The files that are named as inputs.
+    inputs: HashMap<PathBuf, inputs::Input>,
 }
 
 impl<'a> Tree<'a> {
     fn under(root: &'a Path, events: &dyn EventSink) -> Self {
-        let listing = Listing::of(root, |relative| relative != Path::new("out"));
+        let listing = Listing::of(root, |relative| !is_tools_own(root, "out".as_ref(), relative));
         for (relative, error) in &listing.unreadable {
             events.warn(format!("cannot look in {}: {error}", printable(paths::join(root, relative))));
         }
@@ -87,7 +91,7 @@ impl<'a> Tree<'a> {
             .into_iter()
             .map(|file| file.relative)
             .partition(|path| parent(path).to_str().is_some());
-        if let Some(path) = garbled.iter().find(|path| stems::input_extension(path).is_some()) {
+        if let Some(path) = garbled.iter().find(|path| inputs::layout_of(path).is_some()) {
             events.warn(format!(
                 "a config cannot name {}, which is not UTF-8; rename it",
                 printable(parent(path))
@@ -95,24 +99,29 @@ impl<'a> Tree<'a> {
         }
         files.sort_by(|a, b| natural_order(a, b));
         let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
-        let (sources, sources_in, answers) = Default::default();
+        let (sources, sources_in, inputs) = Default::default();
         let settings: BTreeSet<_> =
             files.iter().filter(|file| crate::formats::is_settings_file(file)).cloned().collect();
         let by_folder = files.iter().take_while(|_| !settings.is_empty()).cloned().collect();
-        let mut tree = Self { root, root_name, files, by_folder, settings, sources, sources_in, answers };
+        let mut tree = Self { root, root_name, files, by_folder, settings, sources, sources_in, inputs };
         for file in tree.files.iter().take_while(|_| !interrupt::requested()) {
             if crate::program::is_source(file) && file.to_str().is_some() {
                 tree.sources.entry(stems::of(file)).or_default().push(file.clone());
                 tree.sources_in.entry(parent(file).to_owned()).or_default().push(file.clone());
-            } else if crate::program::is_answer_like(&unicode(file)) {
-                tree.answers.entry(folded(file.with_extension(""))).or_insert_with(|| file.clone());
             }
+        }
+        tree.inputs = inputs::of(&tree);
+        let named = tree.files.iter().filter_map(|file| tree.inputs.get(file));
+        let strays = named.filter(|input| !input.is_test && input.proof() == Proof::Series);
+        let strays: Vec<_> = strays.map(|input| printable(paths::join(root, &input.path))).collect();
+        if !strays.is_empty() {
+            events.warn(passed_over(strays));
         }
         tree
     }
 
     fn answer_of(&self, input: &Path) -> Option<&PathBuf> {
-        self.answers.get(&folded(input.with_extension("")))
+        self.inputs.get(input)?.answer.as_ref()
     }
 
     fn folder_name(&self, folder: &Path) -> String {
@@ -148,6 +157,7 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
                 .title
                 .clone()
                 .filter(|_| group.files.is_some())
+                .or_else(|| name_above(group, &default_name, &dir))
                 .unwrap_or_else(|| default_name.clone()),
             default_name,
             recognition: recognition::of(&tree, &group.inputs),
@@ -159,6 +169,12 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
     let mut problems: Vec<_> = groups.par_iter().filter(|_| !interrupt::requested()).map(describe).collect();
     make_names_unique(&mut problems);
     problems
+}
+
+/// `SUM/testcase` is the problem `SUM`.
+fn name_above(group: &InputGroup, name: &str, dir: &Path) -> Option<String> {
+    let is_plain = group.title.is_none() && matches!(&folded(name)[..], "testcase" | "testcases");
+    is_plain.then(|| paths::real(dir).parent()?.file_name().map(unicode))?
 }
 
 /// Puts the names of folders in front of a name that several share, the nearest first.

@@ -11,22 +11,14 @@ const PROBLEM_WORDS: [&str; 14] =
     ["bai", "baitap", "bt", "cau", "de", "b", "c", "p", "q", "ex", "prob", "problem", "task", "question"];
 /// These name a test, or a folder of tests.
 #[rustfmt::skip]
-const TEST_WORDS: [&str; 21] = [
-    "", "t", "test", "tests", "testcase", "testcases", "case", "in", "inp", "input", "inputs", "data", "sample",
+const TEST_WORDS: [&str; 22] = [
+    "", "t", "tc", "test", "tests", "testcase", "testcases", "case", "in", "inp", "input", "inputs", "data", "sample",
     "samples", "example", "vd", "secret", "sub", "subtask", "group", "botest",
 ];
+const SAMPLE_WORDS: [&str; 7] = ["sample", "samples", "example", "examples", "dummy", "vd", "vidu"];
 
 pub fn of(file: &Path) -> String {
     folded(file.file_stem().unwrap_or_default())
-}
-
-/// `inp`, `in`, or `in*` for `in0` and its relatives.
-pub fn input_extension(file: &Path) -> Option<&'static str> {
-    match folded(file.extension()?).strip_prefix("in")? {
-        "p" => Some("inp"),
-        "" => Some("in"),
-        number => number.bytes().all(|byte| byte.is_ascii_digit()).then_some("in*"),
-    }
 }
 
 /// `test_01` gives `test_`; a name with no number at its end gives `None`.
@@ -57,6 +49,20 @@ pub fn is_about_tests(name: &str) -> bool {
 /// A folder that holds a part of a problem's tests, such as `Sub1` or `secret`.
 pub fn is_subtask(name: &str) -> bool {
     let letters = letters(name);
-    ["sample", "secret"].contains(&&letters[..])
+    letters == "secret"
+        || is_of_samples(name)
         || before_number(&letters).is_some_and(|word| ["sub", "subtask", "group"].contains(&word))
+}
+
+/// A folder such as `samples`, `sample2` or `Ví dụ`.
+pub fn is_of_samples(name: &str) -> bool {
+    let letters = letters(name);
+    SAMPLE_WORDS.contains(&before_number(&letters).unwrap_or(&letters))
+}
+
+/// `d_dummy_1` gives `d`, and `sample2` nothing; a name that does not end as a sample's gives `None`.
+pub fn before_sample(name: &str) -> Option<&str> {
+    let name = name.trim_end_matches(|c: char| !c.is_alphabetic());
+    let start = name.trim_end_matches(char::is_alphabetic);
+    SAMPLE_WORDS.contains(&&name[start.len()..]).then(|| trimmed(start))
 }

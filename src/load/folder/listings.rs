@@ -3,13 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::naming::twin_key;
+use super::inputs::path_key;
+use crate::base::names::folded;
 use crate::base::paths;
 use crate::formats;
 use crate::load::ProblemConfig;
 use crate::load::index::{FolderIndex, Sharers};
 use crate::load::problem_config::Selection;
-use crate::model::number_after;
+use crate::model::{answer_folder, is_answer_folder};
 use crate::store::{ListedFile, Listing};
 
 pub struct Listings<'a> {
@@ -26,7 +27,7 @@ struct SharedFolder<'a> {
     /// By the name of a problem, those that its `files` match.
     matched: HashMap<&'a str, Vec<usize>>,
     by_stem: HashMap<String, Vec<usize>>,
-    /// Those that bear on every problem: settings, and of each folder one answer that is named as `.AN0` is.
+    /// Those that bear on every problem, as settings do.
     common: Vec<usize>,
 }
 
@@ -34,7 +35,9 @@ impl<'a> Listings<'a> {
     pub fn new(problems: &'a [ProblemConfig], out: &'a Path, needs_all: bool) -> Self {
         let mut listings = Self { out, real_out: paths::real(out), needs_all, shared: HashMap::new() };
         for (dir, sharers) in FolderIndex::new(problems, |problem| &problem.dir).iter() {
-            if sharers.all.len() > 1 {
+            // One listing serves them all, so none may need folders that the first would leave out.
+            let has_patterns = sharers.all.iter().any(|&place| problems[place].keys.output_pattern.is_some());
+            if sharers.all.len() > 1 && !has_patterns {
                 let folder = listings.share(problems, sharers);
                 listings.shared.insert(dir.clone(), folder);
             }
@@ -47,24 +50,32 @@ impl<'a> Listings<'a> {
         let (first, selected) = (&problems[sharers.all[0]], Selection(selected.cloned().collect()));
         let listing = Listing::of(&first.dir, |folder| self.enters(first, &selected, folder));
         let (mut matched, mut by_stem) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-        let (mut common, mut with_an) = (Vec::new(), BTreeSet::new());
+        let mut common = Vec::new();
         for (index, ListedFile { relative, .. }) in listing.files.iter().enumerate() {
             for place in sharers.of_file(relative) {
                 matched.entry(&problems[place].name[..]).or_default().push(index);
             }
             by_stem.entry(stem_key(relative)).or_default().push(index);
-            let is_first_an = number_after("an", relative).is_some() && with_an.insert(relative.parent());
-            common.extend((is_first_an || formats::is_settings_file(relative)).then_some(index));
+            common.extend(formats::is_settings_file(relative).then_some(index));
         }
         SharedFolder { listing, matched, by_stem, common }
     }
 
-    /// Leaves out `out`, deeper problems, and what was not asked for.
+    /// Leaves out `out`, deeper problems, and what was not asked for and holds no answers.
     fn enters(&self, config: &ProblemConfig, selected: &Selection, folder: &Path) -> bool {
+        let out = self.real_out.strip_prefix(&config.real_dir);
         selected.leads_into(folder)
-            || self.real_out.strip_prefix(&config.real_dir) != Ok(folder)
+            || !out.is_ok_and(|out| is_tools_own(&config.dir, out, folder))
                 && !config.is_nested_problem(folder)
-                && (self.needs_all || selected.includes(folder))
+                && (self.needs_all
+                    || selected.includes(folder)
+                    || is_answer_folder(folder)
+                    || config.keys.output_pattern.is_some())
+    }
+
+    pub fn with_unselected(&self, config: &ProblemConfig) -> Listing {
+        let all = Selection(config.selected.0.iter().cloned().chain([PathBuf::new()]).collect());
+        Listing::of(&config.dir, |folder| self.enters(config, &all, folder))
     }
 
     pub fn is_shared(&self, config: &ProblemConfig) -> bool {
@@ -82,7 +93,11 @@ impl<'a> Listings<'a> {
             return self.whole(config);
         };
         let matched = matched.get(&config.name[..]).into_iter().flatten().map(|&index| &listing.files[index]);
-        let stems: BTreeSet<_> = matched.chain(planned).map(|file| stem_key(&file.relative)).collect();
+        let (layouts, mut stems) = (config.keys.layouts(), BTreeSet::new());
+        for ListedFile { relative, .. } in matched.chain(planned) {
+            let answers = layouts.iter().flat_map(|layout| layout.answers(relative));
+            stems.extend(answers.map(|(_, name)| stem_key(&name)).chain([stem_key(relative)]));
+        }
         let places: BTreeSet<_> =
             stems.iter().filter_map(|stem| by_stem.get(stem)).flatten().chain(common).collect();
         let is_reached = |path: &Path| {
@@ -99,7 +114,20 @@ impl<'a> Listings<'a> {
     }
 }
 
-/// Equal for an input and its answer, unless a package names that.
+/// Equal for an input and its answer in the usual layouts.
 fn stem_key(relative: &Path) -> String {
-    twin_key(&relative.with_extension(""))
+    path_key(&relative.with_extension(""))
+}
+
+/// Tells whether `folder` is where this tool writes: `out`, or only the folders in it if it has an `in` beside it,
+/// whose answers it then holds. Both are below `root`.
+pub fn is_tools_own(root: &Path, out: &Path, folder: &Path) -> bool {
+    let holds_answers = || {
+        let mut beside = paths::folder_of(&root.join(out)).read_dir().into_iter().flatten().flatten();
+        is_answer_folder(out)
+            && beside.any(|entry| {
+                answer_folder(entry.file_name().as_ref()).map(folded) == out.file_name().map(folded)
+            })
+    };
+    if folder == out { !holds_answers() } else { folder.parent() == Some(out) && holds_answers() }
 }

@@ -1,5 +1,6 @@
 //! Finds the tests in a problem's folder, and their answers.
 
+mod inputs;
 mod listings;
 mod naming;
 mod numbering;
@@ -13,18 +14,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-pub use listings::Listings;
+pub use inputs::{are_tests, passed_over, path_key, shape};
+pub use listings::{Listings, is_tools_own};
 pub use naming::twin_key;
 
 use self::naming::{ExistingAnswers, Naming};
 use self::numbering::Existing;
 use self::pairing::Pairing;
 use super::ProblemConfig;
-use crate::base::names::{folded, natural_order};
-use crate::base::wording::{counted, printable};
+use crate::base::names::natural_order;
+use crate::base::wording::printable;
 use crate::base::{cannot, paths};
 use crate::formats::{self, PackageFolder, PackageSettings};
-use crate::model::{EventSink, Failure, InputPattern, Test};
+use crate::model::{EventSink, Failure, Layout, Proof, Test};
 use crate::store::{self, ListedFile, Listing, Manifest};
 
 /// How many tests `gen` is to write, and which files it wrote before.
@@ -43,8 +45,7 @@ pub struct Folder {
     pub unplanned: Vec<Test>,
     /// The settings of the judge's package that the folder is, if it is one.
     pub package: Option<Result<PackageSettings, Failure>>,
-    /// That of the inputs.
-    pub pattern: Option<InputPattern>,
+    pub layout: Option<Layout>,
 }
 
 impl Folder {
@@ -87,24 +88,31 @@ impl Folder {
         let declared = package.as_ref().and_then(|package| package.as_ref().ok());
         let [input_files, output_files] =
             declared.map_or([&[][..]; 2], |package| [&package.input_files, &package.output_files]);
-        let (pattern, mut inputs) = choose_inputs(config, &beside.files, input_files, events);
+        if needs_other_tests(config, &beside.files) {
+            (beside, is_partial) = (listings.with_unselected(config), false);
+        }
+        let (layout, mut inputs) = inputs::choose(config, &beside.files, declared, events);
         inputs.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
-        let (planned, generated) = plan.map(|plan| plan_inputs(config, &inputs, plan)).unzip();
+        let (planned, generated) = plan.map(|plan| plan_inputs(config, &layout, &inputs, plan)).unzip();
         let generated = generated.unwrap_or_default();
-        let inputs = planned.as_ref().map_or(inputs, |planned| planned.iter().collect());
+        let before_plan =
+            planned.as_ref().map(|planned| std::mem::replace(&mut inputs, planned.iter().collect()));
         // An answer may be there before its input.
         let with_planned =
             planned.as_ref().filter(|_| is_partial).map(|planned| listings.own(config, planned));
         let beside = with_planned.as_ref().unwrap_or(&beside);
 
-        let naming = Naming {
-            output_ext: config.keys.output_ext.as_ref(),
-            prefers_an: Naming::uses_an(&beside.files),
-            input_file: input_files.first(),
+        let mut naming = Naming {
+            layout: &layout,
+            output_ext: config.keys.output_ext.as_ref().filter(|_| config.keys.output_pattern.is_none()),
+            followers: Default::default(),
+            input_file: input_files.first().filter(|_| config.keys.output_pattern.is_none()),
             output_files: if config.keys.output_file.is_some() { &[] } else { output_files },
         };
         let existing = [beside, &in_out].map(|listing| ExistingAnswers::among(&listing.files, &naming));
-        let pairing = Pairing { dir: &config.dir, out: &own_out, pattern: &pattern, naming, existing };
+        naming.follow(&[&before_plan.unwrap_or_default()[..], &inputs].concat(), &existing);
+        let pairing =
+            Pairing { dir: &config.dir, real_dir: &config.real_dir, out: &own_out, naming, existing };
         pairing.warn_of_doubles(&inputs, events);
         let mut tests = pairing.tests(&inputs, |input| config.selects(input));
         store::restore_answers(&mut tests, &beside.leftovers);
@@ -119,9 +127,9 @@ impl Folder {
             tests.push(pairing.test(&folder, Some(format!("cannot look for tests in this folder: {error}"))));
         }
 
-        let patterns = [pattern.clone(), InputPattern::inp()];
-        let looks_like_input =
-            |file: &&ListedFile| patterns.iter().any(|pattern| pattern.includes(&file.relative));
+        let looks_like_input = |file: &&ListedFile| {
+            [&layout, Layout::inp()].iter().any(|layout| layout.includes(&file.relative))
+        };
         Self {
             has_answers_beside: tests.iter().any(|test| test.beside.exists)
                 || inputs.iter().any(|input| pairing.has_answer_beside(input)),
@@ -134,16 +142,27 @@ impl Folder {
                 .collect(),
             leftovers: [&beside.leftovers[..], &in_out.leftovers].concat(),
             package,
-            pattern: Some(pattern),
+            layout: Some(layout),
             tests,
             unplanned,
         }
     }
 }
 
+/// Whether an `input.txt` is a test may rest on tests that were not asked for.
+fn needs_other_tests(config: &ProblemConfig, files: &[ListedFile]) -> bool {
+    let layouts = config.keys.layouts();
+    let has = |layout: &&Layout| {
+        files.iter().any(|file| layout.includes(&file.relative) && config.selects(&file.relative))
+    };
+    !config.selects(Path::new(""))
+        && layouts.iter().find(has).is_some_and(|layout| layout.proof != Proof::Name)
+}
+
 /// The inputs that `gen` is to write, and those among `inputs` that it wrote before.
 fn plan_inputs<'a>(
     config: &ProblemConfig,
+    layout: &Layout,
     inputs: &[&'a ListedFile],
     (count, manifest): Plan,
 ) -> (Vec<ListedFile>, Vec<&'a ListedFile>) {
@@ -155,7 +174,7 @@ fn plan_inputs<'a>(
         }
     };
     let existing: Vec<_> = inputs.par_iter().map(existing).collect();
-    let planned = numbering::paths(config, &existing, count).into_iter();
+    let planned = numbering::paths(config, layout, &existing, count).into_iter();
     let generated = inputs.iter().zip(&existing).filter(|(_, input)| input.is_generated);
     (
         planned.map(|relative| ListedFile { relative, is_link: false }).collect(),
@@ -168,70 +187,30 @@ fn read_package(
     files: &[ListedFile],
     events: &dyn EventSink,
 ) -> Option<Result<PackageSettings, Failure>> {
-    let claimed = |pattern: &InputPattern| -> Vec<_> {
+    let claimed = |layout: &Layout| -> Vec<_> {
         let paths = files.iter().map(|file| file.relative.as_path());
-        paths.filter(|path| pattern.includes(path) && config.claims(path)).collect()
+        paths.filter(|path| layout.includes(path) && config.claims(path)).collect()
     };
-    let inputs = &config
-        .keys
-        .input_patterns()
-        .iter()
-        .map(claimed)
-        .find(|inputs| !inputs.is_empty())
-        .unwrap_or_default();
+    let inputs =
+        &config.keys.layouts().iter().map(claimed).find(|inputs| !inputs.is_empty()).unwrap_or_default();
     let is_shared = config.keys.files.is_some();
     formats::read(&PackageFolder { dir: &config.dir, files, inputs, is_shared }, events).transpose()
 }
 
-/// The first pattern that some input of the problem has, and its files. Of `declared` names, only the first is a test's.
-fn choose_inputs<'a>(
-    config: &ProblemConfig,
-    files: &'a [ListedFile],
-    declared: &[String],
-    events: &dyn EventSink,
-) -> (InputPattern, Vec<&'a ListedFile>) {
-    let mut patterns = config.keys.input_patterns();
-    let named: Vec<_> = declared.iter().map(|name| InputPattern::FileName(folded(name))).collect();
-    let is_usual = |name: &String| patterns.iter().any(|pattern| pattern.includes(name.as_ref()));
-    if config.keys.input_ext.is_none() && !declared.first().is_none_or(is_usual) {
-        patterns.insert(0, named[0].clone());
-    }
-    let is_further = |file: &&ListedFile| {
-        named.iter().skip(1).any(|name| *name != named[0] && name.includes(&file.relative))
-    };
-    let members = |pattern: &InputPattern| -> Vec<_> {
-        files
-            .iter()
-            .filter(|file| {
-                pattern.includes(&file.relative) && config.claims(&file.relative) && !is_further(file)
-            })
-            .collect()
-    };
-    let mut found: Vec<_> = patterns.iter().map(members).collect();
-    let selected: Vec<_> = found
-        .iter()
-        .map(|files| files.iter().filter(|file| config.selects(&file.relative)).count())
-        .collect();
-    let chosen = selected.iter().position(|&count| count > 0).unwrap_or(0);
-    for (pattern, &count) in patterns.iter().zip(&selected).skip(chosen + 1).filter(|(_, count)| **count > 0)
-    {
-        let (name, files, used) = (printable(&config.name), counted(count, "file"), patterns[chosen].glob());
-        events.warn(format!(
-            "{name}: passed over {files} named {}, since the inputs are {used}",
-            pattern.glob()
-        ));
-    }
-    (patterns.swap_remove(chosen), found.swap_remove(chosen))
+/// For a message. Of the known layouts, only the usual ones are spelled out.
+pub fn input_names(layouts: &[Layout]) -> String {
+    let sure = layouts.iter().filter(|layout| layout.proof == Proof::Name);
+    let names: Vec<_> = sure.map(|layout| printable(layout.inputs.to_string())).collect();
+    names.join(", ") + if names.len() < layouts.len() { ", input.txt…" } else { "" }
 }
 
 pub fn explain_no_input(ProblemConfig { dir, keys, selected, .. }: &ProblemConfig) -> String {
     let places: Vec<_> =
         selected.0.iter().map(|relative| printable(paths::tidy(&dir.join(relative)))).collect();
-    let patterns: Vec<_> = keys.input_patterns().iter().map(InputPattern::glob).collect();
     let advice = if keys.files.is_some() {
         "check the pattern of --files"
     } else {
-        "for another extension, use --input-ext"
+        "for other names, use --input-ext or --input-pattern"
     };
-    format!("no input ({}) found in {}; {advice}", patterns.join(", "), places.join(", "))
+    format!("no input ({}) found in {}; {advice}", input_names(&keys.layouts()), places.join(", "))
 }

@@ -1,45 +1,56 @@
 //! What the answers of inputs are called.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
+use super::inputs::path_key;
 use crate::base::names::{folded, unicode};
 use crate::load::config::Extension;
-use crate::model::number_after;
+use crate::model::Layout;
 use crate::store::ListedFile;
 
 /// The names that the answers of one problem may have.
 pub struct Naming<'a> {
+    pub layout: &'a Layout,
     pub output_ext: Option<&'a Extension>,
-    /// The numbered answers here are `NAME.AN0`, not `NAME.OU0`.
-    pub prefers_an: bool,
+    /// How many answers here follow each of the layout's rules.
+    pub followers: HashMap<usize, usize>,
     /// What a package calls a test's input, and its answers.
     pub input_file: Option<&'a String>,
     pub output_files: &'a [String],
 }
 
 impl Naming<'_> {
-    pub fn uses_an(files: &[ListedFile]) -> bool {
-        files.iter().any(|file| number_after("an", &file.relative).is_some())
+    /// Makes new answers follow those of the first of `places` that has any.
+    pub fn follow(&mut self, inputs: &[&ListedFile], places: &[ExistingAnswers]) {
+        for existing in places.iter().filter(|existing| !existing.is_empty()) {
+            let followed = inputs.par_iter().flat_map_iter(|ListedFile { relative, .. }| {
+                self.layout.answers(relative).filter(|(_, name)| existing.find(relative, name).is_some())
+            });
+            for rule in followed.map(|(rule, _)| rule).collect::<Vec<_>>() {
+                *self.followers.entry(rule).or_default() += 1;
+            }
+            if !self.followers.is_empty() {
+                return;
+            }
+        }
     }
 
-    /// The name for a new answer, and the other one that an existing answer may have.
-    pub fn names(&self, input: &Path) -> (PathBuf, Option<PathBuf>) {
+    /// Those that the answer of `input` may have, never none. The first is for a new answer.
+    pub fn names(&self, input: &Path) -> Vec<PathBuf> {
         if let Some(extension) = self.output_ext {
-            return (input.with_extension(&extension.0), None);
+            return vec![input.with_extension(&extension.0)];
         }
-        let model = input.extension().map(unicode).unwrap_or_default();
-        let named = |extension: &str| input.with_extension(in_case_of(&model, extension));
+        let mut names: Vec<_> = self.layout.answers(input).collect();
         if let Some(declared) = self.declared(input) {
-            return (declared, Some(named("out")));
+            return [declared].into_iter().chain(names.into_iter().map(|(_, name)| name).take(1)).collect();
         }
-        match number_after("in", input) {
-            Some(number) => {
-                let (ou, an) = (named(&format!("ou{number}")), named(&format!("an{number}")));
-                if self.prefers_an { (an, Some(ou)) } else { (ou, Some(an)) }
-            }
-            None => (named("out"), Some(named("ans"))),
-        }
+        names.sort_by_key(|(rule, _)| Reverse(self.followers.get(rule)));
+        let unnamed = names.is_empty().then(|| input.with_extension("out"));
+        names.into_iter().map(|(_, name)| name).chain(unnamed).collect()
     }
 
     /// The package's name for the answer of `input`, where that is not the usual one.
@@ -68,20 +79,9 @@ impl Naming<'_> {
         match self.output_ext {
             _ if self.output_files.iter().any(is_declared) => true,
             Some(extension) => is(&extension.0),
-            None => is("out") || is("ans") || number_after("ou", path).or(number_after("an", path)).is_some(),
+            None => self.layout.could_be_answer(path) || is("out") || is("ans"),
         }
     }
-}
-
-/// `Inp` and `out` give `Out`; the model's last letter rules the rest.
-fn in_case_of(model: &str, lower_case: &str) -> String {
-    let mut capitals = model.chars().filter(|letter| letter.is_alphabetic()).map(char::is_uppercase);
-    let mut is_capital = false;
-    let follow = |letter: char| {
-        is_capital = capitals.next().unwrap_or(is_capital);
-        if is_capital { letter.to_ascii_uppercase() } else { letter }
-    };
-    lower_case.chars().map(follow).collect()
 }
 
 /// Equal for two paths in one folder whose names differ only in case.
@@ -91,27 +91,43 @@ pub fn twin_key(path: &Path) -> String {
     key + &path.file_name().map(folded).unwrap_or_default()
 }
 
-/// The answers that exist below one folder.
-pub struct ExistingAnswers<'a>(HashMap<String, Vec<&'a Path>>);
+/// The answers that exist below one folder, and the folders that hold them, by their folded paths.
+#[derive(Default)]
+pub struct ExistingAnswers<'a> {
+    files: HashMap<String, Vec<&'a Path>>,
+    folders: HashMap<String, &'a Path>,
+}
 
 impl<'a> ExistingAnswers<'a> {
     pub fn among(files: &'a [ListedFile], naming: &Naming) -> Self {
-        let mut twins = HashMap::<_, Vec<_>>::new();
-        for file in files.iter().filter(|file| naming.could_be_answer(&file.relative)) {
-            twins
-                .entry(twin_key(&file.relative))
-                .or_insert_with(|| Vec::with_capacity(1))
-                .push(file.relative.as_path());
+        let mut existing = Self::default();
+        for path in files.iter().map(|file| &*file.relative).filter(|path| naming.could_be_answer(path)) {
+            existing.files.entry(path_key(path)).or_insert_with(|| Vec::with_capacity(1)).push(path);
+            existing.folders.extend(path.parent().map(|folder| (path_key(folder), folder)));
         }
-        Self(twins)
+        existing
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.files.is_empty()
     }
 
-    /// The file called `name`, or else one whose name differs only in case.
-    pub fn find(&self, name: &Path) -> Option<&'a Path> {
-        self.0.get(&twin_key(name))?.iter().copied().min_by_key(|&twin| (twin != name, twin))
+    /// The file called `name`, or else one that differs only in case, below the folders that it shares with `input`.
+    pub fn find(&self, input: &Path, name: &Path) -> Option<&'a Path> {
+        let twins = self.files.get(&path_key(name))?.iter().copied();
+        let shared = shared_folder(input, name);
+        twins.filter(|twin| twin.starts_with(shared)).min_by_key(|&twin| (twin != name, twin))
     }
+
+    /// A new answer goes into `Output` if that is there, and makes no `output` beside it.
+    pub fn respelled(&self, input: &Path, name: PathBuf) -> PathBuf {
+        let folder = name.parent().filter(|_| name.parent() != input.parent());
+        let known = folder.and_then(|folder| self.folders.get(&path_key(folder)));
+        let known = known.filter(|folder| folder.starts_with(shared_folder(input, &name)));
+        known.zip(name.file_name()).map(|(folder, name)| folder.join(name)).unwrap_or(name)
+    }
+}
+
+fn shared_folder<'a>(input: &'a Path, answer: &Path) -> &'a Path {
+    input.ancestors().skip(1).find(|folder| answer.starts_with(folder)).unwrap_or(Path::new(""))
 }

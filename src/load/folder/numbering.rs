@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::names::{folded, with_slashes};
 use crate::load::ProblemConfig;
-use crate::model::InputPattern;
+use crate::model::{Layout, Proof};
 
 /// These mark tests that were made by hand, in English and Vietnamese.
 const BY_HAND: &str = "sample example ex demo dummy hand handmade manual custom extra edge corner special \
@@ -40,15 +40,16 @@ struct Series<'a> {
 }
 
 /// The paths of `count` tests, given the inputs that exist, in natural order.
-pub fn paths(config: &ProblemConfig, existing: &[Existing], count: usize) -> Vec<PathBuf> {
+pub fn paths(config: &ProblemConfig, layout: &Layout, existing: &[Existing], count: usize) -> Vec<PathBuf> {
     let mut by_shape = HashMap::<Vec<_>, (usize, Vec<_>)>::new();
     for (index, input) in existing.iter().enumerate() {
         let pieces = pieces(input.relative);
         let shape = pieces.iter().map(|piece| number(piece).is_none().then(|| folded(piece))).collect();
         by_shape.entry(shape).or_insert((index, Vec::new())).1.push(Member { input, pieces });
     }
-    let all =
-        by_shape.into_values().filter_map(|(index, members)| Some((index, Series::of(members, config)?)));
+    let all = by_shape
+        .into_values()
+        .filter_map(|(index, members)| Some((index, Series::of(members, config, layout)?)));
     let best = all.max_by_key(|(index, series)| (series.generated, series.members.len(), usize::MAX - index));
     if let Some((_, series)) = best {
         return series.paths(count);
@@ -57,14 +58,23 @@ pub fn paths(config: &ProblemConfig, existing: &[Existing], count: usize) -> Vec
     let extension =
         extension.or(existing.first().and_then(|input| input.relative.extension())).unwrap_or("INP".as_ref());
     let name = |number| {
-        Path::new(&format!("Test{number:02}")).join(format!("{}.{}", config.name, extension.display()))
+        let folder = PathBuf::from(format!("Test{number:02}"));
+        let usual = folder.join(format!("{}.{}", config.name, extension.display()));
+        match existing.first().map(|input| input.relative) {
+            _ if layout.inputs.is_path => layout.inputs.filled(&format!("{number:02}")),
+            Some(model) if layout.proof == Proof::Folder => {
+                model.with_file_name(&folder).with_extension(extension)
+            }
+            Some(model) if !layout.includes(&usual) => folder.join(model.file_name().unwrap_or_default()),
+            _ => usual,
+        }
     };
     (1..=count).map(name).collect()
 }
 
 impl<'a> Series<'a> {
     /// `None` if no number in these paths counts tests.
-    fn of(mut members: Vec<Member<'a>>, config: &ProblemConfig) -> Option<Self> {
+    fn of(mut members: Vec<Member<'a>>, config: &ProblemConfig, layout: &Layout) -> Option<Self> {
         members.sort_by_key(|member| !member.input.is_generated);
         let generated = members.iter().filter(|member| member.input.is_generated).count();
         let (model, telling) =
@@ -88,7 +98,7 @@ impl<'a> Series<'a> {
         };
         let counts_tests = generated > 0
             || values.windows(2).any(|pair| pair[0] + 1 == pair[1])
-            || InputPattern::Numbered.includes(members[0].input.relative) && counter + 1 == model.len()
+            || layout.inputs.has_number() && counter + 1 == model.len()
             || values[0] < 100 && words.iter().all(|word| is_in(OF_TESTS, word));
         let repeats = |at: &usize| {
             telling.iter().all(|other| number(&other.pieces[*at]) == number(&other.pieces[counter]))

@@ -6,19 +6,19 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::inputs::path_key;
 use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::natural_order;
 use crate::base::paths;
 use crate::base::wording::{counted, printable};
 use crate::load::ProblemConfig;
-use crate::model::{Answer, EventSink, Failure, InputPattern, Test, Verdict};
+use crate::model::{Answer, EventSink, Failure, Test, Verdict};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
     pub dir: &'a Path,
+    pub real_dir: &'a Path,
     pub out: &'a Path,
-    /// That of the inputs.
-    pub pattern: &'a InputPattern,
     pub naming: Naming<'a>,
     /// Beside the inputs, and in `out`.
     pub existing: [ExistingAnswers<'a>; 2],
@@ -36,42 +36,57 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn has_answer_beside(&self, input: &ListedFile) -> bool {
-        self.existing_answer(input, &self.existing[0]).is_some_and(|found| !self.pattern.includes(found))
+        self.existing_answer(input, &self.existing[0]).is_some_and(|found| !self.is_input(found))
     }
 
     fn existing_answer(&self, input: &ListedFile, existing: &ExistingAnswers<'a>) -> Option<&'a Path> {
         if existing.is_empty() {
             return None;
         }
-        let (new_name, other_name) = self.naming.names(&input.relative);
-        let mut names = [Some(&new_name), other_name.as_ref()];
-        if other_name.as_deref().is_some_and(is_ans) {
-            names.reverse();
-        }
-        names.into_iter().flatten().find_map(|name| existing.find(name))
+        self.existing_names(input, existing).first().copied()
+    }
+
+    /// The answer, and then the files that would be it otherwise.
+    fn existing_names(&self, input: &ListedFile, existing: &ExistingAnswers<'a>) -> Vec<&'a Path> {
+        let names = self.naming.names(&input.relative);
+        let mut found: Vec<_> =
+            names.iter().filter_map(|name| existing.find(&input.relative, name)).collect();
+        found.sort_by_key(|name| !has_extension(name, "ans"));
+        found
+    }
+
+    /// `name` is below the problem's folder.
+    fn is_input(&self, name: &Path) -> bool {
+        self.naming.layout.includes(name)
+    }
+
+    fn new_answer(&self, input: &Path, existing: &ExistingAnswers) -> PathBuf {
+        existing.respelled(input, self.naming.names(input).swap_remove(0))
     }
 
     pub fn orphans(&self, config: &ProblemConfig, files: &[ListedFile], tests: &[Test]) -> Vec<PathBuf> {
         let (answers, others): (Vec<_>, Vec<_>) = files
             .iter()
             .map(|file| &file.relative)
-            .partition(|relative| self.naming.could_be_answer(relative) && !self.pattern.includes(relative));
+            .partition(|relative| self.naming.could_be_answer(relative) && !self.is_input(relative));
         if answers.len() == tests.iter().filter(|test| test.beside.exists).count() {
             return Vec::new();
         }
-        let patterns = config.keys.input_patterns();
-        let inputs = others.into_iter().filter(|relative| {
-            patterns.iter().chain([self.pattern]).any(|pattern| pattern.includes(relative))
-        });
-        let expected: HashSet<_> = inputs
-            .flat_map(|input| {
-                let (new, other) = self.naming.names(input);
-                self.naming.further(input).chain([new]).chain(other)
-            })
-            .map(|name| twin_key(&name))
-            .collect();
+        let layouts = config.keys.layouts();
+        let names = |input: &PathBuf| -> Vec<_> {
+            match layouts.iter().find(|layout| layout.includes(input)) {
+                _ if self.is_input(input) => {
+                    self.naming.further(input).chain(self.naming.names(input)).collect()
+                }
+                Some(other) => {
+                    other.answers(input).map(|(_, name)| name).chain(self.naming.names(input)).collect()
+                }
+                None => Vec::new(),
+            }
+        };
+        let expected: HashSet<_> = others.into_iter().flat_map(names).map(|name| path_key(&name)).collect();
         let is_orphan = |relative: &&PathBuf| {
-            config.selects(relative) && config.claims(relative) && !expected.contains(&twin_key(relative))
+            config.selects(relative) && config.claims(relative) && !expected.contains(&path_key(relative))
         };
         let mut orphans: Vec<_> =
             answers.into_iter().filter(is_orphan).map(|relative| paths::join(self.dir, relative)).collect();
@@ -84,14 +99,16 @@ impl<'a> Pairing<'a> {
         let size = input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
         let answer =
             |folder: &Path, existing: &ExistingAnswers<'a>, is_among_inputs: bool, further: Option<&Path>| {
-                let found =
-                    further.map_or_else(|| self.existing_answer(entry, existing), |name| existing.find(name));
-                let path = found.or(further).map_or_else(
-                    || paths::join(folder, self.naming.names(&entry.relative).0),
-                    |found| paths::join(folder, found),
+                let found = further.map_or_else(
+                    || self.existing_answer(entry, existing),
+                    |name| existing.find(&entry.relative, name),
                 );
-                let is_input = is_among_inputs && self.pattern.includes(&path)
-                    || found.is_some() && self.leads_to_input(&path, &input, size);
+                let name = found
+                    .or(further)
+                    .map_or_else(|| self.new_answer(&entry.relative, existing), Path::to_owned);
+                let path = paths::join(folder, &name);
+                let is_input = is_among_inputs && self.is_input(&name)
+                    || found.is_some() && self.leads_to_input(&path, &name, &input, size);
                 Answer { path, exists: found.is_some() && !is_input, is_input }
             };
         let test = |further: Option<&Path>| Test {
@@ -117,11 +134,11 @@ impl<'a> Pairing<'a> {
     }
 
     /// Tells whether `answer` is a link to any input, or is `input` itself under another name.
-    fn leads_to_input(&self, answer: &Path, input: &Path, input_size: Option<u64>) -> bool {
+    fn leads_to_input(&self, answer: &Path, name: &Path, input: &Path, input_size: Option<u64>) -> bool {
         let Ok(mut file) = answer.symlink_metadata() else { return false };
         if file.is_symlink() {
             let target = paths::real(answer);
-            if self.pattern.includes(&target) && !self.pattern.includes(answer) {
+            if self.is_input(target.strip_prefix(self.real_dir).unwrap_or(&target)) && !self.is_input(name) {
                 return true;
             }
             file = target.metadata().unwrap_or(file);
@@ -136,8 +153,9 @@ impl<'a> Pairing<'a> {
             [self.dir, self.out].into_iter().zip(&self.existing).filter(|(_, existing)| !existing.is_empty())
         {
             let double = |input: &&ListedFile| {
-                let (out, ans) = self.naming.names(&input.relative);
-                existing.find(&ans.filter(|name| is_ans(name))?).filter(|_| existing.find(&out).is_some())
+                let found = self.existing_names(input, existing);
+                let has_out = found.iter().any(|name| has_extension(name, "out"));
+                found.first().copied().filter(|name| has_out && has_extension(name, "ans"))
             };
             let doubles: Vec<_> = inputs.par_iter().filter_map(double).collect();
             if let Some(first) = doubles.first() {
@@ -151,8 +169,11 @@ impl<'a> Pairing<'a> {
 
     /// For each input, the fault if another would have the same answer.
     fn shared_answers(&self, inputs: &[&ListedFile]) -> Vec<Option<String>> {
-        let keys: Vec<_> =
-            inputs.par_iter().map(|input| twin_key(&self.naming.names(&input.relative).0)).collect();
+        let key = |input: &&ListedFile| match self.existing_answer(input, &self.existing[0]) {
+            Some(found) => twin_key(found),
+            None => twin_key(&self.new_answer(&input.relative, &self.existing[0])),
+        };
+        let keys: Vec<_> = inputs.par_iter().map(key).collect();
         let mut faults = vec![None; inputs.len()];
         let mut owners = HashMap::with_capacity(keys.len());
         for (index, key) in keys.iter().enumerate() {
@@ -170,6 +191,6 @@ impl<'a> Pairing<'a> {
     }
 }
 
-fn is_ans(name: &Path) -> bool {
-    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ans"))
+fn has_extension(name: &Path, wanted: &str) -> bool {
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

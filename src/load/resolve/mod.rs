@@ -17,7 +17,7 @@ use crate::base::paths::{self, folder_of};
 use crate::base::wording::{counted, listed, printable};
 use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
-    CheckerSpec, Expectation, FolderContents, Io, Origin, Place, Problem, Setting, Submission, Test,
+    CheckerSpec, Expectation, FolderContents, Io, Origin, Place, Problem, Proof, Setting, Submission, Test,
 };
 use crate::text::Comparer;
 
@@ -75,9 +75,10 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         folder: FolderContents {
             lints: lints(config, &folder, &package),
             real_dir: config.real_dir.clone(),
-            input_patterns: keys.input_patterns().into_iter().chain(folder.pattern).collect(),
             is_whole: config.is_whole(),
-            owns_every_input: keys.files.as_ref().is_some_and(|glob| glob.is_star()),
+            owns_every_input: keys.files.as_ref().is_some_and(|glob| glob.is_star())
+                || folder.layout.as_ref().is_some_and(|layout| layout.proof != Proof::Name),
+            layouts: keys.sure_layouts().into_iter().chain(folder.layout).collect(),
             package_file: package.file.clone(),
             inputs_in_out: folder.inputs_in_out,
             leftovers: folder.leftovers,
@@ -139,6 +140,11 @@ fn io(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> Io {
     let input = &input_files[0];
     let output =
         Path::new(input).with_extension(if input.ends_with(char::is_uppercase) { "OUT" } else { "out" });
+    // As `output.out` is for `input.inp`.
+    let own = tests.first().filter(|_| matches!(input_files.origin, Origin::Guessed(_)));
+    let own = own.and_then(|test| test.beside.path.file_name()).map(Path::new);
+    let output =
+        own.filter(|own| own.file_stem().map(folded) != output.file_stem().map(folded)).unwrap_or(&output);
     let output_files =
         Setting::declared_or(declared(&solution_output, &package.output_files), vec![unicode(output)]);
     Io {

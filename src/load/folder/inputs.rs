@@ -1,0 +1,122 @@
+//! Tells tests from the files that are only named like them, and picks a problem's layout.
+
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+use std::path::Path;
+
+use crate::base::names::{folded, with_slashes};
+use crate::base::wording::{counted, listed, printable};
+use crate::formats::PackageSettings;
+use crate::load::ProblemConfig;
+use crate::model::{EventSink, Layout, Proof};
+use crate::store::ListedFile;
+
+/// Equal for paths that Windows would take as one.
+pub fn path_key(path: &Path) -> String {
+    folded(with_slashes(path))
+}
+
+/// Equal for names that differ only in their numbers.
+pub fn shape(name: &str) -> String {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| if run[0].is_ascii_digit() { "0".into() } else { String::from_utf8_lossy(run) }).collect()
+}
+
+/// For each of `files`, which are named as the inputs of `layout`, whether it has the proof that this asks for.
+/// Files with one `series` vouch for each other.
+pub fn are_tests<K: Hash + Eq>(
+    layout: &Layout,
+    files: &[&Path],
+    has_answer: impl Fn(&Path) -> bool,
+    series: impl Fn(&Path) -> K,
+) -> Vec<bool> {
+    if layout.proof == Proof::Name {
+        return vec![true; files.len()];
+    }
+    let mut all = HashMap::<_, (usize, bool)>::new();
+    for file in files {
+        let (count, is_answered) = all.entry(series(file)).or_default();
+        (*count, *is_answered) = (*count + 1, *is_answered || has_answer(file));
+    }
+    let is_proven = |(count, is_answered)| is_answered || count > 1 && layout.proof != Proof::Answer;
+    files.iter().map(|file| is_proven(all[&series(file)])).collect()
+}
+
+/// The first layout in which the problem has a test, and its inputs.
+pub fn choose<'a>(
+    config: &ProblemConfig,
+    files: &'a [ListedFile],
+    package: Option<&PackageSettings>,
+    events: &dyn EventSink,
+) -> (Layout, Vec<&'a ListedFile>) {
+    let declared = package.map_or(&[][..], |package| &package.input_files);
+    let mut layouts = layouts(config, package);
+    // Of the names that a package declares, only the first is a test's.
+    let is_further = |file: &ListedFile| {
+        let is_own = |name: &String| file.relative.file_name().map(folded) == Some(folded(name));
+        declared.iter().position(is_own).is_some_and(|place| place > 0)
+    };
+    let mut named = vec![Vec::new(); layouts.len()];
+    for file in files {
+        let place = layouts.iter().position(|layout| layout.includes(&file.relative));
+        if let Some(place) = place.filter(|_| config.claims(&file.relative) && !is_further(file)) {
+            named[place].push(file);
+        }
+    }
+    let present = LazyCell::new(|| files.iter().map(|file| path_key(&file.relative)).collect::<HashSet<_>>());
+    let sift = |(layout, named): (&Layout, Vec<&'a ListedFile>)| -> (Vec<_>, Vec<_>) {
+        let paths: Vec<_> = named.iter().map(|file| &*file.relative).collect();
+        let has_answer =
+            |input: &Path| layout.answers(input).any(|(_, name)| present.contains(&path_key(&name)));
+        let series =
+            |input: &Path| (input.iter().count(), input.file_name().map(|name| shape(&folded(name))));
+        let mut proofs = are_tests(layout, &paths, has_answer, series).into_iter();
+        named.into_iter().partition(|file| {
+            let is_numbered = || path_key(&file.relative).contains(|letter: char| letter.is_ascii_digit());
+            proofs.next() == Some(true)
+                || config.selected.0.contains(&file.relative)
+                || layout.proof != Proof::Answer && is_numbered()
+        })
+    };
+    let (mut found, strays): (Vec<_>, Vec<_>) = layouts.iter().zip(named).map(sift).unzip();
+
+    let selected = |files: &[&ListedFile]| -> Vec<_> {
+        let paths = files.iter().map(|file| &file.relative).filter(|relative| config.selects(relative));
+        paths.map(|relative| printable(crate::base::paths::join(&config.dir, relative))).collect()
+    };
+    let chosen = found.iter().position(|files| files.iter().any(|file| config.selects(&file.relative)));
+    let (name, used) = (printable(&config.name), &layouts[chosen.unwrap_or(0)].inputs);
+    for (place, Layout { inputs, .. }) in layouts.iter().enumerate() {
+        let passed = if chosen == Some(place) { Vec::new() } else { selected(&found[place]) };
+        if !passed.is_empty() {
+            let files = counted(passed.len(), "file");
+            events.warn(format!("{name}: passed over {files} named {inputs}, since the inputs are {used}"));
+        }
+        let strays = selected(&strays[place]);
+        if !strays.is_empty() && chosen.is_none_or(|chosen| chosen == place) {
+            events.warn(format!("{name}: {}", passed_over(strays)));
+        }
+    }
+    (layouts.swap_remove(chosen.unwrap_or(0)), found.swap_remove(chosen.unwrap_or(0)))
+}
+
+pub fn passed_over(strays: Vec<String>) -> String {
+    let files = counted(strays.len(), "file");
+    format!(
+        "passed over {files} with an input's name but no answer, which only `input_pattern` makes a test: {}",
+        listed(strays)
+    )
+}
+
+/// The user's word, else the package's before the known ones.
+fn layouts(config: &ProblemConfig, package: Option<&PackageSettings>) -> Vec<Layout> {
+    let layouts = config.keys.layouts();
+    let Some(package) = package.filter(|_| !config.keys.names_inputs()) else { return layouts };
+    let is_usual = |name: &String| {
+        layouts.iter().any(|layout| layout.proof == Proof::Name && layout.includes(name.as_ref()))
+    };
+    let named =
+        package.input_files.first().filter(|name| !is_usual(name)).map(|name| Layout::of_file_name(name));
+    package.layout.clone().or(named).into_iter().chain(layouts).collect()
+}
