@@ -17,8 +17,10 @@ pub fn path_key(path: &Path) -> String {
     folded(with_slashes(path))
 }
 
-/// Equal for names that differ only in their numbers.
+/// Equal for names that differ only in their numbers. `2a` at the end is one.
 pub fn shape(name: &str) -> String {
+    let cut = name.trim_end_matches(|letter: char| letter.is_ascii_lowercase());
+    let name = if cut.ends_with(|digit: char| digit.is_ascii_digit()) { cut } else { name };
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.map(|run| if run[0].is_ascii_digit() { "0".into() } else { String::from_utf8_lossy(run) }).collect()
 }

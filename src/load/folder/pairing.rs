@@ -84,7 +84,9 @@ impl<'a> Pairing<'a> {
                 None => Vec::new(),
             }
         };
-        let expected: HashSet<_> = others.into_iter().flat_map(names).map(|name| path_key(&name)).collect();
+        let planned = tests.iter().map(|test| &test.relative);
+        let expected: HashSet<_> =
+            others.into_iter().chain(planned).flat_map(names).map(|name| path_key(&name)).collect();
         let is_orphan = |relative: &&PathBuf| {
             config.selects(relative) && config.claims(relative) && !expected.contains(&path_key(relative))
         };

@@ -186,7 +186,10 @@ impl Files {
         let mut names: BTreeSet<_> =
             found.inputs.iter().chain(mentioned).chain(self.declared[0].first()).cloned().collect();
         if found.has_unknown_input || self.program.is_executable() {
-            for name in input.into_iter().flat_map(|input| [self.listed_name(input), unicode(input.name)]).chain(self.declared[0].first().cloned())
+            for name in input
+                .into_iter()
+                .flat_map(|input| [self.listed_name(input), unicode(input.name)])
+                .chain(self.declared[0].first().cloned())
             {
                 names.extend([name.to_lowercase(), name.to_uppercase(), name]);
             }
@@ -211,9 +214,10 @@ impl Files {
     /// The name under which a program that lists its folder finds the input.
     fn listed_name(&self, input: Input) -> String {
         // No program looks for `01` or `x.in.1`.
-let is_numbered = unicode(input.name).rsplit('.').next().is_some_and(|end| end.starts_with(char::is_numeric));
-let own = || if is_numbered { self.usual_input.clone() } else { unicode(input.name) };
-self.declared[0].first().cloned().unwrap_or_else(own)
+        let is_numbered =
+            unicode(input.name).rsplit('.').next().is_some_and(|end| end.starts_with(char::is_numeric));
+        let own = || if is_numbered { self.usual_input.clone() } else { unicode(input.name) };
+        self.declared[0].first().cloned().unwrap_or_else(own)
     }
 
     /// The file of this name in the test's folder.
