@@ -13,6 +13,7 @@ use crate::text::{self, Comparer};
 pub fn read(reader: &str, bytes: &[u8]) {
     match reader {
         "config" => drop(config::parse(bytes, "config.toml".as_ref())),
+        "archives" => drop(crate::store::archive::fuzz(bytes)),
         "settings" => {
             let mut packed = ZlibEncoder::new(Vec::new(), Compression::none());
             packed.write_all(bytes).unwrap();

@@ -7,6 +7,7 @@ pub mod names;
 pub mod paths;
 pub mod resources;
 pub mod shell;
+pub mod unpacked;
 pub mod wording;
 
 pub use error::cannot;

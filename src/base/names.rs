@@ -7,6 +7,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::unpacked;
+
 /// A name as Unicode. A byte that is not UTF-8 becomes `\xFF`, so that two names never merge.
 pub fn unicode(name: impl AsRef<OsStr>) -> String {
     let mut text = String::new();
@@ -21,6 +23,7 @@ pub fn unicode(name: impl AsRef<OsStr>) -> String {
 
 /// A path as Unicode with `/` between its parts on every system.
 pub fn with_slashes(path: &Path) -> String {
+    let path = &*unpacked::shown(path);
     match MAIN_SEPARATOR {
         '/' => unicode(path),
         separator => unicode(path).replace(separator, "/"),

@@ -4,11 +4,12 @@ use std::ffi::OsStr;
 use std::time::Duration;
 
 use super::names::unicode;
+use super::unpacked;
 
 /// Text that stays on one line of a terminal and gives it no orders.
 pub fn printable(text: impl AsRef<OsStr>) -> String {
     let mut shown = String::new();
-    for character in unicode(text).chars() {
+    for character in unpacked::shown_in(unicode(text)).chars() {
         let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
         let is_unseen = matches!(character, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}');
         if character.is_control() || reorders || is_unseen {

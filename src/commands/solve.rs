@@ -14,7 +14,7 @@ use crate::builtin::ProblemType;
 use crate::load::Request;
 use crate::load::config::Keys;
 use crate::model::{Event, EventSink, ProgramSpec};
-use crate::store::PendingOutput;
+use crate::store::{PendingOutput, archive};
 use crate::text::{Error, Readable};
 use crate::{eval, os};
 
@@ -28,6 +28,7 @@ pub fn solve_with(
     file: Option<&Path>,
     events: &dyn EventSink,
 ) -> Result<Exit> {
+    archive::open_file(&program.file)?;
     let (mut input, file) = (PendingOutput::temporary(), file.filter(|path| path.as_os_str() != "-"));
     if with_input(file, events, |text| Ok(io::copy(text, &mut input).map(drop)?))? == Exit::Failure {
         return Ok(Exit::Failure);
@@ -58,7 +59,7 @@ pub fn with_input(
     let file = file.filter(|path| path.as_os_str() != "-");
     let solved = match file {
         Some(path) if path.is_dir() => bail!("{} is a folder; `inp2out run` takes those", printable(path)),
-        Some(path) => work(&mut File::open(path).map_err(cannot("read", path))?),
+        Some(path) => work(&mut File::open(archive::open_file(path)?).map_err(cannot("read", path))?),
         None => work(&mut io::stdin().lock()),
     };
     match solved {

@@ -1,5 +1,6 @@
 //! From flags, the config and folders to resolved problems. No other folder reads a raw key.
 
+mod archives;
 pub mod config;
 pub mod discovery;
 mod folder;
@@ -20,7 +21,7 @@ use self::resolve::subtasks;
 use crate::base::interrupt;
 use crate::base::wording::printable;
 use crate::model::{EventSink, Problem, TestGroup, Unheard};
-use crate::store::Manifest;
+use crate::store::{Manifest, archive};
 
 const DEFAULT_COUNT: usize = 20;
 
@@ -45,13 +46,13 @@ impl Request {
     /// The problems that have tests. It is an error if none has.
     pub fn problems(&self, events: &dyn EventSink) -> Result<Vec<Problem>> {
         let (mut problems, mut lacks) = (Vec::new(), Vec::new());
-        let configs = self.config.select(&self.paths, &self.flags)?;
+        let configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, false);
         for config in &configs {
             let mut problem = self.resolve(config, Folder::read(config, &listings, events)?);
             interrupt::check()?;
             if problem.tests.is_empty() {
-                lacks.push(folder::explain_no_input(config));
+                lacks.push(folder::explain_no_input(config) + &archives::advice(&config.dir));
                 continue;
             }
             let needs_whole = !config.selects("".as_ref())
@@ -74,10 +75,15 @@ impl Request {
     /// The problems that have a plan, each with the tests that it is to have.
     pub fn planned_problems(&self, flags: &PlanFlags, events: &dyn EventSink) -> Result<Vec<Problem>> {
         let (mut problems, manifest) = (Vec::new(), Manifest::load(&self.config.state));
-        let configs = self.config.select_even_missing(&self.paths, &self.flags)?;
+        let configs = self.readable(self.config.select_even_missing(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, true);
         for config in &configs {
             let Some(plan) = self.plan(config, flags, events) else { continue };
+            ensure!(
+                !archive::holds(&config.dir),
+                "{} is read from an archive, which is never changed; unpack it, or give `gen` a folder",
+                printable(&config.dir)
+            );
             let count = plan.iter().fold(0, |count: usize, group| count.saturating_add(group.count));
             let name = printable(&config.name);
             ensure!(
@@ -105,9 +111,10 @@ impl Request {
     pub fn one_problem(&self, events: &dyn EventSink) -> Result<Problem> {
         let Self { config, paths, flags, .. } = self;
         if paths.is_empty() && (flags.builtin.is_some() || config.problems.is_empty()) {
-            return Ok(self.resolve(&ProblemConfig::of_flags(flags), Folder::default()));
+            let only = self.readable(vec![ProblemConfig::of_flags(flags)], events)?;
+            return Ok(self.resolve(&only[0], Folder::default()));
         }
-        match &config.select(paths, flags)?[..] {
+        match &self.readable(config.select(paths, flags)?, events)?[..] {
             [only] if only.dir.is_dir() => {
                 Ok(self.resolve(only, Folder::read(only, &Listings::new(&[], &config.out, false), events)?))
             }
@@ -145,6 +152,10 @@ impl Request {
         problems.retain(|problem| !problem.tests.is_empty());
         ensure!(!problems.is_empty(), "none of these tests is in the subtask {}", printable(name));
         Ok(problems)
+    }
+
+    fn readable(&self, configs: Vec<ProblemConfig>, events: &dyn EventSink) -> Result<Vec<ProblemConfig>> {
+        archives::readable(configs, &self.submissions, events)
     }
 
     fn resolve(&self, config: &ProblemConfig, folder: Folder) -> Problem {

@@ -9,14 +9,18 @@ use super::config::Config;
 use super::folder::twin_key;
 use crate::base::names::folded;
 use crate::base::paths::{folder_of, real, real_entry};
+use crate::base::unpacked::shown;
 use crate::base::wording::printable;
 use crate::model::{Layout, Place, Problem};
+use crate::store::archive;
 
 /// `log_name` is the file that each problem gets under `out`.
 pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_name: &str) -> Result<()> {
     match place {
         Place::Out => problems.iter().try_for_each(|problem| check_no_input_nearby(problem, log_name))?,
-        Place::Beside => check_answers_are_distinct(problems)?,
+        Place::Beside => {
+            check_none_is_archived(problems).and_then(|()| check_answers_are_distinct(problems))?
+        }
     }
     let inputs = KnownInputs::of(problems, config);
     for problem in problems {
@@ -59,7 +63,9 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
     let mut sources = files.chain(own_files).chain(configured).chain(&config.file).chain(&folders);
     let places = [real(destination), real_entry(destination)];
     let is_there = |path: PathBuf| places.iter().any(|place| path.starts_with(place));
-    if let Some(source) = sources.find(|source| link_chain(source).chain([real(source)]).any(is_there)) {
+    if let Some(source) =
+        sources.find(|source| link_chain(source).chain([real(&shown(source))]).any(is_there))
+    {
         bail!(
             "{} holds {}, and is never replaced; choose another --to",
             printable(destination),
@@ -72,6 +78,17 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
         bail!("{} counts as an input, and is never replaced; choose another --to", printable(input));
     }
     Ok(())
+}
+
+fn check_none_is_archived(problems: &[Problem]) -> Result<()> {
+    match problems.iter().find(|problem| archive::holds(&problem.dir)) {
+        Some(Problem { dir, out, .. }) => bail!(
+            "{} is read from an archive, which is never changed; leave out --in-place to get the answers in {}, or unpack it first",
+            printable(dir),
+            printable(out)
+        ),
+        None => Ok(()),
+    }
 }
 
 fn check_no_input_nearby(problem: &Problem, log_name: &str) -> Result<()> {

@@ -5,16 +5,19 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::archives;
 use super::config::Keys;
 use super::index::{FolderIndex, Sharers};
 use crate::base::names::{folded, unicode};
-use crate::base::paths;
+use crate::base::unpacked;
+use crate::store::archive;
 
 #[derive(Clone)]
 pub struct ProblemConfig {
     pub name: String,
-    /// As it is shown, from the working folder.
+    /// From the working folder. Once an archive is opened, the place of its unpacked copy.
     pub dir: PathBuf,
+    /// It goes through an archive, and never through the cache.
     pub real_dir: PathBuf,
     pub keys: Keys,
     pub selected: Selection,
@@ -47,7 +50,7 @@ impl ProblemConfig {
     }
 
     pub(super) fn new(dir: PathBuf, keys: Keys) -> Self {
-        let real_dir = paths::real(&dir);
+        let real_dir = archives::real(&dir);
         let name = keys.name.as_ref().map_or_else(|| default_name(&dir, &real_dir), |name| name.0.clone());
         Self { name, dir, real_dir, keys, selected: Selection::default(), configured: Arc::default() }
     }
@@ -58,6 +61,10 @@ impl ProblemConfig {
         let name =
             flags.builtin.filter(|_| flags.name.is_none()).map_or(problem.name, |kind| kind.to_string());
         Self { name, ..problem }
+    }
+
+    pub(super) fn moved_to(&self, dir: PathBuf) -> Self {
+        if dir == self.dir { self.clone() } else { Self::new(dir, self.keys.clone()) }
     }
 
     pub(super) fn with_flags(&self, flags: &Keys, configured: &Arc<FolderIndex>) -> Self {
@@ -98,11 +105,13 @@ impl ProblemConfig {
     }
 }
 
-/// The last part of the folder, or the one before a last part that says nothing.
+/// The last part of the folder, or the one before a last part that says nothing. `Tests.zip` gives `Tests`.
 pub fn default_name(dir: &Path, real_dir: &Path) -> String {
     let telling = |dir: &Path| {
         let is_plain = matches!(folded(dir.file_name()?).as_str(), "test" | "tests");
-        if is_plain { dir.parent()?.file_name() } else { dir.file_name() }.map(unicode)
+        let named = if is_plain { dir.parent()? } else { dir };
+        let is_archive = archive::is_named_so(named) && archive::holds(real_dir);
+        if is_archive { named.file_stem() } else { named.file_name() }.map(unicode)
     };
-    telling(dir).or_else(|| telling(real_dir)).unwrap_or_else(|| "tests".into())
+    telling(&unpacked::shown(dir)).or_else(|| telling(real_dir)).unwrap_or_else(|| "tests".into())
 }

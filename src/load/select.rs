@@ -6,21 +6,23 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result, bail};
 
-use super::ProblemConfig;
 use super::config::{Config, DEFAULT_FILE, Keys};
 use super::index::{FolderIndex, TakenNames};
+use super::{ProblemConfig, archives};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
-use crate::base::{cannot, interrupt};
+use crate::base::{cannot, interrupt, unpacked};
 use crate::model::Layout;
+use crate::store::archive;
 use crate::{os, program};
 
 impl Config {
     /// No paths mean every configured problem.
     pub(super) fn select(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
-        let paths: Vec<_> = paths.iter().map(|path| paths::find_at_start(Path::new(""), path)).collect();
+        let paths: Vec<_> =
+            paths.iter().map(|path| archives::opened(paths::find_at_start(Path::new(""), path))).collect();
         let dirs: HashSet<_> = self.problems.iter().map(|problem| &problem.dir).collect();
-        for path in paths.iter().filter(|path| !dirs.contains(path)) {
+        for path in paths.iter().filter(|path| !dirs.contains(path) && archive::outermost(path).is_none()) {
             path.symlink_metadata().map_err(cannot("find", path))?;
         }
         self.select_found(&paths, flags)
@@ -29,7 +31,7 @@ impl Config {
     /// Takes a path that does not exist for a folder that is yet to be made.
     pub(super) fn select_even_missing(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
         let find = |path: &PathBuf| {
-            let found = paths::find_at_start(Path::new(""), path);
+            let found = archives::opened(paths::find_at_start(Path::new(""), path));
             // The built solution `sum` is not the new folder `SUM`.
             let is_namesake = !is_folder(&found) && found.extension().is_none();
             path.file_name().filter(|_| is_namesake).map_or(found.clone(), |name| found.with_file_name(name))
@@ -38,10 +40,16 @@ impl Config {
     }
 
     fn select_found(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
-        let all = Arc::new(FolderIndex::new(&self.problems, |problem| &problem.real_dir));
+        let wanted: Vec<_> = paths.iter().map(|path| archives::real(path)).collect();
+        let problems: Vec<_> = self
+            .problems
+            .iter()
+            .map(|problem| problem.moved_to(archives::dir_for(problem, &wanted)))
+            .collect();
+        let all = Arc::new(FolderIndex::new(&problems, |problem| &problem.real_dir));
         let with_flags =
             |problem: &ProblemConfig| interrupt::check().map(|()| problem.with_flags(flags, &all));
-        let mut configured = self.problems.iter().map(with_flags).collect::<Result<Vec<_>, _>>()?;
+        let mut configured = problems.iter().map(with_flags).collect::<Result<Vec<_>, _>>()?;
         let indices = [
             FolderIndex::new(&configured, |problem| &problem.dir),
             FolderIndex::new(&configured, |problem| &problem.real_dir),
@@ -120,7 +128,9 @@ fn select_configured(
     [by_dir, by_real_dir]: &[FolderIndex; 2],
 ) -> Vec<Layout> {
     let is_folder = is_folder(path);
-    let real = if is_folder { paths::real(path) } else { paths::real_entry(path) };
+    let real = if is_folder { archives::real(path) } else { paths::real_entry(&unpacked::shown(path)) };
+    let archive_of =
+        |path: &Path| unpacked::root_of(path).or_else(|| archive::outermost(path).map(paths::real));
     let mut layouts = Vec::new();
     let mut near = BTreeSet::new();
     for (sharers, relative) in by_dir.above(path).chain(by_real_dir.above(&real)) {
@@ -134,6 +144,8 @@ fn select_configured(
         let written =
             path.strip_prefix(&problem.dir).ok().filter(|relative| !relative.iter().any(|part| part == ".."));
         let relative = match written.or_else(|| real.strip_prefix(&problem.real_dir).ok()) {
+            // A folder does not reach into the archives that it holds.
+            Some(_) if archive_of(path) != archive_of(&problem.dir) => continue,
             Some(relative) if is_folder && !problem.is_nested_problem(relative) => relative,
             Some(relative) if !is_folder && problem.claims(relative) => relative,
             None if problem.real_dir.starts_with(&real) => Path::new(""),
@@ -147,7 +159,7 @@ fn select_configured(
 }
 
 fn is_folder(path: &Path) -> bool {
-    path.is_dir() || path.symlink_metadata().is_err()
+    path.is_dir() || path.symlink_metadata().is_err() || archive::outermost(path).is_some()
 }
 
 /// The problems that are not in the config.
@@ -164,7 +176,7 @@ impl Others {
             Some(name) if !is_folder(path) => (folder_of(path), PathBuf::from(name)),
             _ => (path, PathBuf::new()),
         };
-        let place = *self.by_real_dir.entry(paths::real(dir)).or_insert_with(|| {
+        let place = *self.by_real_dir.entry(archives::real(dir)).or_insert_with(|| {
             self.problems.push(ProblemConfig::new(dir.to_owned(), flags.clone()));
             self.problems.len() - 1
         });

@@ -43,6 +43,8 @@ pub enum Event {
     /// What a program printed on standard error.
     ProgramErrors(Vec<u8>),
     Warning(String),
+    /// A problem is left out since its files cannot be read. The others go on, and the command fails.
+    Unreadable(String),
     Error(String),
     /// The last event of a command on tests.
     Finished(Summary),

@@ -86,7 +86,7 @@ impl Reporter for Diagnostics {
             (Event::Warning(message), _) => self.console.above_bar(|| log::warn!("{message}")),
             (Event::ProgramErrors(bytes), _) => drop(io::stderr().write_all(bytes)),
             // An error is shown whatever the log level is.
-            (Event::Error(message), _) => {
+            (Event::Error(message) | Event::Unreadable(message), _) => {
                 let _ = self
                     .console
                     .above_bar(|| anstream::stderr().write_all(line(Level::Error, message).as_bytes()));

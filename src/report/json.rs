@@ -105,7 +105,7 @@ impl Reporter for Json {
                     &failure,
                 )
             }
-            Event::Warning(message) => JsonLine::Warning { message },
+            Event::Warning(message) | Event::Unreadable(message) => JsonLine::Warning { message },
             Event::Finished(summary) => JsonLine::Summary {
                 total: summary.total,
                 failed: summary.failed,

@@ -73,7 +73,8 @@ impl EventSink for Reporters {
     fn emit(&self, event: Event) {
         let is_unverified =
             matches!(&event, Event::Test(result) if result.outcome.verdict == Verdict::Unverified);
-        if self.is_strict && (is_unverified || matches!(event, Event::Warning(_))) {
+        let is_doubt = is_unverified || matches!(event, Event::Warning(_));
+        if self.is_strict && is_doubt || matches!(event, Event::Unreadable(_)) {
             self.has_failed.store(true, Relaxed);
         }
         for error in self.all.iter().filter_map(|reporter| reporter.render(&event, self).err()) {

@@ -1,6 +1,7 @@
-//! Files on disk: whole-or-nothing writes, backups and caches.
+//! Files on disk: whole-or-nothing writes, backups, caches and archives.
 
 mod answers;
+pub mod archive;
 mod backup;
 mod cache;
 mod dependencies;
@@ -12,6 +13,7 @@ mod pair;
 mod pending;
 mod readers;
 pub mod record;
+mod run_folder;
 mod temporary;
 pub mod user_cache;
 
@@ -25,4 +27,5 @@ pub use manifest::Manifest;
 pub use origins::{Origin, Origins};
 pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
+pub use run_folder::RunFolder;
 pub use temporary::{create_folder_in, create_in, put_in_place, remove_leftovers, write_new, write_whole};

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::temporary;
+use super::{archive, temporary};
 use crate::base::cannot;
 use crate::base::names::{folded, with_slashes};
 use crate::base::paths::{self, folder_of};
@@ -82,11 +82,12 @@ impl Origins {
         let place = |entry: &Entry| paths::real(&self.real_out.join(&*entry.folder));
         let is_here =
             |entry: &Entry| entry.folder == self.folder || place(entry) == self.problem.folder.real_dir;
+        let is_there = |folder: &Path| folder.is_dir() || archive::holds(folder);
         let fits = |entry: &Entry| entry.input == input && is_here(entry);
         let unedited = entries.iter().filter(|entry| entry.answer == answer);
         Ok(match unedited.max_by_key(|entry| (fits(entry), is_here(entry), entry.input == input)) {
             Some(entry) if fits(entry) => Origin::ThisInput,
-            Some(entry) if !is_here(entry) && place(entry).is_dir() => Origin::AnotherFolder(place(entry)),
+            Some(entry) if !is_here(entry) && is_there(&place(entry)) => Origin::AnotherFolder(place(entry)),
             Some(entry) if entry.input == input => Origin::LostFolder(place(entry)),
             Some(_) => Origin::AnotherInput,
             None if entries.iter().all(fits) => Origin::ThisInput,

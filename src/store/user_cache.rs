@@ -1,6 +1,7 @@
 //! The user's own cache folder. Any of it may be gone, damaged or read-only at any time.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -8,10 +9,15 @@ use std::time::{Duration, SystemTime};
 
 use crate::base::paths::real;
 use crate::base::wording::printable;
+use crate::base::{interrupt, unpacked};
 use crate::os;
 
 /// Past this size, the entries that were used longest ago are dropped.
 const LIMIT: u64 = 2 << 30;
+/// Unpacked archives have their own, so that a large one does not push every build out.
+const ARCHIVE_LIMIT: u64 = 8 << 30;
+/// Shared by the runs that read unpacked archives. Trimming those needs it alone.
+const ARCHIVE_LOCK: &str = "archives.lock";
 /// An entry's time of last use is this exact.
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -40,21 +46,61 @@ pub fn entry(kind: &str, key: u128) -> Option<PathBuf> {
         Ok(used) if used.elapsed().is_ok_and(|age| age < MINUTE) => {}
         Ok(_) => {
             let opened = File::options().read(true).write(cfg!(windows)).open(&path);
-            let _ = opened.and_then(|file| file.set_modified(SystemTime::now()));
+            let dated = opened.and_then(|file| file.set_modified(SystemTime::now()));
+            // Windows does not open a folder so, but dates it when a file comes and goes.
+            let _ = dated.or_else(|_| tempfile::tempfile_in(&path).map(drop));
         }
         Err(_) => HAS_GROWN.store(true, Relaxed),
     }
     Some(path)
 }
 
-/// Call once, at the end of a command.
-pub fn trim() {
-    if let Some(folder) = HAS_GROWN.load(Relaxed).then(folder).flatten() {
-        trim_to(folder, LIMIT);
+/// No unpacked archive is dropped for as long as the result is kept.
+pub fn hold_archives() -> io::Result<File> {
+    wait_for(&folder().ok_or(io::ErrorKind::NotFound)?.join(ARCHIVE_LOCK), File::try_lock_shared)
+}
+
+/// Opens and locks the file `path`, which is made if need be. Unlike the system's own wait, Ctrl-C ends it.
+pub fn wait_for(path: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> io::Result<File> {
+    let file = open_lock(path)?;
+    loop {
+        match lock(&file) {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(error),
+            Err(TryLockError::WouldBlock) => interrupt::check()?,
+        }
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
 
-fn trim_to(folder: &Path, limit: u64) {
+fn open_lock(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// Call once, at the end of a command.
+pub fn trim() {
+    if let Some(folder) = HAS_GROWN.load(Relaxed).then(folder).flatten() {
+        trim_to(folder, LIMIT, |entry| !is_archive(entry) && !entry.ends_with(ARCHIVE_LOCK));
+        trim_archives_to(folder, ARCHIVE_LIMIT);
+    }
+}
+
+fn is_archive(entry: &Path) -> bool {
+    entry.extension().is_some_and(|kind| kind == unpacked::KIND)
+}
+
+fn trim_archives_to(folder: &Path, limit: u64) {
+    let path = folder.join(ARCHIVE_LOCK);
+    if path.exists()
+        && !interrupt::requested()
+        && let Ok(lock) = open_lock(&path)
+        && lock.try_lock().is_ok()
+    {
+        trim_to(folder, limit, is_archive);
+    }
+}
+
+fn trim_to(folder: &Path, limit: u64, counts: fn(&Path) -> bool) {
     const BLOCK: u64 = 4096;
     let size = |path: &Path| -> u64 {
         let files = walkdir::WalkDir::new(path).into_iter().flatten().flat_map(|file| file.metadata());
@@ -65,7 +111,7 @@ fn trim_to(folder: &Path, limit: u64) {
         folder.read_dir().into_iter().flatten().flatten().filter_map(describe).collect();
     entries.sort_unstable();
     let mut total = 0;
-    for (_, path) in entries.iter().rev() {
+    for (_, path) in entries.iter().rev().filter(|(_, path)| counts(path)) {
         total += size(path);
         if total > limit {
             let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
@@ -78,6 +124,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn no_archive_is_dropped_while_a_run_reads_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let entry = folder.path().join("0.archive");
+        fs::write(&entry, "1").unwrap();
+        let held = wait_for(&folder.path().join(ARCHIVE_LOCK), File::try_lock_shared).unwrap();
+        trim_archives_to(folder.path(), 0);
+        assert!(entry.exists());
+        held.unlock().unwrap();
+        trim_archives_to(folder.path(), 0);
+        assert!(!entry.exists());
+    }
+
+    #[test]
     fn the_entries_used_longest_ago_go_first() {
         let folder = tempfile::tempdir().unwrap();
         for (name, minutes_ago) in [("a", 3), ("b", 1), ("c", 4), ("d", 2)] {
@@ -85,7 +144,7 @@ mod tests {
             file.set_len(4096).unwrap();
             file.set_modified(SystemTime::now() - minutes_ago * MINUTE).unwrap();
         }
-        trim_to(folder.path(), 10_000);
+        trim_to(folder.path(), 10_000, |_| true);
         assert_eq!(
             ["a", "b", "c", "d"].map(|name| folder.path().join(name).exists()),
             [false, true, false, true]

@@ -1,6 +1,8 @@
 //! End-to-end tests of the `inp2out` binary.
 
 mod answers;
+mod archive_files;
+mod archives;
 #[cfg(unix)]
 mod builds;
 mod cache;

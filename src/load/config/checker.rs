@@ -27,7 +27,7 @@ impl CheckerKey {
             Self::Comparer(comparer) => CheckerSpec::Comparer(*comparer),
             Self::Program(program) => CheckerSpec::Program(
                 program.spec(),
-                program.protocol.or_else(|| of_package?.protocol_of(&program.file)),
+                program.protocol.or_else(|| of_package?.protocol_of(&program.spec().file)),
             ),
         }
     }

@@ -31,7 +31,8 @@ struct InlineTable {
 
 impl ProgramKey {
     pub fn spec(&self) -> ProgramSpec {
-        ProgramSpec { file: self.file.clone(), flags: self.flags.clone() }
+        let file = crate::store::archive::open_file(&self.file).unwrap_or_else(|_| self.file.clone());
+        ProgramSpec { file, flags: self.flags.clone() }
     }
 
     /// Makes its paths start from `base`, the config's folder.

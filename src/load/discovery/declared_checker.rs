@@ -15,7 +15,7 @@ use crate::store::ListedFile;
 pub fn of(tree: &Tree, group: &InputGroup) -> Option<(PathBuf, Option<Protocol>)> {
     let inputs: Vec<_> =
         group.inputs.iter().filter_map(|input| input.strip_prefix(&group.dir).ok()).collect();
-    let dir = tree.root.join(&group.dir);
+    let dir = tree.path(&group.dir);
     let read = |files: &[ListedFile]| {
         let folder = PackageFolder { dir: &dir, files, inputs: &inputs, is_shared: group.files.is_some() };
         formats::read(&folder, &Unheard).ok()?

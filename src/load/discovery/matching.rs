@@ -196,6 +196,7 @@ pub fn home<'a>(tree: &Tree, group: &'a InputGroup) -> &'a Path {
         let words = words::of_folder(tree.folder_name(folder));
         let is_word = |word: &String| !words::is_number(word);
         stems::is_about_tests(&words.concat()) && words.iter().all(is_word)
+            || super::archives::is_wrapping(tree, folder)
     };
     group.dir.ancestors().take(2).find(|folder| !is_plain(folder)).unwrap_or(parent(parent(&group.dir)))
 }

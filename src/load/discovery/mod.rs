@@ -1,5 +1,6 @@
 //! Works out, from names and contents alone, which problems a tree holds. Runs no program.
 
+mod archives;
 mod candidates;
 mod config_text;
 mod declared_checker;
@@ -30,10 +31,10 @@ use self::recognition::Recognition;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
-use crate::load::folder::{is_tools_own, passed_over};
+use crate::load::folder::passed_over;
 use crate::load::problem_config::default_name;
 use crate::model::{EventSink, Proof, Protocol};
-use crate::store::Listing;
+use crate::store::archive;
 
 /// Its paths start from the root of the tree.
 pub struct DiscoveredProblem {
@@ -68,6 +69,8 @@ struct Tree<'a> {
     root: &'a Path,
     root_name: String,
     files: Vec<PathBuf>,
+    /// Those that files were taken from.
+    archives: HashSet<PathBuf>,
     /// The same files, with those of each folder together. Empty if there are no `settings`.
     by_folder: BTreeSet<PathBuf>,
     /// Those that may make a folder a package.
@@ -81,8 +84,8 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn under(root: &'a Path, events: &dyn EventSink) -> Self {
-        let listing = Listing::of(root, |relative| !is_tools_own(root, "out".as_ref(), relative));
+    fn under(dir: &'a Path, events: &dyn EventSink) -> Self {
+        let (root, listing) = archives::listing(dir);
         for (relative, error) in &listing.unreadable {
             events.warn(format!("cannot look in {}: {error}", printable(paths::join(root, relative))));
         }
@@ -97,13 +100,15 @@ impl<'a> Tree<'a> {
                 printable(parent(path))
             ));
         }
+        let archives = archives::expand(root, dir, &mut files, events);
         files.sort_by(|a, b| natural_order(a, b));
         let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
         let (sources, sources_in, inputs) = Default::default();
         let settings: BTreeSet<_> =
             files.iter().filter(|file| crate::formats::is_settings_file(file)).cloned().collect();
         let by_folder = files.iter().take_while(|_| !settings.is_empty()).cloned().collect();
-        let mut tree = Self { root, root_name, files, by_folder, settings, sources, sources_in, inputs };
+        let mut tree =
+            Self { root, root_name, files, archives, by_folder, settings, sources, sources_in, inputs };
         for file in tree.files.iter().take_while(|_| !interrupt::requested()) {
             if crate::program::is_source(file) && file.to_str().is_some() {
                 tree.sources.entry(stems::of(file)).or_default().push(file.clone());
@@ -120,12 +125,19 @@ impl<'a> Tree<'a> {
         tree
     }
 
+    /// Where to read a file or a folder of the tree, which may be in an archive.
+    fn path(&self, relative: &Path) -> PathBuf {
+        let path = self.root.join(relative);
+        archive::open(&path).unwrap_or(path)
+    }
+
     fn answer_of(&self, input: &Path) -> Option<&PathBuf> {
         self.inputs.get(input)?.answer.as_ref()
     }
 
     fn folder_name(&self, folder: &Path) -> String {
-        folded(folder.file_name().map_or_else(|| self.root_name.clone(), unicode))
+        let name = if self.archives.contains(folder) { folder.file_stem() } else { folder.file_name() };
+        folded(name.map_or_else(|| self.root_name.clone(), unicode))
     }
 
     fn sources_in(&self, folder: &Path) -> &[PathBuf] {
@@ -140,10 +152,10 @@ fn parent(relative: &Path) -> &Path {
 
 pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProblem> {
     let tree = Tree::under(root, events);
-    let groups = grouping::groups(&tree);
+    let groups = archives::confined(grouping::groups(&tree), &tree.archives);
     let matcher = matching::Matcher::new(&tree, &groups);
     let describe = |group: &InputGroup| {
-        let dir = paths::tidy(&root.join(&group.dir));
+        let dir = paths::tidy(&tree.root.join(&group.dir));
         let default_name = default_name(&paths::tidy(&group.dir), &paths::real(&dir));
         let declared = declared_checker::of(&tree, group);
         let is_guessed = declared.is_none();

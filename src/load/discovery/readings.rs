@@ -70,6 +70,6 @@ impl<'a> Readings<'a> {
     }
 
     fn file(&self, source: &Path) -> PathBuf {
-        self.tree.root.join(source)
+        self.tree.path(source)
     }
 }

@@ -21,15 +21,14 @@ pub struct Recognition {
 
 pub fn of(tree: &Tree, inputs: &[impl AsRef<Path>]) -> Option<Recognition> {
     let sample: Vec<_> = inputs.iter().step_by(inputs.len().div_ceil(SAMPLE)).map(AsRef::as_ref).collect();
-    let looks = |input: &&Path| ProblemType::guess(tree.root.join(input).as_path().reader().ok()?);
+    let looks = |input: &&Path| ProblemType::guess(tree.path(input).as_path().reader().ok()?);
     let looks: Vec<_> = sample.iter().map(looks).collect();
     let count = |kind: &ProblemType| looks.iter().filter(|look| **look == Some(*kind)).count();
     let kind = ProblemType::all().find(|kind| 2 * count(kind) >= sample.len())?;
 
     let (mut readable, mut answered, mut right) = (0, 0, 0);
     for input in &sample {
-        let (input, answer) =
-            (tree.root.join(input), tree.answer_of(input).map(|answer| tree.root.join(answer)));
+        let (input, answer) = (tree.path(input), tree.answer_of(input).map(|answer| tree.path(answer)));
         let verify = |answer: &dyn Readable| kind.verify(input.as_path().reader()?, answer.reader()?);
         let verdict = answer.as_deref().map_or_else(|| verify(&&b""[..]), |answer| verify(&answer));
         readable += usize::from(verdict.is_ok());

@@ -19,6 +19,7 @@ use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
     CheckerSpec, Expectation, FolderContents, Io, Origin, Place, Problem, Proof, Setting, Submission, Test,
 };
+use crate::store::archive;
 use crate::text::Comparer;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -63,7 +64,12 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         plan: keys.plan(),
         submissions: submissions(keys, named),
         io: io(config, &package, &folder.tests),
-        data: keys.data.iter().map(|file| paths::find_at_start(Path::new(""), file)).collect(),
+        data: keys
+            .data
+            .iter()
+            .map(|file| paths::find_at_start(Path::new(""), file))
+            .map(|file| archive::open_file(&file).unwrap_or(file))
+            .collect(),
         points: Setting::declared_or(common.points, DEFAULT_POINTS),
         time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
         memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
@@ -117,7 +123,7 @@ fn submissions(keys: &Keys, named: &[ProgramKey]) -> Vec<Submission> {
             let known: HashMap<_, _> =
                 configured().rev().map(|known| (paths::real(&known.program.file), known)).collect();
             let as_configured = |key: &ProgramKey| {
-                known.get(&paths::real(&key.file)).cloned().unwrap_or_else(|| passing(key))
+                known.get(&paths::real(&key.spec().file)).cloned().unwrap_or_else(|| passing(key))
             };
             named.iter().map(as_configured).collect()
         }

@@ -1,0 +1,72 @@
+//! Opens the archives that problems lie in, each only when its problem is wanted.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::config::ProgramKey;
+use super::problem_config::ProblemConfig;
+use crate::base::unpacked::shown;
+use crate::base::wording::{listed, printable};
+use crate::base::{interrupt, paths};
+use crate::model::{Event, EventSink};
+use crate::store::archive;
+
+/// Where `path` really is. A path in an archive goes through the archive, and not through the cache.
+pub fn real(path: &Path) -> PathBuf {
+    paths::real(&shown(path))
+}
+
+/// An archive that cannot be read leaves `path` as it is, for [`readable`] to report.
+pub fn opened(path: PathBuf) -> PathBuf {
+    archive::open(&path).unwrap_or(path)
+}
+
+/// The folder of a configured problem, opened if one of the `wanted` real paths may mean it. None mean all.
+pub fn dir_for(problem: &ProblemConfig, wanted: &[PathBuf]) -> PathBuf {
+    let is_wanted = archive::outermost(&problem.dir).map(paths::real).is_some_and(|archive| {
+        wanted.is_empty() || wanted.iter().any(|path| path.starts_with(&archive) || archive.starts_with(path))
+    });
+    if is_wanted { opened(problem.dir.clone()) } else { problem.dir.clone() }
+}
+
+/// Reports and leaves out each problem that needs an archive that cannot be read. It is an error if all do.
+pub fn readable(
+    configs: Vec<ProblemConfig>,
+    submissions: &[ProgramKey],
+    events: &dyn EventSink,
+) -> Result<Vec<ProblemConfig>> {
+    let (mut readable, mut faults) = (Vec::new(), Vec::new());
+    for config in configs {
+        match open_all(&config, submissions).map_err(|error| error.to_string()) {
+            Ok(()) => readable.push(config),
+            Err(fault) if faults.contains(&fault) => {}
+            Err(fault) => faults.push(fault),
+        }
+    }
+    interrupt::check()?;
+    archive::take_warnings().into_iter().for_each(|warning| events.warn(warning));
+    if readable.is_empty() && !faults.is_empty() {
+        bail!(faults.join("\n"));
+    }
+    faults.into_iter().for_each(|fault| events.emit(Event::Unreadable(fault)));
+    Ok(readable)
+}
+
+fn open_all(config: &ProblemConfig, submissions: &[ProgramKey]) -> io::Result<()> {
+    archive::open(&config.dir)?;
+    let programs = config.keys.programs().chain(submissions).map(|program| &program.file);
+    programs.chain(&config.keys.data).try_for_each(|file| archive::open_file(file).map(drop))
+}
+
+/// To follow a message that `dir` has no tests.
+pub fn advice(dir: &Path) -> String {
+    let files = dir.read_dir().into_iter().flatten().flatten().map(|file| paths::join(dir, file.file_name()));
+    let mut archives: Vec<_> = files.filter(|file| archive::is_named_so(file)).map(printable).collect();
+    archives.sort();
+    match archives.is_empty() {
+        true => String::new(),
+        false => format!(". An archive is read only if it is named: {}", listed(archives)),
+    }
+}

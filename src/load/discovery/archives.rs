@@ -1,0 +1,137 @@
+//! Adds the files in a tree's archives to the tree, as `Tests.zip/SUM/1.inp`.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::grouping::InputGroup;
+use super::{Tree, parent};
+use crate::base::names::natural_order;
+use crate::base::{interrupt, paths};
+use crate::load::archives::{opened as opened_path, real};
+use crate::load::folder::is_tools_own;
+use crate::model::EventSink;
+use crate::program::is_source;
+use crate::store::{Listing, archive};
+use crate::{os, text};
+
+/// An archive with no tests is unpacked for its sources only up to this size. A larger one is some other thing.
+const MOST_BYTES_FOR_SOURCES: u64 = 64 << 20;
+
+fn may_be_input(file: &Path) -> bool {
+    super::inputs::layout_of(file).is_some()
+}
+
+/// The root of the tree that `dir` means, and its listing. For a `dir` in an archive that is the archive's folder,
+/// since a config has to lie there, with only the sources beside the archive and the archive itself.
+pub fn listing(dir: &Path) -> (&Path, Listing) {
+    let Some(archive) = archive::outermost(dir) else {
+        return (dir, Listing::of(dir, |relative| !is_tools_own(dir, "out".as_ref(), relative)));
+    };
+    let mut listing = Listing::of(paths::folder_of(archive), |_| false);
+    listing.files.retain(|file| is_source(&file.relative) || archive.ends_with(&file.relative));
+    (paths::folder_of(archive), listing)
+}
+
+/// Adds to `files`, which are below `root`, and returns the archives that they came from. Inputs are those in `dir`.
+pub fn expand(root: &Path, dir: &Path, files: &mut Vec<PathBuf>, events: &dyn EventSink) -> HashSet<PathBuf> {
+    let (mut opened, mut next) = (HashSet::new(), 0);
+    if !files.iter().any(|file| archive::is_named_so(file)) {
+        return opened;
+    }
+    files.sort_by(|a, b| natural_order(a, b));
+    let dir = real(&opened_path(dir.to_owned()));
+    let wanted = dir.strip_prefix(paths::real(root)).unwrap_or(Path::new(""));
+    while let Some(file) = files.get(next).filter(|_| !interrupt::requested()).cloned() {
+        next += 1;
+        if !archive::is_named_so(&file) || file.to_str().is_none() {
+            continue;
+        }
+        match contents(&paths::join(root, &file), &file, root, &opened) {
+            Ok(inner) if inner.is_empty() => {}
+            Ok(inner) => {
+                let inner = inner.iter().map(|relative| file.join(relative));
+                files.extend(inner.filter(|path| path.starts_with(wanted) || !may_be_input(path)));
+                opened.insert(file);
+            }
+            Err(_) if interrupt::requested() => {}
+            Err(error) => events.warn(error.to_string()),
+        }
+    }
+    archive::take_warnings().into_iter().for_each(|warning| events.warn(warning));
+    opened
+}
+
+/// The files of an archive that matter to discovery, and are not also beside it.
+fn contents(
+    path: &Path,
+    relative: &Path,
+    root: &Path,
+    earlier: &HashSet<PathBuf>,
+) -> io::Result<Vec<PathBuf>> {
+    let (files, sizes): (Vec<_>, Vec<_>) = archive::list(path)?.into_iter().unzip();
+    let is_small = sizes.into_iter().fold(0, u64::saturating_add) <= MOST_BYTES_FOR_SOURCES;
+    let matters =
+        |file: &PathBuf| may_be_input(file) || archive::is_named_so(file) || is_small && is_source(file);
+    if !files.iter().any(matters) {
+        return Ok(Vec::new());
+    }
+    let unpacked = archive::open(path)?;
+    // `Tests.zip` may have been unpacked into `Tests` or right here, or be a copy of `Tests.rar`.
+    let namesakes = ["zip", "rar", "7z"].map(|extension| relative.with_extension(extension));
+    let namesakes = namesakes.into_iter().filter(|other| earlier.contains(other));
+    let places = [relative.with_extension(""), parent(relative).to_owned()].into_iter().chain(namesakes);
+    let places = places.filter_map(|place| archive::open(&paths::find_at_start(root, &place)).ok());
+    let places: Vec<_> = places.filter(|place| place.is_dir()).collect();
+    Ok(without_copies(files, &unpacked, &places))
+}
+
+/// Drops each folder whose inputs are all in one of `places` too, and each source that is.
+fn without_copies(mut files: Vec<PathBuf>, unpacked: &Path, places: &[PathBuf]) -> Vec<PathBuf> {
+    let has_copy = |file: &Path| {
+        let (own, without_top) = (unpacked.join(file), PathBuf::from_iter(file.iter().skip(1)));
+        let mut copies = places
+            .iter()
+            .flat_map(|place| [file, &without_top].map(|file| paths::find_at_start(place, file)));
+        let is_same =
+            |copy: &Path| text::same_but_for_line_ends(os::open_regular(&own)?, os::open_regular(copy)?);
+        copies.any(|copy| is_same(&copy).unwrap_or(false))
+    };
+    let mut is_copied = BTreeMap::new();
+    for input in files.iter().filter(|file| may_be_input(file)) {
+        let has_copy = has_copy(input);
+        for folder in input.ancestors().skip(1) {
+            *is_copied.entry(folder.to_owned()).or_insert(true) &= has_copy;
+        }
+    }
+    // The nearest folder with inputs decides, so a problem that stays keeps its solution and its checker.
+    let is_in_copy = |file: &Path| file.ancestors().find_map(|folder| is_copied.get(folder)).copied();
+    files.retain(|file| match is_in_copy(file) {
+        Some(false) => true,
+        _ if is_source(file) => !has_copy(file),
+        is_in_copy => is_in_copy.is_none() || archive::is_named_so(file),
+    });
+    files
+}
+
+/// Tells whether `folder` is an archive that only wraps the tests of the folder around it, as `SUM/packed.zip` does.
+pub fn is_wrapping(tree: &Tree, folder: &Path) -> bool {
+    tree.archives.contains(folder)
+        && tree.sources_in(folder).is_empty()
+        && !tree.sources.contains_key(&tree.folder_name(folder))
+        && !tree.archives.iter().any(|other| other != folder && parent(other) == parent(folder))
+}
+
+/// A `dir` does not reach into the archives that it holds, so the inputs of each become a group of their own.
+pub fn confined(groups: Vec<InputGroup>, archives: &HashSet<PathBuf>) -> Vec<InputGroup> {
+    let split = |mut group: InputGroup| {
+        let mut by_dir = BTreeMap::<_, Vec<_>>::new();
+        for input in std::mem::take(&mut group.inputs) {
+            let archive =
+                input.ancestors().take_while(|dir| *dir != group.dir).find(|dir| archives.contains(*dir));
+            by_dir.entry(archive.unwrap_or(&group.dir).to_owned()).or_default().push(input);
+        }
+        by_dir.into_iter().map(move |(dir, inputs)| InputGroup { dir, inputs, ..group.clone() })
+    };
+    if archives.is_empty() { groups } else { groups.into_iter().flat_map(split).collect() }
+}

@@ -1,0 +1,109 @@
+//! The unpacked copy of an archive, in the user's cache or else in a folder of this run.
+//!
+//! A copy is named by the archive's content and place. Its digest is written last and compared at every use,
+//! so one that is half made, or was changed since, is made again. Runs take turns at that.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::fault::Fault;
+use super::output;
+use super::plan::Plan;
+use crate::base::names::{is_plain, unicode};
+use crate::base::wording::printable;
+use crate::base::{hash_of, interrupt, unpacked};
+use crate::store::{RunFolder, record, user_cache};
+use crate::{os, text};
+
+/// What keeps this run's copies in being.
+struct Held {
+    against_trimming: Option<File>,
+    temporary: Option<RunFolder>,
+}
+
+static HELD: Mutex<Held> = Mutex::new(Held { against_trimming: None, temporary: None });
+
+/// `real` tells equal archives apart, since each is shown by its own name.
+pub fn of(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf, Fault> {
+    let (content, mut held) =
+        (text::content_hash(&archive)?, HELD.lock().unwrap_or_else(PoisonError::into_inner));
+    let files = Vec::from_iter(plan.files.values().map(|file| &file.relative));
+    let key = hash_of((content, real, files));
+    let stem = archive.file_stem().filter(|stem| is_plain(&unicode(stem)));
+    let relative = Path::new("files").join(stem.unwrap_or("archive".as_ref()));
+    let unpack = |entry: &Path| {
+        output::write(archive, plan, &entry.join(&relative))?;
+        if text::content_hash(&archive)? == content { Ok(()) } else { Err(Fault::Changed) }
+    };
+    let entry = match held.in_cache(key, unpack) {
+        Err(Fault::Unwritable(error)) => {
+            log::debug!("{} is not kept unpacked: {error}", printable(archive));
+            let entry = held.temporary()?.join(format!("{key:032x}.{}", unpacked::KIND));
+            unpack(&entry).map(|()| entry)?
+        }
+        entry => entry?,
+    };
+    let root = entry.join(relative);
+    unpacked::add(key, &root, archive);
+    Ok(root)
+}
+
+pub fn release() {
+    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    held.against_trimming = None;
+    held.temporary.take().inspect(|folder| folder.remove());
+}
+
+impl Held {
+    fn in_cache(&mut self, key: u128, unpack: impl Fn(&Path) -> Result<(), Fault>) -> Result<PathBuf, Fault> {
+        if self.against_trimming.is_none() {
+            self.against_trimming = Some(user_cache::hold_archives().map_err(Fault::Unwritable)?);
+        }
+        let entry = user_cache::entry(unpacked::KIND, key)
+            .ok_or(Fault::Unwritable(io::ErrorKind::NotFound.into()))?;
+        let (files, digest_file) = (entry.join("files"), entry.join("digest"));
+        let is_whole = || {
+            record::read::<u128>(&digest_file)
+                .is_some_and(|known| digest(&files).is_ok_and(|now| now == known))
+        };
+        if is_whole() {
+            return Ok(entry);
+        }
+        let turn = fs::create_dir_all(&entry)
+            .and_then(|()| user_cache::wait_for(&entry.join("turn"), File::try_lock));
+        let _turn = turn.map_err(Fault::Unwritable)?;
+        if is_whole() {
+            return Ok(entry);
+        }
+        interrupt::check()?;
+        let clear = || [fs::remove_file(&digest_file), fs::remove_dir_all(&files)];
+        if clear()[1].is_err() && files.symlink_metadata().is_ok() {
+            return Err(Fault::Unwritable(io::ErrorKind::AlreadyExists.into()));
+        }
+        let seal = || digest(&files).and_then(|digest| record::write(&digest_file, &digest));
+        let made = unpack(&entry).and_then(|()| seal().map_err(Fault::Unwritable));
+        // After Ctrl-C, many files would take long to remove. The next run or trimming does it.
+        if made.is_err() && !interrupt::requested() {
+            let _ = clear();
+        }
+        made.map(|()| entry)
+    }
+
+    fn temporary(&mut self) -> Result<&Path, Fault> {
+        interrupt::check()?;
+        let folder = self.temporary.take().map_or_else(|| RunFolder::under(&os::temporary_folder()), Ok);
+        Ok(self.temporary.insert(folder.map_err(Fault::Unwritable)?).path())
+    }
+}
+
+/// Of the names and contents of everything below `folder`.
+fn digest(folder: &Path) -> io::Result<u128> {
+    walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().try_fold(0, |so_far, entry| {
+        interrupt::check()?;
+        let entry = entry?;
+        let content = entry.file_type().is_file().then(|| text::content_hash(&entry.path())).transpose()?;
+        Ok(hash_of((so_far, entry.depth(), entry.file_name(), entry.file_type().is_dir(), content)))
+    })
+}

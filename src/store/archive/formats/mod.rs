@@ -1,0 +1,92 @@
+//! Zip, RAR and 7z behind one face.
+
+mod rar;
+mod seven_zip;
+mod seven_zip_header;
+mod zip;
+
+use std::io::{self, Read, Seek, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use super::fault::Fault;
+use crate::base::names::folded;
+use crate::os;
+
+pub struct Entry {
+    pub name: String,
+    pub size: u64,
+    pub kind: Kind,
+    pub is_encrypted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File { is_executable: bool },
+    Folder,
+    Link,
+}
+
+impl Kind {
+    /// `mode` is that of Unix, or 0.
+    fn of(is_folder: bool, mode: u32) -> Self {
+        match mode & 0o170_000 {
+            0o120_000 => Self::Link,
+            _ if is_folder => Self::Folder,
+            _ => Self::File { is_executable: mode & 0o100 != 0 },
+        }
+    }
+}
+
+/// Gives the place for the content of the entry of some name.
+type Destination<'a> = &'a mut dyn FnMut(&str) -> io::Result<Box<dyn Write>>;
+type Extractor = Box<dyn FnOnce(Destination) -> Result<(), Fault>>;
+
+pub struct Archive {
+    pub entries: Vec<Entry>,
+    extractor: Extractor,
+}
+
+impl Archive {
+    /// Decodes each file, and verifies its checksum.
+    pub fn extract(self, destination: Destination) -> Result<(), Fault> {
+        surviving(|| (self.extractor)(destination))
+    }
+}
+
+/// Reads the list of entries. The first bytes tell the format, since people rename archives.
+pub fn read(path: &Path) -> Result<Archive, Fault> {
+    let (mut file, mut start) = (os::open_regular(path)?, Vec::new());
+    let extension = folded(path.extension().unwrap_or_default());
+    if extension == "001" {
+        return Err(Fault::Volumes);
+    }
+    (&file).take(4).read_to_end(&mut start)?;
+    file.rewind()?;
+    surviving(|| match (&start[..], &extension[..]) {
+        ([b'7', b'z', 0xBC, 0xAF], _) => seven_zip::read(file),
+        ([b'P', b'K', ..], _) | ([..], "zip") if start != b"Rar!" => zip::read(file).map_err(|fault| {
+            let has_parts = ["z01", "Z01"].iter().any(|first| path.with_extension(first).exists());
+            if has_parts { Fault::Volumes } else { fault }
+        }),
+        (b"Rar!", _) | (_, "rar") => rar::read(file),
+        _ => Err(Fault::damaged("it does not start as an archive does")),
+    })
+}
+
+/// A decoder that panics on one archive must not end the work on the others.
+fn surviving<T>(decode: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(Fault::damaged("it cannot be decoded")))
+}
+
+/// A name that is not UTF-8 is in the code page of the Windows that packed it. The Vietnamese page has its
+/// letters from 0xC0, and the English one below that.
+fn decoded(name: &[u8]) -> String {
+    match str::from_utf8(name) {
+        Ok(name) => name.to_owned(),
+        Err(_) if name.iter().any(|&byte| byte >= 0xC0) => {
+            encoding_rs::WINDOWS_1258.decode_without_bom_handling(name).0.into_owned()
+        }
+        Err(_) => rars::filename::LegacyNameEncoding::Cp437.decode(name).unwrap_or_default(),
+    }
+}

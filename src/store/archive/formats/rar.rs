@@ -1,0 +1,78 @@
+//! RAR archives, of every version.
+
+use std::fs::File;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use rars::{ArchiveMember, ArchiveReadOptions, ArchiveReader, AttrSource, Error, ErrorKind};
+use rars::{ExtractionDecision, ReadCancellation};
+
+use super::{Archive, Destination, Entry, Fault, Kind, decoded};
+use crate::base::interrupt;
+use crate::store::archive::plan::{MOST_BYTES, MOST_ENTRIES};
+
+const MOST_MEMORY: u64 = 2 << 30;
+
+pub fn read(file: File) -> Result<Archive, Fault> {
+    // An entry may have further headers, for its rights and the like.
+    let most_headers = 4 * MOST_ENTRIES as u64;
+    let rar = interruptible(|options| {
+        ArchiveReader::read_reader_with_options(file, options.with_max_header_count(most_headers))
+    })?;
+    if rar.as_rar13().is_some_and(|rar| rar.main.is_volume())
+        || rar.as_rar15_40().is_some_and(|rar| rar.main.is_volume())
+        || rar.as_rar50().is_some_and(|rar| rar.main.is_volume())
+    {
+        return Err(Fault::Volumes);
+    }
+    let entries = rar.members().map(|member| entry(&member)).collect();
+    let extract = move |destination: Destination| {
+        let decide = |ArchiveMember { meta, .. }: &ArchiveMember| {
+            Ok(match meta.is_directory || meta.is_redirection {
+                true => ExtractionDecision::Skip,
+                false => ExtractionDecision::Extract(destination(&decoded(&meta.name))?),
+            })
+        };
+        interruptible(|options| {
+            let options = options.with_max_total_output_bytes(MOST_BYTES);
+            rar.extract_with_control(options.with_max_reader_workspace_bytes(MOST_MEMORY), decide).map(drop)
+        })
+    };
+    Ok(Archive { entries, extractor: Box::new(extract) })
+}
+
+fn entry(ArchiveMember { meta, .. }: &ArchiveMember) -> Entry {
+    let mode = if meta.attr_source() == AttrSource::Unix { meta.file_attr as u32 } else { 0 };
+    Entry {
+        name: decoded(&meta.name),
+        size: meta.unpacked_size,
+        kind: if meta.is_redirection { Kind::Link } else { Kind::of(meta.is_directory, mode) },
+        is_encrypted: meta.is_encrypted,
+    }
+}
+
+/// The crate may decode a whole file before it writes any, so it has to be told of Ctrl-C.
+fn interruptible<T>(work: impl FnOnce(ArchiveReadOptions) -> rars::Result<T>) -> Result<T, Fault> {
+    let token = &ReadCancellation::new();
+    std::thread::scope(|scope| {
+        let (_working, end) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while end.recv_timeout(Duration::from_millis(20)) == Err(RecvTimeoutError::Timeout) {
+                interrupt::requested().then(|| token.cancel());
+            }
+        });
+        work(ArchiveReadOptions::new().with_cancellation(token)).map_err(fault)
+    })
+}
+
+fn fault(error: Error) -> Fault {
+    match (error.root_cause(), error.kind()) {
+        // Of the features that are not built in, reading needs only encryption.
+        (Error::FeatureDisabled { .. }, _) | (_, ErrorKind::PasswordRequired) => Fault::Password,
+        (Error::HeaderCountLimitExceeded { .. }, _) => Fault::TooMany,
+        (_, ErrorKind::UnsupportedFeature | ErrorKind::ResourceLimit) => {
+            Fault::Unsupported(error.to_string())
+        }
+        _ => Fault::damaged(error),
+    }
+}

@@ -1,0 +1,173 @@
+//! Archives as folders. [`open`] turns a path such as `Tests.zip/SUM` into one that can be read.
+
+mod copy;
+mod fault;
+mod formats;
+mod output;
+mod plan;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use self::fault::Fault;
+use self::plan::{Plan, Size};
+use crate::base::names::folded;
+use crate::base::paths::{self, find_at_start, folder_of};
+use crate::base::unpacked;
+use crate::base::wording::{counted, listed, printable};
+
+/// An archive in an archive in an archive.
+const DEEPEST: usize = 3;
+
+/// What this run has opened.
+struct Opened {
+    /// By where each archive really is: its unpacked folder, or why it has none.
+    roots: BTreeMap<PathBuf, Result<PathBuf, String>>,
+    /// Of each outermost archive, with those opened inside it. Nesting must not multiply the limits.
+    sizes: BTreeMap<PathBuf, Size>,
+    warnings: Vec<String>,
+}
+
+fn opened() -> MutexGuard<'static, Opened> {
+    static OPENED: Mutex<Opened> =
+        Mutex::new(Opened { roots: BTreeMap::new(), sizes: BTreeMap::new(), warnings: Vec::new() });
+    OPENED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Goes by the name alone. A first volume counts, so that it can be refused as one.
+pub fn is_named_so(path: &Path) -> bool {
+    let name = folded(path.file_name().unwrap_or_default());
+    [".zip", ".rar", ".7z", ".zip.001", ".7z.001"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// The first archive that `path` is or goes through, as it is written there.
+pub fn outermost(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|start| is_named_so(start) && start.is_file())
+}
+
+/// Tells whether `path`, as written or as [`open`] gave it, is an archive or is in one.
+pub fn holds(path: &Path) -> bool {
+    outermost(&unpacked::shown(path)).is_some()
+}
+
+/// Where to read `path`, with each archive on the way taken as a folder. Any other path stays as it is.
+/// The result may not exist, and is never to be written to. Messages show it as `path`.
+pub fn open(path: &Path) -> io::Result<PathBuf> {
+    let Some(archive) = outermost(path) else { return Ok(path.to_owned()) };
+    let (mut found, mut rest) = (root(archive)?, path.strip_prefix(archive).unwrap_or(path).components());
+    while let Some(part) = rest.next() {
+        if part == Component::ParentDir {
+            return open(&find_at_start(folder_of(&unpacked::shown(&found)), rest.as_path()));
+        }
+        found = find_at_start(&found, part.as_ref());
+        if is_named_so(&found) && found.is_file() {
+            found = root(&found)?;
+        }
+    }
+    Ok(found)
+}
+
+/// Like [`open`], for a file that is wanted as it is, even if it is an archive itself.
+pub fn open_file(path: &Path) -> io::Result<PathBuf> {
+    match (path.parent().filter(|folder| outermost(folder).is_some()), path.file_name()) {
+        (Some(folder), Some(name)) => Ok(find_at_start(&open(folder)?, name.as_ref())),
+        _ => Ok(path.to_owned()),
+    }
+}
+
+/// The path and the size of each file in the archive `path`, which is not unpacked for this.
+pub fn list(path: &Path) -> io::Result<Vec<(PathBuf, u64)>> {
+    let file = open_file(path)?;
+    let entries = formats::read(&file).map_err(|fault| io::Error::other(explain(&file, &fault)))?.entries;
+    Ok(Plan::of(&entries).files.into_values().map(|file| (file.relative, file.size)).collect())
+}
+
+/// What was left out of the archives that were opened since the last call.
+pub fn take_warnings() -> Vec<String> {
+    std::mem::take(&mut opened().warnings)
+}
+
+/// Call once, when nothing unpacked is read any more.
+pub fn close_all() {
+    copy::release();
+}
+
+fn explain(archive: &Path, fault: &Fault) -> String {
+    format!("cannot read the archive {}: {fault}", printable(archive))
+}
+
+fn root(archive: &Path) -> io::Result<PathBuf> {
+    let (mut opened, real) = (opened(), paths::real_entry(&unpacked::shown(archive)));
+    if !opened.roots.contains_key(&real) {
+        let root = opened.unpack(archive, &real).map_err(|fault| explain(archive, &fault));
+        opened.roots.insert(real.clone(), root);
+    }
+    opened.roots[&real].clone().map_err(io::Error::other)
+}
+
+impl Opened {
+    fn unpack(&mut self, file: &Path, real: &Path) -> Result<PathBuf, Fault> {
+        if real.ancestors().filter(|outer| self.roots.contains_key(*outer)).count() >= DEEPEST {
+            return Err(Fault::TooDeep);
+        }
+        let entries = formats::read(file)?.entries;
+        let size = self.sizes.entry(outermost(real).unwrap_or(real).to_owned()).or_default();
+        *size = size.admitting(&entries)?;
+        let plan = Plan::of(&entries);
+        let root = copy::of(file, real, &plan)?;
+        for (reason, names) in &plan.left_out {
+            let (archive, files) = (printable(file), counted(names.len(), "file"));
+            let names = listed(names.iter().map(printable));
+            self.warnings.push(format!("{archive}: passed over {files} {reason}: {names}"));
+        }
+        Ok(root)
+    }
+}
+
+/// Unpacks `bytes`, and panics if anything but plain files in the folder comes of it.
+#[cfg(any(fuzzing, test))]
+pub fn fuzz(bytes: &[u8]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, root) = (folder.path().join("a.zip"), folder.path().join("root"));
+    std::fs::write(&file, bytes).unwrap();
+    let unpack = || {
+        let archive = formats::read(&file)?;
+        let is_small = archive.entries.iter().all(|entry| entry.size < 1 << 20);
+        Size::default().admitting(&archive.entries).ok().filter(|_| is_small).ok_or(Fault::TooLarge)?;
+        output::write(&file, &Plan::of(&archive.entries), &root)
+    };
+    let is_whole = unpack().is_ok();
+    for entry in walkdir::WalkDir::new(folder.path()).min_depth(1).into_iter().flatten() {
+        assert!(!entry.path_is_symlink() && (entry.path() == file || entry.path().starts_with(&root)));
+    }
+    is_whole
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Cursor, Write};
+
+    use super::*;
+
+    #[test]
+    fn no_changed_byte_and_no_cut_does_harm() {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file("a/1.inp", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(b"1 2\n").unwrap();
+        let mut seven = sevenz_rust2::ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
+        seven
+            .push_archive_entry(sevenz_rust2::ArchiveEntry::new_file("a/1.inp"), Some(&b"1 2\n"[..]))
+            .unwrap();
+        for whole in [zip.finish().unwrap().into_inner(), seven.finish().unwrap().into_inner()] {
+            assert!(fuzz(&whole));
+            for place in 0..whole.len() {
+                let mut changed = whole.clone();
+                changed[place] ^= 0xFF;
+                fuzz(&changed);
+                assert!(!fuzz(&whole[..place]) || place + 2 >= whole.len());
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Decides, from an archive's list of entries alone, which files it becomes.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::fault::Fault;
+use super::formats::{Entry, Kind};
+use crate::base::names::{folded, is_plain};
+
+pub const MOST_BYTES: u64 = 4 << 30;
+pub const MOST_ENTRIES: usize = 200_000;
+/// The bytes in one part of a path, and the parts. No real archive has more.
+const LONGEST_PART: usize = 255;
+const MOST_PARTS: usize = 40;
+
+const OUTSIDE: &str = "whose path leads out of the archive";
+const LINK: &str = "stored as a link";
+const ILLEGAL: &str = "whose name this system does not allow";
+const TWIN: &str = "whose name another has too, in some letter case";
+
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    bytes: u64,
+    entries: usize,
+}
+
+impl Size {
+    /// This size together with that of `entries`, if they may be unpacked.
+    pub fn admitting(self, entries: &[Entry]) -> Result<Self, Fault> {
+        let bytes = entries.iter().fold(self.bytes, |sum, entry| sum.saturating_add(entry.size));
+        match self.entries + entries.len() {
+            _ if entries.iter().any(|entry| entry.is_encrypted) => Err(Fault::Password),
+            _ if bytes > MOST_BYTES => Err(Fault::TooLarge),
+            count if count > MOST_ENTRIES => Err(Fault::TooMany),
+            entries => Ok(Self { bytes, entries }),
+        }
+    }
+}
+
+pub struct PlannedFile {
+    pub relative: PathBuf,
+    pub size: u64,
+    pub is_executable: bool,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub folders: BTreeSet<PathBuf>,
+    /// By their names in the archive.
+    pub files: BTreeMap<String, PlannedFile>,
+    /// Names, by the reason.
+    pub left_out: BTreeMap<&'static str, Vec<String>>,
+    /// Of all entries, also those that are decoded only to get past them.
+    pub bytes: u64,
+}
+
+impl Plan {
+    /// Folders that differ only in letter case become one, as they would on Windows.
+    pub fn of(entries: &[Entry]) -> Self {
+        let (mut plan, mut files) = (Self::default(), Vec::new());
+        let (mut folders, mut counts) = (HashMap::new(), HashMap::<_, usize>::new());
+        for entry in entries {
+            plan.bytes = plan.bytes.saturating_add(entry.size);
+            let mut parts = match (parts(&entry.name, cfg!(windows)), entry.kind) {
+                (Ok(parts), _) if parts.is_empty() || parts.iter().any(|part| is_hidden(part)) => continue,
+                (Err(_), Kind::Folder) => continue,
+                (Ok(parts), Kind::Folder | Kind::File { .. }) => parts,
+                (parts, _) => {
+                    plan.leave_out(entry, parts.err().unwrap_or(LINK));
+                    continue;
+                }
+            };
+            let name = parts.pop_if(|_| entry.kind != Kind::Folder);
+            let folder = parts.iter().fold(PathBuf::new(), |above, part| {
+                let path = above.join(part);
+                folders.entry(folded(&path)).or_insert(path).clone()
+            });
+            if let Some(relative) = name.map(|name| folder.join(name)) {
+                *counts.entry(folded(&relative)).or_default() += 1;
+                files.push((entry, relative));
+            }
+            if folders.len() > MOST_ENTRIES {
+                break;
+            }
+        }
+        for (entry, relative) in files {
+            let key = folded(&relative);
+            // Which of them is meant would be a guess.
+            if counts[&key] > 1 || folders.contains_key(&key) {
+                plan.leave_out(entry, TWIN);
+                continue;
+            }
+            let is_executable = entry.kind == Kind::File { is_executable: true };
+            plan.files.insert(entry.name.clone(), PlannedFile { relative, size: entry.size, is_executable });
+        }
+        Self { folders: folders.into_values().collect(), ..plan }
+    }
+
+    fn leave_out(&mut self, entry: &Entry, reason: &'static str) {
+        self.left_out.entry(reason).or_default().push(entry.name.clone());
+    }
+}
+
+/// Hidden files are no tests in a folder either. macOS adds a twin of each file under `__MACOSX`.
+fn is_hidden(part: &str) -> bool {
+    part.starts_with('.') || part == "__MACOSX"
+}
+
+fn parts(name: &str, is_windows: bool) -> Result<Vec<String>, &'static str> {
+    let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+    let parts: Vec<String> = parts.map(|part| part.nfc().collect()).collect();
+    if name.starts_with(['/', '\\']) || !parts.iter().all(|part| is_plain(part)) {
+        return Err(OUTSIDE);
+    }
+    let is_illegal = |part: &String| part.len() > LONGEST_PART || is_windows && !suits_windows(part);
+    if parts.len() > MOST_PARTS || parts.iter().any(is_illegal) { Err(ILLEGAL) } else { Ok(parts) }
+}
+
+/// Windows would open a device or a hidden stream for some names, and drops a last dot or space.
+fn suits_windows(part: &str) -> bool {
+    let stem = part.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let number = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_device = ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&&*stem)
+        || number.is_some_and(|number| number.chars().count() == 1 && number.starts_with(char::is_numeric));
+    !(is_device || part.ends_with(['.', ' ']) || part.contains(|c| c < ' ' || "<>:\"|?*".contains(c)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_out_or_to_a_device() {
+        for name in ["../a", "a/../../b", "a\\..\\b", "/a", "\\\\host\\a", "C:/a", "C:a", "a/.. /b", "a/D:b"]
+        {
+            assert_eq!(parts(name, false), Err(OUTSIDE), "{name}");
+        }
+        for name in ["nul", "a/Con.inp", "COM1/a", "lpt².txt", "aux .in", "ab:stream", "a./b", "a?"] {
+            assert_eq!((parts(name, true), parts(name, false).is_ok()), (Err(ILLEGAL), true), "{name}");
+        }
+        assert_eq!(parts("./common\\com10//cone.inp", true).unwrap(), ["common", "com10", "cone.inp"]);
+    }
+
+    #[test]
+    fn the_limits_count_what_was_admitted_before() {
+        let entry = |size| Entry { name: String::new(), size, kind: Kind::Link, is_encrypted: false };
+        let full = Size::default().admitting(&[entry(MOST_BYTES)]).unwrap();
+        assert!(matches!(full.admitting(&[entry(1)]), Err(Fault::TooLarge)));
+        assert!(matches!(full.admitting(&[entry(u64::MAX)]), Err(Fault::TooLarge)));
+        let many = Vec::from_iter((0..MOST_ENTRIES).map(|_| entry(0)));
+        assert!(matches!(full.admitting(&many), Err(Fault::TooMany)));
+    }
+}
