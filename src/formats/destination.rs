@@ -11,6 +11,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use super::package::{Content, Package};
 use crate::base::names::unicode;
 use crate::base::paths::folder_of;
+use crate::base::wording::printable;
 use crate::base::{cannot, interrupt};
 use crate::os;
 use crate::store::{self, Backups};
@@ -36,25 +37,41 @@ impl Destination<'_> {
     /// What was there goes to `backups`, once the new one is complete.
     pub fn write(&self, packages: &[Package], backups: &Backups) -> io::Result<()> {
         let files = packages.iter().flat_map(|package| &package.files);
-        let make_way = || {
-            interrupt::check()?;
-            if self.exists() { backups.take(self.0, self.name().as_ref()) } else { Ok(()) }
-        };
         let write = || {
             if self.is_zip() {
-                let pending = store::create_in(folder_of(self.0))?;
+                let mut pending = store::create_in(folder_of(self.0))?;
                 write_zip(files, pending.as_file())?;
-                make_way()?;
-                return store::put_in_place(pending, self.0);
+                return self.replace_with(pending.path(), backups).map(|()| pending.disable_cleanup(true));
             }
             let mut pending = store::create_folder_in(folder_of(self.0))?;
             for (name, content) in files {
                 write_file(&pending.path().join(name), content)?;
             }
-            make_way()?;
-            os::rename(pending.path(), self.0).map(|()| pending.disable_cleanup(true))
+            self.replace_with(pending.path(), backups).map(|()| pending.disable_cleanup(true))
         };
         write().map_err(cannot("write", self.0))
+    }
+
+    /// The old one waits beside its place, from where one rename brings it back if anything fails.
+    fn replace_with(&self, new: &Path, backups: &Backups) -> io::Result<()> {
+        interrupt::check()?;
+        if !self.exists() {
+            return os::rename(new, self.0);
+        }
+        // Not named as a temporary folder, which a later run would remove if this one were killed.
+        let mut aside = tempfile::Builder::new().prefix("replaced-").tempdir_in(folder_of(self.0))?;
+        let old = aside.path().join(self.name());
+        os::rename(self.0, &old)?;
+        let replace = || {
+            os::rename(new, self.0)?;
+            backups.take(&old, self.name().as_ref()).inspect_err(|_| drop(os::rename(self.0, new)))
+        };
+        let Err(error) = replace() else { return Ok(()) };
+        if os::rename(&old, self.0).is_err() {
+            aside.disable_cleanup(true);
+            return Err(io::Error::other(format!("{error}; the old one is now {}", printable(&old))));
+        }
+        Err(error)
     }
 }
 
@@ -80,4 +97,19 @@ fn write_zip<'a>(files: impl Iterator<Item = &'a (String, Content<'a>)>, file: &
         content.write_to(&mut *zip)?;
     }
     ManuallyDrop::into_inner(zip).finish()?.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_package_comes_back_if_the_new_one_cannot_take_its_place() {
+        let home = tempfile::tempdir().unwrap();
+        let (old, backups) = (home.path().join("old"), Backups::under(home.path()));
+        fs::write(&old, "mine").unwrap();
+        assert!(Destination(&old).replace_with(&home.path().join("gone"), &backups).is_err());
+        assert_eq!(fs::read(&old).unwrap(), b"mine");
+        assert_eq!(home.path().read_dir().unwrap().count(), 1);
+    }
 }

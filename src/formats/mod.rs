@@ -3,6 +3,7 @@
 mod cpp;
 mod destination;
 mod dmoj;
+mod groups;
 mod kattis;
 mod names;
 mod package;

@@ -52,7 +52,13 @@ impl<'a> Package<'a> {
         self.files.push((path, Content::Script(format!("#!/bin/sh\n{lines}\n"))));
     }
 
-    pub fn add_test(
+    pub fn add_test(&mut self, problem: &Problem, test: &'a Test, paths: [String; 2], line_ends: LineEnds) {
+        self.answers.push(paths[1].clone());
+        self.add_copy(problem, test, paths, line_ends);
+    }
+
+    /// For a test that is in the package already.
+    pub fn add_copy(
         &mut self,
         problem: &Problem,
         test: &'a Test,
@@ -61,8 +67,7 @@ impl<'a> Package<'a> {
     ) {
         let size = test.size.unwrap_or(0);
         self.files.push((input, Content::Test { source: test, size, line_ends, is_exact: false }));
-        self.files.push((output.clone(), Content::of_answer(problem, test, line_ends)));
-        self.answers.push(output);
+        self.files.push((output, Content::of_answer(problem, test, line_ends)));
     }
 
     pub fn note(&mut self, note: impl Into<String>) {

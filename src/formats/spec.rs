@@ -139,6 +139,14 @@ impl<'a> PackageSpec<'a> {
         format!("{seconds} s and {mebibytes} MiB{loss}")
     }
 
+    /// In MiB, with room for other spacing and other right answers. `None` if the judge's `usual` limit will do.
+    pub fn output_limit(&self, usual: u64) -> Option<u64> {
+        let size =
+            |test: &Test| test.answer(self.problem.answers).path.metadata().map_or(0, |file| file.len());
+        let largest = self.problem.tests.iter().map(size).max().unwrap_or(0);
+        Some((2 * (largest + 1)).div_ceil(1 << 20)).filter(|&needed| needed > usual)
+    }
+
     /// In seconds and MiB.
     pub fn largest_limits(&self) -> (f64, u64) {
         let tests = || self.problem.tests.iter();

@@ -46,7 +46,7 @@ impl Backups {
         Ok(())
     }
 
-    /// Moves a file or a whole folder to `name` in this run's folder.
+    /// Moves a file or a whole folder to `name` in this run's folder. From another disk it is copied, and left whole.
     pub fn take(&self, path: &Path, name: &Path) -> io::Result<()> {
         let place = self.own_folder().map_err(cannot("make a backup under", &self.root))?.join(name);
         match os::rename(path, &place) {
@@ -54,7 +54,7 @@ impl Backups {
             moved => return moved.map_err(cannot("move", path)),
         }
         if !path.symlink_metadata()?.is_dir() {
-            return self.keep(path, name).and_then(|()| fs::remove_file(path));
+            return self.keep(path, name);
         }
         for entry in walkdir::WalkDir::new(path) {
             let entry = entry?;
@@ -62,7 +62,7 @@ impl Backups {
                 self.keep(entry.path(), &name.join(relative))?;
             }
         }
-        fs::remove_dir_all(path).map_err(cannot("remove", path))
+        Ok(())
     }
 
     fn own_folder(&self) -> io::Result<PathBuf> {

@@ -28,4 +28,4 @@ pub use origins::{Origin, Origins};
 pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
 pub use run_folder::RunFolder;
-pub use temporary::{create_folder_in, create_in, put_in_place, remove_leftovers, write_new, write_whole};
+pub use temporary::{create_folder_in, create_in, remove_leftovers, write_new, write_whole};

@@ -25,6 +25,7 @@ mod messages;
 mod origins;
 mod pack;
 mod pack_sources;
+mod pack_subtasks;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod real_judges;

@@ -37,7 +37,7 @@ pub fn themis_folder() -> Folder {
     folder
 }
 
-fn unpacked(settings: &[u8]) -> String {
+pub fn unpacked(settings: &[u8]) -> String {
     std::io::read_to_string(flate2::read::ZlibDecoder::new(settings)).unwrap()
 }
 
@@ -81,7 +81,7 @@ fn online_judges_get_natural_order_lf_and_marks() {
     folder.run("pack vnoj SUM --checker lines --to v").exits(0).complains("4.5 s and 64 MiB");
     assert_eq!(
         folder.read("v/init.yml").split_once('\n').unwrap().1,
-        "file_io:\n  input: \"SUM.INP\"\n  output: \"SUM.OUT\"\nchecker: standard\ntest_cases:\n\
+        "file_io:\n  input: \"SUM.INP\"\n  output: \"SUM.OUT\"\nchecker: linecount\ntest_cases:\n\
          - {in: 1.in, out: 1.out, points: 0.5}\n- {in: 2.in, out: 2.out, points: 0.5}\n- {in: 3.in, out: 3.out, points: 3}\n"
     );
     assert_eq!(["v/1.in", "v/1.out", "v/3.in"].map(|name| folder.read(name)), ["1 1\n", "2\n", "5\n5\n"]);

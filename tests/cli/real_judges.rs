@@ -2,21 +2,28 @@
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::pack::themis_folder;
+use crate::pack_subtasks::{ECHO, SUBTASKS, contest};
 use crate::run::Run;
 
 const WITH_FILES: &str = r#"#include <stdio.h>
     int main() { freopen("sum.inp", "r", stdin); freopen("sum.out", "w", stdout);
         int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }"#;
 
-/// The verdict on each test of `problems/p`.
-fn dmoj_verdicts(folder: &Folder, source: &str) -> Vec<String> {
+/// Runs the shell's `command`, which takes the arguments of `dmoj-cli`, on `problems/p`.
+fn dmoj(folder: &Folder, command: &str, source: &str) -> Run {
     let runtime = "{gcc11: /usr/bin/gcc, g++17: /usr/bin/g++}";
     folder.write(
         "judge.yml",
         format!("problem_storage_globs: [{:?}]\nruntime: {runtime}", folder.path("problems/*")),
     );
     folder.write("submission.c", source);
-    let run = folder.shell("env -u TMPDIR -u TMP dmoj-cli -c judge.yml --no-ansi --skip-self-test -- submit p C11 submission.c").exits(0);
+    let arguments = "-c judge.yml --no-ansi --skip-self-test -- submit p C11 submission.c";
+    folder.shell(&format!("env -u TMPDIR -u TMP {command} {arguments}")).exits(0)
+}
+
+/// The verdict on each test.
+fn dmoj_verdicts(folder: &Folder, source: &str) -> Vec<String> {
+    let run = dmoj(folder, "dmoj-cli", source);
     let cases = run
         .stdout
         .lines()
@@ -83,4 +90,111 @@ fn verifyproblem_finds_no_error_in_a_themis_folder() {
     verify(&folder, "SUM -s files.c --validator valid.py --checker float:1e-6");
     folder.write("SUM/test10/sum.out", "10\r\n");
     verify(&folder, "SUM -s sum.c --checker bytes");
+}
+
+/// The tests that programs fail, for each way to give points.
+const PARTIAL: [(&str, &[&str]); 2] = [
+    (SUBTASKS, &["n == 1", "n == 3", "n == 6", "n == 8 || n == 10", "n == 9", "n == 1 || n > 3"]),
+    ("points = 7\ntests = [{ sample = true, count = 2 }]", &["n < 4", "n % 2"]),
+];
+
+fn our_score(folder: &Folder, source: &str) -> f64 {
+    folder.write("partial.c", source);
+    let run = folder.run("judge -p partial.c --json --time-limit 10").exits(1);
+    run.events("summary")[0]["scores"][0]["score"].as_f64().unwrap()
+}
+
+/// `dmoj-cli`, which also prints the batch and the points that it would send to the site for each case.
+const DMOJ_WITH_POINTS: &str = "
+from dmoj import cli
+def report(self, number, result):
+    print('POINTS', result.case.batch, result.points)
+cli.LocalPacketManager.test_case_status_packet = report
+cli.main()";
+
+/// As the site adds them up: a batch earns the least of its cases' points.
+fn dmoj_score(folder: &Folder, source: &str) -> f64 {
+    folder.write("points.py", DMOJ_WITH_POINTS);
+    let run = dmoj(folder, r#""$(dirname "$(command -v dmoj-cli)")/python" points.py"#, source);
+    let cases = run.stdout.lines().filter_map(|line| line.strip_prefix("POINTS ")?.split_once(' '));
+    let cases: Vec<(_, f64)> = cases.map(|(batch, points)| (batch, points.parse().unwrap())).collect();
+    assert!(cases.len() >= 11, "{run}");
+    let batches = cases.chunk_by(|a, b| a.0 == b.0 && a.0 != "0");
+    batches.map(|batch| batch.iter().map(|case| case.1).fold(f64::MAX, f64::min)).sum()
+}
+
+#[test]
+#[ignore = "needs dmoj-cli"]
+fn dmoj_gives_partial_solutions_our_scores() {
+    for (keys, faults) in PARTIAL {
+        let folder = contest(11, keys);
+        folder.run("pack dmoj --to problems/p").exits(0);
+        for source in faults.iter().map(|fault| ECHO.replace("WRONG", fault)) {
+            let (ours, theirs) = (our_score(&folder, &source), dmoj_score(&folder, &source));
+            assert!((ours - theirs).abs() < 1e-5, "{ours} {theirs} {source}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs dmoj-cli"]
+fn dmoj_builds_a_checker_with_its_flags() {
+    let folder = themis_folder();
+    folder.write("testlib.c", folder.read("testlib.c").replace("!=", "DIFFERS"));
+    folder.write(
+        "config.toml",
+        "[[problem]]\ndir = 'SUM'\nchecker = { file = 'testlib.c', flags = ['-DDIFFERS=!='] }",
+    );
+    for format in ["dmoj", "vnoj"] {
+        folder.run(&format!("pack {format} --io streams --to problems/p --force")).exits(0);
+        assert_eq!(dmoj_verdicts(&folder, &SUM_IN_C.replace("a + b", "b")), ["WA", "AC", "WA"]);
+    }
+}
+
+#[test]
+#[ignore = "needs verifyproblem"]
+fn verifyproblem_gives_partial_solutions_our_scores() {
+    for (keys, faults) in PARTIAL {
+        let folder = contest(11, keys);
+        folder.write("right.c", ECHO.replace("WRONG", "0"));
+        folder.run("pack kattis -s right.c --to k").exits(0);
+        let sources: Vec<_> = faults.iter().map(|fault| ECHO.replace("WRONG", fault)).collect();
+        for (index, source) in sources.iter().enumerate() {
+            folder.write(format!("k/submissions/partially_accepted/p{index}.c"), source);
+        }
+        let run = folder.shell("verifyproblem k -p config data submissions").exits(0);
+        for (index, source) in sources.iter().enumerate() {
+            // Its total is rounded to a whole number, but its table has two decimals for each group.
+            let name = format!("p{index}.c");
+            let row = run.stdout.lines().find(|line| line.trim().starts_with(&name)).unwrap();
+            let groups = row.split("AC(").skip(1).map(|cell| cell.split_once(')').unwrap().0);
+            let theirs: f64 = groups.map(|score| score.parse::<f64>().unwrap()).sum();
+            let total: f64 = row.split_whitespace().nth_back(1).unwrap().parse().unwrap();
+            let ours = our_score(&folder, source);
+            assert!((ours - theirs).abs() < 0.006 && (ours - total).abs() <= 0.5, "{ours} {row}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs verifyproblem"]
+fn verifyproblem_gives_the_validator_its_arguments() {
+    let validator =
+        "import sys\nassert sys.argv[1] == sys.argv[2].strip() and int(input()) <= int((sys.argv + [9])[3])";
+    let subtasks = |most| {
+        format!(
+            "subtask = [{{ name = 'a', points = 1, range = [2, 3], validator_args = [{most}] }},
+        {{ name = 'b', points = 2, range = [4, 4], needs = ['a'], validator_args = [4] }}]"
+        )
+    };
+    for arguments in ["['on', 'on']", "['a $b', ' a $b']"] {
+        for (rest, errors) in [(String::new(), 0), (subtasks(3), 0), (subtasks(2), 2)] {
+            let folder =
+                contest(4, &format!("validator_args = {arguments}\ntests = [{{ sample = true }}]\n{rest}"));
+            folder.write("valid.py", validator);
+            folder.run("pack kattis --validator valid.py --to k").exits(0);
+            let run = folder.shell("verifyproblem k -p config data").exits(errors.min(1));
+            run.prints(&format!("k tested: {errors} errors"));
+        }
+    }
 }

@@ -14,7 +14,24 @@ pub struct InitYml {
     /// Keeps the judge from adding a last line end to an answer.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub binary_data: bool,
-    pub test_cases: Vec<FlowMap<DmojCase>>,
+    /// In bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_limit_length: Option<u64>,
+    pub test_cases: Vec<DmojEntry>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum DmojEntry {
+    Case(FlowMap<DmojCase>),
+    /// Its worst case decides.
+    Batch {
+        points: Number,
+        /// Earlier batches, counted from 1.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        dependencies: Option<FlowSeq<Vec<usize>>>,
+        batched: Vec<FlowMap<DmojCase>>,
+    },
 }
 
 #[derive(Serialize)]
@@ -47,7 +64,9 @@ pub struct DmojCase {
     #[serde(rename = "in")]
     pub input: CasePath,
     pub out: CasePath,
-    pub points: Number,
+    /// In a batch it has the batch's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Number>,
 }
 
 /// A path with a name of the user's in it is always quoted.

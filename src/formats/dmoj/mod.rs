@@ -1,18 +1,20 @@
 //! DMOJ, and its Vietnamese fork VNOJ: numbered tests and `init.yml`.
 
+mod cases;
 mod init_yml;
+mod vnoj_form;
 
 use std::ffi::OsStr;
 
 use anyhow::Result;
-use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
+use serde_saphyr::{DoubleQuoted, FlowSeq};
 
-use self::init_yml::{BridgedArgs, CasePath, DmojCase, DmojChecker, FileIo, InitYml};
+use self::init_yml::{BridgedArgs, DmojChecker, FileIo, InitYml};
 use super::names::as_code;
 use super::package::LineEnds;
 use super::spec::{PackedChecker, cannot_call, cannot_carry, spelled_by};
-use super::yaml::{self, Number};
-use super::{Destination, Format, Package, PackageSpec, cpp};
+
+use super::{Destination, Format, Package, PackageSpec, cpp, groups, yaml};
 use crate::base::names::unicode;
 use crate::base::paths::folder_of;
 use crate::base::wording::printable;
@@ -28,6 +30,9 @@ pub struct Dmoj {
 
 pub static DMOJ: Dmoj = Dmoj { is_vnoj: false };
 pub static VNOJ: Dmoj = Dmoj { is_vnoj: true };
+
+/// In MiB.
+const USUAL_OUTPUT_LIMIT: u64 = 24;
 
 /// The judge's names, by extension.
 const LANGUAGES: [(&str, &str); 6] =
@@ -59,17 +64,29 @@ impl Format for Dmoj {
         let (mut package, limits) = (Package::default(), spec.limits_in_words());
         package.note(format!("the judge keeps limits on the problem's page; enter {limits} there"));
         let (file_io, checker) = (self.file_io(&mut package, spec), self.checker(&mut package, spec)?);
-        let (paths_of, mut test_cases) = (test_paths(spec)?, Vec::new());
+        let (paths_of, mut paths) = (test_paths(spec)?, Vec::new());
         for (number, test) in spec.numbered(1) {
-            let paths = paths_of(&number);
-            let [input, out] = paths.clone().map(|path| match path.contains('/') {
-                true => CasePath::Quoted(DoubleQuoted(path)),
-                false => CasePath::Plain(path),
-            });
-            test_cases.push(FlowMap(DmojCase { input, out, points: Number(test.points) }));
-            package.add_test(spec.problem, test, paths, LineEnds::Lf);
+            paths.push(paths_of(&number));
+            package.add_test(spec.problem, test, paths_of(&number), LineEnds::Lf);
         }
-        let settings = InitYml { file_io, checker, binary_data: spec.problem.is_bytewise(), test_cases };
+        let (groups, samples) = (groups::groups(spec.problem), groups::samples(spec.problem));
+        let settings = InitYml {
+            file_io,
+            checker,
+            binary_data: spec.problem.is_bytewise(),
+            output_limit_length: spec.output_limit(USUAL_OUTPUT_LIMIT).map(|mebibytes| mebibytes << 20),
+            test_cases: cases::test_cases(&groups, &samples, &paths),
+        };
+        if groups::is_scored(spec.problem) {
+            let total = groups::total(&groups);
+            package.note(format!("the site scales a score to the points on the problem's page; enter {total} there, and allow partial points"));
+        }
+        if spec.checker.is_some() && groups.iter().any(|group| !group.needs.is_empty()) {
+            package.note("for `needs`, the judge counts a test as passed even when the checker gives it a partial score");
+        }
+        if self.is_vnoj {
+            package.notes.extend(vnoj_form::notes(&settings, &groups, &samples));
+        }
         package.add("init.yml", format!("# Limits: {limits}\n{}", yaml::to_string(&settings)?));
         Ok(package)
     }
@@ -86,7 +103,7 @@ impl Dmoj {
             return None;
         }
         if spec.solution_streams() == Some(Streams::BOTH) {
-            package.note(format!("contestants must use {both}, which the solution does not; `pack dmoj` suits VNOJ too, and keeps the standard streams"));
+            package.note(format!("contestants must use {both}, which the solution does not; `--io streams` keeps the standard streams"));
         }
         let [input, output] = names.map(DoubleQuoted);
         Some(FileIo { input: (!streams.stdin).then_some(input), output: (!streams.stdout).then_some(output) })
@@ -94,9 +111,12 @@ impl Dmoj {
 
     fn checker(&self, package: &mut Package, spec: &PackageSpec) -> Result<DmojChecker> {
         let rules = match spec.packed_checker()? {
-            PackedChecker::Comparer(Comparer::DEFAULT) => return Ok(DmojChecker::Named("standard")),
+            // VNOJ's `standard` ignores line breaks.
+            PackedChecker::Comparer(Comparer::DEFAULT) => {
+                return Ok(DmojChecker::Named(if self.is_vnoj { "linecount" } else { "standard" }));
+            }
             PackedChecker::Comparer(Comparer::Bytes) => return Ok(DmojChecker::Named("identical")),
-            // The judge's own `standard` and `floats` mind line breaks and letter case.
+            // None of the judge's own agrees with these on both line breaks and letter case.
             PackedChecker::Comparer(comparer) => cpp::rules_of(comparer),
             PackedChecker::Builtin(rules) => rules.to_owned(),
             PackedChecker::Program(checker, protocol) => {
@@ -114,7 +134,8 @@ impl Dmoj {
         checker: &Program,
         protocol: Protocol,
     ) -> Result<DmojChecker> {
-        let source = checker.export().ok_or_else(|| cannot_carry(checker, "the judge needs its source"))?;
+        let mut source =
+            checker.export().ok_or_else(|| cannot_carry(checker, "the judge needs its source"))?;
         if source.files.len() > 1 && !source.extension.starts_with('c') {
             return Err(cannot_carry(checker, "the judge takes several files only in C and C++"));
         }
@@ -129,7 +150,33 @@ impl Dmoj {
         if protocol == Protocol::Themis {
             require_no_extra_files(package, spec.problem, checker)?;
         }
+        if self.is_vnoj {
+            move_flags_into_source(package, &mut source);
+        }
         Ok(bridged(package, source, protocol))
+    }
+}
+
+/// VNOJ's judge fails on a checker that has `flags`. Only macros can be carried without them.
+fn move_flags_into_source(package: &mut Package, source: &mut ExportedSource) {
+    let (mut flags, mut defines, mut lost) =
+        (std::mem::take(&mut source.flags).into_iter(), String::new(), Vec::new());
+    while let Some(flag) = flags.next() {
+        let definition = match flag.strip_prefix("-D").filter(|_| source.extension.starts_with('c')) {
+            Some("") => flags.next(),
+            attached => attached.map(String::from),
+        };
+        match definition.as_deref().map(|text| text.split_once('=').unwrap_or((text, "1"))) {
+            Some((name, value)) => defines += &format!("#define {name} {value}\n"),
+            None => lost.push(flag),
+        }
+    }
+    source.files[0].1.splice(..0, defines.into_bytes());
+    if !lost.is_empty() {
+        package.note(format!(
+            "VNOJ takes no flags for a checker, so it builds this one without {}",
+            printable(lost.join(" "))
+        ));
     }
 }
 

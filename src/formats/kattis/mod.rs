@@ -1,18 +1,19 @@
 //! The legacy problem package of Kattis, which DOMjudge reads too.
 
 mod scripts;
+mod testdata;
 
 use std::io::{BufReader, Read};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use self::scripts::{add_scripted, through_files};
+use self::scripts::{add_scripted, through_files, validator_arguments};
 use super::names::as_code;
-use super::package::LineEnds;
+
 use super::spec::{PackedChecker, cannot_call, cannot_carry};
-use super::yaml::{self, Number};
-use super::{Destination, Format, Package, PackageSpec, cpp};
+
+use super::{Destination, Format, Package, PackageSpec, cpp, groups, yaml};
 use crate::base::wording::printable;
 use crate::model::{Problem, Protocol, Streams, Test};
 use crate::program::Program;
@@ -30,21 +31,24 @@ struct ProblemYaml {
     #[serde(skip_serializing_if = "Option::is_none")]
     validator_flags: Option<String>,
     limits: KattisLimits,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grading: Option<Grading>,
+}
+
+#[derive(Serialize)]
+struct Grading {
+    show_test_data_groups: bool,
 }
 
 #[derive(Default, Serialize)]
 struct KattisLimits {
     memory: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output: Option<u64>,
 }
 
-#[derive(Serialize)]
-struct TestdataYaml {
-    on_reject: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    accept_score: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    grader_flags: Option<&'static str>,
-}
+/// In MiB.
+const USUAL_OUTPUT_LIMIT: u64 = 8;
 
 impl Format for Kattis {
     fn name(&self) -> &'static str {
@@ -67,11 +71,17 @@ impl Format for Kattis {
     fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>> {
         spec.require_one_file_each("Kattis")?;
         let (mut package, (seconds, mebibytes)) = (Package::default(), spec.largest_limits());
-        package.note(
-            "it has no statement; write problem_statement/problem.en.tex, and put samples in data/sample",
-        );
-        let mut settings = ProblemYaml { limits: KattisLimits { memory: mebibytes }, ..Default::default() };
-        add_tests(&mut package, &mut settings, spec)?;
+        package.note(format!(
+            "it has no statement; write problem_statement/problem.en.tex{}",
+            if groups::samples(spec.problem).is_empty() { ", and put samples in data/sample" } else { "" }
+        ));
+        let mut settings = ProblemYaml {
+            kind: groups::is_scored(spec.problem).then_some("scoring"),
+            limits: KattisLimits { memory: mebibytes, output: spec.output_limit(USUAL_OUTPUT_LIMIT) },
+            grading: (!spec.problem.subtasks.is_empty()).then_some(Grading { show_test_data_groups: true }),
+            ..Default::default()
+        };
+        testdata::add_tests(&mut package, spec)?;
         add_checker(&mut package, &mut settings, spec)?;
         package.add("problem.yaml", yaml::to_string(&settings)?);
         package.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
@@ -83,37 +93,6 @@ impl Format for Kattis {
         add_solution(&mut package, spec);
         Ok(package)
     }
-}
-
-/// Declared points make a scoring problem, with a group for each run of equal ones.
-fn add_tests<'a>(
-    package: &mut Package<'a>,
-    settings: &mut ProblemYaml,
-    spec: &PackageSpec<'a>,
-) -> Result<()> {
-    let tests: Vec<_> = spec.numbered(1).collect();
-    let groups: Vec<_> = tests.chunk_by(|a, b| a.1.points == b.1.points).collect();
-    let points = spec.problem.points;
-    let is_scored = points.declared().is_some() || tests.iter().any(|(_, test)| test.points != *points);
-    let testdata = |accept_score, grader_flags| {
-        yaml::to_string(&TestdataYaml { on_reject: "continue", accept_score, grader_flags })
-    };
-    for group in &groups {
-        let folder =
-            if groups.len() > 1 { format!("data/secret/from{}", group[0].0) } else { "data/secret".into() };
-        for (number, test) in *group {
-            let paths = ["in", "ans"].map(|extension| format!("{folder}/{number}.{extension}"));
-            package.add_test(spec.problem, test, paths, LineEnds::LfEverywhere);
-        }
-        if is_scored {
-            package.add(format!("{folder}/testdata.yaml"), testdata(Some(Number(group[0].1.points)), None)?);
-        }
-    }
-    if is_scored {
-        package.add("data/testdata.yaml", testdata(None, Some("accept_if_any_accepted"))?);
-        settings.kind = Some("scoring");
-    }
-    Ok(())
 }
 
 fn add_checker(package: &mut Package, settings: &mut ProblemYaml, spec: &PackageSpec) -> Result<()> {
@@ -165,7 +144,9 @@ fn add_validator(package: &mut Package, spec: &PackageSpec) {
     const FOLDER: &str = "input_validators/validator/";
     match (spec.validator.and_then(Program::export), spec.problem.builtin) {
         (Some(source), _) => {
-            add_scripted(package, FOLDER, source, "", "\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac")
+            let (before, arguments) = validator_arguments(spec.problem);
+            let after = format!("{arguments}\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac");
+            add_scripted(package, FOLDER, source, &before, &after);
         }
         (None, Some(kind)) => package.add(format!("{FOLDER}validator.cpp"), cpp::validator(kind)),
         (None, None) => {

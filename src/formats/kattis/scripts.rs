@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::shell::sh_word;
 use crate::formats::{Package, PackageSpec};
+use crate::model::{Problem, Subtask};
 use crate::program::ExportedSource;
 
 /// By extension: how a script builds `$main` with the flags in `$@`, and how it runs the result in `$here`.
@@ -32,6 +33,40 @@ pub fn through_files(spec: &PackageSpec) -> (String, String) {
     let show =
         format!("for file in {outputs}; do [ -e \"$file\" ] && cat \"$file\" && exit; done\ncat .stdout");
     (format!("{enter}\ntee {inputs} >.stdin\n"), format!(" <.stdin >.stdout || exit\n{show}"))
+}
+
+/// The problem's own, then those of each subtask that has some.
+fn argument_lists(problem: &Problem) -> impl Iterator<Item = Vec<String>> {
+    let strict = problem.subtasks.iter().filter(|subtask| !subtask.validator_args.is_empty());
+    [None].into_iter().chain(strict.map(Some)).map(|subtask| arguments_of(problem, subtask))
+}
+
+fn arguments_of(problem: &Problem, subtask: Option<&Subtask>) -> Vec<String> {
+    [&problem.validator_args[..], subtask.map_or(&[], |subtask| &subtask.validator_args)].concat()
+}
+
+/// Kattis splits flags at blanks. Arguments that would not survive that get a name, which the script replaces.
+fn name_for(problem: &Problem, arguments: &[String]) -> Option<String> {
+    let is_word =
+        |argument: &String| !argument.is_empty() && argument.bytes().all(|byte| byte.is_ascii_graphic());
+    let index = argument_lists(problem).position(|list| list == arguments)?;
+    (!arguments.iter().all(is_word)).then(|| format!("arguments-in-run-{index}"))
+}
+
+/// The `input_validator_flags` of a subtask, or of the whole problem.
+pub fn validator_flags(problem: &Problem, subtask: Option<&Subtask>) -> String {
+    let arguments = arguments_of(problem, subtask);
+    name_for(problem, &arguments).unwrap_or_else(|| arguments.join(" "))
+}
+
+/// What comes before the validator's command and after it, so that it gets those flags.
+pub fn validator_arguments(problem: &Problem) -> (String, &'static str) {
+    let replacement = |arguments: Vec<String>| {
+        let words: Vec<_> = arguments.iter().map(|argument| sh_word(argument)).collect();
+        Some(format!("[ \"$*\" = {} ] && set -- {}\n", name_for(problem, &arguments)?, words.join(" ")))
+    };
+    let has_any = argument_lists(problem).any(|arguments| !arguments.is_empty());
+    (argument_lists(problem).filter_map(replacement).collect(), if has_any { " \"$@\"" } else { "" })
 }
 
 /// A program with scripts that build and run it. `before` and `after` surround the command that runs it.

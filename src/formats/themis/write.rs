@@ -11,8 +11,8 @@ use crate::base::wording::printable;
 use crate::eval::ExtraFiles;
 use crate::formats::package::{Content, LineEnds};
 use crate::formats::spec::{PackedChecker, cannot_call, cannot_carry};
-use crate::formats::{Package, PackageSpec, TestSettings, cpp};
-use crate::model::Protocol;
+use crate::formats::{Package, PackageSpec, TestSettings, cpp, groups};
+use crate::model::{Problem, Protocol};
 use crate::program::Program;
 
 pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> {
@@ -27,13 +27,17 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
         "its input and its answer would both be {}; name another --output-file",
         printable(&files[0])
     );
+    let (marks, usual) = (groups::marks(problem), *problem.points);
+    let usual =
+        marks.iter().copied().find(|mark| (mark - usual).abs() < 1e-6).unwrap_or(groups::exact(usual));
+    note_lost_scoring(&mut package, problem);
     let common = TestSettings {
-        points: Some(*problem.points),
+        points: Some(usual),
         time_limit: Some(*problem.time_limit),
         memory_limit: Some(*problem.memory_limit),
     };
     let mut tests = Vec::new();
-    for (number, test) in spec.numbered(2) {
+    for ((number, test), mark) in spec.numbered(2).zip(marks) {
         let folder = format!("Test{number}");
         package.add_test(
             problem,
@@ -42,7 +46,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
             LineEnds::Crlf,
         );
         let own = TestSettings {
-            points: Some(test.points).filter(|own| *own != *problem.points),
+            points: Some(mark).filter(|own| *own != usual),
             time_limit: Some(test.time_limit).filter(|own| *own != *problem.time_limit),
             memory_limit: Some(test.memory_limit).filter(|own| *own != *problem.memory_limit),
         };
@@ -57,6 +61,23 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
     let settings = ThemisSettings { name, input_files, output_files, streams, evaluator, common, tests };
     package.add(settings::FILE_NAME, settings.to_bytes()?);
     Ok(package)
+}
+
+/// Themis only adds marks up.
+fn note_lost_scoring(package: &mut Package, problem: &Problem) {
+    for group in groups::groups(problem).iter().filter(|group| group.points > 0.0) {
+        let name = group.name();
+        if group.is_min() && group.tests.len() > 1 {
+            package.note(format!(
+                "Themis has no `min` scoring, so each test of the subtask {name} earns its share even when another fails"
+            ));
+        }
+        if !group.needs.is_empty() {
+            package.note(format!(
+                "Themis has no `needs`, so the subtask {name} earns points even when what it needs fails"
+            ));
+        }
+    }
 }
 
 /// Each test gets its other input and output files, and those of `data`. Returns the names of the inputs among them.
