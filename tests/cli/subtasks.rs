@@ -57,6 +57,14 @@ fn subtasks_are_scored_by_their_rules() {
 }
 
 #[test]
+fn the_subtasks_that_init_proposes_are_scored() {
+    let Some(folder) = contest("", &[("n == 6", 9, "'ok'")]) else { return };
+    std::fs::remove_file(folder.path("config.toml")).unwrap();
+    folder.run("init").exits(0);
+    assert_eq!(scores(&folder, "0.c", 1)[0]["subtasks"], json!({"Sub1": 3, "Sub2": 2}));
+}
+
+#[test]
 fn points_are_shared_by_the_tests_that_are_no_samples() {
     let Some(folder) = contest("points = 7\ntests = [{ sample = true }]", &[("n < 3", 9, "'wrong-answer'")])
     else {

@@ -16,7 +16,9 @@ const HEADING: &str = "\
 ";
 
 pub fn config_text(problems: &[DiscoveredProblem]) -> String {
-    problems.iter().fold(HEADING.to_owned(), |text, problem| text + &table(problem))
+    problems
+        .iter()
+        .fold(HEADING.to_owned(), |text, problem| text + &table(problem) + &subtask_tables(problem))
 }
 
 /// One key at a time, since comments go between them.
@@ -54,6 +56,16 @@ fn table(problem: &DiscoveredProblem) -> String {
         }
         (candidates, _) => text + &choice("checker", candidates),
     }
+}
+
+fn subtask_tables(problem: &DiscoveredProblem) -> String {
+    let advice =
+        "The names of the tests suggest these subtasks. Each has one point a test; write its real worth.";
+    let tables = problem.subtasks.iter().enumerate().map(|(index, subtask)| {
+        let keys = toml::to_string(subtask).expect("strings and numbers are valid TOML");
+        format!("\n{}[[problem.subtask]]\n{keys}", comment(if index == 0 { advice } else { "" }))
+    });
+    tables.collect()
 }
 
 fn choice(key: &str, candidates: &[PathBuf]) -> String {

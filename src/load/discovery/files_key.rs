@@ -62,7 +62,7 @@ fn file_name(input: &Path) -> String {
     input.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn escaped(name: &str) -> String {
+pub fn escaped(name: &str) -> String {
     globset::escape(name).replace(',', "[,]").replace('\\', "?")
 }
 

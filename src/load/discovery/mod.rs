@@ -14,6 +14,7 @@ mod readings;
 mod recognition;
 mod samples;
 mod stems;
+mod subtasks;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -47,6 +48,7 @@ pub struct DiscoveredProblem {
     checkers: Vec<PathBuf>,
     /// That of a lone checker, if a package declares it.
     protocol: Option<Protocol>,
+    subtasks: Vec<subtasks::ProposedSubtask>,
 }
 
 impl DiscoveredProblem {
@@ -176,6 +178,7 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
             solution: matcher.solution(group, is_guessed && !checkers.is_empty()),
             checkers,
             protocol,
+            subtasks: subtasks::of(&tree, group),
         }
     };
     let mut problems: Vec<_> = groups.par_iter().filter(|_| !interrupt::requested()).map(describe).collect();

@@ -48,10 +48,11 @@ pub fn is_about_tests(name: &str) -> bool {
 
 /// A folder that holds a part of a problem's tests, such as `Sub1` or `secret`.
 pub fn is_subtask(name: &str) -> bool {
-    let letters = letters(name);
-    letters == "secret"
-        || is_of_samples(name)
-        || before_number(&letters).is_some_and(|word| ["sub", "subtask", "group"].contains(&word))
+    letters(name) == "secret" || is_of_samples(name) || is_numbered_subtask(name)
+}
+
+pub fn is_numbered_subtask(name: &str) -> bool {
+    before_number(&letters(name)).is_some_and(|word| ["sub", "subtask", "group"].contains(&word))
 }
 
 /// A folder such as `samples`, `sample2` or `Ví dụ`.

@@ -1,5 +1,7 @@
 //! Sorts the tests of a problem into samples and subtasks, and shares the points out.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::base::names::folded;
@@ -137,7 +139,7 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
 
     for (test, shares) in problem.tests.iter_mut().zip(shares) {
         test.points = shares.iter().map(|share| share.points).sum::<f64>() + 0.0;
-        test.membership.is_sample |= shares.is_empty() && is_named_as_sample(test);
+        test.membership.is_sample |= shares.is_empty() && is_named_as_sample(&test.relative);
         test.membership.shares = shares.into();
     }
     problem.points.origin = Origin::Declared;
@@ -154,8 +156,6 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
     Ok(())
 }
 
-fn is_named_as_sample(test: &Test) -> bool {
-    folded(&test.relative)
-        .split(|letter: char| !letter.is_alphabetic())
-        .any(|word| SAMPLE_WORDS.contains(&word))
+pub fn is_named_as_sample(relative: &Path) -> bool {
+    folded(relative).split(|letter: char| !letter.is_alphabetic()).any(|word| SAMPLE_WORDS.contains(&word))
 }
