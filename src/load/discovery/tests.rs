@@ -44,7 +44,7 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("J/Sub1/1.inp J/Sub2/1.inp", "dir=J name=Sub1 points=1 files=Sub1/* name=Sub2 points=1 files=Sub2/*"),
     ("J/Sub1/1.inp J/Sub2/1.inp J/3.inp", "dir=J"),
     ("K/sub1_1.inp K/sub1_2.inp K/sub10_1.inp", "dir=K name=sub1 points=2 files=sub1[!0-9]* name=sub10 points=1 files=sub10[!0-9]*"),
-    ("L/x.in.1 L/x.in.2a L/x.in.2b L/x.dummy.in.1", "dir=L name=1 points=1 files={x.in.1,x.in.1[a-z]*} name=2 points=2 files={x.in.2,x.in.2[a-z]*}"),
+    ("L/x.in.1 L/x.in.2a L/x.in.2b L/x.dummy.in.1 L/x.dummy.out.1", "dir=L name=1 points=1 files={x.in.1,x.in.1[a-z]*} name=2 points=2 files={x.in.2,x.in.2[a-z]*}"),
     ("H/Cau1/CAU01.INP H/Cau2/CAU02.INP", "dir=H/Cau1; dir=H/Cau2"),
     ("I/Bài1.inp I/Bài2.inp", "dir=I files=Bài1.inp name=Bài1; dir=I files=Bài2.inp name=Bài2"),
     ("2023/S/1.inp 2024/S/1.inp", "dir=2023/S name=2023-S; dir=2024/S name=2024-S"),
