@@ -180,6 +180,9 @@ pub struct GenArgs {
     /// Their shape, for a built-in type [default: a mix]
     #[arg(long, value_name = "NAME")]
     pub shape: Option<String>,
+    /// The generator's arguments, in place of the plan: '100 --max {n}'
+    #[arg(long, value_name = "'A B'", allow_hyphen_values = true)]
+    pub args: Option<String>,
     /// The same seed gives the same tests
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
@@ -200,6 +203,9 @@ pub struct StressArgs {
     /// The program under suspicion: a source or an executable
     #[arg(value_hint = ValueHint::FilePath)]
     pub program: ProgramKey,
+    /// The generator's arguments, in place of the plan: '100 --max {n}'
+    #[arg(long, value_name = "'A B'", allow_hyphen_values = true)]
+    pub args: Option<String>,
     /// Stop after this many inputs
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
@@ -280,7 +286,7 @@ pub struct VerbosityArgs {
     /// Print only failures and errors
     #[arg(short, long, overrides_with = "verbose")]
     pub quiet: bool,
-    /// Print a line for every test
+    /// Print a line for every test, and a failing program's standard error
     #[arg(short, long)]
     pub verbose: bool,
 }

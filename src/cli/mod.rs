@@ -85,18 +85,19 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             let extras = Extras { batch, page: page.html, submissions: programs, ..Extras::default() };
             judge::judge(&context(tests, extras, reporters)?)
         }
-        Command::Gen(GenArgs { count, size, shape, seed, dry_run, force, batch, tests }) => {
+        Command::Gen(GenArgs { count, size, shape, args, seed, dry_run, force, batch, tests }) => {
             let flags = [("--size", size), ("--shape", shape)].into_iter();
-            let args = flags.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect();
-            let options = GenOptions { plan: PlanFlags { count, args }, seed, dry_run, force };
+            let builtin_args = flags.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect();
+            let options = GenOptions { plan: PlanFlags { count, builtin_args, args: args.map(words) }, seed, dry_run, force };
             generate(&context(tests, Extras { batch, ..Extras::default() }, reporters)?, options)
         }
-        Command::Stress(StressArgs { program, count, seconds, seed, tests }) => {
+        Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
             let command_line = typed_line() + if seed.is_none() { " --seed 1" } else { "" };
             let options = StressOptions {
                 count,
                 seconds: seconds.map(|seconds| seconds.0),
                 seed: seed.unwrap_or(1),
+args: args.map(words),
                 command_line,
             };
             stress(
@@ -127,6 +128,10 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             Ok(Exit::Success)
         }
     }
+}
+
+fn words(line: String) -> Vec<String> {
+line.split_whitespace().map(String::from).collect()
 }
 
 /// This command, ready to be pasted into a shell.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::{Context, Exit, lack_of_solver};
-use crate::eval::{AnswerSource, Scrutiny, Steps, Storage, Validation};
+use crate::eval::{self, AnswerSource, Scrutiny, Steps, Storage, Validation};
 use crate::load::{PlanFlags, overwrites};
-use crate::model::{Conclusion, Place};
+use crate::model::{Conclusion, Place, Problem};
 use crate::store::Store;
 
 pub struct GenOptions {
@@ -18,11 +18,6 @@ pub struct GenOptions {
 }
 
 pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: GenOptions) -> Result<Exit> {
-    let problems = context.with_solutions(context.request.planned_problems(&plan, context.events)?)?;
-    if let Some(problem) = problems.iter().find(|problem| !problem.has_solver()) {
-        bail!(lack_of_solver(problem));
-    }
-    overwrites::check_writes(&problems, Place::Beside, &context.request.config, "")?;
     let store = Store { place: Place::Beside, backups: Arc::clone(&context.backups), force: false, dry_run };
     let steps = Steps {
         seed: Some(seed),
@@ -30,7 +25,21 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
         scrutiny: Scrutiny::None,
         answer: AnswerSource::Solver,
         output: None,
-        storage: Some(Storage::Tests { store, force, is_sharded: context.shard.is_some() }),
+        storage: Some(Storage::Tests { store, force, is_sharded: context.shard.is_some(), stock: Arc::default() }),
     };
+    let survey = |problems: &mut [Problem]| {
+        require_solvers(problems.iter().filter(|problem| problem.candidates.is_empty()))?;
+        eval::survey(problems, seed, &steps, &context.session)
+    };
+    let problems = context.with_solutions(context.request.planned_problems(&plan, survey, context.events)?)?;
+    require_solvers(problems.iter())?;
+    overwrites::check_writes(&problems, Place::Beside, &context.request.config, "")?;
     context.run_tests(problems, &steps, Conclusion::Gen { dry_run })
+}
+
+fn require_solvers<'a>(mut problems: impl Iterator<Item = &'a Problem>) -> Result<()> {
+    match problems.find(|problem| !problem.has_solver()) {
+        Some(problem) => bail!(lack_of_solver(problem)),
+        None => Ok(()),
+    }
 }

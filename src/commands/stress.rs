@@ -17,12 +17,14 @@ pub struct StressOptions {
     pub count: Option<usize>,
     pub seconds: Option<Duration>,
     pub seed: u64,
+/// The generator's, in place of the plan.
+pub args: Option<Vec<String>>,
     /// The command as it was typed, with its seed.
     pub command_line: String,
 }
 
 pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
-    let problems = shared(context.with_solutions(vec![context.request.one_problem(context.events)?])?);
+    let problems = shared(context.with_solutions(vec![context.request.one_problem(options.args, context.events)?])?);
     ensure!(
         problems[0].has_solver(),
         "there is no solver to compare with; name a trusted --solution, or a --type"
@@ -50,8 +52,13 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
             command_line: options.command_line,
         });
     }
+    let is_in_vain = test.tried() == 0 && test.passed_over() > 0;
+    if is_in_vain {
+        let advice = "ask for smaller ones with --args or --subtask, or give it longer with --timeout";
+        context.events.warn(format!("every input was too large for the trusted solution; {advice}"));
+    }
     context.events.emit(Event::Finished(Summary {
-        conclusion: Conclusion::Stress { searched_for: started.elapsed() },
+        conclusion: Conclusion::Stress { searched_for: started.elapsed(), passed_over: test.passed_over() },
         results: Arc::default(),
         total: test.tried(),
         failed,
@@ -59,7 +66,7 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
         wall: context.started.elapsed(),
         backups: None,
     }));
-    Ok(Exit::success_if(failed == 0))
+    Ok(Exit::success_if(failed == 0 && !is_in_vain))
 }
 
 /// The name comes from the content, so that no other counterexample, and no test, is replaced.

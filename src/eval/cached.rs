@@ -37,6 +37,7 @@ struct Record {
     score: Option<f64>,
     warnings: Vec<String>,
     shared_cause: Option<u64>,
+stderr: String,
 }
 
 /// A job that can be cached.
@@ -72,7 +73,7 @@ impl<'a> Caches<'a> {
                 case.roles.checker.files_for(case.input),
             )),
             Some(Storage::Answers { .. }) => text::content_hash(test).ok()?,
-            Some(Storage::Tests { .. }) => case.roles.generator().describe(test.index),
+            Some(Storage::Tests { .. }) => case.roles.generator().describe(test.index)?,
         };
         let is_validated = self.steps.validation != Validation::None && case.roles.validator.is_some();
         let validations = is_validated.then(|| problem.validations(test.membership.subtasks()));
@@ -139,19 +140,20 @@ impl Entry<'_> {
             warnings: record.warnings.clone(),
             score: record.score,
             shared_cause: record.shared_cause,
+stderr: record.stderr.clone(),
         })
     }
 
     /// Call once the job's files are stored.
     pub fn remember(&self, outcome: &Outcome) {
         if let Some(digest) = self.will_recur(outcome).then(|| self.digest()).flatten() {
-            let Outcome { verdict, message, answer, usage, score, warnings, shared_cause, .. } =
+            let Outcome { verdict, message, answer, usage, score, warnings, shared_cause, stderr, .. } =
                 outcome.clone();
             let is_about_answer = answer.is_some();
             self.cache.remember(
                 self.test,
                 digest,
-                Record { verdict, message, is_about_answer, usage, score, warnings, shared_cause },
+                Record { verdict, message, is_about_answer, usage, score, warnings, shared_cause, stderr },
             );
         }
     }

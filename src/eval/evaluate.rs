@@ -66,11 +66,11 @@ impl Steps {
             return Ok(about_stored(Outcome { message, ..Outcome::new(Verdict::Unverified) }));
         }
         if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
-            solved = roles
-                .solve(problem, input, &mut outputs.answer, problem.solution_limits(test))
+            let limits = if test.is_some() { problem.solution_limits(test) } else { problem.stress_limits() };
+solved = roles.solve(problem, input, &mut outputs.answer, limits)
                 .map_err(Stopped::Answer)?;
         }
-        let Solved { usage, warnings, further } = solved;
+        let Solved { usage, warnings, further, .. } = solved;
         outputs.further = further;
         let answers = match steps.answer {
             AnswerSource::Stored => stored.clone(),
@@ -80,11 +80,11 @@ impl Steps {
             (Some(OutputSource::Submission), Some(index)) => {
                 match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
                 {
-                    Ok(Solved { usage, warnings, further }) => Outcome {
-                        usage,
-                        warnings,
-                        ..check(case, &readables(&outputs.output, &further), &answers)
-                    },
+                    Ok(Solved { usage, warnings, further, stderr }) => {
+    let checked = check(case, &readables(&outputs.output, &further), &answers);
+    let stderr = if checked.verdict.is_failure() { stderr } else { String::new() };
+    Outcome { usage, warnings, stderr, ..checked }
+}
                     Err(failure) => failure.into(),
                 }
             }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::evaluate::{Case, Outputs};
 use super::roles::Input;
@@ -11,12 +11,15 @@ use super::unplanned;
 use crate::base::interrupt;
 use crate::base::wording::{listed, printable};
 use crate::model::{EventSink, Failure, Outcome, Problem, Test, TestResult, Verdict, by_problem};
-use crate::store::{Manifest, PairLock, PendingOutput, Store};
+use crate::store::{Manifest, PairLock, PendingOutput, PlanRecord, Provenance, Store};
 use crate::text::{self, Readable};
 
 pub struct TestWriter<'a> {
     store: &'a Store,
     manifest: Manifest,
+    plans: PlanRecord,
+/// Those of each problem's groups, by its name.
+keys: HashMap<&'a str, Vec<u64>>,
     force: bool,
     is_sharded: bool,
     /// A digest of each input that was made, by the name of its problem and its index there.
@@ -24,12 +27,27 @@ pub struct TestWriter<'a> {
 }
 
 impl<'a> TestWriter<'a> {
-    pub fn new(store: &'a Store, force: bool, is_sharded: bool, state: &Path) -> Self {
-        Self { store, manifest: Manifest::load(state), force, is_sharded, digests: Mutex::default() }
+    pub fn new(store: &'a Store, force: bool, is_sharded: bool, state: &Path, problems: &'a [Arc<Problem>]) -> Self {
+        let keys = problems.iter().map(|problem| (&problem.name[..], PlanRecord::keys(problem))).collect();
+        let (manifest, plans) = (Manifest::load(state), PlanRecord::load(state));
+        Self { store, manifest, plans, keys, force, is_sharded, digests: Mutex::default() }
+    }
+
+    /// For a test that is on disk as it would be made.
+    pub fn keep(&self, problem: &Problem, test: &Test) -> Result<(), Failure> {
+        self.note_input(problem, test, test)?;
+        Ok(self.note_group(problem, test)?)
+    }
+
+    /// For later commands. Call as soon as the input is in place.
+    fn note_group(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        let Some(index) = test.membership.group.filter(|_| !self.store.dry_run) else { return Ok(()) };
+        let is_of_many = !problem.plan[index].yields.is_empty();
+        self.plans.add(problem, test, Provenance { group: self.keys[&problem.name[..]][index], is_of_many })
     }
 
     /// For the warning of identical inputs.
-    pub fn note_input(&self, problem: &Problem, test: &Test, input: &dyn Readable) -> Result<(), Failure> {
+    fn note_input(&self, problem: &Problem, test: &Test, input: &dyn Readable) -> Result<(), Failure> {
         let digest = text::digest(input)?;
         self.digests
             .lock()
@@ -50,7 +68,10 @@ impl<'a> TestWriter<'a> {
         self.note_input(case.problem, test, &input)?;
         let lock = self.lock(test)?;
         let (is_new, stored, relative) = (self.is_new(test, &input)?, &test.beside, test.relative_answer());
-        let is_users_answer =
+        if !is_new {
+self.note_group(case.problem, test)?;
+}
+let is_users_answer =
             !is_new && !self.force && stored.exists && !self.manifest.has(&relative, stored);
         let generated = Input { text: &input, size: input.len()?, ..case.input };
         if is_users_answer
@@ -75,7 +96,8 @@ impl<'a> TestWriter<'a> {
                         self.store.back_up(case.problem, &old.beside.path, &old.relative_answer())?;
                         std::fs::remove_file(&old.beside.path)?;
                     }
-                    lock.replace(input, answer)?
+                    lock.replace(input, answer)?;
+self.note_group(case.problem, test)?
                 }
                 false => self.store.commit(test, answer)?,
             }
@@ -94,6 +116,7 @@ impl<'a> TestWriter<'a> {
             && let Some(lock) = lock
         {
             lock.replace(self.prepare_input(problem, test, input)?, None)?;
+self.note_group(problem, test)?;
         }
         Ok(())
     }
@@ -119,10 +142,14 @@ impl<'a> TestWriter<'a> {
         }
         let mut groups: Vec<_> = alike.into_values().filter(|tests| tests.len() > 1).collect();
         groups.sort_by_key(|tests| tests[0].index);
-        if !groups.is_empty() {
+        let is_seeded = groups.iter().flatten().filter_map(|test| test.membership.group).any(|index| {
+    let group = &problem.plan[index];
+    group.is_generated() && group.adds_seed && (problem.generator.is_some() || group.own_generator().is_some())
+});
+if !groups.is_empty() {
             let group = |tests: &Vec<&Test>| listed(tests.iter().map(|test| printable(&test.input)));
             let groups = listed(groups.iter().map(|tests| format!("({})", group(tests))));
-            let advice = if problem.generator.is_some() { SEED_ADVICE } else { "" };
+            let advice = if is_seeded { SEED_ADVICE } else { "" };
             events.warn(format!("{}: identical inputs: {groups}{advice}", printable(&problem.name)));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -24,15 +24,19 @@ use crate::text::Digested;
 /// What the pipelines of one command share.
 pub struct Session<'a> {
     /// The tool's own folder beside the tests.
-    state: PathBuf,
-    use_cache: bool,
+    pub(super) state: PathBuf,
+    pub(super) use_cache: bool,
     programs: Mutex<Programs>,
-    events: &'a dyn EventSink,
+    pub(super) events: &'a dyn EventSink,
 }
 
 impl<'a> Session<'a> {
     pub fn new(state: PathBuf, use_cache: bool, events: &'a dyn EventSink) -> Self {
         Self { state, use_cache, programs: Programs::new(use_cache).into(), events }
+    }
+
+    pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {
+        self.programs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -59,15 +63,15 @@ impl<'a> Pipeline<'a> {
     /// Reads the programs that the steps need.
     pub fn new(problems: &'a [Arc<Problem>], steps: &'a Steps, session: &'a Session) -> Result<Self> {
         let &Session { ref state, use_cache, events, .. } = session;
-        let mut programs = session.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut programs = session.programs();
         let roles = problems
             .iter()
             .map(|problem| Roles::load(problem, steps, &mut programs))
             .collect::<Result<Vec<_>>>()?;
         let writer = steps.storage.as_ref().map(|storage| match storage {
             Storage::Answers { store } => Writer::Answers(AnswerWriter::new(store, problems)),
-            Storage::Tests { store, force, is_sharded } => {
-                Writer::Tests(TestWriter::new(store, *force, *is_sharded, state))
+            Storage::Tests { store, force, is_sharded, .. } => {
+                Writer::Tests(TestWriter::new(store, *force, *is_sharded, state, problems))
             }
         });
         Ok(Self {
@@ -224,7 +228,7 @@ impl<'a> Pipeline<'a> {
         match &self.writer {
             None => Ok(()),
             Some(Writer::Answers(writer)) => writer.keep(job.problem, test, &Digested::new(test)),
-            Some(Writer::Tests(writer)) => writer.note_input(&self.problems[job.problem], test, test),
+            Some(Writer::Tests(writer)) => writer.keep(&self.problems[job.problem], test),
         }
     }
 
@@ -252,7 +256,8 @@ impl<'a> Pipeline<'a> {
             }
             Some(Writer::Tests(writer)) => {
                 let mut input = pending();
-                let warnings = case.roles.generator().test(test.index, &mut input)?;
+                let traced = |failure| case.roles.generator().traced(test.index, failure);
+let warnings = case.roles.generator().test(test.index, &mut input).map_err(traced)?;
                 let generated = Input { text: &input, size: input.len()?, ..case.input };
                 match self.steps.evaluate(Case { input: generated, ..case }, &mut outputs) {
                     Ok(mut solved) => {
@@ -260,9 +265,9 @@ impl<'a> Pipeline<'a> {
                         writer.save(case, test, input, solved, outputs)
                     }
                     Err(Stopped::Answer(failure)) => {
-                        writer.save_unsolved(case.problem, test, input).and(Err(failure))
+                        writer.save_unsolved(case.problem, test, input).and(Err(traced(failure)))
                     }
-                    Err(Stopped::Input(failure)) => Err(failure),
+                    Err(Stopped::Input(failure)) => Err(traced(failure)),
                 }
             }
         }

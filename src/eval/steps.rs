@@ -1,5 +1,8 @@
 //! What a command wants done to each test. Commands differ in this, and in nothing else.
 
+use std::sync::Arc;
+
+use super::Stock;
 use crate::store::Store;
 
 pub struct Steps {
@@ -65,6 +68,7 @@ pub enum Storage {
         store: Store,
         force: bool,
         is_sharded: bool,
+stock: Arc<Stock>,
     },
 }
 

@@ -15,12 +15,7 @@ pub fn retire(problem: &Problem, is_whole: bool, store: &Store, manifest: &Manif
             events.warn(format!("{name}: {count} left the plan and {fate}: {inputs}"));
         }
     };
-    let is_unedited = |test: &&Test| {
-        manifest.has(&test.relative, *test)
-            && (test.beside.path.symlink_metadata().is_err()
-                || manifest.has(&test.relative_answer(), &test.beside))
-    };
-    let (mut own, edited): (Vec<_>, Vec<_>) = problem.folder.unplanned.iter().partition(is_unedited);
+    let (mut own, edited): (Vec<_>, Vec<_>) = problem.folder.unplanned.iter().partition(|test| manifest.has_test(test));
     warn(&edited, "will stay, since you edited the answer");
     if !is_whole {
         return warn(&own, "will stay until `gen` writes all of it, with no shard and no failure");

@@ -5,6 +5,7 @@ mod expectation;
 mod layout;
 mod outcome;
 mod pattern;
+mod plan;
 mod problem;
 mod program;
 mod setting;
@@ -23,7 +24,8 @@ pub use layout::{Layout, Proof, answer_folder, is_answer_folder, is_in_input_fol
 pub use outcome::{Failure, Outcome};
 pub use pattern::Pattern;
 pub use problem::{Evidence, FilesUsed, FolderContents, Io, Problem, Streams};
-pub use program::{CheckerSpec, ProgramSpec, Protocol, Submission, TestGroup};
+pub use program::{CheckerSpec, ProgramSpec, Protocol, Submission};
+pub use plan::{InputSource, TestGroup};
 pub use setting::{Origin, Setting};
 pub use subtask::{Membership, Scoring, Share, Subtask};
 pub use test::{Answer, Job, Place, Test};

@@ -17,11 +17,13 @@ pub struct Failure {
     pub usage: Option<Usage>,
     /// Equal for tests that fail for one reason, such as a compile error, which is then told once.
     pub shared_cause: Option<u64>,
+    /// The end of what the program printed on standard error.
+    pub stderr: String,
 }
 
 impl Failure {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), usage: None, shared_cause: None }
+        Self { verdict, message: message.into(), usage: None, shared_cause: None, stderr: String::new() }
     }
 
     pub fn having_used(self, usage: Usage) -> Self {
@@ -31,6 +33,11 @@ impl Failure {
     /// `culprit` is the program or the file that fails many tests in this way.
     pub fn caused_by(self, culprit: impl Hash) -> Self {
         Self { shared_cause: Some(hash_of(culprit) as u64), ..self }
+    }
+
+    /// Adds a line to the message.
+    pub fn noting(self, line: &str) -> Self {
+        Self { message: format!("{}\n{line}", self.message), ..self }
     }
 
     /// Starts the message with the program that it is about: "the generator".
@@ -68,25 +75,24 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     /// The part of the test's points that a submission earned, from 0 to 1.
     pub score: Option<f64>,
-    /// As in [`Failure`].
+    /// These two are as in [`Failure`].
     pub shared_cause: Option<u64>,
+    pub stderr: String,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict) -> Self {
-        let (message, answer, wall, usage, cached, warnings, score, shared_cause) = Default::default();
-        Self { verdict, message, answer, wall, usage, cached, warnings, score, shared_cause }
+        let (message, answer, wall, usage, cached, warnings, score, shared_cause, stderr) = Default::default();
+        Self { verdict, message, answer, wall, usage, cached, warnings, score, shared_cause, stderr }
     }
 
     /// `None` if nothing failed.
     pub fn failure(self) -> Option<Failure> {
-        let Self { verdict, message, usage, shared_cause, .. } = self;
+        let Self { verdict, message, usage, shared_cause, stderr, .. } = self;
         verdict.is_failure().then(|| Failure {
             verdict,
             message: message.unwrap_or_default(),
-            usage,
-            shared_cause,
-        })
+            usage, shared_cause, stderr })
     }
 
     pub fn about(self, answer: impl AsRef<Path>) -> Self {
@@ -95,7 +101,7 @@ impl Outcome {
 }
 
 impl From<Failure> for Outcome {
-    fn from(Failure { verdict, message, usage, shared_cause }: Failure) -> Self {
-        Self { message: Some(message), usage, shared_cause, ..Self::new(verdict) }
+    fn from(Failure { verdict, message, usage, shared_cause, stderr }: Failure) -> Self {
+        Self { message: Some(message), usage, shared_cause, stderr, ..Self::new(verdict) }
     }
 }

@@ -172,7 +172,7 @@ impl Problem {
             .flatten()
             .chain(checker)
             .chain(submissions)
-            .chain(&self.candidates)
+            .chain(&self.candidates).chain(self.plan.iter().filter_map(TestGroup::own_generator))
     }
 
     /// The validator's arguments for an input of these subtasks: once for each that has its own, with its name.
@@ -202,6 +202,12 @@ impl Problem {
     pub fn solution_limits(&self, test: Option<&Test>) -> Limits {
         let memory = test.map_or(*self.memory_limit, |test| test.memory_limit);
         Limits { wall: *self.timeout, cpu: None, memory, output: *self.output_limit }
+    }
+
+    /// For the solution in a stress test, where it may be a brute force that large inputs would hold up.
+    pub fn stress_limits(&self) -> Limits {
+        let patience = (2 * *self.time_limit).max(Duration::from_secs(2));
+        Limits { cpu: self.timeout.declared().is_none().then_some(patience), ..self.solution_limits(None) }
     }
 
     /// For a submission. The wall clock is only there to stop one that waits, so it is generous.

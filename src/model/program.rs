@@ -79,12 +79,3 @@ impl Submission {
     }
 }
 
-/// Tests that the generator makes from the same arguments.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TestGroup {
-    pub count: usize,
-    pub args: Vec<String>,
-    /// The name of the subtask that they are in.
-    pub subtask: Option<String>,
-    pub is_sample: bool,
-}

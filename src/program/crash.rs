@@ -26,6 +26,15 @@ pub fn last_lines(stderr: &Excerpt) -> String {
     shown(&lines[lines.len().saturating_sub(LINES)..])
 }
 
+/// Its last screenful.
+pub fn excerpt(stderr: &Excerpt) -> String {
+    const MOST: usize = 25;
+    let text = stderr.tail();
+    let lines: Vec<_> = text.trim_end().lines().collect();
+    let cut = lines.len().saturating_sub(MOST);
+    format!("{}{}", if cut > 0 { "…\n" } else { "" }, shown(&lines[cut..]))
+}
+
 fn shown(lines: &[&str]) -> String {
     let lines = lines.iter().map(|line| shortened(&line.trim_end().replace('\t', "    "), 200));
     lines.collect::<Vec<_>>().join("\n")

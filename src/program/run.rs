@@ -17,6 +17,9 @@ use crate::os::{self, Access, Excerpt, Intent, Limit, Termination};
 /// A program may compute this much longer than its limit, to show whether it is just over or far over.
 const OVERTIME: f64 = 1.3;
 
+/// The variable from which the hooks in a generator take its seed.
+const SEED: &str = "INP2OUT_SEED";
+
 /// A run of a program that kept within its limits.
 pub struct Execution {
     /// The exit code, or the cause of a crash.
@@ -54,7 +57,9 @@ impl Program {
             scratch.provide(&[name], |file| file.write_all(script))?;
         }
         let lenient = Limits { cpu: limits.cpu.map(|limit| limit.mul_f64(OVERTIME)), ..limits };
-        let launch = scratch.launch(runnable.command_within(limits).with(arguments), lenient)?;
+        let command = runnable.command_within(limits).with(arguments);
+let command = scratch.seed.iter().fold(command, |command, seed| command.with_variable(SEED, seed.to_string()));
+let launch = scratch.launch(command, lenient)?;
         let (mut observer, mut supplied) = (Observer::new(&self.observed), Ok(()));
         let mut watcher = |access: &Access| {
             let other = supply(scratch, access).unwrap_or_else(|error| {
@@ -70,17 +75,14 @@ impl Program {
         if was_killed || !was_watched && !self.is_self_contained() {
             self.observed.note_gap();
         }
-        let exit = match end {
-            Termination::Over(limit @ (Limit::Memory | Limit::Output)) => {
-                return Err(overrun(limit, limits).having_used(usage));
-            }
-            _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => {
-                return Err(overrun(Limit::Cpu, limits).having_used(usage));
-            }
+        let over = |limit| Failure { stderr: crash::excerpt(&stderr), ..overrun(limit, limits).having_used(usage) };
+let exit = match end {
+            Termination::Over(limit @ (Limit::Memory | Limit::Output)) => return Err(over(limit)),
+            _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => return Err(over(Limit::Cpu)),
             Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
             Termination::Crashed(cause) => Err(cause),
-            Termination::Over(limit) => return Err(overrun(limit, limits).having_used(usage)),
+            Termination::Over(limit) => return Err(over(limit)),
         };
         Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr })
     }
@@ -101,7 +103,7 @@ impl Program {
 impl Execution {
     /// Fails if the program crashed.
     pub fn code(&self) -> Result<i32, Failure> {
-        let failure = |cause| crash(&format!("ended by {cause}"), &self.stderr).having_used(self.usage);
+        let failure = |cause| self.crash(&format!("ended by {cause}"));
         self.exit.clone().map_err(failure)
     }
 
@@ -109,7 +111,7 @@ impl Execution {
     pub fn require_success(&self) -> Result<Usage, Failure> {
         match self.code()? {
             0 => Ok(self.usage),
-            code => Err(crash(&format!("ended with exit code {code}"), &self.stderr).having_used(self.usage)),
+            code => Err(self.crash(&format!("ended with exit code {code}"))),
         }
     }
 
@@ -117,6 +119,15 @@ impl Execution {
     pub fn shows_exception(&self) -> bool {
         let ends = [self.stderr.head(), self.stderr.tail()];
         ends.iter().any(|text| text.contains("Traceback (most recent call last)") || text.contains("\n\tat "))
+    }
+
+    fn crash(&self, cause: &str) -> Failure {
+        Failure { stderr: self.shown_errors(), ..crash(cause, &self.stderr).having_used(self.usage) }
+    }
+
+    /// As much of standard error as `-v` shows.
+    pub fn shown_errors(&self) -> String {
+        crash::excerpt(&self.stderr)
     }
 
     /// The last lines of standard error.

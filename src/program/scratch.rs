@@ -23,6 +23,8 @@ pub struct Scratch {
     stdout: PathBuf,
     /// A file for all of standard error, of which otherwise only both ends are kept.
     pub errors: Option<PathBuf>,
+    /// For a generator: what stands in for the clock.
+    pub seed: Option<u32>,
     provided: Vec<PathBuf>,
     /// Further names of files that the program wrote itself.
     aliases: Vec<PathBuf>,
@@ -42,6 +44,7 @@ impl Scratch {
             stdin,
             stdout,
             errors: None,
+seed: None,
             provided: Vec::new(),
             aliases: Vec::new(),
             provided_bytes: 0,

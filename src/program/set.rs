@@ -31,9 +31,14 @@ impl Programs {
         limits: Limits,
         defines: Vec<&'static str>,
     ) -> Result<Arc<Program>> {
-        let stack = os::STACK_IS_LINKED.then_some(limits.memory);
-        let spec =
-            BuildSpec { file: program.file.clone(), flags: program.flags.clone(), optimised, defines, stack };
+        self.load_spec(BuildSpec { optimised, defines, ..spec_of(program, limits) })
+    }
+
+    pub fn load_generator(&mut self, program: &ProgramSpec, limits: Limits) -> Result<Arc<Program>> {
+        self.load_spec(BuildSpec { is_seeded: true, ..spec_of(program, limits) })
+    }
+
+    fn load_spec(&mut self, spec: BuildSpec) -> Result<Arc<Program>> {
         if let Some(known) = self.known.get(&spec) {
             return Ok(Arc::clone(known));
         }
@@ -44,4 +49,9 @@ impl Programs {
         self.known.insert(spec, Arc::clone(&program));
         Ok(program)
     }
+}
+
+fn spec_of(program: &ProgramSpec, limits: Limits) -> BuildSpec {
+    let (ProgramSpec { file, flags }, stack) = (program.clone(), os::STACK_IS_LINKED.then_some(limits.memory));
+    BuildSpec { file, flags, optimised: true, defines: Vec::new(), stack, is_seeded: false }
 }

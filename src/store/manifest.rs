@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::base::cannot;
 use crate::base::names::with_slashes;
 use crate::base::paths::folder_of;
+use crate::model::Test;
 use crate::os;
 use crate::text::{Readable, content_hash};
 
@@ -36,6 +37,12 @@ impl Manifest {
 
     pub fn has(&self, relative: &Path, content: &dyn Readable) -> bool {
         Self::line(relative, content).is_ok_and(|line| self.lines.contains(&line))
+    }
+
+    /// Tells whether the input, and the answer if there is one, are as `gen` wrote them.
+    pub fn has_test(&self, test: &Test) -> bool {
+        self.has(&test.relative, test)
+            && (test.beside.path.symlink_metadata().is_err() || self.has(&test.relative_answer(), &test.beside))
     }
 
     pub fn add(&self, relative: &Path, content: &dyn Readable) -> io::Result<()> {

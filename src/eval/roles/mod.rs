@@ -18,7 +18,7 @@ use anyhow::Result;
 use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
 use self::deep::Deep;
-use self::generator::Generator;
+pub use self::generator::{Generator, Recipe, Stock};
 pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
 use super::{AnswerSource, OutputSource, Scrutiny, Steps, Validation};
@@ -81,7 +81,7 @@ impl Roles {
         let solution = problem.solution.as_ref().filter(|_| needs_jury);
         let submissions = problem.submissions.iter().filter(|_| is_judging);
         Ok(Self {
-            generator: steps.seed.map(|seed| Generator::load(problem, seed, programs)).transpose()?,
+            generator: steps.seed.map(|seed| Generator::load(problem, seed, steps, programs)).transpose()?,
             solution: solution
                 .map(|spec| Solution::of_jury(programs.load(spec, true, limits)?, problem))
                 .transpose()?,
@@ -191,22 +191,22 @@ impl Roles {
         let others = [
             checker.and_then(Checker::program).filter(|_| has_answer),
             validator.and_then(Validator::program),
-            self.generator.as_ref().and_then(Generator::program),
             self.deep.as_ref().and_then(Deep::program),
         ];
         let solutions = solution.into_iter().chain(submission.map(|index| &self.submissions[index]));
         // The jury's programs come first, since with `testlib.h` they take longest.
-        others.into_iter().flatten().chain(solutions.map(Solution::program))
+        others.into_iter().flatten().chain(self.generators()).chain(solutions.map(Solution::program))
+    }
+
+    fn generators(&self) -> impl Iterator<Item = &Arc<Program>> {
+        self.generator.iter().flat_map(Generator::programs)
     }
 
     /// Every program that a job of this submission, or of none, may run.
     pub(super) fn programs(&self, submission: Option<usize>) -> impl Iterator<Item = &Arc<Program>> {
         let solutions = self.solution.iter().chain(submission.and_then(|index| self.submissions.get(index)));
-        let others = [
-            self.validator.as_ref().and_then(Validator::program),
-            self.generator.as_ref().and_then(Generator::program),
-        ];
-        solutions.map(Solution::program).chain(others.into_iter().flatten()).chain(self.checker.builds())
+        let validator = self.validator.as_ref().and_then(Validator::program);
+        solutions.map(Solution::program).chain(validator).chain(self.generators()).chain(self.checker.builds())
     }
 
     /// A hash of all that a job depends on, but its test and what the programs read as they run. `None` if it is not
@@ -231,7 +231,7 @@ impl Roles {
             submission.map(|index| self.submissions[index].fingerprint()),
             checker.map(Checker::fingerprint),
             validator.map(Validator::fingerprint),
-            self.generator.as_ref().map(Generator::fingerprint),
+            
         ];
         let settings = (
             problem.builtin.map(|kind| kind.to_string()),

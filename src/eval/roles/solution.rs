@@ -36,6 +36,8 @@ pub struct Solved {
     pub warnings: Vec<String>,
     /// The problem's other output files, in their order.
     pub further: Vec<PendingOutput<'static>>,
+/// The end of its standard error.
+pub stderr: String,
 }
 
 impl Solution {
@@ -106,9 +108,9 @@ impl Solution {
             let used = FilesUsed { input: run.input_name.take(), output: output.name, further: Vec::new() };
             let warnings =
                 std::mem::take(&mut run.warnings).into_iter().chain(self.breaches(&used, &run)).collect();
-            Ok(Solved { usage: Some(usage), warnings, further })
+            Ok(Solved { usage: Some(usage), warnings, further, stderr: run.execution.shown_errors() })
         };
-        collect().map_err(|failure: Failure| failure.having_used(usage))
+        collect().map_err(|failure: Failure| Failure { stderr: run.execution.shown_errors(), ..failure.having_used(usage) })
     }
 
     /// The files that it uses in a contest, where the input has no name but the problem's.

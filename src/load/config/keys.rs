@@ -151,7 +151,8 @@ impl Keys {
         for file in &mut self.data {
             *file = WrittenPath::try_from(file.to_string_lossy().into_owned())?.under(base)?;
         }
-        self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
+        self.tests.iter_mut().try_for_each(|table| table.resolve(base))?;
+self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
         self.checker.as_mut().map_or(Ok(()), |checker| checker.resolve(base))
     }
 
@@ -162,7 +163,7 @@ impl Keys {
 
     /// Tells whether what a test is worth depends on which others there are.
     pub fn shares_points(&self) -> bool {
-        !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(|group| group.sample)
+        !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(GroupTable::is_sample)
     }
 
     pub fn plan(&self) -> Vec<TestGroup> {
@@ -205,7 +206,7 @@ impl Keys {
             .into_iter()
             .flatten()
             .chain(checker)
-            .chain(submissions)
+            .chain(submissions).chain(self.tests.iter().filter_map(GroupTable::generator))
             .chain(&self.candidates)
     }
 

@@ -7,25 +7,28 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::base::names::folded;
 use crate::base::wording::{counted, listed, printable, suggestion};
 use crate::load::config::{Keys, SubtaskTable};
-use crate::model::{Origin, Problem, Setting, Share, Subtask, Test};
+use crate::model::{Origin, Problem, Setting, Share, Subtask, Test, TestGroup};
 
 /// Where there are subtasks, a test that is in none is a sample if its path has one of these words.
 const SAMPLE_WORDS: [&str; 8] = ["sample", "samples", "example", "examples", "dummy", "vd", "vidu", "mau"];
 
 /// `problem` must have all of its tests. Unless it `is_complete`, as for `gen`, the folder may have others.
 pub fn assign(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Result<()> {
-    let name = printable(&problem.name);
-    let mut steps = || {
-        problem.subtasks = subtasks(&keys.subtask)?;
-        follow_plan(problem);
-        check_names(problem)?;
-        match problem.subtasks.is_empty() {
-            true => share_equally(problem, keys),
-            false => share_by_subtask(problem, keys, is_complete)?,
-        }
-        anyhow::Ok(())
-    };
-    steps().context(name)
+    declare(problem, keys)?;
+    for Test { membership, .. } in &mut problem.tests {
+        membership.is_sample |= membership.group.is_some_and(|group| problem.plan[group].is_sample);
+    }
+    if problem.subtasks.is_empty() {
+        share_equally(problem, keys);
+        return Ok(());
+    }
+    share_by_subtask(problem, keys, is_complete).context(printable(&problem.name))
+}
+
+/// Reads the subtasks, and leaves the tests alone.
+pub fn declare(problem: &mut Problem, keys: &Keys) -> Result<()> {
+    problem.subtasks = subtasks(&keys.subtask).context(printable(&problem.name))?;
+    check_names(problem).context(printable(&problem.name))
 }
 
 fn subtasks(tables: &[SubtaskTable]) -> Result<Vec<Subtask>> {
@@ -62,14 +65,10 @@ pub fn index_of(subtasks: &[Subtask], name: &str) -> Result<usize> {
     })
 }
 
-/// Tests are numbered in the order of the plan.
-fn follow_plan(problem: &mut Problem) {
-    let groups =
-        problem.plan.iter().enumerate().flat_map(|(index, group)| std::iter::repeat_n(index, group.count));
-    for (test, group) in problem.tests.iter_mut().zip(groups) {
-        test.membership.group = Some(group);
-        test.membership.is_sample |= problem.plan[group].is_sample;
-    }
+/// For the tests that `gen` is to write, which are numbered in the order of the plan.
+pub fn follow_plan(tests: &mut [Test], plan: &[TestGroup]) {
+    let groups = plan.iter().enumerate().flat_map(|(index, group)| std::iter::repeat_n(index, group.tests()));
+    tests.iter_mut().zip(groups).for_each(|(test, group)| test.membership.group = Some(group));
 }
 
 fn check_names(problem: &Problem) -> Result<()> {

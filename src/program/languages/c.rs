@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::c_attempt::Attempt;
 use super::c_dialects::{Age, may_help};
 use super::c_linker::is_from_linker;
-use super::{Language, Runnable, c_formats, c_header, c_main, c_source};
+use super::{Language, Runnable, c_formats, c_header, c_main, c_source, seeds};
 use crate::os;
 use crate::program::BuildSpec;
 use crate::program::build::{Build, BuildError};
@@ -54,11 +54,13 @@ pub static C: CFamily = CFamily {
 };
 
 /// Stand-ins for what other compilers have. A real header of the same name wins.
-const HEADERS: [(&str, &str); 4] = [
+const HEADERS: [(&str, &str); 6] = [
     ("compat/bits/stdc++.h", include_str!("compat/stdc++.h")),
     ("compat/conio.h", include_str!("compat/conio.h")),
     ("compat/windows.h", include_str!("compat/windows.h")),
     ("compat/old.h", include_str!("compat/old.h")),
+("compat/seed.h", include_str!("hooks/seed.h")),
+("compat/seed_chrono.h", include_str!("hooks/seed_chrono.h")),
 ];
 
 impl Language for CFamily {
@@ -94,6 +96,10 @@ impl Language for CFamily {
 
     fn unportable_features(&self, sources: &Sources) -> Vec<&'static str> {
         c_source::unportable_features(sources)
+    }
+
+    fn seed_patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+        seeds::c(file, sources)
     }
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {

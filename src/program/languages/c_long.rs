@@ -133,7 +133,7 @@ mod tests {
             let file = folder.path().join(name);
             std::fs::write(&file, source).unwrap();
             let program = Program::load(
-                BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None },
+                BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None, is_seeded: false },
                 false,
             )
             .unwrap();

@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, Runnable};
+use super::{Language, Runnable, seeds};
 use crate::base::paths::real;
 use crate::base::resources::Limits;
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::{C_LIKE, Kind, Syntax, Token, before, calls, follows};
-use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub struct Java;
@@ -75,6 +75,10 @@ impl Language for Java {
             .collect()
     }
 
+    fn seed_patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+        seeds::java(file, sources)
+    }
+
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
         let declared = tokens.windows(2).filter(|pair| pair[0].is("File") && !pair[1].is_string());
         let files: BTreeSet<_> = declared.map(|pair| &pair[1].text).collect();
@@ -98,7 +102,9 @@ impl Language for Java {
         let javac =
             javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
         build.add(LAUNCHER, include_bytes!("hooks/Launcher.java"))?;
-        build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]))?;
+        let seed = build.spec.is_seeded.then_some("inp2out/Seed.java");
+seed.iter().try_for_each(|name| build.add(name, include_bytes!("hooks/Seed.java")))?;
+build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]).with(seed))?;
 
         let tokens = &build.sources.files[0].tokens[..];
         let main = (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]));

@@ -14,6 +14,7 @@ mod java;
 mod pascal;
 mod python;
 mod rust;
+pub mod seeds;
 #[cfg(test)]
 mod tests;
 
@@ -51,6 +52,11 @@ pub trait Language: Sync {
     /// What to change in each copy, so that it means here what it meant to its author's compiler.
     fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
         vec![Vec::new(); sources.files.len()]
+    }
+
+    /// What else to change in a generator, so that its run's seed stands in for the clock.
+    fn seed_patch(&self, _file: &SourceFile, _sources: &Sources) -> Vec<Edit> {
+        Vec::new()
     }
 
     /// What else to change in a copy that a judge will build, without the options that are given here.

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::{Language, Runnable};
+use super::{Language, Runnable, seeds};
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::{Kind, Syntax, Token, before, calls, follows, rest_of_line};
-use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub struct Python;
@@ -92,6 +92,10 @@ impl Language for Python {
         false
     }
 
+    fn seed_patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+        seeds::python(file, sources)
+    }
+
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
         let open = |(index, items): (usize, Vec<&'a [Token]>)| {
             let previous = |distance, codes: &[&str]| {
@@ -114,7 +118,12 @@ impl Language for Python {
         let real = build.tool.version.lines().next().filter(|path| Path::new(path).is_file());
         let is_chosen = std::env::var_os(PYTHON.variable).is_some();
         let python = real.filter(|_| !is_chosen).map_or_else(|| found.clone(), CommandLine::new);
-        build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), include_bytes!("hooks/sitecustomize.py"))?;
+        let mut start = include_str!("hooks/sitecustomize.py").to_owned();
+if build.spec.is_seeded {
+    build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
+    start.insert_str(0, "import inp2out_seed\n");
+}
+build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
         let hook = build.folder().join(HOOK_FOLDER);
         // This also leaves the hook compiled, so that no test pays for that.
         let check =

@@ -8,7 +8,7 @@ fn inputs(extension: &str, source: &str) -> String {
     let file = folder.path().join(format!("a.{extension}"));
     std::fs::write(&file, source).unwrap();
     let names = Program::load(
-        BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None },
+        BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None, is_seeded: false },
         false,
     )
     .unwrap()

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::results::indented;
 use crate::base::wording::{printable, shortened_bytes};
 use crate::model::Counterexample;
+use crate::report::Verbosity;
 use crate::report::style::{HEADING, style_of};
 
-pub fn text(found: &Counterexample, program: &Path, saved_as: Option<&Path>, command_line: &str) -> String {
+pub fn text(found: &Counterexample, program: &Path, saved_as: Option<&Path>, command_line: &str, verbosity: Verbosity) -> String {
     let (verdict, style) = (found.failure.verdict, style_of(found.failure.verdict));
     let mut text = format!("{style}{verdict}{style:#} {}\n", indented(&found.failure.message));
     if let Some(saved) = saved_as {
@@ -16,6 +17,9 @@ pub fn text(found: &Counterexample, program: &Path, saved_as: Option<&Path>, com
     if let Some([answer, output]) = &found.answer_and_output {
         text += &section("The right answer", answer);
         text += &section(&format!("The answer of {}", printable(program)), output);
+    }
+    if verbosity == Verbosity::Verbose && !found.failure.stderr.is_empty() {
+        text += &section("Its standard error", found.failure.stderr.as_bytes());
     }
     format!("{text}\nTo repeat: {command_line}\n")
 }

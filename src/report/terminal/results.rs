@@ -36,6 +36,14 @@ pub fn test_line(result: &TestResult) -> String {
     format!("{program}{style}{verdict}{style:#} {} {FAINT}({cost}){FAINT:#}\n", printable(path_of(result)))
 }
 
+/// What a submission that failed printed on standard error.
+pub fn errors(result: &TestResult) -> String {
+    match &result.outcome.stderr[..] {
+        text if text.is_empty() || result.submission().is_none() => String::new(),
+        text => format!("  {FAINT}its standard error:{FAINT:#}\n    {}\n", indented(text)),
+    }
+}
+
 /// Tests that failed for a common cause share one entry.
 fn lines_where(results: &[TestResult], wanted: impl Fn(Verdict) -> bool) -> String {
     let results: Vec<_> = results.iter().filter(|result| wanted(result.outcome.verdict)).collect();

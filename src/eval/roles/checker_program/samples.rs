@@ -37,7 +37,7 @@ impl Samples {
         let solution = problem.solution.as_ref().filter(|_| may_solve).and_then(|spec| {
             Solution::of_jury(programs.load(spec, true, problem.solution_limits(None)).ok()?, problem).ok()
         });
-        let generator = steps.seed.and_then(|seed| Generator::load(problem, seed, programs).ok());
+        let generator = steps.seed.and_then(|seed| Generator::load(problem, seed, steps, programs).ok());
         Self { may_solve, solution, generator, is_planned: steps.storage.is_some() }
     }
 
@@ -58,7 +58,7 @@ impl Samples {
         let (generator, mut input) = (self.generator.as_ref()?, Vec::new());
         match self.is_planned {
             true => drop(generator.test(problem.tests.get(index)?.index, &mut input).ok()?),
-            false => input = generator.stress_input(index).ok()?,
+            false => input = generator.inputs(&generator.recipe(index), None).ok()?.swap_remove(0),
         }
         self.solved(problem, None, Some(input))
     }

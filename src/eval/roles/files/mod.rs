@@ -4,6 +4,7 @@
 //! then reads shows whether that was right. If not, it runs again with what was learned, or the test fails.
 
 mod confirm;
+mod inputs;
 mod names;
 mod optional;
 mod output;
@@ -85,7 +86,6 @@ impl Files {
         )))
     }
 
-    /// A generator has no `input`.
     pub fn run(&self, input: Option<Input>, arguments: &[&OsStr], limits: Limits) -> Result<Run, Failure> {
         self.confirmed_run(
             input,
@@ -93,6 +93,11 @@ impl Files {
             limits,
             Lessons { absent: self.optional_names().collect(), ..Lessons::default() },
         )
+    }
+
+    /// For a generator.
+    pub fn generate(&self, arguments: &[&OsStr], seed: u32, limits: Limits) -> Result<Run, Failure> {
+        self.confirmed_run(None, arguments, limits, Lessons { seed: Some(seed), ..Lessons::default() })
     }
 
     /// As in a contest, where the input has only the name that the problem gives it. `None` if that is not enough.
@@ -116,7 +121,8 @@ impl Files {
         loop {
             let mut scratch = Scratch::new(limits.output + 2 * input.map_or(0, |input| input.size))?;
             scratch.errors = self.errors.clone().filter(|_| !lessons.is_probe);
-            let mut supply = Supply::new(self, input, lessons);
+            scratch.seed = lessons.seed;
+let mut supply = Supply::new(self, input, lessons);
             self.give_stdin(&scratch, input, lessons)?;
             self.give_declared(&mut scratch, &mut supply, input)?;
             if !is_watched {
@@ -245,6 +251,11 @@ impl Files {
 }
 
 impl Run {
+    /// Tells whether it was seen to start a program. The first start is its own.
+    pub fn started_programs(&self) -> bool {
+        self.seen.starts > 1
+    }
+
     /// The names of the files from the test's folder that it was given on request.
     pub fn further_inputs(&self) -> impl Iterator<Item = String> {
         let asked = self.seen.given.iter().filter(|file| file.source.is_some() && file.was_opened);

@@ -28,12 +28,12 @@ pub struct Output {
     pub name: Option<String>,
 }
 
-struct Written {
-    path: PathBuf,
-    name: String,
-    key: String,
+pub(super) struct Written {
+    pub path: PathBuf,
+    pub name: String,
+    pub key: String,
     is_blank: bool,
-    is_read_back: bool,
+    pub is_read_back: bool,
 }
 
 fn is_blank(file: &Path) -> io::Result<bool> {
@@ -45,7 +45,7 @@ fn no_output<T>(message: String) -> Result<T, Failure> {
 }
 
 impl Run {
-    fn written(&self) -> io::Result<Vec<Written>> {
+    pub(super) fn written(&self) -> io::Result<Vec<Written>> {
         if self.execution.was_watched && self.seen.written.is_empty() {
             return Ok(Vec::new());
         }
@@ -143,7 +143,7 @@ impl Files {
     }
 
     /// Tells whether a file is surely not the result.
-    fn is_aside(&self, file: &Written, run: &Run, wanted: Wanted) -> bool {
+    pub(super) fn is_aside(&self, file: &Written, run: &Run, wanted: Wanted) -> bool {
         let [inputs, outputs] = &self.declared;
         let position = |names: &[String]| names.iter().position(|name| folded(name) == file.key);
         let (own, other, is_others) = match wanted {

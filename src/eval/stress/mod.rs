@@ -1,0 +1,193 @@
+//! Looks for an input on which a program fails, and then for a smaller one.
+
+mod arguments;
+mod oversized;
+mod shrink;
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use self::oversized::Oversized;
+use super::Pipeline;
+use super::evaluate::{Case, Outputs, Stopped};
+use super::generated::SEED_ADVICE;
+use super::roles::{Generator, Input, Recipe, Roles};
+use crate::base::wording::counted;
+use crate::base::{hash_of, interrupt};
+use crate::model::{Counterexample, Event, Failure, Problem, Share, Verdict};
+use crate::store::PendingOutput;
+
+/// For the first submission of a pipeline's first problem.
+pub struct StressTest<'a> {
+    pipeline: &'a Pipeline<'a>,
+    problem: &'a Problem,
+    roles: &'a Roles,
+    generator: &'a Generator,
+    tried: AtomicUsize,
+    passed_over: AtomicUsize,
+    oversized: Oversized,
+    /// A hash of each input that was tried from the user's generator.
+    distinct: Mutex<HashSet<u128>>,
+}
+
+/// What came of one input.
+enum Trial {
+    Passed,
+    /// For the trusted solution.
+    TooLarge,
+    Failed(Counterexample),
+}
+
+/// A failure, with the run that made its input.
+struct Find {
+    recipe: Recipe,
+    failing: Counterexample,
+}
+
+impl<'a> StressTest<'a> {
+    pub fn new(pipeline: &'a Pipeline) -> Self {
+        Self {
+            pipeline,
+            problem: &pipeline.problems[0],
+            roles: &pipeline.roles[0],
+            generator: pipeline.roles[0].generator(),
+            tried: 0.into(),
+            passed_over: 0.into(),
+            oversized: Oversized::default(),
+            distinct: Mutex::default(),
+        }
+    }
+
+    /// Runs the generator at most `count` times, for at most `time`.
+    pub fn search(&self, count: Option<usize>, time: Duration) -> Option<Counterexample> {
+        if let Err(failure) = self.roles.submissions[0].program().build() {
+            return Some(of_jury(Vec::new(), failure));
+        }
+        let events = self.pipeline.events;
+        events.emit(Event::Started { jobs: count });
+        let count = count.unwrap_or(usize::MAX);
+        let first = self.first_failure(count, Instant::now() + time).filter(|_| !interrupt::requested());
+        let smallest = first.map(|find| self.smallest(find, count));
+        events.emit(Event::Ended(Default::default()));
+        match &smallest {
+            _ if interrupt::requested() => {}
+            Some(find) => self.generator.warnings(&find.recipe).into_iter().for_each(|text| events.warn(text)),
+            None => self.warn_of_repeats(),
+        }
+        self.pipeline.warn_of_programs(&[]);
+        smallest.map(|find| self.shrunk_by_type(find))
+    }
+
+    /// Small inputs repeat by chance. When half of them do, the count of those tried misleads.
+    fn warn_of_repeats(&self) {
+        let (distinct, tried) =
+            (self.distinct.lock().unwrap_or_else(PoisonError::into_inner).len(), self.tried());
+        if (1..=tried / 2).contains(&distinct) {
+            let inputs = counted(distinct, "distinct input");
+            self.pipeline
+                .events
+                .warn(format!("the generator gave only {inputs} in {tried} runs{SEED_ADVICE}"));
+        }
+    }
+
+
+    pub fn tried(&self) -> usize {
+        self.tried.load(Relaxed)
+    }
+
+    /// The inputs that were too large for the trusted solution. They do not count as tried.
+    pub fn passed_over(&self) -> usize {
+        self.passed_over.load(Relaxed)
+    }
+
+    /// The failure of the earliest run, whichever thread meets it.
+    fn first_failure(&self, count: usize, deadline: Instant) -> Option<Find> {
+        let (next, end, first) = (AtomicUsize::new(0), AtomicUsize::new(count), Mutex::new(None));
+        rayon::broadcast(|_| {
+            while has_time(deadline) {
+                let index = next.fetch_add(1, Relaxed);
+                if index >= end.load(Relaxed) {
+                    break;
+                }
+                let recipe = self.generator.recipe(index);
+                let failing = match self.generator.inputs(&recipe, None) {
+                    Ok(inputs) => {
+                        let in_time = inputs.into_iter().enumerate().take_while(|(part, _)| *part == 0 || has_time(deadline));
+                        in_time.filter_map(|(_, input)| self.counted_attempt(&recipe, input)).next()
+                    }
+                    Err(failure) => {
+                        self.tried.fetch_add(1, Relaxed);
+                        Some(of_jury(Vec::new(), failure))
+                    }
+                };
+                self.pipeline.events.emit(Event::Progress);
+                if let (Some(failing), Ok(mut first)) = (failing, first.lock())
+                    && end.fetch_min(index, Relaxed) > index
+                {
+                    *first = Some(Find { recipe, failing });
+                }
+            }
+        });
+        first.into_inner().ok().flatten()
+    }
+
+    fn counted_attempt(&self, recipe: &Recipe, input: Vec<u8>) -> Option<Counterexample> {
+        let hash = (!self.generator.is_builtin(recipe)).then(|| hash_of(&input));
+        let failing = match self.attempt(recipe.group, input) {
+            Trial::TooLarge => {
+                self.passed_over.fetch_add(1, Relaxed);
+                return None;
+            }
+            Trial::Passed => None,
+            Trial::Failed(failing) => Some(failing),
+        };
+        self.tried.fetch_add(1, Relaxed);
+        self.distinct.lock().unwrap_or_else(PoisonError::into_inner).extend(hash);
+        failing
+    }
+
+    /// The input must be legal for the subtask of its `group`.
+    fn attempt(&self, group: usize, text: Vec<u8>) -> Trial {
+        let (problem, roles, bytes) = (self.problem, self.roles, &text[..]);
+        if self.oversized.is_known(group, text.len()) {
+            return Trial::TooLarge;
+        }
+        let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
+        let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, further: &[] };
+        let subtask = problem.subtasks.iter().position(|own| Some(&own.name) == problem.plan[group].subtask.as_ref());
+        let share = subtask.map(|subtask| Share { subtask, points: 0.0 });
+        let mut outputs = Outputs::new(PendingOutput::temporary());
+        let case = Case { problem, roles, test: None, submission: Some(0), shares: share.as_slice(), input };
+        let outcome = match self.pipeline.steps.evaluate(case, &mut outputs) {
+            Ok(outcome) => outcome,
+            Err(Stopped::Input(failure)) => return Trial::Failed(of_jury(text, failure)),
+            Err(Stopped::Answer(Failure { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. })) => {
+                self.oversized.note_overrun(group, text.len());
+                return Trial::TooLarge;
+            }
+            Err(Stopped::Answer(failure)) => {
+                return Trial::Failed(of_jury(text, failure.blaming("the trusted solution:")));
+            }
+        };
+        self.oversized.note_solved(group, text.len());
+        let Some(failure) = outcome.failure() else { return Trial::Passed };
+        Trial::Failed(match (outputs.answer.into_bytes(), outputs.output.into_bytes()) {
+            _ if failure.verdict.is_jury_fault() => of_jury(text, failure),
+            (Ok(answer), Ok(output)) => {
+                Counterexample { input: text, failure, answer_and_output: Some([answer, output]) }
+            }
+            (Err(error), _) | (_, Err(error)) => of_jury(text, error.into()),
+        })
+    }
+}
+
+fn has_time(deadline: Instant) -> bool {
+    Instant::now() < deadline && !interrupt::requested()
+}
+
+/// The generator, the validator, the trusted solver or the checker failed.
+fn of_jury(input: Vec<u8>, failure: Failure) -> Counterexample {
+    Counterexample { input, failure, answer_and_output: None }
+}

@@ -1,0 +1,166 @@
+//! The problems of `gen` and `stress`, whose inputs come from a plan.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
+
+use super::config::MOST_TESTS;
+use super::folder::{Folder, Listings};
+use super::resolve::subtasks;
+use super::{ProblemConfig, Request};
+use crate::base::interrupt;
+use crate::base::names::natural_order;
+use crate::base::wording::printable;
+use crate::model::{EventSink, InputSource, Problem, TestGroup, Unheard};
+use crate::store::Manifest;
+
+const DEFAULT_COUNT: usize = 20;
+
+/// The flags that make a plan.
+pub struct PlanFlags {
+    /// These two are for a problem that has none.
+    pub count: Option<usize>,
+    pub builtin_args: Vec<String>,
+    /// In place of any.
+    pub args: Option<Vec<String>>,
+}
+
+impl Request {
+    /// The problems that have a plan, each with the tests that it is to have. `survey` fills in what the runs yield.
+    pub fn planned_problems(
+        &self,
+        flags: &PlanFlags,
+        survey: impl FnOnce(&mut [Problem]) -> Result<()>,
+        events: &dyn EventSink,
+    ) -> Result<Vec<Problem>> {
+        let manifest = Manifest::load(&self.config.state);
+        let configs = self.config.select_even_missing(&self.paths, &self.flags)?;
+        let listings = Listings::new(&configs, &self.config.out, true);
+        let lay_out = |config: &ProblemConfig, plan: Vec<TestGroup>, events: &dyn EventSink| {
+            let (count, name) = (test_count(&plan), printable(&config.name));
+            ensure!((1..=MOST_TESTS).contains(&count), "expected a plan of 1 to {MOST_TESTS} tests for {name}");
+            let mut folder = Folder::planned(&config.with_every_test(), &listings, (count, &manifest), events)?;
+            interrupt::check()?;
+            folder.unplanned.retain(|_| config.selects("".as_ref()) && self.subtask.is_none());
+            Ok(Problem { plan, ..self.resolve(config, folder) })
+        };
+        let (mut problems, mut planned) = (Vec::new(), Vec::new());
+        for config in &configs {
+            let Some(plan) = self.plan(config, flags, events)? else { continue };
+            problems.push(lay_out(config, plan, events)?);
+            planned.push(config);
+        }
+        if problems.is_empty() {
+            bail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
+        }
+        survey(&mut problems)?;
+        for (problem, config) in problems.iter_mut().zip(planned) {
+            if test_count(&problem.plan) != problem.tests.len() {
+                *problem = lay_out(config, std::mem::take(&mut problem.plan), &Unheard)?;
+            }
+            subtasks::follow_plan(&mut problem.tests, &problem.plan);
+            self.assign_planned(problem, config, &manifest)?;
+            problem.tests.retain(|test| config.selects(&test.relative));
+            problem.whole =
+                (!problem.candidates.is_empty()).then(|| self.whole(config).ok()).flatten().map(Into::into);
+        }
+        self.of_subtask(problems)
+    }
+
+    /// A `range` counts the hand-made tests too, as it does in every other command.
+    fn assign_planned(&self, problem: &mut Problem, config: &ProblemConfig, manifest: &Manifest) -> Result<()> {
+        if config.keys.subtask.iter().any(|table| table.range.is_some()) && config.dir.is_dir() {
+            let planned: HashSet<_> = problem.tests.iter().map(|test| test.relative.clone()).collect();
+            let others = self.whole(config)?.tests.into_iter();
+            problem.tests.extend(others.filter(|test| !planned.contains(&test.relative) && !manifest.has_test(test)));
+            problem.tests.sort_by(|a, b| natural_order(&a.relative, &b.relative));
+        }
+        subtasks::assign(problem, &config.keys, false)?;
+        problem.tests.retain(|test| test.membership.group.is_some());
+        Ok(())
+    }
+
+    /// The one problem of a stress test, which needs no folder and no tests. Its plan has only generators, and some.
+    pub fn one_problem(&self, args: Option<Vec<String>>, events: &dyn EventSink) -> Result<Problem> {
+        let Self { config, paths, flags, .. } = self;
+        let configs = match paths.is_empty() && (flags.builtin.is_some() || config.problems.is_empty()) {
+            true => None,
+            false => Some(config.select(paths, flags)?),
+        };
+        let (only, folder) = match configs.as_deref() {
+            None => (&ProblemConfig::of_flags(flags), Folder::default()),
+            Some([only]) if only.dir.is_dir() => {
+                (only, Folder::read(only, &Listings::new(&[], &config.out, false), events)?)
+            }
+            Some([only]) => (only, Folder::default()),
+            Some(several) => {
+                bail!("`stress` takes one problem, and there are {}; name the folder of one", several.len())
+            }
+        };
+        let mut problem = self.resolve(only, folder);
+        subtasks::declare(&mut problem, &only.keys)?;
+        problem.plan = self.stress_plan(&problem, args)?;
+        Ok(problem)
+    }
+
+    fn stress_plan(&self, problem: &Problem, args: Option<Vec<String>>) -> Result<Vec<TestGroup>> {
+        let mut plan = problem.plan.clone();
+        plan.retain(|group| group.is_generated() && (self.subtask.is_none() || group.subtask == self.subtask));
+        if let Some(name) = &self.subtask {
+            subtasks::index_of(&problem.subtasks, name)?;
+            ensure!(
+                args.is_some() || !plan.is_empty(),
+                "the plan runs no generator for the subtask {}; give the arguments for it with --args",
+                printable(name)
+            );
+        }
+        if let Some(args) = args {
+            return Ok(vec![self.in_place_of(&plan, args)]);
+        }
+        // A built-in generator has small inputs of its own for this.
+        let is_builtin = |group: &&mut TestGroup| problem.generator.is_none() && group.own_generator().is_none();
+        plan.iter_mut().filter(is_builtin).filter(|_| self.subtask.is_none()).for_each(|group| group.args.clear());
+        Ok(if plan.is_empty() { vec![TestGroup::runs(1, Vec::new())] } else { plan })
+    }
+
+    /// The group of `--args`. It runs the problem's generator, unless `plan` has no use for that.
+    fn in_place_of(&self, plan: &[TestGroup], args: Vec<String>) -> TestGroup {
+        let generated = || plan.iter().filter(|group| group.is_generated());
+        let common = generated().find(|group| group.own_generator().is_none());
+        let model = common.or(generated().next()).filter(|_| self.flags.generator.is_none());
+        TestGroup {
+            source: model.map_or(InputSource::Generator(None), |group| group.source.clone()),
+            subtask: self.subtask.clone(),
+            ..TestGroup::runs(1, args)
+        }
+    }
+
+    fn plan(&self, config: &ProblemConfig, flags: &PlanFlags, events: &dyn EventSink) -> Result<Option<Vec<TestGroup>>> {
+        let (plan, name) = (config.keys.plan(), printable(&config.name));
+        let has_flags = flags.count.is_some() || !flags.builtin_args.is_empty() || flags.args.is_some();
+        if !plan.is_empty() && flags.args.is_none() {
+            if has_flags {
+                events.warn(format!(
+                    "{name} has a plan in the config, so --count, --size and --shape do not apply to it"
+                ));
+            }
+            return Ok(Some(plan));
+        }
+        ensure!(
+            !plan.iter().any(TestGroup::affects_points),
+            "the plan of {name} decides its samples or subtasks, so --args cannot replace it; change its `args`"
+        );
+        let args = [&flags.builtin_args[..], flags.args.as_deref().unwrap_or_default()].concat();
+        let group = TestGroup {
+            count: flags.count.unwrap_or(DEFAULT_COUNT),
+            has_default_count: flags.count.is_none(),
+            subtask: None,
+            ..self.in_place_of(&plan, args)
+        };
+        Ok((has_flags || self.flags.builtin.is_some() || self.flags.generator.is_some()).then(|| vec![group]))
+    }
+}
+
+pub(super) fn test_count(plan: &[TestGroup]) -> usize {
+    plan.iter().fold(0, |count, group| count.saturating_add(group.tests()))
+}

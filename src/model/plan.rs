@@ -1,0 +1,81 @@
+//! The plan of a problem's tests.
+
+use std::path::PathBuf;
+
+use super::ProgramSpec;
+
+const SEED: &str = "{seed}";
+const NUMBER: &str = "{n}";
+
+/// Tests that have one source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TestGroup {
+    pub source: InputSource,
+    /// Runs of the generator. A text or a file counts as one.
+    pub count: usize,
+    /// Nobody chose `count`, so one run is enough if it gives many tests.
+    pub has_default_count: bool,
+    /// `{seed}` and `{n}` may stand anywhere in them.
+    pub args: Vec<String>,
+    /// The seed follows the arguments, unless it is among them.
+    pub adds_seed: bool,
+    /// How many tests each run gives, once `gen` has found that out. Empty for one each.
+    pub yields: Vec<usize>,
+    /// The name of the subtask that they are in.
+    pub subtask: Option<String>,
+    pub is_sample: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum InputSource {
+    /// `None` is the problem's own.
+    Generator(Option<ProgramSpec>),
+    Text(String),
+    File(PathBuf),
+}
+
+impl TestGroup {
+    /// Runs of the problem's generator.
+    pub fn runs(count: usize, args: Vec<String>) -> Self {
+        Self {
+            source: InputSource::Generator(None),
+            count,
+            has_default_count: false,
+            args,
+            adds_seed: true,
+            yields: Vec::new(),
+            subtask: None,
+            is_sample: false,
+        }
+    }
+
+    pub fn tests(&self) -> usize {
+        if self.yields.is_empty() { self.count } else { self.yields.iter().sum() }
+    }
+
+    pub fn is_generated(&self) -> bool {
+        matches!(self.source, InputSource::Generator(_))
+    }
+
+    pub fn own_generator(&self) -> Option<&ProgramSpec> {
+        let InputSource::Generator(own) = &self.source else { return None };
+        own.as_ref()
+    }
+
+    /// Tells whether it bears on what its tests are worth.
+    pub fn affects_points(&self) -> bool {
+        self.is_sample || self.subtask.is_some()
+    }
+
+    /// Those of a run, counted from 0, with the seed still left open.
+    pub fn args_of(&self, run: usize) -> Vec<String> {
+        self.args.iter().map(|word| word.replace(NUMBER, &(run + 1).to_string())).collect()
+    }
+
+    /// What a generator program is given for `args`.
+    pub fn with_seed(&self, args: &[String], seed: u32) -> Vec<String> {
+        let is_last = self.adds_seed && !args.iter().any(|word| word.contains(SEED));
+        let words = args.iter().map(|word| word.replace(SEED, &seed.to_string()));
+        words.chain(is_last.then(|| seed.to_string())).collect()
+    }
+}

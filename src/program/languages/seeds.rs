@@ -1,0 +1,156 @@
+//! Patches the copy of a generator, so that what it seeds from a clock comes from the seed of its run.
+//!
+//! Each patch leads to one of the `hooks/`. What they miss is found by running the generator twice.
+
+use std::ops::Range;
+
+use super::Language;
+use crate::program::source::tokens::{Kind, Token, before, calls, follows, tokenize};
+use crate::program::source::{Edit, SourceFile, Sources};
+
+/// Parts of the words in a statement that seeds.
+const SEEDING: [&str; 6] = ["rand", "seed", "mt19937", "engine", "rng", "ranlux"];
+const CHRONO: [&str; 3] = ["steady_clock", "system_clock", "high_resolution_clock"];
+/// In C, these take no arguments, and give a number that varies.
+const COUNTERS: [&str; 7] =
+    ["clock", "getpid", "_getpid", "__rdtsc", "__builtin_ia32_rdtsc", "GetTickCount", "GetTickCount64"];
+
+/// A reading of a clock: its first token, and how to patch it.
+type Reading = (usize, Edit);
+
+pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+    let tokens = &file.tokens[..];
+    let renamed = |index: usize| (tokens[index].place.clone(), format!("inp2out_{}", tokens[index].text).into());
+    let mut readings = Vec::new();
+    for (index, items) in calls(tokens, &["time", "gettimeofday", "clock_gettime"]) {
+        let is_clock = match items[..] {
+            [[only]] => only.is_any(&["0", "NULL", "nullptr"]),
+            [[first, .., last]] => first.is("&") || last.is("NULL"),
+            _ => !tokens[index].is("time"),
+        };
+        readings.extend((is_clock && is_free_call(tokens, index)).then(|| (index, renamed(index))));
+    }
+    let counters = calls(tokens, &COUNTERS).filter(|(index, items)| items.is_empty() && is_free_call(tokens, *index));
+    let counters = counters.filter(|(index, _)| is_seeding(tokens, *index));
+    readings.extend(counters.map(|(index, _)| (index, (tokens[index].place.clone(), "inp2out_clock".into()))));
+    // One that only measures time takes differences.
+    let has_epoch = tokens.iter().any(|token| token.is_any(&["time_since_epoch", "to_time_t"]));
+    let is_chrono = |&index: &usize| tokens[index].is_any(&CHRONO) && follows(tokens, index + 1, &["::", "now"]);
+    let chrono: Vec<_> = (0..tokens.len()).filter(|_| has_epoch).filter(is_chrono).collect();
+    readings.extend(chrono.iter().map(|&index| (index, renamed(index))));
+
+    let mut edits = for_seeds(tokens, readings, sources);
+    edits.extend((0..tokens.len()).filter(|&index| tokens[index].is("random_device")).map(renamed));
+    if let Some(first) = edits.iter().map(|(place, _)| place.start).min() {
+        let at = after_first_include(file).filter(|&at| at <= first).unwrap_or(0);
+        let line = 1 + memchr::memchr_iter(b'\n', &file.text[..at]).count();
+        let header = if chrono.is_empty() { "seed.h" } else { "seed_chrono.h" };
+        edits.insert(0, (at..at, format!("#include \"compat/{header}\"\n#line {line}\n").into()));
+    }
+    edits
+}
+
+/// It is no method, and declares nothing.
+fn is_free_call(tokens: &[Token], index: usize) -> bool {
+    let is_after = |distance, codes: &[&str]| before(tokens, index, distance).is_some_and(|token| token.is_any(codes));
+    let is_after_word = before(tokens, index, 1).is_some_and(|token| token.kind == Kind::Word);
+    let is_declared = is_after_word && !is_after(1, &["return", "else"]) && !is_after(2, &["define"]);
+    let is_initializer = follows(tokens, index + 2 + tokens[index + 1].span, &["{"]);
+    !(is_declared || is_initializer || is_after(1, &[".", ">"]))
+}
+
+/// There a precompiled header has come already, and the author's macros mostly have not.
+fn after_first_include(file: &SourceFile) -> Option<usize> {
+    let mut depth = 0;
+    let line = file.tokens.chunk_by(|a, b| a.line == b.line).find(|line| {
+        let is = |orders: &[&str]| orders.iter().any(|order| follows(line, 0, &["#", order]));
+        depth += i32::from(is(&["if", "ifdef", "ifndef"])) - i32::from(is(&["endif"]));
+        depth == 0 && is(&["include"])
+    })?;
+    let end = line.last()?.place.end;
+    let rest = &file.text[end..end + memchr::memchr(b'\n', &file.text[end..])?];
+    // A comment that starts here may go on.
+    memchr::memmem::find(rest, b"/*").is_none().then_some(end + rest.len() + 1)
+}
+
+/// The `random` module needs no patch.
+pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+    const CLOCKS: [&str; 8] =
+        ["time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns", "getpid", "now"];
+    let tokens = &file.tokens[..];
+    let reading = |(index, items): (usize, Vec<_>)| {
+        let owner = before(tokens, index, 2).filter(|_| tokens[index - 1].is("."));
+        let is_imported = || tokens.windows(3).any(|own| follows(own, 0, &["from", "time", "import"]));
+        let (first, new) = match owner {
+            _ if !items.is_empty() => return None,
+            Some(owner) if tokens[index].is("now") => {
+                owner.is("datetime").then_some((index, "fromtimestamp(inp2out_clock())"))?
+            }
+            Some(owner) => owner.is_any(&["time", "os"]).then_some((index - 2, "inp2out_clock()"))?,
+            None => (is_free_call(tokens, index) && !tokens[index].is("now") && is_imported())
+                .then_some((index, "inp2out_clock()"))?,
+        };
+        Some((first, (span(tokens, first..index + 3)?, new.into())))
+    };
+    for_seeds(tokens, calls(tokens, &CLOCKS).filter_map(reading).collect(), sources)
+}
+
+pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
+    let tokens = &file.tokens[..];
+    let (mut edits, mut readings) = (Vec::new(), Vec::new());
+    let has_own_random = (0..tokens.len()).any(|index| follows(tokens, index, &["class", "Random"]));
+    for (index, token) in tokens.iter().enumerate() {
+        let is_qualified = before(tokens, index, 1).is_some_and(|previous| previous.is("."));
+        let replaced = |code: &[&str], new: &str| {
+            let place = span(tokens, index..index + code.len()).filter(|_| !is_qualified && follows(tokens, index, code));
+            place.map(|place| (place, new.into()))
+        };
+        for clock in ["currentTimeMillis", "nanoTime"] {
+            readings.extend(replaced(&["System", ".", clock], "inp2out.Seed.clock").map(|edit| (index, edit)));
+        }
+        edits.extend(replaced(&["Math", ".", "random"], "inp2out.Seed.current().nextDouble"));
+        edits.extend(replaced(&["ThreadLocalRandom"], "inp2out.Seed"));
+        if token.is_any(&["Random", "SplittableRandom"]) && follows(tokens, index + 1, &["(", ")"]) && !has_own_random {
+            edits.push((tokens[index + 1].place.clone(), "(inp2out.Seed.clock()".into()));
+        }
+    }
+    for (index, items) in calls(tokens, &["shuffle"]) {
+        let is_unseeded = items.len() == 1 && index >= 2 && follows(tokens, index - 2, &["Collections", "."]);
+        let close = tokens.get(index + 1 + tokens[index + 1].span).filter(|close| is_unseeded && close.is(")"));
+        edits.extend(close.map(|close| (close.place.clone(), ", inp2out.Seed.current())".into())));
+    }
+    edits.extend(for_seeds(tokens, readings, sources));
+    edits
+}
+
+fn span(tokens: &[Token], indices: Range<usize>) -> Option<Range<usize>> {
+    let tokens = tokens.get(indices)?;
+    Some(tokens.first()?.place.start..tokens.last()?.place.end)
+}
+
+/// Those that plainly seed. If none does, and no seed can come from the arguments, any may.
+fn for_seeds(tokens: &[Token], readings: Vec<Reading>, sources: &Sources) -> Vec<Edit> {
+    let (plain, others): (Vec<_>, Vec<_>) = readings.into_iter().partition(|(index, _)| is_seeding(tokens, *index));
+    let chosen = if plain.is_empty() && !sources.reads_arguments() { others } else { plain };
+    chosen.into_iter().map(|(_, edit)| edit).collect()
+}
+
+/// Looks at the statement up to `index`, as far as it is on that line.
+fn is_seeding(tokens: &[Token], index: usize) -> bool {
+    let start = tokens[..index].iter().rev().take(64);
+    let words = start.take_while(|token| token.line == tokens[index].line && !token.is(";"));
+    words.map(|token| token.text.to_ascii_lowercase()).any(|word| SEEDING.iter().any(|part| word.contains(part)))
+}
+
+/// Tells whether a call with a name like a clock's is left after the patches.
+pub fn may_read_real_clock(language: &dyn Language, sources: &Sources) -> bool {
+    let is_clock = |token: &Token| {
+        let word = token.text.to_ascii_lowercase();
+        let is_named_so = ["now", "today"].contains(&&word[..]) || ["time", "date"].iter().any(|end| word.ends_with(end));
+        token.kind == Kind::Word && is_named_so && !word.starts_with("inp2out") && !word.ends_with("update")
+    };
+    sources.own_files().any(|file| {
+        let tokens = tokenize(&file.text, language.syntax());
+        tokens.windows(2).any(|pair| is_clock(&pair[0]) && (pair[1].is("(") || language.syntax().blind_to_case))
+    })
+}
