@@ -59,7 +59,7 @@ let records = LazyCell::new(|| self.records());
                 && (config.keys.shares_points() || !problem.candidates.is_empty());
             let mut whole = needs_whole.then(|| self.whole(config)).transpose()?;
             let complete = whole.as_mut().unwrap_or(&mut problem);
-if complete.plan.iter().any(TestGroup::affects_points) && config.keys.shares_points() {
+if complete.plan.iter().any(TestGroup::affects_points) {
     self.find_groups(complete, config, &records, events)?;
 }
 subtasks::assign(complete, &config.keys, true)?;

@@ -15,6 +15,7 @@ mod deep;
 mod files;
 mod folder;
 mod generate;
+mod generators;
 mod growth;
 mod init;
 mod judge;
@@ -27,6 +28,7 @@ mod pack;
 mod pack_sources;
 mod pack_subtasks;
 mod pictures;
+mod plans;
 #[cfg(target_os = "linux")]
 mod real_judges;
 mod reference;

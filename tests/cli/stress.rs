@@ -58,6 +58,50 @@ fn the_users_generator_gives_its_smallest_failure_and_a_crash_counts() {
     ];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     let run = folder.run("stress wrong.c --count 9 --json").exits(1).gives(&["crashed"]);
-    assert!(folder.read(&run.field("input")[0]).starts_with("100 "));
+    assert!(folder.read(&run.field("input")[0]).starts_with("10 "));
     folder.run("stress broken.c --json").exits(1).gives(&["compile-error"]);
+}
+
+/// Prints as many numbers as its first argument says, up to its second.
+const LIST: &str = "#include <stdio.h>\n#include <stdlib.h>\nint main(int count, char **words) { \
+    int n = atoi(words[1]); srand(atoi(words[3])); printf(\"%d\\n\", n); \
+    while (n--) printf(\"%d \", 1 + rand() % atoi(words[2])); }";
+/// Prints the first number. With a mistake, it does something else from a length on.
+fn counter(mistake: &str) -> String {
+    format!("#include <stdio.h>\nint main() {{ volatile int n; scanf(\"%d\", &n); {mistake}; printf(\"%d\\n\", n); }}")
+}
+
+#[test]
+fn the_users_generator_shrinks_within_what_the_subtasks_validator_accepts() {
+    let config = "[[problem]]\ndir = 'p'\nsolution = 'right.c'\ngenerator = 'g.c'\nvalidator = 'v.c'\n\
+        validator_args = [1]\nsubtask = [{ name = 'any', points = 1 }, { name = 'long', points = 1, validator_args = [7] }]\n\
+        tests = [{ input = '1 1', sample = true }, { subtask = 'any', args = [2, 9] }, { subtask = 'long', args = [500, 99] }]";
+    let validator = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int main(int count, char **words) { int n; scanf(\"%d\", &n); return n < atoi(words[count - 1]); }";
+    let wrong = counter("if (n >= 5) fprintf(stderr, \"debug: n = %d\\n\", n++)");
+    let files = [("config.toml", config), ("g.c", LIST), ("v.c", validator), ("right.c", &counter("")), ("wrong.c", &wrong)];
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    let stress = |flags| folder.run(&format!("stress wrong.c --count 4 --seconds 600 {flags}"));
+    stress("--subtask any").exits(0).prints("4 inputs tried");
+    stress("--subtask long -v").exits(1).prints("run as: g.c 7 1 ").prints("Its standard error:\n  debug: n = 7");
+    let run = stress("--args '1000 1000' --json").exits(1);
+    assert_eq!(folder.read(&run.field("input")[0]), "5\n1 1 1 1 1 ");
+    stress("--subtask lng").exits(2).complains("did you mean `long`");
+
+    folder.run("gen").exits(0);
+    for _cached in [false, true] {
+        folder.run("judge -p wrong.c -v").exits(1).prints("its standard error:\n    debug: n = 500");
+    }
+}
+
+#[test]
+fn an_input_too_large_for_the_brute_force_is_passed_over_and_counted() {
+    let config = "[[problem]]\ndir = 'p'\nsolution = 'brute.c'\ngenerator = 'g.c'\n\
+        tests = [{ args = [100, 9] }, { args = [5, 1000] }]";
+    let files = [("config.toml", config), ("g.c", LIST), ("brute.c", &counter("while (n > 9)")), ("right.c", &counter(""))];
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    let run = folder.run("stress right.c --count 12 --seconds 600 -j2").exits(0);
+    run.prints("6 inputs passed over").prints("6 inputs tried");
+    let run = folder.run("stress right.c --args '100 9' --count 1 --timeout 1").exits(1);
+    run.complains("every input was too large");
 }

@@ -43,7 +43,7 @@ pub struct Keys {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(in crate::load) validator: Option<ProgramKey>,
 
-    /// A program that takes the plan's arguments and then a seed, and prints an input [default: the type's]
+    /// A program that takes the plan's arguments and a seed, and prints or writes inputs [default: the type's]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(in crate::load) generator: Option<ProgramKey>,
 
@@ -166,16 +166,7 @@ self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
         !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(GroupTable::is_sample)
     }
 
-    pub fn plan(&self) -> Vec<TestGroup> {
-        self.tests
-            .iter()
-            .map(|group| TestGroup {
-                count: group.count,
-                args: group.args.clone(),
-                subtask: group.subtask.clone(),
-                is_sample: group.sample,
-            })
-            .collect()
+    pub fn plan(&self) -> Vec<TestGroup> { self.tests.iter().map(GroupTable::group).collect()
     }
 
     pub fn names_inputs(&self) -> bool {

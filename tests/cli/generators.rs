@@ -1,0 +1,104 @@
+//! Generators as teachers write them.
+
+use std::collections::BTreeSet;
+
+use crate::folder::{Folder, SUM_IN_C};
+use crate::tools::{has, watches_files};
+
+const C: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n";
+
+/// Each word of the input must come from its own way of seeding.
+fn assert_is_seeded(name: &str, source: &str, tool: &str) {
+    let files = [(name, source), ("sum.c", "#include <stdio.h>\nint main() { printf(\"%d\\n\", getchar()); }")];
+    let Some(folder) = (has("gcc") && has(tool)).then(|| Folder::with(&files)) else { return };
+    let generate = format!("gen p -s sum.c --generator {name} --count 3 --json --strict");
+    folder.run(&generate).exits(0).gives(&["created"; 3]);
+    let texts = [1, 2, 3].map(|test| folder.read(format!("p/Test0{test}/p.INP")));
+    for word in 0..texts[0].split_whitespace().count() {
+        let values: BTreeSet<_> = texts.iter().map(|text| text.split_whitespace().nth(word)).collect();
+        assert_eq!(values.len(), 3, "{texts:?}");
+    }
+    folder.run(&format!("{generate} --force")).exits(0).gives(&["unchanged"; 3]);
+}
+
+#[test]
+fn c_and_cpp_seed_from_the_run() {
+    let main = "int main() { time_t t; time(&t); srand(t); freopen(\"p.INP\", \"w\", stdout); printf(\"%d\", rand()); }";
+    assert_is_seeded("g.c", &format!("{C}{main}"), "gcc");
+    let source = "#include <chrono>\n#include <cstdio>\n#include <ctime>\n#include <random>\n\
+        #define int long long\nusing namespace std;\n\
+        struct Event { int time; Event() : time(0) {} };\n\
+        mt19937 a(chrono::steady_clock::now().time_since_epoch().count()), b(std::time(nullptr));\n\
+        mt19937 c{random_device{}()};\n\
+        signed main() { srand(time(NULL) ^ clock()); std::random_device d;\n\
+        printf(\"%u %u %u %d %lld\", (unsigned)a(), (unsigned)b(), (unsigned)c(), rand(), \
+        uniform_int_distribution<int>(1, 1e15)(d)); }";
+    assert_is_seeded("g.cpp", source, "g++");
+}
+
+#[test]
+fn pascal_python_and_java_seed_from_the_run() {
+    assert_is_seeded("g.pas", "uses math; begin Randomize; writeln(random(1000000000)) end.", "fpc");
+    let source = "import random, time, os\nfrom datetime import datetime\n\
+        print(random.random(), random.Random().random(), random.SystemRandom().random())\n\
+        random.seed(int(time.time()))\nprint(random.random())\n\
+        random.seed(datetime.now().timestamp())\nprint(random.random())\nrandom.seed()\nprint(random.random())";
+    assert_is_seeded("g.py", source, "python3");
+    let source = "import java.util.*; import java.util.concurrent.ThreadLocalRandom;\n\
+        public class G { public static void main(String[] a) {\n\
+        List<Integer> all = new ArrayList<>(); for (int i = 0; i < 99999; i++) all.add(i); Collections.shuffle(all);\n\
+        System.out.println(new Random().nextInt() + \" \" + Math.random() + \" \" + all.get(0) + \" \"\n\
+        + new Random(System.nanoTime()).nextInt() + \" \" + ThreadLocalRandom.current().nextInt(1, 1000000)); } }";
+    assert_is_seeded("G.java", source, "javac");
+}
+
+#[test]
+fn a_run_that_writes_many_inputs_is_enough_for_gen_and_serves_stress() {
+    let source = "import random\nfor test in range(1, 12):\n    \
+        open(f'input{test}.txt', 'w').write(f'{test} {random.randint(1, 999)}\\n')\n    \
+        open(f'output{test}.txt', 'w').write('?')\n    print('made', test)";
+    let wrong = SUM_IN_C.replace("a + b", "a == 10 ? 0 : a + b");
+    let files = [("g.py", source), ("sum.c", SUM_IN_C), ("wrong.c", &wrong)];
+    let Some(folder) = (has("gcc") && has("python3")).then(|| Folder::with(&files)) else { return };
+    folder.run("gen p -s sum.c --generator g.py --json --strict").exits(0).gives(&["created"; 11]);
+    assert!(folder.read("p/Test10/p.INP").starts_with("10 "));
+    let run = folder.run("stress wrong.c -s sum.c --generator g.py --count 1 --seconds 600 --json").exits(1);
+    assert!(folder.read(&run.field("input")[0]).starts_with("10 "));
+}
+
+#[test]
+fn one_that_cannot_be_made_repeatable_is_named_after_one_further_run() {
+    let Some(folder) = has("gcc").then(|| Folder::with(&[("sum.c", SUM_IN_C)])) else { return };
+    let log = folder.path("runs.log").display().to_string().replace('\\', "/");
+    let main = format!("int main() {{ FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); printf(\"%ld 1\", ftell(log)); }}");
+    folder.write("g.c", format!("{C}{main}"));
+    folder.run("gen p -s sum.c --generator g.c --count 4 -j1").exits(0).complains("g.c gave different inputs");
+    assert_eq!(folder.read("runs.log").len(), 5);
+
+    // An executable cannot be patched, and its two runs must not fall in one second.
+    folder.write("g.c", format!("{C}int main() {{ printf(\"%d 1\", (int)(time(0) % 1000)); }}"));
+    assert!(folder.program("gcc").args(["g.c", "-o", "g.exe"]).status().unwrap().success());
+    folder.run("gen q -s sum.c --generator g.exe --count 1").exits(0).complains("g.exe gave different inputs");
+}
+
+#[test]
+fn one_that_starts_other_programs_is_told_which_part_to_keep() {
+    let source = |main: &str| {
+        format!(
+            "{C}void make() {{ FILE *f = fopen(\"p.INP\", \"w\"); fprintf(f, \"%d 1\", rand()); fclose(f); }}\n\
+             int compare() {{ return system(\"no-such-solution.exe\"); }}\n\
+             int main() {{ srand(time(0)); {main} }}"
+        )
+    };
+    let driver = source("for (int i = 0; i < 9; i++) { make(); if (compare()) { puts(\"WRONG\"); break; } }");
+    let pausing = format!("{C}int main() {{ puts(\"1 2\"); system(\"pause\"); }}");
+    let files = [("sum.c", SUM_IN_C), ("driver.c", &driver), ("kept.c", &source("make();")), ("pause.c", &pausing)];
+    let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
+    let generate = |name| folder.run(&format!("gen p -s sum.c --generator {name} --count 1 --strict --json"));
+    generate("driver.c").exits(1).prints("keep only the part that writes the input");
+    if watches_files() {
+        assert!(!folder.path("p").exists());
+        generate("kept.c").exits(0);
+        generate("pause.c").exits(0);
+    }
+}
