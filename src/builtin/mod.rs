@@ -15,7 +15,6 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::str::FromStr;
 
-pub use generator::GeneratorArgs;
 pub use picture::{Picture, Point, Tile};
 pub use random::Random;
 

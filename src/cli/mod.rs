@@ -87,8 +87,14 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         }
         Command::Gen(GenArgs { count, size, shape, args, seed, dry_run, force, batch, tests }) => {
             let flags = [("--size", size), ("--shape", shape)].into_iter();
-            let builtin_args = flags.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect();
-            let options = GenOptions { plan: PlanFlags { count, builtin_args, args: args.map(words) }, seed, dry_run, force };
+            let builtin_args =
+                flags.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect();
+            let options = GenOptions {
+                plan: PlanFlags { count, builtin_args, args: args.map(words) },
+                seed,
+                dry_run,
+                force,
+            };
             generate(&context(tests, Extras { batch, ..Extras::default() }, reporters)?, options)
         }
         Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
@@ -97,7 +103,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 count,
                 seconds: seconds.map(|seconds| seconds.0),
                 seed: seed.unwrap_or(1),
-args: args.map(words),
+                args: args.map(words),
                 command_line,
             };
             stress(
@@ -131,7 +137,7 @@ args: args.map(words),
 }
 
 fn words(line: String) -> Vec<String> {
-line.split_whitespace().map(String::from).collect()
+    line.split_whitespace().map(String::from).collect()
 }
 
 /// This command, ready to be pasted into a shell.

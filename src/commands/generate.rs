@@ -25,13 +25,19 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
         scrutiny: Scrutiny::None,
         answer: AnswerSource::Solver,
         output: None,
-        storage: Some(Storage::Tests { store, force, is_sharded: context.shard.is_some(), stock: Arc::default() }),
+        storage: Some(Storage::Tests {
+            store,
+            force,
+            is_sharded: context.shard.is_some(),
+            stock: Arc::default(),
+        }),
     };
     let survey = |problems: &mut [Problem]| {
         require_solvers(problems.iter().filter(|problem| problem.candidates.is_empty()))?;
         eval::survey(problems, seed, &steps, &context.session)
     };
-    let problems = context.with_solutions(context.request.planned_problems(&plan, survey, context.events)?)?;
+    let problems =
+        context.with_solutions(context.request.planned_problems(&plan, survey, context.events)?)?;
     require_solvers(problems.iter())?;
     overwrites::check_writes(&problems, Place::Beside, &context.request.config, "")?;
     context.run_tests(problems, &steps, Conclusion::Gen { dry_run })

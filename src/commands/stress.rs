@@ -17,14 +17,15 @@ pub struct StressOptions {
     pub count: Option<usize>,
     pub seconds: Option<Duration>,
     pub seed: u64,
-/// The generator's, in place of the plan.
-pub args: Option<Vec<String>>,
+    /// The generator's, in place of the plan.
+    pub args: Option<Vec<String>>,
     /// The command as it was typed, with its seed.
     pub command_line: String,
 }
 
 pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
-    let problems = shared(context.with_solutions(vec![context.request.one_problem(options.args, context.events)?])?);
+    let problems =
+        shared(context.with_solutions(vec![context.request.one_problem(options.args, context.events)?])?);
     ensure!(
         problems[0].has_solver(),
         "there is no solver to compare with; name a trusted --solution, or a --type"

@@ -37,7 +37,7 @@ struct Record {
     score: Option<f64>,
     warnings: Vec<String>,
     shared_cause: Option<u64>,
-stderr: String,
+    stderr: String,
 }
 
 /// A job that can be cached.
@@ -140,7 +140,7 @@ impl Entry<'_> {
             warnings: record.warnings.clone(),
             score: record.score,
             shared_cause: record.shared_cause,
-stderr: record.stderr.clone(),
+            stderr: record.stderr.clone(),
         })
     }
 

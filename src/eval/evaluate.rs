@@ -67,8 +67,7 @@ impl Steps {
         }
         if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
             let limits = if test.is_some() { problem.solution_limits(test) } else { problem.stress_limits() };
-solved = roles.solve(problem, input, &mut outputs.answer, limits)
-                .map_err(Stopped::Answer)?;
+            solved = roles.solve(problem, input, &mut outputs.answer, limits).map_err(Stopped::Answer)?;
         }
         let Solved { usage, warnings, further, .. } = solved;
         outputs.further = further;
@@ -81,10 +80,10 @@ solved = roles.solve(problem, input, &mut outputs.answer, limits)
                 match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
                 {
                     Ok(Solved { usage, warnings, further, stderr }) => {
-    let checked = check(case, &readables(&outputs.output, &further), &answers);
-    let stderr = if checked.verdict.is_failure() { stderr } else { String::new() };
-    Outcome { usage, warnings, stderr, ..checked }
-}
+                        let checked = check(case, &readables(&outputs.output, &further), &answers);
+                        let stderr = if checked.verdict.is_failure() { stderr } else { String::new() };
+                        Outcome { usage, warnings, stderr, ..checked }
+                    }
                     Err(failure) => failure.into(),
                 }
             }

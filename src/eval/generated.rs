@@ -18,8 +18,8 @@ pub struct TestWriter<'a> {
     store: &'a Store,
     manifest: Manifest,
     plans: PlanRecord,
-/// Those of each problem's groups, by its name.
-keys: HashMap<&'a str, Vec<u64>>,
+    /// Those of each problem's groups, by its name.
+    keys: HashMap<&'a str, Vec<u64>>,
     force: bool,
     is_sharded: bool,
     /// A digest of each input that was made, by the name of its problem and its index there.
@@ -27,7 +27,13 @@ keys: HashMap<&'a str, Vec<u64>>,
 }
 
 impl<'a> TestWriter<'a> {
-    pub fn new(store: &'a Store, force: bool, is_sharded: bool, state: &Path, problems: &'a [Arc<Problem>]) -> Self {
+    pub fn new(
+        store: &'a Store,
+        force: bool,
+        is_sharded: bool,
+        state: &Path,
+        problems: &'a [Arc<Problem>],
+    ) -> Self {
         let keys = problems.iter().map(|problem| (&problem.name[..], PlanRecord::keys(problem))).collect();
         let (manifest, plans) = (Manifest::load(state), PlanRecord::load(state));
         Self { store, manifest, plans, keys, force, is_sharded, digests: Mutex::default() }
@@ -69,9 +75,9 @@ impl<'a> TestWriter<'a> {
         let lock = self.lock(test)?;
         let (is_new, stored, relative) = (self.is_new(test, &input)?, &test.beside, test.relative_answer());
         if !is_new {
-self.note_group(case.problem, test)?;
-}
-let is_users_answer =
+            self.note_group(case.problem, test)?;
+        }
+        let is_users_answer =
             !is_new && !self.force && stored.exists && !self.manifest.has(&relative, stored);
         let generated = Input { text: &input, size: input.len()?, ..case.input };
         if is_users_answer
@@ -97,7 +103,7 @@ let is_users_answer =
                         std::fs::remove_file(&old.beside.path)?;
                     }
                     lock.replace(input, answer)?;
-self.note_group(case.problem, test)?
+                    self.note_group(case.problem, test)?
                 }
                 false => self.store.commit(test, answer)?,
             }
@@ -116,7 +122,7 @@ self.note_group(case.problem, test)?
             && let Some(lock) = lock
         {
             lock.replace(self.prepare_input(problem, test, input)?, None)?;
-self.note_group(problem, test)?;
+            self.note_group(problem, test)?;
         }
         Ok(())
     }
@@ -143,10 +149,12 @@ self.note_group(problem, test)?;
         let mut groups: Vec<_> = alike.into_values().filter(|tests| tests.len() > 1).collect();
         groups.sort_by_key(|tests| tests[0].index);
         let is_seeded = groups.iter().flatten().filter_map(|test| test.membership.group).any(|index| {
-    let group = &problem.plan[index];
-    group.is_generated() && group.adds_seed && (problem.generator.is_some() || group.own_generator().is_some())
-});
-if !groups.is_empty() {
+            let group = &problem.plan[index];
+            group.is_generated()
+                && group.adds_seed
+                && (problem.generator.is_some() || group.own_generator().is_some())
+        });
+        if !groups.is_empty() {
             let group = |tests: &Vec<&Test>| listed(tests.iter().map(|test| printable(&test.input)));
             let groups = listed(groups.iter().map(|tests| format!("({})", group(tests))));
             let advice = if is_seeded { SEED_ADVICE } else { "" };

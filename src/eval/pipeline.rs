@@ -257,7 +257,7 @@ impl<'a> Pipeline<'a> {
             Some(Writer::Tests(writer)) => {
                 let mut input = pending();
                 let traced = |failure| case.roles.generator().traced(test.index, failure);
-let warnings = case.roles.generator().test(test.index, &mut input).map_err(traced)?;
+                let warnings = case.roles.generator().test(test.index, &mut input).map_err(traced)?;
                 let generated = Input { text: &input, size: input.len()?, ..case.input };
                 match self.steps.evaluate(Case { input: generated, ..case }, &mut outputs) {
                     Ok(mut solved) => {

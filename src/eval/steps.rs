@@ -68,7 +68,7 @@ pub enum Storage {
         store: Store,
         force: bool,
         is_sharded: bool,
-stock: Arc<Stock>,
+        stock: Arc<Stock>,
     },
 }
 

@@ -19,19 +19,22 @@ pub fn survey(problems: &mut [Problem], seed: u64, steps: &Steps, session: &Sess
         let generator = Generator::load(problem, seed, steps, &mut programs)?;
         builds.extend(generator.programs().cloned());
         // These would otherwise wait for the generators. One that cannot be read is reported by its role.
-        let others = [(&problem.validator, problem.jury_limits()), (&problem.solution, problem.solution_limits(None))];
+        let others =
+            [(&problem.validator, problem.jury_limits()), (&problem.solution, problem.solution_limits(None))];
         let others = others.into_iter().filter(|_| generator.programs().next().is_some());
         builds.extend(others.filter_map(|(spec, limits)| programs.load(spec.as_ref()?, true, limits).ok()));
         generators.push(generator);
     }
     drop(programs);
     builds.into_iter().par_bridge().for_each(|program| {
-        let event = |is_over| session.events.emit(Event::Building { file: program.file().to_owned(), is_over });
+        let event =
+            |is_over| session.events.emit(Event::Building { file: program.file().to_owned(), is_over });
         event(false);
         let _ = program.build();
         event(true);
     });
-    let found: Vec<_> = generators.par_iter().map(|own| own.survey(session.use_cache, session.events)).collect();
+    let found: Vec<_> =
+        generators.par_iter().map(|own| own.survey(session.use_cache, session.events)).collect();
     interrupt::check()?;
     let record = LazyCell::new(|| PlanRecord::load(&session.state));
     for (problem, found) in problems.iter_mut().zip(found) {
@@ -40,7 +43,11 @@ pub fn survey(problems: &mut [Problem], seed: u64, steps: &Steps, session: &Sess
             if let Some(failure) = counts.iter().find_map(|count| count.as_ref().err())
                 && record.had_many(PlanRecord::keys(problem)[index])
             {
-                bail!("{}: the tests cannot be counted, so none is changed: {}", printable(&problem.name), failure.message);
+                bail!(
+                    "{}: the tests cannot be counted, so none is changed: {}",
+                    printable(&problem.name),
+                    failure.message
+                );
             }
             if counts.iter().any(|count| count.as_ref().is_ok_and(|&count| count > 1)) {
                 let group = &mut problem.plan[index];

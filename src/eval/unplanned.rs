@@ -15,7 +15,8 @@ pub fn retire(problem: &Problem, is_whole: bool, store: &Store, manifest: &Manif
             events.warn(format!("{name}: {count} left the plan and {fate}: {inputs}"));
         }
     };
-    let (mut own, edited): (Vec<_>, Vec<_>) = problem.folder.unplanned.iter().partition(|test| manifest.has_test(test));
+    let (mut own, edited): (Vec<_>, Vec<_>) =
+        problem.folder.unplanned.iter().partition(|test| manifest.has_test(test));
     warn(&edited, "will stay, since you edited the answer");
     if !is_whole {
         return warn(&own, "will stay until `gen` writes all of it, with no shard and no failure");

@@ -36,12 +36,8 @@ impl Request {
             true => by_record(problem, records)?,
             false => self.by_number(problem, config, &records.manifest)?,
         }
-        let mut lacking: Vec<_> = problem.plan.iter().map(|group| group.count).collect();
-        for group in problem.tests.iter().filter_map(|test| test.membership.group) {
-            lacking[group] = lacking[group].saturating_sub(1);
-        }
-        let lacking = lacking.into_iter().fold(0, usize::saturating_add);
-        if lacking > 0 && self.subtask.is_none() {
+        let lacking = lacking(problem);
+if lacking > 0 && self.subtask.is_none() {
             let (name, tests) = (printable(&problem.name), counted(lacking, "test"));
             events.warn(format!("{name} lacks {tests} of its plan; `inp2out gen` writes what is planned"));
         }
@@ -53,10 +49,12 @@ impl Request {
         let (count, name) = (test_count(&problem.plan), printable(&problem.name));
         ensure!(count <= MOST_TESTS, "expected a plan of 1 to {MOST_TESTS} tests for {name}");
         let (config, listings) = (config.with_every_test(), Listings::new(&[], &self.config.out, true));
-        let named = |count| Folder::planned(&config, &listings, (count, manifest), &Unheard).map(|own| own.tests);
+        let named =
+            |count| Folder::planned(&config, &listings, (count, manifest), &Unheard).map(|own| own.tests);
         let mut planned = named(count)?;
         subtasks::follow_plan(&mut planned, &problem.plan);
-        let groups: HashMap<_, _> = planned.iter().map(|test| (&test.relative, test.membership.group)).collect();
+        let groups: HashMap<_, _> =
+            planned.iter().map(|test| (&test.relative, test.membership.group)).collect();
         let is_planned = |test: &&Test| groups.contains_key(&test.relative);
         let found = problem.tests.iter().filter(is_planned).count();
 
@@ -69,7 +67,8 @@ impl Request {
         let mut next = next.filter(|test| longer.last().is_some_and(|own| own.relative == test.relative));
         let is_generated = |test: &Test| manifest.has(&test.relative, test);
         let may_go_on = next.any(|next| {
-            is_generated(next) || problem.plan.iter().any(has_program) && !problem.tests.iter().any(is_generated)
+            is_generated(next)
+                || problem.plan.iter().any(has_program) && !problem.tests.iter().any(is_generated)
         });
         ensure!(
             found == 0 || found == count && !may_go_on,
@@ -87,19 +86,33 @@ impl Request {
 
 fn by_record(problem: &mut Problem, records: &Records) -> Result<()> {
     let places: HashMap<_, _> = PlanRecord::keys(problem).into_iter().zip(0..).collect();
-    let mut outdated = Vec::new();
+    let mut homeless = Vec::new();
     for index in 0..problem.tests.len() {
-        let test = &problem.tests[index];
-        let Some(known) = records.plans.get(problem, test) else { continue };
-        match places.get(&known.group) {
-            Some(&group) => problem.tests[index].membership.group = Some(group),
-            None if records.manifest.has_test(test) => outdated.push(printable(&test.input)),
-            None => {}
-        }
+        let Some(known) = records.plans.get(problem, &problem.tests[index]) else { continue };
+        let group = places.get(&known.group).copied();
+        problem.tests[index].membership.group = group;
+        homeless.extend(group.is_none().then_some(index));
     }
+    // One that was edited stays behind when `gen` has written the whole plan, and is then hand-made.
+    let is_written = lacking(problem) == 0;
+    let homeless = homeless.into_iter().map(|index| &problem.tests[index]);
+    let outdated = homeless.filter(|test| !is_written || records.manifest.has_test(test));
+    let outdated: Vec<_> = outdated.map(|test| printable(&test.input)).collect();
     if !outdated.is_empty() {
         let (name, tests) = (printable(&problem.name), counted(outdated.len(), "test"));
-        bail!("{name}: its plan has changed since `gen` wrote {tests}: {}; run `inp2out gen`", listed(outdated));
+        bail!(
+            "{name}: its plan has changed since `gen` wrote {tests}: {}; run `inp2out gen`",
+            listed(outdated)
+        );
     }
     Ok(())
+}
+
+/// At least so many planned tests are not there.
+fn lacking(problem: &Problem) -> usize {
+    let mut lacking: Vec<_> = problem.plan.iter().map(|group| group.count).collect();
+    for group in problem.tests.iter().filter_map(|test| test.membership.group) {
+        lacking[group] = lacking[group].saturating_sub(1);
+    }
+    lacking.into_iter().fold(0, usize::saturating_add)
 }

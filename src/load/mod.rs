@@ -27,9 +27,6 @@ use crate::base::wording::printable;
 use crate::model::{EventSink, Problem, TestGroup, Unheard};
 use crate::store::archive;
 
-
-
-
 /// What the command line asks for.
 pub struct Request {
     pub config: Config,
@@ -47,7 +44,7 @@ impl Request {
         let (mut problems, mut lacks) = (Vec::new(), Vec::new());
         let configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, false);
-let records = LazyCell::new(|| self.records());
+        let records = LazyCell::new(|| self.records());
         for config in &configs {
             let mut problem = self.resolve(config, Folder::read(config, &listings, events)?);
             interrupt::check()?;
@@ -59,10 +56,10 @@ let records = LazyCell::new(|| self.records());
                 && (config.keys.shares_points() || !problem.candidates.is_empty());
             let mut whole = needs_whole.then(|| self.whole(config)).transpose()?;
             let complete = whole.as_mut().unwrap_or(&mut problem);
-if complete.plan.iter().any(TestGroup::affects_points) {
-    self.find_groups(complete, config, &records, events)?;
-}
-subtasks::assign(complete, &config.keys, true)?;
+            if complete.plan.iter().any(TestGroup::affects_points) {
+                self.find_groups(complete, config, &records, events)?;
+            }
+            subtasks::assign(complete, &config.keys, true)?;
             if let Some(whole) = whole {
                 problem.tests =
                     whole.tests.iter().filter(|test| config.selects(&test.relative)).cloned().collect();
@@ -113,5 +110,4 @@ use crate::store::archive;
     fn resolve(&self, config: &ProblemConfig, folder: Folder) -> Problem {
         resolve::problem(config, &self.config.out, folder, &self.submissions)
     }
-
 }

@@ -38,8 +38,12 @@ impl Request {
         let listings = Listings::new(&configs, &self.config.out, true);
         let lay_out = |config: &ProblemConfig, plan: Vec<TestGroup>, events: &dyn EventSink| {
             let (count, name) = (test_count(&plan), printable(&config.name));
-            ensure!((1..=MOST_TESTS).contains(&count), "expected a plan of 1 to {MOST_TESTS} tests for {name}");
-            let mut folder = Folder::planned(&config.with_every_test(), &listings, (count, &manifest), events)?;
+            ensure!(
+                (1..=MOST_TESTS).contains(&count),
+                "expected a plan of 1 to {MOST_TESTS} tests for {name}"
+            );
+            let mut folder =
+                Folder::planned(&config.with_every_test(), &listings, (count, &manifest), events)?;
             interrupt::check()?;
             folder.unplanned.retain(|_| config.selects("".as_ref()) && self.subtask.is_none());
             Ok(Problem { plan, ..self.resolve(config, folder) })
@@ -68,11 +72,18 @@ impl Request {
     }
 
     /// A `range` counts the hand-made tests too, as it does in every other command.
-    fn assign_planned(&self, problem: &mut Problem, config: &ProblemConfig, manifest: &Manifest) -> Result<()> {
+    fn assign_planned(
+        &self,
+        problem: &mut Problem,
+        config: &ProblemConfig,
+        manifest: &Manifest,
+    ) -> Result<()> {
         if config.keys.subtask.iter().any(|table| table.range.is_some()) && config.dir.is_dir() {
             let planned: HashSet<_> = problem.tests.iter().map(|test| test.relative.clone()).collect();
             let others = self.whole(config)?.tests.into_iter();
-            problem.tests.extend(others.filter(|test| !planned.contains(&test.relative) && !manifest.has_test(test)));
+            problem
+                .tests
+                .extend(others.filter(|test| !planned.contains(&test.relative) && !manifest.has_test(test)));
             problem.tests.sort_by(|a, b| natural_order(&a.relative, &b.relative));
         }
         subtasks::assign(problem, &config.keys, false)?;
@@ -105,7 +116,9 @@ impl Request {
 
     fn stress_plan(&self, problem: &Problem, args: Option<Vec<String>>) -> Result<Vec<TestGroup>> {
         let mut plan = problem.plan.clone();
-        plan.retain(|group| group.is_generated() && (self.subtask.is_none() || group.subtask == self.subtask));
+        plan.retain(|group| {
+            group.is_generated() && (self.subtask.is_none() || group.subtask == self.subtask)
+        });
         if let Some(name) = &self.subtask {
             subtasks::index_of(&problem.subtasks, name)?;
             ensure!(
@@ -118,8 +131,12 @@ impl Request {
             return Ok(vec![self.in_place_of(&plan, args)]);
         }
         // A built-in generator has small inputs of its own for this.
-        let is_builtin = |group: &&mut TestGroup| problem.generator.is_none() && group.own_generator().is_none();
-        plan.iter_mut().filter(is_builtin).filter(|_| self.subtask.is_none()).for_each(|group| group.args.clear());
+        let is_builtin =
+            |group: &&mut TestGroup| problem.generator.is_none() && group.own_generator().is_none();
+        plan.iter_mut()
+            .filter(is_builtin)
+            .filter(|_| self.subtask.is_none())
+            .for_each(|group| group.args.clear());
         Ok(if plan.is_empty() { vec![TestGroup::runs(1, Vec::new())] } else { plan })
     }
 
@@ -135,7 +152,12 @@ impl Request {
         }
     }
 
-    fn plan(&self, config: &ProblemConfig, flags: &PlanFlags, events: &dyn EventSink) -> Result<Option<Vec<TestGroup>>> {
+    fn plan(
+        &self,
+        config: &ProblemConfig,
+        flags: &PlanFlags,
+        events: &dyn EventSink,
+    ) -> Result<Option<Vec<TestGroup>>> {
         let (plan, name) = (config.keys.plan(), printable(&config.name));
         let has_flags = flags.count.is_some() || !flags.builtin_args.is_empty() || flags.args.is_some();
         if !plan.is_empty() && flags.args.is_none() {

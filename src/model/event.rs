@@ -178,8 +178,8 @@ pub enum Conclusion {
     },
     Stress {
         searched_for: Duration,
-/// The inputs that were too large for the trusted solution.
-passed_over: usize,
+        /// The inputs that were too large for the trusted solution.
+        passed_over: usize,
     },
     Pack {
         destination: PathBuf,

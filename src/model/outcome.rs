@@ -82,7 +82,8 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(verdict: Verdict) -> Self {
-        let (message, answer, wall, usage, cached, warnings, score, shared_cause, stderr) = Default::default();
+        let (message, answer, wall, usage, cached, warnings, score, shared_cause, stderr) =
+            Default::default();
         Self { verdict, message, answer, wall, usage, cached, warnings, score, shared_cause, stderr }
     }
 
@@ -92,7 +93,10 @@ impl Outcome {
         verdict.is_failure().then(|| Failure {
             verdict,
             message: message.unwrap_or_default(),
-            usage, shared_cause, stderr })
+            usage,
+            shared_cause,
+            stderr,
+        })
     }
 
     pub fn about(self, answer: impl AsRef<Path>) -> Self {

@@ -172,7 +172,8 @@ impl Problem {
             .flatten()
             .chain(checker)
             .chain(submissions)
-            .chain(&self.candidates).chain(self.plan.iter().filter_map(TestGroup::own_generator))
+            .chain(&self.candidates)
+            .chain(self.plan.iter().filter_map(TestGroup::own_generator))
     }
 
     /// The validator's arguments for an input of these subtasks: once for each that has its own, with its name.

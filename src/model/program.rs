@@ -78,4 +78,3 @@ impl Submission {
         with_slashes(&self.program.file)
     }
 }
-

@@ -51,8 +51,8 @@ pub struct BuildSpec {
     pub defines: Vec<&'static str>,
     /// In bytes, where the stack is set at link time.
     pub stack: Option<u64>,
-/// A generator: what it would seed from a clock, it seeds from its run's seed.
-pub is_seeded: bool,
+    /// A generator: what it would seed from a clock, it seeds from its run's seed.
+    pub is_seeded: bool,
 }
 
 pub struct Program {
@@ -117,7 +117,9 @@ impl Program {
 
     /// Tells whether a generator may still seed from the real time.
     pub fn may_read_real_clock(&self) -> bool {
-        self.source.as_ref().is_none_or(|(language, sources)| languages::seeds::may_read_real_clock(*language, sources))
+        self.source
+            .as_ref()
+            .is_none_or(|(language, sources)| languages::seeds::may_read_real_clock(*language, sources))
     }
 
     /// The source as another machine needs it. `None` for an executable.

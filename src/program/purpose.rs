@@ -161,7 +161,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join(format!("a.{extension}"));
         std::fs::write(&file, source).unwrap();
-        let spec = BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None, is_seeded: false };
+        let spec = BuildSpec {
+            file,
+            flags: None,
+            optimised: true,
+            defines: Vec::new(),
+            stack: None,
+            is_seeded: false,
+        };
         Program::load(spec, false).unwrap()
     }
 

@@ -58,8 +58,9 @@ impl Program {
         }
         let lenient = Limits { cpu: limits.cpu.map(|limit| limit.mul_f64(OVERTIME)), ..limits };
         let command = runnable.command_within(limits).with(arguments);
-let command = scratch.seed.iter().fold(command, |command, seed| command.with_variable(SEED, seed.to_string()));
-let launch = scratch.launch(command, lenient)?;
+        let command =
+            scratch.seed.iter().fold(command, |command, seed| command.with_variable(SEED, seed.to_string()));
+        let launch = scratch.launch(command, lenient)?;
         let (mut observer, mut supplied) = (Observer::new(&self.observed), Ok(()));
         let mut watcher = |access: &Access| {
             let other = supply(scratch, access).unwrap_or_else(|error| {
@@ -75,8 +76,9 @@ let launch = scratch.launch(command, lenient)?;
         if was_killed || !was_watched && !self.is_self_contained() {
             self.observed.note_gap();
         }
-        let over = |limit| Failure { stderr: crash::excerpt(&stderr), ..overrun(limit, limits).having_used(usage) };
-let exit = match end {
+        let over =
+            |limit| Failure { stderr: crash::excerpt(&stderr), ..overrun(limit, limits).having_used(usage) };
+        let exit = match end {
             Termination::Over(limit @ (Limit::Memory | Limit::Output)) => return Err(over(limit)),
             _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => return Err(over(Limit::Cpu)),
             Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),

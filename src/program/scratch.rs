@@ -44,7 +44,7 @@ impl Scratch {
             stdin,
             stdout,
             errors: None,
-seed: None,
+            seed: None,
             provided: Vec::new(),
             aliases: Vec::new(),
             provided_bytes: 0,

@@ -52,6 +52,7 @@ impl Programs {
 }
 
 fn spec_of(program: &ProgramSpec, limits: Limits) -> BuildSpec {
-    let (ProgramSpec { file, flags }, stack) = (program.clone(), os::STACK_IS_LINKED.then_some(limits.memory));
+    let (ProgramSpec { file, flags }, stack) =
+        (program.clone(), os::STACK_IS_LINKED.then_some(limits.memory));
     BuildSpec { file, flags, optimised: true, defines: Vec::new(), stack, is_seeded: false }
 }

@@ -55,8 +55,8 @@ enum JsonLine<'a> {
         replaced: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         scores: Option<Vec<JsonScore<'a>>>,
-#[serde(skip_serializing_if = "Option::is_none")]
-passed_over: Option<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        passed_over: Option<usize>,
     },
 }
 
@@ -114,10 +114,10 @@ impl Reporter for Json {
                 wall_ms: milliseconds(summary.wall),
                 replaced: summary.backups.as_deref().map(with_slashes),
                 scores: scores(summary),
-passed_over: match summary.conclusion {
-Conclusion::Stress { passed_over, .. } => Some(passed_over),
-_ => None,
-},
+                passed_over: match summary.conclusion {
+                    Conclusion::Stress { passed_over, .. } => Some(passed_over),
+                    _ => None,
+                },
             },
             _ => return Ok(()),
         };

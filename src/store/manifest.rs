@@ -42,7 +42,8 @@ impl Manifest {
     /// Tells whether the input, and the answer if there is one, are as `gen` wrote them.
     pub fn has_test(&self, test: &Test) -> bool {
         self.has(&test.relative, test)
-            && (test.beside.path.symlink_metadata().is_err() || self.has(&test.relative_answer(), &test.beside))
+            && (test.beside.path.symlink_metadata().is_err()
+                || self.has(&test.relative_answer(), &test.beside))
     }
 
     pub fn add(&self, relative: &Path, content: &dyn Readable) -> io::Result<()> {

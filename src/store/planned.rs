@@ -55,7 +55,8 @@ impl PlanRecord {
                 InputSource::Generator(None) => String::new(),
                 InputSource::Generator(Some(own)) => format!("run {}", name(&own.file)),
             };
-            let recipe = format!("{}\0{source}\0{}\0{}", problem.name, group.adds_seed, group.args.join("\0"));
+            let recipe =
+                format!("{}\0{source}\0{}\0{}", problem.name, group.adds_seed, group.args.join("\0"));
             let repeats = seen.entry(recipe.clone()).and_modify(|count| *count += 1).or_default();
             xxh3_64(format!("{repeats}\0{recipe}").as_bytes())
         });

@@ -9,7 +9,8 @@ const C: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n";
 
 /// Each word of the input must come from its own way of seeding.
 fn assert_is_seeded(name: &str, source: &str, tool: &str) {
-    let files = [(name, source), ("sum.c", "#include <stdio.h>\nint main() { printf(\"%d\\n\", getchar()); }")];
+    let files =
+        [(name, source), ("sum.c", "#include <stdio.h>\nint main() { printf(\"%d\\n\", getchar()); }")];
     let Some(folder) = (has("gcc") && has(tool)).then(|| Folder::with(&files)) else { return };
     let generate = format!("gen p -s sum.c --generator {name} --count 3 --json --strict");
     folder.run(&generate).exits(0).gives(&["created"; 3]);
@@ -70,15 +71,23 @@ fn a_run_that_writes_many_inputs_is_enough_for_gen_and_serves_stress() {
 fn one_that_cannot_be_made_repeatable_is_named_after_one_further_run() {
     let Some(folder) = has("gcc").then(|| Folder::with(&[("sum.c", SUM_IN_C)])) else { return };
     let log = folder.path("runs.log").display().to_string().replace('\\', "/");
-    let main = format!("int main() {{ FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); printf(\"%ld 1\", ftell(log)); }}");
+    let main = format!(
+        "int main() {{ FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); printf(\"%ld 1\", ftell(log)); }}"
+    );
     folder.write("g.c", format!("{C}{main}"));
-    folder.run("gen p -s sum.c --generator g.c --count 4 -j1").exits(0).complains("g.c gave different inputs");
+    folder
+        .run("gen p -s sum.c --generator g.c --count 4 -j1")
+        .exits(0)
+        .complains("g.c gave different inputs");
     assert_eq!(folder.read("runs.log").len(), 5);
 
     // An executable cannot be patched, and its two runs must not fall in one second.
     folder.write("g.c", format!("{C}int main() {{ printf(\"%d 1\", (int)(time(0) % 1000)); }}"));
     assert!(folder.program("gcc").args(["g.c", "-o", "g.exe"]).status().unwrap().success());
-    folder.run("gen q -s sum.c --generator g.exe --count 1").exits(0).complains("g.exe gave different inputs");
+    folder
+        .run("gen q -s sum.c --generator g.exe --count 1")
+        .exits(0)
+        .complains("g.exe gave different inputs");
 }
 
 #[test]
@@ -92,7 +101,8 @@ fn one_that_starts_other_programs_is_told_which_part_to_keep() {
     };
     let driver = source("for (int i = 0; i < 9; i++) { make(); if (compare()) { puts(\"WRONG\"); break; } }");
     let pausing = format!("{C}int main() {{ puts(\"1 2\"); system(\"pause\"); }}");
-    let files = [("sum.c", SUM_IN_C), ("driver.c", &driver), ("kept.c", &source("make();")), ("pause.c", &pausing)];
+    let files =
+        [("sum.c", SUM_IN_C), ("driver.c", &driver), ("kept.c", &source("make();")), ("pause.c", &pausing)];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     let generate = |name| folder.run(&format!("gen p -s sum.c --generator {name} --count 1 --strict --json"));
     generate("driver.c").exits(1).prints("keep only the part that writes the input");
@@ -101,4 +111,17 @@ fn one_that_starts_other_programs_is_told_which_part_to_keep() {
         generate("kept.c").exits(0);
         generate("pause.c").exits(0);
     }
+}
+
+#[test]
+fn a_range_built_from_the_rand_max_of_windows_is_kept() {
+    let main = "int main() { srand(time(0)); for (int i = 0; i < 99; i++) printf(\"%lld \", \
+        ((long long)rand() * (RAND_MAX + 1) * (RAND_MAX + 1) * (RAND_MAX + 1) + 1LL * rand() * (RAND_MAX + 1)) % 1000); }";
+    let Some(folder) =
+        has("gcc").then(|| Folder::with(&[("g.c", &format!("{C}{main}")), ("sum.c", SUM_IN_C)]))
+    else {
+        return;
+    };
+    folder.run("gen p -s sum.c --generator g.c --count 1").exits(0);
+    assert!(!folder.read("p/Test01/p.INP").contains('-'));
 }

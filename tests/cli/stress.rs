@@ -68,7 +68,9 @@ const LIST: &str = "#include <stdio.h>\n#include <stdlib.h>\nint main(int count,
     while (n--) printf(\"%d \", 1 + rand() % atoi(words[2])); }";
 /// Prints the first number. With a mistake, it does something else from a length on.
 fn counter(mistake: &str) -> String {
-    format!("#include <stdio.h>\nint main() {{ volatile int n; scanf(\"%d\", &n); {mistake}; printf(\"%d\\n\", n); }}")
+    format!(
+        "#include <stdio.h>\nint main() {{ volatile int n; scanf(\"%d\", &n); {mistake}; printf(\"%d\\n\", n); }}"
+    )
 }
 
 #[test]
@@ -79,11 +81,20 @@ fn the_users_generator_shrinks_within_what_the_subtasks_validator_accepts() {
     let validator = "#include <stdio.h>\n#include <stdlib.h>\n\
         int main(int count, char **words) { int n; scanf(\"%d\", &n); return n < atoi(words[count - 1]); }";
     let wrong = counter("if (n >= 5) fprintf(stderr, \"debug: n = %d\\n\", n++)");
-    let files = [("config.toml", config), ("g.c", LIST), ("v.c", validator), ("right.c", &counter("")), ("wrong.c", &wrong)];
+    let files = [
+        ("config.toml", config),
+        ("g.c", LIST),
+        ("v.c", validator),
+        ("right.c", &counter("")),
+        ("wrong.c", &wrong),
+    ];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     let stress = |flags| folder.run(&format!("stress wrong.c --count 4 --seconds 600 {flags}"));
     stress("--subtask any").exits(0).prints("4 inputs tried");
-    stress("--subtask long -v").exits(1).prints("run as: g.c 7 1 ").prints("Its standard error:\n  debug: n = 7");
+    stress("--subtask long -v")
+        .exits(1)
+        .prints("run as: g.c 7 1 ")
+        .prints("Its standard error:\n  debug: n = 7");
     let run = stress("--args '1000 1000' --json").exits(1);
     assert_eq!(folder.read(&run.field("input")[0]), "5\n1 1 1 1 1 ");
     stress("--subtask lng").exits(2).complains("did you mean `long`");
@@ -98,7 +109,12 @@ fn the_users_generator_shrinks_within_what_the_subtasks_validator_accepts() {
 fn an_input_too_large_for_the_brute_force_is_passed_over_and_counted() {
     let config = "[[problem]]\ndir = 'p'\nsolution = 'brute.c'\ngenerator = 'g.c'\n\
         tests = [{ args = [100, 9] }, { args = [5, 1000] }]";
-    let files = [("config.toml", config), ("g.c", LIST), ("brute.c", &counter("while (n > 9)")), ("right.c", &counter(""))];
+    let files = [
+        ("config.toml", config),
+        ("g.c", LIST),
+        ("brute.c", &counter("while (n > 9)")),
+        ("right.c", &counter("")),
+    ];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     let run = folder.run("stress right.c --count 12 --seconds 600 -j2").exits(0);
     run.prints("6 inputs passed over").prints("6 inputs tried");

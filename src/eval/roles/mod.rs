@@ -206,7 +206,11 @@ impl Roles {
     pub(super) fn programs(&self, submission: Option<usize>) -> impl Iterator<Item = &Arc<Program>> {
         let solutions = self.solution.iter().chain(submission.and_then(|index| self.submissions.get(index)));
         let validator = self.validator.as_ref().and_then(Validator::program);
-        solutions.map(Solution::program).chain(validator).chain(self.generators()).chain(self.checker.builds())
+        solutions
+            .map(Solution::program)
+            .chain(validator)
+            .chain(self.generators())
+            .chain(self.checker.builds())
     }
 
     /// A hash of all that a job depends on, but its test and what the programs read as they run. `None` if it is not
@@ -231,7 +235,6 @@ impl Roles {
             submission.map(|index| self.submissions[index].fingerprint()),
             checker.map(Checker::fingerprint),
             validator.map(Validator::fingerprint),
-            
         ];
         let settings = (
             problem.builtin.map(|kind| kind.to_string()),

@@ -36,8 +36,8 @@ pub struct Solved {
     pub warnings: Vec<String>,
     /// The problem's other output files, in their order.
     pub further: Vec<PendingOutput<'static>>,
-/// The end of its standard error.
-pub stderr: String,
+    /// The end of its standard error.
+    pub stderr: String,
 }
 
 impl Solution {
@@ -110,7 +110,10 @@ impl Solution {
                 std::mem::take(&mut run.warnings).into_iter().chain(self.breaches(&used, &run)).collect();
             Ok(Solved { usage: Some(usage), warnings, further, stderr: run.execution.shown_errors() })
         };
-        collect().map_err(|failure: Failure| Failure { stderr: run.execution.shown_errors(), ..failure.having_used(usage) })
+        collect().map_err(|failure: Failure| Failure {
+            stderr: run.execution.shown_errors(),
+            ..failure.having_used(usage)
+        })
     }
 
     /// The files that it uses in a contest, where the input has no name but the problem's.

@@ -12,7 +12,8 @@ fn split(word: &str) -> Option<(&str, u64)> {
 fn steps_below(number: u64, least: u64) -> Vec<u64> {
     let rising = (0..63).flat_map(|shift| [1 << shift, 3 << shift]);
     let nearing = (2..64).map(|shift| number.saturating_sub((number >> shift).max(1)));
-    let mut steps: Vec<_> = rising.chain(nearing).chain([least]).filter(|step| (least..number).contains(step)).collect();
+    let mut steps: Vec<_> =
+        rising.chain(nearing).chain([least]).filter(|step| (least..number).contains(step)).collect();
     steps.sort_unstable();
     steps.dedup();
     steps
@@ -22,7 +23,9 @@ fn steps_below(number: u64, least: u64) -> Vec<u64> {
 pub fn lowered(args: &[String], least: u64) -> Vec<Vec<String>> {
     let capped = |cap: u64, only: Option<usize>| {
         let lower = |(index, word): (usize, &String)| match split(word) {
-            Some((name, number)) if only.is_none_or(|only| only == index) => format!("{name}{}", number.min(cap)),
+            Some((name, number)) if only.is_none_or(|only| only == index) => {
+                format!("{name}{}", number.min(cap))
+            }
             _ => word.clone(),
         };
         args.iter().enumerate().map(lower).collect()
@@ -33,7 +36,8 @@ pub fn lowered(args: &[String], least: u64) -> Vec<Vec<String>> {
     sorted.sort_unstable();
     let together = sorted.iter().nth_back(1).map(|&number| (None, number));
     let caps = together.into_iter().chain(numbers());
-    caps.flat_map(|(only, number)| steps_below(number, least).into_iter().map(move |cap| capped(cap, only))).collect()
+    caps.flat_map(|(only, number)| steps_below(number, least).into_iter().map(move |cap| capped(cap, only)))
+        .collect()
 }
 
 #[cfg(test)]

@@ -73,7 +73,9 @@ impl<'a> StressTest<'a> {
         events.emit(Event::Ended(Default::default()));
         match &smallest {
             _ if interrupt::requested() => {}
-            Some(find) => self.generator.warnings(&find.recipe).into_iter().for_each(|text| events.warn(text)),
+            Some(find) => {
+                self.generator.warnings(&find.recipe).into_iter().for_each(|text| events.warn(text))
+            }
             None => self.warn_of_repeats(),
         }
         self.pipeline.warn_of_programs(&[]);
@@ -91,7 +93,6 @@ impl<'a> StressTest<'a> {
                 .warn(format!("the generator gave only {inputs} in {tried} runs{SEED_ADVICE}"));
         }
     }
-
 
     pub fn tried(&self) -> usize {
         self.tried.load(Relaxed)
@@ -114,7 +115,10 @@ impl<'a> StressTest<'a> {
                 let recipe = self.generator.recipe(index);
                 let failing = match self.generator.inputs(&recipe, None) {
                     Ok(inputs) => {
-                        let in_time = inputs.into_iter().enumerate().take_while(|(part, _)| *part == 0 || has_time(deadline));
+                        let in_time = inputs
+                            .into_iter()
+                            .enumerate()
+                            .take_while(|(part, _)| *part == 0 || has_time(deadline));
                         in_time.filter_map(|(_, input)| self.counted_attempt(&recipe, input)).next()
                     }
                     Err(failure) => {
@@ -156,7 +160,8 @@ impl<'a> StressTest<'a> {
         }
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
         let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, further: &[] };
-        let subtask = problem.subtasks.iter().position(|own| Some(&own.name) == problem.plan[group].subtask.as_ref());
+        let subtask =
+            problem.subtasks.iter().position(|own| Some(&own.name) == problem.plan[group].subtask.as_ref());
         let share = subtask.map(|subtask| Share { subtask, points: 0.0 });
         let mut outputs = Outputs::new(PendingOutput::temporary());
         let case = Case { problem, roles, test: None, submission: Some(0), shares: share.as_slice(), input };

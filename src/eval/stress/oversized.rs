@@ -31,8 +31,10 @@ impl Oversized {
     /// Inputs of the same arguments differ a little in size, so a tenth less still counts.
     pub fn is_known(&self, group: usize, size: usize) -> bool {
         self.with(group, |sizes| {
-            let speaks_against = |&&other: &&usize| Some(other) > sizes.largest_solved && other - other / 10 <= size;
-            Some(size) > sizes.largest_solved && sizes.overruns.iter().filter(speaks_against).count() >= ENOUGH
+            let speaks_against =
+                |&&other: &&usize| Some(other) > sizes.largest_solved && other - other / 10 <= size;
+            Some(size) > sizes.largest_solved
+                && sizes.overruns.iter().filter(speaks_against).count() >= ENOUGH
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Makes a failing input smaller: with the user's generator, and by the rules of a built-in type.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -26,8 +27,10 @@ const PATIENCE: Duration = Duration::from_millis(250);
 struct Descent {
     deadline: Instant,
     patience: Duration,
-    /// A hash of each input that did not fail.
-    inputs: Mutex<HashSet<u128>>,
+    /// By its hash, whether each input that was of no use was legal.
+    inputs: Mutex<HashMap<u128, bool>>,
+    /// The arguments that gave nothing legal, and get no more seeds.
+    hopeless: HashSet<Vec<String>>,
 }
 
 impl StressTest<'_> {
@@ -36,9 +39,13 @@ impl StressTest<'_> {
         if find.failing.answer_and_output.is_none() || self.generator.is_builtin(&find.recipe) {
             return find;
         }
-        let index = find.recipe.stream;
-        let find = self.lowered(find);
-        self.shortest_of_plan(index + 1..count.min(index + FURTHER.0), &find).map_or(find, |other| self.lowered(other))
+        let (index, args) = (find.recipe.stream, find.recipe.args.clone());
+let find = self.lowered(find);
+if self.problem.plan.len() == 1 && find.recipe.args != args {
+    return find;
+}
+        self.shortest_of_plan(index + 1..count.min(index + FURTHER.0), &find)
+            .map_or(find, |other| self.lowered(other))
     }
 
     /// The submission's failure on `input`, if the input is legal.
@@ -47,7 +54,7 @@ impl StressTest<'_> {
         failing.answer_and_output.is_some().then_some(failing)
     }
 
-    fn shortest_of_plan(&self, indices: std::ops::Range<usize>, known: &Find) -> Option<Find> {
+    fn shortest_of_plan(&self, indices: Range<usize>, known: &Find) -> Option<Find> {
         let (deadline, length) = (Instant::now() + FURTHER.1, known.failing.input.len());
         let shortest = AtomicUsize::new(length.checked_sub(1)?);
         let shorter = |index: usize| {
@@ -59,7 +66,10 @@ impl StressTest<'_> {
             shortest.fetch_min(failing.input.len(), Relaxed);
             Some(Find { recipe, failing })
         };
-        indices.par_bridge().filter_map(shorter).min_by_key(|find| (find.failing.input.len(), find.recipe.stream))
+        indices
+            .par_bridge()
+            .filter_map(shorter)
+            .min_by_key(|find| (find.failing.input.len(), find.recipe.stream))
     }
 
     fn lowered(&self, mut best: Find) -> Find {
@@ -71,13 +81,14 @@ impl StressTest<'_> {
         let started = Instant::now();
         let _ = self.generator.inputs(&best.recipe, None);
         let patience = PATIENCE + 2 * started.elapsed();
-        let descent = Descent { deadline: started + SHRINKING, patience, inputs: Mutex::default() };
+        let mut descent =
+            Descent { deadline: started + SHRINKING, patience, inputs: Mutex::default(), hopeless: HashSet::new() };
         for seeds in SEEDS.windows(2).map(|pair| pair[0]..pair[1]) {
-            let mut tried = HashSet::new();
+            let mut tried = descent.hopeless.clone();
             while let Some(lower) = arguments::lowered(&best.recipe.args, least)
                 .into_iter()
                 .filter(|args| tried.insert(args.clone()))
-                .find_map(|args| self.failure_with(&args, seeds.clone(), &best, &descent))
+                .find_map(|args| self.failure_with(args, seeds.clone(), &best, &mut descent))
             {
                 best = lower;
             }
@@ -86,28 +97,39 @@ impl StressTest<'_> {
     }
 
     /// The first failure of the same kind as `best`, and no longer, that these arguments give.
-    fn failure_with(&self, args: &[String], seeds: std::ops::Range<usize>, best: &Find, descent: &Descent) -> Option<Find> {
-        let is_refused = AtomicBool::new(false);
-        seeds.into_par_iter().by_uniform_blocks(rayon::current_num_threads()).find_map_first(|seed| {
+    fn failure_with(&self, args: Vec<String>, seeds: Range<usize>, best: &Find, descent: &mut Descent) -> Option<Find> {
+        let (is_refused, has_hope) = (AtomicBool::new(false), AtomicBool::new(false));
+        let known = || descent.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let try_input = |input: Vec<u8>| {
+            let hash = hash_of(&input);
+            let was_legal = known().get(&hash).copied();
+            let is_legal = match was_legal {
+                Some(was_legal) => was_legal,
+                None if input.len() > best.failing.input.len() => true,
+                None => match self.attempt(best.recipe.group, input) {
+                    Trial::Failed(failing) if failing.answer_and_output.is_none() => false,
+                    Trial::Failed(failing) if failing.failure.verdict == best.failing.failure.verdict => {
+                        return Some(failing);
+                    }
+                    _ => true,
+                },
+            };
+            known().insert(hash, is_legal);
+            has_hope.fetch_or(is_legal, Relaxed);
+            None
+        };
+        let found = seeds.into_par_iter().by_uniform_blocks(rayon::current_num_threads()).find_map_first(|seed| {
             // Each set of arguments gets seeds of its own.
-            let stream = (hash_of(args) as u32 >> 1) as usize + seed;
-            let recipe = Recipe { group: best.recipe.group, args: args.to_vec(), stream };
+            let stream = (hash_of(&args) as u32 >> 1) as usize + seed;
+            let recipe = Recipe { group: best.recipe.group, args: args.clone(), stream };
             let is_wanted = has_time(descent.deadline) && !is_refused.load(Relaxed);
             let inputs = is_wanted.then(|| self.generator.inputs(&recipe, Some(descent.patience)))?;
             let inputs = inputs.inspect_err(|_| is_refused.store(true, Relaxed)).ok()?;
-            let is_new = |input: &Vec<u8>| {
-                !descent.inputs.lock().unwrap_or_else(PoisonError::into_inner).contains(&hash_of(input))
-            };
-            let short = inputs.into_iter().filter(|input| input.len() <= best.failing.input.len()).filter(is_new);
-            let mut failures = short.filter_map(|input| {
-                let hash = hash_of(&input);
-                let failing = self.failure_like(&best.failing, recipe.group, input);
-                descent.inputs.lock().unwrap_or_else(PoisonError::into_inner).extend(failing.is_none().then_some(hash));
-                failing
-            });
-            let failing = failures.next()?;
+            let failing = inputs.into_iter().take_while(|_| has_time(descent.deadline)).find_map(try_input)?;
             Some(Find { recipe, failing })
-        })
+        });
+        descent.hopeless.extend((found.is_none() && !has_hope.into_inner()).then_some(args));
+        found
     }
 
     fn failure_like(&self, known: &Counterexample, group: usize, input: Vec<u8>) -> Option<Counterexample> {
@@ -126,10 +148,18 @@ impl StressTest<'_> {
     }
 
     /// The first simpler input on which the program fails in the same way.
-    fn simpler(&self, kind: ProblemType, group: usize, failing: &Counterexample, deadline: Instant) -> Option<Counterexample> {
+    fn simpler(
+        &self,
+        kind: ProblemType,
+        group: usize,
+        failing: &Counterexample,
+        deadline: Instant,
+    ) -> Option<Counterexample> {
         let mut candidates = kind.simpler(&failing.input).filter(|input| kind.validate(&input[..]).is_ok());
         std::iter::repeat_with(|| candidates.by_ref().take(rayon::current_num_threads()).collect::<Vec<_>>())
             .take_while(|batch| !batch.is_empty() && has_time(deadline))
-            .find_map(|batch| batch.into_par_iter().find_map_first(|input| self.failure_like(failing, group, input)))
+            .find_map(|batch| {
+                batch.into_par_iter().find_map_first(|input| self.failure_like(failing, group, input))
+            })
     }
 }

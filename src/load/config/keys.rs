@@ -152,7 +152,7 @@ impl Keys {
             *file = WrittenPath::try_from(file.to_string_lossy().into_owned())?.under(base)?;
         }
         self.tests.iter_mut().try_for_each(|table| table.resolve(base))?;
-self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
+        self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
         self.checker.as_mut().map_or(Ok(()), |checker| checker.resolve(base))
     }
 
@@ -166,7 +166,8 @@ self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
         !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(GroupTable::is_sample)
     }
 
-    pub fn plan(&self) -> Vec<TestGroup> { self.tests.iter().map(GroupTable::group).collect()
+    pub fn plan(&self) -> Vec<TestGroup> {
+        self.tests.iter().map(GroupTable::group).collect()
     }
 
     pub fn names_inputs(&self) -> bool {
@@ -197,7 +198,8 @@ self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
             .into_iter()
             .flatten()
             .chain(checker)
-            .chain(submissions).chain(self.tests.iter().filter_map(GroupTable::generator))
+            .chain(submissions)
+            .chain(self.tests.iter().filter_map(GroupTable::generator))
             .chain(&self.candidates)
     }
 

@@ -44,7 +44,9 @@ impl TryFrom<GroupKeys> for GroupTable {
         ];
         let mut given = given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key));
         if let (Some(first @ ("input" | "file")), Some(other)) = (given.next(), given.next()) {
-            return Err(format!("a [[problem.tests]] with `{first}` is that one test, and takes no `{other}`"));
+            return Err(format!(
+                "a [[problem.tests]] with `{first}` is that one test, and takes no `{other}`"
+            ));
         }
         if keys.generator.as_ref().is_some_and(|program| program.protocol.is_some()) {
             return Err("only a checker has a `protocol`".into());

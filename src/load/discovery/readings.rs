@@ -45,7 +45,14 @@ impl<'a> Readings<'a> {
         };
         self.by_source[source].get_or_init(|| {
             let file = self.file(source);
-            let spec = BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None, is_seeded: false };
+            let spec = BuildSpec {
+                file,
+                flags: None,
+                optimised: true,
+                defines: Vec::new(),
+                stack: None,
+                is_seeded: false,
+            };
             Program::load(spec, false).map(read).unwrap_or_default()
         })
     }

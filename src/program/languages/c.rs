@@ -59,8 +59,8 @@ const HEADERS: [(&str, &str); 6] = [
     ("compat/conio.h", include_str!("compat/conio.h")),
     ("compat/windows.h", include_str!("compat/windows.h")),
     ("compat/old.h", include_str!("compat/old.h")),
-("compat/seed.h", include_str!("hooks/seed.h")),
-("compat/seed_chrono.h", include_str!("hooks/seed_chrono.h")),
+    ("compat/seed.h", include_str!("hooks/seed.h")),
+    ("compat/seed_chrono.h", include_str!("hooks/seed_chrono.h")),
 ];
 
 impl Language for CFamily {

@@ -133,7 +133,14 @@ mod tests {
             let file = folder.path().join(name);
             std::fs::write(&file, source).unwrap();
             let program = Program::load(
-                BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None, is_seeded: false },
+                BuildSpec {
+                    file,
+                    flags: None,
+                    optimised: true,
+                    defines: Vec::new(),
+                    stack: None,
+                    is_seeded: false,
+                },
                 false,
             )
             .unwrap();

@@ -103,8 +103,8 @@ impl Language for Java {
             javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
         build.add(LAUNCHER, include_bytes!("hooks/Launcher.java"))?;
         let seed = build.spec.is_seeded.then_some("inp2out/Seed.java");
-seed.iter().try_for_each(|name| build.add(name, include_bytes!("hooks/Seed.java")))?;
-build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]).with(seed))?;
+        seed.iter().try_for_each(|name| build.add(name, include_bytes!("hooks/Seed.java")))?;
+        build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]).with(seed))?;
 
         let tokens = &build.sources.files[0].tokens[..];
         let main = (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]));

@@ -122,11 +122,15 @@ impl Language for Pascal {
                 "-Sg",
             ]));
         // A unit that is loaded before the program's own hides the system's `randomize`.
-let is_randomized = build.sources.files.iter().flat_map(|file| &file.tokens).any(|token| token.is("randomize"));
-let seed = (build.spec.is_seeded && is_randomized).then_some("-Fainp2out_seed");
-seed.iter().try_for_each(|_| build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas")))?;
-let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
-        build.compile(command.with(stack).with(seed).with([&format!("-o{}", build.executable_name()), build.main()]))?;
+        let is_randomized =
+            build.sources.files.iter().flat_map(|file| &file.tokens).any(|token| token.is("randomize"));
+        let seed = (build.spec.is_seeded && is_randomized).then_some("-Fainp2out_seed");
+        seed.iter()
+            .try_for_each(|_| build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas")))?;
+        let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
+        build.compile(
+            command.with(stack).with(seed).with([&format!("-o{}", build.executable_name()), build.main()]),
+        )?;
         Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
     }
 }

@@ -119,11 +119,11 @@ impl Language for Python {
         let is_chosen = std::env::var_os(PYTHON.variable).is_some();
         let python = real.filter(|_| !is_chosen).map_or_else(|| found.clone(), CommandLine::new);
         let mut start = include_str!("hooks/sitecustomize.py").to_owned();
-if build.spec.is_seeded {
-    build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
-    start.insert_str(0, "import inp2out_seed\n");
-}
-build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
+        if build.spec.is_seeded {
+            build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
+            start.insert_str(0, "import inp2out_seed\n");
+        }
+        build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
         let hook = build.folder().join(HOOK_FOLDER);
         // This also leaves the hook compiled, so that no test pays for that.
         let check =

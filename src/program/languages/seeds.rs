@@ -20,7 +20,8 @@ type Reading = (usize, Edit);
 
 pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     let tokens = &file.tokens[..];
-    let renamed = |index: usize| (tokens[index].place.clone(), format!("inp2out_{}", tokens[index].text).into());
+    let renamed =
+        |index: usize| (tokens[index].place.clone(), format!("inp2out_{}", tokens[index].text).into());
     let mut readings = Vec::new();
     for (index, items) in calls(tokens, &["time", "gettimeofday", "clock_gettime"]) {
         let is_clock = match items[..] {
@@ -30,17 +31,23 @@ pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
         };
         readings.extend((is_clock && is_free_call(tokens, index)).then(|| (index, renamed(index))));
     }
-    let counters = calls(tokens, &COUNTERS).filter(|(index, items)| items.is_empty() && is_free_call(tokens, *index));
+    let counters =
+        calls(tokens, &COUNTERS).filter(|(index, items)| items.is_empty() && is_free_call(tokens, *index));
     let counters = counters.filter(|(index, _)| is_seeding(tokens, *index));
-    readings.extend(counters.map(|(index, _)| (index, (tokens[index].place.clone(), "inp2out_clock".into()))));
+    readings
+        .extend(counters.map(|(index, _)| (index, (tokens[index].place.clone(), "inp2out_counter".into()))));
     // One that only measures time takes differences.
     let has_epoch = tokens.iter().any(|token| token.is_any(&["time_since_epoch", "to_time_t"]));
-    let is_chrono = |&index: &usize| tokens[index].is_any(&CHRONO) && follows(tokens, index + 1, &["::", "now"]);
+    let is_chrono =
+        |&index: &usize| tokens[index].is_any(&CHRONO) && follows(tokens, index + 1, &["::", "now"]);
     let chrono: Vec<_> = (0..tokens.len()).filter(|_| has_epoch).filter(is_chrono).collect();
     readings.extend(chrono.iter().map(|&index| (index, renamed(index))));
 
     let mut edits = for_seeds(tokens, readings, sources);
     edits.extend((0..tokens.len()).filter(|&index| tokens[index].is("random_device")).map(renamed));
+    if !edits.is_empty() {
+        edits.extend(narrow_rand(tokens));
+    }
     if let Some(first) = edits.iter().map(|(place, _)| place.start).min() {
         let at = after_first_include(file).filter(|&at| at <= first).unwrap_or(0);
         let line = 1 + memchr::memchr_iter(b'\n', &file.text[..at]).count();
@@ -50,13 +57,26 @@ pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     edits
 }
 
+/// `rand() * (RAND_MAX + 1)` is written for the 15 bits of Windows. With 31 it overflows, and numbers leave their range.
+fn narrow_rand(tokens: &[Token]) -> Vec<Edit> {
+    if !(0..tokens.len()).any(|index| follows(tokens, index, &["(", "RAND_MAX", "+", "1", ")"])) {
+        return Vec::new();
+    }
+    let draws =
+        calls(tokens, &["rand"]).filter(|(index, items)| items.is_empty() && is_free_call(tokens, *index));
+    let draws = draws.map(|(index, _)| (&tokens[index], "inp2out_rand"));
+    let bounds = tokens.iter().filter(|token| token.is("RAND_MAX")).map(|token| (token, "32767"));
+    draws.chain(bounds).map(|(token, new)| (token.place.clone(), new.into())).collect()
+}
+
 /// It is no method, and declares nothing.
 fn is_free_call(tokens: &[Token], index: usize) -> bool {
-    let is_after = |distance, codes: &[&str]| before(tokens, index, distance).is_some_and(|token| token.is_any(codes));
+    let is_after =
+        |distance, codes: &[&str]| before(tokens, index, distance).is_some_and(|token| token.is_any(codes));
     let is_after_word = before(tokens, index, 1).is_some_and(|token| token.kind == Kind::Word);
     let is_declared = is_after_word && !is_after(1, &["return", "else"]) && !is_after(2, &["define"]);
     let is_initializer = follows(tokens, index + 2 + tokens[index + 1].span, &["{"]);
-    !(is_declared || is_initializer || is_after(1, &[".", ">"]))
+    !(is_declared || is_initializer || is_after(1, &["."]) || is_after(1, &[">"]) && is_after(2, &["-"]))
 }
 
 /// There a precompiled header has come already, and the author's macros mostly have not.
@@ -86,7 +106,8 @@ pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             Some(owner) if tokens[index].is("now") => {
                 owner.is("datetime").then_some((index, "fromtimestamp(inp2out_clock())"))?
             }
-            Some(owner) => owner.is_any(&["time", "os"]).then_some((index - 2, "inp2out_clock()"))?,
+            Some(owner) if owner.is("os") => (index - 2, "(inp2out_clock() * 40503 % 4194301)"),
+Some(owner) => owner.is("time").then_some((index - 2, "inp2out_clock()"))?,
             None => (is_free_call(tokens, index) && !tokens[index].is("now") && is_imported())
                 .then_some((index, "inp2out_clock()"))?,
         };
@@ -102,21 +123,27 @@ pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     for (index, token) in tokens.iter().enumerate() {
         let is_qualified = before(tokens, index, 1).is_some_and(|previous| previous.is("."));
         let replaced = |code: &[&str], new: &str| {
-            let place = span(tokens, index..index + code.len()).filter(|_| !is_qualified && follows(tokens, index, code));
+            let place = span(tokens, index..index + code.len())
+                .filter(|_| !is_qualified && follows(tokens, index, code));
             place.map(|place| (place, new.into()))
         };
-        for clock in ["currentTimeMillis", "nanoTime"] {
-            readings.extend(replaced(&["System", ".", clock], "inp2out.Seed.clock").map(|edit| (index, edit)));
+        for (clock, new) in [("currentTimeMillis", "inp2out.Seed.clock"), ("nanoTime", "inp2out.Seed.counter")] {
+            readings
+                .extend(replaced(&["System", ".", clock], new).map(|edit| (index, edit)));
         }
         edits.extend(replaced(&["Math", ".", "random"], "inp2out.Seed.current().nextDouble"));
         edits.extend(replaced(&["ThreadLocalRandom"], "inp2out.Seed"));
-        if token.is_any(&["Random", "SplittableRandom"]) && follows(tokens, index + 1, &["(", ")"]) && !has_own_random {
+        if token.is_any(&["Random", "SplittableRandom"])
+            && follows(tokens, index + 1, &["(", ")"])
+            && !has_own_random
+        {
             edits.push((tokens[index + 1].place.clone(), "(inp2out.Seed.clock()".into()));
         }
     }
     for (index, items) in calls(tokens, &["shuffle"]) {
         let is_unseeded = items.len() == 1 && index >= 2 && follows(tokens, index - 2, &["Collections", "."]);
-        let close = tokens.get(index + 1 + tokens[index + 1].span).filter(|close| is_unseeded && close.is(")"));
+        let close =
+            tokens.get(index + 1 + tokens[index + 1].span).filter(|close| is_unseeded && close.is(")"));
         edits.extend(close.map(|close| (close.place.clone(), ", inp2out.Seed.current())".into())));
     }
     edits.extend(for_seeds(tokens, readings, sources));
@@ -130,7 +157,8 @@ fn span(tokens: &[Token], indices: Range<usize>) -> Option<Range<usize>> {
 
 /// Those that plainly seed. If none does, and no seed can come from the arguments, any may.
 fn for_seeds(tokens: &[Token], readings: Vec<Reading>, sources: &Sources) -> Vec<Edit> {
-    let (plain, others): (Vec<_>, Vec<_>) = readings.into_iter().partition(|(index, _)| is_seeding(tokens, *index));
+    let (plain, others): (Vec<_>, Vec<_>) =
+        readings.into_iter().partition(|(index, _)| is_seeding(tokens, *index));
     let chosen = if plain.is_empty() && !sources.reads_arguments() { others } else { plain };
     chosen.into_iter().map(|(_, edit)| edit).collect()
 }
@@ -139,18 +167,23 @@ fn for_seeds(tokens: &[Token], readings: Vec<Reading>, sources: &Sources) -> Vec
 fn is_seeding(tokens: &[Token], index: usize) -> bool {
     let start = tokens[..index].iter().rev().take(64);
     let words = start.take_while(|token| token.line == tokens[index].line && !token.is(";"));
-    words.map(|token| token.text.to_ascii_lowercase()).any(|word| SEEDING.iter().any(|part| word.contains(part)))
+    words
+        .map(|token| token.text.to_ascii_lowercase())
+        .any(|word| SEEDING.iter().any(|part| word.contains(part)))
 }
 
 /// Tells whether a call with a name like a clock's is left after the patches.
 pub fn may_read_real_clock(language: &dyn Language, sources: &Sources) -> bool {
     let is_clock = |token: &Token| {
         let word = token.text.to_ascii_lowercase();
-        let is_named_so = ["now", "today"].contains(&&word[..]) || ["time", "date"].iter().any(|end| word.ends_with(end));
+        let is_named_so =
+            ["now", "today"].contains(&&word[..]) || ["time", "date"].iter().any(|end| word.ends_with(end));
         token.kind == Kind::Word && is_named_so && !word.starts_with("inp2out") && !word.ends_with("update")
     };
     sources.own_files().any(|file| {
         let tokens = tokenize(&file.text, language.syntax());
-        tokens.windows(2).any(|pair| is_clock(&pair[0]) && (pair[1].is("(") || language.syntax().blind_to_case))
+        tokens
+            .windows(2)
+            .any(|pair| is_clock(&pair[0]) && (pair[1].is("(") || language.syntax().blind_to_case))
     })
 }

@@ -103,11 +103,11 @@ impl Sources {
             renames.push(edits);
         }
         let mut patches = language.patches(&sources);
-for (patch, file) in patches.iter_mut().zip(&sources.files) {
-    if spec.is_seeded && !file_names::is_library(&file.original) {
-        patch.extend(language.seed_patch(file, &sources));
-    }
-}
+        for (patch, file) in patches.iter_mut().zip(&sources.files) {
+            if spec.is_seeded && !file_names::is_library(&file.original) {
+                patch.extend(language.seed_patch(file, &sources));
+            }
+        }
         for ((file, renames), patch) in sources.files.iter_mut().zip(renames).zip(patches) {
             file.text = edited(&file.text, [renames, patch].concat());
         }

@@ -8,7 +8,13 @@ use crate::model::Counterexample;
 use crate::report::Verbosity;
 use crate::report::style::{HEADING, style_of};
 
-pub fn text(found: &Counterexample, program: &Path, saved_as: Option<&Path>, command_line: &str, verbosity: Verbosity) -> String {
+pub fn text(
+    found: &Counterexample,
+    program: &Path,
+    saved_as: Option<&Path>,
+    command_line: &str,
+    verbosity: Verbosity,
+) -> String {
     let (verdict, style) = (found.failure.verdict, style_of(found.failure.verdict));
     let mut text = format!("{style}{verdict}{style:#} {}\n", indented(&found.failure.message));
     if let Some(saved) = saved_as {

@@ -23,11 +23,15 @@ pub struct Terminal {
 impl Reporter for Terminal {
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
         let text = match (event, self.verbosity) {
-            (Event::Test(result), Verbosity::Verbose) => results::test_line(result) + &results::errors(result),
+            (Event::Test(result), Verbosity::Verbose) => {
+                results::test_line(result) + &results::errors(result)
+            }
             (Event::Counterexample { problem, found, saved_as, command_line }, _) => counterexample::text(
                 found,
                 &problem.submissions[0].program.file,
-                saved_as.as_deref(), command_line, self.verbosity,
+                saved_as.as_deref(),
+                command_line,
+                self.verbosity,
             ),
             (
                 Event::ConfigWritten { file, is_default, problems, solved, undecided },

@@ -60,10 +60,17 @@ fn conclusion(summary: &Summary, verbosity: Verbosity) -> String {
         Conclusion::Stress { searched_for, passed_over } => {
             let verdict = if summary.failed > 0 { "" } else { ", and no failure found" };
             let others = match passed_over {
-    0 => String::new(),
-    &count => format!("{} passed over, as too large for the trusted solution\n", counted(count, "input")),
-};
-format!("{others}{} tried in {}{verdict}\n", counted(summary.total, "input"), duration(*searched_for))
+                0 => String::new(),
+                &count => format!(
+                    "{} passed over, as too large for the trusted solution\n",
+                    counted(count, "input")
+                ),
+            };
+            format!(
+                "{others}{} tried in {}{verdict}\n",
+                counted(summary.total, "input"),
+                duration(*searched_for)
+            )
         }
         Conclusion::Pack { destination, dry_run } => {
             let (verb, shown) = (if *dry_run { "Would pack" } else { "Packed" }, printable(destination));

@@ -12,10 +12,12 @@ impl Files {
     pub fn inputs(&self, run: &mut Run) -> Result<Vec<Output>, Failure> {
         let mut files = run.written()?;
         files.retain(|file| !self.is_aside(file, run, Wanted::Input));
-        let (named, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| has_mark(file, is_input_like));
+        let (named, mut others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| has_mark(file, is_input_like));
         others.retain(|file| !has_mark(file, is_answer_like) && !file.is_read_back);
         // Names that say nothing, such as testlib's `1`, `2`…, must differ only in their numbers.
-        let is_one_series = others.windows(2).all(|pair| unnumbered(&pair[0].name) == unnumbered(&pair[1].name));
+        let is_one_series =
+            others.windows(2).all(|pair| unnumbered(&pair[0].name) == unnumbered(&pair[1].name));
         let mut series = if named.is_empty() && is_one_series { others } else { named };
         let is_numbered = |file: &Written| file.name.contains(|letter: char| letter.is_ascii_digit());
         if series.iter().filter(|file| is_numbered(file)).count() < 2 {
@@ -24,12 +26,15 @@ impl Files {
         // It may write each input under the problem's name first, and then copy that.
         let is_working_copy = |file: &Written| {
             let content = |file: &Written| text::content_hash(&file.path.as_path()).ok();
-            let own = (!is_numbered(file) || folded(&file.name) == folded(&self.usual_input)).then(|| content(file));
+            let own = (!is_numbered(file) || folded(&file.name) == folded(&self.usual_input))
+                .then(|| content(file));
             own.is_some_and(|own| series.iter().any(|other| other.path != file.path && content(other) == own))
         };
         let copy = series.iter().position(is_working_copy);
         copy.map(|index| series.remove(index));
-        series.sort_by(|a, b| natural_order(a.name.replace('\\', "/").as_ref(), b.name.replace('\\', "/").as_ref()));
+        series.sort_by(|a, b| {
+            natural_order(a.name.replace('\\', "/").as_ref(), b.name.replace('\\', "/").as_ref())
+        });
         Ok(series.into_iter().map(|file| Output { path: file.path, name: Some(file.name) }).collect())
     }
 }
@@ -42,7 +47,8 @@ fn unnumbered(name: &str) -> String {
 fn has_mark(file: &Written, is_like: fn(&str) -> bool) -> bool {
     let mut words = file.name.split(|letter: char| !letter.is_alphabetic());
     let is_open = !is_input_like(&file.key) && !is_answer_like(&file.key);
-    is_like(&file.key) || is_open && words.rfind(|word| is_mark(word)).is_some_and(|word| is_like(&format!("a.{word}")))
+    is_like(&file.key)
+        || is_open && words.rfind(|word| is_mark(word)).is_some_and(|word| is_like(&format!("a.{word}")))
 }
 
 fn is_mark(word: &str) -> bool {

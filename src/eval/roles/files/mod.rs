@@ -122,7 +122,7 @@ impl Files {
             let mut scratch = Scratch::new(limits.output + 2 * input.map_or(0, |input| input.size))?;
             scratch.errors = self.errors.clone().filter(|_| !lessons.is_probe);
             scratch.seed = lessons.seed;
-let mut supply = Supply::new(self, input, lessons);
+            let mut supply = Supply::new(self, input, lessons);
             self.give_stdin(&scratch, input, lessons)?;
             self.give_declared(&mut scratch, &mut supply, input)?;
             if !is_watched {

@@ -23,8 +23,8 @@ pub struct Lessons {
     pub is_probe: bool,
     /// Only the names that the problem knows exist, as in a contest.
     pub is_strict: bool,
-/// A generator's.
-pub seed: Option<u32>,
+    /// A generator's.
+    pub seed: Option<u32>,
 }
 
 /// A file that was put in the folder.
@@ -58,8 +58,8 @@ pub struct Seen {
     /// The names that it asked for in vain, each with whether it tried to open it.
     pub missed: Vec<(String, bool)>,
     pub has_listed: bool,
-/// How often a program was started, or was to be.
-pub starts: usize,
+    /// How often a program was started, or was to be.
+    pub starts: usize,
     /// A name for the input, which it wrote to.
     pub overwritten: Option<String>,
 }
@@ -73,7 +73,7 @@ impl<'a> Supply<'a> {
     pub fn serve(&mut self, scratch: &mut Scratch, access: &Access) -> io::Result<Option<PathBuf>> {
         let &Access { path, intent, .. } = access;
         self.seen.starts += usize::from(intent == Intent::Run);
-let within = path.strip_prefix(scratch.folder()).ok();
+        let within = path.strip_prefix(scratch.folder()).ok();
         if let Some(name) = within.filter(|name| name.components().all(|part| part != Component::ParentDir)) {
             return self.serve_inside(scratch, &with_slashes(name), name, intent).map(|()| None);
         }

@@ -66,27 +66,28 @@ impl Generator {
         let (name, limits, mut known) = (printable(&problem.name), problem.jury_limits(), HashMap::new());
         let (mut first_test, mut first_run) = (0, 0);
         for plan in &problem.plan {
-            let maker = match (&plan.source, plan.own_generator().or(problem.generator.as_ref()), problem.builtin) {
-                (InputSource::Text(_), ..) => Maker::Hand,
-                (InputSource::File(file), ..) => {
-                    os::open_regular(file).map_err(cannot("read the planned test", file)).map(|_| Maker::Hand)?
-                }
-                (_, Some(spec), _) => {
-                    let key = hash_of((&problem.name, &spec.file, &spec.flags));
-                    let index = *known.entry(key).or_insert(generator.programs.len());
-                    if index == generator.programs.len() {
-                        let files = Files::new(programs.load_generator(spec, limits)?, problem);
-                        generator.programs.push(GeneratorProgram { files, limits, key });
+            let maker =
+                match (&plan.source, plan.own_generator().or(problem.generator.as_ref()), problem.builtin) {
+                    (InputSource::Text(_), ..) => Maker::Hand,
+                    (InputSource::File(file), ..) => os::open_regular(file)
+                        .map_err(cannot("read the planned test", file))
+                        .map(|_| Maker::Hand)?,
+                    (_, Some(spec), _) => {
+                        let key = hash_of((&problem.name, &spec.file, &spec.flags));
+                        let index = *known.entry(key).or_insert(generator.programs.len());
+                        if index == generator.programs.len() {
+                            let files = Files::new(programs.load_generator(spec, limits)?, problem);
+                            generator.programs.push(GeneratorProgram { files, limits, key });
+                        }
+                        Maker::Program(index)
                     }
-                    Maker::Program(index)
-                }
-                (_, None, Some(kind)) => {
-                    let args = kind.generator().parse_args(&plan.args_of(0));
-                    args.map_err(|fault| anyhow!("in the tests planned for {name}: {fault}"))?;
-                    Maker::Builtin(kind)
-                }
-                (_, None, None) => bail!("{name} has no generator; give it a --generator or a --type"),
-            };
+                    (_, None, Some(kind)) => {
+                        let args = kind.generator().parse_args(&plan.args_of(0));
+                        args.map_err(|fault| anyhow!("in the tests planned for {name}: {fault}"))?;
+                        Maker::Builtin(kind)
+                    }
+                    (_, None, None) => bail!("{name} has no generator; give it a --generator or a --type"),
+                };
             generator.groups.push(Group { plan: plan.clone(), maker, first_test, first_run });
             first_test = first_test.saturating_add(plan.tests());
             first_run = first_run.saturating_add(if plan.is_generated() { plan.count } else { 0 });
@@ -105,9 +106,12 @@ impl Generator {
         Some(match (&plan.source, group.maker) {
             (InputSource::Text(text), _) => hash_of(text),
             (InputSource::File(file), _) => text::content_hash(&file.as_path()).ok()?,
-            (_, Maker::Program(own)) => {
-                hash_of((self.programs[own].files.fingerprint()?, self.call(group, run), part, plan.yields.get(run)))
-            }
+            (_, Maker::Program(own)) => hash_of((
+                self.programs[own].files.fingerprint()?,
+                self.call(group, run),
+                part,
+                plan.yields.get(run),
+            )),
             // A built-in generator spreads its sizes over the group.
             _ => hash_of((self.seed, group.first_run, run, &plan.args, plan.count)),
         })
@@ -176,7 +180,12 @@ impl Generator {
     }
 }
 
-fn builtin_input(kind: ProblemType, plan: &TestGroup, run: usize, random: &mut Random) -> Result<Vec<u8>, Failure> {
+fn builtin_input(
+    kind: ProblemType,
+    plan: &TestGroup,
+    run: usize,
+    random: &mut Random,
+) -> Result<Vec<u8>, Failure> {
     let args = kind.generator().parse_args(&plan.args_of(run));
     let args = args.map_err(|fault| Failure::new(Verdict::InvalidInput, format!("in the plan: {fault}")))?;
     Ok(kind.generator().test(args, run, plan.count.max(1), random))

@@ -45,11 +45,16 @@ impl GeneratorProgram {
         let arguments: Vec<_> = call.arguments.iter().map(OsStr::new).collect();
         let mut run = self.files.generate(&arguments, call.seed, limits).map_err(|failure| {
             let failure = blamed(failure);
-            if failure.verdict == Verdict::TimeLimit && program.starts_programs() { failure.noting(&advice()) } else { failure }
+            if failure.verdict == Verdict::TimeLimit && program.starts_programs() {
+                failure.noting(&advice())
+            } else {
+                failure
+            }
         })?;
-        let found = run.execution.require_success().map_err(blamed).and_then(|_| {
-            self.files.inputs(&mut run).map_err(|failure| failure.blaming("the generator:"))
-        });
+        let found =
+            run.execution.require_success().map_err(blamed).and_then(|_| {
+                self.files.inputs(&mut run).map_err(|failure| failure.blaming("the generator:"))
+            });
         let is_printed = found.as_ref().is_ok_and(|inputs| inputs[0].name.is_none());
         let mut warnings = std::mem::take(&mut run.warnings);
         match self.drives(&run) {
@@ -58,10 +63,19 @@ impl GeneratorProgram {
             Some(true) if !is_printed && found.as_ref().is_ok_and(|inputs| inputs.len() == 1) => {
                 return Err(Failure::new(Verdict::NoOutput, advice()).caused_by(self.key));
             }
-            _ => warnings.push(format!("{name} starts other programs; if it is a stress test, {PART_TO_KEEP}")),
+            _ => {
+                warnings.push(format!("{name} starts other programs; if it is a stress test, {PART_TO_KEEP}"))
+            }
         }
-        let inputs = found.map_err(|failure| if self.drives(&run) == Some(false) { failure } else { failure.noting(&advice()) })?;
-        Ok(Made { inputs: inputs.into_iter().map(|input| input.path).collect(), is_printed, warnings, _run: run })
+        let inputs = found.map_err(|failure| {
+            if self.drives(&run) == Some(false) { failure } else { failure.noting(&advice()) }
+        })?;
+        Ok(Made {
+            inputs: inputs.into_iter().map(|input| input.path).collect(),
+            is_printed,
+            warnings,
+            _run: run,
+        })
     }
 
     /// Tells whether it started programs, other than to pause. `None` if only its source suggests so.
@@ -73,7 +87,8 @@ impl GeneratorProgram {
     }
 
     pub fn traced(&self, call: &Call, failure: Failure) -> Failure {
-        let words = [printable(self.files.program.file())].into_iter().chain(call.arguments.iter().map(printable));
+        let words =
+            [printable(self.files.program.file())].into_iter().chain(call.arguments.iter().map(printable));
         let words: Vec<_> = words.map(|word| os::shell_word(&word)).collect();
         failure.noting(&format!("the generator was run as: {}", words.join(" ")))
     }

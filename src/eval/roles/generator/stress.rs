@@ -39,7 +39,9 @@ impl Generator {
             let mut random = Random::new(self.seed, recipe.stream as u64);
             return Ok(vec![match recipe.args.is_empty() {
                 true => kind.generator().stress_input(recipe.stream, &mut random),
-                false => builtin_input(kind, &group.plan, self.run_of(recipe.group, recipe.stream), &mut random)?,
+                false => {
+                    builtin_input(kind, &group.plan, self.run_of(recipe.group, recipe.stream), &mut random)?
+                }
             }]);
         }
         let (program, call) = self.program_for(recipe).expect("a stress test's plan has only generators");
@@ -63,7 +65,11 @@ impl Generator {
     pub fn warnings(&self, recipe: &Recipe) -> Vec<String> {
         let Some((program, call)) = self.program_for(recipe) else { return Vec::new() };
         let Ok(made) = program.run(&call, program.limits) else { return Vec::new() };
-        made.warnings.iter().cloned().chain((!program.repeats(&call, &made)).then(|| program.unrepeatable())).collect()
+        made.warnings
+            .iter()
+            .cloned()
+            .chain((!program.repeats(&call, &made)).then(|| program.unrepeatable()))
+            .collect()
     }
 
     fn program_for(&self, recipe: &Recipe) -> Option<(&GeneratorProgram, Call)> {

@@ -42,7 +42,8 @@ impl Generator {
         });
         let groups: Vec<_> = groups.collect();
         let Some(first) = groups.first().map(|(_, group)| self.call(group, 0)) else { return Vec::new() };
-        let key = program.files.fingerprint().map(|own| hash_of((os::own_version(), own, program.limits, &first)));
+        let key =
+            program.files.fingerprint().map(|own| hash_of((os::own_version(), own, program.limits, &first)));
         let file = key.and_then(|key| user_cache::entry("generator", key));
         let known = file.as_deref().filter(|_| use_cache).and_then(record::read::<Habits>);
         let known = known.filter(|known| known.dependencies.are_current());
@@ -50,7 +51,8 @@ impl Generator {
         let mut habits = match known.map_or_else(|| self.habits(program, &first), Ok) {
             Ok(habits) => habits,
             Err(failure) => {
-                let failure = if failure.shared_cause.is_some() { failure } else { program.traced(&first, failure) };
+                let failure =
+                    if failure.shared_cause.is_some() { failure } else { program.traced(&first, failure) };
                 return groups.iter().map(|&(index, _)| (index, vec![Err(failure.clone())])).collect();
             }
         };
@@ -69,7 +71,9 @@ impl Generator {
             let is_one_enough = group.plan.has_default_count && count(0).1.is_ok_and(|count| count > 1);
             let runs = if is_one_enough { 1 } else { group.plan.count };
             let counts: Vec<_> = (0..runs).into_par_iter().with_max_len(1).map(count).collect();
-            habits.counts.extend(counts.iter().filter_map(|(call, count)| Some((*call, *count.as_ref().ok()?))));
+            habits
+                .counts
+                .extend(counts.iter().filter_map(|(call, count)| Some((*call, *count.as_ref().ok()?))));
             yields.push((index, counts.into_iter().map(|(_, count)| count).collect()));
         }
         if let Some(file) = file.filter(|_| !is_known || habits.counts.len() > counted)
@@ -85,7 +89,12 @@ impl Generator {
         let made = self.stock.take(program, first, true)?;
         let is_repeatable = program.repeats(first, &made);
         interrupt::check()?;
-        Ok(Habits { dependencies: Dependencies::default(), prints: made.is_printed, is_repeatable, counts: HashMap::new() })
+        Ok(Habits {
+            dependencies: Dependencies::default(),
+            prints: made.is_printed,
+            is_repeatable,
+            counts: HashMap::new(),
+        })
     }
 }
 

@@ -16,6 +16,11 @@ public final class Seed extends Random {
         return ticks++;
     }
 
+    /** Unlike the clock, which it may be mixed with. */
+    public static long counter() {
+        return clock() * 2654435761L;
+    }
+
     public static Seed current() {
         return SHARED;
     }

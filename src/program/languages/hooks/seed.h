@@ -4,16 +4,21 @@
 #include <stdlib.h>
 #include <time.h>
 
-static unsigned inp2out_clock(void) {
+static __inline__ unsigned inp2out_clock(void) {
     static unsigned inp2out_reads;
     const char *inp2out_seed = getenv("INP2OUT_SEED");
     return (unsigned)atoi(inp2out_seed ? inp2out_seed : "1") + inp2out_reads++;
 }
 
-static time_t inp2out_time(time_t *inp2out_place) {
+/* Unlike the clock, or `time(0) ^ getpid()` would cancel out. */
+static __inline__ unsigned inp2out_counter(void) { return inp2out_clock() * 2654435761u >> 1; }
+
+static __inline__ time_t inp2out_time(time_t *inp2out_place) {
     time_t inp2out_now = (time_t)inp2out_clock();
     return inp2out_place ? (*inp2out_place = inp2out_now) : inp2out_now;
 }
+
+static __inline__ __INT32_TYPE__ inp2out_rand(void) { return rand() % 32768; }
 
 #define inp2out_gettimeofday(at, zone) ((at)->tv_sec = inp2out_clock(), (at)->tv_usec = (at)->tv_sec % 999983, 0)
 #define inp2out_clock_gettime(kind, at) ((at)->tv_sec = inp2out_clock(), (at)->tv_nsec = (at)->tv_sec % 999999937, 0)
@@ -39,7 +44,8 @@ struct inp2out_random_device {
 };
 
 namespace std {
-using ::inp2out_clock;
+using ::inp2out_counter;
+using ::inp2out_rand;
 using ::inp2out_random_device;
 using ::inp2out_time;
 }
