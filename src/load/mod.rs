@@ -25,7 +25,6 @@ use self::resolve::subtasks;
 use crate::base::interrupt;
 use crate::base::wording::printable;
 use crate::model::{EventSink, Problem, TestGroup, Unheard};
-use crate::store::archive;
 
 /// What the command line asks for.
 pub struct Request {
@@ -73,7 +72,6 @@ impl Request {
         self.of_subtask(problems)
     }
 
-use crate::store::archive;
     /// For `solve`, which has no folder.
     pub fn bare_problem(flags: &Keys) -> Problem {
         resolve::problem(&ProblemConfig::of_flags(flags), "".as_ref(), Folder::default(), &[])

@@ -12,7 +12,7 @@ use crate::base::interrupt;
 use crate::base::names::natural_order;
 use crate::base::wording::printable;
 use crate::model::{EventSink, InputSource, Problem, TestGroup, Unheard};
-use crate::store::Manifest;
+use crate::store::{Manifest, archive};
 
 const DEFAULT_COUNT: usize = 20;
 
@@ -34,7 +34,7 @@ impl Request {
         events: &dyn EventSink,
     ) -> Result<Vec<Problem>> {
         let manifest = Manifest::load(&self.config.state);
-        let configs = self.config.select_even_missing(&self.paths, &self.flags)?;
+        let configs = self.readable(self.config.select_even_missing(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, true);
         let lay_out = |config: &ProblemConfig, plan: Vec<TestGroup>, events: &dyn EventSink| {
             let (count, name) = (test_count(&plan), printable(&config.name));
@@ -51,7 +51,12 @@ impl Request {
         let (mut problems, mut planned) = (Vec::new(), Vec::new());
         for config in &configs {
             let Some(plan) = self.plan(config, flags, events)? else { continue };
-            problems.push(lay_out(config, plan, events)?);
+            ensure!(
+    !archive::holds(&config.dir),
+    "{} is read from an archive, which is never changed; unpack it, or give `gen` a folder",
+    printable(&config.dir)
+);
+problems.push(lay_out(config, plan, events)?);
             planned.push(config);
         }
         if problems.is_empty() {
@@ -94,21 +99,17 @@ impl Request {
     /// The one problem of a stress test, which needs no folder and no tests. Its plan has only generators, and some.
     pub fn one_problem(&self, args: Option<Vec<String>>, events: &dyn EventSink) -> Result<Problem> {
         let Self { config, paths, flags, .. } = self;
-        let configs = match paths.is_empty() && (flags.builtin.is_some() || config.problems.is_empty()) {
-            true => None,
-            false => Some(config.select(paths, flags)?),
-        };
-        let (only, folder) = match configs.as_deref() {
-            None => (&ProblemConfig::of_flags(flags), Folder::default()),
-            Some([only]) if only.dir.is_dir() => {
-                (only, Folder::read(only, &Listings::new(&[], &config.out, false), events)?)
-            }
-            Some([only]) => (only, Folder::default()),
-            Some(several) => {
-                bail!("`stress` takes one problem, and there are {}; name the folder of one", several.len())
-            }
-        };
-        let mut problem = self.resolve(only, folder);
+        let has_folder = !paths.is_empty() || flags.builtin.is_none() && !config.problems.is_empty();
+let configs = if has_folder { config.select(paths, flags)? } else { vec![ProblemConfig::of_flags(flags)] };
+let configs = self.readable(configs, events)?;
+let [only] = &configs[..] else {
+    bail!("`stress` takes one problem, and there are {}; name the folder of one", configs.len())
+};
+let folder = match has_folder && only.dir.is_dir() {
+    true => Folder::read(only, &Listings::new(&[], &config.out, false), events)?,
+    false => Folder::default(),
+};
+let mut problem = self.resolve(only, folder);
         subtasks::declare(&mut problem, &only.keys)?;
         problem.plan = self.stress_plan(&problem, args)?;
         Ok(problem)

@@ -31,4 +31,3 @@ pub use pending::PendingOutput;
 pub use run_folder::RunFolder;
 pub use temporary::{create_folder_in, create_in, remove_leftovers, write_new, write_whole};
 pub use planned::{PlanRecord, Provenance};
-pub use temporary::{create_folder_in, create_in, put_in_place, remove_leftovers, write_new, write_whole};

@@ -4,7 +4,6 @@
 use std::path::Path;
 
 use crate::folder::{Folder, PROJECT};
-use crate::run::Run;
 use crate::tools::has;
 
 fn page(name: &str) -> String {
@@ -33,12 +32,14 @@ fn the_walk_through_is_true() {
             let mut lines = step.lines();
             let command = lines.next().unwrap();
             let run = folder.shell(command).exits(command.ends_with("# fails").into());
-            lines.fold(run, |run, line| {
-                let is_complaint = line.starts_with("warning:") || line.starts_with("error:");
-                let pieces = line.split('…').map(str::trim).filter(|piece| !piece.is_empty());
-                pieces.fold(run, if is_complaint { Run::complains } else { Run::prints })
-            });
-            commands += 1;
+            for line in lines {
+    let is_complaint = line.starts_with("warning:") || line.starts_with("error:");
+    // Times set the widths of a table's columns.
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let said = words(if is_complaint { &run.stderr } else { &run.stdout });
+    assert!(line.split('…').all(|piece| said.contains(&words(piece))), "no {line:?}\n{run}");
+}
+commands += 1;
         }
     }
     assert!(commands >= 5);
