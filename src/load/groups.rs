@@ -37,7 +37,7 @@ impl Request {
             false => self.by_number(problem, config, &records.manifest)?,
         }
         let lacking = lacking(problem);
-if lacking > 0 && self.subtask.is_none() {
+        if lacking > 0 && self.subtask.is_none() {
             let (name, tests) = (printable(&problem.name), counted(lacking, "test"));
             events.warn(format!("{name} lacks {tests} of its plan; `inp2out gen` writes what is planned"));
         }

@@ -52,11 +52,11 @@ impl Request {
         for config in &configs {
             let Some(plan) = self.plan(config, flags, events)? else { continue };
             ensure!(
-    !archive::holds(&config.dir),
-    "{} is read from an archive, which is never changed; unpack it, or give `gen` a folder",
-    printable(&config.dir)
-);
-problems.push(lay_out(config, plan, events)?);
+                !archive::holds(&config.dir),
+                "{} is read from an archive, which is never changed; unpack it, or give `gen` a folder",
+                printable(&config.dir)
+            );
+            problems.push(lay_out(config, plan, events)?);
             planned.push(config);
         }
         if problems.is_empty() {
@@ -100,16 +100,17 @@ problems.push(lay_out(config, plan, events)?);
     pub fn one_problem(&self, args: Option<Vec<String>>, events: &dyn EventSink) -> Result<Problem> {
         let Self { config, paths, flags, .. } = self;
         let has_folder = !paths.is_empty() || flags.builtin.is_none() && !config.problems.is_empty();
-let configs = if has_folder { config.select(paths, flags)? } else { vec![ProblemConfig::of_flags(flags)] };
-let configs = self.readable(configs, events)?;
-let [only] = &configs[..] else {
-    bail!("`stress` takes one problem, and there are {}; name the folder of one", configs.len())
-};
-let folder = match has_folder && only.dir.is_dir() {
-    true => Folder::read(only, &Listings::new(&[], &config.out, false), events)?,
-    false => Folder::default(),
-};
-let mut problem = self.resolve(only, folder);
+        let configs =
+            if has_folder { config.select(paths, flags)? } else { vec![ProblemConfig::of_flags(flags)] };
+        let configs = self.readable(configs, events)?;
+        let [only] = &configs[..] else {
+            bail!("`stress` takes one problem, and there are {}; name the folder of one", configs.len())
+        };
+        let folder = match has_folder && only.dir.is_dir() {
+            true => Folder::read(only, &Listings::new(&[], &config.out, false), events)?,
+            false => Folder::default(),
+        };
+        let mut problem = self.resolve(only, folder);
         subtasks::declare(&mut problem, &only.keys)?;
         problem.plan = self.stress_plan(&problem, args)?;
         Ok(problem)

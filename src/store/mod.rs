@@ -28,6 +28,6 @@ pub use manifest::Manifest;
 pub use origins::{Origin, Origins};
 pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
+pub use planned::{PlanRecord, Provenance};
 pub use run_folder::RunFolder;
 pub use temporary::{create_folder_in, create_in, remove_leftovers, write_new, write_whole};
-pub use planned::{PlanRecord, Provenance};

@@ -33,13 +33,13 @@ fn the_walk_through_is_true() {
             let command = lines.next().unwrap();
             let run = folder.shell(command).exits(command.ends_with("# fails").into());
             for line in lines {
-    let is_complaint = line.starts_with("warning:") || line.starts_with("error:");
-    // Times set the widths of a table's columns.
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let said = words(if is_complaint { &run.stderr } else { &run.stdout });
-    assert!(line.split('…').all(|piece| said.contains(&words(piece))), "no {line:?}\n{run}");
-}
-commands += 1;
+                let is_complaint = line.starts_with("warning:") || line.starts_with("error:");
+                // Times set the widths of a table's columns.
+                let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+                let said = words(if is_complaint { &run.stderr } else { &run.stdout });
+                assert!(line.split('…').all(|piece| said.contains(&words(piece))), "no {line:?}\n{run}");
+            }
+            commands += 1;
         }
     }
     assert!(commands >= 5);

@@ -40,10 +40,10 @@ impl StressTest<'_> {
             return find;
         }
         let (index, args) = (find.recipe.stream, find.recipe.args.clone());
-let find = self.lowered(find);
-if self.problem.plan.len() == 1 && find.recipe.args != args {
-    return find;
-}
+        let find = self.lowered(find);
+        if self.problem.plan.len() == 1 && find.recipe.args != args {
+            return find;
+        }
         self.shortest_of_plan(index + 1..count.min(index + FURTHER.0), &find)
             .map_or(find, |other| self.lowered(other))
     }
@@ -81,8 +81,12 @@ if self.problem.plan.len() == 1 && find.recipe.args != args {
         let started = Instant::now();
         let _ = self.generator.inputs(&best.recipe, None);
         let patience = PATIENCE + 2 * started.elapsed();
-        let mut descent =
-            Descent { deadline: started + SHRINKING, patience, inputs: Mutex::default(), hopeless: HashSet::new() };
+        let mut descent = Descent {
+            deadline: started + SHRINKING,
+            patience,
+            inputs: Mutex::default(),
+            hopeless: HashSet::new(),
+        };
         for seeds in SEEDS.windows(2).map(|pair| pair[0]..pair[1]) {
             let mut tried = descent.hopeless.clone();
             while let Some(lower) = arguments::lowered(&best.recipe.args, least)
@@ -97,7 +101,13 @@ if self.problem.plan.len() == 1 && find.recipe.args != args {
     }
 
     /// The first failure of the same kind as `best`, and no longer, that these arguments give.
-    fn failure_with(&self, args: Vec<String>, seeds: Range<usize>, best: &Find, descent: &mut Descent) -> Option<Find> {
+    fn failure_with(
+        &self,
+        args: Vec<String>,
+        seeds: Range<usize>,
+        best: &Find,
+        descent: &mut Descent,
+    ) -> Option<Find> {
         let (is_refused, has_hope) = (AtomicBool::new(false), AtomicBool::new(false));
         let known = || descent.inputs.lock().unwrap_or_else(PoisonError::into_inner);
         let try_input = |input: Vec<u8>| {
@@ -118,16 +128,18 @@ if self.problem.plan.len() == 1 && find.recipe.args != args {
             has_hope.fetch_or(is_legal, Relaxed);
             None
         };
-        let found = seeds.into_par_iter().by_uniform_blocks(rayon::current_num_threads()).find_map_first(|seed| {
-            // Each set of arguments gets seeds of its own.
-            let stream = (hash_of(&args) as u32 >> 1) as usize + seed;
-            let recipe = Recipe { group: best.recipe.group, args: args.clone(), stream };
-            let is_wanted = has_time(descent.deadline) && !is_refused.load(Relaxed);
-            let inputs = is_wanted.then(|| self.generator.inputs(&recipe, Some(descent.patience)))?;
-            let inputs = inputs.inspect_err(|_| is_refused.store(true, Relaxed)).ok()?;
-            let failing = inputs.into_iter().take_while(|_| has_time(descent.deadline)).find_map(try_input)?;
-            Some(Find { recipe, failing })
-        });
+        let found =
+            seeds.into_par_iter().by_uniform_blocks(rayon::current_num_threads()).find_map_first(|seed| {
+                // Each set of arguments gets seeds of its own.
+                let stream = (hash_of(&args) as u32 >> 1) as usize + seed;
+                let recipe = Recipe { group: best.recipe.group, args: args.clone(), stream };
+                let is_wanted = has_time(descent.deadline) && !is_refused.load(Relaxed);
+                let inputs = is_wanted.then(|| self.generator.inputs(&recipe, Some(descent.patience)))?;
+                let inputs = inputs.inspect_err(|_| is_refused.store(true, Relaxed)).ok()?;
+                let failing =
+                    inputs.into_iter().take_while(|_| has_time(descent.deadline)).find_map(try_input)?;
+                Some(Find { recipe, failing })
+            });
         descent.hopeless.extend((found.is_none() && !has_hope.into_inner()).then_some(args));
         found
     }

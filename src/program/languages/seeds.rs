@@ -107,7 +107,7 @@ pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
                 owner.is("datetime").then_some((index, "fromtimestamp(inp2out_clock())"))?
             }
             Some(owner) if owner.is("os") => (index - 2, "(inp2out_clock() * 40503 % 4194301)"),
-Some(owner) => owner.is("time").then_some((index - 2, "inp2out_clock()"))?,
+            Some(owner) => owner.is("time").then_some((index - 2, "inp2out_clock()"))?,
             None => (is_free_call(tokens, index) && !tokens[index].is("now") && is_imported())
                 .then_some((index, "inp2out_clock()"))?,
         };
@@ -127,9 +127,10 @@ pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
                 .filter(|_| !is_qualified && follows(tokens, index, code));
             place.map(|place| (place, new.into()))
         };
-        for (clock, new) in [("currentTimeMillis", "inp2out.Seed.clock"), ("nanoTime", "inp2out.Seed.counter")] {
-            readings
-                .extend(replaced(&["System", ".", clock], new).map(|edit| (index, edit)));
+        for (clock, new) in
+            [("currentTimeMillis", "inp2out.Seed.clock"), ("nanoTime", "inp2out.Seed.counter")]
+        {
+            readings.extend(replaced(&["System", ".", clock], new).map(|edit| (index, edit)));
         }
         edits.extend(replaced(&["Math", ".", "random"], "inp2out.Seed.current().nextDouble"));
         edits.extend(replaced(&["ThreadLocalRandom"], "inp2out.Seed"));
