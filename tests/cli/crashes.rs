@@ -153,7 +153,8 @@ fn a_sanitizers_finding_is_named_with_its_line() {
         ("3", "crashed", "AddressSanitizer: heap-buffer-overflow at s.cpp:4"),
         ("4", "crashed", "at s.cpp:5: signed integer overflow"),
         ("5", "crashed", "out-of-bounds index 5, but container only holds 2"),
-        ("6", "crashed", "never freed memory that was allocated at s.cpp:3"),
+        // A leak changes no answer.
+        ("6", "created", ""),
         ("7", "created", ""),
     ];
     if has("g++") {

@@ -46,7 +46,7 @@ fn every_layout_gives_its_problems() {
         "dir=I files=Bài1.inp name=Bài1",
         "dir=I files=Bài2.inp name=Bài2",
         "dir=I files=sum*.inp name=sum",
-        "dir=J",
+        "dir=J name=Sub1 points=1 files=Sub1/* name=Sub2 points=1 files=Sub2/*",
     ];
     assert_eq!(problems(&folder), expected);
 }

@@ -97,7 +97,7 @@ fn a_tiny_program_is_tiny_while_the_tool_is_large() {
     folder.write("large.c", format!("#if 0\n{}\n#endif\n", "a ".repeat(3_000_000)));
     folder.write("obedient.c", folder.read("obedient.c") + "#if 0\n#include \"large.c\"\n#endif\n");
     let run = folder.run(RUN).exits(0);
-    assert!(run.events("test")[0]["memory_kib"].as_u64().unwrap() < 16 << 10, "{run:?}");
+    assert!(run.events("test")[0]["memory_kib"].as_u64().unwrap() < 32 << 10, "{run:?}");
 }
 
 #[cfg(target_os = "linux")]

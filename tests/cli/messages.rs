@@ -80,7 +80,7 @@ fn only_a_close_name_is_suggested() {
         ("timelimit", Some("time_limit")),
         ("Soluton", Some("solution")),
         ("memory", Some("memory_limit")),
-        ("points", None),
+        ("marks", None),
         ("author", None),
         ("title", None),
     ];

@@ -61,7 +61,7 @@ fn the_subtasks_that_init_proposes_are_scored() {
     let Some(folder) = contest("", &[("n == 6", 9, "'ok'")]) else { return };
     std::fs::remove_file(folder.path("config.toml")).unwrap();
     folder.run("init").exits(0);
-    assert_eq!(scores(&folder, "0.c", 1)[0]["subtasks"], json!({"Sub1": 3, "Sub2": 2}));
+    assert_eq!(scores(&folder, "--program 0.c", 1)[0]["subtasks"], json!({"Sub1": 3, "Sub2": 2}));
 }
 
 #[test]

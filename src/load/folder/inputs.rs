@@ -67,13 +67,14 @@ pub fn choose<'a>(
         }
     }
     let present = LazyCell::new(|| files.iter().map(|file| path_key(&file.relative)).collect::<HashSet<_>>());
+    let has_answer = |layout: &Layout, input: &Path| {
+        layout.answers(input).any(|(_, name)| present.contains(&path_key(&name)))
+    };
     let sift = |(layout, named): (&Layout, Vec<&'a ListedFile>)| -> (Vec<_>, Vec<_>) {
         let paths: Vec<_> = named.iter().map(|file| &*file.relative).collect();
-        let has_answer =
-            |input: &Path| layout.answers(input).any(|(_, name)| present.contains(&path_key(&name)));
         let series =
             |input: &Path| (input.iter().count(), input.file_name().map(|name| shape(&folded(name))));
-        let mut proofs = are_tests(layout, &paths, has_answer, series).into_iter();
+        let mut proofs = are_tests(layout, &paths, |input| has_answer(layout, input), series).into_iter();
         named.into_iter().partition(|file| {
             let is_numbered = || path_key(&file.relative).contains(|letter: char| letter.is_ascii_digit());
             proofs.next() == Some(true)
@@ -89,8 +90,18 @@ pub fn choose<'a>(
     };
     let chosen = found.iter().position(|files| files.iter().any(|file| config.selects(&file.relative)));
     let (name, used) = (printable(&config.name), &layouts[chosen.unwrap_or(0)].inputs);
-    for (place, Layout { inputs, .. }) in layouts.iter().enumerate() {
-        let passed = if chosen == Some(place) { Vec::new() } else { selected(&found[place]) };
+    let homes = LazyCell::new(|| {
+        found[chosen.unwrap_or(0)].iter().map(|file| file.relative.parent()).collect::<HashSet<_>>()
+    });
+    for (place, layout @ Layout { inputs, .. }) in layouts.iter().enumerate() {
+        // An `input.txt` with no answer, beside a test, is a file of that test.
+        let is_test = |file: &&ListedFile| {
+            layout.proof == Proof::Name
+                || has_answer(layout, &file.relative)
+                || !homes.contains(&file.relative.parent())
+        };
+        let others = found[place].iter().copied().filter(|_| chosen != Some(place)).filter(is_test);
+        let passed = selected(&Vec::from_iter(others));
         if !passed.is_empty() {
             let files = counted(passed.len(), "file");
             events.warn(format!("{name}: passed over {files} named {inputs}, since the inputs are {used}"));
