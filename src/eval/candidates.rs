@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{Pipeline, Scrutiny, Session, Steps};
 use crate::base::wording::{counted, printable};
-use crate::model::{Evidence, Job, Outcome, Problem, ProgramSpec, Verdict};
+use crate::model::{Evidence, Job, Outcome, Problem, ProgramSpec, Test, Verdict};
 
 /// A candidate that has run into the timeout this often is not tried further.
 const MOST_TIMEOUTS: usize = 3;
@@ -41,7 +41,7 @@ struct Trial {
 
 /// Gives each problem with candidates its `solution`, or else the reason for having none.
 pub fn choose(problems: &mut [Problem], bar: Bar, session: &Session) -> Result<Findings> {
-    let mut trials: Vec<Vec<Trial>> =
+    let trials: Vec<Vec<Trial>> =
         problems.iter().enumerate().map(|(owner, problem)| Trial::all(owner, problem)).collect();
     // Mostly one candidate is right throughout, so at first each is dropped at its first miss.
     let is_open = |own: &&Vec<Trial>| !own.iter().any(Trial::is_perfect);
@@ -59,19 +59,24 @@ pub fn choose(problems: &mut [Problem], bar: Bar, session: &Session) -> Result<F
 
     let mut findings = Findings::new();
     for (problem, own) in
-        problems.iter_mut().zip(&mut trials).filter(|(problem, _)| !problem.candidates.is_empty())
+        problems.iter_mut().zip(&trials).filter(|(problem, _)| !problem.candidates.is_empty())
     {
-        let best = own.iter_mut().rev().max_by_key(|trial| trial.reproduced());
+        let best = own.iter().enumerate().rev().max_by_key(|(_, trial)| trial.reproduced());
         let is_enough = |trial: &Trial| match bar {
             Bar::Every => trial.is_perfect(),
             Bar::MoreThanHalf => 2 * trial.reproduced() > trial.stored(),
         };
         problem.evidence = Some(match best {
             None => Evidence::NoAnswers,
-            Some(best) if !is_enough(best) => Evidence::Against(best.first_miss()),
-            Some(best) => {
+            Some((_, best)) if best.has_only_empty_answers() => {
+                Evidence::Against("every stored answer is empty".into())
+            }
+            Some((_, best)) if !is_enough(best) => Evidence::Against(best.first_miss()),
+            Some((place, best)) => {
                 problem.solution = best.problem.solution.clone();
-                let evidence = Evidence::For { reproduced: best.reproduced(), stored: best.stored() };
+                let dissent = own[..place].iter().find_map(Trial::dissent);
+                let evidence =
+                    Evidence::For { reproduced: best.reproduced(), stored: best.stored(), dissent };
                 let outcomes = std::mem::take(&mut *best.outcomes());
                 let key = |test: usize| (problem.name.clone(), best.problem.tests[test].index);
                 findings.extend(outcomes.into_iter().map(|(test, outcome)| (key(test), outcome)));
@@ -160,10 +165,31 @@ impl Trial {
         self.reproduced() > 0 && self.reproduced() == self.stored()
     }
 
+    /// Any program that prints nothing would reproduce those.
+    fn has_only_empty_answers(&self) -> bool {
+        let is_empty =
+            |test: &Test| test.answer(self.problem.answers).path.metadata().is_ok_and(|file| file.len() == 0);
+        self.problem.tests.iter().all(is_empty)
+    }
+
+    fn name(&self) -> String {
+        self.problem.solution.iter().map(|own| printable(&own.file)).collect()
+    }
+
+    fn dissent(&self) -> Option<String> {
+        let outcomes = self.outcomes();
+        let wrong = outcomes.iter().filter(|(_, outcome)| outcome.verdict == Verdict::WrongAnswer);
+        let test = wrong.map(|(&test, _)| test).min().filter(|_| self.reproduced() > 0)?;
+        Some(format!(
+            "the likelier {} gives another for {}",
+            self.name(),
+            printable(&self.problem.tests[test].input)
+        ))
+    }
+
     /// With the candidate's name.
     fn first_miss(&self) -> String {
-        let (name, stored) =
-            (self.problem.solution.iter().map(|own| printable(&own.file)).collect::<String>(), self.stored());
+        let (name, stored) = (self.name(), self.stored());
         let outcomes = self.outcomes();
         let Some((&test, miss)) =
             outcomes.iter().filter(|(_, outcome)| is_miss(outcome)).min_by_key(|(test, _)| **test)

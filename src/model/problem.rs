@@ -63,6 +63,8 @@ pub enum Evidence {
     For {
         reproduced: usize,
         stored: usize,
+        /// A likelier one that agrees in part, and where it does not. The answers may be the ones that are wrong.
+        dissent: Option<String>,
     },
     /// With how the best one fell short.
     Against(String),

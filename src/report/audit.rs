@@ -24,9 +24,10 @@ pub fn counts(audits: &[Audit]) -> Vec<(Audit, usize)> {
 /// What came of a problem's candidates, if it had any.
 pub fn evidence(problem: &Problem) -> Option<String> {
     match (problem.evidence.as_ref()?, &problem.solution) {
-        (Evidence::For { reproduced, stored }, Some(solution)) => {
+        (Evidence::For { reproduced, stored, dissent }, Some(solution)) => {
             let (solution, answers) = (printable(&solution.file), counted(*stored, "stored answer"));
-            Some(format!("the solution is {solution}, which reproduces {reproduced} of {answers}"))
+            let dissent = dissent.as_ref().map(|dissent| format!("; {dissent}")).unwrap_or_default();
+            Some(format!("the solution is {solution}, which reproduces {reproduced} of {answers}{dissent}"))
         }
         (other, _) => other.objection(),
     }

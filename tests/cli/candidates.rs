@@ -32,6 +32,19 @@ fn check_takes_the_candidate_that_reproduces_most() {
 }
 
 #[test]
+fn a_likelier_candidate_that_disagrees_is_named() {
+    let Some(folder) = with_candidates("- 4 5", "'product.c', 'sum.c'") else { return };
+    folder.run("check p/2.inp").exits(0).prints("the likelier product.c gives another for p/3.inp");
+}
+
+#[test]
+fn empty_answers_confirm_nothing() {
+    let Some(folder) = with_candidates(" ", "'silent.c'") else { return };
+    folder.write("silent.c", "int main() {}");
+    folder.run("check --json").exits(0).gives(&["unverified"; 2]).prints("every stored answer is empty");
+}
+
+#[test]
 fn half_of_the_answers_confirm_nothing() {
     let Some(folder) = with_candidates("3 4 0 0", ALL) else { return };
     folder

@@ -11,6 +11,9 @@ use crate::base::interrupt;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::model::Proof;
 
+/// A contest seldom has more.
+const MOST_PROBLEMS: usize = 6;
+
 /// The tests of one problem.
 #[derive(Clone)]
 pub struct InputGroup {
@@ -168,6 +171,15 @@ fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&Input]) -> Vec<String> 
     let owner = stems::is_about_tests(&folder_name).then(|| tree.folder_name(parent(folder)));
     let is_owner =
         |start: &str| owner.as_deref() == Some(start) || start == folder_name && beside.contains(start);
+    // `problem1` to `problem20` are the tests of `problem.cpp`.
+    let is_solved = |start: &str| {
+        let is_near = |source: &PathBuf| folder.starts_with(parent(source));
+        beside.contains(start)
+            || tree
+                .sources
+                .get(start)
+                .is_some_and(|all| series[start] > MOST_PROBLEMS || all.iter().take(8).any(is_near))
+    };
     let is_of_one_type =
         || recognition::of(tree, &paths).is_some_and(|found| found.answers_agree && found.is_unanimous);
     let is_one_problem = stems::is_about_tests(&folder_name) && beside.is_empty()
@@ -178,7 +190,7 @@ fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&Input]) -> Vec<String> 
         let name = match start {
             _ if beside.contains(stem) => return stem.clone(),
             _ if stems::is_about_tests(stem) => return String::new(),
-            Some(start) if is_owner(start) && !tree.sources.contains_key(stem) => start,
+            Some(start) if (is_owner(start) || is_solved(start)) && !tree.sources.contains_key(stem) => start,
             Some(start) if !stems::is_numbered_problem(stem) && !tree.sources.contains_key(stem) => start,
             _ => stem,
         };

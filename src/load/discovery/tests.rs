@@ -92,6 +92,7 @@ const ANSWERED: &[(&str, &str)] = &[
     ("p/1.inp p/p.c p/files/check.c:checker", "dir=p candidates=[p/p.c] checker=p/files/check.c"),
     ("t/SUM/1.inp c/sum.c c/mul.c", "dir=t/SUM candidates=[c/sum.c]"),
     ("t/SUM/1.inp c/an.c", "dir=t/SUM candidates=[c/an.c]"),
+    ("d/problem1.in d/problem2.in d/problem.c", "dir=d solution=d/problem.c"),
     ("GEN/1.inp GEN/gen.c", "dir=GEN solution=GEN/gen.c"),
 ];
 
