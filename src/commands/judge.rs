@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Context, Exit, shared};
+use crate::base::wording::printable;
 use crate::eval::{self, AnswerSource, OutputSource, Scrutiny, Steps, Validation};
 use crate::model::{Conclusion, Submission};
 
@@ -21,6 +22,16 @@ pub fn judge(context: &Context) -> Result<Exit> {
     problems.retain(|problem| !problem.submissions.is_empty());
     if problems.is_empty() {
         bail!("there is no program to judge; name each with --program, or in a [[problem.program]]");
+    }
+    for problem in &problems {
+        let asked =
+            problem.subtasks.iter().find(|subtask| Some(&subtask.name) == context.request.subtask.as_ref());
+        if let Some(subtask) = asked.filter(|subtask| !subtask.needs.is_empty()) {
+            let (problem, name) = (printable(&problem.name), printable(&subtask.name));
+            context
+                .events
+                .warn(format!("{problem}: the subtasks that {name} needs are not run, and count as passed"));
+        }
     }
     let steps = Steps {
         seed: None,

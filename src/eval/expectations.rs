@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::base::wording::printable;
-use crate::model::{EventSink, Rule, Score, TestResult, TimeLimits, Verdict};
+use crate::model::{EventSink, Problem, Rule, Score, Test, TestResult, TimeLimits, Verdict};
 
 #[derive(Default)]
 pub struct Review {
@@ -28,6 +28,16 @@ fn covered<'a>(
     own.iter().enumerate().filter(move |(_, result)| is_covered(result))
 }
 
+/// Tells whether `count` tests are all that a rule is about, whichever were asked for.
+fn is_all(rule: &Rule, problem: &Problem, count: usize) -> bool {
+    let is_covered = |test: &&Test| {
+        let mut names = test.membership.subtasks().map(|index| &problem.subtasks[index].name);
+        rule.subtask.as_ref().is_none_or(|wanted| names.any(|name| name == wanted))
+    };
+    count > 0
+        && problem.whole.as_ref().is_none_or(|whole| whole.tests.iter().filter(is_covered).count() == count)
+}
+
 /// `own` are the results of one submission.
 pub fn review(own: &[TestResult], saw_every_test: bool, events: &dyn EventSink) -> Review {
     // These say nothing of how strong the tests are.
@@ -47,7 +57,8 @@ pub fn review(own: &[TestResult], saw_every_test: bool, events: &dyn EventSink) 
         let surprise = failures.find(|&(_, got)| !rule.verdicts.contains(&got) && !is_allowed(got));
         review.surprise = review.surprise.into_iter().chain(surprise.map(|(place, _)| place)).min();
 
-        let is_missed = saw_every_test && !is_met && !rule.may_pass() && verdicts.count() > 0;
+        let is_missed =
+            saw_every_test && !is_met && !rule.may_pass() && is_all(rule, &own[0].problem, verdicts.count());
         review.is_missed |= is_missed;
         if let Some(submission) = own[0].submission().filter(|_| is_missed && untried.is_none()) {
             let (problem, name) = (printable(&own[0].problem.name), printable(submission.name()));

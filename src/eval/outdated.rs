@@ -12,15 +12,16 @@ use super::Pipeline;
 use crate::base::paths;
 use crate::base::wording::{counted, listed, printable};
 use crate::model::{EventSink, Failure, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{LoggedRuns, Origin, Origins};
+use crate::store::{LoggedRuns, Manifest, Origin, Origins};
 use crate::text::{self, Readable};
 
-/// Holds the answers in `out` against the record of what they were made for.
+/// Holds stored answers against the record of what they were made for.
 pub struct OutdatedAnswers<'a> {
     problems: &'a [Arc<Problem>],
     /// These two are read for a problem when it first needs them.
     origins: Vec<OnceLock<Origins>>,
     logs: Vec<OnceLock<LoggedRuns>>,
+    generated: Manifest,
     /// The tests of each problem with each sign of a mismatch.
     doubts: Mutex<BTreeMap<(usize, String), Vec<usize>>>,
 }
@@ -33,9 +34,9 @@ enum Mismatch {
 }
 
 impl<'a> OutdatedAnswers<'a> {
-    pub fn new(problems: &'a [Arc<Problem>]) -> Self {
+    pub fn new(problems: &'a [Arc<Problem>], generated: Manifest) -> Self {
         let (origins, logs) = problems.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
-        Self { problems, origins, logs, doubts: Mutex::default() }
+        Self { problems, origins, logs, generated, doubts: Mutex::default() }
     }
 
     /// For `check`. What a solver has found outweighs the record, which then only explains a wrong answer.
@@ -56,8 +57,15 @@ impl<'a> OutdatedAnswers<'a> {
     /// Why the job's stored answer must not be used. A mere doubt is kept for [`Self::warn`].
     fn fault(&self, job: Job) -> Option<String> {
         let problem = &self.problems[job.problem];
-        let test = Some(&problem.tests[job.test]).filter(|_| problem.answers == Place::Out)?;
-        match self.mismatch(job.problem, test)? {
+        let test = &problem.tests[job.test];
+        let mismatch = match problem.answers {
+            Place::Out => self.mismatch(job.problem, test),
+            Place::Beside => self
+                .generated
+                .has_only_answer(test)
+                .then(|| Mismatch::Possible("`gen` wrote it, and the input was edited since".into())),
+        };
+        match mismatch? {
             Mismatch::Certain(other) => Some(format!(
                 "{} was made for {other}; `inp2out run` writes the answer for {}",
                 printable(&test.in_out.path),
@@ -104,7 +112,7 @@ impl<'a> OutdatedAnswers<'a> {
                 "{}: {} may be for another input or solution ({sign}): {}; `inp2out check` with a solution tells",
                 printable(&problem.name),
                 counted(tests.len(), "answer"),
-                listed(tests.iter().map(|&test| printable(&problem.tests[test].in_out.path)))
+                listed(tests.iter().map(|&test| printable(&problem.tests[test].answer(problem.answers).path)))
             ));
         }
     }

@@ -18,7 +18,7 @@ use super::roles::{Input, Roles};
 use super::{Findings, OrderedResults, Scrutiny, Steps, Storage, pool};
 use crate::model::{Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::Programs;
-use crate::store::{self, PendingOutput};
+use crate::store::{self, Manifest, PendingOutput};
 use crate::text::Digested;
 
 /// What the pipelines of one command share.
@@ -82,7 +82,7 @@ impl<'a> Pipeline<'a> {
             caches: Caches::new(problems, steps, state, use_cache),
             findings: Findings::new(),
             lints: Lints::default(),
-            outdated: OutdatedAnswers::new(problems),
+            outdated: OutdatedAnswers::new(problems, Manifest::load(state)),
             events,
         })
     }

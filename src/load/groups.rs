@@ -86,10 +86,14 @@ impl Request {
 
 fn by_record(problem: &mut Problem, records: &Records) -> Result<()> {
     let places: HashMap<_, _> = PlanRecord::keys(problem).into_iter().zip(0..).collect();
-    let mut homeless = Vec::new();
+    let (mut homeless, mut counts) = (Vec::new(), vec![0; problem.plan.len()]);
     for index in 0..problem.tests.len() {
         let Some(known) = records.plans.get(problem, &problem.tests[index]) else { continue };
-        let group = places.get(&known.group).copied();
+        // A group whose `count` was lowered has no room for its last tests.
+        let group = places.get(&known.group).copied().filter(|&group: &usize| {
+            counts[group] += 1;
+            known.is_of_many || counts[group] <= problem.plan[group].count
+        });
         problem.tests[index].membership.group = group;
         homeless.extend(group.is_none().then_some(index));
     }
@@ -106,6 +110,26 @@ fn by_record(problem: &mut Problem, records: &Records) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Part of a plan whose numbering has moved would be written over the tests of other groups.
+pub fn require_own_places(problem: &Problem, records: &Records) -> Result<()> {
+    let keys = PlanRecord::keys(problem);
+    let is_taken = |test: &&Test| {
+        let known = records
+            .plans
+            .get(problem, test)
+            .filter(|known| test.size.is_some() && keys.contains(&known.group));
+        known.zip(test.membership.group).is_some_and(|(known, group)| known.group != keys[group])
+    };
+    match problem.tests.iter().find(is_taken) {
+        Some(test) => bail!(
+            "{}: its plan has changed, and {} belongs to another group; run `inp2out gen` on the whole problem",
+            printable(&problem.name),
+            printable(&test.input)
+        ),
+        None => Ok(()),
+    }
 }
 
 /// At least so many planned tests are not there.

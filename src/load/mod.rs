@@ -90,7 +90,7 @@ impl Request {
         subtasks::index_of(&all, name)?;
         for problem in &mut problems {
             let index = subtasks::index_of(&problem.subtasks, name).ok();
-            if problem.whole.is_none() && !problem.candidates.is_empty() {
+            if problem.whole.is_none() {
                 problem.whole = Some(problem.clone().into());
             }
             problem.tests.retain(|test| test.membership.subtasks().any(|own| Some(own) == index));

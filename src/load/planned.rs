@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::config::MOST_TESTS;
 use super::folder::{Folder, Listings};
 use super::resolve::subtasks;
-use super::{ProblemConfig, Request};
+use super::{ProblemConfig, Request, groups};
 use crate::base::interrupt;
 use crate::base::names::natural_order;
 use crate::base::wording::printable;
@@ -73,7 +73,10 @@ impl Request {
             problem.whole =
                 (!problem.candidates.is_empty()).then(|| self.whole(config).ok()).flatten().map(Into::into);
         }
-        self.of_subtask(problems)
+        let (problems, records) = (self.of_subtask(problems)?, self.records());
+        let mut parts = problems.iter().filter(|problem| problem.tests.len() < test_count(&problem.plan));
+        parts.try_for_each(|problem| groups::require_own_places(problem, &records))?;
+        Ok(problems)
     }
 
     /// A `range` counts the hand-made tests too, as it does in every other command.

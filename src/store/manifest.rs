@@ -46,6 +46,13 @@ impl Manifest {
                 || self.has(&test.relative_answer(), &test.beside))
     }
 
+    /// Tells whether the answer is as `gen` wrote it, and the input is not.
+    pub fn has_only_answer(&self, test: &Test) -> bool {
+        !self.lines.is_empty()
+            && self.has(&test.relative_answer(), &test.beside)
+            && !self.has(&test.relative, test)
+    }
+
     pub fn add(&self, relative: &Path, content: &dyn Readable) -> io::Result<()> {
         let line = Self::line(relative, content)?;
         if self.lines.contains(&line) {

@@ -131,7 +131,8 @@ mod tests {
         let held = wait_for(&folder.path().join(ARCHIVE_LOCK), File::try_lock_shared).unwrap();
         trim_archives_to(folder.path(), 0);
         assert!(entry.exists());
-        held.unlock().unwrap();
+        // Closing alone would leave the lock to a child of another test. Wine unlocks, and reports an error.
+        let _ = held.unlock();
         trim_archives_to(folder.path(), 0);
         assert!(!entry.exists());
     }

@@ -122,3 +122,26 @@ fn a_range_counts_hand_made_tests_in_gen_too() {
     folder.write("p/by-hand.INP", "2 2\n");
     assert_eq!(folder.run("gen --json").exits(0).field("subtask"), ["a", "b"]);
 }
+
+#[test]
+fn tests_that_no_longer_fit_the_plan_or_their_answers_are_noticed() {
+    let plan = |count: usize| {
+        format!(
+            "subtask = [{{ name = 'a', points = 1 }}, {{ name = 'b', points = 1, needs = ['a'] }}]
+            tests = [{{ subtask = 'a', count = {count}, args = [1] }}, {{ subtask = 'b', count = 2, args = [2] }}]"
+        )
+    };
+    let Some(folder) = folder(&plan(2)) else { return };
+    folder.run("gen").exits(0);
+    folder.run("judge --subtask b").exits(0).complains("the subtasks that b needs are not run");
+    let before = inputs(&folder);
+    folder.write("config.toml", format!("{PROBLEM}{}", plan(3)));
+    folder.run("gen --subtask a").exits(2).complains("belongs to another group");
+    assert_eq!(inputs(&folder), before);
+    folder.write("config.toml", format!("{PROBLEM}{}", plan(1)));
+    folder.run("judge").exits(2).complains("its plan has changed since `gen` wrote 1 test");
+
+    folder.run("gen").exits(0);
+    folder.write("p/Test01/p.INP", "100 100\n");
+    folder.run("pack dmoj --to d").exits(0).complains("the input was edited since");
+}

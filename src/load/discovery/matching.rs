@@ -58,13 +58,16 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// With a guessed checker there are only candidates, so that a wrong guess leaves the tests unverified.
-    pub fn solution(&self, group: &InputGroup, has_guessed_checker: bool) -> Solution {
+    /// With a checker guessed from another folder there are only candidates, so that a wrong guess leaves the tests unverified.
+    pub fn solution(&self, group: &InputGroup, guessed_checker: Option<&PathBuf>) -> Solution {
+        let is_sure_of_checker =
+            |source: &Path| guessed_checker.is_none_or(|checker| parent(checker) == parent(source));
         let closest = self.closest(group);
         let ranked = candidates::ranked(self.tree, group, &self.leads, &self.readings);
         match closest[..] {
             [only]
-                if !self.has_answers(group) || !has_guessed_checker && self.is_sure(group, only, &ranked) =>
+                if !self.has_answers(group)
+                    || is_sure_of_checker(only) && self.is_sure(group, only, &ranked) =>
             {
                 Solution::Sure(only.to_owned())
             }

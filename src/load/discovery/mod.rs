@@ -175,7 +175,7 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
                 .unwrap_or_else(|| default_name.clone()),
             default_name,
             recognition: recognition::of(&tree, &group.inputs),
-            solution: matcher.solution(group, is_guessed && !checkers.is_empty()),
+            solution: matcher.solution(group, checkers.first().filter(|_| is_guessed)),
             checkers,
             protocol,
             subtasks: subtasks::of(&tree, group),

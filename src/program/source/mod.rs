@@ -167,7 +167,9 @@ impl Sources {
 
     pub fn may_read_environment(&self) -> bool {
         let is_sign = |word: &str| word.to_ascii_lowercase().contains("env") || STARTERS.contains(&word);
-        !self.complete || self.own_words().any(is_sign)
+        // The third parameter of `main` is the environment.
+        let is_given = calls(&self.files[0].tokens, &["main"]).any(|(_, parameters)| parameters.len() > 2);
+        !self.complete || is_given || self.own_words().any(is_sign)
     }
 
     pub fn may_start_programs(&self) -> bool {
