@@ -99,6 +99,7 @@ fn packages<'a>(
             roles.files_used(problem).map_or((None, None), |run| (run.clone().ok(), run.err()));
         let spec = PackageSpec {
             files_used,
+            interactor: None,
             problem,
             solution: roles.solution_program(),
             validator: roles.validator_program(),

@@ -21,6 +21,8 @@ pub struct PackageSpec<'a> {
     pub validator: Option<&'a Program>,
     /// With its confirmed protocol.
     pub checker: Option<(&'a Program, Protocol)>,
+    /// The same.
+    pub interactor: Option<(&'a Program, Protocol)>,
 }
 
 /// How the judge is to tell a right answer.

@@ -25,7 +25,7 @@ pub use outcome::{Failure, Outcome};
 pub use pattern::Pattern;
 pub use plan::{InputSource, TestGroup};
 pub use problem::{Evidence, FilesUsed, FolderContents, Io, Problem, Streams};
-pub use program::{CheckerSpec, ProgramSpec, Protocol, Submission};
+pub use program::{CheckerSpec, Grader, InteractorSpec, ProgramSpec, Protocol, Submission};
 pub use setting::{Origin, Setting};
 pub use subtask::{Membership, Scoring, Share, Subtask};
 pub use test::{Answer, Job, Place, Test};

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Answer, CheckerSpec, Failure, Layout, Place, ProgramSpec, Setting, Submission};
+use super::{
+    Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, ProgramSpec, Setting, Submission,
+};
 use super::{Subtask, Test, TestGroup, Verdict};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
@@ -34,6 +36,10 @@ pub struct Problem {
     /// For that: the problem with every test that it has on disk, where `tests` are others.
     pub whole: Option<Arc<Problem>>,
     pub checker: Setting<CheckerSpec>,
+    /// They follow those of its protocol, for a checker and for an interactor.
+    pub checker_args: Vec<String>,
+    pub interactor: Option<InteractorSpec>,
+    pub grader: Grader,
     pub validator: Option<ProgramSpec>,
     pub validator_args: Vec<String>,
     pub generator: Option<ProgramSpec>,
@@ -173,6 +179,7 @@ impl Problem {
             .into_iter()
             .flatten()
             .chain(checker)
+            .chain(self.interactor.iter().map(|interactor| &interactor.program))
             .chain(submissions)
             .chain(&self.candidates)
             .chain(self.plan.iter().filter_map(TestGroup::own_generator))

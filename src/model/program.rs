@@ -38,7 +38,26 @@ impl CheckerSpec {
     }
 }
 
-/// How a checker is called, and how it gives its verdict.
+/// The jury's side of an interactive problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InteractorSpec {
+    pub program: ProgramSpec,
+    /// If it is declared: testlib, Kattis or CMS.
+    pub protocol: Option<Protocol>,
+    /// The solution gets the names of two pipes as its arguments, in place of standard streams, as CMS may have it.
+    pub names_pipes: bool,
+}
+
+/// The jury's code that is built together with every solution of its language.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Grader {
+    /// Sources and headers, from the working folder.
+    pub files: Vec<PathBuf>,
+    /// Lines that go before a solution in C or C++, as DMOJ's `#include` of the header does.
+    pub preamble: String,
+}
+
+/// How a checker or an interactor is called, and how it gives its verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Protocol {

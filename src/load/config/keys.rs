@@ -13,7 +13,7 @@ use super::written_path::WrittenPath;
 use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable, SubtaskTable};
 use crate::base::names::folded;
 use crate::builtin::ProblemType;
-use crate::model::{Layout, Pattern, Proof, TestGroup};
+use crate::model::{Layout, Pattern, Proof, Protocol, TestGroup};
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields, expecting = "a [[problem]] table")]
@@ -38,6 +38,15 @@ pub struct Keys {
     /// [default: the type's, else Themis settings, else lines]
     #[arg(long, value_parser = OsStringValueParser::new().try_map(CheckerKey::from_flag))]
     pub(in crate::load) checker: Option<CheckerKey>,
+
+    /// The jury's side of an interactive problem, for testlib, Kattis or CMS
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(in crate::load) interactor: Option<ProgramKey>,
+
+    /// A source or header that is built with every solution of its language; repeat the flag for each
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[serde(deserialize_with = "one_or_more")]
+    pub(in crate::load) grader: Vec<PathBuf>,
 
     /// A program that reads an input, and exits with 0 or 42 if it is legal [default: the type's]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -144,11 +153,17 @@ impl Keys {
             .chain(&mut self.candidates)
         {
             if program.protocol.is_some() {
-                return Err("only a checker has a `protocol`".into());
+                return Err("only a checker or an interactor has a `protocol`".into());
             }
             program.resolve(base)?;
         }
-        for file in &mut self.data {
+        if let Some(interactor) = &mut self.interactor {
+            if matches!(interactor.protocol, Some(Protocol::Themis | Protocol::CmsSwapped)) {
+                return Err("the `protocol` of an interactor is testlib, kattis or cms".into());
+            }
+            interactor.resolve(base)?;
+        }
+        for file in self.data.iter_mut().chain(&mut self.grader) {
             *file = WrittenPath::try_from(file.to_string_lossy().into_owned())?.under(base)?;
         }
         self.tests.iter_mut().try_for_each(|table| table.resolve(base))?;
@@ -194,7 +209,7 @@ impl Keys {
             _ => None,
         };
         let submissions = self.program.iter().map(|table| &table.file);
-        [&self.solution, &self.validator, &self.generator]
+        [&self.solution, &self.validator, &self.generator, &self.interactor]
             .into_iter()
             .flatten()
             .chain(checker)
@@ -225,6 +240,8 @@ impl Keys {
             output_ext: flags.output_ext.or(self.output_ext),
             solution: flags.solution.or(self.solution),
             checker: flags.checker.or(self.checker),
+            interactor: flags.interactor.or(self.interactor),
+            grader: if flags.grader.is_empty() { self.grader } else { flags.grader },
             validator: flags.validator.or(self.validator),
             input_file: flags.input_file.or(self.input_file),
             output_file: flags.output_file.or(self.output_file),

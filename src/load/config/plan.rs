@@ -49,7 +49,7 @@ impl TryFrom<GroupKeys> for GroupTable {
             ));
         }
         if keys.generator.as_ref().is_some_and(|program| program.protocol.is_some()) {
-            return Err("only a checker has a `protocol`".into());
+            return Err("only a checker or an interactor has a `protocol`".into());
         }
         Ok(Self(keys))
     }

@@ -17,7 +17,7 @@ pub struct ProgramKey {
     /// From the working folder, once the config is loaded.
     pub file: PathBuf,
     pub flags: Option<Vec<OsString>>,
-    /// Only for a checker.
+    /// Only for a checker or an interactor.
     pub protocol: Option<Protocol>,
 }
 

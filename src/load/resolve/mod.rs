@@ -5,7 +5,7 @@ pub mod subtasks;
 mod tests;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,7 +17,8 @@ use crate::base::paths::{self, folder_of};
 use crate::base::wording::{counted, listed, printable};
 use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
-    CheckerSpec, Expectation, FolderContents, Io, Origin, Place, Problem, Proof, Setting, Submission, Test,
+    CheckerSpec, Expectation, FolderContents, Grader, InteractorSpec, Io, Origin, Place, Problem, Proof,
+    Setting, Submission, Test,
 };
 use crate::store::archive;
 use crate::text::Comparer;
@@ -64,12 +65,14 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         plan: keys.plan(),
         submissions: submissions(keys, named),
         io: io(config, &package, &folder.tests),
-        data: keys
-            .data
-            .iter()
-            .map(|file| paths::find_at_start(Path::new(""), file))
-            .map(|file| archive::open_file(&file).unwrap_or(file))
-            .collect(),
+        data: files(&keys.data),
+        checker_args: Vec::new(),
+        interactor: keys.interactor.as_ref().map(|key| InteractorSpec {
+            program: key.spec(),
+            protocol: key.protocol,
+            names_pipes: false,
+        }),
+        grader: Grader { files: files(&keys.grader), preamble: String::new() },
         points: Setting::declared_or(common.points, DEFAULT_POINTS),
         time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
         memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
@@ -104,6 +107,12 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         test.fault = damage.clone().or(test.fault.take());
     }
     problem
+}
+
+/// As they are on disk, or in the copy of their archive.
+fn files(named: &[PathBuf]) -> Vec<PathBuf> {
+    let found = named.iter().map(|file| paths::find_at_start(Path::new(""), file));
+    found.map(|file| archive::open_file(&file).unwrap_or(file)).collect()
 }
 
 /// Those on the command line, else those in the config, else the solution.
