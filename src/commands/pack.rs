@@ -99,7 +99,9 @@ fn packages<'a>(
             roles.files_used(problem).map_or((None, None), |run| (run.clone().ok(), run.err()));
         let spec = PackageSpec {
             files_used,
-            interactor: None,
+            interactor: roles
+                .interactor_program(problem)
+                .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.message))?,
             problem,
             solution: roles.solution_program(),
             validator: roles.validator_program(),

@@ -27,7 +27,7 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     let problems =
         shared(context.with_solutions(vec![context.request.one_problem(options.args, context.events)?])?);
     ensure!(
-        problems[0].has_solver(),
+        problems[0].has_solver() || problems[0].interactor.is_some(),
         "there is no solver to compare with; name a trusted --solution, or a --type"
     );
     let steps = Steps {

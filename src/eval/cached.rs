@@ -69,7 +69,7 @@ impl<'a> Caches<'a> {
         let read = match self.steps.storage {
             None => hash_of((
                 text::content_hash(test).ok()?,
-                answers(test, problem.answers)?,
+                answers(test, problem.answers).or(problem.interactor.as_ref().map(|_| Vec::new()))?,
                 case.roles.checker.files_for(case.input),
             )),
             Some(Storage::Answers { .. }) => text::content_hash(test).ok()?,
@@ -77,7 +77,8 @@ impl<'a> Caches<'a> {
         };
         let is_validated = self.steps.validation != Validation::None && case.roles.validator.is_some();
         let validations = is_validated.then(|| problem.validations(test.membership.subtasks()));
-        let before = hash_of((read, limits, test.points.to_bits(), validations));
+        let before =
+            hash_of((read, limits, [test.points, problem.full_marks(test)].map(f64::to_bits), validations));
         Some(Entry { caches: self, cache, case, test, limits, before })
     }
 

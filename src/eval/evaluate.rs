@@ -50,6 +50,9 @@ impl Steps {
     pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
         let (Case { problem, roles, test, input, .. }, steps) = (case, self);
         self.validate(case).map_err(Stopped::Input)?;
+        if let Some(interactor) = &roles.interactor {
+            return self.interact(case, interactor, outputs);
+        }
         let is_stored_read =
             steps.answer == AnswerSource::Stored || steps.output == Some(OutputSource::Stored);
         let stored = test.filter(|_| is_stored_read).into_iter().flat_map(Test::with_further).map(|test| {
@@ -118,7 +121,7 @@ fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]
 }
 
 /// Takes one of each for every output file.
-fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
+pub(super) fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
     let others = case.problem.io.further_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
     let further: Vec<_> = others.map(|((name, &output), &answer)| Further { name, output, answer }).collect();
     let input = Input { further: &further, ..case.input };

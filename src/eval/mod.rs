@@ -8,6 +8,7 @@ mod candidates;
 mod evaluate;
 mod expectations;
 mod generated;
+mod interactive;
 mod lints;
 mod outdated;
 mod pipeline;

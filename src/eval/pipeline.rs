@@ -162,7 +162,7 @@ impl<'a> Pipeline<'a> {
                 .flat_map(|slot| roles.programs_to_build(self.steps, slot.checked_sub(1)))
         };
         let built = self.roles.iter().flat_map(each).flat_map(|program| program.warnings()).cloned();
-        let tried = self.roles.iter().filter_map(|roles| roles.checker.warning());
+        let tried = self.roles.iter().flat_map(Roles::trial_warnings);
         let seen = results.iter().flat_map(|result| &result.outcome.warnings).cloned();
         let mut told = HashSet::new();
         built
@@ -209,7 +209,7 @@ impl<'a> Pipeline<'a> {
             Some(known) => self.keep(job, test).map(|()| known)?,
             None => {
                 let mut outcome = self.work_out(job, case, test).unwrap_or_else(Outcome::from);
-                outcome.warnings.extend(roles.checker.warning());
+                outcome.warnings.extend(roles.trial_warnings());
                 entry.iter().for_each(|entry| entry.remember(&outcome));
                 outcome
             }

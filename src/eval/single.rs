@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::roles::{Input, Solution};
 use crate::base::paths::folder_of;
@@ -18,8 +18,12 @@ pub fn solve_one(
     errors: &Path,
     events: &dyn EventSink,
 ) -> Result<Result<PendingOutput<'static>, Failure>> {
+    ensure!(
+        problem.interactor.is_none(),
+        "an interactive problem has no answer to print; `inp2out judge` plays its tests"
+    );
     let limits = problem.solution_limits(None);
-    let program = Programs::new(true).load(program, true, limits)?;
+    let program = Programs::new(true).load_solution(program, problem)?;
     let solution = Solution::of_jury(Arc::clone(&program), problem)?.keeping_errors_in(errors);
     let name = file.and_then(Path::file_name).unwrap_or(problem.io.input_files[0].as_ref());
     let input = Input { text: input, name, size: input.len()?, folder: file.map(folder_of), further: &[] };

@@ -19,10 +19,12 @@ pub fn survey(problems: &mut [Problem], seed: u64, steps: &Steps, session: &Sess
         let generator = Generator::load(problem, seed, steps, &mut programs)?;
         builds.extend(generator.programs().cloned());
         // These would otherwise wait for the generators. One that cannot be read is reported by its role.
-        let others =
-            [(&problem.validator, problem.jury_limits()), (&problem.solution, problem.solution_limits(None))];
-        let others = others.into_iter().filter(|_| generator.programs().next().is_some());
-        builds.extend(others.filter_map(|(spec, limits)| programs.load(spec.as_ref()?, true, limits).ok()));
+        if generator.programs().next().is_some() {
+            builds.extend(
+                problem.validator.iter().flat_map(|spec| programs.load(spec, true, problem.jury_limits())),
+            );
+            builds.extend(problem.solution.iter().flat_map(|spec| programs.load_solution(spec, problem)));
+        }
         generators.push(generator);
     }
     drop(programs);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{
     Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, ProgramSpec, Setting, Submission,
 };
-use super::{Subtask, Test, TestGroup, Verdict};
+use super::{Scoring, Subtask, Test, TestGroup, Verdict};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::builtin::ProblemType;
@@ -206,6 +206,12 @@ impl Problem {
             ),
         };
         answer.exists.then_some(answer).ok_or_else(|| Failure::new(Verdict::MissingAnswer, lack()))
+    }
+
+    /// The points by which a judge's program says that a test is wholly right. In a `min` subtask, those of all of it.
+    pub fn full_marks(&self, test: &Test) -> f64 {
+        let mut subtasks = test.membership.subtasks().map(|index| &self.subtasks[index]);
+        subtasks.find(|subtask| subtask.scoring == Scoring::Min).map_or(test.points, |subtask| subtask.points)
     }
 
     /// For the solution, which may be slow: its answer is wanted all the same.

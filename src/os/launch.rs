@@ -1,6 +1,8 @@
 //! What to run and how it ended, in terms that every system shares.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io;
 use std::path::Path;
 use std::time::Duration;
 
@@ -41,7 +43,18 @@ impl CommandLine {
     }
 }
 
-/// Input and output are files, so that neither side ever waits for the other.
+/// What ties a program to another that runs at the same time.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Line {
+    /// The names of the pipe that it reads, and of the one that it writes.
+    pub pipes: [OsString; 2],
+    /// Otherwise it opens them itself.
+    pub is_on_streams: bool,
+    /// Once this file exists, its time is up.
+    pub stop: OsString,
+}
+
+/// Input and output are files, so that neither the program nor its supervisor ever waits for the other.
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
     pub command: CommandLine,
@@ -53,6 +66,7 @@ pub struct Launch {
     /// The bytes in `folder` beforehand, which are not output.
     pub provided: u64,
     pub limits: Limits,
+    pub line: Option<Line>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +100,17 @@ pub struct Finished {
 }
 
 impl Launch {
+    /// Standard input and standard output.
+    pub(super) fn open_streams(&self) -> io::Result<(File, File)> {
+        let files = (File::open(&self.stdin)?, File::create(&self.stdout)?);
+        match self.line.as_ref().filter(|line| line.is_on_streams) {
+            Some(Line { pipes: [from, to], .. }) => {
+                Ok((File::open(from)?, File::options().write(true).open(to)?))
+            }
+            None => Ok(files),
+        }
+    }
+
     pub(super) fn written(&self) -> u64 {
         let stdout = Path::new(&self.stdout).metadata().map_or(0, |file| file.len());
         stdout + bytes_below(self.folder.as_ref()).saturating_sub(self.provided)
@@ -104,7 +129,12 @@ impl Launch {
             (Limit::Memory, usage.memory > limits.memory),
             (Limit::Output, written.max(stderr.length) > limits.output),
             (Limit::Cpu, limits.cpu.is_some_and(|limit| usage.cpu > limit)),
-            (Limit::Wall, wall > limits.wall),
+            (
+                Limit::Wall,
+                wall > limits.wall
+                    || !wall.is_zero()
+                        && self.line.as_ref().is_some_and(|line| Path::new(&line.stop).exists()),
+            ),
         ];
         overruns.into_iter().find_map(|(limit, is_over)| is_over.then_some(limit))
     }
@@ -151,13 +181,13 @@ impl Excerpt {
     }
 }
 
-impl std::io::Write for Excerpt {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+impl io::Write for Excerpt {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.push(bytes);
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -145,8 +145,8 @@ impl Build<'_> {
             let flag = flag.to_string_lossy();
             flag.starts_with('-') && !flag.contains(['/', '\\', ',']) && !flag.starts_with("-l")
         };
-        let is_known =
-            (rule.is_ok() || self.sources.is_complete()) && self.spec.flags.iter().flatten().all(is_plain);
+        let is_known = (rule.is_ok() && self.sources.units.is_empty() || self.sources.is_complete())
+            && self.spec.flags.iter().flatten().all(is_plain);
         if !has_succeeded || !is_known || self.tool.is_wrapped() || environment::has_search_paths() {
             observed.note_gap();
         }

@@ -61,7 +61,8 @@ impl Builder<'_> {
 
     /// That of a build which serves the same source anywhere, and that of one which serves only this file.
     fn keys(self, tool: &InstalledTool) -> [u128; 2] {
-        let spec = BuildSpec { file: PathBuf::new(), ..self.spec.clone() };
+        let mut spec = BuildSpec { file: PathBuf::new(), ..self.spec.clone() };
+        spec.grader.files.clear();
         let environment = environment::fingerprint(self.sources.may_read_environment() || tool.is_wrapped());
         let general = hash_of((
             os::own_version(),
@@ -84,7 +85,7 @@ impl Builder<'_> {
         // A checker is built once for each protocol, with other macros.
         static TIMED_OUT: Mutex<Vec<u128>> = Mutex::new(Vec::new());
         let timed_out = || TIMED_OUT.lock().unwrap_or_else(PoisonError::into_inner);
-        let source = hash_of((&spec.file, &spec.flags));
+        let source = hash_of((&spec.file, &spec.flags, &spec.grader));
         if timed_out().contains(&source) {
             return Err(self.time_limit());
         }

@@ -3,6 +3,7 @@
 mod build;
 mod builder;
 mod crash;
+pub mod dialogue;
 mod environment;
 mod hints;
 mod kept;
@@ -36,12 +37,12 @@ use self::languages::{Language, Runnable};
 use self::source::Sources;
 use crate::base::hash_of;
 use crate::base::wording::printable;
-use crate::model::{Failure, Verdict};
+use crate::model::{Failure, Grader, Verdict};
 use crate::store::Observed;
 use crate::{os, text};
 
 /// All that decides what is built from a file.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct BuildSpec {
     pub file: PathBuf,
     /// In place of the default ones.
@@ -53,6 +54,7 @@ pub struct BuildSpec {
     pub stack: Option<u64>,
     /// A generator: what it would seed from a clock, it seeds from its run's seed.
     pub is_seeded: bool,
+    pub grader: Grader,
 }
 
 pub struct Program {

@@ -161,14 +161,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join(format!("a.{extension}"));
         std::fs::write(&file, source).unwrap();
-        let spec = BuildSpec {
-            file,
-            flags: None,
-            optimised: true,
-            defines: Vec::new(),
-            stack: None,
-            is_seeded: false,
-        };
+        let spec = BuildSpec { file, ..BuildSpec::default() };
         Program::load(spec, false).unwrap()
     }
 

@@ -25,6 +25,8 @@ pub struct Scratch {
     pub errors: Option<PathBuf>,
     /// For a generator: what stands in for the clock.
     pub seed: Option<u32>,
+    /// To the other side of a dialogue.
+    pub line: Option<os::Line>,
     provided: Vec<PathBuf>,
     /// Further names of files that the program wrote itself.
     aliases: Vec<PathBuf>,
@@ -44,6 +46,7 @@ impl Scratch {
             stdin,
             stdout,
             errors: None,
+            line: None,
             seed: None,
             provided: Vec::new(),
             aliases: Vec::new(),
@@ -167,7 +170,16 @@ impl Scratch {
         File::options().create(true).append(true).open(&self.stdin)?;
         let [folder, stdin, stdout] = [&self.folder, &self.stdin, &self.stdout].map(Into::into);
         let stderr = self.errors.clone().map(Into::into);
-        Ok(Launch { command, folder, stdin, stdout, stderr, provided: self.provided_bytes, limits })
+        Ok(Launch {
+            command,
+            folder,
+            stdin,
+            stdout,
+            stderr,
+            provided: self.provided_bytes,
+            limits,
+            line: self.line.clone(),
+        })
     }
 
     /// Fails if the disk may have been full during the run. Few programs notice a failed write.

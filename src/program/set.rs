@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{BuildSpec, Program};
 use crate::base::resources::Limits;
-use crate::model::ProgramSpec;
+use crate::model::{Problem, ProgramSpec};
 use crate::os;
 
 pub struct Programs {
@@ -34,6 +34,14 @@ impl Programs {
         self.load_spec(BuildSpec { optimised, defines, ..spec_of(program, limits) })
     }
 
+    /// With the problem's grader.
+    pub fn load_solution(&mut self, program: &ProgramSpec, problem: &Problem) -> Result<Arc<Program>> {
+        self.load_spec(BuildSpec {
+            grader: problem.grader.clone(),
+            ..spec_of(program, problem.solution_limits(None))
+        })
+    }
+
     pub fn load_generator(&mut self, program: &ProgramSpec, limits: Limits) -> Result<Arc<Program>> {
         self.load_spec(BuildSpec { is_seeded: true, ..spec_of(program, limits) })
     }
@@ -54,5 +62,5 @@ impl Programs {
 fn spec_of(program: &ProgramSpec, limits: Limits) -> BuildSpec {
     let (ProgramSpec { file, flags }, stack) =
         (program.clone(), os::STACK_IS_LINKED.then_some(limits.memory));
-    BuildSpec { file, flags, optimised: true, defines: Vec::new(), stack, is_seeded: false }
+    BuildSpec { file, flags, optimised: true, stack, ..BuildSpec::default() }
 }

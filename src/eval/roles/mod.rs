@@ -5,6 +5,7 @@ mod checker_program;
 mod deep;
 mod files;
 mod generator;
+mod interactor;
 mod protocols;
 mod solution;
 mod validator;
@@ -19,6 +20,7 @@ use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
 use self::deep::Deep;
 pub use self::generator::{Generator, Recipe, Stock};
+pub use self::interactor::{Interactor, Played, Round};
 pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
 use super::{AnswerSource, OutputSource, Scrutiny, Steps, Validation};
@@ -66,6 +68,7 @@ pub struct Roles {
     /// `None` leaves solving to the built-in type, if there is one.
     solution: Option<Solution>,
     pub(super) checker: Checker,
+    pub(super) interactor: Option<Interactor>,
     pub(super) validator: Option<Validator>,
     generator: Option<Generator>,
     pub(super) submissions: Vec<Solution>,
@@ -75,7 +78,6 @@ pub struct Roles {
 impl Roles {
     /// Reads only the programs that the steps may use, so that a fault in another stops nothing.
     pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Result<Self> {
-        let limits = problem.solution_limits(None);
         let is_judging = steps.output == Some(OutputSource::Submission);
         let needs_jury = !is_judging || steps.answer == AnswerSource::Solver;
         let solution = problem.solution.as_ref().filter(|_| needs_jury);
@@ -83,14 +85,19 @@ impl Roles {
         Ok(Self {
             generator: steps.seed.map(|seed| Generator::load(problem, seed, steps, programs)).transpose()?,
             solution: solution
-                .map(|spec| Solution::of_jury(programs.load(spec, true, limits)?, problem))
+                .map(|spec| Solution::of_jury(programs.load_solution(spec, problem)?, problem))
                 .transpose()?,
             submissions: submissions
                 .map(|submission| {
-                    Ok(Solution::submitted(programs.load(&submission.program, true, limits)?, problem))
+                    Ok(Solution::submitted(programs.load_solution(&submission.program, problem)?, problem))
                 })
                 .collect::<Result<_>>()?,
             deep: (steps.scrutiny == Scrutiny::Deep).then(|| Deep::load(problem, programs)).transpose()?,
+            interactor: problem
+                .interactor
+                .as_ref()
+                .map(|spec| Interactor::load(spec, problem, programs))
+                .transpose()?,
             checker: Checker::load(problem, steps, programs)?,
             validator: if needs_jury { Validator::load(problem, programs)? } else { None },
         })
@@ -110,6 +117,23 @@ impl Roles {
             return Ok(None);
         };
         checker.for_package(wanted).map(Some)
+    }
+
+    /// With its confirmed protocol.
+    pub fn interactor_program(&self, problem: &Problem) -> Result<Option<(&Program, Protocol)>, Failure> {
+        let Some((interactor, test)) = self.interactor.as_ref().zip(problem.tests.first()) else {
+            return Ok(None);
+        };
+        let answer =
+            Some(test.answer(problem.answers)).filter(|answer| answer.exists).map(|answer| answer as _);
+        let protocol =
+            interactor.protocol(Round { input: test.into(), answer, worth: problem.full_marks(test) })?;
+        Ok(Some((&interactor.program, protocol)))
+    }
+
+    /// What the trials of the checker and the interactor found suspect.
+    pub(super) fn trial_warnings(&self) -> impl Iterator<Item = String> {
+        self.checker.warning().into_iter().chain(self.interactor.as_ref().and_then(Interactor::warning))
     }
 
     pub(super) fn generator(&self) -> &Generator {
@@ -152,6 +176,9 @@ impl Roles {
 
     /// The files that the solution uses, as a run on the smallest test that it reads shows them.
     pub fn files_used(&self, problem: &Problem) -> Option<Result<FilesUsed, Failure>> {
+        if self.interactor.is_some() {
+            return Some(Ok(FilesUsed::default()));
+        }
         let test = problem.tests.iter().min_by_key(|test| (test.size < Some(2), test.size))?;
         Some(self.solution.as_ref()?.files_used(test.into(), problem.solution_limits(Some(test))))
     }
@@ -192,6 +219,7 @@ impl Roles {
             checker.and_then(Checker::program).filter(|_| has_answer),
             validator.and_then(Validator::program),
             self.deep.as_ref().and_then(Deep::program),
+            self.interactor.as_ref().map(|interactor| &interactor.program),
         ];
         let solutions = solution.into_iter().chain(submission.map(|index| &self.submissions[index]));
         // The jury's programs come first, since with `testlib.h` they take longest.
@@ -209,6 +237,7 @@ impl Roles {
         solutions
             .map(Solution::program)
             .chain(validator)
+            .chain(self.interactor.iter().map(|interactor| &interactor.program))
             .chain(self.generators())
             .chain(self.checker.builds())
     }
@@ -235,11 +264,13 @@ impl Roles {
             submission.map(|index| self.submissions[index].fingerprint()),
             checker.map(Checker::fingerprint),
             validator.map(Validator::fingerprint),
+            self.interactor.as_ref().map(Interactor::fingerprint),
         ];
         let settings = (
             problem.builtin.map(|kind| kind.to_string()),
             problem.jury_limits(),
             problem.points.declared().is_some(),
+            (&problem.checker_args, problem.checker.declared().is_some()),
         );
         (!roles.contains(&Some(None))).then(|| hash_of((roles, settings)))
     }

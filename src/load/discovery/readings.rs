@@ -45,14 +45,7 @@ impl<'a> Readings<'a> {
         };
         self.by_source[source].get_or_init(|| {
             let file = self.file(source);
-            let spec = BuildSpec {
-                file,
-                flags: None,
-                optimised: true,
-                defines: Vec::new(),
-                stack: None,
-                is_seeded: false,
-            };
+            let spec = BuildSpec { file, ..BuildSpec::default() };
             Program::load(spec, false).map(read).unwrap_or_default()
         })
     }

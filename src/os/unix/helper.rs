@@ -12,7 +12,6 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::{self, ThreadId};
 
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
@@ -36,8 +35,8 @@ struct Helper {
     line: BufReader<UnixStream>,
     /// Where its programs' calls wait, if they are watched.
     listener: Option<OwnedFd>,
-    /// The one thread that uses it.
-    owner: ThreadId,
+    /// The thread of the pool that uses it. Those outside the pool come and go, and share theirs.
+    owner: Option<usize>,
 }
 
 fn idle_helpers() -> MutexGuard<'static, Vec<Helper>> {
@@ -57,7 +56,7 @@ pub fn watches_files() -> bool {
 }
 
 fn with_helper<T>(work: impl FnOnce(&mut Helper) -> io::Result<T>) -> io::Result<T> {
-    let idle = idle_helpers().extract_if(.., |helper| helper.owner == thread::current().id()).next();
+    let idle = idle_helpers().extract_if(.., |helper| helper.owner == rayon::current_thread_index()).next();
     let mut helper = idle.map_or_else(Helper::start, Ok)?;
     work(&mut helper).inspect(|_| idle_helpers().push(helper))
 }
@@ -73,8 +72,12 @@ impl Helper {
         command.arg(MARK).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         let process = command.process_group(0).spawn()?;
         drop(command);
-        let mut helper =
-            Self { process, line: BufReader::new(ours), listener: None, owner: thread::current().id() };
+        let mut helper = Self {
+            process,
+            line: BufReader::new(ours),
+            listener: None,
+            owner: rayon::current_thread_index(),
+        };
         helper.listener = receive_listener(helper.line.get_ref())?;
         Ok(helper)
     }

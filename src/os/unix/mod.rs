@@ -3,6 +3,7 @@
 mod files;
 mod helper;
 mod memory;
+mod pipe;
 mod processes;
 mod programs;
 mod signals;
@@ -15,6 +16,7 @@ mod watch;
 pub use files::*;
 pub use helper::{run, serve_if_helper, stop_helpers, watches_files};
 pub use memory::keep_freed_memory;
+pub use pipe::NamedPipe;
 pub use programs::*;
 pub use signals::{catch_interrupts, exit_on_interrupt};
 

@@ -47,12 +47,12 @@ impl<'a> Supervisor<'a> {
         let stack = set_limit(Resource::Stack, launch.limits.memory);
         set_limit(Resource::Fsize, launch.limits.output + launch.provided + 1);
         std::env::set_current_dir(&launch.folder)?;
-        let mut stdin = File::open(&launch.stdin)?;
+        let (mut stdin, stdout) = launch.open_streams()?;
         // Holding the writing end too spares a wake-up when the program closes its own.
         let (errors, errors_end) = io::pipe()?;
         let stderr_copy = launch.stderr.as_ref().map(File::create).transpose()?;
         let mut command = launch.command.to_std();
-        command.stdin(stdin.try_clone()?).stdout(File::create(&launch.stdout)?).stderr(errors_end);
+        command.stdin(stdin.try_clone()?).stdout(stdout).stderr(errors_end);
         command.process_group(0);
         let (_streams, pid) = self.spawner.spawn(command)?;
 
@@ -80,7 +80,7 @@ impl<'a> Supervisor<'a> {
             (Err(limit), _) | (_, Some(limit)) => Termination::Over(limit),
             (Ok(status), None) => explain(status, (stack < launch.limits.memory).then_some(stack)),
         };
-        let read_stdin = stdin.stream_position()? > 0;
+        let read_stdin = launch.line.is_some() || stdin.stream_position()? > 0;
         Ok(Finished {
             end,
             usage,

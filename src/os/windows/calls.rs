@@ -11,7 +11,7 @@ use windows_sys::Win32::Storage::FileSystem::{GetDiskFreeSpaceExW, GetShortPathN
 
 const LONGEST: usize = 1024;
 
-fn wide(path: &Path) -> Vec<u16> {
+pub fn wide(path: &Path) -> Vec<u16> {
     path.as_os_str().encode_wide().chain([0]).collect()
 }
 

@@ -4,12 +4,14 @@ mod calls;
 mod console;
 mod files;
 mod job;
+mod pipe;
 mod programs;
 mod supervisor;
 
 pub use calls::free_space;
 pub use console::{catch_interrupts, exit_on_interrupt, keep_window_open};
 pub use files::*;
+pub use pipe::NamedPipe;
 pub use programs::*;
 pub use supervisor::run;
 

@@ -1,6 +1,5 @@
 //! Starts one program, holds it to its limits, and ends its whole tree.
 
-use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -16,11 +15,11 @@ use crate::os::launch::{Excerpt, Finished, Launch, POLL, Termination};
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
-    let mut stdin = File::open(&launch.stdin)?;
+    let (mut stdin, stdout) = launch.open_streams()?;
     let errors = NamedTempFile::new_in(folder_of(Path::new(&launch.stdout)))?;
     let mut command = launch.command.to_std();
     command.current_dir(&launch.folder).stdin(stdin.try_clone()?);
-    command.stdout(File::create(&launch.stdout)?).stderr(errors.reopen()?);
+    command.stdout(stdout).stderr(errors.reopen()?);
     // A refused allocation looks like any crash, so the system's limit lies well past the one polled for.
     let mut job = JobObject::start(command, launch.limits.memory.saturating_mul(2).saturating_add(1 << 30))?;
 
@@ -38,7 +37,7 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
     };
     drop(job);
     launch.stderr.as_ref().map(|copy| std::fs::copy(errors.path(), copy)).transpose()?;
-    let (read_stdin, written) = (stdin.stream_position()? > 0, launch.written());
+    let (read_stdin, written) = (launch.line.is_some() || stdin.stream_position()? > 0, launch.written());
     Ok(Finished { end, usage, stderr, read_stdin, written, was_killed: false, was_watched: false })
 }
 

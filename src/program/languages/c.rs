@@ -112,6 +112,9 @@ impl Language for CFamily {
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
         HEADERS.iter().try_for_each(|(name, text)| build.add(name, text.as_bytes()))?;
+        if let preamble @ [_, ..] = build.spec.grader.preamble.as_bytes() {
+            build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
+        }
         let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::wrappers(build)? };
         let is_cpp = self.tool.variable == CPP.tool.variable;
         let (mut first_reasons, mut ages) = (None::<String>, vec![Age::Usual]);

@@ -26,7 +26,11 @@ impl Attempt<'_> {
     pub fn run(self, is_cpp: bool) -> Result<Vec<String>, BuildError> {
         let build = self.build;
         let is_gcc = build.tool.version.contains("Free Software Foundation");
-        let can_precompile = is_cpp && is_gcc && self.has_plain_flags() && !self.dialect.contains("-include");
+        let can_precompile = is_cpp
+            && build.spec.grader.files.is_empty()
+            && is_gcc
+            && self.has_plain_flags()
+            && !self.dialect.contains("-include");
         let header = can_precompile.then(|| Header::get(build, &self.compiler(&[])));
         let Some(header) = header.flatten() else { return self.run_with(Vec::new()) };
         let result = self.run_with(header.options());
@@ -55,7 +59,9 @@ impl Attempt<'_> {
 
     fn run_with(self, header: Vec<OsString>) -> Result<Vec<String>, BuildError> {
         let build = self.build;
-        let compiler = self.compiler(&[header, self.search(), vec![build.main().into()]].concat());
+        let units =
+            build.sources.units.iter().map(|&index| build.sources.files[index].name.clone().into()).collect();
+        let compiler = self.compiler(&[header, self.search(), vec![build.main().into()], units].concat());
         if !c_long::may_warn(build.sources) {
             return self.compile_and_link(compiler).map(|()| Vec::new());
         }
@@ -74,7 +80,7 @@ impl Attempt<'_> {
         let linking = |command: CommandLine| {
             command.with(["-o", &build.executable_name()]).with(self.wrappers).with(["-lm"]).with(stack)
         };
-        if !self.has_plain_flags() {
+        if !self.has_plain_flags() || !build.sources.units.is_empty() {
             return c_linker::link(build, &linking(compiler), false);
         }
         // In two steps, so that trying another way to link costs no compile.

@@ -132,18 +132,7 @@ mod tests {
         for (name, source, expected) in cases {
             let file = folder.path().join(name);
             std::fs::write(&file, source).unwrap();
-            let program = Program::load(
-                BuildSpec {
-                    file,
-                    flags: None,
-                    optimised: true,
-                    defines: Vec::new(),
-                    stack: None,
-                    is_seeded: false,
-                },
-                false,
-            )
-            .unwrap();
+            let program = Program::load(BuildSpec { file, ..BuildSpec::default() }, false).unwrap();
             assert_eq!(program.unportable_features().join(" "), expected, "{source}");
         }
     }

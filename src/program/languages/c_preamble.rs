@@ -114,14 +114,7 @@ mod tests {
         for (before, after, expected) in cases {
             let file = folder.path().join("a.cpp");
             std::fs::write(&file, format!("{before}#include<bits/stdc++.h>\n{after}")).unwrap();
-            let spec = BuildSpec {
-                file,
-                flags: None,
-                optimised: true,
-                defines: Vec::new(),
-                stack: None,
-                is_seeded: false,
-            };
+            let spec = BuildSpec { file, ..BuildSpec::default() };
             assert_eq!(super::pragmas(&Sources::read(&CPP, &spec).unwrap()).as_deref(), expected, "{before}");
         }
     }

@@ -104,10 +104,16 @@ impl Language for Java {
         build.add(LAUNCHER, include_bytes!("hooks/Launcher.java"))?;
         let seed = build.spec.is_seeded.then_some("inp2out/Seed.java");
         seed.iter().try_for_each(|name| build.add(name, include_bytes!("hooks/Seed.java")))?;
-        build.compile(javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]).with(seed))?;
+        let units = build.sources.units.iter().map(|&index| &build.sources.files[index].name);
+        build.compile(
+            javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]).with(units).with(seed),
+        )?;
 
-        let tokens = &build.sources.files[0].tokens[..];
-        let main = (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]));
+        let main_in = |tokens: &[Token]| {
+            (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]))
+        };
+        let tokens = &build.sources.start(|file| main_in(&file.tokens).is_some()).tokens[..];
+        let main = main_in(tokens);
         let class = outer_classes(tokens).take_while(|&index| Some(index) < main).last();
         let class =
             class.ok_or_else(|| BuildError::Aborted("it has no class with a method `main`".into()))?;

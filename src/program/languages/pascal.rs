@@ -41,8 +41,8 @@ impl Language for Pascal {
     }
 
     /// A program with no header takes its file's name, which then clashes with a unit such as `math`.
-    fn main_name(&self, stem: &str, _: &[Token]) -> String {
-        format!("{stem}_main.pas")
+    fn main_name(&self, stem: &str, tokens: &[Token]) -> String {
+        unit_name(tokens).map_or_else(|| format!("{stem}_main.pas"), |unit| format!("{unit}.pas"))
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
@@ -127,9 +127,10 @@ impl Language for Pascal {
         let seed = (build.spec.is_seeded && is_randomized).then_some("-Fainp2out_seed");
         seed.iter()
             .try_for_each(|_| build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas")))?;
+        let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
         let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
         build.compile(
-            command.with(stack).with(seed).with([&format!("-o{}", build.executable_name()), build.main()]),
+            command.with(stack).with(seed).with([&format!("-o{}", build.executable_name()), &start.name]),
         )?;
         Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
     }
@@ -149,6 +150,13 @@ fn unclosed_file(sources: &Sources) -> Option<String> {
     let (_, items) = calls(tokens, &["rewrite", "append"]).find(is_own).filter(|_| !is_closed)?;
     let name = sources.with_real_names(&sources.files[0].name);
     Some(format!("{name} never closes `{}`, so the end of what it writes there is lost", items[0][0].text))
+}
+
+/// A solution that a grader uses is a unit, and must be in a file of that name.
+fn unit_name(tokens: &[Token]) -> Option<&str> {
+    let mut code = tokens.iter().filter(|token| token.kind != Kind::Directive);
+    code.next().filter(|first| first.is("unit"))?;
+    code.next().filter(|name| name.kind == Kind::Word).map(|name| &name.text[..])
 }
 
 fn is_delphi(file: &Path) -> bool {

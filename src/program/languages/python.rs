@@ -24,6 +24,12 @@ static PYTHON: Tool = Tool {
 const CHECK_SYNTAX: &str =
     "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
+/// The modules that a grader imports and that do not exist: by such a name it means the solution.
+const LIST_LACKING: &str = "import ast, importlib.util, sys; nodes = list(ast.walk(ast.parse(open(sys.argv[1], 'rb').read()))); \
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]; \
+    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]; \
+    print(*(name for name in names if '.' not in name and not importlib.util.find_spec(name)))";
+
 /// A folder of its own, which no module of the program can be called.
 const HOOK_FOLDER: &str = "inp2out-hook";
 /// No path of a module is longer.
@@ -129,19 +135,26 @@ impl Language for Python {
         let check =
             python.clone().with_variable("PYTHONPATH", &hook).with_variable("PYTHONDONTWRITEBYTECODE", "");
         build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;
+        let start = build.sources.start(|_| true);
+        if start.is_of_grader {
+            let lacking = build.compile(python.clone().with(["-B", "-c", LIST_LACKING, &start.name]))?;
+            for module in lacking.split_whitespace() {
+                build.add(&format!("{module}.py"), &build.sources.files[0].text)?;
+            }
+        }
         // The script runs from its scratch folder, and would hide a module of its name from here too.
-        std::fs::remove_file(build.folder().join(build.main()))?;
+        std::fs::remove_file(build.folder().join(&start.name))?;
 
         let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
         let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
         let modules = std::env::join_paths([hook, build.folder().to_owned()].into_iter().chain(folders));
-        let command = (python.with(build.flags(&[])).with([build.main()]))
+        let command = (python.with(build.flags(&[])).with([&start.name]))
             .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
             .with_variable("PYTHONDONTWRITEBYTECODE", "1")
             .with_variable("PYTHONHASHSEED", "0")
             .with_variable("PYTHONINTMAXSTRDIGITS", "0")
             .with_variable("PYTHONUTF8", "1");
-        let script = (build.main().to_owned(), build.sources.files[0].text.clone());
+        let script = (start.name.clone(), start.text.clone());
         Ok(Runnable { script: Some(script), ..Runnable::new(command) })
     }
 }

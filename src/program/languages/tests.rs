@@ -7,12 +7,7 @@ fn inputs(extension: &str, source: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(format!("a.{extension}"));
     std::fs::write(&file, source).unwrap();
-    let names = Program::load(
-        BuildSpec { file, flags: None, optimised: true, defines: Vec::new(), stack: None, is_seeded: false },
-        false,
-    )
-    .unwrap()
-    .file_names;
+    let names = Program::load(BuildSpec { file, ..BuildSpec::default() }, false).unwrap().file_names;
     let unknown = names.has_unknown_input.then(|| "?".to_owned());
     names.inputs.into_iter().chain(unknown).collect::<Vec<_>>().join(" ")
 }

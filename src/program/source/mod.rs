@@ -4,6 +4,7 @@
 //! works on Windows: UTF-16, a name in the wrong case, a path that the compiler cannot take.
 
 mod file_names;
+mod grader;
 pub mod outline;
 mod testlib;
 pub mod tokens;
@@ -22,7 +23,7 @@ use super::languages::Language;
 use crate::base::names::unicode;
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
-use crate::base::{hash_of, interrupt};
+use crate::base::{cannot, hash_of, interrupt};
 use crate::{os, text};
 
 const LARGEST: u64 = 64 << 20;
@@ -50,6 +51,8 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// False if the source uses files that cannot be told from reading it.
     pub complete: bool,
+    /// The grader's sources that nothing else uses, as indices into `files`. The first is the likeliest to start the program.
+    pub units: Vec<usize>,
 }
 
 pub struct SourceFile {
@@ -59,6 +62,8 @@ pub struct SourceFile {
     pub text: Vec<u8>,
     /// Of the text before it was patched.
     pub tokens: Vec<Token>,
+    /// It is the grader's, or only the grader uses it.
+    pub is_of_grader: bool,
 }
 
 /// A file that a source may need. One that does not exist is the system's.
@@ -73,8 +78,10 @@ pub enum Use {
     Unknown,
 }
 
-/// The files that have been read.
-struct Known {
+/// The files that have been read, and where to look for others.
+struct Known<'a> {
+    grader: &'a [PathBuf],
+    searched: Vec<&'a Path>,
     names: HashSet<String>,
     by_real_path: HashMap<PathBuf, usize>,
 }
@@ -87,20 +94,37 @@ impl Sources {
         let mut main = SourceFile::read(language, spec.file.clone(), String::new())?;
         let stem = spec.file.file_stem().map(unicode).filter(|stem| is_identifier(stem));
         main.name = language.main_name(stem.as_deref().unwrap_or("solution"), &main.tokens);
-        let mut sources = Self { files: Vec::new(), complete: true };
-        let mut known = Known { names: HashSet::new(), by_real_path: HashMap::new() };
-        sources.push(main, &mut known);
+        let mut sources = Self { files: Vec::new(), complete: true, units: Vec::new() };
         let flags = spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
-        let searched: Vec<_> =
+        let searched =
             flags.map(|flag| Path::new(flag.trim_start_matches("-I"))).filter(|path| path.is_dir()).collect();
-        let mut renames = Vec::new();
-        while let Some(file) = sources.files.get(renames.len()) {
-            let mut edits = Vec::new();
-            for used in language.uses(file) {
-                interrupt::check()?;
-                edits.extend(sources.add(language, used, renames.len(), &searched, &mut known)?);
+        let mut known = Known {
+            grader: &spec.grader.files,
+            searched,
+            names: HashSet::new(),
+            by_real_path: HashMap::new(),
+        };
+        if grader::is_taken(&main.name, known.grader) {
+            main.name = language.main_name("solution_of_contestant", &main.tokens);
+        }
+        sources.push(main, &mut known);
+        let (mut renames, mut rest) = (Vec::new(), grader::files_for(language, known.grader).into_iter());
+        loop {
+            while let Some(file) = sources.files.get(renames.len()) {
+                let mut edits = Vec::new();
+                for used in language.uses(file) {
+                    interrupt::check()?;
+                    edits.extend(sources.add(language, used, renames.len(), &mut known)?);
+                }
+                renames.push(edits);
             }
-            renames.push(edits);
+            let Some((file, is_source)) =
+                rest.find(|(file, _)| !known.by_real_path.contains_key(&paths::real(file)))
+            else {
+                break;
+            };
+            sources.units.extend(is_source.then_some(sources.files.len()));
+            sources.push_of_grader(language, file, grader::name_of(file), &mut known)?;
         }
         let mut patches = language.patches(&sources);
         for (patch, file) in patches.iter_mut().zip(&sources.files) {
@@ -120,34 +144,70 @@ impl Sources {
         self.files.push(file);
     }
 
+    fn push_of_grader(
+        &mut self,
+        language: &dyn Language,
+        file: &Path,
+        name: String,
+        known: &mut Known,
+    ) -> io::Result<()> {
+        let file =
+            SourceFile::read(language, file.to_owned(), name).map_err(cannot("read the grader", file))?;
+        self.push(SourceFile { is_of_grader: true, ..file }, known);
+        Ok(())
+    }
+
+    /// The file in which the program starts: the grader's, if that `is_start`.
+    pub fn start(&self, is_start: impl Fn(&SourceFile) -> bool) -> &SourceFile {
+        self.units
+            .iter()
+            .map(|&index| &self.files[index])
+            .find(|file| is_start(file))
+            .unwrap_or(&self.files[0])
+    }
+
     fn add(
         &mut self,
         language: &dyn Language,
         used: Use,
         user: usize,
-        searched: &[&Path],
         known: &mut Known,
     ) -> io::Result<Option<Edit>> {
+        let is_of_grader = self.files[user].is_of_grader;
+        let read = |path, name| {
+            SourceFile::read(language, path, name).map(|file| SourceFile { is_of_grader, ..file })
+        };
         let [main, user] = [0, user].map(|index| folder_of(&self.files[index].original).to_owned());
         let find = |folder: &Path, path: &str| {
             Some(paths::find_at_start(folder, path.as_ref())).filter(|path| path.is_file())
         };
         match used {
             Use::Unknown => self.complete = false,
+            Use::Module(name) if known.names.contains(&name) => {}
             Use::Module(name) => {
-                let is_new = !known.names.contains(&name);
-                let found = is_new.then(|| find(&main, &name)).flatten();
-                if let Some(path) = found.filter(|path| *path != self.files[0].original) {
-                    self.push(SourceFile::read(language, path, name)?, known);
+                if let Some(file) = grader::named(&name, known.grader) {
+                    self.push_of_grader(language, file, name, known)?;
+                // What a grader asks for is the solution, and not another one that lies beside it.
+                } else if let Some(path) =
+                    find(&main, &name).filter(|path| !is_of_grader && *path != self.files[0].original)
+                {
+                    self.push(read(path, name)?, known);
                 }
             }
             Use::Included { path, at } => {
-                let mut folders = [user.as_path(), &main].into_iter().chain(searched.iter().copied());
+                if let Some(file) = grader::named(&path, known.grader) {
+                    let name = grader::name_of(file);
+                    if !known.names.contains(&name) {
+                        self.push_of_grader(language, file, name.clone(), known)?;
+                    }
+                    return Ok(Some((at, name.into_bytes())));
+                }
+                let mut folders = [user.as_path(), &main].into_iter().chain(known.searched.iter().copied());
                 let found = folders.find_map(|folder| find(folder, &path));
                 let Some(path) = found.or_else(|| testlib::nearby(&main, &path)) else { return Ok(None) };
                 let index = known.by_real_path.get(&paths::real(&path)).copied().unwrap_or(self.files.len());
                 if index == self.files.len() {
-                    self.push(SourceFile::read(language, path, format!("{INCLUDED}{index}.inc"))?, known);
+                    self.push(read(path, format!("{INCLUDED}{index}.inc"))?, known);
                 }
                 return Ok(Some((at, self.files[index].name.clone().into_bytes())));
             }
@@ -158,7 +218,7 @@ impl Sources {
     pub fn fingerprint(&self) -> u128 {
         let contents: Vec<_> = self.files.iter().map(|file| (&file.name, &file.text)).collect();
         // The extension may choose a dialect, and the copy's name does not keep it.
-        hash_of((contents, self.files[0].original.extension()))
+        hash_of((contents, &self.units, self.files[0].original.extension()))
     }
 
     pub fn is_complete(&self) -> bool {
@@ -212,8 +272,13 @@ impl Sources {
         }
         let export = |SourceFile { original, name, text, .. }: &SourceFile| {
             let tokens = tokenize(text, language.syntax());
-            let copy =
-                SourceFile { original: original.clone(), name: name.clone(), text: text.clone(), tokens };
+            let copy = SourceFile {
+                original: original.clone(),
+                name: name.clone(),
+                text: text.clone(),
+                tokens,
+                is_of_grader: false,
+            };
             let renames = memchr::memmem::find_iter(text, INCLUDED).filter_map(|start| {
                 let digits = text[start + INCLUDED.len()..].iter().take_while(|byte| byte.is_ascii_digit());
                 let place = start..start + INCLUDED.len() + digits.count() + ".inc".len();
@@ -222,7 +287,7 @@ impl Sources {
             let edits = language.patch_for_export(&copy).into_iter().chain(renames).collect();
             (new_names.get(name.as_bytes()).unwrap_or(name).clone(), edited(text, edits))
         };
-        self.files.iter().map(export).collect()
+        self.files.iter().filter(|file| !file.is_of_grader).map(export).collect()
     }
 
     /// Makes a compiler's messages speak of the user's files.
@@ -240,7 +305,7 @@ impl SourceFile {
         if original.metadata()?.len() > LARGEST {
             return Err(io::Error::other(format!("{} is too large to be a source", printable(&original))));
         }
-        Ok(Self { original, name, tokens: tokenize(&text, language.syntax()), text })
+        Ok(Self { original, name, tokens: tokenize(&text, language.syntax()), text, is_of_grader: false })
     }
 }
 

@@ -4,7 +4,7 @@ mod extra_files;
 mod garbage;
 mod record;
 mod samples;
-mod scale;
+pub(super) mod scale;
 mod trial;
 
 use std::collections::HashMap;
@@ -166,6 +166,7 @@ impl CheckerProgram {
         let call = Call {
             program,
             limits,
+            flags: &self.problem.checker_args,
             input,
             output,
             answer,
@@ -182,10 +183,7 @@ impl CheckerProgram {
                 scale::fraction(points, best.ok().map(|best| best.score), self.worth(input))?
             }
         };
-        Ok(match fraction {
-            Some(fraction) => (fraction, ruling.comment),
-            None => (0.0, format!("partly right on an unknown scale, which counts as 0: {}", ruling.comment)),
-        })
+        Ok(scale::or_nothing(fraction, ruling.comment))
     }
 
     /// The points of an input's test, if they are declared.

@@ -33,10 +33,12 @@ pub struct Sample<'a> {
 impl Samples {
     /// A program that cannot be read is reported by its own role.
     pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Self {
-        let may_solve = steps.answer == AnswerSource::Solver && problem.has_solver();
-        let solution = problem.solution.as_ref().filter(|_| may_solve).and_then(|spec| {
-            Solution::of_jury(programs.load(spec, true, problem.solution_limits(None)).ok()?, problem).ok()
-        });
+        let may_solve =
+            steps.answer == AnswerSource::Solver && problem.has_solver() && problem.interactor.is_none();
+        let solution =
+            problem.solution.as_ref().filter(|_| may_solve).and_then(|spec| {
+                Solution::of_jury(programs.load_solution(spec, problem).ok()?, problem).ok()
+            });
         let generator = steps.seed.and_then(|seed| Generator::load(problem, seed, steps, programs).ok());
         Self { may_solve, solution, generator, is_planned: steps.storage.is_some() }
     }

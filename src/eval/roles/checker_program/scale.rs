@@ -24,6 +24,14 @@ pub fn fraction(points: f64, best: Option<Score>, worth: Option<f64>) -> Result<
     }
 }
 
+/// What is on no known scale earns nothing, and its comment says so.
+pub fn or_nothing(fraction: Option<f64>, comment: String) -> (f64, String) {
+    match fraction {
+        Some(fraction) => (fraction, comment),
+        None => (0.0, format!("partly right on an unknown scale, which counts as 0: {comment}")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::Score::{Fraction, Points};

@@ -24,8 +24,12 @@ pub struct Deep {
 
 impl Deep {
     pub fn load(problem: &Arc<Problem>, programs: &mut Programs) -> Result<Self> {
-        let reruns =
-            problem.solution.as_ref().map(|spec| Reruns::load(spec, problem, programs)).transpose()?;
+        let reruns = problem
+            .solution
+            .as_ref()
+            .filter(|_| problem.interactor.is_none())
+            .map(|spec| Reruns::load(spec, problem, programs))
+            .transpose()?;
         Ok(Self { reruns, attacks: Attacks::default(), bounds: Bounds::default() })
     }
 
@@ -54,7 +58,8 @@ impl Deep {
             .filter(|_| [Verdict::Ok, Verdict::WrongAnswer, Verdict::Crashed].contains(&verdict));
         let fault = reruns
             .and_then(|reruns| reruns.examine(roles, problem, test, answer, &mut outcome.warnings).err());
-        let is_trusted = [Verdict::Ok, Verdict::Unverified].contains(&verdict);
+        let is_trusted =
+            [Verdict::Ok, Verdict::Unverified].contains(&verdict) && problem.interactor.is_none();
         match fault.or_else(|| is_trusted.then(|| self.attacks.examine(roles, problem, test).err())?) {
             None => outcome,
             Some(fault) if is_trusted => {
@@ -70,6 +75,11 @@ impl Deep {
 
     /// What only all the tests together show.
     pub fn warnings(&self, problem: &Problem) -> Vec<String> {
-        [self.attacks.warnings(problem), self.bounds.warnings(problem)].concat()
+        let name = crate::base::wording::printable(&problem.name);
+        let untried = problem
+            .interactor
+            .iter()
+            .map(|_| format!("{name} is interactive, so --deep tries only its validator"));
+        [untried.collect(), self.attacks.warnings(problem), self.bounds.warnings(problem)].concat()
     }
 }

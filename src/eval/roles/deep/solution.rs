@@ -31,8 +31,8 @@ pub struct Reruns {
 
 impl Reruns {
     pub fn load(spec: &ProgramSpec, problem: &Arc<Problem>, programs: &mut Programs) -> Result<Self> {
-        let (limits, mut strict) = (problem.solution_limits(None), Vec::new());
-        if programs.load(spec, true, limits)?.is_c_family() {
+        let mut strict = Vec::new();
+        if programs.load_solution(spec, problem)?.is_c_family() {
             for (name, added) in STRICT_BUILDS {
                 let own = spec.flags.clone().unwrap_or_else(|| vec!["-w".into()]);
                 let added = added.iter().flat_map(|flags| flags.split(' ')).map(OsString::from);
@@ -40,7 +40,7 @@ impl Reruns {
                     file: spec.file.clone(),
                     flags: Some(own.into_iter().chain(added).collect()),
                 };
-                strict.push((name, Solution::of_jury(programs.load(&spec, true, limits)?, problem)?));
+                strict.push((name, Solution::of_jury(programs.load_solution(&spec, problem)?, problem)?));
             }
         }
         Ok(Self { strict })

@@ -1,10 +1,12 @@
 //! The ways to call a checker and to read its verdict, one module each.
 
 mod cms;
+pub mod interaction;
 mod kattis;
 mod testlib;
 mod themis;
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -51,6 +53,8 @@ pub trait Convention {
 pub struct Call<'a> {
     pub program: &'a Program,
     pub limits: Limits,
+    /// They follow the protocol's own arguments.
+    pub flags: &'a [String],
     pub input: Input<'a>,
     pub output: &'a dyn Readable,
     pub answer: &'a dyn Readable,
@@ -92,8 +96,13 @@ impl Call<'_> {
     }
 
     /// Also returns what was printed on standard output.
-    fn run(&self, work: &mut Scratch, arguments: &[&str]) -> Result<(Execution, Excerpt), Failure> {
-        let arguments: Vec<_> = arguments.iter().map(AsRef::as_ref).collect();
+    fn run(
+        &self,
+        work: &mut Scratch,
+        arguments: &[impl AsRef<OsStr>],
+    ) -> Result<(Execution, Excerpt), Failure> {
+        let arguments: Vec<_> =
+            arguments.iter().map(AsRef::as_ref).chain(self.flags.iter().map(AsRef::as_ref)).collect();
         let execution = self.program.run(work, &arguments, self.limits)?;
         Ok((execution, excerpt_of(work.stdout())?))
     }

@@ -1,0 +1,43 @@
+//! Picks, from a problem's grader, the files that go with a solution.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::names::{folded, unicode};
+use crate::program::languages::{self, Language};
+
+/// The usual names of the source that starts the program.
+const STARTS: [&str; 4] = ["grader", "stub", "main", "driver"];
+const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
+
+pub fn name_of(file: &Path) -> String {
+    unicode(file.file_name().unwrap_or_default())
+}
+
+/// The one that a source means by `path`.
+pub fn named<'a>(path: &str, grader: &'a [PathBuf]) -> Option<&'a Path> {
+    let name = folded(path.trim_start_matches(['.', '/', '\\']));
+    grader.iter().find(|file| folded(name_of(file)) == name).map(PathBuf::as_path)
+}
+
+pub fn is_taken(name: &str, grader: &[PathBuf]) -> bool {
+    named(name, grader).is_some()
+}
+
+/// Each with whether it is a source, and not a header. A grader in C also serves C++, if there is none in that.
+pub fn files_for<'a>(language: &dyn Language, grader: &'a [PathBuf]) -> Vec<(&'a Path, bool)> {
+    let own = language.extensions()[0];
+    let sources_in = |extension| -> Vec<_> {
+        let is_in =
+            |file: &&PathBuf| languages::of(file).is_some_and(|other| other.extensions()[0] == extension);
+        grader.iter().filter(is_in).map(|file| (file.as_path(), true)).collect()
+    };
+    let mut files = Some(sources_in(own))
+        .filter(|files| !files.is_empty() || own != "cpp")
+        .unwrap_or_else(|| sources_in("c"));
+    files.sort_by_key(|(file, _)| !STARTS.contains(&&folded(file.file_stem().unwrap_or_default())[..]));
+    let is_header = |file: &&PathBuf| {
+        own.starts_with('c') && HEADERS.contains(&&folded(file.extension().unwrap_or_default())[..])
+    };
+    files.extend(grader.iter().filter(is_header).map(|file| (file.as_path(), false)));
+    files
+}

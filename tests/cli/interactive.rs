@@ -1,0 +1,119 @@
+//! Interactors, in each protocol.
+
+use crate::folder::Folder;
+use crate::tools::has;
+
+/// Says `>`, `<` or `=` to each of five guesses. `{open}` gives it `secret`, `heard` and `said`.
+const GAME: &str = "import sys
+{open}
+for count in range(1, 6):
+    guess = heard.readline().strip()
+    if not guess.isdigit():
+        end(0, 'no number')
+    print('<=>'[(secret > int(guess)) - (secret < int(guess)) + 1], file=said, flush=True)
+    if int(guess) == secret:
+        end(1, count)
+end(0, 'too many guesses')";
+
+const TESTLIB: &str = "secret, heard, said = int(open(sys.argv[1]).read()), sys.stdin, sys.stdout
+def end(score, why):
+    print(why, file=open(sys.argv[2], 'w'))
+    print('ok' if score else 'wrong answer', why, file=sys.stderr)
+    sys.exit(1 - score)";
+const KATTIS: &str = "secret, heard, said = int(open(sys.argv[1]).read()), sys.stdin, sys.stdout
+def end(score, why):
+    print(why, file=open(sys.argv[3] + 'judgemessage.txt', 'w'))
+    sys.exit(43 - score)";
+const CMS: &str = "secret, said, heard = int(input()), open(sys.argv[2], 'w'), open(sys.argv[1])
+def end(score, why):
+    print(score)
+    print(why, file=sys.stderr)
+    sys.exit(0)";
+
+const RIGHT: &str = "low, high = 1, 20
+while True:
+    guess = (low + high) // 2
+    print(guess, flush=True)
+    reply = input()
+    if reply == '=': break
+    low, high = (guess + 1, high) if reply == '>' else (low, guess - 1)";
+/// It crashes once nobody listens.
+const STUBBORN: &str = "while True:\n    print(1, flush=True)\n    input()";
+
+fn game(opening: &str, keys: &str) -> Option<Folder> {
+    let folder = has("python3").then(Folder::new)?;
+    folder.write("p/1.in", "7\n");
+    folder.write("p/2.in", "20\n");
+    folder.write("game.py", GAME.replace("{open}", opening));
+    folder.write("right.py", RIGHT);
+    folder.write("stubborn.py", STUBBORN);
+    folder.write("config.toml", format!("[[problem]]\ndir = 'p'\ntime_limit = 5\n{keys}"));
+    Some(folder)
+}
+
+#[test]
+fn each_protocol_is_found_by_trial_and_the_first_to_fail_decides() {
+    for opening in [TESTLIB, KATTIS, CMS] {
+        let Some(folder) = game(opening, "interactor = 'game.py'") else { return };
+        folder.write("crash.py", "print(1, flush=True)\ninput()\nraise ValueError");
+        assert_eq!(folder.run("check -s right.py --json").exits(0).field("status"), ["ok", "ok"]);
+        let run = folder.run("judge --program stubborn.py --program crash.py --json").exits(1);
+        assert_eq!(run.field("status"), ["wrong-answer", "wrong-answer", "crashed", "crashed"], "{opening}");
+        let message = &run.field("message")[0];
+        assert!(
+            message.contains("too many guesses") && message.contains("solution: 1\ninteractor: >"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn sides_that_wait_for_each_other_end_at_the_timeout() {
+    let Some(folder) = game(TESTLIB, "interactor = 'game.py'") else { return };
+    folder.write("mute.py", "import os\nos.read(0, 1)");
+    let run = folder.run("judge p/1.in --program mute.py --timeout 3 --json").exits(1);
+    assert_eq!(run.field("status"), ["time-limit"]);
+    run.prints("flush after every message");
+}
+
+#[test]
+fn a_solution_is_stopped_once_it_is_rejected() {
+    let Some(folder) = game(KATTIS, "interactor = 'game.py'\ntimeout = 3600") else { return };
+    folder.write("sleepy.py", "import time\nprint('x', flush=True)\ntime.sleep(3600)");
+    assert_eq!(folder.run("check -s sleepy.py --json").exits(1).field("status"), ["wrong-answer"; 2]);
+}
+
+#[test]
+fn an_interactor_that_takes_nonsense_is_not_believed() {
+    let Some(folder) = game(TESTLIB, "interactor = 'lax.py'") else { return };
+    folder.write("lax.py", "pass");
+    folder.run("judge --program stubborn.py").exits(1).prints("fits no protocol");
+    let kattis =
+        GAME.replace("{open}", &KATTIS.replace("43 - score", "43 - score if sys.argv[2] == 'answer' else 0"));
+    folder.write("lax.py", kattis.replace("sys.argv[3] + ", ""));
+    folder.write(
+        "config.toml",
+        "[[problem]]\ndir = 'p'\ninteractor = { file = 'lax.py', protocol = 'testlib' }",
+    );
+    folder.run("judge --program stubborn.py").exits(1).prints("but not under kattis");
+}
+
+#[test]
+fn a_checker_reads_the_log_and_stress_needs_no_solution() {
+    let Some(folder) = game(TESTLIB, "interactor = 'game.py'\nsolution = 'right.py'") else { return };
+    folder.run("run").exits(2).complains("need no answers");
+    folder.run("run --checker words --in-place").exits(0);
+    assert_eq!([folder.read("p/1.out"), folder.read("p/2.out")], ["3\n", "5\n"]);
+    folder.write("lucky.py", "print(7, flush=True)\ninput()");
+    folder.run("judge p/1.in --program lucky.py").exits(0);
+    assert_eq!(
+        folder.run("judge p/1.in --program lucky.py --checker words --json").exits(1).field("status"),
+        ["wrong-answer"]
+    );
+
+    folder.write("gen.py", "import sys\nprint(int(sys.argv[-1]) % 5 + 2)");
+    folder
+        .run("stress stubborn.py -c config.toml --generator gen.py --count 2")
+        .exits(1)
+        .prints("too many guesses");
+}
