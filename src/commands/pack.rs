@@ -97,7 +97,11 @@ fn packages<'a>(
         }
         let (files_used, failure) =
             roles.files_used(problem).map_or((None, None), |run| (run.clone().ok(), run.err()));
+        let checker = roles
+            .checker_program(format.protocols())
+            .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.message))?;
         let spec = PackageSpec {
+            points_of_answer: Box::new(move |test| roles.points_of_answer(checker?.1, test)),
             files_used,
             interactor: roles
                 .interactor_program(problem)
@@ -105,9 +109,7 @@ fn packages<'a>(
             problem,
             solution: roles.solution_program(),
             validator: roles.validator_program(),
-            checker: roles
-                .checker_program(format.protocols())
-                .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.message))?,
+            checker,
         };
         let mut package = format.pack(&spec).with_context(|| format!("cannot pack {name}"))?;
         package.notes.extend(spec.other_names().or(failure.map(|Failure { verdict, .. }| {

@@ -6,6 +6,8 @@ use crate::text::Comparer;
 pub const TESTLIB_MAIN: &str = include_str!("cpp/testlib.cpp");
 pub const KATTIS_MAIN: &str = include_str!("cpp/kattis.cpp");
 pub const ANY_INPUT: &str = include_str!("cpp/any_input.cpp");
+/// Polygon wants a checker even where the interactor has the last word.
+pub const ANY_OUTPUT: &str = "std::string fault(Text &, Text &, Text &) { return \"\"; }";
 
 pub fn program(rules: &str, main: &str) -> String {
     [include_str!("cpp/text.cpp"), rules, main].join("\n")
@@ -37,7 +39,7 @@ pub fn rules_of(comparer: Comparer) -> String {
 }
 
 /// In ASCII, so that no compiler's code page changes it.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     let escaped = |byte: u8| match byte {
         b'.' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
         _ => format!("\\{byte:03o}"),

@@ -79,7 +79,7 @@ fn write_file(path: &Path, content: &Content) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
     let mut file = File::create_new(path)?;
     content.write_to(&mut file)?;
-    if matches!(content, Content::Script(_)) { os::make_executable(&file) } else { Ok(()) }
+    if matches!(content, Content::Executable(_)) { os::make_executable(&file) } else { Ok(()) }
 }
 
 /// Nothing in it depends on the time or the system.
@@ -91,7 +91,7 @@ fn write_zip<'a>(files: impl Iterator<Item = &'a (String, Content<'a>)>, file: &
             .compression_method(CompressionMethod::Deflated)
             .last_modified_time(DateTime::default())
             .system(System::Unix)
-            .unix_permissions(if matches!(content, Content::Script(_)) { 0o755 } else { 0o644 })
+            .unix_permissions(if matches!(content, Content::Executable(_)) { 0o755 } else { 0o644 })
             .large_file(matches!(content, Content::Test { size: LARGE.., .. }));
         zip.start_file(name, options)?;
         content.write_to(&mut *zip)?;

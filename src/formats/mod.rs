@@ -1,5 +1,7 @@
 //! The packages of judges, one module each: read as settings, and written from a problem.
 
+mod adapter;
+mod cms;
 mod cpp;
 mod destination;
 mod dmoj;
@@ -7,7 +9,10 @@ mod groups;
 mod kattis;
 mod names;
 mod package;
+mod polygon;
 mod settings;
+mod solutions;
+mod sources;
 mod spec;
 pub mod themis;
 mod yaml;
@@ -23,7 +28,8 @@ pub use yaml::Number;
 
 use crate::model::{EventSink, Failure, Problem, Protocol};
 
-static FORMATS: &[&dyn Format] = &[&themis::Themis, &dmoj::DMOJ, &dmoj::VNOJ, &kattis::Kattis];
+static FORMATS: &[&dyn Format] =
+    &[&themis::Themis, &dmoj::DMOJ, &dmoj::VNOJ, &kattis::Kattis, &cms::Cms, &polygon::Polygon];
 
 pub trait Format: Sync {
     fn name(&self) -> &'static str;
@@ -39,7 +45,7 @@ pub trait Format: Sync {
     /// Tells whether a lone problem may do without that folder, and lie in `destination` itself.
     fn may_fill(&self, destination: &Destination) -> bool;
 
-    /// Those in which the judge can call a checker.
+    /// Those in which the judge can call a checker with no adapter.
     fn protocols(&self) -> &'static [Protocol];
 
     /// Fails if the judge would reject right answers.

@@ -27,7 +27,7 @@ pub struct Package<'a> {
 
 pub enum Content<'a> {
     Bytes(Vec<u8>),
-    Script(String),
+    Executable(Vec<u8>),
     /// Copied as it is.
     File(PathBuf),
     /// Streamed from its file. In an exact one, every byte but the line ends counts.
@@ -49,12 +49,28 @@ impl<'a> Package<'a> {
     }
 
     pub fn add_script(&mut self, path: String, lines: &str) {
-        self.files.push((path, Content::Script(format!("#!/bin/sh\n{lines}\n"))));
+        self.files.push((path, Content::Executable(format!("#!/bin/sh\n{lines}\n").into())));
     }
 
     pub fn add_test(&mut self, problem: &Problem, test: &'a Test, paths: [String; 2], line_ends: LineEnds) {
         self.answers.push(paths[1].clone());
         self.add_copy(problem, test, paths, line_ends);
+    }
+
+    /// `order` has every test, and may repeat some. `paths` are those of a place in it, from 0.
+    pub fn add_in_order(
+        &mut self,
+        problem: &'a Problem,
+        order: &[usize],
+        paths: impl Fn(usize) -> [String; 2],
+    ) {
+        self.answers = vec![String::new(); problem.tests.len()];
+        for (place, &test) in order.iter().enumerate() {
+            if self.answers[test].is_empty() {
+                self.answers[test].clone_from(&paths(place)[1]);
+            }
+            self.add_copy(problem, &problem.tests[test], paths(place), LineEnds::Lf);
+        }
     }
 
     /// For a test that is in the package already.
@@ -84,14 +100,20 @@ impl<'a> Package<'a> {
 impl<'a> Content<'a> {
     pub fn of_answer(problem: &Problem, test: &'a Test, line_ends: LineEnds) -> Self {
         let answer = test.answer(problem.answers);
+        if !answer.exists && problem.interactor.is_some() {
+            return Self::Bytes(Vec::new());
+        }
         let size = answer.path.metadata().map_or(0, |file| file.len());
         Self::Test { source: answer, size, line_ends, is_exact: problem.is_bytewise() }
     }
 
+    pub fn is(&self, text: &[u8]) -> bool {
+        matches!(self, Self::Bytes(own) if own == text)
+    }
+
     pub fn write_to(&self, sink: &mut dyn Write) -> io::Result<()> {
         match *self {
-            Self::Bytes(ref bytes) => sink.write_all(bytes),
-            Self::Script(ref text) => sink.write_all(text.as_bytes()),
+            Self::Bytes(ref bytes) | Self::Executable(ref bytes) => sink.write_all(bytes),
             Self::File(ref path) => io::copy(&mut path.as_path().reader()?, sink).map(drop),
             Self::Test { source, is_exact: true, .. } if is_binary(source)? => {
                 io::copy(&mut source.reader()?, sink).map(drop)

@@ -5,12 +5,17 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use super::adapter::JuryProgram;
+use super::groups::Group;
 use super::names::safe_on_windows;
+use super::{Package, cpp, sources};
 use crate::base::names::{folded, is_plain, unicode};
 use crate::base::wording::printable;
 use crate::model::{CheckerSpec, FilesUsed, Origin, Problem, Protocol, Streams, Test};
 use crate::program::{FileNames, Program, is_answer_like, is_input_like};
 use crate::text::Comparer;
+
+type PointsOfAnswer<'a> = dyn Fn(&Test) -> Option<f64> + 'a;
 
 /// All that a package is made from.
 pub struct PackageSpec<'a> {
@@ -21,7 +26,9 @@ pub struct PackageSpec<'a> {
     pub validator: Option<&'a Program>,
     /// With its confirmed protocol.
     pub checker: Option<(&'a Program, Protocol)>,
-    /// The same.
+    /// What the checker gives a test's own answer, if it gives points.
+    pub points_of_answer: Box<PointsOfAnswer<'a>>,
+    /// With its confirmed protocol.
     pub interactor: Option<(&'a Program, Protocol)>,
 }
 
@@ -30,7 +37,7 @@ pub enum PackedChecker<'a> {
     Comparer(Comparer),
     /// A built-in type's, in C++.
     Builtin(&'static str),
-    Program(&'a Program, Protocol),
+    Program(JuryProgram<'a>),
 }
 
 impl<'a> PackageSpec<'a> {
@@ -42,7 +49,9 @@ impl<'a> PackageSpec<'a> {
 
     pub fn packed_checker(&self) -> Result<PackedChecker<'a>> {
         Ok(match (self.checker, &*self.problem.checker) {
-            (Some((program, protocol)), _) => PackedChecker::Program(program, protocol),
+            (Some((program, protocol)), _) => {
+                PackedChecker::Program(JuryProgram { program, protocol, is_interactor: false })
+            }
             (_, CheckerSpec::Builtin(kind)) if kind.cpp_source().has_many_answers => {
                 PackedChecker::Builtin(kind.cpp_source().text)
             }
@@ -50,6 +59,100 @@ impl<'a> PackageSpec<'a> {
             (_, CheckerSpec::Unavailable(why)) => bail!("{why}"),
             _ => PackedChecker::Comparer(Comparer::DEFAULT),
         })
+    }
+
+    pub fn jury_interactor(&self) -> Option<JuryProgram<'a>> {
+        self.interactor.map(|(program, protocol)| JuryProgram { program, protocol, is_interactor: true })
+    }
+
+    /// Tells whether the program that has the last word may give a partial score.
+    pub fn may_give_part(&self) -> bool {
+        match (self.jury_interactor(), self.packed_checker()) {
+            (Some(jury), _) | (_, Ok(PackedChecker::Program(jury))) => jury.may_give_part(),
+            _ => false,
+        }
+    }
+
+    /// Tells whether the checker has a say after the interactor. testlib's `tout` is the only way to its log.
+    pub fn is_log_checked(&self) -> bool {
+        let Some((interactor, Protocol::Testlib)) = self.interactor else { return false };
+        let has_no_log = interactor.export().is_some_and(|source| {
+            source.files.iter().any(|(name, _)| name == sources::TESTLIB)
+                && sources::own_words(&source).all(|word| word != "tout")
+        });
+        let checker = self.checker.and_then(|(checker, _)| checker.export());
+        let takes_any = checker.is_some_and(|source| sources::has(&source, cpp::ANY_OUTPUT));
+        self.problem.checker.declared().is_some() && !has_no_log && !takes_any
+    }
+
+    /// For a judge that runs no checker after an interactor.
+    pub fn require_lone_interactor(&self, judge: &str) -> Result<()> {
+        let why = format!(
+            "its log goes to a checker, and {judge} runs none after it; let it give the verdict itself, or use `pack polygon`"
+        );
+        self.jury_interactor()
+            .filter(|_| self.is_log_checked())
+            .map_or(Ok(()), |jury| Err(jury.refusal(&why)))
+    }
+
+    pub fn require_streams_to_interactor(&self, judge: &str) -> Result<()> {
+        let names_pipes = self.problem.interactor.as_ref().is_some_and(|own| own.names_pipes);
+        ensure!(
+            !names_pipes,
+            "its solutions talk to the interactor through named pipes, which {judge} lacks"
+        );
+        Ok(())
+    }
+
+    pub fn note_partial_needs(&self, package: &mut Package, groups: &[Group]) {
+        if self.may_give_part() && groups.iter().any(|group| !group.needs.is_empty()) {
+            package.note("for `needs`, the judge counts a test as passed even when the checker gives it a partial score");
+        }
+    }
+
+    pub fn note_preamble(&self, package: &mut Package) {
+        let preamble = self.problem.grader.preamble.lines().next();
+        package.notes.extend(preamble.map(|line| {
+            format!("a solution in C or C++ must itself start with `{}` there", printable(line))
+        }));
+    }
+
+    /// In seconds and MiB, for a judge whose tests all have the same.
+    pub fn common_limits(&self, package: &mut Package) -> (f64, u64) {
+        if self.have_limits_of_their_own() {
+            package.note(format!("its limits are {}", self.limits_in_words()));
+        }
+        self.largest_limits()
+    }
+
+    fn have_limits_of_their_own(&self) -> bool {
+        let differ = |pair: &[Test]| {
+            (pair[0].time_limit, pair[0].memory_limit) != (pair[1].time_limit, pair[1].memory_limit)
+        };
+        self.problem.tests.windows(2).any(differ)
+    }
+
+    /// The names of the input and the output, with an empty one for a standard stream.
+    pub fn contest_files(&self) -> [String; 2] {
+        let unknown = if self.problem.grader.files.is_empty() { Streams::default() } else { Streams::BOTH };
+        let streams =
+            if self.interactor.is_some() { Streams::BOTH } else { self.streams().unwrap_or(unknown) };
+        let [input, output] = self.file_names();
+        [(input, streams.stdin), (output, streams.stdout)]
+            .map(|(name, is_stream)| if is_stream { String::new() } else { name })
+    }
+
+    /// In upper case where they are the problem's own, as Themis has them.
+    pub fn themis_file_names(&self) -> [String; 2] {
+        let (mut files, name) = (self.file_names(), safe_on_windows(&self.problem.name));
+        for (file, usual) in
+            files.iter_mut().zip(["INP", "OUT"].map(|extension| format!("{name}.{extension}")))
+        {
+            if folded(&*file) == folded(&usual) {
+                *file = usual;
+            }
+        }
+        files
     }
 
     /// The streams that contestants use: as the contest says, or else as the solution does.
@@ -130,14 +233,7 @@ impl<'a> PackageSpec<'a> {
     /// The contest's limits, as a person is to enter them. Where tests differ, the largest.
     pub fn limits_in_words(&self) -> String {
         let (seconds, mebibytes) = self.largest_limits();
-        let differ = |pair: &[Test]| {
-            (pair[0].time_limit, pair[0].memory_limit) != (pair[1].time_limit, pair[1].memory_limit)
-        };
-        let loss = if self.problem.tests.windows(2).any(differ) {
-            ", the largest of the limits per test"
-        } else {
-            ""
-        };
+        let loss = if self.have_limits_of_their_own() { ", the largest of the limits per test" } else { "" };
         format!("{seconds} s and {mebibytes} MiB{loss}")
     }
 
@@ -166,11 +262,6 @@ pub fn spelled_by(program: &Program, is_like: fn(&str) -> bool) -> Option<String
         .chain(mentioned)
         .find(|name| is_like(name) && !name.contains(['/', '\\']))
         .cloned()
-}
-
-/// The refusal of a checker that `judge` cannot call.
-pub fn cannot_call(checker: &Program, protocol: Protocol, judge: &str) -> anyhow::Error {
-    cannot_carry(checker, &format!("it speaks the protocol `{protocol}`, which {judge} lacks"))
 }
 
 /// The refusal to go on without the user's checker.

@@ -166,6 +166,11 @@ impl Program {
         self.built().map(drop)
     }
 
+    /// The file that a compiled language makes. It lasts as long as this does.
+    pub fn executable(&self) -> Result<&Path, Failure> {
+        self.runnable().map(Runnable::program)
+    }
+
     fn builder(&self) -> Option<Builder<'_>> {
         self.source.as_ref().map(|(language, sources)| Builder {
             language: *language,

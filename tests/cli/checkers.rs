@@ -206,7 +206,8 @@ fn a_checker_with_two_protocols_is_packed_in_the_one_that_the_judge_has() {
         return;
     };
     folder.run("pack dmoj --to d").exits(0);
-    assert!(folder.read("d/init.yml").contains("type: testlib"));
+    assert!(folder.read("d/init.yml").contains("type: coci"));
+    assert!(folder.read("d/check.c").contains("which speaks `testlib`"));
     folder.run("pack themis --to t").exits(0).complains("-DTHEMIS");
     assert!(folder.read("t/p/Checkp.c").contains("#define THEMIS"));
     assert_eq!(folder.run("judge t/p -p echo.c --json").exits(1).field("score"), SCORES);
@@ -217,14 +218,16 @@ fn a_checker_with_two_protocols_is_packed_in_the_one_that_the_judge_has() {
 #[test]
 fn a_package_takes_only_the_confirmed_protocol() {
     let Some(folder) = problem(CMS, &TESTS) else { return };
-    folder.run("pack dmoj --to d").exits(2).complains("`cms`, which DMOJ lacks");
+    folder.run("pack dmoj --to d").exits(0);
+    assert!(folder.read("d/check.c").contains("which speaks `cms`"));
     folder.run("pack vnoj --to v").exits(0);
     assert!(folder.read("v/init.yml").contains("type: cms"));
     folder.write("check.c", checker(SWAPPED));
-    folder.run("pack vnoj --to w").exits(2).complains("`cms-swapped`, which VNOJ lacks");
+    folder.run("pack vnoj --to w").exits(0);
+    assert!(folder.read("w/check.c").contains("which speaks `cms-swapped`"));
     folder.write("check.c", checker(KATTIS));
     folder.run("pack kattis --to k").exits(0);
-    assert!(folder.read("k/output_validators/checker/run").contains("program\" \"$@\""));
+    assert!(folder.read("k/output_validators/checker/check.c").contains("which speaks `kattis`"));
 }
 
 #[test]

@@ -27,6 +27,7 @@ mod manual;
 mod messages;
 mod origins;
 mod pack;
+mod pack_adapters;
 mod pack_sources;
 mod pack_subtasks;
 mod pictures;

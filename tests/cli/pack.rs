@@ -79,11 +79,13 @@ fn written_settings_have_the_shape_of_published_ones() {
 fn online_judges_get_natural_order_lf_and_marks() {
     let folder = themis_folder();
     folder.run("pack vnoj SUM --checker lines --to v").exits(0).complains("4.5 s and 64 MiB");
-    assert_eq!(
-        folder.read("v/init.yml").split_once('\n').unwrap().1,
-        "file_io:\n  input: \"SUM.INP\"\n  output: \"SUM.OUT\"\nchecker: linecount\ntest_cases:\n\
-         - {in: 1.in, out: 1.out, points: 0.5}\n- {in: 2.in, out: 2.out, points: 0.5}\n- {in: 3.in, out: 3.out, points: 3}\n"
+    let settings = folder.read("v/init.yml");
+    assert!(
+        settings.contains("file_io:\n  input: \"SUM.INP\"\n  output: \"SUM.OUT\"\nchecker:\n  name: bridged")
     );
+    assert!(settings.ends_with(
+        "- {in: 1.in, out: 1.out, points: 0.5}\n- {in: 2.in, out: 2.out, points: 0.5}\n- {in: 3.in, out: 3.out, points: 3}\n"
+    ));
     assert_eq!(["v/1.in", "v/1.out", "v/3.in"].map(|name| folder.read(name)), ["1 1\n", "2\n", "5\n5\n"]);
     folder.run("pack dmoj SUM --to d").exits(0).complains("only the standard streams");
     assert!(!folder.read("d/init.yml").contains("file_io"));
@@ -98,7 +100,7 @@ fn online_judges_get_natural_order_lf_and_marks() {
 }
 
 #[test]
-fn a_checker_goes_only_where_it_can_be_called() {
+fn a_checker_goes_as_it_is_where_it_can_be_called() {
     let Some(folder) = has("gcc").then(themis_folder) else { return };
     let carried = [
         ("dmoj", "testlib.c", "parity.h"),
@@ -106,21 +108,9 @@ fn a_checker_goes_only_where_it_can_be_called() {
         ("vnoj", "themis.c", "themis.c"),
         ("themis", "themis.c", "SUM/CheckSUM.c"),
     ];
-    for format in ["themis", "dmoj", "vnoj", "kattis"] {
-        for checker in ["testlib.c", "themis.c"] {
-            let run = folder.run(&format!("pack {format} SUM --checker {checker} --to p{format}{checker}"));
-            let files = folder.files(&format!("p{format}{checker}"));
-            match carried.iter().find(|known| (known.0, known.1) == (format, checker)) {
-                Some((.., file)) => {
-                    let run = run.exits(0);
-                    assert!(files.contains(&file.to_string()), "{run}");
-                }
-                None => {
-                    run.exits(2).complains("would reject right answers");
-                    assert_eq!(files, [""; 0]);
-                }
-            }
-        }
+    for (format, checker, file) in carried {
+        folder.run(&format!("pack {format} SUM --checker {checker} --to p{format}{checker}")).exits(0);
+        assert!(!folder.read(format!("p{format}{checker}/{file}")).contains("adapter"));
     }
     assert!(folder.read("pvnojthemis.c/init.yml").contains(r#"{in: "2/SUM.INP", out: "2/Sum.Out","#));
     assert_eq!(folder.read("pvnojthemis.c/2/Sum.Out"), "9\n");

@@ -85,7 +85,7 @@ fn vnoj_says_what_to_enter_in_whole_points() {
     contest(11, SUBTASKS)
         .run("pack vnoj --to v")
         .exits(0)
-        .complains("the checker `linecount`; the input file p.INP; the output file p.OUT; ")
+        .complains("checker.cpp, of the type `testlib`; the input file p.INP; the output file p.OUT; ")
         .complains(
             "tests 2-4 worth 40 each; a batch of tests 2-6 worth 480; tests 7-8 worth 180 each; \
              a batch of tests 7, 9 worth 150; tests 10-11 worth 45 each; last, tests 1, 9 worth 0",

@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::pack::themis_folder;
+use crate::pack_adapters::{ADDING, CHECKERS, FUNCTION, INTERACTORS, problem, with_grader};
 use crate::pack_subtasks::{ECHO, SUBTASKS, contest};
 use crate::run::Run;
 
@@ -100,7 +101,7 @@ const PARTIAL: [(&str, &[&str]); 2] = [
 
 fn our_score(folder: &Folder, source: &str) -> f64 {
     folder.write("partial.c", source);
-    let run = folder.run("judge -p partial.c --json --time-limit 10").exits(1);
+    let run = folder.shell("inp2out judge -p partial.c --json --time-limit 10 || true").exits(0);
     run.events("summary")[0]["scores"][0]["score"].as_f64().unwrap()
 }
 
@@ -113,12 +114,12 @@ cli.LocalPacketManager.test_case_status_packet = report
 cli.main()";
 
 /// As the site adds them up: a batch earns the least of its cases' points.
-fn dmoj_score(folder: &Folder, source: &str) -> f64 {
+fn dmoj_score(folder: &Folder, source: &str, tests: usize) -> f64 {
     folder.write("points.py", DMOJ_WITH_POINTS);
     let run = dmoj(folder, r#""$(dirname "$(command -v dmoj-cli)")/python" points.py"#, source);
     let cases = run.stdout.lines().filter_map(|line| line.strip_prefix("POINTS ")?.split_once(' '));
     let cases: Vec<(_, f64)> = cases.map(|(batch, points)| (batch, points.parse().unwrap())).collect();
-    assert!(cases.len() >= 11, "{run}");
+    assert!(cases.len() >= tests, "{run}");
     let batches = cases.chunk_by(|a, b| a.0 == b.0 && a.0 != "0");
     batches.map(|batch| batch.iter().map(|case| case.1).fold(f64::MAX, f64::min)).sum()
 }
@@ -130,7 +131,7 @@ fn dmoj_gives_partial_solutions_our_scores() {
         let folder = contest(11, keys);
         folder.run("pack dmoj --to problems/p").exits(0);
         for source in faults.iter().map(|fault| ECHO.replace("WRONG", fault)) {
-            let (ours, theirs) = (our_score(&folder, &source), dmoj_score(&folder, &source));
+            let (ours, theirs) = (our_score(&folder, &source), dmoj_score(&folder, &source, 11));
             assert!((ours - theirs).abs() < 1e-5, "{ours} {theirs} {source}");
         }
     }
@@ -196,5 +197,66 @@ fn verifyproblem_gives_the_validator_its_arguments() {
             let run = folder.shell("verifyproblem k -p config data").exits(errors.min(1));
             run.prints(&format!("k tested: {errors} errors"));
         }
+    }
+}
+
+/// Each problem with the template of its programs. `MORE` makes one right, partly right or wrong.
+fn adapted_problems() -> Vec<(Folder, &'static str)> {
+    let subtasks = "subtask = [{ name = 'a', points = 4, range = [1, 1] }, { name = 'b', points = 8, range = [2, 3], scoring = 'min' }]";
+    let checkers =
+        [CHECKERS[0], CHECKERS[3], CHECKERS[4]].map(|checker| problem("checker", checker, subtasks));
+    let interactors = INTERACTORS.map(|interactor| problem("interactor", interactor, subtasks));
+    checkers
+        .into_iter()
+        .chain(interactors)
+        .map(|folder| (folder, ADDING))
+        .chain([(with_grader(), FUNCTION)])
+        .collect()
+}
+
+const FAULTS: [&str; 3] = ["0", "n == 2", "5"];
+
+#[test]
+#[ignore = "needs dmoj-cli"]
+fn dmoj_scores_adapted_checkers_interactors_and_graders_as_we_do() {
+    for (folder, template) in adapted_problems() {
+        folder.run("pack dmoj --to problems/p").exits(0);
+        for source in FAULTS.map(|fault| template.replace("MORE", fault)) {
+            let (ours, theirs) = (our_score(&folder, &source), dmoj_score(&folder, &source, 3));
+            assert!((ours - theirs).abs() < 1e-5, "{ours} {theirs} {source} {}", folder.read("config.toml"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs verifyproblem"]
+fn verifyproblem_scores_adapted_checkers_interactors_and_graders_as_we_do() {
+    for (folder, template) in adapted_problems() {
+        folder.run("pack kattis --to k").exits(0);
+        let [right, partial, wrong] = FAULTS.map(|fault| template.replace("MORE", fault));
+        folder.write("k/submissions/partially_accepted/partial.c", &partial);
+        folder.write("k/submissions/wrong_answer/wrong.c", &wrong);
+        let run = folder.shell("verifyproblem k -p config data validators submissions").exits(0);
+        let verdict = |name: &str| {
+            let line = run.stdout.lines().find(|line| line.contains(name) && line.contains(" OK: "));
+            line.unwrap_or_else(|| panic!("{run}")).split(" OK: ").nth(1).unwrap().to_owned()
+        };
+        for (name, source) in [("right.c", right), ("partial.c", partial)] {
+            assert!(verdict(name).starts_with(&format!("AC ({})", our_score(&folder, &source))), "{run}");
+        }
+        assert!(verdict("wrong.c").starts_with("WA") && our_score(&folder, &wrong) == 0.0, "{run}");
+    }
+}
+
+#[test]
+#[ignore = "needs p2d"]
+fn p2d_converts_a_polygon_package_whose_checker_then_works() {
+    for (folder, _) in adapted_problems() {
+        folder.run("pack polygon --to g").exits(0);
+        folder.shell("p2d --code A -y -o d.zip g && python3 -m zipfile -e d.zip d").exits(0);
+        assert_eq!(folder.read("d/data/secret/02.in"), "2\n");
+        let call = "for n in 2 9; do echo $n | ./jury d/data/secret/02.in d/data/secret/02.ans . >/dev/null; echo $?; done";
+        let run = folder.shell(&format!("g++ d/output_validators/*/*.cpp -o jury && {call}"));
+        assert_eq!(run.exits(0).stdout, "42\n43\n", "{}", folder.read("config.toml"));
     }
 }

@@ -119,6 +119,12 @@ impl Roles {
         checker.for_package(wanted).map(Some)
     }
 
+    /// What the checker gives a test's stored answer, if it gives points.
+    pub fn points_of_answer(&self, protocol: Protocol, test: &Test) -> Option<f64> {
+        let Checker::Program(checker) = &self.checker else { return None };
+        checker.points_of_answer(protocol, test)
+    }
+
     /// With its confirmed protocol.
     pub fn interactor_program(&self, problem: &Problem) -> Result<Option<(&Program, Protocol)>, Failure> {
         let Some((interactor, test)) = self.interactor.as_ref().zip(problem.tests.first()) else {

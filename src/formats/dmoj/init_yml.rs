@@ -4,13 +4,16 @@ use serde::Serialize;
 use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
 
 use crate::formats::yaml::Number;
-use crate::model::Protocol;
 
 #[derive(Serialize)]
 pub struct InitYml {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file_io: Option<FileIo>,
     pub checker: DmojChecker,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interactive: Option<BridgedArgs>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature_grader: Option<SignatureGrader>,
     /// Keeps the judge from adding a last line end to an answer.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub binary_data: bool,
@@ -35,6 +38,12 @@ pub enum DmojEntry {
 }
 
 #[derive(Serialize)]
+pub struct SignatureGrader {
+    pub entry: DoubleQuoted<String>,
+    pub header: DoubleQuoted<String>,
+}
+
+#[derive(Serialize)]
 pub struct FileIo {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<DoubleQuoted<String>>,
@@ -54,7 +63,7 @@ pub struct BridgedArgs {
     pub files: FlowSeq<Vec<DoubleQuoted<String>>>,
     pub lang: &'static str,
     #[serde(rename = "type")]
-    pub protocol: Protocol,
+    pub kind: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flags: Option<FlowSeq<Vec<DoubleQuoted<String>>>>,
 }

@@ -2,7 +2,7 @@
 
 use serde_saphyr::DoubleQuoted;
 
-use super::init_yml::{DmojChecker, InitYml};
+use super::init_yml::{DmojChecker, InitYml, SignatureGrader};
 use crate::base::wording::printable;
 use crate::formats::groups::{Group, distinct};
 
@@ -15,9 +15,19 @@ pub fn notes(settings: &InitYml, groups: &[Group], samples: &[usize]) -> Vec<Str
         DmojChecker::Named(name) => format!("the checker `{name}`"),
         DmojChecker::Program { args, .. } => {
             let files: Vec<_> = args.files.0.iter().map(|file| printable(&file.0)).collect();
-            format!("the custom checker {}, of the type `{}`", files.join(" with "), args.protocol)
+            format!("the custom checker {}, of the type `{}`", files.join(" with "), args.kind)
         }
     }];
+    if let Some(interactor) = &settings.interactive {
+        entries[0] = format!("the interactor {}", printable(&interactor.files.0[0].0));
+    }
+    if let Some(SignatureGrader { entry, header }) = &settings.signature_grader {
+        entries.push(format!(
+            "the function signature grader {} with {}",
+            printable(&entry.0),
+            printable(&header.0)
+        ));
+    }
     if let Some(files) = &settings.file_io {
         for (side, name) in [("input", &files.input), ("output", &files.output)] {
             entries
@@ -49,6 +59,11 @@ pub fn notes(settings: &InitYml, groups: &[Group], samples: &[usize]) -> Vec<Str
         if args.files.0[1..].iter().any(is_own) || !CHECKER_LANGUAGES.contains(&args.lang) {
             notes.push("that form takes a checker only as one file of C++, Pascal, Java or Python".into());
         }
+    }
+    if settings.interactive.as_ref().is_some_and(|interactor| interactor.kind != "testlib") {
+        notes.push(
+            "that form calls every interactor as testlib's, so there a partial score counts as points".into(),
+        );
     }
     if count + last.len() > MOST_CASES {
         notes.push(format!(

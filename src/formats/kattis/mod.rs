@@ -5,15 +5,16 @@ mod testdata;
 
 use std::io::{BufReader, Read};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 use self::scripts::{add_scripted, through_files, validator_arguments};
+use super::adapter::{Judge, JuryProgram};
 use super::names::as_code;
-
-use super::spec::{PackedChecker, cannot_call, cannot_carry};
-
-use super::{Destination, Format, Package, PackageSpec, cpp, groups, yaml};
+use super::solutions::main_solution;
+use super::spec::PackedChecker;
+use super::{Destination, Format, Package, PackageSpec, cpp, groups, sources, yaml};
+use crate::base::shell::sh_word;
 use crate::base::wording::printable;
 use crate::model::{Problem, Protocol, Streams, Test};
 use crate::program::Program;
@@ -75,14 +76,25 @@ impl Format for Kattis {
             "it has no statement; write problem_statement/problem.en.tex{}",
             if groups::samples(spec.problem).is_empty() { ", and put samples in data/sample" } else { "" }
         ));
+        let jury = match spec.packed_checker()? {
+            PackedChecker::Program(checker) => spec.jury_interactor().or(Some(checker)),
+            _ => spec.jury_interactor(),
+        };
+        let gives_scores = jury.is_some_and(|jury| jury.is_adaptable() && jury.may_give_part());
         let mut settings = ProblemYaml {
-            kind: groups::is_scored(spec.problem).then_some("scoring"),
+            kind: (gives_scores || groups::is_scored(spec.problem)).then_some("scoring"),
             limits: KattisLimits { memory: mebibytes, output: spec.output_limit(USUAL_OUTPUT_LIMIT) },
             grading: (!spec.problem.subtasks.is_empty()).then_some(Grading { show_test_data_groups: true }),
             ..Default::default()
         };
-        testdata::add_tests(&mut package, spec)?;
-        add_checker(&mut package, &mut settings, spec)?;
+        testdata::add_tests(&mut package, spec, gives_scores)?;
+        match jury {
+            Some(jury) => {
+                settings.validation = Some(add_jury_program(&mut package, spec, jury, gives_scores)?)
+            }
+            None => add_comparer(&mut package, &mut settings, spec)?,
+        }
+        add_grader(&mut package, spec)?;
         package.add("problem.yaml", yaml::to_string(&settings)?);
         package.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
         package.note(format!(
@@ -90,12 +102,72 @@ impl Format for Kattis {
             spec.limits_in_words()
         ));
         add_validator(&mut package, spec);
-        add_solution(&mut package, spec);
+        add_solution(&mut package, spec)?;
         Ok(package)
     }
 }
 
-fn add_checker(package: &mut Package, settings: &mut ProblemYaml, spec: &PackageSpec) -> Result<()> {
+/// Returns the `validation` that it needs.
+fn add_jury_program(
+    package: &mut Package,
+    spec: &PackageSpec,
+    jury: JuryProgram,
+    gives_scores: bool,
+) -> Result<&'static str> {
+    spec.require_lone_interactor("Kattis")?;
+    spec.require_streams_to_interactor("Kattis")?;
+    let folder =
+        if jury.is_interactor { "output_validators/interactor/" } else { "output_validators/checker/" };
+    if jury.protocol == Protocol::Kattis
+        && !gives_scores
+        && (!jury.is_adaptable() || jury.speaks(&[Protocol::Kattis], spec.problem))
+    {
+        let flags: String =
+            spec.problem.checker_args.iter().map(|flag| format!(" {}", sh_word(flag))).collect();
+        add_scripted(package, folder, jury.source()?, "", &format!(" \"$@\"{flags}"));
+        if jury.may_give_part() {
+            package.note(
+                "an output that the checker takes earns the test's whole mark, whatever score it gives",
+            );
+        }
+    } else {
+        match jury.adapted(package, spec, Judge::Kattis)? {
+            source if source.flags.is_empty() => package.add_all(folder, source.files),
+            source => add_scripted(package, folder, source, "", " \"$@\""),
+        }
+    }
+    Ok(match (jury.is_interactor, gives_scores) {
+        (false, false) => "custom",
+        (false, true) => "custom score",
+        (true, false) => "custom interactive",
+        (true, true) => "custom interactive score",
+    })
+}
+
+/// Kattis copies the folder of a submission's language over it.
+fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
+    let files = sources::grader_files(spec.problem)?;
+    let has = |kind: &&str| files.iter().any(|(name, _)| sources::kind_of(name) == *kind);
+    for (name, text) in &files {
+        let languages = match &sources::kind_of(name)[..] {
+            "h" if has(&"c") => ["c", "cpp"].into_iter().filter(has).collect(),
+            "h" | "cpp" => vec!["cpp"],
+            "c" => vec!["c"],
+            "java" => vec!["java"],
+            "pas" => vec!["pascal"],
+            "py" => vec!["python3"],
+            _ => bail!("Kattis has no language for the grader's {}", printable(name)),
+        };
+        languages.iter().for_each(|language| package.add(format!("include/{language}/{name}"), &text[..]));
+    }
+    if ["py", "java", "pas"].iter().any(has) {
+        package.note("Kattis starts a submission in Python, Java or Pascal from the file named `main`; see that the grader in include/ is that one");
+    }
+    spec.note_preamble(package);
+    Ok(())
+}
+
+fn add_comparer(package: &mut Package, settings: &mut ProblemYaml, spec: &PackageSpec) -> Result<()> {
     let is_ascii = |test: &Test| {
         let answer = test.answer(spec.problem.answers).reader();
         answer.is_ok_and(|answer| {
@@ -121,19 +193,7 @@ fn add_checker(package: &mut Package, settings: &mut ProblemYaml, spec: &Package
             return Ok(());
         }
         PackedChecker::Builtin(rules) => rules.to_owned(),
-        PackedChecker::Program(checker, Protocol::Kattis) => {
-            let source =
-                checker.export().ok_or_else(|| cannot_carry(checker, "the judge needs its source"))?;
-            add_scripted(package, "output_validators/checker/", source, "", " \"$@\"");
-            if settings.kind.is_some() {
-                package.note(
-                    "an output that the checker takes earns the test's whole mark, whatever score it gives",
-                );
-            }
-            settings.validation = Some("custom");
-            return Ok(());
-        }
-        PackedChecker::Program(checker, protocol) => return Err(cannot_call(checker, protocol, "Kattis")),
+        PackedChecker::Program(_) => return Ok(()),
     };
     package.add("output_validators/checker/checker.cpp", cpp::program(&rules, cpp::KATTIS_MAIN));
     settings.validation = Some("custom");
@@ -156,11 +216,11 @@ fn add_validator(package: &mut Package, spec: &PackageSpec) {
     }
 }
 
-fn add_solution(package: &mut Package, spec: &PackageSpec) {
+fn add_solution(package: &mut Package, spec: &PackageSpec) -> Result<()> {
     const FOLDER: &str = "submissions/accepted/";
-    let uses_streams = spec.solution_streams() == Some(Streams::BOTH);
-    match (spec.solution.and_then(Program::export), spec.problem.builtin) {
-        (Some(source), _)
+    let uses_streams = spec.solution_streams() == Some(Streams::BOTH) || spec.solution.is_none();
+    match main_solution(spec) {
+        Some(source)
             if uses_streams
                 && source.files.len() == 1
                 && source.flags.is_empty()
@@ -168,15 +228,26 @@ fn add_solution(package: &mut Package, spec: &PackageSpec) {
         {
             package.add_all(FOLDER, source.files);
         }
-        (Some(source), _) => {
-            let (before, after) = through_files(spec);
+        Some(mut source) => {
+            // A script gets nothing from `include`.
+            for (name, text) in sources::grader_files(spec.problem)? {
+                source.flags.extend(
+                    (sources::is_c_family(&source) && sources::kind_of(&name) == source.extension)
+                        .then(|| name.clone()),
+                );
+                if source.files.iter().all(|(own, _)| *own != name) {
+                    source.files.push((name, text));
+                }
+            }
+            let (before, after) =
+                if spec.interactor.is_some() { Default::default() } else { through_files(spec) };
             add_scripted(package, &format!("{FOLDER}solution/"), source, &before, &after);
         }
-        (None, Some(kind)) => package.add(format!("{FOLDER}{kind}.cpp"), cpp::solution(kind)),
-        (None, None) => package.note("it has no solution's source; put one in submissions/accepted"),
+        None => package.note("it has no solution's source; put one in submissions/accepted"),
     }
     if spec.is_solved_with_files() {
         let names = printable(spec.file_names().join(" and "));
         package.note(format!("Kattis has only the standard streams, so contestants must not open {names}"));
     }
+    Ok(())
 }

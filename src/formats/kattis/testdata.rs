@@ -24,6 +24,11 @@ struct TestdataYaml {
     range: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     input_validator_flags: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_validator_flags: Option<String>,
+    /// A partial score counts as none, since another group needs this one.
+    #[serde(skip)]
+    is_needed: bool,
 }
 
 impl TestdataYaml {
@@ -76,17 +81,24 @@ impl<'a> Folder<'a> {
     }
 }
 
-pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Result<()> {
+/// An adapter that `gives_scores` is told what a right answer earns in each folder.
+pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>, gives_scores: bool) -> Result<()> {
     let problem = spec.problem;
     let (groups, samples) = (groups::groups(problem), groups::samples(problem));
     ensure!(!groups.is_empty(), "every test is a sample, and Kattis needs a secret one");
-    let mut folders = match groups::is_scored(problem) {
+    let mut folders = match gives_scores || groups::is_scored(problem) {
         true => scored_folders(problem, &groups, &samples),
         false => pass_fail_folders(&groups[0].tests, &samples),
     };
     if !problem.validator_args.is_empty() {
         folders[0].settings.get_or_insert_default().input_validator_flags =
             Some(validator_flags(problem, None));
+    }
+    for settings in folders.iter_mut().filter(|_| gives_scores).filter_map(|folder| folder.settings.as_mut())
+    {
+        let rule = if settings.is_needed { " inp2out_all_or_nothing" } else { "" };
+        settings.output_validator_flags =
+            settings.accept_score.as_ref().map(|Number(score)| format!("inp2out_score={score}{rule}"));
     }
     let mut places = vec![Vec::new(); problem.tests.len()];
     folders.iter().for_each(|folder| folder.tests.iter().for_each(|&test| places[test].push(&folder.path)));
@@ -149,7 +161,7 @@ fn scored_folders<'a>(problem: &Problem, groups: &'a [Group], samples: &'a [usiz
             // There are no dependencies. A copy of each needed group earns all or nothing, and the least score counts.
             folders.push(Folder::new(&path, TestdataYaml::graded("break", "min").worth(points), &[]));
             for &needed in &group.needs {
-                let settings = TestdataYaml::all_or_nothing(points);
+                let settings = TestdataYaml { is_needed: true, ..TestdataYaml::all_or_nothing(points) };
                 folders.push(holding(format!("{path}/{}", name(needed)), &groups[needed], settings));
             }
             path = format!("{path}/{}", name(index));

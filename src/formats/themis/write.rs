@@ -2,25 +2,30 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::settings::{self, ThemisSettings};
 use crate::base::names::{folded, unicode};
 use crate::base::paths;
 use crate::base::wording::printable;
 use crate::eval::ExtraFiles;
+use crate::formats::adapter::Judge;
 use crate::formats::package::{Content, LineEnds};
-use crate::formats::spec::{PackedChecker, cannot_call, cannot_carry};
+use crate::formats::spec::{PackedChecker, cannot_carry};
 use crate::formats::{Package, PackageSpec, TestSettings, cpp, groups};
 use crate::model::{Problem, Protocol};
 use crate::program::Program;
 
 pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> {
-    let (mut package, problem, mut files) = (Package::default(), spec.problem, spec.file_names());
-    for (file, usual) in files.iter_mut().zip(["INP", "OUT"].map(|extension| format!("{name}.{extension}"))) {
-        if folded(&*file) == folded(&usual) {
-            *file = usual;
-        }
+    let (mut package, problem, files) = (Package::default(), spec.problem, spec.themis_file_names());
+    if let Some(interactor) = &problem.interactor {
+        bail!(
+            "Themis has no interactive problems, and so no place for {}",
+            printable(&interactor.program.file)
+        );
+    }
+    if let Some(file) = problem.grader.files.first() {
+        bail!("Themis builds a solution alone, and has no place for the grader {}", printable(file));
     }
     ensure!(
         folded(&files[0]) != folded(&files[1]),
@@ -114,11 +119,22 @@ fn add_evaluator(
             None => cpp::rules_of(comparer),
         },
         PackedChecker::Builtin(rules) => rules.to_owned(),
-        PackedChecker::Program(checker, Protocol::Themis) => {
-            add_extra_files(package, spec, checker);
-            return add_checker(package, checker, stem).map(|()| settings::EXTERNAL);
+        PackedChecker::Program(checker) if checker.speaks(&[Protocol::Themis], spec.problem) => {
+            add_extra_files(package, spec, checker.program);
+            return add_checker(package, checker.program, stem).map(|()| settings::EXTERNAL);
         }
-        PackedChecker::Program(checker, protocol) => return Err(cannot_call(checker, protocol, "Themis")),
+        PackedChecker::Program(checker) => {
+            let further = spec.problem.io.further_outputs();
+            ensure!(further.is_empty(), checker.refusal("it takes one output, and the tests have several"));
+            let mut source = checker.adapted(package, spec, Judge::Themis)?;
+            source.files[0].0 = format!("{stem}.{}", source.extension);
+            let compiler = if source.extension == "c" { "gcc" } else { "g++" };
+            let flags: String = source.flags.iter().map(|flag| format!(" {}", printable(flag))).collect();
+            let (stem, main) = (printable(stem), printable(&source.files[0].0));
+            package.note(format!("Themis needs {stem}.exe; build it in the package with `{compiler} -O2 -static{flags} {main} -o {stem}.exe`"));
+            package.add_all("", source.files);
+            return Ok(settings::EXTERNAL);
+        }
     };
     package.add(format!("{stem}.cpp"), cpp::program(&rules, &cpp::themis_main(files)));
     let stem = printable(stem);

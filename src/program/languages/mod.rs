@@ -115,6 +115,10 @@ impl Runnable {
         Self { command, machine: None, script: None, warnings: Vec::new() }
     }
 
+    pub fn program(&self) -> &Path {
+        self.command.program.as_ref()
+    }
+
     pub fn command_within(&self, limits: Limits) -> CommandLine {
         let mut command = self.command.clone();
         command

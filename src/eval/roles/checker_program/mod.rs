@@ -123,6 +123,25 @@ impl CheckerProgram {
         Ok((&candidate.expect("every protocol has a candidate").program, protocol))
     }
 
+    pub fn points_of_answer(&self, protocol: Protocol, test: &Test) -> Option<f64> {
+        let answer = test.answer(self.problem.answers);
+        let call = Call {
+            program: &self.candidates.iter().find(|candidate| candidate.protocol == protocol)?.program,
+            limits: self.problem.jury_limits(),
+            flags: &self.problem.checker_args,
+            input: test.into(),
+            output: answer,
+            answer,
+            declared_names: &self.declared_names,
+            extra_files: &Vec::new,
+        };
+        if let Score::Points(points) = convention(protocol).call(&call).ok()?.score {
+            Some(points)
+        } else {
+            None
+        }
+    }
+
     pub fn rejection(
         &self,
         input: Input,
