@@ -5,9 +5,13 @@ use std::io::Write;
 use flate2::{Compression, write::ZlibEncoder};
 
 use crate::builtin::ProblemType;
+use crate::formats::read::fuzz as package;
 use crate::formats::themis::settings::ThemisSettings;
 use crate::load::config;
 use crate::text::{self, Comparer};
+
+const KATTIS_FILES: [&str; 4] =
+    ["problem.yaml", "domjudge-problem.ini", "data/secret/a/testdata.yaml", "submissions/submissions.yaml"];
 
 /// Feeds `bytes` to the reader of that name.
 pub fn read(reader: &str, bytes: &[u8]) {
@@ -21,6 +25,10 @@ pub fn read(reader: &str, bytes: &[u8]) {
                 let _ = ThemisSettings::read(file).map(|settings| settings.evaluator());
             }
         }
+        "polygon" => drop(package("problem.xml", bytes)),
+        "cms" => ["task.yaml", "gen/GEN"].into_iter().for_each(|file| drop(package(file, bytes))),
+        "kattis" => KATTIS_FILES.into_iter().for_each(|file| drop(package(file, bytes))),
+        "dmoj" => drop(package("init.yml", bytes)),
         "answers" => {
             let (input, answer) = bytes.split_at(memchr::memchr(b'|', bytes).map_or(0, |bar| bar + 1));
             let input = input.strip_suffix(b"|").unwrap_or(input);

@@ -10,6 +10,7 @@ mod kattis;
 mod names;
 mod package;
 mod polygon;
+pub mod read;
 mod settings;
 mod solutions;
 mod sources;
@@ -21,7 +22,7 @@ use anyhow::Result;
 
 pub use destination::Destination;
 pub use package::Package;
-pub use settings::{PackageFolder, PackageSettings, TestSettings};
+pub use settings::{ListedTest, PackageFolder, PackageSettings, TestSettings};
 pub use spec::PackageSpec;
 pub use themis::settings::is_settings_file;
 pub use yaml::Number;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::model::{CheckerSpec, Layout, Streams};
+use crate::model::{CheckerSpec, Grader, InteractorSpec, Layout, ProgramSpec, Share, Streams};
+use crate::model::{Submission, Subtask, TestGroup};
 use crate::store::ListedFile;
 
 /// A problem's folder, in which a format looks for its files. The paths start from `dir`.
@@ -29,6 +30,38 @@ pub struct PackageSettings {
     pub common: TestSettings,
     /// By the name of each test's folder.
     pub tests: Vec<(String, TestSettings)>,
+    /// In bytes.
+    pub output_limit: Option<u64>,
+
+    /// Its tests in its own order, if it lists them.
+    pub listed: Vec<ListedTest>,
+    /// What makes each of `listed`, in turn.
+    pub plan: Vec<TestGroup>,
+    pub subtasks: Vec<Subtask>,
+
+    pub checker_args: Vec<String>,
+    pub points_are_percent: bool,
+    pub interactor: Option<InteractorSpec>,
+    pub grader: Grader,
+    pub validator: Option<ProgramSpec>,
+    pub validator_args: Vec<String>,
+    pub solution: Option<ProgramSpec>,
+    pub submissions: Vec<Submission>,
+    /// What is passed over, and changes no verdict.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct ListedTest {
+    /// From the working folder, as is `answer`. Neither need exist.
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    /// From the problem's folder, or from the archive there that holds the test.
+    pub relative: PathBuf,
+    pub relative_answer: PathBuf,
+    pub is_sample: bool,
+    pub shares: Vec<Share>,
+    pub points: Option<f64>,
 }
 
 /// What a test is worth and what it may take. `None` inherits.
@@ -38,6 +71,14 @@ pub struct TestSettings {
     pub time_limit: Option<Duration>,
     /// In bytes.
     pub memory_limit: Option<u64>,
+}
+
+impl PackageSettings {
+    /// Empty if it would only leave every test as it is.
+    pub fn generating_plan(&self) -> Vec<TestGroup> {
+        let is_in_place = |(group, test): (&TestGroup, &ListedTest)| matches!(&group.source, crate::model::InputSource::File(file) if *file == test.input);
+        if self.plan.iter().zip(&self.listed).all(is_in_place) { Vec::new() } else { self.plan.clone() }
+    }
 }
 
 impl TestSettings {

@@ -31,16 +31,22 @@ pub fn dir_for(problem: &ProblemConfig, wanted: &[PathBuf]) -> PathBuf {
     if is_wanted { opened(problem.dir.clone()) } else { problem.dir.clone() }
 }
 
-/// Reports and leaves out each problem that needs an archive that cannot be read. It is an error if all do.
+/// Reports and leaves out each problem that needs an archive or a package that cannot be read. It is an error
+/// if all do.
 pub fn readable(
     configs: Vec<ProblemConfig>,
     submissions: &[ProgramKey],
     events: &dyn EventSink,
 ) -> Result<Vec<ProblemConfig>> {
     let (mut readable, mut faults) = (Vec::new(), Vec::new());
-    for config in configs {
-        match open_all(&config, submissions).map_err(|error| error.to_string()) {
-            Ok(()) => readable.push(config),
+    for mut config in configs {
+        let opened = open_all(&config, submissions).map_err(Into::into);
+        match opened.and_then(|()| super::packages::read(&config, events)).map_err(|error| error.to_string())
+        {
+            Ok(package) => {
+                config.package = package;
+                readable.push(config)
+            }
             Err(fault) if faults.contains(&fault) => {}
             Err(fault) => faults.push(fault),
         }

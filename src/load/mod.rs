@@ -7,6 +7,7 @@ mod folder;
 mod groups;
 mod index;
 pub mod overwrites;
+mod packages;
 mod planned;
 mod problem_config;
 mod resolve;
@@ -52,7 +53,9 @@ impl Request {
                 continue;
             }
             let needs_whole = !config.selects("".as_ref())
-                && (config.keys.shares_points() || !problem.candidates.is_empty());
+                && (config.keys.shares_points()
+                    || config.listing().is_some()
+                    || !problem.candidates.is_empty());
             let mut whole = needs_whole.then(|| self.whole(config)).transpose()?;
             let complete = whole.as_mut().unwrap_or(&mut problem);
             if complete.plan.iter().any(TestGroup::affects_points) {

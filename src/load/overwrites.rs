@@ -81,7 +81,11 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
 }
 
 fn check_none_is_archived(problems: &[Problem]) -> Result<()> {
-    match problems.iter().find(|problem| archive::holds(&problem.dir)) {
+    let is_archived = |problem: &&Problem| {
+        archive::holds(&problem.dir)
+            || problem.tests.iter().any(|test| crate::base::unpacked::root_of(&test.input).is_some())
+    };
+    match problems.iter().find(is_archived) {
         Some(Problem { dir, out, .. }) => bail!(
             "{} is read from an archive, which is never changed; leave out --in-place to get the answers in {}, or unpack it first",
             printable(dir),

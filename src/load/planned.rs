@@ -165,6 +165,13 @@ impl Request {
     ) -> Result<Option<Vec<TestGroup>>> {
         let (plan, name) = (config.keys.plan(), printable(&config.name));
         let has_flags = flags.count.is_some() || !flags.builtin_args.is_empty() || flags.args.is_some();
+        if let Some(package) = config.listing() {
+            ensure!(
+                !has_flags && self.flags.generator.is_none(),
+                "the package {name} lists its own tests, so no flag can plan others; give `gen` another folder"
+            );
+            return Ok(Some(package.generating_plan()).filter(|plan| !plan.is_empty()));
+        }
         if !plan.is_empty() && flags.args.is_none() {
             if has_flags {
                 events.warn(format!(

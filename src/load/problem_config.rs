@@ -10,6 +10,7 @@ use super::config::Keys;
 use super::index::{FolderIndex, Sharers};
 use crate::base::names::{folded, unicode};
 use crate::base::unpacked;
+use crate::formats::PackageSettings;
 use crate::store::archive;
 
 #[derive(Clone)]
@@ -21,6 +22,8 @@ pub struct ProblemConfig {
     pub real_dir: PathBuf,
     pub keys: Keys,
     pub selected: Selection,
+    /// What its folder is, once that has been opened, if it is a package that lists its own tests.
+    pub package: Option<Arc<PackageSettings>>,
     /// The configured problems by their real folders. Those below `dir` keep their own tests.
     configured: Arc<FolderIndex>,
 }
@@ -52,7 +55,15 @@ impl ProblemConfig {
     pub(super) fn new(dir: PathBuf, keys: Keys) -> Self {
         let real_dir = archives::real(&dir);
         let name = keys.name.as_ref().map_or_else(|| default_name(&dir, &real_dir), |name| name.0.clone());
-        Self { name, dir, real_dir, keys, selected: Selection::default(), configured: Arc::default() }
+        Self {
+            name,
+            dir,
+            real_dir,
+            keys,
+            selected: Selection::default(),
+            package: None,
+            configured: Arc::default(),
+        }
     }
 
     /// A problem with no folder of its own, named after its type.
@@ -93,6 +104,14 @@ impl ProblemConfig {
     pub fn claims(&self, relative: &Path) -> bool {
         self.keys.files.as_ref().is_none_or(|glob| glob.matches(relative))
             && !self.has_nested(relative, |sharers, rest| !sharers.of_file(rest).is_empty())
+    }
+
+    /// The package whose list gives the tests, unless the keys say which those are.
+    pub fn listing(&self) -> Option<&PackageSettings> {
+        let keys = &self.keys;
+        self.package
+            .as_deref()
+            .filter(|_| !keys.names_inputs() && keys.output_ext.is_none() && keys.tests.is_empty())
     }
 
     /// Tells whether no path and no pattern leaves any test out.

@@ -62,11 +62,15 @@ impl Config {
         for path in paths {
             interrupt::check()?;
             let mut layouts = select_configured(path, &mut configured, &indices);
-            if layouts.is_empty() {
+            let is_configured = !layouts.is_empty();
+            if !is_configured {
                 others.select(path, flags);
                 layouts = flags.layouts();
             }
-            if !is_folder(path) && !layouts.iter().any(|layout| layout.may_include(path)) {
+            let is_in_package =
+                || path.ancestors().skip(1).any(|dir| crate::formats::read::is_package(&paths::tidy(dir)));
+            let is_input = layouts.iter().any(|layout| layout.may_include(path));
+            if !(is_input || is_folder(path) || is_configured && is_in_package()) {
                 bail!(explain_not_input(path, &layouts));
             }
         }

@@ -38,6 +38,8 @@ pub struct Problem {
     pub checker: Setting<CheckerSpec>,
     /// They follow those of its protocol, for a checker and for an interactor.
     pub checker_args: Vec<String>,
+    /// The points that a checker or an interactor gives are out of 100.
+    pub points_are_percent: bool,
     pub interactor: Option<InteractorSpec>,
     pub grader: Grader,
     pub validator: Option<ProgramSpec>,

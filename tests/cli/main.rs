@@ -30,6 +30,7 @@ mod pack;
 mod pack_adapters;
 mod pack_sources;
 mod pack_subtasks;
+mod packages;
 mod pictures;
 mod plans;
 #[cfg(target_os = "linux")]

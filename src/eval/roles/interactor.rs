@@ -150,6 +150,7 @@ impl Interactor {
         let Ruling { score, comment } = interaction::call(protocol, &call, line, log)?;
         let fraction = match score {
             Score::Fraction(fraction) => Some(fraction),
+            Score::Points(points) if self.problem.points_are_percent => scale::of_percent(points)?,
             Score::Points(points) => scale::fraction(points, None, Some(round.worth))?,
             Score::Partial => None,
         };

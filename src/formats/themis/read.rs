@@ -34,6 +34,7 @@ pub fn settings(folder: &PackageFolder, events: &dyn EventSink) -> Result<Option
         streams: Some(settings.streams),
         common: settings.common,
         tests: settings.tests,
+        ..PackageSettings::default()
     }))
 }
 

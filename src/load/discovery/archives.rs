@@ -71,8 +71,12 @@ fn contents(
 ) -> io::Result<Vec<PathBuf>> {
     let (files, sizes): (Vec<_>, Vec<_>) = archive::list(path)?.into_iter().unzip();
     let is_small = sizes.into_iter().fold(0, u64::saturating_add) <= MOST_BYTES_FOR_SOURCES;
-    let matters =
-        |file: &PathBuf| may_be_input(file) || archive::is_named_so(file) || is_small && is_source(file);
+    let matters = |file: &PathBuf| {
+        may_be_input(file)
+            || crate::formats::read::may_describe_package(file)
+            || archive::is_named_so(file)
+            || is_small && is_source(file)
+    };
     if !files.iter().any(matters) {
         return Ok(Vec::new());
     }

@@ -21,6 +21,8 @@ const MOST_NAMESAKES: usize = 20;
 const CHECKER_KINDS: [&str; 6] = ["cms", "themis", "testlib", "custom", "my", "output"];
 
 pub enum Solution {
+    /// The package names it.
+    InPackage,
     Sure(PathBuf),
     /// The likeliest first. There may be none.
     Candidates(Vec<PathBuf>),

@@ -10,6 +10,7 @@ mod inputs;
 mod leads;
 mod matching;
 mod namesakes;
+mod packages;
 mod readings;
 mod recognition;
 mod samples;
@@ -53,7 +54,7 @@ pub struct DiscoveredProblem {
 
 impl DiscoveredProblem {
     pub fn has_solver(&self) -> bool {
-        matches!(self.solution, Solution::Sure(_))
+        matches!(self.solution, Solution::Sure(_) | Solution::InPackage)
             || self.recognition.is_some_and(|recognition| recognition.answers_agree)
     }
 
@@ -71,6 +72,8 @@ struct Tree<'a> {
     root: &'a Path,
     root_name: String,
     files: Vec<PathBuf>,
+    /// The folders of those that describe themselves. Nothing in them is among `files`.
+    packages: Vec<PathBuf>,
     /// Those that files were taken from.
     archives: HashSet<PathBuf>,
     /// The same files, with those of each folder together. Empty if there are no `settings`.
@@ -103,14 +106,25 @@ impl<'a> Tree<'a> {
             ));
         }
         let archives = archives::expand(root, dir, &mut files, events);
+        let packages = packages::take(root, &mut files);
         files.sort_by(|a, b| natural_order(a, b));
         let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
         let (sources, sources_in, inputs) = Default::default();
         let settings: BTreeSet<_> =
             files.iter().filter(|file| crate::formats::is_settings_file(file)).cloned().collect();
         let by_folder = files.iter().take_while(|_| !settings.is_empty()).cloned().collect();
-        let mut tree =
-            Self { root, root_name, files, archives, by_folder, settings, sources, sources_in, inputs };
+        let mut tree = Self {
+            root,
+            root_name,
+            files,
+            packages,
+            archives,
+            by_folder,
+            settings,
+            sources,
+            sources_in,
+            inputs,
+        };
         for file in tree.files.iter().take_while(|_| !interrupt::requested()) {
             if crate::program::is_source(file) && file.to_str().is_some() {
                 tree.sources.entry(stems::of(file)).or_default().push(file.clone());
@@ -182,6 +196,7 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
         }
     };
     let mut problems: Vec<_> = groups.par_iter().filter(|_| !interrupt::requested()).map(describe).collect();
+    problems.extend(tree.packages.iter().map(|dir| packages::problem(&tree, dir, events)));
     make_names_unique(&mut problems);
     problems
 }

@@ -1,6 +1,7 @@
 //! Finds the tests in a problem's folder, and their answers.
 
 mod inputs;
+mod listed;
 mod listings;
 mod naming;
 mod numbering;
@@ -11,7 +12,7 @@ mod tests;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 pub use inputs::{are_tests, passed_over, path_key, shape};
@@ -51,7 +52,10 @@ pub struct Folder {
 impl Folder {
     pub fn read(config: &ProblemConfig, listings: &Listings, events: &dyn EventSink) -> Result<Self> {
         config.dir.read_dir().map_err(cannot("read the folder", &config.dir))?;
-        Ok(Self::assemble(config, listings, None, events))
+        Ok(match config.listing() {
+            Some(package) => listed::folder(config, package, listings.out, false),
+            None => Self::assemble(config, listings, None, events),
+        })
     }
 
     /// With the tests that `gen` is to write, whether they exist or not.
@@ -61,6 +65,16 @@ impl Folder {
         plan: Plan,
         events: &dyn EventSink,
     ) -> Result<Self> {
+        if let Some(package) = config.listing() {
+            let (folder, name) =
+                (listed::folder(config, package, listings.out, true), printable(&config.name));
+            let (count, listed) = (plan.0, folder.tests.len());
+            ensure!(
+                count == listed,
+                "{name} has {listed} tests, but the commands in its package give {count}"
+            );
+            return Ok(folder);
+        }
         let folder = Self::assemble(config, listings, Some(plan), events);
         if let Some(test) = folder.tests.iter().find(|test| !config.claims(&test.relative)) {
             let (input, name) = (printable(&test.input), printable(&config.name));
@@ -78,6 +92,7 @@ impl Folder {
         let own_out = paths::join(listings.out, &config.name);
         let (mut beside, in_out) =
             rayon::join(|| listings.own(config, &[]), || Listing::of(&own_out, |_| true));
+        super::packages::warn_of_any_below(config, &beside.files, events);
         let mut package = read_package(config, &beside.files, events);
         let mut is_partial = listings.is_shared(config) && config.keys.files.is_some();
         // A package may name any file as an answer or as its checker.

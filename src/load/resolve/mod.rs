@@ -31,7 +31,9 @@ const DEFAULT_POINTS: f64 = 1.0;
 pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[ProgramKey]) -> Problem {
     let package = folder.package.take().transpose();
     let (keys, damage) = (&config.keys, package.as_ref().err().cloned().map(Arc::new));
-    let package = package.ok().flatten().unwrap_or_default();
+    let found = package.ok().flatten().unwrap_or_default();
+    let (package, listing) = (config.package.as_deref().unwrap_or(&found), config.listing());
+    let scored = listing.filter(|_| keys.subtask.is_empty());
     let chosen = TestSettings {
         points: None,
         time_limit: keys.time_limit.map(|seconds| seconds.0),
@@ -44,48 +46,65 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         .as_ref()
         .map(|key| key.spec(package.checker.as_ref()))
         .or(keys.builtin.map(CheckerSpec::Builtin));
+    let interactor = interactor(keys, package);
+    // These are for the package's own programs.
+    let keeps_jury = (package.interactor.is_some() || checker.is_none() || checker == package.checker)
+        && interactor == package.interactor;
+    let solution = keys.solution.as_ref().map(ProgramKey::spec);
+    let solution = solution.or(package.solution.clone().filter(|_| !keys.has_solver()));
+    let validator = keys.validator.as_ref().map(ProgramKey::spec).or(package.validator.clone());
+    let keeps_validator = validator == package.validator && keys.validator_args.is_empty();
+    let mut subtasks = scored.map(|package| package.subtasks.clone()).unwrap_or_default();
+    subtasks.iter_mut().filter(|_| !keeps_validator).for_each(|subtask| subtask.validator_args.clear());
     let mut problem = Problem {
         name: config.name.clone(),
         dir: config.dir.clone(),
         out: paths::join(out, &config.name),
         answers: if is_in_out { Place::Out } else { Place::Beside },
         builtin: keys.builtin,
-        solution: keys.solution.as_ref().map(ProgramKey::spec),
-        candidates: keys.candidates.iter().filter(|_| !keys.has_solver()).map(ProgramKey::spec).collect(),
+
+        candidates: keys
+            .candidates
+            .iter()
+            .filter(|_| !keys.has_solver() && solution.is_none())
+            .map(ProgramKey::spec)
+            .collect(),
+        solution,
         evidence: None,
         whole: None,
         checker: Setting::declared_or(
             checker.or(package.checker.clone()),
             CheckerSpec::Comparer(Comparer::DEFAULT),
         ),
-        validator: keys.validator.as_ref().map(ProgramKey::spec),
-        validator_args: keys.validator_args.clone(),
-        subtasks: Vec::new(),
+        validator,
+        validator_args: if keeps_validator { &package.validator_args } else { &keys.validator_args }.clone(),
+        subtasks,
         generator: keys.generator.as_ref().map(ProgramKey::spec),
-        plan: keys.plan(),
-        submissions: submissions(keys, named),
-        io: io(config, &package, &folder.tests),
+        plan: listing.map_or_else(|| keys.plan(), PackageSettings::generating_plan),
+        submissions: submissions(keys, named, package, scored.is_some()),
+        io: io(config, package, &folder.tests),
         data: files(&keys.data),
-        checker_args: Vec::new(),
-        interactor: keys.interactor.as_ref().map(|key| InteractorSpec {
-            program: key.spec(),
-            protocol: key.protocol,
-            names_pipes: false,
-        }),
-        grader: Grader { files: files(&keys.grader), preamble: String::new() },
+        checker_args: if keeps_jury { package.checker_args.clone() } else { Vec::new() },
+        points_are_percent: keeps_jury && package.points_are_percent,
+        interactor,
+        grader: match &keys.grader[..] {
+            [] => package.grader.clone(),
+            named => Grader { files: files(named), preamble: String::new() },
+        },
         points: Setting::declared_or(common.points, DEFAULT_POINTS),
         time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
         memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
         output_limit: Setting::declared_or(
-            keys.output_limit.map(|limit| limit.bytes),
+            keys.output_limit.map(|limit| limit.bytes).or(package.output_limit),
             Problem::DEFAULT_OUTPUT_LIMIT,
         ),
         timeout: Setting::declared_or(keys.timeout.map(|seconds| seconds.0), DEFAULT_TIMEOUT),
         folder: FolderContents {
-            lints: lints(config, &folder, &package),
+            lints: lints(config, &folder, package),
             real_dir: config.real_dir.clone(),
             is_whole: config.is_whole(),
-            owns_every_input: keys.files.as_ref().is_some_and(|glob| glob.is_star())
+            owns_every_input: listing.is_some()
+                || keys.files.as_ref().is_some_and(|glob| glob.is_star())
                 || folder.layout.as_ref().is_some_and(|layout| layout.proof != Proof::Name),
             layouts: keys.sure_layouts().into_iter().chain(folder.layout).collect(),
             package_file: package.file.clone(),
@@ -101,7 +120,9 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
     for test in &mut problem.tests {
         let own = (!per_test.is_empty()).then(|| per_test.get(&folder_name(test))).flatten();
         let own = chosen.or(own.copied().unwrap_or_default());
-        test.points = own.points.unwrap_or(*problem.points);
+        let listed = scored.and_then(|package| package.listed[test.index].points);
+        problem.points.origin = listed.map_or(problem.points.origin, |_| Origin::Declared);
+        test.points = listed.or(own.points).unwrap_or(*problem.points);
         test.time_limit = own.time_limit.unwrap_or(*problem.time_limit);
         test.memory_limit = own.memory_limit.unwrap_or(*problem.memory_limit);
         test.fault = damage.clone().or(test.fault.take());
@@ -115,8 +136,30 @@ fn files(named: &[PathBuf]) -> Vec<PathBuf> {
     found.map(|file| archive::open_file(&file).unwrap_or(file)).collect()
 }
 
-/// Those on the command line, else those in the config, else the solution.
-fn submissions(keys: &Keys, named: &[ProgramKey]) -> Vec<Submission> {
+/// The package's own keeps what is declared of it, though a key names it.
+fn interactor(keys: &Keys, package: &PackageSettings) -> Option<InteractorSpec> {
+    let Some(key) = &keys.interactor else { return package.interactor.clone() };
+    let own = package
+        .interactor
+        .as_ref()
+        .filter(|own| paths::real(&own.program.file) == paths::real(&key.spec().file));
+    if key.protocol.is_none() && key.flags.is_none() && own.is_some() {
+        return own.cloned();
+    }
+    Some(InteractorSpec {
+        program: key.spec(),
+        protocol: key.protocol.or(own.and_then(|own| own.protocol)),
+        names_pipes: own.is_some_and(|own| own.names_pipes),
+    })
+}
+
+/// Those on the command line, else those in the config, else the named solution, else those in the package.
+fn submissions(
+    keys: &Keys,
+    named: &[ProgramKey],
+    package: &PackageSettings,
+    keeps_subtasks: bool,
+) -> Vec<Submission> {
     let passing = |key: &ProgramKey| Submission::passing(key.spec());
     let configured = || {
         let tables = keys.program.iter();
@@ -125,12 +168,21 @@ fn submissions(keys: &Keys, named: &[ProgramKey]) -> Vec<Submission> {
             expected: table.expect.clone().map_or_else(Expectation::passing, |key| key.0),
         })
     };
+    let packed = || {
+        package.submissions.iter().cloned().map(|mut own| {
+            own.expected.0.retain(|rule| keeps_subtasks || rule.subtask.is_none());
+            own
+        })
+    };
     match (named, &keys.program[..]) {
+        ([], []) if keys.solution.is_none() => packed().collect(),
         ([], []) => keys.solution.iter().map(passing).collect(),
         ([], _) => configured().collect(),
         _ => {
-            let known: HashMap<_, _> =
-                configured().rev().map(|known| (paths::real(&known.program.file), known)).collect();
+            let known: HashMap<_, _> = packed()
+                .chain(configured().rev())
+                .map(|known| (paths::real(&known.program.file), known))
+                .collect();
             let as_configured = |key: &ProgramKey| {
                 known.get(&paths::real(&key.spec().file)).cloned().unwrap_or_else(|| passing(key))
             };

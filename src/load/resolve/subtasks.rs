@@ -22,12 +22,29 @@ pub fn assign(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Result<(
         share_equally(problem, keys);
         return Ok(());
     }
+    if keys.subtask.is_empty() {
+        scale(problem, keys);
+        return Ok(());
+    }
     share_by_subtask(problem, keys, is_complete).context(printable(&problem.name))
+}
+
+/// A package has shared out the points of its subtasks. They keep their proportions.
+fn scale(problem: &mut Problem, keys: &Keys) {
+    let total: f64 = problem.subtasks.iter().map(|subtask| subtask.points).sum();
+    let Some(factor) = keys.points.filter(|_| total > 0.0).map(|points| points.0 / total) else { return };
+    problem.subtasks.iter_mut().for_each(|subtask| subtask.points *= factor);
+    for test in &mut problem.tests {
+        test.points *= factor;
+        test.membership.shares.iter_mut().for_each(|share| share.points *= factor);
+    }
 }
 
 /// Reads the subtasks, and leaves the tests alone.
 pub fn declare(problem: &mut Problem, keys: &Keys) -> Result<()> {
-    problem.subtasks = subtasks(&keys.subtask).context(printable(&problem.name))?;
+    if !keys.subtask.is_empty() {
+        problem.subtasks = subtasks(&keys.subtask).context(printable(&problem.name))?;
+    }
     check_names(problem).context(printable(&problem.name))
 }
 

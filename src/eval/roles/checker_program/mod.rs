@@ -197,6 +197,7 @@ impl CheckerProgram {
             Score::Fraction(fraction) => Some(fraction),
             Score::Partial => None,
             Score::Points(0.0) => Some(0.0),
+            Score::Points(points) if self.problem.points_are_percent => scale::of_percent(points)?,
             Score::Points(points) => {
                 let best = convention(*protocol).call(&Call { output: answer, ..call });
                 scale::fraction(points, best.ok().map(|best| best.score), self.worth(input))?

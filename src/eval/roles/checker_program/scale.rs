@@ -32,6 +32,10 @@ pub fn or_nothing(fraction: Option<f64>, comment: String) -> (f64, String) {
     }
 }
 
+pub fn of_percent(points: f64) -> Result<Option<f64>, Failure> {
+    fraction(points, Some(Score::Points(100.0)), None)
+}
+
 #[cfg(test)]
 mod tests {
     use super::Score::{Fraction, Points};

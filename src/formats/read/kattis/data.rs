@@ -1,0 +1,141 @@
+//! The folders under `data`, with their tests and the settings that each has or inherits.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Map;
+
+use crate::formats::read::draft::Draft;
+use crate::formats::read::root::{Root, shown};
+use crate::formats::read::yaml::{self, Value};
+
+/// Links may lead in a circle.
+const DEEPEST: usize = 12;
+const MOST_FOLDERS: usize = 10_000;
+const CHECKER_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+const VALIDATOR_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
+const UNSUPPORTED: [&str; 3] = ["args", "static_validation_score", "scoring"];
+
+pub struct Folder {
+    /// From `data`, which itself has an empty one.
+    pub path: String,
+    pub own: Value,
+    /// With the keys of the folders above.
+    pub settings: Value,
+    pub tests: Vec<usize>,
+    /// Those with no test are left out.
+    pub folders: Vec<Folder>,
+}
+
+impl Folder {
+    pub fn read(root: &Root, draft: &mut Draft) -> Result<Self> {
+        Self::at("data", &Map::new(), root, draft, &mut 0)
+    }
+
+    fn at(
+        path: &str,
+        above: &Map<String, Value>,
+        root: &Root,
+        draft: &mut Draft,
+        count: &mut usize,
+    ) -> Result<Self> {
+        *count += 1;
+        ensure!(
+            path.split('/').count() <= DEEPEST && *count <= MOST_FOLDERS,
+            "the folders in data are nested too deeply, or too many"
+        );
+        let current = format!("{path}/test_group.yaml");
+        let file = if root.has(&current) { current } else { format!("{path}/testdata.yaml") };
+        let (own, mut settings) = (yaml::table(root, &file)?, above.clone());
+        yaml::refuse_any(&own, &UNSUPPORTED).with_context(|| format!("in {}", shown(&file)))?;
+        settings.extend(own.as_object().cloned().unwrap_or_default());
+
+        let (mut files, mut below) = (Vec::new(), Vec::new());
+        let entries = if path == "data" {
+            vec!["data/sample".into(), "data/secret".into()]
+        } else {
+            root.entries(path)?
+        };
+        for entry in entries {
+            if root.is_folder(&entry) {
+                ensure!(
+                    !entry.ends_with(".files"),
+                    "further files for a test, as in {}, are not supported",
+                    shown(&entry)
+                );
+                below.push(entry);
+            } else if let Some(name) = entry.strip_suffix(".in") {
+                require_no_settings(root, &format!("{name}.yaml"), &settings)?;
+                files.push(name.to_owned());
+            }
+        }
+        files.sort();
+        let files = files
+            .iter()
+            .map(|name| Ok([root.path(&format!("{name}.in"))?, root.path(&format!("{name}.ans"))?]));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let tests = match path.starts_with("data/sample") {
+            true => files.into_iter().map(|[input, answer]| draft.add_test(input, answer, true)).collect(),
+            false => draft.add_tests_once(files),
+        }?;
+        let mut folders = below
+            .iter()
+            .map(|path| Self::at(path, &settings, root, draft, count))
+            .collect::<Result<Vec<_>>>()?;
+        folders.retain(|folder| !folder.tests.is_empty() || !folder.folders.is_empty());
+        let path = path.strip_prefix("data/").unwrap_or_default().to_owned();
+        Ok(Self { path, own, settings: settings.into(), tests, folders })
+    }
+
+    /// It and all below it.
+    pub fn all(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.folders.iter().flat_map(Self::all)).collect()
+    }
+
+    /// Those of it and of all below it, each once.
+    pub fn all_tests(&self) -> Vec<usize> {
+        let tests: std::collections::BTreeSet<_> =
+            self.all().into_iter().flat_map(|folder| &folder.tests).collect();
+        tests.into_iter().copied().collect()
+    }
+
+    pub fn is_legacy(&self) -> bool {
+        let keys = ["grader_flags", "accept_score", "on_reject", "range"];
+        self.all().iter().any(|folder| keys.iter().any(|key| !folder.own[key].is_null()))
+    }
+
+    fn either(&self, keys: [&str; 2]) -> &Value {
+        self.settings.get(keys[0]).unwrap_or(&self.settings[keys[1]])
+    }
+
+    pub fn checker_args(&self) -> Result<Vec<String>> {
+        let holders = self.all().into_iter().filter(|folder| !folder.tests.is_empty());
+        let mut lists: Vec<_> = holders.map(|folder| yaml::words(folder.either(CHECKER_KEYS))).collect();
+        lists.dedup();
+        ensure!(
+            lists.len() < 2,
+            "`{}` that differ between groups are not supported",
+            CHECKER_KEYS.join("` or `")
+        );
+        Ok(lists.pop().unwrap_or_default())
+    }
+
+    /// For the validator of this name.
+    pub fn validator_args(&self, name: Option<&str>) -> Vec<String> {
+        let (Some(name), args) = (name, self.either(VALIDATOR_KEYS)) else { return Vec::new() };
+        yaml::words(match args {
+            Value::Object(_) if args["name"].is_string() => &args["flags"],
+            Value::Object(_) => args.get(name).unwrap_or(&args[crate::formats::read::root::stem(name)]),
+            _ => args,
+        })
+    }
+}
+
+/// A test may have a file of settings, which must not differ from its folder's.
+fn require_no_settings(root: &Root, file: &str, of_folder: &Map<String, Value>) -> Result<()> {
+    if root.has(file) {
+        let own = yaml::table(root, file)?;
+        let keys = [&CHECKER_KEYS[..], &VALIDATOR_KEYS, &UNSUPPORTED].concat();
+        let differing: Vec<_> = keys.into_iter().filter(|key| own.get(key) != of_folder.get(*key)).collect();
+        yaml::refuse_any(&own, &differing).with_context(|| format!("for the one test of {}", shown(file)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! A judge's own way to compare words and numbers: a comparer where one does the same, else a small checker.
+
+use std::io::{BufReader, Read};
+
+use anyhow::{Context, Result};
+
+use crate::base::hash_of;
+use crate::formats::ListedTest;
+use crate::model::{CheckerSpec, ProgramSpec, Protocol};
+use crate::store::{self, user_cache};
+use crate::text::Comparer;
+
+#[derive(Default)]
+pub struct Tolerance {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+    pub ignores_case: bool,
+    pub minds_blanks: bool,
+}
+
+impl Tolerance {
+    pub fn checker(&self, tests: &[ListedTest]) -> Result<CheckerSpec> {
+        // `float:` minds case, which cannot matter where the answers are only numbers.
+        let is_numeric = |test: &ListedTest| {
+            let is_plain = |byte: u8| !byte.is_ascii_alphabetic();
+            let answer = crate::os::open_regular(&test.answer).map(BufReader::new);
+            answer.is_ok_and(|answer| answer.bytes().all(|byte| byte.is_ok_and(is_plain)))
+        };
+        Ok(match self.absolute {
+            _ if self.absolute != self.relative || self.minds_blanks => self.program()?,
+            None => CheckerSpec::Comparer(Comparer::Words { ignore_case: self.ignores_case }),
+            Some(_) if self.ignores_case && !tests.iter().all(is_numeric) => self.program()?,
+            Some(error) => CheckerSpec::Comparer(Comparer::Float(error)),
+        })
+    }
+
+    fn program(&self) -> Result<CheckerSpec> {
+        let Self { ignores_case, minds_blanks, .. } = self;
+        let [absolute, relative] = [self.absolute, self.relative].map(|error| error.unwrap_or(-1.0));
+        let source = format!(
+            "const double ABSOLUTE_ERROR = {absolute:e}, RELATIVE_ERROR = {relative:e};\n\
+             const bool IGNORES_CASE = {ignores_case}, MINDS_BLANKS = {minds_blanks};\n\n{}",
+            include_str!("tolerance.cpp")
+        );
+        let folder = user_cache::entry("checker", hash_of(&source));
+        let folder = folder.context("its checker needs a cache folder; name one in INP2OUT_CACHE_DIR")?;
+        let file = folder.join("tolerance.cpp");
+        if !file.is_file() {
+            let written =
+                std::fs::create_dir_all(&folder).and_then(|()| store::write_new(&file, source.as_bytes()));
+            // Another run may have been quicker.
+            written.or_else(|error| if file.is_file() { Ok(()) } else { Err(error) })?;
+        }
+        Ok(CheckerSpec::Program(ProgramSpec { file, flags: None }, Some(Protocol::Testlib)))
+    }
+}

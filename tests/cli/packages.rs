@@ -1,0 +1,230 @@
+//! Packages of Polygon, CMS, Kattis and DMOJ, read with no config.
+
+use std::io::Write;
+
+use crate::folder::Folder;
+use crate::tools::has;
+
+const RIGHT: &str = "print(int(input()) * 2)";
+/// Wrong on 3 alone.
+const PARTIAL: &str = "n = int(input())\nprint(0 if n == 3 else n * 2)";
+/// Wrong on 2 alone.
+const WEAK: &str = "n = int(input())\nprint(0 if n == 2 else n * 2)";
+const GENERATOR: &str = "import sys\nassert len(sys.argv) == 2\nprint(sys.argv[1])";
+
+const POLYGON: &str = r#"<problem short-name="twice"><judging input-file="" output-file=""><testset name="tests">
+<time-limit>9000</time-limit><memory-limit>536870912</memory-limit><test-count>4</test-count>
+<input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+<tests><test method="manual" sample="true" group="0" points="0"/><test method="generated" cmd="gen 2" group="1" points="30"/>
+<test method="generated" cmd="gen 3" group="2" points="50"/><test method="generated" cmd="gen 4" group="2" points="20"/></tests>
+<groups><group name="1" points="30" points-policy="complete-group"/>
+<group name="2" points-policy="each-test"><dependencies><dependency group="1"/></dependencies></group></groups></testset></judging>
+<files><executables><executable><source path="files/gen.py" type="python.3"/></executable></executables></files>
+<assets><checker name="std::wcmp.cpp" type="testlib"/><solutions><solution tag="main"><source path="s/right.py"/></solution>
+<solution tag="wrong-answer"><source path="s/partial.py"/></solution><solution tag="rejected"><source path="s/weak.py"/></solution>
+</solutions></assets></problem>"#;
+
+fn with_programs(files: &[(&str, &str)]) -> Folder {
+    Folder::with(&[files, &[("right.py", RIGHT), ("partial.py", PARTIAL), ("weak.py", WEAK)]].concat())
+}
+
+fn add_tests(folder: &Folder, numbers: &[u32], names: impl Fn(usize) -> [String; 2]) {
+    for (place, number) in numbers.iter().enumerate() {
+        let [input, answer] = names(place);
+        folder.write(input, format!("{number}\n"));
+        folder.write(answer, format!("{}\n", number * 2));
+    }
+}
+
+fn zip(folder: &Folder, dir: &str, top: &str, name: &str) {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (file, bytes) in folder.snapshot(dir) {
+        zip.start_file(format!("{top}{file}"), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(&bytes).unwrap();
+    }
+    folder.write(name, zip.finish().unwrap().into_inner());
+}
+
+#[track_caller]
+fn points(folder: &Folder, arguments: &str, code: i32) -> Vec<f64> {
+    let run = folder.run(&format!("judge {arguments} --json")).exits(code);
+    run.events("score").iter().map(|score| score["score"].as_f64().unwrap()).collect()
+}
+
+/// Those of the right, the partial and the weak program.
+#[track_caller]
+fn scores(folder: &Folder, arguments: &str) -> Vec<f64> {
+    points(folder, &format!("{arguments} --program right.py --program partial.py --program weak.py"), 1)
+}
+
+fn polygon() -> Folder {
+    with_programs(&[
+        ("p/problem.xml", POLYGON),
+        ("p/tests/01", "1\n"),
+        ("p/files/gen.py", GENERATOR),
+        ("p/s/right.py", RIGHT),
+        ("p/s/partial.py", PARTIAL),
+        ("p/s/weak.py", WEAK),
+    ])
+}
+
+#[test]
+fn a_polygon_package_is_generated_judged_and_packed() {
+    if !has("python3") {
+        return;
+    }
+    let folder = polygon();
+    folder.run("check p").exits(1).prints("`inp2out gen` makes it");
+    folder.run("gen p").exits(0);
+    assert_eq!(
+        [folder.read("p/tests/01.a"), folder.read("p/tests/04"), folder.read("p/tests/04.a")],
+        ["2\n", "4\n", "8\n"]
+    );
+    assert_eq!(points(&folder, "p", 0), [100.0, 50.0, 0.0]);
+    assert_eq!(points(&folder, "p --points 10", 0), [10.0, 5.0, 0.0]);
+    zip(&folder, "p", "twice-3/", "polygon.zip");
+    folder.run("check polygon.zip").exits(0);
+    folder.run("pack themis polygon.zip --to contest").exits(0);
+    assert_eq!(points(&folder, "contest/polygon --program right.py --io streams", 0), [100.0]);
+    for format in ["kattis", "dmoj"] {
+        folder.run(&format!("pack {format} polygon.zip --to {format}")).exits(0);
+        assert_eq!(scores(&folder, format), [100.0, 50.0, 0.0], "{format}");
+    }
+    let config = folder.run("init --dry-run").exits(0).stdout;
+    assert!(config.contains("[[problem]]\ndir = \"kattis\"\n\n"), "{config}");
+    assert!(config.contains("dir = \"polygon.zip/twice-3\"\n"), "{config}");
+}
+
+#[test]
+fn a_cms_task_has_its_subtasks_from_gen_or_from_its_keys() {
+    if !has("python3") {
+        return;
+    }
+    let task = "name: twice\ntime_limit: 9\ninfile: ''\noutfile: ''\n";
+    let folder = with_programs(&[
+        ("c/task.yaml", task),
+        (
+            "c/gen/GEN",
+            "#ST: 0\n#COPY: att/1.txt\n#ST: 30\n#STNAME: small\n2 # note\n#ST: 70\n#STDEP: small\n3\n4\n",
+        ),
+        ("c/att/1.txt", "1\n"),
+        ("c/gen/generator.py", GENERATOR),
+        (
+            "c/gen/validator.py",
+            "import sys\nassert int(open(sys.argv[1]).read()) <= [0, 1, 2, 4][int(sys.argv[2])]",
+        ),
+        ("c/sol/solution.py", RIGHT),
+        ("c/sol/slip.py", &format!("# @check-accepted: small\n# @check-wrong-answer: 2\n{PARTIAL}")),
+        (
+            "d/task.yaml",
+            &format!("{task}n_input: 3\nscore_type: GroupMin\nscore_type_parameters: [[40, 1], [60, 2]]\n"),
+        ),
+    ]);
+    folder.run("gen c").exits(0);
+    assert_eq!(points(&folder, "c", 0), [30.0, 100.0]);
+    assert_eq!(scores(&folder, "c"), [100.0, 30.0, 0.0]);
+    add_tests(&folder, &[2, 2, 3], |n| [format!("d/input/input{n}.txt"), format!("d/output/output{n}.txt")]);
+    assert_eq!(scores(&folder, "d"), [100.0, 40.0, 0.0]);
+    folder.run("check d --solution right.py --json").exits(0).gives(&["ok", "ok"]);
+}
+
+#[test]
+fn a_kattis_package_of_2025_has_groups_and_expectations() {
+    if !has("python3") {
+        return;
+    }
+    let folder = with_programs(&[
+        ("k/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 9}\n"),
+        ("k/data/secret/g1/test_group.yaml", "max_score: 30\n"),
+        (
+            "k/data/secret/g2/test_group.yaml",
+            "max_score: 70\nscore_aggregation: sum\nrequire_pass: secret/g1\n",
+        ),
+        ("k/submissions/accepted/right.py", RIGHT),
+        ("k/submissions/wrong_answer/partial.py", PARTIAL),
+        ("k/submissions/submissions.yaml", "wrong_answer/p*:\n  secret/g1: {permitted: [AC]}\n"),
+    ]);
+    let names = ["sample/1", "secret/g1/1", "secret/g2/1", "secret/g2/2"];
+    add_tests(&folder, &[1, 2, 3, 4], |n| ["in", "ans"].map(|end| format!("k/data/{}.{end}", names[n])));
+    assert_eq!(points(&folder, "k", 0), [100.0, 65.0]);
+    folder.write("k/submissions/wrong_answer/partial.py", WEAK);
+    assert_eq!(points(&folder, "k", 1), [100.0, 0.0]);
+}
+
+#[test]
+fn an_absolute_tolerance_is_not_a_relative_one() {
+    if !has("python3") || !has("g++") {
+        return;
+    }
+    let folder = Folder::with(&[
+        ("k/problem.yaml", "validator_flags: float_absolute_tolerance 0.01\n"),
+        ("k/.timelimit", "9"),
+        ("k/data/secret/1.in", "1\n"),
+        ("k/data/secret/1.ans", "Yes 1000\n"),
+        ("k/submissions/accepted/near.py", "print('YES', 1000.005)"),
+        ("k/submissions/wrong_answer/far.py", "print('Yes', 1001)"),
+    ]);
+    assert_eq!(points(&folder, "k", 0), [1.0, 0.0]);
+}
+
+#[test]
+fn dmoj_cases_come_from_a_list_or_from_the_names_in_the_archive() {
+    if !has("python3") {
+        return;
+    }
+    let folder = with_programs(&[("d/init.yml", "archive: data.zip\ncase_points: [25, 75]\n")]);
+    let names = ["t.1.1", "t.2.1", "t.2.2"];
+    add_tests(&folder, &[2, 3, 4], |n| ["in", "out"].map(|end| format!("data/{}.{end}", names[n])));
+    zip(&folder, "data", "", "d/data.zip");
+    assert_eq!(scores(&folder, "d --time-limit 9"), [100.0, 25.0, 75.0]);
+    // The judge stops at a failed case of 0 points.
+    let cases = "- {in: t.1.1.in, out: t.1.1.out, points: 0}\n- {in: t.2.1.in, out: t.2.1.out, points: 4}\n- {in: t.2.2.in, out: t.2.2.out}\n";
+    folder.write("d/init.yml", format!("archive: data.zip\ntest_cases:\n{cases}"));
+    assert_eq!(scores(&folder, "d --time-limit 9"), [5.0, 1.0, 0.0]);
+    folder.run("run d --solution right.py --in-place").exits(2).complains("archive");
+}
+
+#[test]
+fn what_is_not_supported_is_refused_by_name() {
+    let laughs = (1..12).fold("a0: &a0 [x, x]\n".to_owned(), |text, n| {
+        text + &format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "))
+    });
+    let case = "test_cases: [{in: 1.in, out: 1.out}]";
+    let cases = [
+        ("problem.yaml", "type: multi-pass".into(), "multi-pass"),
+        ("problem.yaml", laughs, "cannot be read"),
+        ("problem.yaml", format!("a: {}", "[".repeat(100_000)), "cannot be read"),
+        ("problem.yaml", "#".repeat(5 << 20), "larger than 4 MiB"),
+        ("task.yaml", "time_limit: 1\nnum_processes: 2".into(), "num_processes"),
+        ("task.yaml", "time_limit: 1\noutput_only: true".into(), "output_only"),
+        ("init.yml", format!("custom_judge: a.py\n{case}"), "custom_judge"),
+        ("init.yml", case.replace("1.in", "../secret.in"), "no path inside the package"),
+        ("problem.xml", POLYGON.replace("<judging", "<judging run-count=\"2\""), "run-count"),
+        ("problem.xml", POLYGON.replace("tests/%02d.a", "/tmp/%02d.a"), "no path inside the package"),
+        ("problem.xml", "<judging>".repeat(100_000), "nested too deeply"),
+    ];
+    for (file, text, complaint) in cases {
+        let folder = Folder::with(&[
+            ("p/data/secret/1.in", "1"),
+            ("p/input/input0.txt", "1"),
+            (&format!("p/{file}"), &text),
+        ]);
+        folder.run("check p").exits(2).complains(complaint);
+    }
+    let folder = Folder::with(&[
+        ("p/init.yml", &format!("checker: sorted\n{case}")),
+        ("p/1.in", "1\n"),
+        ("p/1.out", "2\n"),
+    ]);
+    folder.run("pack themis p --to a").exits(2).complains("the checker `sorted`");
+    folder.run("pack themis p --to a --checker words").exits(0);
+}
+
+#[test]
+fn the_files_of_other_tools_make_no_package() {
+    let folder = Folder::with_mazes(&["t/1.inp"]);
+    for file in ["task.yaml", "problem.yaml", "init.yml", "problem.xml"] {
+        folder.write(format!("t/{file}"), "tasks: [build");
+    }
+    folder.run("run t --type robot --json").exits(0).gives(&["created"]);
+}

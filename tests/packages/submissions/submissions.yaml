@@ -1,0 +1,3 @@
+accepted/{a,b}*:
+  permitted: [AC, TLE]
+  secret/a: {required: [TLE], score: 5}
