@@ -39,8 +39,11 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         interactive => {
             yaml::refuse_any(interactive, &["args_format_string"])?;
             let kind = yaml::text(&interactive["type"]);
+            // Our adapter takes testlib's arguments as well as those of `coci`.
+            let main = yaml::words(&interactive["files"]).into_iter().next().unwrap_or_default();
+            let is_adapter = || root.text(&main).is_ok_and(|text| text.contains("i2o_to = I2O_COCI"));
             ensure!(
-                kind == "testlib",
+                kind == "testlib" || kind == "coci" && is_adapter(),
                 "an interactor of the `type` `{}` is not supported",
                 shown(if kind.is_empty() { "default" } else { &kind })
             );

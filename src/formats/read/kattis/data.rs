@@ -109,6 +109,8 @@ impl Folder {
     pub fn checker_args(&self) -> Result<Vec<String>> {
         let holders = self.all().into_iter().filter(|folder| !folder.tests.is_empty());
         let mut lists: Vec<_> = holders.map(|folder| yaml::words(folder.either(CHECKER_KEYS))).collect();
+        // Our adapter needs these only for `score.txt`, and gives a multiplier too.
+        lists.iter_mut().for_each(|words| words.retain(|word| !word.starts_with("inp2out_")));
         lists.dedup();
         ensure!(
             lists.len() < 2,
