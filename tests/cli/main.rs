@@ -38,6 +38,7 @@ mod real_judges;
 mod reference;
 mod releases;
 mod reports;
+mod round_trips;
 mod run;
 #[cfg(unix)]
 mod safety;

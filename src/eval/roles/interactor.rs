@@ -174,14 +174,10 @@ impl Interactor {
                 let finding = format!(
                     "the interactor {file} gives full marks to nonsense under its `protocol`, {protocol}"
                 );
-                let is_checked = protocol == Protocol::Testlib && self.problem.checker.declared().is_some();
                 match fitting() {
                     Some(other) => format!("{finding}, but not under {other}; correct that key"),
                     None => {
-                        return Ok((
-                            protocol,
-                            (!is_checked).then(|| format!("{finding}, so wrong answers may pass")),
-                        ));
+                        return Ok((protocol, Some(format!("{finding}, so wrong answers may pass"))));
                     }
                 }
             }

@@ -39,7 +39,8 @@ fn confirm_declared(checker: &CheckerProgram, protocol: Protocol) -> Result<Conf
         is_strict = record.fits() || record.has_refused_answer;
         if is_strict { Break(()) } else { Continue(()) }
     })?;
-    if is_strict || count == 0 {
+    // After an interactor, which has had its own trial, a checker often has nothing left to reject.
+    if is_strict || count == 0 || checker.problem.interactor.is_some() {
         return Ok(Confirmation { fitting, warning: None });
     }
     let file = printable(checker.program().file());

@@ -1,0 +1,46 @@
+//! A problem that is packed and read back gives each program the score that it gave before.
+
+use crate::folder::Folder;
+use crate::pack_adapters::{ADDING, CHECKERS, FUNCTION, INTERACTORS, problem, with_grader};
+use crate::tools::has;
+
+const SUBTASKS: &str = "subtask = [{ name = 'a', points = 4, range = [1, 1] }, { name = 'b', points = 8, range = [2, 3], scoring = 'min' }]";
+
+/// `expected` are the scores of a right, a partly right and a wrong program.
+#[track_caller]
+fn keeps_scores(folder: &Folder, template: &str, expected: [f64; 3]) {
+    for (index, fault) in ["0", "n == 2", "5"].iter().enumerate() {
+        folder.write(format!("{index}.c"), template.replace("MORE", fault));
+    }
+    let scores = |path: &str| -> Vec<_> {
+        let run = folder.run(&format!("judge {path} -p 0.c -p 1.c -p 2.c --time-limit 10 --json")).exits(1);
+        let scores = run.events("summary")[0]["scores"].as_array().unwrap().clone();
+        scores.iter().map(|score| score["score"].as_f64().unwrap()).collect()
+    };
+    assert_eq!(scores("p"), expected);
+    for format in ["dmoj", "vnoj", "kattis", "cms", "polygon"] {
+        folder.run(&format!("pack {format} --io streams --to {format}.zip")).exits(0);
+        assert_eq!(scores(&format!("{format}.zip")), expected, "{format}");
+    }
+}
+
+#[test]
+fn a_partial_checker_keeps_its_scores() {
+    if has("g++") {
+        keeps_scores(&problem("checker", CHECKERS[0], SUBTASKS), ADDING, [12.0, 8.0, 0.0]);
+    }
+}
+
+#[test]
+fn an_interactor_keeps_its_scores() {
+    if has("g++") {
+        keeps_scores(&problem("interactor", INTERACTORS[0], SUBTASKS), ADDING, [12.0, 8.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_grader_keeps_its_scores() {
+    if has("g++") {
+        keeps_scores(&with_grader(), FUNCTION, [12.0, 8.0, 0.0]);
+    }
+}
