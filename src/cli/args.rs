@@ -11,7 +11,8 @@ use crate::builtin::{ProblemType, UnknownType};
 use crate::eval::Shard;
 use crate::formats::{self, Format};
 use crate::load::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
-use crate::report::Verbosity;
+use crate::program::Sandbox;
+use crate::report::{Phrases, Verbosity};
 
 /// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
 ///
@@ -30,6 +31,8 @@ pub enum Command {
         file: Option<PathBuf>,
         #[command(flatten)]
         keys: Keys,
+        #[command(flatten)]
+        sandbox: SandboxArgs,
         #[command(flatten)]
         verbosity: VerbosityArgs,
     },
@@ -61,8 +64,12 @@ pub enum Command {
         #[arg(short, long = "program", value_name = "FILE", value_hint = ValueHint::FilePath)]
         programs: Vec<ProgramKey>,
         #[command(flatten)]
+        sheet: SheetArgs,
+        #[command(flatten)]
         audit: AuditArgs,
     },
+    /// Score a class, and rank it
+    Grade(GradeArgs),
     /// Draw an input with its answer
     Show {
         /// The built-in problem type
@@ -101,11 +108,16 @@ impl Command {
             Self::Run(RunArgs { tests, .. })
             | Self::Gen(GenArgs { tests, .. })
             | Self::Stress(StressArgs { tests, .. })
+            | Self::Grade(GradeArgs { tests, .. })
             | Self::Check { audit: AuditArgs { tests, .. }, .. }
             | Self::Judge { audit: AuditArgs { tests, .. }, .. }
             | Self::Pack { tests, .. } => Some(tests),
             Self::Solve { .. } | Self::Init { .. } | Self::Show { .. } | Self::Completions { .. } => None,
         }
+    }
+
+    pub fn phrases(&self) -> &'static Phrases {
+        if let Self::Grade(GradeArgs { lang, .. }) = self { lang } else { Phrases::of("en") }
     }
 
     pub fn verbosity(&self) -> Verbosity {
@@ -147,6 +159,7 @@ Examples:
   inp2out solve sum.cpp SUM.INP          One answer, on standard output
   inp2out run mazes --type robot         A built-in solver
   inp2out init && inp2out check          Find the wrong answers in an archive
+  inp2out grade Contestants Tasks        Score a class, and rank it
   inp2out pack vnoj SUM --to sum.zip     From a Themis folder to an online judge";
 
 #[derive(Args)]
@@ -220,6 +233,51 @@ pub struct StressArgs {
 }
 
 #[derive(Args)]
+pub struct GradeArgs {
+    /// A folder for each contestant, an archive of those, or files named [contestant][problem].cpp
+    #[arg(value_name = "STUDENTS", value_hint = ValueHint::AnyPath)]
+    pub contestants: PathBuf,
+    /// The language of the ranking, the sheet, the page and the reports
+    #[arg(long, value_name = "LANG", value_parser = PossibleValuesParser::new(Phrases::CODES).map(|code| Phrases::of(&code)), default_value = "en")]
+    pub lang: &'static Phrases,
+    #[command(flatten)]
+    pub sheet: SheetArgs,
+    #[command(flatten)]
+    pub page: PageArgs,
+    #[command(flatten)]
+    pub part: PartArgs,
+    #[command(flatten)]
+    pub tests: TestArgs,
+}
+
+#[derive(Args)]
+pub struct SheetArgs {
+    /// Also write the scores as a sheet: .xlsx or .csv
+    #[arg(long, value_name = "FILE")]
+    pub sheet: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct SandboxArgs {
+    /// Confine programs and their compilers to their own files (Linux) [default: for contestants and candidates]
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+    /// Confine no program
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl From<SandboxArgs> for Sandbox {
+    fn from(flags: SandboxArgs) -> Self {
+        match flags {
+            SandboxArgs { sandbox: true, .. } => Self::All,
+            SandboxArgs { no_sandbox: true, .. } => Self::Off,
+            _ => Self::Strangers,
+        }
+    }
+}
+
+#[derive(Args)]
 pub struct PageArgs {
     /// Also write the results as one web page
     #[arg(long, value_name = "FILE")]
@@ -243,6 +301,13 @@ pub struct BatchArgs {
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
+    #[command(flatten)]
+    pub part: PartArgs,
+}
+
+/// Which of the tests are run.
+#[derive(Args, Default)]
+pub struct PartArgs {
     /// Take only the K-th of N disjoint parts of the tests
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
@@ -275,6 +340,8 @@ pub struct TestArgs {
     /// Also exit with 1 after a warning, or an unverified test
     #[arg(long)]
     pub strict: bool,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
     #[command(flatten)]
     pub verbosity: VerbosityArgs,
     #[command(flatten)]

@@ -12,19 +12,21 @@ use std::time::Instant;
 use anyhow::{Context as _, Result};
 use clap::{CommandFactory, Parser};
 
-use self::args::{AuditArgs, BatchArgs, Command, GenArgs, RunArgs, Solver, StressArgs, TestArgs};
+use self::args::{
+    AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, PartArgs, RunArgs, Solver, StressArgs, TestArgs,
+};
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
 use crate::commands::generate::{GenOptions, generate};
 use crate::commands::pack::{PackOptions, pack};
 use crate::commands::run::{RunOptions, log_name, run};
 use crate::commands::stress::{StressOptions, stress};
-use crate::commands::{Context, Exit, check, init, judge, show, solve};
+use crate::commands::{Context, Exit, check, grade, init, judge, show, solve};
 use crate::eval::Session;
 use crate::load::config::{Config, ProgramKey};
 use crate::load::{PlanFlags, Request, overwrites};
 use crate::model::{Event, EventSink, Place};
-use crate::report::{Page, Reporters, TimingLog};
+use crate::report::{ContestantReports, Page, Reporters, Sheet, TimingLog};
 use crate::store::Backups;
 use crate::{os, program};
 
@@ -40,6 +42,7 @@ pub fn main() -> ExitCode {
                 command.tests().is_some_and(|tests| tests.json),
                 matches!(command, Command::Check { .. }),
                 command.verbosity(),
+                command.phrases(),
             );
             let result = execute(command, &mut reporters);
             exit_code(result, &reporters)
@@ -81,9 +84,21 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             &context(tests, Extras { batch, page: page.html, ..Extras::default() }, reporters)?,
             deep,
         ),
-        Command::Judge { programs, audit: AuditArgs { page, batch, tests } } => {
-            let extras = Extras { batch, page: page.html, submissions: programs, ..Extras::default() };
+        Command::Judge { programs, sheet, audit: AuditArgs { page, batch, tests } } => {
+            let extras = Extras {
+                batch,
+                page: page.html,
+                sheet: sheet.sheet,
+                submissions: programs,
+                ..Extras::default()
+            };
             judge::judge(&context(tests, extras, reporters)?)
+        }
+        Command::Grade(GradeArgs { contestants, lang, sheet, page, part, tests }) => {
+            let batch = BatchArgs { fail_fast: false, part };
+            reporters.add(ContestantReports(lang));
+            let extras = Extras { batch, page: page.html, sheet: sheet.sheet, ..Extras::default() };
+            grade::grade(context(tests, extras, reporters)?, &contestants)
         }
         Command::Gen(GenArgs { count, size, shape, args, seed, dry_run, force, batch, tests }) => {
             let flags = [("--size", size), ("--shape", shape)].into_iter();
@@ -123,8 +138,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         Command::Solve { solver: Solver::Builtin(kind), file, .. } => {
             solve::solve(kind, file.as_deref(), reporters)
         }
-        Command::Solve { solver: Solver::Program(program), file, keys, .. } => {
-            solve::solve_with(&program.spec(), &keys, file.as_deref(), reporters)
+        Command::Solve { solver: Solver::Program(program), file, keys, sandbox, .. } => {
+            solve::solve_with(&program.spec(), &keys, file.as_deref(), sandbox.into(), reporters)
         }
         Command::Show { kind, file, svg } => show::show(kind, &file, svg.as_deref(), reporters),
         Command::Completions { shell } => {
@@ -151,6 +166,7 @@ fn typed_line() -> String {
 struct Extras {
     batch: BatchArgs,
     page: Option<PathBuf>,
+    sheet: Option<PathBuf>,
     logs_times: bool,
     needs_no_tests: bool,
     submissions: Vec<ProgramKey>,
@@ -158,11 +174,15 @@ struct Extras {
 
 /// Also starts the pool, and adds the reporters that write files.
 fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result<Context<'_>> {
-    let (started, BatchArgs { fail_fast, shard, no_cache }) = (Instant::now(), extras.batch);
+    let (started, BatchArgs { fail_fast, part: PartArgs { shard, no_cache } }) =
+        (Instant::now(), extras.batch);
     os::keep_freed_memory();
     if let Some(path) = extras.page {
         overwrites::check_report_path(&path, "html")?;
-        reporters.add(Page(path));
+        reporters.add(Page { path, phrases: reporters.phrases });
+    }
+    if let Some(path) = extras.sheet {
+        reporters.add(Sheet::new(path, reporters.phrases)?);
     }
     reporters.is_strict = tests.strict;
     let mut config =
@@ -178,7 +198,7 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
     pool.build_global().with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
     let is_here =
         tests.paths.is_empty() && config.file.is_none() && tests.keys.has_solver() && !extras.needs_no_tests;
-    let session = Session::new(config.state.clone(), !no_cache, reporters);
+    let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);
     let request = Request {
         config,
         paths: if is_here { vec![".".into()] } else { tests.paths },

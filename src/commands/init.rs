@@ -15,7 +15,7 @@ use crate::store;
 pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
     let dir = paths::find(Path::new(""), dir);
     store::archive::open(&dir)?.read_dir().map_err(cannot("read the folder", &dir))?;
-    let file = paths::join(store::archive::outermost(&dir).map_or(&dir, paths::folder_of), DEFAULT_FILE);
+    let file = discovery::config_file_for(&dir);
     if !dry_run && file.symlink_metadata().is_ok() {
         bail!("{} already exists, and is never overwritten; --dry-run prints a new one", printable(&file));
     }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::{Context, Exit, shared};
 use crate::base::wording::printable;
-use crate::eval::{self, AnswerSource, OutputSource, Scrutiny, Steps, Validation};
+use crate::eval::{self, Steps};
 use crate::model::{Conclusion, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
@@ -33,22 +33,15 @@ pub fn judge(context: &Context) -> Result<Exit> {
                 .warn(format!("{problem}: the subtasks that {name} needs are not run, and count as passed"));
         }
     }
-    let steps = Steps {
-        seed: None,
-        validation: Validation::None,
-        scrutiny: Scrutiny::None,
-        answer: AnswerSource::Stored,
-        output: Some(OutputSource::Submission),
-        storage: None,
-    };
-    let pipeline = context.pipeline(&problems, &steps)?;
+    let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, context.shard, true);
     pipeline.require_current_answers(&jobs)?;
     let results = pipeline.run(&jobs, context.fail_fast);
     let scores =
         eval::scores(&results, context.shard.is_none() && results.len() == jobs.len(), context.events);
     let time_limits = eval::time_limits(&results, &scores);
+    let ranking = eval::ranking(&problems, &[], &scores, &results);
     let exit = Exit::success_if(scores.iter().all(|score| score.is_as_expected));
-    context.finish(&jobs, results, Conclusion::Judge { scores, time_limits });
+    context.finish(&jobs, results, Conclusion::Judge { scores, time_limits, ranking });
     Ok(exit)
 }

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod generate;
+pub mod grade;
 pub mod init;
 pub mod judge;
 pub mod pack;

@@ -14,6 +14,7 @@ use crate::builtin::ProblemType;
 use crate::load::Request;
 use crate::load::config::Keys;
 use crate::model::{Event, EventSink, ProgramSpec};
+use crate::program::{Sandbox, require_sandbox};
 use crate::store::{PendingOutput, archive};
 use crate::text::{Error, Readable};
 use crate::{eval, os};
@@ -26,8 +27,12 @@ pub fn solve_with(
     program: &ProgramSpec,
     flags: &Keys,
     file: Option<&Path>,
+    sandbox: Sandbox,
     events: &dyn EventSink,
 ) -> Result<Exit> {
+    if sandbox == Sandbox::All {
+        require_sandbox([])?;
+    }
     archive::open_file(&program.file)?;
     let (mut input, file) = (PendingOutput::temporary(), file.filter(|path| path.as_os_str() != "-"));
     if with_input(file, events, |text| Ok(io::copy(text, &mut input).map(drop)?))? == Exit::Failure {
@@ -36,7 +41,7 @@ pub fn solve_with(
     os::catch_interrupts(); // Not before, or Ctrl-C would not end the wait for input.
     let (problem, errors) =
         (Arc::new(Request::bare_problem(flags)), tempfile::NamedTempFile::new()?.into_temp_path());
-    let solved = eval::solve_one((program, &problem), (&input, file), &errors, events)?;
+    let solved = eval::solve_one((program, &problem), (&input, file), &errors, sandbox, events)?;
     events.emit(Event::ProgramErrors(std::fs::read(&errors)?));
     match solved {
         Ok(answer) => match io::copy(&mut answer.reader()?, &mut io::stdout().lock()) {

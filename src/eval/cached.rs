@@ -1,5 +1,6 @@
 //! Skips a job if nothing that its outcome depends on has changed.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -12,7 +13,7 @@ use super::roles::Roles;
 use super::{Steps, Storage, Validation};
 use crate::base::hash_of;
 use crate::base::resources::{Limits, Usage};
-use crate::model::{EventSink, Job, Outcome, Place, Problem, Test, Verdict};
+use crate::model::{EventSink, Job, Outcome, Place, Problem, Reason, Test, Verdict};
 use crate::store::{Cache, Dependencies, user_cache};
 use crate::{os, text};
 
@@ -38,6 +39,7 @@ struct Record {
     warnings: Vec<String>,
     shared_cause: Option<u64>,
     stderr: String,
+    reason: Option<Box<Reason>>,
 }
 
 /// A job that can be cached.
@@ -82,7 +84,7 @@ impl<'a> Caches<'a> {
         Some(Entry { caches: self, cache, case, test, limits, before })
     }
 
-    fn open(&self, Case { problem, roles, submission, .. }: Case) -> Option<Cache<Record>> {
+    fn open(&self, case @ Case { problem, roles, submission, .. }: Case) -> Option<Cache<Record>> {
         let fingerprint = hash_of((os::own_version(), roles.fingerprint(problem, self.steps, submission)?));
         let file = match &self.steps.storage {
             Some(Storage::Answers { store }) => self
@@ -93,27 +95,31 @@ impl<'a> Caches<'a> {
             storage => {
                 let programs: Vec<_> = roles.programs(submission).map(|program| program.file()).collect();
                 let owner = (&problem.folder.real_dir, &problem.dir, &problem.name, programs);
-                user_cache::entry("results", hash_of((owner, storage.is_some(), submission.is_some())))?
+                user_cache::entry(
+                    "results",
+                    hash_of((owner, storage.is_some(), submission.is_some(), case.is_contestants())),
+                )?
             }
         };
         Some(Cache::load(file, fingerprint))
     }
 
-    pub fn save(&self, roles: &[Roles], events: &dyn EventSink) {
-        let save = |roles: &Roles, slot: usize, cache: &Cache<Record>| {
-            cache.save(|| {
-                let mut all = Dependencies::default();
-                for program in roles.programs(slot.checked_sub(1)) {
-                    all.add(program.observed.dependencies()?);
-                }
-                Some(all)
-            })
+    pub fn save_one(&self, roles: &[Roles], problem: usize, submission: Option<usize>) -> io::Result<()> {
+        let Some(Some(cache)) = self.caches[problem][submission.map_or(0, |index| index + 1)].get() else {
+            return Ok(());
         };
-        let errors = self.caches.par_iter().zip(roles).flat_map_iter(|(caches, roles)| {
-            caches
-                .iter()
-                .enumerate()
-                .filter_map(move |(slot, cache)| save(roles, slot, cache.get()?.as_ref()?).err())
+        cache.save(|| {
+            let mut all = Dependencies::default();
+            for program in roles[problem].programs(submission) {
+                all.add(program.observed.dependencies()?);
+            }
+            Some(all)
+        })
+    }
+
+    pub fn save(&self, roles: &[Roles], events: &dyn EventSink) {
+        let errors = self.caches.par_iter().enumerate().flat_map_iter(|(problem, caches)| {
+            (0..caches.len()).filter_map(move |slot| self.save_one(roles, problem, slot.checked_sub(1)).err())
         });
         match (errors.collect::<Vec<_>>().pop(), &self.steps.storage) {
             (Some(error), Some(Storage::Answers { .. })) => events
@@ -142,19 +148,40 @@ impl Entry<'_> {
             score: record.score,
             shared_cause: record.shared_cause,
             stderr: record.stderr.clone(),
+            reason: record.reason.clone(),
         })
     }
 
     /// Call once the job's files are stored.
     pub fn remember(&self, outcome: &Outcome) {
         if let Some(digest) = self.will_recur(outcome).then(|| self.digest()).flatten() {
-            let Outcome { verdict, message, answer, usage, score, warnings, shared_cause, stderr, .. } =
-                outcome.clone();
+            let Outcome {
+                verdict,
+                message,
+                answer,
+                usage,
+                score,
+                warnings,
+                shared_cause,
+                stderr,
+                reason,
+                ..
+            } = outcome.clone();
             let is_about_answer = answer.is_some();
             self.cache.remember(
                 self.test,
                 digest,
-                Record { verdict, message, is_about_answer, usage, score, warnings, shared_cause, stderr },
+                Record {
+                    verdict,
+                    message,
+                    is_about_answer,
+                    usage,
+                    score,
+                    warnings,
+                    shared_cause,
+                    stderr,
+                    reason,
+                },
             );
         }
     }
@@ -164,9 +191,11 @@ impl Entry<'_> {
         let share = outcome.usage.map_or(0.0, |usage| usage.cpu.div_duration_f64(limit));
         match (&self.caches.steps.storage, outcome.verdict) {
             (Some(storage), verdict) => !storage.store().dry_run && !verdict.is_failure(),
+            // A contestant's best run counts, and a wait has been confirmed.
+            (None, Verdict::TimeLimit) if self.case.is_contestants() => !(1.0..=1.0 + NEAR).contains(&share),
             (None, Verdict::TimeLimit) => self.limits.cpu.is_some() && share > 1.0 + NEAR,
             (None, Verdict::CheckerError | Verdict::IoError | Verdict::MissingAnswer) => false,
-            (None, _) => share < 1.0 - NEAR,
+            (None, _) => share < 1.0 - NEAR || self.case.is_contestants(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::roles::{Further, Input, Roles, Solved};
 use super::{AnswerSource, OutputSource, Steps, Validation};
-use crate::model::{Evidence, Failure, Outcome, Problem, Share, Test, Verdict};
+use crate::model::{Evidence, Failure, Outcome, Problem, Reason, Share, Test, Verdict};
 use crate::store::PendingOutput;
 use crate::text::Readable;
 
@@ -17,6 +17,12 @@ pub(super) struct Case<'a> {
     /// Those that the input is for.
     pub shares: &'a [Share],
     pub input: Input<'a>,
+}
+
+impl Case<'_> {
+    pub fn is_contestants(&self) -> bool {
+        self.submission.is_some_and(|index| self.problem.submissions[index].author.is_some())
+    }
 }
 
 /// What the solver and the submission write.
@@ -82,10 +88,10 @@ impl Steps {
             (Some(OutputSource::Submission), Some(index)) => {
                 match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
                 {
-                    Ok(Solved { usage, warnings, further, stderr }) => {
+                    Ok(Solved { usage, warnings, further, stderr, suspicion }) => {
                         let checked = check(case, &readables(&outputs.output, &further), &answers);
                         let stderr = if checked.verdict.is_failure() { stderr } else { String::new() };
-                        Outcome { usage, warnings, stderr, ..checked }
+                        Outcome { usage, warnings, stderr, ..checked }.suspecting(suspicion)
                     }
                     Err(failure) => failure.into(),
                 }
@@ -127,7 +133,10 @@ pub(super) fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Reada
     let input = Input { further: &further, ..case.input };
     let (score, outcome) = match case.roles.checker.rejection(input, outputs[0], answers[0]) {
         Ok(None) => (1.0, Outcome::new(Verdict::Ok)),
-        Ok(Some(rejection)) => (rejection.score, Failure::from(rejection).into()),
+        Ok(Some(rejection)) => {
+            let said = case.roles.checker.program().map(|_| Reason::Said(rejection.reason.clone()).into());
+            (rejection.score, Failure { reason: said, ..rejection.into() }.into())
+        }
         Err(failure) => (0.0, failure.into()),
     };
     Outcome { score: case.submission.map(|_| score), ..outcome }

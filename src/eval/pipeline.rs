@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -14,10 +15,11 @@ use super::evaluate::{Case, Outputs, Stopped};
 use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
+use super::remeasure::Remeasurer;
 use super::roles::{Input, Roles};
 use super::{Findings, OrderedResults, Scrutiny, Steps, Storage, pool};
 use crate::model::{Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
-use crate::program::Programs;
+use crate::program::{Programs, Sandbox, require_sandbox};
 use crate::store::{self, Manifest, PendingOutput};
 use crate::text::Digested;
 
@@ -26,13 +28,20 @@ pub struct Session<'a> {
     /// The tool's own folder beside the tests.
     pub(super) state: PathBuf,
     pub(super) use_cache: bool,
+    pub sandbox: Sandbox,
     programs: Mutex<Programs>,
     pub(super) events: &'a dyn EventSink,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(state: PathBuf, use_cache: bool, events: &'a dyn EventSink) -> Self {
-        Self { state, use_cache, programs: Programs::new(use_cache).into(), events }
+    pub fn new(state: PathBuf, use_cache: bool, sandbox: Sandbox, events: &'a dyn EventSink) -> Self {
+        Self {
+            state,
+            use_cache,
+            sandbox,
+            programs: Programs::new(use_cache).with_sandbox(sandbox).into(),
+            events,
+        }
     }
 
     pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {
@@ -50,6 +59,7 @@ pub struct Pipeline<'a> {
     /// Outcomes that need not be worked out again.
     pub findings: Findings,
     lints: Lints,
+    remeasurer: Remeasurer,
     pub(super) outdated: OutdatedAnswers<'a>,
     pub(super) events: &'a dyn EventSink,
 }
@@ -63,6 +73,9 @@ impl<'a> Pipeline<'a> {
     /// Reads the programs that the steps need.
     pub fn new(problems: &'a [Arc<Problem>], steps: &'a Steps, session: &'a Session) -> Result<Self> {
         let &Session { ref state, use_cache, events, .. } = session;
+        if session.sandbox == Sandbox::All {
+            require_sandbox(problems.iter().map(|problem| &*problem.dir))?;
+        }
         let mut programs = session.programs();
         let roles = problems
             .iter()
@@ -82,6 +95,7 @@ impl<'a> Pipeline<'a> {
             caches: Caches::new(problems, steps, state, use_cache),
             findings: Findings::new(),
             lints: Lints::default(),
+            remeasurer: Remeasurer::default(),
             outdated: OutdatedAnswers::new(problems, Manifest::load(state)),
             events,
         })
@@ -106,13 +120,23 @@ impl<'a> Pipeline<'a> {
         let sizes: Vec<_> = jobs.iter().map(|job| self.test(*job).size.unwrap_or(0)).collect();
         let results = OrderedResults::start(self.problems, jobs, self.events);
         let builds = Builds::for_jobs(jobs, &self.roles, self.steps);
+        let left: Vec<_> = builds.batches.iter().map(|batch| AtomicUsize::new(batch.items.len())).collect();
+        let done = |index: usize, outcome| {
+            results.record(index, outcome);
+            // A long run that is killed then loses only the submissions that it was in the middle of.
+            let (job, batch) =
+                (jobs[index], builds.batches.partition_point(|batch| batch.items.end <= index));
+            if left[batch].fetch_sub(1, SeqCst) == 1 && job.submission.is_some() {
+                let _ = self.caches.save_one(&self.roles, job.problem, job.submission);
+            }
+        };
         pool::run(
             &sizes,
             &builds.batches,
             fail_fast,
-            |program| builds.build(program, self.events),
+            |program| self.remeasurer.in_company(|| builds.build(program, self.events)),
             |index| self.outcome(jobs[index]),
-            |index, outcome| results.record(index, outcome),
+            done,
         );
         let results = results.finish();
         match &self.writer {
@@ -208,7 +232,12 @@ impl<'a> Pipeline<'a> {
         let outcome = match found.cloned().or_else(|| entry.as_ref().and_then(Entry::known)) {
             Some(known) => self.keep(job, test).map(|()| known)?,
             None => {
-                let mut outcome = self.work_out(job, case, test).unwrap_or_else(Outcome::from);
+                let run = || self.work_out(job, case, test).unwrap_or_else(Outcome::from);
+                let mut outcome = if case.is_contestants() {
+                    self.remeasurer.outcome(job, test.time_limit, run)
+                } else {
+                    run()
+                };
                 outcome.warnings.extend(roles.trial_warnings());
                 entry.iter().for_each(|entry| entry.remember(&outcome));
                 outcome

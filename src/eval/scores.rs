@@ -12,13 +12,17 @@ pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSi
         start = range.end;
         let subtasks = subtask_scores(&own[0].problem, own);
         let parts: Vec<_> = match &subtasks[..] {
-            [] => own.iter().map(|result| (result.points().unwrap_or(0.0), result.test().points)).collect(),
+            [] => own
+                .iter()
+                .filter(|result| !result.is_ungraded())
+                .map(|result| (result.points().unwrap_or(0.0), result.test().points))
+                .collect(),
             _ => subtasks.iter().map(|subtask| (subtask.points, subtask.max_points)).collect(),
         };
         let review = expectations::review(own, saw_every_test, events);
         scores.push(Score {
-            points: total(parts.iter().map(|part| part.0)),
-            max_points: total(parts.iter().map(|part| part.1)),
+            points: Score::sum(parts.iter().map(|part| part.0)),
+            max_points: Score::sum(parts.iter().map(|part| part.1)),
             subtasks,
             surprise: review.surprise.map(|offset| range.start + offset),
             is_as_expected: !review.is_missed && review.surprise.is_none(),
@@ -28,15 +32,10 @@ pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSi
     scores
 }
 
-/// Three thirds of 100 points are 100, and not a hair less.
-fn total(points: impl Iterator<Item = f64>) -> f64 {
-    (points.sum::<f64>() * 1e7).round() / 1e7 + 0.0
-}
-
-/// Where only some tests ran, a subtask is worth their shares.
+/// Where only some tests were graded, a subtask is worth their shares.
 fn subtask_scores(problem: &Problem, results: &[TestResult]) -> Vec<SubtaskScore> {
     let mut members = vec![Vec::new(); problem.subtasks.len()];
-    for result in results {
+    for result in results.iter().filter(|result| !result.is_ungraded()) {
         for share in &result.test().membership.shares {
             members[share.subtask].push((share.points, result.outcome.score.unwrap_or(0.0)));
         }
@@ -51,7 +50,7 @@ fn subtask_scores(problem: &Problem, results: &[TestResult]) -> Vec<SubtaskScore
             Scoring::Sum => share * score,
             Scoring::Min => share * worst,
         });
-        let (points, max_points) = (total(earned), total(tests.iter().map(|&(share, _)| share)));
+        let (points, max_points) = (Score::sum(earned), Score::sum(tests.iter().map(|&(share, _)| share)));
         scores.extend((!tests.is_empty()).then_some(SubtaskScore { index, points, max_points, lacks }));
     }
     scores

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::roles::{Input, Solution};
 use crate::base::paths::folder_of;
 use crate::model::{EventSink, Failure, Problem, ProgramSpec};
-use crate::program::Programs;
+use crate::program::{Programs, Sandbox};
 use crate::store::PendingOutput;
 
 /// `file` is where the input came from. All of the program's standard error goes to `errors`.
@@ -16,6 +16,7 @@ pub fn solve_one(
     (program, problem): (&ProgramSpec, &Arc<Problem>),
     (input, file): (&PendingOutput, Option<&Path>),
     errors: &Path,
+    sandbox: Sandbox,
     events: &dyn EventSink,
 ) -> Result<Result<PendingOutput<'static>, Failure>> {
     ensure!(
@@ -23,7 +24,7 @@ pub fn solve_one(
         "an interactive problem has no answer to print; `inp2out judge` plays its tests"
     );
     let limits = problem.solution_limits(None);
-    let program = Programs::new(true).load_solution(program, problem)?;
+    let program = Programs::new(true).with_sandbox(sandbox).load_solution(program, problem)?;
     let solution = Solution::of_jury(Arc::clone(&program), problem)?.keeping_errors_in(errors);
     let name = file.and_then(Path::file_name).unwrap_or(problem.io.input_files[0].as_ref());
     let input = Input { text: input, name, size: input.len()?, folder: file.map(folder_of), further: &[] };

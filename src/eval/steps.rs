@@ -25,6 +25,15 @@ impl Steps {
         output: Some(OutputSource::Stored),
         storage: None,
     };
+
+    pub const JUDGE: Self = Self {
+        seed: None,
+        validation: Validation::None,
+        scrutiny: Scrutiny::None,
+        answer: AnswerSource::Stored,
+        output: Some(OutputSource::Submission),
+        storage: None,
+    };
 }
 
 /// How far to look for what is suspect. Each goes further than the one before.

@@ -1,6 +1,7 @@
 //! From flags, the config and folders to resolved problems. No other folder reads a raw key.
 
 mod archives;
+pub mod class;
 pub mod config;
 pub mod discovery;
 mod folder;
@@ -12,6 +13,7 @@ mod planned;
 mod problem_config;
 mod resolve;
 mod select;
+mod tasks;
 
 use std::cell::LazyCell;
 use std::path::PathBuf;

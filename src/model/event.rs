@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Failure, Job, Outcome, Place, Problem, Submission, Subtask, Test};
+use super::{Contestant, Failure, Job, Outcome, Place, Problem, Ranking, Submission, Subtask, Test};
 
 pub enum Event {
     /// Jobs begin. A stress test may not know how many.
@@ -81,6 +81,15 @@ impl TestResult {
         self.job.submission.map(|index| &self.problem.submissions[index])
     }
 
+    pub fn contestant(&self) -> Option<&Arc<Contestant>> {
+        self.submission()?.author.as_ref().map(|author| &author.contestant)
+    }
+
+    /// A contestant's test that the jury has failed on counts neither for them nor against them.
+    pub fn is_ungraded(&self) -> bool {
+        self.outcome.verdict.is_jury_fault() && self.contestant().is_some()
+    }
+
     /// What a submission earned on this test alone. A subtask's rules may give it less.
     pub fn points(&self) -> Option<f64> {
         self.outcome.score.map(|score| score * self.test().points)
@@ -107,6 +116,13 @@ pub struct Score {
     /// The first of the command's results that goes against what was expected of it.
     pub surprise: Option<usize>,
     pub is_as_expected: bool,
+}
+
+impl Score {
+    /// Three thirds of 100 points are 100, and not a hair less.
+    pub fn sum(points: impl Iterator<Item = f64>) -> f64 {
+        (points.sum::<f64>() * 1e7).round() / 1e7 + 0.0
+    }
 }
 
 pub struct SubtaskScore {
@@ -175,6 +191,15 @@ pub enum Conclusion {
     Judge {
         scores: Vec<Score>,
         time_limits: Vec<TimeLimits>,
+        ranking: Ranking,
+    },
+    Grade {
+        scores: Vec<Score>,
+        ranking: Ranking,
+        /// Every test was run, so the marks are final.
+        is_whole: bool,
+        /// The folder for each contestant's report.
+        reports: PathBuf,
     },
     Stress {
         searched_for: Duration,

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Verdict;
+use super::{Reason, Verdict};
 use crate::base::hash_of;
 use crate::base::resources::Usage;
 use crate::text;
@@ -19,11 +19,20 @@ pub struct Failure {
     pub shared_cause: Option<u64>,
     /// The end of what the program printed on standard error.
     pub stderr: String,
+    pub reason: Option<Box<Reason>>,
+    pub warning: Option<Box<str>>,
+    /// An earlier command found it.
+    pub cached: bool,
 }
 
 impl Failure {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), usage: None, shared_cause: None, stderr: String::new() }
+        let (usage, shared_cause, stderr, reason, warning, cached) = Default::default();
+        Self { verdict, message: message.into(), usage, shared_cause, stderr, reason, warning, cached }
+    }
+
+    pub fn because(self, reason: Reason) -> Self {
+        Self { reason: Some(reason.into()), ..self }
     }
 
     pub fn having_used(self, usage: Usage) -> Self {
@@ -75,28 +84,39 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     /// The part of the test's points that a submission earned, from 0 to 1.
     pub score: Option<f64>,
-    /// These two are as in [`Failure`].
+    /// These three are as in [`Failure`].
     pub shared_cause: Option<u64>,
     pub stderr: String,
+    pub reason: Option<Box<Reason>>,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict) -> Self {
-        let (message, answer, wall, usage, cached, warnings, score, shared_cause, stderr) =
+        let (message, answer, wall, usage, cached, warnings, score, shared_cause, stderr, reason) =
             Default::default();
-        Self { verdict, message, answer, wall, usage, cached, warnings, score, shared_cause, stderr }
+        Self { verdict, message, answer, wall, usage, cached, warnings, score, shared_cause, stderr, reason }
     }
 
     /// `None` if nothing failed.
     pub fn failure(self) -> Option<Failure> {
-        let Self { verdict, message, usage, shared_cause, stderr, .. } = self;
+        let Self { verdict, message, usage, shared_cause, stderr, reason, cached, .. } = self;
         verdict.is_failure().then(|| Failure {
             verdict,
             message: message.unwrap_or_default(),
             usage,
             shared_cause,
             stderr,
+            reason,
+            warning: None,
+            cached,
         })
+    }
+
+    /// Starts the message of a wrong answer with its likely cause.
+    pub fn suspecting(self, cause: Option<Reason>) -> Self {
+        let Some(cause) = cause.filter(|_| self.verdict == Verdict::WrongAnswer) else { return self };
+        let message = format!("{}\n{}", cause.message(), self.message.unwrap_or_default());
+        Self { message: Some(message), reason: Some(cause.into()), ..self }
     }
 
     pub fn about(self, answer: impl AsRef<Path>) -> Self {
@@ -105,7 +125,18 @@ impl Outcome {
 }
 
 impl From<Failure> for Outcome {
-    fn from(Failure { verdict, message, usage, shared_cause, stderr }: Failure) -> Self {
-        Self { message: Some(message), usage, shared_cause, stderr, ..Self::new(verdict) }
+    fn from(failure: Failure) -> Self {
+        let Failure { verdict, message, usage, shared_cause, stderr, reason, warning, cached } = failure;
+        let warnings = Vec::from_iter(warning.map(String::from));
+        Self {
+            message: Some(message),
+            usage,
+            shared_cause,
+            stderr,
+            reason,
+            warnings,
+            cached,
+            ..Self::new(verdict)
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{
     Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, ProgramSpec, Setting, Submission,
 };
-use super::{Scoring, Subtask, Test, TestGroup, Verdict};
+use super::{Score, Scoring, Subtask, Test, TestGroup, Verdict};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::builtin::ProblemType;
@@ -208,6 +208,10 @@ impl Problem {
             ),
         };
         answer.exists.then_some(answer).ok_or_else(|| Failure::new(Verdict::MissingAnswer, lack()))
+    }
+
+    pub fn max_points(&self) -> f64 {
+        Score::sum(self.tests.iter().map(|test| test.points))
     }
 
     /// The points by which a judge's program says that a test is wholly right. In a `min` subtask, those of all of it.

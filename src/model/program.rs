@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Expectation;
+use super::{Author, Expectation};
 use crate::base::names::with_slashes;
 use crate::base::paths::real;
 use crate::builtin::ProblemType;
@@ -86,11 +86,17 @@ impl fmt::Display for Protocol {
 pub struct Submission {
     pub program: ProgramSpec,
     pub expected: Expectation,
+    /// A contestant's work is held to the contest's rules, and nothing is expected of it.
+    pub author: Option<Author>,
 }
 
 impl Submission {
     pub fn passing(program: ProgramSpec) -> Self {
-        Self { program, expected: Expectation::passing() }
+        Self::expecting(program, Expectation::passing())
+    }
+
+    pub fn expecting(program: ProgramSpec, expected: Expectation) -> Self {
+        Self { program, expected, author: None }
     }
 
     pub fn name(&self) -> String {

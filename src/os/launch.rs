@@ -54,6 +54,16 @@ pub struct Line {
     pub stop: OsString,
 }
 
+/// What a program in the sandbox may use, besides its folder and its streams. A folder counts with all below it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Confinement {
+    pub readable: Vec<OsString>,
+    pub writable: Vec<OsString>,
+    /// All that it gets of the environment, besides its command's own variables.
+    pub environment: Vec<(OsString, OsString)>,
+    pub is_compiler: bool,
+}
+
 /// Input and output are files, so that neither the program nor its supervisor ever waits for the other.
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
@@ -67,6 +77,7 @@ pub struct Launch {
     pub provided: u64,
     pub limits: Limits,
     pub line: Option<Line>,
+    pub confinement: Option<Confinement>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -18,13 +18,13 @@ use windows as imp;
 
 pub use access::{Access, Intent, Watcher};
 pub use imp::{
-    NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, catch_interrupts, change_stamp, compiler_folders,
-    create_at_once, create_private_folder, exit_on_interrupt, for_any_program, free_space, hold,
-    keep_freed_memory, keep_window_open, lock_folder, make_executable, memory_folder, name_as_opened,
+    NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, can_confine, catch_interrupts, change_stamp,
+    compiler_folders, create_at_once, create_private_folder, exit_on_interrupt, for_any_program, free_space,
+    hold, keep_freed_memory, keep_window_open, lock_folder, make_executable, memory_folder, name_as_opened,
     remove_if_abandoned, rename, run, serve_if_helper, shell_word, stop_helpers, sync_folder,
     temporary_folder, watches_files,
 };
-pub use launch::{CommandLine, Excerpt, Finished, Launch, Limit, Line, Termination};
+pub use launch::{CommandLine, Confinement, Excerpt, Finished, Launch, Limit, Line, Termination};
 
 /// Opens a regular file, and refuses anything that could block a reader for ever, as `InvalidInput`.
 pub fn open_regular(path: &Path) -> io::Result<File> {

@@ -13,10 +13,11 @@ use super::source::Sources;
 use super::tool::{InstalledTool, in_fixed_locale};
 use super::{BuildSpec, Scratch, environment};
 use crate::base::cannot;
+use crate::base::paths::{folder_of, real};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::model::{Failure, Verdict};
-use crate::os::{self, Access, CommandLine, Excerpt, Finished, Limit, Termination};
+use crate::os::{self, Access, CommandLine, Confinement, Excerpt, Finished, Launch, Limit, Termination};
 use crate::store::{Dependencies, Lookup, Observed, user_cache};
 
 /// Only there to stop a compiler that would never end.
@@ -36,6 +37,8 @@ pub struct Build<'a> {
     pub(super) observed: Observed,
     /// Those of a precompiled header, whose own sources the compiler no longer reads.
     pub(super) inherited: Mutex<Dependencies>,
+    /// What the compiler may use, if it runs in the sandbox.
+    pub(super) confinement: Option<Mutex<Confinement>>,
 }
 
 pub enum BuildError {
@@ -62,7 +65,8 @@ pub fn from_executable(file: &Path) -> Result<Runnable, Failure> {
             format!("{} is a Windows program, which cannot run here; give its source", printable(file));
         return Err(Failure::new(Verdict::CompileError, message));
     }
-    Ok(Runnable::new(CommandLine::new(std::path::absolute(file)?)))
+    let file = std::path::absolute(file)?;
+    Ok(Runnable::new(CommandLine::new(&file)).made_of(file))
 }
 
 impl Build<'_> {
@@ -82,6 +86,18 @@ impl Build<'_> {
 
     pub fn inherit(&self, dependencies: Dependencies) {
         self.inherited.lock().unwrap_or_else(PoisonError::into_inner).add(dependencies);
+    }
+
+    /// Lets a compiler in the sandbox use one more folder.
+    pub fn lend(&self, folder: &Path, is_writable: bool) {
+        if let Some(mut own) = self.confinement.as_ref().and_then(|own| own.lock().ok()) {
+            if is_writable { &mut own.writable } else { &mut own.readable }.push(folder.into());
+        }
+    }
+
+    /// Where the compiler looks for what the copies lack. In the sandbox it has only those.
+    pub fn home(&self) -> Option<PathBuf> {
+        (!self.spec.is_confined).then(|| real(folder_of(&self.spec.file)))
     }
 
     /// The user's flags, or else `defaults`.
@@ -110,8 +126,11 @@ impl Build<'_> {
             .fold(command, |all, name| all.with_variable(name, self.folder()));
         log::debug!("building {}: {:?}", printable(&self.spec.file), command.to_std());
         let program = PathBuf::from(&command.program);
-        let (launch, mut observer) =
-            (self.scratch.launch(in_fixed_locale(command), COMPILER_LIMITS)?, Observer::new(observed));
+        let confinement =
+            self.confinement.as_ref().map(|own| own.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        let launch =
+            Launch { confinement, ..self.scratch.launch(in_fixed_locale(command), COMPILER_LIMITS)? };
+        let mut observer = Observer::new(observed);
         let mut watcher = |access: &Access| {
             observer.see(access);
             None

@@ -8,12 +8,12 @@ use super::kept::KeptBuild;
 use super::languages::{Language, Runnable};
 use super::source::Sources;
 use super::tool::InstalledTool;
-use super::{BuildSpec, Scratch, environment, workspace};
+use super::{BuildSpec, Scratch, environment, sandbox, soundness, workspace};
 use crate::base::hash_of;
 use crate::base::paths::{folder_of, real};
 use crate::base::wording::{printable, shortened};
-use crate::model::{Failure, Verdict};
-use crate::os;
+use crate::model::{Failure, Reason, Verdict};
+use crate::os::{self, Confinement};
 use crate::store::{Dependencies, Observed};
 
 /// A build that has come to an end, now or in an earlier run.
@@ -35,19 +35,21 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn build(self, use_cache: bool) -> Result<Built, Failure> {
-        let tool = self
-            .language
-            .tool()
-            .find(use_cache)
-            .map_err(|lack| self.failure(&format!("cannot be built: {lack}")))?;
+        let tool = self.language.tool().find(use_cache).map_err(|lack| {
+            // A contestant is not to blame for that.
+            let verdict = if self.spec.home.is_some() { Verdict::IoError } else { Verdict::CompileError };
+            Failure { verdict, ..self.failure(&format!("cannot be built: {lack}")) }
+        })?;
         let keys = self.keys(tool);
         let find = |key| Some(Built { kept: KeptBuild::find(key)?, key: Some(key), is_fresh: false });
         let built = match keys.into_iter().filter(|_| use_cache).find_map(find) {
             Some(built) => built,
             None => self.compile(tool, keys, use_cache)?,
         };
-        built.kept.result.as_ref().map_err(|reasons| self.compile_error(reasons))?;
-        Ok(built)
+        match &built.kept.result {
+            Ok(_) => Ok(built),
+            Err(reasons) => Err(Failure { cached: !built.is_fresh, ..self.compile_error(reasons) }),
+        }
     }
 
     /// Builds again if the cache has lost the files.
@@ -63,6 +65,7 @@ impl Builder<'_> {
     fn keys(self, tool: &InstalledTool) -> [u128; 2] {
         let mut spec = BuildSpec { file: PathBuf::new(), ..self.spec.clone() };
         spec.grader.files.clear();
+        spec.home.iter_mut().for_each(|home| *home = PathBuf::new());
         let environment = environment::fingerprint(self.sources.may_read_environment() || tool.is_wrapped());
         let general = hash_of((
             os::own_version(),
@@ -98,12 +101,22 @@ impl Builder<'_> {
             scratch,
             observed: Observed::default(),
             inherited: Mutex::default(),
+            confinement: spec.is_confined.then(|| {
+                Mutex::new(Confinement {
+                    is_compiler: true,
+                    ..sandbox::confinement(language.toolchain(tool))
+                })
+            }),
         };
         for file in &sources.files {
             build.add(&file.name, &file.text)?;
         }
-        let result = match language.build(&build) {
-            Ok(runnable) => Ok(runnable),
+        let result = language.build(&build);
+        if result.is_err() {
+            soundness::require(language, spec)?;
+        }
+        let result = match result {
+            Ok(runnable) => Ok(runnable.made_of(build.folder())),
             Err(BuildError::Rejected(reasons)) => Err(reasons),
             Err(BuildError::Aborted(reasons)) => return Err(self.compile_error(&reasons)),
             Err(BuildError::TimedOut) => {
@@ -131,7 +144,8 @@ impl Builder<'_> {
     }
 
     fn compile_error(self, reasons: &str) -> Failure {
-        self.failure(&format!("does not compile\n{}", first_lines(&self.sources.with_real_names(reasons))))
+        let said = first_lines(&self.sources.with_real_names(reasons));
+        self.failure(&format!("does not compile\n{said}")).because(Reason::Said(said))
     }
 
     fn time_limit(self) -> Failure {

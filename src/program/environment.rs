@@ -1,6 +1,7 @@
 //! The environment variables that a cached result depends on.
 
 use std::ffi::OsString;
+use std::sync::LazyLock;
 
 use crate::base::hash_of;
 
@@ -21,6 +22,14 @@ pub fn fingerprint(reads_any: bool) -> u128 {
     let mut variables: Vec<_> = std::env::vars_os().filter(counts).collect();
     variables.sort_unstable();
     hash_of(variables)
+}
+
+/// Those that compilers, loaders and runtimes read.
+pub fn of_toolchains() -> impl Iterator<Item = (OsString, OsString)> {
+    static VARIABLES: LazyLock<Vec<(OsString, OsString)>> = LazyLock::new(|| {
+        std::env::vars_os().filter(|(name, _)| is_among(&name.to_string_lossy(), SEARCHED)).collect()
+    });
+    VARIABLES.iter().cloned()
 }
 
 /// Tells whether a compiler may find files in folders that the environment names.

@@ -13,8 +13,10 @@ mod observe;
 mod probe;
 mod purpose;
 mod run;
+mod sandbox;
 mod scratch;
 mod set;
+mod soundness;
 mod source;
 mod tool;
 mod workspace;
@@ -26,7 +28,8 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 
 pub use purpose::Purpose;
-pub use run::Execution;
+pub use run::{CONTEST_OVERTIME, Execution};
+pub use sandbox::{Sandbox, require_sandbox};
 pub use scratch::Scratch;
 pub use set::Programs;
 pub use source::{FileNames, is_answer_like, is_input_like};
@@ -55,6 +58,12 @@ pub struct BuildSpec {
     /// A generator: what it would seed from a clock, it seeds from its run's seed.
     pub is_seeded: bool,
     pub grader: Grader,
+    /// It and its compiler run in the sandbox.
+    pub is_confined: bool,
+    /// It only shows whether its language works there.
+    pub is_trial: bool,
+    /// For a contestant's source, which is held to the contest's compiler: the real folder or file that is their own.
+    pub home: Option<PathBuf>,
 }
 
 pub struct Program {
@@ -66,6 +75,8 @@ pub struct Program {
     /// `None` for an executable.
     built: OnceLock<Result<Option<Built>, Failure>>,
     runnable: OnceLock<Result<Runnable, Failure>>,
+    /// What its runs may read in the sandbox, besides the system's files.
+    readable: OnceLock<Vec<PathBuf>>,
     /// What its runs have used so far.
     pub observed: Observed,
 }
@@ -95,8 +106,27 @@ impl Program {
         let (file_names, source) =
             read().with_context(|| format!("cannot read the program {}", printable(&spec.file)))?;
         log::debug!("{}: {file_names:?}", printable(&spec.file));
-        let (built, runnable, observed) = Default::default();
-        Ok(Self { spec, source, file_names, use_cache, built, runnable, observed })
+        let (built, runnable, readable, observed) = Default::default();
+        Ok(Self { spec, source, file_names, use_cache, built, runnable, readable, observed })
+    }
+
+    /// Stands for a source that cannot be read.
+    fn unreadable(spec: BuildSpec, failure: Failure) -> Self {
+        let (file_names, runnable, readable, observed) = Default::default();
+        Self {
+            spec,
+            source: None,
+            file_names,
+            use_cache: false,
+            built: Err(failure).into(),
+            runnable,
+            readable,
+            observed,
+        }
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.spec.is_confined
     }
 
     pub fn file(&self) -> &Path {

@@ -2,20 +2,23 @@
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use super::crash::{self, crash, last_lines};
+use super::languages::{Language, Runnable};
 use super::observe::Observer;
-use super::{Program, Scratch, workspace};
+use super::{Program, Scratch, sandbox, soundness};
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
-use crate::model::{Failure, Verdict};
-use crate::os::{self, Access, Excerpt, Intent, Limit, Termination};
+use crate::model::{Failure, Reason, Verdict};
+use crate::os::{self, Access, Confinement, Excerpt, Intent, Launch, Limit, Termination};
 
 /// A program may compute this much longer than its limit, to show whether it is just over or far over.
 const OVERTIME: f64 = 1.3;
+/// A contestant's gets more, since a busy machine can slow it that much, and then it is measured again.
+pub const CONTEST_OVERTIME: f64 = 2.0;
 
 /// The variable from which the hooks in a generator take its seed.
 const SEED: &str = "INP2OUT_SEED";
@@ -40,7 +43,13 @@ impl Program {
         arguments: &[&OsStr],
         limits: Limits,
     ) -> Result<Execution, Failure> {
-        self.run_with(scratch, arguments, limits, &mut |_, access| ignore_case(access).map(|()| None))
+        self.run_with(scratch, arguments, limits, &mut |scratch, access| {
+            let is_own = |folder: &Path| access.path.starts_with(folder);
+            if is_own(scratch.folder()) || scratch.neighbour.as_deref().is_some_and(is_own) {
+                ignore_case(access)?;
+            }
+            Ok(None)
+        })
     }
 
     /// `supply` is shown each file that the program asks for, where the system can do that. It may put the file in
@@ -56,11 +65,13 @@ impl Program {
         if let Some((name, script)) = &runnable.script {
             scratch.provide(&[name], |file| file.write_all(script))?;
         }
-        let lenient = Limits { cpu: limits.cpu.map(|limit| limit.mul_f64(OVERTIME)), ..limits };
+        let overtime = if self.spec.home.is_some() { CONTEST_OVERTIME } else { OVERTIME };
+        let lenient = Limits { cpu: limits.cpu.map(|limit| limit.mul_f64(overtime)), ..limits };
         let command = runnable.command_within(limits).with(arguments);
         let command =
             scratch.seed.iter().fold(command, |command, seed| command.with_variable(SEED, seed.to_string()));
-        let launch = scratch.launch(command, lenient)?;
+        let confinement = self.spec.is_confined.then(|| self.confinement(runnable, scratch));
+        let launch = Launch { confinement, ..scratch.launch(command, lenient)? };
         let (mut observer, mut supplied) = (Observer::new(&self.observed), Ok(()));
         let mut watcher = |access: &Access| {
             let other = supply(scratch, access).unwrap_or_else(|error| {
@@ -86,7 +97,35 @@ impl Program {
             Termination::Crashed(cause) => Err(cause),
             Termination::Over(limit) => return Err(over(limit)),
         };
+        if let (Some((language, _)), false) = (&self.source, exit == Ok(0)) {
+            soundness::require(*language, &self.spec)?;
+        }
         Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr })
+    }
+
+    fn confinement(&self, runnable: &Runnable, scratch: &Scratch) -> Confinement {
+        let own = self.readable.get_or_init(|| {
+            let toolchain = |(language, _): &(&dyn Language, _)| {
+                Some(language.toolchain(language.tool().find(true).ok()?))
+            };
+            // A sanitizer looks at its own memory map.
+            let is_sanitized = self
+                .spec
+                .flags
+                .iter()
+                .flatten()
+                .any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize"));
+            let others = [Some(runnable.files.clone().into()), is_sanitized.then(|| "/proc".into())];
+            self.source
+                .as_ref()
+                .and_then(toolchain)
+                .into_iter()
+                .flatten()
+                .chain(others.into_iter().flatten())
+                .collect()
+        });
+        let writable = scratch.neighbour.iter().map(Into::into).collect();
+        Confinement { writable, ..sandbox::confinement(own.iter().cloned()) }
     }
 
     fn cannot_start(&self, error: &io::Error) -> Failure {
@@ -113,7 +152,7 @@ impl Execution {
     pub fn require_success(&self) -> Result<Usage, Failure> {
         match self.code()? {
             0 => Ok(self.usage),
-            code => Err(self.crash(&format!("ended with exit code {code}"))),
+            code => Err(self.crash(&format!("ended with exit code {code}")).because(Reason::ExitCode(code))),
         }
     }
 
@@ -138,9 +177,10 @@ impl Execution {
     }
 }
 
-/// A file in one of our folders may be asked for in any letter case, as on Windows.
+/// A file in the program's folder may be asked for in any letter case, as on Windows.
 fn ignore_case(&Access { path, intent, .. }: &Access) -> io::Result<()> {
-    if intent == Intent::Write || !workspace::holds(path) || path.exists() {
+    if intent == Intent::Write || path.components().any(|part| part == Component::ParentDir) || path.exists()
+    {
         return Ok(());
     }
     match paths::find("".as_ref(), path) {

@@ -27,6 +27,8 @@ pub struct Scratch {
     pub seed: Option<u32>,
     /// To the other side of a dialogue.
     pub line: Option<os::Line>,
+    /// Another folder that the program is told of, and may use also in the sandbox.
+    pub neighbour: Option<PathBuf>,
     provided: Vec<PathBuf>,
     /// Further names of files that the program wrote itself.
     aliases: Vec<PathBuf>,
@@ -48,6 +50,7 @@ impl Scratch {
             errors: None,
             line: None,
             seed: None,
+            neighbour: None,
             provided: Vec::new(),
             aliases: Vec::new(),
             provided_bytes: 0,
@@ -179,6 +182,7 @@ impl Scratch {
             provided: self.provided_bytes,
             limits,
             line: self.line.clone(),
+            confinement: None,
         })
     }
 

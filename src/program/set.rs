@@ -1,23 +1,29 @@
 //! The programs of one command. Problems that name the same one share its build.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{BuildSpec, Program};
+use super::{BuildSpec, Program, Sandbox};
 use crate::base::resources::Limits;
-use crate::model::{Problem, ProgramSpec};
+use crate::model::{Failure, Problem, ProgramSpec, Submission, Verdict};
 use crate::os;
 
 pub struct Programs {
     known: HashMap<BuildSpec, Arc<Program>>,
     use_cache: bool,
+    sandbox: Sandbox,
 }
 
 impl Programs {
     pub fn new(use_cache: bool) -> Self {
-        Self { known: HashMap::new(), use_cache }
+        Self { known: HashMap::new(), use_cache, sandbox: Sandbox::default() }
+    }
+
+    pub fn with_sandbox(self, sandbox: Sandbox) -> Self {
+        Self { sandbox, ..self }
     }
 
     pub fn load(&mut self, program: &ProgramSpec, optimised: bool, limits: Limits) -> Result<Arc<Program>> {
@@ -36,17 +42,31 @@ impl Programs {
 
     /// With the problem's grader.
     pub fn load_solution(&mut self, program: &ProgramSpec, problem: &Problem) -> Result<Arc<Program>> {
-        self.load_spec(BuildSpec {
-            grader: problem.grader.clone(),
-            ..spec_of(program, problem.solution_limits(None))
-        })
+        let is_candidate = problem.candidates.iter().any(|candidate| candidate.file == program.file);
+        let is_confined = is_candidate && self.sandbox != Sandbox::Off && os::can_confine();
+        self.load_spec(BuildSpec { is_confined, ..solution_spec(program, problem) })
+    }
+
+    /// A contestant's source that cannot be read fails its own tests, and no one else's.
+    pub fn load_submission(&mut self, submission: &Submission, problem: &Problem) -> Result<Arc<Program>> {
+        let Some(author) = &submission.author else {
+            return self.load_solution(&submission.program, problem);
+        };
+        let (home, is_confined) = (Some(author.home.clone()), self.sandbox != Sandbox::Off);
+        let spec = BuildSpec { home, is_confined, ..solution_spec(&submission.program, problem) };
+        Ok(self.load_spec(spec.clone()).unwrap_or_else(|error| {
+            let is_too_large = error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::FileTooLarge);
+            let verdict = if is_too_large { Verdict::CompileError } else { Verdict::IoError };
+            Arc::new(Program::unreadable(spec, Failure::new(verdict, format!("{error:#}"))))
+        }))
     }
 
     pub fn load_generator(&mut self, program: &ProgramSpec, limits: Limits) -> Result<Arc<Program>> {
         self.load_spec(BuildSpec { is_seeded: true, ..spec_of(program, limits) })
     }
 
-    fn load_spec(&mut self, spec: BuildSpec) -> Result<Arc<Program>> {
+    fn load_spec(&mut self, mut spec: BuildSpec) -> Result<Arc<Program>> {
+        spec.is_confined |= self.sandbox == Sandbox::All;
         if let Some(known) = self.known.get(&spec) {
             return Ok(Arc::clone(known));
         }
@@ -57,6 +77,10 @@ impl Programs {
         self.known.insert(spec, Arc::clone(&program));
         Ok(program)
     }
+}
+
+fn solution_spec(program: &ProgramSpec, problem: &Problem) -> BuildSpec {
+    BuildSpec { grader: problem.grader.clone(), ..spec_of(program, problem.solution_limits(None)) }
 }
 
 fn spec_of(program: &ProgramSpec, limits: Limits) -> BuildSpec {

@@ -25,6 +25,8 @@ enum JsonLine<'a> {
         problem: &'a str,
         input: String,
         #[serde(skip_serializing_if = "Option::is_none")]
+        contestant: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         program: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         solution: Option<String>,
@@ -62,6 +64,8 @@ enum JsonLine<'a> {
 
 #[derive(Serialize)]
 struct JsonScore<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    contestant: Option<&'a str>,
     problem: &'a str,
     program: Option<String>,
     score: Number,
@@ -76,11 +80,11 @@ fn as_object<S: Serializer>(entries: &[(&str, Number)], serializer: S) -> Result
 }
 
 fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
-    let Conclusion::Judge { scores, .. } = &summary.conclusion else { return None };
     let entry = |score: &Score| {
         let first = &summary.results[score.results.start];
         let named = |own: &SubtaskScore| (&first.problem.subtasks[own.index].name[..], Number(own.points));
         JsonScore {
+            contestant: first.contestant().map(|contestant| &contestant.name[..]),
             problem: &first.problem.name,
             program: first.submission().map(|submission| submission.name()),
             score: Number(score.points),
@@ -88,7 +92,27 @@ fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
             subtasks: score.subtasks.iter().map(named).collect(),
         }
     };
-    Some(scores.iter().map(entry).collect())
+    let (scores, ranking, is_whole) = match &summary.conclusion {
+        Conclusion::Judge { scores, .. } => return Some(scores.iter().map(entry).collect()),
+        Conclusion::Grade { scores, ranking, is_whole, .. } => (scores, ranking, *is_whole),
+        _ => return None,
+    };
+    let mut entries = Vec::new();
+    for standing in &ranking.standings {
+        for (problem, index) in ranking.problems.iter().zip(&standing.scores) {
+            // In a part of the tests, work with no score may only not have been run.
+            let missing = is_whole.then(|| JsonScore {
+                contestant: Some(&standing.contestant.name),
+                problem: &problem.name,
+                program: None,
+                score: Number(0.0),
+                max: Number(problem.max_points()),
+                subtasks: problem.subtasks.iter().map(|subtask| (&subtask.name[..], Number(0.0))).collect(),
+            });
+            entries.extend(index.map(|index| entry(&scores[index])).or(missing));
+        }
+    }
+    Some(entries)
 }
 
 impl Reporter for Json {
@@ -141,6 +165,7 @@ impl Json {
             problem,
             input: with_slashes(input),
             output: outcome.answer.as_deref().map(with_slashes),
+            contestant: result.and_then(TestResult::contestant).map(|contestant| &contestant.name[..]),
             program: result.and_then(TestResult::submission).map(|submission| submission.name()),
             solution: solved.and_then(|problem| problem.solution.as_ref()).map(|own| with_slashes(&own.file)),
             subtask: result.and_then(|result| result.subtasks().next()).map(|subtask| &subtask.name[..]),

@@ -14,6 +14,8 @@ use crate::os;
 
 /// Past this size, the entries that were used longest ago are dropped.
 const LIMIT: u64 = 2 << 30;
+/// Of that, what is kept for records such as verdicts, so that a large class's executables do not push them out.
+const RECORDS: u64 = 256 << 20;
 /// Unpacked archives have their own, so that a large one does not push every build out.
 const ARCHIVE_LIMIT: u64 = 8 << 30;
 /// Shared by the runs that read unpacked archives. Trimming those needs it alone.
@@ -80,9 +82,16 @@ fn open_lock(path: &Path) -> io::Result<File> {
 /// Call once, at the end of a command.
 pub fn trim() {
     if let Some(folder) = HAS_GROWN.load(Relaxed).then(folder).flatten() {
-        trim_to(folder, LIMIT, |entry| !is_archive(entry) && !entry.ends_with(ARCHIVE_LOCK));
+        trim_to(folder, RECORDS, is_record);
+        trim_to(folder, LIMIT - RECORDS, |entry| {
+            !is_record(entry) && !is_archive(entry) && !entry.ends_with(ARCHIVE_LOCK)
+        });
         trim_archives_to(folder, ARCHIVE_LIMIT);
     }
+}
+
+fn is_record(entry: &Path) -> bool {
+    entry.extension().is_some_and(|kind| kind == "build" || kind == "results")
 }
 
 fn is_archive(entry: &Path) -> bool {

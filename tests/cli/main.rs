@@ -9,6 +9,7 @@ mod cache;
 mod candidates;
 mod check;
 mod checkers;
+mod class;
 mod config;
 mod crashes;
 mod deep;
@@ -16,6 +17,9 @@ mod files;
 mod folder;
 mod generate;
 mod generators;
+mod grade;
+mod grade_reports;
+mod grade_rules;
 mod graders;
 mod growth;
 mod init;
@@ -42,6 +46,8 @@ mod round_trips;
 mod run;
 #[cfg(unix)]
 mod safety;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod selection;
 mod short_way;
 mod solutions;

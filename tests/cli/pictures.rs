@@ -56,25 +56,29 @@ fn a_browser_opens_the_pages() {
     let folder = with_reports(10_000);
     folder.write("a.c", format!("#include <stdio.h>\nint main() {{ puts(\"{HOSTILE}\"); }}"));
     folder.run("judge p -t robot -p a.c --shard 1/1000 --html judge.html").exits(1);
-    #[cfg(unix)]
-    let is_root = std::os::unix::fs::MetadataExt::uid(&folder.path("").metadata().unwrap()) == 0;
-    #[cfg(not(unix))]
-    let is_root = false;
     for (page, rows) in [("run.html", 10_001), ("check.html", 10_001), ("judge.html", 13), ("large.svg", 0)] {
-        let mut browser = folder.program("chromium");
-        browser.args(
-            "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-                .split(' '),
-        );
-        browser
-            .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
-            .args(is_root.then_some("--no-sandbox"));
-        browser.arg(format!("--user-data-dir={}", folder.path("profile").display())).arg(folder.path(page));
-        let document = Finished::from(browser.output().unwrap()).exits(0).stdout;
+        let document = in_browser(&folder, page);
         assert_eq!(document.matches("<tr>").count(), rows, "{page}");
         assert!(
             document.contains("<svg") && !document.contains("<img") && !document.contains("parsererror"),
             "{page}"
         );
     }
+}
+
+/// The document that Chromium makes of a page.
+pub fn in_browser(folder: &Folder, page: &str) -> String {
+    #[cfg(unix)]
+    let is_root = std::os::unix::fs::MetadataExt::uid(&folder.path("").metadata().unwrap()) == 0;
+    #[cfg(not(unix))]
+    let is_root = false;
+    let mut browser = folder.program("chromium");
+    browser.args(
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split(' '),
+    );
+    browser
+        .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
+        .args(is_root.then_some("--no-sandbox"));
+    browser.arg(format!("--user-data-dir={}", folder.path("profile").display())).arg(folder.path(page));
+    Finished::from(browser.output().unwrap()).exits(0).stdout
 }

@@ -2,6 +2,7 @@
 
 mod checker;
 mod checker_program;
+mod contest_run;
 mod deep;
 mod files;
 mod generator;
@@ -89,7 +90,9 @@ impl Roles {
                 .transpose()?,
             submissions: submissions
                 .map(|submission| {
-                    Ok(Solution::submitted(programs.load_solution(&submission.program, problem)?, problem))
+                    let solution =
+                        Solution::submitted(programs.load_submission(submission, problem)?, problem);
+                    Ok(if submission.author.is_some() { solution.held_to_rules() } else { solution })
                 })
                 .collect::<Result<_>>()?,
             deep: (steps.scrutiny == Scrutiny::Deep).then(|| Deep::load(problem, programs)).transpose()?,

@@ -9,12 +9,13 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 
 use super::Input;
+use super::contest_run::{self, ContestRun, Delivered};
 use super::files::{Files, Run, Wanted};
 use crate::base::hash_of;
 use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::printable;
-use crate::model::{Failure, FilesUsed, Problem, Verdict};
+use crate::model::{Failure, FilesUsed, IoRule, Problem, Reason, Verdict};
 use crate::program::{Program, is_input_like};
 use crate::store::PendingOutput;
 use crate::text;
@@ -23,6 +24,8 @@ pub struct Solution {
     files: Files,
     problem: Arc<Problem>,
     is_submitted: bool,
+    /// For a contestant's.
+    rules: Option<[IoRule; 2]>,
     hint: OnceLock<Option<String>>,
     /// Some answer so far was printed; and some was in a file.
     has_answered: [AtomicBool; 2],
@@ -38,6 +41,8 @@ pub struct Solved {
     pub further: Vec<PendingOutput<'static>>,
     /// The end of its standard error.
     pub stderr: String,
+    /// The likely cause, should its answer be wrong.
+    pub suspicion: Option<Reason>,
 }
 
 impl Solution {
@@ -47,6 +52,7 @@ impl Solution {
             files: Files::new(program, problem),
             problem: Arc::clone(problem),
             is_submitted: true,
+            rules: None,
             hint: OnceLock::new(),
             has_answered: Default::default(),
         }
@@ -57,6 +63,10 @@ impl Solution {
         let solution = Self { is_submitted: false, ..Self::submitted(program, problem) };
         solution.check_is_one_problem()?;
         Ok(solution)
+    }
+
+    pub fn held_to_rules(self) -> Self {
+        Self { rules: Some(IoRule::of(&self.problem)), ..self }
     }
 
     pub fn keeping_errors_in(mut self, file: &Path) -> Self {
@@ -92,10 +102,15 @@ impl Solution {
             self.files.fingerprint()?,
             &self.problem.io.solution_output,
             self.problem.is_bytewise(),
+            self.rules.as_ref().map(|rules| contest_run::fingerprint(rules, &self.problem)),
         )))
     }
 
     pub fn solve(&self, input: Input, answer: &mut dyn Write, limits: Limits) -> Result<Solved, Failure> {
+        if let Some(rules) = &self.rules {
+            return self
+                .collect(ContestRun::new(self.program(), &self.problem, rules, input)?.run(limits)?, answer);
+        }
         let mut run = self.files.run(Some(input), &[], limits)?;
         let usage = run.execution.require_success()?;
         let mut collect = || {
@@ -108,11 +123,35 @@ impl Solution {
             let used = FilesUsed { input: run.input_name.take(), output: output.name, further: Vec::new() };
             let warnings =
                 std::mem::take(&mut run.warnings).into_iter().chain(self.breaches(&used, &run)).collect();
-            Ok(Solved { usage: Some(usage), warnings, further, stderr: run.execution.shown_errors() })
+            Ok(Solved {
+                usage: Some(usage),
+                warnings,
+                further,
+                stderr: run.execution.shown_errors(),
+                suspicion: None,
+            })
         };
         collect().map_err(|failure: Failure| Failure {
             stderr: run.execution.shown_errors(),
             ..failure.having_used(usage)
+        })
+    }
+
+    fn collect(&self, delivered: Delivered, answer: &mut dyn Write) -> Result<Solved, Failure> {
+        let Delivered { scratch: _kept, execution, outputs, suspicion, warning } = delivered;
+        self.copy(&outputs[0], answer)?;
+        let mut further = Vec::new();
+        for file in &outputs[1..] {
+            let mut output = PendingOutput::temporary();
+            self.copy(file, &mut output)?;
+            further.push(output);
+        }
+        Ok(Solved {
+            usage: Some(execution.usage),
+            warnings,
+            further,
+            stderr: execution.shown_errors(),
+            suspicion,
         })
     }
 

@@ -177,7 +177,7 @@ impl Draft {
     }
 
     pub fn add_submission(&mut self, program: ProgramSpec, expected: Expectation) {
-        let submission = self.runnable(program).map(|program| Submission { program, expected });
+        let submission = self.runnable(program).map(|program| Submission::expecting(program, expected));
         self.settings.submissions.extend(submission);
     }
 

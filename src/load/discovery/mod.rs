@@ -33,6 +33,7 @@ use self::recognition::Recognition;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
+use crate::load::config::DEFAULT_FILE;
 use crate::load::folder::passed_over;
 use crate::load::problem_config::default_name;
 use crate::model::{EventSink, Proof, Protocol};
@@ -56,6 +57,10 @@ impl DiscoveredProblem {
     pub fn has_solver(&self) -> bool {
         matches!(self.solution, Solution::Sure(_) | Solution::InPackage)
             || self.recognition.is_some_and(|recognition| recognition.answers_agree)
+    }
+
+    pub fn checkers(&self) -> &[PathBuf] {
+        &self.checkers
     }
 
     /// None if it has a solver.
@@ -164,6 +169,11 @@ impl<'a> Tree<'a> {
 /// Empty at the root.
 fn parent(relative: &Path) -> &Path {
     relative.parent().unwrap_or(Path::new(""))
+}
+
+/// The config that the paths of the problems under `root` start from. It lies beside an archive.
+pub fn config_file_for(root: &Path) -> PathBuf {
+    paths::join(archive::outermost(root).map_or(root, paths::folder_of), DEFAULT_FILE)
 }
 
 pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProblem> {

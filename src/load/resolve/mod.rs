@@ -163,9 +163,11 @@ fn submissions(
     let passing = |key: &ProgramKey| Submission::passing(key.spec());
     let configured = || {
         let tables = keys.program.iter();
-        tables.map(|table| Submission {
-            program: table.file.spec(),
-            expected: table.expect.clone().map_or_else(Expectation::passing, |key| key.0),
+        tables.map(|table| {
+            Submission::expecting(
+                table.file.spec(),
+                table.expect.clone().map_or_else(Expectation::passing, |key| key.0),
+            )
         })
     };
     let packed = || {

@@ -16,6 +16,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 
+use super::sandbox::{self, Guard};
 use super::spawner::Spawner;
 use super::supervisor::{Supervisor, readable};
 use super::watch;
@@ -24,6 +25,8 @@ use crate::os::Watcher;
 use crate::os::launch::{Finished, Launch, POLL};
 
 const MARK: &str = "--supervise-programs";
+/// Follows that, for a helper whose programs all run in the sandbox.
+const CONFINING: &str = "--confine";
 /// For a program that watching gets in the way of, such as one that must change its user.
 const NO_WATCH: &str = "INP2OUT_NO_WATCH";
 
@@ -37,6 +40,7 @@ struct Helper {
     listener: Option<OwnedFd>,
     /// The thread of the pool that uses it. Those outside the pool come and go, and share theirs.
     owner: Option<usize>,
+    confines: bool,
 }
 
 fn idle_helpers() -> MutexGuard<'static, Vec<Helper>> {
@@ -46,18 +50,24 @@ fn idle_helpers() -> MutexGuard<'static, Vec<Helper>> {
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch, watcher: &mut Watcher) -> io::Result<Finished> {
-    let reply = with_helper(|helper| helper.ask(launch, watcher))?;
+    let reply = with_helper(launch.confinement.is_some(), |helper| helper.ask(launch, watcher))?;
     reply.map_err(|code| code.map_or_else(|| ErrorKind::InvalidInput.into(), io::Error::from_raw_os_error))
 }
 
 /// Tells whether a watcher will be shown the files that programs ask for.
 pub fn watches_files() -> bool {
-    with_helper(|helper| Ok(helper.listener.is_some())).unwrap_or(false)
+    with_helper(false, |helper| Ok(helper.listener.is_some())).unwrap_or(false)
 }
 
-fn with_helper<T>(work: impl FnOnce(&mut Helper) -> io::Result<T>) -> io::Result<T> {
-    let idle = idle_helpers().extract_if(.., |helper| helper.owner == rayon::current_thread_index()).next();
-    let mut helper = idle.map_or_else(Helper::start, Ok)?;
+pub fn can_confine() -> bool {
+    with_helper(true, |helper| Ok(helper.listener.is_some())).unwrap_or(false)
+}
+
+fn with_helper<T>(confines: bool, work: impl FnOnce(&mut Helper) -> io::Result<T>) -> io::Result<T> {
+    let fits =
+        |helper: &mut Helper| (helper.owner, helper.confines) == (rayon::current_thread_index(), confines);
+    let idle = idle_helpers().extract_if(.., fits).next();
+    let mut helper = idle.map_or_else(|| Helper::start(confines), Ok)?;
     work(&mut helper).inspect(|_| idle_helpers().push(helper))
 }
 
@@ -66,10 +76,11 @@ pub fn stop_helpers() {
 }
 
 impl Helper {
-    fn start() -> io::Result<Self> {
+    fn start(confines: bool) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg(MARK).stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+        command.arg(MARK).args(confines.then_some(CONFINING));
+        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         let process = command.process_group(0).spawn()?;
         drop(command);
         let mut helper = Self {
@@ -77,13 +88,18 @@ impl Helper {
             line: BufReader::new(ours),
             listener: None,
             owner: rayon::current_thread_index(),
+            confines,
         };
         helper.listener = receive_listener(helper.line.get_ref())?;
         Ok(helper)
     }
 
     fn ask(&mut self, launch: &Launch, watcher: &mut Watcher) -> io::Result<Reply> {
+        if self.confines && self.listener.is_none() {
+            return Err(io::Error::other("the sandbox could not be set up"));
+        }
         send(self.line.get_ref(), launch)?;
+        let mut guard = launch.confinement.as_ref().map(Guard::new);
         let mut was_watched = self.listener.is_some();
         loop {
             interrupt::check()?;
@@ -91,7 +107,7 @@ impl Helper {
             let listener = self.listener.as_ref().map_or(line, AsFd::as_fd);
             match readable([line, listener], 5 * POLL) {
                 [true, _] => break,
-                [false, true] => was_watched &= watch::serve(listener, watcher),
+                [false, true] => was_watched &= watch::serve(listener, guard.as_mut(), watcher),
                 [false, false] => {}
             }
         }
@@ -152,8 +168,12 @@ pub fn serve_if_helper() {
 
 fn serve() -> io::Result<()> {
     let line = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let (spawner, listener) =
-        Spawner::start(std::env::var_os(NO_WATCH).is_none_or(|value| value.is_empty()))?;
+    let (spawner, listener) = Spawner::start(match std::env::args_os().nth(2) {
+        _ if std::env::var_os(NO_WATCH).is_some_and(|value| !value.is_empty()) => || None,
+        Some(mode) if mode == CONFINING => sandbox::start,
+        _ => watch::start,
+    })?;
+    listener.iter().for_each(|listener| watch::hand_over_directly(listener.as_fd()));
     send_listener(&line, listener)?;
     let mut supervisor = Supervisor::new(line.as_fd(), spawner)?;
     for request in BufReader::new(&line).lines() {

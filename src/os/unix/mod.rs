@@ -6,6 +6,8 @@ mod memory;
 mod pipe;
 mod processes;
 mod programs;
+#[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
+mod sandbox;
 mod signals;
 mod spawner;
 mod supervisor;
@@ -14,7 +16,7 @@ mod wait;
 mod watch;
 
 pub use files::*;
-pub use helper::{run, serve_if_helper, stop_helpers, watches_files};
+pub use helper::{can_confine, run, serve_if_helper, stop_helpers, watches_files};
 pub use memory::keep_freed_memory;
 pub use pipe::NamedPipe;
 pub use programs::*;

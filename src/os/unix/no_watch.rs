@@ -2,12 +2,15 @@
 
 use std::os::fd::{BorrowedFd, OwnedFd};
 
+use super::sandbox::Guard;
 use crate::os::Watcher;
 
 pub fn start() -> Option<OwnedFd> {
     None
 }
 
-pub fn serve(_: BorrowedFd, _: &mut Watcher) -> bool {
+pub fn hand_over_directly(_: BorrowedFd) {}
+
+pub fn serve(_: BorrowedFd, _: Option<&mut Guard>, _: &mut Watcher) -> bool {
     false
 }

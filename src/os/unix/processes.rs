@@ -36,13 +36,25 @@ fn process(pid: i32) -> Option<Process> {
     Some(Process { pid, parent: field(4)? as i32, group: field(5)? as i32, usage })
 }
 
-/// The group's CPU time, and the memory of its largest member: forks share theirs.
-pub fn usage_of_group(leader: i32) -> Usage {
+/// The group's CPU time, and the memory of its largest member, since forks share theirs.
+/// In the sandbox, a quarter of their sum counts if that is more.
+pub fn usage_of_group(leader: i32, is_confined: bool) -> Usage {
     let members = processes_from(leader).filter(|process| process.pid == leader || process.group == leader);
-    members.fold(Usage::default(), |all, Process { usage, .. }| Usage {
-        cpu: all.cpu + usage.cpu,
-        memory: all.memory.max(usage.memory),
-    })
+    let (mut all, mut sum) = (Usage::default(), 0);
+    for Process { usage, .. } in members {
+        sum += if is_confined { usage.memory } else { 0 };
+        all = Usage { cpu: all.cpu + usage.cpu, memory: all.memory.max(usage.memory).max(sum / 4) };
+    }
+    all
+}
+
+/// The longest that one of its threads has been ready to run, with no core free.
+pub fn time_queued(pid: i32) -> Duration {
+    let queued = |thread: std::fs::DirEntry| {
+        std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok()
+    };
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    Duration::from_nanos(threads.filter_map(queued).max().unwrap_or(0))
 }
 
 pub fn kill(pid: i32) {

@@ -6,23 +6,27 @@ use std::process::Command;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use super::watch;
+use super::sandbox::Rules;
 
 pub struct Spawner {
-    commands: Sender<Command>,
+    commands: Sender<(Command, Option<Rules>)>,
     /// Each command comes back, since it holds the program's streams open.
     started: Receiver<(Command, io::Result<i32>)>,
 }
 
 impl Spawner {
-    /// Also returns the listener, if its programs are watched.
-    pub fn start(is_watched: bool) -> io::Result<(Self, Option<OwnedFd>)> {
+    /// Also returns what `filter` does on its thread: the listener, if its programs are watched.
+    /// Nobody answers that thread yet, so after installing its filter it must make no call that waits for a reply.
+    pub fn start(filter: fn() -> Option<OwnedFd>) -> io::Result<(Self, Option<OwnedFd>)> {
         let ((commands, requests), (replies, started), (filtered, listener)) =
             (channel(), channel(), channel());
         std::thread::Builder::new().spawn(move || {
-            let _ = filtered.send(is_watched.then(watch::start).flatten());
-            for mut command in requests {
-                let pid = spawn(&mut command);
+            let _ = filtered.send(filter());
+            for (mut command, rules) in requests {
+                let pid = match rules {
+                    Some(rules) => Rules::apply(rules, || spawn(&mut command)),
+                    None => spawn(&mut command),
+                };
                 let _ = replies.send((command, pid));
             }
         })?;
@@ -30,8 +34,8 @@ impl Spawner {
     }
 
     /// Returns the command, and the process's id.
-    pub fn spawn(&self, command: Command) -> io::Result<(Command, i32)> {
-        self.commands.send(command).map_err(io::Error::other)?;
+    pub fn spawn(&self, command: Command, rules: Option<Rules>) -> io::Result<(Command, i32)> {
+        self.commands.send((command, rules)).map_err(|_| io::ErrorKind::BrokenPipe)?;
         let (command, pid) = self.started.recv().map_err(io::Error::other)?;
         Ok((command, pid?))
     }

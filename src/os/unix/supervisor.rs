@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::sandbox::Rules;
 use super::spawner::Spawner;
 use super::wait::wait;
 use super::{processes, signals};
@@ -52,9 +53,16 @@ impl<'a> Supervisor<'a> {
         let (errors, errors_end) = io::pipe()?;
         let stderr_copy = launch.stderr.as_ref().map(File::create).transpose()?;
         let mut command = launch.command.to_std();
+        if let Some(confinement) = &launch.confinement {
+            command
+                .env_clear()
+                .envs(confinement.environment.iter().chain(&launch.command.environment).cloned());
+        }
+        let rules =
+            launch.confinement.as_ref().map(|confinement| Rules::of(launch, confinement)).transpose()?;
         command.stdin(stdin.try_clone()?).stdout(stdout).stderr(errors_end);
         command.process_group(0);
-        let (_streams, pid) = self.spawner.spawn(command)?;
+        let (_streams, pid) = self.spawner.spawn(command, rules)?;
 
         let (stderr, seen) = Default::default();
         let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, stderr_copy, seen };
@@ -116,8 +124,12 @@ impl<'a> Supervisor<'a> {
             if wall >= next_poll {
                 // Looking costs time, and a long run needs it less exactly.
                 next_poll = wall + (wall / 16).clamp(POLL, 5 * POLL);
-                let now = processes::usage_of_group(running.pid);
+                let now = processes::usage_of_group(running.pid, running.launch.confinement.is_some());
                 running.seen = Usage { cpu: now.cpu, memory: now.memory.max(running.seen.memory) };
+                // Waiting for a core on a busy machine is not the fault of a program whose CPU time is limited.
+                let is_excused = wall > running.launch.limits.wall && running.launch.limits.cpu.is_some();
+                let wall =
+                    if is_excused { wall.saturating_sub(processes::time_queued(running.pid)) } else { wall };
                 if let Some(limit) =
                     running.launch.overrun(wall, running.seen, running.launch.written(), &running.stderr)
                 {

@@ -25,4 +25,8 @@ pub fn watches_files() -> bool {
     false
 }
 
+pub fn can_confine() -> bool {
+    false
+}
+
 pub fn keep_freed_memory() {}

@@ -1,5 +1,6 @@
 //! C and C++: building, in the dialect that the source turns out to need.
 
+use std::ffi::OsString;
 use std::sync::OnceLock;
 
 use super::c_attempt::Attempt;
@@ -18,6 +19,8 @@ pub struct CFamily {
     tool: Tool,
     /// The first is the usual one. The others are tried in turn, if the errors suggest them.
     dialects: &'static [(Age, &'static str)],
+    /// For a contestant: no leniency that the contest's compiler lacks.
+    contest_dialects: &'static [(Age, &'static str)],
 }
 
 pub static CPP: CFamily = CFamily {
@@ -36,7 +39,10 @@ pub static CPP: CFamily = CFamily {
         (Age::Older, "-std=gnu++11 -fpermissive"),
         (Age::Older, "-std=gnu++98 -fpermissive"),
     ],
+    contest_dialects: &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=gnu++14 -include compat/old.h")],
 };
+
+const USUAL_C: &str = "-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration";
 
 pub static C: CFamily = CFamily {
     extensions: &["c"],
@@ -47,10 +53,8 @@ pub static C: CFamily = CFamily {
         install: "a C compiler (Debian: gcc; Windows: MinGW-w64 or Code::Blocks)",
         found: OnceLock::new(),
     },
-    dialects: &[
-        (Age::Usual, "-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration"),
-        (Age::Newer, "-std=gnu2x"),
-    ],
+    dialects: &[(Age::Usual, USUAL_C), (Age::Newer, "-std=gnu2x")],
+    contest_dialects: &[(Age::Usual, USUAL_C)],
 };
 
 /// Stand-ins for what other compilers have. A real header of the same name wins.
@@ -62,6 +66,22 @@ const HEADERS: [(&str, &str); 6] = [
     ("compat/seed.h", include_str!("hooks/seed.h")),
     ("compat/seed_chrono.h", include_str!("hooks/seed_chrono.h")),
 ];
+
+impl CFamily {
+    fn is_cpp(&self) -> bool {
+        self.tool.variable == CPP.tool.variable
+    }
+
+    fn dialects_for(&self, build: &Build) -> &'static [(Age, &'static str)] {
+        let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
+        match build.sources.is_contestants {
+            false => self.dialects,
+            // The user has named the contest's own, as in `CXX='g++ -std=c++20'`.
+            true if build.tool.command.arguments.iter().any(is_standard) => &[(Age::Usual, "")],
+            true => self.contest_dialects,
+        }
+    }
+}
 
 impl Language for CFamily {
     fn extensions(&self) -> &'static [&'static str] {
@@ -76,18 +96,19 @@ impl Language for CFamily {
         &self.tool
     }
 
+    fn empty_program(&self) -> &'static str {
+        "#include <stdio.h>\nint main(void) { return 0; }"
+    }
+
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
         c_source::includes(&file.tokens, &file.text)
     }
 
     fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
         let formats = |file| if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::patch(file) };
-        sources
-            .files
-            .iter()
-            .zip(c_main::patches(sources))
-            .map(|(file, main)| [formats(file), main].concat())
-            .collect()
+        let mains = c_main::patches(sources, !(sources.is_contestants && self.is_cpp()));
+        let files = sources.files.iter().zip(mains);
+        files.map(|(file, main)| [formats(file), main, c_source::respelled_headers(file)].concat()).collect()
     }
 
     fn patch_for_export(&self, file: &SourceFile) -> Vec<Edit> {
@@ -116,9 +137,9 @@ impl Language for CFamily {
             build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
         }
         let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::wrappers(build)? };
-        let is_cpp = self.tool.variable == CPP.tool.variable;
+        let is_cpp = self.is_cpp();
         let (mut first_reasons, mut ages) = (None::<String>, vec![Age::Usual]);
-        for &(age, dialect) in self.dialects {
+        for &(age, dialect) in self.dialects_for(build) {
             if !ages.contains(&age) {
                 continue;
             }

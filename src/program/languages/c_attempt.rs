@@ -7,7 +7,6 @@ use super::c_header::Header;
 use super::c_linker::{self, gcc_version};
 use super::c_preamble::is_plain_flag;
 use super::{c_long, c_source};
-use crate::base::paths::{folder_of, real};
 use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError, LISTED};
 
@@ -33,6 +32,7 @@ impl Attempt<'_> {
             && !self.dialect.contains("-include");
         let header = can_precompile.then(|| Header::get(build, &self.compiler(&[])));
         let Some(header) = header.flatten() else { return self.run_with(Vec::new()) };
+        build.lend(&header.folder, false);
         let result = self.run_with(header.options());
         let is_suspect = match &result {
             Ok(_) => false,
@@ -97,14 +97,14 @@ impl Attempt<'_> {
 
     /// The source's own folder comes last.
     fn search(self) -> Vec<OsString> {
-        let home = os::for_any_program(&real(folder_of(&self.build.spec.file)));
+        let home = self.build.home().and_then(|home| os::for_any_program(&home));
         home.into_iter().flat_map(|home| ["-idirafter".into(), home.into()]).collect()
     }
 
     /// `inputs` come before the user's flags, which may name libraries.
     fn compiler(self, inputs: &[OsString]) -> CommandLine {
         let build = self.build;
-        let mut command = build.tool.command.clone().with(self.dialect.split(' '));
+        let mut command = build.tool.command.clone().with(self.dialect.split_whitespace());
         command = command.with(["-iquote", ".", "-I.", "-idirafter", "compat"]);
         command = command.with(c_source::integer_types(build.sources));
         command = command.with(build.spec.defines.iter().map(|name| format!("-D{name}")));

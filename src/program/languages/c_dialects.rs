@@ -49,7 +49,7 @@ const OLDER_NAMES: &str = "gets *printf *scanf puts putc* getc* ungetc fget* fpu
     ldexp* remainder* copysign* nextafter* *gamma* erf* sin* cos* tan* asin* acos* atan* isnan isinf isfinite signbit \
     M_* INFINITY NAN HUGE_VAL* time* clock* CLOCK* *time tm *size_t *int*_t uint ulong ushort *sleep read write close \
     lseek access unlink isatty getpid fork alarm STD*_FILENO random_shuffle auto_ptr bind1st bind2nd ptr_fun mem_fun* \
-    *ary_function";
+    *ary_function itoa *_nolock";
 
 const UNDECLARED: [&str; 10] = [
     "not declared",

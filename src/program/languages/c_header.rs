@@ -12,7 +12,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::c_preamble;
-use crate::base::paths::{folder_of, real};
+use crate::base::paths::real;
 use crate::base::{hash_of, interrupt};
 use crate::os::{self, CommandLine};
 use crate::program::build::{Build, LISTED};
@@ -47,7 +47,7 @@ struct Made {
 
 pub struct Header {
     entry: PathBuf,
-    folder: PathBuf,
+    pub folder: PathBuf,
     pragmas: String,
     made: Made,
     /// Of its files, when they were last found whole.
@@ -111,12 +111,12 @@ impl Header {
                 }
             }
         };
-        let home = real(folder_of(&build.spec.file));
-        let is_absent = |name: &OsString| {
-            build.observed.note(&home.join(name), Lookup::Probed);
-            !home.join(name).exists()
+        let is_absent = |file: PathBuf| {
+            build.observed.note(&file, Lookup::Probed);
+            !file.exists()
         };
-        (header.made.absent.iter().all(is_absent) && header.is_whole()).then_some(header)
+        let lacks_all = |home: PathBuf| header.made.absent.iter().map(|name| home.join(name)).all(is_absent);
+        (build.home().is_none_or(lacks_all) && header.is_whole()).then_some(header)
     }
 
     fn find(entry: &Path, pragmas: &str) -> Option<Arc<Self>> {
@@ -193,6 +193,8 @@ fn make(build: &Build, compiler: CommandLine, pragmas: &str) -> Option<Made> {
     let command = compiler.with(["-c", "-x", "c++-header", SOURCE, "-o"]).with([folder.join(PRECOMPILED)]);
     let command = command.with(["-MD", "-MF", LISTED].into_iter().filter(|_| !os::watches_files()));
     let observed = Observed::default();
+    build.lend(&folder, true);
+    build.lend(&home, false);
     build.compile_noting(command, &observed).ok()?;
 
     let mut dependencies = observed.dependencies()?;

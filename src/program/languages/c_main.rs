@@ -35,10 +35,10 @@ enum Kind {
 }
 
 /// Those of each file.
-pub fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
+pub fn patches(sources: &Sources, takes_void: bool) -> Vec<Vec<Edit>> {
     let all: Vec<_> = sources.files.iter().map(|file| mentions(&file.tokens)).collect();
     let has = |kind| all.iter().flatten().any(|mention| mention.kind == kind);
-    let (is_doubtful, is_void) = (has(Kind::Other), has(Kind::Void) && !has(Kind::Typeless));
+    let (is_doubtful, is_void) = (has(Kind::Other), takes_void && has(Kind::Void) && !has(Kind::Typeless));
     let edit = |mention: &Mention| match mention.kind {
         _ if is_doubtful => None,
         // Renaming every mention alike keeps prototypes, calls and members as they were.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::c_long;
 use crate::program::source::tokens::{Kind, Token, arguments, before, calls, follows, rest_of_line};
-use crate::program::source::{Mode, Open, SourceFile, Sources, Use};
+use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 
 pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
     let directives = (0..tokens.len()).filter(|&index| follows(tokens, index, &["#", "include"]));
@@ -17,6 +17,20 @@ pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
         Use::Included { path: String::from_utf8_lossy(&text[at.clone()]).into_owned(), at }
     };
     directives.map(included).collect()
+}
+
+/// Windows finds `<Math.h>` and `<bits\stdc++.h>`. Other libraries' headers do have capitals, so only these change.
+pub fn respelled_headers(file: &SourceFile) -> Vec<Edit> {
+    const HEADERS: &str =
+        "bits/stdc++.h windows.h conio.h stdio.h stdlib.h string.h math.h time.h ctype.h limits.h assert.h";
+    let respelled = |used| {
+        let Use::Included { path, at } = used else { return None };
+        let plain = path.to_ascii_lowercase().replace('\\', "/");
+        let is_of_cpp = plain.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'_');
+        let is_standard = is_of_cpp || HEADERS.split(' ').any(|name| name == plain);
+        (plain != path && is_standard).then(|| (at, plain.into_bytes()))
+    };
+    includes(&file.tokens, &file.text).into_iter().filter_map(respelled).collect()
 }
 
 /// All but `testlib.h`, which takes care to mean the same everywhere.

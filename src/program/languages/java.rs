@@ -56,6 +56,10 @@ impl Language for Java {
         &JAVAC
     }
 
+    fn empty_program(&self) -> &'static str {
+        "class Empty { public static void main(String[] words) {} }"
+    }
+
     /// A public class must be in a file of its name.
     fn main_name(&self, stem: &str, tokens: &[Token]) -> String {
         let is_public =

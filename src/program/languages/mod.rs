@@ -18,15 +18,16 @@ pub mod seeds;
 #[cfg(test)]
 mod tests;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::BuildSpec;
 use super::build::{Build, BuildError};
 use super::source::tokens::{Syntax, Token};
 use super::source::{Edit, Open, SourceFile, Sources, Use};
-use super::tool::Tool;
+use super::tool::{InstalledTool, Tool};
+use super::{BuildSpec, sandbox};
 use crate::base::resources::Limits;
 use crate::os::CommandLine;
 
@@ -40,6 +41,14 @@ pub trait Language: Sync {
     fn syntax(&self) -> &'static Syntax;
 
     fn tool(&self) -> &Tool;
+
+    /// What a compiler in the sandbox reads, and what it has built, besides the system's own files.
+    fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
+        sandbox::installation(tool.command.program.as_ref())
+    }
+
+    /// A source that does nothing.
+    fn empty_program(&self) -> &'static str;
 
     /// What the copy of the main file is called.
     fn main_name(&self, stem: &str, _tokens: &[Token]) -> String {
@@ -91,6 +100,8 @@ pub fn of(file: &Path) -> Option<&'static dyn Language> {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Runnable {
     command: CommandLine,
+    /// The folder of what was built, or the user's executable.
+    pub files: OsString,
     /// It has to be told the limits, in its first arguments.
     machine: Option<java::VirtualMachine>,
     /// A file to put in the scratch folder, since a script may look for its input beside itself.
@@ -104,7 +115,7 @@ impl Runnable {
         // A sanitizer would go on after a finding, or exit with 1, as a checker does for a wrong answer.
         // A leak changes no answer.
         let command = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].into_iter().fold(command, |command, name| {
-            let mut options = std::ffi::OsString::from("halt_on_error=1:abort_on_error=1:detect_leaks=0:");
+            let mut options = OsString::from("halt_on_error=1:abort_on_error=1:detect_leaks=0:");
             options.extend(std::env::var_os(name));
             command.with_variable(name, options)
         });
@@ -112,7 +123,11 @@ impl Runnable {
         let command = command.with_variable("RUST_BACKTRACE", "0");
         // `system("clear")` would put its escape codes into the answer.
         let command = command.with_variable("TERM", "dumb");
-        Self { command, machine: None, script: None, warnings: Vec::new() }
+        Self { command, files: OsString::new(), machine: None, script: None, warnings: Vec::new() }
+    }
+
+    pub fn made_of(self, files: impl Into<OsString>) -> Self {
+        Self { files: files.into(), ..self }
     }
 
     pub fn program(&self) -> &Path {
@@ -133,7 +148,7 @@ impl Runnable {
             Ok(rest) => to.components().chain(rest.components()).collect(),
             Err(_) => path,
         };
-        let mut runnable = self.clone();
+        let mut runnable = self.clone().made_of(to);
         let CommandLine { program, arguments, environment } = &mut runnable.command;
         arguments.iter_mut().chain([program]).for_each(|word| *word = moved(word.clone().into()).into());
         for (_, list) in environment.iter_mut().filter(|(name, _)| name == "PYTHONPATH") {

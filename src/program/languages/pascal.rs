@@ -1,14 +1,15 @@
 //! Free Pascal, with the options that Themis gives it.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::{Language, Runnable};
 use crate::program::build::{Build, BuildError};
+use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
-use crate::program::tool::Tool;
+use crate::program::tool::{InstalledTool, Tool};
 
 pub struct Pascal;
 
@@ -38,6 +39,15 @@ impl Language for Pascal {
 
     fn tool(&self) -> &Tool {
         &FPC
+    }
+
+    fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
+        let settings = dirs::home_dir().map(|home| home.join(".fpc.cfg"));
+        sandbox::installation(tool.command.program.as_ref()).into_iter().chain(settings).collect()
+    }
+
+    fn empty_program(&self) -> &'static str {
+        "begin end."
     }
 
     /// A program with no header takes its file's name, which then clashes with a unit such as `math`.

@@ -1,14 +1,15 @@
 //! Python 3.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::{Language, Runnable, seeds};
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
+use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, before, calls, follows, rest_of_line};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
-use crate::program::tool::Tool;
+use crate::program::tool::{InstalledTool, Tool};
 
 pub struct Python;
 
@@ -53,6 +54,16 @@ impl Language for Python {
 
     fn tool(&self) -> &Tool {
         &PYTHON
+    }
+
+    fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
+        let programs = [Path::new(&tool.command.program)].into_iter().chain(real_interpreter(tool));
+        let users_packages = dirs::home_dir().map(|home| home.join(".local/lib"));
+        programs.flat_map(sandbox::installation).chain(users_packages).collect()
+    }
+
+    fn empty_program(&self) -> &'static str {
+        "import math"
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
@@ -121,9 +132,12 @@ impl Language for Python {
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
         let found = &build.tool.command;
-        let real = build.tool.version.lines().next().filter(|path| Path::new(path).is_file());
-        let is_chosen = std::env::var_os(PYTHON.variable).is_some();
-        let python = real.filter(|_| !is_chosen).map_or_else(|| found.clone(), CommandLine::new);
+        // A shim would not find its own files in the sandbox.
+        let is_chosen = std::env::var_os(PYTHON.variable).is_some()
+            && !(build.spec.is_confined && found.arguments.is_empty());
+        let python = real_interpreter(build.tool)
+            .filter(|_| !is_chosen)
+            .map_or_else(|| found.clone(), CommandLine::new);
         let mut start = include_str!("hooks/sitecustomize.py").to_owned();
         if build.spec.is_seeded {
             build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
@@ -157,4 +171,8 @@ impl Language for Python {
         let script = (start.name.clone(), start.text.clone());
         Ok(Runnable { script: Some(script), ..Runnable::new(command) })
     }
+}
+
+fn real_interpreter(tool: &InstalledTool) -> Option<&Path> {
+    tool.version.lines().next().map(Path::new).filter(|path| path.is_file())
 }

@@ -1,12 +1,14 @@
 //! Rust, as a single crate with no dependencies.
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::{Language, Runnable};
 use crate::program::build::{Build, BuildError};
+use crate::program::sandbox;
 use crate::program::source::tokens::{C_LIKE, Syntax, Token, before, calls, follows};
 use crate::program::source::{Mode, Open, SourceFile, Use};
-use crate::program::tool::Tool;
+use crate::program::tool::{InstalledTool, Tool};
 
 pub struct Rust;
 
@@ -29,6 +31,16 @@ impl Language for Rust {
 
     fn tool(&self) -> &Tool {
         &RUSTC
+    }
+
+    fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
+        let rustup = std::env::var_os("RUSTUP_HOME").map(PathBuf::from);
+        let rustup = rustup.or_else(|| Some(dirs::home_dir()?.join(".rustup")));
+        sandbox::installation(tool.command.program.as_ref()).into_iter().chain(rustup).collect()
+    }
+
+    fn empty_program(&self) -> &'static str {
+        "fn main() {}"
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {

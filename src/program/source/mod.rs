@@ -20,7 +20,7 @@ pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
 use self::tokens::{Kind, Token, calls, tokenize};
 use super::BuildSpec;
 use super::languages::Language;
-use crate::base::names::unicode;
+use crate::base::names::{folded, unicode};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
 use crate::base::{cannot, hash_of, interrupt};
@@ -53,6 +53,8 @@ pub struct Sources {
     pub complete: bool,
     /// The grader's sources that nothing else uses, as indices into `files`. The first is the likeliest to start the program.
     pub units: Vec<usize>,
+    /// Only what the contest's compiler would take is patched.
+    pub is_contestants: bool,
 }
 
 pub struct SourceFile {
@@ -80,6 +82,7 @@ pub enum Use {
 
 /// The files that have been read, and where to look for others.
 struct Known<'a> {
+    spec: &'a BuildSpec,
     grader: &'a [PathBuf],
     searched: Vec<&'a Path>,
     names: HashSet<String>,
@@ -94,11 +97,17 @@ impl Sources {
         let mut main = SourceFile::read(language, spec.file.clone(), String::new())?;
         let stem = spec.file.file_stem().map(unicode).filter(|stem| is_identifier(stem));
         main.name = language.main_name(stem.as_deref().unwrap_or("solution"), &main.tokens);
-        let mut sources = Self { files: Vec::new(), complete: true, units: Vec::new() };
+        let mut sources = Self {
+            files: Vec::new(),
+            complete: true,
+            units: Vec::new(),
+            is_contestants: spec.home.is_some(),
+        };
         let flags = spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         let searched =
             flags.map(|flag| Path::new(flag.trim_start_matches("-I"))).filter(|path| path.is_dir()).collect();
         let mut known = Known {
+            spec,
             grader: &spec.grader.files,
             searched,
             names: HashSet::new(),
@@ -178,8 +187,10 @@ impl Sources {
             SourceFile::read(language, path, name).map(|file| SourceFile { is_of_grader, ..file })
         };
         let [main, user] = [0, user].map(|index| folder_of(&self.files[index].original).to_owned());
+        let spec = known.spec;
         let find = |folder: &Path, path: &str| {
-            Some(paths::find_at_start(folder, path.as_ref())).filter(|path| path.is_file())
+            let file = paths::find_at_start(folder, path.as_ref());
+            (file.is_file() && (is_of_grader && folder != main || may_use(spec, &file))).then_some(file)
         };
         match used {
             Use::Unknown => self.complete = false,
@@ -204,7 +215,11 @@ impl Sources {
                 }
                 let mut folders = [user.as_path(), &main].into_iter().chain(known.searched.iter().copied());
                 let found = folders.find_map(|folder| find(folder, &path));
-                let Some(path) = found.or_else(|| testlib::nearby(&main, &path)) else { return Ok(None) };
+                let Some(path) =
+                    found.or_else(|| testlib::nearby(&main, &path).filter(|file| may_use(spec, file)))
+                else {
+                    return Ok(None);
+                };
                 let index = known.by_real_path.get(&paths::real(&path)).copied().unwrap_or(self.files.len());
                 if index == self.files.len() {
                     self.push(read(path, format!("{INCLUDED}{index}.inc"))?, known);
@@ -303,9 +318,24 @@ impl SourceFile {
         let mut text = Vec::new();
         text::copy_as_plain_text(os::open_regular(&original)?.take(LARGEST + 1), &mut text)?;
         if original.metadata()?.len() > LARGEST {
-            return Err(io::Error::other(format!("{} is too large to be a source", printable(&original))));
+            let message = format!("{} is too large to be a source", printable(&original));
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
         Ok(Self { original, name, tokens: tokenize(&text, language.syntax()), text, is_of_grader: false })
+    }
+}
+
+/// The copies are made outside the sandbox, so a source must not get by them what it could not read itself.
+fn may_use(spec: &BuildSpec, file: &Path) -> bool {
+    const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
+    match &spec.home {
+        Some(home) => paths::real(file).starts_with(home),
+        None if spec.is_confined => {
+            let file = paths::real(file);
+            let is_beside = super::is_source(&file) && file.starts_with(paths::real(folder_of(&spec.file)));
+            is_beside || HEADERS.contains(&&folded(file.extension().unwrap_or_default())[..])
+        }
+        None => true,
     }
 }
 

@@ -2,13 +2,15 @@
 
 mod overview;
 mod plot;
+mod scoreboard;
 
 use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
 
+use super::marks::{Marks, is_final};
 use super::scores::{self, Column};
-use super::{Reporter, pictures};
+use super::{Phrases, Reporter, pictures};
 use crate::base::wording::{counted, duration, printable};
 use crate::model::{Conclusion, Event, EventSink, Outcome, Summary, TestResult, by_problem};
 use crate::store;
@@ -21,12 +23,24 @@ const SMALL_INPUT: u64 = 2000;
 /// A longer table starts folded.
 const SHORT_TABLE: usize = 100;
 
-pub struct Page(pub PathBuf);
+pub struct Page {
+    pub path: PathBuf,
+    pub phrases: &'static Phrases,
+}
 
 impl Reporter for Page {
-    fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
+    fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()> {
         let Event::Finished(summary) = event else { return Ok(()) };
-        store::write_whole(&self.0, page(summary).as_bytes())
+        let html = match (&summary.conclusion, Marks::of(summary, self.phrases)) {
+            (Conclusion::Grade { .. }, Some(marks)) if is_final(summary) => scoreboard::page(marks),
+            (Conclusion::Grade { .. }, _) => {
+                events
+                    .warn(format!("{} is not written, since not every test was run", printable(&self.path)));
+                return Ok(());
+            }
+            _ => page(summary),
+        };
+        store::write_whole(&self.path, html.as_bytes())
     }
 }
 
@@ -51,14 +65,18 @@ fn page(summary: &Summary) -> String {
         .enumerate()
         .map(|(index, (_, results))| section(results, columns.get(index).map_or(&[], Vec::as_slice)))
         .collect();
+    let (time, overview, failures) =
+        (duration(summary.wall), overview::of(summary), failures(&summary.results));
+    document("en", &title, &format!("<p>Took {time}.{not_run}</p>\n{overview}{failures}{problems}"))
+}
+
+/// Both `title` and `body` are HTML already.
+fn document(language: &str, title: &str, body: &str) -> String {
     format!(
-        "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'><meta name='viewport' content='width=device-width'>\n\
+        "<!doctype html>\n<html lang='{language}'><head><meta charset='utf-8'><meta name='viewport' content='width=device-width'>\n\
          <meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
-         <title>{title}</title><style>\n{}</style></head><body>\n<h1>{title}</h1><p>Took {}.{not_run}</p>\n{}{}{problems}</body></html>\n",
+         <title>{title}</title><style>\n{}</style></head><body>\n<h1>{title}</h1>{body}</body></html>\n",
         include_str!("style.css"),
-        duration(summary.wall),
-        overview::of(summary),
-        failures(&summary.results),
     )
 }
 

@@ -1,16 +1,16 @@
 //! Results on standard output, for a person to read.
 
 mod counterexample;
+mod ranking;
 mod results;
 mod scores;
 mod summary;
-mod table;
 
 use std::io;
 use std::sync::Arc;
 
 use super::console::Console;
-use super::{Reporter, Verbosity};
+use super::{Phrases, Reporter, Verbosity};
 use crate::base::wording::{counted, printable};
 use crate::model::{Event, EventSink};
 use crate::os;
@@ -18,6 +18,7 @@ use crate::os;
 pub struct Terminal {
     pub console: Arc<Console>,
     pub verbosity: Verbosity,
+    pub phrases: &'static Phrases,
 }
 
 impl Reporter for Terminal {
@@ -50,7 +51,7 @@ impl Reporter for Terminal {
             }
             (Event::Text(text), _) => return self.console.print(text),
             (Event::Finished(summary), Verbosity::Quiet) => summary::brief(summary),
-            (Event::Finished(summary), verbosity) => summary::full(summary, verbosity),
+            (Event::Finished(summary), verbosity) => summary::full(summary, verbosity, self.phrases),
             _ => return Ok(()),
         };
         self.console.print(&text)

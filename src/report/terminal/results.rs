@@ -1,13 +1,14 @@
 //! Tests as lines, and problems as a table.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anstyle::Style;
 
-use super::table::table;
 use crate::base::wording::{duration, memory, printable};
 use crate::model::{TestResult, Verdict, by_problem};
 use crate::report::style::{BAD, FAINT, HEADING, style_of};
+use crate::report::table::table;
 
 /// The answer where the verdict is about that, and else the input.
 fn path_of(result: &TestResult) -> &Path {
@@ -59,6 +60,18 @@ fn lines_where(results: &[TestResult], wanted: impl Fn(Verdict) -> bool) -> Stri
         format!("{style}{verdict}{style:#} {what}: {}\n", indented(message))
     };
     results.chunk_by(|a, b| cause(a).is_some() && cause(a) == cause(b)).map(entry).collect()
+}
+
+/// Each fault of the jury once, however many contestants it has met.
+pub fn jury_faults(results: &[TestResult]) -> String {
+    let mut told = HashSet::new();
+    let faults = results.iter().filter(|result| result.is_ungraded());
+    let mut faults: Vec<_> = faults
+        .filter(|result| told.insert((result.job.problem, result.job.test, result.outcome.shared_cause)))
+        .cloned()
+        .collect();
+    faults.sort_by_key(|result| result.job.problem);
+    failures(&faults)
 }
 
 pub fn indented(message: &str) -> String {

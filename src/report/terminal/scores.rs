@@ -3,46 +3,82 @@
 use anstyle::Style;
 
 use super::results::failures;
-use super::table::table;
-use crate::base::wording::printable;
+use crate::base::wording::{duration, printable};
 use crate::model::{Outcome, Score, TestResult};
 use crate::report::scores::{Column, columns, cost, rows, subtasks};
 use crate::report::style::{BAD, FAINT, GOOD, HEADING, style_of};
+use crate::report::table::{Row, clipped, fitted};
+
+/// With more programs than this, each gets a row and not a column.
+pub const MOST_COLUMNS: usize = 6;
+/// Two such cells fit side by side.
+const WIDEST: usize = 39;
 
 pub fn tables(scores: &[Score], results: &[TestResult]) -> String {
-    let mut text = String::new();
-    for columns in columns(scores, results) {
-        let problem = &columns[0].results[0].problem;
-        let row = |first: String, style, cells: Vec<(String, Style)>| [vec![(first, style)], cells].concat();
-        let each = |cell: &dyn Fn(&Column) -> (String, Style)| columns.iter().map(cell).collect();
-        let mut lines = vec![row(
-            printable(&problem.name),
-            HEADING,
-            each(&|column| (printable(column.submission.name()), HEADING)),
-        )];
-        for (test, outcomes) in rows(&columns) {
-            let cell = |outcome: &Outcome| {
-                (format!("{} {:>18}", outcome.verdict, cost(outcome)), style_of(outcome.verdict))
-            };
-            lines.push(row(
-                printable(&test.relative),
-                Style::new(),
-                outcomes.into_iter().map(|outcome| outcome.map(cell).unwrap_or_default()).collect(),
-            ));
-        }
-        for (index, subtask) in subtasks(&columns) {
-            let cells = each(&|column| (column.subtask_points(index), Style::new()));
-            lines.push(row(format!("subtask {}", printable(&subtask.name)), Style::new(), cells));
-        }
-        lines.push(row("score".into(), HEADING, each(&|column| (column.points(), HEADING))));
-        let expectation = |column: &Column| match column.score.is_as_expected {
-            true => (format!("{}: yes", column.submission.expected), GOOD),
-            false => (format!("{}: no", column.submission.expected), BAD),
+    let table = |columns: Vec<Column>| {
+        let mut rows = if columns.len() > MOST_COLUMNS { by_program(&columns) } else { by_test(&columns) };
+        rows.iter_mut().flatten().for_each(|(text, _)| *text = clipped(std::mem::take(text), WIDEST));
+        fitted(&rows, 1) + "\n"
+    };
+    columns(scores, results).into_iter().map(table).collect()
+}
+
+fn by_test(columns: &[Column]) -> Vec<Row> {
+    let row = |first: String, style, cells: Row| [vec![(first, style)], cells].concat();
+    let each = |cell: &dyn Fn(&Column) -> (String, Style)| columns.iter().map(cell).collect();
+    let names = each(&|column| (printable(column.submission.name()), HEADING));
+    let mut lines = vec![row(printable(&columns[0].results[0].problem.name), HEADING, names)];
+    for (test, outcomes) in rows(columns) {
+        let cell = |outcome: &Outcome| {
+            (format!("{} {:>18}", outcome.verdict, cost(outcome)), style_of(outcome.verdict))
         };
-        lines.push(row("as expected".into(), FAINT, each(&expectation)));
-        text += &(table(&lines) + "\n");
+        let cells = outcomes.into_iter().map(|outcome| outcome.map(cell).unwrap_or_default());
+        lines.push(row(printable(&test.relative), Style::new(), cells.collect()));
     }
-    text
+    for (index, subtask) in subtasks(columns) {
+        let cells = each(&|column| (column.subtask_points(index), Style::new()));
+        lines.push(row(format!("subtask {}", printable(&subtask.name)), Style::new(), cells));
+    }
+    lines.push(row("score".into(), HEADING, each(&|column| (column.points(), HEADING))));
+    lines.push(row("as expected".into(), FAINT, each(&expectation)));
+    lines
+}
+
+fn by_program(columns: &[Column]) -> Vec<Row> {
+    let subtasks = subtasks(columns);
+    let first =
+        [&printable(&columns[0].results[0].problem.name), "score", "first failure", "slowest", "as expected"];
+    let headings = first
+        .map(String::from)
+        .into_iter()
+        .chain(subtasks.iter().map(|(_, subtask)| printable(&subtask.name)));
+    let row = |column: &Column| {
+        let outcomes = || column.results.iter().map(|result| &result.outcome);
+        let failure = outcomes().map(|outcome| outcome.verdict).find(|verdict| verdict.is_failure());
+        let slowest = outcomes().filter_map(|outcome| outcome.usage).map(|usage| usage.cpu).max();
+        let first = [
+            (printable(column.submission.name()), Style::new()),
+            (column.points(), HEADING),
+            (failure.map(|verdict| verdict.to_string()).unwrap_or_default(), BAD),
+            (slowest.map(duration).unwrap_or_default(), Style::new()),
+            expectation(column),
+        ];
+        first
+            .into_iter()
+            .chain(subtasks.iter().map(|&(index, _)| (column.subtask_points(index), Style::new())))
+            .collect()
+    };
+    [headings.map(|heading| (heading, HEADING)).collect()]
+        .into_iter()
+        .chain(columns.iter().map(row))
+        .collect()
+}
+
+fn expectation(column: &Column) -> (String, Style) {
+    match column.score.is_as_expected {
+        true => (format!("{}: yes", column.submission.expected), GOOD),
+        false => (format!("{}: no", column.submission.expected), BAD),
+    }
 }
 
 /// For each submission, the first failure that was not expected of it.

@@ -1,12 +1,14 @@
 //! The last lines of each command.
 
-use super::{results, scores};
+use super::{ranking, results, scores};
 use crate::base::interrupt;
 use crate::base::wording::{counted, duration, listed, printable};
 use crate::model::{Audit, Conclusion, Place, Problem, Summary, TestResult, Verdict, by_problem};
+use crate::report::marks::Marks;
 use crate::report::scores::time_limits;
 use crate::report::style::{BAD, GOOD};
-use crate::report::{Verbosity, audit};
+use crate::report::table::wrapped;
+use crate::report::{Phrases, Verbosity, audit};
 
 const STORED: [Verdict; 3] = [Verdict::Created, Verdict::Updated, Verdict::Unchanged];
 const DRY_RUN: &str = "Dry run: nothing was stored\n";
@@ -15,19 +17,24 @@ const DRY_RUN: &str = "Dry run: nothing was stored\n";
 pub fn brief(summary: &Summary) -> String {
     match &summary.conclusion {
         Conclusion::Judge { scores, .. } => scores::surprises(scores, &summary.results),
+        Conclusion::Grade { .. } => results::jury_faults(&summary.results),
         _ => results::failures(&summary.results),
     }
 }
 
-pub fn full(summary: &Summary, verbosity: Verbosity) -> String {
+pub fn full(summary: &Summary, verbosity: Verbosity, phrases: &'static Phrases) -> String {
     let line = |(problem, _): (&Problem, _)| {
         Some(format!("{}: {}\n", printable(&problem.name), audit::evidence(problem)?))
     };
     let chosen: String = by_problem(&summary.results).filter_map(line).collect();
-    format!("{chosen}{}{}", if chosen.is_empty() { "" } else { "\n" }, conclusion(summary, verbosity))
+    format!(
+        "{chosen}{}{}",
+        if chosen.is_empty() { "" } else { "\n" },
+        conclusion(summary, verbosity, phrases)
+    )
 }
 
-fn conclusion(summary: &Summary, verbosity: Verbosity) -> String {
+fn conclusion(summary: &Summary, verbosity: Verbosity, phrases: &'static Phrases) -> String {
     let results = &summary.results[..];
     // With -v, each updated answer was named as it came.
     let counts = |verdicts: &[Verdict]| results::counts(results, verdicts, verbosity != Verbosity::Verbose);
@@ -49,14 +56,19 @@ fn conclusion(summary: &Summary, verbosity: Verbosity) -> String {
                 + &totals(summary)
                 + &audited(audits)
         }
-        Conclusion::Judge { scores, time_limits: limits } => {
+        Conclusion::Judge { scores, time_limits: limits, .. } => {
             let limits: String = limits.iter().map(|own| time_limits(own, results) + "\n").collect();
             let closing = match scores.iter().filter(|score| !score.is_as_expected).count() {
                 0 => "Every program did as expected\n".into(),
                 count => format!("{} did not do as expected\n", counted(count, "program")),
             };
-            scores::tables(scores, results) + &brief(summary) + &limits + &read_places(results) + &closing
+            let remarks = brief(summary) + &limits + &read_places(results) + &closing;
+            scores::tables(scores, results)
+                + &if scores.len() > scores::MOST_COLUMNS { wrapped(&remarks) } else { remarks }
         }
+        Conclusion::Grade { reports, .. } => Marks::of(summary, phrases)
+            .map(|marks| ranking::text(marks, summary, reports))
+            .unwrap_or_default(),
         Conclusion::Stress { searched_for, passed_over } => {
             let verdict = if summary.failed > 0 { "" } else { ", and no failure found" };
             let others = match passed_over {

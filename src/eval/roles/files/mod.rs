@@ -5,12 +5,12 @@
 
 mod confirm;
 mod inputs;
-mod names;
+pub mod names;
 mod optional;
 mod output;
 mod supply;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -22,9 +22,9 @@ use super::Input;
 use crate::base::names::{folded, is_plain, unicode};
 use crate::base::resources::Limits;
 use crate::base::{hash_of, paths};
-use crate::model::{Failure, Problem, Streams, Verdict};
+use crate::model::{Failure, Problem, Streams, Test, Verdict};
 use crate::os::{self, Intent};
-use crate::program::{Execution, Program, Scratch, is_answer_like, is_input_like};
+use crate::program::{Execution, Program, Scratch, is_answer_like, is_input_like, is_source};
 use crate::store::Lookup;
 use crate::text;
 
@@ -37,6 +37,8 @@ pub struct Files {
     usual_input: String,
     streams: Option<Streams>,
     data: Vec<PathBuf>,
+    /// For a program in the sandbox: the folded names of the answers, which it must not be given.
+    secrets: Option<HashSet<String>>,
     ends_last_line: bool,
     /// Where all of its standard error goes, besides the excerpt.
     pub errors: Option<PathBuf>,
@@ -58,7 +60,10 @@ pub struct Run {
 
 impl Files {
     pub fn new(program: Arc<Program>, problem: &Problem) -> Self {
+        let tests = problem.whole.as_deref().unwrap_or(problem).tests.iter().flat_map(Test::with_further);
+        let answers = tests.filter_map(|test| test.beside.path.file_name()).map(folded);
         Self {
+            secrets: program.is_confined().then(|| answers.collect()),
             program,
             declared: problem.io.declared_names(),
             usual_input: problem.io.input_files[0].clone(),
@@ -236,9 +241,17 @@ impl Files {
                 (folder.join(name), self.found.lock().unwrap_or_else(PoisonError::into_inner));
             let look = |path: &PathBuf| {
                 self.program.observed.note(&std::path::absolute(path).ok()?, Lookup::AnyCase);
-                Some(paths::find(Path::new(""), path)).filter(|file| file.is_file())
+                Some(paths::find(Path::new(""), path)).filter(|file| file.is_file() && !self.is_secret(file))
             };
             found.entry(path).or_insert_with_key(look).clone()
+        })
+    }
+
+    /// The sandbox would be of no use if a program could simply ask for these.
+    fn is_secret(&self, file: &Path) -> bool {
+        self.secrets.as_ref().is_some_and(|secrets| {
+            let name = folded(paths::real(file).file_name().unwrap_or_default());
+            secrets.contains(&name) || is_answer_like(&name) || is_source(name.as_ref())
         })
     }
 

@@ -20,6 +20,7 @@ impl Convention for Themis {
         let folders =
             [&test, &work].map(|scratch| format!("{}{MAIN_SEPARATOR}\n", scratch.folder().display()));
         work.set_stdin(|file| file.write_all(folders.concat().as_bytes()))?;
+        work.neighbour = Some(test.folder().to_owned());
         let (execution, printed) = call.run(&mut work, &[""; 0])?;
         execution.require_success()?;
         let printed = printed.tail();

@@ -1,6 +1,6 @@
 //! The system calls that name a file, and the filter that stops at them.
 
-use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
 
 /// How the kernel names this processor's way of making calls. `None` where that is not known here.
 pub const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -12,7 +12,7 @@ pub const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
 };
 
 pub struct Call {
-    pub number: libc::c_long,
+    pub number: c_long,
     /// The path comes second, after the folder that it starts from.
     pub has_folder: bool,
     pub kind: Kind,
@@ -33,7 +33,7 @@ pub enum Kind {
     Unseen,
 }
 
-const fn call(number: libc::c_long, has_folder: bool, kind: Kind) -> Call {
+const fn call(number: c_long, has_folder: bool, kind: Kind) -> Call {
     Call { number, has_folder, kind }
 }
 
@@ -60,13 +60,15 @@ pub const CALLS: &[Call] = &[
     call(libc::SYS_access, false, Kind::Probe),
 ];
 
-/// Stops at each of [`CALLS`], and at every call of a program for another architecture.
-pub fn filter(architecture: u32) -> Vec<sock_filter> {
+/// Stops at each of [`CALLS`] and of `guarded`, and at every call of a program for another architecture.
+/// With a list of `allowed` calls, any other fails.
+pub fn filter(architecture: u32, allowed: Option<&[c_long]>, guarded: &[c_long]) -> Vec<sock_filter> {
     let step = |code: u32, k, jt, jf| sock_filter { code: code as u16, jt, jf, k };
     // The offsets are those of `seccomp_data`.
     let load = |offset| step(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
     let jump = |test, value, if_so, if_not| step(BPF_JMP | test | BPF_K, value, if_so, if_not);
-    let [allow, stop] = [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF]
+    let unknown = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+    let [allow, stop, refuse] = [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF, unknown]
         .map(|action| step(BPF_RET | BPF_K, action, 0, 0));
     let mut filter = vec![load(4), jump(BPF_JEQ, architecture, 1, 0), stop, load(0)];
     for call in CALLS {
@@ -79,6 +81,9 @@ pub fn filter(architecture: u32) -> Vec<sock_filter> {
         filter.push(jump(BPF_JEQ, call.number as u32, 0, body.len() as u8));
         filter.extend(body);
     }
-    filter.push(allow);
+    for (numbers, action) in [(guarded, stop), (allowed.unwrap_or_default(), allow)] {
+        filter.extend(numbers.iter().flat_map(|&number| [jump(BPF_JEQ, number as u32, 0, 1), action]));
+    }
+    filter.push(if allowed.is_some() { refuse } else { allow });
     filter
 }

@@ -1,7 +1,7 @@
 //! Shows the main process each file that a program asks for, before the program gets it.
 //!
 //! One thread of a helper installs a filter, which the programs that it starts inherit. Their calls then wait until the
-//! main process has replied, so it can first put a missing file in place. This observes, and confines nothing.
+//! main process has replied, so it can first put a missing file in place. Watching itself confines nothing.
 
 mod calls;
 mod seccomp;
@@ -16,21 +16,38 @@ use std::path::{Path, PathBuf};
 
 use self::calls::{ARCHITECTURE, CALLS, Kind};
 use self::seccomp::Notification;
+pub use self::seccomp::hand_over_directly;
+use super::sandbox::Guard;
 use crate::os::{Access, Intent, Watcher};
 
 /// Watches what the calling thread starts. Returns the descriptor to [`serve`], or `None` if the system cannot.
 pub fn start() -> Option<OwnedFd> {
-    let listener = seccomp::install(&mut calls::filter(ARCHITECTURE?)).ok()?;
-    seccomp::hand_over_directly(listener.as_fd());
-    Some(listener)
+    install(None, &[])
+}
+
+/// The same, and no call is made but those that are watched, `allowed`, or `guarded`. The last wait for a guard.
+pub fn start_allowing(allowed: &[libc::c_long], guarded: &[libc::c_long]) -> Option<OwnedFd> {
+    install(Some(allowed), guarded)
+}
+
+fn install(allowed: Option<&[libc::c_long]>, guarded: &[libc::c_long]) -> Option<OwnedFd> {
+    seccomp::install(&mut calls::filter(ARCHITECTURE?, allowed, guarded)).ok()
 }
 
 /// Answers one call that is waiting. Tells whether it could be understood.
-pub fn serve(listener: BorrowedFd, watcher: &mut Watcher) -> bool {
+pub fn serve(listener: BorrowedFd, guard: Option<&mut Guard>, watcher: &mut Watcher) -> bool {
     // A signal may have taken the call back.
     let Ok(call) = seccomp::receive(listener) else { return true };
+    let objection = guard.and_then(|guard| match Some(call.data.arch) == ARCHITECTURE {
+        true => guard.objection(call.pid, call.data.nr.into(), call.data.args),
+        false => Some(libc::ENOSYS),
+    });
+    if let Some(error) = objection {
+        seccomp::reply(listener, &call, Some(Err(error)));
+        return true;
+    }
     let result = show(listener, &call, watcher);
-    seccomp::reply(listener, &call, result.as_ref().ok().copied().flatten());
+    seccomp::reply(listener, &call, result.as_ref().ok().copied().flatten().map(Ok));
     // A call with a bad argument fails by itself, and one of a dead program does not matter.
     let harmless = [libc::EFAULT, libc::ENAMETOOLONG, libc::ESRCH, libc::ENOENT];
     result.err().is_none_or(|error| error.raw_os_error().is_some_and(|code| harmless.contains(&code)))
@@ -38,8 +55,12 @@ pub fn serve(listener: BorrowedFd, watcher: &mut Watcher) -> bool {
 
 /// Returns the call's result, if the watcher chose another file for it.
 fn show(listener: BorrowedFd, call: &Notification, watcher: &mut Watcher) -> io::Result<Option<i64>> {
-    let known = CALLS.iter().find(|known| known.number == libc::c_long::from(call.data.nr));
-    let known = known.filter(|_| Some(call.data.arch) == ARCHITECTURE).ok_or(io::ErrorKind::Unsupported)?;
+    if Some(call.data.arch) != ARCHITECTURE {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    let Some(known) = CALLS.iter().find(|known| known.number == libc::c_long::from(call.data.nr)) else {
+        return Ok(None);
+    };
     let arguments = &call.data.args[known.has_folder.into()..];
     let (intent, flags) = match known.kind {
         Kind::Open => opening(arguments[1]),

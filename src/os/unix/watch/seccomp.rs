@@ -45,10 +45,11 @@ pub fn receive(listener: BorrowedFd) -> io::Result<Notification> {
     }
 }
 
-/// Ends the call with `result`, or with `None` lets it go on as it was made.
-pub fn reply(listener: BorrowedFd, call: &Notification, result: Option<i64>) {
+/// Ends the call with a result or an error code, or with `None` lets it go on as it was made.
+pub fn reply(listener: BorrowedFd, call: &Notification, result: Option<Result<i64, i32>>) {
     let flags = if result.is_none() { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
-    let reply = libc::seccomp_notif_resp { id: call.id, val: result.unwrap_or(0), error: 0, flags };
+    let (val, error) = result.unwrap_or(Ok(0)).map_or_else(|code| (0, -code), |value| (value, 0));
+    let reply = libc::seccomp_notif_resp { id: call.id, val, error, flags };
     // SAFETY: the kernel only reads the reply. The call fails if the program has gone, which is no harm.
     unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &reply) };
 }

@@ -1,4 +1,4 @@
-// Brings back `gets`, and frees the names that are taken on Unix but not on Windows.
+// Brings back `gets`, adds what MinGW has, and frees the names that are taken on Unix but not on Windows.
 #ifndef _WIN32
 #include <cmath>
 #include <cstdio>
@@ -7,6 +7,35 @@
 #include <ctime>
 #include <unistd.h>
 extern "C" char *gets(char *);
+// Templates, so that a source's own functions of these names win.
+template <class T> char *itoa(T value, char *text, int base) {
+    unsigned rest = base == 10 && value < 0 ? -(unsigned)value : value;
+    char digits[33], *digit = digits, *end = text;
+    do *digit++ = "0123456789abcdefghijklmnopqrstuvwxyz"[rest % base]; while (rest /= base);
+    if (base == 10 && value < 0) *end++ = '-';
+    while (digit > digits) *end++ = *--digit;
+    *end = 0;
+    return text;
+}
+template <class T> T *strrev(T *text) {
+    for (T *left = text, *right = text + strlen(text); left + 1 < right; left++) {
+        T last = *--right;
+        *right = *left, *left = last;
+    }
+    return text;
+}
+template <class T> T *strupr(T *text) {
+    for (T *letter = text; *letter; letter++) *letter -= *letter >= 'a' && *letter <= 'z' ? 32 : 0;
+    return text;
+}
+template <class T> T *strlwr(T *text) {
+    for (T *letter = text; *letter; letter++) *letter += *letter >= 'A' && *letter <= 'Z' ? 32 : 0;
+    return text;
+}
+#define stricmp strcasecmp
+#define strcmpi strcasecmp
+#define _getchar_nolock getchar_unlocked
+#define _putchar_nolock putchar_unlocked
 #define y0 y0_
 #define y1 y1_
 #define yn yn_

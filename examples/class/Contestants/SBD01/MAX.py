@@ -1,0 +1,4 @@
+"""Right, with the standard streams."""
+
+input()
+print(max(map(int, input().split())))

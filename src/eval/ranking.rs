@@ -1,0 +1,40 @@
+//! Adds up each contestant's scores, and puts the contestants in order.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::model::{Contestant, Problem, Ranking, Score, Standing, TestResult};
+
+/// Those with equal totals stay in the order of `class`. A program with no author stands for itself.
+pub fn ranking(
+    problems: &[Arc<Problem>],
+    class: &[Arc<Contestant>],
+    scores: &[Score],
+    results: &[TestResult],
+) -> Ranking {
+    let standing =
+        |contestant| Standing { rank: 0, contestant, scores: vec![None; problems.len()], total: 0.0 };
+    let mut standings: Vec<_> = class.iter().cloned().map(standing).collect();
+    let mut places: HashMap<_, _> = class.iter().map(|contestant| contestant.name.clone()).zip(0..).collect();
+    for (index, score) in scores.iter().enumerate() {
+        let first = &results[score.results.start];
+        let Some(submission) = first.submission() else { continue };
+        let name = first.contestant().map_or_else(|| submission.name(), |contestant| contestant.name.clone());
+        let place = *places.entry(name).or_insert_with_key(|name| {
+            standings.push(standing(Contestant { name: name.clone(), remarks: Vec::new() }.into()));
+            standings.len() - 1
+        });
+        if standings[place].scores[first.job.problem].replace(index).is_none() {
+            standings[place].total = Score::sum([standings[place].total, score.points].into_iter());
+        }
+    }
+    // Totals are shown with two decimals, and what looks equal is equal.
+    let shown = |standing: &Standing| (standing.total * 100.0).round();
+    standings.sort_by(|a, b| shown(b).total_cmp(&shown(a)));
+    let mut rank = 1;
+    for equals in standings.chunk_by_mut(|a, b| shown(a) == shown(b)) {
+        equals.iter_mut().for_each(|standing| standing.rank = rank);
+        rank += equals.len();
+    }
+    Ranking { problems: problems.to_vec(), standings }
+}

@@ -1,0 +1,87 @@
+//! Keeps a contestant's marks from depending on what else the machine is doing.
+//!
+//! A core that shares its caches can take up to twice the CPU time. So a test that ends over its limit, but within
+//! twice of it, runs again while nothing else of this command does. The best run counts.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::time::Duration;
+
+use crate::base::interrupt;
+use crate::model::{Job, Outcome, Verdict};
+use crate::program::CONTEST_OVERTIME;
+
+/// For each further run, how many times its limit the one before may have taken.
+const SECOND_CHANCES: [f64; 2] = [CONTEST_OVERTIME, 1.25];
+
+#[derive(Default)]
+pub struct Remeasurer {
+    /// Shared by all work but a run that is to be alone.
+    machine: RwLock<()>,
+    /// The submissions that have been seen to wait for the timeout twice running.
+    sleepers: Mutex<HashSet<(usize, Option<usize>)>>,
+}
+
+impl Remeasurer {
+    pub fn in_company<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    pub fn outcome(&self, job: Job, limit: Duration, run: impl Fn() -> Outcome) -> Outcome {
+        // The part of its CPU time that a test took which ran out of time.
+        let share = |outcome: &Outcome| {
+            let usage =
+                outcome.usage.filter(|_| outcome.verdict == Verdict::TimeLimit && !interrupt::requested());
+            usage.map(|usage| usage.cpu.div_duration_f64(limit))
+        };
+        let has_waited = |outcome: &Outcome| share(outcome).is_some_and(|share| share <= 1.0);
+        let sleepers = || self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut outcome = self.in_company(&run);
+        // This command may have been suspended, and have kept it waiting.
+        if has_waited(&outcome) && !sleepers().contains(&(job.problem, job.submission)) {
+            outcome = self.in_company(&run);
+            sleepers().extend(has_waited(&outcome).then_some((job.problem, job.submission)));
+        }
+        for most in SECOND_CHANCES {
+            if share(&outcome).is_some_and(|share| share > 1.0 && share < most) {
+                let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+                outcome = run();
+            }
+        }
+        outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::resources::Usage;
+
+    #[test]
+    fn only_a_time_that_a_busy_machine_could_explain_is_measured_again() {
+        // The milliseconds of CPU time in each run, against a limit of 1000. Below 100 it has waited for the timeout.
+        let cases: [(&[u64], Verdict); 6] = [
+            (&[900], Verdict::Ok),
+            (&[2010], Verdict::TimeLimit),
+            (&[1700, 900], Verdict::Ok),
+            (&[1700, 1600], Verdict::TimeLimit),
+            (&[1100, 1100, 990], Verdict::Ok),
+            (&[1, 500], Verdict::Ok),
+        ];
+        for (times, expected) in cases {
+            let rest = Mutex::new(times.iter());
+            let run = || {
+                let time = *rest.lock().unwrap().next().unwrap();
+                let verdict = if (100..=1000).contains(&time) { Verdict::Ok } else { Verdict::TimeLimit };
+                Outcome {
+                    usage: Some(Usage { cpu: Duration::from_millis(time), memory: 0 }),
+                    ..Outcome::new(verdict)
+                }
+            };
+            let job = Job { problem: 0, test: 0, submission: Some(0) };
+            let outcome = Remeasurer::default().outcome(job, Duration::from_secs(1), run);
+            assert_eq!((outcome.verdict, rest.lock().unwrap().len()), (expected, 0), "{times:?}");
+        }
+    }
+}

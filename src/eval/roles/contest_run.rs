@@ -1,0 +1,268 @@
+//! Runs a contestant's program as the contest would: the input is only where the rules say, and so is the output.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::Input;
+use super::files::names::{self, is_authors, is_for_runtime};
+use crate::base::hash_of;
+use crate::base::names::{unicode, with_slashes};
+use crate::base::paths;
+use crate::base::resources::Limits;
+use crate::base::wording::{printable, shortened};
+use crate::model::{Failure, IoRule, Mismatch, Problem, Reason, Verdict, is_same_on_windows};
+use crate::os::{self, Access, Intent};
+use crate::program::{Execution, Program, Scratch, is_answer_like, is_input_like};
+use crate::store::Lookup;
+use crate::text;
+
+/// A program may ask for names without end.
+const MOST_NAMES: usize = 64;
+
+pub struct ContestRun<'a> {
+    program: &'a Program,
+    problem: &'a Problem,
+    input: Input<'a>,
+    /// For the input and for the output.
+    rules: &'a [IoRule; 2],
+    /// The problem's other input files and its `data`, each with its name.
+    further: Vec<(String, PathBuf)>,
+    /// The copies of the input that it has opened.
+    opened: Vec<PathBuf>,
+    /// What it tried to read in vain, and to write, as it named them.
+    missed: Vec<String>,
+    written: Vec<String>,
+}
+
+/// A run that ended well, and broke no rule.
+pub struct Delivered {
+    pub scratch: Scratch,
+    pub execution: Execution,
+    /// One for each of the problem's output files.
+    pub outputs: Vec<PathBuf>,
+    /// The likely cause, should the output be wrong.
+    pub suspicion: Option<Reason>,
+    pub warning: Option<String>,
+}
+
+pub fn fingerprint(rules: &[IoRule; 2], problem: &Problem) -> u128 {
+    hash_of((rules, &*problem.io.input_files, &*problem.io.output_files))
+}
+
+impl<'a> ContestRun<'a> {
+    pub fn new(
+        program: &'a Program,
+        problem: &'a Problem,
+        rules: &'a [IoRule; 2],
+        input: Input<'a>,
+    ) -> Result<Self, Failure> {
+        let name_of = |file: &PathBuf| unicode(file.file_name().unwrap_or_default());
+        let mut further: Vec<_> = problem.data.iter().map(|file| (name_of(file), file.clone())).collect();
+        for name in &problem.io.input_files[1..] {
+            if !further.iter().any(|(known, _)| is_same_on_windows(known, name)) {
+                let lack = format!("its folder lacks {}, one of the problem's input files", printable(name));
+                further.push((
+                    name.clone(),
+                    beside(input, name).ok_or(Failure::new(Verdict::InvalidInput, lack))?,
+                ));
+            }
+        }
+        for (_, file) in &further {
+            program.observed.note(&std::path::absolute(file)?, Lookup::Read);
+        }
+        let (opened, missed, written) = Default::default();
+        Ok(Self { program, problem, input, rules, further, opened, missed, written })
+    }
+
+    pub fn run(mut self, limits: Limits) -> Result<Delivered, Failure> {
+        self.program.build()?;
+        let mut scratch = Scratch::new(limits.output + 2 * self.input.size)?;
+        scratch.set_stdin(|file| match self.rules[0].allows_stream {
+            true => text::copy_as_plain_text(self.input.text.reader()?, file).map(drop),
+            // For a program that waits for a key, and to show one that takes this for its input.
+            false => file.write_all(b"\n"),
+        })?;
+        let is_watched = self.program.is_confined() || os::watches_files();
+        if !is_watched {
+            self.provide_unasked(&mut scratch)?;
+        }
+        let program = self.program;
+        let ran = program.run_with(&mut scratch, &[], limits, &mut |scratch, access| {
+            self.serve(scratch, access).map(|()| None)
+        });
+        let read_stdin =
+            ran.as_ref().is_ok_and(|execution| execution.read_stdin) || scratch.was_read(scratch.stdin());
+        if !is_watched {
+            self.go_by_source(&scratch);
+        }
+        let ended = ran.and_then(|execution| execution.require_success().map(|_| execution));
+        let warning = self.withheld();
+        let judged = match (ended, self.wrong_input(read_stdin)) {
+            (Err(failure), Some(reason)) if !failure.verdict.is_jury_fault() => {
+                Err(Failure { message: format!("{}\n{}", reason.message(), failure.message), ..failure }
+                    .because(reason))
+            }
+            (Err(failure), _) => Err(failure),
+            (Ok(execution), Some(reason)) => Err(breach(reason).having_used(execution.usage)),
+            (Ok(execution), None) => match self.outputs(&scratch) {
+                Ok(found) => Ok((execution, found)),
+                Err(failure) => Err(failure.having_used(execution.usage)),
+            },
+        };
+        match judged {
+            Ok((execution, (outputs, suspicion))) => {
+                Ok(Delivered { scratch, execution, outputs, suspicion, warning })
+            }
+            Err(failure) => Err(Failure { warning: warning.map(Into::into), ..failure }),
+        }
+    }
+
+    fn serve(
+        &mut self,
+        scratch: &mut Scratch,
+        &Access { path, intent, is_relative }: &Access,
+    ) -> io::Result<()> {
+        let within = path.strip_prefix(scratch.folder()).ok();
+        let inside = within.filter(|name| name.components().all(|part| part != Component::ParentDir));
+        let name = within.map_or_else(|| unicode(path), with_slashes);
+        let is_its_own = || {
+            if inside.is_some() {
+                is_input_like(&name) || !is_for_runtime(&name)
+            } else {
+                is_relative || is_authors(path)
+            }
+        };
+        let is_given = inside.is_some() && intent != Intent::Write && self.provide(scratch, &name)?;
+        let names = match intent {
+            Intent::Read if is_given && self.rules[0].allows(&name) => {
+                self.opened.extend((self.opened.len() < MOST_NAMES).then(|| path.to_owned()));
+                return Ok(());
+            }
+            Intent::Read | Intent::Probe if is_given || inside.is_some() && path.exists() => return Ok(()),
+            Intent::Read if is_its_own() => &mut self.missed,
+            Intent::Probe if is_input_like(&name) && is_its_own() => &mut self.missed,
+            Intent::Write if is_its_own() => &mut self.written,
+            _ => return Ok(()),
+        };
+        names.extend((names.len() < MOST_NAMES).then_some(name));
+        Ok(())
+    }
+
+    /// Puts the file that `name` stands for in the folder. Tells whether it stands for one.
+    fn provide(&self, scratch: &mut Scratch, name: &str) -> io::Result<bool> {
+        let further = self.further.iter().find(|(own, _)| is_same_on_windows(own, name));
+        if further.is_none() && !self.rules[0].allows(name) {
+            return Ok(false);
+        }
+        if scratch.folder().join(name).symlink_metadata().is_err() {
+            scratch.provide(&[name], |copy| match further {
+                Some((_, file)) => text::copy_as_data(&file.as_path(), copy),
+                None => text::copy_as_plain_text(self.input.text.reader()?, copy).map(drop),
+            })?;
+        }
+        Ok(true)
+    }
+
+    /// Where nothing shows what it asks for, the files are there under each spelling that it may use.
+    fn provide_unasked(&mut self, scratch: &mut Scratch) -> io::Result<()> {
+        let hints = &self.program.file_names;
+        let known = self.rules[0].names.iter().chain(self.further.iter().map(|(name, _)| name));
+        let spellings = known.flat_map(|name| [name.clone(), name.to_lowercase(), name.to_uppercase()]);
+        for name in Vec::from_iter(spellings.chain(hints.inputs.iter().chain(&hints.mentioned).cloned())) {
+            if self.provide(scratch, &name)? && self.rules[0].allows(&name) {
+                self.opened.push(scratch.folder().join(name));
+            }
+        }
+        Ok(())
+    }
+
+    /// After such a run: what it read shows in the access times, or else only in the source.
+    fn go_by_source(&mut self, scratch: &Scratch) {
+        let hints = &self.program.file_names;
+        let may_have_read =
+            hints.has_unknown_input || hints.inputs.iter().any(|name| self.rules[0].allows(name));
+        self.opened.retain(|file| scratch.was_read(file) || may_have_read && !scratch.keeps_access_times());
+        self.missed =
+            hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists()).cloned().collect();
+        self.written = own_files(scratch).into_iter().map(|(name, _)| name).collect();
+    }
+
+    /// `None` if it got its input, or never looked for one.
+    fn wrong_input(&self, read_stdin: bool) -> Option<Reason> {
+        let rule = &self.rules[0];
+        if !self.opened.is_empty() || read_stdin && rule.allows_stream {
+            return None;
+        }
+        let missed = self.missed.iter().find(|name| is_input_like(name)).or(self.missed.first());
+        let mismatch =
+            Mismatch { used: missed.map(|name| shown(name)), wanted: rule.names.first().map(printable) };
+        (missed.is_some() || read_stdin).then_some(Reason::WrongInput(mismatch))
+    }
+
+    /// A warning if it asked for a file that lies with the test. Only the user knows whether that is a secret.
+    fn withheld(&self) -> Option<String> {
+        let is_further = |name: &&String| {
+            !is_input_like(name) && !is_answer_like(name) && beside(self.input, name).is_some()
+        };
+        self.missed.iter().find(is_further).map(|name| {
+            let (problem, name) = (printable(&self.problem.name), shown(name));
+            format!("{problem}: {name} lies with the tests, and is not given to contestants; if they need it, list it in `data`")
+        })
+    }
+
+    /// Also returns what else it wrote, if only what it printed is there to judge.
+    fn outputs(&self, scratch: &Scratch) -> Result<(Vec<PathBuf>, Option<Reason>), Failure> {
+        let (rule, files) = (&self.rules[1], own_files(scratch));
+        let largest = |is_named: &dyn Fn(&str) -> bool| {
+            let twins = files.iter().filter(|(name, _)| is_named(name)).map(|(_, path)| path.clone());
+            twins.max_by_key(|path| path.metadata().map_or(0, |file| file.len()))
+        };
+        let is_blank = |file: &Path| text::same_but_for_line_ends(std::fs::File::open(file)?, &b""[..]);
+        let has_printed = !is_blank(scratch.stdout())?;
+        let wanted = rule.names.first().map(printable);
+        let is_further =
+            |name: &str| self.problem.io.further_outputs().iter().any(|own| is_same_on_windows(own, name));
+        let others = || {
+            self.written.iter().filter(|name| {
+                !rule.allows(name) && !is_further(name) && !names::is_log_like(&names::key(name))
+            })
+        };
+        let other = others().find(|name| is_answer_like(name)).or(others().next());
+        let wrong = |used: Option<&String>| {
+            Reason::WrongOutput(Mismatch { used: used.map(|name| shown(name)), wanted: wanted.clone() })
+        };
+        let (first, suspicion) = match largest(&|name| rule.allows(name)) {
+            Some(file) if !(rule.allows_stream && has_printed && is_blank(&file)?) => (file, None),
+            _ if rule.allows_stream && (has_printed || other.is_none()) => (
+                scratch.stdout().to_owned(),
+                other.filter(|name| is_answer_like(name)).map(|name| wrong(Some(name))),
+            ),
+            _ if other.is_some() || has_printed => return Err(breach(wrong(other))),
+            _ => return Err(breach(Reason::NoFile(wanted.unwrap_or_default()))),
+        };
+        let further = self.problem.io.further_outputs().iter().map(|own| {
+            largest(&|name| is_same_on_windows(own, name))
+                .ok_or_else(|| breach(Reason::NoFile(printable(own))))
+        });
+        Ok(([Ok(first)].into_iter().chain(further).collect::<Result<_, _>>()?, suspicion))
+    }
+}
+
+fn breach(reason: Reason) -> Failure {
+    Failure::new(Verdict::NoOutput, reason.message()).because(reason)
+}
+
+fn shown(name: &str) -> String {
+    printable(shortened(name, 100))
+}
+
+fn beside(input: Input, name: &str) -> Option<PathBuf> {
+    Some(paths::find_at_start(input.folder?, names::last_part(name).as_ref())).filter(|file| file.is_file())
+}
+
+/// Those that the program has written, each with its name.
+fn own_files(scratch: &Scratch) -> Vec<(String, PathBuf)> {
+    let own =
+        scratch.files().into_iter().filter(|(path, is_provided)| !is_provided || scratch.was_changed(path));
+    own.map(|(path, _)| (with_slashes(path.strip_prefix(scratch.folder()).unwrap_or(&path)), path)).collect()
+}

@@ -1,0 +1,156 @@
+//! Tells whose each file in a class's folder is.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use super::choice::{HandedIn, Titles, online_name};
+use crate::base::names::{folded, natural_order, unicode};
+use crate::base::wording::printable;
+use crate::base::{cannot, interrupt, paths, unpacked};
+use crate::model::{Event, EventSink, Remark};
+use crate::program::is_source;
+use crate::store::archive;
+
+/// Themis keeps older versions in the first, and macOS its own notes in the second.
+const NOT_WORK: [&str; 2] = ["$history", "__macosx"];
+/// Themis writes its results there.
+const LOGS: &str = "logs";
+
+/// Each contestant's name and files, in natural order. A folder that holds one of the real paths `ours` is no one's.
+pub fn works_in(
+    folder: &Path,
+    ours: Vec<PathBuf>,
+    titles: &Titles,
+    events: &dyn EventSink,
+) -> Result<Vec<(String, Vec<HandedIn>)>> {
+    let mut entries = entries_of(&archive::open(folder)?)?;
+    while let [only] = &entries[..]
+        && is_wrapper(only, folder, titles)
+    {
+        entries = entries_of(&archive::open(only)?)?;
+    }
+    let (folders, loose): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| is_folder(path));
+    let mut class = Class::default();
+    for path in folders {
+        let real = paths::real(&unpacked::shown(&path));
+        if ours.iter().any(|own| own.starts_with(&real)) {
+            continue;
+        }
+        let (name, files) = (name_of(&path), files_below(&path, events));
+        if folded(&name) != LOGS || files.iter().any(|file| is_source(&file.path)) {
+            class.named_exactly(name).extend(files);
+        }
+    }
+    for path in loose {
+        match online_name(&path) {
+            Some((name, _)) => {
+                class.named(name).push(HandedIn { home: paths::real_entry(&path), depth: 0, path })
+            }
+            None if is_source(&path) => {
+                events.warn(format!("{}; it is in no contestant's folder", Remark::Unmatched(path).message()))
+            }
+            None => {}
+        }
+    }
+    class.works.sort_by(|(a, _), (b, _)| natural_order(a.as_ref(), b.as_ref()));
+    Ok(class.works)
+}
+
+#[derive(Default)]
+struct Class {
+    works: Vec<(String, Vec<HandedIn>)>,
+    by_name: HashMap<String, usize>,
+    by_folded_name: HashMap<String, usize>,
+}
+
+impl Class {
+    /// Two folders that differ only in letter case are two people's.
+    fn named_exactly(&mut self, name: String) -> &mut Vec<HandedIn> {
+        let place = *self.by_name.entry(name.nfc().collect()).or_insert_with_key(|name| {
+            self.by_folded_name.entry(folded(name)).or_insert(self.works.len());
+            self.works.push((name.clone(), Vec::new()));
+            self.works.len() - 1
+        });
+        &mut self.works[place].1
+    }
+
+    fn named(&mut self, name: String) -> &mut Vec<HandedIn> {
+        let exact = self.by_name.get(&name.nfc().collect::<String>());
+        match exact.or(self.by_folded_name.get(&folded(&name))) {
+            Some(&place) => &mut self.works[place].1,
+            None => self.named_exactly(name),
+        }
+    }
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.is_dir() || archive::is_named_so(path) && path.is_file() && !path.is_symlink()
+}
+
+fn is_work(path: &Path) -> bool {
+    let name = folded(path.file_name().unwrap_or_default());
+    !name.starts_with('.') && !NOT_WORK.contains(&&name[..])
+}
+
+fn name_of(folder: &Path) -> String {
+    unicode(if folder.is_dir() { folder.file_name() } else { folder.file_stem() }.unwrap_or_default())
+}
+
+fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
+    let paths = entries
+        .map_err(cannot("read the folder", folder))?
+        .into_iter()
+        .map(|entry| paths::join(folder, entry.file_name()));
+    let mut paths: Vec<_> = paths
+        .filter(|path| is_work(path) && (is_folder(path) || is_source(path) || online_name(path).is_some()))
+        .collect();
+    paths.sort_by(|a, b| natural_order(a, b));
+    Ok(paths)
+}
+
+/// Tells whether the only entry of `outer` is the class's folder, as in most archives, and not its only contestant's.
+fn is_wrapper(only: &Path, outer: &Path, titles: &Titles) -> bool {
+    let entries = if only.is_dir() { entries_of(only).unwrap_or_default() } else { Vec::new() };
+    let is_own_work =
+        |entry: &PathBuf| online_name(entry).is_none() && titles.problem_named_as(entry).is_some();
+    let is_named_so = folded(name_of(only)) == "contestants";
+    let is_class =
+        archive::holds(outer) && (entries.len() > 1 || folded(name_of(only)) == folded(name_of(outer)));
+    !only.is_symlink() && !entries.is_empty() && !entries.iter().any(is_own_work) && (is_named_so || is_class)
+}
+
+/// No link is followed, since it may lead to another's work. An archive counts as a folder.
+fn files_below(folder: &Path, events: &dyn EventSink) -> Vec<HandedIn> {
+    let (mut files, mut roots) = (Vec::new(), vec![(folder.to_owned(), 0)]);
+    while let Some((root, above)) = roots.pop() {
+        let Ok(opened) =
+            archive::open(&root).inspect_err(|error| events.emit(Event::Unreadable(error.to_string())))
+        else {
+            continue;
+        };
+        let (home, entries) = (paths::real(&opened), WalkDir::new(&opened).min_depth(1).into_iter());
+        for entry in
+            entries.filter_entry(|entry| is_work(entry.path())).take_while(|_| !interrupt::requested())
+        {
+            match entry {
+                Err(error) => events
+                    .emit(Event::Unreadable(format!("cannot read all of {}: {error}", printable(&root)))),
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if is_folder(entry.path()) && !entry.path_is_symlink() => {
+                    roots.push((entry.path().to_owned(), above + entry.depth()))
+                }
+                Ok(entry) => files.push(HandedIn {
+                    home: home.clone(),
+                    depth: above + entry.depth(),
+                    path: entry.into_path(),
+                }),
+            }
+        }
+    }
+    files
+}

@@ -1,0 +1,69 @@
+//! The contestants whose work is graded, and their ranking.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Problem;
+use crate::base::wording::printable;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Contestant {
+    pub name: String,
+    pub remarks: Vec<Remark>,
+}
+
+/// A file that was handed in, and is not graded.
+#[derive(Debug, PartialEq)]
+pub enum Remark {
+    PassedOver {
+        file: PathBuf,
+        chosen: PathBuf,
+    },
+    /// No problem has its name, or no language its extension.
+    Unmatched(PathBuf),
+    Executable(PathBuf),
+    /// It leads out of the contestant's own folder.
+    Link(PathBuf),
+}
+
+/// Who handed a submission in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Author {
+    pub contestant: Arc<Contestant>,
+    /// The real path of the folder that is theirs, or of the source if that lies among others' work.
+    pub home: PathBuf,
+}
+
+/// Contestants, or the programs that were judged, against problems.
+pub struct Ranking {
+    pub problems: Vec<Arc<Problem>>,
+    /// The best first.
+    pub standings: Vec<Standing>,
+}
+
+pub struct Standing {
+    /// From 1. Equal totals share one.
+    pub rank: usize,
+    pub contestant: Arc<Contestant>,
+    /// For each problem, an index into the command's scores. `None` where nothing was handed in.
+    pub scores: Vec<Option<usize>>,
+    pub total: f64,
+}
+
+impl Remark {
+    /// In English.
+    pub fn message(&self) -> String {
+        match self {
+            Self::PassedOver { file, chosen } => {
+                format!("{} is graded, and not {}", printable(chosen), printable(file))
+            }
+            Self::Unmatched(file) => {
+                format!("{} is not the source of any problem, and is not graded", printable(file))
+            }
+            Self::Executable(file) => format!("{} is an executable, and is not run", printable(file)),
+            Self::Link(file) => {
+                format!("{} is a link to a file elsewhere, and is not graded", printable(file))
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! `grade`: finding the work, the jury's faults, and grading again.
+
+use std::time::{Duration, SystemTime};
+
+use crate::archive_files::zip;
+use crate::class::{GRADE, contest, sum_after};
+use crate::folder::SUM_IN_C as RIGHT;
+use crate::tools::has;
+
+const WRONG: &str = "#include <stdio.h>\nint main() { puts(\"3\"); }";
+
+#[test]
+fn a_source_is_found_by_its_name_in_any_case_and_at_any_depth() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[
+        ("A/sum.C", RIGHT),
+        ("B/bài làm/ngày 1/Sum.c", RIGHT),
+        ("C/TONG.c", RIGHT),
+        ("D/SUM.exe", "MZ"),
+        ("E/SUM.c.txt", RIGHT),
+        ("$History/F/SUM.c", RIGHT),
+        ("Logs/A.log", ""),
+        ("loose.c", RIGHT),
+    ]);
+    let run = folder.run(&format!("{GRADE} --json")).exits(0);
+    assert_eq!(run.marks(), ["A 2/2", "B 2/2", "C -", "D -", "E -"]);
+    run.complains("C: Class/C/TONG.c is not the source of any problem")
+        .complains("D/SUM.exe is an executable, and is not run")
+        .complains("E/SUM.c.txt is not the source")
+        .complains("Class/loose.c");
+}
+
+#[test]
+fn of_several_sources_the_language_decides_and_online_the_last() {
+    if !has("g++") {
+        return;
+    }
+    let folder = contest(&[
+        ("A/SUM.c", WRONG),
+        ("A/old/SUM.cpp", RIGHT),
+        ("B/SUM.c", RIGHT),
+        ("B/old/SUM.c", WRONG),
+        ("1[Đào][sum].c", RIGHT),
+        ("2[Đa\u{300}o][SUM].cpp", WRONG),
+    ]);
+    let older =
+        std::fs::File::options().write(true).open(folder.path("Class/2[Đa\u{300}o][SUM].cpp")).unwrap();
+    older.set_modified(SystemTime::now() - Duration::from_secs(600)).unwrap();
+    let run = folder.run(&format!("{GRADE} --json")).exits(0);
+    assert_eq!(run.marks(), ["A 2/2", "B 2/2", "Đào 2/2"]);
+    run.complains("Class/A/old/SUM.cpp is graded, and not Class/A/SUM.c");
+}
+
+#[test]
+fn a_class_and_a_contestant_may_each_be_an_archive() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[]);
+    let inner = zip(&[("work/SUM.c", WRONG)]);
+    folder.write("Class.zip", zip(&[("Lop 10/A/SUM.c", RIGHT.as_bytes()), ("Lop 10/B.zip", &inner)]));
+    let run = folder.run(&format!("{} --json", GRADE.replace("Class", "Class.zip"))).exits(0);
+    assert_eq!(run.marks(), ["A 2/2", "B 1/2"]);
+}
+
+#[test]
+fn the_problems_own_config_counts_and_so_do_its_subtasks() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", WRONG), ("B/SUM.c", RIGHT), ("C/SUM.c", WRONG), ("D/SUM.c", "int")]);
+    let subtask = |name, points, test| {
+        format!("[[problem.subtask]]\nname = '{name}'\npoints = {points}\nrange = [{test}, {test}]\n")
+    };
+    folder.write(
+        "Tasks/config.toml",
+        "[[problem]]\ndir = 'SUM'\n".to_owned() + &subtask("small", 30, 1) + &subtask("large", 70, 2),
+    );
+    folder.run(&format!("{GRADE} --sheet a.csv")).exits(0).prints("small");
+    let expected =
+        "\u{FEFF}rank,contestant,SUM,total\r\n1,B,100,100\r\n2,A,30,30\r\n2,C,30,30\r\n4,D,0,0\r\n";
+    assert_eq!(folder.read("a.csv"), expected);
+}
+
+#[test]
+fn a_fault_of_the_jury_fails_the_command_and_no_contestant() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", RIGHT), ("B/SUM.pas", "begin end.")]);
+    std::fs::remove_file(folder.path("Tasks/SUM/Test02/SUM.OUT")).unwrap();
+    let output =
+        folder.command(&format!("{GRADE} --json --sheet a.csv")).env("FPC", "no-such-compiler").output();
+    let run = crate::run::Finished::from(output.unwrap()).exits(1);
+    assert_eq!(run.marks(), ["A 1/1", "B 0/0"]);
+    run.gives(&["ok", "missing-answer", "io-error", "missing-answer"]);
+    assert!(folder.read("a.csv").contains("2,B,?,0"));
+    assert!(folder.read("out/reports/A.txt").contains("not graded, by a fault of the jury"));
+}
+
+#[test]
+fn what_cannot_be_graded_is_refused_with_advice() {
+    let folder = contest(&[("A/TONG.c", RIGHT)]);
+    folder.run(GRADE).exits(2).complains("holds no source for any of these problems");
+    folder.run(&GRADE.replace("Tasks", "")).exits(2).complains("name the folder of the problems");
+    folder.run(&format!("{GRADE} --sheet a.xls")).exits(2).complains("ends in .xlsx or .csv");
+    let output = folder.command("grade Class Tasks").env("INP2OUT_NO_WATCH", "1").output();
+    crate::run::Finished::from(output.unwrap()).exits(2).complains("--no-sandbox");
+}
+
+#[test]
+fn grading_again_runs_only_what_has_changed() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", RIGHT), ("B/SUM.c", WRONG)]);
+    let grade = |flags| folder.run(&format!("{GRADE} --json {flags}")).exits(0);
+    assert_eq!(grade("--shard 1/2 --sheet a.csv").complains("a.csv is not written").rerun(), ["A", "B"]);
+    assert!(!folder.path("a.csv").exists() && !folder.path("out/reports").exists());
+    assert_eq!(grade("--shard 2/2").rerun(), ["A", "B"]);
+    assert_eq!((grade("").rerun().len(), grade("").marks()), (0, vec!["A 2/2".into(), "B 1/2".into()]));
+    folder.write("Class/B/SUM.c", sum_after(""));
+    assert_eq!(grade("").rerun(), ["B", "B"]);
+    folder.write("Tasks/SUM/Test02/SUM.OUT", "1\n");
+    let run = grade("");
+    assert_eq!(
+        (run.rerun(), run.marks()),
+        (vec!["A".into(), "B".into()], vec!["A 1/2".into(), "B 1/2".into()])
+    );
+    assert_eq!(grade("--no-cache").rerun().len(), 4);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_killed_keeps_the_submissions_that_it_had_finished() {
+    use std::io::{BufRead, BufReader};
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", RIGHT), ("B/SUM.c", WRONG), ("C/SUM.c", &sum_after("sleep(20)"))]);
+    let mut child = folder.command(&format!("{GRADE} --json -j1")).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains(r#""contestant":"B""#)));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    folder.write("Class/C/SUM.c", RIGHT);
+    assert!(!folder.run(&format!("{GRADE} --json")).exits(0).rerun().contains(&"A".into()));
+}

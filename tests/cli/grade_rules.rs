@@ -1,0 +1,101 @@
+//! `grade` holds a program to the contest's file names, and to the contest's compiler.
+
+use crate::class::{GRADE, contest, sum_after, sum_with_files};
+use crate::run::Finished;
+use crate::themis::settings;
+use crate::tools::has;
+
+/// On the test `0 0`, a program that never gets its input is right by chance.
+#[test]
+fn only_the_names_and_streams_that_the_problem_allows_score() {
+    if !has("gcc") {
+        return;
+    }
+    let either = sum_after(
+        r#"if (fopen("SUM.INP", "r")) freopen("SUM.INP", "r", stdin), freopen("SUM.OUT", "w", stdout)"#,
+    );
+    let folder = contest(&[
+        ("1/SUM.c", &sum_after("")),
+        ("2/SUM.c", &sum_with_files("sum.inp", "Sum.Out")),
+        ("3/SUM.c", &either),
+        ("4/SUM.c", &sum_with_files("input.txt", "SUM.OUT")),
+        ("5/SUM.c", &sum_with_files("SUM.INP", "output.txt")),
+        ("6/SUM.c", &sum_with_files("D:\\bai\\SUM.INP", "SUM.OUT")),
+        ("7/SUM.c", &sum_with_files("input.txt", "output.txt")),
+    ]);
+    let cases = [
+        ("", "123", "opens input.txt, but this problem reads SUM.INP"),
+        ("", "123", "writes output.txt, but this problem writes SUM.OUT"),
+        ("--io files", "23", "reads standard input, but this problem reads SUM.INP"),
+        ("--io streams", "13", "opens sum.inp, but this problem reads standard input"),
+        (
+            "--io files --input-file INPUT.TXT --output-file OUTPUT.TXT",
+            "7",
+            "opens sum.inp, but this problem reads INPUT.TXT",
+        ),
+    ];
+    // The second is as on a system that cannot watch a program.
+    for (no_watch, sandbox) in [("", ""), ("1", "--no-sandbox")] {
+        for (flags, scoring, reason) in cases {
+            let output = folder
+                .command(&format!("{GRADE} --json {sandbox} {flags}"))
+                .env("INP2OUT_NO_WATCH", no_watch)
+                .output();
+            let run = Finished::from(output.unwrap()).exits(0).prints(reason);
+            let marks = run.marks().into_iter().filter(|mark| !mark.ends_with(" 0/2"));
+            assert_eq!(
+                marks.map(|mark| mark.replace(" 2/2", "")).collect::<String>(),
+                scoring,
+                "{flags}\n{run}"
+            );
+        }
+    }
+}
+
+#[test]
+fn settings_of_themis_give_the_names_and_the_marks() {
+    if !has("gcc") {
+        return;
+    }
+    let folder =
+        contest(&[("A/SUM.c", &sum_with_files(".\\sum.inp", "SUM.OUT")), ("B/SUM.c", &sum_after(""))]);
+    let attributes = r#"Name="SUM" InputFile="SUM.INP" OutputFile="SUM.OUT" UseStdIn="false" UseStdOut="false" Mark="2.5""#;
+    folder.write("Tasks/SUM/Settings.cfg", settings(attributes, ""));
+    assert_eq!(folder.run(&format!("{GRADE} --json")).exits(0).marks(), ["A 5/5", "B 0/5"]);
+}
+
+#[test]
+fn only_what_the_contests_compiler_takes_is_patched() {
+    if !has("g++") {
+        return;
+    }
+    let body = r#"{ int a, b; scanf("%d%d", &a, &b); printf("%I64d", (__int64)a + b); }"#;
+    let source = |start: &str| format!("#include <cstdio>\n{start} {body}");
+    let folder = contest(&[
+        ("typeless/SUM.cpp", &source("main()")),
+        ("headers/SUM.cpp", &source("#include <Math.h>\n#include <conio.h>\nint y1;\nint main()")),
+        ("mingw/SUM.cpp", &source("#include <cstdlib>\nchar text[9], *end = itoa(1, text, 2);\nint main()")),
+        ("void/SUM.cpp", &source("void main()")),
+        ("permissive/SUM.cpp", &source("int *lost = 1;\nint main()")),
+    ]);
+    let run = folder.run(&format!("{GRADE} --json")).exits(0);
+    assert_eq!(run.marks(), ["headers 2/2", "mingw 2/2", "typeless 2/2", "permissive 0/2", "void 0/2"]);
+    assert_eq!(run.field("status").iter().filter(|status| *status == "compile-error").count(), 4);
+}
+
+#[test]
+fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
+    if !has("gcc") || !crate::tools::watches_files() {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", &sum_after(r#"if (!fopen("hint.txt", "r")) return 1"#))]);
+    folder.write("Tasks/SUM/Test01/hint.txt", "1");
+    assert_eq!(
+        folder.run(&format!("{GRADE} --json")).exits(0).prints("list it in `data`").marks(),
+        ["A 0/2"]
+    );
+    assert_eq!(
+        folder.run(&format!("{GRADE} --json --data Tasks/SUM/Test01/hint.txt")).exits(0).marks(),
+        ["A 2/2"]
+    );
+}

@@ -1,0 +1,254 @@
+//! What the sandbox stops. Each attempt aims at a file, a process or a listener that its test has set up.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::net::UnixListener;
+
+use crate::class::{GRADE, contest, sum_after};
+use crate::folder::{Folder, SUM_IN_C};
+use crate::run::Finished;
+use crate::tools::has;
+
+const HEADERS: &str = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <fcntl.h>\n#include <pthread.h>\n\
+    #include <signal.h>\n#include <stdlib.h>\n#include <sys/resource.h>\n#include <sys/stat.h>\n#include <sys/un.h>\n\
+    #include <unistd.h>\nvoid *idle(void *none) { sleep(5); }\n";
+
+/// Each attempt is C that is true if it got through. All must do so outside the sandbox, and none inside, where
+/// `is_unharmed` must hold as well.
+#[track_caller]
+fn stops(folder: &Folder, attempts: &[String], is_unharmed: impl Fn() -> bool) {
+    if !has("gcc") {
+        return;
+    }
+    for (index, attempt) in attempts.iter().enumerate() {
+        folder.write(
+            format!("Class/{index:02}/SUM.c"),
+            HEADERS.to_owned() + &sum_after(&format!("if ({attempt}) return 9")),
+        );
+    }
+    let grade = |flags| {
+        folder.run(&format!("grade Class Tasks/SUM/Test01 -c tasks.toml --json -j1 {flags}")).exits(0)
+    };
+    folder.write("tasks.toml", "[[problem]]\ndir = 'Tasks/SUM'\ntime_limit = 10");
+    grade("").gives(&vec!["ok"; attempts.len()]);
+    assert!(is_unharmed());
+    grade("--no-sandbox").gives(&vec!["crashed"; attempts.len()]);
+}
+
+#[test]
+fn it_reads_no_answer_and_no_other_work() {
+    let folder = contest(&[("99/notes.c", "int a;")]);
+    let [answer, other] = ["Tasks/SUM/Test01/SUM.OUT", "Class/99/notes.c"].map(|name| folder.path(name));
+    let attempts = [
+        format!("fopen({answer:?}, \"r\")"),
+        format!("fopen({other:?}, \"r\")"),
+        format!("open({:?}, O_RDONLY) >= 0", folder.path("Tasks")),
+        format!("!symlink({answer:?}, \"mine\")"),
+        format!("!system(\"cat '{}'\")", answer.display()),
+        "getenv(\"INP2OUT_CACHE_DIR\")".into(),
+    ];
+    stops(&folder, &attempts, || true);
+}
+
+#[test]
+fn it_changes_nothing_outside_its_folder() {
+    let folder = contest(&[]);
+    ["a", "b", "c", "d"].iter().for_each(|name| folder.write(name, "whole"));
+    let (before, path) =
+        (folder.path("c").metadata().unwrap().permissions().mode(), |name| folder.path(name));
+    let attempts = [
+        format!("fopen({:?}, \"w\")", folder.cache().join("entries/planted")),
+        format!("!unlink({:?})", path("a")),
+        format!("!truncate({:?}, 0)", path("b")),
+        format!("!chmod({:?}, 0400)", path("c")),
+        format!("!rename({:?}, {:?})", path("d"), path("e")),
+        "!mkfifo(\"SUM.TMP\", 0600)".into(),
+    ];
+    stops(&folder, &attempts, || {
+        ["a", "b", "c", "d"].iter().all(|name| folder.read(name) == "whole")
+            && path("c").metadata().unwrap().permissions().mode() == before
+            && !folder.cache().join("entries/planted").exists()
+    });
+}
+
+#[test]
+fn it_reaches_no_listener() {
+    let folder = contest(&[]);
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let local = UnixListener::bind(folder.path("socket")).unwrap();
+    [tcp.set_nonblocking(true), udp.set_nonblocking(true), local.set_nonblocking(true)]
+        .into_iter()
+        .for_each(Result::unwrap);
+    let address = |port: u16| {
+        format!("(void *)&(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}, 16")
+    };
+    let attempts = [
+        format!("!connect(socket(AF_INET, SOCK_STREAM, 0), {})", address(tcp.local_addr().unwrap().port())),
+        format!(
+            "sendto(socket(AF_INET, SOCK_DGRAM, 0), \"a\", 1, 0, {}) == 1",
+            address(udp.local_addr().unwrap().port())
+        ),
+        format!(
+            "!connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&(struct sockaddr_un){{AF_UNIX, {:?}}}, 110)",
+            folder.path("socket")
+        ),
+    ];
+    stops(&folder, &attempts, || {
+        tcp.accept().is_err() && udp.recv(&mut [0]).is_err() && local.accept().is_err()
+    });
+}
+
+#[test]
+fn it_touches_no_other_process() {
+    let folder = contest(&[]);
+    let mut other = folder.program("sleep").arg("120").spawn().unwrap();
+    let id = other.id();
+    let attempts = [
+        format!("!kill({id}, SIGCONT)"),
+        format!("!tgkill({id}, {id}, SIGCONT)"),
+        format!("!sigqueue({id}, SIGCONT, (union sigval){{0}})"),
+        format!("!fcntl(2, F_SETOWN, {id})"),
+        format!("!prlimit({id}, RLIMIT_CORE, &(struct rlimit){{0, 0}}, 0)"),
+        format!("fopen(\"/proc/{id}/cmdline\", \"r\")"),
+    ];
+    stops(&folder, &attempts, || true);
+    other.kill().and_then(|()| other.wait()).unwrap();
+}
+
+#[test]
+fn it_multiplies_only_so_far() {
+    let many = |start: &str| {
+        format!("({{ int count = 0; while (count < 300 && ({start})) count++; count == 300; }})")
+    };
+    let attempts = [
+        many("({ int child = fork(); if (!child) _exit(0); child > 0; })"),
+        many(
+            "({ pthread_t thread; pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 1 << 18); \
+              !pthread_create(&thread, &small, idle, 0); })",
+        ),
+        "({ int status; if (!fork()) _exit(setsid() < 0); wait(&status); !status; })".into(),
+    ];
+    stops(&contest(&[]), &attempts, || true);
+}
+
+#[test]
+fn its_compiler_gets_only_its_own_files() {
+    if !has("gcc") || !has("python3") {
+        return;
+    }
+    let printing =
+        |file: &str| format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{file}\"\n); }}");
+    let folder = contest(&[
+        ("author/SUM.c", "#include \"own/all.h\""),
+        ("author/own/all.h", SUM_IN_C),
+        ("author/shared.py", "print(sum(map(int, input().split())))"),
+        ("copier/SUM.c", "#include \"../author/own/all.h\""),
+        ("linker/SUM.c", &printing("answer.h")),
+        ("importer/SUM.py", "import shared"),
+        ("relative/SUM.c", &printing("../../Tasks/SUM/Test01/SUM.OUT")),
+        ("twin/notes.txt", ""),
+    ]);
+    let answer = folder.path("Tasks/SUM/Test01/SUM.OUT");
+    folder.write("Class/absolute/SUM.c", printing(answer.to_str().unwrap()));
+    folder.write(
+        "Class/assembler/SUM.c",
+        format!("__asm__(\".incbin \\\"{}\\\"\");\n{SUM_IN_C}", answer.display()),
+    );
+    symlink(&answer, folder.path("Class/linker/answer.h")).unwrap();
+    symlink("../author/shared.py", folder.path("Class/importer/shared.py")).unwrap();
+    symlink("../author/SUM.c", folder.path("Class/twin/SUM.c")).unwrap();
+    let run = folder.run(&format!("{GRADE} --json")).exits(0).complains("twin/SUM.c is a link");
+    let nothing = ["absolute", "assembler", "copier", "importer", "linker", "relative"]
+        .map(|name| format!("{name} 0/2"));
+    assert_eq!(run.marks(), [&["author 2/2".to_owned()], &nothing[..], &["twin -".to_owned()]].concat());
+}
+
+#[test]
+fn all_six_languages_work_in_it() {
+    if !["g++", "fpc", "python3", "javac", "rustc"].into_iter().all(has) {
+        return;
+    }
+    let folder = contest(&[
+        ("c/SUM.c", &sum_after("system(\"pause\")")),
+        (
+            "cpp/SUM.cpp",
+            "#include <fstream>\n#include <thread>\nint main() { std::thread([] { int a, b; \
+            std::ifstream(\"/dev/stdin\") >> a >> b; std::ofstream(\"sum.out\") << a + b; }).join(); }",
+        ),
+        (
+            "java/SUM.java",
+            "public class SUM { public static void main(String[] words) throws Exception { \
+            var input = new java.util.Scanner(new java.io.File(\"SUM.INP\")); \
+            System.out.println(String.format(\"%d\", input.nextInt() + input.nextInt())); } }",
+        ),
+        (
+            "pascal/SUM.pas",
+            "uses math, sysutils; var a, b: longint; begin assign(input, 'sum.inp'); reset(input); \
+            read(a, b); writeln(a + b) end.",
+        ),
+        (
+            "python/SUM.py",
+            "import decimal, random, threading\n\
+            threading.Thread(target=lambda: print(sum(map(decimal.Decimal, open('SUM.INP').read().split())))).start()",
+        ),
+        (
+            "rust/SUM.rs",
+            "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap(); \
+            println!(\"{}\", text.split_whitespace().map(|word| word.parse::<i32>().unwrap()).sum::<i32>()); }",
+        ),
+    ]);
+    folder.run(&format!("{GRADE} --json --time-limit 10")).exits(0).gives(&["ok"; 12]);
+}
+
+#[test]
+fn a_compiler_that_cannot_work_in_it_is_no_contestants_fault() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", SUM_IN_C)]);
+    folder.write("tools/settings", "real=gcc");
+    folder.write("tools/cc", format!("#!/bin/sh\n. {:?}\nexec $real \"$@\"", folder.path("tools/settings")));
+    std::fs::set_permissions(folder.path("tools/cc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let grade = |flags| {
+        Finished::from(
+            folder
+                .command(&format!("{GRADE} --json {flags}"))
+                .env("CC", folder.path("tools/cc"))
+                .output()
+                .unwrap(),
+        )
+    };
+    grade("").exits(1).gives(&["io-error"; 2]).prints("even an empty .c program fails in the sandbox");
+    grade("--no-sandbox").exits(0).gives(&["ok"; 2]);
+}
+
+#[test]
+fn other_commands_have_it_on_request_and_for_candidates() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[]);
+    folder.write("a.c", sum_after(&format!("fopen({:?}, \"w\")", folder.path("trace"))));
+    folder.write("config.toml", "[[problem]]\ndir = 'Tasks/SUM'\ncandidates = ['a.c']");
+    for command in [
+        "check",
+        "judge -p a.c --sandbox",
+        "run -s a.c --sandbox",
+        "solve a.c Tasks/SUM/Test01/SUM.INP --sandbox",
+    ] {
+        folder.run(command).exits(0);
+        assert!(!folder.path("trace").exists(), "{command}");
+    }
+    folder.run("check --no-sandbox").exits(0);
+    assert!(folder.path("trace").exists());
+
+    folder.write("flat/01", "1 2\n");
+    folder.write("flat/01.a", "3\n");
+    folder.write("flat/02", "1 2\n");
+    folder.write("flat/02.a", "3\n");
+    folder.write(
+        "asks.c",
+        "#include <stdio.h>\nint main() { getchar(); putchar(fgetc(fopen(\"01.a\", \"r\"))); }",
+    );
+    folder.run("judge flat -p asks.c --sandbox").exits(1);
+}
