@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import grading
 import job
 import many_tests
 import scaling
@@ -20,6 +21,8 @@ from harness import PROJECT, Bench, Missing
 PARTS: dict[str, Callable[[Bench], None]] = {
     "job": job.one_problem,
     "archive": job.archive,
+    "class": grading.a_class,
+    "sandbox": grading.sandbox,
     "testlib": testlib.against_bapctools,
     "a+b": many_tests.a_plus_b,
     "solvers": solvers.against_baselines,

@@ -10,8 +10,25 @@ fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(PROJECT).join("docs").join(name)).unwrap()
 }
 
-/// A block after a line that ends in "`NAME`:" is that file. In a `console` block, each command must print
-/// the lines under it, warnings and errors on standard error, and succeed unless it is marked.
+/// Each command of a `console` block must print the lines under it, warnings and errors on standard error, and
+/// succeed unless it is marked. Returns their number.
+fn replay(folder: &Folder, body: &str) -> usize {
+    for step in format!("\n{body}").split("\n$ ").skip(1) {
+        let mut lines = step.lines();
+        let command = lines.next().unwrap();
+        let run = folder.shell(command).exits(command.ends_with("# fails").into());
+        for line in lines {
+            let is_complaint = line.starts_with("warning:") || line.starts_with("error:");
+            // Times set the widths of a table's columns.
+            let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let said = words(if is_complaint { &run.stderr } else { &run.stdout });
+            assert!(line.split('…').all(|piece| said.contains(&words(piece))), "no {line:?}\n{run}");
+        }
+    }
+    body.lines().filter(|line| line.starts_with("$ ")).count()
+}
+
+/// A block after a line that ends in "`NAME`:" is that file.
 #[test]
 fn the_walk_through_is_true() {
     if !has("g++") || !has("python3") {
@@ -28,19 +45,7 @@ fn the_walk_through_is_true() {
             folder.write(name, before + body);
             continue;
         }
-        for step in format!("\n{body}").split("\n$ ").skip(1) {
-            let mut lines = step.lines();
-            let command = lines.next().unwrap();
-            let run = folder.shell(command).exits(command.ends_with("# fails").into());
-            for line in lines {
-                let is_complaint = line.starts_with("warning:") || line.starts_with("error:");
-                // Times set the widths of a table's columns.
-                let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-                let said = words(if is_complaint { &run.stderr } else { &run.stdout });
-                assert!(line.split('…').all(|piece| said.contains(&words(piece))), "no {line:?}\n{run}");
-            }
-            commands += 1;
-        }
+        commands += replay(&folder, body);
     }
     assert!(commands >= 5);
 }
@@ -58,4 +63,14 @@ fn the_shards_of_gnu_parallel_together_equal_one_run() {
     };
     // Nine answers, and the record of each of the three problems.
     assert_eq!((answers("out"), answers("out").len()), (answers("whole"), 9 + 3));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_example_class_is_graded_as_shown() {
+    let Some(folder) = (has("g++") && has("python3")).then(Folder::new) else { return };
+    folder.copy_from_project("examples/class");
+    folder.shell("mv examples/class/* .").exits(0);
+    let text = page("grading.md");
+    assert_eq!(replay(&folder, text.split("```console\n").nth(1).unwrap().split("```").next().unwrap()), 2);
 }

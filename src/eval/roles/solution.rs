@@ -148,7 +148,7 @@ impl Solution {
         }
         Ok(Solved {
             usage: Some(execution.usage),
-            warnings,
+            warnings: Vec::from_iter(warning),
             further,
             stderr: execution.shown_errors(),
             suspicion,
