@@ -24,6 +24,10 @@ use crate::store::{Dependencies, Lookup, Observed, user_cache};
 pub const COMPILER_LIMITS: Limits =
     Limits { wall: Duration::from_secs(60), cpu: None, memory: 4 << 30, output: 4 << 30 };
 
+/// Whether a contestant's source compiles must not depend on how busy the machine is.
+const CONTEST_LIMITS: Limits =
+    Limits { cpu: Some(COMPILER_LIMITS.wall), wall: Duration::from_secs(600), ..COMPILER_LIMITS };
+
 /// The file in which a compiler may list, for `make`, the files that it read.
 pub const LISTED: &str = "inp2out-program.d";
 
@@ -126,10 +130,10 @@ impl Build<'_> {
             .fold(command, |all, name| all.with_variable(name, self.folder()));
         log::debug!("building {}: {:?}", printable(&self.spec.file), command.to_std());
         let program = PathBuf::from(&command.program);
+        let limits = if self.spec.home.is_some() { CONTEST_LIMITS } else { COMPILER_LIMITS };
         let confinement =
             self.confinement.as_ref().map(|own| own.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        let launch =
-            Launch { confinement, ..self.scratch.launch(in_fixed_locale(command), COMPILER_LIMITS)? };
+        let launch = Launch { confinement, ..self.scratch.launch(in_fixed_locale(command), limits)? };
         let mut observer = Observer::new(observed);
         let mut watcher = |access: &Access| {
             observer.see(access);
@@ -152,7 +156,7 @@ impl Build<'_> {
             Termination::Exited(_) if !said.trim().is_empty() => return Err(BuildError::Rejected(said)),
             Termination::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
             Termination::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),
-            Termination::Over(Limit::Wall) => return Err(BuildError::TimedOut),
+            Termination::Over(Limit::Wall | Limit::Cpu) => return Err(BuildError::TimedOut),
             Termination::Over(_) => format!("the compiler took too much memory or space\n{said}"),
         }))
     }

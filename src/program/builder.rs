@@ -90,7 +90,7 @@ impl Builder<'_> {
         let timed_out = || TIMED_OUT.lock().unwrap_or_else(PoisonError::into_inner);
         let source = hash_of((&spec.file, &spec.flags, &spec.grader));
         if timed_out().contains(&source) {
-            return Err(self.time_limit());
+            return Err(self.compile_error(&too_slow()));
         }
         let scratch = Scratch::in_folder(workspace::folder_on_disk()?);
         let build = Build {
@@ -119,9 +119,10 @@ impl Builder<'_> {
             Ok(runnable) => Ok(runnable.made_of(build.folder())),
             Err(BuildError::Rejected(reasons)) => Err(reasons),
             Err(BuildError::Aborted(reasons)) => return Err(self.compile_error(&reasons)),
+            Err(BuildError::TimedOut) if spec.home.is_some() => Err(too_slow()),
             Err(BuildError::TimedOut) => {
                 timed_out().push(source);
-                return Err(self.time_limit());
+                return Err(self.compile_error(&too_slow()));
             }
             Err(BuildError::Io(error)) => return Err(error.into()),
         };
@@ -148,13 +149,6 @@ impl Builder<'_> {
         self.failure(&format!("does not compile\n{said}")).because(Reason::Said(said))
     }
 
-    fn time_limit(self) -> Failure {
-        self.compile_error(&format!(
-            "the compiler took too much time: more than {} s",
-            COMPILER_LIMITS.wall.as_secs()
-        ))
-    }
-
     fn failure(self, why: &str) -> Failure {
         Failure::new(Verdict::CompileError, format!("{} {why}", printable(&self.spec.file)))
     }
@@ -169,6 +163,10 @@ impl Built {
     pub fn warnings(&self) -> &[String] {
         self.kept.result.as_ref().map_or(&[], |runnable| &runnable.warnings)
     }
+}
+
+fn too_slow() -> String {
+    format!("the compiler took too much time: more than {} s", COMPILER_LIMITS.wall.as_secs())
 }
 
 fn first_lines(text: &str) -> String {

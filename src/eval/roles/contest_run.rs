@@ -132,9 +132,12 @@ impl<'a> ContestRun<'a> {
                 is_relative || is_authors(path)
             }
         };
-        let is_given = inside.is_some() && intent != Intent::Write && self.provide(scratch, &name)?;
+        if let (Some(input), "", Intent::Read) = (self.rules[0].names.first(), &name[..], intent) {
+            return self.provide(scratch, input).map(drop); // It lists its folder.
+        }
+        let is_given = inside.is_some() && self.provide(scratch, &name)?;
         let names = match intent {
-            Intent::Read if is_given && self.rules[0].allows(&name) => {
+            Intent::Read | Intent::Write if is_given && self.rules[0].allows(&name) => {
                 self.opened.extend((self.opened.len() < MOST_NAMES).then(|| path.to_owned()));
                 return Ok(());
             }

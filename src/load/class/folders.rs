@@ -27,17 +27,23 @@ pub fn works_in(
     titles: &Titles,
     events: &dyn EventSink,
 ) -> Result<Vec<(String, Vec<HandedIn>)>> {
-    let mut entries = entries_of(&archive::open(folder)?)?;
+    let real = |path: &Path| paths::real(&unpacked::shown(path));
+    let others_in = |folder: &Path| -> Result<Vec<_>> {
+        let mut entries = entries_of(&archive::open(folder)?)?;
+        entries.retain(|entry| !ours.iter().any(|own| own.starts_with(real(entry))));
+        Ok(entries)
+    };
+    let mut entries = others_in(folder)?;
     while let [only] = &entries[..]
         && is_wrapper(only, folder, titles)
     {
-        entries = entries_of(&archive::open(only)?)?;
+        entries = others_in(only)?;
     }
     let (folders, loose): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| is_folder(path));
     let mut class = Class::default();
     for path in folders {
-        let real = paths::real(&unpacked::shown(&path));
-        if ours.iter().any(|own| own.starts_with(&real)) {
+        if path.is_symlink() && real(&path).starts_with(real(folder)) {
+            events.warn(Remark::Link(path).message());
             continue;
         }
         let (name, files) = (name_of(&path), files_below(&path, events));
@@ -128,10 +134,13 @@ fn is_wrapper(only: &Path, outer: &Path, titles: &Titles) -> bool {
 fn files_below(folder: &Path, events: &dyn EventSink) -> Vec<HandedIn> {
     let (mut files, mut roots) = (Vec::new(), vec![(folder.to_owned(), 0)]);
     while let Some((root, above)) = roots.pop() {
-        let Ok(opened) =
-            archive::open(&root).inspect_err(|error| events.emit(Event::Unreadable(error.to_string())))
-        else {
-            continue;
+        let opened = match archive::open(&root) {
+            Ok(opened) => opened,
+            // One further in is more often a copy of something else than the work itself.
+            Err(error) => {
+                events.emit(if above == 0 { Event::Unreadable } else { Event::Warning }(error.to_string()));
+                continue;
+            }
         };
         let (home, entries) = (paths::real(&opened), WalkDir::new(&opened).min_depth(1).into_iter());
         for entry in

@@ -99,7 +99,8 @@ impl Helper {
             return Err(io::Error::other("the sandbox could not be set up"));
         }
         send(self.line.get_ref(), launch)?;
-        let mut guard = launch.confinement.as_ref().map(Guard::new);
+        let mut guard =
+            launch.confinement.as_ref().map(|confinement| Guard::new(confinement, self.process.id()));
         let mut was_watched = self.listener.is_some();
         loop {
             interrupt::check()?;

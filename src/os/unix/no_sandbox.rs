@@ -12,7 +12,7 @@ pub fn start() -> Option<OwnedFd> {
 pub struct Guard;
 
 impl Guard {
-    pub fn new(_: &Confinement) -> Self {
+    pub fn new(_: &Confinement, _: u32) -> Self {
         Self
     }
 }

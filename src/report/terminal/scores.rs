@@ -3,6 +3,7 @@
 use anstyle::Style;
 
 use super::results::failures;
+use crate::base::resources::Usage;
 use crate::base::wording::{duration, printable};
 use crate::model::{Outcome, Score, TestResult};
 use crate::report::scores::{Column, columns, cost, rows, subtasks};
@@ -16,22 +17,29 @@ const WIDEST: usize = 39;
 
 pub fn tables(scores: &[Score], results: &[TestResult]) -> String {
     let table = |columns: Vec<Column>| {
-        let mut rows = if columns.len() > MOST_COLUMNS { by_program(&columns) } else { by_test(&columns) };
+        let mut rows = match columns.len() {
+            ..=2 => by_test(&columns, |outcome| format!("{:>18}", cost(outcome))),
+            3..=MOST_COLUMNS => by_test(&columns, |outcome| format!("{:>7}", time(outcome.usage))),
+            _ => by_program(&columns),
+        };
         rows.iter_mut().flatten().for_each(|(text, _)| *text = clipped(std::mem::take(text), WIDEST));
         fitted(&rows, 1) + "\n"
     };
     columns(scores, results).into_iter().map(table).collect()
 }
 
-fn by_test(columns: &[Column]) -> Vec<Row> {
+fn time(usage: Option<Usage>) -> String {
+    usage.map(|usage| duration(usage.cpu)).unwrap_or_default()
+}
+
+fn by_test(columns: &[Column], cost: fn(&Outcome) -> String) -> Vec<Row> {
     let row = |first: String, style, cells: Row| [vec![(first, style)], cells].concat();
     let each = |cell: &dyn Fn(&Column) -> (String, Style)| columns.iter().map(cell).collect();
     let names = each(&|column| (printable(column.submission.name()), HEADING));
     let mut lines = vec![row(printable(&columns[0].results[0].problem.name), HEADING, names)];
     for (test, outcomes) in rows(columns) {
-        let cell = |outcome: &Outcome| {
-            (format!("{} {:>18}", outcome.verdict, cost(outcome)), style_of(outcome.verdict))
-        };
+        let cell =
+            |outcome: &Outcome| (format!("{} {}", outcome.verdict, cost(outcome)), style_of(outcome.verdict));
         let cells = outcomes.into_iter().map(|outcome| outcome.map(cell).unwrap_or_default());
         lines.push(row(printable(&test.relative), Style::new(), cells.collect()));
     }
@@ -55,12 +63,12 @@ fn by_program(columns: &[Column]) -> Vec<Row> {
     let row = |column: &Column| {
         let outcomes = || column.results.iter().map(|result| &result.outcome);
         let failure = outcomes().map(|outcome| outcome.verdict).find(|verdict| verdict.is_failure());
-        let slowest = outcomes().filter_map(|outcome| outcome.usage).map(|usage| usage.cpu).max();
+        let slowest = outcomes().filter_map(|outcome| outcome.usage).max_by_key(|usage| usage.cpu);
         let first = [
             (printable(column.submission.name()), Style::new()),
             (column.points(), HEADING),
             (failure.map(|verdict| verdict.to_string()).unwrap_or_default(), BAD),
-            (slowest.map(duration).unwrap_or_default(), Style::new()),
+            (time(slowest), Style::new()),
             expectation(column),
         ];
         first

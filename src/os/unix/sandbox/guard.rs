@@ -37,29 +37,26 @@ const PLAIN_PRCTLS: [c_int; 3] = [libc::PR_SET_NAME, libc::PR_GET_NAME, libc::PR
 /// For one run.
 pub struct Guard {
     is_compiler: bool,
-    /// Until then the calls are the helper's own.
-    has_started: bool,
+    /// The process group of the helper, which the program leaves as it starts.
+    helper: c_int,
     tasks: u32,
     folders: u32,
 }
 
 impl Guard {
-    pub fn new(confinement: &Confinement) -> Self {
-        Self { is_compiler: confinement.is_compiler, has_started: false, tasks: 0, folders: 0 }
+    pub fn new(confinement: &Confinement, helper: u32) -> Self {
+        Self { is_compiler: confinement.is_compiler, helper: helper.cast_signed(), tasks: 0, folders: 0 }
     }
 
     /// The error that the call is to fail with, if any.
-    pub fn objection(&mut self, caller: u32, number: c_long, arguments: [u64; 6]) -> Option<c_int> {
+    pub fn objection(&mut self, caller: c_int, number: c_long, arguments: [u64; 6]) -> Option<c_int> {
         let [first, second, third, ..] = arguments.map(|argument| argument as c_int);
         let (is_allowed, error) = match current_form(number) {
-            libc::SYS_execve => {
-                self.has_started = true;
-                return None;
-            }
+            libc::SYS_clone | libc::SYS_setpgid if group_of(caller) == Some(self.helper) => return None,
             libc::SYS_clone if number == libc::SYS_clone && first & ESCAPES != 0 => (false, EPERM),
             libc::SYS_clone => (self.may_start_task(), EAGAIN),
             // Its group is how it is measured, ended, and told from other programs.
-            libc::SYS_setpgid => (!self.has_started, EPERM),
+            libc::SYS_setpgid => (false, EPERM),
             libc::SYS_kill => (is_in_own_group(caller, first), EPERM),
             libc::SYS_tkill => (first > 0 && is_in_own_group(caller, first), EPERM),
             libc::SYS_tgkill => (second > 0 && is_in_own_group(caller, second), EPERM),
@@ -89,7 +86,7 @@ impl Guard {
     }
 
     fn may_start_task(&mut self) -> bool {
-        self.tasks = self.tasks.saturating_add(self.has_started.into());
+        self.tasks = self.tasks.saturating_add(1);
         self.tasks <= if self.is_compiler { MOST_TASKS_OF_COMPILER } else { MOST_TASKS }
     }
 }
@@ -108,16 +105,19 @@ fn current_form(number: c_long) -> c_long {
     }
 }
 
+fn group_of(task: c_int) -> Option<c_int> {
+    getpgid(Some(Pid::from_raw(task)?)).ok().map(Pid::as_raw_pid)
+}
+
 /// `target` is as for `kill`: 0 is the caller's group, -1 everyone, and another negative number a group.
-fn is_in_own_group(caller: u32, target: c_int) -> bool {
-    let group_of = |task: c_int| getpgid(Some(Pid::from_raw(task)?)).ok().map(Pid::as_raw_pid);
+fn is_in_own_group(caller: c_int, target: c_int) -> bool {
     let group = match target {
         0 => return true,
         -1 => return false,
         ..-1 => target.checked_neg(),
         1.. => group_of(target),
     };
-    group.is_some() && group == group_of(caller.cast_signed())
+    group.is_some() && group == group_of(caller)
 }
 
 #[cfg(test)]
@@ -139,7 +139,7 @@ mod tests {
             (libc::SYS_openat, [0, 0, (libc::O_TRUNC | libc::O_WRONLY) as u64, 0, 0, 0], None),
         ];
         for (number, arguments, expected) in cases {
-            let objection = Guard::new(&Confinement::default()).objection(own as u32, number, arguments);
+            let objection = Guard::new(&Confinement::default(), 0).objection(own as c_int, number, arguments);
             assert_eq!(objection, expected, "{number} {arguments:?}");
         }
     }

@@ -39,7 +39,7 @@ pub fn serve(listener: BorrowedFd, guard: Option<&mut Guard>, watcher: &mut Watc
     // A signal may have taken the call back.
     let Ok(call) = seccomp::receive(listener) else { return true };
     let objection = guard.and_then(|guard| match Some(call.data.arch) == ARCHITECTURE {
-        true => guard.objection(call.pid, call.data.nr.into(), call.data.args),
+        true => guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args),
         false => Some(libc::ENOSYS),
     });
     if let Some(error) = objection {
