@@ -8,12 +8,14 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::adapter::JuryProgram;
 use super::groups::Group;
 use super::names::safe_on_windows;
+use super::read::is_filled_lines;
 use super::{Package, cpp, sources};
 use crate::base::names::{folded, is_plain, unicode};
 use crate::base::wording::printable;
 use crate::model::{CheckerSpec, FilesUsed, Origin, Problem, Protocol, Streams, Test};
+use crate::os;
 use crate::program::{FileNames, Program, is_answer_like, is_input_like};
-use crate::text::Comparer;
+use crate::text::{Comparer, Words};
 
 type PointsOfAnswer<'a> = dyn Fn(&Test) -> Option<f64> + 'a;
 
@@ -49,6 +51,10 @@ impl<'a> PackageSpec<'a> {
 
     pub fn packed_checker(&self) -> Result<PackedChecker<'a>> {
         Ok(match (self.checker, &*self.problem.checker) {
+            // Every judge has `lines` or its like, and then needs no program.
+            (_, own) if is_filled_lines(own) && !self.has_blank_lines() => {
+                PackedChecker::Comparer(Comparer::DEFAULT)
+            }
             (Some((program, protocol)), _) => {
                 PackedChecker::Program(JuryProgram { program, protocol, is_interactor: false })
             }
@@ -59,6 +65,20 @@ impl<'a> PackageSpec<'a> {
             (_, CheckerSpec::Unavailable(why)) => bail!("{why}"),
             _ => PackedChecker::Comparer(Comparer::DEFAULT),
         })
+    }
+
+    /// Tells whether some answer has a blank line before a word.
+    fn has_blank_lines(&self) -> bool {
+        let has_some = |test: &Test| {
+            let mut words = Words::new(os::open_regular(&test.answer(self.problem.answers).path)?)?;
+            let mut line = 0;
+            while !words.is_done() && words.line <= line + 1 {
+                line = words.line;
+                words.advance()?;
+            }
+            std::io::Result::Ok(!words.is_done())
+        };
+        self.problem.tests.iter().any(|test| has_some(test).unwrap_or(true))
     }
 
     pub fn jury_interactor(&self) -> Option<JuryProgram<'a>> {

@@ -19,6 +19,12 @@ pub fn read(config: &ProblemConfig, events: &dyn EventSink) -> Result<Option<Arc
     for warning in &package.warnings {
         events.warn(format!("{}: {warning}", printable(&config.name)));
     }
+    if package.common.time_limit.or(config.keys.time_limit.map(|limit| limit.0)).is_none() {
+        let name = printable(&config.name);
+        events.warn(format!(
+            "{name}: the package has no time limit, so the default holds; --time-limit gives the judge's"
+        ));
+    }
     Ok(Some(Arc::new(package)))
 }
 

@@ -48,7 +48,8 @@ fn zip(folder: &Folder, dir: &str, top: &str, name: &str) {
 #[track_caller]
 fn points(folder: &Folder, arguments: &str, code: i32) -> Vec<f64> {
     let run = folder.run(&format!("judge {arguments} --json")).exits(code);
-    run.events("score").iter().map(|score| score["score"].as_f64().unwrap()).collect()
+    let summary = &run.events("summary")[0];
+    summary["scores"].as_array().unwrap().iter().map(|score| score["score"].as_f64().unwrap()).collect()
 }
 
 /// Those of the right, the partial and the weak program.
@@ -198,6 +199,9 @@ fn what_is_not_supported_is_refused_by_name() {
         ("task.yaml", "time_limit: 1\nnum_processes: 2".into(), "num_processes"),
         ("task.yaml", "time_limit: 1\noutput_only: true".into(), "output_only"),
         ("init.yml", format!("custom_judge: a.py\n{case}"), "custom_judge"),
+        ("init.yml", format!("points+: '2 * 3'\n{case}"), "Python code in `points+`"),
+        ("init.yml", "generator: a.cpp\ntest_cases: [{generator_in: 1.in}]".into(), "generator_in"),
+        ("init.yml", "test_cases: [{points: 2, batched: [{in: a, points: 1}]}]".into(), "other `points`"),
         ("init.yml", case.replace("1.in", "../secret.in"), "no path inside the package"),
         ("problem.xml", POLYGON.replace("<judging", "<judging run-count=\"2\""), "run-count"),
         ("problem.xml", POLYGON.replace("tests/%02d.a", "/tmp/%02d.a"), "no path inside the package"),
@@ -227,4 +231,123 @@ fn the_files_of_other_tools_make_no_package() {
         folder.write(format!("t/{file}"), "tasks: [build");
     }
     folder.run("run t --type robot --json").exits(0).gives(&["created"]);
+}
+
+/// Each case is an output, which `cat.py` repeats from the input, and an answer.
+fn dmoj_cases(keys: &str, cases: &[[&str; 2]]) -> Folder {
+    let folder = Folder::with(&[("cat.py", "import sys\nsys.stdout.write(sys.stdin.read())")]);
+    let mut init = format!("# Limits: 9 s\n{keys}\ntest_cases:\n");
+    for (number, [output, answer]) in cases.iter().enumerate() {
+        folder.write(format!("d/{number}.in"), output);
+        folder.write(format!("d/{number}.out"), answer);
+        init += &format!("- {{in: {number}.in, out: {number}.out}}\n");
+    }
+    folder.write("d/init.yml", init);
+    folder
+}
+
+#[test]
+fn the_checkers_of_dmoj_mind_line_breaks_but_no_blank_lines() {
+    if !has("python3") || !has("g++") {
+        return;
+    }
+    let cases =
+        [["\n1  2\n\n3\n", "1 2\n3\n"], ["1\n2\n", "1\n\n2\n"], ["1 2\n", "1\n2\n"], ["1\n2\n", "1 2\n"]];
+    for keys in ["checker: floats", ""] {
+        let run = dmoj_cases(keys, &cases).run("judge d -p cat.py --json");
+        run.exits(1).gives(&["ok", "ok", "wrong-answer", "wrong-answer"]);
+    }
+    // Only an answer with a blank line needs the checker on another judge.
+    for (cases, needs_checker) in [(&cases[..1], false), (&cases[..2], true)] {
+        let folder = dmoj_cases("", cases);
+        folder.run("pack themis d --to t").exits(0);
+        assert_eq!(folder.path("t/d/Checkd.cpp").exists(), needs_checker);
+        folder.run("pack dmoj d --to again").exits(0);
+        assert!(folder.read("again/init.yml").contains("checker: standard"));
+    }
+    dmoj_cases("checker: identical", &[["1\n", "1\r\n"]])
+        .run("judge d -p cat.py")
+        .exits(1)
+        .prints("line ends");
+}
+
+#[test]
+fn a_coci_checker_gives_its_part_here_and_through_an_adapter() {
+    if !has("python3") || !has("g++") {
+        return;
+    }
+    let folder = dmoj_cases("checker: {name: bridged, args: {files: c.cpp, type: coci}}", &[["2\n", "8\n"]]);
+    let main = r#"int n = 0; fscanf(fopen(words[2], "r"), "%d", &n);
+        fprintf(stderr, "partial %d/8\n", n); return n == 8 ? 0 : n > 0 && n < 8 ? 7 : 1;"#;
+    folder.write("d/c.cpp", format!("#include <stdio.h>\nint main(int, char **words) {{ {main} }}"));
+    assert_eq!(points(&folder, "d -p cat.py", 1), [0.25]);
+    folder.run("pack polygon d --to g").exits(0);
+    assert_eq!(points(&folder, "g -p cat.py", 1), [0.25]);
+}
+
+#[test]
+fn dmoj_counts_and_orders_batches_as_its_judge_does() {
+    if !has("python3") || !has("g++") {
+        return;
+    }
+    let folder = with_programs(&[]);
+    add_tests(&folder, &[1, 2, 3], |n| ["in", "out"].map(|end| format!("d/{n}.{end}")));
+    let batch = |n, keys| format!("- {{{keys}batched: [{{in: {n}.in, out: {n}.out}}]}}\n");
+    let [first, second, third] =
+        [batch(0, ""), batch(1, "points: 3, "), batch(2, "points: 4, dependencies: [1], ")];
+    folder.write("d/init.yml", format!("pretest-test-cases:\n{first}test_cases:\n{second}{third}"));
+    assert_eq!(scores(&folder, "d --time-limit 9"), [7.0, 3.0, 4.0]);
+
+    add_tests(&folder, &[2, 3], |n| ["in", "out"].map(|end| format!("data/{}.1.{end}", ["big", "1"][n])));
+    zip(&folder, "data", "", "e/data.zip");
+    let format = |end| format!(r"'(?P<batch>\w+)\.(?P<case>\d+)\.{end}'");
+    let keys = format!("input_format: {}, output_format: {}", format("in"), format("out"));
+    folder.write("e/init.yml", format!("archive: data.zip\ntest_cases: {{{keys}, case_points: [1, 9]}}"));
+    assert_eq!(scores(&folder, "e --time-limit 9"), [10.0, 1.0, 9.0]);
+    folder.run("check e --solution right.py").exits(0).complains("the package has no time limit");
+}
+
+#[test]
+fn a_task_of_task_maker_has_its_own_defaults_and_dependencies() {
+    if !has("python3") {
+        return;
+    }
+    let plan = "#ST: 30 # needs a later one\n#STDEP: last\n#COPY: gen/two.txt # note\n#ST: 70\n#STNAME: last\nmake.py 3\nmake.py 4\n";
+    let folder = with_programs(&[
+        ("c/task.yaml.orig", "time_limit: 9\n"),
+        ("c/gen/cases.gen", ""),
+        ("c/gen/GEN", plan),
+        ("c/gen/two.txt", "2\n"),
+        ("c/gen/make.py", GENERATOR),
+        ("c/sol/solution.py", RIGHT),
+    ]);
+    folder.run("gen c").exits(0);
+    assert_eq!(scores(&folder, "c"), [100.0, 0.0, 70.0]);
+    folder.write("c/task.yaml.orig", "time_limit: 9\nscore_type: sum\n");
+    assert_eq!(scores(&folder, "c"), [100.0, 55.0, 90.0]);
+}
+
+#[test]
+fn a_kattis_package_says_what_it_lacks_and_where_a_submission_starts() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::with(&[
+        ("k/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 9}\n"),
+        ("k/generators/generators.yaml", ""),
+        ("k/data/sample/1.in", "3\n"),
+        ("k/data/sample/1.ans", "6\n"),
+        ("k/submissions/accepted/two/main.py", PARTIAL),
+        ("k/submissions/accepted/two/start.py", RIGHT),
+        (
+            "k/submissions/submissions.yaml",
+            "accepted/two: {entrypoint: start.py}\nother: {permitted: [WA]}\n",
+        ),
+    ]);
+    folder.run("judge k").exits(0).complains("`bt generate`");
+    folder.write("k/submissions/other/right.py", RIGHT);
+    folder.run("judge k").exits(1).complains("should get wrong-answer");
+    folder.write("k/output_validator/check.py", "exit(42)");
+    folder.write("k/output_validator/run", "#!/bin/sh\npython3 check.py $2 0.5\n");
+    folder.run("pack dmoj k --to d").exits(2).complains("a `run` script");
 }

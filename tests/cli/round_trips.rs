@@ -44,3 +44,40 @@ fn a_grader_keeps_its_scores() {
         keeps_scores(&with_grader(), FUNCTION, [12.0, 8.0, 0.0]);
     }
 }
+
+#[test]
+fn a_checker_keeps_its_arguments() {
+    if !has("g++") {
+        return;
+    }
+    let checker = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+int main(int count, char **words) {
+    int got, want;
+    if (count != 6 || strcmp(words[4], "up \"to\"") || fscanf(fopen(words[2], "r"), "%d", &want) != 1) return 3;
+    return scanf("%d", &got) == 1 && got >= want && got <= want + atoi(words[5]) ? 42 : 43;
+}"#;
+    let folder = Folder::with(&[
+        ("k/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 9}\n"),
+        ("k/data/secret/test_group.yaml", "output_validator_args: ['up \"to\"', '2']\n"),
+        ("k/data/secret/1.in", "4\n"),
+        ("k/data/secret/1.ans", "4\n"),
+        ("k/output_validator/check.cpp", checker),
+        ("k/submissions/accepted/near.c", &ADDING.replace("MORE", "2")),
+        ("far.c", &ADDING.replace("MORE", "3")),
+    ]);
+    let keeps_verdicts = |path: &str| {
+        let run = folder
+            .run(&format!("judge {path} -p k/submissions/accepted/near.c -p far.c --io streams --json"));
+        run.exits(1).gives(&["ok", "wrong-answer"]);
+    };
+    keeps_verdicts("k");
+    for format in ["dmoj", "vnoj", "kattis", "cms", "polygon", "themis"] {
+        folder.run(&format!("pack {format} k --to {format}")).exits(0);
+        keeps_verdicts(if format == "themis" { "themis/k" } else { format });
+    }
+    // An adapter that is packed again still has them.
+    folder.run("pack kattis polygon --to again").exits(0);
+    keeps_verdicts("again");
+}

@@ -105,6 +105,9 @@ static double i2o_score_of_testlib(int code, char *errors, char *printed) {
     int is_quoted = at && last && last < at && mark == 0 && !memchr(last, '\n', at - last);
     if (at && !is_quoted && (code == 0 || code % 256 == percent % 256 || code % 256 == (percent + 50) % 256))
         return percent < 100 ? percent / 100.0 : 0;
+    unsigned long earned, most;
+    at = i2o_after(errors, "partial ", 1);
+    if (code == 7 && at && sscanf(at, "%lu/%lu", &earned, &most) == 2 && most && earned <= most) return (double)earned / most;
     if (code == 7 || (code == 0 && mark == 1)) {
         if (!(at = i2o_after(errors, "points ", 1)) && !(at = i2o_after(errors, "points ", 0))) at = i2o_after(printed, "points ", 0);
         return i2o_scaled(at ? at : i2o_join(errors, printed));

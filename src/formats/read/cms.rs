@@ -1,5 +1,7 @@
 //! CMS: `task.yaml` and `gen/GEN`, with what task-maker adds to them.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::{Draft, Group, MOST_TESTS, arguments, copied, generated};
@@ -11,7 +13,13 @@ use crate::program::is_source;
 use crate::text::Comparer;
 
 pub const FILE: &str = "task.yaml";
+/// task-maker writes `task.yaml` from this one, whose defaults differ.
+pub const ORIGINAL_FILE: &str = "task.yaml.orig";
 const GEN: &str = "gen/GEN";
+const CASES: &str = "gen/cases.gen";
+const MOST_PARTS: usize = 1000;
+/// A test counts once for each subtask that holds it.
+const MOST_PLACES: usize = 10 * MOST_TESTS;
 
 /// A subtask as it is written.
 #[derive(Default)]
@@ -23,12 +31,29 @@ struct Part {
 }
 
 pub fn is_package(root: &Root) -> bool {
-    let has_keys = || root.may_mention(FILE, &["n_input", "time_limit", "timeout", "infile", "score_type"]);
-    root.has(GEN) || (root.has("input/input0.txt") || root.has("gen/cases.gen")) && has_keys()
+    let has_keys =
+        || root.may_mention(file(root), &["n_input", "time_limit", "timeout", "infile", "score_type"]);
+    root.has(GEN) || (root.has("input/input0.txt") || root.has(CASES)) && has_keys()
+}
+
+fn file(root: &Root) -> &'static str {
+    if root.has(ORIGINAL_FILE) { ORIGINAL_FILE } else { FILE }
+}
+
+fn keys(root: &Root) -> Result<Value> {
+    let mut task = yaml::table(root, file(root))?;
+    if file(root) == ORIGINAL_FILE {
+        for (key, usual) in [("infile", ""), ("outfile", ""), ("user_io", "std_io")] {
+            if task[key].is_null() {
+                task[key] = usual.into();
+            }
+        }
+    }
+    Ok(task)
 }
 
 pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
-    let task = yaml::table(root, FILE)?;
+    let task = keys(root)?;
     yaml::refuse_any(&task, &["output_only", "output_optional_testcases", "output_only_testcases"])?;
     let kind = yaml::text(&task["task_type"]);
     ensure!(
@@ -50,8 +75,8 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let is_declared =
         ["score_type", "score_type_parameters", "n_input"].iter().all(|key| !task[key].is_null());
     ensure!(
-        is_declared || root.has(GEN) || !root.has("gen/cases.gen"),
-        "gen/cases.gen is not supported; let task-maker write {GEN}"
+        is_declared || root.has(GEN) || !root.has(CASES),
+        "{CASES} is not supported; let task-maker write {GEN}"
     );
     let on_disk = || (0..).take_while(|test| root.has(&format!("input/input{test}.txt"))).count();
     let count = match (number(&task, "n_input")?, draft.settings.plan.len()) {
@@ -70,8 +95,31 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         let written = std::mem::replace(&mut parts, declared_parts(&task, count, draft)?);
         parts.iter_mut().zip(written).for_each(|(part, written)| part.name = written.name);
     }
-    score(root, &parts, (count, total), draft)?;
+    let scoring = match is_declared {
+        true if parts.is_empty() => Scoring::Sum,
+        true => Scoring::Min,
+        false => scoring(root, &task, &parts, draft)?,
+    };
+    score(root, &parts, scoring, (count, total), draft)?;
     solutions(root, draft)
+}
+
+/// How the subtasks of `gen/GEN` are scored. CMS passes over a lone `score_type`, and task-maker does not.
+fn scoring(root: &Root, task: &Value, parts: &[Part], draft: &mut Draft) -> Result<Scoring> {
+    let kind = yaml::text(&task["score_type"]);
+    let (is_sum, is_min) = (["sum", "Sum"].contains(&&kind[..]), ["min", "GroupMin"].contains(&&kind[..]));
+    if file(root) == FILE {
+        let is_usual = kind.is_empty() || if parts.is_empty() { is_sum } else { is_min };
+        if !is_usual {
+            draft.warn(
+                "`score_type` is passed over, as CMS does without `score_type_parameters` and `n_input`"
+                    .into(),
+            );
+        }
+        return Ok(if parts.is_empty() { Scoring::Sum } else { Scoring::Min });
+    }
+    ensure!(is_sum || is_min || kind.is_empty(), "the `score_type` `{}` is not supported", shown(&kind));
+    Ok(if is_min || !is_sum && parts.len() > 1 { Scoring::Min } else { Scoring::Sum })
 }
 
 /// The first file with one of `stems`: a source if possible, else an executable.
@@ -123,10 +171,11 @@ fn jury(root: &Root, task: &Value, draft: &mut Draft) -> Result<()> {
 /// Plans the tests, and returns the subtasks.
 fn read_gen(root: &Root, draft: &mut Draft) -> Result<Vec<Part>> {
     let (generator, mut parts) = (named(root, &["gen"], &["generator", "generatore"])?, Vec::<Part>::new());
-    let plan = &mut draft.settings.plan;
+    let (plan, is_from_cases) = (&mut draft.settings.plan, root.has(CASES));
     for line in root.text(GEN)?.lines() {
         let (command, comment) = line.split_once('#').unwrap_or((line, ""));
         let (word, rest) = comment.trim().split_once(':').unwrap_or_default();
+        let rest = rest.split('#').next().unwrap_or_default();
         let recipe = match (command.trim(), word, parts.last_mut()) {
             ("", "COPY", _) => copied(root.path(rest.trim())?),
             ("", "ST", _) => {
@@ -145,6 +194,11 @@ fn read_gen(root: &Root, draft: &mut Draft) -> Result<Vec<Part>> {
                 continue;
             }
             ("", ..) => continue,
+            // Where task-maker wrote the file, each line names its generator.
+            (command, ..) if is_from_cases => {
+                let (name, args) = command.split_once(' ').unwrap_or((command, ""));
+                generated(root.program(&format!("gen/{name}"))?, arguments(args)?)
+            }
             (command, ..) => match &generator {
                 Some(generator) => generated(generator.clone(), arguments(command)?),
                 None => copied(root.path(&format!("input/input{}.txt", plan.len()))?),
@@ -158,7 +212,35 @@ fn read_gen(root: &Root, draft: &mut Draft) -> Result<Vec<Part>> {
         parts.first().is_none_or(|part| part.tests.first().is_none_or(|&test| test == 0)),
         "it has tests before the first `#ST:`"
     );
+    add_needed_tests(&mut parts)?;
     Ok(parts)
+}
+
+/// A subtask also holds the tests of those that it needs, earlier or later, and of those that they need.
+fn add_needed_tests(parts: &mut [Part]) -> Result<()> {
+    ensure!(parts.len() <= MOST_PARTS, "it has more than {MOST_PARTS} subtasks");
+    let mut direct = Vec::new();
+    for part in parts.iter() {
+        let mut needed = BTreeSet::new();
+        for name in BTreeSet::from_iter(&part.needs) {
+            let named =
+                Vec::from_iter((0..parts.len()).filter(|&other| name == "*" || parts[other].name == *name));
+            ensure!(!named.is_empty(), "`#STDEP: {}` names no subtask", shown(name));
+            needed.extend(named);
+        }
+        direct.push(needed);
+    }
+    let (own, mut places) = (Vec::from_iter(parts.iter().map(|part| part.tests.clone())), 0);
+    for (index, part) in parts.iter_mut().enumerate() {
+        let (mut reached, mut waiting) = (BTreeSet::from([index]), vec![index]);
+        while let Some(next) = waiting.pop().filter(|_| reached.len() < own.len()) {
+            waiting.extend(direct[next].iter().filter(|&&other| reached.insert(other)));
+        }
+        part.tests = reached.iter().flat_map(|&other| &own[other]).copied().collect();
+        places += part.tests.len();
+        ensure!(places <= MOST_PLACES, "its subtasks have more than {MOST_PLACES} tests together");
+    }
+    Ok(())
 }
 
 /// Each has a number of tests, or a regular expression for their names.
@@ -172,11 +254,13 @@ fn declared_parts(task: &Value, count: usize, draft: &Draft) -> Result<Vec<Part>
         shown(&kind)
     );
     let expected = "expected `score_type_parameters` such as [[30, 5], [70, 10]], which fit `n_input`";
-    let (mut parts, mut next) = (Vec::new(), 0_usize);
-    for pair in
-        task["score_type_parameters"].as_array().filter(|pairs| pairs.len() <= 1000).context(expected)?
+    let (mut parts, mut next, mut places) = (Vec::new(), 0_usize, 0);
+    for pair in task["score_type_parameters"]
+        .as_array()
+        .filter(|pairs| pairs.len() <= MOST_PARTS)
+        .context(expected)?
     {
-        let tests = match &pair[1] {
+        let tests: Vec<_> = match &pair[1] {
             Value::String(names) => {
                 let names = yaml::regex(names)?;
                 (0..count).filter(|test| names.is_match(&format!("{test:03}"))).collect()
@@ -192,12 +276,20 @@ fn declared_parts(task: &Value, count: usize, draft: &Draft) -> Result<Vec<Part>
             }
         };
         let points = number_in(&yaml::text(&pair[0]), "score_type_parameters")?.context(expected)?;
+        places += tests.len();
+        ensure!(places <= MOST_PLACES, "its subtasks have more than {MOST_PLACES} tests together");
         parts.push(Part { points, tests, ..Part::default() });
     }
     Ok(parts)
 }
 
-fn score(root: &Root, parts: &[Part], (count, total): (usize, f64), draft: &mut Draft) -> Result<()> {
+fn score(
+    root: &Root,
+    parts: &[Part],
+    scoring: Scoring,
+    (count, total): (usize, f64),
+    draft: &mut Draft,
+) -> Result<()> {
     let files = |test: &usize| {
         Ok([root.path(&format!("input/input{test}.txt"))?, root.path(&format!("output/output{test}.txt"))?])
     };
@@ -223,7 +315,8 @@ fn score(root: &Root, parts: &[Part], (count, total): (usize, f64), draft: &mut 
             .settings
             .validator_args
             .push(draft.settings.input_files.first().cloned().unwrap_or("input.txt".into()));
-        draft.settings.validator_args.extend(parts.is_empty().then(|| "0".into()));
+        // With no subtasks, task-maker calls all the tests the first.
+        draft.settings.validator_args.extend(parts.is_empty().then(|| "1".into()));
     }
     for (index, part) in parts.iter().enumerate() {
         let tests = match merges {
@@ -233,29 +326,20 @@ fn score(root: &Root, parts: &[Part], (count, total): (usize, f64), draft: &mut 
         if index == 0 && part.points == 0.0 {
             tests.iter().for_each(|&test| draft.settings.listed[test].is_sample = true);
         }
-        let mut needs = Vec::new();
-        for needed in &part.needs {
-            let known = needs.len();
-            needs.extend((0..index).filter(|&earlier| needed == "*" || parts[earlier].name == *needed));
-            ensure!(
-                needed == "*" || needs.len() > known,
-                "`#STDEP: {}` names no earlier subtask",
-                shown(needed)
-            );
-        }
         let number = (1 + index - usize::from(parts[0].points == 0.0)).to_string();
         let group = Group::sharing(
             if part.name.is_empty() { &number } else { &part.name },
-            Scoring::Min,
+            scoring,
             &tests,
             part.points,
         );
         let validator_args = Vec::from_iter(has_validator.then(|| (index + 1).to_string()));
-        draft.add_group(Group { needs, validator_args, ..group })?;
+        draft.add_group(Group { validator_args, ..group })?;
     }
     let scored: std::collections::HashSet<_> = parts.iter().flat_map(|part| &part.tests).collect();
     let loose: Vec<_> = all.iter().filter(|test| !scored.contains(test)).copied().collect();
-    let group = Group::sharing("ungrouped", Scoring::Sum, &loose, if parts.is_empty() { total } else { 0.0 });
+    let (scoring, total) = if parts.is_empty() { (scoring, total) } else { (Scoring::Sum, 0.0) };
+    let group = Group::sharing("ungrouped", scoring, &loose, total);
     draft.add_group(Group { is_loose: true, ..group }).map(drop)
 }
 

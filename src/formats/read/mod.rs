@@ -17,6 +17,7 @@ use anyhow::{Result, anyhow};
 
 use self::draft::Draft;
 use self::root::Root;
+pub(super) use self::tolerance::is_filled_lines;
 use super::PackageSettings;
 use crate::base::paths;
 use crate::base::wording::printable;
@@ -28,8 +29,9 @@ struct Reader {
     read: fn(&Root, &mut Draft) -> Result<()>,
 }
 
-static READERS: [Reader; 5] = [
+static READERS: [Reader; 6] = [
     Reader { file: polygon::FILE, is_package: polygon::is_package, read: polygon::read },
+    Reader { file: cms::ORIGINAL_FILE, is_package: cms::is_package, read: cms::read },
     Reader { file: cms::FILE, is_package: cms::is_package, read: cms::read },
     Reader { file: kattis::FILE, is_package: kattis::is_package, read: kattis::read },
     Reader { file: kattis::DOMJUDGE_FILE, is_package: kattis::is_package, read: kattis::read },

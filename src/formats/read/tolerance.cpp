@@ -1,4 +1,4 @@
-// Compares as the default validator of Kattis does, by the constants above. It is called as testlib's checkers are.
+// Compares as the own checkers of Kattis and DMOJ do, by the constants above. It is called as testlib's checkers are.
 #include <cctype>
 #include <cmath>
 #include <cstdio>
@@ -8,11 +8,14 @@
 // The next word, and the blanks before it. The word is empty at the end.
 struct Piece {
     std::string blanks, word;
+    long breaks = 0;
 
     explicit Piece(FILE *file) {
         int byte = std::getc(file);
-        for (; byte != EOF && std::isspace(byte); byte = std::getc(file))
+        for (; byte != EOF && std::isspace(byte); byte = std::getc(file)) {
             if (byte != '\r') blanks += (char)byte;
+            breaks += byte == '\n' || byte == '\r';
+        }
         for (; byte != EOF && !std::isspace(byte); byte = std::getc(file))
             word += (char)(IGNORES_CASE ? std::tolower(byte) : byte);
         std::ungetc(byte, file);
@@ -45,5 +48,10 @@ int main(int count, char **arguments) {
             return 1;
         }
         if (expected.word.empty()) return 0;
+        if (MINDS_LINES && number > 1 && !found.breaks != !expected.breaks) {
+            std::fprintf(stderr, "wrong answer at word %ld: `%.40s` should %sstart a line\n", number,
+                         found.word.c_str(), found.breaks ? "not " : "");
+            return 1;
+        }
     }
 }

@@ -10,15 +10,23 @@ use crate::model::{CheckerSpec, ProgramSpec, Protocol};
 use crate::store::{self, user_cache};
 use crate::text::Comparer;
 
+const FILE: &str = "tolerance.cpp";
+
 #[derive(Default)]
 pub struct Tolerance {
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
     pub ignores_case: bool,
     pub minds_blanks: bool,
+    /// Words must share lines as in the answer, but blank lines do not count.
+    pub minds_lines: bool,
 }
 
 impl Tolerance {
+    /// DMOJ's `standard`.
+    pub const FILLED_LINES: Self =
+        Self { absolute: None, relative: None, ignores_case: false, minds_blanks: false, minds_lines: true };
+
     pub fn checker(&self, tests: &[ListedTest]) -> Result<CheckerSpec> {
         // `float:` minds case, which cannot matter where the answers are only numbers.
         let is_numeric = |test: &ListedTest| {
@@ -27,24 +35,28 @@ impl Tolerance {
             answer.is_ok_and(|answer| answer.bytes().all(|byte| byte.is_ok_and(is_plain)))
         };
         Ok(match self.absolute {
-            _ if self.absolute != self.relative || self.minds_blanks => self.program()?,
+            _ if self.absolute != self.relative || self.minds_blanks || self.minds_lines => self.program()?,
             None => CheckerSpec::Comparer(Comparer::Words { ignore_case: self.ignores_case }),
             Some(_) if self.ignores_case && !tests.iter().all(is_numeric) => self.program()?,
             Some(error) => CheckerSpec::Comparer(Comparer::Float(error)),
         })
     }
 
-    fn program(&self) -> Result<CheckerSpec> {
-        let Self { ignores_case, minds_blanks, .. } = self;
+    fn source(&self) -> String {
+        let Self { ignores_case, minds_blanks, minds_lines, .. } = self;
         let [absolute, relative] = [self.absolute, self.relative].map(|error| error.unwrap_or(-1.0));
-        let source = format!(
+        format!(
             "const double ABSOLUTE_ERROR = {absolute:e}, RELATIVE_ERROR = {relative:e};\n\
-             const bool IGNORES_CASE = {ignores_case}, MINDS_BLANKS = {minds_blanks};\n\n{}",
+             const bool IGNORES_CASE = {ignores_case}, MINDS_BLANKS = {minds_blanks}, MINDS_LINES = {minds_lines};\n\n{}",
             include_str!("tolerance.cpp")
-        );
+        )
+    }
+
+    fn program(&self) -> Result<CheckerSpec> {
+        let source = self.source();
         let folder = user_cache::entry("checker", hash_of(&source));
         let folder = folder.context("its checker needs a cache folder; name one in INP2OUT_CACHE_DIR")?;
-        let file = folder.join("tolerance.cpp");
+        let file = folder.join(FILE);
         if !file.is_file() {
             let written =
                 std::fs::create_dir_all(&folder).and_then(|()| store::write_new(&file, source.as_bytes()));
@@ -53,4 +65,11 @@ impl Tolerance {
         }
         Ok(CheckerSpec::Program(ProgramSpec { file, flags: None }, Some(Protocol::Testlib)))
     }
+}
+
+/// Tells whether `checker` stands for DMOJ's `standard`, which is `lines` but for blank lines.
+pub fn is_filled_lines(checker: &CheckerSpec) -> bool {
+    let CheckerSpec::Program(ProgramSpec { file, .. }, _) = checker else { return false };
+    file.ends_with(FILE)
+        && std::fs::read(file).is_ok_and(|own| own == Tolerance::FILLED_LINES.source().as_bytes())
 }

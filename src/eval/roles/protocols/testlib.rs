@@ -31,6 +31,9 @@ fn score(code: i32, errors: &str, printed: &str, comment: &str) -> Result<Score,
     if let Some(percent) = partial_score(code, errors) {
         return Ok(if percent < 100 { Score::Fraction(f64::from(percent) / 100.0) } else { Score::Partial });
     }
+    if let Some(part) = coci_score(errors).filter(|_| code == 7) {
+        return Ok(Score::Fraction(part));
+    }
     let has_crashed = CRASH_REPORTS.iter().any(|report| errors.contains(report) || printed.contains(report));
     let marks = || ["ok ", "FAIL ", "points "].into_iter().chain(REJECTIONS);
     let mark =
@@ -57,6 +60,13 @@ fn partial_score(code: i32, errors: &str) -> Option<u16> {
         let is_its_code = PARTIAL_BASES.iter().any(|base| (base + i32::from(n)) % 256 == code % 256);
         (is_its_code || code == 0).then_some(n)
     })
+}
+
+/// DMOJ's type `coci` is testlib with a line `partial A/B` in place of the points.
+fn coci_score(errors: &str) -> Option<f64> {
+    let (earned, most) = errors.lines().find_map(|line| line.strip_prefix("partial ")?.split_once('/'))?;
+    let (earned, most) = (earned.parse::<u64>().ok()?, most.parse::<u64>().ok()?);
+    (earned <= most && most > 0).then(|| earned as f64 / most as f64)
 }
 
 /// The X of the last `points X`, at the start of a line if there is such a one.
@@ -94,6 +104,9 @@ mod tests {
             (8, "unexpected eof int32 expected", Some(Fraction(0.0))),
             (7, "3 points read\npoints 12.5 of points 20", Some(Points(12.5))),
             (7, "n=3points 0.5", Some(Points(0.5))),
+            (7, "close\npartial 3/4", Some(Fraction(0.75))),
+            (7, "partial 5/4", None),
+            (7, "partial 0/0", None),
             (7, "points nan", None),
             (7, "points -1", None),
             (3, "wrong answer so far\nFAIL the jury is worse", None),

@@ -5,7 +5,7 @@ mod programs;
 mod scoring;
 mod submissions;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::data::Folder;
 use super::draft::Draft;
@@ -45,6 +45,14 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     draft.set_files("", "")?;
 
     let data = Folder::read(root, draft)?;
+    if data.folders.iter().all(|folder| folder.path != "secret") {
+        let advice = if root.has("generators/generators.yaml") {
+            "; BAPCtools makes them with `bt generate`"
+        } else {
+            ""
+        };
+        draft.warn(format!("it has only samples, and no tests in data/secret{advice}"));
+    }
     let flags = [yaml::words(&problem["validator_flags"]), data.checker_args()?].concat();
     let custom = programs::output_validator(root, draft);
     let is_custom = is("custom") || is("interactive") || !is_legacy && !matches!(custom, Ok(None));
@@ -54,7 +62,8 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
             None => draft.refuse_checker(&format!("the validator flags `{}`", shown(&flags.join(" ")))),
         },
         (program, _) if is("interactive") => {
-            let program = program.context("its interactor cannot be used")?;
+            let program =
+                program.map_err(|lack| anyhow!("its interactor is not supported: it asks for {lack:#}"))?;
             draft.settings.interactor =
                 Some(InteractorSpec { program, protocol: Some(Protocol::Kattis), names_pipes: false });
         }

@@ -7,13 +7,14 @@ use crate::formats::read::root::{Root, file_name, shown, stem};
 use crate::model::ProgramSpec;
 use crate::program::is_source;
 
+const MARK_OF_PACK: &str = "&& pwd) main=";
+
 /// `None` if it has no main source in a known language.
 pub fn program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option<ProgramSpec>> {
     if !root.is_folder(path) {
         return is_source(path.as_ref()).then(|| root.program(path)).transpose();
     }
-    let [build, run] =
-        ["build", "run"].map(|script| root.text(&format!("{path}/{script}")).unwrap_or_default());
+    let [build, run] = scripts(root, path);
     if let Some(program) = packed(root, path, &build)? {
         // The script of such a solution gives it the files that it opens.
         if run.contains("\ntee ") {
@@ -46,7 +47,7 @@ pub fn program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option<Prog
 /// The `build` script that `pack` writes names the main source and its flags.
 fn packed(root: &Root, path: &str, build: &str) -> Result<Option<ProgramSpec>> {
     let words_after = |mark| build.lines().find_map(|line| arguments(line.split_once(mark)?.1).ok());
-    let (Some(main), Some(flags)) = (words_after("&& pwd) main="), words_after("set --")) else {
+    let (Some(main), Some(flags)) = (words_after(MARK_OF_PACK), words_after("set --")) else {
         return Ok(None);
     };
     if let Some(flag) = flags.iter().find(|flag| !is_harmless_flag(flag)) {
@@ -66,12 +67,27 @@ pub fn output_validator(root: &Root, draft: &mut Draft) -> Result<Option<Program
     }
     match &all[..] {
         [] => Ok(None),
+        [only] if changes_the_call(root, only) => {
+            bail!("a `run` script with arguments of its own, in {}", shown(only))
+        }
         [only] => {
             let lack = || format!("{}, with no main source in a known language", shown(only));
             program(root, only, draft)?.with_context(lack).map(Some)
         }
         _ => bail!("several output validators"),
     }
+}
+
+/// Scripts are not run, which does no harm only if `run` just passes on its arguments, or is the one of `pack`.
+fn changes_the_call(root: &Root, path: &str) -> bool {
+    let [build, run] = scripts(root, path);
+    let passes_on =
+        |line: &str| ["$@", "$*"].iter().any(|all| line.trim_end().trim_end_matches('"').ends_with(all));
+    run.starts_with("#!") && !run.lines().any(passes_on) && !build.contains(MARK_OF_PACK)
+}
+
+fn scripts(root: &Root, path: &str) -> [String; 2] {
+    ["build", "run"].map(|script| root.text(&format!("{path}/{script}")).unwrap_or_default())
 }
 
 /// Takes the first that can be run, and returns its path.

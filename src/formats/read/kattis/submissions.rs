@@ -11,9 +11,10 @@ use super::scoring::name_of;
 use crate::base::wording::listed;
 use crate::formats::read::draft::Draft;
 use crate::formats::read::expected::{CRASH, SLOW, WRONG};
-use crate::formats::read::root::{Root, file_name, shown};
+use crate::formats::read::root::{Root, file_name, shown, stem};
 use crate::formats::read::yaml::{self, Value};
-use crate::model::{Expectation, Rule, Verdict};
+use crate::model::{Expectation, ProgramSpec, Rule, Verdict};
+use crate::program::is_source;
 
 const FILE: &str = "submissions/submissions.yaml";
 const MOST_PATTERNS: usize = 1000;
@@ -69,7 +70,10 @@ pub fn read(root: &Root, is_legacy: bool, draft: &mut Draft) -> Result<()> {
                 draft.warn(format!("passed over {}, of which nothing is expected", shown(&path)));
                 continue;
             }
-            let Some(program) = program(root, &path, draft)? else {
+            let entry = tables.iter().rev().find_map(|keys| keys["entrypoint"].as_str());
+            let Some(program) = entered(root, &path, entry)?
+                .map_or_else(|| program(root, &path, draft), |own| Ok(Some(own)))?
+            else {
                 draft.pass_over(path.as_ref());
                 continue;
             };
@@ -92,6 +96,13 @@ pub fn read(root: &Root, is_legacy: bool, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
+/// The source in a submission's folder that `entry` names, as a file or as a class.
+fn entered(root: &Root, folder: &str, entry: Option<&str>) -> Result<Option<ProgramSpec>> {
+    let Some(entry) = entry else { return Ok(None) };
+    let is_named = |file: &String| [file_name(file), stem(file)].contains(&entry) && is_source(file.as_ref());
+    root.entries(folder)?.into_iter().find(is_named).map(|file| root.program(&file)).transpose()
+}
+
 fn glob(pattern: &str) -> Result<GlobMatcher> {
     let glob = (pattern.len() <= 500)
         .then(|| GlobBuilder::new(pattern).literal_separator(true).build().ok())
@@ -104,7 +115,16 @@ fn rules_of(keys: &Value, draft: &Draft, unchecked: &mut BTreeSet<String>) -> Re
     let mut rules = Vec::from_iter(rule(keys, None)?);
     let mut note = |keys: &Value| {
         unchecked
-            .extend(["score", "message"].into_iter().filter(|key| !keys[key].is_null()).map(String::from))
+            .extend(["score", "message"].into_iter().filter(|key| !keys[key].is_null()).map(String::from));
+        // A rule can ask for failures, and can neither forbid nor ask for a passed test.
+        let [permitted, required] = ["permitted", "required"].map(|key| yaml::words(&keys[key]));
+        let has_ac = |words: &[String]| words.iter().any(|word| word == "AC");
+        if !permitted.is_empty() && !has_ac(&permitted) {
+            unchecked.insert("`permitted` without AC".into());
+        }
+        if has_ac(&required) && permitted != ["AC"] {
+            unchecked.insert("`required` with AC".into());
+        }
     };
     note(keys);
     let mut strays = Vec::new();
@@ -122,7 +142,12 @@ fn rules_of(keys: &Value, draft: &Draft, unchecked: &mut BTreeSet<String>) -> Re
 
 fn rule(keys: &Value, subtask: Option<String>) -> Result<Option<Rule>> {
     let [permitted, required] = ["permitted", "required"].map(|key| verdicts(&keys[key]));
-    let (permitted, required) = (permitted?, required?);
+    let (permitted, mut required) = (permitted?, required?);
+    if required.contains(&Verdict::Ok) {
+        required.clear();
+    } else if required.is_empty() && !permitted.contains(&Verdict::Ok) {
+        required = permitted.clone();
+    }
     Ok(match (permitted.is_empty(), required.is_empty()) {
         (true, true) => None,
         (false, true) if permitted == [Verdict::Ok] => Some(Rule::new(subtask, permitted)),

@@ -1,4 +1,4 @@
-//! DMOJ and VNOJ: `init.yml`.
+//! The cases and batches of `init.yml`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -6,133 +6,21 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
-use super::draft::{Draft, Group, copied, generated};
-use super::root::{Root, shown};
-use super::tolerance::Tolerance;
-use super::yaml::{self, MEBIBYTE, Value, mebibytes, number, number_in, seconds};
+use super::{UNSUPPORTED, program};
 use crate::base::names::with_slashes;
-use crate::model::{CheckerSpec, InteractorSpec, ProgramSpec, Protocol, Scoring};
-use crate::store::{Listing, archive};
-use crate::text::Comparer;
+use crate::formats::read::draft::{Draft, Group, copied, generated};
+use crate::formats::read::root::{Root, shown};
+use crate::formats::read::yaml::{self, Value, number, number_in};
+use crate::model::Scoring;
+use crate::store::Listing;
 
-pub const FILE: &str = "init.yml";
-const UNSUPPORTED: [&str; 4] = ["custom_judge", "communication", "output_only", "symlinks"];
 /// The judge lets a case have its own.
 const FOR_ALL_CASES: [&str; 4] = ["checker", "file_io", "output_limit_length", "interactive"];
 /// How the judge finds the numbers in the name of a file.
 const NUMBERS: &str = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$";
 
-pub fn is_package(root: &Root) -> bool {
-    let has_archive = |init: Value| init["archive"].as_str().is_some_and(|name| name.ends_with(".zip"));
-    root.may_mention(FILE, &["test_cases:"]) || yaml::table(root, FILE).is_ok_and(has_archive)
-}
-
-pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
-    let init = yaml::table(root, FILE)?;
-    yaml::refuse_any(&init, &UNSUPPORTED)?;
-    draft.set_files(&yaml::text(&init["file_io"]["input"]), &yaml::text(&init["file_io"]["output"]))?;
-    draft.settings.output_limit =
-        mebibytes(number(&init, "output_limit_length")?.map(|bytes| bytes / MEBIBYTE))?;
-    limits_in_comment(&root.text(FILE)?, draft)?;
-    match &init["interactive"] {
-        Value::Null => checker(root, &init, draft)?,
-        interactive => {
-            yaml::refuse_any(interactive, &["args_format_string"])?;
-            let kind = yaml::text(&interactive["type"]);
-            // Our adapter takes testlib's arguments as well as those of `coci`.
-            let main = yaml::words(&interactive["files"]).into_iter().next().unwrap_or_default();
-            let is_adapter = || root.text(&main).is_ok_and(|text| text.contains("i2o_to = I2O_COCI"));
-            ensure!(
-                kind == "testlib" || kind == "coci" && is_adapter(),
-                "an interactor of the `type` `{}` is not supported",
-                shown(if kind.is_empty() { "default" } else { &kind })
-            );
-            let (program, protocol) = (program(root, interactive, "files")?, Some(Protocol::Testlib));
-            draft.settings.interactor = Some(InteractorSpec { program, protocol, names_pipes: false });
-            draft.settings.points_are_percent =
-                yaml::is_set(&interactive["treat_checker_points_as_percentage"]);
-        }
-    }
-    if let signature @ Value::Object(_) = &init["signature_grader"] {
-        yaml::refuse_any(signature, &["flags"])?;
-        let ([entry, header], grader) =
-            (["entry", "header"].map(|key| yaml::text(&signature[key])), &mut draft.settings.grader);
-        grader.files = vec![root.existing(&entry)?, root.existing(&header)?];
-        grader.preamble =
-            format!("#define SIGNATURE_GRADER\n#include \"{}\"\n", super::root::file_name(&header));
-        if !yaml::is_set(&signature["allow_main"]) {
-            grader.preamble += "#define main main_of_the_submission\n";
-        }
-    }
-    let archive = match init["archive"].as_str() {
-        Some(name) => Some(Root::new(&archive::open(&root.existing(name)?)?)),
-        None => None,
-    };
-    Cases { root, archive: archive.as_ref(), init: &init, known: HashMap::new() }.read(draft)
-}
-
-/// The site keeps the limits. `pack` notes them in the first line: `# Limits: 1 s and 256 MiB`.
-fn limits_in_comment(text: &str, draft: &mut Draft) -> Result<()> {
-    let line = text.lines().next().and_then(|line| line.strip_prefix("# Limits: ")).unwrap_or_default();
-    let words: Vec<_> = line.split([' ', ',']).collect();
-    let before = |unit| words.windows(2).find(|pair| pair[1] == unit).and_then(|pair| pair[0].parse().ok());
-    draft.settings.common.time_limit = seconds(before("s"))?;
-    draft.settings.common.memory_limit = mebibytes(before("MiB"))?;
-    Ok(())
-}
-
-fn program(root: &Root, table: &Value, key: &str) -> Result<ProgramSpec> {
-    let files = yaml::list(if table.is_object() { &table[key] } else { table });
-    let main = files.iter().find(|file| crate::program::is_source(file.as_ref())).or(files.first());
-    // A compiler takes any file as a plugin, or writes to any, if a flag says so.
-    let flags = yaml::list(&table["flags"]);
-    if let Some(flag) = flags.iter().find(|flag| !super::draft::is_harmless_flag(flag)) {
-        bail!("the compiler flag `{}` is not supported", shown(flag));
-    }
-    let flags = (!flags.is_empty()).then(|| flags.into_iter().map(Into::into).collect());
-    Ok(ProgramSpec { flags, ..root.program(main.with_context(|| format!("a program needs `{key}`"))?)? })
-}
-
-fn checker(root: &Root, init: &Value, draft: &mut Draft) -> Result<()> {
-    let checker = &init["checker"];
-    let (name, args) =
-        (yaml::text(if checker.is_object() { &checker["name"] } else { checker }), &checker["args"]);
-    let (mode, kind) = (yaml::text(&args["error_mode"]), yaml::text(&args["type"]));
-    let bridged = |protocol| {
-        program(root, args, "files").map(|program| Ok(CheckerSpec::Program(program, Some(protocol))))
-    };
-    let comparer = |comparer| Ok(CheckerSpec::Comparer(comparer));
-    let floats = |is_absolute: bool, is_relative: bool| {
-        let error: f64 = format!("1e-{}", number(args, "precision")?.unwrap_or(6.0) as u32).parse()?;
-        let (absolute, relative) = (is_absolute.then_some(error), is_relative.then_some(error));
-        Tolerance { absolute, relative, ..Tolerance::default() }.checker(&[]).map(Ok)
-    };
-    let chosen = match (&name[..], &kind[..]) {
-        // Only VNOJ has `file_io`, and its `standard` ignores line breaks.
-        ("" | "standard", _) if init["file_io"].is_object() => {
-            comparer(Comparer::Words { ignore_case: false })
-        }
-        ("" | "standard" | "linecount", _) => comparer(Comparer::DEFAULT),
-        ("identical", _) => comparer(Comparer::Bytes),
-        ("floats", _) if ["", "default"].contains(&&mode[..]) => floats(true, true)?,
-        ("floats", _) if ["absolute", "relative"].contains(&&mode[..]) => {
-            floats(mode == "absolute", mode == "relative")?
-        }
-        ("floatsabs" | "floatsrel", _) => floats(name == "floatsabs", name == "floatsrel")?,
-        ("floats", _) => Err(format!("the `error_mode` `{}`", shown(&mode))),
-        ("bridged", _) if yaml::is_set(&args["args_format_string"]) => Err("`args_format_string`".into()),
-        ("bridged", "" | "default" | "testlib" | "coci") => bridged(Protocol::Testlib)?,
-        ("bridged", "cms") => bridged(Protocol::Cms)?,
-        ("bridged", "themis") => bridged(Protocol::Themis)?,
-        ("bridged", _) => Err(format!("a checker of the `type` `{}`", shown(&kind))),
-        _ => Err(format!("the checker `{}`", shown(&name))),
-    };
-    draft.settings.points_are_percent = yaml::is_set(&args["treat_checker_points_as_percentage"]);
-    match chosen {
-        Ok(checker) => draft.settings.checker = Some(checker),
-        Err(setting) => draft.refuse_checker(&setting),
-    }
-    Ok(())
+pub fn read(root: &Root, archive: Option<&Root>, init: &Value, draft: &mut Draft) -> Result<()> {
+    Cases { root, archive, init, known: HashMap::new() }.read(draft)
 }
 
 struct Cases<'a> {
@@ -155,6 +43,14 @@ impl Cases<'_> {
                 number(entry, "points")?.or(number(init, "points")?).unwrap_or(1.0) * f64::from(!is_pretest);
             let mut needs = Vec::from_iter(gate.filter(|_| points > 0.0));
             if let Some(batch) = entry["batched"].as_array() {
+                let has_other_points =
+                    |case: &Value| number(case, "points").map(|own| own.is_some_and(|own| own != points));
+                for case in batch.iter().filter(|_| !is_pretest) {
+                    ensure!(
+                        !has_other_points(case)?,
+                        "a case with other `points` than its batch is not supported"
+                    );
+                }
                 let mut tests = batch
                     .iter()
                     .map(|case| self.test([case, entry], points, draft))
@@ -175,7 +71,8 @@ impl Cases<'_> {
                 };
                 let group =
                     draft.add_group(Group { needs, ..Group::sharing(name, Scoring::Min, &tests, points) })?;
-                batches.extend((!is_pretest).then_some(group));
+                // The judge counts the batches among the pretests too.
+                batches.push(group);
                 is_open = false;
             } else {
                 let test = self.test([entry, entry], points, draft)?;
@@ -222,13 +119,20 @@ impl Cases<'_> {
         }
         let [input, answer] = ["in", "out"].map(|key| yaml::text(get(key)));
         let is_generated = !get("generator").is_null() && (input.is_empty() || answer.is_empty());
-        ensure!(!is_generated || input.is_empty(), "a `generator` that reads `in` is not supported");
+        ensure!(
+            !is_generated || input.is_empty(),
+            "a case with `in` whose answer comes from the `generator` is not supported"
+        );
+        ensure!(!is_generated || get("generator_in").is_null(), "`generator_in` is not supported");
         ensure!(is_generated || !input.is_empty(), "a case with no `in` is not supported");
         let input = if is_generated { format!("generated/{}.in", self.known.len() + 1) } else { input };
         let answer =
             if answer.is_empty() { format!("{}.out", input.trim_end_matches(".in")) } else { answer };
+        // The judge looks for each file beside `init.yml`, and then in the archive.
         let home = self.archive.filter(|_| !is_generated && !self.root.has(&input)).unwrap_or(self.root);
-        let files = [home.path(&input)?, home.path(&answer)?];
+        let mut homes = [Some(self.root), self.archive].into_iter().flatten();
+        let home_of_answer = homes.find(|home| home.has(&answer)).unwrap_or(home);
+        let files = [home.path(&input)?, home_of_answer.path(&answer)?];
         if let Some(&test) = self.known.get(&files) {
             return Ok(test);
         }
@@ -255,8 +159,11 @@ impl Cases<'_> {
             .iter()
             .map(|file| with_slashes(&file.relative))
             .collect();
-        // Numbers come in their order, and words in theirs.
-        let ordered = |text: &str| text.parse::<u64>().map_err(|_| text.to_owned());
+        // Words come before numbers, each in their own order.
+        let ordered = |text: &str| match text.parse::<u64>() {
+            Ok(number) => (Some(number), String::new()),
+            Err(_) => (None, text.to_owned()),
+        };
         let mut found = BTreeMap::<_, (bool, BTreeMap<_, Value>)>::new();
         for (side, key) in [("in", "input_format"), ("out", "output_format")] {
             let pattern = yaml::regex(&format!("(?i){}", formats[key].as_str().unwrap_or(NUMBERS)))?;
