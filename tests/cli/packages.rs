@@ -190,12 +190,22 @@ fn what_is_not_supported_is_refused_by_name() {
     let laughs = (1..12).fold("a0: &a0 [x, x]\n".to_owned(), |text, n| {
         text + &format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "))
     });
+    let groups: String = (0..2001).map(|group| format!("<test group='{group}'/>")).collect();
     let case = "test_cases: [{in: 1.in, out: 1.out}]";
     let cases = [
         ("problem.yaml", "type: multi-pass".into(), "multi-pass"),
-        ("problem.yaml", laughs, "cannot be read"),
+        ("problem.yaml", laughs.clone(), "too large or too deep"),
+        ("task.yaml", format!("time_limit: 1\n{laughs}"), "too large or too deep"),
+        ("init.yml", format!("{case}\n{laughs}"), "too large or too deep"),
+        (
+            "problem.xml",
+            format!("<p><judging><testset name='tests'><tests>{groups}</tests></testset></judging></p>"),
+            "2000 groups",
+        ),
         ("problem.yaml", format!("a: {}", "[".repeat(100_000)), "cannot be read"),
         ("problem.yaml", "#".repeat(5 << 20), "larger than 4 MiB"),
+        ("task.yaml", String::new(), "it is empty"),
+        ("problem.xml", String::new(), "ends too soon"),
         ("task.yaml", "time_limit: 1\nnum_processes: 2".into(), "num_processes"),
         ("task.yaml", "time_limit: 1\noutput_only: true".into(), "output_only"),
         ("init.yml", format!("custom_judge: a.py\n{case}"), "custom_judge"),
@@ -236,7 +246,7 @@ fn the_files_of_other_tools_make_no_package() {
 /// Each case is an output, which `cat.py` repeats from the input, and an answer.
 fn dmoj_cases(keys: &str, cases: &[[&str; 2]]) -> Folder {
     let folder = Folder::with(&[("cat.py", "import sys\nsys.stdout.write(sys.stdin.read())")]);
-    let mut init = format!("# Limits: 9 s\n{keys}\ntest_cases:\n");
+    let mut init = format!("---\n# Limits: 9 s\n{keys}\ntest_cases:\n");
     for (number, [output, answer]) in cases.iter().enumerate() {
         folder.write(format!("d/{number}.in"), output);
         folder.write(format!("d/{number}.out"), answer);
@@ -325,6 +335,9 @@ fn a_task_of_task_maker_has_its_own_defaults_and_dependencies() {
     assert_eq!(scores(&folder, "c"), [100.0, 0.0, 70.0]);
     folder.write("c/task.yaml.orig", "time_limit: 9\nscore_type: sum\n");
     assert_eq!(scores(&folder, "c"), [100.0, 55.0, 90.0]);
+    folder.write("c/gen/GEN", "# old line ends\rmake.py 2\r");
+    folder.write("c/gen/validator.py", "import sys\nassert sys.argv[2] == '1'");
+    folder.run("check c").exits(0);
 }
 
 #[test]
@@ -345,9 +358,15 @@ fn a_kattis_package_says_what_it_lacks_and_where_a_submission_starts() {
         ),
     ]);
     folder.run("judge k").exits(0).complains("`bt generate`");
+    folder.write("k/submissions/accepted/old.disabled/main.py", PARTIAL);
+    folder.write("k/data/sample/1.yaml", "input_validator_args: [small]");
+    folder.run("judge k").exits(0).complains("no validator is run");
     folder.write("k/submissions/other/right.py", RIGHT);
     folder.run("judge k").exits(1).complains("should get wrong-answer");
     folder.write("k/output_validator/check.py", "exit(42)");
     folder.write("k/output_validator/run", "#!/bin/sh\npython3 check.py $2 0.5\n");
     folder.run("pack dmoj k --to d").exits(2).complains("a `run` script");
+    folder.write("k/data/test_group.yaml", "output_validator_args: [lenient]");
+    folder.write("k/data/sample/1.yaml", "output_validator_args: []");
+    folder.run("judge k").exits(2).complains("for the one test");
 }

@@ -42,6 +42,7 @@ fn file(root: &Root) -> &'static str {
 
 fn keys(root: &Root) -> Result<Value> {
     let mut task = yaml::table(root, file(root))?;
+    ensure!(task.is_object(), "it is empty");
     if file(root) == ORIGINAL_FILE {
         for (key, usual) in [("infile", ""), ("outfile", ""), ("user_io", "std_io")] {
             if task[key].is_null() {
@@ -78,6 +79,7 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         is_declared || root.has(GEN) || !root.has(CASES),
         "{CASES} is not supported; let task-maker write {GEN}"
     );
+    ensure!(is_declared || !root.has(GEN) || !draft.settings.plan.is_empty(), "{GEN} lists no test");
     let on_disk = || (0..).take_while(|test| root.has(&format!("input/input{test}.txt"))).count();
     let count = match (number(&task, "n_input")?, draft.settings.plan.len()) {
         (Some(count), planned) if is_declared || planned == 0 => count as usize,
@@ -110,9 +112,9 @@ fn scoring(root: &Root, task: &Value, parts: &[Part], draft: &mut Draft) -> Resu
     let (is_sum, is_min) = (["sum", "Sum"].contains(&&kind[..]), ["min", "GroupMin"].contains(&&kind[..]));
     if file(root) == FILE {
         let is_usual = kind.is_empty() || if parts.is_empty() { is_sum } else { is_min };
-        if !is_usual {
+        if !is_usual || !task["score_type_parameters"].is_null() {
             draft.warn(
-                "`score_type` is passed over, as CMS does without `score_type_parameters` and `n_input`"
+                "`score_type` and `score_type_parameters` are passed over; CMS takes them only together and with `n_input`"
                     .into(),
             );
         }
@@ -254,14 +256,19 @@ fn declared_parts(task: &Value, count: usize, draft: &Draft) -> Result<Vec<Part>
         shown(&kind)
     );
     let expected = "expected `score_type_parameters` such as [[30, 5], [70, 10]], which fit `n_input`";
-    let (mut parts, mut next, mut places) = (Vec::new(), 0_usize, 0);
+    let (mut parts, mut next, mut tries) = (Vec::new(), 0_usize, 0);
     for pair in task["score_type_parameters"]
         .as_array()
         .filter(|pairs| pairs.len() <= MOST_PARTS)
         .context(expected)?
     {
-        let tests: Vec<_> = match &pair[1] {
+        let tests = match &pair[1] {
             Value::String(names) => {
+                tries += count;
+                ensure!(
+                    tries <= MOST_PLACES,
+                    "`score_type_parameters` has too many patterns for so many tests"
+                );
                 let names = yaml::regex(names)?;
                 (0..count).filter(|test| names.is_match(&format!("{test:03}"))).collect()
             }
@@ -276,8 +283,6 @@ fn declared_parts(task: &Value, count: usize, draft: &Draft) -> Result<Vec<Part>
             }
         };
         let points = number_in(&yaml::text(&pair[0]), "score_type_parameters")?.context(expected)?;
-        places += tests.len();
-        ensure!(places <= MOST_PLACES, "its subtasks have more than {MOST_PLACES} tests together");
         parts.push(Part { points, tests, ..Part::default() });
     }
     Ok(parts)

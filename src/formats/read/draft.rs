@@ -15,7 +15,7 @@ use crate::model::{Submission, Subtask, TestGroup};
 use crate::{program, text};
 
 pub const MOST_TESTS: usize = 100_000;
-const MOST_GROUPS: usize = 2_000;
+pub const MOST_GROUPS: usize = 2_000;
 /// Shares that differ by less were rounded from one, as 3.333333 and 3.333334 are.
 const ROUNDING: f64 = 2e-6;
 

@@ -1,10 +1,10 @@
 //! Polygon: `problem.xml`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::draft::{Draft, Group, arguments, copied, generated};
+use super::draft::{Draft, Group, MOST_GROUPS, MOST_TESTS, arguments, copied, generated};
 use super::expected::{self, CRASH, FAILURE, SLOW, WRONG};
 use super::root::{Root, shown, stem};
 use super::xml::Element;
@@ -49,6 +49,7 @@ fn tests(root: &Root, problem: &Element, testset: &Element, draft: &mut Draft) -
         "`test-count` is {count}, but it lists {}",
         listed.len()
     );
+    ensure!(count <= MOST_TESTS, "it has more than {MOST_TESTS} tests");
     let sources = problem.all("files/executables/executable/source");
     let generators: HashMap<_, _> =
         sources.iter().map(|source| (stem(source.get("path")), source.get("path"))).collect();
@@ -100,17 +101,19 @@ fn groups(testset: &Element, draft: &mut Draft) -> Result<()> {
     if !is_scored && waiting.iter().all(|name| name.is_empty()) {
         return Ok(());
     }
+    ensure!(waiting.len() <= MOST_GROUPS, "it has more than {MOST_GROUPS} groups");
     let (plain, mut places) = (Element::default(), HashMap::new());
     let declared: HashMap<_, _> = declared.into_iter().map(|group| (group.get("name"), group)).collect();
     let element = |name: &str| declared.get(name).copied().unwrap_or(&plain);
-    let needs = |name: &str| {
+    let needs_of = |name: &str| {
         let named =
             element(name).all("dependencies/dependency").into_iter().map(|needed| needed.get("group"));
-        named.filter(|needed| members.contains_key(needed)).collect::<Vec<_>>()
+        named.filter(|needed| members.contains_key(needed)).collect::<BTreeSet<_>>()
     };
+    let needs: HashMap<_, _> = waiting.iter().map(|&name| (name, needs_of(name))).collect();
     while !waiting.is_empty() {
         let ready =
-            waiting.iter().position(|name| needs(name).iter().all(|needed| places.contains_key(needed)));
+            waiting.iter().position(|name| needs[name].iter().all(|needed| places.contains_key(needed)));
         let name = waiting.remove(ready.context("its groups depend on each other in a circle")?);
         let scoring = match element(name).get("points-policy") {
             "complete-group" => Scoring::Min,
@@ -130,7 +133,8 @@ fn groups(testset: &Element, draft: &mut Draft) -> Result<()> {
         if !name.is_empty() && !only_samples && draft.settings.validator.is_some() {
             group.validator_args = vec!["--group".into(), name.into()];
         }
-        let needs = needs(name).iter().map(|needed| places[needed]).collect();
+        let mut needs: Vec<_> = needs[name].iter().map(|needed| places[needed]).collect();
+        needs.sort_unstable();
         places.insert(name, draft.add_group(Group { needs, is_loose: name.is_empty(), ..group })?);
     }
     Ok(())

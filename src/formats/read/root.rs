@@ -52,7 +52,7 @@ impl Root {
         Ok(ProgramSpec { file: self.existing(written)?, flags: None })
     }
 
-    /// Empty if there is no such file.
+    /// With `\n` as its line ends. Empty if there is no such file.
     pub fn text(&self, name: &str) -> Result<String> {
         if !self.has(name) {
             return Ok(String::new());
@@ -62,12 +62,12 @@ impl Root {
             .and_then(|file| text::decoded(file).take(LARGEST + 1).read_to_end(&mut bytes));
         let length = read.map_err(cannot("read", &path))?;
         ensure!(length as u64 <= LARGEST, "{} is larger than {} MiB", shown(name), LARGEST >> 20);
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
     }
 
-    /// A file that cannot be read may have any of them.
+    /// A file that cannot be read, or that a failed copy has left empty, may have had any of them.
     pub fn may_mention(&self, name: &str, words: &[&str]) -> bool {
-        self.text(name).map_or(true, |text| words.iter().any(|word| text.contains(word)))
+        self.text(name).map_or(true, |text| text.is_empty() || words.iter().any(|word| text.contains(word)))
     }
 
     /// The paths of what `folder` holds and is not hidden, in the order of their bytes.

@@ -13,7 +13,17 @@ pub fn table(root: &Root, name: &str) -> Result<Value> {
     let options = serde_saphyr::options! { with_snippet: false };
     let value: Option<Value> =
         serde_saphyr::from_str_with_options(&root.text(name)?, options).map_err(|error| {
-            anyhow!("the YAML of {} cannot be read: {}", shown(name), printable(error.to_string()))
+            let why = match printable(error.to_string()) {
+                why if why.contains("budget") || why.contains("recursi") => {
+                    let line = error
+                        .location()
+                        .map(|place| format!(" in line {}", place.line()))
+                        .unwrap_or_default();
+                    format!("it grows too large or too deep{line}, with its aliases written out")
+                }
+                why => why,
+            };
+            anyhow!("the YAML of {} cannot be read: {why}", shown(name))
         })?;
     let value = value.unwrap_or_default();
     ensure!(value.is_object() || value.is_null(), "expected keys with values in {}", shown(name));

@@ -37,6 +37,8 @@ impl Cases<'_> {
         let pretests = init["pretest_test_cases"].as_array().map_or(&[][..], Vec::as_slice);
         // After a failed case or batch of 0 points the judge skips all the others.
         let (mut batches, mut gate, mut is_open) = (Vec::new(), None, false);
+        let is_scored = |entry: &Value| number(entry, "points").is_ok_and(|points| points != Some(0.0));
+        let end_of_scored = cases.iter().rposition(is_scored).map_or(0, |last| pretests.len() + last);
         for (place, entry) in pretests.iter().chain(&cases).enumerate() {
             let is_pretest = place < pretests.len();
             let points =
@@ -75,10 +77,11 @@ impl Cases<'_> {
                 batches.push(group);
                 is_open = false;
             } else {
+                let known = self.known.len();
                 let test = self.test([entry, entry], points, draft)?;
                 let fits = |group: &Group| {
                     (group.tests[0].1 == 0.0) == (points == 0.0)
-                        && group.tests.iter().all(|own| own.0 != test)
+                        && (test == known || group.tests.iter().all(|own| own.0 != test))
                 };
                 match draft.groups.last_mut().filter(|group| is_open && fits(group)) {
                     Some(group) => group.tests.push((test, points)),
@@ -93,13 +96,9 @@ impl Cases<'_> {
                 is_open = true;
             }
             let last = draft.groups.len() - 1;
-            if points == 0.0 && gate != Some(last) {
-                let is_followed =
-                    |later: &Value| number(later, "points").is_ok_and(|points| points != Some(0.0));
-                if cases.iter().skip((place + 1).saturating_sub(pretests.len())).any(is_followed) {
-                    draft.groups[last].needs.extend(gate);
-                    gate = Some(last);
-                }
+            if points == 0.0 && gate != Some(last) && place < end_of_scored {
+                draft.groups[last].needs.extend(gate);
+                gate = Some(last);
             }
         }
         Ok(())

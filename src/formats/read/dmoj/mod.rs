@@ -80,9 +80,9 @@ fn with_plain_keys(value: Value) -> Result<Value> {
     })
 }
 
-/// The site keeps the limits. `pack` notes them in the first line: `# Limits: 1 s and 256 MiB`.
+/// The site keeps the limits. `pack` notes them in a comment: `# Limits: 1 s and 256 MiB`.
 fn limits_in_comment(text: &str, draft: &mut Draft) -> Result<()> {
-    let line = text.lines().next().and_then(|line| line.strip_prefix("# Limits: ")).unwrap_or_default();
+    let line = text.lines().find_map(|line| line.strip_prefix("# Limits: ")).unwrap_or_default();
     let words: Vec<_> = line.split([' ', ',']).collect();
     let before = |unit| words.windows(2).find(|pair| pair[1] == unit).and_then(|pair| pair[0].parse().ok());
     draft.settings.common.time_limit = seconds(before("s"))?;

@@ -1,6 +1,6 @@
 //! The folders under `data`, with their tests and the settings that each has or inherits.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Map;
 
 use crate::formats::read::draft::Draft;
@@ -10,6 +10,8 @@ use crate::formats::read::yaml::{self, Value};
 /// Links may lead in a circle.
 const DEEPEST: usize = 12;
 const MOST_FOLDERS: usize = 10_000;
+/// Each folder below gets a copy of the settings.
+const LARGEST: usize = 16 << 10;
 const CHECKER_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
 const VALIDATOR_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
 const UNSUPPORTED: [&str; 3] = ["args", "static_validation_score", "scoring"];
@@ -21,6 +23,7 @@ pub struct Folder {
     /// With the keys of the folders above.
     pub settings: Value,
     pub tests: Vec<usize>,
+    pub has_validator_args_by_test: bool,
     /// Those with no test are left out.
     pub folders: Vec<Folder>,
 }
@@ -45,10 +48,16 @@ impl Folder {
         let current = format!("{path}/test_group.yaml");
         let file = if root.has(&current) { current } else { format!("{path}/testdata.yaml") };
         let (own, mut settings) = (yaml::table(root, &file)?, above.clone());
+        ensure!(
+            own.to_string().len() <= LARGEST,
+            "{} has more than {} KiB of settings",
+            shown(&file),
+            LARGEST >> 10
+        );
         yaml::refuse_any(&own, &UNSUPPORTED).with_context(|| format!("in {}", shown(&file)))?;
         settings.extend(own.as_object().cloned().unwrap_or_default());
 
-        let (mut files, mut below) = (Vec::new(), Vec::new());
+        let (mut files, mut below, mut has_validator_args_by_test) = (Vec::new(), Vec::new(), false);
         let entries = if path == "data" {
             vec!["data/sample".into(), "data/secret".into()]
         } else {
@@ -63,7 +72,8 @@ impl Folder {
                 );
                 below.push(entry);
             } else if let Some(name) = entry.strip_suffix(".in") {
-                require_no_settings(root, &format!("{name}.yaml"), &settings)?;
+                let own = own_keys(root, &format!("{name}.yaml"), &settings)?;
+                has_validator_args_by_test |= !own.is_empty();
                 files.push(name.to_owned());
             }
         }
@@ -82,7 +92,7 @@ impl Folder {
             .collect::<Result<Vec<_>>>()?;
         folders.retain(|folder| !folder.tests.is_empty() || !folder.folders.is_empty());
         let path = path.strip_prefix("data/").unwrap_or_default().to_owned();
-        Ok(Self { path, own, settings: settings.into(), tests, folders })
+        Ok(Self { path, own, settings: settings.into(), tests, has_validator_args_by_test, folders })
     }
 
     /// It and all below it.
@@ -131,13 +141,17 @@ impl Folder {
     }
 }
 
-/// A test may have a file of settings, which must not differ from its folder's.
-fn require_no_settings(root: &Root, file: &str, of_folder: &Map<String, Value>) -> Result<()> {
-    if root.has(file) {
-        let own = yaml::table(root, file)?;
-        let keys = [&CHECKER_KEYS[..], &VALIDATOR_KEYS, &UNSUPPORTED].concat();
-        let differing: Vec<_> = keys.into_iter().filter(|key| own.get(key) != of_folder.get(*key)).collect();
-        yaml::refuse_any(&own, &differing).with_context(|| format!("for the one test of {}", shown(file)))?;
+/// The keys in which a test's own file differs from its folder. Only those for the validator may.
+fn own_keys(root: &Root, file: &str, of_folder: &Map<String, Value>) -> Result<Vec<&'static str>> {
+    if !root.has(file) {
+        return Ok(Vec::new());
     }
-    Ok(())
+    let (own, mut keys) =
+        (yaml::table(root, file)?, [&CHECKER_KEYS[..], &UNSUPPORTED, &VALIDATOR_KEYS].concat());
+    let usual = |key: &str| of_folder.get(key).map(yaml::words).unwrap_or_default();
+    keys.retain(|key| own.get(key).is_some_and(|own| yaml::words(own) != usual(key)));
+    match keys.iter().find(|key| !VALIDATOR_KEYS.contains(key)) {
+        Some(key) => bail!("`{key}` for the one test of {} is not supported", shown(file)),
+        None => Ok(keys),
+    }
 }

@@ -16,13 +16,14 @@ use crate::model::{CheckerSpec, InteractorSpec, Protocol};
 
 pub const FILE: &str = "problem.yaml";
 pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+const GENERATORS: &str = "generators/generators.yaml";
 const VERSIONS: [&str; 7] =
     ["", "legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 /// The folders under `include` that are for a known language.
 const INCLUDED: [&str; 7] = ["default", "c", "cpp", "pascal", "python3", "java", "rust"];
 
 pub fn is_package(root: &Root) -> bool {
-    root.is_folder("data/secret") || root.is_folder("data/sample")
+    root.is_folder("data/secret") || root.is_folder("data/sample") || root.has(GENERATORS)
 }
 
 pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
@@ -45,12 +46,9 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     draft.set_files("", "")?;
 
     let data = Folder::read(root, draft)?;
+    let advice = if root.has(GENERATORS) { "; BAPCtools makes them with `bt generate`" } else { "" };
+    ensure!(!data.folders.is_empty(), "it has no tests in data{advice}");
     if data.folders.iter().all(|folder| folder.path != "secret") {
-        let advice = if root.has("generators/generators.yaml") {
-            "; BAPCtools makes them with `bt generate`"
-        } else {
-            ""
-        };
         draft.warn(format!("it has only samples, and no tests in data/secret{advice}"));
     }
     let flags = [yaml::words(&problem["validator_flags"]), data.checker_args()?].concat();
@@ -79,7 +77,12 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
             draft.settings.grader.files.push(root.existing(&file)?);
         }
     }
-    let validator = programs::input_validator(root, draft)?;
+    let validator = if data.all().iter().any(|folder| folder.has_validator_args_by_test) {
+        draft.warn("no validator is run, since single tests have their own arguments for it".into());
+        None
+    } else {
+        programs::input_validator(root, draft)?
+    };
     let style = match is("scoring") {
         false => scoring::Style::PassFail,
         true if is_legacy || version.starts_with("2023") && data.is_legacy() => {

@@ -60,7 +60,7 @@ pub fn read(root: &Root, is_legacy: bool, draft: &mut Draft) -> Result<()> {
         if let (Some(Value::Object(own)), Some(Value::Object(changes))) = (&mut own, table.get(kind)) {
             own.extend(changes.clone());
         }
-        for path in root.entries(&folder)? {
+        for path in root.entries(&folder)?.into_iter().filter(|path| !is_left_out(path)) {
             let name = format!("{kind}/{}", file_name(&path));
             let matching = patterns.iter().filter(|(pattern, glob, _)| {
                 (own.is_none() || *pattern != kind) && (glob.is_match(&name) || glob.is_match(kind))
@@ -94,6 +94,11 @@ pub fn read(root: &Root, is_legacy: bool, draft: &mut Draft) -> Result<()> {
         draft.warn(format!("these expectations in {FILE} are not checked: {}", listed(unchecked)));
     }
     Ok(())
+}
+
+/// As BAPCtools does.
+fn is_left_out(path: &str) -> bool {
+    path.ends_with(".disabled") || path.ends_with(".template")
 }
 
 /// The source in a submission's folder that `entry` names, as a file or as a class.
