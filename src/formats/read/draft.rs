@@ -134,9 +134,11 @@ impl Draft {
         Ok(tests)
     }
 
-    pub fn add_group(&mut self, group: Group) -> Result<usize> {
+    pub fn add_group(&mut self, mut group: Group) -> Result<usize> {
         ensure!(self.groups.len() < MOST_GROUPS, "it has more than {MOST_GROUPS} groups");
         ensure!(!group.tests.is_empty() || group.is_loose, "the group `{}` has no test", shown(&group.name));
+        group.needs.sort_unstable();
+        group.needs.dedup();
         self.groups.push(group);
         Ok(self.groups.len() - 1)
     }

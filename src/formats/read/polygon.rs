@@ -133,8 +133,7 @@ fn groups(testset: &Element, draft: &mut Draft) -> Result<()> {
         if !name.is_empty() && !only_samples && draft.settings.validator.is_some() {
             group.validator_args = vec!["--group".into(), name.into()];
         }
-        let mut needs: Vec<_> = needs[name].iter().map(|needed| places[needed]).collect();
-        needs.sort_unstable();
+        let needs = needs[name].iter().map(|needed| places[needed]).collect();
         places.insert(name, draft.add_group(Group { needs, is_loose: name.is_empty(), ..group })?);
     }
     Ok(())
