@@ -211,7 +211,8 @@ impl Entry<'_> {
 }
 
 fn answers(test: &Test, place: Place) -> Option<Vec<u128>> {
-    let hash =
-        |test: &Test| text::content_hash(Some(test.answer(place)).filter(|answer| !answer.is_input)?).ok();
+    let hash = |test: &Test| {
+        text::content_hash(Some(test.answer(place)).filter(|answer| !answer.is_input || answer.exists)?).ok()
+    };
     test.with_further().map(hash).collect()
 }

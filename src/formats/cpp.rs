@@ -27,11 +27,12 @@ pub fn themis_main([input, output]: &[String; 2]) -> String {
 }
 
 pub fn rules_of(comparer: Comparer) -> String {
-    let (by_lines, by_bytes) = (matches!(comparer, Comparer::Lines { .. }), comparer == Comparer::Bytes);
+    let by_lines = matches!(comparer, Comparer::Lines { .. });
+    let [by_filled_lines, by_bytes] = [Comparer::FilledLines, Comparer::Bytes].map(|kind| comparer == kind);
     let tolerance = if let Comparer::Float(error) = comparer { error } else { -1.0 };
     format!(
         "// The comparer `{comparer}`.\n\
-         const bool BY_LINES = {by_lines}, BY_BYTES = {by_bytes}, IGNORES_CASE = {};\n\
+         const bool BY_LINES = {by_lines}, BY_FILLED_LINES = {by_filled_lines}, BY_BYTES = {by_bytes}, IGNORES_CASE = {};\n\
          const double TOLERANCE = {tolerance:e};\n\n{}",
         comparer.ignores_case(),
         include_str!("cpp/compare.cpp")

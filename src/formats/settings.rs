@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::model::{CheckerSpec, Grader, InteractorSpec, Layout, ProgramSpec, Share, Streams};
+use crate::model::{CheckerSpec, Grader, InteractorSpec, Layout, PointScale, ProgramSpec, Share, Streams};
 use crate::model::{Submission, Subtask, TestGroup};
 use crate::store::ListedFile;
 
@@ -40,7 +40,7 @@ pub struct PackageSettings {
     pub subtasks: Vec<Subtask>,
 
     pub checker_args: Vec<String>,
-    pub points_are_percent: bool,
+    pub point_scale: PointScale,
     pub interactor: Option<InteractorSpec>,
     pub grader: Grader,
     pub validator: Option<ProgramSpec>,

@@ -8,7 +8,6 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::adapter::JuryProgram;
 use super::groups::Group;
 use super::names::safe_on_windows;
-use super::read::is_filled_lines;
 use super::{Package, cpp, sources};
 use crate::base::names::{folded, is_plain, unicode};
 use crate::base::wording::printable;
@@ -52,7 +51,7 @@ impl<'a> PackageSpec<'a> {
     pub fn packed_checker(&self) -> Result<PackedChecker<'a>> {
         Ok(match (self.checker, &*self.problem.checker) {
             // Every judge has `lines` or its like, and then needs no program.
-            (_, own) if is_filled_lines(own) && !self.has_blank_lines() => {
+            (_, CheckerSpec::Comparer(Comparer::FilledLines)) if !self.has_blank_lines() => {
                 PackedChecker::Comparer(Comparer::DEFAULT)
             }
             (Some((program, protocol)), _) => {

@@ -30,7 +30,7 @@ pub use outcome::{Failure, Outcome};
 pub use pattern::Pattern;
 pub use plan::{InputSource, TestGroup};
 pub use problem::{Evidence, FilesUsed, FolderContents, Io, Problem, Streams};
-pub use program::{CheckerSpec, Grader, InteractorSpec, ProgramSpec, Protocol, Submission};
+pub use program::{CheckerSpec, Grader, InteractorSpec, PointScale, ProgramSpec, Protocol, Submission};
 pub use reason::{Mismatch, Reason};
 pub use setting::{Origin, Setting};
 pub use subtask::{Membership, Scoring, Share, Subtask};

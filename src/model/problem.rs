@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, ProgramSpec, Setting, Submission,
+    Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, PointScale, ProgramSpec, Setting,
+    Submission,
 };
 use super::{Score, Scoring, Subtask, Test, TestGroup, Verdict};
 use crate::base::resources::Limits;
@@ -38,8 +39,7 @@ pub struct Problem {
     pub checker: Setting<CheckerSpec>,
     /// They follow those of its protocol, for a checker and for an interactor.
     pub checker_args: Vec<String>,
-    /// The points that a checker or an interactor gives are out of 100.
-    pub points_are_percent: bool,
+    pub point_scale: PointScale,
     pub interactor: Option<InteractorSpec>,
     pub grader: Grader,
     pub validator: Option<ProgramSpec>,

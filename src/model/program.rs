@@ -38,6 +38,16 @@ impl CheckerSpec {
     }
 }
 
+/// What the points that a checker or an interactor gives are out of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum PointScale {
+    /// It has to be seen from what the right answer gets.
+    #[default]
+    Unknown,
+    Percent,
+    OfTest,
+}
+
 /// The jury's side of an interactive problem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InteractorSpec {

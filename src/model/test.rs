@@ -34,7 +34,8 @@ pub struct Test {
 pub struct Answer {
     pub path: PathBuf,
     pub exists: bool,
-    /// The file at `path` is an input, by its name or through a link. Then no answer exists.
+    /// The file at `path` is an input, by its name or through a link. Then no answer exists, unless a package
+    /// lists it as one.
     pub is_input: bool,
 }
 

@@ -50,6 +50,8 @@ pub struct Line {
     pub pipes: [OsString; 2],
     /// Otherwise it opens them itself.
     pub is_on_streams: bool,
+    /// The other side sees it close its output, and not only end.
+    pub may_hang_up: bool,
     /// Once this file exists, its time is up.
     pub stop: OsString,
 }

@@ -118,8 +118,12 @@ impl Table {
     fn play<T>(&self, party: &Party, run: impl FnOnce(Line) -> Ending<T>) -> T {
         let (pipes, stop) =
             (party.pipes.each_ref().map(|(pipe, _)| pipe.name().into()), self.folder.folder().join("stop"));
-        let Ending { result, is_decisive } =
-            run(Line { pipes, is_on_streams: true, stop: stop.clone().into() });
+        let Ending { result, is_decisive } = run(Line {
+            pipes,
+            is_on_streams: true,
+            may_hang_up: party.side == Side::Interactor,
+            stop: stop.clone().into(),
+        });
         if is_decisive && self.decider.set(party.side).is_ok() {
             let _ = File::create(stop); // Without it, the other side ends at its own limits.
         }

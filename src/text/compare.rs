@@ -16,6 +16,8 @@ pub enum Comparer {
     Lines {
         ignore_case: bool,
     },
+    /// As `Lines`, but blank lines do not count. DMOJ compares so.
+    FilledLines,
     Words {
         ignore_case: bool,
     },
@@ -24,11 +26,12 @@ pub enum Comparer {
     Float(f64),
 }
 
-const NAMED: [(&str, Comparer); 5] = [
+const NAMED: [(&str, Comparer); 6] = [
     ("lines", Comparer::Lines { ignore_case: false }),
     ("words", Comparer::Words { ignore_case: false }),
     ("lines-ignore-case", Comparer::Lines { ignore_case: true }),
     ("words-ignore-case", Comparer::Words { ignore_case: true }),
+    ("filled-lines", Comparer::FilledLines),
     ("bytes", Comparer::Bytes),
 ];
 /// The characters shown on each side of a difference.
@@ -61,7 +64,7 @@ impl Comparer {
     pub fn difference(self, found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<String>> {
         match self {
             Self::Bytes => return byte_difference(found, expected),
-            Self::Lines { .. } | Self::Words { .. }
+            Self::Lines { .. } | Self::FilledLines | Self::Words { .. }
                 if same_but_for_line_ends(found.reader()?, expected.reader()?)? =>
             {
                 return Ok(None);
@@ -69,9 +72,14 @@ impl Comparer {
             _ => {}
         }
         let (mut found, mut expected) = (Words::new(found.reader()?)?, Words::new(expected.reader()?)?);
+        if self == Self::FilledLines {
+            found.pass_over_blank_lines();
+            expected.pass_over_blank_lines();
+        }
         let (mut before, mut before_line) = (Vec::new(), 1);
         while !(found.is_done() && expected.is_done()) {
-            let same_place = found.line == expected.line || !matches!(self, Self::Lines { .. });
+            let same_place =
+                found.line == expected.line || !matches!(self, Self::Lines { .. } | Self::FilledLines);
             if !same_place || found.is_rest != expected.is_rest || !self.accepts(&found.text, &expected.text)
             {
                 return describe([found, expected], same_place, &before, before_line).map(Some);
@@ -208,12 +216,14 @@ mod tests {
                 .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
                 .collect()
         };
+        let filled = |text: &str| Vec::from_iter(lines(text).into_iter().filter(|line| !line.is_empty()));
         for _ in 0..10_000 {
             let (a, b) = (text(), text());
             let (lower_a, lower_b) = (a.to_lowercase(), b.to_lowercase());
             let verdicts = [
                 ("bytes", a == b),
                 ("lines", lines(&a) == lines(&b)),
+                ("filled-lines", filled(&a) == filled(&b)),
                 ("words", a.split_whitespace().eq(b.split_whitespace())),
                 ("lines-ignore-case", lines(&lower_a) == lines(&lower_b)),
                 ("words-ignore-case", lower_a.split_whitespace().eq(lower_b.split_whitespace())),

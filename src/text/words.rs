@@ -20,6 +20,7 @@ pub struct Words<'a> {
     pub number: u64,
     /// `text` goes on from the piece before it.
     pub is_rest: bool,
+    counts_blank_lines: bool,
 }
 
 /// A line that is not blank, with one space between its words. A long one is cut off.
@@ -35,10 +36,21 @@ fn is_blank(byte: u8) -> bool {
 impl<'a> Words<'a> {
     /// Stands on the first word.
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
-        let mut words =
-            Self { buffer: Buffer::new(source)?, text: Vec::new(), line: 1, number: 0, is_rest: false };
+        let mut words = Self {
+            buffer: Buffer::new(source)?,
+            text: Vec::new(),
+            line: 1,
+            number: 0,
+            is_rest: false,
+            counts_blank_lines: true,
+        };
         words.advance()?;
         Ok(words)
+    }
+
+    /// Call it on the first word. Then `line` counts only the lines that have a word.
+    pub fn pass_over_blank_lines(&mut self) {
+        (self.line, self.counts_blank_lines) = (1, false);
     }
 
     pub fn is_done(&self) -> bool {
@@ -59,7 +71,7 @@ impl<'a> Words<'a> {
             };
             self.buffer.consume(length);
             self.is_rest = false;
-            if ends_line {
+            if ends_line && (self.counts_blank_lines || self.number > 0) {
                 (self.line, self.number) = (self.line + 1, 0);
             }
         }

@@ -117,3 +117,12 @@ fn a_checker_reads_the_log_and_stress_needs_no_solution() {
         .exits(1)
         .prints("too many guesses");
 }
+
+#[test]
+fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
+    let Some(folder) = has("python3").then(Folder::new) else { return };
+    folder.write("p/1.in", "");
+    folder.write("i.py", "import os\nos.write(1, b'1 2')\nos.close(1)\nexit(42 if input() == '3' else 43)");
+    folder.write("s.py", "print(sum(map(int, open(0).read().split())))");
+    folder.run("judge p --interactor i.py -p s.py --json").exits(0).gives(&["ok"]);
+}

@@ -186,6 +186,18 @@ fn dmoj_cases_come_from_a_list_or_from_the_names_in_the_archive() {
 }
 
 #[test]
+fn on_dmoj_points_are_out_of_the_cases_own_and_an_input_may_be_its_answer() {
+    let Some(folder) = has("python3").then(Folder::new) else { return };
+    let checker = "checker: {name: bridged, args: {files: check.py, type: testlib}}";
+    folder.write("d/init.yml", format!("{checker}\ntest_cases: [{{in: 1.txt, out: 1.txt, points: 10}}]"));
+    folder.write("d/1.txt", "7\n");
+    let verdict = "is_right = open(sys.argv[2]).read() == '7\\n'\nprint('points 5' if is_right else 'wrong answer', file=sys.stderr)";
+    folder.write("d/check.py", format!("import sys\n{verdict}\nsys.exit(7 if is_right else 1)"));
+    folder.write("echo.py", "print(input())");
+    assert_eq!(folder.run("judge d -p echo.py --json --time-limit 9").exits(1).field("score"), ["5.0"]);
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name() {
     let laughs = (1..12).fold("a0: &a0 [x, x]\n".to_owned(), |text, n| {
         text + &format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "))

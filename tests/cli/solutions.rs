@@ -219,3 +219,12 @@ fn a_compiler_runs_in_a_fixed_locale() {
         .exits(1)
         .prints("[C.UTF-8 en]");
 }
+
+#[test]
+fn a_java_class_in_lower_case_is_found_beside_the_source() {
+    let Some(folder) = has("javac").then(Folder::new) else { return };
+    folder.write("a.java", "class a { public static void main(String[] words) { System.out.println(tools.one() + new box().two); } }");
+    folder.write("tools.java", "class tools { static int one() { return 1; } }");
+    folder.write("box.java", "class box { int two = 2; }");
+    assert_eq!(folder.run("solve a.java").exits(0).stdout.trim(), "3");
+}

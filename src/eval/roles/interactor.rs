@@ -13,7 +13,7 @@ use super::{Input, jury_failure};
 use crate::base::hash_of;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::{printable, shortened};
-use crate::model::{Failure, InteractorSpec, Problem, Protocol, Verdict};
+use crate::model::{Failure, InteractorSpec, PointScale, Problem, Protocol, Verdict};
 use crate::os::Line;
 use crate::program::dialogue::{self, Dialogue, Ending, Side};
 use crate::program::{Execution, Program, Programs, Scratch};
@@ -150,7 +150,12 @@ impl Interactor {
         let Ruling { score, comment } = interaction::call(protocol, &call, line, log)?;
         let fraction = match score {
             Score::Fraction(fraction) => Some(fraction),
-            Score::Points(points) if self.problem.points_are_percent => scale::of_percent(points)?,
+            Score::Points(points) if self.problem.point_scale == PointScale::Percent => {
+                scale::out_of(points, 100.0)?
+            }
+            Score::Points(points) if self.problem.point_scale == PointScale::OfTest => {
+                scale::out_of(points, round.worth)?
+            }
             Score::Points(points) => scale::fraction(points, None, Some(round.worth))?,
             Score::Partial => None,
         };

@@ -279,7 +279,7 @@ impl Roles {
             problem.builtin.map(|kind| kind.to_string()),
             problem.jury_limits(),
             problem.points.declared().is_some(),
-            (&problem.checker_args, problem.checker.declared().is_some()),
+            (&problem.checker_args, problem.point_scale, problem.checker.declared().is_some()),
         );
         (!roles.contains(&Some(None))).then(|| hash_of((roles, settings)))
     }

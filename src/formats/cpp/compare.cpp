@@ -57,7 +57,8 @@ std::string fault(Text &, Text &output, Text &answer) {
     for (WordStream ours(output), theirs(answer);;) {
         std::string found = ours.next(), expected = theirs.next();
         if (found.empty() && expected.empty()) return "";
-        if (found.empty() || expected.empty() || !agree(found, expected) || (BY_LINES && ours.line != theirs.line))
+        bool is_misplaced = BY_LINES ? ours.line != theirs.line : BY_FILLED_LINES && ours.taken != theirs.taken;
+        if (found.empty() || expected.empty() || !agree(found, expected) || is_misplaced)
             return "the answers differ on line " + std::to_string(std::min(ours.line, theirs.line));
     }
 }

@@ -7,7 +7,6 @@ use super::Dmoj;
 use super::init_yml::{BridgedArgs, DmojChecker, SignatureGrader};
 use crate::base::wording::printable;
 use crate::formats::adapter::{Judge, JuryProgram};
-use crate::formats::read::is_filled_lines;
 use crate::formats::spec::PackedChecker;
 use crate::formats::{Format, Package, PackageSpec, cpp, sources};
 use crate::model::Protocol;
@@ -22,12 +21,9 @@ impl Dmoj {
     pub(super) fn checker(&self, package: &mut Package, spec: &PackageSpec) -> Result<DmojChecker> {
         let rules = match spec.packed_checker()? {
             _ if spec.interactor.is_some() => return Ok(DmojChecker::Named("standard")),
-            _ if !self.is_vnoj && is_filled_lines(&spec.problem.checker) => {
-                return Ok(DmojChecker::Named("standard"));
-            }
             // VNOJ's `standard` ignores line breaks. Its `linecount` returns nothing for an output that is empty
             // or has no last line end.
-            PackedChecker::Comparer(Comparer::DEFAULT) if !self.is_vnoj => {
+            PackedChecker::Comparer(Comparer::DEFAULT | Comparer::FilledLines) if !self.is_vnoj => {
                 return Ok(DmojChecker::Named("standard"));
             }
             PackedChecker::Comparer(Comparer::Bytes) => return Ok(DmojChecker::Named("identical")),

@@ -183,7 +183,9 @@ fn add_comparer(package: &mut Package, settings: &mut ProblemYaml, spec: &Packag
             cpp::rules_of(comparer)
         }
         PackedChecker::Comparer(comparer) => {
-            if matches!(comparer, Comparer::Lines { .. }) && spec.problem.builtin.is_none() {
+            if matches!(comparer, Comparer::Lines { .. } | Comparer::FilledLines)
+                && spec.problem.builtin.is_none()
+            {
                 package.note("Kattis compares words, so it also takes an answer whose line breaks differ");
             }
             settings.validator_flags = match comparer {

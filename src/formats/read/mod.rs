@@ -17,7 +17,6 @@ use anyhow::{Result, anyhow};
 
 use self::draft::Draft;
 use self::root::Root;
-pub(super) use self::tolerance::is_filled_lines;
 use super::PackageSettings;
 use crate::base::paths;
 use crate::base::wording::printable;

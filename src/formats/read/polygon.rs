@@ -9,7 +9,9 @@ use super::expected::{self, CRASH, FAILURE, SLOW, WRONG};
 use super::root::{Root, shown, stem};
 use super::xml::Element;
 use super::yaml::{MEBIBYTE, mebibytes, number_in, seconds};
-use crate::model::{CheckerSpec, Expectation, InteractorSpec, ProgramSpec, Protocol, Scoring, Verdict};
+use crate::model::{
+    CheckerSpec, Expectation, InteractorSpec, PointScale, ProgramSpec, Protocol, Scoring, Verdict,
+};
 use crate::text::Comparer;
 
 pub const FILE: &str = "problem.xml";
@@ -26,7 +28,9 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     ensure!(is_once, "several runs of a solution on one test (`run-count`) are not supported");
     let stream = |key, standard| Some(judging.get(key)).filter(|name| *name != standard).unwrap_or_default();
     draft.set_files(stream("input-file", "stdin"), stream("output-file", "stdout"))?;
-    draft.settings.points_are_percent = judging.get("treat-points-from-checker-as-percent") == "true";
+    if judging.get("treat-points-from-checker-as-percent") == "true" {
+        draft.settings.point_scale = PointScale::Percent;
+    }
 
     let testset = judging.all("testset").into_iter().find(|testset| testset.get("name") == "tests");
     let testset = testset.context("it has no `testset` named `tests`")?;

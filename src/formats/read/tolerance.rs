@@ -23,10 +23,6 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// DMOJ's `standard`.
-    pub const FILLED_LINES: Self =
-        Self { absolute: None, relative: None, ignores_case: false, minds_blanks: false, minds_lines: true };
-
     pub fn checker(&self, tests: &[ListedTest]) -> Result<CheckerSpec> {
         // `float:` minds case, which cannot matter where the answers are only numbers.
         let is_numeric = |test: &ListedTest| {
@@ -65,11 +61,4 @@ impl Tolerance {
         }
         Ok(CheckerSpec::Program(ProgramSpec { file, flags: None }, Some(Protocol::Testlib)))
     }
-}
-
-/// Tells whether `checker` stands for DMOJ's `standard`, which is `lines` but for blank lines.
-pub fn is_filled_lines(checker: &CheckerSpec) -> bool {
-    let CheckerSpec::Program(ProgramSpec { file, .. }, _) = checker else { return false };
-    file.ends_with(FILE)
-        && std::fs::read(file).is_ok_and(|own| own == Tolerance::FILLED_LINES.source().as_bytes())
 }

@@ -39,7 +39,7 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
             size,
             is_link: input.is_symlink(),
             index,
-            beside: Answer { path: answer.clone(), exists: answer.is_file() && !is_input, is_input },
+            beside: Answer { path: answer.clone(), exists: answer.is_file(), is_input },
             in_out: Answer { exists: in_out.is_file(), path: in_out, is_input: false },
             further: Box::default(),
             membership: Membership {

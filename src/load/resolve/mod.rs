@@ -17,8 +17,8 @@ use crate::base::paths::{self, folder_of};
 use crate::base::wording::{counted, listed, printable};
 use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
-    CheckerSpec, Expectation, FolderContents, Grader, InteractorSpec, Io, Origin, Place, Problem, Proof,
-    Setting, Submission, Test,
+    CheckerSpec, Expectation, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Problem,
+    Proof, Setting, Submission, Test,
 };
 use crate::store::archive;
 use crate::text::Comparer;
@@ -85,7 +85,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         io: io(config, package, &folder.tests),
         data: files(&keys.data),
         checker_args: if keeps_jury { package.checker_args.clone() } else { Vec::new() },
-        points_are_percent: keeps_jury && package.points_are_percent,
+        point_scale: if keeps_jury { package.point_scale } else { PointScale::Unknown },
         interactor,
         grader: match &keys.grader[..] {
             [] => package.grader.clone(),

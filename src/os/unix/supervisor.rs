@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, PipeReader, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::ExitStatus;
+use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -62,7 +62,10 @@ impl<'a> Supervisor<'a> {
             launch.confinement.as_ref().map(|confinement| Rules::of(launch, confinement)).transpose()?;
         command.stdin(stdin.try_clone()?).stdout(stdout).stderr(errors_end);
         command.process_group(0);
-        let (_streams, pid) = self.spawner.spawn(command, rules)?;
+        let (mut streams, pid) = self.spawner.spawn(command, rules)?;
+        if launch.line.as_ref().is_some_and(|line| line.may_hang_up) {
+            streams.stdout(Stdio::null());
+        }
 
         let (stderr, seen) = Default::default();
         let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, stderr_copy, seen };

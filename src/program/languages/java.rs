@@ -68,10 +68,20 @@ impl Language for Java {
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
-        let is_class =
-            |token: &&Token| token.kind == Kind::Word && token.text.starts_with(char::is_uppercase);
+        let is_class = |pair: &&[Token]| {
+            pair[1].kind == Kind::Word
+                && (pair[1].text.starts_with(char::is_uppercase)
+                    || pair[0].is_any(&["new", "extends", "implements"]))
+        };
+        // A class in lower case also shows in a call of one of its static methods.
+        let owners = file
+            .tokens
+            .windows(2)
+            .filter(|pair| pair[0].kind == Kind::Word && pair[1].is("."))
+            .map(|pair| &pair[0].text);
         let own: BTreeSet<_> = outer_classes(&file.tokens).map(|index| &file.tokens[index].text).collect();
-        let classes: BTreeSet<_> = file.tokens.iter().filter(is_class).map(|token| &token.text).collect();
+        let classes: BTreeSet<_> =
+            file.tokens.windows(2).filter(is_class).map(|pair| &pair[1].text).chain(owners).collect();
         classes
             .into_iter()
             .filter(|class| !own.contains(class))

@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::results::jury_faults;
 use crate::base::wording::{counted, printable};
-use crate::model::Summary;
+use crate::model::{CheckerSpec, IoRule, Problem, Summary};
 use crate::report::marks::{Mark, Marks, Tally, is_final};
 use crate::report::style::{BAD, FAINT, GOOD, HEADING, NOTABLE};
 use crate::report::table::{Row, clipped, fitted, wrapped};
@@ -23,13 +23,39 @@ pub fn text(marks: Marks, summary: &Summary, reports: &Path) -> String {
         true => format!("{} {}", marks.phrases.reports_in, printable(reports)),
         false => marks.phrases.shard.into(),
     };
+    let rules: String = marks.ranking.problems.iter().map(|problem| rules(problem)).collect();
     let legend: String = marks.legend().iter().map(|entry| format!("{FAINT}{entry}{FAINT:#}\n")).collect();
     format!(
         "{}{legend}\n{}\n{}",
         ranking(marks),
         tallies(marks),
-        wrapped(&(jury_faults(&summary.results) + &closing))
+        wrapped(&(rules + &jury_faults(&summary.results) + &closing))
     )
+}
+
+/// What a problem was graded by, since much of that may be a default or a guess.
+fn rules(problem: &Problem) -> String {
+    let [input, output] = IoRule::of(problem);
+    let way = |rule: IoRule, stream: &str| {
+        Vec::from_iter(
+            rule.names.first().map(printable).into_iter().chain(rule.allows_stream.then(|| stream.into())),
+        )
+        .join("|")
+    };
+    let judge = match (&problem.interactor, &*problem.checker) {
+        (Some(interactor), _) => printable(&interactor.program.file),
+        (_, CheckerSpec::Program(checker, _)) => printable(&checker.file),
+        (_, CheckerSpec::Comparer(comparer)) => comparer.to_string(),
+        (_, CheckerSpec::Builtin(kind)) => kind.to_string(),
+        (_, CheckerSpec::Unavailable(_)) => "?".into(),
+    };
+    let ways = problem
+        .interactor
+        .is_none()
+        .then(|| format!("{} > {}, ", way(input, "stdin"), way(output, "stdout")));
+    let (name, seconds, mebibytes) =
+        (printable(&problem.name), problem.time_limit.as_secs_f64(), *problem.memory_limit >> 20);
+    format!("{name}: {seconds} s, {mebibytes} MiB, {}{judge}\n", ways.unwrap_or_default())
 }
 
 fn ranking(marks: Marks) -> String {

@@ -32,8 +32,15 @@ pub fn or_nothing(fraction: Option<f64>, comment: String) -> (f64, String) {
     }
 }
 
-pub fn of_percent(points: f64) -> Result<Option<f64>, Failure> {
-    fraction(points, Some(Score::Points(100.0)), None)
+/// Where the package says what full marks are.
+pub fn out_of(points: f64, full: f64) -> Result<Option<f64>, Failure> {
+    match points {
+        _ if points > full => {
+            Err(Failure::new(Verdict::Crashed, format!("gave {points} points, out of {full}")))
+        }
+        _ if points == full => Ok(Some(1.0)),
+        _ => Ok(Some(points / full)),
+    }
 }
 
 #[cfg(test)]

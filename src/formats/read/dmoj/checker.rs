@@ -10,7 +10,7 @@ use crate::formats::read::draft::Draft;
 use crate::formats::read::root::{Root, shown};
 use crate::formats::read::tolerance::Tolerance;
 use crate::formats::read::yaml::{self, Value, number};
-use crate::model::{CheckerSpec, Protocol};
+use crate::model::{CheckerSpec, PointScale, Protocol};
 use crate::text::Comparer;
 
 /// The tests must have been read.
@@ -33,11 +33,11 @@ pub fn read(root: &Root, init: &Value, draft: &mut Draft) -> Result<()> {
     let floats = |is_absolute: bool, is_relative: bool| {
         let error: f64 = format!("1e-{}", number(args, "precision")?.unwrap_or(6.0) as u32).parse()?;
         let (absolute, relative) = (is_absolute.then_some(error), is_relative.then_some(error));
-        Tolerance { absolute, relative, ..Tolerance::FILLED_LINES }.checker(&[]).map(Ok)
+        Tolerance { absolute, relative, minds_lines: true, ..Tolerance::default() }.checker(&[]).map(Ok)
     };
     let chosen = match (&name[..], &kind[..]) {
         ("" | "standard", _) if is_vnoj => comparer(Comparer::Words { ignore_case: false }),
-        ("" | "standard" | "linecount", _) => Ok(Tolerance::FILLED_LINES.checker(&[])?),
+        ("" | "standard" | "linecount", _) => comparer(Comparer::FilledLines),
         ("identical", _)
             if !yaml::is_set(&init["binary_data"]) && draft.settings.listed.iter().any(has_odd_line_ends) =>
         {
@@ -57,12 +57,21 @@ pub fn read(root: &Root, init: &Value, draft: &mut Draft) -> Result<()> {
         ("bridged", _) => Err(format!("a checker of the `type` `{}`", shown(&kind))),
         _ => Err(format!("the checker `{}`", shown(&name))),
     };
-    draft.settings.points_are_percent = yaml::is_set(&args["treat_checker_points_as_percentage"]);
+    draft.settings.point_scale = point_scale(args);
     match chosen {
         Ok(checker) => draft.settings.checker = Some(checker),
         Err(setting) => draft.refuse_checker(&setting),
     }
     Ok(())
+}
+
+/// Of a checker or an interactor with these `args`.
+pub fn point_scale(args: &Value) -> PointScale {
+    if yaml::is_set(&args["treat_checker_points_as_percentage"]) {
+        PointScale::Percent
+    } else {
+        PointScale::OfTest
+    }
 }
 
 /// Tells whether the judge would change a line end in the answer, or add a last one, before it compares bytes.

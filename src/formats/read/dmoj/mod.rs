@@ -49,8 +49,7 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
             }
             let (program, protocol) = (program(root, interactive, "files")?, Some(Protocol::Testlib));
             draft.settings.interactor = Some(InteractorSpec { program, protocol, names_pipes: false });
-            draft.settings.points_are_percent =
-                yaml::is_set(&interactive["treat_checker_points_as_percentage"]);
+            draft.settings.point_scale = checker::point_scale(interactive);
         }
     }
     if let signature @ Value::Object(_) = &init["signature_grader"] {
