@@ -66,7 +66,7 @@ pub struct Pipeline<'a> {
 
 enum Writer<'a> {
     Answers(AnswerWriter<'a>),
-    Tests(TestWriter<'a>),
+    Tests(Box<TestWriter<'a>>),
 }
 
 impl<'a> Pipeline<'a> {
@@ -84,7 +84,7 @@ impl<'a> Pipeline<'a> {
         let writer = steps.storage.as_ref().map(|storage| match storage {
             Storage::Answers { store } => Writer::Answers(AnswerWriter::new(store, problems)),
             Storage::Tests { store, force, is_sharded, .. } => {
-                Writer::Tests(TestWriter::new(store, *force, *is_sharded, state, problems))
+                Writer::Tests(TestWriter::new(store, *force, *is_sharded, state, problems).into())
             }
         });
         Ok(Self {

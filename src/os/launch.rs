@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,14 @@ use crate::base::wording::characters;
 
 /// How often a running program is held against its limits.
 pub const POLL: Duration = Duration::from_millis(10);
+
+/// The files that a program is given are dated so. Reading one then moves its access time, and it is not output.
+pub const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
+
+/// Some file systems keep only the day.
+pub fn is_recent(time: SystemTime) -> bool {
+    time > SystemTime::UNIX_EPOCH + LONG_AGO + Duration::from_secs(2 * 86_400)
+}
 
 #[derive(Clone, Default, Hash, Serialize, Deserialize)]
 pub struct CommandLine {
@@ -75,8 +83,6 @@ pub struct Launch {
     pub stdout: OsString,
     /// Gets a copy of all of standard error.
     pub stderr: Option<OsString>,
-    /// The bytes in `folder` beforehand, which are not output.
-    pub provided: u64,
     pub limits: Limits,
     pub line: Option<Line>,
     pub confinement: Option<Confinement>,
@@ -126,7 +132,7 @@ impl Launch {
 
     pub(super) fn written(&self) -> u64 {
         let stdout = Path::new(&self.stdout).metadata().map_or(0, |file| file.len());
-        stdout + bytes_below(self.folder.as_ref()).saturating_sub(self.provided)
+        stdout + bytes_below(self.folder.as_ref())
     }
 
     /// The limit that the program has passed by now.
@@ -157,7 +163,8 @@ fn bytes_below(folder: &Path) -> u64 {
     // The size in a folder's listing is stale on Windows while the file is open.
     let size = |entry: std::fs::DirEntry| match entry.path().symlink_metadata() {
         Ok(found) if found.is_dir() => bytes_below(&entry.path()),
-        found => found.map_or(0, |file| file.len()),
+        Ok(file) if file.modified().is_ok_and(is_recent) => file.len(),
+        _ => 0,
     };
     folder.read_dir().into_iter().flatten().flatten().map(size).sum()
 }

@@ -24,7 +24,9 @@ pub use imp::{
     remove_if_abandoned, rename, run, serve_if_helper, shell_word, stop_helpers, sync_folder,
     temporary_folder, watches_files,
 };
-pub use launch::{CommandLine, Confinement, Excerpt, Finished, Launch, Limit, Line, Termination};
+pub use launch::{
+    CommandLine, Confinement, Excerpt, Finished, LONG_AGO, Launch, Limit, Line, Termination, is_recent,
+};
 
 /// Opens a regular file, and refuses anything that could block a reader for ever, as `InvalidInput`.
 pub fn open_regular(path: &Path) -> io::Result<File> {

@@ -5,17 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use super::workspace;
 use crate::base::cannot;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
-use crate::os::{self, CommandLine, Finished, Launch};
-
-/// Provided files are dated long ago, so that reading one moves its access time.
-const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
+use crate::os::{self, CommandLine, Finished, LONG_AGO, Launch, is_recent};
 
 pub struct Scratch {
     folder: PathBuf,
@@ -179,7 +176,6 @@ impl Scratch {
             stdin,
             stdout,
             stderr,
-            provided: self.provided_bytes,
             limits,
             line: self.line.clone(),
             confinement: None,
@@ -215,11 +211,6 @@ impl Scratch {
 fn date_long_ago(file: &File) {
     let long_ago = SystemTime::UNIX_EPOCH + LONG_AGO;
     let _ = file.set_times(FileTimes::new().set_accessed(long_ago).set_modified(long_ago));
-}
-
-/// Some file systems keep only the day.
-fn is_recent(time: SystemTime) -> bool {
-    time > SystemTime::UNIX_EPOCH + LONG_AGO + Duration::from_secs(2 * 86_400)
 }
 
 impl Drop for Scratch {

@@ -99,3 +99,28 @@ fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
         ["A 2/2"]
     );
 }
+
+#[test]
+fn a_program_that_only_tries_a_wrong_name_and_needs_no_input_keeps_its_points() {
+    if !has("gcc") || !crate::tools::keeps_access_times() {
+        return;
+    }
+    let start = "#include <stdio.h>\nint a;\nint main() { FILE *input = fopen(\"input.txt\", \"r\");";
+    let folder = contest(&[
+        ("reads/SUM.c", &format!("{start} if (input) fscanf(input, \"%d\", &a); printf(\"%d\", a); }}")),
+        ("tries/SUM.c", &format!("{start} puts(\"0\"); }}")),
+    ]);
+    assert_eq!(folder.run(&format!("{GRADE} --json")).exits(0).marks(), ["tries 1/2", "reads 0/2"]);
+}
+
+#[test]
+fn a_large_input_file_is_no_output() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", &sum_with_files("SUM.INP", "SUM.OUT"))]);
+    folder.write("Tasks/SUM/Test01/SUM.INP", "1 2".to_owned() + &" 0".repeat(1 << 20));
+    for command in [GRADE, "judge Tasks/SUM -p Class/A/SUM.c", "check Tasks/SUM -s Class/A/SUM.c"] {
+        folder.run(&format!("{command} --output-limit 1 --json")).exits(0).gives(&["ok"; 2]);
+    }
+}

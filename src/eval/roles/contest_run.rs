@@ -29,6 +29,7 @@ pub struct ContestRun<'a> {
     further: Vec<(String, PathBuf)>,
     /// The copies of the input that it has opened.
     opened: Vec<PathBuf>,
+    copies: usize,
     /// What it tried to read in vain, and to write, as it named them.
     missed: Vec<String>,
     written: Vec<String>,
@@ -70,8 +71,8 @@ impl<'a> ContestRun<'a> {
         for (_, file) in &further {
             program.observed.note(&std::path::absolute(file)?, Lookup::Read);
         }
-        let (opened, missed, written) = Default::default();
-        Ok(Self { program, problem, input, rules, further, opened, missed, written })
+        let (opened, copies, missed, written) = Default::default();
+        Ok(Self { program, problem, input, rules, further, opened, copies, missed, written })
     }
 
     pub fn run(mut self, limits: Limits) -> Result<Delivered, Failure> {
@@ -97,7 +98,11 @@ impl<'a> ContestRun<'a> {
         }
         let ended = ran.and_then(|execution| execution.require_success().map(|_| execution));
         let warning = self.withheld();
-        let judged = match (ended, self.wrong_input(read_stdin)) {
+        let mut wrong_input = self.wrong_input(read_stdin);
+        if wrong_input.is_some() && ended.is_ok() && !read_stdin && self.needs_no_input(&scratch, limits)? {
+            wrong_input = None;
+        }
+        let judged = match (ended, wrong_input) {
             (Err(failure), Some(reason)) if !failure.verdict.is_jury_fault() => {
                 Err(Failure { message: format!("{}\n{}", reason.message(), failure.message), ..failure }
                     .because(reason))
@@ -152,12 +157,15 @@ impl<'a> ContestRun<'a> {
     }
 
     /// Puts the file that `name` stands for in the folder. Tells whether it stands for one.
-    fn provide(&self, scratch: &mut Scratch, name: &str) -> io::Result<bool> {
+    fn provide(&mut self, scratch: &mut Scratch, name: &str) -> io::Result<bool> {
         let further = self.further.iter().find(|(own, _)| is_same_on_windows(own, name));
         if further.is_none() && !self.rules[0].allows(name) {
             return Ok(false);
         }
-        if scratch.folder().join(name).symlink_metadata().is_err() {
+        if scratch.folder().join(name).symlink_metadata().is_err()
+            && self.copies < MOST_NAMES + self.further.len()
+        {
+            self.copies += 1;
             scratch.provide(&[name], |copy| match further {
                 Some((_, file)) => text::copy_as_data(&file.as_path(), copy),
                 None => text::copy_as_plain_text(self.input.text.reader()?, copy).map(drop),
@@ -168,11 +176,12 @@ impl<'a> ContestRun<'a> {
 
     /// Where nothing shows what it asks for, the files are there under each spelling that it may use.
     fn provide_unasked(&mut self, scratch: &mut Scratch) -> io::Result<()> {
-        let hints = &self.program.file_names;
-        let known = self.rules[0].names.iter().chain(self.further.iter().map(|(name, _)| name));
+        let (program, rule) = (self.program, &self.rules[0]);
+        let hints = &program.file_names;
+        let known = rule.names.iter().chain(self.further.iter().map(|(name, _)| name));
         let spellings = known.flat_map(|name| [name.clone(), name.to_lowercase(), name.to_uppercase()]);
         for name in Vec::from_iter(spellings.chain(hints.inputs.iter().chain(&hints.mentioned).cloned())) {
-            if self.provide(scratch, &name)? && self.rules[0].allows(&name) {
+            if self.provide(scratch, &name)? && rule.allows(&name) {
                 self.opened.push(scratch.folder().join(name));
             }
         }
@@ -193,13 +202,28 @@ impl<'a> ContestRun<'a> {
     /// `None` if it got its input, or never looked for one.
     fn wrong_input(&self, read_stdin: bool) -> Option<Reason> {
         let rule = &self.rules[0];
-        if !self.opened.is_empty() || read_stdin && rule.allows_stream {
+        if !self.opened.is_empty() || rule.allows_stream && (read_stdin || self.input.size == 0) {
             return None;
         }
         let missed = self.missed.iter().find(|name| is_input_like(name)).or(self.missed.first());
         let mismatch =
             Mismatch { used: missed.map(|name| shown(name)), wanted: rule.names.first().map(printable) };
         (missed.is_some() || read_stdin).then_some(Reason::WrongInput(mismatch))
+    }
+
+    /// It may only have tried the names that it missed, as a template does, and print the same whatever the input.
+    /// That is so if it has an output, and reads none of those files when they are there.
+    fn needs_no_input(&self, first: &Scratch, limits: Limits) -> Result<bool, Failure> {
+        let mut scratch = Scratch::new(limits.output + 2 * self.input.size)?;
+        let is_here = |name: &String| !name.contains('/') && !matches!(&name[..], "" | "." | "..");
+        if !self.missed.iter().all(is_here) || !scratch.keeps_access_times() || self.outputs(first).is_err() {
+            return Ok(false);
+        }
+        let write =
+            |copy: &mut dyn io::Write| text::copy_as_plain_text(self.input.text.reader()?, copy).map(drop);
+        let has_run = scratch.provide(&self.missed, write).is_ok()
+            && self.program.run(&mut scratch, &[], limits).is_ok();
+        Ok(has_run && !self.missed.iter().any(|name| scratch.was_read(name.as_ref())))
     }
 
     /// A warning if it asked for a file that lies with the test. Only the user knows whether that is a secret.

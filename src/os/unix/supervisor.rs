@@ -46,7 +46,7 @@ impl<'a> Supervisor<'a> {
 
     pub fn run(&mut self, launch: &Launch) -> io::Result<Finished> {
         let stack = set_limit(Resource::Stack, launch.limits.memory);
-        set_limit(Resource::Fsize, launch.limits.output + launch.provided + 1);
+        set_limit(Resource::Fsize, launch.limits.output + 1);
         std::env::set_current_dir(&launch.folder)?;
         let (mut stdin, stdout) = launch.open_streams()?;
         // Holding the writing end too spares a wake-up when the program closes its own.

@@ -7,7 +7,10 @@ use crate::program::languages::{self, Language};
 
 /// The usual names of the source that starts the program.
 const STARTS: [&str; 4] = ["grader", "stub", "main", "driver"];
-const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
+
+pub fn is_header(file: &Path) -> bool {
+    ["h", "hh", "hpp", "hxx", "inc", "tcc"].contains(&&folded(file.extension().unwrap_or_default())[..])
+}
 
 pub fn name_of(file: &Path) -> String {
     unicode(file.file_name().unwrap_or_default())
@@ -35,9 +38,7 @@ pub fn files_for<'a>(language: &dyn Language, grader: &'a [PathBuf]) -> Vec<(&'a
         .filter(|files| !files.is_empty() || own != "cpp")
         .unwrap_or_else(|| sources_in("c"));
     files.sort_by_key(|(file, _)| !STARTS.contains(&&folded(file.file_stem().unwrap_or_default())[..]));
-    let is_header = |file: &&PathBuf| {
-        own.starts_with('c') && HEADERS.contains(&&folded(file.extension().unwrap_or_default())[..])
-    };
-    files.extend(grader.iter().filter(is_header).map(|file| (file.as_path(), false)));
+    let headers = grader.iter().filter(|file| own.starts_with('c') && is_header(file));
+    files.extend(headers.map(|file| (file.as_path(), false)));
     files
 }

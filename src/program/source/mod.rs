@@ -20,7 +20,7 @@ pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
 use self::tokens::{Kind, Token, calls, tokenize};
 use super::BuildSpec;
 use super::languages::Language;
-use crate::base::names::{folded, unicode};
+use crate::base::names::unicode;
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
 use crate::base::{cannot, hash_of, interrupt};
@@ -327,13 +327,12 @@ impl SourceFile {
 
 /// The copies are made outside the sandbox, so a source must not get by them what it could not read itself.
 fn may_use(spec: &BuildSpec, file: &Path) -> bool {
-    const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
     match &spec.home {
         Some(home) => paths::real(file).starts_with(home),
         None if spec.is_confined => {
             let file = paths::real(file);
             let is_beside = super::is_source(&file) && file.starts_with(paths::real(folder_of(&spec.file)));
-            is_beside || HEADERS.contains(&&folded(file.extension().unwrap_or_default())[..])
+            is_beside || grader::is_header(&file)
         }
         None => true,
     }
