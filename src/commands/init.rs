@@ -19,7 +19,7 @@ pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
     if !dry_run && file.symlink_metadata().is_ok() {
         bail!("{} already exists, and is never overwritten; --dry-run prints a new one", printable(&file));
     }
-    let problems = discovery::problems_under(&dir, events);
+    let problems = discovery::problems_under(&dir, None, events);
     interrupt::check()?;
     if problems.is_empty() {
         bail!("no input (*.inp, *.in, input.txt…) found under {}", printable(&dir));

@@ -145,6 +145,7 @@ fn subtasks(
 }
 
 fn add_checker(package: &mut Package, spec: &PackageSpec) -> Result<()> {
+    spec.note_blank_lines(package);
     let rules = match spec.packed_checker()? {
         PackedChecker::Comparer(Comparer::DEFAULT) => return Ok(()),
         PackedChecker::Comparer(comparer) => cpp::rules_of(comparer),

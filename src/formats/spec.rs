@@ -130,10 +130,21 @@ impl<'a> PackageSpec<'a> {
     }
 
     pub fn note_preamble(&self, package: &mut Package) {
-        let preamble = self.problem.grader.preamble.lines().next();
-        package.notes.extend(preamble.map(|line| {
-            format!("a solution in C or C++ must itself start with `{}` there", printable(line))
-        }));
+        let lines: Vec<_> =
+            self.problem.grader.preamble.lines().map(|line| format!("`{}`", printable(line))).collect();
+        package
+            .notes
+            .extend((!lines.is_empty()).then(|| {
+                format!("a solution in C or C++ must itself start with {} there", lines.join(", "))
+            }));
+    }
+
+    /// For a judge that gets `lines` in place of a more lenient comparer.
+    pub fn note_blank_lines(&self, package: &mut Package) {
+        let is_lenient = *self.problem.checker == CheckerSpec::Comparer(Comparer::FilledLines);
+        if is_lenient && matches!(self.packed_checker(), Ok(PackedChecker::Comparer(Comparer::DEFAULT))) {
+            package.note("an output with a blank line before its end passes here, and fails there");
+        }
     }
 
     /// In seconds and MiB, for a judge whose tests all have the same.

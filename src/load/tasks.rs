@@ -1,33 +1,49 @@
 //! Gives `grade` the problems under a path that no config speaks of.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
 use super::config::{self, Config, DEFAULT_FILE};
-use super::{Request, archives, discovery};
+use super::{ProblemConfig, Request, archives, discovery};
 use crate::base::wording::{listed, printable};
 use crate::base::{cannot, interrupt, paths};
 use crate::model::EventSink;
 use crate::store::archive;
 
 impl Request {
-    /// Adds those problems to the config: from the folder's own config if it has one, or else as `init` finds them.
-    pub fn discover(&mut self, events: &dyn EventSink) -> Result<()> {
+    /// Adds those problems to the config: from the nearest config that has them, or else as `init` finds them.
+    /// None is looked for in the folder of the `class`.
+    pub fn discover(&mut self, class: &Path, events: &dyn EventSink) -> Result<()> {
         ensure!(
             !self.paths.is_empty() || self.config.file.is_some(),
             "there is no {DEFAULT_FILE} here; name the folder of the problems too, as in `inp2out grade Contestants Tasks`"
         );
-        let mut wanted = Vec::new();
+        let (class, mut wanted) = (archives::real(&paths::find_at_start(Path::new(""), class)), Vec::new());
         for path in &self.paths {
             let path = paths::find_at_start(Path::new(""), path);
             let real = archives::real(&path);
-            let is_near = |dir: &PathBuf| dir.starts_with(&real) || real.starts_with(dir);
-            if self.config.problems.iter().any(|problem| is_near(&problem.real_dir)) {
+            let is_near = |problem: &ProblemConfig| {
+                problem.real_dir.starts_with(&real) || real.starts_with(&problem.real_dir)
+            };
+            let files = path.ancestors().take(2).map(|folder| paths::join(folder, DEFAULT_FILE));
+            for file in files.filter(|file| file.is_file()) {
+                if !self.config.problems.iter().any(is_near) {
+                    self.config
+                        .problems
+                        .extend(Config::load(Some(&file), false)?.problems.into_iter().filter(is_near));
+                }
+            }
+            if self.config.problems.iter().any(is_near) {
                 wanted.push(path);
                 continue;
             }
-            let found = problems_under(&path, events)?.problems;
+            ensure!(
+                real != class,
+                "the contestants and the problems need a folder each, and both are {}",
+                printable(&path)
+            );
+            let found = problems_under(&path, &class, events)?.problems;
             wanted.extend(found.iter().map(|problem| problem.dir.clone()));
             self.config.problems.extend(found);
         }
@@ -36,12 +52,9 @@ impl Request {
     }
 }
 
-fn problems_under(dir: &Path, events: &dyn EventSink) -> Result<Config> {
+fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Config> {
     archive::open(dir)?.read_dir().map_err(cannot("read the folder", dir))?;
-    if dir.join(DEFAULT_FILE).is_file() {
-        return Config::load(Some(&paths::join(dir, DEFAULT_FILE)), false);
-    }
-    let problems = discovery::problems_under(dir, events);
+    let problems = discovery::problems_under(dir, Some(class), events);
     interrupt::check()?;
     ensure!(!problems.is_empty(), "no input (*.inp, *.in, input.txt…) found under {}", printable(dir));
     if let Some(checkers) =

@@ -24,6 +24,11 @@ pub enum Remark {
     Executable(PathBuf),
     /// It leads out of the contestant's own folder.
     Link(PathBuf),
+    /// A folder or an archive, which may hold any source.
+    Unreadable {
+        file: PathBuf,
+        why: String,
+    },
 }
 
 /// Who handed a submission in.
@@ -50,6 +55,12 @@ pub struct Standing {
     pub total: f64,
 }
 
+impl Contestant {
+    pub fn has_unread_work(&self) -> bool {
+        self.remarks.iter().any(|remark| matches!(remark, Remark::Unreadable { .. }))
+    }
+}
+
 impl Remark {
     /// In English.
     pub fn message(&self) -> String {
@@ -61,6 +72,7 @@ impl Remark {
                 format!("{} is not the source of any problem, and is not graded", printable(file))
             }
             Self::Executable(file) => format!("{} is an executable, and is not run", printable(file)),
+            Self::Unreadable { why, .. } => why.clone(),
             Self::Link(file) => {
                 format!("{} is a link to a file elsewhere, and is not graded", printable(file))
             }

@@ -10,6 +10,8 @@ pub enum Reason {
     /// It never wrote this file, and nothing in its place.
     NoFile(String),
     ExitCode(i32),
+    /// It and the interactor each waited for the other.
+    Waited,
     /// The words of a compiler or of a checker, which are not ours to translate.
     Said(String),
 }
@@ -37,6 +39,9 @@ impl Reason {
             }
             Self::NoFile(name) => format!("writes no {name}"),
             Self::ExitCode(code) => format!("ended with exit code {code}"),
+            Self::Waited => {
+                "each side waits for the other; flush after every message, as with `endl`, `fflush(stdout)` or `flush=True`".into()
+            }
             Self::Said(words) => words.clone(),
         }
     }

@@ -55,7 +55,7 @@ fn report(marks: Marks, standing: &Standing) -> String {
     for (problem, work) in marks.works(standing) {
         let points = work.map(|work| out_of(work.score.points, work.score.max_points));
         let heading: Vec<_> =
-            points.into_iter().chain(Mark::of(work).meaning(phrases).map(String::from)).collect();
+            points.into_iter().chain(Mark::of(work, standing).meaning(phrases).map(String::from)).collect();
         text += &format!("\n{}: {}\n", printable(&problem.name), heading.join(", "));
         text.extend(
             work.iter()

@@ -65,6 +65,17 @@ impl<'a> Marks<'a> {
         Some(Work { score, results: &self.results[score.results.clone()] })
     }
 
+    /// With a `?` if some mark in it has one.
+    pub fn total(self, standing: &'a Standing) -> Mark {
+        let is_open =
+            |(_, work)| matches!(Mark::of(work, standing), Mark::Ungraded | Mark::PartlyUngraded(_));
+        if self.works(standing).any(is_open) {
+            Mark::PartlyUngraded(standing.total)
+        } else {
+            Mark::Points(standing.total)
+        }
+    }
+
     pub fn max_total(self) -> f64 {
         self.ranking.problems.iter().map(|problem| problem.max_points()).sum()
     }
@@ -129,7 +140,12 @@ impl<'a> Marks<'a> {
             (None, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => String::new(),
             (None, _) => (self.phrases.message)(outcome).unwrap_or_default().to_owned(),
         };
-        text.lines().map(printable).collect()
+        // The last words of a crash are the program's own, in any language.
+        let last = outcome
+            .stderr
+            .lines()
+            .rfind(|line| outcome.verdict == Verdict::Crashed && !line.trim().is_empty());
+        text.lines().chain(last.filter(|line| !text.contains(line.trim()))).map(printable).collect()
     }
 
     /// `small: 0.00 / 70.00 (needs tiny)`.
@@ -147,8 +163,7 @@ impl<'a> Marks<'a> {
 }
 
 fn all_pass<'a>(results: impl Iterator<Item = &'a TestResult>) -> bool {
-    let mut counted =
-        results.filter(|result| !result.is_ungraded() && !result.test().membership.is_sample).peekable();
+    let mut counted = results.filter(|result| !result.test().membership.is_sample).peekable();
     counted.peek().is_some() && counted.all(|result| result.outcome.verdict == Verdict::Ok)
 }
 
@@ -167,8 +182,10 @@ impl Work<'_> {
 }
 
 impl Mark {
-    pub fn of(work: Option<Work>) -> Self {
-        let Some(work) = work else { return Self::Missing };
+    pub fn of(work: Option<Work>, standing: &Standing) -> Self {
+        let Some(work) = work else {
+            return if standing.contestant.has_unread_work() { Self::Ungraded } else { Self::Missing };
+        };
         match work.results.iter().filter(|result| result.is_ungraded()).count() {
             _ if work.compile_error().is_some() => Self::CompileError,
             0 => Self::Points(work.score.points),
@@ -203,13 +220,8 @@ impl Mark {
 impl Marks<'_> {
     /// What each sign in the ranking stands for.
     pub fn legend(self) -> Vec<String> {
-        let all = || {
-            self.ranking
-                .standings
-                .iter()
-                .flat_map(|standing| self.works(standing))
-                .map(|(_, work)| Mark::of(work))
-        };
+        let marks = |standing| self.works(standing).map(move |(_, work)| Mark::of(work, standing));
+        let all = || self.ranking.standings.iter().flat_map(marks);
         let is_alike =
             |own: Mark, kind| own == kind || kind == Mark::Ungraded && matches!(own, Mark::PartlyUngraded(_));
         let used = [Mark::Missing, Mark::CompileError, Mark::Ungraded]

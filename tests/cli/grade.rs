@@ -147,3 +147,55 @@ fn a_run_that_is_killed_keeps_the_submissions_that_it_had_finished() {
     folder.write("Class/C/SUM.c", RIGHT);
     assert!(!folder.run(&format!("{GRADE} --json")).exits(0).rerun().contains(&"A".into()));
 }
+
+#[test]
+fn nothing_in_a_contestants_folder_is_the_jurys() {
+    if !has("gcc") {
+        return;
+    }
+    let checker = "#include <stdio.h>\nint main(int count, char **names) { return fgetc(fopen(names[2], \"r\")) != '3'; }";
+    let folder =
+        contest(&[("A/SUM.c", WRONG), ("A/checkSUM.c", checker), ("A/SUM.INP", "1 2"), ("A/SUM.OUT", "3")]);
+    assert_eq!(folder.run(&format!("{} --json", GRADE.replace("Tasks", "."))).exits(0).marks(), ["A 1/2"]);
+    let config = "[[problem]]\ndir = 'Class/A'\n[[problem]]\ndir = 'Tasks/SUM'\n";
+    folder.write("config.toml", config);
+    let grade = || folder.run(&format!("{} --json", GRADE.replace("Tasks", "")));
+    assert_eq!(grade().exits(0).complains("Class/A is among the contestants' work").marks(), ["A 1/2"]);
+    folder.write("config.toml", config.to_owned() + "checker = 'Class/A/checkSUM.c'");
+    grade().exits(2).complains("is a contestant's file");
+}
+
+#[test]
+fn what_is_doubtful_about_the_tests_is_said() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", RIGHT)]);
+    folder.write("Tasks/SUM/Test02/SUM.OUT", "");
+    folder.write("Tasks/SUM/Test03/SUM.OUT", "1");
+    folder.write("Tasks/SUM/CheckSUM.exe", "MZ");
+    let run = folder
+        .run(GRADE)
+        .exits(0)
+        .complains("1 answer with no input")
+        .complains("1 test with an empty answer");
+    run.complains("CheckSUM.exe is not used");
+    folder.write("Tasks/MAX.zip", "damaged");
+    folder.run(GRADE).exits(1).complains("MAX.zip");
+}
+
+#[test]
+fn work_that_cannot_be_read_is_not_missing_and_a_part_is_not_the_whole() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("A/SUM.c", RIGHT), ("B/work.zip", "damaged")]);
+    folder.run(&format!("{GRADE} --sheet a.csv")).exits(1).complains("B/work.zip");
+    assert!(folder.read("a.csv").contains("2,B,?,0"));
+    folder.write("Tasks/config.toml", "[[problem]]\ndir = 'SUM'\npoints = 10");
+    folder.run(&GRADE.replace("Tasks", "Tasks/SUM")).exits(1).prints("10.00");
+    folder
+        .run(&format!("{GRADE} --sheet b.csv -c Tasks/config.toml").replace("Tasks ", "Tasks/SUM/Test01 "))
+        .exits(1)
+        .complains("b.csv is not written");
+}

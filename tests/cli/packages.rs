@@ -198,6 +198,25 @@ fn on_dmoj_points_are_out_of_the_cases_own_and_an_input_may_be_its_answer() {
 }
 
 #[test]
+fn a_kattis_validators_score_is_out_of_the_groups_own() {
+    let Some(folder) = has("python3").then(Folder::new) else { return };
+    folder.write("k/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 9}");
+    folder.write("k/data/secret/a/test_group.yaml", "max_score: 20\nscore_aggregation: min");
+    for name in ["1.in", "1.ans", "2.in", "2.ans"] {
+        folder.write(format!("k/data/secret/a/{name}"), "16\n");
+    }
+    let grade = "said = sys.stdin.read().strip()\nprint(said, file=open(sys.argv[3] + 'score.txt', 'w'))";
+    folder.write(
+        "k/output_validator/check.py",
+        format!("import sys\n{grade}\nsys.exit(42 if said in ('10', '16') else 43)"),
+    );
+    folder.write("a.py", "print(10)");
+    folder.write("b.py", "print(16)");
+    let scores = &folder.run("judge k -p a.py -p b.py --json").exits(1).events("summary")[0]["scores"];
+    assert_eq!([&scores[0]["score"], &scores[1]["score"]], [10, 16]);
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name() {
     let laughs = (1..12).fold("a0: &a0 [x, x]\n".to_owned(), |text, n| {
         text + &format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "))

@@ -1,7 +1,7 @@
 //! A problem that is packed and read back gives each program the score that it gave before.
 
 use crate::folder::Folder;
-use crate::pack_adapters::{ADDING, CHECKERS, FUNCTION, INTERACTORS, problem, with_grader};
+use crate::pack_adapters::{ADDING, CHECKERS, FUNCTION, problem, with_grader};
 use crate::tools::has;
 
 const SUBTASKS: &str = "subtask = [{ name = 'a', points = 4, range = [1, 1] }, { name = 'b', points = 8, range = [2, 3], scoring = 'min' }]";
@@ -31,10 +31,15 @@ fn a_partial_checker_keeps_its_scores() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_interactor_keeps_its_scores() {
     if has("g++") {
-        keeps_scores(&problem("interactor", INTERACTORS[0], SUBTASKS), ADDING, [12.0, 8.0, 0.0]);
+        keeps_scores(
+            &problem("interactor", crate::pack_adapters::INTERACTORS[0], SUBTASKS),
+            ADDING,
+            [12.0, 8.0, 0.0],
+        );
     }
 }
 

@@ -13,7 +13,7 @@ use super::{Input, jury_failure};
 use crate::base::hash_of;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::{printable, shortened};
-use crate::model::{Failure, InteractorSpec, PointScale, Problem, Protocol, Verdict};
+use crate::model::{Failure, InteractorSpec, PointScale, Problem, Protocol, Reason, Verdict};
 use crate::os::Line;
 use crate::program::dialogue::{self, Dialogue, Ending, Side};
 use crate::program::{Execution, Program, Programs, Scratch};
@@ -205,7 +205,10 @@ fn explain_wait(failure: Failure, limits: Limits, stopped: Option<Failure>) -> F
         return failure;
     }
     match stopped.filter(|jury| cpu(jury) > limits.wall / 4) {
-        Some(_) => Failure::new(Verdict::CheckerError, "the interactor was still computing at the timeout; --timeout sets that limit"),
-        None => failure.noting("each side waits for the other; flush after every message, as with `endl`, `fflush(stdout)` or `flush=True`"),
+        Some(_) => Failure::new(
+            Verdict::CheckerError,
+            "the interactor was still computing at the timeout; --timeout sets that limit",
+        ),
+        None => failure.noting(&Reason::Waited.message()).because(Reason::Waited),
     }
 }

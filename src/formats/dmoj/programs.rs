@@ -19,6 +19,7 @@ const LANGUAGES: [(&str, &str); 6] =
 
 impl Dmoj {
     pub(super) fn checker(&self, package: &mut Package, spec: &PackageSpec) -> Result<DmojChecker> {
+        self.is_vnoj.then(|| spec.note_blank_lines(package));
         let rules = match spec.packed_checker()? {
             _ if spec.interactor.is_some() => return Ok(DmojChecker::Named("standard")),
             // VNOJ's `standard` ignores line breaks. Its `linecount` returns nothing for an output that is empty

@@ -85,6 +85,7 @@ struct Files<'a> {
 impl Files<'_> {
     /// Also tells whether its points are percentages.
     fn add_checker(&mut self, spec: &PackageSpec) -> Result<(String, bool)> {
+        spec.note_blank_lines(&mut self.package);
         let (source, is_percent) = match spec.packed_checker()? {
             _ if spec.interactor.is_some() && !spec.is_log_checked() => {
                 (adapter::generated(cpp::ANY_OUTPUT, Judge::Polygon), false)

@@ -113,6 +113,7 @@ fn add_evaluator(
     stem: &str,
     files: &[String; 2],
 ) -> Result<&'static str> {
+    spec.note_blank_lines(package);
     let rules = match spec.packed_checker()? {
         PackedChecker::Comparer(comparer) => match settings::evaluator_for(comparer) {
             Some(evaluator) => return Ok(evaluator),

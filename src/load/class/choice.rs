@@ -21,6 +21,8 @@ pub struct HandedIn {
     pub home: PathBuf,
     /// In the contestant's folder.
     pub depth: usize,
+    /// Why a folder or an archive could not be looked into.
+    pub fault: Option<String>,
 }
 
 /// The problems by the folded names that a source may have.
@@ -62,11 +64,21 @@ pub fn online_name(file: &Path) -> Option<(String, String)> {
 }
 
 /// The source for each problem that has one, and what became of the other files.
-pub fn choose(mut files: Vec<HandedIn>, titles: &Titles) -> (Vec<(usize, HandedIn)>, Vec<Remark>) {
+pub fn choose(
+    name: &str,
+    mut files: Vec<HandedIn>,
+    titles: &Titles,
+) -> (Vec<(usize, HandedIn)>, Vec<Remark>) {
     files.sort_by(|a, b| natural_order(&a.path, &b.path));
     let (mut sources, mut others, mut remarks) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
     for file in files {
-        match (is_source(&file.path), titles.problem_named_as(&file.path)) {
+        if let Some(why) = file.fault {
+            remarks.push(Remark::Unreadable { file: file.path, why });
+            continue;
+        }
+        let is_anothers =
+            file.depth > 0 && online_name(&file.path).is_some_and(|(other, _)| folded(other) != folded(name));
+        match (is_source(&file.path), titles.problem_named_as(&file.path).filter(|_| !is_anothers)) {
             (false, _) => others.push(file.path),
             (true, _) if !paths::real(&file.path).starts_with(&file.home) => {
                 remarks.push(Remark::Link(file.path))

@@ -11,12 +11,12 @@ use super::choice::{HandedIn, Titles, online_name};
 use crate::base::names::{folded, natural_order, unicode};
 use crate::base::wording::printable;
 use crate::base::{cannot, interrupt, paths, unpacked};
-use crate::model::{Event, EventSink, Remark};
+use crate::model::{EventSink, Remark};
 use crate::program::is_source;
 use crate::store::archive;
 
-/// Themis keeps older versions in the first, and macOS its own notes in the second.
-const NOT_WORK: [&str; 2] = ["$history", "__macosx"];
+/// Where Themis and Delphi keep older versions, and macOS its own notes.
+const NOT_WORK: [&str; 3] = ["$history", "__history", "__macosx"];
 /// Themis writes its results there.
 const LOGS: &str = "logs";
 
@@ -30,7 +30,15 @@ pub fn works_in(
     let real = |path: &Path| paths::real(&unpacked::shown(path));
     let others_in = |folder: &Path| -> Result<Vec<_>> {
         let mut entries = entries_of(&archive::open(folder)?)?;
-        entries.retain(|entry| !ours.iter().any(|own| own.starts_with(real(entry))));
+        for entry in entries.extract_if(.., |entry| ours.iter().any(|own| own.starts_with(real(entry)))) {
+            let is_work = |file: &PathBuf| is_source(file) && titles.problem_named_as(file).is_some();
+            if entries_of(&entry).is_ok_and(|files| files.iter().any(is_work)) {
+                events.warn(format!(
+                    "{} holds a problem's tests, and is taken for no contestant's",
+                    printable(entry)
+                ));
+            }
+        }
         Ok(entries)
     };
     let mut entries = others_in(folder)?;
@@ -46,16 +54,19 @@ pub fn works_in(
             events.warn(Remark::Link(path).message());
             continue;
         }
-        let (name, files) = (name_of(&path), files_below(&path, events));
+        let (name, files) = (name_of(&path), files_below(&path));
         if folded(&name) != LOGS || files.iter().any(|file| is_source(&file.path)) {
             class.named_exactly(name).extend(files);
         }
     }
     for path in loose {
         match online_name(&path) {
-            Some((name, _)) => {
-                class.named(name).push(HandedIn { home: paths::real_entry(&path), depth: 0, path })
-            }
+            Some((name, _)) => class.named(name).push(HandedIn {
+                home: paths::real_entry(&path),
+                depth: 0,
+                path,
+                fault: None,
+            }),
             None if is_source(&path) => {
                 events.warn(format!("{}; it is in no contestant's folder", Remark::Unmatched(path).message()))
             }
@@ -124,40 +135,43 @@ fn is_wrapper(only: &Path, outer: &Path, titles: &Titles) -> bool {
     let entries = if only.is_dir() { entries_of(only).unwrap_or_default() } else { Vec::new() };
     let is_own_work =
         |entry: &PathBuf| online_name(entry).is_none() && titles.problem_named_as(entry).is_some();
-    let is_named_so = folded(name_of(only)) == "contestants";
+    let is_named_so = folded(name_of(only)) == "contestants"
+        || entries
+            .iter()
+            .all(|entry| online_name(entry).is_some_and(|(name, _)| folded(name) != folded(name_of(only))));
     let is_class =
         archive::holds(outer) && (entries.len() > 1 || folded(name_of(only)) == folded(name_of(outer)));
     !only.is_symlink() && !entries.is_empty() && !entries.iter().any(is_own_work) && (is_named_so || is_class)
 }
 
 /// No link is followed, since it may lead to another's work. An archive counts as a folder.
-fn files_below(folder: &Path, events: &dyn EventSink) -> Vec<HandedIn> {
+fn files_below(folder: &Path) -> Vec<HandedIn> {
     let (mut files, mut roots) = (Vec::new(), vec![(folder.to_owned(), 0)]);
+    let closed = |path: &Path, why: String| HandedIn {
+        path: path.into(),
+        home: PathBuf::new(),
+        depth: 0,
+        fault: Some(why),
+    };
     while let Some((root, above)) = roots.pop() {
-        let opened = match archive::open(&root) {
-            Ok(opened) => opened,
-            // One further in is more often a copy of something else than the work itself.
-            Err(error) => {
-                events.emit(if above == 0 { Event::Unreadable } else { Event::Warning }(error.to_string()));
-                continue;
-            }
+        let Ok(opened) = archive::open(&root).map_err(|error| files.push(closed(&root, error.to_string())))
+        else {
+            continue;
         };
         let (home, entries) = (paths::real(&opened), WalkDir::new(&opened).min_depth(1).into_iter());
         for entry in
             entries.filter_entry(|entry| is_work(entry.path())).take_while(|_| !interrupt::requested())
         {
             match entry {
-                Err(error) => events
-                    .emit(Event::Unreadable(format!("cannot read all of {}: {error}", printable(&root)))),
+                Err(error) => files.push(closed(error.path().unwrap_or(&root), printable(error.to_string()))),
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) if is_folder(entry.path()) && !entry.path_is_symlink() => {
                     roots.push((entry.path().to_owned(), above + entry.depth()))
                 }
-                Ok(entry) => files.push(HandedIn {
-                    home: home.clone(),
-                    depth: above + entry.depth(),
-                    path: entry.into_path(),
-                }),
+                Ok(entry) => {
+                    let depth = above + entry.depth();
+                    files.push(HandedIn { home: home.clone(), depth, path: entry.into_path(), fault: None })
+                }
             }
         }
     }

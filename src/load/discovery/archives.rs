@@ -10,7 +10,6 @@ use crate::base::names::natural_order;
 use crate::base::{interrupt, paths};
 use crate::load::archives::{opened as opened_path, real};
 use crate::load::folder::is_tools_own;
-use crate::model::EventSink;
 use crate::program::is_source;
 use crate::store::{Listing, archive};
 use crate::{os, text};
@@ -34,7 +33,12 @@ pub fn listing(dir: &Path) -> (&Path, Listing) {
 }
 
 /// Adds to `files`, which are below `root`, and returns the archives that they came from. Inputs are those in `dir`.
-pub fn expand(root: &Path, dir: &Path, files: &mut Vec<PathBuf>, events: &dyn EventSink) -> HashSet<PathBuf> {
+pub fn expand(
+    root: &Path,
+    dir: &Path,
+    files: &mut Vec<PathBuf>,
+    unreadable: &dyn Fn(String),
+) -> HashSet<PathBuf> {
     let (mut opened, mut next) = (HashSet::new(), 0);
     if !files.iter().any(|file| archive::is_named_so(file)) {
         return opened;
@@ -55,10 +59,9 @@ pub fn expand(root: &Path, dir: &Path, files: &mut Vec<PathBuf>, events: &dyn Ev
                 opened.insert(file);
             }
             Err(_) if interrupt::requested() => {}
-            Err(error) => events.warn(error.to_string()),
+            Err(error) => unreadable(error.to_string()),
         }
     }
-    archive::take_warnings().into_iter().for_each(|warning| events.warn(warning));
     opened
 }
 

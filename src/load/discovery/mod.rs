@@ -36,7 +36,7 @@ use crate::base::{interrupt, paths};
 use crate::load::config::DEFAULT_FILE;
 use crate::load::folder::passed_over;
 use crate::load::problem_config::default_name;
-use crate::model::{EventSink, Proof, Protocol};
+use crate::model::{Event, EventSink, Proof, Protocol};
 use crate::store::archive;
 
 /// Its paths start from the root of the tree.
@@ -94,10 +94,15 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn under(dir: &'a Path, events: &dyn EventSink) -> Self {
-        let (root, listing) = archives::listing(dir);
+    fn under(dir: &'a Path, class: Option<&Path>, events: &dyn EventSink) -> Self {
+        let (root, mut listing) = archives::listing(dir);
+        let skipped = class.and_then(|class| class.strip_prefix(paths::real(root)).ok());
+        listing.files.retain(|file| skipped.is_none_or(|class| !file.relative.starts_with(class)));
+        let unreadable = |message| {
+            events.emit(if class.is_some() { Event::Unreadable(message) } else { Event::Warning(message) })
+        };
         for (relative, error) in &listing.unreadable {
-            events.warn(format!("cannot look in {}: {error}", printable(paths::join(root, relative))));
+            unreadable(format!("cannot look in {}: {error}", printable(paths::join(root, relative))));
         }
         let (mut files, garbled): (Vec<_>, Vec<_>) = listing
             .files
@@ -110,7 +115,8 @@ impl<'a> Tree<'a> {
                 printable(parent(path))
             ));
         }
-        let archives = archives::expand(root, dir, &mut files, events);
+        let archives = archives::expand(root, dir, &mut files, &unreadable);
+        archive::take_warnings().into_iter().for_each(|warning| events.warn(warning));
         let packages = packages::take(root, &mut files);
         files.sort_by(|a, b| natural_order(a, b));
         let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
@@ -152,6 +158,10 @@ impl<'a> Tree<'a> {
         archive::open(&path).unwrap_or(path)
     }
 
+    fn has_settings(&self, folder: &Path) -> bool {
+        self.settings.range(folder.to_owned()..).next().is_some_and(|file| file.starts_with(folder))
+    }
+
     fn answer_of(&self, input: &Path) -> Option<&PathBuf> {
         self.inputs.get(input)?.answer.as_ref()
     }
@@ -176,8 +186,10 @@ pub fn config_file_for(root: &Path) -> PathBuf {
     paths::join(archive::outermost(root).map_or(root, paths::folder_of), DEFAULT_FILE)
 }
 
-pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProblem> {
-    let tree = Tree::under(root, events);
+/// For `grade`, which uses what is found with nobody looking it over, `class` is the real path of the contestants'
+/// folder. Then nothing in that is looked at, what cannot be read fails the command, and no guess overrules settings.
+pub fn problems_under(root: &Path, class: Option<&Path>, events: &dyn EventSink) -> Vec<DiscoveredProblem> {
+    let tree = Tree::under(root, class, events);
     let groups = archives::confined(grouping::groups(&tree), &tree.archives);
     let matcher = matching::Matcher::new(&tree, &groups);
     let describe = |group: &InputGroup| {
@@ -187,6 +199,7 @@ pub fn problems_under(root: &Path, events: &dyn EventSink) -> Vec<DiscoveredProb
         let is_guessed = declared.is_none();
         let (checkers, protocol) = match declared {
             Some((file, protocol)) => (vec![file], protocol),
+            None if class.is_some() && tree.has_settings(&group.dir) => (Vec::new(), None),
             None => (matcher.checkers(group), None),
         };
         DiscoveredProblem {

@@ -27,7 +27,7 @@ fn discovered(files: &str) -> String {
         let (name, kind) = name.split_once(':').unwrap_or((name, ""));
         write_whole(&root.join(name), content(name, kind).as_bytes()).unwrap()
     });
-    let text = config_text(&problems_under(&root, &Recorder::default()));
+    let text = config_text(&problems_under(&root, None, &Recorder::default()));
     config::parse(text.as_bytes(), &root.join("config.toml")).unwrap();
     let keys = |table: &str| {
         let lines = table.lines().filter(|line| line.contains(" = "));

@@ -138,6 +138,11 @@ impl Language for Pascal {
         seed.iter()
             .try_for_each(|_| build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas")))?;
         let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
+        if unit_name(&start.tokens).is_some() {
+            return Err(BuildError::Rejected(
+                "it is a unit, and the problem has no grader in Pascal to use it".into(),
+            ));
+        }
         let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
         build.compile(
             command.with(stack).with(seed).with([&format!("-o{}", build.executable_name()), &start.name]),

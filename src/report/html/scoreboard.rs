@@ -34,9 +34,9 @@ pub fn page(marks: Marks) -> String {
 
 fn row(marks: Marks, place: usize, standing: &Standing) -> String {
     let cell = |(index, (_, work)): (usize, (_, Option<Work>))| {
-        let (mark, sign) = (Mark::of(work), Mark::of(work).sign(marks.phrases));
+        let (mark, sign) = (Mark::of(work, standing), Mark::of(work, standing).sign(marks.phrases));
         let class = match mark {
-            Mark::Missing => return format!("<td class='none'>{sign}</td>"),
+            _ if work.is_none() => return format!("<td class='none'>{sign}</td>"),
             Mark::Ungraded | Mark::PartlyUngraded(_) => "doubt",
             _ if work.is_some_and(Work::is_solved) => "full",
             Mark::Points(points) if points > 0.0 => "part",
@@ -45,9 +45,9 @@ fn row(marks: Marks, place: usize, standing: &Standing) -> String {
         format!("<td class='{class}'><a href='#s{place}-{index}'>{sign}</a></td>")
     };
     let (name, cells) = (text(&standing.contestant.name), marks.works(standing).enumerate().map(cell));
-    let (rank, total) = (standing.rank, standing.total);
+    let (rank, total) = (standing.rank, marks.total(standing).sign(marks.phrases));
     format!(
-        "<tr id='c{place}'><td>{rank}</td><td>{name}</td>{}<td><b>{total:.2}</b></td></tr>\n",
+        "<tr id='c{place}'><td>{rank}</td><td>{name}</td>{}<td><b>{total}</b></td></tr>\n",
         String::from_iter(cells)
     )
 }

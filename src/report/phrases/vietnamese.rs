@@ -32,7 +32,7 @@ pub const PHRASES: Phrases = Phrases {
     partly_right: "đúng một phần",
     needs: "cần đúng hết",
     reports_in: "Phiếu điểm của từng thí sinh ở",
-    shard: "Đây chỉ là điểm của một phần các test; chạy lại không có --shard để có điểm đầy đủ",
+    partial: "Đây chỉ là điểm của một phần các test; chạy lại với mọi test để có điểm đầy đủ",
     verdict_of,
     reason,
     remark,
@@ -72,6 +72,7 @@ fn reason(reason: &Reason) -> String {
         }
         Reason::NoFile(name) => format!("chương trình không tạo tệp {name}"),
         Reason::ExitCode(code) => format!("chương trình kết thúc với mã lỗi {code}"),
+        Reason::Waited => "hai bên chờ nhau; hãy flush sau mỗi lần in".into(),
         Reason::Said(words) => words.clone(),
     }
 }
@@ -85,6 +86,7 @@ fn remark(remark: &Remark) -> String {
             format!("{} không phải mã nguồn của bài nào, nên không được chấm", printable(file))
         }
         Remark::Executable(file) => format!("{} là tệp đã dịch, nên không được chạy", printable(file)),
+        Remark::Unreadable { file, .. } => format!("không mở được {}", printable(file)),
         Remark::Link(file) => {
             format!("{} là liên kết tới tệp ở nơi khác, nên không được chấm", printable(file))
         }

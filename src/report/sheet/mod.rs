@@ -60,7 +60,7 @@ fn csv(marks: Marks) -> io::Result<Vec<u8>> {
     sheet.write_record([rank, contestant].into_iter().chain(problems).chain([total]))?;
     let number = |points: f64| ((points * 100.0).round() / 100.0).to_string();
     for standing in &marks.ranking.standings {
-        let cells = marks.works(standing).map(|(_, work)| match Mark::of(work) {
+        let cells = marks.works(standing).map(|(_, work)| match Mark::of(work, standing) {
             Mark::Missing => String::new(),
             Mark::Ungraded => Mark::Ungraded.sign(marks.phrases),
             Mark::CompileError => number(0.0),

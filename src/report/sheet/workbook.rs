@@ -60,7 +60,7 @@ fn summary(sheet: &mut Worksheet, marks: Marks) -> Written {
     for (row, standing) in (1..).zip(&marks.ranking.standings) {
         sheet.write_string(row, 0, printable(&standing.contestant.name))?;
         for (column, (_, work)) in (1..).zip(marks.works(standing)) {
-            match Mark::of(work) {
+            match Mark::of(work, standing) {
                 Mark::Missing => continue,
                 Mark::CompileError => sheet.write_number_with_format(row, column, 0, &compile_error),
                 Mark::Ungraded => {
@@ -73,7 +73,8 @@ fn summary(sheet: &mut Worksheet, marks: Marks) -> Written {
             }?;
         }
         let last = u16::try_from(standing.scores.len() + 1).unwrap_or(u16::MAX);
-        sheet.write_number_with_format(row, last, standing.total, &number.clone().set_bold())?;
+        let format = if marks.total(standing) == Mark::Points(standing.total) { &number } else { &doubtful };
+        sheet.write_number_with_format(row, last, standing.total, &format.clone().set_bold())?;
     }
     Ok(())
 }
@@ -110,7 +111,11 @@ fn details(sheet: &mut Worksheet, marks: Marks) -> Written {
         for (problem, work) in marks.works(standing) {
             let title = &printable(&problem.name);
             let Some(work) = work else {
-                add([name, title, "", "", "", phrases.missing], [None; 4], "")?;
+                add(
+                    [name, title, "", "", "", Mark::of(None, standing).meaning(phrases).unwrap_or_default()],
+                    [None; 4],
+                    "",
+                )?;
                 continue;
             };
             let source = &work.source();

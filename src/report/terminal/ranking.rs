@@ -21,7 +21,7 @@ pub fn text(marks: Marks, summary: &Summary, reports: &Path) -> String {
     }
     let closing = match is_final(summary) {
         true => format!("{} {}", marks.phrases.reports_in, printable(reports)),
-        false => marks.phrases.shard.into(),
+        false => marks.phrases.partial.into(),
     };
     let rules: String = marks.ranking.problems.iter().map(|problem| rules(problem)).collect();
     let legend: String = marks.legend().iter().map(|entry| format!("{FAINT}{entry}{FAINT:#}\n")).collect();
@@ -69,17 +69,17 @@ fn ranking(marks: Marks) -> String {
     let mut rows: Vec<Row> = vec![headings.map(|heading| (heading, HEADING)).collect()];
     for standing in &marks.ranking.standings {
         let cells = marks.works(standing).map(|(_, work)| {
-            let style = match Mark::of(work) {
+            let style = match Mark::of(work, standing) {
                 Mark::Missing => FAINT,
                 Mark::CompileError => BAD,
                 Mark::Ungraded | Mark::PartlyUngraded(_) => NOTABLE,
                 Mark::Points(_) if work.is_some_and(|work| work.is_solved()) => GOOD,
                 Mark::Points(_) => Style::new(),
             };
-            (Mark::of(work).sign(phrases), style)
+            (Mark::of(work, standing).sign(phrases), style)
         });
         let start = [standing.rank.to_string(), clipped(printable(&standing.contestant.name), WIDEST_NAME)];
-        let total = (format!("{:.2}", standing.total), HEADING);
+        let total = (marks.total(standing).sign(phrases), HEADING);
         rows.push(start.map(|cell| (cell, Style::new())).into_iter().chain(cells).chain([total]).collect());
     }
     fitted(&rows, 2)

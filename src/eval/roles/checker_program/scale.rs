@@ -35,6 +35,7 @@ pub fn or_nothing(fraction: Option<f64>, comment: String) -> (f64, String) {
 /// Where the package says what full marks are.
 pub fn out_of(points: f64, full: f64) -> Result<Option<f64>, Failure> {
     match points {
+        _ if full == 0.0 => Ok(Some(1.0)),
         _ if points > full => {
             Err(Failure::new(Verdict::Crashed, format!("gave {points} points, out of {full}")))
         }

@@ -52,6 +52,10 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
             draft.settings.point_scale = checker::point_scale(interactive);
         }
     }
+    let has_program = draft.settings.interactor.is_some() || init["checker"]["name"] == "bridged";
+    if has_program && draft.groups.iter().any(|group| !group.needs.is_empty()) {
+        draft.warn("a partial score does not meet a batch's dependency here, though on DMOJ it does".into());
+    }
     if let signature @ Value::Object(_) = &init["signature_grader"] {
         yaml::refuse_any(signature, &["flags"])?;
         let ([entry, header], grader) =

@@ -42,6 +42,9 @@ pub fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         "`objective: min` is not supported"
     );
     ensure!(!root.has("static_validator"), "a static_validator is not supported");
+    if yaml::words(&problem["languages"]).iter().any(|language| language != "all") {
+        draft.warn("`languages` is not enforced here".into());
+    }
     limits(root, &problem, draft)?;
     draft.set_files("", "")?;
 

@@ -6,7 +6,7 @@ use super::data::Folder;
 use crate::formats::read::draft::{Draft, Group};
 use crate::formats::read::root::shown;
 use crate::formats::read::yaml::{self, number, number_in};
-use crate::model::Scoring;
+use crate::model::{PointScale, Scoring};
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -34,6 +34,15 @@ pub fn score(data: &Folder, style: Style, validator: Option<&str>, draft: &mut D
     }
     let is_uniform = lists.iter().all(|list| *list == common);
     draft.settings.validator_args = common;
+    let is_averaged =
+        || data.all().iter().any(|folder| Grading::of(folder).is_ok_and(|own| own.mode == "avg"));
+    match style {
+        Style::Legacy { has_scores: true } if is_averaged() => draft.warn(
+            "with `avg`, a validator's score counts as its part of what the jury's answer gets, and not as it is".into(),
+        ),
+        Style::Legacy { has_scores: true } | Style::Current => draft.settings.point_scale = PointScale::OfTest,
+        _ => {}
+    }
     let mut scorer =
         Scorer { draft, validator, has_scores: matches!(style, Style::Legacy { has_scores: true }) };
     match style {
