@@ -17,7 +17,7 @@ const KATTIS_FILES: [&str; 4] =
 pub fn read(reader: &str, bytes: &[u8]) {
     match reader {
         "config" => drop(config::parse(bytes, "config.toml".as_ref())),
-        "archives" => drop(crate::store::archive::fuzz(bytes)),
+        "archives" => _ = crate::store::archive::fuzz(bytes),
         "settings" => {
             let mut packed = ZlibEncoder::new(Vec::new(), Compression::none());
             packed.write_all(bytes).unwrap();
@@ -25,10 +25,10 @@ pub fn read(reader: &str, bytes: &[u8]) {
                 let _ = ThemisSettings::read(file).map(|settings| settings.evaluator());
             }
         }
-        "polygon" => drop(package("problem.xml", bytes)),
-        "cms" => ["task.yaml", "gen/GEN"].into_iter().for_each(|file| drop(package(file, bytes))),
-        "kattis" => KATTIS_FILES.into_iter().for_each(|file| drop(package(file, bytes))),
-        "dmoj" => drop(package("init.yml", bytes)),
+        "polygon" => _ = package("problem.xml", bytes),
+        "cms" => ["task.yaml", "gen/GEN"].into_iter().for_each(|file| _ = package(file, bytes)),
+        "kattis" => KATTIS_FILES.into_iter().for_each(|file| _ = package(file, bytes)),
+        "dmoj" => _ = package("init.yml", bytes),
         "answers" => {
             let (input, answer) = bytes.split_at(memchr::memchr(b'|', bytes).map_or(0, |bar| bar + 1));
             let input = input.strip_suffix(b"|").unwrap_or(input);

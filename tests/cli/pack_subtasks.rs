@@ -4,10 +4,6 @@ use crate::folder::Folder;
 use crate::pack::{themis_folder, unpacked};
 use crate::tools::has;
 
-/// Prints its input, but `0` for the numbers in the macro `WRONG`.
-pub const ECHO: &str =
-    "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", (WRONG) ? 0 : n); }";
-
 /// Every kind of subtask needs one of another kind. Test 1 is the sample, and test 7 is in two subtasks.
 pub const SUBTASKS: &str = "tests = [{ sample = true }]\nsubtask = [
     { name = 'Nhỏ', points = 10, range = [2, 4] },

@@ -3,8 +3,12 @@
 use crate::folder::{Folder, SUM_IN_C};
 use crate::pack::themis_folder;
 use crate::pack_adapters::{ADDING, CHECKERS, FUNCTION, INTERACTORS, problem, with_grader};
-use crate::pack_subtasks::{ECHO, SUBTASKS, contest};
+use crate::pack_subtasks::{SUBTASKS, contest};
 use crate::run::Run;
+
+/// Prints its input, but `0` for the numbers in the macro `WRONG`.
+const ECHO: &str =
+    "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", (WRONG) ? 0 : n); }";
 
 const WITH_FILES: &str = r#"#include <stdio.h>
     int main() { freopen("sum.inp", "r", stdin); freopen("sum.out", "w", stdout);
