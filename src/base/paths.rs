@@ -9,13 +9,14 @@ use super::names::folded;
 
 /// Finds `path` under `base` as Windows would: `\` separates too, and letter case does not count.
 pub fn find(base: &Path, path: &Path) -> PathBuf {
-    find_with(base, path, |folder, name| spellings_in(folder).remove(&folded(name)))
+    find_with(base, path, false, |folder, name| spellings_in(folder).remove(&folded(name)))
 }
 
 /// Like [`find`], but lists each folder only once. For what a command reads before it writes or runs anything.
 pub fn find_at_start(base: &Path, path: &Path) -> PathBuf {
     static LISTED: LazyLock<Mutex<HashMap<PathBuf, Spellings>>> = LazyLock::new(Mutex::default);
-    find_with(base, path, |folder, name| {
+    // Windows finds any spelling, but paths are compared too.
+    find_with(base, path, cfg!(windows), |folder, name| {
         let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
         listed.entry(folder.to_owned()).or_insert_with(|| spellings_in(folder)).get(&folded(name)).cloned()
     })
@@ -35,12 +36,22 @@ fn spellings_in(folder: &Path) -> Spellings {
     spellings
 }
 
-fn find_with(base: &Path, path: &Path, twin: impl Fn(&Path, &OsStr) -> Option<OsString>) -> PathBuf {
+fn find_with(
+    base: &Path,
+    path: &Path,
+    respells: bool,
+    twin: impl Fn(&Path, &OsStr) -> Option<OsString>,
+) -> PathBuf {
     let exact = tidy(&base.join(path));
-    let Some(text) = path.to_str().filter(|_| exact.symlink_metadata().is_err()) else { return exact };
+    let Some(text) = path.to_str().filter(|_| respells || exact.symlink_metadata().is_err()) else {
+        return exact;
+    };
     let mut found = base.to_owned();
     for part in Path::new(&text.replace('\\', "/")).components() {
-        match (!found.join(part).exists()).then(|| twin(&tidy(&found), part.as_os_str())).flatten() {
+        match (respells || !found.join(part).exists())
+            .then(|| twin(&tidy(&found), part.as_os_str()))
+            .flatten()
+        {
             Some(name) => found.push(name),
             None => found.push(part),
         }

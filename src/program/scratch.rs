@@ -63,10 +63,6 @@ impl Scratch {
         std::mem::ManuallyDrop::new(self).folder.clone()
     }
 
-    pub fn stdin(&self) -> &Path {
-        &self.stdin
-    }
-
     pub fn stdout(&self) -> &Path {
         &self.stdout
     }
@@ -127,6 +123,11 @@ impl Scratch {
     /// False also on a file system that keeps no access times.
     pub fn was_read(&self, name: &Path) -> bool {
         self.folder.join(name).metadata().and_then(|file| file.accessed()).is_ok_and(is_recent)
+    }
+
+    /// For a program that opened its standard input again, or was stopped. On Windows our own opening can leave that trace.
+    pub fn was_stdin_read(&self) -> bool {
+        cfg!(unix) && self.was_read(&self.stdin)
     }
 
     /// Tells whether the program has written to a file that was provided.

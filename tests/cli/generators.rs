@@ -72,7 +72,7 @@ fn one_that_cannot_be_made_repeatable_is_named_after_one_further_run() {
     let Some(folder) = has("gcc").then(|| Folder::with(&[("sum.c", SUM_IN_C)])) else { return };
     let log = folder.path("runs.log").display().to_string().replace('\\', "/");
     let main = format!(
-        "int main() {{ FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); printf(\"%ld 1\", ftell(log)); }}"
+        "int main() {{ FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); fseek(log, 0, SEEK_END); printf(\"%ld 1\", ftell(log)); }}"
     );
     folder.write("g.c", format!("{C}{main}"));
     folder

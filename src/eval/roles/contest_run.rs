@@ -91,8 +91,7 @@ impl<'a> ContestRun<'a> {
         let ran = program.run_with(&mut scratch, &[], limits, &mut |scratch, access| {
             self.serve(scratch, access).map(|()| None)
         });
-        let read_stdin =
-            ran.as_ref().is_ok_and(|execution| execution.read_stdin) || scratch.was_read(scratch.stdin());
+        let read_stdin = ran.as_ref().is_ok_and(|execution| execution.read_stdin) || scratch.was_stdin_read();
         if !is_watched {
             self.go_by_source(&scratch);
         }

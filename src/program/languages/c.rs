@@ -39,7 +39,7 @@ pub static CPP: CFamily = CFamily {
         (Age::Older, "-std=gnu++11 -fpermissive"),
         (Age::Older, "-std=gnu++98 -fpermissive"),
     ],
-    contest_dialects: &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=gnu++14 -include compat/old.h")],
+    contest_dialects: &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=c++14 -include compat/old.h")],
 };
 
 const USUAL_C: &str = "-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration";

@@ -212,8 +212,7 @@ fn needs_file(name: &str, main: &str) -> String {
 
 impl Attempt {
     pub(super) fn read_stdin(&self) -> bool {
-        self.ran.as_ref().is_ok_and(|execution| execution.read_stdin)
-            || self.scratch.was_read(self.scratch.stdin())
+        self.ran.as_ref().is_ok_and(|execution| execution.read_stdin) || self.scratch.was_stdin_read()
     }
 
     pub(super) fn was_read(&self, file: &Given) -> bool {

@@ -131,7 +131,7 @@ impl Files {
             self.give_stdin(&scratch, input, lessons)?;
             self.give_declared(&mut scratch, &mut supply, input)?;
             if !is_watched {
-                self.give_hinted(&mut scratch, &mut supply, input)?;
+                self.give_hinted(&mut scratch, &mut supply, input, arguments)?;
             }
             let ran = self.program.run_with(&mut scratch, arguments, limits, &mut |scratch, access| {
                 supply.serve(scratch, access)
@@ -185,17 +185,19 @@ impl Files {
         Ok(())
     }
 
-    /// Where nothing shows what it asks for, it gets every name that its source suggests.
+    /// Where nothing shows what it asks for, it gets every name that its source or its arguments suggest.
     fn give_hinted(
         &self,
         scratch: &mut Scratch,
         supply: &mut Supply,
         input: Option<Input>,
+        arguments: &[&OsStr],
     ) -> io::Result<()> {
         let found = &self.program.file_names;
         let mentioned = found.mentioned.iter().filter(|name| is_input_like(name));
         let mut names: BTreeSet<_> =
             found.inputs.iter().chain(mentioned).chain(self.declared[0].first()).cloned().collect();
+        names.extend(arguments.iter().map(unicode).filter(|word| is_plain(word) && is_input_like(word)));
         if found.has_unknown_input || self.program.is_executable() {
             for name in input
                 .into_iter()
