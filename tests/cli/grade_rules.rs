@@ -102,7 +102,7 @@ fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
 
 #[test]
 fn a_program_that_only_tries_a_wrong_name_and_needs_no_input_keeps_its_points() {
-    if !has("gcc") || !crate::tools::keeps_access_times() {
+    if !has("gcc") || !crate::tools::watches_files() || !crate::tools::keeps_access_times() {
         return;
     }
     let start = "#include <stdio.h>\nint a;\nint main() { FILE *input = fopen(\"input.txt\", \"r\");";

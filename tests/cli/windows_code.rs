@@ -144,7 +144,9 @@ fn a_long_in_the_wrong_format_is_warned_of() {
             .complains("bài.cpp:6: `long` is read with the format of `int`")
             .complains("bài.cpp:7: `int` is printed with the format of `long`")
             .complains("bài.cpp:8: `long long` is read with the format of `long`")
-            .complains("bài.cpp:9: `long` is printed with the format of `long long`");
+            .complains("bài.cpp:9: `long` is printed with the format of");
+        // An old MinGW does not know `%lld`.
+        assert!(cfg!(windows) || run.stderr.contains("printed with the format of `long long`"), "{run}");
         assert!(!run.stderr.contains("cpp:10"), "{run}");
     }
 }

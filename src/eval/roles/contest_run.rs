@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::Input;
 use super::files::names::{self, is_authors, is_for_runtime};
 use crate::base::hash_of;
-use crate::base::names::{unicode, with_slashes};
+use crate::base::names::{is_plain, unicode, with_slashes};
 use crate::base::paths;
 use crate::base::resources::Limits;
 use crate::base::wording::{printable, shortened};
@@ -190,12 +190,17 @@ impl<'a> ContestRun<'a> {
     /// After such a run: what it read shows in the access times, or else only in the source.
     fn go_by_source(&mut self, scratch: &Scratch) {
         let hints = &self.program.file_names;
-        let may_have_read =
-            hints.has_unknown_input || hints.inputs.iter().any(|name| self.rules[0].allows(name));
+        let [read_elsewhere, written_elsewhere] = &hints.elsewhere;
+        let may_have_read = hints.has_unknown_input && read_elsewhere.is_empty()
+            || hints.inputs.iter().any(|name| self.rules[0].allows(name));
         self.opened.retain(|file| scratch.was_read(file) || may_have_read && !scratch.keeps_access_times());
-        self.missed =
-            hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists()).cloned().collect();
-        self.written = own_files(scratch).into_iter().map(|(name, _)| name).collect();
+        let missed = hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists());
+        self.missed = missed.chain(read_elsewhere).cloned().collect();
+        self.written = own_files(scratch)
+            .into_iter()
+            .map(|(name, _)| name)
+            .chain(written_elsewhere.iter().cloned())
+            .collect();
     }
 
     /// `None` if it got its input, or never looked for one.
@@ -214,8 +219,10 @@ impl<'a> ContestRun<'a> {
     /// That is so if it has an output, and reads none of those files when they are there.
     fn needs_no_input(&self, first: &Scratch, limits: Limits) -> Result<bool, Failure> {
         let mut scratch = Scratch::new(limits.output + 2 * self.input.size)?;
-        let is_here = |name: &String| !name.contains('/') && !matches!(&name[..], "" | "." | "..");
-        if !self.missed.iter().all(is_here) || !scratch.keeps_access_times() || self.outputs(first).is_err() {
+        if !self.missed.iter().all(|name| is_plain(name))
+            || !scratch.keeps_access_times()
+            || self.outputs(first).is_err()
+        {
             return Ok(false);
         }
         let write =

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 
 use super::Input;
 use super::contest_run::{self, ContestRun, Delivered};
-use super::files::{Files, Run, Wanted};
+use super::files::{Files, Run, Wanted, names};
 use crate::base::hash_of;
 use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
@@ -188,7 +188,15 @@ impl Solution {
     fn doubts(&self, run: &Run, is_in_file: bool, is_empty: bool) -> Vec<String> {
         self.has_answered[usize::from(is_in_file)].fetch_or(!is_empty, SeqCst);
         let is_mixed = self.has_answered.iter().all(|has| has.load(SeqCst));
+        let mut elsewhere = self.program().file_names.elsewhere[1].iter();
+        let may_be_elsewhere = !run.execution.was_watched
+            && !is_in_file
+            && elsewhere.any(|name| !names::is_log_like(&names::key(name)));
         let doubts = [
+            (
+                may_be_elsewhere,
+                "may write its answer outside its own folder, and what it prints is taken; give that file a plain name",
+            ),
             (is_mixed, "gives some answers in a file and prints others; name the answer with --output-file"),
             (
                 run.execution.shows_exception(),

@@ -40,6 +40,8 @@ pub struct FileNames {
     pub logs: BTreeSet<String>,
     /// It opens a file for reading whose name could not be worked out, or lies outside its folder.
     pub has_unknown_input: bool,
+    /// The paths outside its folder that it may read; and that it may write.
+    pub elsewhere: [BTreeSet<String>; 2],
     /// Strings that look like the names of tests' files, and may or may not be opened.
     pub mentioned: BTreeSet<String>,
 }
@@ -87,9 +89,13 @@ impl FileNames {
         let reuses_variable = files.len() > 1;
         for name in files {
             match mode {
-                Mode::Read if !stays_inside(&name) => self.has_unknown_input = true,
+                Mode::Read if !stays_inside(&name) => {
+                    self.has_unknown_input = true;
+                    self.elsewhere[0].insert(name);
+                }
                 Mode::Read if is_answer_like(&name) => self.has_unknown_input |= !reuses_variable,
                 Mode::Read => drop(self.inputs.insert(name)),
+                Mode::Write if !stays_inside(&name) => drop(self.elsewhere[1].insert(name)),
                 _ if !stays_inside(&name) => {}
                 Mode::Write => drop(self.outputs.insert(name)),
                 Mode::Log => drop(self.logs.insert(name)),
