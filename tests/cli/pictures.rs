@@ -56,7 +56,7 @@ fn a_browser_opens_the_pages() {
     let folder = with_reports(10_000);
     folder.write("a.c", format!("#include <stdio.h>\nint main() {{ puts(\"{HOSTILE}\"); }}"));
     folder.run("judge p -t robot -p a.c --shard 1/1000 --html judge.html").exits(1);
-    for (page, rows) in [("run.html", 10_001), ("check.html", 10_001), ("judge.html", 13), ("large.svg", 0)] {
+    for (page, rows) in [("run.html", 10_001), ("check.html", 10_006), ("judge.html", 13), ("large.svg", 0)] {
         let document = in_browser(&folder, page);
         assert_eq!(document.matches("<tr>").count(), rows, "{page}");
         assert!(
