@@ -39,6 +39,8 @@ const WRITERS: [&str; 4] = ["FileWriter", "FileOutputStream", "PrintWriter", "Pr
 
 const TASK_TAKERS: [&str; 5] = ["submit", "invokeAll", "schedule", "runAsync", "supplyAsync"];
 
+/// No file could be named after a longer class, which is then for the compiler to say.
+const LONGEST_NAME: usize = 250;
 const LAUNCHER: &str = "inp2out/Launcher.java";
 /// What the virtual machine needs besides its heap, in MiB.
 const OVERHEAD: u64 = 40;
@@ -64,7 +66,8 @@ impl Language for Java {
     fn main_name(&self, stem: &str, tokens: &[Token]) -> String {
         let is_public =
             |&index: &usize| tokens[index.saturating_sub(3)..index].iter().any(|token| token.is("public"));
-        format!("{}.java", outer_classes(tokens).find(is_public).map_or(stem, |index| &tokens[index].text))
+        let class = outer_classes(tokens).find(is_public).map(|index| &tokens[index].text[..]);
+        format!("{}.java", class.filter(|name| name.len() <= LONGEST_NAME).unwrap_or(stem))
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
