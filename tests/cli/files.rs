@@ -106,6 +106,11 @@ fn where_nothing_can_be_watched_an_unread_input_is_told() {
     run("").exits(1).prints("--input-file");
     run("--input-file a").exits(0);
     assert_eq!(folder.read(ANSWER), "42\n");
+    folder.write(
+        "s.py",
+        "import os\ninput()\nprint('done')\nif os.path.isdir('d'): open(chr(100) + '/a.out', 'w')",
+    );
+    run("").exits(0).complains("may write its answer to a file that was not found");
 }
 
 #[test]

@@ -188,14 +188,14 @@ impl Solution {
     fn doubts(&self, run: &Run, is_in_file: bool, is_empty: bool) -> Vec<String> {
         self.has_answered[usize::from(is_in_file)].fetch_or(!is_empty, SeqCst);
         let is_mixed = self.has_answered.iter().all(|has| has.load(SeqCst));
-        let mut elsewhere = self.program().file_names.elsewhere[1].iter();
-        let may_be_elsewhere = !run.execution.was_watched
-            && !is_in_file
-            && elsewhere.any(|name| !names::is_log_like(&names::key(name)));
+        let hints = &self.program().file_names;
+        let has_lost_file = hints.has_unknown_output
+            || hints.elsewhere[1].iter().any(|name| !names::is_log_like(&names::key(name)));
+        let may_be_elsewhere = has_lost_file && !run.execution.was_watched && !is_in_file;
         let doubts = [
             (
                 may_be_elsewhere,
-                "may write its answer outside its own folder, and what it prints is taken; give that file a plain name",
+                "may write its answer to a file that was not found, and what it prints is taken; give that file a plain name",
             ),
             (is_mixed, "gives some answers in a file and prints others; name the answer with --output-file"),
             (

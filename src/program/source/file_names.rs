@@ -40,6 +40,8 @@ pub struct FileNames {
     pub logs: BTreeSet<String>,
     /// It opens a file for reading whose name could not be worked out, or lies outside its folder.
     pub has_unknown_input: bool,
+    /// It opens a file for writing whose name could not be worked out.
+    pub has_unknown_output: bool,
     /// The paths outside its folder that it may read; and that it may write.
     pub elsewhere: [BTreeSet<String>; 2],
     /// Strings that look like the names of tests' files, and may or may not be opened.
@@ -64,6 +66,10 @@ impl FileNames {
             match (evaluator.evaluate(name).filter(|_| !name.is_empty()), mode) {
                 (Some(values), _) => names.add(values, mode),
                 (None, Mode::Read) => names.has_unknown_input = true,
+                // Java wraps standard output in the same writers as a file.
+                (None, Mode::Write) => {
+                    names.has_unknown_output |= !name.iter().any(|token| token.is("System"))
+                }
                 (None, _) => {}
             }
         }
