@@ -16,7 +16,7 @@ use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::printable;
 use crate::model::{Failure, FilesUsed, IoRule, Problem, Reason, Verdict};
-use crate::program::{Program, is_input_like};
+use crate::program::{Program, is_answer_like, is_input_like};
 use crate::store::PendingOutput;
 use crate::text;
 
@@ -118,7 +118,7 @@ impl Solution {
             self.copy(&output.path, answer)?;
             let further = self.problem.io.further_outputs().iter().map(|name| self.further(&run, name));
             let further = further.collect::<Result<_, _>>()?;
-            let doubts = self.doubts(&run, output.name.is_some(), output.path.metadata()?.len() == 0);
+            let doubts = self.doubts(&run, output.name.as_deref(), output.path.metadata()?.len() == 0);
             run.warnings.extend(doubts);
             let used = FilesUsed { input: run.input_name.take(), output: output.name, further: Vec::new() };
             let warnings =
@@ -185,17 +185,18 @@ impl Solution {
     }
 
     /// Signs that the jury's answer is not whole, or is not the answer.
-    fn doubts(&self, run: &Run, is_in_file: bool, is_empty: bool) -> Vec<String> {
-        self.has_answered[usize::from(is_in_file)].fetch_or(!is_empty, SeqCst);
+    fn doubts(&self, run: &Run, file: Option<&str>, is_empty: bool) -> Vec<String> {
+        self.has_answered[usize::from(file.is_some())].fetch_or(!is_empty, SeqCst);
         let is_mixed = self.has_answered.iter().all(|has| has.load(SeqCst));
         let hints = &self.program().file_names;
         let has_lost_file = hints.has_unknown_output
             || hints.elsewhere[1].iter().any(|name| !names::is_log_like(&names::key(name)));
-        let may_be_elsewhere = has_lost_file && !run.execution.was_watched && !is_in_file;
+        let may_be_elsewhere =
+            has_lost_file && !run.execution.was_watched && !file.is_some_and(is_answer_like);
         let doubts = [
             (
                 may_be_elsewhere,
-                "may write its answer to a file that was not found, and what it prints is taken; give that file a plain name",
+                "may write its answer to a file that was not found, and something else is taken; give that file a plain name",
             ),
             (is_mixed, "gives some answers in a file and prints others; name the answer with --output-file"),
             (
