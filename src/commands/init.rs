@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::Exit;
 use crate::base::wording::printable;
-use crate::base::{cannot, interrupt, paths};
+use crate::base::{cannot, paths};
 use crate::load::config::DEFAULT_FILE;
 use crate::load::discovery;
 use crate::model::{Event, EventSink};
@@ -19,11 +19,7 @@ pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
     if !dry_run && file.symlink_metadata().is_ok() {
         bail!("{} already exists, and is never overwritten; --dry-run prints a new one", printable(&file));
     }
-    let problems = discovery::problems_under(&dir, None, events);
-    interrupt::check()?;
-    if problems.is_empty() {
-        bail!("no input (*.inp, *.in, input.txt…) found under {}", printable(&dir));
-    }
+    let problems = discovery::problems_under(&dir, None, events)?;
     let config = discovery::config_text(&problems);
     if dry_run {
         events.emit(Event::Text(config));

@@ -18,7 +18,7 @@ use crate::store::{Cache, Dependencies, user_cache};
 use crate::{os, text};
 
 /// A time within this part of its limit could fall on the other side in another run.
-const NEAR: f64 = 0.25;
+pub const NEAR: f64 = 0.25;
 
 pub struct Caches<'a> {
     steps: &'a Steps,

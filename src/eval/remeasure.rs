@@ -7,12 +7,13 @@ use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
+use super::cached::NEAR;
 use crate::base::interrupt;
 use crate::model::{Job, Outcome, Verdict};
 use crate::program::CONTEST_OVERTIME;
 
 /// For each further run, how many times its limit the one before may have taken.
-const SECOND_CHANCES: [f64; 2] = [CONTEST_OVERTIME, 1.25];
+const SECOND_CHANCES: [f64; 2] = [CONTEST_OVERTIME, 1.0 + NEAR];
 
 #[derive(Default)]
 pub struct Remeasurer {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::config::{self, Config, DEFAULT_FILE};
 use super::{ProblemConfig, Request, archives, discovery};
 use crate::base::wording::{listed, printable};
-use crate::base::{cannot, interrupt, paths};
+use crate::base::{cannot, paths};
 use crate::model::EventSink;
 use crate::store::archive;
 
@@ -54,9 +54,7 @@ impl Request {
 
 fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Config> {
     archive::open(dir)?.read_dir().map_err(cannot("read the folder", dir))?;
-    let problems = discovery::problems_under(dir, Some(class), events);
-    interrupt::check()?;
-    ensure!(!problems.is_empty(), "no input (*.inp, *.in, input.txt…) found under {}", printable(dir));
+    let problems = discovery::problems_under(dir, Some(class), events)?;
     if let Some(checkers) =
         problems.iter().map(|problem| problem.checkers()).find(|checkers| checkers.len() > 1)
     {

@@ -152,7 +152,7 @@ impl Execution {
     pub fn require_success(&self) -> Result<Usage, Failure> {
         match self.code()? {
             0 => Ok(self.usage),
-            code => Err(self.crash(&format!("ended with exit code {code}")).because(Reason::ExitCode(code))),
+            code => Err(self.crash(&Reason::ExitCode(code).message()).because(Reason::ExitCode(code))),
         }
     }
 

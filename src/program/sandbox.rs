@@ -57,7 +57,12 @@ pub fn installation(program: &Path) -> Vec<PathBuf> {
     let places = [program.to_owned(), real(program)];
     let prefixes = places.iter().map(|file| folder_of(file)).filter(|folder| folder.ends_with("bin"));
     let files = prefixes.flat_map(|folder| installed_in(folder_of(folder))).chain(places.clone());
-    files.filter(|path| !SYSTEM_FILES.iter().any(|known| real(path).starts_with(known))).collect()
+    files.filter(|path| system_file_holding(path).is_none()).collect()
+}
+
+fn system_file_holding(path: &Path) -> Option<&'static PathBuf> {
+    let path = real(path);
+    SYSTEM_FILES.iter().find(|known| path.starts_with(known))
 }
 
 pub fn confinement(own: impl IntoIterator<Item = PathBuf>) -> Confinement {
@@ -76,7 +81,7 @@ pub fn require_sandbox<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Resul
         );
     }
     for folder in folders {
-        if let Some(open) = SYSTEM_FILES.iter().find(|open| real(folder).starts_with(open)) {
+        if let Some(open) = system_file_holding(folder) {
             let (folder, open) = (printable(folder), printable(open));
             bail!(
                 "{folder} is in {open}, which programs in the sandbox can read; move it, or add --no-sandbox"

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use super::workspace;
 use crate::base::cannot;
+use crate::base::names::with_slashes;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
@@ -165,6 +166,13 @@ impl Scratch {
         let files =
             entries.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
         files.map(|path| (path.clone(), self.provided.contains(&path))).collect()
+    }
+
+    /// The files that the program has made or changed, each with its name.
+    pub fn written(&self) -> Vec<(String, PathBuf)> {
+        let own =
+            self.files().into_iter().filter(|(path, is_provided)| !is_provided || self.was_changed(path));
+        own.map(|(path, _)| (with_slashes(path.strip_prefix(&self.folder).unwrap_or(&path)), path)).collect()
     }
 
     pub(super) fn launch(&self, command: CommandLine, limits: Limits) -> io::Result<Launch> {

@@ -1,9 +1,11 @@
 //! A ranking with the results behind it, as the terminal, the sheet, the page and the reports all show it.
 
+use std::path::Path;
+
 use super::Phrases;
 use crate::base::wording::printable;
 use crate::model::{
-    Conclusion, Problem, Ranking, Score, Standing, SubtaskScore, Summary, TestResult, Verdict,
+    Conclusion, EventSink, Problem, Ranking, Score, Standing, SubtaskScore, Summary, TestResult, Verdict,
 };
 
 #[derive(Clone, Copy)]
@@ -242,4 +244,9 @@ pub fn out_of(points: f64, max_points: f64) -> String {
 /// Marks for only some of the tests must not pass for a class's.
 pub fn is_final(summary: &Summary) -> bool {
     summary.not_run == 0 && !matches!(summary.conclusion, Conclusion::Grade { is_whole: false, .. })
+}
+
+/// For a file of marks that are not final.
+pub fn warn_unwritten(file: &Path, events: &dyn EventSink) {
+    events.warn(format!("{} is not written, since not every test was run", printable(file)));
 }

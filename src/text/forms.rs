@@ -52,6 +52,11 @@ pub(super) fn shared_length(ours: &[u8], theirs: &[u8]) -> usize {
     whole + ours[whole..].iter().zip(&theirs[whole..]).take_while(|(a, b)| a == b).count()
 }
 
+/// Tells whether a text holds nothing but blanks and line ends.
+pub fn is_blank(text: impl Read) -> io::Result<bool> {
+    same_but_for_line_ends(text, &b""[..])
+}
+
 /// Tells whether two texts differ at most in encoding, line ends, and blanks after a line or the last one.
 pub fn same_but_for_line_ends(left: impl Read, right: impl Read) -> io::Result<bool> {
     let (mut left, mut right) = (Buffer::new(left)?, Buffer::new(right)?);

@@ -1,7 +1,8 @@
 //! Runs a contestant's program as the contest would: the input is only where the rules say, and so is the output.
 
+use std::fs::File;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, PathBuf};
 
 use super::Input;
 use super::files::names::{self, is_authors, is_for_runtime};
@@ -79,7 +80,7 @@ impl<'a> ContestRun<'a> {
         self.program.build()?;
         let mut scratch = Scratch::new(limits.output + 2 * self.input.size)?;
         scratch.set_stdin(|file| match self.rules[0].allows_stream {
-            true => text::copy_as_plain_text(self.input.text.reader()?, file).map(drop),
+            true => self.copy_input(file),
             // For a program that waits for a key, and to show one that takes this for its input.
             false => file.write_all(b"\n"),
         })?;
@@ -155,6 +156,10 @@ impl<'a> ContestRun<'a> {
         Ok(())
     }
 
+    fn copy_input(&self, sink: &mut dyn io::Write) -> io::Result<()> {
+        text::copy_as_plain_text(self.input.text.reader()?, sink).map(drop)
+    }
+
     /// Puts the file that `name` stands for in the folder. Tells whether it stands for one.
     fn provide(&mut self, scratch: &mut Scratch, name: &str) -> io::Result<bool> {
         let further = self.further.iter().find(|(own, _)| is_same_on_windows(own, name));
@@ -167,7 +172,7 @@ impl<'a> ContestRun<'a> {
             self.copies += 1;
             scratch.provide(&[name], |copy| match further {
                 Some((_, file)) => text::copy_as_data(&file.as_path(), copy),
-                None => text::copy_as_plain_text(self.input.text.reader()?, copy).map(drop),
+                None => self.copy_input(copy),
             })?;
         }
         Ok(true)
@@ -196,7 +201,8 @@ impl<'a> ContestRun<'a> {
         self.opened.retain(|file| scratch.was_read(file) || may_have_read && !scratch.keeps_access_times());
         let missed = hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists());
         self.missed = missed.chain(read_elsewhere).cloned().collect();
-        self.written = own_files(scratch)
+        self.written = scratch
+            .written()
             .into_iter()
             .map(|(name, _)| name)
             .chain(written_elsewhere.iter().cloned())
@@ -218,16 +224,12 @@ impl<'a> ContestRun<'a> {
     /// It may only have tried the names that it missed, as a template does, and print the same whatever the input.
     /// That is so if it has an output, and reads none of those files when they are there.
     fn needs_no_input(&self, first: &Scratch, limits: Limits) -> Result<bool, Failure> {
-        let mut scratch = Scratch::new(limits.output + 2 * self.input.size)?;
-        if !self.missed.iter().all(|name| is_plain(name))
-            || !scratch.keeps_access_times()
-            || self.outputs(first).is_err()
-        {
+        if !self.missed.iter().all(|name| is_plain(name)) || self.outputs(first).is_err() {
             return Ok(false);
         }
-        let write =
-            |copy: &mut dyn io::Write| text::copy_as_plain_text(self.input.text.reader()?, copy).map(drop);
-        let has_run = scratch.provide(&self.missed, write).is_ok()
+        let mut scratch = Scratch::new(limits.output + 2 * self.input.size)?;
+        let has_run = scratch.keeps_access_times()
+            && scratch.provide(&self.missed, |copy| self.copy_input(copy)).is_ok()
             && self.program.run(&mut scratch, &[], limits).is_ok();
         Ok(has_run && !self.missed.iter().any(|name| scratch.was_read(name.as_ref())))
     }
@@ -245,13 +247,12 @@ impl<'a> ContestRun<'a> {
 
     /// Also returns what else it wrote, if only what it printed is there to judge.
     fn outputs(&self, scratch: &Scratch) -> Result<(Vec<PathBuf>, Option<Reason>), Failure> {
-        let (rule, files) = (&self.rules[1], own_files(scratch));
+        let (rule, files) = (&self.rules[1], scratch.written());
         let largest = |is_named: &dyn Fn(&str) -> bool| {
             let twins = files.iter().filter(|(name, _)| is_named(name)).map(|(_, path)| path.clone());
             twins.max_by_key(|path| path.metadata().map_or(0, |file| file.len()))
         };
-        let is_blank = |file: &Path| text::same_but_for_line_ends(std::fs::File::open(file)?, &b""[..]);
-        let has_printed = !is_blank(scratch.stdout())?;
+        let has_printed = !text::is_blank(File::open(scratch.stdout())?)?;
         let wanted = rule.names.first().map(printable);
         let is_further =
             |name: &str| self.problem.io.further_outputs().iter().any(|own| is_same_on_windows(own, name));
@@ -265,7 +266,9 @@ impl<'a> ContestRun<'a> {
             Reason::WrongOutput(Mismatch { used: used.map(|name| shown(name)), wanted: wanted.clone() })
         };
         let (first, suspicion) = match largest(&|name| rule.allows(name)) {
-            Some(file) if !(rule.allows_stream && has_printed && is_blank(&file)?) => (file, None),
+            Some(file) if !(rule.allows_stream && has_printed && text::is_blank(File::open(&file)?)?) => {
+                (file, None)
+            }
             _ if rule.allows_stream && (has_printed || other.is_none()) => (
                 scratch.stdout().to_owned(),
                 other.filter(|name| is_answer_like(name)).map(|name| wrong(Some(name))),
@@ -291,11 +294,4 @@ fn shown(name: &str) -> String {
 
 fn beside(input: Input, name: &str) -> Option<PathBuf> {
     Some(paths::find_at_start(input.folder?, names::last_part(name).as_ref())).filter(|file| file.is_file())
-}
-
-/// Those that the program has written, each with its name.
-fn own_files(scratch: &Scratch) -> Vec<(String, PathBuf)> {
-    let own =
-        scratch.files().into_iter().filter(|(path, is_provided)| !is_provided || scratch.was_changed(path));
-    own.map(|(path, _)| (with_slashes(path.strip_prefix(scratch.folder()).unwrap_or(&path)), path)).collect()
 }

@@ -13,7 +13,7 @@ use super::{Input, jury_failure};
 use crate::base::hash_of;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::{printable, shortened};
-use crate::model::{Failure, InteractorSpec, PointScale, Problem, Protocol, Reason, Verdict};
+use crate::model::{Failure, InteractorSpec, Problem, Protocol, Reason, Verdict};
 use crate::os::Line;
 use crate::program::dialogue::{self, Dialogue, Ending, Side};
 use crate::program::{Execution, Program, Programs, Scratch};
@@ -150,13 +150,10 @@ impl Interactor {
         let Ruling { score, comment } = interaction::call(protocol, &call, line, log)?;
         let fraction = match score {
             Score::Fraction(fraction) => Some(fraction),
-            Score::Points(points) if self.problem.point_scale == PointScale::Percent => {
-                scale::out_of(points, 100.0)?
-            }
-            Score::Points(points) if self.problem.point_scale == PointScale::OfTest => {
-                scale::out_of(points, round.worth)?
-            }
-            Score::Points(points) => scale::fraction(points, None, Some(round.worth))?,
+            Score::Points(points) => match self.problem.point_scale.full(|| round.worth) {
+                Some(full) => scale::out_of(points, full)?,
+                None => scale::fraction(points, None, Some(round.worth))?,
+            },
             Score::Partial => None,
         };
         Ok(scale::or_nothing(fraction, comment))

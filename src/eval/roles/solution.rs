@@ -140,12 +140,7 @@ impl Solution {
     fn collect(&self, delivered: Delivered, answer: &mut dyn Write) -> Result<Solved, Failure> {
         let Delivered { scratch: _kept, execution, outputs, suspicion, warning } = delivered;
         self.copy(&outputs[0], answer)?;
-        let mut further = Vec::new();
-        for file in &outputs[1..] {
-            let mut output = PendingOutput::temporary();
-            self.copy(file, &mut output)?;
-            further.push(output);
-        }
+        let further = outputs[1..].iter().map(|file| self.copy_of(file)).collect::<io::Result<_>>()?;
         Ok(Solved {
             usage: Some(execution.usage),
             warnings: Vec::from_iter(warning),
@@ -223,6 +218,12 @@ impl Solution {
         }
     }
 
+    fn copy_of(&self, file: &Path) -> io::Result<PendingOutput<'static>> {
+        let mut output = PendingOutput::temporary();
+        self.copy(file, &mut output)?;
+        Ok(output)
+    }
+
     fn further(&self, run: &Run, name: &str) -> Result<PendingOutput<'static>, Failure> {
         let lack = || {
             Failure::new(
@@ -230,9 +231,7 @@ impl Solution {
                 format!("it wrote no {}, one of the problem's output files", printable(name)),
             )
         };
-        let mut output = PendingOutput::temporary();
-        self.copy(&run.written_as(name)?.ok_or_else(lack)?, &mut output)?;
-        Ok(output)
+        Ok(self.copy_of(&run.written_as(name)?.ok_or_else(lack)?)?)
     }
 
     /// Where a submission's files are not those that the problem declares.

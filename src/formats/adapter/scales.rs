@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::JuryProgram;
 use crate::formats::PackageSpec;
-use crate::model::{PointScale, Protocol, Test};
+use crate::model::{Protocol, Test};
 use crate::text::{self, Readable};
 
 pub const UNKNOWN: &str = "    {0, 0, 0},\n";
@@ -18,10 +18,8 @@ pub fn table(spec: &PackageSpec, jury: &JuryProgram) -> Result<String> {
         return Ok(UNKNOWN.into());
     }
     let scale = |test: &Test| {
-        match problem.point_scale {
-            PointScale::OfTest => return (problem.full_marks(test), problem.full_marks(test)),
-            PointScale::Percent => return (100.0, problem.full_marks(test)),
-            PointScale::Unknown => {}
+        if let Some(full) = problem.point_scale.full(|| problem.full_marks(test)) {
+            return (full, problem.full_marks(test));
         }
         if jury.is_interactor {
             return (0.0, problem.full_marks(test));

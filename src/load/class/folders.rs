@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 use super::choice::{HandedIn, Titles, online_name};
 use crate::base::names::{folded, natural_order, unicode};
 use crate::base::wording::printable;
-use crate::base::{cannot, interrupt, paths, unpacked};
+use crate::base::{cannot, interrupt, paths};
+use crate::load::archives::real;
 use crate::model::{EventSink, Remark};
 use crate::program::is_source;
 use crate::store::archive;
@@ -27,7 +28,6 @@ pub fn works_in(
     titles: &Titles,
     events: &dyn EventSink,
 ) -> Result<Vec<(String, Vec<HandedIn>)>> {
-    let real = |path: &Path| paths::real(&unpacked::shown(path));
     let others_in = |folder: &Path| -> Result<Vec<_>> {
         let mut entries = entries_of(&archive::open(folder)?)?;
         for entry in entries.extract_if(.., |entry| ours.iter().any(|own| own.starts_with(real(entry)))) {

@@ -23,6 +23,7 @@ mod words;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 pub use config_text::config_text;
@@ -188,7 +189,18 @@ pub fn config_file_for(root: &Path) -> PathBuf {
 
 /// For `grade`, which uses what is found with nobody looking it over, `class` is the real path of the contestants'
 /// folder. Then nothing in that is looked at, what cannot be read fails the command, and no guess overrules settings.
-pub fn problems_under(root: &Path, class: Option<&Path>, events: &dyn EventSink) -> Vec<DiscoveredProblem> {
+pub fn problems_under(
+    root: &Path,
+    class: Option<&Path>,
+    events: &dyn EventSink,
+) -> Result<Vec<DiscoveredProblem>> {
+    let problems = search(root, class, events);
+    interrupt::check()?;
+    ensure!(!problems.is_empty(), "no input (*.inp, *.in, input.txt…) found under {}", printable(root));
+    Ok(problems)
+}
+
+fn search(root: &Path, class: Option<&Path>, events: &dyn EventSink) -> Vec<DiscoveredProblem> {
     let tree = Tree::under(root, class, events);
     let groups = archives::confined(grouping::groups(&tree), &tree.archives);
     let matcher = matching::Matcher::new(&tree, &groups);

@@ -1,6 +1,6 @@
 //! The problems and programs that are found in a tree.
 
-use super::{config_text, problems_under};
+use super::{config_text, search};
 use crate::load::config;
 use crate::model::Recorder;
 use crate::store::write_whole;
@@ -27,7 +27,7 @@ fn discovered(files: &str) -> String {
         let (name, kind) = name.split_once(':').unwrap_or((name, ""));
         write_whole(&root.join(name), content(name, kind).as_bytes()).unwrap()
     });
-    let text = config_text(&problems_under(&root, None, &Recorder::default()));
+    let text = config_text(&search(&root, None, &Recorder::default()));
     config::parse(text.as_bytes(), &root.join("config.toml")).unwrap();
     let keys = |table: &str| {
         let lines = table.lines().filter(|line| line.contains(" = "));

@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
 
-use super::marks::{Marks, is_final};
+use super::marks::{Marks, is_final, warn_unwritten};
 use super::scores::{self, Column};
 use super::{Phrases, Reporter, pictures};
 use crate::base::wording::{counted, duration, printable};
@@ -34,8 +34,7 @@ impl Reporter for Page {
         let html = match (&summary.conclusion, Marks::of(summary, self.phrases)) {
             (Conclusion::Grade { .. }, Some(marks)) if is_final(summary) => scoreboard::page(marks),
             (Conclusion::Grade { .. }, _) => {
-                events
-                    .warn(format!("{} is not written, since not every test was run", printable(&self.path)));
+                warn_unwritten(&self.path, events);
                 return Ok(());
             }
             _ => page(summary),

@@ -34,7 +34,8 @@ pub fn page(marks: Marks) -> String {
 
 fn row(marks: Marks, place: usize, standing: &Standing) -> String {
     let cell = |(index, (_, work)): (usize, (_, Option<Work>))| {
-        let (mark, sign) = (Mark::of(work, standing), Mark::of(work, standing).sign(marks.phrases));
+        let mark = Mark::of(work, standing);
+        let sign = mark.sign(marks.phrases);
         let class = match mark {
             _ if work.is_none() => return format!("<td class='none'>{sign}</td>"),
             Mark::Ungraded | Mark::PartlyUngraded(_) => "doubt",

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::marks::{Mark, Marks, is_final};
+use super::marks::{Mark, Marks, is_final, warn_unwritten};
 use super::{Phrases, Reporter};
 use crate::base::names::folded;
 use crate::base::wording::printable;
@@ -40,8 +40,7 @@ impl Reporter for Sheet {
         match Marks::of(summary, self.phrases).filter(|_| is_final(summary)) {
             Some(marks) => store::write_whole(&self.path, &(self.write)(marks)?),
             None => {
-                events
-                    .warn(format!("{} is not written, since not every test was run", printable(&self.path)));
+                warn_unwritten(&self.path, events);
                 Ok(())
             }
         }

@@ -69,14 +69,15 @@ fn ranking(marks: Marks) -> String {
     let mut rows: Vec<Row> = vec![headings.map(|heading| (heading, HEADING)).collect()];
     for standing in &marks.ranking.standings {
         let cells = marks.works(standing).map(|(_, work)| {
-            let style = match Mark::of(work, standing) {
+            let mark = Mark::of(work, standing);
+            let style = match mark {
                 Mark::Missing => FAINT,
                 Mark::CompileError => BAD,
                 Mark::Ungraded | Mark::PartlyUngraded(_) => NOTABLE,
                 Mark::Points(_) if work.is_some_and(|work| work.is_solved()) => GOOD,
                 Mark::Points(_) => Style::new(),
             };
-            (Mark::of(work, standing).sign(phrases), style)
+            (mark.sign(phrases), style)
         });
         let start = [standing.rank.to_string(), clipped(printable(&standing.contestant.name), WIDEST_NAME)];
         let total = (marks.total(standing).sign(phrases), HEADING);

@@ -24,7 +24,7 @@ use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::wording::{printable, shortened};
 use crate::eval::Steps;
-use crate::model::{Failure, PointScale, Problem, ProgramSpec, Protocol, Test, Verdict};
+use crate::model::{Failure, Problem, ProgramSpec, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
 
@@ -197,19 +197,13 @@ impl CheckerProgram {
             Score::Fraction(fraction) => Some(fraction),
             Score::Partial => None,
             Score::Points(0.0) => Some(0.0),
-            Score::Points(points) if self.problem.point_scale == PointScale::Percent => {
-                scale::out_of(points, 100.0)?
-            }
-            Score::Points(points) if self.problem.point_scale == PointScale::OfTest => {
-                let test = self.problem.tests.iter().find(|test| {
-                    Some(folder_of(&test.input)) == input.folder && test.file_name() == input.name
-                });
-                scale::out_of(points, test.map_or(1.0, |test| self.problem.full_marks(test)))?
-            }
-            Score::Points(points) => {
-                let best = convention(*protocol).call(&Call { output: answer, ..call });
-                scale::fraction(points, best.ok().map(|best| best.score), self.worth(input))?
-            }
+            Score::Points(points) => match self.problem.point_scale.full(|| self.full_marks(input)) {
+                Some(full) => scale::out_of(points, full)?,
+                None => {
+                    let best = convention(*protocol).call(&Call { output: answer, ..call });
+                    scale::fraction(points, best.ok().map(|best| best.score), self.worth(input))?
+                }
+            },
         };
         Ok(scale::or_nothing(fraction, ruling.comment))
     }
@@ -220,6 +214,12 @@ impl CheckerProgram {
         let all = self.points.get_or_init(|| self.problem.tests.iter().map(entry).collect());
         let points = *all.get(&input.folder?.join(input.name))?;
         (self.problem.points.declared().is_some() || points != *self.problem.points).then_some(points)
+    }
+
+    fn full_marks(&self, input: Input) -> f64 {
+        let is_its =
+            |test: &&Test| Some(folder_of(&test.input)) == input.folder && test.file_name() == input.name;
+        self.problem.tests.iter().find(is_its).map_or(1.0, |test| self.problem.full_marks(test))
     }
 
     fn blamed(&self, failure: Failure) -> Failure {

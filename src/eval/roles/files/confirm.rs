@@ -153,7 +153,7 @@ impl Files {
         let finds = |what: String| {
             Finding::Unsound(format!("it {what}, and never read the test; name its input with --input-file"))
         };
-        let is_empty = || text::same_but_for_line_ends(input.text.reader()?, &b""[..]);
+        let is_empty = || text::is_blank(input.text.reader()?);
         if is_empty().unwrap_or(false) && seen.read_elsewhere.is_empty() {
             return Finding::Sound(None, None);
         }

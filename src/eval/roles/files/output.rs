@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Files, Run, names};
-use crate::base::names::{folded, unicode, with_slashes};
+use crate::base::names::{folded, unicode};
 use crate::base::wording::{listed, printable};
 use crate::model::{Failure, Verdict};
 use crate::program::{is_answer_like, is_input_like};
@@ -36,10 +36,6 @@ pub(super) struct Written {
     pub is_read_back: bool,
 }
 
-fn is_blank(file: &Path) -> io::Result<bool> {
-    text::same_but_for_line_ends(File::open(file)?, &b""[..])
-}
-
 fn no_output<T>(message: String) -> Result<T, Failure> {
     Err(Failure::new(Verdict::NoOutput, message))
 }
@@ -49,21 +45,16 @@ impl Run {
         if self.execution.was_watched && self.seen.written.is_empty() {
             return Ok(Vec::new());
         }
-        let mut all = Vec::new();
-        for (path, is_provided) in self.scratch.files() {
-            if !is_provided || self.scratch.was_changed(&path) {
-                let name = with_slashes(path.strip_prefix(self.scratch.folder()).unwrap_or(&path));
-                let is_read_back = self.seen.written.contains(&(path.clone(), true));
-                all.push(Written {
-                    key: names::key(&name),
-                    is_blank: is_blank(&path)?,
-                    is_read_back,
-                    name,
-                    path,
-                });
-            }
-        }
-        Ok(all)
+        let describe = |(name, path): (String, PathBuf)| {
+            Ok(Written {
+                key: names::key(&name),
+                is_blank: text::is_blank(File::open(&path)?)?,
+                is_read_back: self.seen.written.contains(&(path.clone(), true)),
+                name,
+                path,
+            })
+        };
+        self.scratch.written().into_iter().map(describe).collect()
     }
 
     /// The file that it wrote under this name, in any letter case.
@@ -88,7 +79,7 @@ impl Files {
         if written.is_empty() && run.seen.written_elsewhere.is_empty() {
             return Ok(printed);
         }
-        let has_printed = !is_blank(&printed.path)?;
+        let has_printed = !text::is_blank(File::open(&printed.path)?)?;
         written.retain(|file| !self.is_aside(file, run, wanted));
         let best = written.iter().map(|file| self.fitness(file, run, wanted)).max().unwrap_or(Fitness::None);
         written.retain(|file| self.fitness(file, run, wanted) == best);
