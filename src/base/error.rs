@@ -4,8 +4,26 @@ use std::io;
 use std::path::Path;
 
 use super::wording::printable;
+use super::{Message, say};
 
-/// Makes an I/O error say what was being done, and to which file.
+// TRANSITIONAL: goes once every caller uses `cannot_read`, `cannot_write` or `explained`.
 pub fn cannot<'a>(verb: &'a str, path: &'a Path) -> impl FnOnce(io::Error) -> io::Error + 'a {
     move |error| io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", printable(path)))
+}
+
+/// For `map_err`. Puts an error into the sentence that `explain` makes of it, and keeps its kind.
+pub fn explained(explain: impl FnOnce(io::Error) -> Message) -> impl FnOnce(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), explain(error))
+}
+
+pub fn cannot_read(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    explained(move |error| say!("cannot read {path}: {error}", path, error))
+}
+
+pub fn cannot_read_folder(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    explained(move |error| say!("cannot read the folder {path}: {error}", path, error))
+}
+
+pub fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    explained(move |error| say!("cannot write {path}: {error}", path, error))
 }

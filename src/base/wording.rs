@@ -1,10 +1,10 @@
-//! The pieces that messages are made of.
+//! The values that messages hold: names, lists, times and sizes.
 
 use std::ffi::OsStr;
 use std::time::Duration;
 
 use super::names::unicode;
-use super::unpacked;
+use super::{Message, ToMessage, say, unpacked};
 
 /// Text that stays on one line of a terminal and gives it no orders.
 pub fn printable(text: impl AsRef<OsStr>) -> String {
@@ -45,11 +45,11 @@ pub fn shortened_bytes(bytes: &[u8], most: usize) -> String {
 }
 
 /// Names the choices, and first the one that `wrong` is a slip for, if any.
-pub fn suggestion(wrong: &str, choices: &[&str]) -> String {
+pub fn suggestion(wrong: &str, choices: &[&str]) -> Message {
     let all = choices.join(", ");
     match meant(wrong, choices) {
-        Some(choice) => format!("did you mean `{choice}`? The choices are {all}"),
-        None => format!("the choices are {all}"),
+        Some(choice) => say!("did you mean `{choice}`? The choices are {all}", choice, all),
+        None => say!("the choices are {all}", all),
     }
 }
 
@@ -69,16 +69,17 @@ fn meant<'a>(wrong: &str, choices: &[&'a str]) -> Option<&'a str> {
     nearest.map(|(_, choice)| choice).or_else(|| longer.next().filter(|_| longer.next().is_none()))
 }
 
-/// The first few, and how many more there are.
-pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+/// The first few items, and how many more there are.
+pub fn listed(items: impl IntoIterator<Item = impl ToMessage>) -> Message {
     let mut items = items.into_iter();
-    let first = items.by_ref().take(8).collect::<Vec<_>>().join(", ");
+    let first = Message::joined(", ", items.by_ref().take(8));
     match items.count() {
         0 => first,
-        more => format!("{first} and {more} more"),
+        count => say!("{first} and {count} more", first, count),
     }
 }
 
+// TRANSITIONAL: a sentence has `{count} {count|test|tests}` in its place.
 /// `1 test`, `2 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

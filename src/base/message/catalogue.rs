@@ -1,0 +1,48 @@
+//! The languages that messages are shown in. A catalogue maps each English sentence to its translation.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Locale {
+    #[default]
+    English,
+    Vietnamese,
+}
+
+static VIETNAMESE: LazyLock<HashMap<String, String>> =
+    LazyLock::new(|| toml::from_str(include_str!("vi.toml")).expect("a test reads the catalogue"));
+
+impl Locale {
+    pub(super) fn translate(self, english: &str) -> &str {
+        match self {
+            Self::English => english,
+            Self::Vietnamese => VIETNAMESE.get(english).map_or(english, String::as_str),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::super::template::{Piece, pieces};
+    use super::VIETNAMESE;
+
+    fn values(sentence: &str) -> BTreeSet<&str> {
+        let mut names = BTreeSet::new();
+        for piece in pieces(sentence) {
+            if let Piece::Value(name) = piece {
+                names.insert(name);
+            }
+        }
+        names
+    }
+
+    #[test]
+    fn a_translation_has_the_values_of_its_sentence() {
+        for (english, vietnamese) in VIETNAMESE.iter() {
+            assert_eq!(values(english), values(vietnamese), "{english}");
+        }
+    }
+}

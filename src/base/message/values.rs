@@ -1,0 +1,68 @@
+//! What can fill a place in a message. Names and paths are escaped, and an error keeps the message that it holds.
+
+use std::borrow::Cow;
+use std::error::Error;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Message;
+use crate::base::wording::printable;
+
+pub trait ToMessage {
+    fn to_message(&self) -> Message;
+}
+
+impl ToMessage for Message {
+    fn to_message(&self) -> Message {
+        self.clone()
+    }
+}
+
+impl<T: ToMessage + ?Sized> ToMessage for &T {
+    fn to_message(&self) -> Message {
+        (**self).to_message()
+    }
+}
+
+impl<T: ToMessage + ToOwned + ?Sized> ToMessage for Cow<'_, T> {
+    fn to_message(&self) -> Message {
+        (**self).to_message()
+    }
+}
+
+macro_rules! shown_as {
+    ($show:path: $($kind:ty),*) => {$(
+        impl ToMessage for $kind {
+            fn to_message(&self) -> Message {
+                Message::verbatim($show(self))
+            }
+        }
+    )*};
+}
+
+shown_as!(printable: str, String, OsStr, OsString, Path, PathBuf);
+shown_as!(ToString::to_string: u8, u16, u32, u64, usize, i32, i64, f64, char);
+
+impl ToMessage for io::Error {
+    fn to_message(&self) -> Message {
+        of_error(self)
+    }
+}
+
+/// Shows every cause, the outermost first.
+impl ToMessage for anyhow::Error {
+    fn to_message(&self) -> Message {
+        Message::joined(": ", self.chain().map(of_error))
+    }
+}
+
+fn of_error(error: &(dyn Error + 'static)) -> Message {
+    if let Some(message) = error.downcast_ref::<Message>() {
+        return message.clone();
+    }
+    match error.downcast_ref::<io::Error>().and_then(io::Error::get_ref) {
+        Some(inner) => of_error(inner),
+        None => Message::verbatim(error.to_string()),
+    }
+}
