@@ -15,6 +15,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{
     AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, PartArgs, RunArgs, Solver, StressArgs, TestArgs,
 };
+use crate::base::ToMessage;
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
 use crate::commands::generate::{GenOptions, generate};
@@ -61,7 +62,7 @@ fn exit_code(result: Result<Exit>, reporters: &Reporters) -> u8 {
     match result {
         _ if interrupt::requested() => interrupt::EXIT_CODE,
         Err(error) => {
-            reporters.emit(Event::Error(format!("{error:#}")));
+            reporters.emit(Event::Error(error.to_message()));
             2
         }
         Ok(exit) => (exit == Exit::Failure || reporters.has_failed()).into(),

@@ -28,9 +28,9 @@ pub fn judge(context: &Context) -> Result<Exit> {
             problem.subtasks.iter().find(|subtask| Some(&subtask.name) == context.request.subtask.as_ref());
         if let Some(subtask) = asked.filter(|subtask| !subtask.needs.is_empty()) {
             let (problem, name) = (printable(&problem.name), printable(&subtask.name));
-            context
-                .events
-                .warn(format!("{problem}: the subtasks that {name} needs are not run, and count as passed"));
+            context.events.advise(format!(
+                "{problem}: the subtasks that {name} needs are not run, and count as passed"
+            ));
         }
     }
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;

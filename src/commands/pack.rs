@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::{Context, Exit, shared};
+use crate::base::ToMessage;
 use crate::base::names::folded;
 use crate::base::paths::real;
 use crate::base::wording::printable;
@@ -50,7 +51,7 @@ pub fn pack(
         bail!(
             "cannot pack {name}: {input}: {}: {}",
             failed.outcome.verdict,
-            failed.outcome.message.unwrap_or_default()
+            failed.outcome.message().map(|message| message.to_string()).unwrap_or_default()
         );
     }
     let packages = packages(&pipeline, format, &destination)?;
@@ -65,12 +66,12 @@ pub fn pack(
         package
             .notes
             .iter()
-            .for_each(|note| context.events.warn(format!("{}: {note}", printable(&problem.name))));
+            .for_each(|note| context.events.advise(format!("{}: {note}", printable(&problem.name))));
         if is_visible && place.starts_with(&problem.folder.real_dir) {
             let dir = printable(&problem.dir);
-            context
-                .events
-                .warn(format!("{shown} lies in {dir}, where it will be taken for more tests; move it away"));
+            context.events.advise(format!(
+                "{shown} lies in {dir}, where it will be taken for more tests; move it away"
+            ));
         }
     }
     let results = OrderedResults::start(&problems, &jobs, context.events);
@@ -99,20 +100,21 @@ fn packages<'a>(
             roles.files_used(problem).map_or((None, None), |run| (run.clone().ok(), run.err()));
         let checker = roles
             .checker_program(format.protocols())
-            .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.message))?;
+            .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.to_message()))?;
         let spec = PackageSpec {
             points_of_answer: Box::new(move |test| roles.points_of_answer(checker?.1, test)),
             files_used,
             interactor: roles
                 .interactor_program(problem)
-                .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.message))?,
+                .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.to_message()))?,
             problem,
             solution: roles.solution_program(),
             validator: roles.validator_program(),
             checker,
         };
         let mut package = format.pack(&spec).with_context(|| format!("cannot pack {name}"))?;
-        package.notes.extend(spec.other_names().or(failure.map(|Failure { verdict, .. }| {
+        package.notes.extend(spec.other_names().or(failure.map(|failure: Failure| {
+ let verdict = failure.verdict;
             format!("the solution could not show which files it uses ({verdict}); name them with --input-file and --output-file, or --io")
         })).filter(|_| problem.io.streams.is_none() || spec.files_used.is_some()));
         if pipeline.problems.len() > 1 || !format.may_fill(destination) {

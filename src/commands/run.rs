@@ -57,7 +57,7 @@ fn solvable_problems(context: &Context) -> Result<Vec<Problem>> {
     };
     for lack in others.iter().map(lack) {
         ensure!(!solvable.is_empty(), lack);
-        context.events.warn(format!("{lack}. It is left out"));
+        context.events.advise(format!("{lack}. It is left out"));
     }
     Ok(solvable)
 }

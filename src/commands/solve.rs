@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::Exit;
+use crate::base::ToMessage;
 use crate::base::cannot;
 use crate::base::wording::printable;
 use crate::builtin::ProblemType;
@@ -49,7 +50,7 @@ pub fn solve_with(
             _ => Ok(Exit::Success),
         },
         Err(failure) => {
-            events.emit(Event::Error(format!("{}: {}", failure.verdict, failure.message)));
+            events.emit(Event::Error(format!("{}: {}", failure.verdict, failure.to_message()).into()));
             Ok(Exit::Failure)
         }
     }
@@ -70,10 +71,9 @@ pub fn with_input(
     match solved {
         Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(Exit::Success),
         Err(error) => {
-            events.emit(Event::Error(format!(
-                "{}: {error}",
-                file.map_or_else(|| "standard input".into(), printable)
-            )));
+            events.emit(Event::Error(
+                format!("{}: {error}", file.map_or_else(|| "standard input".into(), printable)).into(),
+            ));
             Ok(Exit::Failure)
         }
         Ok(()) => Ok(Exit::Success),

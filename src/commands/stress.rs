@@ -56,7 +56,7 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     let is_in_vain = test.tried() == 0 && test.passed_over() > 0;
     if is_in_vain {
         let advice = "ask for smaller ones with --args or --subtask, or give it longer with --timeout";
-        context.events.warn(format!("every input was too large for the trusted solution; {advice}"));
+        context.events.advise(format!("every input was too large for the trusted solution; {advice}"));
     }
     context.events.emit(Event::Finished(Summary {
         conclusion: Conclusion::Stress { searched_for: started.elapsed(), passed_over: test.passed_over() },

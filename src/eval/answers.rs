@@ -93,7 +93,7 @@ impl<'a> AnswerWriter<'a> {
     /// Saves the origins, and warns of what is suspect but no failure.
     pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
         if let Some(error) = self.origins.iter().filter_map(|origins| origins.finish().err()).last() {
-            events.warn(format!(
+            events.advise(format!(
                 "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}"
             ));
         }
@@ -112,14 +112,14 @@ impl<'a> AnswerWriter<'a> {
             warn_if_most_disagree(problem, disagreeing, compared.count(), events);
         }
         if let count @ 1.. = self.empty.load(Relaxed) {
-            events.warn(format!("the solution gave an empty answer for {}", counted(count, "test")));
+            events.advise(format!("the solution gave an empty answer for {}", counted(count, "test")));
         }
         let (count, noun, verb, they) = match self.disagreeing.iter().map(|count| count.load(Relaxed)).sum() {
             0 => return,
             1 => (1, "answer", "disagrees with the new one", "it is"),
             count => (count, "answers", "disagree with the new ones", "they are"),
         };
-        events.warn(format!(
+        events.advise(format!(
             "{count} {noun} beside the inputs {verb}; `inp2out check` tells whether {they} wrong"
         ));
     }
@@ -130,7 +130,7 @@ fn warn_of_slow_tests(problem: &Problem, results: &[TestResult], events: &dyn Ev
     let times = solved.filter_map(|result| Some((result.outcome.usage?.cpu, result.test())));
     let slow: Vec<_> = times.filter(|(cpu, test)| *cpu > test.time_limit).collect();
     if let Some((cpu, test)) = slow.iter().max_by_key(|(cpu, _)| cpu) {
-        events.warn(format!(
+        events.advise(format!(
             "{}: the solution passes the time limit of {} s on {}, and takes {} on {}",
             printable(&problem.name),
             test.time_limit.as_secs_f64(),

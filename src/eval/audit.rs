@@ -27,6 +27,6 @@ pub fn warn_if_most_disagree(problem: &Problem, disagreeing: usize, compared: us
     if let Some(solution) = problem.solution.as_ref().filter(|_| 2 * disagreeing > compared && compared > 1) {
         let (name, solution, answers) =
             (printable(&problem.name), printable(&solution.file), counted(compared, "stored answer"));
-        events.warn(format!("{name}: {solution} disagrees with {disagreeing} of {answers}; see that it is this problem's solution"));
+        events.advise(format!("{name}: {solution} disagrees with {disagreeing} of {answers}; see that it is this problem's solution"));
     }
 }

@@ -19,15 +19,17 @@ pub struct Builds<'a> {
 impl<'a> Builds<'a> {
     pub fn for_jobs(jobs: &[Job], roles: &'a [Roles], steps: &Steps) -> Self {
         let (mut programs, mut indices, mut batches) = (Vec::new(), HashMap::new(), Vec::<Batch>::new());
-        for alike in jobs.chunk_by(|a, b| (a.problem, a.submission) == (b.problem, b.submission)) {
+        for alike in jobs.chunk_by(|a, b| a.is_same_work(*b)) {
             let index = |program: &'a Arc<Program>| {
                 *indices.entry(Arc::as_ptr(program)).or_insert_with(|| {
                     programs.push(&**program);
                     programs.len() - 1
                 })
             };
-            let needs =
-                roles[alike[0].problem].programs_to_build(steps, alike[0].submission).map(index).collect();
+            let needs = roles[alike[0].problem]
+                .programs_to_build(steps, alike[0].entrant.submission())
+                .map(index)
+                .collect();
             let start = batches.last().map_or(0, |batch| batch.items.end);
             batches.push(Batch { items: start..start + alike.len(), needs });
         }

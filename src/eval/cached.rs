@@ -3,7 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -12,8 +11,8 @@ use super::evaluate::Case;
 use super::roles::Roles;
 use super::{Steps, Storage, Validation};
 use crate::base::hash_of;
-use crate::base::resources::{Limits, Usage};
-use crate::model::{EventSink, Job, Outcome, Place, Problem, Reason, Test, Verdict};
+use crate::base::resources::Limits;
+use crate::model::{EventSink, Job, Outcome, Place, Problem, Test, Verdict};
 use crate::store::{Cache, Dependencies, user_cache};
 use crate::{os, text};
 
@@ -26,26 +25,20 @@ pub struct Caches<'a> {
     state: PathBuf,
     is_read: bool,
     /// For each problem, that of its jury and then that of each submission. Opening one builds its programs.
-    caches: Vec<Vec<OnceLock<Option<Cache<Record>>>>>,
+    caches: Vec<Vec<OnceLock<Option<Cache<CachedOutcome>>>>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Record {
-    verdict: Verdict,
-    message: Option<String>,
+struct CachedOutcome {
+    outcome: Outcome,
+    /// The path itself is not stored, because the folder may move.
     is_about_answer: bool,
-    usage: Option<Usage>,
-    score: Option<f64>,
-    warnings: Vec<String>,
-    shared_cause: Option<u64>,
-    stderr: String,
-    reason: Option<Box<Reason>>,
 }
 
 /// A job that can be cached.
 pub struct Entry<'a> {
     caches: &'a Caches<'a>,
-    cache: &'a Cache<Record>,
+    cache: &'a Cache<CachedOutcome>,
     case: Case<'a>,
     test: &'a Test,
     limits: Limits,
@@ -62,9 +55,9 @@ impl<'a> Caches<'a> {
     }
 
     pub fn entry<'b>(&'b self, job: Job, case: Case<'b>, test: &'b Test) -> Option<Entry<'b>> {
-        let (problem, slot) = (case.problem, job.submission.map_or(0, |index| index + 1));
+        let (problem, slot) = (case.problem, job.entrant.submission().map_or(0, |index| index + 1));
         let cache = self.caches[job.problem][slot].get_or_init(|| self.open(case)).as_ref()?;
-        let limits = match job.submission {
+        let limits = match job.entrant.submission() {
             Some(_) => problem.contest_limits(Some(test)),
             None => problem.solution_limits(Some(test)),
         };
@@ -79,12 +72,11 @@ impl<'a> Caches<'a> {
         };
         let is_validated = self.steps.validation != Validation::None && case.roles.validator.is_some();
         let validations = is_validated.then(|| problem.validations(test.membership.subtasks()));
-        let before =
-            hash_of((read, limits, [test.points, problem.full_marks(test)].map(f64::to_bits), validations));
+        let before = hash_of((read, limits, test.points, problem.full_marks(test), validations));
         Some(Entry { caches: self, cache, case, test, limits, before })
     }
 
-    fn open(&self, case @ Case { problem, roles, submission, .. }: Case) -> Option<Cache<Record>> {
+    fn open(&self, case @ Case { problem, roles, submission, .. }: Case) -> Option<Cache<CachedOutcome>> {
         let fingerprint = hash_of((os::own_version(), roles.fingerprint(problem, self.steps, submission)?));
         let file = match &self.steps.storage {
             Some(Storage::Answers { store }) => self
@@ -122,8 +114,9 @@ impl<'a> Caches<'a> {
             (0..caches.len()).filter_map(move |slot| self.save_one(roles, problem, slot.checked_sub(1)).err())
         });
         match (errors.collect::<Vec<_>>().pop(), &self.steps.storage) {
-            (Some(error), Some(Storage::Answers { .. })) => events
-                .warn(format!("the next run will repeat this one, since the cache cannot be saved: {error}")),
+            (Some(error), Some(Storage::Answers { .. })) => events.advise(format!(
+                "the next run will repeat this one, since the cache cannot be saved: {error}"
+            )),
             (Some(error), _) => log::debug!("results are not kept: {error}"),
             (None, _) => {}
         }
@@ -132,57 +125,27 @@ impl<'a> Caches<'a> {
 
 impl Entry<'_> {
     pub fn known(&self) -> Option<Outcome> {
-        let record = self.cache.get(self.test, || self.digest().filter(|_| self.caches.is_read))?;
-        let (verdict, place) = match &self.caches.steps.storage {
-            Some(storage) => (Verdict::Unchanged, storage.store().place),
-            None => (record.verdict, self.case.problem.answers),
-        };
-        Some(Outcome {
-            verdict,
-            message: record.message.clone(),
-            answer: record.is_about_answer.then(|| self.test.answer(place).path.clone()),
-            wall: Duration::ZERO,
-            usage: record.usage,
-            cached: true,
-            warnings: record.warnings.clone(),
-            score: record.score,
-            shared_cause: record.shared_cause,
-            stderr: record.stderr.clone(),
-            reason: record.reason.clone(),
-        })
+        let cached = self.cache.get(self.test, || if self.caches.is_read { self.digest() } else { None })?;
+        let mut outcome = Outcome { cached: true, ..cached.outcome.clone() };
+        let mut place = self.case.problem.answers;
+        if let Some(storage) = &self.caches.steps.storage {
+            outcome.verdict = Verdict::Unchanged;
+            place = storage.store().place;
+        }
+        if cached.is_about_answer {
+            outcome = outcome.about(&self.test.answer(place).path);
+        }
+        Some(outcome)
     }
 
     /// Call once the job's files are stored.
     pub fn remember(&self, outcome: &Outcome) {
-        if let Some(digest) = self.will_recur(outcome).then(|| self.digest()).flatten() {
-            let Outcome {
-                verdict,
-                message,
-                answer,
-                usage,
-                score,
-                warnings,
-                shared_cause,
-                stderr,
-                reason,
-                ..
-            } = outcome.clone();
-            let is_about_answer = answer.is_some();
-            self.cache.remember(
-                self.test,
-                digest,
-                Record {
-                    verdict,
-                    message,
-                    is_about_answer,
-                    usage,
-                    score,
-                    warnings,
-                    shared_cause,
-                    stderr,
-                    reason,
-                },
-            );
+        if self.will_recur(outcome)
+            && let Some(digest) = self.digest()
+        {
+            let cached =
+                CachedOutcome { outcome: outcome.clone(), is_about_answer: outcome.answer.is_some() };
+            self.cache.remember(self.test, digest, cached);
         }
     }
 
@@ -214,5 +177,5 @@ fn answers(test: &Test, place: Place) -> Option<Vec<u128>> {
     let hash = |test: &Test| {
         text::content_hash(Some(test.answer(place)).filter(|answer| !answer.is_input || answer.exists)?).ok()
     };
-    test.with_further().map(hash).collect()
+    test.each_output().map(hash).collect()
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::{Pipeline, Scrutiny, Session, Steps};
 use crate::base::wording::{counted, printable};
+use crate::model::Entrant;
 use crate::model::{Evidence, Job, Outcome, Problem, ProgramSpec, Test, Verdict};
 
 /// A candidate that has run into the timeout this often is not tried further.
@@ -71,10 +72,10 @@ pub fn choose(problems: &mut [Problem], bar: Bar, session: &Session) -> Result<F
             Some((_, best)) if best.has_only_empty_answers() => {
                 Evidence::Against("every stored answer is empty".into())
             }
-            Some((_, best)) if !is_enough(best) => Evidence::Against(best.first_miss()),
+            Some((_, best)) if !is_enough(best) => Evidence::Against(best.first_miss().into()),
             Some((place, best)) => {
                 problem.solution = best.problem.solution.clone();
-                let dissent = own[..place].iter().find_map(Trial::dissent);
+                let dissent = own[..place].iter().find_map(Trial::dissent).map(Into::into);
                 let evidence =
                     Evidence::For { reproduced: best.reproduced(), stored: best.stored(), dissent };
                 let outcomes = std::mem::take(&mut *best.outcomes());
@@ -94,7 +95,7 @@ fn run(trials: &[&Trial], session: &Session, patience: impl Fn(&Trial) -> usize 
         let (seen, tests) = (trial.outcomes(), 0..trial.problem.tests.len());
         tests
             .filter(|test| !seen.contains_key(test))
-            .map(|test| Job { problem, test, submission: None })
+            .map(|test| Job { problem, test, entrant: Entrant::Solution })
             .collect()
     };
     let jobs: Vec<_> = trials.iter().enumerate().flat_map(unseen).collect();

@@ -2,6 +2,7 @@
 
 use super::roles::{Further, Input, Roles, Solved};
 use super::{AnswerSource, OutputSource, Steps, Validation};
+use crate::model::Points;
 use crate::model::{Evidence, Failure, Outcome, Problem, Reason, Share, Test, Verdict};
 use crate::store::PendingOutput;
 use crate::text::Readable;
@@ -61,7 +62,7 @@ impl Steps {
         }
         let is_stored_read =
             steps.answer == AnswerSource::Stored || steps.output == Some(OutputSource::Stored);
-        let stored = test.filter(|_| is_stored_read).into_iter().flat_map(Test::with_further).map(|test| {
+        let stored = test.filter(|_| is_stored_read).into_iter().flat_map(Test::each_output).map(|test| {
             problem.stored_answer(test).and_then(|answer| Ok(answer.reader().map(|_| answer)?))
         });
         let stored: Vec<_> = stored.collect::<Result<_, _>>().map_err(Stopped::Input)?;
@@ -71,14 +72,16 @@ impl Steps {
 
         let mut solved = Solved::default();
         if steps.answer == AnswerSource::Solver && !problem.has_solver() {
-            let message = problem.evidence.as_ref().and_then(Evidence::objection);
-            return Ok(about_stored(Outcome { message, ..Outcome::new(Verdict::Unverified) }));
+            let objection = problem.evidence.as_ref().and_then(Evidence::objection);
+            let reason = objection.map(|why| Box::new(Reason::Other(why)));
+            return Ok(about_stored(Outcome { reason, ..Outcome::new(Verdict::Unverified) }));
         }
         if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
             let limits = if test.is_some() { problem.solution_limits(test) } else { problem.stress_limits() };
             solved = roles.solve(problem, input, &mut outputs.answer, limits).map_err(Stopped::Answer)?;
         }
         let Solved { usage, warnings, further, .. } = solved;
+        let advice = warnings.into_iter().map(Into::into).collect();
         outputs.further = further;
         let answers = match steps.answer {
             AnswerSource::Stored => stored.clone(),
@@ -91,15 +94,22 @@ impl Steps {
                     Ok(Solved { usage, warnings, further, stderr, suspicion }) => {
                         let checked = check(case, &readables(&outputs.output, &further), &answers);
                         let stderr = if checked.verdict.is_failure() { stderr } else { String::new() };
-                        Outcome { usage, warnings, stderr, ..checked }.suspecting(suspicion)
+                        let advice = warnings.into_iter().map(Into::into).collect();
+                        let mut outcome = Outcome { usage, advice, stderr, ..checked };
+                        if let Some(suspicion) = suspicion
+                            && outcome.verdict == Verdict::WrongAnswer
+                        {
+                            outcome.blame(suspicion);
+                        }
+                        outcome
                     }
                     Err(failure) => failure.into(),
                 }
             }
             (Some(OutputSource::Stored), _) if roles.checks(steps) => {
-                about_stored(roles.with_hint(Outcome { usage, warnings, ..check(case, &stored, &answers) }))
+                about_stored(roles.with_hint(Outcome { usage, advice, ..check(case, &stored, &answers) }))
             }
-            _ => Outcome { usage, warnings, ..Outcome::new(Verdict::Ok) },
+            _ => Outcome { usage, advice, ..Outcome::new(Verdict::Ok) },
         })
     }
 
@@ -128,16 +138,17 @@ fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]
 
 /// Takes one of each for every output file.
 pub(super) fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
-    let others = case.problem.io.further_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
+    let others = case.problem.io.other_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
     let further: Vec<_> = others.map(|((name, &output), &answer)| Further { name, output, answer }).collect();
     let input = Input { further: &further, ..case.input };
     let (score, outcome) = match case.roles.checker.rejection(input, outputs[0], answers[0]) {
-        Ok(None) => (1.0, Outcome::new(Verdict::Ok)),
+        Ok(None) => (Points::ONE, Outcome::new(Verdict::Ok)),
         Ok(Some(rejection)) => {
-            let said = case.roles.checker.program().map(|_| Reason::Said(rejection.reason.clone()).into());
-            (rejection.score, Failure { reason: said, ..rejection.into() }.into())
+            let is_quoted = case.roles.checker.program().is_some();
+            let reason = Reason::Rejected { why: rejection.reason.into(), score: rejection.score, is_quoted };
+            (rejection.score, Failure::new(Verdict::WrongAnswer, reason).into())
         }
-        Err(failure) => (0.0, failure.into()),
+        Err(failure) => (Points::ZERO, failure.into()),
     };
     Outcome { score: case.submission.map(|_| score), ..outcome }
 }

@@ -65,7 +65,7 @@ pub fn review(own: &[TestResult], saw_every_test: bool, events: &dyn EventSink) 
             let place =
                 rule.subtask.as_ref().map(|name| format!(" of {}", printable(name))).unwrap_or_default();
             let expected = rule.verdicts_in_words();
-            events.warn(format!("{problem}: {name} should get {expected} on some test{place}, and never does; the tests may be too weak"));
+            events.advise(format!("{problem}: {name} should get {expected} on some test{place}, and never does; the tests may be too weak"));
         }
     }
     review

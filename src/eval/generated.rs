@@ -86,7 +86,7 @@ impl<'a> TestWriter<'a> {
         {
             return Ok(Outcome { verdict: Verdict::Unchanged, ..solved }.about(stored));
         }
-        for (test, output) in test.further.iter().zip(&further) {
+        for (test, output) in test.other_outputs.iter().zip(&further) {
             self.require_replaceable(&test.beside.path, &test.relative_answer())?;
             lock.iter().try_for_each(|_| self.manifest.add(&test.relative_answer(), output))?;
         }
@@ -98,7 +98,7 @@ impl<'a> TestWriter<'a> {
                 true => {
                     let input = self.prepare_input(case.problem, test, input)?;
                     // Until the new ones are there, these are missing and not wrong.
-                    for old in test.further.iter().filter(|old| old.beside.exists) {
+                    for old in test.other_outputs.iter().filter(|old| old.beside.exists) {
                         self.store.back_up(case.problem, &old.beside.path, &old.relative_answer())?;
                         std::fs::remove_file(&old.beside.path)?;
                     }
@@ -158,7 +158,7 @@ impl<'a> TestWriter<'a> {
             let group = |tests: &Vec<&Test>| listed(tests.iter().map(|test| printable(&test.input)));
             let groups = listed(groups.iter().map(|tests| format!("({})", group(tests))));
             let advice = if is_seeded { SEED_ADVICE } else { "" };
-            events.warn(format!("{}: identical inputs: {groups}{advice}", printable(&problem.name)));
+            events.advise(format!("{}: identical inputs: {groups}{advice}", printable(&problem.name)));
         }
     }
 

@@ -3,6 +3,7 @@
 use super::evaluate::{Case, Outputs, Stopped, check};
 use super::roles::{Interactor, Played, Round};
 use super::{AnswerSource, OutputSource, Steps};
+use crate::model::Points;
 use crate::model::{CheckerSpec, Failure, Outcome, Verdict};
 use crate::text::Readable;
 
@@ -18,7 +19,8 @@ impl Steps {
             .map(|test| test.answer(problem.answers))
             .filter(|answer| answer.exists && self.storage.is_none());
         let answer = stored.map(|answer| answer as &dyn Readable);
-        let round = Round { input, answer, worth: test.map_or(1.0, |test| problem.full_marks(test)) };
+        let round =
+            Round { input, answer, worth: test.map_or(1.0, |test| problem.full_marks(test).to_f64()) };
         let is_checked = interactor.leaves_log(round).map_err(Stopped::Input)?;
         let Outputs { answer: of_jury, output, .. } = outputs;
         let solution = roles.solution_program().filter(|_| self.answer == AnswerSource::Solver);
@@ -31,7 +33,7 @@ impl Steps {
                 .play(solution, problem.solution_limits(test), round, of_jury)
                 .map_err(Stopped::Answer)?;
             if let Some(rejection) = played.rejection {
-                return Err(Stopped::Answer(Failure { usage: played.usage, ..rejection.into() }));
+                return Err(Stopped::Answer(Failure::from(rejection).having_used(played.usage)));
             }
             outcome = Outcome { usage: played.usage, ..Outcome::new(Verdict::Ok) };
         }
@@ -56,7 +58,9 @@ impl Steps {
                 Outcome { usage, stderr, score: Some(rejection.score), ..Failure::from(rejection).into() }
             }
             Ok(Played { usage, .. }) if is_checked => Outcome { usage, ..checked(output) },
-            Ok(Played { usage, .. }) => Outcome { usage, score: Some(1.0), ..Outcome::new(Verdict::Ok) },
+            Ok(Played { usage, .. }) => {
+                Outcome { usage, score: Some(Points::ONE), ..Outcome::new(Verdict::Ok) }
+            }
             Err(failure) => failure.into(),
         })
     }

@@ -66,8 +66,10 @@ impl Lints {
     pub fn warn(&self, problems: &[Arc<Problem>], events: &dyn EventSink) {
         for problem in problems {
             let found = self.lock().remove(&problem.name).unwrap_or_default();
-            for lint in problem.folder.lints.iter().cloned().chain(found.messages()) {
-                events.warn(format!("{}: {lint}", printable(&problem.name)));
+            for lint in
+                problem.folder.lints.iter().cloned().chain(found.messages().into_iter().map(Into::into))
+            {
+                events.advise(format!("{}: {lint}", printable(&problem.name)));
             }
         }
     }
@@ -100,5 +102,5 @@ impl ProblemLints {
 
 fn listed_places(mut places: Vec<(PathBuf, u64)>) -> String {
     places.sort_by(|a, b| natural_order(&a.0, &b.0));
-    listed(places.iter().map(|(file, line)| format!("{} (line {line})", printable(file))))
+    listed(places.iter().map(|(file, line)| format!("{} (line {line})", printable(file)))).to_string()
 }

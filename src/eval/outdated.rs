@@ -47,10 +47,11 @@ impl<'a> OutdatedAnswers<'a> {
             Some(fault) if outcome.verdict == Verdict::Unverified => {
                 Outcome { answer: outcome.answer, ..Failure::new(Verdict::MissingAnswer, fault).into() }
             }
-            Some(fault) => Outcome {
-                message: Some(format!("{}\n{fault}", outcome.message.unwrap_or_default())),
-                ..outcome
-            },
+            Some(fault) => {
+                let mut outcome = outcome;
+                outcome.notes.push(fault.into());
+                outcome
+            }
         }
     }
 
@@ -108,7 +109,7 @@ impl<'a> OutdatedAnswers<'a> {
         for ((problem, sign), mut tests) in doubts {
             let problem = &self.problems[problem];
             tests.sort_unstable();
-            events.warn(format!(
+            events.advise(format!(
                 "{}: {} may be for another input or solution ({sign}): {}; `inp2out check` with a solution tells",
                 printable(&problem.name),
                 counted(tests.len(), "answer"),
@@ -121,7 +122,7 @@ impl<'a> OutdatedAnswers<'a> {
 impl Pipeline<'_> {
     /// For the commands that take the stored answers on trust.
     pub fn require_current_answers(&self, jobs: &[Job]) -> Result<()> {
-        let each_test = jobs.par_iter().filter(|job| job.submission.unwrap_or(0) == 0);
+        let each_test = jobs.par_iter().filter(|job| job.entrant.submission().unwrap_or(0) == 0);
         match &each_test.filter_map(|&job| self.outdated.fault(job)).collect::<Vec<_>>()[..] {
             [] => self.outdated.warn(self.events),
             [only] => bail!("{only}"),

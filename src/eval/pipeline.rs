@@ -18,7 +18,10 @@ use super::outdated::OutdatedAnswers;
 use super::remeasure::Remeasurer;
 use super::roles::{Input, Roles};
 use super::{Findings, OrderedResults, Scrutiny, Steps, Storage, pool};
-use crate::model::{Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
+use crate::model::Points;
+use crate::model::{
+    Advice, Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict,
+};
 use crate::program::{Programs, Sandbox, require_sandbox};
 use crate::store::{self, Manifest, PendingOutput};
 use crate::text::Digested;
@@ -103,8 +106,11 @@ impl<'a> Pipeline<'a> {
 
     /// Builds, all at once, what a stress test needs.
     pub fn build(&self) {
-        let builds =
-            Builds::for_jobs(&[Job { problem: 0, test: 0, submission: Some(0) }], &self.roles, self.steps);
+        let builds = Builds::for_jobs(
+            &[Job { problem: 0, test: 0, entrant: Entrant::Program(0) }],
+            &self.roles,
+            self.steps,
+        );
         builds.batches[0]
             .needs
             .par_iter()
@@ -126,8 +132,8 @@ impl<'a> Pipeline<'a> {
             // A long run that is killed then loses only the submissions that it was in the middle of.
             let (job, batch) =
                 (jobs[index], builds.batches.partition_point(|batch| batch.items.end <= index));
-            if left[batch].fetch_sub(1, SeqCst) == 1 && job.submission.is_some() {
-                let _ = self.caches.save_one(&self.roles, job.problem, job.submission);
+            if left[batch].fetch_sub(1, SeqCst) == 1 && job.entrant.submission().is_some() {
+                let _ = self.caches.save_one(&self.roles, job.problem, job.entrant.submission());
             }
         };
         pool::run(
@@ -148,7 +154,11 @@ impl<'a> Pipeline<'a> {
             self.lints.warn(self.problems, self.events);
         }
         for (problem, roles) in self.problems.iter().zip(&self.roles) {
-            roles.deep.iter().flat_map(|deep| deep.warnings(problem)).for_each(|text| self.events.warn(text));
+            roles
+                .deep
+                .iter()
+                .flat_map(|deep| deep.warnings(problem))
+                .for_each(|text| self.events.advise(text));
         }
         self.caches.save(&self.roles, self.events);
         self.warn_of_programs(&results);
@@ -185,15 +195,21 @@ impl<'a> Pipeline<'a> {
             (0..=roles.submissions.len())
                 .flat_map(|slot| roles.programs_to_build(self.steps, slot.checked_sub(1)))
         };
-        let built = self.roles.iter().flat_map(each).flat_map(|program| program.warnings()).cloned();
-        let tried = self.roles.iter().flat_map(Roles::trial_warnings);
-        let seen = results.iter().flat_map(|result| &result.outcome.warnings).cloned();
+        let built = self
+            .roles
+            .iter()
+            .flat_map(each)
+            .flat_map(|program| program.warnings())
+            .cloned()
+            .map(Advice::from);
+        let tried = self.roles.iter().flat_map(Roles::trial_warnings).map(Advice::from);
+        let seen = results.iter().flat_map(|result| &result.outcome.advice).cloned();
         let mut told = HashSet::new();
         built
             .chain(tried)
             .chain(seen)
             .filter(|text| told.insert(text.clone()))
-            .for_each(|text| self.events.warn(text));
+            .for_each(|text| self.events.advise(text));
     }
 
     /// The first of `jobs` that fails. Emits nothing.
@@ -209,7 +225,7 @@ impl<'a> Pipeline<'a> {
 
     fn outcome(&self, job: Job) -> Outcome {
         let outcome = self.carry_out(job).unwrap_or_else(Outcome::from);
-        Outcome { score: outcome.score.or(job.submission.map(|_| 0.0)), ..outcome }
+        Outcome { score: outcome.score.or(job.entrant.submission().map(|_| Points::ZERO)), ..outcome }
     }
 
     fn carry_out(&self, job: Job) -> Result<Outcome, Failure> {
@@ -221,7 +237,7 @@ impl<'a> Pipeline<'a> {
             problem,
             roles,
             test: Some(test),
-            submission: job.submission,
+            submission: job.entrant.submission(),
             shares: &test.membership.shares,
             input: test.into(),
         };
@@ -238,7 +254,7 @@ impl<'a> Pipeline<'a> {
                 } else {
                     run()
                 };
-                outcome.warnings.extend(roles.trial_warnings());
+                outcome.advice.extend(roles.trial_warnings().map(Advice::from));
                 entry.iter().for_each(|entry| entry.remember(&outcome));
                 outcome
             }
@@ -290,7 +306,7 @@ impl<'a> Pipeline<'a> {
                 let generated = Input { text: &input, size: input.len()?, ..case.input };
                 match self.steps.evaluate(Case { input: generated, ..case }, &mut outputs) {
                     Ok(mut solved) => {
-                        solved.warnings.extend(warnings);
+                        solved.advice.extend(warnings.into_iter().map(Advice::from));
                         writer.save(case, test, input, solved, outputs)
                     }
                     Err(Stopped::Answer(failure)) => {

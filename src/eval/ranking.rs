@@ -1,19 +1,24 @@
 //! Adds up each contestant's scores, and puts the contestants in order.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::model::{Contestant, Problem, Ranking, Score, Standing, TestResult};
+use crate::model::{Contestant, Points, Problem, Ranking, Score, Standing, TestResult};
 
-/// Those with equal totals stay in the order of `class`. A program with no author stands for itself.
+/// Contestants with equal totals stay in the order of `class`. A program with no author stands for itself.
 pub fn ranking(
     problems: &[Arc<Problem>],
     class: &[Arc<Contestant>],
     scores: &[Score],
     results: &[TestResult],
 ) -> Ranking {
-    let standing =
-        |contestant| Standing { rank: 0, contestant, scores: vec![None; problems.len()], total: 0.0 };
+    let standing = |contestant| Standing {
+        rank: 0,
+        contestant,
+        scores: vec![None; problems.len()],
+        total: Points::ZERO,
+    };
     let mut standings: Vec<_> = class.iter().cloned().map(standing).collect();
     let mut places: HashMap<_, _> = class.iter().map(|contestant| contestant.name.clone()).zip(0..).collect();
     for (index, score) in scores.iter().enumerate() {
@@ -25,15 +30,17 @@ pub fn ranking(
             standings.len() - 1
         });
         if standings[place].scores[first.job.problem].replace(index).is_none() {
-            standings[place].total = Score::sum([standings[place].total, score.points].into_iter());
+            standings[place].total += score.points;
         }
     }
     // Totals are shown with two decimals, and what looks equal is equal.
-    let shown = |standing: &Standing| (standing.total * 100.0).round();
-    standings.sort_by(|a, b| shown(b).total_cmp(&shown(a)));
+    let shown = |standing: &Standing| standing.total.rounded(2);
+    standings.sort_by_key(|standing| Reverse(shown(standing)));
     let mut rank = 1;
     for equals in standings.chunk_by_mut(|a, b| shown(a) == shown(b)) {
-        equals.iter_mut().for_each(|standing| standing.rank = rank);
+        for standing in equals.iter_mut() {
+            standing.rank = rank;
+        }
         rank += equals.len();
     }
     Ranking { problems: problems.to_vec(), standings }

@@ -40,9 +40,9 @@ impl Remeasurer {
         let sleepers = || self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
         let mut outcome = self.in_company(&run);
         // This command may have been suspended, and have kept it waiting.
-        if has_waited(&outcome) && !sleepers().contains(&(job.problem, job.submission)) {
+        if has_waited(&outcome) && !sleepers().contains(&(job.problem, job.entrant.submission())) {
             outcome = self.in_company(&run);
-            sleepers().extend(has_waited(&outcome).then_some((job.problem, job.submission)));
+            sleepers().extend(has_waited(&outcome).then_some((job.problem, job.entrant.submission())));
         }
         for most in SECOND_CHANCES {
             if share(&outcome).is_some_and(|share| share > 1.0 && share < most) {
@@ -80,7 +80,7 @@ mod tests {
                     ..Outcome::new(verdict)
                 }
             };
-            let job = Job { problem: 0, test: 0, submission: Some(0) };
+            let job = Job { problem: 0, test: 0, entrant: crate::model::Entrant::Contestant(0) };
             let outcome = Remeasurer::default().outcome(job, Duration::from_secs(1), run);
             assert_eq!((outcome.verdict, rest.lock().unwrap().len()), (expected, 0), "{times:?}");
         }

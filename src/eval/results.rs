@@ -51,12 +51,9 @@ impl<'a> OrderedResults<'a> {
     }
 }
 
-/// A cause that many tests share keeps only its first line after the first of them.
 fn emit(result: &mut TestResult, told: &mut HashSet<u64>, events: &dyn EventSink) {
-    if let Outcome { message: Some(message), shared_cause: Some(cause), .. } = &mut result.outcome
-        && !told.insert(*cause)
-    {
-        message.truncate(message.find('\n').unwrap_or(message.len()));
+    if let Some(cause) = result.outcome.shared_cause {
+        result.outcome.is_repeated = !told.insert(cause);
     }
     events.emit(Event::Test(result.clone()));
 }

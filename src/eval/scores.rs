@@ -1,57 +1,73 @@
 //! Adds up what each submission earned.
 
 use super::expectations;
-use crate::model::{EventSink, Problem, Score, Scoring, SubtaskScore, TestResult};
+use crate::model::{EventSink, Points, Problem, Score, Scoring, SubtaskScore, TestResult};
 
 /// Only `saw_every_test` can show that a submission never fails.
 pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSink) -> Vec<Score> {
-    let (mut scores, mut start) = (Vec::new(), 0);
-    for own in results.chunk_by(|a, b| (a.job.problem, a.job.submission) == (b.job.problem, b.job.submission))
-    {
-        let range = start..start + own.len();
-        start = range.end;
-        let subtasks = subtask_scores(&own[0].problem, own);
-        let parts: Vec<_> = match &subtasks[..] {
-            [] => own
-                .iter()
-                .filter(|result| !result.is_ungraded())
-                .map(|result| (result.points().unwrap_or(0.0), result.test().points))
-                .collect(),
-            _ => subtasks.iter().map(|subtask| (subtask.points, subtask.max_points)).collect(),
-        };
-        let review = expectations::review(own, saw_every_test, events);
+    let mut scores = Vec::new();
+    let mut start = 0;
+    for of_entrant in results.chunk_by(|a, b| a.job.is_same_work(b.job)) {
+        let subtasks = subtask_scores(&of_entrant[0].problem, of_entrant);
+        let mut points = Points::ZERO;
+        let mut max_points = Points::ZERO;
+        for subtask in &subtasks {
+            points += subtask.points;
+            max_points += subtask.max_points;
+        }
+        if subtasks.is_empty() {
+            for result in of_entrant.iter().filter(|result| !result.is_ungraded()) {
+                points += result.points().unwrap_or_default();
+                max_points += result.test().points;
+            }
+        }
+        let review = expectations::review(of_entrant, saw_every_test, events);
         scores.push(Score {
-            points: Score::sum(parts.iter().map(|part| part.0)),
-            max_points: Score::sum(parts.iter().map(|part| part.1)),
+            points,
+            max_points,
             subtasks,
-            surprise: review.surprise.map(|offset| range.start + offset),
+            surprise: review.surprise.map(|offset| start + offset),
             is_as_expected: !review.is_missed && review.surprise.is_none(),
-            results: range,
+            results: start..start + of_entrant.len(),
         });
+        start += of_entrant.len();
     }
     scores
 }
 
+/// What the graded tests of one subtask add up to.
+#[derive(Clone, Default)]
+struct Tally {
+    max_points: Points,
+    sum: Points,
+    /// `None` if no test was graded.
+    worst_score: Option<Points>,
+}
+
 /// Where only some tests were graded, a subtask is worth their shares.
 fn subtask_scores(problem: &Problem, results: &[TestResult]) -> Vec<SubtaskScore> {
-    let mut members = vec![Vec::new(); problem.subtasks.len()];
+    let mut tallies = vec![Tally::default(); problem.subtasks.len()];
     for result in results.iter().filter(|result| !result.is_ungraded()) {
+        let score = result.outcome.score.unwrap_or_default();
         for share in &result.test().membership.shares {
-            members[share.subtask].push((share.points, result.outcome.score.unwrap_or(0.0)));
+            let tally = &mut tallies[share.subtask];
+            tally.max_points += share.points;
+            tally.sum += share.points * score;
+            tally.worst_score = Some(tally.worst_score.unwrap_or(score).min(score));
         }
     }
-    let (mut is_passed, mut scores) = (Vec::<bool>::new(), Vec::new());
-    for (index, (subtask, tests)) in problem.subtasks.iter().zip(&members).enumerate() {
-        let worst = tests.iter().map(|&(_, score)| score).fold(1.0, f64::min);
+    let mut is_passed: Vec<bool> = Vec::new();
+    let mut scores = Vec::new();
+    for (index, (subtask, tally)) in problem.subtasks.iter().zip(tallies).enumerate() {
         let lacks = subtask.needs.iter().copied().find(|&needed| !is_passed[needed]);
-        is_passed.push(worst == 1.0 && lacks.is_none());
-        let earned = tests.iter().map(|&(share, score)| match subtask.scoring {
-            _ if lacks.is_some() => 0.0,
-            Scoring::Sum => share * score,
-            Scoring::Min => share * worst,
-        });
-        let (points, max_points) = (Score::sum(earned), Score::sum(tests.iter().map(|&(share, _)| share)));
-        scores.extend((!tests.is_empty()).then_some(SubtaskScore { index, points, max_points, lacks }));
+        is_passed.push(lacks.is_none() && tally.worst_score.is_none_or(|worst| worst == Points::ONE));
+        let Some(worst_score) = tally.worst_score else { continue };
+        let points = match subtask.scoring {
+            _ if lacks.is_some() => Points::ZERO,
+            Scoring::Sum => tally.sum,
+            Scoring::Min => tally.max_points * worst_score,
+        };
+        scores.push(SubtaskScore { index, points, max_points: tally.max_points, lacks });
     }
     scores
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::model::Entrant;
 use crate::model::{Job, Problem};
 
 /// A job for each test of the shard or, `per_submission`, one for each submission on each test.
@@ -15,7 +16,11 @@ pub fn jobs(problems: &[Arc<Problem>], shard: Option<Shard>, per_submission: boo
         let submissions =
             if per_submission { (0..problem.submissions.len()).map(Some).collect() } else { vec![None] };
         for submission in submissions {
-            jobs.extend(tests.clone().map(|test| Job { problem: index, test, submission }));
+            jobs.extend(tests.clone().map(|test| Job {
+                problem: index,
+                test,
+                entrant: submission.map_or(Entrant::Solution, |place| problem.entrant(place)),
+            }));
         }
         earlier_tests += problem.tests.len();
     }

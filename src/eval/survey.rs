@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::roles::Generator;
 use super::{Session, Steps};
+use crate::base::ToMessage;
 use crate::base::interrupt;
 use crate::base::wording::printable;
 use crate::model::{Event, Problem};
@@ -48,7 +49,7 @@ pub fn survey(problems: &mut [Problem], seed: u64, steps: &Steps, session: &Sess
                 bail!(
                     "{}: the tests cannot be counted, so none is changed: {}",
                     printable(&problem.name),
-                    failure.message
+                    failure.to_message()
                 );
             }
             if counts.iter().any(|count| count.as_ref().is_ok_and(|&count| count > 1)) {

@@ -12,7 +12,7 @@ pub fn retire(problem: &Problem, is_whole: bool, store: &Store, manifest: &Manif
         if !tests.is_empty() {
             let (name, count) = (printable(&problem.name), counted(tests.len(), "test"));
             let inputs = listed(tests.iter().map(|test| printable(&test.input)));
-            events.warn(format!("{name}: {count} left the plan and {fate}: {inputs}"));
+            events.advise(format!("{name}: {count} left the plan and {fate}: {inputs}"));
         }
     };
     let (mut own, edited): (Vec<_>, Vec<_>) =

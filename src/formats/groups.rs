@@ -22,13 +22,15 @@ pub fn groups(problem: &Problem) -> Vec<Group<'_>> {
     if problem.subtasks.is_empty() {
         let scored: Vec<_> = (0..tests.len()).filter(|&test| !tests[test].membership.is_sample).collect();
         let runs = scored.chunk_by(|&a, &b| tests[a].points == tests[b].points);
-        return runs.map(|run| Group::new(None, run.to_vec(), tests[run[0]].points, Vec::new())).collect();
+        return runs
+            .map(|run| Group::new(None, run.to_vec(), tests[run[0]].points.to_f64(), Vec::new()))
+            .collect();
     }
     let mut members = vec![(Vec::new(), 0.0); problem.subtasks.len()];
     for (index, test) in tests.iter().enumerate() {
         for share in &test.membership.shares {
             members[share.subtask].0.push(index);
-            members[share.subtask].1 = share.points;
+            members[share.subtask].1 = share.points.to_f64();
         }
     }
     // For each subtask, the groups that must be passed for it to count as passed.

@@ -6,6 +6,7 @@ use std::fs;
 use anyhow::{Context, Result, anyhow};
 
 use super::Package;
+use crate::base::ToMessage;
 use crate::base::names::unicode;
 use crate::base::wording::printable;
 use crate::model::{Problem, ProgramSpec};
@@ -100,7 +101,7 @@ pub fn build(source: &ExportedSource, problem: &Problem, is_static: bool) -> Res
         flags: Some(flags).filter(|flags| !flags.is_empty()),
     };
     let program = Programs::new(false).load(&spec, is_static, problem.jury_limits())?;
-    let executable = program.executable().map_err(|failure| anyhow!("{}", failure.message))?;
+    let executable = program.executable().map_err(|failure| anyhow!("{}", failure.to_message()))?;
     Ok(fs::read(executable)?)
 }
 

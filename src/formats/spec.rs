@@ -251,7 +251,7 @@ impl<'a> PackageSpec<'a> {
 
     /// For a judge that gives a program one input, and takes one output.
     pub fn require_one_file_each(&self, judge: &str) -> Result<()> {
-        let further = [self.further_inputs(), self.problem.io.further_outputs().to_vec()].concat();
+        let further = [self.further_inputs(), self.problem.io.other_outputs().to_vec()].concat();
         ensure!(
             further.is_empty(),
             "{judge} has one input and one output for a test, and no place for {}",

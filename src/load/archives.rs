@@ -52,11 +52,11 @@ pub fn readable(
         }
     }
     interrupt::check()?;
-    archive::take_warnings().into_iter().for_each(|warning| events.warn(warning));
+    archive::take_warnings().into_iter().for_each(|warning| events.advise(warning));
     if readable.is_empty() && !faults.is_empty() {
         bail!(faults.join("\n"));
     }
-    faults.into_iter().for_each(|fault| events.emit(Event::Unreadable(fault)));
+    faults.into_iter().for_each(|fault| events.emit(Event::Unreadable(fault.into())));
     Ok(readable)
 }
 

@@ -10,7 +10,7 @@ use super::planned::test_count;
 use super::resolve::subtasks;
 use super::{ProblemConfig, Request};
 use crate::base::wording::{counted, listed, printable};
-use crate::model::{EventSink, Problem, Test, TestGroup, Unheard};
+use crate::model::{EventSink, Problem, Silent, Test, TestGroup};
 use crate::store::{Manifest, PlanRecord};
 
 /// What `gen` has noted.
@@ -39,7 +39,7 @@ impl Request {
         let lacking = lacking(problem);
         if lacking > 0 && self.subtask.is_none() {
             let (name, tests) = (printable(&problem.name), counted(lacking, "test"));
-            events.warn(format!("{name} lacks {tests} of its plan; `inp2out gen` writes what is planned"));
+            events.advise(format!("{name} lacks {tests} of its plan; `inp2out gen` writes what is planned"));
         }
         Ok(())
     }
@@ -50,7 +50,7 @@ impl Request {
         ensure!(count <= MOST_TESTS, "expected a plan of 1 to {MOST_TESTS} tests for {name}");
         let (config, listings) = (config.with_every_test(), Listings::new(&[], &self.config.out, true));
         let named =
-            |count| Folder::planned(&config, &listings, (count, manifest), &Unheard).map(|own| own.tests);
+            |count| Folder::planned(&config, &listings, (count, manifest), &Silent).map(|own| own.tests);
         let mut planned = named(count)?;
         subtasks::follow_plan(&mut planned, &problem.plan);
         let groups: HashMap<_, _> =

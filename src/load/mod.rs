@@ -27,7 +27,7 @@ use self::problem_config::ProblemConfig;
 use self::resolve::subtasks;
 use crate::base::interrupt;
 use crate::base::wording::printable;
-use crate::model::{EventSink, Problem, TestGroup, Unheard};
+use crate::model::{EventSink, Problem, Silent, TestGroup};
 
 /// What the command line asks for.
 pub struct Request {
@@ -73,7 +73,7 @@ impl Request {
             problems.push(problem);
         }
         ensure!(!problems.is_empty(), lacks.join("\n"));
-        lacks.into_iter().for_each(|lack| events.warn(lack));
+        lacks.into_iter().for_each(|lack| events.advise(lack));
         self.of_subtask(problems)
     }
 
@@ -85,7 +85,7 @@ impl Request {
     /// With every test that it has on disk, whichever were asked for.
     fn whole(&self, config: &ProblemConfig) -> Result<Problem> {
         let (config, listings) = (config.with_every_test(), Listings::new(&[], &self.config.out, false));
-        Ok(self.resolve(&config, Folder::read(&config, &listings, &Unheard)?))
+        Ok(self.resolve(&config, Folder::read(&config, &listings, &Silent)?))
     }
 
     /// Keeps only the subtask that was asked for. It is an error if no problem has tests of it.

@@ -17,11 +17,11 @@ pub fn read(config: &ProblemConfig, events: &dyn EventSink) -> Result<Option<Arc
         return Ok(None); // `files` means another problem in this folder.
     }
     for warning in &package.warnings {
-        events.warn(format!("{}: {warning}", printable(&config.name)));
+        events.advise(format!("{}: {warning}", printable(&config.name)));
     }
     if package.common.time_limit.or(config.keys.time_limit.map(|limit| limit.0)).is_none() {
         let name = printable(&config.name);
-        events.warn(format!(
+        events.advise(format!(
             "{name}: the package has no time limit, so the default holds; --time-limit gives the judge's"
         ));
     }
@@ -37,6 +37,6 @@ pub fn warn_of_any_below(config: &ProblemConfig, files: &[ListedFile], events: &
     let dirs: std::collections::BTreeSet<_> = dirs.filter(|dir| formats::read::is_package(dir)).collect();
     if !dirs.is_empty() && config.package.is_none() {
         let (dir, packages) = (printable(&config.dir), listed(dirs.iter().map(printable)));
-        events.warn(format!("{dir} holds packages, whose settings are not used: {packages}; `inp2out init` makes a problem of each"));
+        events.advise(format!("{dir} holds packages, whose settings are not used: {packages}; `inp2out init` makes a problem of each"));
     }
 }

@@ -11,7 +11,7 @@ use super::{ProblemConfig, Request, groups};
 use crate::base::interrupt;
 use crate::base::names::natural_order;
 use crate::base::wording::printable;
-use crate::model::{EventSink, InputSource, Problem, TestGroup, Unheard};
+use crate::model::{EventSink, InputSource, Problem, Silent, TestGroup};
 use crate::store::{Manifest, archive};
 
 const DEFAULT_COUNT: usize = 20;
@@ -65,7 +65,7 @@ impl Request {
         survey(&mut problems)?;
         for (problem, config) in problems.iter_mut().zip(planned) {
             if test_count(&problem.plan) != problem.tests.len() {
-                *problem = lay_out(config, std::mem::take(&mut problem.plan), &Unheard)?;
+                *problem = lay_out(config, std::mem::take(&mut problem.plan), &Silent)?;
             }
             subtasks::follow_plan(&mut problem.tests, &problem.plan);
             self.assign_planned(problem, config, &manifest)?;
@@ -174,7 +174,7 @@ impl Request {
         }
         if !plan.is_empty() && flags.args.is_none() {
             if has_flags {
-                events.warn(format!(
+                events.advise(format!(
                     "{name} has a plan in the config, so --count, --size and --shape do not apply to it"
                 ));
             }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Problem;
-use crate::base::wording::printable;
+use super::{Points, Problem};
+use crate::base::{Message, ToMessage, say};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Contestant {
@@ -27,7 +27,7 @@ pub enum Remark {
     /// A folder or an archive, which may hold any source.
     Unreadable {
         file: PathBuf,
-        why: String,
+        why: Message,
     },
 }
 
@@ -52,7 +52,7 @@ pub struct Standing {
     pub contestant: Arc<Contestant>,
     /// For each problem, an index into the command's scores. `None` where nothing was handed in.
     pub scores: Vec<Option<usize>>,
-    pub total: f64,
+    pub total: Points,
 }
 
 impl Contestant {
@@ -61,21 +61,14 @@ impl Contestant {
     }
 }
 
-impl Remark {
-    /// In English.
-    pub fn message(&self) -> String {
+impl ToMessage for Remark {
+    fn to_message(&self) -> Message {
         match self {
-            Self::PassedOver { file, chosen } => {
-                format!("{} is graded, and not {}", printable(chosen), printable(file))
-            }
-            Self::Unmatched(file) => {
-                format!("{} is not the source of any problem, and is not graded", printable(file))
-            }
-            Self::Executable(file) => format!("{} is an executable, and is not run", printable(file)),
+            Self::PassedOver { file, chosen } => say!("{chosen} is graded, and not {file}", chosen, file),
+            Self::Unmatched(file) => say!("{file} is not the source of any problem, and is not graded", file),
+            Self::Executable(file) => say!("{file} is an executable, and is not run", file),
+            Self::Link(file) => say!("{file} is a link to a file elsewhere, and is not graded", file),
             Self::Unreadable { why, .. } => why.clone(),
-            Self::Link(file) => {
-                format!("{} is a link to a file elsewhere, and is not graded", printable(file))
-            }
         }
     }
 }

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Contestant, Failure, Job, Outcome, Place, Problem, Ranking, Submission, Subtask, Test};
+use super::{
+    Advice, Contestant, Failure, Job, Outcome, Place, Points, Problem, Ranking, Submission, Subtask, Test,
+};
+use crate::base::Message;
 
 pub enum Event {
     /// Jobs begin. A stress test may not know how many.
@@ -42,26 +45,28 @@ pub enum Event {
     Text(String),
     /// What a program printed on standard error.
     ProgramErrors(Vec<u8>),
-    Warning(String),
+    Advice(Advice),
     /// A problem is left out since its files cannot be read. The others go on, and the command fails.
-    Unreadable(String),
-    Error(String),
+    Unreadable(Message),
+    Error(Message),
     /// The last event of a command on tests.
     Finished(Summary),
 }
 
 pub trait EventSink: Sync {
     fn emit(&self, event: Event);
+}
 
-    fn warn(&self, message: String) {
-        self.emit(Event::Warning(message));
+impl dyn EventSink + '_ {
+    pub fn advise(&self, advice: impl Into<Advice>) {
+        self.emit(Event::Advice(advice.into()));
     }
 }
 
 /// For a second look at what is reported elsewhere.
-pub struct Unheard;
+pub struct Silent;
 
-impl EventSink for Unheard {
+impl EventSink for Silent {
     fn emit(&self, _: Event) {}
 }
 
@@ -78,7 +83,7 @@ impl TestResult {
     }
 
     pub fn submission(&self) -> Option<&Submission> {
-        self.job.submission.map(|index| &self.problem.submissions[index])
+        self.job.entrant.submission().map(|index| &self.problem.submissions[index])
     }
 
     pub fn contestant(&self) -> Option<&Arc<Contestant>> {
@@ -91,7 +96,7 @@ impl TestResult {
     }
 
     /// What a submission earned on this test alone. A subtask's rules may give it less.
-    pub fn points(&self) -> Option<f64> {
+    pub fn points(&self) -> Option<Points> {
         self.outcome.score.map(|score| score * self.test().points)
     }
 
@@ -109,8 +114,8 @@ pub fn by_problem(results: &[TestResult]) -> impl Iterator<Item = (&Problem, &[T
 pub struct Score {
     /// Its part of the command's results. Never empty.
     pub results: Range<usize>,
-    pub points: f64,
-    pub max_points: f64,
+    pub points: Points,
+    pub max_points: Points,
     /// Those that it was run on.
     pub subtasks: Vec<SubtaskScore>,
     /// The first of the command's results that goes against what was expected of it.
@@ -118,18 +123,11 @@ pub struct Score {
     pub is_as_expected: bool,
 }
 
-impl Score {
-    /// Three thirds of 100 points are 100, and not a hair less.
-    pub fn sum(points: impl Iterator<Item = f64>) -> f64 {
-        (points.sum::<f64>() * 1e7).round() / 1e7 + 0.0
-    }
-}
-
 pub struct SubtaskScore {
     /// Into the problem's subtasks.
     pub index: usize,
-    pub points: f64,
-    pub max_points: f64,
+    pub points: Points,
+    pub max_points: Points,
     /// A subtask that it needs, and that was not passed in full.
     pub lacks: Option<usize>,
 }
@@ -220,8 +218,8 @@ pub struct Recorder(pub std::sync::Mutex<Vec<String>>);
 #[cfg(test)]
 impl EventSink for Recorder {
     fn emit(&self, event: Event) {
-        if let Event::Warning(message) = event {
-            self.0.lock().unwrap().push(message);
+        if let Event::Advice(advice) = event {
+            self.0.lock().unwrap().push(crate::base::ToMessage::to_message(&advice).to_string());
         }
     }
 }

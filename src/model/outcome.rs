@@ -2,62 +2,184 @@
 
 use std::hash::Hash;
 use std::io;
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Reason, Verdict};
-use crate::base::hash_of;
+use serde::{Deserialize, Serialize};
+
+use super::{Advice, Points, Reason, Verdict};
 use crate::base::resources::Usage;
+use crate::base::{Message, ToMessage, hash_of};
 use crate::text;
 
-#[derive(Clone, Debug)]
-pub struct Failure {
+/// The result of a job. The cache stores this very type.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
     pub verdict: Verdict,
-    pub message: String,
+    pub reason: Option<Box<Reason>>,
+    /// The lines that follow the reason.
+    pub notes: Vec<Message>,
+    /// The stored answer that the verdict is about.
+    #[serde(skip)]
+    pub answer: Option<PathBuf>,
+    #[serde(skip)]
+    pub wall: Duration,
+    /// What the user's program used, if a program ran.
     pub usage: Option<Usage>,
+    /// An earlier command found this outcome.
+    #[serde(skip)]
+    pub cached: bool,
+    /// Equal advice is shown once, however many jobs have it.
+    pub advice: Vec<Advice>,
+    /// The part of the test's points that a submission earned, from 0 to 1.
+    pub score: Option<Points>,
     /// Equal for tests that fail for one reason, such as a compile error, which is then told once.
     pub shared_cause: Option<u64>,
+    /// An earlier test has told the shared cause in full.
+    #[serde(skip)]
+    pub is_repeated: bool,
     /// The end of what the program printed on standard error.
     pub stderr: String,
-    pub reason: Option<Box<Reason>>,
-    pub warning: Option<Box<str>>,
-    /// An earlier command found it.
-    pub cached: bool,
 }
 
+impl Outcome {
+    pub fn new(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            reason: None,
+            notes: Vec::new(),
+            answer: None,
+            wall: Duration::ZERO,
+            usage: None,
+            cached: false,
+            advice: Vec::new(),
+            score: None,
+            shared_cause: None,
+            is_repeated: false,
+            stderr: String::new(),
+        }
+    }
+
+    /// The reason and the notes, each on its own line. A repeated cause keeps only its first line.
+    pub fn message(&self) -> Option<Message> {
+        let mut lines = vec![self.reason.as_ref()?.to_message()];
+        lines.extend(self.notes.iter().cloned());
+        let message = Message::lines(lines);
+        if self.is_repeated {
+            return message.to_string().lines().next().map(Message::verbatim);
+        }
+        Some(message)
+    }
+
+    /// Gives the outcome a deeper reason. The reason that it had becomes the first note.
+    pub fn blame(&mut self, reason: Reason) {
+        if let Some(symptom) = self.reason.replace(Box::new(reason)) {
+            self.notes.insert(0, symptom.to_message());
+        }
+    }
+
+    /// `None` if nothing failed.
+    pub fn failure(self) -> Option<Failure> {
+        if self.verdict.is_failure() { Some(Failure(Box::new(self))) } else { None }
+    }
+
+    pub fn about(self, answer: impl AsRef<Path>) -> Self {
+        Self { answer: Some(answer.as_ref().to_owned()), ..self }
+    }
+}
+
+/// An outcome that has a reason, as the error of a step.
+#[derive(Clone, Debug)]
+pub struct Failure(Box<Outcome>);
+
 impl Failure {
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        let (usage, shared_cause, stderr, reason, warning, cached) = Default::default();
-        Self { verdict, message: message.into(), usage, shared_cause, stderr, reason, warning, cached }
+    pub fn new(verdict: Verdict, reason: impl Into<Reason>) -> Self {
+        Self(Box::new(Outcome { reason: Some(Box::new(reason.into())), ..Outcome::new(verdict) }))
     }
 
-    pub fn because(self, reason: Reason) -> Self {
-        Self { reason: Some(reason.into()), ..self }
+    /// See [`Outcome::blame`].
+    pub fn because(mut self, reason: impl Into<Reason>) -> Self {
+        self.blame(reason.into());
+        self
     }
 
-    pub fn having_used(self, usage: Usage) -> Self {
-        Self { usage: Some(usage), ..self }
+    pub fn with_verdict(mut self, verdict: Verdict) -> Self {
+        self.verdict = verdict;
+        self
+    }
+
+    pub fn having_used(mut self, usage: impl Into<Option<Usage>>) -> Self {
+        self.usage = usage.into();
+        self
+    }
+
+    pub fn with_stderr(mut self, stderr: String) -> Self {
+        self.stderr = stderr;
+        self
     }
 
     /// `culprit` is the program or the file that fails many tests in this way.
-    pub fn caused_by(self, culprit: impl Hash) -> Self {
-        Self { shared_cause: Some(hash_of(culprit) as u64), ..self }
+    pub fn caused_by(mut self, culprit: impl Hash) -> Self {
+        self.shared_cause = Some(hash_of(culprit) as u64);
+        self
     }
 
-    /// Adds a line to the message.
-    pub fn noting(self, line: &str) -> Self {
-        Self { message: format!("{}\n{line}", self.message), ..self }
+    pub fn noting(mut self, line: impl Into<Message>) -> Self {
+        self.notes.push(line.into());
+        self
     }
 
-    /// Starts the message with the program that it is about: "the generator".
+    /// Puts the reason into the sentence that `explain` makes of it.
+    pub fn explained(mut self, explain: impl FnOnce(Message) -> Message) -> Self {
+        self.reason = self.reason.take().map(|reason| Box::new(Reason::Other(explain(reason.to_message()))));
+        self
+    }
+
+    /// Says which program it was that ended badly, such as "the generator".
+    pub fn of_program(mut self, name: Message) -> Self {
+        if let Some(Reason::Ended { program, .. }) = self.reason.as_deref_mut() {
+            *program = Some(name);
+            return self;
+        }
+        self.explained(|cause| Message::joined(": ", [name, cause]))
+    }
+
+    // TRANSITIONAL: callers use `of_program` or `explained`.
     pub fn blaming(self, subject: &str) -> Self {
-        Self { message: format!("{subject} {}", self.message), ..self }
+        self.explained(|cause| Message::joined(" ", [Message::verbatim(subject), cause]))
+    }
+}
+
+impl Deref for Failure {
+    type Target = Outcome;
+
+    fn deref(&self) -> &Outcome {
+        &self.0
+    }
+}
+
+impl DerefMut for Failure {
+    fn deref_mut(&mut self) -> &mut Outcome {
+        &mut self.0
+    }
+}
+
+impl ToMessage for Failure {
+    fn to_message(&self) -> Message {
+        self.message().unwrap_or_else(|| self.verdict.to_message())
+    }
+}
+
+impl From<Failure> for Outcome {
+    fn from(failure: Failure) -> Self {
+        *failure.0
     }
 }
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::new(Verdict::IoError, error.to_string())
+        Self::new(Verdict::IoError, error.to_message())
     }
 }
 
@@ -66,77 +188,6 @@ impl From<text::Error> for Failure {
         match error {
             text::Error::Invalid(invalid) => Self::new(Verdict::InvalidInput, invalid.to_string()),
             text::Error::Io(error) => error.into(),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    pub verdict: Verdict,
-    pub message: Option<String>,
-    /// The stored answer that the verdict is about.
-    pub answer: Option<PathBuf>,
-    pub wall: Duration,
-    /// Of the user's program, if one ran.
-    pub usage: Option<Usage>,
-    pub cached: bool,
-    /// Each is told once, however many jobs have it.
-    pub warnings: Vec<String>,
-    /// The part of the test's points that a submission earned, from 0 to 1.
-    pub score: Option<f64>,
-    /// These three are as in [`Failure`].
-    pub shared_cause: Option<u64>,
-    pub stderr: String,
-    pub reason: Option<Box<Reason>>,
-}
-
-impl Outcome {
-    pub fn new(verdict: Verdict) -> Self {
-        let (message, answer, wall, usage, cached, warnings, score, shared_cause, stderr, reason) =
-            Default::default();
-        Self { verdict, message, answer, wall, usage, cached, warnings, score, shared_cause, stderr, reason }
-    }
-
-    /// `None` if nothing failed.
-    pub fn failure(self) -> Option<Failure> {
-        let Self { verdict, message, usage, shared_cause, stderr, reason, cached, .. } = self;
-        verdict.is_failure().then(|| Failure {
-            verdict,
-            message: message.unwrap_or_default(),
-            usage,
-            shared_cause,
-            stderr,
-            reason,
-            warning: None,
-            cached,
-        })
-    }
-
-    /// Starts the message of a wrong answer with its likely cause.
-    pub fn suspecting(self, cause: Option<Reason>) -> Self {
-        let Some(cause) = cause.filter(|_| self.verdict == Verdict::WrongAnswer) else { return self };
-        let message = format!("{}\n{}", cause.message(), self.message.unwrap_or_default());
-        Self { message: Some(message), reason: Some(cause.into()), ..self }
-    }
-
-    pub fn about(self, answer: impl AsRef<Path>) -> Self {
-        Self { answer: Some(answer.as_ref().to_owned()), ..self }
-    }
-}
-
-impl From<Failure> for Outcome {
-    fn from(failure: Failure) -> Self {
-        let Failure { verdict, message, usage, shared_cause, stderr, reason, warning, cached } = failure;
-        let warnings = Vec::from_iter(warning.map(String::from));
-        Self {
-            message: Some(message),
-            usage,
-            shared_cause,
-            stderr,
-            reason,
-            warnings,
-            cached,
-            ..Self::new(verdict)
         }
     }
 }

@@ -8,9 +8,9 @@ use super::{
     Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, PointScale, ProgramSpec, Setting,
     Submission,
 };
-use super::{Score, Scoring, Subtask, Test, TestGroup, Verdict};
+use super::{Entrant, InOut, Points, Scoring, Subtask, Test, TestGroup, Verdict};
 use crate::base::resources::Limits;
-use crate::base::wording::printable;
+use crate::base::{Message, say};
 use crate::builtin::ProblemType;
 use crate::text::Comparer;
 
@@ -54,7 +54,7 @@ pub struct Problem {
     /// Once there is one, every test but the samples is in some.
     pub subtasks: Vec<Subtask>,
     /// What a test is worth. A test may have its own points, time limit and memory limit.
-    pub points: Setting<f64>,
+    pub points: Setting<Points>,
     /// CPU time.
     pub time_limit: Setting<Duration>,
     /// In bytes, as is `output_limit`.
@@ -72,20 +72,20 @@ pub enum Evidence {
         reproduced: usize,
         stored: usize,
         /// A likelier one that agrees in part, and where it does not. The answers may be the ones that are wrong.
-        dissent: Option<String>,
+        dissent: Option<Message>,
     },
     /// With how the best one fell short.
-    Against(String),
+    Against(Message),
     NoAnswers,
 }
 
 impl Evidence {
     /// Why no candidate was taken.
-    pub fn objection(&self) -> Option<String> {
+    pub fn objection(&self) -> Option<Message> {
         match self {
             Self::For { .. } => None,
-            Self::Against(best) => Some(format!("no candidate is confirmed as the solution: {best}")),
-            Self::NoAnswers => Some("there is no stored answer to confirm a candidate with".into()),
+            Self::Against(best) => Some(say!("no candidate is confirmed as the solution: {best}", best)),
+            Self::NoAnswers => Some(say!("there is no stored answer to confirm a candidate with")),
         }
     }
 }
@@ -106,12 +106,15 @@ pub struct Io {
 
 impl Io {
     /// The names of the input files and of the output files, as far as they are declared.
-    pub fn declared_names(&self) -> [Vec<String>; 2] {
-        [&self.input_files, &self.output_files].map(|names| names.declared().cloned().unwrap_or_default())
+    pub fn declared_names(&self) -> InOut<Vec<String>> {
+        InOut {
+            input: self.input_files.declared().cloned().unwrap_or_default(),
+            output: self.output_files.declared().cloned().unwrap_or_default(),
+        }
     }
 
     /// The output files after the first, each of which has an answer of its own.
-    pub fn further_outputs(&self) -> &[String] {
+    pub fn other_outputs(&self) -> &[String] {
         &self.output_files[1..]
     }
 }
@@ -149,7 +152,7 @@ pub struct FolderContents {
     /// The settings file of the judge's package that the folder is.
     pub package_file: Option<PathBuf>,
     /// What is suspect but fails no test, such as an answer with no input.
-    pub lints: Vec<String>,
+    pub lints: Vec<Message>,
     /// Files in `out` that look like inputs.
     pub inputs_in_out: Vec<PathBuf>,
     /// Temporary files of other runs, which may have been killed.
@@ -169,6 +172,13 @@ impl Problem {
     /// Tells whether line ends and trailing blanks are part of an answer.
     pub fn is_bytewise(&self) -> bool {
         *self.checker == CheckerSpec::Comparer(Comparer::Bytes)
+    }
+
+    pub fn entrant(&self, submission: usize) -> Entrant {
+        match self.submissions[submission].author {
+            Some(_) => Entrant::Contestant(submission),
+            None => Entrant::Program(submission),
+        }
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &ProgramSpec> {
@@ -201,21 +211,27 @@ impl Problem {
 
     pub fn stored_answer<'a>(&self, test: &'a Test) -> Result<&'a Answer, Failure> {
         let answer = test.answer(self.answers);
-        let lack = || match (printable(&answer.path), answer.is_input) {
-            (path, false) => format!("there is no {path}; `inp2out run` writes answers"),
-            (path, true) => format!(
-                "{path} is an input, or a link to one, so it is no answer; change `output_ext`, or remove the link"
-            ),
+        if answer.exists {
+            return Ok(answer);
+        }
+        let path = &answer.path;
+        let lack = if answer.is_input {
+            say!(
+                "{path} is an input, or a link to one, so it is no answer; change `output_ext`, or remove the link",
+                path
+            )
+        } else {
+            say!("there is no {path}; `inp2out run` writes answers", path)
         };
-        answer.exists.then_some(answer).ok_or_else(|| Failure::new(Verdict::MissingAnswer, lack()))
+        Err(Failure::new(Verdict::MissingAnswer, lack))
     }
 
-    pub fn max_points(&self) -> f64 {
-        Score::sum(self.tests.iter().map(|test| test.points))
+    pub fn max_points(&self) -> Points {
+        self.tests.iter().map(|test| test.points).sum()
     }
 
     /// The points by which a judge's program says that a test is wholly right. In a `min` subtask, those of all of it.
-    pub fn full_marks(&self, test: &Test) -> f64 {
+    pub fn full_marks(&self, test: &Test) -> Points {
         let mut subtasks = test.membership.subtasks().map(|index| &self.subtasks[index]);
         subtasks.find(|subtask| subtask.scoring == Scoring::Min).map_or(test.points, |subtask| subtask.points)
     }

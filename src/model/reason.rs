@@ -1,19 +1,44 @@
-//! Why a submission failed, as facts that a report can put into any language.
+//! Why a job failed, as facts that a report can put into any language.
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Doubt, Points};
+use crate::base::{Message, ToMessage, say};
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reason {
-    /// It took its input from elsewhere than the contest's rules say.
+    /// The program took its input from elsewhere than the contest's rules say.
     WrongInput(Mismatch),
     WrongOutput(Mismatch),
-    /// It never wrote this file, and nothing in its place.
+    /// The program never wrote this file, and nothing in its place.
     NoFile(String),
-    ExitCode(i32),
-    /// It and the interactor each waited for the other.
-    Waited,
-    /// The words of a compiler or of a checker, which are not ours to translate.
-    Said(String),
+    Ended {
+        /// `None` for the program that the job is about.
+        program: Option<Message>,
+        ending: Ending,
+        /// The last lines of standard error.
+        last_errors: String,
+    },
+    /// The program and the interactor each waited for the other, until the program was stopped.
+    Waited(Ending),
+    DoesNotCompile {
+        file: Message,
+        /// The compiler's words.
+        said: String,
+    },
+    /// The output is not wholly right.
+    Rejected {
+        why: Message,
+        /// From 0 to below 1.
+        score: Points,
+        /// The words are those of the problem's checker program, which a contestant may read.
+        is_quoted: bool,
+    },
+    Doubt(Doubt),
+    /// No report treats this reason in a way of its own.
+    Other(Message),
 }
 
 /// Names of files. `None` is the standard stream.
@@ -23,26 +48,171 @@ pub struct Mismatch {
     pub wanted: Option<String>,
 }
 
+/// A bad end of a program. A limit comes with its amount.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    ExitCode(i32),
+    /// A signal, an exception or a sanitizer's finding.
+    Crash(Message),
+    Timeout(Duration),
+    TimeLimit(Duration),
+    MemoryLimit(u64),
+    OutputLimit(u64),
+}
+
 impl Reason {
-    /// In English.
-    pub fn message(&self) -> String {
-        let or = |name: &Option<String>, stream: &str| name.clone().unwrap_or_else(|| stream.into());
+    pub fn flush_advice() -> Message {
+        say!(
+            "each side waits for the other; flush after every message, as with `endl`, `fflush(stdout)` or \
+             `flush=True`"
+        )
+    }
+}
+
+impl ToMessage for Reason {
+    fn to_message(&self) -> Message {
         match self {
-            Self::WrongInput(Mismatch { used, wanted }) => {
-                let verb = if used.is_some() { "opens" } else { "reads" };
-                let [used, wanted] = [used, wanted].map(|name| or(name, "standard input"));
-                format!("{verb} {used}, but this problem reads {wanted}")
-            }
+            Self::WrongInput(Mismatch { used, wanted }) => match (used, wanted) {
+                (Some(used), Some(wanted)) => {
+                    say!("opens {used}, but this problem reads {wanted}", used, wanted)
+                }
+                (Some(used), None) => say!("opens {used}, but this problem reads standard input", used),
+                (None, Some(wanted)) => say!("reads standard input, but this problem reads {wanted}", wanted),
+                (None, None) => say!("reads standard input, but this problem reads standard input"),
+            },
             Self::WrongOutput(Mismatch { used, wanted }) => {
-                let [used, wanted] = [used, wanted].map(|name| or(name, "standard output"));
-                format!("writes {used}, but this problem writes {wanted}")
+                let place = |name: &Option<String>| match name {
+                    Some(name) => name.to_message(),
+                    None => say!("standard output"),
+                };
+                say!(
+                    "writes {used}, but this problem writes {wanted}",
+                    used = place(used),
+                    wanted = place(wanted)
+                )
             }
-            Self::NoFile(name) => format!("writes no {name}"),
-            Self::ExitCode(code) => format!("ended with exit code {code}"),
-            Self::Waited => {
-                "each side waits for the other; flush after every message, as with `endl`, `fflush(stdout)` or `flush=True`".into()
+            Self::NoFile(name) => say!("writes no {name}", name),
+            Self::Ended { program, ending, last_errors } => {
+                let ending = match program {
+                    Some(program) => ending.of_program(program),
+                    None => ending.to_message(),
+                };
+                if last_errors.is_empty() {
+                    return ending;
+                }
+                say!(
+                    "{ending}; its standard error ends with\n{lines}",
+                    ending,
+                    lines = Message::verbatim(last_errors)
+                )
             }
-            Self::Said(words) => words.clone(),
+            Self::Waited(ending) => Message::lines([ending.to_message(), Self::flush_advice()]),
+            Self::DoesNotCompile { file, said } => {
+                say!("{file} does not compile\n{said}", file, said = Message::verbatim(said))
+            }
+            Self::Rejected { why, score, .. } if *score > Points::ZERO => {
+                say!("only partly right, with a score of {score}: {why}", score, why)
+            }
+            Self::Rejected { why, .. } => why.clone(),
+            Self::Doubt(doubt) => doubt.to_message(),
+            Self::Other(message) => message.clone(),
         }
+    }
+}
+
+impl Ending {
+    fn of_program(&self, program: &Message) -> Message {
+        match *self {
+            Self::ExitCode(code) => say!("{program} ended with exit code {code}", program, code),
+            Self::Crash(ref cause) => say!("{program} ended by {cause}", program, cause),
+            Self::Timeout(time) => say!(
+                "{program} ran for more than {seconds} s; --timeout sets that limit",
+                program,
+                seconds = time.as_secs_f64()
+            ),
+            Self::TimeLimit(time) => say!(
+                "{program} computed for more than {seconds} s; --time-limit sets that limit",
+                program,
+                seconds = time.as_secs_f64()
+            ),
+            Self::MemoryLimit(bytes) => say!(
+                "{program} used more than {size} MiB; --memory-limit sets that limit",
+                program,
+                size = mebibytes(bytes)
+            ),
+            Self::OutputLimit(bytes) => say!(
+                "{program} wrote more than {size} MiB; --output-limit sets that limit",
+                program,
+                size = mebibytes(bytes)
+            ),
+        }
+    }
+}
+
+impl ToMessage for Ending {
+    fn to_message(&self) -> Message {
+        match *self {
+            Self::ExitCode(code) => say!("ended with exit code {code}", code),
+            Self::Crash(ref cause) => say!("ended by {cause}", cause),
+            Self::Timeout(time) => {
+                say!("ran for more than {seconds} s; --timeout sets that limit", seconds = time.as_secs_f64())
+            }
+            Self::TimeLimit(time) => {
+                say!(
+                    "computed for more than {seconds} s; --time-limit sets that limit",
+                    seconds = time.as_secs_f64()
+                )
+            }
+            Self::MemoryLimit(bytes) => {
+                say!("used more than {size} MiB; --memory-limit sets that limit", size = mebibytes(bytes))
+            }
+            Self::OutputLimit(bytes) => {
+                say!("wrote more than {size} MiB; --output-limit sets that limit", size = mebibytes(bytes))
+            }
+        }
+    }
+}
+
+/// Rounds to three decimals.
+fn mebibytes(bytes: u64) -> f64 {
+    (bytes as f64 / 1048.576).round() / 1000.0
+}
+
+impl From<Ending> for Reason {
+    fn from(ending: Ending) -> Self {
+        Self::Ended { program: None, ending, last_errors: String::new() }
+    }
+}
+
+impl From<Doubt> for Reason {
+    fn from(doubt: Doubt) -> Self {
+        Self::Doubt(doubt)
+    }
+}
+
+impl From<Message> for Reason {
+    fn from(message: Message) -> Self {
+        Self::Other(message)
+    }
+}
+
+// TRANSITIONAL: goes once every message is made by `say!`.
+impl From<String> for Reason {
+    fn from(text: String) -> Self {
+        Self::Other(text.into())
+    }
+}
+
+// TRANSITIONAL: goes once every message is made by `say!`.
+impl From<&str> for Reason {
+    fn from(text: &str) -> Self {
+        Self::Other(text.into())
+    }
+}
+
+// TRANSITIONAL: goes once every message is made by `say!`.
+impl From<&String> for Reason {
+    fn from(text: &String) -> Self {
+        Self::Other(text.clone().into())
     }
 }

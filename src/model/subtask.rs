@@ -2,10 +2,12 @@
 
 use serde::Deserialize;
 
+use super::Points;
+
 #[derive(Clone, Debug)]
 pub struct Subtask {
     pub name: String,
-    pub points: f64,
+    pub points: Points,
     pub scoring: Scoring,
     /// Earlier subtasks that must be passed in full, by their indices.
     pub needs: Vec<usize>,
@@ -38,7 +40,7 @@ pub struct Membership {
 #[derive(Clone, Copy, Debug)]
 pub struct Share {
     pub subtask: usize,
-    pub points: f64,
+    pub points: Points,
 }
 
 impl Membership {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Failure, Membership};
+use super::{Failure, Membership, Points};
 
 #[derive(Clone)]
 pub struct Test {
@@ -19,9 +19,9 @@ pub struct Test {
     pub beside: Answer,
     pub in_out: Answer,
     /// The same test with each of the problem's other output files as its answer.
-    pub further: Box<[Test]>,
+    pub other_outputs: Box<[Test]>,
     pub membership: Membership,
-    pub points: f64,
+    pub points: Points,
     pub time_limit: Duration,
     /// In bytes.
     pub memory_limit: u64,
@@ -46,15 +46,41 @@ pub enum Place {
     Out,
 }
 
-/// One test to take through the pipeline. Each field is an index.
+/// One test to take through the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Job {
-    /// Into the command's problems.
+    /// An index into the command's problems.
     pub problem: usize,
-    /// Into that problem's `tests`.
+    /// An index into that problem's `tests`.
     pub test: usize,
-    /// Into its `submissions`.
-    pub submission: Option<usize>,
+    pub entrant: Entrant,
+}
+
+impl Job {
+    /// The same entrant solves the same problem.
+    pub fn is_same_work(self, other: Self) -> bool {
+        self.problem == other.problem && self.entrant == other.entrant
+    }
+}
+
+/// Whose work a job is about. A number is an index into the problem's `submissions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entrant {
+    /// The jury's solution, whose output is the answer.
+    Solution,
+    /// A program that the setter judges.
+    Program(usize),
+    /// A source that a contestant handed in.
+    Contestant(usize),
+}
+
+impl Entrant {
+    pub fn submission(self) -> Option<usize> {
+        match self {
+            Self::Solution => None,
+            Self::Program(index) | Self::Contestant(index) => Some(index),
+        }
+    }
 }
 
 impl Test {
@@ -65,8 +91,8 @@ impl Test {
         }
     }
 
-    pub fn with_further(&self) -> impl Iterator<Item = &Self> {
-        std::iter::once(self).chain(&self.further)
+    pub fn each_output(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.other_outputs)
     }
 
     pub fn file_name(&self) -> &OsStr {

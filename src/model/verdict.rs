@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::wording::{printable, suggestion};
+use crate::base::wording::suggestion;
+use crate::base::{Message, ToMessage, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
@@ -61,9 +62,9 @@ impl Verdict {
 
 /// Takes the verdicts that a submission can get.
 impl FromStr for Verdict {
-    type Err = String;
+    type Err = Message;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Message> {
         use Verdict::*;
         let all = [
             Ok,
@@ -80,8 +81,14 @@ impl FromStr for Verdict {
             IoError,
         ];
         let unknown =
-            || format!("unknown verdict `{}`; {}", printable(name), suggestion(name, &all.map(Self::name)));
+            || say!("unknown verdict `{name}`; {hint}", name, hint = suggestion(name, &all.map(Self::name)));
         all.into_iter().find(|verdict| verdict.name() == name).ok_or_else(unknown)
+    }
+}
+
+impl ToMessage for Verdict {
+    fn to_message(&self) -> Message {
+        self.name().to_message()
     }
 }
 

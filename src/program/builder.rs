@@ -9,6 +9,7 @@ use super::languages::{Language, Runnable};
 use super::source::Sources;
 use super::tool::InstalledTool;
 use super::{BuildSpec, Scratch, environment, sandbox, soundness, workspace};
+use crate::base::ToMessage;
 use crate::base::hash_of;
 use crate::base::paths::{folder_of, real};
 use crate::base::wording::{printable, shortened};
@@ -38,7 +39,7 @@ impl Builder<'_> {
         let tool = self.language.tool().find(use_cache).map_err(|lack| {
             // A contestant is not to blame for that.
             let verdict = if self.spec.home.is_some() { Verdict::IoError } else { Verdict::CompileError };
-            Failure { verdict, ..self.failure(&format!("cannot be built: {lack}")) }
+            self.failure(&format!("cannot be built: {lack}")).with_verdict(verdict)
         })?;
         let keys = self.keys(tool);
         let find = |key| Some(Built { kept: KeptBuild::find(key)?, key: Some(key), is_fresh: false });
@@ -48,7 +49,11 @@ impl Builder<'_> {
         };
         match &built.kept.result {
             Ok(_) => Ok(built),
-            Err(reasons) => Err(Failure { cached: !built.is_fresh, ..self.compile_error(reasons) }),
+            Err(reasons) => {
+                let mut failure = self.compile_error(reasons);
+                failure.cached = !built.is_fresh;
+                Err(failure)
+            }
         }
     }
 
@@ -146,7 +151,10 @@ impl Builder<'_> {
 
     fn compile_error(self, reasons: &str) -> Failure {
         let said = first_lines(&self.sources.with_real_names(reasons));
-        self.failure(&format!("does not compile\n{said}")).because(Reason::Said(said))
+        Failure::new(
+            Verdict::CompileError,
+            Reason::DoesNotCompile { file: self.spec.file.to_message(), said },
+        )
     }
 
     fn failure(self, why: &str) -> Failure {

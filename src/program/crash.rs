@@ -4,7 +4,7 @@ mod sanitizers;
 mod threads;
 
 use crate::base::wording::shortened;
-use crate::model::{Failure, Verdict};
+use crate::model::{Ending, Failure, Reason, Verdict};
 use crate::os::Excerpt;
 
 const LINES: usize = 6;
@@ -40,7 +40,7 @@ fn shown(lines: &[&str]) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-pub fn crash(cause: &str, stderr: &Excerpt) -> Failure {
+pub fn crash(ending: Ending, stderr: &Excerpt) -> Failure {
     let verdict = |text: &str, signs: &[&str]| match signs.iter().any(|words| text.contains(words)) {
         true => Verdict::MemoryLimit,
         false => Verdict::Crashed,
@@ -48,17 +48,12 @@ pub fn crash(cause: &str, stderr: &Excerpt) -> Failure {
     let ends = [stderr.head(), stderr.tail()];
     // The signal or the exit code is then the sanitizer's, and says nothing of the fault.
     if let Some(finding) = sanitizers::finding(&ends) {
-        return Failure::new(verdict(&finding, &SANITIZER_OUT_OF_MEMORY), format!("ended by {finding}"));
+        return Failure::new(verdict(&finding, &SANITIZER_OUT_OF_MEMORY), Ending::Crash(finding.into()));
     }
     if let Some(report) = ends.iter().find_map(|text| threads::report(text)).map(|lines| shown(&lines)) {
-        return Failure::new(
-            verdict(&report, &OUT_OF_MEMORY),
-            format!("ended by an uncaught exception\n{report}"),
-        );
+        let ending = Ending::Crash(crate::base::say!("an uncaught exception"));
+        return Failure::new(verdict(&report, &OUT_OF_MEMORY), ending).noting(report);
     }
     let status = verdict(&ends.concat(), &OUT_OF_MEMORY);
-    match last_lines(stderr) {
-        lines if lines.is_empty() => Failure::new(status, cause),
-        lines => Failure::new(status, format!("{cause}; its standard error ends with\n{lines}")),
-    }
+    Failure::new(status, Reason::Ended { program: None, ending, last_errors: last_lines(stderr) })
 }

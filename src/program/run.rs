@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
-use std::time::Duration;
 
 use super::crash::{self, crash, last_lines};
 use super::languages::{Language, Runnable};
@@ -12,7 +11,7 @@ use super::{Program, Scratch, sandbox, soundness};
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
-use crate::model::{Failure, Reason, Verdict};
+use crate::model::{Ending, Failure, Verdict};
 use crate::os::{self, Access, Confinement, Excerpt, Intent, Launch, Limit, Termination};
 
 /// A program may compute this much longer than its limit, to show whether it is just over or far over.
@@ -87,8 +86,7 @@ impl Program {
         if was_killed || !was_watched && !self.is_self_contained() {
             self.observed.note_gap();
         }
-        let over =
-            |limit| Failure { stderr: crash::excerpt(&stderr), ..overrun(limit, limits).having_used(usage) };
+        let over = |limit| overrun(limit, limits).having_used(usage).with_stderr(crash::excerpt(&stderr));
         let exit = match end {
             Termination::Over(limit @ (Limit::Memory | Limit::Output)) => return Err(over(limit)),
             _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => return Err(over(Limit::Cpu)),
@@ -144,7 +142,7 @@ impl Program {
 impl Execution {
     /// Fails if the program crashed.
     pub fn code(&self) -> Result<i32, Failure> {
-        let failure = |cause| self.crash(&format!("ended by {cause}"));
+        let failure = |cause: String| self.crash(Ending::Crash(cause.into()));
         self.exit.clone().map_err(failure)
     }
 
@@ -152,7 +150,7 @@ impl Execution {
     pub fn require_success(&self) -> Result<Usage, Failure> {
         match self.code()? {
             0 => Ok(self.usage),
-            code => Err(self.crash(&Reason::ExitCode(code).message()).because(Reason::ExitCode(code))),
+            code => Err(self.crash(Ending::ExitCode(code))),
         }
     }
 
@@ -162,8 +160,8 @@ impl Execution {
         ends.iter().any(|text| text.contains("Traceback (most recent call last)") || text.contains("\n\tat "))
     }
 
-    fn crash(&self, cause: &str) -> Failure {
-        Failure { stderr: self.shown_errors(), ..crash(cause, &self.stderr).having_used(self.usage) }
+    fn crash(&self, ending: Ending) -> Failure {
+        crash(ending, &self.stderr).having_used(self.usage).with_stderr(self.shown_errors())
     }
 
     /// As much of standard error as `-v` shows.
@@ -190,15 +188,10 @@ fn ignore_case(&Access { path, intent, .. }: &Access) -> io::Result<()> {
 }
 
 fn overrun(limit: Limit, limits: Limits) -> Failure {
-    let seconds = |time: Duration| format!("{} s", time.as_secs_f64());
-    let mebibytes = |bytes: u64| format!("{} MiB", (bytes as f64 / 1048.576).round() / 1000.0);
-    let (status, verb, amount, flag) = match limit {
-        Limit::Wall => (Verdict::TimeLimit, "ran for", seconds(limits.wall), "--timeout"),
-        Limit::Cpu => {
-            (Verdict::TimeLimit, "computed for", seconds(limits.cpu.unwrap_or_default()), "--time-limit")
-        }
-        Limit::Memory => (Verdict::MemoryLimit, "used", mebibytes(limits.memory), "--memory-limit"),
-        Limit::Output => (Verdict::OutputLimit, "wrote", mebibytes(limits.output), "--output-limit"),
-    };
-    Failure::new(status, format!("{verb} more than {amount}; {flag} sets that limit"))
+    match limit {
+        Limit::Wall => Failure::new(Verdict::TimeLimit, Ending::Timeout(limits.wall)),
+        Limit::Cpu => Failure::new(Verdict::TimeLimit, Ending::TimeLimit(limits.cpu.unwrap_or_default())),
+        Limit::Memory => Failure::new(Verdict::MemoryLimit, Ending::MemoryLimit(limits.memory)),
+        Limit::Output => Failure::new(Verdict::OutputLimit, Ending::OutputLimit(limits.output)),
+    }
 }

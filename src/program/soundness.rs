@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::build::COMPILER_LIMITS;
 use super::languages::Language;
 use super::{BuildSpec, Program, Scratch};
+use crate::base::ToMessage;
 use crate::base::resources::Limits;
 use crate::model::{Failure, Problem, Verdict};
 
@@ -22,7 +23,7 @@ pub fn require(language: &dyn Language, failed: &BuildSpec) -> Result<(), Failur
         let message = format!(
             "even an empty .{name} program fails in the sandbox; install its compiler in a usual place, or add \
              --no-sandbox\n{}",
-            failure.message
+            failure.to_message()
         );
         Failure::new(Verdict::IoError, message).caused_by(name)
     });

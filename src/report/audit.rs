@@ -29,6 +29,6 @@ pub fn evidence(problem: &Problem) -> Option<String> {
             let dissent = dissent.as_ref().map(|dissent| format!("; {dissent}")).unwrap_or_default();
             Some(format!("the solution is {solution}, which reproduces {reproduced} of {answers}{dissent}"))
         }
-        (other, _) => other.objection(),
+        (other, _) => other.objection().map(|why| why.to_string()),
     }
 }

@@ -12,6 +12,7 @@ use log::{Level, LevelFilter};
 use super::console::Console;
 use super::style::{BAD, FAINT, NOTABLE};
 use super::{Reporter, Verbosity};
+use crate::base::ToMessage;
 use crate::base::wording::{listed, printable};
 use crate::model::{Event, EventSink};
 
@@ -71,7 +72,7 @@ impl Diagnostics {
             self.start_bar(None);
         }
         let names = listed(building.iter().map(printable));
-        let message = if names.is_empty() { names } else { format!(", compiling {names}") };
+        let message = if building.is_empty() { String::new() } else { format!(", compiling {names}") };
         self.console.bar.get().into_iter().for_each(|bar| bar.set_message(message.clone()));
     }
 }
@@ -83,7 +84,7 @@ impl Reporter for Diagnostics {
             (Event::Building { file, is_over }, _) if self.shows_progress => self.show_build(file, *is_over),
             (Event::Progress, Some(bar)) => bar.inc(1),
             (Event::Ended(_) | Event::Counterexample { .. }, Some(bar)) => bar.finish_and_clear(),
-            (Event::Warning(message), _) => self.console.above_bar(|| log::warn!("{message}")),
+            (Event::Advice(advice), _) => self.console.above_bar(|| log::warn!("{}", advice.to_message())),
             (Event::ProgramErrors(bytes), _) => drop(io::stderr().write_all(bytes)),
             // An error is shown whatever the log level is.
             (Event::Error(message) | Event::Unreadable(message), _) => {

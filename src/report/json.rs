@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::console::Console;
 use super::{Reporter, milliseconds};
+use crate::base::ToMessage;
 use crate::base::names::with_slashes;
 use crate::formats::Number;
 use crate::model::{Conclusion, Event, EventSink, Outcome, Score, SubtaskScore, Summary, TestResult};
@@ -36,7 +37,7 @@ enum JsonLine<'a> {
         output: Option<String>,
         status: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
-        message: Option<&'a str>,
+        message: Option<String>,
         wall_ms: f64,
         #[serde(skip_serializing_if = "Option::is_none")]
         cpu_ms: Option<f64>,
@@ -47,7 +48,7 @@ enum JsonLine<'a> {
         score: Option<f64>,
     },
     Warning {
-        message: &'a str,
+        message: String,
     },
     Summary {
         total: usize,
@@ -82,13 +83,14 @@ fn as_object<S: Serializer>(entries: &[(&str, Number)], serializer: S) -> Result
 fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
     let entry = |score: &Score| {
         let first = &summary.results[score.results.start];
-        let named = |own: &SubtaskScore| (&first.problem.subtasks[own.index].name[..], Number(own.points));
+        let named =
+            |own: &SubtaskScore| (&first.problem.subtasks[own.index].name[..], Number(own.points.to_f64()));
         JsonScore {
             contestant: first.contestant().map(|contestant| &contestant.name[..]),
             problem: &first.problem.name,
             program: first.submission().map(|submission| submission.name()),
-            score: Number(score.points),
-            max: Number(score.max_points),
+            score: Number(score.points.to_f64()),
+            max: Number(score.max_points.to_f64()),
             subtasks: score.subtasks.iter().map(named).collect(),
         }
     };
@@ -106,7 +108,7 @@ fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
                 problem: &problem.name,
                 program: None,
                 score: Number(0.0),
-                max: Number(problem.max_points()),
+                max: Number(problem.max_points().to_f64()),
                 subtasks: problem.subtasks.iter().map(|subtask| (&subtask.name[..], Number(0.0))).collect(),
             });
             entries.extend(index.map(|index| entry(&scores[index])).or(missing));
@@ -131,7 +133,8 @@ impl Reporter for Json {
                     &failure,
                 )
             }
-            Event::Warning(message) | Event::Unreadable(message) => JsonLine::Warning { message },
+            Event::Advice(advice) => JsonLine::Warning { message: advice.to_message().to_string() },
+            Event::Unreadable(message) => JsonLine::Warning { message: message.to_string() },
             Event::Finished(summary) => JsonLine::Summary {
                 total: summary.total,
                 failed: summary.failed,
@@ -169,9 +172,9 @@ impl Json {
             program: result.and_then(TestResult::submission).map(|submission| submission.name()),
             solution: solved.and_then(|problem| problem.solution.as_ref()).map(|own| with_slashes(&own.file)),
             subtask: result.and_then(|result| result.subtasks().next()).map(|subtask| &subtask.name[..]),
-            score: result.and_then(TestResult::points),
+            score: result.and_then(TestResult::points).map(|points| points.to_f64()),
             status: outcome.verdict.name(),
-            message: outcome.message.as_deref(),
+            message: outcome.message().map(|message| message.to_string()),
             wall_ms: milliseconds(outcome.wall),
             cpu_ms: outcome.usage.map(|usage| milliseconds(usage.cpu)),
             memory_kib: outcome.usage.map(|usage| usage.memory >> 10),

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use super::Phrases;
 use crate::base::wording::printable;
+use crate::model::Points;
 use crate::model::{
     Conclusion, EventSink, Problem, Ranking, Score, Standing, SubtaskScore, Summary, TestResult, Verdict,
 };
+use crate::model::{Ending, Reason};
 
 #[derive(Clone, Copy)]
 pub struct Marks<'a> {
@@ -29,8 +31,8 @@ pub enum Mark {
     CompileError,
     /// The jury failed on every test; or on some, and these are the points of the others.
     Ungraded,
-    PartlyUngraded(f64),
-    Points(f64),
+    PartlyUngraded(Points),
+    Points(Points),
 }
 
 /// How many contestants handed a problem in, and solved it or one of its subtasks in full.
@@ -38,7 +40,7 @@ pub struct Tally {
     /// The problem's name, or its subtask's.
     pub name: String,
     pub is_subtask: bool,
-    pub max_points: f64,
+    pub max_points: Points,
     pub handed_in: usize,
     pub solved: usize,
 }
@@ -78,7 +80,7 @@ impl<'a> Marks<'a> {
         }
     }
 
-    pub fn max_total(self) -> f64 {
+    pub fn max_total(self) -> Points {
         self.ranking.problems.iter().map(|problem| problem.max_points()).sum()
     }
 
@@ -128,7 +130,7 @@ impl<'a> Marks<'a> {
     /// The word for a result.
     pub fn verdict(self, result: &TestResult) -> &'static str {
         match result.outcome.verdict {
-            Verdict::WrongAnswer if result.outcome.score > Some(0.0) => self.phrases.partly_right,
+            Verdict::WrongAnswer if result.outcome.score > Some(Points::ZERO) => self.phrases.partly_right,
             verdict => (self.phrases.verdict_of)(verdict),
         }
     }
@@ -136,11 +138,21 @@ impl<'a> Marks<'a> {
     /// What to tell the contestant of a failure. The jury's faults and the limits' flags are the teacher's business.
     pub fn explanation(self, result: &TestResult) -> Vec<String> {
         let outcome = &result.outcome;
-        let text = match (&outcome.reason, outcome.verdict) {
+        let is_over_limit =
+            matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
+        let text = match outcome.reason.as_deref() {
             _ if result.is_ungraded() => self.phrases.ungraded.to_owned(),
-            (Some(reason), _) => (self.phrases.reason)(reason),
-            (None, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => String::new(),
-            (None, _) => (self.phrases.message)(outcome).unwrap_or_default().to_owned(),
+            Some(Reason::DoesNotCompile { said, .. }) => said.clone(),
+            Some(Reason::Rejected { why, is_quoted: true, .. }) => why.to_string(),
+            Some(
+                reason @ (Reason::WrongInput(_)
+                | Reason::WrongOutput(_)
+                | Reason::NoFile(_)
+                | Reason::Waited(_)
+                | Reason::Ended { ending: Ending::ExitCode(_), .. }),
+            ) => (self.phrases.reason)(reason),
+            _ if is_over_limit => String::new(),
+            _ => (self.phrases.message)(outcome).unwrap_or_default(),
         };
         // The last words of a crash are the program's own, in any language.
         let last = outcome
@@ -237,7 +249,7 @@ impl Marks<'_> {
     }
 }
 
-pub fn out_of(points: f64, max_points: f64) -> String {
+pub fn out_of(points: Points, max_points: Points) -> String {
     format!("{points:.2} / {max_points:.2}")
 }
 
@@ -248,5 +260,5 @@ pub fn is_final(summary: &Summary) -> bool {
 
 /// For a file of marks that are not final.
 pub fn warn_unwritten(file: &Path, events: &dyn EventSink) {
-    events.warn(format!("{} is not written, since not every test was run", printable(file)));
+    events.advise(format!("{} is not written, since not every test was run", printable(file)));
 }

@@ -31,6 +31,7 @@ use self::console::Console;
 use self::diagnostics::Diagnostics;
 use self::json::Json;
 use self::terminal::Terminal;
+use crate::base::ToMessage;
 use crate::model::{Event, EventSink, Verdict};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -82,7 +83,7 @@ impl EventSink for Reporters {
     fn emit(&self, event: Event) {
         let is_unverified =
             matches!(&event, Event::Test(result) if result.outcome.verdict == Verdict::Unverified);
-        let is_doubt = is_unverified || matches!(event, Event::Warning(_));
+        let is_doubt = is_unverified || matches!(event, Event::Advice(_));
         if self.is_strict && is_doubt || matches!(event, Event::Unreadable(_)) {
             self.has_failed.store(true, Relaxed);
         }
@@ -91,7 +92,7 @@ impl EventSink for Reporters {
         let order = if matches!(event, Event::Finished(_)) { [files, streams] } else { [streams, files] };
         for error in order.into_iter().flatten().filter_map(|reporter| reporter.render(&event, self).err()) {
             self.has_failed.store(true, Relaxed);
-            self.emit(Event::Error(error.to_string()));
+            self.emit(Event::Error(error.to_message()));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::wording::{duration, memory, printable};
+use crate::model::Points;
 use crate::model::{Outcome, Score, Submission, Subtask, Test, TestResult, TimeLimits, Verdict};
 
 /// How one submission did on one problem.
@@ -63,9 +64,8 @@ pub fn subtasks<'a>(columns: &[Column<'a>]) -> Vec<(usize, &'a Subtask)> {
     columns[0].results[0].problem.subtasks.iter().enumerate().filter(|&(index, _)| has_run(index)).collect()
 }
 
-fn out_of(points: f64, max_points: f64) -> String {
-    let round = |points: f64| (points * 1000.0).round() / 1000.0 + 0.0;
-    format!("{} / {}", round(points), round(max_points))
+fn out_of(points: Points, max_points: Points) -> String {
+    format!("{} / {}", points.rounded(3), max_points.rounded(3))
 }
 
 /// A sentence on which time limits fit a problem's programs. One that was stopped would have taken longer.

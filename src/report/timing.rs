@@ -42,7 +42,7 @@ impl TimingLog {
         log.write_record(COLUMNS)?;
         if results.len() < problem.tests.len() || !problem.folder.is_whole {
             let old = read(&path).or_else(|error| {
-                events.warn(format!(
+                events.advise(format!(
                     "starting {} afresh, since it cannot be read as a timing log: {error}",
                     printable(&path)
                 ));

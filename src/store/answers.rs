@@ -50,7 +50,7 @@ impl Store {
         outputs: Vec<PendingOutput>,
         mut verdict: Verdict,
     ) -> io::Result<Verdict> {
-        for (further, output) in test.further.iter().zip(outputs) {
+        for (further, output) in test.other_outputs.iter().zip(outputs) {
             let mut pending = self.pending(further);
             io::copy(&mut output.reader()?, &mut pending)?;
             if self.save(problem, further, pending)? != verdict {

@@ -78,7 +78,7 @@ impl Origins {
         if entries.is_empty() {
             return Ok(Origin::Unrecorded);
         }
-        let (input, answer) = (self.with_further(test, text::digest(test)?), text::digest(&test.in_out)?);
+        let (input, answer) = (self.each_output(test, text::digest(test)?), text::digest(&test.in_out)?);
         let place = |entry: &Entry| paths::real(&self.real_out.join(&*entry.folder));
         let is_here =
             |entry: &Entry| entry.folder == self.folder || place(entry) == self.problem.folder.real_dir;
@@ -97,7 +97,7 @@ impl Origins {
 
     /// Notes the digests of a test's input and of its answer in `out`. [`Self::finish`] tells of a failure.
     pub fn note(&self, test: &Test, input: u64, answer: u64) {
-        let input = self.with_further(test, input);
+        let input = self.each_output(test, input);
         let entry = Entry { path: path_digest(test), input, answer, folder: Arc::clone(&self.folder) };
         let line = self.known.binary_search(&entry).is_err().then(|| entry.line());
         let mut own = self.own.lock().unwrap_or_else(PoisonError::into_inner);
@@ -111,7 +111,7 @@ impl Origins {
     }
 
     /// The digest of an input together with the problem's other input files, and its `data`.
-    fn with_further(&self, test: &Test, input: u64) -> u64 {
+    fn each_output(&self, test: &Test, input: u64) -> u64 {
         let beside = self.problem.io.input_files[1..]
             .iter()
             .map(|name| paths::find(folder_of(&test.input), name.as_ref()));

@@ -12,6 +12,8 @@ use crate::base::hash_of;
 use crate::base::wording::printable;
 use crate::builtin::ProblemType;
 use crate::eval::Steps;
+use crate::model::Points;
+use crate::model::Reason;
 use crate::model::{CheckerSpec, Failure, Problem, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
@@ -29,14 +31,12 @@ pub enum Checker {
 pub struct Rejection {
     pub reason: String,
     /// From 0 to below 1.
-    pub score: f64,
+    pub score: Points,
 }
 
 impl From<Rejection> for Failure {
     fn from(Rejection { reason, score }: Rejection) -> Self {
-        let partial =
-            if score > 0.0 { format!("only partly right, with a score of {score}: ") } else { String::new() };
-        Self::new(Verdict::WrongAnswer, partial + &reason)
+        Self::new(Verdict::WrongAnswer, Reason::Rejected { why: reason.into(), score, is_quoted: false })
     }
 }
 
@@ -125,7 +125,7 @@ impl Checker {
             }
             Self::Unavailable(why) => return Err(Failure::new(Verdict::CheckerError, why).caused_by(why)),
         };
-        Ok(reason.map(|reason| Rejection { reason, score: 0.0 }))
+        Ok(reason.map(|reason| Rejection { reason, score: Points::ZERO }))
     }
 }
 

@@ -103,10 +103,7 @@ impl<'a> ContestRun<'a> {
             wrong_input = None;
         }
         let judged = match (ended, wrong_input) {
-            (Err(failure), Some(reason)) if !failure.verdict.is_jury_fault() => {
-                Err(Failure { message: format!("{}\n{}", reason.message(), failure.message), ..failure }
-                    .because(reason))
-            }
+            (Err(failure), Some(reason)) if !failure.verdict.is_jury_fault() => Err(failure.because(reason)),
             (Err(failure), _) => Err(failure),
             (Ok(execution), Some(reason)) => Err(breach(reason).having_used(execution.usage)),
             (Ok(execution), None) => match self.outputs(&scratch) {
@@ -118,7 +115,10 @@ impl<'a> ContestRun<'a> {
             Ok((execution, (outputs, suspicion))) => {
                 Ok(Delivered { scratch, execution, outputs, suspicion, warning })
             }
-            Err(failure) => Err(Failure { warning: warning.map(Into::into), ..failure }),
+            Err(mut failure) => {
+                failure.advice.extend(warning.map(Into::into));
+                Err(failure)
+            }
         }
     }
 
@@ -255,7 +255,7 @@ impl<'a> ContestRun<'a> {
         let has_printed = !text::is_blank(File::open(scratch.stdout())?)?;
         let wanted = rule.names.first().map(printable);
         let is_further =
-            |name: &str| self.problem.io.further_outputs().iter().any(|own| is_same_on_windows(own, name));
+            |name: &str| self.problem.io.other_outputs().iter().any(|own| is_same_on_windows(own, name));
         let others = || {
             self.written.iter().filter(|name| {
                 !rule.allows(name) && !is_further(name) && !names::is_log_like(&names::key(name))
@@ -276,7 +276,7 @@ impl<'a> ContestRun<'a> {
             _ if other.is_some() || has_printed => return Err(breach(wrong(other))),
             _ => return Err(breach(Reason::NoFile(wanted.unwrap_or_default()))),
         };
-        let further = self.problem.io.further_outputs().iter().map(|own| {
+        let further = self.problem.io.other_outputs().iter().map(|own| {
             largest(&|name| is_same_on_windows(own, name))
                 .ok_or_else(|| breach(Reason::NoFile(printable(own))))
         });
@@ -285,7 +285,7 @@ impl<'a> ContestRun<'a> {
 }
 
 fn breach(reason: Reason) -> Failure {
-    Failure::new(Verdict::NoOutput, reason.message()).because(reason)
+    Failure::new(Verdict::NoOutput, reason)
 }
 
 fn shown(name: &str) -> String {

@@ -13,6 +13,7 @@ use super::{Input, jury_failure};
 use crate::base::hash_of;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::{printable, shortened};
+use crate::model::Points;
 use crate::model::{Failure, InteractorSpec, Problem, Protocol, Reason, Verdict};
 use crate::os::Line;
 use crate::program::dialogue::{self, Dialogue, Ending, Side};
@@ -106,17 +107,20 @@ impl Interactor {
         let usage = run.as_ref().map_or_else(|failure| failure.usage, |execution| Some(execution.usage));
         let stderr = run.as_ref().map_or_else(|failure| failure.stderr.clone(), Execution::shown_errors);
         let with_exchanges = |said: &str| format!("{said}\n{last_exchanges}").trim_end().to_owned();
+        let noting_exchanges = |failure: Failure| match last_exchanges.trim_end() {
+            "" => failure,
+            lines => failure.noting(lines),
+        };
         if let (Err(failure), Some(Side::Solution)) = (run, decider) {
             let failure = explain_wait(failure, limits, grade.err());
-            return Err(Failure { message: with_exchanges(&failure.message), ..failure });
+            return Err(noting_exchanges(failure));
         }
-        let (score, comment) = grade.map_err(|failure| {
-            let failure = jury_failure("interactor", failure);
-            Failure { message: with_exchanges(&failure.message), ..failure }
-        })?;
+        let (score, comment) =
+            grade.map_err(|failure| noting_exchanges(jury_failure("interactor", failure)))?;
         let reason =
             if comment.is_empty() { "the interactor rejects it".into() } else { shortened(&comment, 600) };
-        let rejection = (score < 1.0).then(|| Rejection { reason: with_exchanges(&reason), score });
+        let rejection = (score < 1.0)
+            .then(|| Rejection { reason: with_exchanges(&reason), score: Points::from_f64(score) });
         Ok(Played { usage, rejection, stderr })
     }
 
@@ -196,7 +200,7 @@ impl Interactor {
 }
 
 /// A solution that has spent its time waiting is not slow. `stopped` is how the interactor ended then.
-fn explain_wait(failure: Failure, limits: Limits, stopped: Option<Failure>) -> Failure {
+fn explain_wait(mut failure: Failure, limits: Limits, stopped: Option<Failure>) -> Failure {
     let cpu = |failure: &Failure| failure.usage.map_or(Duration::ZERO, |usage| usage.cpu);
     if failure.verdict != Verdict::TimeLimit || cpu(&failure) > limits.cpu.unwrap_or(limits.wall / 2) {
         return failure;
@@ -206,6 +210,11 @@ fn explain_wait(failure: Failure, limits: Limits, stopped: Option<Failure>) -> F
             Verdict::CheckerError,
             "the interactor was still computing at the timeout; --timeout sets that limit",
         ),
-        None => failure.noting(&Reason::Waited.message()).because(Reason::Waited),
+        None => {
+            if let Some(Reason::Ended { ending, .. }) = failure.reason.as_deref() {
+                failure.reason = Some(Box::new(Reason::Waited(ending.clone())));
+            }
+            failure
+        }
     }
 }

@@ -135,8 +135,11 @@ impl Roles {
         };
         let answer =
             Some(test.answer(problem.answers)).filter(|answer| answer.exists).map(|answer| answer as _);
-        let protocol =
-            interactor.protocol(Round { input: test.into(), answer, worth: problem.full_marks(test) })?;
+        let protocol = interactor.protocol(Round {
+            input: test.into(),
+            answer,
+            worth: problem.full_marks(test).to_f64(),
+        })?;
         Ok(Some((&interactor.program, protocol)))
     }
 
@@ -178,8 +181,8 @@ impl Roles {
         match problem.builtin.map_or(Ok(None), |kind| Checker::Builtin(kind).rejection(input, answer, answer))
         {
             Ok(None) => Ok(solved),
-            Ok(Some(rejection)) => Err(Failure { usage: solved.usage, ..rejection.into() }),
-            Err(failure) => Err(Failure { usage: solved.usage, ..failure }),
+            Ok(Some(rejection)) => Err(Failure::from(rejection).having_used(solved.usage)),
+            Err(failure) => Err(failure.having_used(solved.usage)),
         }
     }
 
@@ -198,10 +201,8 @@ impl Roles {
             .solution
             .as_ref()
             .filter(|_| outcome.verdict == Verdict::WrongAnswer && outcome.usage.is_some());
-        if let Some((message, hint)) =
-            outcome.message.as_mut().zip(solution.and_then(Solution::portability_hint))
-        {
-            *message = format!("{message}\n{hint}");
+        if let Some(hint) = solution.and_then(Solution::portability_hint) {
+            outcome.notes.push(hint.into());
         }
         outcome
     }
@@ -291,5 +292,5 @@ fn jury_failure(role: &str, failure: Failure) -> Failure {
         Verdict::IoError | Verdict::CompileError => format!("the {role} failed:"),
         _ => format!("the {role}"),
     };
-    Failure { verdict: Verdict::CheckerError, usage: None, ..failure.blaming(&subject) }
+    failure.blaming(&subject).with_verdict(Verdict::CheckerError).having_used(None)
 }

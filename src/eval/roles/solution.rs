@@ -116,7 +116,7 @@ impl Solution {
         let mut collect = || {
             let output = self.files.output(&mut run, self.wanted())?;
             self.copy(&output.path, answer)?;
-            let further = self.problem.io.further_outputs().iter().map(|name| self.further(&run, name));
+            let further = self.problem.io.other_outputs().iter().map(|name| self.further(&run, name));
             let further = further.collect::<Result<_, _>>()?;
             let doubts = self.doubts(&run, output.name.as_deref(), output.path.metadata()?.len() == 0);
             run.warnings.extend(doubts);
@@ -131,10 +131,8 @@ impl Solution {
                 suspicion: None,
             })
         };
-        collect().map_err(|failure: Failure| Failure {
-            stderr: run.execution.shown_errors(),
-            ..failure.having_used(usage)
-        })
+        collect()
+            .map_err(|failure: Failure| failure.having_used(usage).with_stderr(run.execution.shown_errors()))
     }
 
     fn collect(&self, delivered: Delivered, answer: &mut dyn Write) -> Result<Solved, Failure> {

@@ -16,6 +16,7 @@ use super::generated::SEED_ADVICE;
 use super::roles::{Generator, Input, Recipe, Roles};
 use crate::base::wording::counted;
 use crate::base::{hash_of, interrupt};
+use crate::model::Points;
 use crate::model::{Counterexample, Event, Failure, Problem, Share, Verdict};
 use crate::store::PendingOutput;
 
@@ -74,7 +75,7 @@ impl<'a> StressTest<'a> {
         match &smallest {
             _ if interrupt::requested() => {}
             Some(find) => {
-                self.generator.warnings(&find.recipe).into_iter().for_each(|text| events.warn(text))
+                self.generator.warnings(&find.recipe).into_iter().for_each(|text| events.advise(text))
             }
             None => self.warn_of_repeats(),
         }
@@ -90,7 +91,7 @@ impl<'a> StressTest<'a> {
             let inputs = counted(distinct, "distinct input");
             self.pipeline
                 .events
-                .warn(format!("the generator gave only {inputs} in {tried} runs{SEED_ADVICE}"));
+                .advise(format!("the generator gave only {inputs} in {tried} runs{SEED_ADVICE}"));
         }
     }
 
@@ -162,13 +163,15 @@ impl<'a> StressTest<'a> {
         let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, further: &[] };
         let subtask =
             problem.subtasks.iter().position(|own| Some(&own.name) == problem.plan[group].subtask.as_ref());
-        let share = subtask.map(|subtask| Share { subtask, points: 0.0 });
+        let share = subtask.map(|subtask| Share { subtask, points: Points::ZERO });
         let mut outputs = Outputs::new(PendingOutput::temporary());
         let case = Case { problem, roles, test: None, submission: Some(0), shares: share.as_slice(), input };
         let outcome = match self.pipeline.steps.evaluate(case, &mut outputs) {
             Ok(outcome) => outcome,
             Err(Stopped::Input(failure)) => return Trial::Failed(of_jury(text, failure)),
-            Err(Stopped::Answer(Failure { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. })) => {
+            Err(Stopped::Answer(failure))
+                if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
+            {
                 self.oversized.note_overrun(group, text.len());
                 return Trial::TooLarge;
             }

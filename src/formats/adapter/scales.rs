@@ -18,14 +18,14 @@ pub fn table(spec: &PackageSpec, jury: &JuryProgram) -> Result<String> {
         return Ok(UNKNOWN.into());
     }
     let scale = |test: &Test| {
-        if let Some(full) = problem.point_scale.full(|| problem.full_marks(test)) {
-            return (full, problem.full_marks(test));
+        if let Some(full) = problem.point_scale.full(|| problem.full_marks(test).to_f64()) {
+            return (full, problem.full_marks(test).to_f64());
         }
         if jury.is_interactor {
-            return (0.0, problem.full_marks(test));
+            return (0.0, problem.full_marks(test).to_f64());
         }
-        let worth =
-            (problem.points.declared().is_some() || test.points != *problem.points).then_some(test.points);
+        let worth = (problem.points.declared().is_some() || test.points != *problem.points)
+            .then_some(test.points.to_f64());
         let best = (spec.points_of_answer)(test).filter(|&best| best >= 1.0 || Some(best) == worth);
         (best.unwrap_or(0.0), worth.unwrap_or(0.0))
     };

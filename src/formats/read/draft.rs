@@ -10,6 +10,7 @@ use crate::base::names::is_plain;
 use crate::base::wording::{counted, listed, printable};
 use crate::base::{interrupt, unpacked};
 use crate::formats::{ListedTest, PackageSettings};
+use crate::model::Points;
 use crate::model::{CheckerSpec, Expectation, InputSource, ProgramSpec, Scoring, Share, Streams};
 use crate::model::{Submission, Subtask, TestGroup};
 use crate::{program, text};
@@ -224,11 +225,13 @@ impl Draft {
             for part in if has_subtasks && !is_idle { group.parts() } else { Vec::new() } {
                 ensure!(subtasks.len() < MOST_GROUPS, "it has more than {MOST_GROUPS} groups");
                 ensure!(names.insert(part.name.clone()), "two groups are named `{}`", shown(&part.name));
-                let share =
-                    Share { subtask: subtasks.len(), points: part.points() / part.tests.len() as f64 };
+                let share = Share {
+                    subtask: subtasks.len(),
+                    points: Points::from_f64(part.points()) / part.tests.len().into(),
+                };
                 part.tests.iter().for_each(|&(test, _)| tests[test].shares.push(share));
                 subtasks.push(Subtask {
-                    points: part.points(),
+                    points: Points::from_f64(part.points()),
                     name: part.name,
                     scoring: group.scoring,
                     needs: group.needs.iter().flat_map(|&needed| made[needed].clone()).collect(),
@@ -240,7 +243,7 @@ impl Draft {
         }
         for test in tests {
             if has_subtasks {
-                test.points = Some(test.shares.iter().map(|share| share.points).sum::<f64>() + 0.0);
+                test.points = Some(test.shares.iter().map(|share| share.points).sum::<Points>().to_f64());
             }
             test.is_sample &= test.points.is_none_or(|points| points == 0.0);
         }

@@ -47,7 +47,7 @@ fn settings_file(folder: &PackageFolder, events: &dyn EventSink) -> Option<PathB
     let deepest = found.iter().filter(covers_all).max_by_key(|file| (file.iter().count(), **file));
     if deepest.is_none() && found.len() > 1 && !folder.is_shared {
         let dir = printable(folder.dir);
-        events.warn(format!(
+        events.advise(format!(
             "{dir} holds several {FILE_NAME}, and none is used; `inp2out init` makes a problem of each"
         ));
     }

@@ -32,7 +32,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
         "its input and its answer would both be {}; name another --output-file",
         printable(&files[0])
     );
-    let (marks, usual) = (groups::marks(problem), *problem.points);
+    let (marks, usual) = (groups::marks(problem), problem.points.to_f64());
     let usual =
         marks.iter().copied().find(|mark| (mark - usual).abs() < 1e-6).unwrap_or(groups::exact(usual));
     note_lost_scoring(&mut package, problem);
@@ -62,7 +62,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
     let streams = spec.streams().unwrap_or_default();
     let [input, output] = files;
     let (input_files, output_files) =
-        ([&[input], &further_inputs[..]].concat(), [&[output], problem.io.further_outputs()].concat());
+        ([&[input], &further_inputs[..]].concat(), [&[output], problem.io.other_outputs()].concat());
     let settings = ThemisSettings { name, input_files, output_files, streams, evaluator, common, tests };
     package.add(settings::FILE_NAME, settings.to_bytes()?);
     Ok(package)
@@ -97,7 +97,7 @@ fn add_further_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> R
             ensure!(file.is_file(), "there is no {}, one of its input files", printable(&file));
             package.files.push((format!("Test{number}/{name}"), Content::File(file)));
         }
-        for (name, further) in problem.io.further_outputs().iter().zip(&test.further) {
+        for (name, further) in problem.io.other_outputs().iter().zip(&test.other_outputs) {
             package
                 .files
                 .push((format!("Test{number}/{name}"), Content::of_answer(problem, further, LineEnds::Crlf)));
@@ -125,7 +125,7 @@ fn add_evaluator(
             return add_checker(package, checker.program, stem).map(|()| settings::EXTERNAL);
         }
         PackedChecker::Program(checker) => {
-            let further = spec.problem.io.further_outputs();
+            let further = spec.problem.io.other_outputs();
             ensure!(further.is_empty(), checker.refusal("it takes one output, and the tests have several"));
             let mut source = checker.adapted(package, spec, Judge::Themis)?;
             source.files[0].0 = format!("{stem}.{}", source.extension);

@@ -73,7 +73,7 @@ pub fn choose(
     let (mut sources, mut others, mut remarks) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
     for file in files {
         if let Some(why) = file.fault {
-            remarks.push(Remark::Unreadable { file: file.path, why });
+            remarks.push(Remark::Unreadable { file: file.path, why: why.into() });
             continue;
         }
         let is_anothers =

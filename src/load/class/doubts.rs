@@ -31,10 +31,10 @@ pub fn of(problem: &Problem) -> Vec<String> {
             problem.tests.iter().filter(|test| has_it(test)).map(|test| printable(&test.input)).collect();
         doubts.extend(
             (!tests.is_empty())
-                .then(|| format!("{} {sign}: {}", counted(tests.len(), "test"), listed(tests))),
+                .then(|| format!("{} {sign}: {}", counted(tests.len(), "test"), listed(tests)).into()),
         );
     }
-    doubts.extend(unused_program(problem));
+    doubts.extend(unused_program(problem).map(Into::into));
     doubts.extend(problem.submissions.is_empty().then(|| "nobody handed it in".into()));
     doubts.into_iter().map(|doubt| format!("{}: {doubt}", printable(&problem.name))).collect()
 }

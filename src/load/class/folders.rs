@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::choice::{HandedIn, Titles, online_name};
+use crate::base::ToMessage;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::base::wording::printable;
 use crate::base::{cannot, interrupt, paths};
@@ -33,7 +34,7 @@ pub fn works_in(
         for entry in entries.extract_if(.., |entry| ours.iter().any(|own| own.starts_with(real(entry)))) {
             let is_work = |file: &PathBuf| is_source(file) && titles.problem_named_as(file).is_some();
             if entries_of(&entry).is_ok_and(|files| files.iter().any(is_work)) {
-                events.warn(format!(
+                events.advise(format!(
                     "{} holds a problem's tests, and is taken for no contestant's",
                     printable(entry)
                 ));
@@ -51,7 +52,7 @@ pub fn works_in(
     let mut class = Class::default();
     for path in folders {
         if path.is_symlink() && real(&path).starts_with(real(folder)) {
-            events.warn(Remark::Link(path).message());
+            events.advise(Remark::Link(path).to_message());
             continue;
         }
         let (name, files) = (name_of(&path), files_below(&path));
@@ -67,9 +68,8 @@ pub fn works_in(
                 path,
                 fault: None,
             }),
-            None if is_source(&path) => {
-                events.warn(format!("{}; it is in no contestant's folder", Remark::Unmatched(path).message()))
-            }
+            None if is_source(&path) => events
+                .advise(format!("{}; it is in no contestant's folder", Remark::Unmatched(path).to_message())),
             None => {}
         }
     }

@@ -12,6 +12,7 @@ use anyhow::{Result, bail, ensure};
 
 use self::choice::{HandedIn, Titles};
 use super::{Request, archives};
+use crate::base::ToMessage;
 use crate::base::wording::printable;
 use crate::base::{interrupt, paths};
 use crate::model::{
@@ -33,7 +34,7 @@ pub fn hand_in(
     let titles = Titles::of(problems);
     let works = folders::works_in(&folder, ours, &titles, events)?;
     refuse_their_programs(problems, &works)?;
-    archive::take_warnings().into_iter().for_each(|warning| events.warn(warning));
+    archive::take_warnings().into_iter().for_each(|warning| events.advise(warning));
     interrupt::check()?;
     problems.iter_mut().for_each(|problem| problem.submissions.clear());
     let mut class = Vec::new();
@@ -41,9 +42,13 @@ pub fn hand_in(
         let (chosen, remarks) = choice::choose(&name, files, &titles);
         let contestant = Arc::new(Contestant { name, remarks });
         for remark in &contestant.remarks {
-            let message = format!("{}: {}", printable(&contestant.name), remark.message());
+            let message = format!("{}: {}", printable(&contestant.name), remark.to_message());
             let may_hide_work = matches!(remark, Remark::Unreadable { .. }) && chosen.len() < problems.len();
-            events.emit(if may_hide_work { Event::Unreadable(message) } else { Event::Warning(message) });
+            events.emit(if may_hide_work {
+                Event::Unreadable(message.into())
+            } else {
+                Event::Advice(message.into())
+            });
         }
         for (problem, file) in chosen {
             problems[problem].submissions.push(Submission {
@@ -61,7 +66,7 @@ pub fn hand_in(
          {example}.cpp, or files named as [contestant][{example}].cpp",
         printable(&folder)
     );
-    problems.iter().flat_map(doubts::of).for_each(|doubt| events.warn(doubt));
+    problems.iter().flat_map(doubts::of).for_each(|doubt| events.advise(doubt));
     Ok(class)
 }
 
@@ -71,7 +76,7 @@ fn drop_contestants_tests(problems: &mut Vec<Problem>, class: &Path, events: &dy
     let is_theirs = |problem: &Problem| problem.folder.real_dir.starts_with(&class);
     if !problems.iter().all(is_theirs) {
         for problem in problems.extract_if(.., |problem| is_theirs(problem)) {
-            events.warn(format!(
+            events.advise(format!(
                 "{} is among the contestants' work, and is no problem here",
                 printable(&problem.dir)
             ));

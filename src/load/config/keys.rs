@@ -8,7 +8,9 @@ use serde::Deserialize;
 
 use super::glob::Glob;
 use super::plan::words;
-use super::values::{Extension, IoKey, Mebibytes, PlainName, Points, Seconds, number, one_or_more, parsed};
+use super::values::{
+    Extension, IoKey, Mebibytes, PlainName, PointsKey, Seconds, number, one_or_more, parsed,
+};
 use super::written_path::WrittenPath;
 use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable, SubtaskTable};
 use crate::base::names::folded;
@@ -72,7 +74,7 @@ pub struct Keys {
     /// The problem's worth, shared equally by its tests [default: Themis settings, else one a test]
     #[arg(long, value_name = "N")]
     #[serde(deserialize_with = "number")]
-    pub(in crate::load) points: Option<Points>,
+    pub(in crate::load) points: Option<PointsKey>,
 
     /// The problem's folder under OUT [default: the name of its folder]
     #[arg(long)]

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Glob;
 use super::plan::{word, words};
-use super::values::{Points, number, parsed};
+use super::values::{PointsKey, number, parsed};
 use crate::model::Scoring;
 
 #[derive(Clone, Deserialize)]
@@ -13,7 +13,7 @@ pub struct SubtaskTable {
     #[serde(deserialize_with = "word")]
     pub name: String,
     #[serde(default, deserialize_with = "number")]
-    pub points: Option<Points>,
+    pub points: Option<PointsKey>,
     #[serde(default)]
     pub scoring: Scoring,
     /// The first and the last of its tests, counted from 1.

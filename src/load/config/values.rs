@@ -92,9 +92,9 @@ impl FromStr for Mebibytes {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Points(pub f64);
+pub struct PointsKey(pub f64);
 
-impl FromStr for Points {
+impl FromStr for PointsKey {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

@@ -99,8 +99,12 @@ impl<'a> Tree<'a> {
         let (root, mut listing) = archives::listing(dir);
         let skipped = class.and_then(|class| class.strip_prefix(paths::real(root)).ok());
         listing.files.retain(|file| skipped.is_none_or(|class| !file.relative.starts_with(class)));
-        let unreadable = |message| {
-            events.emit(if class.is_some() { Event::Unreadable(message) } else { Event::Warning(message) })
+        let unreadable = |message: String| {
+            events.emit(if class.is_some() {
+                Event::Unreadable(message.into())
+            } else {
+                Event::Advice(message.into())
+            })
         };
         for (relative, error) in &listing.unreadable {
             unreadable(format!("cannot look in {}: {error}", printable(paths::join(root, relative))));
@@ -111,13 +115,13 @@ impl<'a> Tree<'a> {
             .map(|file| file.relative)
             .partition(|path| parent(path).to_str().is_some());
         if let Some(path) = garbled.iter().find(|path| inputs::layout_of(path).is_some()) {
-            events.warn(format!(
+            events.advise(format!(
                 "a config cannot name {}, which is not UTF-8; rename it",
                 printable(parent(path))
             ));
         }
         let archives = archives::expand(root, dir, &mut files, &unreadable);
-        archive::take_warnings().into_iter().for_each(|warning| events.warn(warning));
+        archive::take_warnings().into_iter().for_each(|warning| events.advise(warning));
         let packages = packages::take(root, &mut files);
         files.sort_by(|a, b| natural_order(a, b));
         let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
@@ -148,7 +152,7 @@ impl<'a> Tree<'a> {
         let strays = named.filter(|input| !input.is_test && input.proof() == Proof::Series);
         let strays: Vec<_> = strays.map(|input| printable(paths::join(root, &input.path))).collect();
         if !strays.is_empty() {
-            events.warn(passed_over(strays));
+            events.advise(passed_over(strays));
         }
         tree
     }

@@ -27,7 +27,7 @@ pub fn take(root: &Path, files: &mut Vec<PathBuf>) -> Vec<PathBuf> {
 
 pub fn problem(tree: &Tree, dir: &Path, events: &dyn EventSink) -> DiscoveredProblem {
     let package =
-        read::package(&paths::tidy(&tree.path(dir))).inspect_err(|error| events.warn(error.to_string()));
+        read::package(&paths::tidy(&tree.path(dir))).inspect_err(|error| events.advise(error.to_string()));
     let package = package.ok().flatten().unwrap_or_default();
     let name = default_name(&paths::tidy(dir), &paths::real(&paths::tidy(&tree.root.join(dir))));
     let inputs = package.listed.iter().map(|test| dir.join(&test.relative)).collect();

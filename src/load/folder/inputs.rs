@@ -104,11 +104,11 @@ pub fn choose<'a>(
         let passed = selected(&Vec::from_iter(others));
         if !passed.is_empty() {
             let files = counted(passed.len(), "file");
-            events.warn(format!("{name}: passed over {files} named {inputs}, since the inputs are {used}"));
+            events.advise(format!("{name}: passed over {files} named {inputs}, since the inputs are {used}"));
         }
         let strays = selected(&strays[place]);
         if !strays.is_empty() && chosen.is_none_or(|chosen| chosen == place) {
-            events.warn(format!("{name}: {}", passed_over(strays)));
+            events.advise(format!("{name}: {}", passed_over(strays)));
         }
     }
     (layouts.swap_remove(chosen.unwrap_or(0)), found.swap_remove(chosen.unwrap_or(0)))

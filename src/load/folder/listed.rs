@@ -9,6 +9,7 @@ use super::inputs::path_key;
 use crate::base::paths;
 use crate::formats::{ListedTest, PackageSettings};
 use crate::load::ProblemConfig;
+use crate::model::Points;
 use crate::model::{Answer, Failure, Membership, Test, Verdict};
 use crate::store::{self, Listing};
 
@@ -41,7 +42,7 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
             index,
             beside: Answer { path: answer.clone(), exists: answer.is_file(), is_input },
             in_out: Answer { exists: in_out.is_file(), path: in_out, is_input: false },
-            further: Box::default(),
+            other_outputs: Box::default(),
             membership: Membership {
                 shares: if config.keys.subtask.is_empty() {
                     listed.shares.clone().into()
@@ -51,7 +52,7 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
                 is_sample: listed.is_sample,
                 group: None,
             },
-            points: 0.0,
+            points: Points::ZERO,
             time_limit: Duration::ZERO,
             memory_limit: 0,
             fault: (size.is_none() && !is_planned)

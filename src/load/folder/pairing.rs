@@ -12,6 +12,7 @@ use crate::base::names::natural_order;
 use crate::base::paths;
 use crate::base::wording::{counted, printable};
 use crate::load::ProblemConfig;
+use crate::model::Points;
 use crate::model::{Answer, EventSink, Failure, Test, Verdict};
 use crate::store::ListedFile;
 
@@ -116,20 +117,20 @@ impl<'a> Pairing<'a> {
         let test = |further: Option<&Path>| Test {
             beside: answer(self.dir, &self.existing[0], true, further),
             in_out: answer(self.out, &self.existing[1], false, further),
-            further: Box::default(),
+            other_outputs: Box::default(),
             size,
             input: input.clone(),
             relative: entry.relative.clone(),
             index: 0,
             membership: Default::default(),
-            points: 0.0,
+            points: Points::ZERO,
             time_limit: Duration::ZERO,
             memory_limit: 0,
             is_link: entry.is_link,
             fault: None,
         };
         Test {
-            further: self.naming.further(&entry.relative).map(|name| test(Some(&name))).collect(),
+            other_outputs: self.naming.further(&entry.relative).map(|name| test(Some(&name))).collect(),
             fault: fault.map(|fault| Failure::new(Verdict::IoError, fault).into()),
             ..test(None)
         }
@@ -162,7 +163,7 @@ impl<'a> Pairing<'a> {
             let doubles: Vec<_> = inputs.par_iter().filter_map(double).collect();
             if let Some(first) = doubles.first() {
                 let (tests, first) = (counted(doubles.len(), "test"), printable(paths::join(folder, first)));
-                events.warn(format!(
+                events.advise(format!(
                     "both .ans and .out exist for {tests}; the .ans is the answer, as in {first}"
                 ));
             }

@@ -16,6 +16,7 @@ use crate::base::names::{folded, unicode};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::{counted, listed, printable};
 use crate::formats::{PackageSettings, TestSettings};
+use crate::model::Points;
 use crate::model::{
     CheckerSpec, Expectation, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Problem,
     Proof, Setting, Submission, Test,
@@ -25,7 +26,7 @@ use crate::text::Comparer;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
-const DEFAULT_POINTS: f64 = 1.0;
+const DEFAULT_POINTS: Points = Points::ONE;
 
 /// A damaged package fails every test. `named` are the submissions on the command line.
 pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[ProgramKey]) -> Problem {
@@ -91,7 +92,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
             [] => package.grader.clone(),
             named => Grader { files: files(named), preamble: String::new() },
         },
-        points: Setting::declared_or(common.points, DEFAULT_POINTS),
+        points: Setting::declared_or(common.points.map(Points::from_f64), DEFAULT_POINTS),
         time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
         memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
         output_limit: Setting::declared_or(
@@ -100,7 +101,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         ),
         timeout: Setting::declared_or(keys.timeout.map(|seconds| seconds.0), DEFAULT_TIMEOUT),
         folder: FolderContents {
-            lints: lints(config, &folder, package),
+            lints: lints(config, &folder, package).into_iter().map(Into::into).collect(),
             real_dir: config.real_dir.clone(),
             is_whole: config.is_whole(),
             owns_every_input: listing.is_some()
@@ -122,7 +123,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         let own = chosen.or(own.copied().unwrap_or_default());
         let listed = scored.and_then(|package| package.listed[test.index].points);
         problem.points.origin = listed.map_or(problem.points.origin, |_| Origin::Declared);
-        test.points = listed.or(own.points).unwrap_or(*problem.points);
+        test.points = listed.or(own.points).map_or(*problem.points, Points::from_f64);
         test.time_limit = own.time_limit.unwrap_or(*problem.time_limit);
         test.memory_limit = own.memory_limit.unwrap_or(*problem.memory_limit);
         test.fault = damage.clone().or(test.fault.take());

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::base::names::folded;
 use crate::base::wording::{counted, listed, printable, suggestion};
 use crate::load::config::{Keys, SubtaskTable};
+use crate::model::Points;
 use crate::model::{Origin, Problem, Setting, Share, Subtask, Test, TestGroup};
 
 /// Where there are subtasks, a test that is in none is a sample if its path has one of these words.
@@ -31,8 +32,12 @@ pub fn assign(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Result<(
 
 /// A package has shared out the points of its subtasks. They keep their proportions.
 fn scale(problem: &mut Problem, keys: &Keys) {
-    let total: f64 = problem.subtasks.iter().map(|subtask| subtask.points).sum();
-    let Some(factor) = keys.points.filter(|_| total > 0.0).map(|points| points.0 / total) else { return };
+    let total: Points = problem.subtasks.iter().map(|subtask| subtask.points).sum();
+    let Some(factor) =
+        keys.points.filter(|_| total > Points::ZERO).map(|points| Points::from_f64(points.0) / total)
+    else {
+        return;
+    };
     problem.subtasks.iter_mut().for_each(|subtask| subtask.points *= factor);
     for test in &mut problem.tests {
         test.points *= factor;
@@ -56,7 +61,8 @@ fn subtasks(tables: &[SubtaskTable]) -> Result<Vec<Subtask>> {
             !name.is_empty() && all.iter().all(|other| other.name != *name),
             "each subtask needs a name of its own, and `{shown}` is none"
         );
-        let points = points.with_context(|| format!("the subtask {shown} needs `points`"))?.0;
+        let points = points.with_context(|| format!("the subtask {shown} needs `points`"))?;
+        let points = Points::from_f64(points.0);
         let needs = needs.iter().map(|needed| index_of(&all, needed)).collect::<Result<_>>();
         let needs = needs.with_context(|| format!("the subtask {shown} can need only earlier ones"))?;
         all.push(Subtask {
@@ -76,7 +82,7 @@ pub fn index_of(subtasks: &[Subtask], name: &str) -> Result<usize> {
         let advice = if names.is_empty() {
             "add a [[problem.subtask]]".into()
         } else {
-            printable(suggestion(name, &names))
+            suggestion(name, &names).to_string()
         };
         format!("there is no subtask `{}`; {advice}", printable(name))
     })
@@ -108,16 +114,16 @@ fn check_names(problem: &Problem) -> Result<()> {
 
 fn share_equally(problem: &mut Problem, keys: &Keys) {
     let count = problem.tests.iter().filter(|test| !test.membership.is_sample).count();
-    let each = keys.points.map(|all| all.0 / count.max(1) as f64);
+    let each = keys.points.map(|all| Points::from_f64(all.0) / count.max(1).into());
     problem.points = each.map_or(problem.points, |value| Setting { value, origin: Origin::Declared });
     for test in &mut problem.tests {
-        test.points = if test.membership.is_sample { 0.0 } else { each.unwrap_or(test.points) };
+        test.points = if test.membership.is_sample { Points::ZERO } else { each.unwrap_or(test.points) };
     }
 }
 
 fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Result<()> {
-    let total: f64 = problem.subtasks.iter().map(|subtask| subtask.points).sum();
-    if let Some(points) = keys.points.filter(|points| (points.0 - total).abs() > 1e-6) {
+    let total: Points = problem.subtasks.iter().map(|subtask| subtask.points).sum();
+    if let Some(points) = keys.points.filter(|points| (points.0 - total.to_f64()).abs() > 1e-6) {
         bail!("its subtasks are worth {total} points, and not the {} of `points`", points.0);
     }
     let (mut shares, count) = (vec![Vec::new(); problem.tests.len()], problem.tests.len());
@@ -149,12 +155,12 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
             "give it a `range`, `files` or planned tests"
         };
         ensure!(!members.is_empty() || !is_complete, "the subtask {name} has no test; {advice}");
-        let points = problem.subtasks[subtask].points / members.len() as f64;
+        let points = problem.subtasks[subtask].points / members.len().into();
         members.iter().for_each(|&place| shares[place].push(Share { subtask, points }));
     }
 
     for (test, shares) in problem.tests.iter_mut().zip(shares) {
-        test.points = shares.iter().map(|share| share.points).sum::<f64>() + 0.0;
+        test.points = shares.iter().map(|share| share.points).sum();
         test.membership.is_sample |= shares.is_empty() && is_named_as_sample(&test.relative);
         test.membership.shares = shares.into();
     }

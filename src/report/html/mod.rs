@@ -81,7 +81,7 @@ fn document(language: &str, title: &str, body: &str) -> String {
 
 /// Tells a result from every other on the page.
 fn anchor(TestResult { job, .. }: &TestResult) -> String {
-    format!("{}-{}-{}", job.problem, job.test, job.submission.unwrap_or(0))
+    format!("{}-{}-{}", job.problem, job.test, job.entrant.submission().unwrap_or(0))
 }
 
 fn verdict(outcome: &Outcome) -> String {
@@ -93,7 +93,8 @@ fn verdict(outcome: &Outcome) -> String {
 }
 
 fn message(outcome: &Outcome) -> Vec<String> {
-    outcome.message.iter().flat_map(|message| message.lines()).map(text).collect()
+    let Some(message) = outcome.message() else { return Vec::new() };
+    message.to_string().lines().map(text).collect()
 }
 
 fn failures(results: &[TestResult]) -> String {

@@ -1,6 +1,7 @@
 //! The page of `grade`: the scoreboard, in which a cell leads to that submission's tests.
 
 use super::{document, open_table, text};
+use crate::model::Points;
 use crate::model::{Standing, TestResult};
 use crate::report::marks::{Mark, Marks, Tally, Work, out_of};
 use crate::report::scores::cost;
@@ -40,7 +41,7 @@ fn row(marks: Marks, place: usize, standing: &Standing) -> String {
             _ if work.is_none() => return format!("<td class='none'>{sign}</td>"),
             Mark::Ungraded | Mark::PartlyUngraded(_) => "doubt",
             _ if work.is_some_and(Work::is_solved) => "full",
-            Mark::Points(points) if points > 0.0 => "part",
+            Mark::Points(points) if points > Points::ZERO => "part",
             _ => "zero",
         };
         format!("<td class='{class}'><a href='#s{place}-{index}'>{sign}</a></td>")

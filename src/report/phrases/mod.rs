@@ -2,6 +2,7 @@
 
 mod vietnamese;
 
+use crate::base::ToMessage;
 use crate::model::{Outcome, Reason, Remark, Verdict};
 
 pub struct Phrases {
@@ -37,7 +38,7 @@ pub struct Phrases {
     pub reason: fn(&Reason) -> String,
     pub remark: fn(&Remark) -> String,
     /// For a failure with no [`Reason`].
-    pub message: fn(&Outcome) -> Option<&str>,
+    pub message: fn(&Outcome) -> Option<String>,
 }
 
 impl Phrases {
@@ -78,7 +79,11 @@ const ENGLISH: Phrases = Phrases {
     reports_in: "The reports are in",
     partial: "These are the marks for only some of the tests; a run on all of them gathers the rest",
     verdict_of: Verdict::name,
-    reason: Reason::message,
-    remark: Remark::message,
-    message: |outcome| outcome.message.as_deref(),
+    reason: |reason| match reason {
+        Reason::Ended { ending, .. } => ending.to_message().to_string(),
+        Reason::Waited(_) => Reason::flush_advice().to_string(),
+        _ => reason.to_message().to_string(),
+    },
+    remark: |remark| remark.to_message().to_string(),
+    message: |outcome| outcome.message().map(|message| message.to_string()),
 };

@@ -2,7 +2,7 @@
 
 use super::Phrases;
 use crate::base::wording::printable;
-use crate::model::{Mismatch, Reason, Remark, Verdict};
+use crate::model::{Ending, Mismatch, Reason, Remark, Verdict};
 
 pub const PHRASES: Phrases = Phrases {
     code: "vi",
@@ -71,9 +71,10 @@ fn reason(reason: &Reason) -> String {
             format!("chương trình ghi ra {used}, nhưng bài này phải ghi ra {wanted}")
         }
         Reason::NoFile(name) => format!("chương trình không tạo tệp {name}"),
-        Reason::ExitCode(code) => format!("chương trình kết thúc với mã lỗi {code}"),
-        Reason::Waited => "hai bên chờ nhau; hãy flush sau mỗi lần in".into(),
-        Reason::Said(words) => words.clone(),
+        Reason::Ended { ending: Ending::ExitCode(code), .. } => {
+            format!("chương trình kết thúc với mã lỗi {code}")
+        }
+        _ => "hai bên chờ nhau; hãy flush sau mỗi lần in".into(),
     }
 }
 

@@ -11,6 +11,7 @@ use super::marks::{Mark, Marks, is_final, warn_unwritten};
 use super::{Phrases, Reporter};
 use crate::base::names::folded;
 use crate::base::wording::printable;
+use crate::model::Points;
 use crate::model::{Event, EventSink};
 use crate::store;
 
@@ -57,12 +58,12 @@ fn csv(marks: Marks) -> io::Result<Vec<u8>> {
         .map(|word| if *code == "en" { word.to_lowercase() } else { word.to_string() });
     let problems = marks.ranking.problems.iter().map(|problem| as_text(&problem.name));
     sheet.write_record([rank, contestant].into_iter().chain(problems).chain([total]))?;
-    let number = |points: f64| ((points * 100.0).round() / 100.0).to_string();
+    let number = |points: Points| points.rounded(2).to_string();
     for standing in &marks.ranking.standings {
         let cells = marks.works(standing).map(|(_, work)| match Mark::of(work, standing) {
             Mark::Missing => String::new(),
             Mark::Ungraded => Mark::Ungraded.sign(marks.phrases),
-            Mark::CompileError => number(0.0),
+            Mark::CompileError => number(Points::ZERO),
             Mark::PartlyUngraded(points) | Mark::Points(points) => number(points),
         });
         let start = [standing.rank.to_string(), as_text(&standing.contestant.name)];

@@ -67,14 +67,14 @@ fn summary(sheet: &mut Worksheet, marks: Marks) -> Written {
                     sheet.write_string_with_format(row, column, Mark::Ungraded.sign(phrases), &doubtful)
                 }
                 Mark::PartlyUngraded(points) => {
-                    sheet.write_number_with_format(row, column, points, &doubtful)
+                    sheet.write_number_with_format(row, column, points.to_f64(), &doubtful)
                 }
-                Mark::Points(points) => sheet.write_number_with_format(row, column, points, &number),
+                Mark::Points(points) => sheet.write_number_with_format(row, column, points.to_f64(), &number),
             }?;
         }
         let last = u16::try_from(standing.scores.len() + 1).unwrap_or(u16::MAX);
         let format = if marks.total(standing) == Mark::Points(standing.total) { &number } else { &doubtful };
-        sheet.write_number_with_format(row, last, standing.total, &format.clone().set_bold())?;
+        sheet.write_number_with_format(row, last, standing.total.to_f64(), &format.clone().set_bold())?;
     }
     Ok(())
 }
@@ -120,7 +120,7 @@ fn details(sheet: &mut Worksheet, marks: Marks) -> Written {
             };
             let source = &work.source();
             if let Some(result) = work.compile_error() {
-                let numbers = [Some(0.0), Some(work.score.max_points), None, None];
+                let numbers = [Some(0.0), Some(work.score.max_points.to_f64()), None, None];
                 add(
                     [name, title, source, "", "", marks.verdict(result)],
                     numbers,
@@ -132,8 +132,8 @@ fn details(sheet: &mut Worksheet, marks: Marks) -> Written {
                 let subtasks: Vec<_> = result.subtasks().map(|subtask| printable(&subtask.name)).collect();
                 let (usage, is_graded) = (result.outcome.usage, !result.is_ungraded());
                 let numbers = [
-                    result.points().filter(|_| is_graded),
-                    is_graded.then_some(result.test().points),
+                    result.points().filter(|_| is_graded).map(|points| points.to_f64()),
+                    is_graded.then_some(result.test().points.to_f64()),
                     usage.map(|usage| crate::report::milliseconds(usage.cpu)),
                     usage.map(|usage| usage.memory as f64 / f64::from(1 << 20)),
                 ];

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::results::indented;
+use crate::base::ToMessage;
 use crate::base::wording::{printable, shortened_bytes};
 use crate::model::Counterexample;
 use crate::report::Verbosity;
@@ -16,7 +17,8 @@ pub fn text(
     verbosity: Verbosity,
 ) -> String {
     let (verdict, style) = (found.failure.verdict, style_of(found.failure.verdict));
-    let mut text = format!("{style}{verdict}{style:#} {}\n", indented(&found.failure.message));
+    let mut text =
+        format!("{style}{verdict}{style:#} {}\n", indented(&found.failure.to_message().to_string()));
     if let Some(saved) = saved_as {
         text += &section(&format!("Input, saved as {}", printable(saved)), &found.input);
     }

@@ -51,7 +51,9 @@ fn lines_where(results: &[TestResult], wanted: impl Fn(Verdict) -> bool) -> Stri
     let cause = |result: &TestResult| result.outcome.shared_cause.map(|cause| (result.job.problem, cause));
     let entry = |group: &[&TestResult]| {
         let TestResult { problem, outcome, .. } = group[0];
-        let Some(message) = &outcome.message else { return test_line(group[0]) };
+        let Some(message) = &outcome.message().map(|message| message.to_string()) else {
+            return test_line(group[0]);
+        };
         let what = match group.len() {
             1 => printable(path_of(group[0])),
             count => format!("{count} tests of {}", printable(&problem.name)),

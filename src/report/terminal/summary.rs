@@ -133,7 +133,7 @@ fn read_places(results: &[TestResult]) -> String {
         .collect();
     let places = match in_out.len() {
         0 => "beside the inputs".into(),
-        count if count == problems().count() => listed(in_out),
+        count if count == problems().count() => listed(in_out).to_string(),
         _ => format!("{}, and the others from beside the inputs", listed(in_out)),
     };
     format!("The answers were read from {places}\n")

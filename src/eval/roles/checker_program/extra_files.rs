@@ -33,11 +33,15 @@ fn in_folder(folder: &Path, tests: &[&Test], problem: &Problem, checker: &Progra
     let declared = problem.io.declared_names();
     let files =
         tests.iter().flat_map(|test| [&test.input, &test.beside.path]).filter_map(|path| path.file_name());
-    let firsts = declared.iter().filter_map(|names| names.first()).map(folded);
+    let firsts =
+        [&declared.input, &declared.output].into_iter().filter_map(|names| names.first()).map(folded);
     let taken: std::collections::HashSet<_> = files.map(folded).chain(firsts).collect();
     let is_extra = |file: &PathBuf| {
         let name = unicode(file.file_name().unwrap_or_default());
-        let is_declared = declared.iter().flatten().any(|known| folded(known) == folded(&name));
+        let is_declared = [&declared.input, &declared.output]
+            .into_iter()
+            .flatten()
+            .any(|known| folded(known) == folded(&name));
         let is_program = is_source(file) || folded(&name).ends_with(".exe");
         let is_named =
             || !is_input_like(&name) && !is_answer_like(&name) && !checker.spellings_of(&name).is_empty();

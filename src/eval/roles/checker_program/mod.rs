@@ -24,6 +24,7 @@ use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::wording::{printable, shortened};
 use crate::eval::Steps;
+use crate::model::Points;
 use crate::model::{Failure, Problem, ProgramSpec, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
@@ -75,7 +76,7 @@ impl CheckerProgram {
             problem: Arc::clone(problem),
             declared,
             candidates,
-            declared_names: problem.io.declared_names(),
+            declared_names: [problem.io.declared_names().input, problem.io.declared_names().output],
             extra_files: OnceLock::new(),
             points: OnceLock::new(),
             samples: Samples::load(problem, steps, programs),
@@ -154,7 +155,7 @@ impl CheckerProgram {
         if fitting[0].protocol != Protocol::Themis
             && let Some(reason) = further_difference(Comparer::DEFAULT, input)?
         {
-            return Ok(Some(Rejection { reason, score: 0.0 }));
+            return Ok(Some(Rejection { reason, score: Points::ZERO }));
         }
         let first = grade(&fitting[0]);
         // While the order of the files is unknown, a verdict counts only if it does not depend on it.
@@ -167,7 +168,7 @@ impl CheckerProgram {
         let (score, comment) = first.map_err(|failure| self.blamed(failure))?;
         let reason =
             if comment.is_empty() { "the checker rejects it".into() } else { shortened(&comment, 600) };
-        Ok((score < 1.0).then_some(Rejection { reason, score }))
+        Ok((score < 1.0).then_some(Rejection { reason, score: Points::from_f64(score) }))
     }
 
     fn confirmed(&self) -> Result<&Confirmation, Failure> {
@@ -210,16 +211,16 @@ impl CheckerProgram {
 
     /// The points of an input's test, if they are declared.
     fn worth(&self, input: Input) -> Option<f64> {
-        let entry = |test: &Test| (folder_of(&test.input).join(test.file_name()), test.points);
+        let entry = |test: &Test| (folder_of(&test.input).join(test.file_name()), test.points.to_f64());
         let all = self.points.get_or_init(|| self.problem.tests.iter().map(entry).collect());
         let points = *all.get(&input.folder?.join(input.name))?;
-        (self.problem.points.declared().is_some() || points != *self.problem.points).then_some(points)
+        (self.problem.points.declared().is_some() || points != self.problem.points.to_f64()).then_some(points)
     }
 
     fn full_marks(&self, input: Input) -> f64 {
         let is_its =
             |test: &&Test| Some(folder_of(&test.input)) == input.folder && test.file_name() == input.name;
-        self.problem.tests.iter().find(is_its).map_or(1.0, |test| self.problem.full_marks(test))
+        self.problem.tests.iter().find(is_its).map_or(1.0, |test| self.problem.full_marks(test).to_f64())
     }
 
     fn blamed(&self, failure: Failure) -> Failure {

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use super::garbage::{Damage, Garbage};
 use super::{Candidate, CheckerProgram};
+use crate::base::ToMessage;
 use crate::base::resources::Limits;
 use crate::base::wording::shortened;
 use crate::eval::roles::Input;
-use crate::model::{Failure, Protocol, Verdict};
+use crate::model::{Protocol, Verdict};
 use crate::text::Readable;
 
 /// Garbage may send a checker into an endless loop. It gets this long, and ten times a right answer's time.
@@ -63,10 +64,10 @@ impl<'a> Record<'a> {
             Ok((score, comment)) => {
                 return self.refuse(format!("gives {score} to a right answer{}", aside(&comment)), false);
             }
-            Err(Failure { verdict, message, .. }) => {
+            Err(failure) => {
                 return self.refuse(
-                    format!("fails on a right answer{}", aside(&message)),
-                    verdict == Verdict::TimeLimit,
+                    format!("fails on a right answer{}", aside(&failure.to_message().to_string())),
+                    failure.verdict == Verdict::TimeLimit,
                 );
             }
         }

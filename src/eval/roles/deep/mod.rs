@@ -12,6 +12,7 @@ use self::bounds::Bounds;
 use self::checker::Attacks;
 use self::solution::Reruns;
 use super::Roles;
+use crate::base::ToMessage;
 use crate::model::{Outcome, Problem, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::Readable;
@@ -56,20 +57,20 @@ impl Deep {
             .reruns
             .as_ref()
             .filter(|_| [Verdict::Ok, Verdict::WrongAnswer, Verdict::Crashed].contains(&verdict));
-        let fault = reruns
-            .and_then(|reruns| reruns.examine(roles, problem, test, answer, &mut outcome.warnings).err());
+        let fault =
+            reruns.and_then(|reruns| reruns.examine(roles, problem, test, answer, &mut outcome.advice).err());
         let is_trusted =
             [Verdict::Ok, Verdict::Unverified].contains(&verdict) && problem.interactor.is_none();
         match fault.or_else(|| is_trusted.then(|| self.attacks.examine(roles, problem, test).err())?) {
             None => outcome,
             Some(fault) if is_trusted => {
-                Outcome { usage: outcome.usage, warnings: outcome.warnings, ..fault.into() }
+                Outcome { usage: outcome.usage, advice: outcome.advice, ..fault.into() }
             }
-            Some(fault) if outcome.message.as_ref() == Some(&fault.message) => outcome,
-            Some(fault) => Outcome {
-                message: Some(format!("{}\n{}", outcome.message.unwrap_or_default(), fault.message)),
-                ..outcome
-            },
+            Some(fault) if outcome.message() == fault.message() => outcome,
+            Some(fault) => {
+                outcome.notes.push(fault.to_message());
+                outcome
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use anyhow::Result;
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::eval::roles::{Roles, Solution};
+use crate::model::Advice;
 use crate::model::{Failure, Problem, ProgramSpec, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::store::PendingOutput;
@@ -57,7 +58,7 @@ impl Reruns {
         problem: &Problem,
         test: &Test,
         first: Option<&dyn Readable>,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Advice>,
     ) -> Result<(), Failure> {
         let Some(solution) = &roles.solution else { return Ok(()) };
         let (name, usual) = (printable(solution.program().file()), problem.solution_limits(Some(test)));
@@ -79,10 +80,13 @@ impl Reruns {
                 Err(failure) if failure.verdict == Verdict::Crashed => {
                     return Err(failure.blaming(&format!("{name}, built {how},")));
                 }
-                Err(failure) => warnings.push(format!(
-                    "{name}, built {how}, gets {} on some tests, so those are not examined",
-                    failure.verdict
-                )),
+                Err(failure) => warnings.push(
+                    format!(
+                        "{name}, built {how}, gets {} on some tests, so those are not examined",
+                        failure.verdict
+                    )
+                    .into(),
+                ),
             }
         }
         let own;
@@ -104,8 +108,9 @@ impl Reruns {
                     format!("{name} gives another answer {when}: {}", rejection.reason),
                 ));
             }
-            warnings
-                .push(format!("{name} does not always give the same answer, though the checker takes each"));
+            warnings.push(
+                format!("{name} does not always give the same answer, though the checker takes each").into(),
+            );
         }
         Ok(())
     }

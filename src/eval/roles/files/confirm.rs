@@ -74,9 +74,7 @@ impl Files {
                     let ended = ran.and_then(|execution| execution.require_success());
                     return Err(match ended {
                         Ok(usage) => Failure::new(Verdict::NoOutput, reason).having_used(usage),
-                        Err(failure) => {
-                            Failure { message: format!("{reason}\n{}", failure.message), ..failure }
-                        }
+                        Err(failure) => failure.because(reason),
                     });
                 }
                 Finding::BothWays(_) => break,

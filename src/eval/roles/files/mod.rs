@@ -60,12 +60,12 @@ pub struct Run {
 
 impl Files {
     pub fn new(program: Arc<Program>, problem: &Problem) -> Self {
-        let tests = problem.whole.as_deref().unwrap_or(problem).tests.iter().flat_map(Test::with_further);
+        let tests = problem.whole.as_deref().unwrap_or(problem).tests.iter().flat_map(Test::each_output);
         let answers = tests.filter_map(|test| test.beside.path.file_name()).map(folded);
         Self {
             secrets: program.is_confined().then(|| answers.collect()),
             program,
-            declared: problem.io.declared_names(),
+            declared: [problem.io.declared_names().input, problem.io.declared_names().output],
             usual_input: problem.io.input_files[0].clone(),
             streams: problem.io.streams,
             data: problem.data.clone(),

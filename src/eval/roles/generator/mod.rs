@@ -151,7 +151,7 @@ impl Generator {
         let Position { group, run, .. } = self.locate(index);
         match (&group.plan.source, group.maker) {
             _ if failure.shared_cause.is_some() => failure,
-            (InputSource::File(file), _) => failure.noting(&format!("the input is {}", printable(file))),
+            (InputSource::File(file), _) => failure.noting(format!("the input is {}", printable(file))),
             (_, Maker::Program(own)) => self.programs[own].traced(&self.call(group, run), failure),
             _ => failure,
         }

@@ -46,7 +46,7 @@ impl GeneratorProgram {
         let mut run = self.files.generate(&arguments, call.seed, limits).map_err(|failure| {
             let failure = blamed(failure);
             if failure.verdict == Verdict::TimeLimit && program.starts_programs() {
-                failure.noting(&advice())
+                failure.noting(advice())
             } else {
                 failure
             }
@@ -68,7 +68,7 @@ impl GeneratorProgram {
             }
         }
         let inputs = found.map_err(|failure| {
-            if self.drives(&run) == Some(false) { failure } else { failure.noting(&advice()) }
+            if self.drives(&run) == Some(false) { failure } else { failure.noting(advice()) }
         })?;
         Ok(Made {
             inputs: inputs.into_iter().map(|input| input.path).collect(),
@@ -90,7 +90,7 @@ impl GeneratorProgram {
         let words =
             [printable(self.files.program.file())].into_iter().chain(call.arguments.iter().map(printable));
         let words: Vec<_> = words.map(|word| os::shell_word(&word)).collect();
-        failure.noting(&format!("the generator was run as: {}", words.join(" ")))
+        failure.noting(format!("the generator was run as: {}", words.join(" ")))
     }
 
     pub fn unrepeatable(&self) -> String {
@@ -141,5 +141,5 @@ impl Made {
 }
 
 fn blamed(failure: Failure) -> Failure {
-    Failure { usage: None, ..failure.blaming("the generator") }
+    failure.blaming("the generator").having_used(None)
 }

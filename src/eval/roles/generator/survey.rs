@@ -57,7 +57,7 @@ impl Generator {
             }
         };
         if !habits.is_repeatable {
-            events.warn(program.unrepeatable());
+            events.advise(program.unrepeatable());
         }
 
         let (mut yields, counted) = (Vec::new(), habits.counts.len());

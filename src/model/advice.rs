@@ -1,0 +1,48 @@
+//! The two things that the product can say of a suspicion.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Message, ToMessage, say};
+
+/// A remark beside a result that is right all the same. It is shown as a warning.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Advice(Message);
+
+impl From<Message> for Advice {
+    fn from(message: Message) -> Self {
+        Self(message)
+    }
+}
+
+// TRANSITIONAL: goes once every message is made by `say!`.
+impl From<String> for Advice {
+    fn from(text: String) -> Self {
+        Self(Message::verbatim(text))
+    }
+}
+
+impl ToMessage for Advice {
+    fn to_message(&self) -> Message {
+        self.0.clone()
+    }
+}
+
+/// A sign that a result may be wrong. It can only be an error or the reason of a failure, so nothing is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Doubt {
+    pub finding: Message,
+    /// What the user can do to settle the doubt.
+    pub remedy: Message,
+}
+
+impl ToMessage for Doubt {
+    fn to_message(&self) -> Message {
+        say!("{finding}; {remedy}", finding = self.finding, remedy = self.remedy)
+    }
+}
+
+impl From<Doubt> for anyhow::Error {
+    fn from(doubt: Doubt) -> Self {
+        doubt.to_message().into()
+    }
+}
