@@ -195,13 +195,7 @@ impl<'a> Pipeline<'a> {
             (0..=roles.submissions.len())
                 .flat_map(|slot| roles.programs_to_build(self.steps, slot.checked_sub(1)))
         };
-        let built = self
-            .roles
-            .iter()
-            .flat_map(each)
-            .flat_map(|program| program.warnings())
-            .cloned()
-            .map(Advice::from);
+        let built = self.roles.iter().flat_map(each).flat_map(|program| program.warnings()).cloned();
         let tried = self.roles.iter().flat_map(Roles::trial_warnings).map(Advice::from);
         let seen = results.iter().flat_map(|result| &result.outcome.advice).cloned();
         let mut told = HashSet::new();

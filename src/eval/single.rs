@@ -30,7 +30,9 @@ pub fn solve_one(
     let input = Input { text: input, name, size: input.len()?, folder: file.map(folder_of), further: &[] };
     let mut answer = PendingOutput::temporary();
     Ok(solution.solve(input, &mut answer, limits).map(|solved| {
-        program.warnings().iter().cloned().chain(solved.warnings).for_each(|warning| events.advise(warning));
+        for warning in program.warnings().iter().cloned().chain(solved.warnings.into_iter().map(Into::into)) {
+            events.advise(warning);
+        }
         answer
     }))
 }

@@ -15,7 +15,12 @@ use crate::program::{ExportedSource, Programs};
 pub const TESTLIB: &str = "testlib.h";
 
 pub fn of_cpp(name: &str, text: impl Into<Vec<u8>>) -> ExportedSource {
-    ExportedSource { extension: "cpp", files: vec![(name.into(), text.into())], flags: Vec::new() }
+    ExportedSource {
+        language: crate::model::Language::Cpp,
+        extension: "cpp",
+        files: vec![(name.into(), text.into())],
+        flags: Vec::new(),
+    }
 }
 
 pub fn is_c_family(source: &ExportedSource) -> bool {

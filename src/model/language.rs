@@ -22,6 +22,13 @@ impl Language {
         Self::ALL.iter().copied().find(|language| language.extensions().contains(&extension.as_str()))
     }
 
+    pub fn is_c_family(self) -> bool {
+        match self {
+            Self::Cpp | Self::C => true,
+            Self::Pascal | Self::Python | Self::Java | Self::Rust => false,
+        }
+    }
+
     /// The usual extension.
     pub fn extension(self) -> &'static str {
         self.extensions()[0]

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::build::{Build, BuildError, COMPILER_LIMITS};
 use super::kept::KeptBuild;
-use super::languages::{Language, Runnable};
+use super::languages::Runnable;
 use super::source::Sources;
 use super::tool::InstalledTool;
 use super::{BuildSpec, Scratch, environment, sandbox, soundness, workspace};
@@ -13,7 +13,7 @@ use crate::base::ToMessage;
 use crate::base::hash_of;
 use crate::base::paths::{folder_of, real};
 use crate::base::wording::{printable, shortened};
-use crate::model::{Failure, Reason, Verdict};
+use crate::model::{Advice, Failure, Reason, Verdict};
 use crate::os::{self, Confinement};
 use crate::store::{Dependencies, Observed};
 
@@ -29,14 +29,13 @@ pub struct Built {
 /// A source, and how it is to be built.
 #[derive(Clone, Copy)]
 pub struct Builder<'a> {
-    pub language: &'a dyn Language,
     pub sources: &'a Sources,
     pub spec: &'a BuildSpec,
 }
 
 impl Builder<'_> {
     pub fn build(self, use_cache: bool) -> Result<Built, Failure> {
-        let tool = self.language.tool().find(use_cache).map_err(|lack| {
+        let tool = self.sources.support().tool().find(use_cache).map_err(|lack| {
             // A contestant is not to blame for that.
             let verdict = if self.spec.home.is_some() { Verdict::IoError } else { Verdict::CompileError };
             self.failure(&format!("cannot be built: {lack}")).with_verdict(verdict)
@@ -71,7 +70,7 @@ impl Builder<'_> {
         let mut spec = BuildSpec { file: PathBuf::new(), ..self.spec.clone() };
         spec.grader.files.clear();
         spec.home.iter_mut().for_each(|home| *home = PathBuf::new());
-        let environment = environment::fingerprint(self.sources.may_read_environment() || tool.is_wrapped());
+        let environment = environment::hash(self.sources.may_read_environment() || tool.is_wrapped());
         let general = hash_of((
             os::own_version(),
             self.sources.fingerprint(),
@@ -89,7 +88,8 @@ impl Builder<'_> {
         [general, particular]: [u128; 2],
         use_cache: bool,
     ) -> Result<Built, Failure> {
-        let Self { language, sources, spec } = self;
+        let Self { sources, spec } = self;
+        let language = sources.support();
         // A checker is built once for each protocol, with other macros.
         static TIMED_OUT: Mutex<Vec<u128>> = Mutex::new(Vec::new());
         let timed_out = || TIMED_OUT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -118,7 +118,7 @@ impl Builder<'_> {
         }
         let result = language.build(&build);
         if result.is_err() {
-            soundness::require(language, spec)?;
+            soundness::require(sources.language, spec)?;
         }
         let result = match result {
             Ok(runnable) => Ok(runnable.made_of(build.folder())),
@@ -164,11 +164,11 @@ impl Builder<'_> {
 
 impl Built {
     /// Changes whenever what was built could. `None` if that cannot be told.
-    pub fn fingerprint(&self) -> Option<u128> {
+    pub fn code_hash(&self) -> Option<u128> {
         Some(hash_of((self.key?, self.kept.dependencies.fingerprint())))
     }
 
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Advice] {
         self.kept.result.as_ref().map_or(&[], |runnable| &runnable.warnings)
     }
 }

@@ -14,7 +14,7 @@ const INCIDENTAL: &str = "_ PWD OLDPWD SHLVL HOSTNAME TERM* COLUMNS LINES *DISPL
     WT_* VSCODE_* SLURM* SRUN_* SBATCH_* ENVIRONMENT HYPERFINE_* INP2OUT_* RUST_LOG NO_COLOR CLICOLOR* TMPDIR TMP TEMP";
 
 /// With `reads_any`, the program may read variables of its own.
-pub fn fingerprint(reads_any: bool) -> u128 {
+pub fn hash(reads_any: bool) -> u128 {
     let counts = |(name, _): &(OsString, OsString)| {
         let name = name.to_string_lossy().to_ascii_uppercase();
         !is_among(&name, INCIDENTAL) && (reads_any || is_among(&name, SEARCHED))

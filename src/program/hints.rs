@@ -23,7 +23,7 @@ impl Program {
     }
 
     pub fn is_c_family(&self) -> bool {
-        self.source.as_ref().is_some_and(|(language, _)| ["c", "cpp"].contains(&language.extensions()[0]))
+        self.language().is_some_and(crate::model::Language::is_c_family)
     }
 
     pub fn defines(&self) -> &[&'static str] {
@@ -41,6 +41,6 @@ impl Program {
 
     /// File by file. An executable has none.
     fn tokens(&self) -> impl Iterator<Item = &[Token]> {
-        self.source.iter().flat_map(|(_, sources)| &sources.files).map(|file| &file.tokens[..])
+        self.sources.iter().flat_map(|sources| &sources.files).map(|file| &file.tokens[..])
     }
 }

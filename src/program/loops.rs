@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::languages::Language;
+use super::languages::Support;
 use super::source::outline::Outline;
 use super::source::tokens::{Syntax, Token};
 use super::source::values::StringEvaluator;
@@ -15,7 +15,7 @@ const LOOPS: [&str; 12] =
 const MOST_PLACES: usize = 64;
 
 /// The places where it opens a file whose name is neither constant nor straight from the command line.
-pub fn varying_opens(language: &dyn Language, tokens: &[Token]) -> Vec<usize> {
+pub fn varying_opens(language: &dyn Support, tokens: &[Token]) -> Vec<usize> {
     let (outline, evaluator) = (Outline::of(tokens), StringEvaluator::new(tokens, language.syntax()));
     let varies = |Open { name, .. }: &Open| {
         !name.iter().any(|token| token.is_any(&["argv", "args", "paramstr"]))
@@ -26,7 +26,7 @@ pub fn varying_opens(language: &dyn Language, tokens: &[Token]) -> Vec<usize> {
 }
 
 /// Only [`varying_opens`] count.
-pub fn opens_files_in_a_loop(language: &dyn Language, file: &SourceFile) -> bool {
+pub fn opens_files_in_a_loop(language: &dyn Support, file: &SourceFile) -> bool {
     let (tokens, syntax) = (&file.tokens[..], language.syntax());
     let mut places = varying_opens(language, tokens);
     if places.is_empty() {

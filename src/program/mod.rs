@@ -22,8 +22,10 @@ mod tool;
 mod workspace;
 
 use std::ffi::OsString;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
@@ -36,11 +38,11 @@ pub use source::{FileNames, is_answer_like, is_input_like};
 pub use workspace::{clean_up, holds as is_in_workspace};
 
 use self::builder::{Builder, Built};
-use self::languages::{Language, Runnable};
+use self::languages::Runnable;
 use self::source::Sources;
-use crate::base::hash_of;
 use crate::base::wording::printable;
-use crate::model::{Failure, Grader, Verdict};
+use crate::base::{hash_of, say};
+use crate::model::{Advice, Failure, Grader, Language, Verdict};
 use crate::store::Observed;
 use crate::{os, text};
 
@@ -69,20 +71,43 @@ pub struct BuildSpec {
 pub struct Program {
     spec: BuildSpec,
     /// `None` for an executable.
-    source: Option<(&'static dyn Language, Sources)>,
+    sources: Option<Sources>,
     pub file_names: FileNames,
     use_cache: bool,
     /// `None` for an executable.
     built: OnceLock<Result<Option<Built>, Failure>>,
     runnable: OnceLock<Result<Runnable, Failure>>,
+    identity: OnceLock<Identity>,
     /// What its runs may read in the sandbox, besides the system's files.
     readable: OnceLock<Vec<PathBuf>>,
     /// What its runs have used so far.
     pub observed: Observed,
 }
 
+/// All that decides what a program does, but for the files that it reads as it runs.
+#[derive(Hash)]
+enum Identity {
+    Known {
+        code: u128,
+        environment: u128,
+    },
+    /// The program does not build, or what its compiler read is unknown. No other command has the same value.
+    Unknown {
+        process: u32,
+        time: SystemTime,
+    },
+}
+
+/// Builds the program, since what it does also depends on the compiler and on the headers that the compiler read.
+impl Hash for Program {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.identity().hash(hasher);
+    }
+}
+
 pub struct ExportedSource {
-    /// The usual one of its language.
+    pub language: Language,
+    // TRANSITIONAL: callers use `language`.
     pub extension: &'static str,
     /// Names and texts. The main file comes first.
     pub files: Vec<(String, Vec<u8>)>,
@@ -90,39 +115,46 @@ pub struct ExportedSource {
 }
 
 pub fn is_source(file: &Path) -> bool {
-    languages::of(file).is_some()
+    Language::of(file).is_some()
 }
 
 impl Program {
     /// Reads the program, and what it includes. It is built when it is first needed.
     pub fn load(spec: BuildSpec, use_cache: bool) -> Result<Self> {
-        let read = || -> std::io::Result<_> {
-            let Some(language) = languages::of(&spec.file) else {
-                return Ok((FileNames::in_executable(os::open_regular(&spec.file)?)?, None));
-            };
-            let sources = Sources::read(language, &spec)?;
-            Ok((FileNames::in_source(language, &sources), Some((language, sources))))
-        };
-        let (file_names, source) =
-            read().with_context(|| format!("cannot read the program {}", printable(&spec.file)))?;
-        log::debug!("{}: {file_names:?}", printable(&spec.file));
-        let (built, runnable, readable, observed) = Default::default();
-        Ok(Self { spec, source, file_names, use_cache, built, runnable, readable, observed })
+        let mut program = Self::unread(spec, use_cache);
+        program.read().with_context(|| say!("cannot read the program {file}", file = program.file()))?;
+        log::debug!("{}: {:?}", printable(program.file()), program.file_names);
+        Ok(program)
     }
 
     /// Stands for a source that cannot be read.
     fn unreadable(spec: BuildSpec, failure: Failure) -> Self {
-        let (file_names, runnable, readable, observed) = Default::default();
+        Self { built: Err(failure).into(), ..Self::unread(spec, false) }
+    }
+
+    fn unread(spec: BuildSpec, use_cache: bool) -> Self {
         Self {
             spec,
-            source: None,
-            file_names,
-            use_cache: false,
-            built: Err(failure).into(),
-            runnable,
-            readable,
-            observed,
+            sources: None,
+            file_names: FileNames::default(),
+            use_cache,
+            built: OnceLock::new(),
+            runnable: OnceLock::new(),
+            identity: OnceLock::new(),
+            readable: OnceLock::new(),
+            observed: Observed::default(),
         }
+    }
+
+    fn read(&mut self) -> std::io::Result<()> {
+        if let Some(language) = Language::of(self.file()) {
+            let sources = Sources::read(language, &self.spec)?;
+            self.file_names = FileNames::in_source(&sources);
+            self.sources = Some(sources);
+        } else {
+            self.file_names = FileNames::in_executable(os::open_regular(self.file())?)?;
+        }
+        Ok(())
     }
 
     pub fn is_confined(&self) -> bool {
@@ -133,8 +165,13 @@ impl Program {
         &self.spec.file
     }
 
+    /// `None` for an executable.
+    pub fn language(&self) -> Option<Language> {
+        self.sources.as_ref().map(|sources| sources.language)
+    }
+
     pub fn is_executable(&self) -> bool {
-        self.source.is_none()
+        self.sources.is_none()
     }
 
     /// Tells whether it is an executable that this system cannot run.
@@ -144,51 +181,74 @@ impl Program {
 
     /// Tells whether the source looks at its command line. `None` for an executable.
     pub fn reads_arguments(&self) -> Option<bool> {
-        self.source.as_ref().map(|(_, sources)| sources.reads_arguments())
+        self.sources.as_ref().map(Sources::reads_arguments)
     }
 
     /// Tells whether a generator may still seed from the real time.
     pub fn may_read_real_clock(&self) -> bool {
-        self.source
-            .as_ref()
-            .is_none_or(|(language, sources)| languages::seeds::may_read_real_clock(*language, sources))
+        self.sources.as_ref().is_none_or(languages::seeds::may_read_real_clock)
     }
 
     /// The source as another machine needs it. `None` for an executable.
     pub fn export(&self) -> Option<ExportedSource> {
-        let (language, sources) = self.source.as_ref()?;
+        let sources = self.sources.as_ref()?;
         let flags = self.spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
-        // The others name paths of this machine.
+        // A flag with a slash names a path of this machine.
         let flags = flags.filter(|flag| !flag.contains(['/', '\\'])).map(String::from).collect();
-        let mut files = sources.exported(*language);
+        let mut files = sources.exported();
         // Not every judge takes flags.
         for name in &self.spec.defines {
             files[0].1.splice(..0, format!("#ifndef {name}\n#define {name} 1\n#endif\n").into_bytes());
         }
-        Some(ExportedSource { extension: language.extensions()[0], files, flags })
+        let language = sources.language;
+        Some(ExportedSource { language, extension: language.extension(), files, flags })
     }
 
-    /// Changes whenever what the program does could, but for the files that it reads as it runs. `None` if that cannot be told.
+    /// False if no later command will give the program the same hash, so that keeping its results is useless.
+    pub fn is_cacheable(&self) -> bool {
+        matches!(self.identity(), Identity::Known { .. })
+    }
+
+    // TRANSITIONAL: callers use `Hash` and `is_cacheable`.
     pub fn fingerprint(&self) -> Option<u128> {
-        let content = match self.built().ok()? {
-            Some(built) => built.fingerprint()?,
-            None => hash_of((text::content_hash(&self.file()).ok()?, std::path::absolute(self.file()).ok()?)),
-        };
-        // A library that it uses may read any variable, too.
-        let reads_any = self.source.as_ref().is_none_or(|(language, sources)| {
-            !language.is_self_contained() || self.spec.flags.is_some() || sources.may_read_environment()
-        });
-        Some(hash_of((content, environment::fingerprint(reads_any))))
+        self.is_cacheable().then(|| hash_of(self))
+    }
+
+    fn identity(&self) -> &Identity {
+        self.identity.get_or_init(|| {
+            let Some(code) = self.code_hash() else {
+                return Identity::Unknown { process: std::process::id(), time: SystemTime::now() };
+            };
+            // A module or a library that the program uses may read any variable, too.
+            let reads_any = self.sources.as_ref().is_none_or(|sources| {
+                !sources.support().is_self_contained()
+                    || self.spec.flags.is_some()
+                    || sources.may_read_environment()
+            });
+            Identity::Known { code, environment: environment::hash(reads_any) }
+        })
+    }
+
+    fn code_hash(&self) -> Option<u128> {
+        if let Some(built) = self.built().ok()? {
+            return built.code_hash();
+        }
+        let content = text::content_hash(&self.file()).ok()?;
+        let file = std::path::absolute(self.file()).ok()?;
+        Some(hash_of((content, BuildSpec { file, ..self.spec.clone() })))
     }
 
     /// What the compiler found that may change the program's answers. Empty until it is built.
-    pub fn warnings(&self) -> &[String] {
-        self.built.get().and_then(|built| built.as_ref().ok()?.as_ref()).map_or(&[], Built::warnings)
+    pub fn warnings(&self) -> &[Advice] {
+        match self.built.get() {
+            Some(Ok(Some(built))) => built.warnings(),
+            _ => &[],
+        }
     }
 
     /// What the source uses that gives other results on Windows, such as "`rand()`".
     pub fn unportable_features(&self) -> Vec<&'static str> {
-        self.source.as_ref().map_or(Vec::new(), |(language, sources)| language.unportable_features(sources))
+        self.sources.as_ref().map_or(Vec::new(), |sources| sources.support().unportable_features(sources))
     }
 
     /// Builds the program, unless that has been tried.
@@ -196,17 +256,13 @@ impl Program {
         self.built().map(drop)
     }
 
-    /// The file that a compiled language makes. It lasts as long as this does.
+    /// The file that a compiled language makes. It lasts as long as the program does.
     pub fn executable(&self) -> Result<&Path, Failure> {
         self.runnable().map(Runnable::program)
     }
 
     fn builder(&self) -> Option<Builder<'_>> {
-        self.source.as_ref().map(|(language, sources)| Builder {
-            language: *language,
-            sources,
-            spec: &self.spec,
-        })
+        self.sources.as_ref().map(|sources| Builder { sources, spec: &self.spec })
     }
 
     fn built(&self) -> Result<Option<&Built>, Failure> {
@@ -219,17 +275,17 @@ impl Program {
 
     fn runnable(&self) -> Result<&Runnable, Failure> {
         let built = self.built()?;
-        let runnable = self.runnable.get_or_init(|| match self.builder().zip(built) {
-            Some((builder, built)) => builder.runnable(built),
-            None => build::from_executable(self.file()),
+        let runnable = self.runnable.get_or_init(|| match (self.builder(), built) {
+            (Some(builder), Some(built)) => builder.runnable(built),
+            _ => build::from_executable(self.file()),
         });
         runnable.as_ref().map_err(|failure| failure.clone().caused_by(&self.spec))
     }
 
-    /// Tells whether the source shows all that a run can use, for a system that cannot watch one.
+    /// Tells whether the source shows all that a run can use, for a system that cannot watch a run.
     fn is_self_contained(&self) -> bool {
-        self.source.as_ref().is_some_and(|(language, sources)| {
-            language.is_self_contained()
+        self.sources.as_ref().is_some_and(|sources| {
+            sources.support().is_self_contained()
                 && !self.file_names.has_unknown_input
                 && !sources.may_start_programs()
         })

@@ -16,7 +16,7 @@ pub fn said_by(command: CommandLine, use_cache: bool) -> Option<String> {
     let command = in_fixed_locale(command);
     // A shim, such as those of pyenv and rustup, chooses by the working folder and by any variable.
     let here = std::env::current_dir().ok();
-    let key = hash_of((os::own_version(), &command, &here, environment::fingerprint(true)));
+    let key = hash_of((os::own_version(), &command, &here, environment::hash(true)));
     let entry = user_cache::entry("tool", key);
     let kept = entry.as_deref().filter(|_| use_cache).and_then(record::read::<(String, Dependencies)>);
     if let Some((said, _)) = kept.filter(|(_, dependencies)| dependencies.are_current()) {

@@ -90,8 +90,8 @@ impl Program {
             Purpose::Checker => true,
             Purpose::Other => {
                 self.reads_arguments() == Some(true)
-                    || self.source.iter().any(|(language, _)| {
-                        self.own_tokens().any(|tokens| !varying_opens(*language, tokens).is_empty())
+                    || self.sources.iter().any(|sources| {
+                        self.own_tokens().any(|tokens| !varying_opens(sources.support(), tokens).is_empty())
                     })
             }
             _ => false,
@@ -100,19 +100,19 @@ impl Program {
 
     /// Equal for copies of a source, whatever their names.
     pub fn text_hash(&self) -> Option<u128> {
-        let (language, sources) = self.source.as_ref()?;
-        Some(hash_of((language.extensions(), Vec::from_iter(sources.files.iter().map(|file| &file.text)))))
+        let sources = self.sources.as_ref()?;
+        Some(hash_of((sources.language, Vec::from_iter(sources.files.iter().map(|file| &file.text)))))
     }
 
     fn loops_over_tests(&self) -> bool {
-        let Some((language, sources)) = &self.source else { return false };
+        let Some(sources) = &self.sources else { return false };
         let without_digits = |name: &String| folded(name).replace(|c: char| c.is_ascii_digit(), "");
         let mut numbered: Vec<_> =
             self.file_names.inputs.iter().map(|name| (without_digits(name), folded(name))).collect();
         numbered.sort();
         numbered.dedup();
         numbered.chunk_by(|a, b| a.0 == b.0).any(|series| series.len() > 2)
-            || sources.own_files().any(|file| opens_files_in_a_loop(*language, file))
+            || sources.own_files().any(|file| opens_files_in_a_loop(sources.support(), file))
     }
 
     fn tidies_files(&self) -> bool {
@@ -129,7 +129,7 @@ impl Program {
     }
 
     fn own_tokens(&self) -> impl Iterator<Item = &[Token]> {
-        self.source.iter().flat_map(|(_, sources)| sources.own_files()).map(|file| &file.tokens[..])
+        self.sources.iter().flat_map(|sources| sources.own_files()).map(|file| &file.tokens[..])
     }
 }
 

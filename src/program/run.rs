@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use super::crash::{self, crash, last_lines};
-use super::languages::{Language, Runnable};
+use super::languages::Runnable;
 use super::observe::Observer;
 use super::{Program, Scratch, sandbox, soundness};
 use crate::base::resources::{Limits, Usage};
@@ -95,15 +95,16 @@ impl Program {
             Termination::Crashed(cause) => Err(cause),
             Termination::Over(limit) => return Err(over(limit)),
         };
-        if let (Some((language, _)), false) = (&self.source, exit == Ok(0)) {
-            soundness::require(*language, &self.spec)?;
+        if let (Some(language), false) = (self.language(), exit == Ok(0)) {
+            soundness::require(language, &self.spec)?;
         }
         Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr })
     }
 
     fn confinement(&self, runnable: &Runnable, scratch: &Scratch) -> Confinement {
         let own = self.readable.get_or_init(|| {
-            let toolchain = |(language, _): &(&dyn Language, _)| {
+            let toolchain = |sources: &super::Sources| {
+                let language = sources.support();
                 Some(language.toolchain(language.tool().find(true).ok()?))
             };
             // A sanitizer looks at its own memory map.
@@ -114,7 +115,7 @@ impl Program {
                 .flatten()
                 .any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize"));
             let others = [Some(runnable.files.clone().into()), is_sanitized.then(|| "/proc".into())];
-            self.source
+            self.sources
                 .as_ref()
                 .and_then(toolchain)
                 .into_iter()

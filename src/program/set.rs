@@ -71,8 +71,8 @@ impl Programs {
             return Ok(Arc::clone(known));
         }
         let program = Arc::new(Program::load(spec.clone(), self.use_cache)?);
-        if let Some((language, sources)) = &program.source {
-            language.expect(sources, &spec);
+        if let Some(sources) = &program.sources {
+            sources.support().expect(sources, &spec);
         }
         self.known.insert(spec, Arc::clone(&program));
         Ok(program)

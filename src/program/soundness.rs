@@ -3,19 +3,19 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::build::COMPILER_LIMITS;
-use super::languages::Language;
+use super::languages::support;
 use super::{BuildSpec, Program, Scratch};
 use crate::base::ToMessage;
 use crate::base::resources::Limits;
-use crate::model::{Failure, Problem, Verdict};
+use crate::model::{Failure, Language, Problem, Verdict};
 
 /// For a program that has failed. Its language is tried once, with a program that does nothing.
-pub fn require(language: &dyn Language, failed: &BuildSpec) -> Result<(), Failure> {
+pub fn require(language: Language, failed: &BuildSpec) -> Result<(), Failure> {
     static TRIED: Mutex<Vec<(&str, Result<(), Failure>)>> = Mutex::new(Vec::new());
     if !failed.is_confined || failed.is_trial {
         return Ok(());
     }
-    let (mut tried, name) = (TRIED.lock().unwrap_or_else(PoisonError::into_inner), language.extensions()[0]);
+    let (mut tried, name) = (TRIED.lock().unwrap_or_else(PoisonError::into_inner), language.extension());
     if let Some((_, known)) = tried.iter().find(|(other, _)| *other == name) {
         return known.clone();
     }
@@ -31,9 +31,9 @@ pub fn require(language: &dyn Language, failed: &BuildSpec) -> Result<(), Failur
     result
 }
 
-fn try_out(language: &dyn Language) -> Result<(), Failure> {
-    let (mut home, name) = (Scratch::new(0)?, format!("empty.{}", language.extensions()[0]));
-    home.provide(&[&name], |file| file.write_all(language.empty_program().as_bytes()))?;
+fn try_out(language: Language) -> Result<(), Failure> {
+    let (mut home, name) = (Scratch::new(0)?, format!("empty.{}", language.extension()));
+    home.provide(&[&name], |file| file.write_all(support(language).empty_program().as_bytes()))?;
     let file = home.folder().join(name);
     let spec = BuildSpec { file, is_confined: true, is_trial: true, ..BuildSpec::default() };
     let program = Program::load(spec, true).map_err(std::io::Error::other)?;

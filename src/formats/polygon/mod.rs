@@ -126,8 +126,12 @@ impl Files<'_> {
             source = jury.adapted(&mut self.package, spec, Judge::Polygon)?;
         }
         if source.extension == "c" {
-            let mut as_cpp =
-                ExportedSource { extension: "cpp", files: source.files.clone(), flags: source.flags.clone() };
+            let mut as_cpp = ExportedSource {
+                language: crate::model::Language::Cpp,
+                extension: "cpp",
+                files: source.files.clone(),
+                flags: source.flags.clone(),
+            };
             as_cpp.files[0].0 += "pp";
             if sources::build(&as_cpp, spec.problem, false).is_ok() {
                 return Ok(as_cpp);

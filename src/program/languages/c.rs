@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::c_attempt::Attempt;
 use super::c_dialects::{Age, may_help};
 use super::c_linker::is_from_linker;
-use super::{Language, Runnable, c_formats, c_header, c_main, c_source, seeds};
+use super::{Runnable, Support, c_formats, c_header, c_main, c_source, seeds};
 use crate::os;
 use crate::program::BuildSpec;
 use crate::program::build::{Build, BuildError};
@@ -15,7 +15,6 @@ use crate::program::source::{Edit, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub struct CFamily {
-    extensions: &'static [&'static str],
     tool: Tool,
     /// The first is the usual one. The others are tried in turn, if the errors suggest them.
     dialects: &'static [(Age, &'static str)],
@@ -24,7 +23,6 @@ pub struct CFamily {
 }
 
 pub static CPP: CFamily = CFamily {
-    extensions: &["cpp", "cc", "cxx", "c++"],
     tool: Tool {
         variable: "CXX",
         names: &["g++", "clang++", "c++"],
@@ -45,7 +43,6 @@ pub static CPP: CFamily = CFamily {
 const USUAL_C: &str = "-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration";
 
 pub static C: CFamily = CFamily {
-    extensions: &["c"],
     tool: Tool {
         variable: "CC",
         names: &["gcc", "clang", "cc"],
@@ -83,11 +80,7 @@ impl CFamily {
     }
 }
 
-impl Language for CFamily {
-    fn extensions(&self) -> &'static [&'static str] {
-        self.extensions
-    }
-
+impl Support for CFamily {
     fn syntax(&self) -> &'static Syntax {
         &C_LIKE
     }

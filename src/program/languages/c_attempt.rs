@@ -7,6 +7,7 @@ use super::c_header::Header;
 use super::c_linker::{self, gcc_version};
 use super::c_preamble::is_plain_flag;
 use super::{c_long, c_source};
+use crate::model::Advice;
 use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError, LISTED};
 
@@ -22,7 +23,7 @@ pub struct Attempt<'a> {
 
 impl Attempt<'_> {
     /// Returns the warnings.
-    pub fn run(self, is_cpp: bool) -> Result<Vec<String>, BuildError> {
+    pub fn run(self, is_cpp: bool) -> Result<Vec<Advice>, BuildError> {
         let build = self.build;
         let is_gcc = build.tool.version.contains("Free Software Foundation");
         let can_precompile = is_cpp
@@ -57,7 +58,7 @@ impl Attempt<'_> {
         })
     }
 
-    fn run_with(self, header: Vec<OsString>) -> Result<Vec<String>, BuildError> {
+    fn run_with(self, header: Vec<OsString>) -> Result<Vec<Advice>, BuildError> {
         let build = self.build;
         let units =
             build.sources.units.iter().map(|&index| build.sources.files[index].name.clone().into()).collect();

@@ -86,7 +86,7 @@ impl Header {
     /// `compiler` has all the build's options but the source and its folder.
     pub fn get(build: &Build, compiler: &CommandLine) -> Option<Arc<Self>> {
         let pragmas = c_preamble::pragmas(build.sources).filter(|_| build.use_cache)?;
-        let environment = environment::fingerprint(build.tool.is_wrapped());
+        let environment = environment::hash(build.tool.is_wrapped());
         let key = hash_of((os::own_version(), compiler, &build.tool.version, &pragmas, environment));
         let entry = user_cache::entry("header", key)?;
         let demand = locked(&DEMAND).get(&kind(&pragmas, build.spec)).copied().unwrap_or(0);

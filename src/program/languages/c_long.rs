@@ -1,6 +1,8 @@
 //! `long`, which has 32 bits on Windows and 64 elsewhere, and the formats that do not fit it.
 
 use super::c_source::own_files;
+use crate::base::say;
+use crate::model::Advice;
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::source::Sources;
@@ -35,7 +37,7 @@ pub fn may_warn(sources: &Sources) -> bool {
 }
 
 /// Asks `compiler`, which builds the source with its warnings off.
-pub fn warnings(build: &Build, compiler: CommandLine) -> Result<Vec<String>, BuildError> {
+pub fn warnings(build: &Build, compiler: CommandLine) -> Result<Vec<Advice>, BuildError> {
     // Only the start of what a compiler says is kept, so it must say little else.
     let quiet = match build.tool.version.contains("clang") {
         true => "-Wno-everything -fno-caret-diagnostics -fno-color-diagnostics",
@@ -75,7 +77,7 @@ fn has_long_format(token: &Token) -> bool {
 /// a.c:2:9: warning: format '%d' expects argument of type 'int *', but argument 2 has type 'long int *'
 /// a.c:2:9: warning: format specifies type 'int *' but the argument has type 'll *' (aka 'long *')
 /// ```
-fn warning(line: &str, sources: &Sources) -> Option<String> {
+fn warning(line: &str, sources: &Sources) -> Option<Advice> {
     let (place, complaint) = line.split_once(": format ")?;
     let (expected, given) = complaint.split_once(" type ")?.1.split_once(" has type ")?;
     let (wanted, real) = (integer(expected.split(" (aka").next()?)?, integer(given.rsplit("aka ").next()?)?);
@@ -88,15 +90,33 @@ fn warning(line: &str, sources: &Sources) -> Option<String> {
         (_, "long") => is_own,
         _ => false,
     };
+    if !matters {
+        return None;
+    }
     let mut place = place.trim_start_matches("./").split(':');
-    let (name, number) = (place.next()?, place.next()?);
-    own_files(sources).find(|file| file.name == name && matters)?;
-    let verb = if expected.contains('*') { "read" } else { "printed" };
-    Some(format!(
-        "{}:{number}: `{real}` is {verb} with the format of `{wanted}`; `long` has 32 bits on Windows and 64 \
-         elsewhere, so the answers may differ. Use `int` with %d, or `long long` with %lld",
-        sources.with_real_names(name)
-    ))
+    let name = place.next()?;
+    let line = place.next()?;
+    let file = &own_files(sources).find(|file| file.name == name)?.original;
+    let message = if expected.contains('*') {
+        say!(
+            "{file}:{line}: `{real}` is read with the format of `{wanted}`; `long` has 32 bits on Windows and 64 \
+             elsewhere, so the answers may differ. Use `int` with %d, or `long long` with %lld",
+            file,
+            line,
+            real,
+            wanted
+        )
+    } else {
+        say!(
+            "{file}:{line}: `{real}` is printed with the format of `{wanted}`; `long` has 32 bits on Windows and 64 \
+             elsewhere, so the answers may differ. Use `int` with %d, or `long long` with %lld",
+            file,
+            line,
+            real,
+            wanted
+        )
+    };
+    Some(message.into())
 }
 
 /// Which of the integer types a compiler speaks of, whatever its sign.

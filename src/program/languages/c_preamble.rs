@@ -89,8 +89,8 @@ pub fn is_plain_flag(flag: &OsStr) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use crate::model::Language;
     use crate::program::BuildSpec;
-    use crate::program::languages::c::CPP;
     use crate::program::source::Sources;
 
     #[test]
@@ -115,7 +115,11 @@ mod tests {
             let file = folder.path().join("a.cpp");
             std::fs::write(&file, format!("{before}#include<bits/stdc++.h>\n{after}")).unwrap();
             let spec = BuildSpec { file, ..BuildSpec::default() };
-            assert_eq!(super::pragmas(&Sources::read(&CPP, &spec).unwrap()).as_deref(), expected, "{before}");
+            assert_eq!(
+                super::pragmas(&Sources::read(Language::Cpp, &spec).unwrap()).as_deref(),
+                expected,
+                "{before}"
+            );
         }
     }
 }

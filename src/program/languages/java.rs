@@ -6,9 +6,11 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, Runnable, seeds};
+use super::{Runnable, Support, seeds};
 use crate::base::paths::real;
 use crate::base::resources::Limits;
+use crate::base::say;
+use crate::model::Advice;
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::{C_LIKE, Kind, Syntax, Token, before, calls, follows};
@@ -45,11 +47,7 @@ const LAUNCHER: &str = "inp2out/Launcher.java";
 /// What the virtual machine needs besides its heap, in MiB.
 const OVERHEAD: u64 = 40;
 
-impl Language for Java {
-    fn extensions(&self) -> &'static [&'static str] {
-        &["java"]
-    }
-
+impl Support for Java {
     fn syntax(&self) -> &'static Syntax {
         &C_LIKE
     }
@@ -63,11 +61,11 @@ impl Language for Java {
     }
 
     /// A public class must be in a file of its name.
-    fn main_name(&self, stem: &str, tokens: &[Token]) -> String {
+    fn main_stem(&self, stem: &str, tokens: &[Token]) -> String {
         let is_public =
             |&index: &usize| tokens[index.saturating_sub(3)..index].iter().any(|token| token.is("public"));
         let class = outer_classes(tokens).find(is_public).map(|index| &tokens[index].text[..]);
-        format!("{}.java", class.filter(|name| name.len() <= LONGEST_NAME).unwrap_or(stem))
+        class.filter(|name| name.len() <= LONGEST_NAME).unwrap_or(stem).to_owned()
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
@@ -147,10 +145,11 @@ impl Language for Java {
         let warning = |file: &SourceFile| {
             let start = file.tokens[dropped_future(&file.tokens)?].place.start;
             let line = 1 + memchr::memchr_iter(b'\n', &file.text[..start]).count();
-            Some(format!(
-                "{}:{line}: an exception in this task would go unseen, and its half answer be taken; call `get()` on its future",
-                build.sources.with_real_names(&file.name)
-            ))
+            Some(Advice::from(say!(
+                "{file}:{line}: an exception in this task would go unseen, and its half answer be taken; call `get()` on its future",
+                file = file.original,
+                line
+            )))
         };
         let warnings = build.sources.files.iter().filter_map(warning).collect();
         Ok(Runnable { machine, warnings, ..Runnable::new(command) })

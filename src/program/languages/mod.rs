@@ -29,15 +29,11 @@ use super::source::{Edit, Open, SourceFile, Sources, Use};
 use super::tool::{InstalledTool, Tool};
 use super::{BuildSpec, sandbox};
 use crate::base::resources::Limits;
+use crate::model::{Advice, Language};
 use crate::os::CommandLine;
 
-static LANGUAGES: &[&dyn Language] =
-    &[&c::CPP, &c::C, &pascal::Pascal, &python::Python, &java::Java, &rust::Rust];
-
-pub trait Language: Sync {
-    /// In lower case, the usual one first.
-    fn extensions(&self) -> &'static [&'static str];
-
+/// What reading and building the sources of a language takes.
+pub trait Support: Sync {
     fn syntax(&self) -> &'static Syntax;
 
     fn tool(&self) -> &Tool;
@@ -50,9 +46,9 @@ pub trait Language: Sync {
     /// A source that does nothing.
     fn empty_program(&self) -> &'static str;
 
-    /// What the copy of the main file is called.
-    fn main_name(&self, stem: &str, _tokens: &[Token]) -> String {
-        format!("{stem}.{}", self.extensions()[0])
+    /// The stem of the main file's copy.
+    fn main_stem(&self, stem: &str, _tokens: &[Token]) -> String {
+        stem.to_owned()
     }
 
     /// The other files that `file` may need.
@@ -91,9 +87,15 @@ pub trait Language: Sync {
     fn build(&self, build: &Build) -> Result<Runnable, BuildError>;
 }
 
-pub fn of(file: &Path) -> Option<&'static dyn Language> {
-    let extension = file.extension()?.to_str()?.to_ascii_lowercase();
-    LANGUAGES.iter().copied().find(|language| language.extensions().contains(&&extension[..]))
+pub fn support(language: Language) -> &'static dyn Support {
+    match language {
+        Language::Cpp => &c::CPP,
+        Language::C => &c::C,
+        Language::Pascal => &pascal::Pascal,
+        Language::Python => &python::Python,
+        Language::Java => &java::Java,
+        Language::Rust => &rust::Rust,
+    }
 }
 
 /// How to start a program that has been built.
@@ -106,8 +108,8 @@ pub struct Runnable {
     machine: Option<java::VirtualMachine>,
     /// A file to put in the scratch folder, since a script may look for its input beside itself.
     pub script: Option<(String, Vec<u8>)>,
-    /// Whole messages for the user, each with its file and line.
-    pub warnings: Vec<String>,
+    /// Each names its file and line.
+    pub warnings: Vec<Advice>,
 }
 
 impl Runnable {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{Language, Runnable};
+use super::{Runnable, Support};
+use crate::base::say;
+use crate::model::Advice;
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls};
@@ -21,11 +23,7 @@ static FPC: Tool = Tool {
     found: OnceLock::new(),
 };
 
-impl Language for Pascal {
-    fn extensions(&self) -> &'static [&'static str] {
-        &["pas", "pp", "dpr"]
-    }
-
+impl Support for Pascal {
     fn syntax(&self) -> &'static Syntax {
         &Syntax {
             line_comment: "//",
@@ -51,8 +49,8 @@ impl Language for Pascal {
     }
 
     /// A program with no header takes its file's name, which then clashes with a unit such as `math`.
-    fn main_name(&self, stem: &str, tokens: &[Token]) -> String {
-        unit_name(tokens).map_or_else(|| format!("{stem}_main.pas"), |unit| format!("{unit}.pas"))
+    fn main_stem(&self, stem: &str, tokens: &[Token]) -> String {
+        unit_name(tokens).map_or_else(|| format!("{stem}_main"), String::from)
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
@@ -152,7 +150,7 @@ impl Language for Pascal {
 }
 
 /// Free Pascal writes out the end of `output` by itself, but of no other file.
-fn unclosed_file(sources: &Sources) -> Option<String> {
+fn unclosed_file(sources: &Sources) -> Option<Advice> {
     let is_closed = sources
         .files
         .iter()
@@ -163,8 +161,12 @@ fn unclosed_file(sources: &Sources) -> Option<String> {
         items.first().is_some_and(|item| !item[0].is_any(&["output", "stderr"]))
     };
     let (_, items) = calls(tokens, &["rewrite", "append"]).find(is_own).filter(|_| !is_closed)?;
-    let name = sources.with_real_names(&sources.files[0].name);
-    Some(format!("{name} never closes `{}`, so the end of what it writes there is lost", items[0][0].text))
+    let file = &sources.files[0].original;
+    let variable = &items[0][0].text;
+    Some(
+        say!("{file} never closes `{variable}`, so the end of what it writes there is lost", file, variable)
+            .into(),
+    )
 }
 
 /// A solution that a grader uses is a unit, and must be in a file of that name.

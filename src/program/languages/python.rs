@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{Language, Runnable, seeds};
+use super::{Runnable, Support, seeds};
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
@@ -36,11 +36,7 @@ const HOOK_FOLDER: &str = "inp2out-hook";
 /// No path of a module is longer.
 const LONGEST_MODULE: usize = 255;
 
-impl Language for Python {
-    fn extensions(&self) -> &'static [&'static str] {
-        &["py", "py3"]
-    }
-
+impl Support for Python {
     fn syntax(&self) -> &'static Syntax {
         &Syntax {
             line_comment: "#",

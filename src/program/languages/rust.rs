@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::{Language, Runnable};
+use super::{Runnable, Support};
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
 use crate::program::source::tokens::{C_LIKE, Syntax, Token, before, calls, follows};
@@ -20,11 +20,7 @@ static RUSTC: Tool = Tool {
     found: OnceLock::new(),
 };
 
-impl Language for Rust {
-    fn extensions(&self) -> &'static [&'static str] {
-        &["rs"]
-    }
-
+impl Support for Rust {
     fn syntax(&self) -> &'static Syntax {
         &Syntax { quotes: &["\""], ..C_LIKE }
     }

@@ -4,7 +4,6 @@
 
 use std::ops::Range;
 
-use super::Language;
 use crate::program::source::tokens::{Kind, Token, before, calls, follows, tokenize};
 use crate::program::source::{Edit, SourceFile, Sources};
 
@@ -174,7 +173,8 @@ fn is_seeding(tokens: &[Token], index: usize) -> bool {
 }
 
 /// Tells whether a call with a name like a clock's is left after the patches.
-pub fn may_read_real_clock(language: &dyn Language, sources: &Sources) -> bool {
+pub fn may_read_real_clock(sources: &Sources) -> bool {
+    let language = sources.support();
     let is_clock = |token: &Token| {
         let word = token.text.to_ascii_lowercase();
         let is_named_so =

@@ -8,7 +8,6 @@ use super::Sources;
 use super::tokens::Token;
 use super::values::StringEvaluator;
 use crate::base::names::folded;
-use crate::program::languages::Language;
 
 /// A place where a source opens a file.
 pub struct Open<'a> {
@@ -51,7 +50,8 @@ pub struct FileNames {
 const MOST_MENTIONED: usize = 64;
 
 impl FileNames {
-    pub fn in_source(language: &dyn Language, sources: &Sources) -> Self {
+    pub fn in_source(sources: &Sources) -> Self {
+        let language = sources.support();
         // A header may hold the macro that the main file uses, or the other way round.
         let mut tokens: Vec<Token> = Vec::new();
         for file in sources.files.iter().rev().filter(|file| !is_library(&file.original)) {

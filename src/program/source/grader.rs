@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::names::{folded, unicode};
-use crate::program::languages::{self, Language};
+use crate::model::Language;
 
 /// The usual names of the source that starts the program.
 const STARTS: [&str; 4] = ["grader", "stub", "main", "driver"];
@@ -27,18 +27,18 @@ pub fn is_taken(name: &str, grader: &[PathBuf]) -> bool {
 }
 
 /// Each with whether it is a source, and not a header. A grader in C also serves C++, if there is none in that.
-pub fn files_for<'a>(language: &dyn Language, grader: &'a [PathBuf]) -> Vec<(&'a Path, bool)> {
-    let own = language.extensions()[0];
-    let sources_in = |extension| -> Vec<_> {
-        let is_in =
-            |file: &&PathBuf| languages::of(file).is_some_and(|other| other.extensions()[0] == extension);
-        grader.iter().filter(is_in).map(|file| (file.as_path(), true)).collect()
+pub fn files_for(language: Language, grader: &[PathBuf]) -> Vec<(&Path, bool)> {
+    let sources_in = |language| -> Vec<_> {
+        let sources = grader.iter().filter(|file| Language::of(file) == Some(language));
+        sources.map(|file| (file.as_path(), true)).collect()
     };
-    let mut files = Some(sources_in(own))
-        .filter(|files| !files.is_empty() || own != "cpp")
-        .unwrap_or_else(|| sources_in("c"));
+    let mut files = sources_in(language);
+    if files.is_empty() && language == Language::Cpp {
+        files = sources_in(Language::C);
+    }
     files.sort_by_key(|(file, _)| !STARTS.contains(&&folded(file.file_stem().unwrap_or_default())[..]));
-    let headers = grader.iter().filter(|file| own.starts_with('c') && is_header(file));
-    files.extend(headers.map(|file| (file.as_path(), false)));
+    if language.is_c_family() {
+        files.extend(grader.iter().filter(|file| is_header(file)).map(|file| (file.as_path(), false)));
+    }
     files
 }

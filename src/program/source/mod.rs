@@ -19,11 +19,12 @@ pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
 
 use self::tokens::{Kind, Token, calls, tokenize};
 use super::BuildSpec;
-use super::languages::Language;
+use super::languages::{Support, support};
 use crate::base::names::unicode;
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
 use crate::base::{cannot, hash_of, interrupt};
+use crate::model::Language;
 use crate::{os, text};
 
 const LARGEST: u64 = 64 << 20;
@@ -48,6 +49,7 @@ const STARTERS: [&str; 12] = [
 
 /// The main file comes first.
 pub struct Sources {
+    pub language: Language,
     pub files: Vec<SourceFile>,
     /// False if the source uses files that cannot be told from reading it.
     pub complete: bool,
@@ -93,11 +95,18 @@ struct Known<'a> {
 pub type Edit = (Range<usize>, Vec<u8>);
 
 impl Sources {
-    pub fn read(language: &dyn Language, spec: &BuildSpec) -> io::Result<Self> {
+    pub fn support(&self) -> &'static dyn Support {
+        support(self.language)
+    }
+
+    pub fn read(of: Language, spec: &BuildSpec) -> io::Result<Self> {
+        let language = support(of);
         let mut main = SourceFile::read(language, spec.file.clone(), String::new())?;
         let stem = spec.file.file_stem().map(unicode).filter(|stem| is_identifier(stem));
-        main.name = language.main_name(stem.as_deref().unwrap_or("solution"), &main.tokens);
+        let name_for = |stem: &str| format!("{}.{}", language.main_stem(stem, &main.tokens), of.extension());
+        main.name = name_for(stem.as_deref().unwrap_or("solution"));
         let mut sources = Self {
+            language: of,
             files: Vec::new(),
             complete: true,
             units: Vec::new(),
@@ -114,10 +123,10 @@ impl Sources {
             by_real_path: HashMap::new(),
         };
         if grader::is_taken(&main.name, known.grader) {
-            main.name = language.main_name("solution_of_contestant", &main.tokens);
+            main.name = name_for("solution_of_contestant");
         }
         sources.push(main, &mut known);
-        let (mut renames, mut rest) = (Vec::new(), grader::files_for(language, known.grader).into_iter());
+        let (mut renames, mut rest) = (Vec::new(), grader::files_for(of, known.grader).into_iter());
         loop {
             while let Some(file) = sources.files.get(renames.len()) {
                 let mut edits = Vec::new();
@@ -155,7 +164,7 @@ impl Sources {
 
     fn push_of_grader(
         &mut self,
-        language: &dyn Language,
+        language: &dyn Support,
         file: &Path,
         name: String,
         known: &mut Known,
@@ -177,7 +186,7 @@ impl Sources {
 
     fn add(
         &mut self,
-        language: &dyn Language,
+        language: &dyn Support,
         used: Use,
         user: usize,
         known: &mut Known,
@@ -275,7 +284,8 @@ impl Sources {
     }
 
     /// The copies by name, for use elsewhere: a header has its own name again where that is safe.
-    pub fn exported(&self, language: &dyn Language) -> Vec<(String, Vec<u8>)> {
+    pub fn exported(&self) -> Vec<(String, Vec<u8>)> {
+        let language = self.support();
         let is_included = |file: &SourceFile| file.name.starts_with(INCLUDED);
         let mut taken: HashSet<_> = self.files.iter().map(|file| file.name.clone()).collect();
         let mut new_names = HashMap::new();
@@ -313,7 +323,7 @@ impl Sources {
 }
 
 impl SourceFile {
-    fn read(language: &dyn Language, original: PathBuf, name: String) -> io::Result<Self> {
+    fn read(language: &dyn Support, original: PathBuf, name: String) -> io::Result<Self> {
         interrupt::check()?;
         let mut text = Vec::new();
         text::copy_as_plain_text(os::open_regular(&original)?.take(LARGEST + 1), &mut text)?;
