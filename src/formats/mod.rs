@@ -27,18 +27,13 @@ pub use spec::PackageSpec;
 pub use themis::settings::is_settings_file;
 pub use yaml::Number;
 
-use crate::model::{EventSink, Failure, Problem, Protocol};
+use crate::model::{Problem, Protocol};
 
 static FORMATS: &[&dyn Format] =
     &[&themis::Themis, &dmoj::DMOJ, &dmoj::VNOJ, &kattis::Kattis, &cms::Cms, &polygon::Polygon];
 
 pub trait Format: Sync {
     fn name(&self) -> &'static str;
-
-    /// `None` if the folder is no package of this format. A failure is that of every test.
-    fn read(&self, _: &PackageFolder, _: &dyn EventSink) -> Result<Option<PackageSettings>, Failure> {
-        Ok(None)
-    }
 
     /// The name of a problem's own folder.
     fn folder(&self, problem: &Problem) -> String;
@@ -59,9 +54,4 @@ pub fn names() -> Vec<&'static str> {
 
 pub fn named(name: &str) -> Result<&'static dyn Format, &'static str> {
     FORMATS.iter().copied().find(|format| format.name() == name).ok_or("no such format")
-}
-
-/// The settings of the first format that knows the folder.
-pub fn read(folder: &PackageFolder, events: &dyn EventSink) -> Result<Option<PackageSettings>, Failure> {
-    FORMATS.iter().find_map(|format| format.read(folder, events).transpose()).transpose()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::model::{CheckerSpec, Grader, InteractorSpec, Layout, PointScale, ProgramSpec, Share, Streams};
+use crate::model::{CheckerSpec, Grader, InteractorSpec, PointScale, Points, ProgramSpec, Share, Streams};
 use crate::model::{Submission, Subtask, TestGroup};
 use crate::store::ListedFile;
 
@@ -21,8 +21,6 @@ pub struct PackageFolder<'a> {
 pub struct PackageSettings {
     /// Where they were read.
     pub file: Option<PathBuf>,
-    /// Where its tests are.
-    pub layout: Option<Layout>,
     pub input_files: Vec<String>,
     pub output_files: Vec<String>,
     pub streams: Option<Streams>,
@@ -61,13 +59,13 @@ pub struct ListedTest {
     pub relative_answer: PathBuf,
     pub is_sample: bool,
     pub shares: Vec<Share>,
-    pub points: Option<f64>,
+    pub points: Option<Points>,
 }
 
 /// What a test is worth and what it may take. `None` inherits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TestSettings {
-    pub points: Option<f64>,
+    pub points: Option<Points>,
     pub time_limit: Option<Duration>,
     /// In bytes.
     pub memory_limit: Option<u64>,

@@ -239,13 +239,15 @@ impl Draft {
                 });
             }
             made.push((start..subtasks.len()).collect());
-            group.tests.iter().for_each(|&(test, points)| *tests[test].points.get_or_insert(0.0) += points);
+            group.tests.iter().for_each(|&(test, points)| {
+                *tests[test].points.get_or_insert_default() += Points::from_f64(points)
+            });
         }
         for test in tests {
             if has_subtasks {
-                test.points = Some(test.shares.iter().map(|share| share.points).sum::<Points>().to_f64());
+                test.points = Some(test.shares.iter().map(|share| share.points).sum());
             }
-            test.is_sample &= test.points.is_none_or(|points| points == 0.0);
+            test.is_sample &= test.points.is_none_or(|points| points == Points::ZERO);
         }
         Ok(())
     }

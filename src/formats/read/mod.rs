@@ -18,6 +18,7 @@ use anyhow::{Result, anyhow};
 use self::draft::Draft;
 use self::root::Root;
 use super::PackageSettings;
+pub use super::themis::read::settings as settings_in;
 use crate::base::paths;
 use crate::base::wording::printable;
 

@@ -1,28 +1,20 @@
 //! Themis: `NAME/Test01/NAME.INP` and `.OUT` with CRLF, and `Settings.cfg`.
 
-mod read;
+pub mod read;
 pub mod settings;
 mod write;
 
 use anyhow::Result;
 
 use super::names::safe_on_windows;
-use super::{Destination, Format, Package, PackageFolder, PackageSettings, PackageSpec};
-use crate::model::{EventSink, Failure, Problem, Protocol};
+use super::{Destination, Format, Package, PackageSpec};
+use crate::model::{Problem, Protocol};
 
 pub struct Themis;
 
 impl Format for Themis {
     fn name(&self) -> &'static str {
         "themis"
-    }
-
-    fn read(
-        &self,
-        folder: &PackageFolder,
-        events: &dyn EventSink,
-    ) -> Result<Option<PackageSettings>, Failure> {
-        read::settings(folder, events)
     }
 
     fn folder(&self, problem: &Problem) -> String {

@@ -28,7 +28,6 @@ pub fn settings(folder: &PackageFolder, events: &dyn EventSink) -> Result<Option
     Ok(Some(PackageSettings {
         checker: checker(folder, &file, &settings),
         file: Some(file),
-        layout: None,
         input_files: settings.input_files,
         output_files: settings.output_files,
         streams: Some(settings.streams),

@@ -14,7 +14,7 @@ use quick_xml::events::{BytesStart, Event};
 use crate::base::names::is_plain;
 use crate::base::wording::{printable, shortened};
 use crate::formats::TestSettings;
-use crate::model::Streams;
+use crate::model::{Points, Streams};
 use crate::text::{self, Comparer};
 
 pub const FILE_NAME: &str = "Settings.cfg";
@@ -181,7 +181,7 @@ impl Attributes {
     fn test_settings(&self) -> Result<TestSettings> {
         let limit = |key| Ok::<_, anyhow::Error>(self.number(key)?.filter(|&limit| limit > 0.0));
         Ok(TestSettings {
-            points: self.number("Mark")?,
+            points: self.number("Mark")?.map(Points::from_f64),
             time_limit: limit("TimeLimit")?.map(Duration::from_secs_f64),
             memory_limit: limit("MemoryLimit")?.map(|mebibytes| (mebibytes * f64::from(1 << 20)) as u64),
         })
@@ -192,6 +192,6 @@ fn limit_attributes(settings: TestSettings) -> String {
     let seconds = settings.time_limit.map(|limit| limit.as_secs_f64());
     let mebibytes = settings.memory_limit.map(|bytes| bytes.div_ceil(1 << 20) as f64);
     let [mark, seconds, mebibytes] =
-        [settings.points, seconds, mebibytes].map(|number| number.unwrap_or(-1.0));
+        [settings.points.map(Points::to_f64), seconds, mebibytes].map(|number| number.unwrap_or(-1.0));
     format!(r#"Mark="{mark}" TimeLimit="{seconds}" MemoryLimit="{mebibytes}""#)
 }

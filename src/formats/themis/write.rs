@@ -13,7 +13,7 @@ use crate::formats::adapter::Judge;
 use crate::formats::package::{Content, LineEnds};
 use crate::formats::spec::{PackedChecker, cannot_carry};
 use crate::formats::{Package, PackageSpec, TestSettings, cpp, groups};
-use crate::model::{Problem, Protocol};
+use crate::model::{Points, Problem, Protocol};
 use crate::program::Program;
 
 pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> {
@@ -37,7 +37,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
         marks.iter().copied().find(|mark| (mark - usual).abs() < 1e-6).unwrap_or(groups::exact(usual));
     note_lost_scoring(&mut package, problem);
     let common = TestSettings {
-        points: Some(usual),
+        points: Some(Points::from_f64(usual)),
         time_limit: Some(*problem.time_limit),
         memory_limit: Some(*problem.memory_limit),
     };
@@ -51,7 +51,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> 
             LineEnds::Crlf,
         );
         let own = TestSettings {
-            points: Some(mark).filter(|own| *own != usual),
+            points: Some(mark).filter(|own| *own != usual).map(Points::from_f64),
             time_limit: Some(test.time_limit).filter(|own| *own != *problem.time_limit),
             memory_limit: Some(test.memory_limit).filter(|own| *own != *problem.memory_limit),
         };

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use checker::CheckerKey;
+#[cfg(any(fuzzing, test))]
 pub use file::parse;
 pub use glob::{Glob, GlobIndex};
 pub use keys::{Keys, ProblemTypeParser};

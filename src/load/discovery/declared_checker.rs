@@ -18,7 +18,7 @@ pub fn of(tree: &Tree, group: &InputGroup) -> Option<(PathBuf, Option<Protocol>)
     let dir = tree.path(&group.dir);
     let read = |files: &[ListedFile]| {
         let folder = PackageFolder { dir: &dir, files, inputs: &inputs, is_shared: group.files.is_some() };
-        formats::read(&folder, &Silent).ok()?
+        formats::read::settings_in(&folder, &Silent).ok()?
     };
     // The settings alone tell whether it is a package, and a shared folder may hold very many other files.
     read(&below(&tree.settings, &group.dir))?;

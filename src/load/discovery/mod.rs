@@ -7,6 +7,7 @@ mod declared_checker;
 mod files_key;
 mod grouping;
 mod inputs;
+mod keys;
 mod leads;
 mod matching;
 mod namesakes;

@@ -16,10 +16,10 @@ const MOST: usize = 50;
 
 #[derive(Serialize)]
 pub struct ProposedSubtask {
-    name: String,
+    pub name: String,
     /// One a test, as with no subtasks, since a folder does not say what it is worth.
-    points: usize,
-    files: String,
+    pub points: usize,
+    pub files: String,
 }
 
 /// The name of an input's subtask, and the pattern of all the inputs in that.

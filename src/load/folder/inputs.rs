@@ -131,5 +131,5 @@ fn layouts(config: &ProblemConfig, package: Option<&PackageSettings>) -> Vec<Lay
     };
     let named =
         package.input_files.first().filter(|name| !is_usual(name)).map(|name| Layout::of_file_name(name));
-    package.layout.clone().or(named).into_iter().chain(layouts).collect()
+    named.into_iter().chain(layouts).collect()
 }

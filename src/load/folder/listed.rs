@@ -70,7 +70,13 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
         folders.into_iter().flat_map(|folder| Listing::of(folder, |_| false).leftovers).collect();
     store::restore_answers(&mut tests, &beside);
     let leftovers = [beside, Listing::of(&own_out, |_| true).leftovers].concat();
-    Folder { tests, has_answers_beside, leftovers, ..Folder::default() }
+    Folder {
+        tests,
+        has_answers_beside,
+        leftovers,
+        package: config.package.clone().map(Ok),
+        ..Folder::default()
+    }
 }
 
 fn numbered(file: &Path, number: usize) -> PathBuf {

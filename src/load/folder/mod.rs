@@ -11,6 +11,7 @@ mod tests;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
@@ -26,7 +27,7 @@ use super::ProblemConfig;
 use crate::base::names::natural_order;
 use crate::base::wording::printable;
 use crate::base::{cannot, paths};
-use crate::formats::{self, PackageFolder, PackageSettings};
+use crate::formats::PackageSettings;
 use crate::model::{EventSink, Failure, Layout, Proof, Test};
 use crate::store::{self, ListedFile, Listing, Manifest};
 
@@ -45,7 +46,7 @@ pub struct Folder {
     pub leftovers: Vec<PathBuf>,
     pub unplanned: Vec<Test>,
     /// The settings of the judge's package that the folder is, if it is one.
-    pub package: Option<Result<PackageSettings, Failure>>,
+    pub package: Option<Result<Arc<PackageSettings>, Failure>>,
     pub layout: Option<Layout>,
 }
 
@@ -93,14 +94,16 @@ impl Folder {
         let (mut beside, in_out) =
             rayon::join(|| listings.own(config, &[]), || Listing::of(&own_out, |_| true));
         super::packages::warn_of_any_below(config, &beside.files, events);
-        let mut package = read_package(config, &beside.files, events);
+        let mut package = super::packages::of_folder(config, &beside.files, events);
         let mut is_partial = listings.is_shared(config) && config.keys.files.is_some();
         // A package may name any file as an answer or as its checker.
-        if is_partial && matches!(package, Some(Ok(_))) {
+        if is_partial && config.package.is_none() && matches!(package, Some(Ok(_))) {
             (beside, is_partial) = (listings.whole(config), false);
-            package = read_package(config, &beside.files, events);
+            package = super::packages::of_folder(config, &beside.files, events);
         }
-        let declared = package.as_ref().and_then(|package| package.as_ref().ok());
+        let declared = package.as_ref().and_then(|package| package.as_deref().ok());
+        // The file names in a package that lists its tests are not the names of the tests.
+        let declared = declared.filter(|package| package.listed.is_empty());
         let [input_files, output_files] =
             declared.map_or([&[][..]; 2], |package| [&package.input_files, &package.output_files]);
         if needs_other_tests(config, &beside.files) {
@@ -195,21 +198,6 @@ fn plan_inputs<'a>(
         planned.map(|relative| ListedFile { relative, is_link: false }).collect(),
         generated.map(|(&input, _)| input).collect(),
     )
-}
-
-fn read_package(
-    config: &ProblemConfig,
-    files: &[ListedFile],
-    events: &dyn EventSink,
-) -> Option<Result<PackageSettings, Failure>> {
-    let claimed = |layout: &Layout| -> Vec<_> {
-        let paths = files.iter().map(|file| file.relative.as_path());
-        paths.filter(|path| layout.includes(path) && config.claims(path)).collect()
-    };
-    let inputs =
-        &config.keys.layouts().iter().map(claimed).find(|inputs| !inputs.is_empty()).unwrap_or_default();
-    let is_shared = config.keys.files.is_some();
-    formats::read(&PackageFolder { dir: &config.dir, files, inputs, is_shared }, events).transpose()
 }
 
 /// For a message. Of the known layouts, only the usual ones are spelled out.

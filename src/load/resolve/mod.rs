@@ -32,8 +32,8 @@ const DEFAULT_POINTS: Points = Points::ONE;
 pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[ProgramKey]) -> Problem {
     let package = folder.package.take().transpose();
     let (keys, damage) = (&config.keys, package.as_ref().err().cloned().map(Arc::new));
-    let found = package.ok().flatten().unwrap_or_default();
-    let (package, listing) = (config.package.as_deref().unwrap_or(&found), config.listing());
+    let package = &*package.ok().flatten().unwrap_or_default();
+    let listing = config.listing();
     let scored = listing.filter(|_| keys.subtask.is_empty());
     let chosen = TestSettings {
         points: None,
@@ -92,7 +92,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
             [] => package.grader.clone(),
             named => Grader { files: files(named), preamble: String::new() },
         },
-        points: Setting::declared_or(common.points.map(Points::from_f64), DEFAULT_POINTS),
+        points: Setting::declared_or(common.points, DEFAULT_POINTS),
         time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
         memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
         output_limit: Setting::declared_or(
@@ -123,7 +123,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         let own = chosen.or(own.copied().unwrap_or_default());
         let listed = scored.and_then(|package| package.listed[test.index].points);
         problem.points.origin = listed.map_or(problem.points.origin, |_| Origin::Declared);
-        test.points = listed.or(own.points).map_or(*problem.points, Points::from_f64);
+        test.points = listed.or(own.points).unwrap_or(*problem.points);
         test.time_limit = own.time_limit.unwrap_or(*problem.time_limit);
         test.memory_limit = own.memory_limit.unwrap_or(*problem.memory_limit);
         test.fault = damage.clone().or(test.fault.take());

@@ -1,0 +1,47 @@
+//! Gives `grade` the keys that `init` would write for a problem.
+
+use std::path::Path;
+
+use anyhow::{Error, Result};
+
+use super::{DiscoveredProblem, Solution};
+use crate::base::names::with_slashes;
+use crate::base::paths::tidy;
+use crate::load::config::{CheckerKey, Keys, ProgramKey, SubtaskTable};
+use crate::model::Scoring;
+
+impl DiscoveredProblem {
+    /// The paths start from the root of the tree.
+    pub(in crate::load) fn keys(&self) -> Result<Keys> {
+        let program =
+            |file: &Path| ProgramKey { file: with_slashes(file).into(), flags: None, protocol: None };
+        let mut keys = Keys {
+            dir: Some(with_slashes(&tidy(&self.group.dir)).try_into().map_err(Error::msg)?),
+            files: self.group.files.as_deref().map(str::parse).transpose()?,
+            builtin: self.recognition.filter(|found| found.answers_agree).map(|found| found.kind),
+            candidates: self.candidates().iter().map(|file| program(file)).collect(),
+            ..Keys::default()
+        };
+        if self.name != self.default_name {
+            keys.name = Some(self.name.parse().map_err(Error::msg)?);
+        }
+        if let Solution::Sure(file) = &self.solution {
+            keys.solution = Some(program(file));
+        }
+        if let [file] = &self.checkers[..] {
+            keys.checker = Some(CheckerKey::Program(ProgramKey { protocol: self.protocol, ..program(file) }));
+        }
+        for subtask in &self.subtasks {
+            keys.subtask.push(SubtaskTable {
+                name: subtask.name.clone(),
+                points: Some(subtask.points.to_string().parse().map_err(Error::msg)?),
+                scoring: Scoring::Sum,
+                range: None,
+                files: Some(subtask.files.parse()?),
+                needs: Vec::new(),
+                validator_args: Vec::new(),
+            });
+        }
+        Ok(keys)
+    }
+}
