@@ -26,19 +26,22 @@ pub fn read(reader: &str, bytes: &[u8]) {
             }
         }
         "polygon" => _ = package("problem.xml", bytes),
-        "cms" => ["task.yaml", "gen/GEN"].into_iter().for_each(|file| _ = package(file, bytes)),
-        "kattis" => KATTIS_FILES.into_iter().for_each(|file| _ = package(file, bytes)),
+        "cms" => packages(&["task.yaml", "gen/GEN"], bytes),
+        "kattis" => packages(&KATTIS_FILES, bytes),
         "dmoj" => _ = package("init.yml", bytes),
         "answers" => {
             let (input, answer) = bytes.split_at(memchr::memchr(b'|', bytes).map_or(0, |bar| bar + 1));
             let input = input.strip_suffix(b"|").unwrap_or(input);
-            ProblemType::all().for_each(|kind| drop(kind.verify(input, answer)));
+            for kind in ProblemType::all() {
+                let _ = kind.verify(input, answer);
+            }
             for name in Comparer::names() {
                 Comparer::named(name).unwrap().difference(&answer, &input).unwrap();
             }
         }
         kind => {
-            let (kind, mut answer) = (kind.parse::<ProblemType>().unwrap(), Vec::new());
+            let kind: ProblemType = kind.parse().unwrap();
+            let mut answer = Vec::new();
             let is_legal = kind.validate(bytes).is_ok();
             match kind.solve(bytes, &mut answer) {
                 Ok(()) => assert_eq!(kind.verify(bytes, &answer[..]).unwrap(), None),
@@ -46,5 +49,11 @@ pub fn read(reader: &str, bytes: &[u8]) {
             }
             text::format_lints(&bytes, kind.line_format()).unwrap();
         }
+    }
+}
+
+fn packages(files: &[&str], bytes: &[u8]) {
+    for file in files {
+        let _ = package(file, bytes);
     }
 }

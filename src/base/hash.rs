@@ -1,14 +1,46 @@
 //! Keys for caches.
 
 use std::hash::{Hash, Hasher};
+use std::io;
 use std::ops::Deref;
 
-use xxhash_rust::xxh3::Xxh3Default;
+use twox_hash::XxHash3_128;
 
 pub fn hash_of(value: impl Hash) -> u128 {
-    let mut hasher = Xxh3Default::new();
+    let mut hasher = Hasher128::default();
     value.hash(&mut hasher);
-    hasher.digest128()
+    hasher.finish_128()
+}
+
+/// The 128-bit XXH3 of what is written to it.
+#[derive(Default)]
+pub struct Hasher128(XxHash3_128);
+
+impl Hasher128 {
+    pub fn finish_128(&self) -> u128 {
+        self.0.finish_128()
+    }
+}
+
+impl Hasher for Hasher128 {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.write(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.finish_128() as u64
+    }
+}
+
+impl io::Write for Hasher128 {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// A field that a cache key leaves out, since it only remembers what follows from the other fields.

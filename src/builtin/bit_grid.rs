@@ -40,8 +40,9 @@ impl BitGrid {
     }
 
     pub fn clear_spare_bits(&mut self) {
-        let (start, end, last_cells) =
-            (self.start_of(0), self.start_of(self.height), (1 << (self.width % 64)) - 1);
+        let start = self.start_of(0);
+        let end = self.start_of(self.height);
+        let last_cells = (1 << (self.width % 64)) - 1;
         self.words[..start].fill(0);
         self.words[end..].fill(0);
         for row in self.words[start..end].chunks_exact_mut(self.stride) {

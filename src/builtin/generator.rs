@@ -1,11 +1,12 @@
-//! What the built-in generators share: their arguments, and the sets that they make unasked.
+//! What the built-in generators share: their arguments, and their default sets of tests.
 
 use std::ops::RangeInclusive;
 
 use super::Random;
-use crate::base::wording::{printable, suggestion};
+use crate::base::wording::suggestion;
+use crate::base::{Message, fail, say};
 
-/// Makes an input of a given size.
+/// A name for `--shape`, and the function that makes an input of a given size.
 pub type Shape = (&'static str, fn(usize, &mut Random) -> Vec<u8>);
 
 /// Changing what a shape makes from a seed changes the tests of those who use it.
@@ -24,32 +25,26 @@ pub struct GeneratorArgs {
 }
 
 impl BuiltinGenerator {
-    fn shape(&self, name: &str) -> Result<&'static Shape, String> {
+    fn shape(&self, name: &str) -> Result<&'static Shape, Message> {
         self.shapes.iter().find(|shape| shape.0 == name).ok_or_else(|| {
             let names: Vec<_> = self.shapes.iter().map(|shape| shape.0).collect();
-            format!("unknown shape `{}`; {}", printable(name), suggestion(name, &names))
+            say!("unknown shape `{name}`; {choices}", name, choices = suggestion(name, &names))
         })
     }
 
-    pub fn parse_args(&self, arguments: &[String]) -> Result<GeneratorArgs, String> {
+    pub fn parse_args(&self, arguments: &[String]) -> Result<GeneratorArgs, Message> {
         let mut args = GeneratorArgs::default();
+        let least = self.sizes.start();
+        let most = self.sizes.end();
         let mut words = arguments.iter().flat_map(|argument| argument.splitn(2, '='));
         while let Some(flag) = words.next() {
             match (flag, words.next()) {
                 ("--shape", Some(name)) => args.shape = Some(self.shape(name)?),
-                ("--size", Some(size)) => {
-                    let (least, most) = (self.sizes.start(), self.sizes.end());
-                    let fault =
-                        || format!("expected a --size from {least} to {most}, found `{}`", printable(size));
-                    args.size =
-                        Some(size.parse().ok().filter(|size| self.sizes.contains(size)).ok_or_else(fault)?);
-                }
-                _ => {
-                    return Err(format!(
-                        "expected `--size N` or `--shape NAME`, found `{}`",
-                        printable(flag)
-                    ));
-                }
+                ("--size", Some(text)) => match text.parse() {
+                    Ok(size) if self.sizes.contains(&size) => args.size = Some(size),
+                    _ => fail!("expected a --size from {least} to {most}, found `{text}`", least, most, text),
+                },
+                _ => fail!("expected `--size N` or `--shape NAME`, found `{flag}`", flag),
             }
         }
         Ok(args)
@@ -59,15 +54,14 @@ impl BuiltinGenerator {
     pub fn test(&self, args: GeneratorArgs, index: usize, count: usize, random: &mut Random) -> Vec<u8> {
         let mut chosen = self.contest[..count.min(self.contest.len())].to_vec();
         chosen.sort_by_key(|&(_, size)| size);
-        let (name, size) = chosen.get(index).copied().unwrap_or_else(|| {
-            (
-                self.shapes[index % self.shapes.len()].0,
-                random.within(self.sizes.end() / 20..=*self.sizes.end()),
-            )
-        });
-        let shape =
+        let most = *self.sizes.end();
+        let (name, size) = match chosen.get(index) {
+            Some(&test) => test,
+            None => (self.shapes[index % self.shapes.len()].0, random.within(most / 20..=most)),
+        };
+        let (_, make) =
             args.shape.unwrap_or_else(|| self.shape(name).expect("the contest set names real shapes"));
-        shape.1(args.size.unwrap_or(size), random)
+        make(args.size.unwrap_or(size), random)
     }
 
     /// Input `index` of a stress test: hundreds of tiny ones, and then ever larger ones among them.

@@ -16,13 +16,13 @@ impl Random {
         Self(ChaCha8Rng::from_seed(key))
     }
 
-    pub fn relative(&mut self, end: usize) -> usize {
+    pub fn below(&mut self, end: usize) -> usize {
         ((u64::from(self.0.next_u32()) * end as u64) >> 32) as usize
     }
 
-    /// The start, if the range is empty.
+    /// An empty range gives its start.
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
-        range.start() + self.relative((range.end() + 1).saturating_sub(*range.start()))
+        range.start() + self.below((range.end() + 1).saturating_sub(*range.start()))
     }
 
     /// As likely to have any number of bits as any other.
@@ -32,10 +32,10 @@ impl Random {
     }
 
     pub fn percent(&mut self, chance: usize) -> bool {
-        self.relative(100) < chance
+        self.below(100) < chance
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.relative(choices.len())]
+        choices[self.below(choices.len())]
     }
 }

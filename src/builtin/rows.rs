@@ -6,8 +6,8 @@ pub type Rows = Vec<Vec<u8>>;
 /// Simpler versions of an input, the boldest first. Some may be illegal.
 pub type Candidates<'a> = Box<dyn Iterator<Item = Vec<u8>> + 'a>;
 
-pub fn text(header: String, rows: &[Vec<u8>]) -> Vec<u8> {
-    [header.as_bytes(), b"\n", &rows.join(&b'\n'), b"\n"].concat()
+pub fn text(header: impl ToString, rows: &[Vec<u8>]) -> Vec<u8> {
+    [header.to_string().as_bytes(), b"\n", &rows.join(&b'\n'), b"\n"].concat()
 }
 
 /// The lines after the header.
@@ -37,7 +37,9 @@ pub fn thinned(rows: Rows, symbols: &[u8], empty: u8) -> impl Iterator<Item = Ro
     let cells: Vec<_> = cells.filter(|&(row, column)| symbols.contains(&rows[row][column])).collect();
     cuts(cells.len()).map(move |cut| {
         let mut thinner = rows.clone();
-        cells[cut].iter().for_each(|&(row, column)| thinner[row][column] = empty);
+        for &(row, column) in &cells[cut] {
+            thinner[row][column] = empty;
+        }
         thinner
     })
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::ProblemType;
+use super::{ProblemType, Random, rows};
 
 const CHECKERS: &str = "5\n-K-+-\n+-o-+\n-+-+-\n+-+-+\n-+-+-\n";
 const BISHOP: &str = "2\nC 1 C 5\nH 8 H 1\n";
@@ -25,11 +25,8 @@ pub fn solve(kind: &str, input: impl AsRef<[u8]>) -> Result<String, String> {
 
 /// Why the type's checker rejects `answer`, if it does.
 pub fn fault(kind: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Option<String> {
-    kind.parse::<ProblemType>().unwrap().verify(input.as_ref(), answer.as_ref()).unwrap()
-}
-
-pub fn grid_text(header: &str, rows: &[Vec<u8>]) -> Vec<u8> {
-    [header.as_bytes(), b"\n", &rows.join(&b'\n'), b"\n"].concat()
+    let fault = kind.parse::<ProblemType>().unwrap().verify(input.as_ref(), answer.as_ref());
+    fault.unwrap().map(|message| message.to_string())
 }
 
 /// Delivers a byte at a time, as a slow pipe may.
@@ -132,7 +129,7 @@ fn a_bad_cell_is_found_in_every_column() {
     for column in 0..130 {
         let mut row = vec![b'.'; 130];
         row[column] = b'/';
-        let error = solve("robot", grid_text("130 1", &[row])).unwrap_err();
+        let error = solve("robot", rows::text("130 1", &[row])).unwrap_err();
         assert!(error.starts_with(&format!("line 2, column {}:", column + 1)), "{error}");
     }
 }
@@ -148,11 +145,8 @@ fn checkers_take_any_form_of_a_right_answer_and_nothing_more() {
         }
         for endless in [b'1', 0] {
             let kind: ProblemType = kind.parse().unwrap();
-            assert!(
-                kind.verify(input.as_bytes(), answer.as_bytes().chain(io::repeat(endless)))
-                    .unwrap()
-                    .is_some()
-            );
+            let answer = answer.as_bytes().chain(io::repeat(endless));
+            assert!(kind.verify(input.as_bytes(), answer).unwrap().is_some());
         }
     }
 }
@@ -164,7 +158,7 @@ fn untidy_forms_are_named_but_for_line_ends_and_final_blanks() {
         let found = |text: String| {
             crate::text::format_lints(&text.as_bytes(), line_format).unwrap().into_keys().collect::<Vec<_>>()
         };
-        assert_eq!(found(clean.replace('\n', " \t\r\n") + "\x1A"), [""; 0]);
+        assert_eq!(found(clean.replace('\n', " \t\r\n") + "\x1A"), []);
         assert_eq!(found(format!("\u{FEFF}\n {}", clean.trim_end())).len(), 4);
         assert_eq!(found(clean.to_lowercase()).is_empty(), kind == "robot");
     }
@@ -174,20 +168,15 @@ fn untidy_forms_are_named_but_for_line_ends_and_final_blanks() {
 fn every_shape_is_legal_and_can_be_drawn_at_every_small_size() {
     for kind in ProblemType::all() {
         let generator = kind.generator();
-        for ((name, make), size) in generator
-            .shapes
-            .iter()
-            .flat_map(|shape| generator.sizes.clone().take(40).map(move |size| (shape, size)))
-        {
-            for seed in 0..10 {
-                let input = make(size, &mut super::Random::new(seed, 0));
-                assert!(
-                    kind.validate(&input[..]).is_ok(),
-                    "{kind} {name}:\n{}",
-                    String::from_utf8_lossy(&input)
-                );
-                assert!(!kind.pictures(&input[..]).unwrap().is_empty());
-                assert!(kind.simpler(&input).take(20).all(|simpler| simpler != input));
+        for (name, make) in generator.shapes {
+            for size in generator.sizes.clone().take(40) {
+                for seed in 0..10 {
+                    let input = make(size, &mut Random::new(seed, 0));
+                    let text = String::from_utf8_lossy(&input);
+                    assert!(kind.validate(&input[..]).is_ok(), "{kind} {name}:\n{text}");
+                    assert!(!kind.pictures(&input[..]).unwrap().is_empty());
+                    assert!(kind.simpler(&input).take(20).all(|simpler| simpler != input));
+                }
             }
         }
     }

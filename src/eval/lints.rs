@@ -18,7 +18,7 @@ pub struct Lints(Mutex<HashMap<String, ProblemLints>>);
 struct ProblemLints {
     inputs_by_content: HashMap<u128, Vec<PathBuf>>,
     /// The inputs with each fault of format, and the line of each.
-    formats: BTreeMap<&'static str, Vec<(PathBuf, u64)>>,
+    formats: BTreeMap<text::FormatLint, Vec<(PathBuf, u64)>>,
     /// The inputs and answers with CR CR LF, and the line of each.
     doubled_line_ends: Vec<(PathBuf, u64)>,
 }
@@ -94,7 +94,7 @@ impl ProblemLints {
         }
         for (fault, places) in self.formats {
             let places = listed_places(places);
-            messages.push(format!("a contestant's program may misread an input that has {fault}: {places}"));
+            messages.push(format!("{}: {places}", fault.warning()));
         }
         messages
     }

@@ -55,7 +55,8 @@ impl<'a> Buffer<'a> {
         debug_assert!(wanted <= CAPACITY);
         self.bytes.copy_within(self.start..self.end, 0);
         self.passed += self.start as u64;
-        (self.start, self.end) = (0, self.end - self.start);
+        self.end -= self.start;
+        self.start = 0;
         while self.end < wanted && !self.exhausted {
             interrupt::check()?;
             match self.source.read(&mut self.bytes[self.end..CAPACITY]) {

@@ -9,6 +9,7 @@ use super::buffer::Buffer;
 use super::forms::shared_length;
 use super::{Readable, Words, same_but_for_line_ends};
 use crate::base::wording::{characters, printable, shortened, shortened_bytes};
+use crate::base::{Message, say};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparer {
@@ -45,49 +46,49 @@ impl Comparer {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        match name.strip_prefix("float:") {
-            Some(error) => error
-                .trim()
-                .parse()
-                .ok()
-                .filter(|error| (0.0..f64::INFINITY).contains(error))
-                .map(Self::Float),
-            None => NAMED.iter().find(|(known, _)| *known == name).map(|&(_, comparer)| comparer),
+        if let Some(error) = name.strip_prefix("float:") {
+            let error: f64 = error.trim().parse().ok()?;
+            return (0.0..f64::INFINITY).contains(&error).then_some(Self::Float(error));
         }
+        NAMED.iter().find(|(known, _)| *known == name).map(|&(_, comparer)| comparer)
     }
 
     pub fn ignores_case(self) -> bool {
         matches!(self, Self::Lines { ignore_case: true } | Self::Words { ignore_case: true })
     }
 
-    /// `None` if they agree.
-    pub fn difference(self, found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<String>> {
-        match self {
-            Self::Bytes => return byte_difference(found, expected),
-            Self::Lines { .. } | Self::FilledLines | Self::Words { .. }
-                if same_but_for_line_ends(found.reader()?, expected.reader()?)? =>
-            {
-                return Ok(None);
-            }
-            _ => {}
+    /// `None` if the texts agree.
+    pub fn difference(self, found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<Message>> {
+        if self == Self::Bytes {
+            return byte_difference(found, expected);
         }
-        let (mut found, mut expected) = (Words::new(found.reader()?)?, Words::new(expected.reader()?)?);
+        // Equal texts pass without being split into words. Floats take no short cut, since `nan` equals nothing.
+        if !matches!(self, Self::Float(_)) && same_but_for_line_ends(found.reader()?, expected.reader()?)? {
+            return Ok(None);
+        }
+        let mut found = Words::new(found.reader()?)?;
+        let mut expected = Words::new(expected.reader()?)?;
         if self == Self::FilledLines {
             found.pass_over_blank_lines();
             expected.pass_over_blank_lines();
         }
-        let (mut before, mut before_line) = (Vec::new(), 1);
+        let minds_lines = matches!(self, Self::Lines { .. } | Self::FilledLines);
+        let mut before = Vec::new();
+        let mut before_line = 1;
         while !(found.is_done() && expected.is_done()) {
-            let same_place =
-                found.line == expected.line || !matches!(self, Self::Lines { .. } | Self::FilledLines);
+            let same_place = found.line == expected.line || !minds_lines;
             if !same_place || found.is_rest != expected.is_rest || !self.accepts(&found.text, &expected.text)
             {
-                return describe([found, expected], same_place, &before, before_line).map(Some);
+                return describe(found, expected, same_place, &before, before_line).map(Some);
             }
-            if found.line != before_line || before.len() > 1024 {
-                before.drain(..if found.line == before_line { 512 } else { before.len() });
+            if found.line != before_line {
+                before.clear();
+            } else if before.len() > 1024 {
+                before.drain(..512);
             }
-            before.extend((!found.is_rest && !before.is_empty()).then_some(b' '));
+            if !found.is_rest && !before.is_empty() {
+                before.push(b' ');
+            }
             before.extend(&found.text[found.text.len().saturating_sub(256)..]);
             before_line = found.line;
             found.advance()?;
@@ -97,90 +98,128 @@ impl Comparer {
     }
 
     fn accepts(self, found: &[u8], expected: &[u8]) -> bool {
-        let lower_case = |word| str::from_utf8(word).map(str::to_lowercase);
-        match self {
-            _ if self.ignores_case() => {
-                found.eq_ignore_ascii_case(expected)
-                    || lower_case(found).is_ok_and(|word| lower_case(expected) == Ok(word))
-            }
-            Self::Float(error) => {
-                match [found, expected].map(|word| str::from_utf8(word).ok()?.parse::<f64>().ok()) {
-                    [Some(ours), Some(theirs)] if ours.is_finite() && theirs.is_finite() => {
-                        // Both numbers were rounded to binary, which must not tip a difference of exactly `error`.
-                        let rounding = 2.0 * f64::EPSILON * ours.abs().max(theirs.abs()).max(error);
-                        (ours - theirs).abs()
-                            <= error * theirs.abs().max(1.0) + if error > 0.0 { rounding } else { 0.0 }
-                    }
-                    [ours, _] => found == expected && !ours.is_some_and(f64::is_nan),
+        if self.ignores_case() {
+            let lower_case = |word| str::from_utf8(word).map(str::to_lowercase);
+            return found.eq_ignore_ascii_case(expected)
+                || lower_case(found).is_ok_and(|word| lower_case(expected) == Ok(word));
+        }
+        let Self::Float(error) = self else { return found == expected };
+        let number = |word| str::from_utf8(word).ok()?.parse::<f64>().ok();
+        match (number(found), number(expected)) {
+            (Some(found), Some(expected)) if found.is_finite() && expected.is_finite() => {
+                let mut allowed = error * expected.abs().max(1.0);
+                if error > 0.0 {
+                    // Both numbers were rounded to binary, which must not tip a difference of exactly `error`.
+                    allowed += 2.0 * f64::EPSILON * found.abs().max(expected.abs()).max(error);
                 }
+                (found - expected).abs() <= allowed
             }
-            _ => found == expected,
+            (value, _) => found == expected && !value.is_some_and(f64::is_nan),
         }
     }
 }
 
-/// `before` is the text that both have ahead of the difference, on `before_line`.
-fn describe(mut sides: [Words; 2], same_place: bool, before: &[u8], before_line: u64) -> io::Result<String> {
-    let live = sides.iter().filter(|side| !side.is_done());
-    let place = if same_place { live.clone().next() } else { live.min_by_key(|side| side.line) };
-    let (line, number) = place.map_or((0, 0), |side| (side.line, side.number));
-    let shared = shared_length(&sides[0].text, &sides[1].text);
-    // What is shown starts between characters.
-    let mut skipped = shared.saturating_sub(CONTEXT);
-    skipped -= (0..skipped.min(4)).find(|back| sides[0].text[skipped - back] & 0xC0 != 0x80).unwrap_or(0);
+/// What one of the two texts has at a difference.
+enum Token {
+    Text(String),
+    EndOfLine,
+    EndOfFile,
+}
+
+fn contrast(found: Token, expected: Token) -> Message {
+    let found = match found {
+        Token::Text(text) => say!("found `{text}`", text),
+        Token::EndOfLine => say!("found the end of the line"),
+        Token::EndOfFile => say!("found the end of the file"),
+    };
+    let expected = match expected {
+        Token::Text(text) => say!("expected `{text}`", text),
+        Token::EndOfLine => say!("expected the end of the line"),
+        Token::EndOfFile => say!("expected the end of the file"),
+    };
+    Message::joined(", ", [found, expected])
+}
+
+/// `before` is the text that both sides have ahead of the difference, on `before_line`.
+fn describe(
+    mut found: Words,
+    mut expected: Words,
+    same_place: bool,
+    before: &[u8],
+    before_line: u64,
+) -> io::Result<Message> {
+    let is_expected_first = !same_place && !expected.is_done() && expected.line < found.line;
+    let first = if found.is_done() || is_expected_first { &expected } else { &found };
+    let line = first.line;
+    let number = first.number;
+
+    // The shared start of two long words is skipped, up to the start of a character.
+    let mut skipped = shared_length(&found.text, &expected.text).saturating_sub(CONTEXT);
+    skipped -= (0..skipped.min(4)).find(|back| found.text[skipped - back] & 0xC0 != 0x80).unwrap_or(0);
     let before: Vec<_> = characters(if line == before_line && skipped == 0 { before } else { &[] }).collect();
     let start = before.len().saturating_sub(CONTEXT + 1);
     let lead = format!("{}{}", if start > 0 { "…" } else { "" }, before[start..].concat());
-    let spelled = |word: &[u8]| printable(shortened_bytes(word, 2 * CONTEXT));
-    // As a byte does with its escape typed out, or a letter with both spellings of its diacritics.
-    let [ours, theirs] = [0, 1].map(|side| &sides[side].text[skipped..]);
-    let look_alike = ours != theirs && spelled(ours).nfc().eq(spelled(theirs).nfc());
 
-    let mut shown = Vec::new();
-    for side in &mut sides {
-        if side.is_done() || !same_place && side.line > line {
-            shown.push((
-                if side.is_done() { "the end of the file" } else { "the end of the line" }.to_owned(),
-                lead.clone(),
-            ));
-            continue;
+    // A byte looks like its escape typed out, and a letter looks the same in both spellings of its diacritics.
+    let spelled = |word: &[u8]| printable(shortened_bytes(word, 2 * CONTEXT));
+    let look_alike = found.text != expected.text
+        && spelled(&found.text[skipped..]).nfc().eq(spelled(&expected.text[skipped..]).nfc());
+
+    let token_and_context = |side: &mut Words| -> io::Result<(Token, String)> {
+        if side.is_done() {
+            return Ok((Token::EndOfFile, lead.clone()));
+        }
+        if !same_place && side.line > line {
+            return Ok((Token::EndOfLine, lead.clone()));
         }
         side.text.drain(..skipped.min(side.text.len() - 1));
         let mark = if skipped > 0 || side.is_rest { "…" } else { "" };
-        let word = match look_alike {
-            true => shortened(&side.text.escape_ascii().to_string(), 8 * CONTEXT),
-            false => spelled(&side.text),
+        let word = if look_alike {
+            shortened(&side.text.escape_ascii().to_string(), 8 * CONTEXT)
+        } else {
+            spelled(&side.text)
         };
-        let word = format!("`{mark}{word}`");
         let rest = side.take_line()?.map(|line| shortened(&line.text, CONTEXT)).unwrap_or_default();
-        shown.push((word, format!("{lead} {rest}")));
+        Ok((Token::Text(format!("{mark}{word}")), format!("{lead} {rest}")))
+    };
+    let (found_token, found) = token_and_context(&mut found)?;
+    let (expected_token, expected) = token_and_context(&mut expected)?;
+    let difference = contrast(found_token, expected_token);
+    let message = say!("line {line}, word {number}: {difference}", line, number, difference);
+    if skipped > 0 || !found.trim().contains(' ') && !expected.trim().contains(' ') {
+        return Ok(message);
     }
-    let mut message = format!("line {line}, word {number}: found {}, expected {}", shown[0].0, shown[1].0);
-    if skipped == 0 && shown.iter().any(|(_, context)| context.trim().contains(' ')) {
-        let [found, expected] = [0, 1].map(|side| printable(shown[side].1.trim()));
-        message += &format!("\nfound:    {found}\nexpected: {expected}");
-    }
-    Ok(message)
+    let context =
+        say!("found:    {found}\nexpected: {expected}", found = found.trim(), expected = expected.trim());
+    Ok(Message::lines([message, context]))
 }
 
-fn byte_difference(found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<String>> {
-    let (mut found, mut expected) = (Buffer::raw(found.reader()?), Buffer::raw(expected.reader()?));
+fn byte_difference(found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<Message>> {
+    let mut found = Buffer::raw(found.reader()?);
+    let mut expected = Buffer::raw(expected.reader()?);
     let mut line = 1;
     loop {
-        let (ours, theirs) = (found.fill(CONTEXT)?, expected.fill(CONTEXT)?);
-        let shared = shared_length(ours, theirs);
-        if shared == 0 {
-            let [ours, theirs] = [ours, theirs].map(|rest| match &rest[..rest.len().min(CONTEXT)] {
-                [] => "the end of the file".to_owned(),
-                rest => format!("`{}`", rest.escape_ascii()),
-            });
-            let message = format!(
-                "line {line}, byte {} of the file: found {ours}, expected {theirs}",
-                found.offset() + 1
-            );
-            return Ok((ours != theirs).then_some(message));
+        let found_bytes = found.fill(CONTEXT)?;
+        let expected_bytes = expected.fill(CONTEXT)?;
+        if found_bytes.is_empty() && expected_bytes.is_empty() {
+            return Ok(None);
         }
-        line += memchr::memchr_iter(b'\n', &ours[..shared]).count();
+        let shared = shared_length(found_bytes, expected_bytes);
+        if shared == 0 {
+            let token = |rest: &[u8]| match &rest[..rest.len().min(CONTEXT)] {
+                [] => Token::EndOfFile,
+                rest => Token::Text(rest.escape_ascii().to_string()),
+            };
+            let difference = contrast(token(found_bytes), token(expected_bytes));
+            let byte = found.offset() + 1;
+            return Ok(Some(say!(
+                "line {line}, byte {byte} of the file: {difference}",
+                line,
+                byte,
+                difference
+            )));
+        }
+        line += memchr::memchr_iter(b'\n', &found_bytes[..shared]).count();
         found.consume(shared);
         expected.consume(shared);
     }
@@ -201,7 +240,9 @@ mod tests {
     use super::*;
 
     fn difference(comparer: &str, found: &str, expected: &str) -> Option<String> {
-        Comparer::named(comparer).unwrap().difference(&found.as_bytes(), &expected.as_bytes()).unwrap()
+        let difference =
+            Comparer::named(comparer).unwrap().difference(&found.as_bytes(), &expected.as_bytes());
+        difference.unwrap().map(|message| message.to_string())
     }
 
     #[test]
@@ -218,8 +259,10 @@ mod tests {
         };
         let filled = |text: &str| Vec::from_iter(lines(text).into_iter().filter(|line| !line.is_empty()));
         for _ in 0..10_000 {
-            let (a, b) = (text(), text());
-            let (lower_a, lower_b) = (a.to_lowercase(), b.to_lowercase());
+            let a = text();
+            let b = text();
+            let lower_a = a.to_lowercase();
+            let lower_b = b.to_lowercase();
             let verdicts = [
                 ("bytes", a == b),
                 ("lines", lines(&a) == lines(&b)),
@@ -263,28 +306,20 @@ mod tests {
     #[test]
     fn a_difference_is_shown_in_its_place() {
         let long = "7".repeat(10_000);
-        let cases = [
-            (
-                "a\n1 2 3 4",
-                "a\n1 2 5 4",
-                "line 2, word 3: found `3`, expected `5`\nfound:    1 2 3 4\nexpected: 1 2 5 4".to_owned(),
-            ),
-            (
-                "1\n2",
-                "1 2",
-                "line 1, word 2: found the end of the line, expected `2`\nfound:    1\nexpected: 1 2"
-                    .to_owned(),
-            ),
-            ("", "\u{FEFF}5\x1A", "line 1, word 1: found the end of the file, expected `5`".to_owned()),
-            (
-                &format!("{long}1"),
-                &format!("{long}2"),
-                format!("line 1, word 1: found `…{0}1`, expected `…{0}2`", &long[..30]),
-            ),
-        ];
-        for (found, expected, message) in cases {
-            assert_eq!(difference("lines", found, expected), Some(message));
-        }
+        let shown = |found: &str, expected: &str| difference("lines", found, expected).unwrap();
+        assert_eq!(
+            shown("a\n1 2 3 4", "a\n1 2 5 4"),
+            "line 2, word 3: found `3`, expected `5`\nfound:    1 2 3 4\nexpected: 1 2 5 4"
+        );
+        assert_eq!(
+            shown("1\n2", "1 2"),
+            "line 1, word 2: found the end of the line, expected `2`\nfound:    1\nexpected: 1 2"
+        );
+        assert_eq!(shown("", "\u{FEFF}5\x1A"), "line 1, word 1: found the end of the file, expected `5`");
+        assert_eq!(
+            shown(&format!("{long}1"), &format!("{long}2")),
+            format!("line 1, word 1: found `…{0}1`, expected `…{0}2`", &long[..30])
+        );
         assert!(difference("words", &format!("{} {}", &long[..4096], &long[4096..]), &long).is_some());
     }
 }

@@ -17,7 +17,9 @@ pub fn digest(text: &dyn Readable) -> io::Result<u64> {
     if let Some(known) = text.known_digest() {
         return Ok(known);
     }
-    let (mut reader, mut hasher, mut bytes) = (decoded(text.reader()?), Hasher::default(), [0; 1 << 14]);
+    let mut reader = decoded(text.reader()?);
+    let mut hasher = Hasher::default();
+    let mut bytes = [0; 1 << 14];
     while let length @ 1.. = reader.read(&mut bytes)? {
         interrupt::check()?;
         hasher.update(&bytes[..length]);
@@ -41,7 +43,7 @@ impl Digester {
     }
 
     pub fn finish(self) -> Option<u64> {
-        (!self.may_have_bom).then(|| self.hasher.finish())
+        if self.may_have_bom { None } else { Some(self.hasher.finish()) }
     }
 }
 
@@ -78,11 +80,13 @@ struct Tee<'a> {
 impl Read for Tee<'_> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(bytes)?;
-        let has_ended = length == 0 && !bytes.is_empty();
-        if let Some(digest) = self.digester.take_if(|_| has_ended).and_then(Digester::finish) {
-            let _ = self.digest.set(digest); // Another reader may have been quicker.
+        if length == 0 && !bytes.is_empty() {
+            if let Some(digest) = self.digester.take().and_then(Digester::finish) {
+                let _ = self.digest.set(digest); // Another reader may have been quicker.
+            }
+        } else if let Some(digester) = &mut self.digester {
+            digester.update(&bytes[..length]);
         }
-        self.digester.iter_mut().for_each(|digester| digester.update(&bytes[..length]));
         Ok(length)
     }
 }
@@ -90,7 +94,6 @@ impl Read for Tee<'_> {
 /// Takes CRLF and CR for LF, and ends the last line.
 #[derive(Clone, Default)]
 struct Hasher {
-    /// This crate's XXH3 picks its vector instructions at run time.
     state: XxHash3_64,
     last: Option<u8>,
     converted: Vec<u8>,
@@ -98,7 +101,8 @@ struct Hasher {
 
 impl Hasher {
     fn update(&mut self, bytes: &[u8]) {
-        let fresh = bytes.strip_prefix(b"\n").filter(|_| self.last == Some(b'\r')).unwrap_or(bytes);
+        let ends_crlf = self.last == Some(b'\r') && bytes.starts_with(b"\n");
+        let fresh = if ends_crlf { &bytes[1..] } else { bytes };
         self.last = bytes.last().copied().or(self.last);
         let mut start = 0;
         self.converted.clear();
@@ -140,7 +144,7 @@ mod tests {
                 while reader.read(&mut [0; 7][..random.usize(1..=7)]).unwrap() > 0 {}
                 assert_eq!(digested.digest.get().is_some(), bytes == text.as_bytes());
                 let found = [digested.digest().unwrap(), digest(&bytes).unwrap()];
-                assert_eq!(found, [xxhash_rust::xxh3::xxh3_64(plain.as_bytes()); 2], "{text:?}");
+                assert_eq!(found, [XxHash3_64::oneshot(plain.as_bytes()); 2], "{text:?}");
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::base::{Message, ToMessage, say};
+
 /// Why an input was not solved.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -16,11 +18,11 @@ pub enum Error {
 
 /// The place where an input breaks its format, and what was expected there.
 #[derive(Debug, thiserror::Error)]
-#[error("line {line}, column {column}: {message}")]
+#[error("{}", self.to_message())]
 pub struct InvalidInput {
     pub(super) line: u64,
     pub(super) column: u64,
-    pub(super) message: String,
+    pub(super) message: Message,
 }
 
 impl InvalidInput {
@@ -35,11 +37,31 @@ impl InvalidInput {
     }
 }
 
+impl ToMessage for InvalidInput {
+    fn to_message(&self) -> Message {
+        say!(
+            "line {line}, column {column}: {cause}",
+            line = self.line,
+            column = self.column,
+            cause = self.message
+        )
+    }
+}
+
+impl ToMessage for Error {
+    fn to_message(&self) -> Message {
+        match self {
+            Self::Invalid(invalid) => invalid.to_message(),
+            Self::Io(error) => error.to_message(),
+        }
+    }
+}
+
 impl Error {
     /// Adds a guess at the cause, or what to do about it.
-    pub(crate) fn hint(mut self, hint: impl AsRef<str>) -> Self {
+    pub(crate) fn hint(mut self, hint: Message) -> Self {
         if let Self::Invalid(invalid) = &mut self {
-            invalid.message = format!("{}; {}", invalid.message, hint.as_ref());
+            invalid.message = Message::joined("; ", [&invalid.message, &hint]);
         }
         self
     }

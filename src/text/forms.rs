@@ -36,20 +36,22 @@ pub fn uses_crlf(source: impl Read) -> io::Result<bool> {
 }
 
 pub fn same_bytes(left: impl Read, right: impl Read) -> io::Result<bool> {
-    let (mut left, mut right) = (Buffer::raw(left), Buffer::raw(right));
+    let mut left = Buffer::raw(left);
+    let mut right = Buffer::raw(right);
     loop {
-        let (ours, theirs) = (left.fill(1)?, right.fill(1)?);
-        match shared_length(ours, theirs) {
-            0 => return Ok(ours.is_empty() && theirs.is_empty()),
-            shared => [&mut left, &mut right].map(|text| text.consume(shared)),
-        };
+        let shared = shared_length(left.fill(1)?, right.fill(1)?);
+        if shared == 0 {
+            return Ok(left.fill(1)?.is_empty() && right.fill(1)?.is_empty());
+        }
+        left.consume(shared);
+        right.consume(shared);
     }
 }
 
-pub(super) fn shared_length(ours: &[u8], theirs: &[u8]) -> usize {
-    let blocks = ours.as_chunks::<32>().0.iter().zip(theirs.as_chunks::<32>().0);
+pub(super) fn shared_length(left: &[u8], right: &[u8]) -> usize {
+    let blocks = left.as_chunks::<32>().0.iter().zip(right.as_chunks::<32>().0);
     let whole = blocks.take_while(|(a, b)| a == b).count() * 32;
-    whole + ours[whole..].iter().zip(&theirs[whole..]).take_while(|(a, b)| a == b).count()
+    whole + left[whole..].iter().zip(&right[whole..]).take_while(|(a, b)| a == b).count()
 }
 
 /// Tells whether a text holds nothing but blanks and line ends.
@@ -59,12 +61,13 @@ pub fn is_blank(text: impl Read) -> io::Result<bool> {
 
 /// Tells whether two texts differ at most in encoding, line ends, and blanks after a line or the last one.
 pub fn same_but_for_line_ends(left: impl Read, right: impl Read) -> io::Result<bool> {
-    let (mut left, mut right) = (Buffer::new(left)?, Buffer::new(right)?);
+    let mut left = Buffer::new(left)?;
+    let mut right = Buffer::new(right)?;
     loop {
         // A CR waits for the byte after it, which tells whether it is a line end by itself.
-        let (ours, theirs) = (left.fill(1)?, right.fill(1)?);
-        let shared = shared_length(ours, theirs);
-        let shared = shared - usize::from(ours[..shared].ends_with(b"\r"));
+        let bytes = left.fill(1)?;
+        let shared = shared_length(bytes, right.fill(1)?);
+        let shared = shared - usize::from(bytes[..shared].ends_with(b"\r"));
         if shared > 0 {
             left.consume(shared);
             right.consume(shared);
@@ -86,16 +89,15 @@ enum Rest {
 
 fn pass_rest_of_line(text: &mut Buffer) -> io::Result<Rest> {
     loop {
-        let (length, rest) = match text.fill(2)? {
+        match text.fill(2)? {
             [] | [CTRL_Z] => return Ok(Rest::EndOfFile),
-            [b' ' | b'\t', ..] => (1, None),
-            [b'\r', b'\n', ..] => (2, Some(Rest::LineEnd)),
-            [b'\r' | b'\n', ..] => (1, Some(Rest::LineEnd)),
+            [b' ' | b'\t', ..] => text.consume(1),
+            bytes @ [b'\r' | b'\n', ..] => {
+                let length = if bytes.starts_with(b"\r\n") { 2 } else { 1 };
+                text.consume(length);
+                return Ok(Rest::LineEnd);
+            }
             _ => return Ok(Rest::Text),
-        };
-        text.consume(length);
-        if let Some(rest) = rest {
-            return Ok(rest);
         }
     }
 }
@@ -115,7 +117,8 @@ mod tests {
             (0..random.usize(..6)).map(|_| ['a', ' ', '\r', '\n'][random.usize(..4)]).collect()
         };
         for _ in 0..20_000 {
-            let (left, right) = (text(), text());
+            let left = text();
+            let right = text();
             let same = same_but_for_line_ends(left.as_bytes(), right.as_bytes()).unwrap();
             assert_eq!(same, trimmed(&left) == trimmed(&right), "{left:?} {right:?}");
         }

@@ -6,76 +6,120 @@ use std::io::{self, Read};
 use super::buffer::Buffer;
 use super::forms::{UTF8_BOM, is_utf16};
 use super::{CTRL_Z, Readable};
+use crate::base::{Message, say};
 
 /// How the lines after the first should look.
 #[derive(Clone, Copy)]
 pub struct LineFormat {
-    /// In their right case.
+    /// The letters that may occur, each in its right case.
     pub letters: &'static [u8],
     /// One space separates the characters.
     pub is_spaced: bool,
 }
 
-/// Each fault, worded to follow "the input has", with the first line that shows it.
-pub type FormatLints = BTreeMap<&'static str, u64>;
+/// The variants are in the order in which they are reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FormatLint {
+    Bom,
+    BlankLine,
+    WrongCase,
+    NoBreakSpace,
+    WideGap,
+    Indent,
+    GapBetweenCells,
+    NoGap,
+    NoFinalNewline,
+    Utf16,
+}
 
-pub fn format_lints(input: &dyn Readable, line_format: LineFormat) -> io::Result<FormatLints> {
-    let (mut found, mut head) = (FormatLints::new(), Vec::new());
+impl FormatLint {
+    #[rustfmt::skip]
+    pub fn warning(self) -> Message {
+        match self {
+            Self::Bom => say!("a contestant's program may misread an input that has a BOM"),
+            Self::BlankLine => say!("a contestant's program may misread an input that has a blank line"),
+            Self::WrongCase => say!("a contestant's program may misread an input that has a letter in the wrong case"),
+            Self::NoBreakSpace => say!("a contestant's program may misread an input that has a no-break space"),
+            Self::WideGap => say!("a contestant's program may misread an input that has a tab or several blanks in place of one"),
+            Self::Indent => say!("a contestant's program may misread an input that has blanks at the start of a line"),
+            Self::GapBetweenCells => say!("a contestant's program may misread an input that has blanks between cells"),
+            Self::NoGap => say!("a contestant's program may misread an input that has no blank between two characters"),
+            Self::NoFinalNewline => say!("a contestant's program may misread an input that has no final newline"),
+            Self::Utf16 => say!("a contestant's program may misread an input that has the encoding UTF-16"),
+        }
+    }
+}
+
+/// Each lint of the input, with the first line that shows it.
+pub fn format_lints(input: &dyn Readable, format: LineFormat) -> io::Result<BTreeMap<FormatLint, u64>> {
+    let mut found = BTreeMap::new();
+    let mut head = Vec::new();
     input.reader()?.take(3).read_to_end(&mut head)?;
-    found.extend(is_utf16(&head).then_some(("the encoding UTF-16", 1)));
-    found.extend((head == UTF8_BOM).then_some(("a BOM", 1)));
+    if is_utf16(&head) {
+        found.insert(FormatLint::Utf16, 1);
+    } else if head == UTF8_BOM {
+        found.insert(FormatLint::Bom, 1);
+    }
 
     let mut text = Buffer::new(input.reader()?)?;
-    let (mut line, mut is_header, mut has_text, mut gap, mut previous) = (1, true, false, 0, 0);
+    let mut line = 1;
+    let mut is_header = true;
+    let mut has_text = false;
+    let mut gap = 0u64;
+    let mut previous = 0;
     while let bytes @ [_, ..] = text.fill(1)? {
         for &byte in bytes {
-            let form = match byte {
+            let lint = match byte {
                 b'\n' if previous == b'\r' => None,
-                b'\n' | b'\r' => (!has_text).then_some("a blank line"),
-                b' ' | b'\t' | CTRL_Z => None,
-                0x80.. => Some("a no-break space"),
-                _ if !has_text && gap > 0 => Some("blanks at the start of a line"),
-                _ if has_text && gap > 0 && !is_header && !line_format.is_spaced => {
-                    Some("blanks between cells")
+                b'\n' | b'\r' if !has_text => Some(FormatLint::BlankLine),
+                b'\n' | b'\r' | b' ' | b'\t' | CTRL_Z => None,
+                0x80.. => Some(FormatLint::NoBreakSpace),
+                _ if !has_text && gap > 0 => Some(FormatLint::Indent),
+                _ if has_text && gap > 0 && !is_header && !format.is_spaced => {
+                    Some(FormatLint::GapBetweenCells)
                 }
-                _ if has_text && gap > 1 => Some("a tab or several blanks in place of one"),
-                _ if has_text && gap == 0 && !is_header && line_format.is_spaced => {
-                    Some("no blank between two characters")
-                }
-                b'A'..=b'Z' | b'a'..=b'z' if !line_format.letters.contains(&byte) => {
-                    Some("a letter in the wrong case")
-                }
+                _ if has_text && gap > 1 => Some(FormatLint::WideGap),
+                _ if has_text && gap == 0 && !is_header && format.is_spaced => Some(FormatLint::NoGap),
+                b'A'..=b'Z' | b'a'..=b'z' if !format.letters.contains(&byte) => Some(FormatLint::WrongCase),
                 _ => None,
             };
-            if let Some(form) = form {
-                found.entry(form).or_insert(line);
+            if let Some(lint) = lint {
+                found.entry(lint).or_insert(line);
             }
             match byte {
                 b'\n' | b'\r' => {
                     line += u64::from(byte == b'\r' || previous != b'\r');
-                    (is_header, has_text, gap) = (is_header && !has_text, false, 0);
+                    is_header &= !has_text;
+                    has_text = false;
+                    gap = 0;
                 }
-                b' ' | 0xA0 => gap += 1u64,
+                b' ' | 0xA0 => gap += 1,
                 b'\t' => gap += 2,
                 CTRL_Z | 0x80.. => {}
-                _ => (has_text, gap) = (true, 0),
+                _ => {
+                    has_text = true;
+                    gap = 0;
+                }
             }
             previous = byte;
         }
         let length = bytes.len();
         text.consume(length);
     }
-    found.extend(has_text.then_some(("no final newline", line)));
+    if has_text {
+        found.insert(FormatLint::NoFinalNewline, line);
+    }
     Ok(found)
 }
 
 /// The first line that ends in CR CR LF, as in a file that was made CRLF twice.
 pub fn first_doubled_line_end(text: &dyn Readable) -> io::Result<Option<u64>> {
     const DOUBLED: &[u8] = b"\r\r\n";
-    let (mut text, mut line) = (Buffer::new(text.reader()?)?, 1);
+    let mut text = Buffer::new(text.reader()?)?;
+    let mut line = 1;
     while let bytes @ [_, _, _, ..] = text.fill(DOUBLED.len())? {
         let found = memchr::memmem::find(bytes, DOUBLED);
-        // The last two bytes may be the start of one.
+        // The last two bytes may be the start of a match.
         let passed = found.unwrap_or(bytes.len() - 2);
         line += memchr::memchr_iter(b'\n', &bytes[..passed]).count() as u64;
         if found.is_some() {

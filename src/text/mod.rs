@@ -18,7 +18,7 @@ pub use convert::{CrlfWriter, copy_as_data, copy_as_plain_text, copy_with_lf};
 pub use digest::{Digested, Digester, digest};
 pub use error::{Error, InvalidInput};
 pub use forms::{decoded, is_blank, same_but_for_line_ends, same_bytes, uses_crlf};
-pub use lints::{LineFormat, first_doubled_line_end, format_lints};
+pub use lints::{FormatLint, LineFormat, first_doubled_line_end, format_lints};
 pub use readable::{Readable, content_hash, plain_text_hash};
 pub use rows::{Cell, Size};
 pub use scanner::Scanner;

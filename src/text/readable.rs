@@ -1,17 +1,16 @@
 //! Text that can be read more than once, wherever it is kept.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 
-use xxhash_rust::xxh3::Xxh3Default;
-
+use super::buffer::Buffer;
 use super::copy_as_plain_text;
-use crate::base::interrupt;
+use crate::base::Hasher128;
 
 pub trait Readable {
     /// Reads from the start.
     fn reader(&self) -> io::Result<Box<dyn Read + '_>>;
 
-    /// Its [`digest`](super::digest()), if that can be had without reading it.
+    /// The text's [`digest`](super::digest()), if it is known without reading the text.
     fn known_digest(&self) -> Option<u64> {
         None
     }
@@ -24,21 +23,20 @@ impl Readable for &[u8] {
 }
 
 pub fn content_hash(text: &dyn Readable) -> io::Result<u128> {
-    let (mut reader, mut hasher) = (BufReader::with_capacity(1 << 16, text.reader()?), Xxh3Default::new());
-    while let bytes @ [_, ..] = reader.fill_buf()? {
-        interrupt::check()?;
-        hasher.update(bytes);
-        let length = bytes.len();
-        reader.consume(length);
+    let mut text = Buffer::raw(text.reader()?);
+    let mut hasher = Hasher128::default();
+    while let bytes @ [_, ..] = text.fill(1)? {
+        let length = hasher.write(bytes)?;
+        text.consume(length);
     }
-    Ok(hasher.digest128())
+    Ok(hasher.finish_128())
 }
 
-/// Equal for texts that a program gets alike, whatever their encoding and line ends.
+/// Texts that differ only in encoding and line ends have the same hash, since a program gets the same bytes.
 pub fn plain_text_hash(source: impl Read) -> io::Result<u128> {
-    let mut hasher = Xxh3Default::new();
+    let mut hasher = Hasher128::default();
     if !copy_as_plain_text(source, &mut hasher)? {
         hasher.write_all(b"\n")?;
     }
-    Ok(hasher.digest128())
+    Ok(hasher.finish_128())
 }

@@ -4,14 +4,16 @@
 //! again cell by cell, which takes the untidy forms and explains the mistakes.
 
 use super::{Error, Scanner};
+use crate::base::{Message, say};
 
 /// A kind of cell.
 #[derive(Clone, Copy)]
 pub struct Cell {
     pub symbol: u8,
-    pub meaning: &'static str,
-    /// Bit `i` is set if it may stand in columns `i`, `i + 64`, `i + 128`…
+    /// Bit `i` is set if the cell may stand in columns `i`, `i + 64`, `i + 128`…
     pub columns: u64,
+    /// Names every kind of cell that may stand in these columns.
+    pub expected: fn() -> Message,
 }
 
 /// The shape of a grid, as its header gave it.
@@ -31,19 +33,25 @@ impl Scanner<'_> {
         mut planes: [&mut [u64]; PLANES],
     ) -> Result<(), Error> {
         if !self.seek_text()? {
-            return Err(self.expected(&format!("row {} of {}", row + 1, size.height)));
+            return Err(self.unexpected(say!(
+                "expected row {row} of {height}",
+                row = row + 1,
+                height = size.height
+            )));
         }
         let mut length = size.width;
         if self.upcoming(size.width)?.len() >= size.width && self.pack(size.width, cells, &mut planes) {
             self.buffer.consume(size.width);
         } else {
-            planes.iter_mut().for_each(|plane| plane.fill(0));
+            for plane in &mut planes {
+                plane.fill(0);
+            }
             length = self.row_by_cells(size.width, cells, &mut planes)?;
         }
         if length < size.width || self.peek_in_line()?.is_some() {
             return Err(self.wrong_length(size, row, length, cells));
         }
-        self.end_line("the row")
+        self.end_line(|| say!("expected the end of the line after the row"))
     }
 
     /// Tells whether the next `width` bytes are all cells, each in a column where it may stand.
@@ -53,7 +61,8 @@ impl Scanner<'_> {
         cells: &[Cell; CELLS],
         planes: &mut [&mut [u64]; PLANES],
     ) -> bool {
-        let (simd, blocks) = (self.simd, self.buffer.blocks(width));
+        let simd = self.simd;
+        let blocks = self.buffer.blocks(width);
         simd.run(
             #[inline(always)]
             || {
@@ -110,14 +119,12 @@ impl Scanner<'_> {
 
     #[cold]
     fn wrong_cell(&mut self, byte: u8, column_bit: u64, cells: &[Cell]) -> Error {
-        let allowed = cells.iter().filter(|cell| cell.columns & column_bit != 0);
-        let allowed: Vec<_> =
-            allowed.map(|cell| format!("`{}` ({})", char::from(cell.symbol), cell.meaning)).collect();
-        let error = self.expected(&allowed.join(" or "));
+        let allowed = cells.iter().find(|cell| cell.columns & column_bit != 0);
+        let error = self.unexpected((allowed.expect("every column allows some cell").expected)());
         if cells.iter().any(|cell| cell.is(byte)) {
-            error.hint("the top-left square is light, and colours alternate")
+            error.hint(say!("the top-left square is light, and colours alternate"))
         } else if byte == b'0' && cells.iter().any(|cell| cell.is(b'o')) {
-            error.hint("write the letter `o`, not the digit zero")
+            error.hint(say!("write the letter `o`, not the digit zero"))
         } else {
             error
         }
@@ -134,15 +141,25 @@ impl Scanner<'_> {
             length += 1;
         }
         let Size { width, height } = size;
+        let row = row + 1;
         if length == width {
-            return self.expected(&format!("the end of the line after the {width} cells of row {}", row + 1));
+            return self.unexpected(say!(
+                "expected the end of the line after the {width} cells of row {row}",
+                width,
+                row
+            ));
         }
-        let fault = if length < width { "short" } else { "long" };
-        let error =
-            start.error(format!("row {} is too {fault}: expected {width} cells, found {length}", row + 1));
-        if row == 0 && length == height {
-            return error
-                .hint(format!("width and height may be swapped: the width comes first, `{height} {width}`"));
+        let error = start.error(if length < width {
+            say!("row {row} is too short: expected {width} cells, found {length}", row, width, length)
+        } else {
+            say!("row {row} is too long: expected {width} cells, found {length}", row, width, length)
+        });
+        if row == 1 && length == height {
+            return error.hint(say!(
+                "width and height may be swapped: the width comes first, `{height} {width}`",
+                height,
+                width
+            ));
         }
         error
     }

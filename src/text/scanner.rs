@@ -1,11 +1,14 @@
 //! Numbers, letters and line ends from a stream, with the position of each.
+//!
+//! An error is two clauses, such as "expected the height" and "found `x`". The caller passes a function that makes
+//! the first clause, so that a valid input costs no message.
 
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
 
 use super::buffer::Buffer;
 use super::{CTRL_Z, Error, InvalidInput};
-use crate::base::wording;
+use crate::base::{Message, say};
 use crate::text::simd::Simd;
 
 pub struct Scanner<'a> {
@@ -23,7 +26,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn error(self, message: String) -> Error {
+    pub fn error(self, message: Message) -> Error {
         InvalidInput { line: self.line, column: self.column, message }.into()
     }
 }
@@ -99,90 +102,96 @@ impl<'a> Scanner<'a> {
         Ok(true)
     }
 
-    /// Moves to the start of the next line; nothing may follow `last` on this one.
+    /// Moves to the start of the next line, and fails if this line has more text.
     #[inline]
-    pub fn end_line(&mut self, last: &str) -> Result<(), Error> {
+    pub fn end_line(&mut self, expected: fn() -> Message) -> Result<(), Error> {
         if self.peek_in_line()?.is_some() {
-            return Err(self.expected(&format!("the end of the line after {last}")));
+            return Err(self.unexpected(expected()));
         }
         self.pass_line_end()?;
         Ok(())
     }
 
-    /// Nothing may follow `last` in the file.
-    pub fn end_file(&mut self, last: &str) -> Result<(), Error> {
+    /// Fails if the file has more text.
+    pub fn end_file(&mut self, expected: impl FnOnce() -> Message) -> Result<(), Error> {
         while !self.seek_text()? {
             if self.buffer.fill(1)?.is_empty() {
                 return Ok(());
             }
             self.buffer.consume(1); // Ctrl-Z
         }
-        Err(self.expected(&format!("the end of the file after {last}")))
+        Err(self.unexpected(expected()))
     }
 
-    /// Reads the number that opens a file.
-    pub fn first_number(&mut self, what: &str, range: RangeInclusive<u32>) -> Result<u32, Error> {
+    /// Moves to the first text of the file, and fails if there is none.
+    pub fn start_file(&mut self, expected: fn() -> Message) -> Result<(), Error> {
         if !self.seek_text()? {
-            return Err(self.expected(what).hint("the file is empty"));
+            return Err(self.unexpected(expected()).hint(say!("the file is empty")));
         }
-        self.number(what, range)
+        Ok(())
     }
 
-    /// Reads a number from the current line.
-    pub fn number(&mut self, what: &str, range: RangeInclusive<u32>) -> Result<u32, Error> {
-        let wanted = || format!("{what}, a number from {} to {}", range.start(), range.end());
+    /// Reads a number from the current line. `expected` gets the ends of the range.
+    pub fn number(
+        &mut self,
+        range: RangeInclusive<u32>,
+        expected: fn(u32, u32) -> Message,
+    ) -> Result<u32, Error> {
+        let expected = || expected(*range.start(), *range.end());
         if !self.peek_in_line()?.is_some_and(|byte| byte.is_ascii_digit()) {
-            return Err(self.expected(&wanted()));
+            return Err(self.unexpected(expected()));
         }
         let start = self.position();
-        let out_of_range = |found: &str| start.error(format!("expected {}, found {found}", wanted()));
+        let out_of_range = |found| start.error(Message::joined(", ", [expected(), found]));
         let mut value = 0u64;
         while let &[digit @ b'0'..=b'9', ..] = self.buffer.fill(1)? {
             let longer = value.checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into()));
-            value = longer.ok_or_else(|| out_of_range("a far larger one"))?;
+            value = longer.ok_or_else(|| out_of_range(say!("found a far larger one")))?;
             self.buffer.consume(1);
         }
-        let fitting = u32::try_from(value).ok().filter(|value| range.contains(value));
-        fitting.ok_or_else(|| out_of_range(&value.to_string()))
+        match u32::try_from(value) {
+            Ok(value) if range.contains(&value) => Ok(value),
+            _ => Err(out_of_range(say!("found {value}", value))),
+        }
     }
 
     /// Reads a letter of either case from the current line, and returns its place in the capitals `range`.
-    pub fn letter(&mut self, what: &str, range: RangeInclusive<u8>) -> Result<u8, Error> {
+    pub fn letter(&mut self, range: RangeInclusive<u8>, expected: fn() -> Message) -> Result<u8, Error> {
         match self.peek_in_line()?.map(|byte| byte.to_ascii_uppercase()) {
             Some(letter) if range.contains(&letter) => {
                 self.buffer.consume(1);
                 Ok(letter - range.start())
             }
-            _ => {
-                let (first, last) = (char::from(*range.start()), char::from(*range.end()));
-                Err(self.expected(&format!("{what}, a letter from {first} to {last}")))
-            }
+            _ => Err(self.unexpected(expected())),
         }
     }
 
-    /// The error for finding something else here.
+    /// The error that says what was expected here, and what is here instead.
     #[cold]
-    pub fn expected(&mut self, what: &str) -> Error {
+    pub fn unexpected(&mut self, expected: Message) -> Error {
         let found = match self.buffer.fill(4) {
-            Ok(next) => describe(next),
+            Ok(next) => found(next),
             Err(error) => return error.into(),
         };
-        self.position().error(format!("expected {what}, found {found}"))
+        self.position().error(Message::joined(", ", [expected, found]))
     }
 }
 
-fn describe(next: &[u8]) -> String {
+fn found(next: &[u8]) -> Message {
     let head = &next[..next.len().min(4)];
     let character = head.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     match (head.first(), character) {
-        (None, _) => "the end of the file".into(),
-        (Some(b'\n' | b'\r'), _) => "the end of the line".into(),
-        (Some(&CTRL_Z), _) => "Ctrl-Z, which ends the file".into(),
-        (Some(0), _) => "a zero byte, as in a binary file or UTF-16 without a BOM (save it as UTF-8)".into(),
-        (Some(byte), None) => format!("the byte 0x{byte:02X}"),
-        (_, Some(ascii)) if ascii.is_ascii_graphic() => format!("`{ascii}`"),
+        (None, _) => say!("found the end of the file"),
+        (Some(b'\n' | b'\r'), _) => say!("found the end of the line"),
+        (Some(&CTRL_Z), _) => say!("found Ctrl-Z, which ends the file"),
+        (Some(0), _) => {
+            say!("found a zero byte, as in a binary file or UTF-16 without a BOM (save it as UTF-8)")
+        }
+        (Some(byte), None) => say!("found the byte 0x{code}", code = format!("{byte:02X}")),
+        (_, Some(text)) if text.is_ascii_graphic() => say!("found `{text}`", text),
         (_, Some(other)) => {
-            format!("`{}` (U+{:04X})", wording::printable(other.to_string()), u32::from(other))
+            let code = format!("{:04X}", u32::from(other));
+            say!("found `{text}` (U+{code})", text = other.to_string(), code)
         }
     }
 }

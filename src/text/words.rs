@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use super::CTRL_Z;
 use super::buffer::Buffer;
-use crate::base::wording::{characters, printable, shortened};
+use crate::base::wording::{characters, shortened};
+use crate::base::{Message, say};
 
 /// A longer word comes in pieces of about this size.
 const PIECE: usize = 4096;
@@ -15,10 +16,11 @@ pub struct Words<'a> {
     buffer: Buffer<'a>,
     /// The current word, or a piece of it. Empty at the end.
     pub text: Vec<u8>,
-    /// Both from 1.
+    /// Counted from 1.
     pub line: u64,
+    /// The place of the word in its line, counted from 1.
     pub number: u64,
-    /// `text` goes on from the piece before it.
+    /// Whether `text` continues the piece before it.
     pub is_rest: bool,
     counts_blank_lines: bool,
 }
@@ -34,7 +36,7 @@ fn is_blank(byte: u8) -> bool {
 }
 
 impl<'a> Words<'a> {
-    /// Stands on the first word.
+    /// Reads the first word.
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
         let mut words = Self {
             buffer: Buffer::new(source)?,
@@ -50,7 +52,8 @@ impl<'a> Words<'a> {
 
     /// Call it on the first word. Then `line` counts only the lines that have a word.
     pub fn pass_over_blank_lines(&mut self) {
-        (self.line, self.counts_blank_lines) = (1, false);
+        self.line = 1;
+        self.counts_blank_lines = false;
     }
 
     pub fn is_done(&self) -> bool {
@@ -72,7 +75,8 @@ impl<'a> Words<'a> {
             self.buffer.consume(length);
             self.is_rest = false;
             if ends_line && (self.counts_blank_lines || self.number > 0) {
-                (self.line, self.number) = (self.line + 1, 0);
+                self.line += 1;
+                self.number = 0;
             }
         }
         self.number += u64::from(!self.is_rest);
@@ -104,20 +108,22 @@ impl<'a> Words<'a> {
         }
         Ok((!line.text.is_empty()).then_some(line))
     }
-
-    /// The fault, if anything follows `last`.
-    pub fn surplus_after(&mut self, last: &str) -> io::Result<Option<String>> {
-        Ok(self.take_line()?.map(|line| line.unlike(&format!("nothing after {last}"))))
-    }
 }
 
 impl Line {
-    pub fn fault(&self, what: &str) -> String {
-        format!("line {}, `{}`: {what}", self.number, printable(shortened(&self.text, SHORT_LINE)))
+    /// Quotes the line, and says why it is wrong.
+    pub fn fault(&self, cause: Message) -> Message {
+        say!(
+            "line {line}, `{text}`: {cause}",
+            line = self.number,
+            text = shortened(&self.text, SHORT_LINE),
+            cause
+        )
     }
 
-    pub fn unlike(&self, expected: &str) -> String {
-        let found = printable(shortened(&self.text, SHORT_LINE));
-        format!("line {}: found `{found}`, expected {expected}", self.number)
+    /// Quotes the line before a clause that says what was expected.
+    pub fn unexpected(&self, expected: Message) -> Message {
+        let text = shortened(&self.text, SHORT_LINE);
+        say!("line {line}: found `{text}`, {expected}", line = self.number, text, expected)
     }
 }

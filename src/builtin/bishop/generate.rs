@@ -37,18 +37,19 @@ fn text(count: usize, cases: impl Iterator<Item = (Square, Square)>) -> Vec<u8> 
 }
 
 fn cases(count: usize, random: &mut Random, is_wanted: fn(Square, Square) -> bool) -> Vec<u8> {
-    let any = std::iter::repeat_with(|| Query(random.relative(Query::COUNT) as u16).squares());
+    let any = std::iter::repeat_with(|| Query(random.below(Query::COUNT) as u16).squares());
     text(count, any.filter(|&(from, to)| is_wanted(from, to)))
 }
 
 /// Every pair once in each 4,096 cases: an odd stride visits them all.
 fn all(count: usize, random: &mut Random) -> Vec<u8> {
-    let (start, stride) = (random.relative(Query::COUNT), random.relative(Query::COUNT) | 1);
+    let start = random.below(Query::COUNT);
+    let stride = random.below(Query::COUNT) | 1;
     text(count, (0..count).map(|index| Query(((start + index * stride) % Query::COUNT) as u16).squares()))
 }
 
 pub fn simpler(input: &[u8]) -> Candidates<'_> {
     let cases = rows::of(input);
     let fewer = rows::cuts(cases.len()).map(move |cut| rows::without(&cases, cut));
-    Box::new(fewer.map(|cases| rows::text(cases.len().to_string(), &cases)))
+    Box::new(fewer.map(|cases| rows::text(cases.len(), &cases)))
 }

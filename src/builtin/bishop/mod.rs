@@ -10,11 +10,11 @@ mod paths;
 mod tests;
 mod verify;
 
-use std::fmt;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use super::{BuiltinGenerator, BuiltinProblem, Candidates, CppSource, Picture, is_numbers};
+use super::{BuiltinProblem, CppSource, Picture, is_numbers};
+use crate::base::{Message, ToMessage, say};
 use crate::text::{Error, LineFormat, Scanner, Words};
 
 const ENGINE_CASES: RangeInclusive<u32> = 0..=100_000_000;
@@ -22,89 +22,82 @@ const CONTEST_CASES: RangeInclusive<u32> = 1..=*ENGINE_CASES.end();
 /// Cases handled at a time. A shorter input is read to its end before anything is written.
 const BATCH: usize = 4096;
 
-pub struct Bishop;
+pub(super) static BISHOP: BuiltinProblem = BuiltinProblem {
+    name: "bishop",
+    resembles,
+    solve,
+    validate: |input| parse(input, CONTEST_CASES, |_| Ok(())),
+    verify,
+    pictures,
+    simpler: generate::simpler,
+    generator: &generate::GENERATOR,
+    line_format: LineFormat { letters: b"ABCDEFGH", is_spaced: true },
+    cpp_source: CppSource { text: include_str!("problem.cpp"), has_many_answers: true },
+};
 
-impl BuiltinProblem for Bishop {
-    fn name(&self) -> &'static str {
-        "bishop"
-    }
-
-    fn resembles(&self, header: &str, second_line: &str) -> bool {
-        let squares = second_line.to_ascii_uppercase().replace([' ', '\t'], "");
-        is_numbers(header, 1)
-            && matches!(squares.as_bytes(), [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H', b'1'..=b'8'])
-    }
-
-    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
-        let mut lines = Vec::new();
-        parse(input, ENGINE_CASES, |cases| {
-            lines.resize(cases.len() * paths::LINE, 0);
-            let (lines, mut end) = (&mut lines[..], 0);
-            for &case in cases {
-                let (text, length) = paths::answer(case);
-                lines[end..][..paths::LINE].copy_from_slice(text);
-                end += length;
-            }
-            Ok(answer.write_all(&lines[..end])?)
-        })
-    }
-
-    fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
-        parse(input, CONTEST_CASES, |_| Ok(()))
-    }
-
-    fn generator(&self) -> &'static BuiltinGenerator {
-        &generate::GENERATOR
-    }
-
-    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a> {
-        generate::simpler(input)
-    }
-
-    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
-        let (mut first, mut count) = (Vec::new(), 0);
-        parse(input, ENGINE_CASES, |cases| {
-            first.extend(cases.iter().take(draw::MOST_CASES - first.len()));
-            count += cases.len();
-            Ok(())
-        })?;
-        Ok(first.iter().zip(1..).map(|(&case, number)| draw::picture(case, number, count)).collect())
-    }
-
-    fn cpp_source(&self) -> CppSource {
-        CppSource { text: include_str!("problem.cpp"), has_many_answers: true }
-    }
-
-    fn line_format(&self) -> LineFormat {
-        LineFormat { letters: b"ABCDEFGH", is_spaced: true }
-    }
-
-    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error> {
-        let (mut fault, mut number) = (None, 0);
-        parse(input, ENGINE_CASES, |cases| {
-            for &case in cases {
-                number += 1;
-                if fault.is_none() {
-                    let missing = || Some(format!("the answer ends before case {number}"));
-                    fault = answer.take_line()?.map_or_else(missing, |line| verify::fault(case, &line));
-                }
-            }
-            Ok(())
-        })?;
-        Ok(if fault.is_some() { fault } else { answer.surplus_after("the last case")? })
-    }
+fn resembles(header: &str, second_line: &str) -> bool {
+    let squares = second_line.to_ascii_uppercase().replace([' ', '\t'], "");
+    is_numbers(header, 1)
+        && matches!(squares.as_bytes(), [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H', b'1'..=b'8'])
 }
 
-/// Both counted from 0.
+fn solve(input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
+    let mut lines = Vec::new();
+    parse(input, ENGINE_CASES, |cases| {
+        lines.resize(cases.len() * paths::LINE, 0);
+        let lines = &mut lines[..];
+        let mut end = 0;
+        for &case in cases {
+            let (text, length) = paths::answer(case);
+            lines[end..][..paths::LINE].copy_from_slice(text);
+            end += length;
+        }
+        Ok(answer.write_all(&lines[..end])?)
+    })
+}
+
+fn verify(input: &mut Scanner, answer: &mut Words) -> Result<Option<Message>, Error> {
+    let mut fault = None;
+    let mut number = 0usize;
+    parse(input, ENGINE_CASES, |cases| {
+        for &case in cases {
+            number += 1;
+            if fault.is_none() {
+                fault = match answer.take_line()? {
+                    Some(line) => verify::fault(case, &line),
+                    None => Some(say!("the answer ends before case {number}", number)),
+                };
+            }
+        }
+        Ok(())
+    })?;
+    if fault.is_some() {
+        return Ok(fault);
+    }
+    Ok(answer.take_line()?.map(|line| line.unexpected(say!("expected nothing after the last case"))))
+}
+
+fn pictures(input: &mut Scanner) -> Result<Vec<Picture>, Error> {
+    let mut first = Vec::new();
+    let mut count = 0;
+    parse(input, ENGINE_CASES, |cases| {
+        first.extend(cases.iter().take(draw::MOST_CASES - first.len()));
+        count += cases.len();
+        Ok(())
+    })?;
+    Ok(first.iter().zip(1..).map(|(&case, number)| draw::picture(case, number, count)).collect())
+}
+
+/// Counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Square {
     file: u8,
     rank: u8,
 }
 
-impl fmt::Display for Square {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {}", char::from(b'A' + self.file), self.rank + 1)
+impl ToMessage for Square {
+    fn to_message(&self) -> Message {
+        Message::joined(" ", [char::from(b'A' + self.file), char::from(b'1' + self.rank)])
     }
 }
 
@@ -130,11 +123,15 @@ impl Query {
 /// Hands the cases to `each`, a batch at a time.
 fn parse(
     input: &mut Scanner,
-    count: RangeInclusive<u32>,
+    counts: RangeInclusive<u32>,
     mut each: impl FnMut(&[Query]) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let count = input.first_number("the number of cases T", count)? as usize;
-    input.end_line("T")?;
+    input.start_file(|| say!("expected the number of cases T"))?;
+    let expected = |least: u32, most: u32| {
+        say!("expected the number of cases T, a number from {least} to {most}", least, most)
+    };
+    let count = input.number(counts, expected)? as usize;
+    input.end_line(|| say!("expected the end of the line after T"))?;
     let mut batch = vec![Query::default(); count.min(BATCH)];
     let mut done = 0;
     loop {
@@ -142,12 +139,13 @@ fn parse(
         let mut filled = 0;
         while filled < batch.len() {
             if !input.seek_text()? {
-                return Err(input.expected(&format!("case {} of {count}", done + filled + 1)));
+                let case = done + filled + 1;
+                return Err(input.unexpected(say!("expected case {case} of {count}", case, count)));
             }
             filled += match read_clean_cases(input, &mut batch[filled..])? {
                 0 => {
                     batch[filled] = Query::new(read_square(input)?, read_square(input)?);
-                    input.end_line("the second square")?;
+                    input.end_line(|| say!("expected the end of the line after the second square"))?;
                     1
                 }
                 clean => clean,
@@ -155,7 +153,9 @@ fn parse(
         }
         done += filled;
         if done == count {
-            input.end_file(&format!("case {count}, the last that T announces"))?;
+            input.end_file(move || {
+                say!("expected the end of the file after case {count}, the last that T announces", count)
+            })?;
             return each(batch);
         }
         each(batch)?;
@@ -163,8 +163,8 @@ fn parse(
 }
 
 fn read_square(input: &mut Scanner) -> Result<Square, Error> {
-    let file = input.letter("a file", b'A'..=b'H')?;
-    let rank = input.number("a rank", 1..=8)? as u8 - 1;
+    let file = input.letter(b'A'..=b'H', || say!("expected a file, a letter from A to H"))?;
+    let rank = input.number(1..=8, |_, _| say!("expected a rank, a number from 1 to 8"))? as u8 - 1;
     Ok(Square { file, rank })
 }
 

@@ -66,11 +66,12 @@ fn the_checker_takes_exactly_the_legal_paths() {
     for _ in 0..10_000 {
         let mut path = vec![(random.i32(0..8), random.i32(0..8))];
         for step in 0..random.usize(..6) {
-            path.extend(
-                random.choice(squares().filter(|&next| is_move(path[step], next)).collect::<Vec<_>>()),
-            );
+            let moves: Vec<_> = squares().filter(|&next| is_move(path[step], next)).collect();
+            path.push(random.choice(moves).unwrap());
         }
-        let (from, to, at) = (path[0], path[path.len() - 1], random.usize(..path.len()));
+        let from = path[0];
+        let to = path[path.len() - 1];
+        let at = random.usize(..path.len());
         let input = format!("1\n{} {}\n", name(from), name(to));
         match random.usize(..6) {
             0 if path.len() > 1 => drop(path.remove(at)),

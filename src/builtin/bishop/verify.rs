@@ -2,35 +2,40 @@
 
 use super::paths::{self, is_move};
 use super::{Query, Square};
+use crate::base::{Message, say};
 use crate::text::Line;
 
 const MOST_MOVES: u8 = 4;
 
 /// Why `line` is a wrong answer to `case`, if it is.
-pub fn fault(case: Query, line: &Line) -> Option<String> {
+pub fn fault(case: Query, line: &Line) -> Option<Message> {
     let (from, to) = case.squares();
     let (shortest, length) = paths::answer(case);
     if line.text.as_bytes() == &shortest[..length - 1] {
         return None;
     }
     if line.text == "Impossible" {
-        return Some(line.fault(&format!("the bishop can go from {from} to {to}")));
+        return Some(line.fault(say!("the bishop can go from {from} to {to}", from, to)));
     }
     let Some((moves, path)) = parse(&line.text) else {
-        return Some(line.unlike("`Impossible`, or a number of moves and the squares, such as `1 A 1 B 2`"));
+        let expected =
+            say!("expected `Impossible`, or a number of moves and the squares, such as `1 A 1 B 2`");
+        return Some(line.unexpected(expected));
     };
-    let illegal = path.windows(2).find(|step| !is_move(step[0], step[1]));
-    let why = match illegal {
-        _ if moves > MOST_MOVES => format!("at most {MOST_MOVES} moves are allowed"),
-        _ if path.len() != usize::from(moves) + 1 => {
-            format!("expected {} squares, found {}", moves + 1, path.len())
-        }
-        _ if path[0] != from => format!("the path must start on {from}"),
-        Some(step) => format!("{} to {} is not a bishop's move", step[0], step[1]),
-        None if path[path.len() - 1] != to => format!("the path must end on {to}"),
-        None => return None,
+    let cause = if moves > MOST_MOVES {
+        say!("at most {most} moves are allowed", most = MOST_MOVES)
+    } else if path.len() != usize::from(moves) + 1 {
+        say!("expected {expected} squares, found {found}", expected = moves + 1, found = path.len())
+    } else if path[0] != from {
+        say!("the path must start on {from}", from)
+    } else if let Some(step) = path.windows(2).find(|step| !is_move(step[0], step[1])) {
+        say!("{from} to {to} is not a bishop's move", from = step[0], to = step[1])
+    } else if path[path.len() - 1] != to {
+        say!("the path must end on {to}", to)
+    } else {
+        return None;
     };
-    Some(line.fault(&why))
+    Some(line.fault(cause))
 }
 
 pub fn parse(text: &str) -> Option<(u8, Vec<Square>)> {

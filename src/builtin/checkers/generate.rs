@@ -22,10 +22,10 @@ pub static GENERATOR: BuiltinGenerator = BuiltinGenerator {
 const DIRECTIONS: [(isize, isize); 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 
 fn text(board: &Rows) -> Vec<u8> {
-    rows::text(board.len().to_string(), board)
+    rows::text(board.len(), board)
 }
 
-fn empty(side: usize) -> Rows {
+pub fn empty(side: usize) -> Rows {
     (0..side).map(|row| (0..side).map(|column| b"-+"[(row + column) % 2]).collect()).collect()
 }
 
@@ -46,14 +46,17 @@ fn jumps(side: usize, (row, column): Point) -> impl Iterator<Item = (Point, Poin
 
 /// Pieces along a random turn, which avoids dead ends while it can. Also gives the king's squares.
 fn with_walk(side: usize, random: &mut Random) -> (Rows, Vec<Point>) {
-    let (mut board, squares): (_, Vec<_>) = (empty(side), dark_squares(side).collect());
+    let mut board = empty(side);
+    let squares: Vec<_> = dark_squares(side).collect();
     let mut turn = vec![random.pick(&squares)];
     for _ in 0..random.within(side / 2..=side * side / 4) {
         let open = |from| jumps(side, from).filter(|(over, _)| board[over.0][over.1] != b'o');
         let ways: Vec<_> = open(turn[turn.len() - 1]).collect();
         let onward: Vec<_> = ways.iter().copied().filter(|&(_, to)| open(to).count() > 1).collect();
-        let Some(choices) = [onward, ways].into_iter().find(|ways| !ways.is_empty()) else { break };
-        let (over, to) = random.pick(&choices);
+        if ways.is_empty() {
+            break;
+        }
+        let (over, to) = random.pick(if onward.is_empty() { &ways } else { &onward });
         board[over.0][over.1] = b'o';
         turn.push(to);
     }
@@ -67,9 +70,12 @@ fn with_rings(side: usize, mut has_ring: impl FnMut(Point) -> bool) -> Rows {
     let centres =
         (2..side - 2).step_by(4).flat_map(|row| (3..side - 2).step_by(4).map(move |column| (row, column)));
     for centre in centres.filter(|&centre| has_ring(centre) || centre == (2, 3)) {
-        jumps(side, centre).for_each(|((row, column), _)| board[row][column] = b'o');
+        for ((row, column), _) in jumps(side, centre) {
+            board[row][column] = b'o';
+        }
     }
-    (board[0][3], board[1][2]) = (b'K', b'o');
+    board[0][3] = b'K';
+    board[1][2] = b'o';
     board
 }
 
@@ -89,7 +95,7 @@ fn walk(side: usize, random: &mut Random) -> Vec<u8> {
 fn noise(side: usize, random: &mut Random) -> Vec<u8> {
     let mut board = with_walk(side, random).0;
     for symbol in [b'K', b'K', b'o'] {
-        sprinkle(&mut board, symbol, |_| random.relative(side * side) == 0);
+        sprinkle(&mut board, symbol, |_| random.below(side * side) == 0);
     }
     text(&board)
 }
@@ -132,7 +138,7 @@ fn stray(side: usize, random: &mut Random) -> Vec<u8> {
 
 /// Every square has an even number of pieces around it, but they fall into two groups.
 fn split(side: usize, random: &mut Random) -> Vec<u8> {
-    let gap = 6 + 4 * random.relative(side.saturating_sub(9) / 4);
+    let gap = 6 + 4 * random.below(side.saturating_sub(9) / 4);
     text(&with_rings(side, |(row, _)| row != gap))
 }
 
@@ -145,23 +151,25 @@ fn crowd(side: usize, random: &mut Random) -> Vec<u8> {
 
 pub fn simpler(input: &[u8]) -> Candidates<'_> {
     let board = rows::of(input);
-    let (whole, side) = (board.clone(), board.len());
+    let whole = board.clone();
+    let side = board.len();
     let margins =
         std::iter::successors(Some(side / 2), |margin| Some(margin / 2)).take_while(|&margin| margin > 0);
     let windows = margins.flat_map(|margin| {
         [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(down, right)| (margin, down * margin, right * margin))
     });
     let cropped = windows.map(move |(margin, top, left)| {
-        // Mirrored where the window starts on a dark square, which mends a board of even side.
         let row = |row: &Vec<u8>| row.iter().skip(left).take(side - margin).copied().collect::<Vec<_>>();
         let mut window: Rows = whole[top..][..side - margin].iter().map(row).collect();
-        window.iter_mut().filter(|_| (top + left) % 2 == 1).for_each(|row| row.reverse());
+        // A window of even side that starts on a dark square is legal once it is mirrored.
+        if (top + left) % 2 == 1 {
+            for row in &mut window {
+                row.reverse();
+            }
+        }
         window
     });
-    Box::new(
-        cropped
-            .chain(rows::thinned(board.clone(), b"K", b'+'))
-            .chain(rows::thinned(board, b"o", b'+'))
-            .map(|board| text(&board)),
-    )
+    let fewer_kings = rows::thinned(board.clone(), b"K", b'+');
+    let fewer_pieces = rows::thinned(board, b"o", b'+');
+    Box::new(cropped.chain(fewer_kings).chain(fewer_pieces).map(|board| text(&board)))
 }

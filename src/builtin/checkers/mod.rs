@@ -12,13 +12,13 @@ mod tests;
 mod trail;
 mod verify;
 
-use std::fmt;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::bit_grid::BitGrid;
-use super::{BuiltinGenerator, BuiltinProblem, Candidates, CppSource, Picture, is_numbers};
-use crate::text::{Cell, Error, LineFormat, Scanner, Size, Words};
+use super::{BuiltinProblem, CppSource, is_numbers};
+use crate::base::{Message, ToMessage, say};
+use crate::text::{Cell, Error, LineFormat, Scanner, Size};
 
 const ENGINE_SIDE: RangeInclusive<u32> = 1..=5_000;
 const CONTEST_SIDE: RangeInclusive<u32> = 4..=500;
@@ -28,61 +28,39 @@ const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
 const CELLS: [[Cell; 4]; 2] = [cells(!EVEN_COLUMNS), cells(EVEN_COLUMNS)];
 
 const fn cells(dark: u64) -> [Cell; 4] {
+    let on_dark: fn() -> Message = || say!("expected `K` (king) or `o` (piece) or `+` (dark square)");
     [
-        Cell { symbol: b'K', meaning: "king", columns: dark },
-        Cell { symbol: b'o', meaning: "piece", columns: dark },
-        Cell { symbol: b'+', meaning: "dark square", columns: dark },
-        Cell { symbol: b'-', meaning: "light square", columns: !dark },
+        Cell { symbol: b'K', columns: dark, expected: on_dark },
+        Cell { symbol: b'o', columns: dark, expected: on_dark },
+        Cell { symbol: b'+', columns: dark, expected: on_dark },
+        Cell { symbol: b'-', columns: !dark, expected: || say!("expected `-` (light square)") },
     ]
 }
 
-pub struct Checkers;
+pub(super) static CHECKERS: BuiltinProblem = BuiltinProblem {
+    name: "checkers",
+    resembles,
+    solve,
+    validate: |input| parse(input, CONTEST_SIDE).map(drop),
+    verify: |input, answer| Ok(verify::fault(parse(input, ENGINE_SIDE)?, answer, input.simd())?),
+    pictures: |input| Ok(vec![draw::picture(&parse(input, ENGINE_SIDE)?, input.simd())]),
+    simpler: generate::simpler,
+    generator: &generate::GENERATOR,
+    line_format: LineFormat { letters: b"Ko", is_spaced: false },
+    cpp_source: CppSource { text: include_str!("problem.cpp"), has_many_answers: true },
+};
 
-impl BuiltinProblem for Checkers {
-    fn name(&self) -> &'static str {
-        "checkers"
-    }
+fn resembles(header: &str, second_line: &str) -> bool {
+    is_numbers(header, 1) && second_line.starts_with('-') && !second_line.contains(char::is_numeric)
+}
 
-    fn resembles(&self, header: &str, second_line: &str) -> bool {
-        is_numbers(header, 1) && second_line.starts_with('-') && !second_line.contains(char::is_numeric)
+fn solve(input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
+    let board = parse(input, ENGINE_SIDE)?;
+    match trail::winning_turn(&board, input.simd()) {
+        Some(turn) => write_turn(&turn, board.side(), answer)?,
+        None => answer.write_all(b"impossible\n")?,
     }
-
-    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
-        let board = parse(input, ENGINE_SIDE)?;
-        match trail::winning_turn(&board, input.simd()) {
-            Some(turn) => write_turn(&turn, board.side(), answer)?,
-            None => answer.write_all(b"impossible\n")?,
-        }
-        Ok(())
-    }
-
-    fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
-        parse(input, CONTEST_SIDE).map(drop)
-    }
-
-    fn generator(&self) -> &'static BuiltinGenerator {
-        &generate::GENERATOR
-    }
-
-    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a> {
-        generate::simpler(input)
-    }
-
-    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
-        Ok(vec![draw::picture(&parse(input, ENGINE_SIDE)?, input.simd())])
-    }
-
-    fn cpp_source(&self) -> CppSource {
-        CppSource { text: include_str!("problem.cpp"), has_many_answers: true }
-    }
-
-    fn line_format(&self) -> LineFormat {
-        LineFormat { letters: b"Ko", is_spaced: false }
-    }
-
-    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error> {
-        Ok(verify::fault(parse(input, ENGINE_SIDE)?, answer, input.simd())?)
-    }
+    Ok(())
 }
 
 struct Board {
@@ -103,26 +81,34 @@ struct Position {
     column: u16,
 }
 
-impl fmt::Display for Position {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {}", self.row + 1, self.column + 1)
+impl ToMessage for Position {
+    fn to_message(&self) -> Message {
+        Message::joined(" ", [self.row + 1, self.column + 1])
     }
 }
 
-fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<Board, Error> {
-    let side = input.first_number("the board's size N", side)? as usize;
-    input.end_line("N")?;
+fn parse(input: &mut Scanner, sides: RangeInclusive<u32>) -> Result<Board, Error> {
+    input.start_file(|| say!("expected the board's size N"))?;
+    let expected = |least: u32, most: u32| {
+        say!("expected the board's size N, a number from {least} to {most}", least, most)
+    };
+    let side = input.number(sides, expected)? as usize;
+    input.end_line(|| say!("expected the end of the line after N"))?;
     let first_row = input.position();
     let size = Size { width: side, height: side };
-    let (mut kings, mut pieces) = (BitGrid::expecting(size), BitGrid::expecting(size));
+    let mut kings = BitGrid::expecting(size);
+    let mut pieces = BitGrid::expecting(size);
     for row in 0..side {
         input.row(size, row, &CELLS[row % 2], [kings.push_row(), pieces.push_row()])?;
     }
-    input.end_file(&format!("row {side}, the last"))?;
-    for (grid, what) in [(&kings, "king `K`"), (&pieces, "opposing piece `o`")] {
-        if grid.first().is_none() {
-            return Err(first_row.error(format!("expected at least one {what} on the board, found none")));
-        }
+    input.end_file(|| say!("expected the end of the file after row {row}, the last", row = side))?;
+    if kings.first().is_none() {
+        return Err(first_row.error(say!("expected at least one king `K` on the board, found none")));
+    }
+    if pieces.first().is_none() {
+        return Err(
+            first_row.error(say!("expected at least one opposing piece `o` on the board, found none"))
+        );
     }
     Ok(Board { kings, pieces })
 }
@@ -130,12 +116,16 @@ fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<Board, Error>
 /// Prints from a table of the numbers 1 to `side`, since formatting would cost more than solving.
 fn write_turn(turn: &[Position], side: usize, answer: &mut dyn Write) -> io::Result<()> {
     const BATCH: usize = 2048;
-    // Each is eight bytes: a number, what follows it, and in the last byte the length of those.
+    // A label is eight bytes: a number and the byte after it, with their length in the last byte.
     let mut labels = Vec::with_capacity(side);
     for number in 1..=side as u64 {
-        let (mut digits, mut length, mut rest) = (0, 0, number);
+        let mut digits = 0;
+        let mut length = 0;
+        let mut rest = number;
         while rest > 0 {
-            (digits, length, rest) = (digits << 8 | (u64::from(b'0') + rest % 10), length + 1, rest / 10);
+            digits = digits << 8 | (u64::from(b'0') + rest % 10);
+            length += 1;
+            rest /= 10;
         }
         let followed_by = |byte: u8| digits | u64::from(byte) << (8 * length) | (length + 1) << 56;
         labels.push([followed_by(b' '), followed_by(b'\n')]);

@@ -1,15 +1,13 @@
 use fastrand::Rng;
 
-use crate::builtin::tests::{fault, grid_text, solve};
+use super::generate::empty;
+use crate::builtin::rows;
+use crate::builtin::tests::{fault, solve};
 
 type Cells = Vec<Vec<u8>>;
 type Coordinates = (i32, i32);
 
 const DIRECTIONS: [Coordinates; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
-
-fn empty(side: usize) -> Cells {
-    (0..side).map(|row| (0..side).map(|column| b"-+"[(row + column) % 2]).collect()).collect()
-}
 
 fn cell(board: &mut Cells, (row, column): Coordinates) -> Option<&mut u8> {
     board.get_mut(usize::try_from(row).ok()?)?.get_mut(usize::try_from(column).ok()?)
@@ -19,9 +17,10 @@ fn count(board: &Cells, symbol: u8) -> usize {
     board.iter().flatten().filter(|&&cell| cell == symbol).count()
 }
 
-/// The board after the king on `from` jumps, if it may.
+/// Makes the king on `from` jump if it may, and returns where it lands.
 fn jump(board: &mut Cells, from: Coordinates, (down, right): Coordinates) -> Option<Coordinates> {
-    let (over, to) = ((from.0 + down, from.1 + right), (from.0 + 2 * down, from.1 + 2 * right));
+    let over = (from.0 + down, from.1 + right);
+    let to = (from.0 + 2 * down, from.1 + 2 * right);
     let cells = [from, over, to].map(|square| cell(board, square).copied());
     if cells != [b'K', b'o', b'+'].map(Some) {
         return None;
@@ -40,18 +39,27 @@ fn can_win(board: &Cells, king: Coordinates) -> bool {
         })
 }
 
-/// Replays an answer move by move, and returns the square it starts on.
-fn replay(mut board: Cells, answer: &str) -> Coordinates {
+fn squares_of(answer: &str) -> Vec<Coordinates> {
     let square = |line: &str| {
         let (row, column) = line.split_once(' ').unwrap();
         (row.parse::<i32>().unwrap() - 1, column.parse::<i32>().unwrap() - 1)
     };
-    let squares: Vec<_> = answer.lines().map(square).collect();
-    for pair in squares.windows(2) {
+    answer.lines().map(square).collect()
+}
+
+/// Applies the rules, a jump at a time.
+fn wins(mut board: Cells, squares: &[Coordinates]) -> bool {
+    let is_jump = |pair: &[Coordinates]| {
         let direction = ((pair[1].0 - pair[0].0).signum(), (pair[1].1 - pair[0].1).signum());
-        assert_eq!(jump(&mut board, pair[0], direction), Some(pair[1]));
-    }
-    assert_eq!(count(&board, b'o'), 0);
+        jump(&mut board, pair[0], direction) == Some(pair[1])
+    };
+    squares.windows(2).all(is_jump) && count(&board, b'o') == 0
+}
+
+/// Checks that the solver's answer wins, and returns the square that it starts on.
+fn replay(board: &Cells) -> Coordinates {
+    let squares = squares_of(&answer(board));
+    assert!(wins(board.clone(), &squares), "{squares:?}");
     squares[0]
 }
 
@@ -79,7 +87,7 @@ fn winnable(random: &mut Rng, side: usize, steps: usize) -> Cells {
 }
 
 fn answer(board: &Cells) -> String {
-    solve("checkers", grid_text(&board.len().to_string(), board)).unwrap()
+    solve("checkers", rows::text(board.len(), board)).unwrap()
 }
 
 #[test]
@@ -87,7 +95,8 @@ fn small_boards_match_a_brute_force() {
     let mut random = Rng::with_seed(3);
     let mut outcomes = [0; 2];
     for _ in 0..20_000 {
-        let (side, steps) = (random.usize(3..=11), random.usize(1..30));
+        let side = random.usize(3..=11);
+        let steps = random.usize(1..30);
         let mut board = winnable(&mut random, side, steps);
         for _ in 0..random.usize(..4) {
             *cell(&mut board, dark_square(&mut random, side)).unwrap() = b"KKo+"[random.usize(..4)];
@@ -100,7 +109,7 @@ fn small_boards_match_a_brute_force() {
         let winner = kings.find(|&king| can_win(&board, king));
         outcomes[usize::from(winner.is_some())] += 1;
         match winner {
-            Some(king) => assert_eq!(replay(board.clone(), &answer(&board)), king),
+            Some(king) => assert_eq!(replay(&board), king),
             None => assert_eq!(answer(&board), "impossible\n"),
         }
     }
@@ -112,7 +121,7 @@ fn long_walks_across_word_boundaries_replay() {
     let mut random = Rng::with_seed(4);
     for side in [63, 64, 65, 66, 127, 128, 129, 130, 257].repeat(20) {
         let board = winnable(&mut random, side, 5000);
-        replay(board.clone(), &answer(&board));
+        replay(&board);
     }
 }
 
@@ -132,9 +141,11 @@ fn diamonds(side: usize, centres: impl Iterator<Item = Coordinates>) -> Cells {
 fn a_full_board_with_idle_kings_replays() {
     let centres = (2..498).step_by(4).flat_map(|row| (3..498).step_by(4).map(move |column| (row, column)));
     let mut board = diamonds(500, centres);
-    board.iter_mut().skip(1).step_by(2).flatten().filter(|cell| **cell == b'+').for_each(|cell| *cell = b'K');
+    for cell in board.iter_mut().skip(1).step_by(2).flatten().filter(|cell| **cell == b'+') {
+        *cell = b'K';
+    }
     assert!(count(&board, b'o') > 60_000);
-    replay(board.clone(), &answer(&board));
+    replay(&board);
 }
 
 #[test]
@@ -149,32 +160,21 @@ fn the_choice_among_right_answers_is_pinned() {
     assert_eq!(answer(&board), squares.replace(',', "\n"));
 }
 
-/// The reference for the checker: the rules, a jump at a time.
-fn wins(mut board: Cells, squares: &[Coordinates]) -> bool {
-    let is_jump = |pair: &[Coordinates]| {
-        let direction = ((pair[1].0 - pair[0].0).signum(), (pair[1].1 - pair[0].1).signum());
-        jump(&mut board, pair[0], direction) == Some(pair[1])
-    };
-    squares.windows(2).all(is_jump) && count(&board, b'o') == 0
-}
-
 #[test]
 fn the_checker_agrees_with_the_rules_on_mutated_and_reversed_answers() {
     let mut random = Rng::with_seed(11);
     let mut others_accepted = 0;
     for _ in 0..20_000 {
-        let (side, steps) = (random.usize(5..=9), random.usize(5..40));
+        let side = random.usize(5..=9);
+        let steps = random.usize(5..40);
         let mut board = winnable(&mut random, side, steps);
         if count(&board, b'o') == 0 {
             continue;
         }
-        let number = |word: &str| word.parse::<i32>().unwrap() - 1;
-        let ours: Vec<_> = answer(&board)
-            .lines()
-            .map(|line| line.split_once(' ').unwrap())
-            .map(|(row, column)| (number(row), number(column)))
-            .collect();
-        let (mut squares, at, other) = (ours.clone(), random.usize(..ours.len()), random.usize(..ours.len()));
+        let ours = squares_of(&answer(&board));
+        let mut squares = ours.clone();
+        let at = random.usize(..ours.len());
+        let other = random.usize(..ours.len());
         match random.usize(..7) {
             0 => drop(squares.remove(at)),
             1 => squares.swap(at, other),
@@ -184,10 +184,8 @@ fn the_checker_agrees_with_the_rules_on_mutated_and_reversed_answers() {
             5 => squares[at.min(other)..=at.max(other)].reverse(),
             _ => squares.reverse(),
         }
-        let (input, text) = (
-            grid_text(&side.to_string(), &board),
-            squares.iter().map(|(row, column)| format!("{} {}\n", row + 1, column + 1)),
-        );
+        let input = rows::text(side, &board);
+        let text = squares.iter().map(|(row, column)| format!("{} {}\n", row + 1, column + 1));
         let is_right = wins(board.clone(), &squares);
         assert_eq!(fault("checkers", &input, text.collect::<String>()).is_none(), is_right, "{squares:?}");
         assert_eq!(fault("checkers", &input, "impossible").is_none(), answer(&board) == "impossible\n");

@@ -25,7 +25,8 @@ pub fn winning_turn(board: &Board, simd: Simd) -> Option<Vec<Position>> {
     )
 }
 
-/// 0 or 1. `None` if a piece stands on the border, or two are an odd number of rows apart.
+/// The first row on which a king can land, 0 or 1.
+/// `None` if a piece stands on the border, or two pieces are an odd number of rows apart.
 #[inline(always)]
 fn first_landing_row(pieces: &BitGrid) -> Option<usize> {
     let last = pieces.width - 1;
@@ -52,44 +53,46 @@ fn neighbours(pieces: &BitGrid, index: usize) -> [u64; 4] {
         let words = &pieces.words[index - 1..=index + 1];
         (words[1] << 1 | words[0] >> 63, words[1] >> 1 | words[2] << 63)
     };
-    let (above, relative) = (sides(index - pieces.stride), sides(index + pieces.stride));
-    [above.0, above.1, relative.0, relative.1]
+    let above = sides(index - pieces.stride);
+    let below = sides(index + pieces.stride);
+    [above.0, above.1, below.0, below.1]
 }
 
 /// On each lattice, the king from which the degrees allow an Euler trail.
 #[inline(always)]
 fn possible_kings(board: &Board, first_landing_row: usize) -> [Option<Position>; 2] {
     #[derive(Clone, Copy, Default)]
-    struct Census {
+    struct Counts {
         odd_squares: u32,
         kings_by_a_piece: u32,
         last_king: Option<(Position, bool)>,
     }
-    let mut lattices = [Census::default(); 2];
+    let mut lattices = [Counts::default(); 2];
     for row in (first_landing_row..board.side()).step_by(2) {
         let start = board.pieces.start_of(row);
         for index in start..start + board.pieces.stride {
             let [a, b, c, d] = neighbours(&board.pieces, index);
-            let (odd, kings) = (a ^ b ^ c ^ d, (a | b | c | d) & board.kings.words[index]);
+            let odd = a ^ b ^ c ^ d;
+            let kings = (a | b | c | d) & board.kings.words[index];
             if odd | kings == 0 {
                 continue;
             }
-            for (lattice, census) in lattices.iter_mut().enumerate() {
+            for (lattice, counts) in lattices.iter_mut().enumerate() {
                 let columns = lattice_columns(lattice, row);
-                census.odd_squares += (odd & columns).count_ones();
-                census.kings_by_a_piece += (kings & columns).count_ones();
+                counts.odd_squares += (odd & columns).count_ones();
+                counts.kings_by_a_piece += (kings & columns).count_ones();
                 if kings & columns != 0 {
                     let column = (index - start) * 64 + (kings & columns).trailing_zeros() as usize;
                     let king = Position { row: row as u16, column: column as u16 };
-                    census.last_king = Some((king, odd & kings & columns != 0));
+                    counts.last_king = Some((king, odd & kings & columns != 0));
                 }
             }
         }
     }
-    lattices.map(|census| {
-        let (king, starts_odd) = census.last_king?;
+    lattices.map(|counts| {
+        let (king, starts_odd) = counts.last_king?;
         let odd_allowed = if starts_odd { 2 } else { 0 };
-        (census.kings_by_a_piece == 1 && census.odd_squares == odd_allowed).then_some(king)
+        (counts.kings_by_a_piece == 1 && counts.odd_squares == odd_allowed).then_some(king)
     })
 }
 
@@ -142,7 +145,8 @@ impl Jumps {
         let mut at = (usize::from(king.row / 2) << self.row_shift) + usize::from(king.column / 2);
         // The walk grows from the front. Squares that are finished move to the back, in their final order.
         let mut squares = vec![0u32; self.count + 1];
-        let (mut walked, mut finished) = (0, self.count);
+        let mut walked = 0;
+        let mut finished = self.count;
         let mut open = self.directions[at / 2];
         while walked < finished {
             if open != 0 {

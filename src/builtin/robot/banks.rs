@@ -5,22 +5,29 @@ use std::io;
 use crate::base::interrupt;
 use crate::builtin::bit_grid::BitGrid;
 
-/// The cells that touch the lower-left bank, and those that touch the upper-right one, free or not.
+/// The cells, free or not, that touch the lower-left bank and the upper-right bank.
+pub struct Shores {
+    pub lower: BitGrid,
+    pub upper: BitGrid,
+}
+
 /// `None` if the robot is cut off already.
 #[inline(always)]
-pub fn shores(mut walls: BitGrid) -> io::Result<Option<[BitGrid; 2]>> {
-    let (last_row, last_column) = (walls.height - 1, walls.width - 1);
+pub fn shores(mut walls: BitGrid) -> io::Result<Option<Shores>> {
+    let last_row = walls.height - 1;
+    let last_column = walls.width - 1;
     if walls.get(0, 0) || walls.get(last_row, last_column) {
         return Ok(None);
     }
-    let (lower, upper) = (Edges { row: last_row, column: 0 }, Edges { row: 0, column: last_column });
+    let lower = Edges { row: last_row, column: 0 };
+    let upper = Edges { row: 0, column: last_column };
 
     let on_upper_edges = upper.count(&walls);
     let lower_shore = flood(&mut walls, lower)?;
     if upper.count(&walls) != on_upper_edges {
         return Ok(None);
     }
-    Ok(Some([lower_shore, flood(&mut walls, upper)?]))
+    Ok(Some(Shores { lower: lower_shore, upper: flood(&mut walls, upper)? }))
 }
 
 /// The row and the column of the maze from which a bank grows.
@@ -31,11 +38,12 @@ struct Edges {
 }
 
 impl Edges {
-    /// Their cells, as indices and bits of the grid's words.
+    /// The cells of both edges, as indices and bits of the grid's words.
     #[inline(always)]
     fn words(self, grid: &BitGrid) -> impl Iterator<Item = (usize, u64)> + use<> {
         let stride = grid.stride;
-        let (row_start, column_start) = (grid.start_of(self.row), grid.start_of(0) + self.column / 64);
+        let row_start = grid.start_of(self.row);
+        let column_start = grid.start_of(0) + self.column / 64;
         let along = (0..stride).map(move |word| (row_start + word, u64::MAX));
         let down = (0..grid.height).map(move |row| (column_start + row * stride, 1 << (self.column % 64)));
         along.chain(down)
@@ -52,11 +60,15 @@ impl Edges {
 /// It goes in waves, since the steps of a wave do not wait for each other and the CPU overlaps them.
 #[inline(always)]
 fn flood(walls: &mut BitGrid, edges: Edges) -> io::Result<BitGrid> {
-    let (stride, mut shore) = (walls.stride, walls.blank());
+    let stride = walls.stride;
+    let mut shore = walls.blank();
     let mut wave: Vec<_> = edges.words(walls).collect();
-    wave.iter().for_each(|&(index, cells)| shore.words[index] |= cells);
+    for &(index, cells) in &wave {
+        shore.words[index] |= cells;
+    }
     wave.retain(|&(index, cells)| walls.words[index] & cells != 0);
-    let (mut length, mut next) = (wave.len(), Vec::new());
+    let mut length = wave.len();
+    let mut next = Vec::new();
     while length > 0 {
         interrupt::check()?;
         next.resize(next.len().max(length * NEIGHBOURS), (0, 0));

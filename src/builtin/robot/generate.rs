@@ -19,7 +19,7 @@ pub static GENERATOR: BuiltinGenerator = BuiltinGenerator {
     ],
 };
 
-fn text(rows: &Rows) -> Vec<u8> {
+pub fn text(rows: &Rows) -> Vec<u8> {
     rows::text(format!("{} {}", rows.first().map_or(0, Vec::len), rows.len()), rows)
 }
 
@@ -38,12 +38,12 @@ fn either_way(side: usize, random: &mut Random, is_wall: impl Fn(usize, usize) -
     grid(side, side, |row, column| if is_mirrored { is_wall(column, row) } else { is_wall(row, column) })
 }
 
-/// About `walls` of them, none so near a corner that the answer would be decided there.
+/// Scatters about `walls` walls, none so near a corner that the answer would be decided there.
 fn scattered(width: usize, height: usize, walls: usize, random: &mut Random) -> Vec<u8> {
     let clear = width.min(height) / 8;
     grid(width, height, |row, column| {
         let is_by_corner = row.max(column) < clear || (height - row).max(width - column) <= clear;
-        random.relative(width * height) < walls && !is_by_corner
+        random.below(width * height) < walls && !is_by_corner
     })
 }
 
@@ -77,7 +77,8 @@ fn doorway(side: usize, random: &mut Random) -> Vec<u8> {
 
 fn doorway_in(width: usize, height: usize, random: &mut Random) -> impl Fn(usize, usize) -> bool + use<> {
     let door = random.within(2..=(height / 2).max(2));
-    let (top, wall) = (random.within(0..=height - door), random.within(width / 3..=width * 2 / 3));
+    let top = random.within(0..=height - door);
+    let wall = random.within(width / 3..=width * 2 / 3);
     move |row, column| column == wall && !(top..top + door).contains(&row)
 }
 
@@ -88,39 +89,46 @@ fn diagonal(side: usize, random: &mut Random) -> Vec<u8> {
     grid(side, side, |row, column| row + column + 1 == side && !(top..top + gap).contains(&row))
 }
 
+#[derive(Clone, Copy, Default)]
+struct Room {
+    is_reached: bool,
+    opens_right: bool,
+    opens_down: bool,
+}
+
 /// One route between any two rooms, dug depth first.
 fn maze(side: usize, random: &mut Random) -> Vec<u8> {
     let pitch = random.within(2..=if side < 20 { 3 } else { 4 });
     let rooms = side.div_ceil(pitch) - usize::from(side % pitch == 1 && side > pitch);
-    // For each room: whether it is reached, and open to the right and downwards.
-    let mut state = vec![[false; 3]; rooms * rooms];
+    let mut state = vec![Room::default(); rooms * rooms];
     let mut trail = vec![0usize];
     while let Some(&at) = trail.last() {
-        state[at][0] = true;
+        state[at].is_reached = true;
         let ways = [
             (at % rooms > 0, at.wrapping_sub(1)),
             (at % rooms + 1 < rooms, at + 1),
             (at >= rooms, at.wrapping_sub(rooms)),
             (at + rooms < state.len(), at + rooms),
         ];
-        let ways: Vec<_> = ways
-            .into_iter()
-            .filter(|&(exists, next)| exists && !state[next][0])
-            .map(|(_, next)| next)
-            .collect();
+        let is_open = |&(exists, next): &(bool, usize)| exists && !state[next].is_reached;
+        let ways: Vec<_> = ways.into_iter().filter(is_open).collect();
         if ways.is_empty() {
             trail.pop();
             continue;
         }
-        let next = random.pick(&ways);
-        state[at.min(next)][if at.abs_diff(next) == 1 { 1 } else { 2 }] = true;
+        let (_, next) = random.pick(&ways);
+        if at.abs_diff(next) == 1 {
+            state[at.min(next)].opens_right = true;
+        } else {
+            state[at.min(next)].opens_down = true;
+        }
         trail.push(next);
     }
     let room = |place: usize| (place / pitch).min(rooms - 1);
     let is_between = |place: usize| place % pitch == pitch - 1 && room(place) + 1 < rooms;
     grid(side, side, |row, column| {
-        let [_, right, down] = state[room(row) * rooms + room(column)];
-        is_between(column) && (is_between(row) || !right) || is_between(row) && !down
+        let Room { opens_right, opens_down, .. } = state[room(row) * rooms + room(column)];
+        is_between(column) && (is_between(row) || !opens_right) || is_between(row) && !opens_down
     })
 }
 
@@ -148,7 +156,8 @@ fn spiral(side: usize, random: &mut Random) -> Vec<u8> {
 }
 
 fn comb(side: usize, random: &mut Random) -> Vec<u8> {
-    let (pitch, gap) = (random.within(2..=4), random.within(1..=side / 4));
+    let pitch = random.within(2..=4);
+    let gap = random.within(1..=side / 4);
     either_way(side, random, |row, column| {
         column % pitch == pitch - 1 && column + gap < side && row + gap < side
     })
@@ -173,7 +182,9 @@ fn cut_off(side: usize, random: &mut Random) -> Vec<u8> {
 
 pub fn simpler(input: &[u8]) -> Candidates<'_> {
     let rows = rows::of(input);
-    let (whole, width, height) = (rows.clone(), rows.first().map_or(0, Vec::len), rows.len());
+    let whole = rows.clone();
+    let width = rows.first().map_or(0, Vec::len);
+    let height = rows.len();
     let mut cuts: Vec<_> =
         rows::cuts(height).map(|cut| (cut, 0..0)).chain(rows::cuts(width).map(|cut| (0..0, cut))).collect();
     cuts.extend(rows::cuts(height.min(width)).map(|cut| (cut.clone(), cut)));

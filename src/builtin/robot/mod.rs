@@ -13,11 +13,12 @@ mod search;
 mod tests;
 mod tiles;
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::RangeInclusive;
 
 use super::bit_grid::BitGrid;
-use super::{BuiltinGenerator, BuiltinProblem, Candidates, CppSource, Picture, is_numbers};
+use super::{BuiltinProblem, CppSource, is_numbers};
+use crate::base::{Message, say};
 use crate::text::simd::Simd;
 use crate::text::{Cell, Error, LineFormat, Scanner, Size, Words};
 
@@ -27,58 +28,30 @@ const CONTEST_SIDE: RangeInclusive<u32> = 2..=1_500;
 /// A picture takes a byte per cell, and more per step of a path.
 const DRAWN_SIDE: RangeInclusive<u32> = 1..=5_000;
 
-const CELLS: [Cell; 2] = [
-    Cell { symbol: b'#', meaning: "wall", columns: u64::MAX },
-    Cell { symbol: b'.', meaning: "free", columns: u64::MAX },
-];
+const WALL: Cell =
+    Cell { symbol: b'#', columns: u64::MAX, expected: || say!("expected `#` (wall) or `.` (free)") };
+const CELLS: [Cell; 2] = [WALL, Cell { symbol: b'.', ..WALL }];
 
-pub struct Robot;
+pub(super) static ROBOT: BuiltinProblem = BuiltinProblem {
+    name: "robot",
+    resembles: |header, second_line| is_numbers(header, 2) && second_line.starts_with(['.', '#']),
+    solve: |input, answer| Ok(answer.write_all((answer_to(input)? + "\n").as_bytes())?),
+    validate: |input| parse(input, CONTEST_SIDE).map(drop),
+    verify,
+    pictures: |input| Ok(vec![draw::picture(parse(input, DRAWN_SIDE)?, input.simd())?]),
+    simpler: generate::simpler,
+    generator: &generate::GENERATOR,
+    line_format: LineFormat { letters: b"", is_spaced: false },
+    cpp_source: CppSource { text: include_str!("problem.cpp"), has_many_answers: false },
+};
 
-impl BuiltinProblem for Robot {
-    fn name(&self) -> &'static str {
-        "robot"
-    }
-
-    fn resembles(&self, header: &str, second_line: &str) -> bool {
-        is_numbers(header, 2) && second_line.starts_with(['.', '#'])
-    }
-
-    fn solve(&self, input: &mut Scanner, answer: &mut dyn Write) -> Result<(), Error> {
-        Ok(answer.write_all((answer_to(input)? + "\n").as_bytes())?)
-    }
-
-    fn validate(&self, input: &mut Scanner) -> Result<(), Error> {
-        parse(input, CONTEST_SIDE).map(drop)
-    }
-
-    fn generator(&self) -> &'static BuiltinGenerator {
-        &generate::GENERATOR
-    }
-
-    fn simpler<'a>(&self, input: &'a [u8]) -> Candidates<'a> {
-        generate::simpler(input)
-    }
-
-    fn pictures(&self, input: &mut Scanner) -> Result<Vec<Picture>, Error> {
-        Ok(vec![draw::picture(parse(input, DRAWN_SIDE)?, input.simd())?])
-    }
-
-    fn cpp_source(&self) -> CppSource {
-        CppSource { text: include_str!("problem.cpp"), has_many_answers: false }
-    }
-
-    fn line_format(&self) -> LineFormat {
-        LineFormat { letters: b"", is_spaced: false }
-    }
-
-    fn verify(&self, input: &mut Scanner, answer: &mut Words) -> Result<Option<String>, Error> {
-        let expected = answer_to(input)?;
-        Ok(match answer.take_line()? {
-            None => Some(format!("the answer is empty, expected `{expected}`")),
-            Some(line) if line.text != expected => Some(line.unlike(&format!("`{expected}`"))),
-            Some(_) => answer.surplus_after("the answer")?,
-        })
-    }
+fn verify(input: &mut Scanner, answer: &mut Words) -> Result<Option<Message>, Error> {
+    let text = answer_to(input)?;
+    Ok(match answer.take_line()? {
+        None => Some(say!("the answer is empty, expected `{text}`", text)),
+        Some(line) if line.text != text => Some(line.unexpected(say!("expected `{text}`", text))),
+        Some(_) => answer.take_line()?.map(|line| line.unexpected(say!("expected nothing after the answer"))),
+    })
 }
 
 fn answer_to(input: &mut Scanner) -> Result<String, Error> {
@@ -86,16 +59,21 @@ fn answer_to(input: &mut Scanner) -> Result<String, Error> {
     Ok(square.map_or_else(|| "Impossible".into(), |square| square.side.to_string()))
 }
 
-fn parse(input: &mut Scanner, side: RangeInclusive<u32>) -> Result<BitGrid, Error> {
-    let width = input.first_number("the width", side.clone())? as usize;
-    let height = input.number("the height", side)? as usize;
-    input.end_line("the height")?;
+fn parse(input: &mut Scanner, sides: RangeInclusive<u32>) -> Result<BitGrid, Error> {
+    input.start_file(|| say!("expected the width"))?;
+    let expected =
+        |least: u32, most: u32| say!("expected the width, a number from {least} to {most}", least, most);
+    let width = input.number(sides.clone(), expected)? as usize;
+    let expected =
+        |least: u32, most: u32| say!("expected the height, a number from {least} to {most}", least, most);
+    let height = input.number(sides, expected)? as usize;
+    input.end_line(|| say!("expected the end of the line after the height"))?;
     let size = Size { width, height };
     let mut walls = BitGrid::expecting(size);
     for row in 0..height {
         input.row(size, row, &CELLS, [walls.push_row()])?;
     }
-    input.end_file(&format!("row {height}, the last"))?;
+    input.end_file(|| say!("expected the end of the file after row {row}, the last", row = height))?;
     Ok(walls)
 }
 

@@ -8,6 +8,7 @@ use std::io;
 use std::ops::Range;
 
 use super::Block;
+use super::banks::Shores;
 use super::tiles::{TILE, spans_to_search};
 use crate::base::interrupt;
 use crate::builtin::bit_grid::BitGrid;
@@ -18,8 +19,8 @@ type Side = i16;
 const MARGIN: usize = 32;
 
 #[inline(always)]
-pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Option<Block>> {
-    let [lower, upper] = shores;
+pub fn smallest_square(usable: &BitGrid, shores: &Shores) -> io::Result<Option<Block>> {
+    let Shores { lower, upper } = shores;
     if let Some(cell) = first_on_both(usable, shores) {
         return Ok(Some(Block::single(cell)));
     }
@@ -30,15 +31,19 @@ pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Op
     let skipped = sides.as_ptr().align_offset(64).min(MARGIN);
     let mut rest = &mut sides[skipped..];
     let mut new_row = || rest.split_off_mut(..length).unwrap_or_default();
-    let [mut to_obstacle, mut to_lower, mut to_upper] =
-        [(); 3].map(|()| Reach { above: new_row(), current: new_row() });
+    let mut to_obstacle = Reach { above: new_row(), current: new_row() };
+    let mut to_lower = Reach { above: new_row(), current: new_row() };
+    let mut to_upper = Reach { above: new_row(), current: new_row() };
     let mut best = None;
     let mut best_side = Side::MAX;
     for (band, words) in spans_to_search(usable, shores).into_iter().enumerate() {
         interrupt::check()?;
         let columns = words.start * 64..words.end * 64;
         to_obstacle.mark_all_outside(columns.clone());
-        for row in (band * TILE..usable.height.min((band + 1) * TILE)).filter(|_| !words.is_empty()) {
+        if words.is_empty() {
+            continue;
+        }
+        for row in band * TILE..usable.height.min((band + 1) * TILE) {
             let obstacle = to_obstacle.next_row(usable.row(row), u64::MAX, words.clone());
             let lower = to_lower.next_row(lower.row(row), 0, words.clone());
             let upper = to_upper.next_row(upper.row(row), 0, words.clone());
@@ -62,7 +67,7 @@ pub fn smallest_square(usable: &BitGrid, shores: &[BitGrid; 2]) -> io::Result<Op
 }
 
 #[inline(always)]
-fn first_on_both(usable: &BitGrid, [lower, upper]: &[BitGrid; 2]) -> Option<(usize, usize)> {
+fn first_on_both(usable: &BitGrid, Shores { lower, upper }: &Shores) -> Option<(usize, usize)> {
     let on_both = || usable.words.iter().zip(&lower.words).zip(&upper.words).map(|((a, b), c)| a & b & c);
     // A loop that cannot stop early is vectorised, and most mazes have no such cell.
     let mut any = 0;
@@ -103,7 +108,8 @@ impl Reach<'_> {
     #[inline(always)]
     fn next_row(&mut self, row: &[u64], flip: u64, words: Range<usize>) -> &[Side] {
         std::mem::swap(&mut self.above, &mut self.current);
-        let (start, end) = (MARGIN + words.start * 64, MARGIN + words.end * 64);
+        let start = MARGIN + words.start * 64;
+        let end = MARGIN + words.end * 64;
         let above_left = self.above[start - 1..end - 1].as_chunks::<64>().0;
         let above = self.above[start..end].as_chunks::<64>().0;
         let current = self.current[start..end].as_chunks_mut::<64>().0;

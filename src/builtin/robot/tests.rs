@@ -1,7 +1,8 @@
 use fastrand::Rng;
 
+use super::generate::text;
 use super::{Block, ENGINE_SIDE, parse, smallest_block};
-use crate::builtin::tests::{grid_text, solve};
+use crate::builtin::tests::solve;
 use crate::text::Scanner;
 use crate::text::simd::Simd;
 
@@ -33,32 +34,32 @@ fn blocks(maze: &Maze, Block { top, left, side }: Block) -> bool {
         return false;
     }
     let mut filled = maze.clone();
-    filled[top..top + side].iter_mut().for_each(|row| row[left..left + side].fill(b'#'));
+    for row in &mut filled[top..top + side] {
+        row[left..left + side].fill(b'#');
+    }
     !has_route(&filled)
 }
 
 fn brute_force(maze: &Maze) -> Option<usize> {
-    let (height, width) = (maze.len(), maze[0].len());
+    let height = maze.len();
+    let width = maze[0].len();
     (1..=height.min(width)).find(|&side| {
         (0..=height - side).any(|top| (0..=width - side).any(|left| blocks(maze, Block { top, left, side })))
     })
 }
 
-fn text(maze: &Maze) -> Vec<u8> {
-    grid_text(&format!("{} {}", maze[0].len(), maze.len()), maze)
-}
-
 /// The side found by both the vector and the portable path, after seeing that the square blocks.
 fn side(maze: &Maze) -> Option<usize> {
     let text = text(maze);
-    let [vector, portable] = [Simd::best(), Simd::PORTABLE].map(|simd| {
+    let side_by = |simd| {
         let walls = parse(&mut Scanner::with_simd(&text[..], simd).unwrap(), ENGINE_SIDE).unwrap();
         let square = smallest_block(walls, simd).unwrap()?;
         assert!(blocks(maze, square), "{square:?} in\n{}", String::from_utf8_lossy(&text));
         Some(square.side)
-    });
-    assert_eq!(vector, portable);
-    vector
+    };
+    let side = side_by(Simd::best());
+    assert_eq!(side, side_by(Simd::PORTABLE));
+    side
 }
 
 fn noise(random: &mut Rng, width: usize, height: usize, density: f64) -> Maze {
@@ -75,7 +76,9 @@ fn assert_matches_brute_force(maze: &Maze) {
 fn small_mazes_match_a_brute_force() {
     let mut random = Rng::with_seed(5);
     for _ in 0..10_000 {
-        let (width, height, density) = (random.usize(1..=9), random.usize(1..=9), random.f64().powi(2) * 0.5);
+        let width = random.usize(1..=9);
+        let height = random.usize(1..=9);
+        let density = random.f64().powi(2) * 0.5;
         assert_matches_brute_force(&noise(&mut random, width, height, density));
     }
 }
@@ -84,7 +87,8 @@ fn small_mazes_match_a_brute_force() {
 fn sides_around_the_vector_widths_match_a_brute_force() {
     let mut random = Rng::with_seed(6);
     for long in [15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129].repeat(20) {
-        let (short, density) = (random.usize(2..=7), random.f64().powi(2) * 0.15);
+        let short = random.usize(2..=7);
+        let density = random.f64().powi(2) * 0.15;
         assert_matches_brute_force(&noise(&mut random, long, short, density));
         assert_matches_brute_force(&noise(&mut random, short, long, density));
     }
@@ -95,8 +99,11 @@ fn sides_around_the_vector_widths_match_a_brute_force() {
 fn a_doorway_is_found_wherever_it_falls_among_the_tiles() {
     let mut random = Rng::with_seed(7);
     for _ in 0..150 {
-        let (width, height, door) = (random.usize(450..600), random.usize(450..600), random.usize(2..200));
-        let (top, column) = (random.usize(1..height - door), random.usize(door + 1..width - door));
+        let width = random.usize(450..600);
+        let height = random.usize(450..600);
+        let door = random.usize(2..200);
+        let top = random.usize(1..height - door);
+        let column = random.usize(door + 1..width - door);
         let mut maze = vec![vec![b'.'; width]; height];
         for row in (20..height - 20).step_by(20) {
             for pillar in (20..width - 20).step_by(20).filter(|pillar| pillar.abs_diff(column) > 2) {
@@ -104,7 +111,9 @@ fn a_doorway_is_found_wherever_it_falls_among_the_tiles() {
                 maze[row][pillar] = if by_door { b'.' } else { b'#' };
             }
         }
-        (0..top).chain(top + door..height).for_each(|row| maze[row][column] = b'#');
+        for row in (0..top).chain(top + door..height) {
+            maze[row][column] = b'#';
+        }
         assert_eq!(side(&maze), Some(door));
     }
 }
@@ -112,8 +121,9 @@ fn a_doorway_is_found_wherever_it_falls_among_the_tiles() {
 #[test]
 fn a_solid_wall_needs_no_deep_stack() {
     let mut maze = vec![vec![b'#'; 1500]; 1500];
-    maze[..3].iter_mut().for_each(|row| row.fill(b'.'));
-    maze.iter_mut().for_each(|row| row[1497..].fill(b'.'));
+    for (index, row) in maze.iter_mut().enumerate() {
+        row[if index < 3 { 0 } else { 1497 }..].fill(b'.');
+    }
     assert_eq!(solve("robot", text(&maze)).unwrap(), "3\n");
 }
 

@@ -5,16 +5,17 @@
 
 use std::ops::Range;
 
+use super::banks::Shores;
 use crate::builtin::bit_grid::BitGrid;
 
 pub const TILE: usize = 64;
 
 /// For each band of `TILE` rows, the words of a row that are worth searching.
 #[inline(always)]
-pub fn spans_to_search(usable: &BitGrid, shores: &[BitGrid; 2]) -> Vec<Range<usize>> {
+pub fn spans_to_search(usable: &BitGrid, shores: &Shores) -> Vec<Range<usize>> {
     let free = Tiles::counting(usable, u64::MAX, |all, word| all & word);
     let any = |any, word| any | word;
-    let shores = [Tiles::counting(&shores[0], 0, any), Tiles::counting(&shores[1], 0, any)];
+    let shores = [Tiles::counting(&shores.lower, 0, any), Tiles::counting(&shores.upper, 0, any)];
     // Without (t + 1)² whole tiles a side is under 64(t + 2), and overlaps at most t + 3 tiles.
     let reach = free.largest_unmarked_square() + 2;
     let around = |middle: usize| middle.saturating_sub(reach)..middle + reach + 1;
@@ -38,7 +39,8 @@ impl Tiles {
     /// Marks the tiles whose words, merged into `plain`, change it.
     #[inline(always)]
     fn counting(grid: &BitGrid, plain: u64, merge: impl Fn(u64, u64) -> u64) -> Self {
-        let (bands, columns) = (grid.height.div_ceil(TILE), grid.stride);
+        let bands = grid.height.div_ceil(TILE);
+        let columns = grid.stride;
         let mut before = vec![0; (bands + 1) * (columns + 1)];
         let mut merged = vec![plain; columns];
         for band in 0..bands {

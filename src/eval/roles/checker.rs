@@ -113,7 +113,7 @@ impl Checker {
         let reason = match self {
             Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?,
             Self::Comparer(comparer) => match comparer.difference(output, answer)? {
-                None => further_difference(*comparer, input)?,
+                None => further_difference(*comparer, input)?.map(crate::base::Message::verbatim),
                 found => found,
             },
             Self::Foreign(_, is_bypassed) if is_identical(input, output, answer)? => {
@@ -125,7 +125,7 @@ impl Checker {
             }
             Self::Unavailable(why) => return Err(Failure::new(Verdict::CheckerError, why).caused_by(why)),
         };
-        Ok(reason.map(|reason| Rejection { reason, score: Points::ZERO }))
+        Ok(reason.map(|reason| Rejection { reason: reason.to_string(), score: Points::ZERO }))
     }
 }
 

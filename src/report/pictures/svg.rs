@@ -27,7 +27,8 @@ pub fn svg(pictures: &[Picture]) -> String {
     let side = columns.max(rows);
     let longest = if pictures.len() > 1 { 256 } else { (side * 40).min(900) };
     let (grid_width, grid_height) = ((longest * columns).div_ceil(side), (longest * rows).div_ceil(side));
-    let caption_width = pictures.iter().map(|picture| picture.caption.chars().count() * 7).max().unwrap_or(0);
+    let caption_width =
+        pictures.iter().map(|picture| picture.caption.to_string().chars().count() * 7).max().unwrap_or(0);
     let (width, height) = (grid_width.max(caption_width) + 16, grid_height + CAPTION + 8);
     let mut body = String::new();
     for (index, picture) in pictures.iter().enumerate() {
@@ -37,7 +38,7 @@ pub fn svg(pictures: &[Picture]) -> String {
             "<svg x='{x}' y='{y}' width='{grid_width}' height='{grid_height}' viewBox='0 0 {columns} {rows}'>{grid}</svg>\n\
              <text x='{x}' y='{}' font-size='13' fill='#222'>{}</text>\n",
             y + grid_height + 18,
-            escape(&picture.caption)
+            escape(&picture.caption.to_string())
         );
     }
     let (width, height) =

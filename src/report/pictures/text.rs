@@ -49,6 +49,7 @@ pub fn text(picture: &Picture) -> String {
     let scaled = is_scaled.then(|| {
         format!("Scaled down from {}×{}; --svg FILE shows every cell", picture.width, picture.height)
     });
-    let notes = [legend.collect::<Vec<_>>().join(", "), scaled.unwrap_or_default(), picture.caption.clone()];
+    let notes =
+        [legend.collect::<Vec<_>>().join(", "), scaled.unwrap_or_default(), picture.caption.to_string()];
     notes.iter().filter(|note| !note.is_empty()).fold(text, |text, note| text + note + "\n")
 }
