@@ -1,11 +1,13 @@
 //! When an answer is replaced, and what is kept.
 
 use crate::folder::{Folder, MAZE};
+use crate::transcript;
 
 const IN_PLACE: &str = "run p -t robot --in-place --json";
 
 #[test]
 fn an_answer_is_replaced_only_if_it_differs() {
+    let _transcript = transcript::start();
     let cases = [
         ("2\n", "", "unchanged", "2\n"),
         ("2", "", "unchanged", "2"),
@@ -26,6 +28,7 @@ fn an_answer_is_replaced_only_if_it_differs() {
 
 #[test]
 fn a_long_answer_follows_the_same_rules() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[
         ("p/a.inp", &format!("50000\n{}", "A 1 B 2\n".repeat(50_000))),
         ("p/a.out", "old\r\n"),
@@ -39,6 +42,7 @@ fn a_long_answer_follows_the_same_rules() {
 
 #[test]
 fn every_replaced_version_is_kept() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/Test1/a.inp"]);
     for old in ["first", "second"] {
         folder.write("p/Test1/A.OUT", old);
@@ -57,6 +61,7 @@ fn every_replaced_version_is_kept() {
 
 #[test]
 fn an_answer_that_cannot_be_backed_up_is_not_replaced() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/a.inp", MAZE), ("p/a.out", "old"), (".inp2out", "a file")]);
     folder.run(IN_PLACE).exits(1).gives(&["io-error"]).prints("backup");
     assert_eq!(folder.read("p/a.out"), "old");
@@ -64,6 +69,7 @@ fn an_answer_that_cannot_be_backed_up_is_not_replaced() {
 
 #[test]
 fn a_bad_input_keeps_its_old_answer_and_stops_nothing() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/a.inp", "4 2\n....\n..x.\n"), ("p/a.out", "old"), ("p/b.inp", MAZE)]);
     folder.run(IN_PLACE).exits(1).gives(&["invalid-input", "created"]).prints("line 3, column 3");
     assert_eq!(folder.read("p/a.out"), "old");
@@ -71,6 +77,7 @@ fn a_bad_input_keeps_its_old_answer_and_stops_nothing() {
 
 #[test]
 fn a_folder_in_an_answers_place_fails_that_test() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/a.inp", MAZE), ("p/a.out/keep", "me"), ("p/b.inp", MAZE)]);
     folder.run(IN_PLACE).exits(1).gives(&["io-error", "created"]).prints("it is a folder");
     assert_eq!(folder.read("p/a.out/keep"), "me");
@@ -78,6 +85,7 @@ fn a_folder_in_an_answers_place_fails_that_test() {
 
 #[test]
 fn a_dry_run_reports_the_truth_and_stores_nothing() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/a.inp", MAZE), ("p/b.inp", MAZE), ("p/b.out", "old"), ("p/c.inp", "")]);
     let before = folder.snapshot("");
     folder.run(&format!("{IN_PLACE} -n")).exits(1).gives(&["created", "updated", "invalid-input"]);
@@ -87,6 +95,7 @@ fn a_dry_run_reports_the_truth_and_stores_nothing() {
 
 #[test]
 fn a_run_into_out_counts_the_answers_that_disagree() {
+    let _transcript = transcript::start();
     let folder =
         Folder::with(&[("p/a.inp", MAZE), ("p/a.out", "2\r\n"), ("p/b.inp", MAZE), ("p/b.out", "7")]);
     folder
@@ -99,6 +108,7 @@ fn a_run_into_out_counts_the_answers_that_disagree() {
 
 #[test]
 fn no_setting_leads_to_a_write_over_an_input_or_outside_out() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/a.inp", "p/a.txt", "q/timing.csv"]);
     let two = "[[problem]]\ndir='p'\ntype='robot'\noutput_ext='txt'\n[[problem]]\ndir='p'\nname='t'\ninput_ext='txt'\n";
     folder.write("two.toml", two);

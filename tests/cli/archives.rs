@@ -7,6 +7,7 @@ use crate::archive_files::*;
 use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::run::Finished;
 use crate::tools::has;
+use crate::transcript;
 
 const MAZES: &[(&str, &str)] =
     &[("Maze/1.inp", MAZE), ("Maze/1.out", "2\n"), ("Maze/2.inp", MAZE), ("Maze/2.out", "2\n")];
@@ -28,6 +29,7 @@ fn dirs(config: &str) -> Vec<&str> {
 
 #[test]
 fn every_format_is_a_path_and_is_named_in_place_of_the_cache() {
+    let _transcript = transcript::start();
     for (name, archive) in [("T.zip", zip(MAZES)), ("T.RAR", rar(0, MAZES)), ("T.7z", seven_zip(MAZES))] {
         if let Some(corpus) = std::env::var_os("INP2OUT_ARCHIVE_SAMPLES") {
             fs::write(Path::new(&corpus).join(name), &archive).unwrap();
@@ -53,6 +55,7 @@ fn every_format_is_a_path_and_is_named_in_place_of_the_cache() {
 
 #[test]
 fn a_program_in_an_archive_follows_its_changes_and_is_named_by_it() {
+    let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(|| Folder::with(&[("a/1.inp", "1 2\n"), ("a/1.out", "3\n")])) else {
         return;
     };
@@ -68,6 +71,7 @@ fn a_program_in_an_archive_follows_its_changes_and_is_named_by_it() {
 
 #[test]
 fn an_archive_is_never_changed_and_a_folder_does_not_reach_into_it() {
+    let _transcript = transcript::start();
     let folder = with("a/T.zip", zip(MAZES));
     folder.run("run a/T.zip --type robot --in-place").exits(2).complains("leave out --in-place");
     folder.run("gen a/T.zip/New --type robot").exits(2).complains("a/T.zip/New is read from an archive");
@@ -82,6 +86,7 @@ fn an_archive_is_never_changed_and_a_folder_does_not_reach_into_it() {
 
 #[test]
 fn only_the_archives_of_the_problems_asked_for_are_opened() {
+    let _transcript = transcript::start();
     let folder = with("a/T.zip", zip(MAZES));
     folder.write("b.zip", "damaged");
     let problem = |dir| format!("[[problem]]\ndir = '{dir}'\ntype = 'robot'\n");
@@ -95,6 +100,7 @@ fn only_the_archives_of_the_problems_asked_for_are_opened() {
 
 #[test]
 fn a_bad_archive_gets_its_reason_and_the_others_go_on() {
+    let _transcript = transcript::start();
     let (whole, huge) = (zip(MAZES), [0xFF; 9]);
     let mut flipped = rar(0, MAZES);
     *flipped.iter_mut().rev().nth(8).unwrap() ^= 1;
@@ -125,6 +131,7 @@ fn a_bad_archive_gets_its_reason_and_the_others_go_on() {
 
 #[test]
 fn nothing_is_written_outside_and_what_is_left_out_is_told() {
+    let _transcript = transcript::start();
     let folder = Folder::new();
     let absolute = folder.path("evil").to_str().unwrap().to_owned();
     let odd = ["../evil", "../../../../evil", "a\\..\\..\\evil", "C:/evil", &absolute, "3.inp", "3.INP"];
@@ -140,6 +147,7 @@ fn nothing_is_written_outside_and_what_is_left_out_is_told() {
 
 #[test]
 fn names_from_windows_and_macos_are_read() {
+    let _transcript = transcript::start();
     let names: [&[u8]; 4] =
         [b"\xD0\xEA\xCC\\1.inp", b"B\x85i\\1.inp", "Ca\u{302}u/1.inp".as_bytes(), b"__MACOSX/x/._1.inp"];
     let folder = with("a.rar", rar(0, &names.map(|name| (name, MAZE))));
@@ -149,11 +157,12 @@ fn names_from_windows_and_macos_are_read() {
 
 #[test]
 fn a_cache_in_any_state_does_no_harm() {
+    let _transcript = transcript::start();
     let folder = with("T.zip", zip(MAZES));
     let command = || folder.command("check T.zip --type robot --json");
     let check = || drop(folder.run("check T.zip --type robot --json").exits(0).gives(&["ok", "ok"]));
     for run in Vec::from_iter((0..4).map(|_| command().spawn().unwrap())) {
-        Finished::from(run.wait_with_output().unwrap()).exits(0).gives(&["ok", "ok"]);
+        Finished::outside_transcript(run).exits(0).gives(&["ok", "ok"]);
     }
     let answer = unpacked(&folder, "1.out").remove(0);
     let marked = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
@@ -170,6 +179,7 @@ fn a_cache_in_any_state_does_no_harm() {
 
 #[test]
 fn init_finds_the_solution_beside_an_archive() {
+    let _transcript = transcript::start();
     let folder =
         with("add/packed.zip", zip(&[("1.inp", "1 2"), ("1.out", "3"), ("2.inp", "2 2"), ("2.out", "4")]));
     folder.write("add/add.c", SUM_IN_C);
@@ -178,6 +188,7 @@ fn init_finds_the_solution_beside_an_archive() {
 
 #[test]
 fn init_looks_into_archives_and_counts_each_set_once() {
+    let _transcript = transcript::start();
     let folder = with("a/Both.zip", zip(&[MAZES, &[("Other/1.inp", MAZE), ("Other/1.out", "2")]].concat()));
     for (name, text) in MAZES {
         folder.write(format!("a/Both/{name}"), text.replace('\n', "\r\n"));

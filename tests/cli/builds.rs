@@ -5,8 +5,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use crate::folder::{Folder, SUM_IN_C};
-use crate::run::{Finished, Run};
+use crate::run::{Finish, Finished, Run};
 use crate::tools::{has, watches_files};
+use crate::transcript;
 
 /// A small stand-in for the real header, which takes seconds to precompile.
 const LIBRARY: &str = "#ifndef LIBRARY\n#define LIBRARY\n#include <stdio.h>\n#ifndef WIDTH\n#define WIDTH 1\n#endif\n\
@@ -41,7 +42,7 @@ fn command(folder: &Folder, arguments: &str) -> std::process::Command {
 #[track_caller]
 fn run(folder: &Folder, arguments: &str, code: i32) -> (Run, String) {
     folder.write("../log", "");
-    let run = Finished::from(command(folder, arguments).output().unwrap()).exits(code);
+    let run = command(folder, arguments).finish().exits(code);
     (run, folder.read("../log"))
 }
 
@@ -70,6 +71,7 @@ fn headers(folder: &Folder) -> Vec<PathBuf> {
 
 #[test]
 fn a_source_is_compiled_once_wherever_it_lies() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     assert_eq!(compiles(&run(&folder, "run p -s a.c", 0).1), 1);
     folder.write("other/a.c", SUM_IN_C);
@@ -85,6 +87,7 @@ fn a_source_is_compiled_once_wherever_it_lies() {
 
 #[test]
 fn a_compile_error_costs_one_compile_and_is_kept() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     let mistakes = [
         "return oops;",
@@ -106,6 +109,7 @@ fn a_compile_error_costs_one_compile_and_is_kept() {
 
 #[test]
 fn errors_that_another_dialect_lifts_lead_to_it() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     let sources = [
         "#include <cstddef>\nusing namespace std; typedef char byte; byte a;",
@@ -130,6 +134,7 @@ fn errors_that_another_dialect_lifts_lead_to_it() {
 
 #[test]
 fn a_cache_in_any_state_does_no_harm() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     let entries = folder.cache().join("entries");
     let set_mode = |mode| fs::set_permissions(&entries, fs::Permissions::from_mode(mode)).unwrap();
@@ -155,6 +160,7 @@ fn a_cache_in_any_state_does_no_harm() {
 
 #[test]
 fn runs_at_once_share_a_cache() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     prints_width(&folder, "a.cpp", "", "1");
     folder.write("a.cpp", "#include <bits/stdc++.h>\nint main() { printf(\"%d\", width() + 1); }");
@@ -163,13 +169,14 @@ fn runs_at_once_share_a_cache() {
         command(&folder, &format!("run {name} -s a.cpp")).spawn().unwrap()
     };
     for (name, child) in ["q", "r", "s"].map(|name| (name, start(name))) {
-        Finished::from(child.wait_with_output().unwrap()).exits(0);
+        Finished::outside_transcript(child).exits(0);
         assert_eq!(folder.read(format!("out/{name}/1.out")), "2");
     }
 }
 
 #[test]
 fn a_header_is_made_for_the_second_build_and_changes_nothing() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     assert!(!prints_width(&folder, "a.cpp", "", "1").contains("c++-header"));
     assert!(prints_width(&folder, "a.cpp", "", "1").contains("c++-header"));
@@ -195,6 +202,7 @@ fn a_header_is_made_for_the_second_build_and_changes_nothing() {
 
 #[test]
 fn a_damaged_header_is_made_again() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     prints_width(&folder, "a.cpp", "", "1");
     prints_width(&folder, "a.cpp", "", "1");
@@ -211,6 +219,7 @@ fn a_damaged_header_is_made_again() {
 
 #[test]
 fn a_header_or_a_linker_that_fails_is_done_without() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     let failing = "case \"$*\" in *.precompiled*) echo 'a.cpp:1: error: cannot read PCH file'; exit 1;;\n\
         *-fuse-ld*) echo 'no such linker'; exit 1;; esac\nexec g++ \"$@\"";
@@ -223,6 +232,7 @@ fn a_header_or_a_linker_that_fails_is_done_without() {
 
 #[test]
 fn many_sources_get_a_header_at_once() {
+    let _transcript = transcript::start();
     let Some(folder) = folder() else { return };
     let mut config = String::new();
     for number in 0..4 {

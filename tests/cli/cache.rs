@@ -2,6 +2,7 @@
 
 use crate::folder::Folder;
 use crate::tools::has;
+use crate::transcript;
 
 const SOURCE: &str = "#include <stdio.h>\n#include \"lib/outer.h\"\n\
     int main() { int a; if (scanf(\"%d\", &a) != 1) return 1; printf(\"%d\\n\", a * FACTOR); }";
@@ -20,6 +21,7 @@ fn rerun(folder: &Folder, flags: &str, code: i32) -> Vec<usize> {
 
 #[test]
 fn a_test_runs_again_when_its_own_files_change() {
+    let _transcript = transcript::start();
     let Some(folder) = solved() else { return };
     folder.write("p/1.inp", "1");
     assert_eq!(rerun(&folder, "", 0), [0; 0]);
@@ -35,6 +37,7 @@ fn a_test_runs_again_when_its_own_files_change() {
 
 #[test]
 fn every_test_runs_again_when_the_program_or_its_limits_change() {
+    let _transcript = transcript::start();
     let Some(folder) = solved() else { return };
     folder.write("lib/inner.h", "#define FACTOR 5");
     assert_eq!(rerun(&folder, "", 0), [1, 2]);
@@ -45,6 +48,7 @@ fn every_test_runs_again_when_the_program_or_its_limits_change() {
 
 #[test]
 fn failures_dry_runs_and_damage_leave_nothing_to_trust() {
+    let _transcript = transcript::start();
     let Some(folder) = solved() else { return };
     folder.write("p/3.inp", "x");
     folder.write("p/4.inp", "4");
@@ -61,6 +65,7 @@ fn failures_dry_runs_and_damage_leave_nothing_to_trust() {
 #[test]
 #[cfg(unix)]
 fn the_compiler_runs_once_and_counts_as_part_of_the_program() {
+    let _transcript = transcript::start();
     let Some(folder) = solved() else { return };
     let wrapper = format!(
         "#!/bin/sh\ncase \"$*\" in *a.c*) echo >> '{}'; esac\nexec gcc \"$@\"",
@@ -92,6 +97,7 @@ const HIDDEN_USES: [(&str, &str, &str, [&str; 2], &str); 9] = [
 #[test]
 #[cfg(target_os = "linux")]
 fn all_that_a_build_or_a_run_reads_counts() {
+    let _transcript = transcript::start();
     for (_, solution, source, [file, text], variable) in HIDDEN_USES.into_iter().filter(|case| has(case.0)) {
         let (name, config) =
             (solution.split('\'').nth(1).unwrap(), format!("[[problem]]\ndir = 'p'\nsolution = {solution}"));
@@ -112,6 +118,7 @@ fn all_that_a_build_or_a_run_reads_counts() {
 
 #[test]
 fn a_cached_test_gives_the_warnings_of_a_fresh_one() {
+    let _transcript = transcript::start();
     let source = "#include <stdio.h>\n#include <time.h>\nlong a; int main() { scanf(\"%d\", &a); while (clock() < CLOCKS_PER_SEC / 20); }";
     let files = [("a.c", source), ("p/1.inp", "1"), ("p/1.out", "2")];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };

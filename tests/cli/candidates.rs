@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::tools::has;
+use crate::transcript;
 
 /// Test N has the input `N 2`. An answer of `-` is missing.
 fn with_candidates(answers: &str, candidates: &str) -> Option<Folder> {
@@ -21,6 +22,7 @@ const ALL: &str = "'broken.c', 'product.c', 'sum.c'";
 
 #[test]
 fn check_takes_the_candidate_that_reproduces_most() {
+    let _transcript = transcript::start();
     let Some(folder) = with_candidates("3 4 5 0 7", ALL) else { return };
     let run = folder.run("check --json").exits(1).gives(&["ok", "ok", "ok", "wrong-answer", "ok"]);
     assert_eq!(
@@ -33,12 +35,14 @@ fn check_takes_the_candidate_that_reproduces_most() {
 
 #[test]
 fn a_likelier_candidate_that_disagrees_is_named() {
+    let _transcript = transcript::start();
     let Some(folder) = with_candidates("- 4 5", "'product.c', 'sum.c'") else { return };
     folder.run("check p/2.inp").exits(0).prints("the likelier product.c gives another for p/3.inp");
 }
 
 #[test]
 fn empty_answers_confirm_nothing() {
+    let _transcript = transcript::start();
     let Some(folder) = with_candidates(" ", "'silent.c'") else { return };
     folder.write("silent.c", "int main() {}");
     folder.run("check --json").exits(0).gives(&["unverified"; 2]).prints("every stored answer is empty");
@@ -46,6 +50,7 @@ fn empty_answers_confirm_nothing() {
 
 #[test]
 fn half_of_the_answers_confirm_nothing() {
+    let _transcript = transcript::start();
     let Some(folder) = with_candidates("3 4 0 0", ALL) else { return };
     folder
         .run("check --json")
@@ -57,6 +62,7 @@ fn half_of_the_answers_confirm_nothing() {
 
 #[test]
 fn run_uses_a_candidate_only_if_it_reproduces_every_answer() {
+    let _transcript = transcript::start();
     let Some(folder) = with_candidates("3 4 5 -", ALL) else { return };
     folder.run("run p/4.inp --in-place").exits(0).prints("the solution is sum.c");
     assert_eq!(folder.read("p/4.out"), "6\n");
@@ -70,6 +76,7 @@ fn run_uses_a_candidate_only_if_it_reproduces_every_answer() {
 
 #[test]
 fn an_audit_sums_up_and_its_page_leads_to_each_failure() {
+    let _transcript = transcript::start();
     let Some(folder) = with_candidates("3 4", ALL) else { return };
     let mut config = folder.read("config.toml");
     for (name, key) in [("q", "solution = 'product.c'"), ("r", "candidates = ['broken.c']"), ("s", "")] {
@@ -98,6 +105,7 @@ fn an_audit_sums_up_and_its_page_leads_to_each_failure() {
 #[test]
 #[cfg(unix)]
 fn an_identical_answer_needs_no_checker_that_cannot_run() {
+    let _transcript = transcript::start();
     let Some(folder) = with_candidates("3 04", "") else { return };
     folder.write("p/Settings.cfg", crate::themis::settings(r#"EvaluatorName="C7External.dll""#, ""));
     folder.write("p/CheckSUM.exe", "MZ");

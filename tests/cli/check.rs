@@ -2,9 +2,11 @@
 
 use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::tools::has;
+use crate::transcript;
 
 #[test]
 fn every_kind_of_fault_is_found_and_nothing_changes() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[
         ("p/1.inp", MAZE),
         ("p/1.out", "\u{FEFF}2 \r\n\r\n"),
@@ -40,6 +42,7 @@ fn every_kind_of_fault_is_found_and_nothing_changes() {
 
 #[test]
 fn answers_come_from_out_only_if_none_is_beside_the_inputs() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/1.inp", "p/2.inp"]);
     folder.run("run p -t robot").exits(0);
     folder.run("check p -t robot").exits(0).prints("read from out/p");
@@ -49,6 +52,7 @@ fn answers_come_from_out_only_if_none_is_beside_the_inputs() {
 
 #[test]
 fn another_right_answer_is_kept_unless_forced() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[
         ("p/1.inp", "1\nA 1 C 3\n"),
         ("p/1.out", "2 A 1 B 2 C 3\n"),
@@ -62,6 +66,7 @@ fn another_right_answer_is_kept_unless_forced() {
 
 #[test]
 fn a_type_holds_the_users_solution_to_its_rules() {
+    let _transcript = transcript::start();
     let always_2 = "#include <stdio.h>\nint main() { puts(\"2\"); }";
     let files = [("a.c", always_2), ("p/1.inp", MAZE), ("p/2.inp", "2 2\n..\n..\n"), ("p/3.inp", "x")];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
@@ -83,6 +88,7 @@ pub fn sums_answered(answers: &[&str]) -> Option<Folder> {
 
 #[test]
 fn comparers_decide_what_is_right_and_what_is_replaced() {
+    let _transcript = transcript::start();
     let Some(folder) = sums_answered(&["3\r\n", "3.0001\n", "\n3\n"]) else { return };
     let check = |comparer| folder.run(&format!("check p -s sum.c --json --checker {comparer}"));
     check("lines")
@@ -105,6 +111,7 @@ fn comparers_decide_what_is_right_and_what_is_replaced() {
 #[test]
 #[cfg(target_os = "linux")]
 fn long_answers_compare_in_flat_memory() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("s", "#!/bin/sh\ncat"), ("p/1.inp", &"7".repeat(100 << 20))]);
     folder.write("p/1.out", "7".repeat((100 << 20) - 1) + "8");
     let run = folder
@@ -116,6 +123,7 @@ fn long_answers_compare_in_flat_memory() {
 
 #[test]
 fn a_validator_gets_clean_text_and_guards_run_too() {
+    let _transcript = transcript::start();
     let validator = r#"#include <stdio.h>
         int main() { int a, b; scanf("%d %d", &a, &b); if (getchar() != '\n' || getchar() != EOF) return 3;
             if (a > 5) return fputs("a is too large", stderr), 43; return a == 1 ? 0 : 42; }"#;

@@ -4,6 +4,7 @@ use crate::check::sums_answered;
 use crate::folder::Folder;
 use crate::themis::settings;
 use crate::tools::has;
+use crate::transcript;
 
 /// Exits with the number in the answer on trial, less the reference; 99 makes it hang.
 const TESTLIB_CHECKER: &str = r#"#include <stdio.h>
@@ -17,6 +18,7 @@ const TESTLIB_CHECKER: &str = r#"#include <stdio.h>
 
 #[test]
 fn a_testlib_checker_gives_verdicts_but_not_when_it_fails() {
+    let _transcript = transcript::start();
     let Some(folder) = sums_answered(&["03", "4", "5", "6", "10", "99"]) else { return };
     folder.write("check.c", TESTLIB_CHECKER);
     let run = folder
@@ -52,6 +54,7 @@ fn a_testlib_checker_gives_verdicts_but_not_when_it_fails() {
 
 #[test]
 fn a_python_checker_that_raises_is_no_verdict() {
+    let _transcript = transcript::start();
     let Some(folder) = sums_answered(&["x"]).filter(|_| has("python3")) else { return };
     folder.write("check.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) != 3)");
     folder
@@ -122,6 +125,7 @@ const SCORES: [&str; 6] = ["1.0", "0.0", "0.0", "1.0", "0.5", "0.0"];
 
 #[test]
 fn every_protocol_is_found_and_gives_the_same_scores() {
+    let _transcript = transcript::start();
     let protocols = [
         ("testlib", TESTLIB),
         ("cms", CMS),
@@ -139,6 +143,7 @@ fn every_protocol_is_found_and_gives_the_same_scores() {
 
 #[test]
 fn a_score_checker_that_exits_with_1_on_junk_is_not_testlib() {
+    let _transcript = transcript::start();
     let main = format!("int n; if (fscanf(ARG(2), \"%d\", &n) != 1) return 1; {SWAPPED}");
     let Some(folder) = problem(&main, &TESTS[3..]) else { return };
     assert_eq!(folder.run(JUDGE).exits(1).field("score"), SCORES[3..]);
@@ -146,6 +151,7 @@ fn a_score_checker_that_exits_with_1_on_junk_is_not_testlib() {
 
 #[test]
 fn a_checker_that_fits_nothing_gives_no_verdict() {
+    let _transcript = transcript::start();
     let answer_first =
         "int n; return fscanf(ARG(2), \"%d\", &n) != 1 || n != 5 || grade(ARG(1), ARG(3), ARG(2)) != 2;";
     let faults = [
@@ -162,6 +168,7 @@ fn a_checker_that_fits_nothing_gives_no_verdict() {
 
 #[test]
 fn a_verdict_that_depends_on_an_unknown_order_is_an_error() {
+    let _transcript = transcript::start();
     let main = r#"int a, b; printf("%d", fscanf(ARG(2), "%d", &a) + fscanf(ARG(3), "%d", &b) == 2 && (a == b || a == b + 1));"#;
     let Some(folder) = problem(main, &[["1", "5", "5"], ["1", "9", "5"], ["1", "6", "5"]]) else { return };
     folder.run(JUDGE).exits(1).gives(&["ok", "wrong-answer", "checker-error"]).prints("cms-swapped");
@@ -170,6 +177,7 @@ fn a_verdict_that_depends_on_an_unknown_order_is_an_error() {
 
 #[test]
 fn the_order_is_found_where_only_the_last_word_of_one_test_shows_it() {
+    let _transcript = transcript::start();
     let main = r#"int secret, want[3] = {0}, got[3] = {0}; fscanf(ARG(1), "%d", &secret);
         int words = fscanf(ARG(3), "%d %d %d", want, want + 1, want + 2); fscanf(ARG(2), "%d %d %d", got, got + 1, got + 2);
         if (want[1] == 1) want[2] = secret;
@@ -182,6 +190,7 @@ fn the_order_is_found_where_only_the_last_word_of_one_test_shows_it() {
 
 #[test]
 fn garbage_never_passes_in_silence_under_a_declared_protocol() {
+    let _transcript = transcript::start();
     let Some(folder) = problem(CMS, &TESTS[3..]) else { return };
     configure(&folder, ", protocol = 'testlib'");
     folder.run(JUDGE).exits(1).gives(&["checker-error"; 3]).prints("but not under cms");
@@ -191,6 +200,7 @@ fn garbage_never_passes_in_silence_under_a_declared_protocol() {
 
 #[test]
 fn the_solution_gives_the_trial_its_answer_where_no_stored_one_is_right() {
+    let _transcript = transcript::start();
     let Some(folder) = problem(CMS, &[["7", "5 7", "5 8"]]) else { return };
     folder.run("check -s echo.c --json").exits(1).gives(&["wrong-answer"]);
     folder.write("gen.c", "#include <stdio.h>\nint main() { puts(\"7\\n5 7\"); }");
@@ -202,6 +212,7 @@ fn the_solution_gives_the_trial_its_answer_where_no_stored_one_is_right() {
 
 #[test]
 fn a_checker_with_two_protocols_is_packed_in_the_one_that_the_judge_has() {
+    let _transcript = transcript::start();
     let Some(folder) = problem(&format!("#ifdef THEMIS\n{THEMIS}\n#else\n{TESTLIB}\n#endif"), &TESTS) else {
         return;
     };
@@ -217,6 +228,7 @@ fn a_checker_with_two_protocols_is_packed_in_the_one_that_the_judge_has() {
 
 #[test]
 fn a_package_takes_only_the_confirmed_protocol() {
+    let _transcript = transcript::start();
     let Some(folder) = problem(CMS, &TESTS) else { return };
     folder.run("pack dmoj --to d").exits(0);
     assert!(folder.read("d/check.c").contains("which speaks `cms`"));
@@ -232,6 +244,7 @@ fn a_package_takes_only_the_confirmed_protocol() {
 
 #[test]
 fn a_themis_checker_keeps_its_protocol_and_its_extra_files() {
+    let _transcript = transcript::start();
     let main = r#"scanf("%s %s", test, work); fgetc(in(test, "Notes.Txt"));
         printf("%g\n", grade(in(test, "key.dat"), in(work, "SUM.OUT"), in(test, "Table.Ans")) / 2.0);"#;
     let Some(folder) = problem("", &[["1", "5 7", "hint"], ["1", "5 7", "hint"]]) else { return };

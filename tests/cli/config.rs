@@ -1,15 +1,18 @@
 //! Reading `config.toml`.
 
 use crate::folder::Folder;
+use crate::transcript;
 
 #[test]
 fn with_no_config_the_error_shows_the_command_that_needs_none() {
+    let _transcript = transcript::start();
     Folder::new().run("").exits(2).complains("inp2out run FOLDER --type robot");
     Folder::new().run("-c other.toml").exits(2).complains("other.toml");
 }
 
 #[test]
 fn a_config_saved_by_notepad_loads() {
+    let _transcript = transcript::start();
     let text = "\u{FEFF}out = 'kết quả'\r\n[[problem]]\r\ndir = 'Đề\\ROBOT'\r\ntype = \"robot\"";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     for bytes in [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
@@ -22,6 +25,7 @@ fn a_config_saved_by_notepad_loads() {
 
 #[test]
 fn a_mistake_is_shown_with_its_line_and_a_way_out() {
+    let _transcript = transcript::start();
     let cases = [
         ("[[problem]]\ndir = 'p'\ntpye = 'robot'", "line 3: unknown key `tpye`; did you mean `type`?"),
         ("[[problem]]\ndir = 'p'\ntype = 'robto'", "line 3: unknown type `robto`; did you mean `robot`?"),
@@ -52,6 +56,7 @@ fn a_mistake_is_shown_with_its_line_and_a_way_out() {
 
 #[test]
 fn a_code_page_is_refused_unless_it_is_only_in_a_comment() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/a.inp"]);
     folder.write("config.toml", b"# b\xE0i\n[[problem]]\ndir = 'p'\ntype = 'robot'\n");
     folder.run("").exits(0);

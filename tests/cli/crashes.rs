@@ -1,8 +1,9 @@
 //! Crashes that the exit code does not show, or that the last lines of standard error do not explain.
 
 use crate::folder::Folder;
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::tools::{has, measures_programs};
+use crate::transcript;
 
 /// Runs `source` on one test for each case: its input, its status, and a part of its message.
 #[track_caller]
@@ -34,6 +35,7 @@ exec(input())";
 
 #[test]
 fn a_python_thread_that_fails_is_a_crash() {
+    let _transcript = transcript::start();
     let cases = [
         ("start('1 / 0')", "crashed", "ZeroDivisionError"),
         ("noise(); start('1 / 0'); noise()", "crashed", "ZeroDivisionError"),
@@ -56,20 +58,21 @@ fn a_python_thread_that_fails_is_a_crash() {
 
 #[test]
 fn the_systems_own_sitecustomize_still_runs() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[
         ("p/1.inp", "1"),
         ("site/sitecustomize.py", "import builtins; builtins.mark = 7"),
         ("s.py", "print(mark)"),
     ]);
     if has("python3") {
-        let output = folder.command("run p -s s.py").env("PYTHONPATH", folder.path("site")).output();
-        Finished::from(output.unwrap()).exits(0);
+        folder.command("run p -s s.py").env("PYTHONPATH", folder.path("site")).finish().exits(0);
         assert_eq!(folder.read("out/p/1.out"), "7\n");
     }
 }
 
 #[test]
 fn a_checker_whose_thread_raises_gives_no_verdict() {
+    let _transcript = transcript::start();
     let checker = "import sys, threading\nsys.argv\nthreading.Thread(target=lambda: 1 / 0).start()";
     let folder = Folder::with(&[("p/1.inp", "1"), ("p/1.out", "1"), ("s.py", "print(1)"), ("c.py", checker)]);
     if has("python3") {
@@ -99,6 +102,7 @@ class Main {
 
 #[test]
 fn a_java_thread_that_fails_is_a_crash_and_the_heap_is_nearly_the_limit() {
+    let _transcript = transcript::start();
     let cases = [
         ("deep", "crashed", "StackOverflowError"),
         ("closed", "crashed", "Main.java:7"),
@@ -115,6 +119,7 @@ fn a_java_thread_that_fails_is_a_crash_and_the_heap_is_nearly_the_limit() {
 
 #[test]
 fn a_rust_thread_that_panics_is_a_crash() {
+    let _transcript = transcript::start();
     let source = r#"fn main() {
         match std::io::read_to_string(std::io::stdin()).unwrap().trim() {
             "thread" => drop(std::thread::spawn(|| panic!("too deep")).join()),
@@ -142,6 +147,7 @@ fn a_rust_thread_that_panics_is_a_crash() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_sanitizers_finding_is_named_with_its_line() {
+    let _transcript = transcript::start();
     let source =
         "#include <cstdio>\n#include <vector>\nint main() { int i; scanf(\"%d\", &i); int *v = new int[3];
         if (i == 3) v[i] = 1;

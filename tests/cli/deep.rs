@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::tools::has;
+use crate::transcript;
 
 const DEEP: &str = "check p -s a.c --deep --json";
 
@@ -12,6 +13,7 @@ fn with_solution(source: &str) -> Option<Folder> {
 
 #[test]
 fn a_sound_solution_passes_even_if_it_leaks() {
+    let _transcript = transcript::start();
     let Some(folder) = with_solution(&SUM_IN_C.replace("int a,", "void *malloc(); malloc(9); int a,")) else {
         return;
     };
@@ -21,6 +23,7 @@ fn a_sound_solution_passes_even_if_it_leaks() {
 #[test]
 #[cfg(target_os = "linux")]
 fn undefined_behaviour_is_reported_with_its_test_and_line() {
+    let _transcript = transcript::start();
     let faults = [
         ("static int t[4], room[9]; t[a] = 1; room[1] = t[1];", "out of bounds"),
         ("volatile int big = 2147483644; big += a;", "overflow"),
@@ -36,20 +39,23 @@ fn undefined_behaviour_is_reported_with_its_test_and_line() {
 
 #[test]
 fn an_answer_that_changes_is_reported() {
+    let _transcript = transcript::start();
     let cases = [
-        ("(gettimeofday(&now, 0), (int)now.tv_usec)", "when it is run again"),
+        ("(gettimeofday(&now, 0), 1000000 + (int)now.tv_usec)", "when it is run again"),
         ("\n#if __OPTIMIZE__ && !__SANITIZE_ADDRESS__\na + b\n#else\n0\n#endif\n", "when built"),
     ];
     for (answer, when) in cases {
         let source =
             format!("#include <sys/time.h>\nstruct timeval now;\n{}", SUM_IN_C.replace("a + b", answer));
         let Some(folder) = with_solution(&source) else { return };
-        folder.run(DEEP).exits(1).gives(&["wrong-answer"; 2]).prints(when);
+        let run = folder.run(DEEP).varies("`[0-9]{7}`").exits(1);
+        run.gives(&["wrong-answer"; 2]).prints(when);
     }
 }
 
 #[test]
 fn a_checker_must_survive_broken_answers_and_what_it_accepts_is_shown() {
+    let _transcript = transcript::start();
     let checker = "#include <stdio.h>\nint number(char *file) { int n = 0; return fscanf(fopen(file, \"r\"), \"%d\", &n) == 1 ? n : -1; }\n\
         int main(int count, char **files) { int got = count > 3 ? number(files[2]) : 0; FAULT return count < 4 || got != number(files[3]); }";
     let Some(folder) = with_solution(SUM_IN_C) else { return };
@@ -69,6 +75,7 @@ fn a_checker_must_survive_broken_answers_and_what_it_accepts_is_shown() {
 
 #[test]
 fn bounds_that_no_test_of_a_subtask_reaches_are_listed() {
+    let _transcript = transcript::start();
     // It writes what testlib's `registerValidation` makes a validator write.
     let validator = r#"#include <stdio.h>
         int main(int count, char **words) { int a, registerValidation; scanf("%d", &a);

@@ -1,9 +1,10 @@
 //! A program gets its input however it names it, and nothing else passes for its input or its answer.
 
 use crate::folder::Folder;
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::themis::packed;
 use crate::tools::{has, watches_files};
+use crate::transcript;
 
 const TEST: (&str, &str) = ("p/Test01/SUM.INP", "20 22\r\n");
 const ANSWER: &str = "out/p/Test01/SUM.OUT";
@@ -20,6 +21,7 @@ fn can_watch_python() -> bool {
 
 #[test]
 fn the_input_comes_under_any_name() {
+    let _transcript = transcript::start();
     let sources = [
         "print(add(open(bytes.fromhex('6261692e646174').decode()).read()))",
         "print(add(open('D:\\\\thi\\\\' + 'x.inp'[::1]).read()))",
@@ -41,8 +43,8 @@ fn the_input_comes_under_any_name() {
     ];
     for source in sources.iter().filter(|_| can_watch_python()) {
         let folder = with_python(source, &[("old/sum.inp", "1 1"), ("p/Test01/input.txt", "1 1")]);
-        let run = folder.command("run p -s s.py --json").env("SAMPLE", folder.path("old/sum.inp")).output();
-        assert!(Finished::from(run.unwrap()).exits(0).events("warning").is_empty(), "{source}");
+        let run = folder.command("run p -s s.py --json").env("SAMPLE", folder.path("old/sum.inp")).finish();
+        assert!(run.exits(0).events("warning").is_empty(), "{source}");
         assert_eq!((folder.read(ANSWER), folder.files("old").len()), ("42\n".into(), 1), "{source}");
     }
 }
@@ -50,6 +52,7 @@ fn the_input_comes_under_any_name() {
 #[test]
 #[cfg(unix)]
 fn every_language_and_any_executable_is_watched() {
+    let _transcript = transcript::start();
     let programs = [
         (
             "gcc",
@@ -82,6 +85,7 @@ fn every_language_and_any_executable_is_watched() {
 
 #[test]
 fn a_program_may_need_no_input() {
+    let _transcript = transcript::start();
     let Some(folder) = has("python3").then(|| with_python("print(7)", &[])) else { return };
     let run = folder.run("run p -s s.py --json").exits(0);
     assert_eq!(
@@ -92,12 +96,9 @@ fn a_program_may_need_no_input() {
 
 #[test]
 fn where_nothing_can_be_watched_an_unread_input_is_told() {
+    let _transcript = transcript::start();
     let Some(folder) = has("python3").then(|| with_python("print(7)", &[])) else { return };
-    let run = |flags| {
-        Finished::from(
-            folder.command(&format!("run p -s s.py {flags}")).env("INP2OUT_NO_WATCH", "1").output().unwrap(),
-        )
-    };
+    let run = |flags| folder.command(&format!("run p -s s.py {flags}")).env("INP2OUT_NO_WATCH", "1").finish();
     run("").exits(0).complains("no sign that s.py read its input").complains("--input-file");
     folder.write(
         "s.py",
@@ -115,6 +116,7 @@ fn where_nothing_can_be_watched_an_unread_input_is_told() {
 
 #[test]
 fn a_second_file_comes_from_the_tests_folder_or_from_data() {
+    let _transcript = transcript::start();
     let readings = [
         ("input()", "K.dat"),
         ("open('SUM.INP').read()", "k.txt"),
@@ -137,6 +139,7 @@ fn a_second_file_comes_from_the_tests_folder_or_from_data() {
 
 #[test]
 fn a_file_that_is_not_the_test_never_stands_in_for_it() {
+    let _transcript = transcript::start();
     let sources = [
         "print(add(open('bai.txt').read()))",
         "print(add(open('SUM.OUT').read()))",
@@ -150,6 +153,7 @@ fn a_file_that_is_not_the_test_never_stands_in_for_it() {
 
 #[test]
 fn a_program_that_overwrites_its_input_is_not_believed() {
+    let _transcript = transcript::start();
     let starts =
         ["print(7, 8, file=open('SUM.INP', 'w'), flush=True)", "open('SUM.INP'); open('SUM.INP', 'w')"];
     for start in starts.iter().filter(|_| can_watch_python()) {
@@ -160,6 +164,7 @@ fn a_program_that_overwrites_its_input_is_not_believed() {
 
 #[test]
 fn a_sign_of_half_an_answer_is_told() {
+    let _transcript = transcript::start();
     let cases = [
         (
             "python3",
@@ -190,6 +195,7 @@ fn a_sign_of_half_an_answer_is_told() {
 
 #[test]
 fn a_package_has_the_files_that_its_answers_were_made_from() {
+    let _transcript = transcript::start();
     let source = "print(add(input()) % add(open('MOD.TXT').read()))";
     let Some(folder) = has("python3").then(|| with_python(source, &[("p/Test01/mod.txt", "5")])) else {
         return;
@@ -211,6 +217,7 @@ fn a_package_has_the_files_that_its_answers_were_made_from() {
 
 #[test]
 fn a_side_file_is_never_the_answer() {
+    let _transcript = transcript::start();
     let cases = [("trace.txt", true), ("run.log", true), ("x.txt", false), ("steps.out", false)];
     for (name, is_known) in cases.into_iter().filter(|_| has("python3")) {
         let folder = with_python(&format!("print(add(input())); print('a', file=open('{name}', 'w'))"), &[]);
@@ -229,6 +236,7 @@ fn a_side_file_is_never_the_answer() {
 
 #[test]
 fn a_generator_and_a_validator_may_use_files() {
+    let _transcript = transcript::start();
     let generator = "import sys\nprint('done'); print(1, sys.argv[-1][:3], file=open('Any.inp', 'w'))";
     let validator = "assert open('v.in').read().startswith('1 ')";
     let others = [("g.py", generator), ("v.py", validator)];
@@ -246,6 +254,7 @@ fn settings(inputs: &str, outputs: &str) -> Vec<u8> {
 
 #[test]
 fn settings_may_name_several_files_of_any_name() {
+    let _transcript = transcript::start();
     let source = "a, k = (add(open(n).read()) for n in ['input.txt', 'K.INP'])\n\
         print(a * k, file=open('table.ans', 'w')); print(a + k, file=open('more.txt', 'w'))";
     let files = [("q/T1/Input.txt", "1 2"), ("q/T1/k.inp", "5")];
@@ -269,6 +278,7 @@ fn settings_may_name_several_files_of_any_name() {
 
 #[test]
 fn judge_warns_of_names_that_are_not_the_declared_ones() {
+    let _transcript = transcript::start();
     let cases = [
         ("print(add(open('sum.inp').read()), file=open('Sum.Out', 'w'))", 0),
         ("print(add(open('SUM.INP').read()), file=open('KQ.TXT', 'w'))", 1),
@@ -284,6 +294,7 @@ fn judge_warns_of_names_that_are_not_the_declared_ones() {
 
 #[test]
 fn a_package_never_takes_names_from_a_branch_that_does_not_run() {
+    let _transcript = transcript::start();
     let cases = [
         (
             "if 0: sys.stdin = open('local.in')\nprint(add(open('b.in').read()), file=open('b.out', 'w'))",
@@ -337,6 +348,7 @@ const EXTRAS: [&str; 7] = [
 
 #[test]
 fn any_mix_of_naming_opening_and_writing_gives_the_answer_or_a_failure() {
+    transcript::leave_out("120 random programs");
     const PROGRAMS: usize = 120;
     let Some(mut random) = has("gcc").then(|| fastrand::Rng::with_seed(11)) else { return };
     let (folder, mut config) = (Folder::new(), String::new());

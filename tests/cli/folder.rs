@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::run::Finished;
+use crate::run::{Finish, Finished};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_inp2out");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
@@ -83,7 +83,9 @@ impl Folder {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("TMPDIR", self.temporary()).env("TMP", self.temporary());
         command.env("INP2OUT_CACHE_DIR", self.cache());
-        command.env_remove("RUST_LOG").env_remove("CLICOLOR_FORCE");
+        for name in ["RUST_LOG", "RUST_BACKTRACE", "CLICOLOR_FORCE", "COLUMNS"] {
+            command.env_remove(name);
+        }
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -101,7 +103,7 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &str) -> Finished {
-        self.command(arguments).output().unwrap().into()
+        self.command(arguments).finish()
     }
 
     /// Runs a shell line in which `inp2out` is the binary under test.
@@ -109,11 +111,14 @@ impl Folder {
     pub fn shell(&self, line: &str) -> Finished {
         let path =
             format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        self.program("sh").args(["-c", line]).env("PATH", path).output().unwrap().into()
+        let output = self.program("sh").args(["-c", line]).env("PATH", path).output().unwrap();
+        // What other programs print is not ours to pin.
+        let typed = line.contains("inp2out").then(|| line.to_owned());
+        Finished::new(typed, output)
     }
 }
 
-fn files_below(root: &Path) -> Vec<String> {
+pub fn files_below(root: &Path) -> Vec<String> {
     let entries =
         walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
     let name = |entry: walkdir::DirEntry| {

@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::tools::has;
+use crate::transcript;
 
 /// Prints its first argument and then its seed's last digit.
 pub const GENERATOR: &str = "#include <stdio.h>\n#include <stdlib.h>\n\
@@ -9,6 +10,7 @@ pub const GENERATOR: &str = "#include <stdio.h>\n#include <stdlib.h>\n\
 
 #[test]
 fn the_default_sets_are_legal_varied_and_pinned() {
+    let _transcript = transcript::start();
     let mut hashes = Vec::new();
     for kind in ["checkers", "bishop", "robot"] {
         let folder = Folder::new();
@@ -33,6 +35,7 @@ fn the_default_sets_are_legal_varied_and_pinned() {
 
 #[test]
 fn a_plan_grows_without_changing_earlier_tests() {
+    let _transcript = transcript::start();
     let plan = "[[problem]]\ndir = 'p'\ntype = 'robot'\n[[problem.tests]]\ncount = 2\nargs = ['--size', 9, '--shape', 'noise']\n";
     let folder = Folder::with(&[("config.toml", plan)]);
     folder.run("gen --dry-run --json").exits(0).gives(&["created"; 2]);
@@ -48,6 +51,7 @@ fn a_plan_grows_without_changing_earlier_tests() {
 
 #[test]
 fn the_layout_is_followed_and_the_users_files_need_force() {
+    let _transcript = transcript::start();
     for (own, next) in
         [("p/test0.in", "p/test1.in"), ("p/T001/bai1.Inp", "p/T002/bai1.Inp"), ("p/A.IN1", "p/A.IN2")]
     {
@@ -67,6 +71,7 @@ fn the_layout_is_followed_and_the_users_files_need_force() {
 
 #[test]
 fn the_users_generator_gets_arguments_and_a_seed_and_is_validated() {
+    let _transcript = transcript::start();
     let plan = "[[problem]]\ndir = 'p'\nsolution = 'sum.c'\ngenerator = 'g.c'\nvalidator = 'v.c'\n\
         [[problem.tests]]\ncount = 5\nargs = ['100']\n[[problem.tests]]\nargs = ['-1']";
     let validator = "#include <stdio.h>\nint main() { return getchar() == '-'; }";
@@ -92,6 +97,7 @@ const ROBOTS: &str = "gen p -t robot --size 9 --shape noise";
 
 #[test]
 fn a_hand_made_test_is_no_part_of_the_numbering() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/sample/bai1.INP"]);
     folder.run(&format!("{ROBOTS} --count 2 --json")).exits(0).gives(&["created"; 2]);
     for name in ["p/Test00/p.INP", "p/1.INP", "p/2.INP", "p/3.INP", "p/4.INP"] {
@@ -104,6 +110,7 @@ fn a_hand_made_test_is_no_part_of_the_numbering() {
 
 #[test]
 fn only_its_own_unchanged_tests_leave_with_the_plan() {
+    let _transcript = transcript::start();
     let folder = Folder::new();
     folder.run(&format!("{ROBOTS} --count 5")).exits(0);
     folder.write("p/Test03/p.INP", MAZE);
@@ -130,6 +137,7 @@ fn only_its_own_unchanged_tests_leave_with_the_plan() {
 
 #[test]
 fn a_generator_that_ignores_its_seed_is_told_of() {
+    let _transcript = transcript::start();
     let files = [("sum.c", SUM_IN_C), ("g.c", "#include <stdio.h>\nint main() { puts(\"4 5\"); }")];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     let run = folder.run("gen p -s sum.c --generator g.c --count 2").exits(0);
@@ -142,6 +150,7 @@ fn a_generator_that_ignores_its_seed_is_told_of() {
 #[test]
 #[cfg(unix)]
 fn a_write_that_fails_changes_neither_file() {
+    let _transcript = transcript::start();
     let folder = Folder::new();
     let generate = "inp2out gen p -t bishop --size 1000 --shape random --count 1";
     folder.shell(generate).exits(0);
@@ -157,6 +166,7 @@ fn a_write_that_fails_changes_neither_file() {
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn a_kill_at_any_step_leaves_whole_tests() {
+    transcript::leave_out("the number of steps depends on the C library");
     const KILLER: &str = "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <stdlib.h>\n\
         static int steps;\n\
         #define STEP(name) int name(const char *a, const char *b) { \

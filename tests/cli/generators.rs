@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::tools::{has, watches_files};
+use crate::transcript;
 
 const C: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n";
 
@@ -24,6 +25,7 @@ fn assert_is_seeded(name: &str, source: &str, tool: &str) {
 
 #[test]
 fn c_and_cpp_seed_from_the_run() {
+    let _transcript = transcript::start();
     let main = "int main() { time_t t; time(&t); srand(t); freopen(\"p.INP\", \"w\", stdout); printf(\"%d\", rand()); }";
     assert_is_seeded("g.c", &format!("{C}{main}"), "gcc");
     let source = "#include <chrono>\n#include <cstdio>\n#include <ctime>\n#include <random>\n\
@@ -39,6 +41,7 @@ fn c_and_cpp_seed_from_the_run() {
 
 #[test]
 fn pascal_python_and_java_seed_from_the_run() {
+    let _transcript = transcript::start();
     assert_is_seeded("g.pas", "uses math; begin Randomize; writeln(random(1000000000)) end.", "fpc");
     let source = "import random, time, os\nfrom datetime import datetime\n\
         print(random.random(), random.Random().random(), random.SystemRandom().random())\n\
@@ -55,6 +58,7 @@ fn pascal_python_and_java_seed_from_the_run() {
 
 #[test]
 fn a_run_that_writes_many_inputs_is_enough_for_gen_and_serves_stress() {
+    let _transcript = transcript::start();
     let source = "import random\nfor test in range(1, 12):\n    \
         open(f'input{test}.txt', 'w').write(f'{test} {random.randint(1, 999)}\\n')\n    \
         open(f'output{test}.txt', 'w').write('?')\n    print('made', test)";
@@ -69,6 +73,7 @@ fn a_run_that_writes_many_inputs_is_enough_for_gen_and_serves_stress() {
 
 #[test]
 fn one_that_cannot_be_made_repeatable_is_named_after_one_further_run() {
+    let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(|| Folder::with(&[("sum.c", SUM_IN_C)])) else { return };
     let log = folder.path("runs.log").display().to_string().replace('\\', "/");
     let main = format!(
@@ -92,6 +97,7 @@ fn one_that_cannot_be_made_repeatable_is_named_after_one_further_run() {
 
 #[test]
 fn one_that_starts_other_programs_is_told_which_part_to_keep() {
+    let _transcript = transcript::start();
     let source = |main: &str| {
         format!(
             "{C}void make() {{ FILE *f = fopen(\"p.INP\", \"w\"); fprintf(f, \"%d 1\", rand()); fclose(f); }}\n\
@@ -115,6 +121,7 @@ fn one_that_starts_other_programs_is_told_which_part_to_keep() {
 
 #[test]
 fn a_range_built_from_the_rand_max_of_windows_is_kept() {
+    let _transcript = transcript::start();
     let main = "int main() { srand(time(0)); for (int i = 0; i < 99; i++) printf(\"%lld \", \
         ((long long)rand() * (RAND_MAX + 1) * (RAND_MAX + 1) * (RAND_MAX + 1) + 1LL * rand() * (RAND_MAX + 1)) % 1000); }";
     let Some(folder) =

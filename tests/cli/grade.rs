@@ -5,12 +5,15 @@ use std::time::{Duration, SystemTime};
 use crate::archive_files::zip;
 use crate::class::{GRADE, contest, sum_after};
 use crate::folder::SUM_IN_C as RIGHT;
+use crate::run::Finish;
 use crate::tools::has;
+use crate::transcript;
 
 const WRONG: &str = "#include <stdio.h>\nint main() { puts(\"3\"); }";
 
 #[test]
 fn a_source_is_found_by_its_name_in_any_case_and_at_any_depth() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -34,6 +37,7 @@ fn a_source_is_found_by_its_name_in_any_case_and_at_any_depth() {
 
 #[test]
 fn of_several_sources_the_language_decides_and_online_the_last() {
+    let _transcript = transcript::start();
     if !has("g++") {
         return;
     }
@@ -55,6 +59,7 @@ fn of_several_sources_the_language_decides_and_online_the_last() {
 
 #[test]
 fn a_class_and_a_contestant_may_each_be_an_archive() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -67,6 +72,7 @@ fn a_class_and_a_contestant_may_each_be_an_archive() {
 
 #[test]
 fn the_problems_own_config_counts_and_so_do_its_subtasks() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -86,14 +92,17 @@ fn the_problems_own_config_counts_and_so_do_its_subtasks() {
 
 #[test]
 fn a_fault_of_the_jury_fails_the_command_and_no_contestant() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
     let folder = contest(&[("A/SUM.c", RIGHT), ("B/SUM.pas", "begin end.")]);
     std::fs::remove_file(folder.path("Tasks/SUM/Test02/SUM.OUT")).unwrap();
-    let output =
-        folder.command(&format!("{GRADE} --json --sheet a.csv")).env("FPC", "no-such-compiler").output();
-    let run = crate::run::Finished::from(output.unwrap()).exits(1);
+    let run = folder
+        .command(&format!("{GRADE} --json --sheet a.csv"))
+        .env("FPC", "no-such-compiler")
+        .finish()
+        .exits(1);
     assert_eq!(run.marks(), ["A 1/1", "B 0/0"]);
     run.gives(&["ok", "missing-answer", "io-error", "missing-answer"]);
     assert!(folder.read("a.csv").contains("2,B,?,0"));
@@ -102,16 +111,22 @@ fn a_fault_of_the_jury_fails_the_command_and_no_contestant() {
 
 #[test]
 fn what_cannot_be_graded_is_refused_with_advice() {
+    let _transcript = transcript::start();
     let folder = contest(&[("A/TONG.c", RIGHT)]);
     folder.run(GRADE).exits(2).complains("holds no source for any of these problems");
     folder.run(&GRADE.replace("Tasks", "")).exits(2).complains("name the folder of the problems");
     folder.run(&format!("{GRADE} --sheet a.xls")).exits(2).complains("ends in .xlsx or .csv");
-    let output = folder.command("grade Class Tasks").env("INP2OUT_NO_WATCH", "1").output();
-    crate::run::Finished::from(output.unwrap()).exits(2).complains("--no-sandbox");
+    folder
+        .command("grade Class Tasks")
+        .env("INP2OUT_NO_WATCH", "1")
+        .finish()
+        .exits(2)
+        .complains("--no-sandbox");
 }
 
 #[test]
 fn grading_again_runs_only_what_has_changed() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -135,6 +150,7 @@ fn grading_again_runs_only_what_has_changed() {
 #[cfg(unix)]
 #[test]
 fn a_run_that_is_killed_keeps_the_submissions_that_it_had_finished() {
+    transcript::leave_out("a signal meets the run");
     use std::io::{BufRead, BufReader};
     if !has("gcc") {
         return;
@@ -150,6 +166,7 @@ fn a_run_that_is_killed_keeps_the_submissions_that_it_had_finished() {
 
 #[test]
 fn nothing_in_a_contestants_folder_is_the_jurys() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -167,6 +184,7 @@ fn nothing_in_a_contestants_folder_is_the_jurys() {
 
 #[test]
 fn what_is_doubtful_about_the_tests_is_said() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -186,6 +204,7 @@ fn what_is_doubtful_about_the_tests_is_said() {
 
 #[test]
 fn work_that_cannot_be_read_is_not_missing_and_a_part_is_not_the_whole() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }

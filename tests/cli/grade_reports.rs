@@ -6,8 +6,9 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::class::{GRADE, contest, sum_with_files};
 use crate::folder::{Folder, SUM_IN_C};
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::tools::has;
+use crate::transcript;
 
 /// Right, a wrong name, a compile error, and nothing handed in.
 fn class() -> Folder {
@@ -26,6 +27,7 @@ fn assert_fits(text: &str) {
 
 #[test]
 fn the_sheets_keep_names_as_text_and_marks_as_numbers() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -50,6 +52,7 @@ fn the_sheets_keep_names_as_text_and_marks_as_numbers() {
 
 #[test]
 fn a_report_gives_the_reason_and_nothing_of_the_others() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -68,6 +71,7 @@ fn a_report_gives_the_reason_and_nothing_of_the_others() {
 
 #[test]
 fn many_problems_and_many_programs_fit_80_columns() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -92,6 +96,7 @@ fn many_problems_and_many_programs_fit_80_columns() {
 #[test]
 #[ignore = "needs LibreOffice; run by .ci/full"]
 fn office_opens_the_workbook() {
+    transcript::leave_out("the output that counts is that of other programs");
     if !has("soffice") || !has("gcc") {
         return;
     }
@@ -106,7 +111,7 @@ fn office_opens_the_workbook() {
         filter,
         "a.xlsx",
     ]);
-    Finished::from(office.output().unwrap()).exits(0);
+    office.finish().exits(0);
     let summary = folder.read("a-Tổng hợp điểm.csv");
     let rows = [
         r#""Mã thí sinh","SUM","Tổng điểm""#,
@@ -122,6 +127,7 @@ fn office_opens_the_workbook() {
 #[test]
 #[ignore = "needs Chromium; run by .ci/full"]
 fn a_browser_opens_the_scoreboard_of_500() {
+    transcript::leave_out("the output that counts is that of other programs");
     if !has("chromium") || !has("gcc") {
         return;
     }

@@ -1,13 +1,15 @@
 //! `grade` holds a program to the contest's file names, and to the contest's compiler.
 
 use crate::class::{GRADE, contest, sum_after, sum_with_files};
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::themis::settings;
 use crate::tools::has;
+use crate::transcript;
 
 /// On the test `0 0`, a program that never gets its input is right by chance.
 #[test]
 fn only_the_names_and_streams_that_the_problem_allows_score() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -37,11 +39,12 @@ fn only_the_names_and_streams_that_the_problem_allows_score() {
     // The second is as on a system that cannot watch a program.
     for (no_watch, sandbox) in [("", ""), ("1", "--no-sandbox")] {
         for (flags, scoring, reason) in cases {
-            let output = folder
+            let run = folder
                 .command(&format!("{GRADE} --json {sandbox} {flags}"))
                 .env("INP2OUT_NO_WATCH", no_watch)
-                .output();
-            let run = Finished::from(output.unwrap()).exits(0).prints(reason);
+                .finish()
+                .exits(0)
+                .prints(reason);
             let marks = run.marks().into_iter().filter(|mark| !mark.ends_with(" 0/2"));
             assert_eq!(
                 marks.map(|mark| mark.replace(" 2/2", "")).collect::<String>(),
@@ -54,6 +57,7 @@ fn only_the_names_and_streams_that_the_problem_allows_score() {
 
 #[test]
 fn settings_of_themis_give_the_names_and_the_marks() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -66,6 +70,7 @@ fn settings_of_themis_give_the_names_and_the_marks() {
 
 #[test]
 fn only_what_the_contests_compiler_takes_is_patched() {
+    let _transcript = transcript::start();
     if !has("g++") {
         return;
     }
@@ -85,6 +90,7 @@ fn only_what_the_contests_compiler_takes_is_patched() {
 
 #[test]
 fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
+    let _transcript = transcript::start();
     if !has("gcc") || !crate::tools::watches_files() {
         return;
     }
@@ -102,6 +108,7 @@ fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
 
 #[test]
 fn a_program_that_only_tries_a_wrong_name_and_needs_no_input_keeps_its_points() {
+    let _transcript = transcript::start();
     if !has("gcc") || !crate::tools::watches_files() || !crate::tools::keeps_access_times() {
         return;
     }
@@ -115,6 +122,7 @@ fn a_program_that_only_tries_a_wrong_name_and_needs_no_input_keeps_its_points() 
 
 #[test]
 fn a_large_input_file_is_no_output() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }

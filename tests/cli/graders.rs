@@ -2,6 +2,7 @@
 
 use crate::folder::Folder;
 use crate::tools::has;
+use crate::transcript;
 
 /// `files` are the grader's, and then a solution whose `twice` is right where `OP` is `*`.
 #[track_caller]
@@ -30,6 +31,7 @@ fn is_graded(tool: &str, files: &[(&str, &str)]) {
 
 #[test]
 fn c_and_cpp_are_linked_with_the_grader() {
+    let _transcript = transcript::start();
     let grader = "#include <stdio.h>\n#include \"task.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 0 + twice(n)); }";
     let (header, solution) =
         (("task.h", "int twice(int);"), "#include \"task.h\"\nint twice(int n) { return n OP 2; }");
@@ -39,6 +41,7 @@ fn c_and_cpp_are_linked_with_the_grader() {
 
 #[test]
 fn a_pascal_solution_is_a_unit() {
+    let _transcript = transcript::start();
     let grader = "uses Task; var n: longint; begin read(n); writeln(0 + twice(n)) end.";
     let unit = "unit Task; interface function twice(n: longint): longint;
         implementation function twice(n: longint): longint; begin twice := n OP 2 end; end.";
@@ -47,6 +50,7 @@ fn a_pascal_solution_is_a_unit() {
 
 #[test]
 fn a_python_grader_imports_the_solution_or_is_imported() {
+    let _transcript = transcript::start();
     let grader = "import sys\nfrom task import twice\nprint(0 + twice(int(input())))";
     is_graded("python3", &[("grader.py", grader), ("task.py", "def twice(n): return n OP 2")]);
     let library = "def ask(): return 0 + int(input())";
@@ -55,6 +59,7 @@ fn a_python_grader_imports_the_solution_or_is_imported() {
 
 #[test]
 fn java_starts_in_the_grader() {
+    let _transcript = transcript::start();
     let grader = "public class Grader { public static void main(String[] words) {
         System.out.println(0 + Task.twice(new java.util.Scanner(System.in).nextInt())); } }";
     let solution = "public class Task { static int twice(int n) { return n OP 2; } }";

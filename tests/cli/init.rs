@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, MAZE};
 use crate::tools;
+use crate::transcript;
 
 /// Each problem of the config for these files, as its lines joined, after seeing that every input has one.
 fn problems(folder: &Folder) -> Vec<String> {
@@ -28,6 +29,7 @@ fn empty_files(names: &str) -> Folder {
 
 #[test]
 fn every_layout_gives_its_problems() {
+    let _transcript = transcript::start();
     let folder = empty_files(
         "A/Test01/A.INP A/test2/a.inp B/$B01/B.Inp B/$B02/B.Inp C/01/x.inp C/02/x.inp D/tests/1.inp D/tests/2.inp \
          E/test1.in E/test2.in F/F.IN0 F/F.IN1 F/G.IN0 H/Cau1/CAU01.INP H/Cau2/CAU02.INP I/Bài1.inp I/Bài2.inp \
@@ -53,6 +55,7 @@ fn every_layout_gives_its_problems() {
 
 #[test]
 fn programs_are_matched_by_name_and_never_guessed() {
+    let _transcript = transcript::start();
     let folder = empty_files(
         "2023/BAI1/1.inp 2023/code/bai1.c 2024/BAI1/1.inp 2024/code/Bai1.C \
          t/SUM/Test1/SUM.INP far/away/sum.c far/CheckSum.c t/TWO/Test1/TWO.INP an/two.c binh/TWO.pas",
@@ -69,6 +72,7 @@ fn programs_are_matched_by_name_and_never_guessed() {
 
 #[test]
 fn a_type_is_recognised_only_if_its_answers_are() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["a/open.inp", "a/wide.inp", "a/wrong.inp", "b/1.inp", "c/1.inp"]);
     for (name, answer) in [("a/open.out", "2"), ("a/wide.out", "2"), ("a/wrong.out", "1"), ("b/1.out", "8")] {
         folder.write(name, answer);
@@ -79,6 +83,7 @@ fn a_type_is_recognised_only_if_its_answers_are() {
 
 #[test]
 fn a_config_is_never_overwritten() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("tree/p/1.inp", MAZE), ("empty/x", "")]);
     let printed = folder.run("init tree --dry-run").exits(0).stdout;
     assert_eq!(folder.files("tree"), ["p/1.inp"]);
@@ -102,6 +107,7 @@ fn sums(files: &[(&str, &str)]) -> Folder {
 
 #[test]
 fn a_wrong_guess_raises_no_alarm() {
+    let _transcript = transcript::start();
     if !tools::has("gcc") {
         return;
     }
@@ -115,6 +121,7 @@ fn a_wrong_guess_raises_no_alarm() {
 
 #[test]
 fn the_nearest_testlib_is_found() {
+    let _transcript = transcript::start();
     if !tools::has("gcc") {
         return;
     }
@@ -124,4 +131,45 @@ fn the_nearest_testlib_is_found() {
         folder.write(format!("{place}/testlib.h"), format!("#define PLACE \"{place}\""));
         assert_eq!(folder.run("solve a/b/c/src/p.c 1.inp").exits(0).stdout.trim(), place);
     }
+}
+
+#[test]
+fn problems_that_share_a_folder_each_keep_their_own_test() {
+    let _transcript = transcript::start();
+    let folder = Folder::new();
+    for number in [1, 2, 10, 11, 100] {
+        folder.write(format!("BAI{number}.INP"), format!("{number}\n"));
+        folder.write(format!("BAI{number}.OUT"), "3\n");
+    }
+    folder.run("init").exits(0);
+    let run = folder.run("check --json").exits(0);
+    assert_eq!(run.field("problem"), ["BAI1", "BAI2", "BAI10", "BAI11", "BAI100"]);
+    assert_eq!(run.field("output"), ["BAI1.OUT", "BAI2.OUT", "BAI10.OUT", "BAI11.OUT", "BAI100.OUT"]);
+}
+
+#[test]
+fn problems_that_share_a_name_each_get_the_nearest_source() {
+    let _transcript = transcript::start();
+    let folder = Folder::new();
+    let mut expected = Vec::new();
+    for number in [1, 2, 10, 11, 100] {
+        folder.write(format!("c{number}/SUM/1.inp"), "1 2\n");
+        folder.write(format!("c{number}/sum.py"), "print(3)\n");
+        expected.push(format!("solution = \"c{number}/sum.py\""));
+    }
+    let config = folder.run("init --dry-run").exits(0).stdout;
+    let solutions: Vec<_> = config.lines().filter(|line| line.starts_with("solution")).collect();
+    assert_eq!(solutions, expected);
+}
+
+#[test]
+fn only_the_first_of_many_candidates_are_offered() {
+    let _transcript = transcript::start();
+    let folder = Folder::with(&[("SUM/1.inp", "1 2\n")]);
+    for number in 0..30 {
+        folder.write(format!("pupil{number}/sum.py"), format!("print({number})\n"));
+    }
+    folder.write("pupils/AC/sum.py", "print(1 + 2)\n");
+    let run = folder.run("init --dry-run").exits(0).prints(r#"candidates = ["pupils/AC/sum.py", "pupil0/"#);
+    assert_eq!(run.stdout.matches("sum.py").count(), 6);
 }

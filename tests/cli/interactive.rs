@@ -2,6 +2,7 @@
 
 use crate::folder::Folder;
 use crate::tools::has;
+use crate::transcript;
 
 /// Says `>`, `<` or `=` to each of five guesses. `{open}` gives it `secret`, `heard` and `said`.
 const GAME: &str = "import sys
@@ -53,6 +54,7 @@ fn game(opening: &str, keys: &str) -> Option<Folder> {
 
 #[test]
 fn each_protocol_is_found_by_trial_and_the_first_to_fail_decides() {
+    let _transcript = transcript::start();
     for opening in [TESTLIB, KATTIS, CMS] {
         let Some(folder) = game(opening, "interactor = 'game.py'") else { return };
         folder.write("crash.py", "print(1, flush=True)\ninput()\nraise ValueError");
@@ -69,6 +71,7 @@ fn each_protocol_is_found_by_trial_and_the_first_to_fail_decides() {
 
 #[test]
 fn sides_that_wait_for_each_other_end_at_the_timeout() {
+    let _transcript = transcript::start();
     let Some(folder) = game(TESTLIB, "interactor = 'game.py'") else { return };
     folder.write("mute.py", "import os\nos.read(0, 1)");
     let run = folder.run("judge p/1.in --program mute.py --timeout 3 --json").exits(1);
@@ -78,6 +81,7 @@ fn sides_that_wait_for_each_other_end_at_the_timeout() {
 
 #[test]
 fn a_solution_is_stopped_once_it_is_rejected() {
+    let _transcript = transcript::start();
     let Some(folder) = game(KATTIS, "interactor = 'game.py'\ntimeout = 3600") else { return };
     folder.write("sleepy.py", "import time\nprint('x', flush=True)\ntime.sleep(3600)");
     assert_eq!(folder.run("check -s sleepy.py --json").exits(1).field("status"), ["wrong-answer"; 2]);
@@ -85,6 +89,7 @@ fn a_solution_is_stopped_once_it_is_rejected() {
 
 #[test]
 fn an_interactor_that_takes_nonsense_is_not_believed() {
+    let _transcript = transcript::start();
     let Some(folder) = game(TESTLIB, "interactor = 'lax.py'") else { return };
     folder.write("lax.py", "pass");
     folder.run("judge --program stubborn.py").exits(1).prints("fits no protocol");
@@ -100,6 +105,7 @@ fn an_interactor_that_takes_nonsense_is_not_believed() {
 
 #[test]
 fn a_checker_reads_the_log_and_stress_needs_no_solution() {
+    let _transcript = transcript::start();
     let Some(folder) = game(TESTLIB, "interactor = 'game.py'\nsolution = 'right.py'") else { return };
     folder.run("run").exits(2).complains("need no answers");
     folder.run("run --checker words --in-place").exits(0);
@@ -120,6 +126,7 @@ fn a_checker_reads_the_log_and_stress_needs_no_solution() {
 
 #[test]
 fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
+    let _transcript = transcript::start();
     let Some(folder) = has("python3").then(Folder::new) else { return };
     folder.write("p/1.in", "");
     folder.write("i.py", "import os\nos.write(1, b'1 2')\nos.close(1)\nexit(42 if input() == '3' else 43)");

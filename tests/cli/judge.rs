@@ -2,11 +2,11 @@
 
 use crate::check::sums_answered;
 use crate::folder::Folder;
-use crate::reference::reference;
 use crate::themis::settings;
 use crate::tools::{has, measures_programs};
+use crate::transcript;
 
-/// The default set passes our right program and the published one, and catches each of `mistakes`.
+/// The default set passes our right program, and catches each of `mistakes`.
 fn default_set_tells_apart(kind: &str, source: &str, mistakes: &[(&str, &str)]) {
     let Some(folder) = has("gcc").then(|| Folder::with(&[("a.c", source)])) else { return };
     let program =
@@ -18,9 +18,6 @@ fn default_set_tells_apart(kind: &str, source: &str, mistakes: &[(&str, &str)]) 
     {
         config += &program(&format!("{{ file = 'a.c', flags = ['-O1', '-D{mistake}'] }}"), verdict);
     }
-    if let Some(published) = reference(&format!("baselines/{kind}.cpp")).filter(|_| has("g++")) {
-        config += &program(&format!("'{}'", published.display()), "ok");
-    }
     folder.write("config.toml", config);
     folder.run("gen --count 20").exits(0);
     folder.run("judge").exits(0).prints("20 / 20").prints("Every program did as expected");
@@ -28,12 +25,14 @@ fn default_set_tells_apart(kind: &str, source: &str, mistakes: &[(&str, &str)]) 
 
 #[test]
 fn the_robot_set_is_strong() {
+    let _transcript = transcript::start();
     let mistakes = ["SWAPS_SIDES", "FOUR_DIRECTIONS", "BISECTS"].map(|mistake| (mistake, "wrong-answer"));
     default_set_tells_apart("robot", include_str!("../programs/robot.c"), &mistakes);
 }
 
 #[test]
 fn the_checkers_set_is_strong() {
+    let _transcript = transcript::start();
     let mistakes = [
         ("IGNORES_KINGS", "wrong-answer"),
         ("NEVER_RETURNS", "wrong-answer"),
@@ -44,6 +43,7 @@ fn the_checkers_set_is_strong() {
 
 #[test]
 fn the_bishop_set_is_strong() {
+    let _transcript = transcript::start();
     default_set_tells_apart(
         "bishop",
         include_str!("../programs/bishop.c"),
@@ -53,6 +53,7 @@ fn the_bishop_set_is_strong() {
 
 #[test]
 fn marks_and_partial_scores_count_and_a_broken_program_stops_nothing() {
+    let _transcript = transcript::start();
     let Some(folder) = sums_answered(&["3", "3", "4"]) else { return };
     folder.write("p/Settings.cfg", settings(r#"Mark="2""#, r#"<TestCase Name="Test1" Mark="5"/>"#));
     folder.write("broken.c", "broken");
@@ -68,6 +69,7 @@ fn marks_and_partial_scores_count_and_a_broken_program_stops_nothing() {
 
 #[test]
 fn weak_tests_fail_the_run() {
+    let _transcript = transcript::start();
     let Some(folder) = sums_answered(&["3"]) else { return };
     folder.write(
         "config.toml",
@@ -83,6 +85,7 @@ fn weak_tests_fail_the_run() {
 #[test]
 #[cfg(unix)]
 fn the_time_limit_is_on_cpu_time() {
+    let _transcript = transcript::start();
     let script =
         "#!/bin/sh\nread what\nif [ $what = sleep ]; then sleep 0.6; else while :; do :; done; fi; echo 1";
     let folder = Folder::with(&[

@@ -1,6 +1,7 @@
 //! Folders as people keep them.
 
 use crate::folder::{Folder, MAZE};
+use crate::transcript;
 
 /// Solves `files` in place, and expects exactly the `new` ones to appear.
 #[track_caller]
@@ -19,6 +20,7 @@ fn answers_for(files: &[&str], flags: &str, new: &[&str]) -> crate::run::Run {
 
 #[test]
 fn the_bundled_data_is_solved_by_the_bare_command() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("config.toml", include_str!("../../config.toml"))]);
     folder.copy_from_project("data");
     folder.run("").exits(0).prints("9 tests").prints("out/<problem>/timing.csv");
@@ -31,6 +33,7 @@ fn the_bundled_data_is_solved_by_the_bare_command() {
 
 #[test]
 fn a_folder_per_test_among_clutter() {
+    let _transcript = transcript::start();
     let files = [
         "Test01/P.INP",
         "test2/p.inp",
@@ -45,12 +48,14 @@ fn a_folder_per_test_among_clutter() {
 
 #[test]
 fn an_existing_answer_keeps_its_name() {
+    let _transcript = transcript::start();
     answers_for(&["query.inp", "QUERY.out", "b.INP", "b.ans", "Đ.INP", "đ.out"], "", &[])
         .gives(&["updated"; 3]);
 }
 
 #[test]
 fn ans_wins_over_out_with_a_warning() {
+    let _transcript = transcript::start();
     let run = answers_for(&["a.in", "a.ans", "a.out"], "", &[]);
     assert_eq!(run.field("output"), ["p/a.ans"]);
     assert_eq!(run.events("warning").len(), 1);
@@ -58,6 +63,7 @@ fn ans_wins_over_out_with_a_warning() {
 
 #[test]
 fn other_extensions_are_a_fallback() {
+    let _transcript = transcript::start();
     answers_for(&["test1.in", "T2.IN"], "", &["test1.out", "T2.OUT"]);
     answers_for(&["P.IN0", "P.IN1", "p.in10"], "", &["P.OU0", "P.OU1", "p.ou10"]);
     answers_for(&["P.IN0", "P.AN0", "P.IN1"], "", &["P.AN1"]);
@@ -67,6 +73,7 @@ fn other_extensions_are_a_fallback() {
 
 #[test]
 fn hidden_files_and_out_are_skipped() {
+    let _transcript = transcript::start();
     answers_for(&["a.inp", "._a.inp", ".git/b.inp"], "", &["a.out"]);
     let folder = Folder::with_mazes(&["a.inp", "out/old/b.inp"]);
     assert_eq!(folder.run("run . -t robot --json").exits(0).field("input"), ["a.inp"]);
@@ -74,11 +81,13 @@ fn hidden_files_and_out_are_skipped() {
 
 #[test]
 fn a_pattern_picks_one_problem_of_several() {
+    let _transcript = transcript::start();
     answers_for(&["BÀI1.INP", "bài1b.inp", "BÀI2.INP"], "--files Bài1*", &["BÀI1.OUT", "bài1b.out"]);
 }
 
 #[test]
 fn tests_come_in_natural_order() {
+    let _transcript = transcript::start();
     let run = answers_for(&["10.inp", "2.inp", "1.inp"], "", &["1.out", "2.out", "10.out"]);
     assert_eq!(run.field("input"), ["p/1.inp", "p/2.inp", "p/10.inp"]);
 }
@@ -86,6 +95,7 @@ fn tests_come_in_natural_order() {
 #[test]
 #[cfg(target_os = "linux")]
 fn inputs_that_would_share_an_answer_both_fail() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/A.INP", "p/a.inp", "p/b.inp"]);
     folder
         .run("run p -t robot --json")
@@ -109,6 +119,7 @@ const LAYOUTS: [(&str, &str); 8] = [
 
 #[test]
 fn every_command_follows_each_layout() {
+    let _transcript = transcript::start();
     for (input, answer) in LAYOUTS {
         let (folder, name) =
             (Folder::new(), |name: &str, test: &str| format!("p/{}", name.replace('#', test)));
@@ -139,6 +150,7 @@ fn every_command_follows_each_layout() {
 
 #[test]
 fn an_out_beside_an_in_holds_its_answers() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("in/1.in", MAZE), ("out/1.out", "2\n")]);
     folder.run("run . -t robot").exits(0);
     folder.run("check . -t robot --json --strict").exits(0).gives(&["ok"]);
@@ -146,6 +158,7 @@ fn an_out_beside_an_in_holds_its_answers() {
 
 #[test]
 fn a_stray_is_no_test_unless_it_is_named() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/input.txt"]);
     folder.run("run p -t robot").exits(2).complains("passed over 1 file");
     folder.run("run p/input.txt -t robot").exits(0);
@@ -154,6 +167,7 @@ fn a_stray_is_no_test_unless_it_is_named() {
 
 #[test]
 fn patterns_give_any_other_layout_and_never_lead_onto_an_input() {
+    let _transcript = transcript::start();
     answers_for(
         &["de/a.dat", "b.dat"],
         "--input-pattern DE/*.dat --output-pattern giai/*/kq",

@@ -2,6 +2,7 @@
 
 use crate::folder::Folder;
 use crate::tools::{has, measures_programs, skip};
+use crate::transcript;
 
 const RUN: &str = "run p -s obedient.c --json";
 
@@ -15,6 +16,7 @@ fn ordering(orders: &[&str]) -> Option<Folder> {
 
 #[test]
 fn a_crash_stores_nothing_and_is_explained() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["abort", "exit 3", "say 7"]) else { return };
     folder.write("p/0.out", "old");
     let run = folder.run(&format!("{RUN} --in-place")).exits(1).gives(&["crashed", "crashed", "created"]);
@@ -29,12 +31,14 @@ fn a_crash_stores_nothing_and_is_explained() {
 
 #[test]
 fn a_sleeper_is_stopped() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["sleep"]) else { return };
     folder.run(&format!("{RUN} --timeout 0.2")).exits(1).gives(&["time-limit"]).prints("--timeout");
 }
 
 #[test]
 fn a_slow_solution_gets_a_warning_and_its_answer() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["compute 300"]).filter(|_| measures_programs()) else {
         return;
     };
@@ -46,6 +50,7 @@ fn a_slow_solution_gets_a_warning_and_its_answer() {
 
 #[test]
 fn endless_output_is_stopped_wherever_it_goes() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["print 0", "write 0", "complain 0", "print 3", "print 2"]) else { return };
     let run = folder.run(&format!("{RUN} --output-limit 2")).exits(1);
     run.gives(&["output-limit", "output-limit", "output-limit", "output-limit", "created"]);
@@ -53,6 +58,7 @@ fn endless_output_is_stopped_wherever_it_goes() {
 
 #[test]
 fn large_and_binary_streams_pass_whole() {
+    let _transcript = transcript::start();
     let unread = format!("say 1{}", " ".repeat(100 << 20));
     let Some(folder) = ordering(&["byte 255", "print 100", "complain 100", &unread]) else { return };
     #[cfg(target_os = "linux")] // Less room than any of those streams would take.
@@ -68,6 +74,7 @@ fn large_and_binary_streams_pass_whole() {
 
 #[test]
 fn recursion_has_the_whole_memory_limit() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["recurse 1000000"]) else { return };
     #[cfg(target_os = "linux")]
     folder
@@ -84,6 +91,7 @@ fn recursion_has_the_whole_memory_limit() {
 
 #[test]
 fn a_short_spike_of_memory_counts() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["spike 70", "spike 30"]).filter(|_| measures_programs()) else { return };
     let run = folder.run(&format!("{RUN} --memory-limit 64")).exits(1).gives(&["memory-limit", "created"]);
     assert!((30 << 10..50 << 10).contains(&run.events("test")[1]["memory_kib"].as_u64().unwrap()), "{run:?}");
@@ -92,6 +100,7 @@ fn a_short_spike_of_memory_counts() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_tiny_program_is_tiny_while_the_tool_is_large() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["say 1"]) else { return };
     // Reading a source of many short words is what makes the tool hold over 300 MiB.
     folder.write("large.c", format!("#if 0\n{}\n#endif\n", "a ".repeat(3_000_000)));
@@ -116,6 +125,7 @@ mod process_trees {
 
     #[test]
     fn children_end_with_their_test() {
+        let _transcript = transcript::start();
         let Some(folder) = ordering(&["wait-for-child", "leave-child", "leave-daemon"]) else { return };
         folder.run(&format!("{RUN} --timeout 2")).exits(1).gives(&["time-limit", "created", "created"]);
         assert_eq!(running(&folder), 0);
@@ -123,16 +133,18 @@ mod process_trees {
 
     #[test]
     fn ctrl_c_ends_every_program_and_starts_no_more() {
+        transcript::leave_out("a signal meets the run");
         let Some(folder) = ordering(&["wait-for-child"; 100]) else { return };
         let child = folder.command(&format!("{RUN} -j2")).spawn().unwrap();
         wait_until("both tests and their children run", || running(&folder) == 4);
         signal(&child, "INT");
-        Finished::from(child.wait_with_output().unwrap()).exits(130).gives(&[]);
+        Finished::outside_transcript(child).exits(130).gives(&[]);
         assert_eq!((running(&folder), folder.files("../tmp").len()), (0, 0));
     }
 
     #[test]
     fn a_killed_run_leaves_no_program_and_the_next_clears_its_folders() {
+        let _transcript = transcript::start();
         let Some(folder) = ordering(&["wait-for-child"]) else { return };
         let mut child = folder.command(RUN).spawn().unwrap();
         wait_until("the test and its child run", || running(&folder) == 2);
@@ -147,6 +159,7 @@ mod process_trees {
 
 #[test]
 fn the_contests_memory_limit_does_not_stop_a_validator() {
+    let _transcript = transcript::start();
     let Some(folder) = ordering(&["spike 100"]).filter(|_| measures_programs()) else { return };
     folder.write("p/0.out", "100");
     folder.run("check p --validator obedient.c --memory-limit 64 --json").exits(0).gives(&["unverified"]);
@@ -155,6 +168,7 @@ fn the_contests_memory_limit_does_not_stop_a_validator() {
 #[test]
 #[cfg(target_os = "linux")]
 fn every_test_sees_the_same_cores() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("cores", "#!/bin/sh\nread n; grep Cpus_allowed_list /proc/self/status")]);
     (0..60).for_each(|number| folder.write(format!("p/{number}.inp"), "1\n"));
     let own = folder.shell("chmod +x cores; ./cores").exits(0).stdout;

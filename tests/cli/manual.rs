@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::folder::{Folder, PROJECT};
 use crate::tools::has;
+use crate::transcript;
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(PROJECT).join("docs").join(name)).unwrap()
@@ -31,6 +32,7 @@ fn replay(folder: &Folder, body: &str) -> usize {
 /// A block after a line that ends in "`NAME`:" is that file.
 #[test]
 fn the_walk_through_is_true() {
+    transcript::leave_out("the manual itself says what is printed");
     if !has("g++") || !has("python3") {
         return;
     }
@@ -52,6 +54,7 @@ fn the_walk_through_is_true() {
 
 #[test]
 fn the_shards_of_gnu_parallel_together_equal_one_run() {
+    transcript::leave_out("the manual itself says what is printed");
     let line = page("commands.md").lines().find(|line| line.starts_with("parallel ")).unwrap().to_owned();
     let Some(folder) = has("parallel").then(Folder::new) else { return };
     folder.copy_from_project("data");
@@ -68,6 +71,7 @@ fn the_shards_of_gnu_parallel_together_equal_one_run() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_example_class_is_graded_as_shown() {
+    transcript::leave_out("the manual itself says what is printed");
     let Some(folder) = (has("g++") && has("python3")).then(Folder::new) else { return };
     folder.copy_from_project("examples/class");
     folder.shell("mv examples/class/* .").exits(0);

@@ -1,11 +1,13 @@
 //! Messages that say what is really wrong.
 
 use crate::folder::{Folder, MAZE};
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::tools::has;
+use crate::transcript;
 
 #[test]
 fn a_file_that_is_no_input_is_never_passed_over() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/1.inp", MAZE), ("p/notes.txt", ""), ("p/a.cpp", ""), ("b.py", "")]);
     for config in ["", "[[problem]]\ndir = 'p'\ntype = 'robot'"] {
         folder.write("config.toml", config);
@@ -18,6 +20,7 @@ fn a_file_that_is_no_input_is_never_passed_over() {
 
 #[test]
 fn gen_does_not_take_a_file_for_its_folder() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("sum", "notes")]);
     folder.run("gen sum -t robot --count 1 --size 5").exits(2).complains("not a folder");
     if !folder.path("SUM").exists() {
@@ -28,6 +31,7 @@ fn gen_does_not_take_a_file_for_its_folder() {
 
 #[test]
 fn tests_are_not_called_weak_when_a_program_could_not_be_judged() {
+    let _transcript = transcript::start();
     let config = "[[problem]]\ndir = 'p'\nchecker = 'c.py'\n[[problem.program]]\nfile = 's.py'\nexpect = 'wrong-answer'";
     let files =
         [("p/1.inp", "1"), ("p/1.out", "1"), ("c.py", "import sys\nsys.argv[9]"), ("config.toml", config)];
@@ -41,6 +45,7 @@ fn tests_are_not_called_weak_when_a_program_could_not_be_judged() {
 
 #[test]
 fn different_words_look_different() {
+    let _transcript = transcript::start();
     let Some(folder) = has("python3").then(|| Folder::with(&[("p/1.inp", "1")])) else { return };
     let cases: [(&[u8], &str, &str); 4] = [
         (b"C\xF4", r"b'C\xf3'", r"found `C\xF3`, expected `C\xF4`"),
@@ -57,6 +62,7 @@ fn different_words_look_different() {
 
 #[test]
 fn a_folder_given_as_a_program_may_stay_where_it_is() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/1.inp", "1"), ("class/a.py", ""), ("b.py/a.py", "")]);
     for program in ["class", "b.py"] {
         let run = folder.run(&format!("run p -s {program}")).exits(2).complains("it is a folder, not a file");
@@ -66,6 +72,7 @@ fn a_folder_given_as_a_program_may_stay_where_it_is() {
 
 #[test]
 fn standard_error_that_is_not_utf8_is_shown_as_escapes() {
+    let _transcript = transcript::start();
     let source = r"import os; os.write(2, '\u1ec1'.encode() * 9000 + b'\nl\xf4i\n\n'); exit(1)";
     let folder = Folder::with(&[("p/1.inp", "1"), ("s.py", source)]);
     if has("python3") {
@@ -76,6 +83,7 @@ fn standard_error_that_is_not_utf8_is_shown_as_escapes() {
 
 #[test]
 fn only_a_close_name_is_suggested() {
+    let _transcript = transcript::start();
     let cases = [
         ("timelimit", Some("time_limit")),
         ("Soluton", Some("solution")),
@@ -94,10 +102,15 @@ fn only_a_close_name_is_suggested() {
 
 #[test]
 fn help_fits_80_columns() {
+    let _transcript = transcript::start();
     let folder = Folder::new();
     for command in ["", "run", "gen", "judge", "stress", "pack"] {
-        let output = folder.command(&format!("{command} --help")).env("COLUMNS", "80").output();
-        let run = Finished::from(output.unwrap()).exits(0).prints("Usage");
+        let run = folder
+            .command(&format!("{command} --help"))
+            .env("COLUMNS", "80")
+            .finish()
+            .exits(0)
+            .prints("Usage");
         assert!(run.stdout.lines().all(|line| line.chars().count() <= 80), "{run}");
     }
 }
@@ -105,6 +118,7 @@ fn help_fits_80_columns() {
 #[test]
 #[cfg(unix)]
 fn a_tool_that_does_not_work_is_passed_over() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[
         ("p/1.inp", "1 2"),
         ("s.c", crate::folder::SUM_IN_C),
@@ -128,6 +142,7 @@ fn a_tool_that_does_not_work_is_passed_over() {
 #[test]
 #[cfg(unix)]
 fn a_32_bit_java_is_asked_for_no_more_than_it_can_reserve() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[
         ("p/1.inp", "1"),
         ("A.java", "class A { public static void main(String[] a) {} }"),

@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::tools::has;
+use crate::transcript;
 
 /// A `robot` input of the size of [`MAZE`], with another answer.
 const WALLED: &str = "4 2\n.#..\n....\n";
@@ -28,6 +29,7 @@ fn set_modified(folder: &Folder, name: &str, time: SystemTime) {
 
 #[test]
 fn a_changed_input_is_noticed_by_its_content_alone() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/1.inp"]);
     folder.run("run p -t robot").exits(0);
     let time = folder.path("p/1.inp").metadata().unwrap().modified().unwrap();
@@ -46,6 +48,7 @@ fn a_changed_input_is_noticed_by_its_content_alone() {
 
 #[test]
 fn an_answer_that_stayed_or_failed_is_recorded_as_such() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/1.inp", MAZE), ("out/p/1.out", "2  \n\n")]);
     folder.run("run p -t robot --json").exits(0).gives(&["unchanged"]);
     folder.write("p/1.inp", "bad");
@@ -55,6 +58,7 @@ fn an_answer_that_stayed_or_failed_is_recorded_as_such() {
 
 #[test]
 fn a_folder_of_the_same_name_is_noticed_even_with_the_same_input() {
+    let _transcript = transcript::start();
     let product = SUM_IN_C.replace("a + b", "a * b");
     let files = [("a/p/1.inp", "3 4"), ("b/p/1.inp", "3 4"), ("sum.c", SUM_IN_C), ("product.c", &product)];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
@@ -69,6 +73,7 @@ fn a_folder_of_the_same_name_is_noticed_even_with_the_same_input() {
 
 #[test]
 fn the_record_moves_with_the_project_and_holds_from_any_folder() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["old/p/1.inp"]);
     folder.run("run old/p -t robot -o old/out").exits(0);
     fs::rename(folder.path("old"), folder.path("new")).unwrap();
@@ -79,6 +84,7 @@ fn the_record_moves_with_the_project_and_holds_from_any_folder() {
 
 #[test]
 fn shards_at_once_lose_no_entry() {
+    transcript::leave_out("four runs race");
     let folder = Folder::new();
     let write_all = |text| (0..60).for_each(|test| folder.write(format!("p/{test}.inp"), text));
     for (text, next) in [(MAZE, WALLED), (WALLED, MAZE), (MAZE, WALLED)] {
@@ -95,6 +101,7 @@ fn shards_at_once_lose_no_entry() {
 
 #[test]
 fn an_edited_answer_is_the_users() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/1.inp"]);
     folder.run("run p -t robot").exits(0);
     folder.write("out/p/1.out", "mine\n");
@@ -106,6 +113,7 @@ fn an_edited_answer_is_the_users() {
 
 #[test]
 fn with_no_record_a_sign_of_a_mismatch_is_a_warning() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/1.inp"]);
     folder.run("run p -t robot").exits(0);
     fs::remove_dir_all(folder.path("out/.inp2out")).unwrap();
@@ -119,6 +127,7 @@ fn with_no_record_a_sign_of_a_mismatch_is_a_warning() {
 
 #[test]
 fn an_input_is_no_answer() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/a.inp", "q/a.out", "h/a.inp"]);
     fs::hard_link(folder.path("h/a.inp"), folder.path("h/a.out")).unwrap();
     let mut cases = vec!["p --output-ext inp", "p --output-ext INP -o .", "q --input-ext out", "h"];
@@ -140,6 +149,7 @@ fn an_input_is_no_answer() {
 
 #[test]
 fn one_name_for_both_files_does_not_make_the_input_the_answer() {
+    let _transcript = transcript::start();
     let files = [("p/1.inp", "3 4\n"), ("p/1.out", "7\n"), ("sum.c", SUM_IN_C)];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     let names = "--input-file io.txt --output-file IO.TXT";

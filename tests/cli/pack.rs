@@ -6,6 +6,7 @@ use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::reference::reference;
 use crate::themis::settings;
 use crate::tools::has;
+use crate::transcript;
 
 pub const TESTLIB_CHECKER: &str = "#include <stdio.h>\n#include \"lib/parity.inc\"\n\
     int main(int count, char **argv) { return parity(argv[2]) != parity(argv[3]); }";
@@ -43,6 +44,7 @@ pub fn unpacked(settings: &[u8]) -> String {
 
 #[test]
 fn a_themis_package_has_crlf_and_every_setting_and_reads_back() {
+    let _transcript = transcript::start();
     let folder = themis_folder();
     folder.run("pack themis SUM --to p").exits(0).prints("3 tests");
     let mut files = folder.snapshot("p/SUM");
@@ -62,8 +64,10 @@ fn a_themis_package_has_crlf_and_every_setting_and_reads_back() {
 }
 
 #[test]
+#[ignore = "needs the published files that INP2OUT_REFERENCE names"]
 fn written_settings_have_the_shape_of_published_ones() {
-    let Some(samples) = reference("public/themis") else { return };
+    transcript::leave_out("it reads files from outside the project");
+    let samples = reference("public/themis");
     let folder = themis_folder();
     folder.run("pack themis SUM --to p").exits(0);
     let shape = |path: std::path::PathBuf| {
@@ -77,6 +81,7 @@ fn written_settings_have_the_shape_of_published_ones() {
 
 #[test]
 fn online_judges_get_natural_order_lf_and_marks() {
+    let _transcript = transcript::start();
     let folder = themis_folder();
     folder.run("pack vnoj SUM --checker lines --to v").exits(0).complains("4.5 s and 64 MiB");
     let settings = folder.read("v/init.yml");
@@ -101,6 +106,7 @@ fn online_judges_get_natural_order_lf_and_marks() {
 
 #[test]
 fn a_checker_goes_as_it_is_where_it_can_be_called() {
+    let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(themis_folder) else { return };
     let carried = [
         ("dmoj", "testlib.c", "parity.h"),
@@ -124,6 +130,7 @@ fn a_checker_goes_as_it_is_where_it_can_be_called() {
 
 #[test]
 fn a_zip_is_the_folder_and_is_reproducible() {
+    let _transcript = transcript::start();
     let folder = themis_folder();
     folder.run("pack themis SUM --to p").exits(0);
     folder.run("pack themis SUM --to zips/p.ZIP --json").exits(0).gives(&["created"; 3]);
@@ -141,6 +148,7 @@ fn a_zip_is_the_folder_and_is_reproducible() {
 
 #[test]
 fn missing_wrong_and_outdated_answers_are_refused() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/1.inp", "p/2.inp"]);
     folder.write("p/1.out", "2");
     folder.run("pack dmoj p --to d").exits(2).complains("p/2.inp: missing-answer");
@@ -156,6 +164,7 @@ fn missing_wrong_and_outdated_answers_are_refused() {
 
 #[test]
 fn only_force_replaces_a_destination_and_never_one_with_a_source() {
+    let _transcript = transcript::start();
     let config = "[[problem]]\ndir = 'all/a'\n[[problem]]\ndir = 'b'\nsolution = 'code/b.c'";
     let folder = Folder::with(&[("config.toml", config), ("code/b.c", SUM_IN_C), ("old/notes.txt", "mine")]);
     for test in ["all/a/T1/x", "b/T1/x"] {
@@ -177,6 +186,7 @@ fn only_force_replaces_a_destination_and_never_one_with_a_source() {
 
 #[test]
 fn files_are_named_after_the_program_the_tests_or_the_problem() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("a/T1/Sum.inp", ""), ("a/T1/Sum.out", ""), ("b/1.in", ""), ("b/1.ans", "")]);
     folder.write("s.py", "open('kq.out', 'w').write(open('dl.inp').read())");
     let cases = [

@@ -3,6 +3,7 @@
 use crate::folder::Folder;
 use crate::pack_subtasks::{SUBTASKS, contest};
 use crate::tools::has;
+use crate::transcript;
 
 /// The answer earns 2, and one more than it earns 1.
 const GRADE: &str = r#"#include <stdio.h>
@@ -119,6 +120,7 @@ const CALLS: [(&str, &str, &str, [&str; 3]); 5] = [
 #[test]
 #[cfg(target_os = "linux")]
 fn every_checker_serves_every_judge() {
+    let _transcript = transcript::start();
     for checker in CHECKERS.into_iter().filter(|_| has("g++")) {
         let folder = problem("checker", checker, "points = 12");
         for (judge, build, call, verdicts) in CALLS {
@@ -135,6 +137,7 @@ fn every_checker_serves_every_judge() {
 
 #[test]
 fn an_adapted_checker_scores_as_before_and_can_be_packed_again() {
+    let _transcript = transcript::start();
     let Some(folder) = has("g++").then(|| problem("checker", CHECKERS[0], "")) else { return };
     folder.write("some.c", ADDING.replace("MORE", "n - 1"));
     folder.run("pack themis --to t").exits(0).complains("g++ -O2 -static Checkp.cpp");
@@ -149,6 +152,7 @@ fn an_adapted_checker_scores_as_before_and_can_be_packed_again() {
 #[test]
 #[cfg(target_os = "linux")]
 fn every_interactor_serves_every_judge_that_has_them() {
+    let _transcript = transcript::start();
     let places = [
         ("dmoj", "x/jury.cpp", "testlib"),
         ("polygon", "x/files/interactor.cpp", "testlib"),
@@ -184,6 +188,7 @@ pub fn with_grader() -> Folder {
 
 #[test]
 fn a_grader_goes_where_each_judge_looks_for_it() {
+    let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(with_grader) else { return };
     folder.run("pack themis --to x").exits(2).complains("no place for the grader main.c");
     let places = [
@@ -202,6 +207,7 @@ fn a_grader_goes_where_each_judge_looks_for_it() {
 
 #[test]
 fn cms_and_polygon_get_subtasks_samples_limits_and_solutions() {
+    let _transcript = transcript::start();
     let keys = format!(
         "time_limit = 1.5\nsolution = 'right.c'\n{SUBTASKS}\n[[problem.program]]\nfile = 'b/right.c'\nexpect = 'wrong-answer'"
     );
@@ -242,6 +248,7 @@ fn cms_and_polygon_get_subtasks_samples_limits_and_solutions() {
 
 #[test]
 fn what_cannot_be_adapted_is_refused_by_name() {
+    let _transcript = transcript::start();
     let sudden = ("cms", r#"printf("%g\n", grade(ARG(3), ARG(2)) / 2.0); fflush(stdout); _Exit(0);"#);
     let Some(folder) = (has("g++") && has("python3")).then(|| problem("checker", sudden, "")) else { return };
     folder.run("pack dmoj --to d").exits(2).complains("`_Exit` would skip");
@@ -255,6 +262,7 @@ fn what_cannot_be_adapted_is_refused_by_name() {
 #[cfg(target_os = "linux")]
 #[ignore = "needs MinGW and Wine"]
 fn real_judges_on_windows_can_run_an_adapter() {
+    transcript::leave_out("the output that counts is that of other programs");
     for checker in &CHECKERS[..4] {
         let folder = problem("checker", *checker, "");
         folder.run("pack themis --to x").exits(0);

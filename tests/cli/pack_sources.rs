@@ -3,13 +3,14 @@
 use std::fs::File;
 
 use crate::folder::Folder;
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::tools::has;
+use crate::transcript;
 
 fn build(folder: &Folder, source: &str) -> std::path::PathBuf {
     let program = folder.path(source).with_extension("exe");
     let flags = ["-std=c++11", "-O1", "-Wall", "-Werror", source, "-o"];
-    Finished::from(folder.program("g++").args(flags).arg(&program).output().unwrap()).exits(0);
+    folder.program("g++").args(flags).arg(&program).finish().exits(0);
     program
 }
 
@@ -43,6 +44,7 @@ fn mutated(text: &str, random: &mut fastrand::Rng) -> String {
 
 #[test]
 fn solutions_and_validators_of_the_built_in_types_agree() {
+    let _transcript = transcript::start();
     let mut random = fastrand::Rng::with_seed(21);
     for kind in ["robot", "checkers", "bishop"] {
         let Some(folder) = packed(kind) else { return };
@@ -64,6 +66,7 @@ fn solutions_and_validators_of_the_built_in_types_agree() {
 
 #[test]
 fn checkers_of_the_built_in_types_agree_in_every_protocol() {
+    let _transcript = transcript::start();
     let mut random = fastrand::Rng::with_seed(22);
     for (kind, other_solver) in [
         ("checkers", include_str!("../programs/checkers.c")),
@@ -95,6 +98,7 @@ fn checkers_of_the_built_in_types_agree_in_every_protocol() {
 
 #[test]
 fn comparers_agree() {
+    let _transcript = transcript::start();
     let echo = "#include <stdio.h>\nint main() { for (int c; (c = getchar()) >= 0;) putchar(c); }";
     let Some(folder) = has("g++").then(|| Folder::with(&[("echo.c", echo)])) else { return };
     let alike: [&[&str]; 7] = [
@@ -117,7 +121,8 @@ fn comparers_agree() {
     for comparer in ["words", "lines-ignore-case", "words-ignore-case", "float:1e-3"] {
         folder.run(&format!("pack dmoj p --checker {comparer} --to d --force")).exits(0);
         let verdicts = |checker| {
-            folder.run(&format!("check p -s echo.c --json --checker {checker}")).exits(1).field("status")
+            let run = folder.run(&format!("check p -s echo.c --json --checker {checker}"));
+            run.leave_out_output("80 random tests").exits(1).field("status")
         };
         let ours = verdicts(comparer);
         assert!(ours.contains(&"ok".into()) && ours.contains(&"wrong-answer".into()), "{comparer}");

@@ -3,6 +3,7 @@
 use crate::folder::Folder;
 use crate::pack::{themis_folder, unpacked};
 use crate::tools::has;
+use crate::transcript;
 
 /// Every kind of subtask needs one of another kind. Test 1 is the sample, and test 7 is in two subtasks.
 pub const SUBTASKS: &str = "tests = [{ sample = true }]\nsubtask = [
@@ -32,6 +33,7 @@ fn themis_marks(folder: &Folder) -> String {
 
 #[test]
 fn themis_gets_marks_that_add_up_and_a_warning_for_each_lost_rule() {
+    let _transcript = transcript::start();
     let folder = contest(11, SUBTASKS);
     let run = folder
         .run("pack themis --to t")
@@ -48,6 +50,7 @@ fn themis_gets_marks_that_add_up_and_a_warning_for_each_lost_rule() {
 
 #[test]
 fn dmoj_gets_batches_and_what_is_worth_nothing_comes_last() {
+    let _transcript = transcript::start();
     let folder = contest(11, SUBTASKS);
     folder.run("pack dmoj --to d").exits(0).complains("enter 100 there, and allow partial points");
     let case = |number: u8| format!("{{in: {number:02}.in, out: {number:02}.out");
@@ -78,6 +81,7 @@ fn dmoj_gets_batches_and_what_is_worth_nothing_comes_last() {
 
 #[test]
 fn vnoj_says_what_to_enter_in_whole_points() {
+    let _transcript = transcript::start();
     contest(11, SUBTASKS)
         .run("pack vnoj --to v")
         .exits(0)
@@ -97,6 +101,7 @@ fn vnoj_says_what_to_enter_in_whole_points() {
 
 #[test]
 fn vnoj_gets_the_macros_of_a_checker_and_no_flags() {
+    let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(themis_folder) else { return };
     let checker = "{ file = 'testlib.c', flags = ['-DA=2', '-D', 'B', '-fwrapv'] }";
     folder.write("config.toml", format!("[[problem]]\ndir = 'SUM'\nchecker = {checker}"));
@@ -107,6 +112,7 @@ fn vnoj_gets_the_macros_of_a_checker_and_no_flags() {
 
 #[test]
 fn kattis_gets_groups_with_copies_of_what_they_need() {
+    let _transcript = transcript::start();
     let folder = contest(11, SUBTASKS);
     let run = folder.run("pack kattis --to k --json").exits(0).gives(&["created"; 11]);
     assert!(run.field("output")[4].replace('\\', "/").ends_with("2-mid/2-mid/05.ans"));
@@ -130,6 +136,7 @@ fn kattis_gets_groups_with_copies_of_what_they_need() {
 
 #[test]
 fn one_subtask_is_packed_without_those_that_it_needs() {
+    let _transcript = transcript::start();
     let folder = contest(11, SUBTASKS);
     folder.run("pack dmoj p/5.inp p/6.inp --to d").exits(0).complains("enter 40 there");
     assert!(!folder.read("d/init.yml").contains("dependencies"));
@@ -137,6 +144,7 @@ fn one_subtask_is_packed_without_those_that_it_needs() {
 
 #[test]
 fn large_answers_raise_the_output_limit() {
+    let _transcript = transcript::start();
     let folder = contest(1, "");
     folder.write("p/1.out", "1234567\n".repeat(13 << 17));
     folder.run("pack vnoj --to v").exits(0).complains("an output limit of 28311552 bytes");
@@ -147,6 +155,7 @@ fn large_answers_raise_the_output_limit() {
 
 #[test]
 fn a_failed_force_leaves_the_old_package_in_place() {
+    let _transcript = transcript::start();
     let folder = contest(1, "");
     folder.write("old.zip/notes.txt", "mine");
     folder.write(".inp2out/replaced", "in the way");

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use crate::folder::Folder;
 use crate::tools::has;
+use crate::transcript;
 
 const RIGHT: &str = "print(int(input()) * 2)";
 /// Wrong on 3 alone.
@@ -71,6 +72,7 @@ fn polygon() -> Folder {
 
 #[test]
 fn a_polygon_package_is_generated_judged_and_packed() {
+    let _transcript = transcript::start();
     if !has("python3") {
         return;
     }
@@ -98,6 +100,7 @@ fn a_polygon_package_is_generated_judged_and_packed() {
 
 #[test]
 fn a_cms_task_has_its_subtasks_from_gen_or_from_its_keys() {
+    let _transcript = transcript::start();
     if !has("python3") {
         return;
     }
@@ -131,6 +134,7 @@ fn a_cms_task_has_its_subtasks_from_gen_or_from_its_keys() {
 
 #[test]
 fn a_kattis_package_of_2025_has_groups_and_expectations() {
+    let _transcript = transcript::start();
     if !has("python3") {
         return;
     }
@@ -154,6 +158,7 @@ fn a_kattis_package_of_2025_has_groups_and_expectations() {
 
 #[test]
 fn an_absolute_tolerance_is_not_a_relative_one() {
+    let _transcript = transcript::start();
     if !has("python3") || !has("g++") {
         return;
     }
@@ -170,6 +175,7 @@ fn an_absolute_tolerance_is_not_a_relative_one() {
 
 #[test]
 fn dmoj_cases_come_from_a_list_or_from_the_names_in_the_archive() {
+    let _transcript = transcript::start();
     if !has("python3") {
         return;
     }
@@ -187,6 +193,7 @@ fn dmoj_cases_come_from_a_list_or_from_the_names_in_the_archive() {
 
 #[test]
 fn on_dmoj_points_are_out_of_the_cases_own_and_an_input_may_be_its_answer() {
+    let _transcript = transcript::start();
     let Some(folder) = has("python3").then(Folder::new) else { return };
     let checker = "checker: {name: bridged, args: {files: check.py, type: testlib}}";
     folder.write("d/init.yml", format!("{checker}\ntest_cases: [{{in: 1.txt, out: 1.txt, points: 10}}]"));
@@ -199,6 +206,7 @@ fn on_dmoj_points_are_out_of_the_cases_own_and_an_input_may_be_its_answer() {
 
 #[test]
 fn a_kattis_validators_score_is_out_of_the_groups_own() {
+    let _transcript = transcript::start();
     let Some(folder) = has("python3").then(Folder::new) else { return };
     folder.write("k/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 9}");
     folder.write("k/data/secret/a/test_group.yaml", "max_score: 20\nscore_aggregation: min");
@@ -218,6 +226,7 @@ fn a_kattis_validators_score_is_out_of_the_groups_own() {
 
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
+    let _transcript = transcript::start();
     let laughs = (1..12).fold("a0: &a0 [x, x]\n".to_owned(), |text, n| {
         text + &format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "))
     });
@@ -267,6 +276,7 @@ fn what_is_not_supported_is_refused_by_name() {
 
 #[test]
 fn the_files_of_other_tools_make_no_package() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["t/1.inp"]);
     for file in ["task.yaml", "problem.yaml", "init.yml", "problem.xml"] {
         folder.write(format!("t/{file}"), "tasks: [build");
@@ -289,6 +299,7 @@ fn dmoj_cases(keys: &str, cases: &[[&str; 2]]) -> Folder {
 
 #[test]
 fn the_checkers_of_dmoj_mind_line_breaks_but_no_blank_lines() {
+    let _transcript = transcript::start();
     if !has("python3") || !has("g++") {
         return;
     }
@@ -314,6 +325,7 @@ fn the_checkers_of_dmoj_mind_line_breaks_but_no_blank_lines() {
 
 #[test]
 fn a_coci_checker_gives_its_part_here_and_through_an_adapter() {
+    let _transcript = transcript::start();
     if !has("python3") || !has("g++") {
         return;
     }
@@ -328,6 +340,7 @@ fn a_coci_checker_gives_its_part_here_and_through_an_adapter() {
 
 #[test]
 fn dmoj_counts_and_orders_batches_as_its_judge_does() {
+    let _transcript = transcript::start();
     if !has("python3") || !has("g++") {
         return;
     }
@@ -350,6 +363,7 @@ fn dmoj_counts_and_orders_batches_as_its_judge_does() {
 
 #[test]
 fn a_task_of_task_maker_has_its_own_defaults_and_dependencies() {
+    let _transcript = transcript::start();
     if !has("python3") {
         return;
     }
@@ -373,6 +387,7 @@ fn a_task_of_task_maker_has_its_own_defaults_and_dependencies() {
 
 #[test]
 fn a_kattis_package_says_what_it_lacks_and_where_a_submission_starts() {
+    let _transcript = transcript::start();
     if !has("python3") {
         return;
     }

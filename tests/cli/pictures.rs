@@ -1,11 +1,13 @@
 //! `show`, and the pages that `--html` writes.
 
 use crate::folder::{Folder, MAZE};
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::tools::{has, skip};
+use crate::transcript;
 
 #[test]
 fn each_type_is_drawn_with_its_answer() {
+    let _transcript = transcript::start();
     let cases = [
         ("robot", "5 3\n..#..\n.....\n.....\n", "X X"),
         ("checkers", "4\n-K-+\n+-o-\n-+-+\n+-+-\n", "- 0 - +\n+ - o -\n- + - 1\n"),
@@ -39,6 +41,7 @@ fn with_reports(tests: usize) -> Folder {
 
 #[test]
 fn a_page_has_failures_first_and_no_foreign_markup() {
+    let _transcript = transcript::start();
     let folder = with_reports(3);
     let page = folder.read("check.html");
     assert!(page.find("found `&lt;img src=x") < page.rfind("<table") && page.contains("a&amp;b&apos;.inp"));
@@ -50,6 +53,7 @@ fn a_page_has_failures_first_and_no_foreign_markup() {
 #[test]
 #[ignore = "starts a browser; .ci/full runs it"]
 fn a_browser_opens_the_pages() {
+    transcript::leave_out("the output that counts is that of other programs");
     if !has("chromium") || !has("gcc") {
         return skip("no page was opened");
     }
@@ -80,5 +84,5 @@ pub fn in_browser(folder: &Folder, page: &str) -> String {
         .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
         .args(is_root.then_some("--no-sandbox"));
     browser.arg(format!("--user-data-dir={}", folder.path("profile").display())).arg(folder.path(page));
-    Finished::from(browser.output().unwrap()).exits(0).stdout
+    browser.finish().exits(0).stdout
 }

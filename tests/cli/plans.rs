@@ -4,6 +4,7 @@ use std::fs;
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::tools::has;
+use crate::transcript;
 
 /// Prints its arguments.
 const ECHO: &str = "#include <stdio.h>\n\
@@ -27,6 +28,7 @@ fn inputs(folder: &Folder) -> Vec<String> {
 
 #[test]
 fn a_group_is_text_a_file_or_runs_and_only_what_changed_is_made_again() {
+    let _transcript = transcript::start();
     let plan = "tests = [{ input = '1 2' }, { file = 'hand.txt' }, { count = 2, args = ['{n}0', '{seed}', 7] }, \
         { generator = 'own.c', args = [5], seed = false }, { args = [6] }]";
     let Some(folder) = folder(plan) else { return };
@@ -56,6 +58,7 @@ fn a_group_is_text_a_file_or_runs_and_only_what_changed_is_made_again() {
 
 #[test]
 fn a_failure_shows_the_command_line() {
+    let _transcript = transcript::start();
     let plan = "validator = 'v.c'\ntests = [{ args = ['-1', 'a{n}'], seed = false }, \
         { generator = 'bad.c', args = [4], seed = false }]";
     let Some(folder) = folder(plan) else { return };
@@ -76,6 +79,7 @@ fn subtasks(folder: &Folder) -> String {
 
 #[test]
 fn later_commands_know_the_groups_of_a_run_of_many_tests_among_hand_made_ones() {
+    let _transcript = transcript::start();
     let Some(folder) = folder(CONTEST) else { return };
     folder.write("p/by-hand.INP", "2 2\n");
     folder.write("p/by-hand.OUT", "4\n");
@@ -104,6 +108,7 @@ fn later_commands_know_the_groups_of_a_run_of_many_tests_among_hand_made_ones() 
 
 #[test]
 fn with_no_record_the_numbers_must_fit_the_plan() {
+    let _transcript = transcript::start();
     let Some(folder) = folder(&CONTEST.replace("generator = 'many.c', ", "")) else { return };
     folder.run("gen").exits(0);
     fs::remove_dir_all(folder.path(".inp2out")).unwrap();
@@ -116,6 +121,7 @@ fn with_no_record_the_numbers_must_fit_the_plan() {
 
 #[test]
 fn a_range_counts_hand_made_tests_in_gen_too() {
+    let _transcript = transcript::start();
     let plan = "subtask = [{ name = 'a', points = 1, range = [1, 2] }, { name = 'b', points = 1, range = [3, 3] }]\n\
         tests = [{ count = 2, args = [1] }]";
     let Some(folder) = folder(plan) else { return };
@@ -125,6 +131,7 @@ fn a_range_counts_hand_made_tests_in_gen_too() {
 
 #[test]
 fn tests_that_no_longer_fit_the_plan_or_their_answers_are_noticed() {
+    let _transcript = transcript::start();
     let plan = |count: usize| {
         format!(
             "subtask = [{{ name = 'a', points = 1 }}, {{ name = 'b', points = 1, needs = ['a'] }}]

@@ -5,6 +5,7 @@ use crate::pack::themis_folder;
 use crate::pack_adapters::{ADDING, CHECKERS, FUNCTION, INTERACTORS, problem, with_grader};
 use crate::pack_subtasks::{SUBTASKS, contest};
 use crate::run::Run;
+use crate::transcript;
 
 /// Prints its input, but `0` for the numbers in the macro `WRONG`.
 const ECHO: &str =
@@ -41,6 +42,7 @@ fn dmoj_verdicts(folder: &Folder, source: &str) -> Vec<String> {
 #[test]
 #[ignore = "needs dmoj-cli"]
 fn dmoj_takes_other_right_answers_and_no_wrong_one() {
+    transcript::leave_out("the output that counts is that of other programs");
     let (folder, bishop) = (Folder::new(), include_str!("../programs/bishop.c"));
     folder.run("gen p -t bishop --count 8").exits(0);
     folder.run("pack dmoj p -t bishop --to problems/p").exits(0);
@@ -53,6 +55,7 @@ fn dmoj_takes_other_right_answers_and_no_wrong_one() {
 #[test]
 #[ignore = "needs dmoj-cli"]
 fn dmoj_applies_each_kind_of_checker() {
+    transcript::leave_out("the output that counts is that of other programs");
     let folder = themis_folder();
     let cases = [
         ("lines", "a + b + (a == 4)", ["AC", "WA", "AC"]),
@@ -78,6 +81,7 @@ fn verify(folder: &Folder, arguments: &str) -> Run {
 #[test]
 #[ignore = "needs verifyproblem"]
 fn verifyproblem_finds_no_error_in_a_built_in_type() {
+    transcript::leave_out("the output that counts is that of other programs");
     for kind in ["bishop", "checkers", "robot"] {
         let folder = Folder::new();
         folder.run(&format!("gen p -t {kind}")).exits(0);
@@ -88,6 +92,7 @@ fn verifyproblem_finds_no_error_in_a_built_in_type() {
 #[test]
 #[ignore = "needs verifyproblem"]
 fn verifyproblem_finds_no_error_in_a_themis_folder() {
+    transcript::leave_out("the output that counts is that of other programs");
     let folder = themis_folder();
     folder.write("files.c", WITH_FILES);
     folder.write("valid.py", "import sys\na, b = map(int, sys.stdin.read().split())");
@@ -131,6 +136,7 @@ fn dmoj_score(folder: &Folder, source: &str, tests: usize) -> f64 {
 #[test]
 #[ignore = "needs dmoj-cli"]
 fn dmoj_gives_partial_solutions_our_scores() {
+    transcript::leave_out("the output that counts is that of other programs");
     for (keys, faults) in PARTIAL {
         let folder = contest(11, keys);
         folder.run("pack dmoj --to problems/p").exits(0);
@@ -144,6 +150,7 @@ fn dmoj_gives_partial_solutions_our_scores() {
 #[test]
 #[ignore = "needs dmoj-cli"]
 fn dmoj_builds_a_checker_with_its_flags() {
+    transcript::leave_out("the output that counts is that of other programs");
     let folder = themis_folder();
     folder.write("testlib.c", folder.read("testlib.c").replace("!=", "DIFFERS"));
     folder.write(
@@ -159,6 +166,7 @@ fn dmoj_builds_a_checker_with_its_flags() {
 #[test]
 #[ignore = "needs verifyproblem"]
 fn verifyproblem_gives_partial_solutions_our_scores() {
+    transcript::leave_out("the output that counts is that of other programs");
     for (keys, faults) in PARTIAL {
         let folder = contest(11, keys);
         folder.write("right.c", ECHO.replace("WRONG", "0"));
@@ -184,6 +192,7 @@ fn verifyproblem_gives_partial_solutions_our_scores() {
 #[test]
 #[ignore = "needs verifyproblem"]
 fn verifyproblem_gives_the_validator_its_arguments() {
+    transcript::leave_out("the output that counts is that of other programs");
     let validator =
         "import sys\nassert sys.argv[1] == sys.argv[2].strip() and int(input()) <= int((sys.argv + [9])[3])";
     let subtasks = |most| {
@@ -223,6 +232,7 @@ const FAULTS: [&str; 3] = ["0", "n == 2", "5"];
 #[test]
 #[ignore = "needs dmoj-cli"]
 fn dmoj_scores_adapted_checkers_interactors_and_graders_as_we_do() {
+    transcript::leave_out("the output that counts is that of other programs");
     for (folder, template) in adapted_problems() {
         folder.run("pack dmoj --to problems/p").exits(0);
         for source in FAULTS.map(|fault| template.replace("MORE", fault)) {
@@ -235,6 +245,7 @@ fn dmoj_scores_adapted_checkers_interactors_and_graders_as_we_do() {
 #[test]
 #[ignore = "needs verifyproblem"]
 fn verifyproblem_scores_adapted_checkers_interactors_and_graders_as_we_do() {
+    transcript::leave_out("the output that counts is that of other programs");
     for (folder, template) in adapted_problems() {
         folder.run("pack kattis --to k").exits(0);
         let [right, partial, wrong] = FAULTS.map(|fault| template.replace("MORE", fault));
@@ -255,6 +266,7 @@ fn verifyproblem_scores_adapted_checkers_interactors_and_graders_as_we_do() {
 #[test]
 #[ignore = "needs p2d"]
 fn p2d_converts_a_polygon_package_whose_checker_then_works() {
+    transcript::leave_out("the output that counts is that of other programs");
     for (folder, _) in adapted_problems() {
         folder.run("pack polygon --to g").exits(0);
         folder.shell("p2d --code A -y -o d.zip g && python3 -m zipfile -e d.zip d").exits(0);

@@ -1,41 +1,27 @@
 //! Against published samples and programs, which are not ours to ship.
 //!
 //! `INP2OUT_REFERENCE` names a folder that holds `public/<type>/` and `baselines/<type>.cpp`.
+//! `.ci/full reference` runs the ignored tests that have `published` or `editorial` in their names.
 
 use std::path::{Path, PathBuf};
 
-use crate::folder::{Folder, PROJECT};
-use crate::tools::{skip, skip_for_missing};
+use crate::folder::Folder;
+use crate::transcript;
 
-pub fn reference(name: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("INP2OUT_REFERENCE")
-        .map_or_else(|| Path::new(PROJECT).join("../shared"), PathBuf::from);
-    let path = std::path::absolute(folder.join(name)).ok().filter(|path| path.exists());
-    if path.is_none() {
-        skip(&format!("INP2OUT_REFERENCE names no folder with {name}"));
-    }
+#[track_caller]
+pub fn reference(name: &str) -> PathBuf {
+    let folder = std::env::var_os("INP2OUT_REFERENCE").expect("INP2OUT_REFERENCE is not set");
+    let path = std::path::absolute(Path::new(&folder).join(name)).unwrap();
+    assert!(path.exists(), "INP2OUT_REFERENCE names no folder with {name}");
     path
 }
 
-/// It needs C++17.
-pub fn wrong_editorial() -> Option<PathBuf> {
-    let source = reference("baselines/robot_wrong.cpp")?;
-    let mut compiler = std::process::Command::new("g++");
-    let is_legal = compiler
-        .args(["-std=gnu++17", "-fsyntax-only"])
-        .arg(&source)
-        .output()
-        .is_ok_and(|run| run.status.success());
-    if !is_legal {
-        skip_for_missing("a g++ that knows C++17");
-    }
-    is_legal.then_some(source)
-}
-
 #[test]
+#[ignore = "needs the published files that INP2OUT_REFERENCE names"]
 fn published_samples_come_out_byte_for_byte() {
+    transcript::leave_out("it reads files from outside the project");
     for kind in ["checkers", "bishop", "robot"] {
-        let Some(samples) = reference(&format!("public/{kind}")) else { return };
+        let samples = reference(&format!("public/{kind}"));
         let folder = Folder::new();
         let run = folder.run(&format!("run '{}' -t {kind} --json", samples.display())).exits(0);
         for (input, output) in run.field("input").iter().zip(run.field("output")) {
@@ -68,10 +54,10 @@ fn large_maze(random: &mut fastrand::Rng, largest: usize) -> Vec<u8> {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "needs the published files that INP2OUT_REFERENCE names"]
 fn robot_agrees_with_the_editorial_on_large_grids() {
-    let Some(source) = reference("baselines/robot.cpp").filter(|_| crate::tools::has("g++")) else {
-        return;
-    };
+    transcript::leave_out("it reads files from outside the project");
+    let source = reference("baselines/robot.cpp");
     let folder = Folder::new();
     folder.shell(&format!("g++ -O2 -o editorial '{}'", source.display())).exits(0);
     let mut random = fastrand::Rng::with_seed(8);
@@ -83,10 +69,10 @@ fn robot_agrees_with_the_editorial_on_large_grids() {
 }
 
 #[test]
+#[ignore = "needs the published files that INP2OUT_REFERENCE names"]
 fn the_answers_of_the_wrong_editorial_are_rejected() {
-    let Some(source) = wrong_editorial() else {
-        return;
-    };
+    transcript::leave_out("it reads files from outside the project");
+    let source = reference("baselines/robot_wrong.cpp");
     let folder = Folder::new();
     for walls in 0..64 {
         let cell = |bit: i32| if walls >> bit & 1 == 1 { '#' } else { '.' };
@@ -95,4 +81,17 @@ fn the_answers_of_the_wrong_editorial_are_rejected() {
     }
     folder.run(&format!("run p -s '{}' --in-place", source.display())).exits(0);
     folder.run("check p --type robot").exits(1).prints("wrong-answer");
+}
+
+#[test]
+#[ignore = "needs the published files that INP2OUT_REFERENCE names"]
+fn the_default_sets_pass_the_published_programs() {
+    transcript::leave_out("it reads files from outside the project");
+    for kind in ["checkers", "bishop", "robot"] {
+        let source = reference(&format!("baselines/{kind}.cpp"));
+        let folder = Folder::new();
+        folder.run(&format!("gen p -t {kind} --count 20")).exits(0);
+        let judge = format!("judge p -t {kind} -p '{}' --time-limit 2 --json", source.display());
+        folder.run(&judge).exits(0).gives(&["ok"; 20]);
+    }
 }

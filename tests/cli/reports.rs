@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::folder::{Folder, MAZE};
-use crate::run::Finished;
+use crate::run::Finish;
+use crate::transcript;
 
 fn mixed() -> Folder {
     Folder::with(&[("p/a.inp", MAZE), ("p/b.inp", "4 2\n"), ("p/c.inp", MAZE), ("out/p/c.out", "old")])
@@ -16,6 +17,7 @@ fn log_column(folder: &Folder, column: usize) -> Vec<String> {
 
 #[test]
 fn a_person_sees_a_table_and_each_change_by_name() {
+    let _transcript = transcript::start();
     let run = mixed()
         .run("run p -t robot")
         .exits(1)
@@ -33,12 +35,14 @@ fn a_person_sees_a_table_and_each_change_by_name() {
 
 #[test]
 fn quiet_prints_only_failures_and_verbose_every_test() {
+    let _transcript = transcript::start();
     assert_eq!(mixed().run("run p -t robot -q").exits(1).prints("p/b.inp").stdout.lines().count(), 1);
     mixed().run("run p -t robot -v").exits(1).prints("created out/p/a.out");
 }
 
 #[test]
 fn json_has_an_object_per_test_and_a_summary() {
+    let _transcript = transcript::start();
     let run = mixed().run("run p -t robot --json").exits(1);
     let untimed = |kind, index: usize| {
         let mut event = run.events(kind)[index].clone();
@@ -54,6 +58,7 @@ fn json_has_an_object_per_test_and_a_summary() {
 
 #[test]
 fn a_run_on_some_tests_keeps_the_rows_of_the_others() {
+    let _transcript = transcript::start();
     let folder = mixed();
     folder.run("run p -t robot").exits(1);
     let log = folder.read("out/p/timing.csv");
@@ -73,6 +78,7 @@ fn a_run_on_some_tests_keeps_the_rows_of_the_others() {
 
 #[test]
 fn a_log_that_cannot_be_merged_is_kept_as_a_backup() {
+    let _transcript = transcript::start();
     let folder = mixed();
     folder.write("out/p/timing.csv", "my notes");
     folder.run("run p/a.inp -t robot").exits(0).complains("afresh");
@@ -82,6 +88,7 @@ fn a_log_that_cannot_be_merged_is_kept_as_a_backup() {
 #[test]
 #[cfg(target_os = "linux")]
 fn odd_names_work_and_stay_text() {
+    let _transcript = transcript::start();
     use std::os::unix::ffi::OsStrExt;
     let folder = Folder::new();
     let names: [&[u8]; 5] = [b"\x1B[2J", b"=1+1", b"a, \"b\"\nc", "bài 1".as_bytes(), b"z\xFF"];
@@ -109,13 +116,11 @@ fn odd_names_work_and_stay_text() {
 
 #[test]
 fn solve_reads_a_file_or_standard_input() {
+    let _transcript = transcript::start();
     let folder = mixed();
     assert_eq!(folder.run("solve robot p/a.inp").exits(0).stdout, "2\n");
     let input = std::fs::File::open(folder.path("p/a.inp")).unwrap();
-    assert_eq!(
-        Finished::from(folder.command("solve robot").stdin(input).output().unwrap()).exits(0).stdout,
-        "2\n"
-    );
+    assert_eq!(folder.command("solve robot").stdin(input).finish().exits(0).stdout, "2\n");
     assert_eq!(folder.run("solve robot p/b.inp").exits(1).complains("p/b.inp: line 2, column 1").stdout, "");
     folder.run("solve robot missing.inp").exits(2);
     folder.run("solve robbot").exits(2).complains("did you mean `robot`?");
@@ -123,21 +128,24 @@ fn solve_reads_a_file_or_standard_input() {
 
 #[test]
 fn completions_know_the_flags_and_the_types() {
+    let _transcript = transcript::start();
     for shell in ["bash", "zsh", "fish"] {
-        Folder::new().run(&format!("completions {shell}")).exits(0).prints("in-place").prints("checkers");
+        let run = Folder::new().run(&format!("completions {shell}"));
+        run.leave_out_output("clap writes it from the flags, which the help shows")
+            .exits(0)
+            .prints("in-place")
+            .prints("checkers");
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn a_closed_pipe_is_no_error() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/a.inp", &format!("99999\n{}", "A 1 B 2\n".repeat(99_999)))]);
     for arguments in ["solve bishop p/a.inp", "run p -t bishop --json"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        assert_eq!(
-            Finished::from(folder.command(arguments).stdout(writer).output().unwrap()).exits(0).stderr,
-            ""
-        );
+        assert_eq!(folder.command(arguments).stdout(writer).finish().exits(0).stderr, "");
     }
 }

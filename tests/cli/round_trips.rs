@@ -3,6 +3,7 @@
 use crate::folder::Folder;
 use crate::pack_adapters::{ADDING, CHECKERS, FUNCTION, problem, with_grader};
 use crate::tools::has;
+use crate::transcript;
 
 const SUBTASKS: &str = "subtask = [{ name = 'a', points = 4, range = [1, 1] }, { name = 'b', points = 8, range = [2, 3], scoring = 'min' }]";
 
@@ -26,6 +27,7 @@ fn keeps_scores(folder: &Folder, template: &str, expected: [f64; 3]) {
 
 #[test]
 fn a_partial_checker_keeps_its_scores() {
+    let _transcript = transcript::start();
     if has("g++") {
         keeps_scores(&problem("checker", CHECKERS[0], SUBTASKS), ADDING, [12.0, 8.0, 0.0]);
     }
@@ -34,6 +36,7 @@ fn a_partial_checker_keeps_its_scores() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_interactor_keeps_its_scores() {
+    let _transcript = transcript::start();
     if has("g++") {
         keeps_scores(
             &problem("interactor", crate::pack_adapters::INTERACTORS[0], SUBTASKS),
@@ -45,6 +48,7 @@ fn an_interactor_keeps_its_scores() {
 
 #[test]
 fn a_grader_keeps_its_scores() {
+    let _transcript = transcript::start();
     if has("g++") {
         keeps_scores(&with_grader(), FUNCTION, [12.0, 8.0, 0.0]);
     }
@@ -52,6 +56,7 @@ fn a_grader_keeps_its_scores() {
 
 #[test]
 fn a_checker_keeps_its_arguments() {
+    let _transcript = transcript::start();
     if !has("g++") {
         return;
     }

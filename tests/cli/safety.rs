@@ -6,12 +6,14 @@ use std::os::unix::process::CommandExt;
 use std::process::Child;
 
 use crate::folder::{BINARY, Folder, MAZE};
-use crate::run::{Finished, signal, wait_until};
+use crate::run::{Finish, Finished, signal, wait_until};
+use crate::transcript;
 
 const IN_PLACE: &str = "run p -t robot --in-place --json";
 
 #[test]
 fn broken_links_and_pipes_fail_alone() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/good.INP", MAZE), ("p/dangling.OUT", "old"), ("p/to-pipe.INP", MAZE)]);
     symlink("nowhere", folder.path("p/dangling.INP")).unwrap();
     symlink("loop.INP", folder.path("p/loop.INP")).unwrap();
@@ -23,15 +25,16 @@ fn broken_links_and_pipes_fail_alone() {
 
 #[test]
 fn an_unreadable_file_or_folder_fails_alone() {
+    let _transcript = transcript::start();
     let folder =
         Folder::with(&[("p/a.inp", MAZE), ("p/a.out", "old"), ("p/b.inp", MAZE), ("p/sub/c.inp", MAZE)]);
     // Root can read anything, so it runs a copy of the binary as another user.
-    folder.shell(&format!("cp '{BINARY}' copy && chmod -R a+rwX .. && chmod 0 p/a.inp p/sub")).exits(0);
-    let mut command = folder.program(folder.path("copy"));
+    folder.shell(&format!("cp '{BINARY}' inp2out && chmod -R a+rwX .. && chmod 0 p/a.inp p/sub")).exits(0);
+    let mut command = folder.program(folder.path("inp2out"));
     if folder.path("p").metadata().unwrap().uid() == 0 {
         command.uid(65534).gid(65534);
     }
-    let run = Finished::from(command.args(IN_PLACE.split(' ')).output().unwrap());
+    let run = command.args(IN_PLACE.split(' ')).finish();
     folder.shell("chmod 755 p/sub").exits(0);
     run.exits(1).gives(&["io-error", "created", "io-error"]).prints("Permission denied");
     assert_eq!(folder.read("p/a.out"), "old");
@@ -39,6 +42,7 @@ fn an_unreadable_file_or_folder_fails_alone() {
 
 #[test]
 fn a_write_that_runs_out_of_room_fails_alone() {
+    let _transcript = transcript::start();
     let long = format!("50000\n{}", "A 1 B 2\n".repeat(50_000));
     let folder = Folder::with(&[("p/a.inp", &long), ("p/a.out", "old"), ("p/b.inp", "0\n")]);
     folder
@@ -51,6 +55,7 @@ fn a_write_that_runs_out_of_room_fails_alone() {
 
 #[test]
 fn links_never_lead_a_write_to_an_input() {
+    let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/a.inp", "p/b.inp", "q/a.out"]);
     symlink("a.inp", folder.path("p/a.out")).unwrap();
     fs::hard_link(folder.path("p/b.inp"), folder.path("p/b.out")).unwrap();
@@ -65,6 +70,7 @@ fn links_never_lead_a_write_to_an_input() {
 
 #[test]
 fn answers_get_ordinary_permissions_and_keep_their_own() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/a.inp", MAZE), ("p/b.inp", MAZE), ("p/b.out", "old")]);
     folder.shell("chmod 600 p/b.out; umask 022; inp2out run p -t robot --in-place").exits(0);
     let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
@@ -74,6 +80,7 @@ fn answers_get_ordinary_permissions_and_keep_their_own() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_header_reserves_no_memory_for_what_it_claims() {
+    let _transcript = transcript::start();
     for (kind, header) in [("robot", "20000 20000\n"), ("checkers", "5000\n"), ("bishop", "100000000\n")] {
         let folder = Folder::with(&[("a.inp", header)]);
         folder.shell(&format!("ulimit -d 6000; inp2out solve {kind} a.inp")).exits(1).complains("line 2");
@@ -121,17 +128,19 @@ fn frozen_midway(folder: &Folder) -> Child {
 
 #[test]
 fn ctrl_c_leaves_whole_answers_a_log_and_nothing_else() {
+    transcript::leave_out("a signal meets the run");
     let folder = slow_tests();
     let child = frozen_midway(&folder);
     signal(&child, "INT");
     signal(&child, "CONT");
-    Finished::from(child.wait_with_output().unwrap()).exits(130).prints("Interrupted");
+    Finished::outside_transcript(child).exits(130).prints("Interrupted");
     assert_eq!(temporary_files(&folder), 0);
     assert_eq!(folder.read("out/p/timing.csv").lines().count(), 1 + new_answers(&folder));
 }
 
 #[test]
 fn the_next_run_clears_what_a_killed_one_left() {
+    transcript::leave_out("a signal meets the run");
     let folder = slow_tests();
     let mut child = frozen_midway(&folder);
     child.kill().unwrap();
@@ -143,13 +152,13 @@ fn the_next_run_clears_what_a_killed_one_left() {
 
 #[test]
 fn a_second_run_leaves_the_work_of_a_live_one_alone() {
+    transcript::leave_out("two runs race");
     let folder = slow_tests();
     let first = frozen_midway(&folder);
-    let second = start(&folder).wait_with_output().unwrap();
+    let second = Finished::outside_transcript(start(&folder));
     signal(&first, "CONT");
-    for output in [second, first.wait_with_output().unwrap()] {
-        Finished::from(output).exits(0);
-    }
+    second.exits(0);
+    Finished::outside_transcript(first).exits(0);
     assert_eq!((new_answers(&folder), temporary_files(&folder)), (30, 0));
     assert_eq!(folder.read("out/p/timing.csv").lines().count(), 31);
 }

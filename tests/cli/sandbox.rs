@@ -6,8 +6,9 @@ use std::os::unix::net::UnixListener;
 
 use crate::class::{GRADE, contest, sum_after};
 use crate::folder::{Folder, SUM_IN_C};
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::tools::has;
+use crate::transcript;
 
 const HEADERS: &str = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <fcntl.h>\n#include <pthread.h>\n\
     #include <signal.h>\n#include <stdlib.h>\n#include <sys/resource.h>\n#include <sys/stat.h>\n#include <sys/un.h>\n\
@@ -37,6 +38,7 @@ fn stops(folder: &Folder, attempts: &[String], is_unharmed: impl Fn() -> bool) {
 
 #[test]
 fn it_reads_no_answer_and_no_other_work() {
+    let _transcript = transcript::start();
     let folder = contest(&[("99/notes.c", "int a;")]);
     let [answer, other] = ["Tasks/SUM/Test01/SUM.OUT", "Class/99/notes.c"].map(|name| folder.path(name));
     let attempts = [
@@ -52,6 +54,7 @@ fn it_reads_no_answer_and_no_other_work() {
 
 #[test]
 fn it_changes_nothing_outside_its_folder() {
+    let _transcript = transcript::start();
     let folder = contest(&[]);
     ["a", "b", "c", "d"].iter().for_each(|name| folder.write(name, "whole"));
     let (before, path) =
@@ -73,6 +76,7 @@ fn it_changes_nothing_outside_its_folder() {
 
 #[test]
 fn it_reaches_no_listener() {
+    let _transcript = transcript::start();
     let folder = contest(&[]);
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let local = UnixListener::bind(folder.path("socket")).unwrap();
@@ -100,6 +104,7 @@ fn it_reaches_no_listener() {
 
 #[test]
 fn it_touches_no_other_process() {
+    let _transcript = transcript::start();
     let folder = contest(&[]);
     let mut other = folder.program("sleep").arg("120").spawn().unwrap();
     let id = other.id();
@@ -117,6 +122,7 @@ fn it_touches_no_other_process() {
 
 #[test]
 fn it_multiplies_only_so_far() {
+    let _transcript = transcript::start();
     let many = |start: &str| {
         format!("({{ int count = 0; while (count < 300 && ({start})) count++; count == 300; }})")
     };
@@ -133,6 +139,7 @@ fn it_multiplies_only_so_far() {
 
 #[test]
 fn its_compiler_gets_only_its_own_files() {
+    let _transcript = transcript::start();
     if !has("gcc") || !has("python3") {
         return;
     }
@@ -165,6 +172,7 @@ fn its_compiler_gets_only_its_own_files() {
 
 #[test]
 fn all_six_languages_work_in_it() {
+    let _transcript = transcript::start();
     if !["g++", "fpc", "python3", "javac", "rustc"].into_iter().all(has) {
         return;
     }
@@ -202,6 +210,7 @@ fn all_six_languages_work_in_it() {
 
 #[test]
 fn a_compiler_that_cannot_work_in_it_is_no_contestants_fault() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }
@@ -210,13 +219,7 @@ fn a_compiler_that_cannot_work_in_it_is_no_contestants_fault() {
     folder.write("tools/cc", format!("#!/bin/sh\n. {:?}\nexec $real \"$@\"", folder.path("tools/settings")));
     std::fs::set_permissions(folder.path("tools/cc"), PermissionsExt::from_mode(0o755)).unwrap();
     let grade = |flags| {
-        Finished::from(
-            folder
-                .command(&format!("{GRADE} --json {flags}"))
-                .env("CC", folder.path("tools/cc"))
-                .output()
-                .unwrap(),
-        )
+        folder.command(&format!("{GRADE} --json {flags}")).env("CC", folder.path("tools/cc")).finish()
     };
     grade("").exits(1).gives(&["io-error"; 2]).prints("even an empty .c program fails in the sandbox");
     grade("--no-sandbox").exits(0).gives(&["ok"; 2]);
@@ -224,6 +227,7 @@ fn a_compiler_that_cannot_work_in_it_is_no_contestants_fault() {
 
 #[test]
 fn other_commands_have_it_on_request_and_for_candidates() {
+    let _transcript = transcript::start();
     if !has("gcc") {
         return;
     }

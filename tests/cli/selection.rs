@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, MAZE};
 use crate::run::Finished;
+use crate::transcript;
 
 fn contest() -> Folder {
     let config = "[[problem]]\ndir = 'c/maze/tests'\ntype = 'robot'\n\
@@ -18,6 +19,7 @@ fn contest() -> Folder {
 
 #[test]
 fn paths_select_configured_tests_or_make_a_problem() {
+    let _transcript = transcript::start();
     let cases: [(&str, &[&str]); 7] = [
         ("", &["out/maze/1.out", "out/maze/more/2.out", "out/chess/1.out"]),
         (".", &["out/maze/1.out", "out/maze/more/2.out", "out/chess/1.out"]),
@@ -34,12 +36,14 @@ fn paths_select_configured_tests_or_make_a_problem() {
 
 #[test]
 fn a_type_overrides_one_problem_but_not_several() {
+    let _transcript = transcript::start();
     contest().run("run c/maze/tests/chess -t robot").exits(1).prints("looks like a `bishop` input");
     contest().run("-t robot").exits(2).complains("several configured problems");
 }
 
 #[test]
 fn nothing_to_run_is_an_error() {
+    let _transcript = transcript::start();
     contest().run("run missing").exits(2).complains("missing");
     contest().run("run loose -t robot --files z*").exits(2).complains("no input");
     contest().run("run loose").exits(2).complains("--type");
@@ -48,6 +52,7 @@ fn nothing_to_run_is_an_error() {
 
 #[test]
 fn fail_fast_stops_at_the_first_failure() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[("p/1.inp", MAZE), ("p/2.inp", "bad"), ("p/3.inp", MAZE)]);
     folder.run("run p -t robot -j1 --fail-fast").exits(1).prints("1 test not run");
     assert_eq!(folder.files("out/p"), ["1.out", "timing.csv"]);
@@ -55,10 +60,11 @@ fn fail_fast_stops_at_the_first_failure() {
 
 #[test]
 fn shards_run_at_once_add_up_to_one_run() {
+    let _transcript = transcript::start();
     let folder = contest();
     let shards = (1..=4).map(|part| folder.command(&format!("--json --shard {part}/4")).spawn().unwrap());
     let shards: Vec<_> = shards.collect();
-    let finish = |shard: std::process::Child| Finished::from(shard.wait_with_output().unwrap()).exits(0);
+    let finish = |shard: std::process::Child| Finished::outside_transcript(shard).exits(0);
     let counts: Vec<_> = shards.into_iter().map(|shard| finish(shard).events("test").len()).collect();
     assert_eq!(counts, [1, 1, 1, 0]);
     assert_eq!(folder.files("out/maze"), ["1.out", "more/2.out", "timing.1-of-4.csv", "timing.2-of-4.csv"]);

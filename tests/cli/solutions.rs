@@ -1,8 +1,9 @@
 //! Solutions as people really write them, built by the real compilers.
 
 use crate::folder::{Folder, SUM_IN_C};
-use crate::run::Finished;
+use crate::run::Finish;
 use crate::tools::has;
+use crate::transcript;
 
 /// Runs `files[0]` as the solution of one test, and sees that it adds up and leaves no litter.
 #[track_caller]
@@ -25,6 +26,7 @@ fn in_c(start: &str, end: &str) -> String {
 
 #[test]
 fn the_input_is_wherever_a_program_looks() {
+    let _transcript = transcript::start();
     let openings = [
         "",
         r#"freopen("SUM.INP", "r", stdin); freopen("SUM.OUT", "w", stdout);"#,
@@ -37,6 +39,7 @@ fn the_input_is_wherever_a_program_looks() {
 
 #[test]
 fn a_program_that_writes_to_its_input_changes_only_a_copy() {
+    let _transcript = transcript::start();
     if has("gcc") {
         adds(&[(
             "a.c",
@@ -47,6 +50,7 @@ fn a_program_that_writes_to_its_input_changes_only_a_copy() {
 
 #[test]
 fn old_windows_code_builds_unedited() {
+    let _transcript = transcript::start();
     let source = r#"
         #include <cstdio>
         #include <cmath>
@@ -65,6 +69,7 @@ fn old_windows_code_builds_unedited() {
 
 #[test]
 fn pascal_works_with_units_includes_and_crt() {
+    let _transcript = transcript::start();
     let source = "uses crt, math, Adder; {$I Names.inc}\nvar f: text; a, b: longint;\nbegin clrscr;\n\
         assign(f, fi); reset(f); read(f, a, b); close(f); assign(f, fo); rewrite(f); writeln(f, add(a, b)); close(f) end.";
     let unit = "unit adder; interface function add(a, b: longint): longint;\n\
@@ -76,6 +81,7 @@ fn pascal_works_with_units_includes_and_crt() {
 
 #[test]
 fn python_works_with_modules_and_paths_beside_itself() {
+    let _transcript = transcript::start();
     let with_module =
         "from lib.maths import add\nN = 'x'\nprint(add(open(N + '.inp').read()), file=open(N + '.out', 'w'))";
     let beside_itself = "import os\nprint(sum(map(int, open(os.path.join(os.path.dirname(__file__), 'S.INP')).read().split())))";
@@ -92,6 +98,7 @@ fn python_works_with_modules_and_paths_beside_itself() {
 
 #[test]
 fn java_works_whatever_its_file_is_called() {
+    let _transcript = transcript::start();
     let source = r#"package contest; import java.io.*; import java.util.*;
         public class Tong { public static void main(String[] arguments) throws IOException {
             Scanner in = new Scanner(new File("T.INP")); System.out.println(in.nextInt() + in.nextInt()); } }"#;
@@ -102,6 +109,7 @@ fn java_works_whatever_its_file_is_called() {
 
 #[test]
 fn rust_works_with_modules() {
+    let _transcript = transcript::start();
     let source =
         r#"mod add; fn main() { println!("{}", add::all(&std::fs::read_to_string("r.in").unwrap())); }"#;
     let module =
@@ -114,6 +122,7 @@ fn rust_works_with_modules() {
 #[test]
 #[cfg(unix)]
 fn any_executable_works() {
+    let _transcript = transcript::start();
     let folder =
         Folder::with(&[("sum", "#!/bin/sh\nread a b < A.INP; echo $((a + b)) > A.OUT"), ("p/1.inp", "1 2")]);
     folder.run("run p -s sum").exits(1).prints("make it executable");
@@ -126,6 +135,7 @@ fn any_executable_works() {
 
 #[test]
 fn every_form_of_an_input_reaches_the_program_clean() {
+    let _transcript = transcript::start();
     let dump = "#include <stdio.h>\nint main() { for (int c; (c = getchar()) != EOF;) printf(\"%x \", c); }";
     let Some(folder) = has("gcc").then(|| Folder::with(&[("dump.c", dump)])) else { return };
     let forms: [&[u8]; 5] =
@@ -138,10 +148,16 @@ fn every_form_of_an_input_reaches_the_program_clean() {
 
 #[test]
 fn a_guess_is_never_stored() {
+    let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(|| Folder::with(&[("p/1.inp", "1 2")])) else { return };
     folder.write("a.c", in_c(r#"char name[] = "a.dat"; name[0] += 1; freopen(name, "r", stdin);"#, ""));
-    let unwatched = folder.command("run p -s a.c --json").env("INP2OUT_NO_WATCH", "1").output().unwrap();
-    Finished::from(unwatched).exits(1).gives(&["no-output"]).prints("--input-file");
+    folder
+        .command("run p -s a.c --json")
+        .env("INP2OUT_NO_WATCH", "1")
+        .finish()
+        .exits(1)
+        .gives(&["no-output"])
+        .prints("--input-file");
     folder.run("run p -s a.c --input-file b.dat").exits(0);
     assert_eq!(folder.read("out/p/1.out"), "3\n");
 
@@ -159,6 +175,7 @@ fn a_guess_is_never_stored() {
 
 #[test]
 fn other_problems_in_the_folder_are_not_answered() {
+    let _transcript = transcript::start();
     let source = in_c(r#"freopen("CAU01.INP", "r", stdin);"#, "");
     let folder = Folder::with(&[("p/a.c", &source), ("p/cau01.inp", "1 2"), ("p/CAU02.INP", "x")]);
     folder.run("run p -s p/a.c").exits(2).complains("--files 'cau01.inp'");
@@ -169,9 +186,10 @@ fn other_problems_in_the_folder_are_not_answered() {
 
 #[test]
 fn a_compile_error_is_told_once_and_a_missing_compiler_by_name() {
+    let _transcript = transcript::start();
     let folder =
         Folder::with(&[("src/bài.c", "int main() { return oops; }"), ("p/1.inp", ""), ("p/2.inp", "")]);
-    let run = Finished::from(folder.command("run p -s src/bài.c").env("CC", "no-cc").output().unwrap());
+    let run = folder.command("run p -s src/bài.c").env("CC", "no-cc").finish();
     run.exits(1).prints("CC names `no-cc`").prints("install a C compiler");
     for flag in ["", "-v", "-q", "--json"].iter().filter(|_| has("gcc")) {
         let run = folder.run(&format!("run p -s src/bài.c {flag}")).exits(1).prints("compile-error");
@@ -181,6 +199,7 @@ fn a_compile_error_is_told_once_and_a_missing_compiler_by_name() {
 
 #[test]
 fn flags_replace_the_defaults_and_start_from_the_config() {
+    let _transcript = transcript::start();
     let config =
         "[[problem]]\ndir = 'p'\nsolution = { file = 'a.c', flags = ['-DTWO=2', '-Ilib'] }\ntimeout = 20";
     let source = "#include <stdio.h>\n#include <three.h>\nint main() { printf(\"%d\", TWO * THREE); }";
@@ -199,6 +218,7 @@ fn flags_replace_the_defaults_and_start_from_the_config() {
 
 #[test]
 fn the_example_contest_reproduces_its_answers() {
+    let _transcript = transcript::start();
     if ["g++", "fpc", "python3"].into_iter().all(has) {
         let folder = Folder::new();
         folder.copy_from_project("examples/contest");
@@ -209,6 +229,7 @@ fn the_example_contest_reproduces_its_answers() {
 #[test]
 #[cfg(unix)]
 fn a_compiler_runs_in_a_fixed_locale() {
+    let _transcript = transcript::start();
     let folder = Folder::with(&[
         ("cc", "#!/bin/sh\necho \"[$LC_ALL $LANGUAGE]\"; exit 1"),
         ("a.c", ""),
@@ -222,6 +243,7 @@ fn a_compiler_runs_in_a_fixed_locale() {
 
 #[test]
 fn a_java_class_in_lower_case_is_found_beside_the_source() {
+    let _transcript = transcript::start();
     let Some(folder) = has("javac").then(Folder::new) else { return };
     folder.write("a.java", "class a { public static void main(String[] words) { System.out.println(tools.one() + new box().two); } }");
     folder.write("tools.java", "class tools { static int one() { return 1; } }");

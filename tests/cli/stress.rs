@@ -2,8 +2,9 @@
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::generate::GENERATOR;
-use crate::reference::wrong_editorial;
+use crate::reference::reference;
 use crate::tools::has;
+use crate::transcript;
 
 /// The input that `stress` saves for a program with this mistake.
 fn find(kind: &str, mistake: &str, source: &str) -> Option<String> {
@@ -23,6 +24,7 @@ fn find(kind: &str, mistake: &str, source: &str) -> Option<String> {
 
 #[test]
 fn a_find_is_shrunk_within_the_contest_limits() {
+    let _transcript = transcript::start();
     let Some(input) = find("bishop", "STANDS_STILL", include_str!("../programs/bishop.c")) else { return };
     assert!(input.len() == 10 && input[2..5] == input[6..9], "{input}");
     let input = find("checkers", "IGNORES_KINGS", include_str!("../programs/checkers.c")).unwrap();
@@ -32,8 +34,10 @@ fn a_find_is_shrunk_within_the_contest_limits() {
 }
 
 #[test]
+#[ignore = "needs the published files that INP2OUT_REFERENCE names"]
 fn the_wrong_editorial_falls_to_a_tiny_grid() {
-    let Some(source) = wrong_editorial() else { return };
+    transcript::leave_out("it reads files from outside the project");
+    let source = reference("baselines/robot_wrong.cpp");
     let folder = Folder::new();
     folder
         .run(&format!("stress '{}' --type robot", source.display()))
@@ -46,6 +50,7 @@ fn the_wrong_editorial_falls_to_a_tiny_grid() {
 
 #[test]
 fn the_users_generator_gives_its_smallest_failure_and_a_crash_counts() {
+    let _transcript = transcript::start();
     let plan = "[[problem]]\ndir = 'p'\nsolution = 'sum.c'\ngenerator = 'g.c'\n\
         [[problem.tests]]\nargs = ['100000']\n[[problem.tests]]\nargs = ['1']\n[[problem.tests]]\nargs = ['100']";
     let wrong = SUM_IN_C.replace("printf", "if (a > 9) return 3; printf");
@@ -75,6 +80,7 @@ fn counter(mistake: &str) -> String {
 
 #[test]
 fn the_users_generator_shrinks_within_what_the_subtasks_validator_accepts() {
+    let _transcript = transcript::start();
     let config = "[[problem]]\ndir = 'p'\nsolution = 'right.c'\ngenerator = 'g.c'\nvalidator = 'v.c'\n\
         validator_args = [1]\nsubtask = [{ name = 'any', points = 1 }, { name = 'long', points = 1, validator_args = [7] }]\n\
         tests = [{ input = '1 1', sample = true }, { subtask = 'any', args = [2, 9] }, { subtask = 'long', args = [500, 99] }]";
@@ -107,6 +113,7 @@ fn the_users_generator_shrinks_within_what_the_subtasks_validator_accepts() {
 
 #[test]
 fn an_input_too_large_for_the_brute_force_is_passed_over_and_counted() {
+    let _transcript = transcript::start();
     let config = "[[problem]]\ndir = 'p'\nsolution = 'brute.c'\ngenerator = 'g.c'\n\
         tests = [{ args = [100, 9] }, { args = [5, 1000] }]";
     let files = [

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::folder::Folder;
 use crate::tools::{has, measures_programs};
+use crate::transcript;
 
 /// Prints its input, but `0` for the numbers in the macro `WRONG`, and loops on those above `SLOW`.
 const ECHO: &str = "#include <stdio.h>\nint main() { volatile int n; scanf(\"%d\", &n); while (n > SLOW); printf(\"%d\\n\", (WRONG) ? 0 : n); }";
@@ -40,6 +41,7 @@ fn scores(folder: &Folder, flags: &str, code: i32) -> Vec<Value> {
 
 #[test]
 fn subtasks_are_scored_by_their_rules() {
+    let _transcript = transcript::start();
     let programs = [("0", 9, "'ok'"), ("n == 6", 9, "'wrong-answer'"), ("n == 1", 9, "'wrong-answer'")];
     let Some(folder) = contest(SUBTASKS, &programs) else { return };
     let found = scores(&folder, "", 0);
@@ -58,6 +60,7 @@ fn subtasks_are_scored_by_their_rules() {
 
 #[test]
 fn the_subtasks_that_init_proposes_are_scored() {
+    let _transcript = transcript::start();
     let Some(folder) = contest("", &[("n == 6", 9, "'ok'")]) else { return };
     std::fs::remove_file(folder.path("config.toml")).unwrap();
     folder.run("init").exits(0);
@@ -66,6 +69,7 @@ fn the_subtasks_that_init_proposes_are_scored() {
 
 #[test]
 fn points_are_shared_by_the_tests_that_are_no_samples() {
+    let _transcript = transcript::start();
     let Some(folder) = contest("points = 7\ntests = [{ sample = true }]", &[("n < 3", 9, "'wrong-answer'")])
     else {
         return;
@@ -76,6 +80,7 @@ fn points_are_shared_by_the_tests_that_are_no_samples() {
 
 #[test]
 fn a_test_or_a_subtask_that_is_left_out_is_named() {
+    let _transcript = transcript::start();
     let cases = [
         ("{ name = 'a', points = 1, range = [1, 5] }", "1 test in no subtask: p/Sub2/6.inp"),
         ("{ name = 'a', points = 1, files = '*' }, { name = 'b', points = 1 }", "the subtask b has no test"),
@@ -93,6 +98,7 @@ fn a_test_or_a_subtask_that_is_left_out_is_named() {
 
 #[test]
 fn each_subtask_gives_the_validator_its_own_arguments() {
+    let _transcript = transcript::start();
     let keys = "validator = 'v.c'\nvalidator_args = [1]\nsubtask = [{ name = 'a', points = 1, range = [1, 3], validator_args = [2] }, { name = 'b', points = 1, files = '*', validator_args = [5] }]";
     let Some(folder) = contest(keys, &[]) else { return };
     folder.write("v.c", "#include <stdio.h>\nint main(int count, char **words) { int n = getchar(); return n < *words[1] || n > *words[2]; }");
@@ -106,6 +112,7 @@ fn each_subtask_gives_the_validator_its_own_arguments() {
 
 #[test]
 fn what_is_expected_may_be_a_list_or_differ_by_subtask() {
+    let _transcript = transcript::start();
     const BRUTE: &str = "{ small = 'ok', 3 = ['time-limit', 'memory-limit'] }";
     let cases = [
         (("0", 4, BRUTE), 0),
@@ -116,12 +123,15 @@ fn what_is_expected_may_be_a_list_or_differ_by_subtask() {
     ];
     for (program, code) in cases.into_iter().filter(|_| measures_programs()) {
         let Some(folder) = contest(SUBTASKS, &[program]) else { return };
-        folder.run("judge").exits(code).prints(if code == 0 { ": yes" } else { ": no" });
+        // Where the program never loops, chance decides which subtask it is slower on.
+        let limits = r"time limits from .* to [0-9].* fit|no time limit fits: 0.c takes [0-9].*";
+        folder.run("judge").varies(limits).exits(code);
     }
 }
 
 #[test]
 fn judge_tells_which_time_limits_fit() {
+    let _transcript = transcript::start();
     let cases = [
         ([("0", 9, "'ok'"), ("0", 5, "'time-limit'")], 0, "(0.c) to at least 1"),
         ([("0", 5, "'ok'"), ("0", 9, "'time-limit'")], 1, "no time limit fits: 0.c takes at least"),

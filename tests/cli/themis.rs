@@ -6,6 +6,7 @@ use crate::check::sums_answered;
 use crate::folder::Folder;
 use crate::reference::reference;
 use crate::tools::{has, measures_programs};
+use crate::transcript;
 
 pub fn packed(xml: &str) -> Vec<u8> {
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::default());
@@ -23,6 +24,7 @@ const CHECK: &str = "check p -s sum.c --json";
 
 #[test]
 fn settings_give_the_defaults_and_keys_overrule_them() {
+    let _transcript = transcript::start();
     let Some(folder) = sums_answered(&["\n3", "3"]).filter(|_| measures_programs()) else { return };
     let tests = r#"<TestCase Name="test1" Timelimit="-1" MemoryLimit="0,1"/><TestCase Name="Test7"/>"#;
     folder.write("p/settings.CFG", settings(r#"EvaluatorName="C4WordsCase.dll" MemoryLimit="64""#, tests));
@@ -36,6 +38,7 @@ fn settings_give_the_defaults_and_keys_overrule_them() {
 
 #[test]
 fn an_external_checker_runs_from_its_source_and_is_never_replaced() {
+    let _transcript = transcript::start();
     let checker = r#"#include <cstdio>
         #include <cstring>
         char test[999], work[999], path[2000];
@@ -60,6 +63,7 @@ fn an_external_checker_runs_from_its_source_and_is_never_replaced() {
 
 #[test]
 fn damaged_settings_fail_their_own_problem_clearly() {
+    let _transcript = transcript::start();
     let whole = settings("", "");
     let damaged = [
         (b"plain text".to_vec(), "not the zlib stream"),
@@ -77,8 +81,10 @@ fn damaged_settings_fail_their_own_problem_clearly() {
 }
 
 #[test]
+#[ignore = "needs the published files that INP2OUT_REFERENCE names"]
 fn published_settings_are_read() {
-    let Some(samples) = reference("public/themis") else { return };
+    transcript::leave_out("it reads files from outside the project");
+    let samples = reference("public/themis");
     for file in samples.read_dir().unwrap() {
         let folder = Folder::with(&[("p/1.inp", ""), ("p/1.out", "")]);
         folder.write("p/Settings.cfg", std::fs::read(file.unwrap().path()).unwrap());

@@ -6,16 +6,21 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// Goes past the test runner's capture, so that a skip is seen.
+/// With `INP2OUT_REQUIRE_TOOLS=1`, no test may skip for any reason.
+#[track_caller]
 pub fn skip(reason: &str) {
+    let required = std::env::var("INP2OUT_REQUIRE_TOOLS").unwrap_or_default();
+    assert!(required != "1", "INP2OUT_REQUIRE_TOOLS=1 allows no skip, but {reason}");
+    crate::transcript::note_skip();
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
-/// Reports a skip, or fails if `INP2OUT_REQUIRE_TOOLS` is `1` or has `tool` among its words.
+/// Reports a skip, or fails if `INP2OUT_REQUIRE_TOOLS` has `tool` among its words.
 #[track_caller]
-pub fn skip_for_missing(tool: &str) {
+fn skip_for_missing(tool: &str) {
     let required = std::env::var("INP2OUT_REQUIRE_TOOLS").unwrap_or_default();
-    let is_required = required == "1" || required.split_whitespace().any(|name| name == tool);
+    let is_required = required.split_whitespace().any(|name| name == tool);
     assert!(!is_required, "{tool} is not installed, and INP2OUT_REQUIRE_TOOLS requires it");
     skip(&format!("{tool} is not installed"));
 }

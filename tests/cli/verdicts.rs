@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, SUM_IN_C};
 use crate::tools::{has, measures_programs};
+use crate::transcript;
 
 fn answered() -> Option<Folder> {
     let tests = [("p/1.inp", "1 2"), ("p/1.out", "3"), ("p/2.inp", "2 2"), ("p/2.out", "5")];
@@ -17,6 +18,7 @@ fn cached(folder: &Folder, command: &str, code: i32) -> String {
 
 #[test]
 fn a_kept_verdict_is_the_one_that_was_given_with_its_figures() {
+    let _transcript = transcript::start();
     let Some(folder) = answered() else { return };
     let before = folder.snapshot("");
     for command in ["check p -s a.c --json", "judge p -p a.c --json"] {
@@ -31,6 +33,7 @@ fn a_kept_verdict_is_the_one_that_was_given_with_its_figures() {
 
 #[test]
 fn a_change_touches_only_its_own_verdicts() {
+    let _transcript = transcript::start();
     const JUDGE: &str = "judge p -p a.c -p b.c";
     let Some(folder) = answered() else { return };
     assert_eq!(cached(&folder, JUDGE, 1), "----");
@@ -48,6 +51,7 @@ fn a_change_touches_only_its_own_verdicts() {
 
 #[test]
 fn a_new_validator_is_heard_and_lints_are_repeated() {
+    let _transcript = transcript::start();
     const CHECK: &str = "check p -s a.c --validator v.c --json";
     let Some(folder) = answered() else { return };
     folder.write("p/2.inp", "1 2");
@@ -61,6 +65,7 @@ fn a_new_validator_is_heard_and_lints_are_repeated() {
 
 #[test]
 fn shards_leave_a_last_run_nothing_to_do() {
+    let _transcript = transcript::start();
     let Some(folder) = answered() else { return };
     let shards =
         [1, 2].map(|part| folder.command(&format!("judge p -p a.c --shard {part}/2")).spawn().unwrap());
@@ -70,6 +75,7 @@ fn shards_leave_a_last_run_nothing_to_do() {
 
 #[test]
 fn a_time_near_its_limit_is_measured_again() {
+    let _transcript = transcript::start();
     let source = "#include <stdio.h>\n#include <time.h>\n\
         int main() { int ms; scanf(\"%d\", &ms); while (clock() < CLOCKS_PER_SEC / 1000 * ms); puts(\"0\"); }";
     let Some(folder) = (has("gcc") && measures_programs()).then(|| Folder::with(&[("a.c", source)])) else {
@@ -85,6 +91,7 @@ fn a_time_near_its_limit_is_measured_again() {
 
 #[test]
 fn gen_skips_a_test_whose_generator_arguments_and_seed_are_unchanged() {
+    let _transcript = transcript::start();
     let generator =
         "#include <stdio.h>\nint main(int n, char **words) { printf(\"%s %.4s\\n\", words[1], words[2]); }";
     let plan = |last| {
@@ -108,6 +115,7 @@ fn gen_skips_a_test_whose_generator_arguments_and_seed_are_unchanged() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_progress_line_names_what_is_being_compiled() {
+    transcript::leave_out("the progress line is drawn by the clock");
     let Some(folder) = answered().filter(|_| has("script")) else { return };
     folder
         .shell("TERM=xterm script -qec 'stty cols 100; inp2out run p -s a.c' /dev/null")

@@ -4,13 +4,15 @@ use std::fs::{self, File};
 use std::os::windows::fs::OpenOptionsExt;
 
 use crate::folder::{Folder, MAZE, SUM_IN_C};
-use crate::run::{Finished, wait_until};
+use crate::run::{Finish, Finished, wait_until};
 use crate::tools::has;
+use crate::transcript;
 
 const SHARE_READ: u32 = 1;
 
 #[test]
 fn a_locked_answer_stays_and_gets_a_clear_error() {
+    transcript::leave_out("it runs only on Windows");
     let folder = Folder::with(&[("p/1.inp", MAZE), ("p/1.out", "old"), ("p/2.inp", MAZE)]);
     for sharing in [0, SHARE_READ] {
         let lock = File::options().read(true).share_mode(sharing).open(folder.path("p/1.out")).unwrap();
@@ -24,16 +26,18 @@ fn a_locked_answer_stays_and_gets_a_clear_error() {
 
 #[test]
 fn an_answer_that_is_soon_let_go_is_replaced() {
+    transcript::leave_out("it runs only on Windows");
     let folder = Folder::with(&[("p/1.inp", MAZE), ("p/1.out", "old")]);
     let lock = File::options().read(true).share_mode(SHARE_READ).open(folder.path("p/1.out")).unwrap();
     let child = folder.command("run p -t robot --in-place --json").spawn().unwrap();
     wait_until("the new answer is written", || folder.files("p").len() > 2);
     drop(lock);
-    Finished::from(child.wait_with_output().unwrap()).exits(0).gives(&["updated"]);
+    Finished::outside_transcript(child).exits(0).gives(&["updated"]);
 }
 
 #[test]
 fn vietnamese_names_work_for_tests_sources_and_the_temporary_folder() {
+    transcript::leave_out("it runs only on Windows");
     let source = r#"#include <cstdio>
         #include "thư viện.h"
         int main() { freopen("TỔNG.INP", "r", stdin); freopen("TỔNG.OUT", "w", stdout);
@@ -44,13 +48,13 @@ fn vietnamese_names_work_for_tests_sources_and_the_temporary_folder() {
     folder.write("Đề thi/Test01/TỔNG.INP", "1 2\r\n");
     fs::create_dir(folder.path("Nguyễn Văn")).unwrap();
     let mut command = folder.command("run 'Đề thi' -s 'Đề thi/lời giải.cpp' --in-place");
-    Finished::from(command.env_remove("TMPDIR").env("TMP", folder.path("Nguyễn Văn")).output().unwrap())
-        .exits(0);
+    command.env_remove("TMPDIR").env("TMP", folder.path("Nguyễn Văn")).finish().exits(0);
     assert_eq!(folder.read("Đề thi/Test01/TỔNG.OUT"), "3\n");
 }
 
 #[test]
 fn children_end_with_their_test() {
+    transcript::leave_out("it runs only on Windows");
     let source = r#"#include <stdio.h>
         #include <stdlib.h>
         #include <process.h>
@@ -65,9 +69,7 @@ fn children_end_with_their_test() {
     for (order, code, status) in [("leave", 0, "created"), ("wait", 1, "time-limit")] {
         folder.write("p/1.inp", order);
         let mut command = folder.command("run p -s parent.c --timeout 5 --json");
-        Finished::from(command.env("HELD", folder.path("held")).output().unwrap())
-            .exits(code)
-            .gives(&[status]);
+        command.env("HELD", folder.path("held")).finish().exits(code).gives(&[status]);
         assert!(folder.path("held").exists());
         wait_until("the child lets its file go", || fs::remove_file(folder.path("held")).is_ok());
     }
@@ -75,6 +77,7 @@ fn children_end_with_their_test() {
 
 #[test]
 fn a_bad_memory_access_is_explained_and_opens_no_dialog() {
+    transcript::leave_out("it runs only on Windows");
     let files = [("bad.c", "int main() { *(volatile int *)8 = 1; }"), ("p/1.inp", "")];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     folder
@@ -86,6 +89,7 @@ fn a_bad_memory_access_is_explained_and_opens_no_dialog() {
 
 #[test]
 fn a_compiler_is_found_where_an_editor_installs_it() {
+    transcript::leave_out("it runs only on Windows");
     let Some(folder) = has("gcc").then(|| Folder::with(&[("sum.c", SUM_IN_C), ("p/1.inp", "1 2")])) else {
         return;
     };
@@ -96,7 +100,7 @@ fn a_compiler_is_found_where_an_editor_installs_it() {
     folder.write("my apps/Dev-Cpp/MinGW64/bin/own-gcc.bat", forward);
     let run = |root| {
         let mut command = folder.command("run p -s sum.c --json");
-        Finished::from(command.env("CC", "own-gcc").env("LOCALAPPDATA", folder.path(root)).output().unwrap())
+        command.env("CC", "own-gcc").env("LOCALAPPDATA", folder.path(root)).finish()
     };
     run("elsewhere").exits(1).gives(&["compile-error"]);
     run("my apps").exits(0).gives(&["created"]);

@@ -1,8 +1,9 @@
 //! Code that was written on Windows keeps its meaning, and so does valid code that looks like it.
 
 use crate::folder::{Folder, SUM_IN_C};
-use crate::run::Run;
+use crate::run::{Finish, Run};
 use crate::tools::has;
+use crate::transcript;
 
 /// Runs `files[0]` on the input `3 -5000000000`, built with `flags` if there are any.
 #[track_caller]
@@ -21,6 +22,7 @@ fn answers(expected: &str, flags: &[&str], files: &[(&str, &str)]) -> Run {
 
 #[test]
 fn a_format_with_i64_works_however_it_reaches_the_library() {
+    let _transcript = transcript::start();
     let source = r#"
         #include <stdarg.h>
         #include <stdio.h>
@@ -52,6 +54,7 @@ fn a_format_with_i64_works_however_it_reaches_the_library() {
 
 #[test]
 fn text_that_only_looks_like_a_format_stays() {
+    let _transcript = transcript::start();
     let source = r#"
         #include <cstdio>
         typedef long long _int64;
@@ -71,6 +74,7 @@ printf("%I64d"); } void main() {)x");
 
 #[test]
 fn a_packed_source_needs_no_options_of_ours() {
+    let _transcript = transcript::start();
     let source =
         "#include <stdio.h>\n#define LL \"%9I64d\"\nvoid main() { puts(\"%I64d\"); printf(LL, 1LL << 32); }";
     let folder = Folder::with(&[("a.c", source), ("p/1.inp", "1\n"), ("p/1.out", "%I64d\n4294967296\n")]);
@@ -79,13 +83,14 @@ fn a_packed_source_needs_no_options_of_ours() {
         folder.run("pack kattis --to packed").exits(0);
         let packed = folder.files("packed").into_iter().find(|name| name.ends_with(".c")).unwrap();
         folder.program("gcc").args([&format!("packed/{packed}"), "-o", "a.exe"]).status().unwrap();
-        let built = crate::run::Finished::from(folder.program(folder.path("a.exe")).output().unwrap());
+        let built = folder.program(folder.path("a.exe")).finish();
         built.exits(0).prints("%I64d").prints("4294967296");
     }
 }
 
 #[test]
 fn only_the_programs_own_main_is_patched() {
+    let _transcript = transcript::start();
     let count = r#"() { for (int i = 0; i < 3; i++) printf("%d", i); if (stdin) return; puts("?"); }"#;
     let sources = [
         format!("namespace a {{ void main{count} }}\nint main() {{ a::main(); }}"),
@@ -106,6 +111,7 @@ fn only_the_programs_own_main_is_patched() {
 
 #[test]
 fn void_main_ends_well_in_c() {
+    let _transcript = transcript::start();
     let sources = [
         r#"void main() { printf("%d", 12345); }"#,
         "#define STOP return\nvoid\nmain(int n, const char *words[]) { if (printf(\"%d2345\", n)) STOP; puts(*words); } // end",
@@ -118,6 +124,7 @@ fn void_main_ends_well_in_c() {
 
 #[test]
 fn a_function_without_its_return_returns_under_any_flags() {
+    let _transcript = transcript::start();
     let source = "#include <cstdio>\nint count(int n) { for (int i = 0; i < n; i++) printf(\"%d\", i); }\n\
         int main() { int n; scanf(\"%d\", &n); count(n); puts(\"!\"); }";
     for flags in [&["-O2"][..], &["-O3", "-std=c++11", "-Wall"]].into_iter().filter(|_| has("g++")) {
@@ -127,6 +134,7 @@ fn a_function_without_its_return_returns_under_any_flags() {
 
 #[test]
 fn a_long_in_the_wrong_format_is_warned_of() {
+    let _transcript = transcript::start();
     let source = r#"#include <cstdio>
         #include <stdint.h>
         typedef long number;
@@ -153,6 +161,7 @@ fn a_long_in_the_wrong_format_is_warned_of() {
 
 #[test]
 fn a_delphi_project_has_delphis_types() {
+    let _transcript = transcript::start();
     let source =
         "program a; {$APPTYPE CONSOLE} {$R *.res} uses Sizes; begin writeln(sizeof(integer), size) end.";
     let unit = "unit sizes; interface function size: integer;\n\
@@ -166,6 +175,7 @@ fn a_delphi_project_has_delphis_types() {
 
 #[test]
 fn testlib_is_told_of_lf_only_on_windows() {
+    let _transcript = transcript::start();
     let header = "#ifdef FOR_LINUX\n#define TOLD \"true\"\n#else\n#define TOLD \"false\"\n#endif";
     let source = "#include <stdio.h>\n#include \"testlib.h\"\nint main() { puts(TOLD); }";
     if has("gcc") {
@@ -175,6 +185,7 @@ fn testlib_is_told_of_lf_only_on_windows() {
 
 #[test]
 fn the_stand_in_for_bits_stdcxx_compiles() {
+    let _transcript = transcript::start();
     let source =
         "#include \"compat/bits/stdc++.h\"\nint main() { std::cout << std::set<int>{4, 2, 4}.size(); }";
     if has("g++") {
@@ -184,6 +195,7 @@ fn the_stand_in_for_bits_stdcxx_compiles() {
 
 #[test]
 fn check_warns_of_doubled_line_ends() {
+    let _transcript = transcript::start();
     let files =
         [("p/1.inp", "1\n2\r\r\n"), ("p/1.out", "3\r\n"), ("p/2.inp", "2 2\r\n"), ("p/2.out", "4\r\r\n")];
     let folder = Folder::with(&files);
