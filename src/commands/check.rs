@@ -3,19 +3,21 @@
 use anyhow::Result;
 
 use super::{Context, Exit, shared};
-use crate::eval::{self, Bar, Scrutiny, Steps};
+use crate::eval::{self, Bar, Entrants, Inspection, Steps};
+use crate::load::Loaded;
 use crate::model::Conclusion;
 
 pub fn check(context: &Context, is_deep: bool) -> Result<Exit> {
-    let steps = Steps { scrutiny: if is_deep { Scrutiny::Deep } else { Scrutiny::Lints }, ..Steps::CHECK };
-    let mut problems = context.request.problems(context.events)?;
-    let findings = eval::choose(&mut problems, Bar::MoreThanHalf, &context.session)?;
-    let problems = shared(problems);
-    let (mut pipeline, jobs) =
-        (context.pipeline(&problems, &steps)?, eval::jobs(&problems, context.shard, false));
+    let steps =
+        Steps { inspection: if is_deep { Inspection::Deep } else { Inspection::Lints }, ..Steps::CHECK };
+    let Loaded { problems, selection } = context.request.problems(context.events)?;
+    let choices = eval::choose(&problems, Bar::MoreThanHalf, &context.session)?;
+    let problems = shared(choices.applied_to(problems));
+    let mut pipeline = context.pipeline(&problems, &steps)?;
     if !is_deep {
-        pipeline.findings = findings;
+        pipeline.known_outcomes = choices.outcomes;
     }
+    let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Solution);
     let results = pipeline.run(&jobs, context.fail_fast);
     let audits = eval::audits(&results, context.events);
     Ok(Exit::success_if(context.finish(&jobs, results, Conclusion::Check { audits }) == 0))

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::{Context, Exit, lack_of_solver};
-use crate::eval::{self, AnswerSource, Scrutiny, Steps, Storage, Validation};
-use crate::load::{PlanFlags, overwrites};
+use crate::eval::{self, AnswerSource, Bar, Inspection, Steps, Storage, Validation};
+use crate::load::{Loaded, PlanFlags, Planned, overwrites};
 use crate::model::{Conclusion, Place, Problem};
 use crate::store::Store;
 
@@ -22,30 +22,30 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
     let steps = Steps {
         seed: Some(seed),
         validation: Validation::Full,
-        scrutiny: Scrutiny::None,
+        inspection: Inspection::None,
         answer: AnswerSource::Solver,
         output: None,
-        storage: Some(Storage::Tests {
-            store,
-            force,
-            is_sharded: context.shard.is_some(),
-            stock: Arc::default(),
-        }),
+        storage: Some(Storage::Tests { store, force, stock: Arc::default() }),
     };
     let survey = |problems: &mut [Problem]| {
         require_solvers(problems.iter().filter(|problem| problem.candidates.is_empty()))?;
         eval::survey(problems, seed, &steps, &context.session)
     };
-    let problems =
-        context.with_solutions(context.request.planned_problems(&plan, survey, context.events)?)?;
+    let Planned { loaded, on_disk } = context.request.planned_problems(&plan, survey, context.events)?;
+    let problems = eval::choose(&on_disk, Bar::Every, &context.session)?.applied_to(loaded.problems);
     require_solvers(problems.iter())?;
-    overwrites::check_writes(&problems, Place::Beside, &context.request.config, "")?;
-    context.run_tests(problems, &steps, Conclusion::Gen { dry_run })
+    overwrites::check_writes(
+        &loaded.selection.cut_out(&problems),
+        Place::Beside,
+        &context.request.config,
+        "",
+    )?;
+    context.run_tests(Loaded { problems, ..loaded }, &steps, Conclusion::Gen { dry_run })
 }
 
 fn require_solvers<'a>(mut problems: impl Iterator<Item = &'a Problem>) -> Result<()> {
     match problems.find(|problem| !problem.has_solver()) {
-        Some(problem) => bail!(lack_of_solver(problem)),
+        Some(problem) => Err(lack_of_solver(problem).into()),
         None => Ok(()),
     }
 }

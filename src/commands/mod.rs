@@ -16,10 +16,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::base::wording::printable;
-use crate::eval::{self, Bar, Pipeline, Session, Shard, Steps};
-use crate::load::Request;
-use crate::model::{Conclusion, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
+use crate::base::{Message, ToMessage, say};
+use crate::eval::{self, Bar, Entrants, Pipeline, Session, Shard, Steps};
+use crate::load::{Loaded, Request};
+use crate::model::{Conclusion, Doubt, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
 use crate::store::Backups;
 
 /// How a command that did its work ended. One that could not start returns an error.
@@ -52,48 +52,49 @@ impl Context<'_> {
     }
 
     /// Gives a problem with candidates the one that reproduces every stored answer.
-    fn with_solutions(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
-        eval::choose(&mut problems, Bar::Every, &self.session)?;
-        Ok(problems)
+    fn with_solutions(&self, problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        Ok(eval::choose(&problems, Bar::Every, &self.session)?.applied_to(problems))
     }
 
-    /// Takes each test of the shard through `steps`. It is a failure if any test is.
-    fn run_tests(&self, problems: Vec<Problem>, steps: &Steps, conclusion: Conclusion) -> Result<Exit> {
-        let problems = shared(problems);
-        let jobs = eval::jobs(&problems, self.shard, false);
+    /// Takes each selected test of the shard through `steps`. It is a failure if any test fails.
+    fn run_tests(&self, loaded: Loaded, steps: &Steps, conclusion: Conclusion) -> Result<Exit> {
+        let problems = shared(loaded.problems);
+        let jobs = eval::jobs(&problems, &loaded.selection, self.shard, Entrants::Solution);
         let results = self.pipeline(&problems, steps)?.run(&jobs, self.fail_fast);
         Ok(Exit::success_if(self.finish(&jobs, results, conclusion) == 0))
     }
 
     /// Emits the summary, and returns the number of jobs that failed.
     fn finish(&self, jobs: &[Job], results: Arc<Vec<TestResult>>, conclusion: Conclusion) -> usize {
-        let (total, failed) =
-            (results.len(), results.iter().filter(|result| result.outcome.verdict.is_failure()).count());
-        let (not_run, wall, backups) = (jobs.len() - total, self.started.elapsed(), self.backups.folder());
+        let total = results.len();
+        let failed = results.iter().filter(|result| result.outcome.verdict.is_failure()).count();
         self.events.emit(Event::Finished(Summary {
             conclusion,
             results,
             total,
             failed,
-            not_run,
-            wall,
-            backups,
+            not_run: jobs.len() - total,
+            wall: self.started.elapsed(),
+            backups: self.backups.folder(),
         }));
         failed
     }
 }
 
-/// Events hold on to their problem.
+/// From here on no problem can change. Events hold on to their problem.
 fn shared(problems: Vec<Problem>) -> Vec<Arc<Problem>> {
     problems.into_iter().map(Arc::new).collect()
 }
 
-fn lack_of_solver(problem: &Problem) -> String {
-    if let Some(objection) = problem.evidence.as_ref().and_then(Evidence::objection) {
-        return format!("{}: {objection}; name its `solution`", printable(&problem.dir));
+fn lack_of_solver(problem: &Problem) -> Message {
+    let dir = &problem.dir;
+    match problem.evidence.as_ref().and_then(Evidence::objection) {
+        Some(objection) => {
+            let finding = say!("{dir}: {objection}", dir, objection);
+            Doubt { finding, remedy: say!("name its `solution`") }.to_message()
+        }
+        None => {
+            say!("{dir} has no solver; give it a --solution or a --type, or those keys in the config", dir)
+        }
     }
-    format!(
-        "{} has no solver; give it a --solution or a --type, or those keys in the config",
-        printable(&problem.dir)
-    )
 }

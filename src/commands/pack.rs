@@ -10,9 +10,14 @@ use crate::base::ToMessage;
 use crate::base::names::folded;
 use crate::base::paths::real;
 use crate::base::wording::printable;
-use crate::eval::{self, AnswerSource, OrderedResults, OutputSource, Pipeline, Scrutiny, Steps, Validation};
+use crate::eval::Entrants;
+use crate::eval::{
+    self, AnswerSource, Inspection, OrderedResults, OutputSource, Pipeline, Steps, Validation,
+};
 use crate::formats::{Destination, Format, Package, PackageSpec};
+use crate::load::Loaded;
 use crate::load::overwrites;
+use crate::model::Selection;
 use crate::model::{Conclusion, Failure, Outcome, Verdict};
 
 pub struct PackOptions {
@@ -26,7 +31,8 @@ pub fn pack(
     context: &Context,
     PackOptions { format, destination: path, force, dry_run }: PackOptions,
 ) -> Result<Exit> {
-    let (problems, config) = (context.request.problems(context.events)?, &context.request.config);
+    let Loaded { problems, selection } = context.request.problems(context.events)?;
+    let config = &context.request.config;
     let (destination, shown) = (Destination(&path), printable(&path));
     if destination.exists() {
         overwrites::check_holds_no_source(&path, &problems, config)?;
@@ -38,13 +44,17 @@ pub fn pack(
     let steps = Steps {
         seed: None,
         validation: Validation::None,
-        scrutiny: Scrutiny::None,
+        inspection: Inspection::None,
         answer: AnswerSource::Stored,
         output: Some(OutputSource::Stored),
         storage: None,
     };
-    let problems = shared(context.with_solutions(problems)?);
-    let (pipeline, jobs) = (context.pipeline(&problems, &steps)?, eval::jobs(&problems, None, false));
+    let problems = context.with_solutions(problems)?;
+    let problems = shared(selection.cut_out(&problems).into_owned());
+    let (pipeline, jobs) = (
+        context.pipeline(&problems, &steps)?,
+        eval::jobs(&problems, &Selection::default(), None, Entrants::Solution),
+    );
     pipeline.require_current_answers(&jobs)?;
     if let Some(failed) = pipeline.first_failure(&jobs) {
         let (name, input) = (printable(&failed.problem.name), printable(&failed.test().input));

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{Context, Exit, lack_of_solver};
-use crate::base::wording::printable;
-use crate::eval::{AnswerSource, Scrutiny, Shard, Steps, Storage, Validation};
-use crate::load::overwrites;
+use crate::base::say;
+use crate::eval::{AnswerSource, Inspection, Shard, Steps, Storage, Validation};
+use crate::load::{Loaded, overwrites};
 use crate::model::{Conclusion, Place, Problem};
 use crate::store::Store;
 
@@ -18,18 +18,20 @@ pub struct RunOptions {
 }
 
 pub fn run(context: &Context, RunOptions { place, dry_run, force }: RunOptions) -> Result<Exit> {
-    let (problems, log_name) = (solvable_problems(context)?, log_name(context.shard));
-    overwrites::check_writes(&problems, place, &context.request.config, &log_name)?;
+    let Loaded { problems, selection } = context.request.problems(context.events)?;
+    let problems = solvable(context, context.with_solutions(problems)?)?;
+    let log_name = log_name(context.shard);
+    overwrites::check_writes(&selection.cut_out(&problems), place, &context.request.config, &log_name)?;
     let store = Store { place, backups: Arc::clone(&context.backups), force, dry_run };
     let steps = Steps {
         seed: None,
         validation: Validation::Program,
-        scrutiny: Scrutiny::None,
+        inspection: Inspection::None,
         answer: AnswerSource::Solver,
         output: None,
         storage: Some(Storage::Answers { store }),
     };
-    context.run_tests(problems, &steps, Conclusion::Run { place, dry_run, log_name })
+    context.run_tests(Loaded { problems, selection }, &steps, Conclusion::Run { place, dry_run, log_name })
 }
 
 /// Each shard has a timing log of its own.
@@ -43,21 +45,22 @@ fn has_answers(problem: &Problem) -> bool {
 }
 
 /// Leaves out the problems that have no solver. It is an error if that is all of them.
-fn solvable_problems(context: &Context) -> Result<Vec<Problem>> {
-    let (solvable, others): (Vec<_>, Vec<_>) = context
-        .with_solutions(context.request.problems(context.events)?)?
-        .into_iter()
-        .partition(|problem| problem.has_solver() && has_answers(problem));
-    let lack = |problem: &Problem| match has_answers(problem) {
-        true => lack_of_solver(problem),
-        false => format!(
-            "{} is interactive, and its tests need no answers; `inp2out check` plays them",
-            printable(&problem.name)
-        ),
-    };
-    for lack in others.iter().map(lack) {
-        ensure!(!solvable.is_empty(), lack);
-        context.events.advise(format!("{lack}. It is left out"));
+fn solvable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
+    let (solvable, others): (Vec<_>, Vec<_>) =
+        problems.into_iter().partition(|problem| problem.has_solver() && has_answers(problem));
+    for problem in &others {
+        let lack = if has_answers(problem) {
+            lack_of_solver(problem)
+        } else {
+            say!(
+                "{name} is interactive, and its tests need no answers; `inp2out check` plays them",
+                name = problem.name
+            )
+        };
+        if solvable.is_empty() {
+            return Err(lack.into());
+        }
+        context.events.advise(say!("{lack}. It is left out", lack));
     }
     Ok(solvable)
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::{Context, Exit, shared};
-use crate::eval::{AnswerSource, OutputSource, Scrutiny, Steps, StressTest, Validation};
+use crate::eval::{AnswerSource, Inspection, OutputSource, Steps, StressTest, Validation};
 use crate::model::{Conclusion, Counterexample, Event, Problem, Summary};
 use crate::{store, text};
 
@@ -33,7 +33,7 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     let steps = Steps {
         seed: Some(options.seed),
         validation: Validation::Full,
-        scrutiny: Scrutiny::None,
+        inspection: Inspection::None,
         answer: AnswerSource::Solver,
         output: Some(OutputSource::Submission),
         storage: None,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Steps;
-use super::pool::Batch;
+use super::driver::Batch;
 use super::roles::Roles;
 use crate::model::{Event, EventSink, Job};
 use crate::program::Program;
@@ -12,26 +12,27 @@ use crate::program::Program;
 pub struct Builds<'a> {
     /// In the order in which they are first needed.
     programs: Vec<&'a Program>,
-    /// Their needs are indices into `programs`.
+    /// The needs of a batch are indices into `programs`.
     pub batches: Vec<Batch>,
 }
 
 impl<'a> Builds<'a> {
     pub fn for_jobs(jobs: &[Job], roles: &'a [Roles], steps: &Steps) -> Self {
-        let (mut programs, mut indices, mut batches) = (Vec::new(), HashMap::new(), Vec::<Batch>::new());
+        let mut programs = Vec::new();
+        let mut indices = HashMap::new();
+        let mut batches = Vec::new();
+        let mut start = 0;
         for alike in jobs.chunk_by(|a, b| a.is_same_work(*b)) {
-            let index = |program: &'a Arc<Program>| {
-                *indices.entry(Arc::as_ptr(program)).or_insert_with(|| {
+            let mut needs = Vec::new();
+            for program in roles[alike[0].problem].programs_to_build(steps, alike[0].entrant.submission()) {
+                let index = indices.entry(Arc::as_ptr(program)).or_insert_with(|| {
                     programs.push(&**program);
                     programs.len() - 1
-                })
-            };
-            let needs = roles[alike[0].problem]
-                .programs_to_build(steps, alike[0].entrant.submission())
-                .map(index)
-                .collect();
-            let start = batches.last().map_or(0, |batch| batch.items.end);
+                });
+                needs.push(*index);
+            }
             batches.push(Batch { items: start..start + alike.len(), needs });
+            start += alike.len();
         }
         Self { programs, batches }
     }

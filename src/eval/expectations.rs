@@ -34,12 +34,11 @@ fn is_all(rule: &Rule, problem: &Problem, count: usize) -> bool {
         let mut names = test.membership.subtasks().map(|index| &problem.subtasks[index].name);
         rule.subtask.as_ref().is_none_or(|wanted| names.any(|name| name == wanted))
     };
-    count > 0
-        && problem.whole.as_ref().is_none_or(|whole| whole.tests.iter().filter(is_covered).count() == count)
+    count > 0 && !problem.folder.is_read_in_part && problem.tests.iter().filter(is_covered).count() == count
 }
 
 /// `own` are the results of one submission.
-pub fn review(own: &[TestResult], saw_every_test: bool, events: &dyn EventSink) -> Review {
+pub fn review(own: &[TestResult], events: &dyn EventSink) -> Review {
     // These say nothing of how strong the tests are.
     let is_untried = |got: Verdict| got.is_jury_fault() || got == Verdict::CompileError;
     let is_named = |got: Verdict| rules(own).iter().any(|rule| rule.verdicts.contains(&got));
@@ -57,8 +56,7 @@ pub fn review(own: &[TestResult], saw_every_test: bool, events: &dyn EventSink) 
         let surprise = failures.find(|&(_, got)| !rule.verdicts.contains(&got) && !is_allowed(got));
         review.surprise = review.surprise.into_iter().chain(surprise.map(|(place, _)| place)).min();
 
-        let is_missed =
-            saw_every_test && !is_met && !rule.may_pass() && is_all(rule, &own[0].problem, verdicts.count());
+        let is_missed = !is_met && !rule.may_pass() && is_all(rule, &own[0].problem, verdicts.count());
         review.is_missed |= is_missed;
         if let Some(submission) = own[0].submission().filter(|_| is_missed && untried.is_none()) {
             let (problem, name) = (printable(&own[0].problem.name), printable(submission.name()));

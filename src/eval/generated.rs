@@ -21,22 +21,15 @@ pub struct TestWriter<'a> {
     /// Those of each problem's groups, by its name.
     keys: HashMap<&'a str, Vec<u64>>,
     force: bool,
-    is_sharded: bool,
     /// A digest of each input that was made, by the name of its problem and its index there.
     digests: Mutex<HashMap<(String, usize), u64>>,
 }
 
 impl<'a> TestWriter<'a> {
-    pub fn new(
-        store: &'a Store,
-        force: bool,
-        is_sharded: bool,
-        state: &Path,
-        problems: &'a [Arc<Problem>],
-    ) -> Self {
+    pub fn new(store: &'a Store, force: bool, state: &Path, problems: &'a [Arc<Problem>]) -> Self {
         let keys = problems.iter().map(|problem| (&problem.name[..], PlanRecord::keys(problem))).collect();
         let (manifest, plans) = (Manifest::load(state), PlanRecord::load(state));
-        Self { store, manifest, plans, keys, force, is_sharded, digests: Mutex::default() }
+        Self { store, manifest, plans, keys, force, digests: Mutex::default() }
     }
 
     /// For a test that is on disk as it would be made.
@@ -131,8 +124,7 @@ impl<'a> TestWriter<'a> {
     pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
         for (problem, results) in by_problem(results).filter(|_| !interrupt::requested()) {
             self.warn_of_identical_inputs(problem, events);
-            let is_whole = !self.is_sharded
-                && results.len() == problem.tests.len()
+            let is_whole = results.len() == problem.tests.len()
                 && !results.iter().any(|result| result.outcome.verdict.is_failure());
             unplanned::retire(problem, is_whole, self.store, &self.manifest, events);
         }

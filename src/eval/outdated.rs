@@ -1,6 +1,7 @@
 //! Catches stored answers that are not the ones for today's inputs.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
@@ -128,11 +129,15 @@ impl Pipeline<'_> {
             [only] => bail!("{only}"),
             [first, others @ ..] => bail!("{first}, and for {} like it", counted(others.len(), "more test")),
         }
-        (0..self.problems.len()).try_for_each(|problem| self.require_none_newer_in_out(problem))
+        for of_problem in jobs.chunk_by(|a, b| a.problem == b.problem) {
+            let tests: BTreeSet<_> = of_problem.iter().map(|job| job.test).collect();
+            self.require_none_newer_in_out(of_problem[0].problem, &tests)?;
+        }
+        Ok(())
     }
 
     /// Catches the user who wrote new answers into `out`, and is about to use the old ones all the same.
-    fn require_none_newer_in_out(&self, problem: usize) -> Result<()> {
+    fn require_none_newer_in_out(&self, problem: usize, tests: &BTreeSet<usize>) -> Result<()> {
         let is_outdated = |test: &&Test| {
             let (old, new) = (&test.beside, &test.in_out);
             let is_same = || text::same_bytes(old.reader()?, new.reader()?);
@@ -143,7 +148,8 @@ impl Pipeline<'_> {
                 && !matches!(self.outdated.mismatch(problem, test), Some(Mismatch::Certain(_)))
                 && matches!(self.roles[problem].checker.rejection((*test).into(), old, new), Ok(Some(_)))
         };
-        if let Some(test) = self.problems[problem].tests.par_iter().find_first(is_outdated) {
+        let tests: Vec<_> = tests.iter().map(|&test| &self.problems[problem].tests[test]).collect();
+        if let Some(test) = tests.into_par_iter().find_first(is_outdated) {
             let [old, new] = [&test.beside.path, &test.in_out.path].map(printable);
             bail!(
                 "the checker rejects {old} against the newer {new}; store the new answers with \

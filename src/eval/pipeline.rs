@@ -1,23 +1,26 @@
 //! Carries jobs out.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::answers::AnswerWriter;
 use super::builds::Builds;
 use super::cached::{Caches, Entry};
+use super::driver::{Next, drive};
 use super::evaluate::{Case, Outputs, Stopped};
 use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
 use super::remeasure::Remeasurer;
 use super::roles::{Input, Roles};
-use super::{Findings, OrderedResults, Scrutiny, Steps, Storage, pool};
+use super::timed::timed;
+use super::{Inspection, KnownOutcomes, OrderedResults, Steps, Storage};
+use crate::base::interrupt;
+use crate::base::sync::{into_inner, lock};
 use crate::model::Points;
 use crate::model::{
     Advice, Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict,
@@ -48,7 +51,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {
-        self.programs.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.programs)
     }
 }
 
@@ -60,7 +63,7 @@ pub struct Pipeline<'a> {
     writer: Option<Writer<'a>>,
     caches: Caches<'a>,
     /// Outcomes that need not be worked out again.
-    pub findings: Findings,
+    pub known_outcomes: KnownOutcomes,
     lints: Lints,
     remeasurer: Remeasurer,
     pub(super) outdated: OutdatedAnswers<'a>,
@@ -86,8 +89,8 @@ impl<'a> Pipeline<'a> {
             .collect::<Result<Vec<_>>>()?;
         let writer = steps.storage.as_ref().map(|storage| match storage {
             Storage::Answers { store } => Writer::Answers(AnswerWriter::new(store, problems)),
-            Storage::Tests { store, force, is_sharded, .. } => {
-                Writer::Tests(TestWriter::new(store, *force, *is_sharded, state, problems).into())
+            Storage::Tests { store, force, .. } => {
+                Writer::Tests(TestWriter::new(store, *force, state, problems).into())
             }
         });
         Ok(Self {
@@ -96,7 +99,7 @@ impl<'a> Pipeline<'a> {
             steps,
             writer,
             caches: Caches::new(problems, steps, state, use_cache),
-            findings: Findings::new(),
+            known_outcomes: KnownOutcomes::new(),
             lints: Lints::default(),
             remeasurer: Remeasurer::default(),
             outdated: OutdatedAnswers::new(problems, Manifest::load(state)),
@@ -106,51 +109,54 @@ impl<'a> Pipeline<'a> {
 
     /// Builds, all at once, what a stress test needs.
     pub fn build(&self) {
-        let builds = Builds::for_jobs(
-            &[Job { problem: 0, test: 0, entrant: Entrant::Program(0) }],
-            &self.roles,
-            self.steps,
-        );
-        builds.batches[0]
-            .needs
-            .par_iter()
-            .with_max_len(1)
-            .for_each(|&program| builds.build(program, self.events));
+        let job = Job { problem: 0, test: 0, entrant: Entrant::Program(0) };
+        let builds = Builds::for_jobs(&[job], &self.roles, self.steps);
+        drive(&builds.batches, &[], |program| builds.build(program, self.events), |_| Next::GoOn);
     }
 
-    /// Carries out `jobs` on the pool, and emits their results.
+    /// Carries out `jobs`, and hands each outcome to `done` with the index of its job. See [`drive`] for `sizes`.
+    fn drive(&self, jobs: &[Job], sizes: &[u64], done: impl Fn(usize, Outcome) -> Next + Sync) {
+        let builds = Builds::for_jobs(jobs, &self.roles, self.steps);
+        let left: Vec<_> = builds.batches.iter().map(|batch| AtomicUsize::new(batch.items.len())).collect();
+        let build = |program| self.remeasurer.beside_others(|| builds.build(program, self.events));
+        drive(&builds.batches, sizes, build, |index| {
+            let job = jobs[index];
+            let outcome = timed(|| self.outcome(job));
+            // A job that the interruption has failed has no verdict.
+            if outcome.verdict.is_failure() && interrupt::requested() {
+                return Next::STOP;
+            }
+            let next = done(index, outcome);
+            // A long run that is killed then loses only the submissions that it was in the middle of.
+            let batch = builds.batches.partition_point(|batch| batch.items.end <= index);
+            if left[batch].fetch_sub(1, SeqCst) == 1 && job.entrant != Entrant::Solution {
+                let _ = self.caches.save_one(&self.roles, job.problem, job.entrant.submission());
+            }
+            next
+        });
+    }
+
+    /// Carries out `jobs`, and emits their results.
     pub fn run(&self, jobs: &[Job], fail_fast: bool) -> Arc<Vec<TestResult>> {
         if self.steps.storage.as_ref().is_some_and(|storage| !storage.store().dry_run) {
-            self.problems.iter().for_each(|problem| store::remove_leftovers(&problem.folder.leftovers));
+            for problem in self.problems {
+                store::remove_leftovers(&problem.folder.leftovers);
+            }
         }
         let sizes: Vec<_> = jobs.iter().map(|job| self.test(*job).size.unwrap_or(0)).collect();
         let results = OrderedResults::start(self.problems, jobs, self.events);
-        let builds = Builds::for_jobs(jobs, &self.roles, self.steps);
-        let left: Vec<_> = builds.batches.iter().map(|batch| AtomicUsize::new(batch.items.len())).collect();
-        let done = |index: usize, outcome| {
+        self.drive(jobs, &sizes, |index, outcome| {
+            let next = if fail_fast && outcome.verdict.is_failure() { Next::STOP } else { Next::GoOn };
             results.record(index, outcome);
-            // A long run that is killed then loses only the submissions that it was in the middle of.
-            let (job, batch) =
-                (jobs[index], builds.batches.partition_point(|batch| batch.items.end <= index));
-            if left[batch].fetch_sub(1, SeqCst) == 1 && job.entrant.submission().is_some() {
-                let _ = self.caches.save_one(&self.roles, job.problem, job.entrant.submission());
-            }
-        };
-        pool::run(
-            &sizes,
-            &builds.batches,
-            fail_fast,
-            |program| self.remeasurer.in_company(|| builds.build(program, self.events)),
-            |index| self.outcome(jobs[index]),
-            done,
-        );
+            next
+        });
         let results = results.finish();
         match &self.writer {
             Some(Writer::Answers(writer)) => writer.finish(&results, self.events),
             Some(Writer::Tests(writer)) => writer.finish(&results, self.events),
             None => self.outdated.warn(self.events),
         }
-        if self.steps.scrutiny >= Scrutiny::Lints {
+        if self.steps.inspection >= Inspection::Lints {
             self.lints.warn(self.problems, self.events);
         }
         for (problem, roles) in self.problems.iter().zip(&self.roles) {
@@ -165,25 +171,12 @@ impl<'a> Pipeline<'a> {
         results
     }
 
-    /// Carries out those of `jobs` that are still wanted when their turn comes, in order. Emits only progress.
-    pub fn try_out(
-        &self,
-        jobs: &[Job],
-        is_wanted: impl Fn(Job) -> bool + Sync,
-        done: impl Fn(Job, Outcome) + Sync,
-    ) {
+    /// Carries out `jobs` in order, for as long as `done` wants them. Emits only progress.
+    pub fn try_out(&self, jobs: &[Job], done: impl Fn(usize, Outcome) -> Next + Sync) {
         self.events.emit(Event::Started { jobs: Some(jobs.len()) });
-        let builds = Builds::for_jobs(jobs, &self.roles, self.steps);
-        // No job of a problem with a solution is `unverified`, so that can stand for one that was passed over.
-        let work = |index: usize| {
-            if is_wanted(jobs[index]) { self.outcome(jobs[index]) } else { Outcome::new(Verdict::Unverified) }
-        };
-        let build = |program| builds.build(program, self.events);
-        pool::run(&vec![0; jobs.len()], &builds.batches, false, build, work, |index, outcome| {
+        self.drive(jobs, &[], |index, outcome| {
             self.events.emit(Event::Progress);
-            if outcome.verdict != Verdict::Unverified {
-                done(jobs[index], outcome);
-            }
+            done(index, outcome)
         });
         self.caches.save(&self.roles, self.events);
         self.events.emit(Event::Ended(Arc::default()));
@@ -206,10 +199,18 @@ impl<'a> Pipeline<'a> {
             .for_each(|text| self.events.advise(text));
     }
 
-    /// The first of `jobs` that fails. Emits nothing.
+    /// The first of `jobs` that fails. Emits no result.
     pub fn first_failure(&self, jobs: &[Job]) -> Option<TestResult> {
-        let outcomes = jobs.par_iter().map(|&job| (job, self.outcome(job)));
-        let (job, outcome) = outcomes.find_first(|(_, outcome)| outcome.verdict.is_failure())?;
+        let failures = Mutex::new(BTreeMap::new());
+        self.drive(jobs, &[], |index, outcome| {
+            if !outcome.verdict.is_failure() {
+                return Next::GoOn;
+            }
+            lock(&failures).insert(index, outcome);
+            Next::EndAt(index)
+        });
+        let (index, outcome) = into_inner(failures).pop_first()?;
+        let job = jobs[index];
         Some(TestResult { problem: Arc::clone(&self.problems[job.problem]), job, outcome })
     }
 
@@ -235,8 +236,8 @@ impl<'a> Pipeline<'a> {
             shares: &test.membership.shares,
             input: test.into(),
         };
-        let found = (!self.findings.is_empty())
-            .then(|| self.findings.get(&(problem.name.clone(), test.index)))
+        let found = (!self.known_outcomes.is_empty())
+            .then(|| self.known_outcomes.get(&(problem.name.clone(), test.index)))
             .flatten();
         let entry = found.is_none().then(|| self.caches.entry(job, case, test)).flatten();
         let outcome = match found.cloned().or_else(|| entry.as_ref().and_then(Entry::known)) {
@@ -253,13 +254,17 @@ impl<'a> Pipeline<'a> {
                 outcome
             }
         };
-        if self.steps.scrutiny >= Scrutiny::Lints && outcome.verdict != Verdict::IoError {
+        if self.steps.inspection >= Inspection::Lints && outcome.verdict != Verdict::IoError {
             self.lints.note_content(problem, test)?;
             (outcome.verdict != Verdict::InvalidInput)
                 .then(|| self.lints.note_format(problem, test))
                 .transpose()?;
         }
-        Ok(if self.steps.scrutiny >= Scrutiny::Lints { self.outdated.review(job, outcome) } else { outcome })
+        Ok(if self.steps.inspection >= Inspection::Lints {
+            self.outdated.review(job, outcome)
+        } else {
+            outcome
+        })
     }
 
     /// For a job whose outcome is known.

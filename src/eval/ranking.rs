@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::model::{Contestant, Points, Problem, Ranking, Score, Standing, TestResult};
+use crate::model::{Contestant, Points, Problem, Ranking, Score, Selection, Standing, TestResult};
 
 /// Contestants with equal totals stay in the order of `class`. A program with no author stands for itself.
 pub fn ranking(
     problems: &[Arc<Problem>],
+    selection: &Selection,
     class: &[Arc<Contestant>],
     scores: &[Score],
     results: &[TestResult],
@@ -43,5 +44,6 @@ pub fn ranking(
         }
         rank += equals.len();
     }
-    Ranking { problems: problems.to_vec(), standings }
+    let max_points = problems.iter().map(|problem| selection.max_points(problem)).collect();
+    Ranking { problems: problems.to_vec(), max_points, standings }
 }

@@ -24,7 +24,7 @@ pub struct Remeasurer {
 }
 
 impl Remeasurer {
-    pub fn in_company<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
         let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         work()
     }
@@ -38,10 +38,10 @@ impl Remeasurer {
         };
         let has_waited = |outcome: &Outcome| share(outcome).is_some_and(|share| share <= 1.0);
         let sleepers = || self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut outcome = self.in_company(&run);
+        let mut outcome = self.beside_others(&run);
         // This command may have been suspended, and have kept it waiting.
         if has_waited(&outcome) && !sleepers().contains(&(job.problem, job.entrant.submission())) {
-            outcome = self.in_company(&run);
+            outcome = self.beside_others(&run);
             sleepers().extend(has_waited(&outcome).then_some((job.problem, job.entrant.submission())));
         }
         for most in SECOND_CHANCES {

@@ -3,8 +3,7 @@
 use super::expectations;
 use crate::model::{EventSink, Points, Problem, Score, Scoring, SubtaskScore, TestResult};
 
-/// Only `saw_every_test` can show that a submission never fails.
-pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSink) -> Vec<Score> {
+pub fn scores(results: &[TestResult], events: &dyn EventSink) -> Vec<Score> {
     let mut scores = Vec::new();
     let mut start = 0;
     for of_entrant in results.chunk_by(|a, b| a.job.is_same_work(b.job)) {
@@ -21,7 +20,7 @@ pub fn scores(results: &[TestResult], saw_every_test: bool, events: &dyn EventSi
                 max_points += result.test().points;
             }
         }
-        let review = expectations::review(of_entrant, saw_every_test, events);
+        let review = expectations::review(of_entrant, events);
         scores.push(Score {
             points,
             max_points,

@@ -4,25 +4,42 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::model::Entrant;
-use crate::model::{Job, Problem};
+use crate::base::{Message, say};
+use crate::model::{Entrant, Job, Problem, Selection};
 
-/// A job for each test of the shard or, `per_submission`, one for each submission on each test.
-pub fn jobs(problems: &[Arc<Problem>], shard: Option<Shard>, per_submission: bool) -> Vec<Job> {
-    let (mut jobs, mut earlier_tests) = (Vec::new(), 0);
+/// Whose work a command is about.
+#[derive(Clone, Copy)]
+pub enum Entrants {
+    Solution,
+    Submissions,
+}
+
+/// A job for each entrant on each selected test of the shard.
+pub fn jobs(
+    problems: &[Arc<Problem>],
+    selection: &Selection,
+    shard: Option<Shard>,
+    entrants: Entrants,
+) -> Vec<Job> {
+    let mut jobs = Vec::new();
+    let mut dealt = 0;
     for (index, problem) in problems.iter().enumerate() {
-        let tests = (0..problem.tests.len())
-            .filter(|test| shard.is_none_or(|shard| shard.takes(earlier_tests + test)));
-        let submissions =
-            if per_submission { (0..problem.submissions.len()).map(Some).collect() } else { vec![None] };
-        for submission in submissions {
-            jobs.extend(tests.clone().map(|test| Job {
-                problem: index,
-                test,
-                entrant: submission.map_or(Entrant::Solution, |place| problem.entrant(place)),
-            }));
+        let mut tests = Vec::new();
+        for test in selection.positions(problem) {
+            if shard.is_none_or(|shard| shard.takes(dealt)) {
+                tests.push(test);
+            }
+            dealt += 1;
         }
-        earlier_tests += problem.tests.len();
+        let entrants = match entrants {
+            Entrants::Solution => vec![Entrant::Solution],
+            Entrants::Submissions => {
+                (0..problem.submissions.len()).map(|place| problem.entrant(place)).collect()
+            }
+        };
+        for entrant in entrants {
+            jobs.extend(tests.iter().map(|&test| Job { problem: index, test, entrant }));
+        }
     }
     jobs
 }
@@ -43,15 +60,17 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = &'static str;
+    type Err = Message;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers =
-            text.split_once('/').and_then(|(part, parts)| part.parse().ok().zip(parts.parse().ok()));
-        match numbers {
-            Some((part, parts)) if (1..=parts).contains(&part) => Ok(Self { part, parts }),
-            _ => Err("expected K/N with K from 1 to N, such as 1/4"),
+    fn from_str(text: &str) -> Result<Self, Message> {
+        if let Some((part, parts)) = text.split_once('/')
+            && let Ok(part) = part.parse()
+            && let Ok(parts) = parts.parse()
+            && (1..=parts).contains(&part)
+        {
+            return Ok(Self { part, parts });
         }
+        Err(say!("expected K/N with K from 1 to N, such as 1/4"))
     }
 }
 

@@ -9,7 +9,7 @@ pub struct Steps {
     /// With a seed, the inputs come from the generator and not from the folder.
     pub seed: Option<u64>,
     pub validation: Validation,
-    pub scrutiny: Scrutiny,
+    pub inspection: Inspection,
     pub answer: AnswerSource,
     /// What the checker holds against the answer. `None` checks nothing.
     pub output: Option<OutputSource>,
@@ -20,7 +20,7 @@ impl Steps {
     pub const CHECK: Self = Self {
         seed: None,
         validation: Validation::Full,
-        scrutiny: Scrutiny::Lints,
+        inspection: Inspection::Lints,
         answer: AnswerSource::Solver,
         output: Some(OutputSource::Stored),
         storage: None,
@@ -29,7 +29,7 @@ impl Steps {
     pub const JUDGE: Self = Self {
         seed: None,
         validation: Validation::None,
-        scrutiny: Scrutiny::None,
+        inspection: Inspection::None,
         answer: AnswerSource::Stored,
         output: Some(OutputSource::Submission),
         storage: None,
@@ -38,7 +38,7 @@ impl Steps {
 
 /// How far to look for what is suspect. Each goes further than the one before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scrutiny {
+pub enum Inspection {
     None,
     /// In the tests, such as duplicate inputs.
     Lints,
@@ -76,7 +76,6 @@ pub enum Storage {
     Tests {
         store: Store,
         force: bool,
-        is_sharded: bool,
         stock: Arc<Stock>,
     },
 }

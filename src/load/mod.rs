@@ -22,12 +22,11 @@ use anyhow::{Result, ensure};
 
 use self::config::{Config, Keys, ProgramKey};
 use self::folder::{Folder, Listings};
-pub use self::planned::PlanFlags;
+pub use self::planned::{PlanFlags, Planned};
 use self::problem_config::ProblemConfig;
 use self::resolve::subtasks;
-use crate::base::interrupt;
-use crate::base::wording::printable;
-use crate::model::{EventSink, Problem, Silent, TestGroup};
+use crate::base::{fail, interrupt};
+use crate::model::{EventSink, Problem, Selection, Silent, TestGroup};
 
 /// What the command line asks for.
 pub struct Request {
@@ -40,41 +39,74 @@ pub struct Request {
     pub subtask: Option<String>,
 }
 
+/// Problems, and which of their tests were asked for.
+pub struct Loaded {
+    pub problems: Vec<Problem>,
+    pub selection: Selection,
+}
+
 impl Request {
     /// The problems that have tests. It is an error if none has.
-    pub fn problems(&self, events: &dyn EventSink) -> Result<Vec<Problem>> {
-        let (mut problems, mut lacks) = (Vec::new(), Vec::new());
+    pub fn problems(&self, events: &dyn EventSink) -> Result<Loaded> {
         let configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, false);
         let records = LazyCell::new(|| self.records());
+        let mut problems = Vec::new();
+        let mut selection = Selection::default();
+        let mut lacks = Vec::new();
         for config in &configs {
-            let mut problem = self.resolve(config, Folder::read(config, &listings, events)?);
+            let asked = self.resolve(config, Folder::read(config, &listings, events)?);
             interrupt::check()?;
-            if problem.tests.is_empty() {
+            if asked.tests.is_empty() {
                 lacks.push(folder::explain_no_input(config) + &archives::advice(&config.dir));
                 continue;
             }
-            let needs_whole = !config.selects("".as_ref())
-                && (config.keys.shares_points()
-                    || config.listing().is_some()
-                    || !problem.candidates.is_empty());
-            let mut whole = needs_whole.then(|| self.whole(config)).transpose()?;
-            let complete = whole.as_mut().unwrap_or(&mut problem);
-            if complete.plan.iter().any(TestGroup::affects_points) {
-                self.find_groups(complete, config, &records, events)?;
+            let mut problem = self.completed(config, asked)?;
+            if problem.plan.iter().any(TestGroup::affects_points) {
+                self.find_groups(&mut problem, config, &records, events)?;
             }
-            subtasks::assign(complete, &config.keys, true)?;
-            if let Some(whole) = whole {
-                problem.tests =
-                    whole.tests.iter().filter(|test| config.selects(&test.relative)).cloned().collect();
-                (problem.subtasks, problem.points) = (whole.subtasks.clone(), whole.points);
-                problem.whole = Some(whole.into());
-            }
+            subtasks::assign(&mut problem, &config.keys, true)?;
+            selection.retain(&problem, |test| config.selects(&test.relative));
             problems.push(problem);
         }
         ensure!(!problems.is_empty(), lacks.join("\n"));
-        lacks.into_iter().for_each(|lack| events.advise(lack));
-        self.of_subtask(problems)
+        for lack in lacks {
+            events.advise(lack);
+        }
+        self.of_subtask(Loaded { problems, selection })
+    }
+
+    /// Adds the tests that were not asked for, so that points and trials are the same in a part as in the whole.
+    ///
+    /// A file outside every configured problem may lie in any large folder, which is not read without need. A built-in
+    /// solver has no trial, so a script that solves one file at a time need not pay for the rest either.
+    fn completed(&self, config: &ProblemConfig, mut asked: Problem) -> Result<Problem> {
+        let is_configured = || self.config.problems.iter().any(|known| known.real_dir == config.real_dir);
+        let is_cut_by_flag = self.flags.files.is_some() && is_configured();
+        asked.folder.is_read_in_part = is_cut_by_flag;
+        if config.selects("".as_ref()) {
+            return Ok(asked);
+        }
+        let is_needed =
+            config.keys.shares_points() || config.listing().is_some() || !asked.candidates.is_empty();
+        let is_only_builtin = asked.builtin.is_some() && asked.programs().next().is_none();
+        let whole = if is_needed {
+            Some(self.whole(config)?)
+        } else if is_only_builtin || !is_configured() {
+            None
+        } else {
+            let has_all_asked = |whole: &Problem| {
+                whole.tests.iter().filter(|test| config.selects(&test.relative)).count() == asked.tests.len()
+            };
+            self.whole(config).ok().filter(has_all_asked)
+        };
+        let Some(mut whole) = whole else {
+            asked.folder.is_read_in_part = true;
+            return Ok(asked);
+        };
+        whole.folder.is_read_in_part = is_cut_by_flag;
+        whole.folder.lints = asked.folder.lints;
+        Ok(whole)
     }
 
     /// For `solve`, which has no folder.
@@ -89,21 +121,21 @@ impl Request {
     }
 
     /// Keeps only the subtask that was asked for. It is an error if no problem has tests of it.
-    fn of_subtask(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
-        let Some(name) = &self.subtask else { return Ok(problems) };
-        let all: Vec<_> = problems.iter().flat_map(|problem| problem.subtasks.clone()).collect();
+    fn of_subtask(&self, mut loaded: Loaded) -> Result<Loaded> {
+        let Some(name) = &self.subtask else { return Ok(loaded) };
+        let all: Vec<_> = loaded.problems.iter().flat_map(|problem| problem.subtasks.clone()).collect();
         subtasks::index_of(&all, name)?;
-        for problem in &mut problems {
-            let index = subtasks::index_of(&problem.subtasks, name).ok();
-            if problem.whole.is_none() {
-                problem.whole = Some(problem.clone().into());
-            }
-            problem.tests.retain(|test| test.membership.subtasks().any(|own| Some(own) == index));
-            problem.folder.is_whole = false;
+        for problem in &loaded.problems {
+            let wanted = subtasks::index_of(&problem.subtasks, name).ok();
+            loaded
+                .selection
+                .retain(problem, |test| test.membership.subtasks().any(|index| Some(index) == wanted));
         }
-        problems.retain(|problem| !problem.tests.is_empty());
-        ensure!(!problems.is_empty(), "none of these tests is in the subtask {}", printable(name));
-        Ok(problems)
+        loaded.problems.retain(|problem| !loaded.selection.positions(problem).is_empty());
+        if loaded.problems.is_empty() {
+            fail!("none of these tests is in the subtask {name}", name);
+        }
+        Ok(loaded)
     }
 
     fn readable(&self, configs: Vec<ProblemConfig>, events: &dyn EventSink) -> Result<Vec<ProblemConfig>> {

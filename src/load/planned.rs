@@ -7,11 +7,11 @@ use anyhow::{Result, bail, ensure};
 use super::config::MOST_TESTS;
 use super::folder::{Folder, Listings};
 use super::resolve::subtasks;
-use super::{ProblemConfig, Request, groups};
+use super::{Loaded, ProblemConfig, Request, groups};
 use crate::base::interrupt;
 use crate::base::names::natural_order;
 use crate::base::wording::printable;
-use crate::model::{EventSink, InputSource, Problem, Silent, TestGroup};
+use crate::model::{EventSink, InputSource, Problem, Selection, Silent, TestGroup};
 use crate::store::{Manifest, archive};
 
 const DEFAULT_COUNT: usize = 20;
@@ -25,6 +25,14 @@ pub struct PlanFlags {
     pub args: Option<Vec<String>>,
 }
 
+/// The problems of `gen`.
+pub struct Planned {
+    /// Each problem has the tests that it is to have.
+    pub loaded: Loaded,
+    /// The problems that have candidates, with the tests that they have now.
+    pub on_disk: Vec<Problem>,
+}
+
 impl Request {
     /// The problems that have a plan, each with the tests that it is to have. `survey` fills in what the runs yield.
     pub fn planned_problems(
@@ -32,7 +40,7 @@ impl Request {
         flags: &PlanFlags,
         survey: impl FnOnce(&mut [Problem]) -> Result<()>,
         events: &dyn EventSink,
-    ) -> Result<Vec<Problem>> {
+    ) -> Result<Planned> {
         let manifest = Manifest::load(&self.config.state);
         let configs = self.readable(self.config.select_even_missing(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, true);
@@ -63,20 +71,27 @@ impl Request {
             bail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
         }
         survey(&mut problems)?;
+        let mut selection = Selection::default();
+        let mut on_disk = Vec::new();
         for (problem, config) in problems.iter_mut().zip(planned) {
             if test_count(&problem.plan) != problem.tests.len() {
                 *problem = lay_out(config, std::mem::take(&mut problem.plan), &Silent)?;
             }
             subtasks::follow_plan(&mut problem.tests, &problem.plan);
             self.assign_planned(problem, config, &manifest)?;
-            problem.tests.retain(|test| config.selects(&test.relative));
-            problem.whole =
-                (!problem.candidates.is_empty()).then(|| self.whole(config).ok()).flatten().map(Into::into);
+            selection.retain(problem, |test| config.selects(&test.relative));
+            if !problem.candidates.is_empty() {
+                on_disk.push(self.whole(config).unwrap_or_else(|_| problem.clone()));
+            }
         }
-        let (problems, records) = (self.of_subtask(problems)?, self.records());
-        let mut parts = problems.iter().filter(|problem| problem.tests.len() < test_count(&problem.plan));
-        parts.try_for_each(|problem| groups::require_own_places(problem, &records))?;
-        Ok(problems)
+        let loaded = self.of_subtask(Loaded { problems, selection })?;
+        let records = self.records();
+        for part in loaded.selection.cut_out(&loaded.problems).iter() {
+            if part.tests.len() < test_count(&part.plan) {
+                groups::require_own_places(part, &records)?;
+            }
+        }
+        Ok(Planned { loaded, on_disk })
     }
 
     /// A `range` counts the hand-made tests too, as it does in every other command.

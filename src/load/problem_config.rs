@@ -21,7 +21,7 @@ pub struct ProblemConfig {
     /// It goes through an archive, and never through the cache.
     pub real_dir: PathBuf,
     pub keys: Keys,
-    pub selected: Selection,
+    pub selected: NamedPaths,
     /// What its folder is, once that has been opened, if it is a package that lists its own tests.
     pub package: Option<Arc<PackageSettings>>,
     /// The configured problems by their real folders. Those below `dir` keep their own tests.
@@ -30,9 +30,9 @@ pub struct ProblemConfig {
 
 /// The files and folders below a problem's folder that were asked for. An empty path is all of it.
 #[derive(Clone, Default)]
-pub struct Selection(pub BTreeSet<PathBuf>);
+pub struct NamedPaths(pub BTreeSet<PathBuf>);
 
-impl Selection {
+impl NamedPaths {
     pub fn includes(&self, relative: &Path) -> bool {
         self.0.contains(Path::new("")) || relative.ancestors().any(|path| self.0.contains(path))
     }
@@ -60,7 +60,7 @@ impl ProblemConfig {
             dir,
             real_dir,
             keys,
-            selected: Selection::default(),
+            selected: NamedPaths::default(),
             package: None,
             configured: Arc::default(),
         }
@@ -84,7 +84,7 @@ impl ProblemConfig {
     }
 
     pub(super) fn with_every_test(&self) -> Self {
-        Self { selected: Selection([PathBuf::new()].into()), ..self.clone() }
+        Self { selected: NamedPaths([PathBuf::new()].into()), ..self.clone() }
     }
 
     /// Tells whether the problems of some folder on the way to `relative` pass `test`, given the rest of the way.

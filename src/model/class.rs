@@ -42,6 +42,8 @@ pub struct Author {
 /// Contestants, or the programs that were judged, against problems.
 pub struct Ranking {
     pub problems: Vec<Arc<Problem>>,
+    /// For each problem, the points of the selected tests.
+    pub max_points: Vec<Points>,
     /// The best first.
     pub standings: Vec<Standing>,
 }

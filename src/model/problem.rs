@@ -1,7 +1,6 @@
 //! A problem with every setting resolved. Nothing that uses it knows where a setting was written.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
@@ -21,7 +20,7 @@ pub struct Problem {
     pub dir: PathBuf,
     /// Its own folder under `out`.
     pub out: PathBuf,
-    /// Those that were asked for, in natural order.
+    /// In natural order. A `Selection` says which of them a command was asked for.
     pub tests: Vec<Test>,
     /// Where the stored answers are: beside the inputs, unless there are only some in `out`.
     pub answers: Place,
@@ -34,8 +33,6 @@ pub struct Problem {
     pub candidates: Vec<ProgramSpec>,
     /// What came of trying them.
     pub evidence: Option<Evidence>,
-    /// For that: the problem with every test that it has on disk, where `tests` are others.
-    pub whole: Option<Arc<Problem>>,
     pub checker: Setting<CheckerSpec>,
     /// They follow those of its protocol, for a checker and for an interactor.
     pub checker_args: Vec<String>,
@@ -145,8 +142,10 @@ pub struct FolderContents {
     pub real_dir: PathBuf,
     /// Files with such names may be inputs, and are never written to.
     pub layouts: Vec<Layout>,
-    /// No path and no pattern leaves a test out.
-    pub is_whole: bool,
+    /// No path and no pattern leaves an input of the folder out.
+    pub has_every_input: bool,
+    /// Only the files that were asked for have been read, so the problem may have more tests.
+    pub is_read_in_part: bool,
     /// Every input here is this problem's, by the user's word or since its name tells of no problem.
     pub owns_every_input: bool,
     /// The settings file of the judge's package that the folder is.

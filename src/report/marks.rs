@@ -81,7 +81,7 @@ impl<'a> Marks<'a> {
     }
 
     pub fn max_total(self) -> Points {
-        self.ranking.problems.iter().map(|problem| problem.max_points()).sum()
+        self.ranking.max_points.iter().copied().sum()
     }
 
     /// Of each problem, followed by those of its subtasks.
@@ -104,7 +104,7 @@ impl<'a> Marks<'a> {
             tallies.push(tally(
                 &problem.name,
                 false,
-                problem.max_points(),
+                self.ranking.max_points[place],
                 works.iter().filter(|work| work.is_solved()).count(),
             ));
             for (index, subtask) in problem.subtasks.iter().enumerate() {

@@ -40,7 +40,7 @@ impl TimingLog {
             .map_err(cannot("write", &path))?;
         let mut log = csv::Writer::from_writer(Vec::new());
         log.write_record(COLUMNS)?;
-        if results.len() < problem.tests.len() || !problem.folder.is_whole {
+        if results.len() < problem.tests.len() || !problem.folder.has_every_input {
             let old = read(&path).or_else(|error| {
                 events.advise(format!(
                     "starting {} afresh, since it cannot be read as a timing log: {error}",

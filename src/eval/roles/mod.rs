@@ -24,7 +24,7 @@ pub use self::generator::{Generator, Recipe, Stock};
 pub use self::interactor::{Interactor, Played, Round};
 pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
-use super::{AnswerSource, OutputSource, Scrutiny, Steps, Validation};
+use super::{AnswerSource, Inspection, OutputSource, Steps, Validation};
 use crate::base::hash_of;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
@@ -95,7 +95,9 @@ impl Roles {
                     Ok(if submission.author.is_some() { solution.held_to_rules() } else { solution })
                 })
                 .collect::<Result<_>>()?,
-            deep: (steps.scrutiny == Scrutiny::Deep).then(|| Deep::load(problem, programs)).transpose()?,
+            deep: (steps.inspection == Inspection::Deep)
+                .then(|| Deep::load(problem, programs))
+                .transpose()?,
             interactor: problem
                 .interactor
                 .as_ref()

@@ -4,16 +4,18 @@ mod arguments;
 mod oversized;
 mod shrink;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use self::oversized::Oversized;
 use super::Pipeline;
+use super::driver::{Batch, Next, drive};
 use super::evaluate::{Case, Outputs, Stopped};
 use super::generated::SEED_ADVICE;
 use super::roles::{Generator, Input, Recipe, Roles};
+use crate::base::sync::{into_inner, lock};
 use crate::base::wording::counted;
 use crate::base::{hash_of, interrupt};
 use crate::model::Points;
@@ -85,8 +87,7 @@ impl<'a> StressTest<'a> {
 
     /// Small inputs repeat by chance. When half of them do, the count of those tried misleads.
     fn warn_of_repeats(&self) {
-        let (distinct, tried) =
-            (self.distinct.lock().unwrap_or_else(PoisonError::into_inner).len(), self.tried());
+        let (distinct, tried) = (lock(&self.distinct).len(), self.tried());
         if (1..=tried / 2).contains(&distinct) {
             let inputs = counted(distinct, "distinct input");
             self.pipeline
@@ -106,36 +107,37 @@ impl<'a> StressTest<'a> {
 
     /// The failure of the earliest run, whichever thread meets it.
     fn first_failure(&self, count: usize, deadline: Instant) -> Option<Find> {
-        let (next, end, first) = (AtomicUsize::new(0), AtomicUsize::new(count), Mutex::new(None));
-        rayon::broadcast(|_| {
-            while has_time(deadline) {
-                let index = next.fetch_add(1, Relaxed);
-                if index >= end.load(Relaxed) {
-                    break;
-                }
-                let recipe = self.generator.recipe(index);
-                let failing = match self.generator.inputs(&recipe, None) {
-                    Ok(inputs) => {
-                        let in_time = inputs
-                            .into_iter()
-                            .enumerate()
-                            .take_while(|(part, _)| *part == 0 || has_time(deadline));
-                        in_time.filter_map(|(_, input)| self.counted_attempt(&recipe, input)).next()
-                    }
-                    Err(failure) => {
-                        self.tried.fetch_add(1, Relaxed);
-                        Some(of_jury(Vec::new(), failure))
-                    }
-                };
-                self.pipeline.events.emit(Event::Progress);
-                if let (Some(failing), Ok(mut first)) = (failing, first.lock())
-                    && end.fetch_min(index, Relaxed) > index
-                {
-                    *first = Some(Find { recipe, failing });
-                }
+        let finds = Mutex::new(BTreeMap::new());
+        drive(&[Batch { items: 0..count, needs: Vec::new() }], &[], drop, |index| {
+            if !has_time(deadline) {
+                return Next::STOP;
             }
+            let recipe = self.generator.recipe(index);
+            let failing = self.try_run(&recipe, deadline);
+            self.pipeline.events.emit(Event::Progress);
+            let Some(failing) = failing else { return Next::GoOn };
+            lock(&finds).insert(index, Find { recipe, failing });
+            Next::EndAt(index)
         });
-        first.into_inner().ok().flatten()
+        into_inner(finds).into_values().next()
+    }
+
+    /// Tries each input of one run of the generator.
+    fn try_run(&self, recipe: &Recipe, deadline: Instant) -> Option<Counterexample> {
+        let inputs = match self.generator.inputs(recipe, None) {
+            Ok(inputs) => inputs,
+            Err(failure) => {
+                self.tried.fetch_add(1, Relaxed);
+                return Some(of_jury(Vec::new(), failure));
+            }
+        };
+        for input in inputs {
+            let failing = self.counted_attempt(recipe, input);
+            if failing.is_some() || !has_time(deadline) {
+                return failing;
+            }
+        }
+        None
     }
 
     fn counted_attempt(&self, recipe: &Recipe, input: Vec<u8>) -> Option<Counterexample> {
@@ -149,7 +151,7 @@ impl<'a> StressTest<'a> {
             Trial::Failed(failing) => Some(failing),
         };
         self.tried.fetch_add(1, Relaxed);
-        self.distinct.lock().unwrap_or_else(PoisonError::into_inner).extend(hash);
+        lock(&self.distinct).extend(hash);
         failing
     }
 

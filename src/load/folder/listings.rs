@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::formats;
 use crate::load::ProblemConfig;
 use crate::load::index::{FolderIndex, Sharers};
-use crate::load::problem_config::Selection;
+use crate::load::problem_config::NamedPaths;
 use crate::model::{answer_folder, is_answer_folder};
 use crate::store::{ListedFile, Listing};
 
@@ -47,7 +47,7 @@ impl<'a> Listings<'a> {
 
     fn share(&self, problems: &'a [ProblemConfig], sharers: &Sharers) -> SharedFolder<'a> {
         let selected = sharers.all.iter().flat_map(|&place| &problems[place].selected.0);
-        let (first, selected) = (&problems[sharers.all[0]], Selection(selected.cloned().collect()));
+        let (first, selected) = (&problems[sharers.all[0]], NamedPaths(selected.cloned().collect()));
         let listing = Listing::of(&first.dir, |folder| self.enters(first, &selected, folder));
         let (mut matched, mut by_stem) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         let mut common = Vec::new();
@@ -62,7 +62,7 @@ impl<'a> Listings<'a> {
     }
 
     /// Leaves out `out`, deeper problems, and what was not asked for and holds no answers.
-    fn enters(&self, config: &ProblemConfig, selected: &Selection, folder: &Path) -> bool {
+    fn enters(&self, config: &ProblemConfig, selected: &NamedPaths, folder: &Path) -> bool {
         let out = self.real_out.strip_prefix(&config.real_dir);
         selected.leads_into(folder)
             || !out.is_ok_and(|out| is_tools_own(&config.dir, out, folder))
@@ -74,7 +74,7 @@ impl<'a> Listings<'a> {
     }
 
     pub fn with_unselected(&self, config: &ProblemConfig) -> Listing {
-        let all = Selection(config.selected.0.iter().cloned().chain([PathBuf::new()]).collect());
+        let all = NamedPaths(config.selected.0.iter().cloned().chain([PathBuf::new()]).collect());
         Listing::of(&config.dir, |folder| self.enters(config, &all, folder))
     }
 

@@ -72,7 +72,6 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
             .collect(),
         solution,
         evidence: None,
-        whole: None,
         checker: Setting::declared_or(
             checker.or(package.checker.clone()),
             CheckerSpec::Comparer(Comparer::DEFAULT),
@@ -103,7 +102,8 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         folder: FolderContents {
             lints: lints(config, &folder, package).into_iter().map(Into::into).collect(),
             real_dir: config.real_dir.clone(),
-            is_whole: config.is_whole(),
+            has_every_input: config.is_whole(),
+            is_read_in_part: false,
             owns_every_input: listing.is_some()
                 || keys.files.as_ref().is_some_and(|glob| glob.is_star())
                 || folder.layout.as_ref().is_some_and(|layout| layout.proof != Proof::Name),

@@ -34,7 +34,7 @@ fn resolved(flags: &str, keys: &str, package: &str) -> Problem {
         submissions: Vec::new(),
         subtask: None,
     };
-    request.problems(&Recorder::default()).unwrap().remove(0)
+    request.problems(&Recorder::default()).unwrap().problems.remove(0)
 }
 
 #[test]

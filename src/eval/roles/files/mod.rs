@@ -60,7 +60,7 @@ pub struct Run {
 
 impl Files {
     pub fn new(program: Arc<Program>, problem: &Problem) -> Self {
-        let tests = problem.whole.as_deref().unwrap_or(problem).tests.iter().flat_map(Test::each_output);
+        let tests = problem.tests.iter().flat_map(Test::each_output);
         let answers = tests.filter_map(|test| test.beside.path.file_name()).map(folded);
         Self {
             secrets: program.is_confined().then(|| answers.collect()),

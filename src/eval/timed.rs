@@ -1,0 +1,39 @@
+//! Times a job, and keeps a panic in it from ending the other jobs.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use crate::base::{Message, say};
+use crate::model::{Failure, Outcome, Verdict};
+
+pub fn timed(work: impl FnOnce() -> Outcome) -> Outcome {
+    let start = Instant::now();
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| explain(&*panic).into());
+    // An outcome that was worked out earlier brings its own time.
+    Outcome { wall: outcome.wall + start.elapsed(), ..outcome }
+}
+
+fn explain(panic: &(dyn Any + Send)) -> Failure {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    let details = text.map_or_else(|| say!("no details"), Message::verbatim);
+    Failure::new(
+        Verdict::Crashed,
+        say!("a bug in inp2out ({details}); please report it with this input", details),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_fails_its_own_job() {
+        let outcome = timed(|| panic!("broken solver"));
+        assert_eq!(outcome.verdict, Verdict::Crashed);
+        assert_eq!(
+            outcome.message().unwrap().to_string(),
+            "a bug in inp2out (broken solver); please report it with this input"
+        );
+    }
+}
