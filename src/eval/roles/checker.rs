@@ -1,43 +1,29 @@
 //! Is this output right?
 
-use std::path::PathBuf;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::checker_program::CheckerProgram;
-use super::{Further, Input};
-use crate::base::hash_of;
-use crate::base::wording::printable;
+use super::Input;
+use super::checker_program::{CheckerProgram, TestData, other_output_difference};
+use super::protocols::Rejection;
+use crate::base::{Memo, Message, say};
 use crate::builtin::ProblemType;
 use crate::eval::Steps;
-use crate::model::Points;
-use crate::model::Reason;
-use crate::model::{CheckerSpec, Failure, Problem, Verdict};
+use crate::model::{Advice, CheckerSpec, Failure, Problem, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
 
+#[derive(Hash)]
 pub enum Checker {
     Builtin(ProblemType),
     Comparer(Comparer),
     Program(Box<CheckerProgram>),
-    Unavailable(String),
-    /// A program that cannot run here. The flag is raised once an output has passed without it.
-    Foreign(Box<CheckerProgram>, AtomicBool),
-}
-
-/// An output that is not wholly right.
-pub struct Rejection {
-    pub reason: String,
-    /// From 0 to below 1.
-    pub score: Points,
-}
-
-impl From<Rejection> for Failure {
-    fn from(Rejection { reason, score }: Rejection) -> Self {
-        Self::new(Verdict::WrongAnswer, Reason::Rejected { why: reason.into(), score, is_quoted: false })
-    }
+    Unavailable(Message),
+    /// A program that cannot run here. The flag is raised once an output has passed without the program.
+    Foreign(Box<CheckerProgram>, Memo<AtomicBool>),
 }
 
 impl Checker {
@@ -47,13 +33,13 @@ impl Checker {
             CheckerSpec::Comparer(comparer) => Self::Comparer(*comparer),
             CheckerSpec::Program(spec, protocol) => {
                 let checker = Box::new(CheckerProgram::load(spec, *protocol, problem, steps, programs)?);
-                if checker.program().is_foreign() {
-                    Self::Foreign(checker, false.into())
+                if checker.program.is_foreign() {
+                    Self::Foreign(checker, Memo::default())
                 } else {
                     Self::Program(checker)
                 }
             }
-            CheckerSpec::Unavailable(why) => Self::Unavailable(why.clone()),
+            CheckerSpec::Unavailable(why) => Self::Unavailable(why.clone().into()),
         })
     }
 
@@ -63,47 +49,35 @@ impl Checker {
     }
 
     pub fn program(&self) -> Option<&Arc<Program>> {
-        match self {
-            Self::Program(checker) => Some(checker.program()),
-            _ => None,
-        }
+        let Self::Program(checker) = self else { return None };
+        Some(&checker.program)
     }
 
-    /// One for each protocol.
+    /// The program as it is built for each protocol.
     pub fn builds(&self) -> Vec<&Arc<Program>> {
         let Self::Program(checker) = self else { return Vec::new() };
         checker.builds().collect()
     }
 
-    /// The further files that it may be given for a test. What is in them counts once it is.
-    pub fn files_for(&self, input: Input) -> &[PathBuf] {
-        let Self::Program(checker) = self else { return &[] };
-        checker.extra_files(input)
+    /// The checker's hash leaves this out, so it belongs in the cache key of the test.
+    pub fn test_data(&self, input: Input) -> Option<&TestData> {
+        let Self::Program(checker) = self else { return None };
+        Some(checker.test_data(input))
     }
 
-    /// What is suspect about it, once it has been used.
-    pub fn warning(&self) -> Option<String> {
+    /// What is suspect about the checker, once it has been used.
+    pub fn advice(&self) -> Option<Advice> {
         match self {
-            Self::Program(checker) => checker.warning(),
-            Self::Foreign(checker, is_bypassed) if is_bypassed.load(Relaxed) => Some(format!(
-                "the checker {} cannot run here, so only what is identical to the answer can pass; give its source",
-                printable(checker.program().file())
-            )),
+            Self::Program(checker) => checker.advice(),
+            Self::Foreign(checker, is_bypassed) if is_bypassed.load(Relaxed) => Some(Advice::from(say!(
+                "the checker {file} cannot run here, so only what is identical to the answer can pass; give its source",
+                file = checker.program.file()
+            ))),
             _ => None,
         }
     }
 
-    pub fn fingerprint(&self) -> Option<u128> {
-        Some(match self {
-            Self::Builtin(kind) => hash_of(kind.to_string()),
-            Self::Comparer(comparer) => hash_of(comparer.to_string()),
-            Self::Program(checker) => checker.fingerprint()?,
-            Self::Unavailable(why) => hash_of(why),
-            Self::Foreign(checker, _) => hash_of(checker.program().file()),
-        })
-    }
-
-    /// `None` if `output` is right. A failure is no verdict on it.
+    /// `None` if `output` is right. A failure is no verdict on the output.
     pub fn rejection(
         &self,
         input: Input,
@@ -111,10 +85,10 @@ impl Checker {
         answer: &dyn Readable,
     ) -> Result<Option<Rejection>, Failure> {
         let reason = match self {
-            Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?,
+            Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?.map(Message::from),
             Self::Comparer(comparer) => match comparer.difference(output, answer)? {
-                None => further_difference(*comparer, input)?.map(crate::base::Message::verbatim),
-                found => found,
+                None => other_output_difference(*comparer, input)?,
+                found => found.map(Message::from),
             },
             Self::Foreign(_, is_bypassed) if is_identical(input, output, answer)? => {
                 is_bypassed.store(true, Relaxed);
@@ -123,23 +97,15 @@ impl Checker {
             Self::Program(checker) | Self::Foreign(checker, _) => {
                 return checker.rejection(input, output, answer);
             }
-            Self::Unavailable(why) => return Err(Failure::new(Verdict::CheckerError, why).caused_by(why)),
+            Self::Unavailable(why) => {
+                return Err(Failure::new(Verdict::CheckerError, why.clone()).caused_by(why));
+            }
         };
-        Ok(reason.map(|reason| Rejection { reason: reason.to_string(), score: Points::ZERO }))
+        Ok(reason.map(Rejection::without_points))
     }
 }
 
-/// The first difference in the output files after the first.
-pub fn further_difference(comparer: Comparer, input: Input) -> std::io::Result<Option<String>> {
-    for &Further { name, output, answer } in input.further {
-        if let Some(difference) = comparer.difference(output, answer)? {
-            return Ok(Some(format!("in {}: {difference}", printable(name))));
-        }
-    }
-    Ok(None)
-}
-
-fn is_identical(input: Input, output: &dyn Readable, answer: &dyn Readable) -> std::io::Result<bool> {
+fn is_identical(input: Input, output: &dyn Readable, answer: &dyn Readable) -> io::Result<bool> {
     let is_same = text::same_but_for_line_ends(output.reader()?, answer.reader()?)?;
-    Ok(is_same && further_difference(Comparer::DEFAULT, input)?.is_none())
+    Ok(is_same && other_output_difference(Comparer::DEFAULT, input)?.is_none())
 }

@@ -11,15 +11,23 @@ const LONGEST: u64 = 16 << 20;
 pub enum Damage {
     /// Nothing, or nonsense: no checker should take it.
     Junk,
-    /// Every word is changed, and the form is kept. Now and then that is right too.
+    /// Every word is changed, and the form is kept. Now and then such an output is right too.
     Shifted,
-    /// It starts as the answer does. Many checkers read all of an output, but only the start of an answer.
+    /// The output starts as the answer does. Many checkers read all of an output, but only the start of an answer.
     Tail,
 }
 
+#[derive(PartialEq)]
 pub struct Garbage {
     pub damage: Damage,
     pub text: Vec<u8>,
+}
+
+impl Garbage {
+    fn new(damage: Damage, text: &[u8]) -> Self {
+        let text = if text.is_empty() { Vec::new() } else { [text.trim_ascii_end(), b"\n"].concat() };
+        Self { damage, text }
+    }
 }
 
 pub fn from_answer(answer: &dyn Readable) -> io::Result<Vec<Garbage>> {
@@ -31,23 +39,23 @@ pub fn from_answer(answer: &dyn Readable) -> io::Result<Vec<Garbage>> {
         let changed = words().skip(kept).flat_map(|word| shift(word, sign));
         words().take(kept).flatten().copied().chain(changed).collect::<Vec<_>>()
     };
-    let mut all = vec![(Damage::Junk, b"garbage?".to_vec())];
+    let mut all = vec![Garbage::new(Damage::Junk, b"garbage?")];
     if plain.is_empty() {
-        all.push((Damage::Shifted, b"1".to_vec()));
+        all.push(Garbage::new(Damage::Shifted, b"1"));
     } else {
-        all.extend([
-            (Damage::Junk, Vec::new()),
-            (Damage::Shifted, shifted(0, 1)),
-            (Damage::Shifted, shifted(0, -1)),
-        ]);
+        all.push(Garbage::new(Damage::Junk, b""));
+        all.push(Garbage::new(Damage::Shifted, &shifted(0, 1)));
+        all.push(Garbage::new(Damage::Shifted, &shifted(0, -1)));
     }
-    if let count @ 2.. = words().count() {
+    let count = words().count();
+    if count >= 2 {
         let half = words().take(count / 2).flatten().copied().collect();
-        all.extend([shifted(1, 1), shifted(count - 1, 1), half].map(|text| (Damage::Tail, text)));
+        for text in [shifted(1, 1), shifted(count - 1, 1), half] {
+            all.push(Garbage::new(Damage::Tail, &text));
+        }
     }
     all.dedup();
-    let ended = |text: Vec<u8>| if text.is_empty() { text } else { [text.trim_ascii_end(), b"\n"].concat() };
-    Ok(all.into_iter().map(|(damage, text)| Garbage { damage, text: ended(text) }).collect())
+    Ok(all)
 }
 
 /// Moves a number up or down by more than any tolerance, and by an odd amount. The blank after it stays.

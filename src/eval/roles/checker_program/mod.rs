@@ -2,12 +2,12 @@
 
 mod extra_files;
 mod garbage;
-mod record;
 mod samples;
-pub(super) mod scale;
+mod scorecard;
 mod trial;
 
 use std::collections::HashMap;
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -16,41 +16,48 @@ use anyhow::Result;
 pub use self::extra_files::ExtraFiles;
 use self::samples::Samples;
 use self::trial::Confirmation;
-use super::checker::{Rejection, further_difference};
-use super::protocols::{Call, Score, convention};
+use super::protocols::{Call, Grade, RawScore, Rejection, Scale, convention, jury_error};
 use super::{Input, jury_failure};
-use crate::base::hash_of;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
-use crate::base::wording::{printable, shortened};
+use crate::base::{Memo, Message, say};
 use crate::eval::Steps;
-use crate::model::Points;
-use crate::model::{Failure, Problem, ProgramSpec, Protocol, Test, Verdict};
+use crate::model::{Advice, Failure, InOut, Points, Problem, ProgramSpec, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
 
+#[derive(Hash)]
 pub struct CheckerProgram {
-    problem: Arc<Problem>,
+    /// The build that is tried first.
+    pub program: Arc<Program>,
     declared: Option<Protocol>,
-    /// One for each protocol, the likeliest first.
-    candidates: Vec<Candidate>,
-    declared_names: [Vec<String>; 2],
-    extra_files: OnceLock<ExtraFiles>,
-    /// Those of each test, by its input.
-    points: OnceLock<HashMap<PathBuf, f64>>,
-    samples: Samples,
-    confirmation: OnceLock<Result<Confirmation, Failure>>,
+    args: Vec<String>,
+    limits: Limits,
+    declared_names: InOut<Vec<String>>,
+    follows_interactor: bool,
+    /// For an input that is no test, as in a stress test.
+    default_data: TestData,
+    /// By the path of the input. Each entry goes into the cache key of its own test.
+    test_data: Memo<HashMap<PathBuf, TestData>>,
+    /// One for each protocol, the likeliest first. Hashing them would compile them all.
+    builds: Memo<Vec<ProtocolBuild>>,
+    /// Samples only reveal the program's protocol, so a changed test does not void the results of the others.
+    samples: Memo<Samples>,
+    confirmation: Memo<OnceLock<Result<Confirmation, Failure>>>,
 }
 
-/// A protocol, and the checker as it is built for that.
+/// What the checking of a test depends on, besides its input and its answer.
+#[derive(Hash)]
+pub struct TestData {
+    scale: Scale,
+    extra_files: Vec<PathBuf>,
+}
+
 #[derive(Clone)]
-struct Candidate {
+struct ProtocolBuild {
     protocol: Protocol,
     program: Arc<Program>,
 }
-
-/// From 0 to 1, and the checker's comment.
-type Grade = (f64, String);
 
 impl CheckerProgram {
     pub fn load(
@@ -61,86 +68,81 @@ impl CheckerProgram {
         programs: &mut Programs,
     ) -> Result<Self> {
         let limits = problem.jury_limits();
-        let (plain, mut candidates) = (programs.load(spec, true, limits)?, Vec::new());
+        let plain = programs.load(spec, true, limits)?;
+        let mut builds = Vec::new();
         for protocol in Protocol::ALL {
             let convention = convention(protocol);
             let defines = Vec::from_iter(convention.switch().filter(|name| plain.tests_macro(name)));
             let program = programs.load_defining(spec, convention.is_optimised(), limits, defines)?;
-            candidates.push(Candidate { protocol, program });
+            builds.push(ProtocolBuild { protocol, program });
         }
         // A source that speaks both says more as testlib, since Themis has no points above 1.
         let is_for_themis = plain.reads_arguments() == Some(false) && !plain.tests_macro("THEMIS");
         let likeliest = declared.or(is_for_themis.then_some(Protocol::Themis));
-        candidates.sort_by_key(|candidate| Some(candidate.protocol) != likeliest);
+        builds.sort_by_key(|build| Some(build.protocol) != likeliest);
+
+        let extras = ExtraFiles::find(problem, &plain);
+        let mut test_data = HashMap::new();
+        for test in &problem.tests {
+            let folder = folder_of(&test.input);
+            let extra_files = extras.of(Some(folder)).to_vec();
+            let data = TestData { scale: Scale::of_checker(problem, test), extra_files };
+            test_data.insert(folder.join(test.file_name()), data);
+        }
+        let scale = Scale::new(problem.point_scale, Points::ONE, None);
         Ok(Self {
-            problem: Arc::clone(problem),
+            program: Arc::clone(&builds[0].program),
             declared,
-            candidates,
-            declared_names: [problem.io.declared_names().input, problem.io.declared_names().output],
-            extra_files: OnceLock::new(),
-            points: OnceLock::new(),
-            samples: Samples::load(problem, steps, programs),
-            confirmation: OnceLock::new(),
+            args: problem.checker_args.clone(),
+            limits,
+            declared_names: problem.io.declared_names(),
+            follows_interactor: problem.interactor.is_some(),
+            default_data: TestData { scale, extra_files: Vec::new() },
+            test_data: Memo(test_data),
+            builds: Memo(builds),
+            samples: Memo(Samples::load(problem, steps, programs)),
+            confirmation: Memo::default(),
         })
     }
 
-    /// The build that is tried first.
-    pub fn program(&self) -> &Arc<Program> {
-        &self.candidates[0].program
-    }
-
     pub fn builds(&self) -> impl Iterator<Item = &Arc<Program>> {
-        self.candidates.iter().map(|candidate| &candidate.program)
+        self.builds.iter().map(|build| &build.program)
     }
 
-    pub fn fingerprint(&self) -> Option<u128> {
-        Some(hash_of((self.program().fingerprint()?, self.declared)))
+    pub fn test_data(&self, input: Input) -> &TestData {
+        let found = input.folder.and_then(|folder| self.test_data.get(&folder.join(input.name)));
+        found.unwrap_or(&self.default_data)
     }
 
-    pub fn extra_files(&self, input: Input) -> &[PathBuf] {
-        self.extra_files.get_or_init(|| ExtraFiles::find(&self.problem, self.program())).of(input.folder)
-    }
-
-    /// What the trial found suspect, if there has been one.
-    pub fn warning(&self) -> Option<String> {
-        self.confirmation.get()?.as_ref().ok()?.warning.clone()
+    /// What the trial found suspect, if there has been a trial.
+    pub fn advice(&self) -> Option<Advice> {
+        self.confirmation.get()?.as_ref().ok()?.advice.clone()
     }
 
     /// The confirmed protocol with its build. A checker that speaks several gives one of `wanted`.
     pub fn for_package(&self, wanted: &[Protocol]) -> Result<(&Program, Protocol), Failure> {
-        let protocol = match &self.confirmed()?.fitting[..] {
-            [only] if self.declared.is_some() || wanted.contains(&only.protocol) => only.protocol,
-            [only] => {
-                let mut all = Vec::from_iter(&self.candidates);
-                all.sort_by_key(|candidate| !wanted.contains(&candidate.protocol));
-                match trial::find(self, all.into_iter()).as_deref() {
-                    Ok([other]) => other.protocol,
-                    _ => only.protocol,
-                }
-            }
-            _ => return Err(self.unknown_order("and no trial shows which it is")),
+        let [confirmed] = &self.confirmed()?.fitting[..] else {
+            return Err(unknown_order(say!(
+                "the checker {file} takes either `input answer output` or `input output answer`, and no trial \
+                 shows which it is",
+                file = self.program.file()
+            )));
         };
-        let candidate = self.candidates.iter().find(|candidate| candidate.protocol == protocol);
-        Ok((&candidate.expect("every protocol has a candidate").program, protocol))
+        let mut protocol = confirmed.protocol;
+        if self.declared.is_none() && !wanted.contains(&protocol) {
+            let mut builds = self.builds.to_vec();
+            builds.sort_by_key(|build| !wanted.contains(&build.protocol));
+            if let Ok([other]) = trial::find(self, &builds).as_deref() {
+                protocol = other.protocol;
+            }
+        }
+        Ok((&self.build_for(protocol).program, protocol))
     }
 
-    pub fn points_of_answer(&self, protocol: Protocol, test: &Test) -> Option<f64> {
-        let answer = test.answer(self.problem.answers);
-        let call = Call {
-            program: &self.candidates.iter().find(|candidate| candidate.protocol == protocol)?.program,
-            limits: self.problem.jury_limits(),
-            flags: &self.problem.checker_args,
-            input: test.into(),
-            output: answer,
-            answer,
-            declared_names: &self.declared_names,
-            extra_files: &Vec::new,
-        };
-        if let Score::Points(points) = convention(protocol).call(&call).ok()?.score {
-            Some(points)
-        } else {
-            None
-        }
+    /// What the checker gives a test's stored answer, if it gives points.
+    pub fn points_of_answer(&self, protocol: Protocol, test: &Test, answer: &dyn Readable) -> Option<Points> {
+        let call = self.call(self.build_for(protocol), test.into(), answer, answer);
+        convention(protocol).call(&call).ok()?.score.points()
     }
 
     pub fn rejection(
@@ -149,96 +151,94 @@ impl CheckerProgram {
         output: &dyn Readable,
         answer: &dyn Readable,
     ) -> Result<Option<Rejection>, Failure> {
-        let grade = |candidate| self.grade(candidate, input, [output, answer], self.problem.jury_limits());
         let fitting = &self.confirmed()?.fitting;
         // Only Themis hands a checker several output files.
         if fitting[0].protocol != Protocol::Themis
-            && let Some(reason) = further_difference(Comparer::DEFAULT, input)?
+            && let Some(reason) = other_output_difference(Comparer::DEFAULT, input)?
         {
-            return Ok(Some(Rejection { reason, score: Points::ZERO }));
+            return Ok(Some(Rejection::without_points(reason)));
         }
+        let grade = |build: &ProtocolBuild| self.grade(build.protocol, self.call(build, input, output, answer));
         let first = grade(&fitting[0]);
-        // While the order of the files is unknown, a verdict counts only if it does not depend on it.
+        // While the order of the files is unknown, a verdict counts only if it does not depend on the order.
         if let Some(mirror) = fitting.get(1)
             && !text::same_bytes(output.reader()?, answer.reader()?)?
-            && grade(mirror).ok().map(|grade| grade.0) != first.as_ref().ok().map(|grade| grade.0)
+            && grade(mirror).ok().map(|grade| grade.score) != first.as_ref().ok().map(|grade| grade.score)
         {
-            return Err(self.unknown_order("and its verdict on this test depends on which it is"));
+            return Err(unknown_order(say!(
+                "the checker {file} takes either `input answer output` or `input output answer`, and its verdict \
+                 on this test depends on which it is",
+                file = self.program.file()
+            )));
         }
-        let (score, comment) = first.map_err(|failure| self.blamed(failure))?;
-        let reason =
-            if comment.is_empty() { "the checker rejects it".into() } else { shortened(&comment, 600) };
-        Ok((score < 1.0).then_some(Rejection { reason, score: Points::from_f64(score) }))
+        match first {
+            Ok(grade) => Ok(grade.rejection(say!("the checker rejects it"))),
+            Err(failure) if failure.verdict == Verdict::Crashed => Err(jury_failure(self.name(), failure)),
+            Err(failure) => Err(jury_failure(say!("the checker"), failure)),
+        }
     }
 
     fn confirmed(&self) -> Result<&Confirmation, Failure> {
         self.confirmation.get_or_init(|| trial::confirm(self)).as_ref().map_err(Failure::clone)
     }
 
-    fn grade(
-        &self,
-        Candidate { protocol, program }: &Candidate,
-        input: Input,
-        [output, answer]: [&dyn Readable; 2],
-        limits: Limits,
-    ) -> Result<Grade, Failure> {
-        let extra_files = &|| self.extra_files(input).to_vec();
-        let call = Call {
-            program,
-            limits,
-            flags: &self.problem.checker_args,
+    fn build_for(&self, protocol: Protocol) -> &ProtocolBuild {
+        self.builds.iter().find(|build| build.protocol == protocol).expect("every protocol has a build")
+    }
+
+    /// The name shows a declared protocol, since a wrong protocol is the likeliest cause of a crash.
+    fn name(&self) -> Message {
+        match self.declared {
+            Some(protocol) => say!("the checker (`protocol` {protocol})", protocol = protocol.to_string()),
+            None => say!("the checker"),
+        }
+    }
+
+    fn call<'a>(
+        &'a self,
+        build: &'a ProtocolBuild,
+        input: Input<'a>,
+        output: &'a dyn Readable,
+        answer: &'a dyn Readable,
+    ) -> Call<'a> {
+        Call {
+            program: &build.program,
+            name: self.name(),
+            limits: self.limits,
+            flags: &self.args,
             input,
             output,
             answer,
             declared_names: &self.declared_names,
-            extra_files,
-        };
-        let ruling = convention(*protocol).call(&call)?;
-        let fraction = match ruling.score {
-            Score::Fraction(fraction) => Some(fraction),
-            Score::Partial => None,
-            Score::Points(0.0) => Some(0.0),
-            Score::Points(points) => match self.problem.point_scale.full(|| self.full_marks(input)) {
-                Some(full) => scale::out_of(points, full)?,
-                None => {
-                    let best = convention(*protocol).call(&Call { output: answer, ..call });
-                    scale::fraction(points, best.ok().map(|best| best.score), self.worth(input))?
-                }
-            },
-        };
-        Ok(scale::or_nothing(fraction, ruling.comment))
+            extra_files: &self.test_data(input).extra_files,
+        }
     }
 
-    /// The points of an input's test, if they are declared.
-    fn worth(&self, input: Input) -> Option<f64> {
-        let entry = |test: &Test| (folder_of(&test.input).join(test.file_name()), test.points.to_f64());
-        let all = self.points.get_or_init(|| self.problem.tests.iter().map(entry).collect());
-        let points = *all.get(&input.folder?.join(input.name))?;
-        (self.problem.points.declared().is_some() || points != self.problem.points.to_f64()).then_some(points)
+    fn grade(&self, protocol: Protocol, call: Call) -> Result<Grade, Failure> {
+        let mut ruling = convention(protocol).call(&call)?;
+        // No points mean a wrong output, even on a test that is worth nothing.
+        if ruling.score == RawScore::Points(Points::ZERO) {
+            ruling.score = RawScore::WRONG;
+        }
+        let of_answer = Call { output: call.answer, ..call.clone() };
+        let points_of_answer = || convention(protocol).call(&of_answer).ok()?.score.points();
+        self.test_data(call.input).scale.grade(ruling, &call.name, points_of_answer)
     }
+}
 
-    fn full_marks(&self, input: Input) -> f64 {
-        let is_its =
-            |test: &&Test| Some(folder_of(&test.input)) == input.folder && test.file_name() == input.name;
-        self.problem.tests.iter().find(is_its).map_or(1.0, |test| self.problem.full_marks(test).to_f64())
-    }
+fn unknown_order(finding: Message) -> Failure {
+    jury_error(say!(
+        "{finding}; set its `protocol` to \"cms\" for the first, or to \"cms-swapped\" for the second",
+        finding
+    ))
+}
 
-    fn blamed(&self, failure: Failure) -> Failure {
-        let failure = match self.declared.filter(|_| failure.verdict == Verdict::Crashed) {
-            Some(protocol) => failure.blaming(&format!("(`protocol` {protocol})")),
-            None => failure,
-        };
-        jury_failure("checker", failure)
+/// The first difference in the output files after the first.
+pub fn other_output_difference(comparer: Comparer, input: Input) -> io::Result<Option<Message>> {
+    for other in input.other_outputs {
+        if let Some(difference) = comparer.difference(other.output, other.answer)?.map(Message::from) {
+            return Ok(Some(say!("in {file}: {difference}", file = other.name, difference)));
+        }
     }
-
-    fn unknown_order(&self, trouble: &str) -> Failure {
-        let message = format!(
-            "the checker {} takes either `input answer output` or `input output answer`, {trouble}; \
-             set its `protocol` to \"{}\" for the first, or to \"{}\" for the second",
-            printable(self.program().file()),
-            Protocol::Cms,
-            Protocol::CmsSwapped
-        );
-        Failure::new(Verdict::CheckerError, message)
-    }
+    Ok(None)
 }

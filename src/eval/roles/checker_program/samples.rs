@@ -1,14 +1,17 @@
 //! Inputs with right answers, on which to try a checker. They depend on the problem alone, and not on the
 //! test that happens to need the checker first.
 
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::sync::Arc;
 
+use crate::base::resources::Limits;
+use crate::builtin::ProblemType;
 use crate::eval::roles::Input;
 use crate::eval::roles::generator::Generator;
 use crate::eval::roles::solution::Solution;
 use crate::eval::{AnswerSource, Steps};
-use crate::model::{Problem, Test};
+use crate::model::{Place, Problem, Test};
 use crate::program::Programs;
 use crate::store::PendingOutput;
 use crate::text::Readable;
@@ -17,100 +20,121 @@ use crate::text::Readable;
 const MOST: usize = 24;
 
 pub struct Samples {
-    may_solve: bool,
-    solution: Option<Solution>,
+    answered: Vec<Test>,
+    answers: Place,
+    /// `None` if the command does not solve.
+    solver: Option<Solver>,
+    to_solve: Vec<Test>,
+    limits: Limits,
     generator: Option<Generator>,
-    /// The generator makes the planned tests, and not the inputs of a stress test.
-    is_planned: bool,
+    /// The indexes of the planned tests. `None` in a stress test.
+    planned: Option<Vec<usize>>,
+    generated_name: OsString,
+}
+
+enum Solver {
+    Builtin(ProblemType),
+    Program(Box<Solution>),
 }
 
 pub struct Sample<'a> {
-    test: Option<&'a Test>,
-    generated: Option<Vec<u8>>,
-    answer: Box<dyn Readable + 'a>,
+    input: SampleInput<'a>,
+    pub answer: Box<dyn Readable + 'a>,
+}
+
+enum SampleInput<'a> {
+    Test(&'a Test),
+    Generated(&'a OsStr, PendingOutput<'static>),
 }
 
 impl Samples {
     /// A program that cannot be read is reported by its own role.
     pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Self {
-        let may_solve =
-            steps.answer == AnswerSource::Solver && problem.has_solver() && problem.interactor.is_none();
-        let solution =
-            problem.solution.as_ref().filter(|_| may_solve).and_then(|spec| {
-                Solution::of_jury(programs.load_solution(spec, problem).ok()?, problem).ok()
-            });
-        let generator = steps.seed.and_then(|seed| Generator::load(problem, seed, steps, programs).ok());
-        Self { may_solve, solution, generator, is_planned: steps.storage.is_some() }
-    }
-
-    /// Each is made only when it is asked for. A stored answer costs nothing but may be wrong, so the
-    /// solver's comes after it.
-    pub fn of<'a>(&'a self, problem: &'a Problem) -> impl Iterator<Item = Sample<'a>> {
-        let stored = spread(problem, |test| test.answer(problem.answers).exists).filter_map(|test| {
-            let answer = test.answer(problem.answers);
-            answer.reader().ok()?;
-            Some(Sample { test: Some(test), generated: None, answer: Box::new(answer.path.as_path()) })
-        });
-        let solved = spread(problem, |_| true).filter_map(|test| self.solved(problem, Some(test), None));
-        let generated = (0..MOST).filter_map(|index| self.generated(problem, index));
-        stored.chain(solved).chain(generated)
-    }
-
-    fn generated<'a>(&self, problem: &'a Problem, index: usize) -> Option<Sample<'a>> {
-        let (generator, mut input) = (self.generator.as_ref()?, Vec::new());
-        match self.is_planned {
-            true => drop(generator.test(problem.tests.get(index)?.index, &mut input).ok()?),
-            false => input = generator.inputs(&generator.recipe(index), None).ok()?.swap_remove(0),
+        let mut solver = None;
+        if steps.answer == AnswerSource::Solver && problem.interactor.is_none() {
+            solver = problem.builtin.map(Solver::Builtin);
+            if let Some(spec) = &problem.solution
+                && let Ok(program) = programs.load_solution(spec, problem)
+                && let Ok(solution) = Solution::of_jury(program, problem)
+            {
+                solver = Some(Solver::Program(Box::new(solution)));
+            }
         }
-        self.solved(problem, None, Some(input))
-    }
-
-    fn solved<'a>(
-        &self,
-        problem: &Problem,
-        test: Option<&'a Test>,
-        generated: Option<Vec<u8>>,
-    ) -> Option<Sample<'a>> {
-        let mut answer = self.may_solve.then(PendingOutput::temporary)?;
-        let sample = Sample { test, generated, answer: Box::new(&b""[..]) };
-        sample.with_input(problem, |input| self.solve(problem, test, input, &mut answer))?;
-        Some(Sample { answer: Box::new(answer), ..sample })
-    }
-
-    fn solve(
-        &self,
-        problem: &Problem,
-        test: Option<&Test>,
-        input: Input,
-        answer: &mut impl Write,
-    ) -> Option<()> {
-        match &self.solution {
-            Some(solution) => solution.solve(input, answer, problem.solution_limits(test)).ok().map(drop),
-            None => problem.builtin?.solve(input.text.reader().ok()?, answer).ok(),
+        let planned = problem.tests.iter().take(MOST).map(|test| test.index).collect();
+        let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), Test::file_name);
+        Self {
+            answered: spread(problem.tests.iter().filter(|test| test.answer(problem.answers).exists)),
+            answers: problem.answers,
+            solver,
+            to_solve: spread(problem.tests.iter()),
+            limits: problem.solution_limits(None),
+            generator: steps.seed.and_then(|seed| Generator::load(problem, seed, steps, programs).ok()),
+            planned: steps.storage.is_some().then_some(planned),
+            generated_name: name.to_owned(),
         }
+    }
+
+    /// Each sample is made only when it is asked for. Stored answers cost nothing, so they come first. They may be
+    /// wrong, so the solver's answers follow.
+    pub fn iter(&self) -> impl Iterator<Item = Sample<'_>> {
+        let stored = self.answered.iter().filter_map(|test| self.stored(test));
+        let solved = self.to_solve.iter().filter_map(|test| self.solved(SampleInput::Test(test)));
+        stored.chain(solved).chain((0..MOST).filter_map(|index| self.generated(index)))
+    }
+
+    fn stored<'a>(&self, test: &'a Test) -> Option<Sample<'a>> {
+        let answer = test.answer(self.answers);
+        test.reader().ok()?;
+        answer.reader().ok()?;
+        Some(Sample { input: SampleInput::Test(test), answer: Box::new(answer.path.as_path()) })
+    }
+
+    fn generated(&self, index: usize) -> Option<Sample<'_>> {
+        let generator = self.generator.as_ref()?;
+        let mut text = PendingOutput::temporary();
+        if let Some(planned) = &self.planned {
+            generator.test(*planned.get(index)?, &mut text).ok()?;
+        } else {
+            text.write_all(&generator.inputs(&generator.recipe(index), None).ok()?[0]).ok()?;
+        }
+        self.solved(SampleInput::Generated(&self.generated_name, text))
+    }
+
+    fn solved<'a>(&self, input: SampleInput<'a>) -> Option<Sample<'a>> {
+        let mut answer = PendingOutput::temporary();
+        let mut limits = self.limits;
+        if let SampleInput::Test(test) = input {
+            limits.memory = test.memory_limit;
+        }
+        match self.solver.as_ref()? {
+            Solver::Builtin(kind) => kind.solve(input.get().text.reader().ok()?, &mut answer).ok()?,
+            Solver::Program(solution) => drop(solution.solve(input.get(), &mut answer, limits).ok()?),
+        }
+        Some(Sample { input, answer: Box::new(answer) })
     }
 }
 
 impl Sample<'_> {
-    pub fn with_input<T>(&self, problem: &Problem, work: impl FnOnce(Input) -> T) -> T {
-        let text = self.generated.as_deref().unwrap_or_default();
-        let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), Test::file_name);
-        work(self.test.map_or(
-            Input { text: &text, name, size: text.len() as u64, folder: None, further: &[] },
-            Input::from,
-        ))
-    }
-
-    pub fn answer(&self) -> &dyn Readable {
-        &*self.answer
+    pub fn input(&self) -> Input<'_> {
+        self.input.get()
     }
 }
 
-/// Readable tests of every size, the smallest first.
-fn spread(problem: &Problem, is_usable: impl Fn(&Test) -> bool) -> impl Iterator<Item = &Test> {
-    let mut tests: Vec<_> =
-        problem.tests.iter().filter(|test| test.fault.is_none() && is_usable(test)).collect();
+impl SampleInput<'_> {
+    fn get(&self) -> Input<'_> {
+        match self {
+            Self::Test(test) => Input::from(*test),
+            Self::Generated(name, text) => {
+                Input { text, name, size: text.len().unwrap_or(0), folder: None, other_outputs: &[] }
+            }
+        }
+    }
+}
+
+/// Picks tests of every size, the smallest first.
+fn spread<'a>(tests: impl Iterator<Item = &'a Test>) -> Vec<Test> {
+    let mut tests: Vec<_> = tests.filter(|test| test.fault.is_none()).collect();
     tests.sort_by_key(|test| test.size);
     let step = tests.len().div_ceil(MOST).max(1);
-    tests.into_iter().step_by(step).filter(|test| test.reader().is_ok())
+    tests.into_iter().step_by(step).cloned().collect()
 }

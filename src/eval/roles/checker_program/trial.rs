@@ -1,143 +1,133 @@
 //! Finds the protocol under which a checker takes right answers and rejects garbage.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
-use super::garbage::{self, Garbage};
-use super::record::Record;
-use super::{Candidate, CheckerProgram};
-use crate::base::interrupt;
-use crate::base::wording::printable;
-use crate::eval::roles::protocols::convention;
-use crate::eval::roles::{Input, jury_failure};
-use crate::model::{Failure, Protocol, Verdict};
-use crate::text::Readable;
+use super::scorecard::Scorecard;
+use super::{CheckerProgram, ProtocolBuild, garbage};
+use crate::base::{Message, interrupt, say};
+use crate::eval::roles::jury_failure;
+use crate::eval::roles::protocols::{convention, jury_error};
+use crate::model::{Advice, Failure};
 
 /// A protocol that leaves a doubt is believed after this many samples.
 const ENOUGH: usize = 3;
-/// The same while it ties with its mirror: the order may matter on few tests.
+/// A protocol that ties with its mirror needs more samples, since the order may matter on few tests.
 const ENOUGH_FOR_A_TIE: usize = 12;
 
 pub struct Confirmation {
-    /// One; or a protocol and its mirror, if nothing tells them apart.
-    pub fitting: Vec<Candidate>,
-    pub warning: Option<String>,
+    /// One protocol; or a protocol and its mirror, if nothing tells them apart.
+    pub fitting: Vec<ProtocolBuild>,
+    pub advice: Option<Advice>,
 }
 
 pub fn confirm(checker: &CheckerProgram) -> Result<Confirmation, Failure> {
-    match checker.declared {
-        Some(protocol) => confirm_declared(checker, protocol),
-        None => Ok(Confirmation { fitting: find(checker, checker.candidates.iter())?, warning: None }),
+    if checker.declared.is_none() {
+        return Ok(Confirmation { fitting: find(checker, &checker.builds)?, advice: None });
+    }
+    let (declared, others) = checker.builds.split_at(1);
+    // After an interactor, which has had its own trial, a checker often has nothing left to reject.
+    if !passes_garbage(checker, &declared[0])? || checker.follows_interactor {
+        return Ok(Confirmation { fitting: declared.to_vec(), advice: None });
+    }
+    let finding = say!(
+        "the checker {file} gives full marks to garbage under its `protocol`, {protocol}",
+        file = checker.program.file(),
+        protocol = declared[0].protocol.to_string()
+    );
+    let fitting = find(checker, others).unwrap_or_default();
+    let names: Vec<_> = fitting.iter().map(|build| build.protocol.to_string()).collect();
+    match &names[..] {
+        [] => {
+            let advice = say!("{finding}, so wrong answers may pass", finding);
+            Ok(Confirmation { fitting: declared.to_vec(), advice: Some(advice.into()) })
+        }
+        [other] => Err(told_once(say!("{finding}, but not under {other}; correct that key", finding, other))),
+        [other, mirror, ..] => Err(told_once(say!(
+            "{finding}, but not under {other} or {mirror}; correct that key",
+            finding,
+            other,
+            mirror
+        ))),
     }
 }
 
 /// A declared protocol need not take a stored answer for an output, so only garbage counts against it.
-fn confirm_declared(checker: &CheckerProgram, protocol: Protocol) -> Result<Confirmation, Failure> {
-    let (mut record, fitting) = (Record::new(&checker.candidates[0]), checker.candidates[..1].to_vec());
-    let mut is_strict = false;
-    let count = each_sample(checker, |input, answer, garbage| {
-        record.examine(checker, input, answer, garbage);
-        is_strict = record.fits() || record.has_refused_answer;
-        if is_strict { Break(()) } else { Continue(()) }
-    })?;
-    // After an interactor, which has had its own trial, a checker often has nothing left to reject.
-    if is_strict || count == 0 || checker.problem.interactor.is_some() {
-        return Ok(Confirmation { fitting, warning: None });
-    }
-    let file = printable(checker.program().file());
-    let finding = format!("the checker {file} gives full marks to garbage under its `protocol`, {protocol}");
-    match find(checker, checker.candidates[1..].iter()) {
-        Ok(others) => {
-            let names: Vec<_> = others.iter().map(|other| other.protocol.to_string()).collect();
-            Err(checker_error(format!("{finding}, but not under {}; correct that key", names.join(" or "))))
-        }
-        Err(_) => {
-            Ok(Confirmation { fitting, warning: Some(format!("{finding}, so wrong answers may pass")) })
+fn passes_garbage(checker: &CheckerProgram, build: &ProtocolBuild) -> Result<bool, Failure> {
+    let mut card = Scorecard::new(build);
+    for sample in checker.samples.iter() {
+        card.examine(checker, &sample, &garbage::from_answer(&*sample.answer)?);
+        interrupt::check()?;
+        if card.fits() || card.has_refused_answer {
+            return Ok(false);
         }
     }
+    Ok(card.flaw.is_some())
 }
 
-pub fn find<'a>(
-    checker: &CheckerProgram,
-    candidates: impl Iterator<Item = &'a Candidate>,
-) -> Result<Vec<Candidate>, Failure> {
-    let (mut records, mut certain) = (Vec::from_iter(candidates.map(Record::new)), None);
-    let count = each_sample(checker, |input, answer, garbage| {
-        for index in 0..records.len() {
-            records[index].examine(checker, input, answer, garbage);
-            let examined = &records[..=index];
-            certain = examined.iter().position(|record| is_certain(record, examined));
+pub fn find(checker: &CheckerProgram, builds: &[ProtocolBuild]) -> Result<Vec<ProtocolBuild>, Failure> {
+    let mut cards: Vec<_> = builds.iter().map(Scorecard::new).collect();
+    let mut certain = None;
+    for sample in checker.samples.iter() {
+        let garbage = garbage::from_answer(&*sample.answer)?;
+        for index in 0..cards.len() {
+            cards[index].examine(checker, &sample, &garbage);
+            let examined = &cards[..=index];
+            certain = examined.iter().position(|card| is_certain(card, examined));
             if certain.is_some() {
-                return Break(());
+                break;
             }
         }
-        if records.iter().any(|record| has_had_enough(record, &records)) { Break(()) } else { Continue(()) }
-    })?;
-
-    let strictest =
-        || records.iter().rev().filter(|record| record.fits()).max_by_key(|record| record.rejections());
-    let Some(best) = certain.map(|index| &records[index]).or_else(strictest) else {
-        return Err(nothing_fits(checker, &records, count));
-    };
-    let fitting = match mirror_of(best, &records) {
-        Some(mirror) if mirror.beats(best) => vec![mirror],
-        Some(mirror) if !best.beats(mirror) => vec![best, mirror],
-        _ => vec![best],
-    };
-    Ok(fitting.into_iter().map(|record| record.candidate.clone()).collect())
-}
-
-fn is_certain(record: &Record, records: &[Record]) -> bool {
-    let has_mirror = convention(record.candidate.protocol).mirror().is_some();
-    let beats_mirror = || mirror_of(record, records).is_some_and(|mirror| record.beats(mirror));
-    record.is_flawless() && (!has_mirror || beats_mirror())
-}
-
-fn has_had_enough(record: &Record, records: &[Record]) -> bool {
-    let is_tied =
-        mirror_of(record, records).is_some_and(|mirror| !record.beats(mirror) && !mirror.beats(record));
-    record.sound_samples >= if is_tied { ENOUGH_FOR_A_TIE } else { ENOUGH }
-}
-
-fn mirror_of<'a, 'b>(record: &Record, records: &'a [Record<'b>]) -> Option<&'a Record<'b>> {
-    let mirror = convention(record.candidate.protocol).mirror()?;
-    records.iter().find(|other| other.candidate.protocol == mirror)
-}
-
-/// Returns how many samples `visit` saw.
-fn each_sample(
-    checker: &CheckerProgram,
-    mut visit: impl FnMut(Input, &dyn Readable, &[Garbage]) -> ControlFlow<()>,
-) -> Result<usize, Failure> {
-    let mut count = 0;
-    for sample in checker.samples.of(&checker.problem) {
-        let garbage = garbage::from_answer(sample.answer())?;
-        let flow = sample.with_input(&checker.problem, |input| visit(input, sample.answer(), &garbage));
         interrupt::check()?;
-        count += 1;
-        if flow.is_break() {
+        if certain.is_some() || cards.iter().any(|card| has_had_enough(card, &cards)) {
             break;
         }
     }
-    Ok(count)
+    let strictest = cards.iter().rev().filter(|card| card.fits()).max_by_key(|card| card.rejections());
+    let Some(best) = certain.map(|index| &cards[index]).or(strictest) else {
+        return Err(nothing_fits(checker, &cards));
+    };
+    Ok(match mirror_of(best, &cards) {
+        Some(mirror) if mirror.beats(best) => vec![mirror.build.clone()],
+        Some(mirror) if !best.beats(mirror) => vec![best.build.clone(), mirror.build.clone()],
+        _ => vec![best.build.clone()],
+    })
 }
 
-fn nothing_fits(checker: &CheckerProgram, records: &[Record], samples: usize) -> Failure {
-    if let Err(failure) = checker.program().build() {
-        return jury_failure("checker", failure);
+fn is_certain(card: &Scorecard, cards: &[Scorecard]) -> bool {
+    let has_mirror = convention(card.build.protocol).mirror().is_some();
+    card.is_flawless() && (!has_mirror || mirror_of(card, cards).is_some_and(|mirror| card.beats(mirror)))
+}
+
+fn has_had_enough(card: &Scorecard, cards: &[Scorecard]) -> bool {
+    let is_tied = mirror_of(card, cards).is_some_and(|mirror| !card.beats(mirror) && !mirror.beats(card));
+    card.sound_samples >= if is_tied { ENOUGH_FOR_A_TIE } else { ENOUGH }
+}
+
+fn mirror_of<'a, 'b>(card: &Scorecard, cards: &'a [Scorecard<'b>]) -> Option<&'a Scorecard<'b>> {
+    let mirror = convention(card.build.protocol).mirror()?;
+    cards.iter().find(|other| other.build.protocol == mirror)
+}
+
+fn nothing_fits(checker: &CheckerProgram, cards: &[Scorecard]) -> Failure {
+    if let Err(failure) = checker.program.build() {
+        return jury_failure(say!("the checker"), failure);
     }
-    let tried = |record: &Record| format!("\n{}: it {}", record.candidate.protocol, record.flaw);
-    let findings = match samples {
-        0 => "\nthere is no right answer to try it with".into(),
-        _ => records.iter().map(tried).collect::<String>(),
-    };
-    checker_error(format!(
-        "the checker {} fits no protocol: under none does it take a right answer and reject garbage{findings}\n\
+    let mut findings = Vec::new();
+    for card in cards {
+        if let Some(flaw) = &card.flaw {
+            findings.push(say!("{protocol}: {flaw}", protocol = card.build.protocol.to_string(), flaw));
+        }
+    }
+    if findings.is_empty() {
+        findings.push(say!("there is no right answer to try it with"));
+    }
+    told_once(say!(
+        "the checker {file} fits no protocol: under none does it take a right answer and reject garbage\n{findings}\n\
          mend it, or declare its `protocol` in the config: checker = {{ file = \"…\", protocol = \"…\" }}",
-        printable(checker.program().file())
+        file = checker.program.file(),
+        findings = Message::lines(findings)
     ))
 }
 
-/// It is told once, however many tests it fails.
-fn checker_error(message: String) -> Failure {
-    Failure::new(Verdict::CheckerError, &message).caused_by(message)
+/// The error is told once, however many tests it fails.
+fn told_once(message: Message) -> Failure {
+    jury_error(message.clone()).caused_by(message)
 }

@@ -1,6 +1,7 @@
 //! CMS and the Croatian contests: three files as arguments, and a score on standard output.
 
 use super::{Call, Convention, Ruling, fraction, joined};
+use crate::base::Message;
 use crate::model::{Failure, Protocol};
 use crate::os::Excerpt;
 use crate::program::Execution;
@@ -15,7 +16,7 @@ impl Convention for Cms {
         let arguments =
             if self.is_swapped { ["input", "output", "answer"] } else { ["input", "answer", "output"] };
         let (execution, printed) = call.run(&mut call.scratch_with_files()?, &arguments)?;
-        ruling(execution, &printed)
+        ruling(&execution, &printed, &call.name)
     }
 
     fn switch(&self) -> Option<&'static str> {
@@ -28,14 +29,15 @@ impl Convention for Cms {
 }
 
 /// The score has the first line to itself, or else the last.
-pub fn ruling(execution: Execution, printed: &Excerpt) -> Result<Ruling, Failure> {
+pub fn ruling(execution: &Execution, printed: &Excerpt, program: &Message) -> Result<Ruling, Failure> {
     execution.require_success()?;
-    let (errors, head, tail) = (execution.last_errors(), printed.head(), printed.tail());
+    let head = printed.head();
+    let tail = printed.tail();
     let (first, below) = head.trim().split_once('\n').unwrap_or((&head, ""));
     let (above, last) = tail.trim().rsplit_once('\n').unwrap_or(("", &tail));
-    let (score, rest) = match (fraction(first), fraction(last)) {
+    let (score, rest) = match (fraction(first, program), fraction(last, program)) {
         (Err(_), Ok(score)) => (score, above),
         (score, _) => (score?, below),
     };
-    Ok(Ruling { score, comment: joined(&[&errors, rest]) })
+    Ok(Ruling { score, comment: joined(&[&execution.last_errors(), rest]) })
 }

@@ -3,6 +3,7 @@
 mod cms;
 pub mod interaction;
 mod kattis;
+mod scale;
 mod testlib;
 mod themis;
 
@@ -11,10 +12,12 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub use self::scale::{Grade, RawScore, Rejection, Ruling, Scale};
 use super::Input;
 use crate::base::resources::Limits;
 use crate::base::wording::shortened;
-use crate::model::{Failure, Protocol, Verdict};
+use crate::base::{Message, say};
+use crate::model::{Failure, InOut, Points, Protocol, Verdict};
 use crate::os::Excerpt;
 use crate::program::{Execution, Program, Scratch};
 use crate::text::{self, Readable};
@@ -48,37 +51,22 @@ pub trait Convention {
     }
 }
 
-/// One question to a checker.
-#[derive(Clone, Copy)]
+/// One run of a checker or an interactor.
+#[derive(Clone)]
 pub struct Call<'a> {
     pub program: &'a Program,
+    /// What an error calls the program, such as "the checker".
+    pub name: Message,
     pub limits: Limits,
-    /// They follow the protocol's own arguments.
+    /// The flags follow the protocol's own arguments.
     pub flags: &'a [String],
     pub input: Input<'a>,
     pub output: &'a dyn Readable,
     pub answer: &'a dyn Readable,
     /// What the problem calls its inputs, and its answers.
-    pub declared_names: &'a [Vec<String>; 2],
-    /// Lists the further files in the test's folder.
-    pub extra_files: &'a dyn Fn() -> Vec<PathBuf>,
-}
-
-/// What a checker or an interactor said.
-#[derive(Debug)]
-pub struct Ruling {
-    pub score: Score,
-    pub comment: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Score {
-    /// From 0 to 1.
-    Fraction(f64),
-    /// Out of a number that the checker does not give.
-    Points(f64),
-    /// Less than full marks, by no known measure.
-    Partial,
+    pub declared_names: &'a InOut<Vec<String>>,
+    /// The other files in the test's folder.
+    pub extra_files: &'a [PathBuf],
 }
 
 impl Call<'_> {
@@ -92,6 +80,15 @@ impl Call<'_> {
         for (name, text) in [("input", self.input.text), ("output", self.output), ("answer", self.answer)] {
             provide(&mut work, &[name], text)?;
         }
+        Ok(work)
+    }
+
+    /// A folder with the files `input` and `answer`.
+    fn scratch_with_output_on_stdin(&self) -> io::Result<Scratch> {
+        let mut work = self.scratch()?;
+        provide(&mut work, &["input"], self.input.text)?;
+        provide(&mut work, &["answer"], self.answer)?;
+        provide_stdin(&work, self.output)?;
         Ok(work)
     }
 
@@ -112,6 +109,10 @@ fn provide(scratch: &mut Scratch, names: &[impl AsRef<Path>], text: &dyn Readabl
     scratch.provide(names, |file: &mut dyn Write| text::copy_as_plain_text(text.reader()?, file).map(drop))
 }
 
+fn provide_stdin(scratch: &Scratch, text: &dyn Readable) -> io::Result<()> {
+    scratch.set_stdin(|file| text::copy_as_plain_text(text.reader()?, file).map(drop))
+}
+
 fn excerpt_of(file: &Path) -> io::Result<Excerpt> {
     let mut excerpt = Excerpt::default();
     text::copy_as_plain_text(File::open(file)?, &mut excerpt)?;
@@ -123,21 +124,33 @@ fn joined(parts: &[&str]) -> String {
     parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-fn number(text: &str, most: f64, wanted: &str) -> Result<f64, Failure> {
-    let parsed = text.trim().replace(',', ".").parse().ok();
-    parsed.filter(|number| (0.0..=most).contains(number)).ok_or_else(|| {
-        Failure::new(Verdict::Crashed, format!("gave `{}` in place of {wanted}", shortened(text.trim(), 60)))
+fn number(text: &str, most: f64) -> Option<Points> {
+    let number = text.trim().replace(',', ".").parse().ok()?;
+    (0.0..=most).contains(&number).then(|| Points::from_f64(number))
+}
+
+fn fraction(text: &str, program: &Message) -> Result<RawScore, Failure> {
+    number(text, 1.0).map(RawScore::Fraction).ok_or_else(|| {
+        jury_error(say!("{program} gave `{text}` in place of a score from 0 to 1", program, text = quote(text)))
     })
 }
 
-fn fraction(text: &str) -> Result<Score, Failure> {
-    number(text, 1.0, "a score from 0 to 1").map(Score::Fraction)
+fn points(text: &str, program: &Message) -> Result<RawScore, Failure> {
+    number(text, f64::MAX).map(RawScore::Points).ok_or_else(|| {
+        jury_error(say!("{program} gave `{text}` in place of a number of points", program, text = quote(text)))
+    })
 }
 
-fn points(text: &str) -> Result<Score, Failure> {
-    number(text, f64::MAX, "a number of points").map(Score::Points)
+fn quote(text: &str) -> Message {
+    Message::verbatim(shortened(text.trim(), 60))
 }
 
-fn unexpected_exit(code: i32, comment: &str) -> Failure {
-    Failure::new(Verdict::Crashed, joined(&[&format!("ended with exit code {code}"), comment]))
+fn unexpected_exit(code: i32, comment: &str, program: &Message) -> Failure {
+    let failure = jury_error(say!("{program} ended with exit code {code}", program, code));
+    if comment.is_empty() { failure } else { failure.noting(Message::verbatim(comment)) }
+}
+
+/// The message names the program that is at fault.
+pub fn jury_error(message: Message) -> Failure {
+    Failure::new(Verdict::CheckerError, message)
 }

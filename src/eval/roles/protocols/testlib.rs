@@ -1,7 +1,8 @@
 //! testlib: three files as arguments, and the verdict in the exit code and a line of standard error.
 
-use super::{Call, Convention, Ruling, Score, joined, points, unexpected_exit};
-use crate::model::Failure;
+use super::{Call, Convention, RawScore, Ruling, joined, points, unexpected_exit};
+use crate::base::Message;
+use crate::model::{Failure, Points};
 use crate::program::Execution;
 
 pub struct Testlib;
@@ -17,22 +18,23 @@ impl Convention for Testlib {
     fn call(&self, call: &Call) -> Result<Ruling, Failure> {
         let (execution, printed) =
             call.run(&mut call.scratch_with_files()?, &["input", "output", "answer"])?;
-        ruling(&execution, &printed.tail())
+        ruling(&execution, &printed.tail(), &call.name)
     }
 }
 
-pub fn ruling(execution: &Execution, printed: &str) -> Result<Ruling, Failure> {
+pub fn ruling(execution: &Execution, printed: &str, program: &Message) -> Result<Ruling, Failure> {
     let comment = joined(&[&execution.last_errors(), printed]);
     let errors = format!("{}\n{}", execution.stderr.head(), execution.stderr.tail());
-    Ok(Ruling { score: score(execution.code()?, &errors, printed, &comment)?, comment })
+    Ok(Ruling { score: score(execution.code()?, &errors, printed, &comment, program)?, comment })
 }
 
-fn score(code: i32, errors: &str, printed: &str, comment: &str) -> Result<Score, Failure> {
+fn score(code: i32, errors: &str, printed: &str, comment: &str, program: &Message) -> Result<RawScore, Failure> {
     if let Some(percent) = partial_score(code, errors) {
-        return Ok(if percent < 100 { Score::Fraction(f64::from(percent) / 100.0) } else { Score::Partial });
+        let fraction = Points::whole(percent.into()) / Points::whole(100);
+        return Ok(if percent < 100 { RawScore::Fraction(fraction) } else { RawScore::Partial });
     }
-    if let Some(part) = coci_score(errors).filter(|_| code == 7) {
-        return Ok(Score::Fraction(part));
+    if code == 7 && let Some(part) = coci_score(errors) {
+        return Ok(RawScore::Fraction(part));
     }
     let has_crashed = CRASH_REPORTS.iter().any(|report| errors.contains(report) || printed.contains(report));
     let marks = || ["ok ", "FAIL ", "points "].into_iter().chain(REJECTIONS);
@@ -40,15 +42,15 @@ fn score(code: i32, errors: &str, printed: &str, comment: &str) -> Result<Score,
         errors.lines().rev().find_map(|line| marks().find(|mark| format!("{line} ").starts_with(mark)));
     match (code, mark) {
         (7, _) | (0, Some("points ")) => {
-            points(points_in(errors).or(points_in(printed)).unwrap_or_else(|| first_word(comment)))
+            points(points_in(errors).or(points_in(printed)).unwrap_or_else(|| first_word(comment)), program)
         }
-        (1 | 2, _) if !has_crashed => Ok(Score::Fraction(0.0)),
+        (1 | 2, _) if !has_crashed => Ok(RawScore::WRONG),
         // The exit codes differ between builds, and the words do not.
         (_, Some(mark)) if REJECTIONS.contains(&mark) && code != 3 && !has_crashed => {
-            Ok(Score::Fraction(0.0))
+            Ok(RawScore::WRONG)
         }
-        (0, None | Some("ok ")) => Ok(Score::Fraction(1.0)),
-        _ => Err(unexpected_exit(code, comment)),
+        (0, None | Some("ok ")) => Ok(RawScore::RIGHT),
+        _ => Err(unexpected_exit(code, comment, program)),
     }
 }
 
@@ -63,13 +65,14 @@ fn partial_score(code: i32, errors: &str) -> Option<u16> {
 }
 
 /// DMOJ's type `coci` is testlib with a line `partial A/B` in place of the points.
-fn coci_score(errors: &str) -> Option<f64> {
+fn coci_score(errors: &str) -> Option<Points> {
     let (earned, most) = errors.lines().find_map(|line| line.strip_prefix("partial ")?.split_once('/'))?;
-    let (earned, most) = (earned.parse::<u64>().ok()?, most.parse::<u64>().ok()?);
-    (earned <= most && most > 0).then(|| earned as f64 / most as f64)
+    let earned: i64 = earned.parse().ok()?;
+    let most: i64 = most.parse().ok()?;
+    ((0..=most).contains(&earned) && most > 0).then(|| Points::whole(earned) / Points::whole(most))
 }
 
-/// The X of the last `points X`, at the start of a line if there is such a one.
+/// The X of the last `points X`, preferably at the start of a line.
 fn points_in(said: &str) -> Option<&str> {
     let at_start = said.lines().rev().find_map(|line| line.strip_prefix("points "));
     at_start
@@ -83,28 +86,30 @@ fn first_word(text: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::Score::{Fraction, Partial, Points};
+    use super::*;
 
     #[test]
     fn the_result_line_and_the_exit_code_are_read_together() {
+        let fraction = |part| RawScore::Fraction(Points::from_f64(part));
+        let points = |points| RawScore::Points(Points::from_f64(points));
         let cases = [
-            (0, "", Some(Fraction(1.0))),
-            (0, "points 3 and 4 are equal\nok 2 numbers", Some(Fraction(1.0))),
-            (0, "ok found \"partially correct (0)\"", Some(Fraction(1.0))),
-            (0, "ok so far\npartially correct (0) none", Some(Fraction(0.0))),
-            (0, "n=3partially correct (0) none", Some(Fraction(0.0))),
-            (1, "partially correct (1) ", Some(Fraction(0.01))),
-            (3, "partially correct (3) ", Some(Fraction(0.03))),
-            (7, "partially correct (7) ", Some(Fraction(0.07))),
-            (75, "partially correct (25) ", Some(Fraction(0.25))),
-            (100, "partially correct (100) ", Some(Partial)),
-            (0, "partially correct (256) ", Some(Partial)),
-            (1, "wrong answer found \"partially correct (90)\"", Some(Fraction(0.0))),
-            (0, "wrong answer", Some(Fraction(0.0))),
-            (8, "unexpected eof int32 expected", Some(Fraction(0.0))),
-            (7, "3 points read\npoints 12.5 of points 20", Some(Points(12.5))),
-            (7, "n=3points 0.5", Some(Points(0.5))),
-            (7, "close\npartial 3/4", Some(Fraction(0.75))),
+            (0, "", Some(fraction(1.0))),
+            (0, "points 3 and 4 are equal\nok 2 numbers", Some(fraction(1.0))),
+            (0, "ok found \"partially correct (0)\"", Some(fraction(1.0))),
+            (0, "ok so far\npartially correct (0) none", Some(fraction(0.0))),
+            (0, "n=3partially correct (0) none", Some(fraction(0.0))),
+            (1, "partially correct (1) ", Some(fraction(0.01))),
+            (3, "partially correct (3) ", Some(fraction(0.03))),
+            (7, "partially correct (7) ", Some(fraction(0.07))),
+            (75, "partially correct (25) ", Some(fraction(0.25))),
+            (100, "partially correct (100) ", Some(RawScore::Partial)),
+            (0, "partially correct (256) ", Some(RawScore::Partial)),
+            (1, "wrong answer found \"partially correct (90)\"", Some(fraction(0.0))),
+            (0, "wrong answer", Some(fraction(0.0))),
+            (8, "unexpected eof int32 expected", Some(fraction(0.0))),
+            (7, "3 points read\npoints 12.5 of points 20", Some(points(12.5))),
+            (7, "n=3points 0.5", Some(points(0.5))),
+            (7, "close\npartial 3/4", Some(fraction(0.75))),
             (7, "partial 5/4", None),
             (7, "partial 0/0", None),
             (7, "points nan", None),
@@ -115,7 +120,8 @@ mod tests {
             (8, "", None),
         ];
         for (code, errors, expected) in cases {
-            assert_eq!(super::score(code, errors, "", errors).ok(), expected, "{code} {errors}");
+            let found = score(code, errors, "", errors, &Message::verbatim(""));
+            assert_eq!(found.ok(), expected, "{code} {errors}");
         }
     }
 }

@@ -1,0 +1,199 @@
+//! Turns what a checker or an interactor said into a part of the test's mark.
+
+use super::jury_error;
+use crate::base::wording::shortened;
+use crate::base::{Message, say};
+use crate::model::{Failure, PointScale, Points, Problem, Reason, Test, Verdict};
+
+/// What a checker or an interactor said.
+pub struct Ruling {
+    pub score: RawScore,
+    pub comment: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RawScore {
+    /// From 0 to 1.
+    Fraction(Points),
+    /// Out of a number that the program does not give.
+    Points(Points),
+    /// Less than full marks, by no known measure.
+    Partial,
+}
+
+/// What the points that a program gives on one test are out of.
+#[derive(Clone, Copy, Hash)]
+pub enum Scale {
+    OutOf(Points),
+    /// The package does not say. `worth` is the test's points, if they are declared.
+    Unknown { worth: Option<Points> },
+}
+
+/// A ruling on the scale from 0 to 1.
+pub struct Grade {
+    pub score: Points,
+    pub comment: Message,
+}
+
+/// An output that is not wholly right.
+pub struct Rejection {
+    pub reason: Message,
+    /// From 0 to below 1.
+    pub score: Points,
+}
+
+impl RawScore {
+    pub const RIGHT: Self = Self::Fraction(Points::ONE);
+    pub const WRONG: Self = Self::Fraction(Points::ZERO);
+
+    pub fn points(self) -> Option<Points> {
+        let Self::Points(points) = self else { return None };
+        Some(points)
+    }
+}
+
+impl Scale {
+    pub fn new(stated: PointScale, full_marks: Points, worth: Option<Points>) -> Self {
+        match stated {
+            PointScale::Unknown => Self::Unknown { worth },
+            PointScale::Percent => Self::OutOf(Points::whole(100)),
+            PointScale::OfTest => Self::OutOf(full_marks),
+        }
+    }
+
+    pub fn of_checker(problem: &Problem, test: &Test) -> Self {
+        let is_declared = problem.points.declared().is_some() || test.points != *problem.points;
+        Self::new(problem.point_scale, problem.full_marks(test), is_declared.then_some(test.points))
+    }
+
+    /// Tells whether the points that the right answer gets are full marks. Less than 1 point may as well be the
+    /// part that an imperfect answer earns.
+    pub fn is_full_marks(best: Points, worth: Option<Points>) -> bool {
+        best >= Points::ONE || worth.is_some_and(|worth| is_printed_as(worth, best))
+    }
+
+    /// `points_of_answer` runs the program on the right answer. It is called only where the scale is unknown.
+    pub fn grade(
+        self,
+        ruling: Ruling,
+        program: &Message,
+        points_of_answer: impl FnOnce() -> Option<Points>,
+    ) -> Result<Grade, Failure> {
+        let fraction = match (ruling.score, self) {
+            (RawScore::Fraction(fraction), _) => Some(fraction),
+            (RawScore::Partial, _) => None,
+            (RawScore::Points(_), Self::OutOf(Points::ZERO)) => Some(Points::ONE),
+            (RawScore::Points(points), Self::OutOf(full)) => {
+                let excess = || jury_error(say!("{program} gave {points} points, out of {full}", program, points, full));
+                Some(part_of(full, points).ok_or_else(excess)?)
+            }
+            (RawScore::Points(points), Self::Unknown { worth }) => {
+                infer_fraction(points, points_of_answer(), worth, program)?
+            }
+        };
+        let comment = Message::verbatim(ruling.comment);
+        Ok(match fraction {
+            Some(score) => Grade { score, comment },
+            None => Grade {
+                score: Points::ZERO,
+                comment: say!("partly right on an unknown scale, which counts as 0: {comment}", comment),
+            },
+        })
+    }
+}
+
+/// `best` is what the right answer gets. `None` is less than full marks, by no known measure.
+fn infer_fraction(
+    points: Points,
+    best: Option<Points>,
+    worth: Option<Points>,
+    program: &Message,
+) -> Result<Option<Points>, Failure> {
+    if let Some(best) = best.filter(|&best| Scale::is_full_marks(best, worth)) {
+        let excess = say!("{program} gave {points} points, and only {best} to the right answer", program, points, best);
+        return part_of(best, points).map(Some).ok_or(jury_error(excess));
+    }
+    if points < Points::ONE {
+        return Ok(Some(points));
+    }
+    let fraction = worth.and_then(|worth| part_of(worth, points));
+    if fraction.is_none() && points == Points::ONE {
+        return Err(jury_error(say!(
+            "{program} gave `points 1`, which may or may not be full marks, since the right answer gets no points \
+             to compare with",
+            program
+        )));
+    }
+    Ok(fraction)
+}
+
+/// `None` if `points` are more than `full`.
+fn part_of(full: Points, points: Points) -> Option<Points> {
+    if full > Points::ZERO && is_printed_as(full, points) {
+        return Some(Points::ONE);
+    }
+    (points <= full).then_some(points / full)
+}
+
+/// A program can print a third only as the nearest floating-point number.
+fn is_printed_as(exact: Points, printed: Points) -> bool {
+    printed == exact || printed == Points::from_f64(exact.to_f64())
+}
+
+impl Grade {
+    /// `None` for full marks. `default_reason` stands in for an empty comment.
+    pub fn rejection(self, default_reason: Message) -> Option<Rejection> {
+        let comment = self.comment.to_string();
+        let reason = match shortened(&comment, 600) {
+            short if short.is_empty() => default_reason,
+            short if short == comment => self.comment,
+            short => Message::verbatim(short),
+        };
+        (self.score < Points::ONE).then_some(Rejection { reason, score: self.score })
+    }
+}
+
+impl Rejection {
+    pub fn without_points(reason: Message) -> Self {
+        Self { reason, score: Points::ZERO }
+    }
+}
+
+impl From<Rejection> for Failure {
+    fn from(Rejection { reason, score }: Rejection) -> Self {
+        Self::new(Verdict::WrongAnswer, Reason::Rejected { why: reason, score, is_quoted: false })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn full_marks_are_never_guessed() {
+        let cases = [
+            (10.0, Some(10.0), None, Ok(Some(1.0))),
+            (1.0, Some(10.0), None, Ok(Some(0.1))),
+            (50.0, Some(100.0), Some(5.0), Ok(Some(0.5))),
+            (11.0, Some(10.0), None, Err(())),
+            (0.5, Some(0.5), None, Ok(Some(0.5))),
+            (0.5, Some(0.5), Some(0.5), Ok(Some(1.0))),
+            (0.5, None, None, Ok(Some(0.5))),
+            (1.0, None, Some(4.0), Ok(Some(0.25))),
+            (1.0, None, None, Err(())),
+            (5.0, None, None, Ok(None)),
+        ];
+        let exact = Points::from_f64;
+        for (points, best, worth, expected) in cases {
+            let found = infer_fraction(exact(points), best.map(exact), worth.map(exact), &say!("the checker"));
+            assert_eq!(found.map_err(drop), expected.map(|part| part.map(exact)), "{points} {best:?}");
+        }
+    }
+
+    #[test]
+    fn a_printed_third_is_a_whole_third() {
+        let full = Points::whole(10) / Points::whole(3);
+        assert_eq!(part_of(full, Points::from_f64(10.0 / 3.0)), Some(Points::ONE));
+        assert_eq!(part_of(full, Points::from_f64(3.34)), None);
+    }
+}
