@@ -95,7 +95,7 @@ impl Samples {
         if let Some(planned) = &self.planned {
             generator.test(*planned.get(index)?, &mut text).ok()?;
         } else {
-            text.write_all(&generator.inputs(&generator.recipe(index), None).ok()?[0]).ok()?;
+            text.write_all(&generator.inputs(&generator.stress_run(index), None).ok()?[0]).ok()?;
         }
         self.solved(SampleInput::Generated(&self.generated_name, text))
     }

@@ -1,192 +1,214 @@
 //! Makes inputs, by a plan.
 
+mod count;
 mod program;
-mod stock;
+mod run_cache;
 mod stress;
-mod survey;
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 
-use self::program::{Call, GeneratorProgram};
-pub use self::stock::Stock;
-pub use self::stress::Recipe;
+use self::program::{GeneratorProgram, Invocation};
+pub use self::run_cache::RunCache;
+pub use self::stress::StressRun;
 use super::files::Files;
-use crate::base::wording::printable;
-use crate::base::{cannot, hash_of};
+use crate::base::{Memo, cannot_read, explained, fail, hash_of, say};
 use crate::builtin::{ProblemType, Random};
 use crate::eval::{Steps, Storage};
-use crate::model::{Failure, InputSource, Problem, TestGroup, Verdict};
+use crate::model::{Advice, Failure, InputSource, Problem, TestGroup, Verdict};
 use crate::program::{Program, Programs};
 use crate::{os, text};
 
+/// The hash leaves the plan out, so that a changed group voids only its own tests. See [`Self::input_key`].
+#[derive(Hash)]
 pub struct Generator {
-    groups: Vec<Group>,
-    programs: Vec<GeneratorProgram>,
     seed: u64,
-    stock: Arc<Stock>,
+    groups: Memo<Vec<Group>>,
+    programs: Memo<Vec<GeneratorProgram>>,
+    runs: Memo<Arc<RunCache>>,
 }
 
 struct Group {
     plan: TestGroup,
     maker: Maker,
     first_test: usize,
-    /// Among the runs of generators. Each has its own stream of random numbers.
+    /// Counts the runs of all generators. Each run has its own stream of random numbers.
     first_run: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Maker {
     /// A text or a file.
     Hand,
     Builtin(ProblemType),
-    /// Into `programs`.
+    /// An index into `programs`.
     Program(usize),
 }
 
-/// Where a test lies in the plan. Both numbers count from 0.
-struct Position<'a> {
-    group: &'a Group,
+/// All that one planned input is made from.
+#[derive(Hash)]
+enum PlannedInput<'a> {
+    Text(&'a str),
+    File(&'a Path),
+    Builtin(BuiltinRun),
+    /// The run gives `count` inputs, and `part` counts them from 0.
+    Program { program: &'a GeneratorProgram, invocation: Invocation, part: usize, count: usize },
+}
+
+/// A built-in generator spreads its sizes over the `runs` of a group.
+#[derive(Hash)]
+struct BuiltinRun {
+    kind: ProblemType,
+    args: Vec<String>,
     run: usize,
-    /// Among the inputs of that run.
-    part: usize,
+    runs: usize,
+    seed: u64,
+    stream: usize,
 }
 
 impl Generator {
     pub fn load(problem: &Problem, seed: u64, steps: &Steps, programs: &mut Programs) -> Result<Self> {
-        let stock = match &steps.storage {
-            Some(Storage::Tests { stock, .. }) => Arc::clone(stock),
-            _ => Arc::default(),
-        };
-        let mut generator = Self { groups: Vec::new(), programs: Vec::new(), seed, stock };
-        let (name, limits, mut known) = (printable(&problem.name), problem.jury_limits(), HashMap::new());
-        let (mut first_test, mut first_run) = (0, 0);
+        let name = &problem.name;
+        let limits = problem.jury_limits();
+        let mut groups = Vec::new();
+        let mut generators: Vec<GeneratorProgram> = Vec::new();
+        let mut first_test = 0;
+        let mut first_run = 0;
         for plan in &problem.plan {
-            let maker =
-                match (&plan.source, plan.own_generator().or(problem.generator.as_ref()), problem.builtin) {
-                    (InputSource::Text(_), ..) => Maker::Hand,
-                    (InputSource::File(file), ..) => os::open_regular(file)
-                        .map_err(cannot("read the planned test", file))
-                        .map(|_| Maker::Hand)?,
-                    (_, Some(spec), _) => {
-                        let key = hash_of((&problem.name, &spec.file, &spec.flags));
-                        let index = *known.entry(key).or_insert(generator.programs.len());
-                        if index == generator.programs.len() {
-                            let files = Files::new(programs.load_generator(spec, limits)?, problem);
-                            generator.programs.push(GeneratorProgram { files, limits, key });
-                        }
-                        Maker::Program(index)
+            let spec = plan.own_generator().or(problem.generator.as_ref());
+            let maker = match (&plan.source, spec, problem.builtin) {
+                (InputSource::Text(_), ..) => Maker::Hand,
+                (InputSource::File(file), ..) => {
+                    let unreadable = |error| say!("cannot read the planned test {file}: {error}", file, error);
+                    os::open_regular(file).map_err(explained(unreadable))?;
+                    Maker::Hand
+                }
+                (_, Some(spec), _) => {
+                    let id = hash_of((name, &spec.file, &spec.flags));
+                    let index = generators.iter().position(|known| *known.id == id).unwrap_or(generators.len());
+                    if index == generators.len() {
+                        let files = Files::new(programs.load_generator(spec, limits)?, problem);
+                        generators.push(GeneratorProgram { files, limits, id: Memo(id) });
                     }
-                    (_, None, Some(kind)) => {
-                        let args = kind.generator().parse_args(&plan.args_of(0));
-                        args.map_err(|fault| anyhow!("in the tests planned for {name}: {fault}"))?;
-                        Maker::Builtin(kind)
+                    Maker::Program(index)
+                }
+                (_, None, Some(kind)) => {
+                    if let Err(fault) = kind.generator().parse_args(&plan.args_of(0)) {
+                        fail!("in the tests planned for {name}: {fault}", name, fault);
                     }
-                    (_, None, None) => bail!("{name} has no generator; give it a --generator or a --type"),
-                };
-            generator.groups.push(Group { plan: plan.clone(), maker, first_test, first_run });
+                    Maker::Builtin(kind)
+                }
+                (_, None, None) => fail!("{name} has no generator; give it a --generator or a --type", name),
+            };
+            groups.push(Group { plan: plan.clone(), maker, first_test, first_run });
             first_test = first_test.saturating_add(plan.tests());
             first_run = first_run.saturating_add(if plan.is_generated() { plan.count } else { 0 });
         }
-        Ok(generator)
+        let runs = match &steps.storage {
+            Some(Storage::Tests { runs, .. }) => Arc::clone(runs),
+            _ => Arc::default(),
+        };
+        Ok(Self { seed, groups: Memo(groups), programs: Memo(generators), runs: Memo(runs) })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Arc<Program>> {
-        self.programs.iter().map(|own| &own.files.program)
+        self.programs.iter().map(|generator| &generator.files.program)
     }
 
-    /// A hash of all that test `index` is made from, but for what a program reads as it runs. `None` if that cannot be told.
-    pub fn describe(&self, index: usize) -> Option<u128> {
-        let Position { group, run, part } = self.locate(index);
-        let plan = &group.plan;
-        Some(match (&plan.source, group.maker) {
-            (InputSource::Text(text), _) => hash_of(text),
-            (InputSource::File(file), _) => text::content_hash(&file.as_path()).ok()?,
-            (_, Maker::Program(own)) => hash_of((
-                self.programs[own].files.fingerprint()?,
-                self.call(group, run),
-                part,
-                plan.yields.get(run),
-            )),
-            // A built-in generator spreads its sizes over the group.
-            _ => hash_of((self.seed, group.first_run, run, &plan.args, plan.count)),
-        })
+    /// A hash of all that test `index` is made from, but for what a program reads as it runs. `None` if a planned
+    /// file cannot be read.
+    pub fn input_key(&self, index: usize) -> Option<u128> {
+        match self.planned(index) {
+            PlannedInput::File(file) => text::content_hash(&file).ok(),
+            planned => Some(hash_of(planned)),
+        }
     }
 
-    /// Test `index` of the plan. It depends on no group after its own. Returns the warnings.
-    pub fn test(&self, index: usize, input: &mut dyn Write) -> Result<Vec<String>, Failure> {
-        let Position { group, run, part } = self.locate(index);
-        let plan = &group.plan;
-        match (&plan.source, group.maker) {
-            (InputSource::Text(text), _) => {
+    /// Writes the input of test `index`, which depends on no later group.
+    pub fn test(&self, index: usize, input: &mut dyn Write) -> Result<Vec<Advice>, Failure> {
+        match self.planned(index) {
+            PlannedInput::Text(text) => {
                 input.write_all(text.as_bytes())?;
                 input.write_all(if text.is_empty() || text.ends_with('\n') { b"" } else { b"\n" })?;
             }
-            (InputSource::File(file), _) => {
-                text::copy_as_plain_text(File::open(file).map_err(cannot("read", file))?, input)?;
+            PlannedInput::File(file) => {
+                text::copy_as_plain_text(File::open(file).map_err(cannot_read(file))?, input)?;
             }
-            (_, Maker::Builtin(kind)) => {
-                let mut random = Random::new(self.seed, (group.first_run + run) as u64);
-                input.write_all(&builtin_input(kind, plan, run, &mut random)?)?;
-            }
-            (_, Maker::Program(own)) => {
-                let (program, call) = (&self.programs[own], self.call(group, run));
-                let expected = plan.yields.get(run).copied().unwrap_or(1);
-                let made = self.stock.take(program, &call, expected > 1)?;
-                made.require_count(expected)?;
+            PlannedInput::Builtin(run) => input.write_all(&run.input()?)?,
+            PlannedInput::Program { program, invocation, part, count } => {
+                let made = self.runs.get(program, &invocation, count > 1)?;
+                made.require_count(count)?;
                 made.copy(part, input)?;
-                return Ok(made.warnings.clone());
+                return Ok(made.advice.clone());
             }
-            (InputSource::Generator(_), Maker::Hand) => unreachable!("a generator's group has a generator"),
         }
         Ok(Vec::new())
     }
 
     /// Adds to the failure of test `index` how to make its input again.
     pub fn traced(&self, index: usize, failure: Failure) -> Failure {
-        let Position { group, run, .. } = self.locate(index);
-        match (&group.plan.source, group.maker) {
+        match self.planned(index) {
             _ if failure.shared_cause.is_some() => failure,
-            (InputSource::File(file), _) => failure.noting(format!("the input is {}", printable(file))),
-            (_, Maker::Program(own)) => self.programs[own].traced(&self.call(group, run), failure),
+            PlannedInput::File(file) => failure.noting(say!("the input is {file}", file)),
+            PlannedInput::Program { program, invocation, .. } => program.traced(&invocation, failure),
             _ => failure,
         }
     }
 
-    fn locate(&self, index: usize) -> Position<'_> {
+    fn planned(&self, index: usize) -> PlannedInput<'_> {
         let group = &self.groups[self.groups.partition_point(|group| group.first_test <= index) - 1];
-        let (mut run, mut part) = (0, index - group.first_test);
-        if group.plan.yields.is_empty() {
-            return Position { group, run: part, part: 0 };
+        let (run, part) = locate(&group.plan.tests_per_run, index - group.first_test);
+        match (&group.plan.source, group.maker) {
+            (InputSource::Text(text), _) => PlannedInput::Text(text),
+            (InputSource::File(file), _) => PlannedInput::File(file),
+            (_, Maker::Builtin(kind)) => {
+                PlannedInput::Builtin(self.builtin_run(kind, &group.plan, run, group.first_run + run))
+            }
+            (_, Maker::Program(index)) => PlannedInput::Program {
+                program: &self.programs[index],
+                invocation: self.invocation(group, run),
+                part,
+                count: group.plan.tests_per_run.get(run).copied().unwrap_or(1),
+            },
+            (InputSource::Generator(_), Maker::Hand) => unreachable!("a generator's group has a generator"),
         }
-        while part >= group.plan.yields[run] {
-            (run, part) = (run + 1, part - group.plan.yields[run]);
-        }
-        Position { group, run, part }
     }
 
-    fn call(&self, group: &Group, run: usize) -> Call {
+    fn builtin_run(&self, kind: ProblemType, plan: &TestGroup, run: usize, stream: usize) -> BuiltinRun {
+        BuiltinRun { kind, args: plan.args_of(run), run, runs: plan.count.max(1), seed: self.seed, stream }
+    }
+
+    fn invocation(&self, group: &Group, run: usize) -> Invocation {
         let seed = self.seed_of(group.first_run + run);
-        Call { arguments: group.plan.with_seed(&group.plan.args_of(run), seed), seed }
+        Invocation { arguments: group.plan.with_seed(&group.plan.args_of(run), seed), seed }
     }
 
-    /// It fits the `int` that most generators read it into.
+    /// The seed fits the `int` that most generators read it into.
     fn seed_of(&self, stream: usize) -> u32 {
         Random::new(self.seed, stream as u64).within(1..=i32::MAX as usize - 1) as u32
     }
 }
 
-fn builtin_input(
-    kind: ProblemType,
-    plan: &TestGroup,
-    run: usize,
-    random: &mut Random,
-) -> Result<Vec<u8>, Failure> {
-    let args = kind.generator().parse_args(&plan.args_of(run));
-    let args = args.map_err(|fault| Failure::new(Verdict::InvalidInput, format!("in the plan: {fault}")))?;
-    Ok(kind.generator().test(args, run, plan.count.max(1), random))
+/// Returns the run that gives a group's test, and the test's place among the inputs of that run.
+fn locate(tests_per_run: &[usize], mut test: usize) -> (usize, usize) {
+    for (run, &count) in tests_per_run.iter().enumerate() {
+        if test < count {
+            return (run, test);
+        }
+        test -= count;
+    }
+    (test, 0)
+}
+
+impl BuiltinRun {
+    fn input(&self) -> Result<Vec<u8>, Failure> {
+        let generator = self.kind.generator();
+        let invalid = |fault| Failure::new(Verdict::InvalidInput, say!("in the plan: {fault}", fault));
+        let args = generator.parse_args(&self.args).map_err(invalid)?;
+        Ok(generator.test(args, self.run, self.runs, &mut Random::new(self.seed, self.stream as u64)))
+    }
 }

@@ -4,142 +4,144 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use crate::base::resources::Limits;
-use crate::base::wording::{counted, printable};
+use crate::base::wording::printable;
+use crate::base::{Memo, Message, say};
 use crate::eval::roles::files::{Files, Run};
-use crate::model::{Failure, Verdict};
+use crate::model::{Advice, Failure, Reason, Verdict};
 use crate::{os, text};
 
-const PART_TO_KEEP: &str = "keep only the part that writes the input, and take out the calls that run solutions and \
-    compare answers, with the loop around them: `gen` and `stress` do that";
-
+#[derive(Hash)]
 pub struct GeneratorProgram {
     pub files: Files,
     pub limits: Limits,
-    /// Tells it from the other generators of a command.
-    pub key: u128,
+    /// Tells it from the other generators of a command, without building it.
+    pub id: Memo<u128>,
 }
 
 #[derive(Hash)]
-pub struct Call {
+pub struct Invocation {
     pub arguments: Vec<String>,
-    /// What its clock shows, whether or not the arguments have it too.
+    /// What the generator's clock shows, whether or not the arguments have the seed too.
     pub seed: u32,
 }
 
-/// The inputs of one run.
-pub struct Made {
-    /// Its folder holds them.
+pub struct GeneratedInputs {
+    /// The inputs last as long as the run's folder.
     _run: Run,
     /// In natural order. Never empty.
-    inputs: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     pub is_printed: bool,
-    pub warnings: Vec<String>,
+    pub advice: Vec<Advice>,
 }
 
 impl GeneratorProgram {
-    pub fn run(&self, call: &Call, limits: Limits) -> Result<Made, Failure> {
-        let (program, name) = (&self.files.program, printable(self.files.program.file()));
-        let advice = || format!("{name} starts other programs; {PART_TO_KEEP}");
-        let arguments: Vec<_> = call.arguments.iter().map(OsStr::new).collect();
-        let mut run = self.files.generate(&arguments, call.seed, limits).map_err(|failure| {
-            let failure = blamed(failure);
-            if failure.verdict == Verdict::TimeLimit && program.starts_programs() {
-                failure.noting(advice())
-            } else {
-                failure
+    pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<GeneratedInputs, Failure> {
+        let file = self.files.program.file();
+        let may_start_programs = self.files.program.starts_programs();
+        let remedy = say!(
+            "keep only the part that writes the input, and take out the calls that run solutions and compare \
+             answers, with the loop around them: `gen` and `stress` do that"
+        );
+        let is_stress_test = say!("{file} starts other programs; {remedy}", file, remedy);
+        let arguments: Vec<_> = invocation.arguments.iter().map(OsStr::new).collect();
+        let mut run = match self.files.generate(&arguments, invocation.seed, limits) {
+            Ok(run) => run,
+            Err(failure) if failure.verdict == Verdict::TimeLimit && may_start_programs => {
+                return Err(blamed(failure).noting(is_stress_test));
             }
-        })?;
-        let found =
-            run.execution.require_success().map_err(blamed).and_then(|_| {
-                self.files.inputs(&mut run).map_err(|failure| failure.blaming("the generator:"))
-            });
-        let is_printed = found.as_ref().is_ok_and(|inputs| inputs[0].name.is_none());
-        let mut warnings = std::mem::take(&mut run.warnings);
-        match self.drives(&run) {
-            Some(false) => {}
-            // Each round of a stress test writes over the input of the one before.
-            Some(true) if !is_printed && found.as_ref().is_ok_and(|inputs| inputs.len() == 1) => {
-                return Err(Failure::new(Verdict::NoOutput, advice()).caused_by(self.key));
-            }
-            _ => {
-                warnings.push(format!("{name} starts other programs; if it is a stress test, {PART_TO_KEEP}"))
-            }
+            Err(failure) => return Err(blamed(failure)),
+        };
+        // Where the run was not watched, only the source suggests that it starts programs.
+        let has_started = may_start_programs && run.execution.was_watched && run.started_programs();
+        let is_suspect = has_started || may_start_programs && !run.execution.was_watched;
+        let inputs = match run.execution.require_success().and_then(|_| self.files.inputs(&mut run)) {
+            Ok(inputs) => inputs,
+            Err(failure) if is_suspect => return Err(blamed(failure).noting(is_stress_test)),
+            Err(failure) => return Err(blamed(failure)),
+        };
+        let is_printed = inputs[0].name.is_none();
+        // Each round of a stress test writes over the input of the round before.
+        if has_started && !is_printed && inputs.len() == 1 {
+            return Err(Failure::new(Verdict::NoOutput, is_stress_test).caused_by(*self.id));
         }
-        let inputs = found.map_err(|failure| {
-            if self.drives(&run) == Some(false) { failure } else { failure.noting(advice()) }
-        })?;
-        Ok(Made {
-            inputs: inputs.into_iter().map(|input| input.path).collect(),
-            is_printed,
-            warnings,
-            _run: run,
-        })
-    }
-
-    /// Tells whether it started programs, other than to pause. `None` if only its source suggests so.
-    fn drives(&self, run: &Run) -> Option<bool> {
-        match self.files.program.starts_programs() {
-            true => run.execution.was_watched.then(|| run.started_programs()),
-            false => Some(false),
+        let mut advice: Vec<Advice> = run.warnings.drain(..).map(Advice::from).collect();
+        if is_suspect {
+            advice.push(say!("{file} starts other programs; if it is a stress test, {remedy}", file, remedy).into());
         }
+        let files = inputs.into_iter().map(|input| input.path).collect();
+        Ok(GeneratedInputs { files, is_printed, advice, _run: run })
     }
 
-    pub fn traced(&self, call: &Call, failure: Failure) -> Failure {
-        let words =
-            [printable(self.files.program.file())].into_iter().chain(call.arguments.iter().map(printable));
-        let words: Vec<_> = words.map(|word| os::shell_word(&word)).collect();
-        failure.noting(format!("the generator was run as: {}", words.join(" ")))
+    /// Tells whether a second run makes the same inputs.
+    pub fn repeats(&self, invocation: &Invocation, made: &GeneratedInputs) -> bool {
+        // Within one second, a seed from the real clock would pass for a fixed seed.
+        if self.files.program.may_read_real_clock() {
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            std::thread::sleep(Duration::from_millis(1020 - u64::from(now.subsec_millis())));
+        }
+        self.run(invocation, self.limits).is_ok_and(|again| again.hashes() == made.hashes())
     }
 
-    pub fn unrepeatable(&self) -> String {
-        format!(
-            "{} gave different inputs in two runs with the same seed, so its tests cannot be made again; \
+    pub fn unrepeatable(&self) -> Advice {
+        Advice::from(say!(
+            "{file} gave different inputs in two runs with the same seed, so its tests cannot be made again; \
              seed it from its last argument",
-            printable(self.files.program.file())
-        )
+            file = self.files.program.file()
+        ))
+    }
+
+    /// Adds the command line, unless many tests share the failure.
+    pub fn traced(&self, invocation: &Invocation, failure: Failure) -> Failure {
+        if failure.shared_cause.is_some() {
+            return failure;
+        }
+        let mut words = vec![printable(self.files.program.file())];
+        words.extend(invocation.arguments.iter().map(printable));
+        let command = Message::joined(" ", words.iter().map(|word| os::shell_word(word)));
+        failure.noting(say!("the generator was run as: {command}", command))
     }
 }
 
-impl Made {
-    pub fn count(&self) -> usize {
-        self.inputs.len()
-    }
-
-    /// The tests have their numbers by now.
+impl GeneratedInputs {
+    /// The tests have their numbers by now, so their count cannot change.
     pub fn require_count(&self, expected: usize) -> Result<(), Failure> {
-        if self.count() == expected {
+        if self.files.len() == expected {
             return Ok(());
         }
-        let message = format!(
-            "wrote {}, and not the {expected} that an earlier run led to expect; let it always print its input, \
-             or always write the same files",
-            counted(self.count(), "input")
+        let message = say!(
+            "the generator wrote {count} {count|input|inputs}, and not the {expected} that an earlier run led to \
+             expect; let it always print its input, or always write the same files",
+            count = self.files.len(),
+            expected
         );
-        Err(blamed(Failure::new(Verdict::NoOutput, message)))
+        Err(Failure::new(Verdict::NoOutput, message))
     }
 
     pub fn copy(&self, part: usize, input: &mut dyn Write) -> Result<(), Failure> {
-        let file = &self.inputs[part];
-        if file.metadata()?.len() == 0 {
-            let message = match self.is_printed {
-                true => "printed nothing; it must print the input, or write it to a file".into(),
-                false => format!("left {} empty", printable(file.file_name().unwrap_or_default())),
-            };
-            return Err(blamed(Failure::new(Verdict::NoOutput, message)));
+        let file = &self.files[part];
+        if file.metadata()?.len() > 0 {
+            return Ok(text::copy_with_lf(File::open(file)?, input)?);
         }
-        Ok(text::copy_with_lf(File::open(file)?, input)?)
+        let message = if self.is_printed {
+            say!("the generator printed nothing; it must print the input, or write it to a file")
+        } else {
+            say!("the generator left {file} empty", file = file.file_name().unwrap_or_default())
+        };
+        Err(Failure::new(Verdict::NoOutput, message))
     }
 
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        let hashes = |made: &Self| -> Vec<_> {
-            made.inputs.iter().map(|file| text::content_hash(&file.as_path()).ok()).collect()
-        };
-        hashes(self) == hashes(other)
+    fn hashes(&self) -> Vec<Option<u128>> {
+        self.files.iter().map(|file| text::content_hash(&file.as_path()).ok()).collect()
     }
 }
 
-fn blamed(failure: Failure) -> Failure {
-    failure.blaming("the generator").having_used(None)
+fn blamed(mut failure: Failure) -> Failure {
+    if let Some(Reason::DoesNotCompile { file, .. }) = failure.reason.as_deref_mut() {
+        *file = say!("the generator {file}", file = file.clone());
+        return failure;
+    }
+    failure.of_program(say!("the generator")).having_used(None)
 }

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::program::{Call, GeneratorProgram};
-use super::{Generator, Maker, builtin_input};
+use super::program::{GeneratorProgram, Invocation};
+use super::{Generator, Maker};
 use crate::base::resources::Limits;
 use crate::builtin::Random;
-use crate::model::Failure;
+use crate::model::{Advice, Failure};
 
-/// One run of a generator.
+/// One run of a generator in a stress test.
 #[derive(Clone)]
-pub struct Recipe {
+pub struct StressRun {
     pub group: usize,
     /// With the seed left open.
     pub args: Vec<String>,
@@ -19,62 +19,60 @@ pub struct Recipe {
 }
 
 impl Generator {
-    pub fn recipe(&self, index: usize) -> Recipe {
+    pub fn stress_run(&self, index: usize) -> StressRun {
         let group = index % self.groups.len();
-        Recipe { group, args: self.groups[group].plan.args_of(self.run_of(group, index)), stream: index }
+        StressRun { group, args: self.groups[group].plan.args_of(self.run_of(group, index)), stream: index }
     }
 
     fn run_of(&self, group: usize, index: usize) -> usize {
         index / self.groups.len() % self.groups[group].plan.count.max(1)
     }
 
-    pub fn is_builtin(&self, recipe: &Recipe) -> bool {
-        self.program_for(recipe).is_none()
+    pub fn is_builtin(&self, run: &StressRun) -> bool {
+        self.program_for(run).is_none()
     }
 
     /// Never empty. `patience` is for arguments that may make a program loop.
-    pub fn inputs(&self, recipe: &Recipe, patience: Option<Duration>) -> Result<Vec<Vec<u8>>, Failure> {
-        let group = &self.groups[recipe.group];
+    pub fn inputs(&self, run: &StressRun, patience: Option<Duration>) -> Result<Vec<Vec<u8>>, Failure> {
+        let group = &self.groups[run.group];
         if let Maker::Builtin(kind) = group.maker {
-            let mut random = Random::new(self.seed, recipe.stream as u64);
-            return Ok(vec![match recipe.args.is_empty() {
-                true => kind.generator().stress_input(recipe.stream, &mut random),
-                false => {
-                    builtin_input(kind, &group.plan, self.run_of(recipe.group, recipe.stream), &mut random)?
-                }
-            }]);
+            let input = if run.args.is_empty() {
+                kind.generator().stress_input(run.stream, &mut Random::new(self.seed, run.stream as u64))
+            } else {
+                self.builtin_run(kind, &group.plan, self.run_of(run.group, run.stream), run.stream).input()?
+            };
+            return Ok(vec![input]);
         }
-        let (program, call) = self.program_for(recipe).expect("a stress test's plan has only generators");
-        let made = program.run(&call, Limits { cpu: patience, ..program.limits })?;
-        let read = |part| {
-            let mut input = Vec::new();
-            made.copy(part, &mut input).map(|()| input)
-        };
-        (0..made.count()).map(read).collect()
+        let (program, invocation) = self.program_for(run).expect("a stress test's plan has only generators");
+        let made = program.run(&invocation, Limits { cpu: patience, ..program.limits })?;
+        let mut inputs = vec![Vec::new(); made.files.len()];
+        for (part, input) in inputs.iter_mut().enumerate() {
+            made.copy(part, input)?;
+        }
+        Ok(inputs)
     }
 
     /// Adds how to make the input again.
-    pub fn traced_to(&self, recipe: &Recipe, failure: Failure) -> Failure {
-        match self.program_for(recipe).filter(|_| failure.shared_cause.is_none()) {
-            Some((program, call)) => program.traced(&call, failure),
-            None => failure,
-        }
+    pub fn traced_to(&self, run: &StressRun, failure: Failure) -> Failure {
+        let Some((program, invocation)) = self.program_for(run) else { return failure };
+        program.traced(&invocation, failure)
     }
 
     /// What two more runs show to be suspect in the generator.
-    pub fn warnings(&self, recipe: &Recipe) -> Vec<String> {
-        let Some((program, call)) = self.program_for(recipe) else { return Vec::new() };
-        let Ok(made) = program.run(&call, program.limits) else { return Vec::new() };
-        made.warnings
-            .iter()
-            .cloned()
-            .chain((!program.repeats(&call, &made)).then(|| program.unrepeatable()))
-            .collect()
+    pub fn advice(&self, run: &StressRun) -> Vec<Advice> {
+        let Some((program, invocation)) = self.program_for(run) else { return Vec::new() };
+        let Ok(made) = program.run(&invocation, program.limits) else { return Vec::new() };
+        let mut advice = made.advice.clone();
+        if !program.repeats(&invocation, &made) {
+            advice.push(program.unrepeatable());
+        }
+        advice
     }
 
-    fn program_for(&self, recipe: &Recipe) -> Option<(&GeneratorProgram, Call)> {
-        let (group, seed) = (&self.groups[recipe.group], self.seed_of(recipe.stream));
-        let Maker::Program(own) = group.maker else { return None };
-        Some((&self.programs[own], Call { arguments: group.plan.with_seed(&recipe.args, seed), seed }))
+    fn program_for(&self, run: &StressRun) -> Option<(&GeneratorProgram, Invocation)> {
+        let group = &self.groups[run.group];
+        let Maker::Program(index) = group.maker else { return None };
+        let seed = self.seed_of(run.stream);
+        Some((&self.programs[index], Invocation { arguments: group.plan.with_seed(&run.args, seed), seed }))
     }
 }
