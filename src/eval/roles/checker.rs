@@ -85,10 +85,10 @@ impl Checker {
         answer: &dyn Readable,
     ) -> Result<Option<Rejection>, Failure> {
         let reason = match self {
-            Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?.map(Message::from),
+            Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?,
             Self::Comparer(comparer) => match comparer.difference(output, answer)? {
                 None => other_output_difference(*comparer, input)?,
-                found => found.map(Message::from),
+                found => found,
             },
             Self::Foreign(_, is_bypassed) if is_identical(input, output, answer)? => {
                 is_bypassed.store(true, Relaxed);

@@ -236,7 +236,7 @@ fn unknown_order(finding: Message) -> Failure {
 /// The first difference in the output files after the first.
 pub fn other_output_difference(comparer: Comparer, input: Input) -> io::Result<Option<Message>> {
     for other in input.other_outputs {
-        if let Some(difference) = comparer.difference(other.output, other.answer)?.map(Message::from) {
+        if let Some(difference) = comparer.difference(other.output, other.answer)? {
             return Ok(Some(say!("in {file}: {difference}", file = other.name, difference)));
         }
     }

@@ -1,85 +1,80 @@
 //! Gives the checker broken answers, as contestants will.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::Read;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::base::names::natural_order;
-use crate::base::wording::{counted, listed, printable};
-use crate::eval::roles::Roles;
-use crate::model::{Failure, Problem, Test};
+use crate::base::sync::lock;
+use crate::base::wording::listed;
+use crate::base::{Message, say};
+use crate::eval::roles::checker::Checker;
+use crate::model::{Advice, Failure, Problem, Test};
 use crate::text::{self, Readable};
 
 /// A longer answer is left alone.
 const LONGEST: u64 = 4 << 20;
 
-/// For each kind of damage, the inputs on which the checker took it.
+/// For each kind of broken answer, the inputs on which the checker accepted it.
 #[derive(Default)]
-pub struct Attacks(Mutex<BTreeMap<&'static str, Vec<PathBuf>>>);
+pub struct BrokenAnswers(Mutex<BTreeMap<Message, Vec<PathBuf>>>);
 
-impl Attacks {
+impl BrokenAnswers {
     /// Fails if the checker does.
-    pub fn examine(&self, roles: &Roles, problem: &Problem, test: &Test) -> Result<(), Failure> {
-        let Some(checker) = roles.checker.program() else { return Ok(()) };
-        let (stored, mut answer) = (problem.stored_answer(test)?, Vec::new());
-        text::copy_as_plain_text(stored.reader()?.take(LONGEST + 1), &mut answer)?;
-        for (damage, output) in damaged(&answer)
-            .into_iter()
-            .filter(|_| stored.path.metadata().is_ok_and(|file| file.len() <= LONGEST))
-        {
-            match roles.checker.rejection(test.into(), &&output[..], stored) {
+    pub fn examine(&self, checker: &Checker, problem: &Problem, test: &Test) -> Result<(), Failure> {
+        let Some(program) = checker.program() else { return Ok(()) };
+        let stored = problem.stored_answer(test)?;
+        if stored.path.metadata()?.len() > LONGEST {
+            return Ok(());
+        }
+        let mut answer = Vec::new();
+        text::copy_as_plain_text(stored.reader()?, &mut answer)?;
+        for (kind, output) in broken_copies(&answer) {
+            match checker.rejection(test.into(), &&output[..], stored) {
                 Ok(Some(_)) => {}
-                Ok(None) => self
-                    .0
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .entry(damage)
-                    .or_default()
-                    .push(test.input.clone()),
+                Ok(None) => lock(&self.0).entry(kind).or_default().push(test.input.clone()),
                 Err(failure) => {
-                    return Err(failure
-                        .blaming(&format!("given {damage},"))
-                        .caused_by((checker.file(), damage)));
+                    let failure = failure.explained(|cause| say!("given {kind}, {cause}", kind, cause));
+                    return Err(failure.caused_by((program.file(), kind)));
                 }
             }
         }
         Ok(())
     }
 
-    pub fn warnings(&self, problem: &Problem) -> Vec<String> {
-        let warning = |(damage, mut inputs): (&str, Vec<PathBuf>)| {
+    pub fn advice(&self, problem: &Problem) -> Vec<Advice> {
+        let mut advice = Vec::new();
+        for (kind, inputs) in lock(&self.0).iter_mut() {
             inputs.sort_by(|a, b| natural_order(a, b));
-            let (name, tests) = (printable(&problem.name), counted(inputs.len(), "test"));
-            format!(
-                "{name}: the checker accepts {damage} on {tests}: {}",
-                listed(inputs.iter().map(printable))
-            )
-        };
-        std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner))
-            .into_iter()
-            .map(warning)
-            .collect()
+            advice.push(Advice::from(say!(
+                "{name}: the checker accepts {kind} on {count} {count|test|tests}: {inputs}",
+                name = problem.name,
+                kind,
+                count = inputs.len(),
+                inputs = listed(inputs.iter())
+            )));
+        }
+        advice
     }
 }
 
-/// Each with the words for it. None has the same words as `answer`.
-fn damaged(answer: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
+/// Each copy comes with the name of its kind. No copy has the same words as `answer`.
+fn broken_copies(answer: &[u8]) -> Vec<(Message, Vec<u8>)> {
     let whole = answer.trim_ascii();
     let before_last = &whole[..whole.iter().rposition(u8::is_ascii_whitespace).map_or(0, |blank| blank + 1)];
     let after_first = &whole[whole.iter().position(u8::is_ascii_whitespace).unwrap_or(whole.len())..];
-    let all: [(&str, &[&[u8]]); 9] = [
-        ("an empty answer", &[]),
-        ("an answer cut in half", &[&whole[..whole.len() / 2]]),
-        ("an answer cut before its last word", &[before_last]),
-        ("an answer padded with one more number", &[whole, b"\n7"]),
-        ("an answer garbled with letters at its start", &[b"x?z", after_first]),
-        ("an answer garbled with letters at its end", &[before_last, b"x?z"]),
-        ("an answer garbled with a huge number at its start", &[b"2000000011", after_first]),
-        ("an answer garbled with a negative number at its end", &[before_last, b"-2000000011"]),
-        ("an answer garbled with `nan` at its end", &[before_last, b"nan"]),
+    let all: [(Message, &[&[u8]]); 9] = [
+        (say!("an empty answer"), &[]),
+        (say!("an answer cut in half"), &[&whole[..whole.len() / 2]]),
+        (say!("an answer cut before its last word"), &[before_last]),
+        (say!("an answer padded with one more number"), &[whole, b"\n7"]),
+        (say!("an answer garbled with letters at its start"), &[b"x?z", after_first]),
+        (say!("an answer garbled with letters at its end"), &[before_last, b"x?z"]),
+        (say!("an answer garbled with a huge number at its start"), &[b"2000000011", after_first]),
+        (say!("an answer garbled with a negative number at its end"), &[before_last, b"-2000000011"]),
+        (say!("an answer garbled with `nan` at its end"), &[before_last, b"nan"]),
     ];
     let mut seen = HashSet::from([whole.to_vec()]);
-    let texts = all.into_iter().map(|(damage, parts)| (damage, parts.concat()));
+    let texts = all.into_iter().map(|(kind, parts)| (kind, parts.concat()));
     texts.filter(|(_, text)| seen.insert(text.trim_ascii().to_vec())).collect()
 }

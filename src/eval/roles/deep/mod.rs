@@ -9,29 +9,27 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use self::bounds::Bounds;
-use self::checker::Attacks;
+use self::checker::BrokenAnswers;
 use self::solution::Reruns;
 use super::Roles;
-use crate::base::ToMessage;
-use crate::model::{Outcome, Problem, Test, Verdict};
+use crate::base::{ToMessage, say};
+use crate::model::{Advice, Outcome, Problem, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::Readable;
 
 pub struct Deep {
     reruns: Option<Reruns>,
-    attacks: Attacks,
+    broken_answers: BrokenAnswers,
     bounds: Bounds,
 }
 
 impl Deep {
     pub fn load(problem: &Arc<Problem>, programs: &mut Programs) -> Result<Self> {
-        let reruns = problem
-            .solution
-            .as_ref()
-            .filter(|_| problem.interactor.is_none())
-            .map(|spec| Reruns::load(spec, problem, programs))
-            .transpose()?;
-        Ok(Self { reruns, attacks: Attacks::default(), bounds: Bounds::default() })
+        let reruns = match &problem.solution {
+            Some(spec) if problem.interactor.is_none() => Some(Reruns::load(spec, problem, programs)?),
+            _ => None,
+        };
+        Ok(Self { reruns, broken_answers: BrokenAnswers::default(), bounds: Bounds::default() })
     }
 
     /// The build of the solution that looks for undefined behaviour.
@@ -52,16 +50,18 @@ impl Deep {
         if [Verdict::InvalidInput, Verdict::IoError].contains(&verdict) {
             return outcome;
         }
-        self.bounds.note(roles, problem, test);
-        let reruns = self
-            .reruns
-            .as_ref()
-            .filter(|_| [Verdict::Ok, Verdict::WrongAnswer, Verdict::Crashed].contains(&verdict));
-        let fault =
-            reruns.and_then(|reruns| reruns.examine(roles, problem, test, answer, &mut outcome.advice).err());
-        let is_trusted =
-            [Verdict::Ok, Verdict::Unverified].contains(&verdict) && problem.interactor.is_none();
-        match fault.or_else(|| is_trusted.then(|| self.attacks.examine(roles, problem, test).err())?) {
+        if let Some(validator) = &roles.validator && !test.membership.is_sample {
+            self.bounds.note(validator, problem, test);
+        }
+        let mut fault = None;
+        if let Some(reruns) = &self.reruns && matches!(verdict, Verdict::Ok | Verdict::WrongAnswer | Verdict::Crashed) {
+            fault = reruns.examine(roles, problem, test, answer, &mut outcome.advice).err();
+        }
+        let is_trusted = matches!(verdict, Verdict::Ok | Verdict::Unverified) && problem.interactor.is_none();
+        if is_trusted && fault.is_none() {
+            fault = self.broken_answers.examine(&roles.checker, problem, test).err();
+        }
+        match fault {
             None => outcome,
             Some(fault) if is_trusted => {
                 Outcome { usage: outcome.usage, advice: outcome.advice, ..fault.into() }
@@ -75,12 +75,13 @@ impl Deep {
     }
 
     /// What only all the tests together show.
-    pub fn warnings(&self, problem: &Problem) -> Vec<String> {
-        let name = crate::base::wording::printable(&problem.name);
-        let untried = problem
-            .interactor
-            .iter()
-            .map(|_| format!("{name} is interactive, so --deep tries only its validator"));
-        [untried.collect(), self.attacks.warnings(problem), self.bounds.warnings(problem)].concat()
+    pub fn advice(&self, problem: &Problem) -> Vec<Advice> {
+        let mut advice = self.broken_answers.advice(problem);
+        if problem.interactor.is_some() {
+            let name = &problem.name;
+            advice.push(say!("{name} is interactive, so --deep tries only its validator", name).into());
+        }
+        advice.extend(self.bounds.advice(problem));
+        advice
     }
 }
