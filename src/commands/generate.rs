@@ -25,11 +25,11 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
         inspection: Inspection::None,
         answer: AnswerSource::Solver,
         output: None,
-        storage: Some(Storage::Tests { store, force, stock: Arc::default() }),
+        storage: Some(Storage::Tests { store, force, runs: Arc::default() }),
     };
     let survey = |problems: &mut [Problem]| {
         require_solvers(problems.iter().filter(|problem| problem.candidates.is_empty()))?;
-        eval::survey(problems, seed, &steps, &context.session)
+        eval::count_tests(problems, seed, &steps, &context.session)
     };
     let Planned { loaded, on_disk } = context.request.planned_problems(&plan, survey, context.events)?;
     let problems = eval::choose(&on_disk, Bar::Every, &context.session)?.applied_to(loaded.problems);

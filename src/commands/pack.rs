@@ -112,7 +112,9 @@ fn packages<'a>(
             .checker_program(format.protocols())
             .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.to_message()))?;
         let spec = PackageSpec {
-            points_of_answer: Box::new(move |test| roles.points_of_answer(checker?.1, test)),
+            points_of_answer: Box::new(move |test| {
+                Some(roles.points_of_answer(problem, checker?.1, test)?.to_f64())
+            }),
             files_used,
             interactor: roles
                 .interactor_program(problem)

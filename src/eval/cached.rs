@@ -65,10 +65,10 @@ impl<'a> Caches<'a> {
             None => hash_of((
                 text::content_hash(test).ok()?,
                 answers(test, problem.answers).or(problem.interactor.as_ref().map(|_| Vec::new()))?,
-                case.roles.checker.files_for(case.input),
+                case.roles.checker.test_data(case.input),
             )),
             Some(Storage::Answers { .. }) => text::content_hash(test).ok()?,
-            Some(Storage::Tests { .. }) => case.roles.generator().describe(test.index)?,
+            Some(Storage::Tests { .. }) => case.roles.generator().input_key(test.index)?,
         };
         let is_validated = self.steps.validation != Validation::None && case.roles.validator.is_some();
         let validations = is_validated.then(|| problem.validations(test.membership.subtasks()));

@@ -36,8 +36,10 @@ pub fn count_tests(problems: &mut [Problem], seed: u64, steps: &Steps, session: 
         let _ = program.build();
         session.events.emit(Event::Building { file: program.file().to_owned(), is_over: true });
     });
-    let counted: Vec<_> =
-        generators.par_iter().map(|generator| generator.count_tests(session.use_cache, session.events)).collect();
+    let counted: Vec<_> = generators
+        .par_iter()
+        .map(|generator| generator.count_tests(session.use_cache, session.events))
+        .collect();
     interrupt::check()?;
     let record = LazyCell::new(|| PlanRecord::load(&session.state));
     for (problem, groups) in problems.iter_mut().zip(counted) {

@@ -1,6 +1,6 @@
 //! Takes one input through the steps: validate, solve, check.
 
-use super::roles::{Further, Input, Roles, Solved};
+use super::roles::{Input, OtherOutput, Roles, Solved};
 use super::{AnswerSource, OutputSource, Steps, Validation};
 use crate::model::Points;
 use crate::model::{Evidence, Failure, Outcome, Problem, Reason, Share, Test, Verdict};
@@ -139,13 +139,14 @@ fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]
 /// Takes one of each for every output file.
 pub(super) fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
     let others = case.problem.io.other_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
-    let further: Vec<_> = others.map(|((name, &output), &answer)| Further { name, output, answer }).collect();
-    let input = Input { further: &further, ..case.input };
+    let further: Vec<_> =
+        others.map(|((name, &output), &answer)| OtherOutput { name, output, answer }).collect();
+    let input = Input { other_outputs: &further, ..case.input };
     let (score, outcome) = match case.roles.checker.rejection(input, outputs[0], answers[0]) {
         Ok(None) => (Points::ONE, Outcome::new(Verdict::Ok)),
         Ok(Some(rejection)) => {
             let is_quoted = case.roles.checker.program().is_some();
-            let reason = Reason::Rejected { why: rejection.reason.into(), score: rejection.score, is_quoted };
+            let reason = Reason::Rejected { why: rejection.reason, score: rejection.score, is_quoted };
             (rejection.score, Failure::new(Verdict::WrongAnswer, reason).into())
         }
         Err(failure) => (Points::ZERO, failure.into()),

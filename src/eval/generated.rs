@@ -41,7 +41,7 @@ impl<'a> TestWriter<'a> {
     /// For later commands. Call as soon as the input is in place.
     fn note_group(&self, problem: &Problem, test: &Test) -> io::Result<()> {
         let Some(index) = test.membership.group.filter(|_| !self.store.dry_run) else { return Ok(()) };
-        let is_of_many = !problem.plan[index].yields.is_empty();
+        let is_of_many = !problem.plan[index].tests_per_run.is_empty();
         self.plans.add(problem, test, Provenance { group: self.keys[&problem.name[..]][index], is_of_many })
     }
 

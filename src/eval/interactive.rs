@@ -19,8 +19,7 @@ impl Steps {
             .map(|test| test.answer(problem.answers))
             .filter(|answer| answer.exists && self.storage.is_none());
         let answer = stored.map(|answer| answer as &dyn Readable);
-        let round =
-            Round { input, answer, worth: test.map_or(1.0, |test| problem.full_marks(test).to_f64()) };
+        let round = Round { input, answer, worth: test.map_or(Points::ONE, |test| problem.full_marks(test)) };
         let is_checked = interactor.leaves_log(round).map_err(Stopped::Input)?;
         let Outputs { answer: of_jury, output, .. } = outputs;
         let solution = roles.solution_program().filter(|_| self.answer == AnswerSource::Solver);

@@ -69,7 +69,8 @@ impl Lints {
 impl ProblemLints {
     fn messages(self) -> Vec<Message> {
         let mut messages = Vec::new();
-        let mut duplicates: Vec<_> = self.inputs_by_content.into_values().filter(|inputs| inputs.len() > 1).collect();
+        let mut duplicates: Vec<_> =
+            self.inputs_by_content.into_values().filter(|inputs| inputs.len() > 1).collect();
         for inputs in &mut duplicates {
             inputs.sort_by(|a, b| natural_order(a, b));
         }
@@ -80,7 +81,8 @@ impl ProblemLints {
         }
         if !self.doubled_line_ends.is_empty() {
             let places = listed_places(self.doubled_line_ends);
-            messages.push(say!("lines end in CR CR LF, which Themis reads as two line ends: {places}", places));
+            messages
+                .push(say!("lines end in CR CR LF, which Themis reads as two line ends: {places}", places));
         }
         for (fault, places) in self.formats {
             messages.push(Message::joined(": ", [fault.warning(), listed_places(places)]));

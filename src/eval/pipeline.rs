@@ -160,11 +160,7 @@ impl<'a> Pipeline<'a> {
             self.lints.warn(self.problems, self.events);
         }
         for (problem, roles) in self.problems.iter().zip(&self.roles) {
-            roles
-                .deep
-                .iter()
-                .flat_map(|deep| deep.warnings(problem))
-                .for_each(|text| self.events.advise(text));
+            roles.deep.iter().flat_map(|deep| deep.advice(problem)).for_each(|text| self.events.advise(text));
         }
         self.caches.save(&self.roles, self.events);
         self.warn_of_programs(&results);

@@ -27,7 +27,8 @@ pub fn solve_one(
     let program = Programs::new(true).with_sandbox(sandbox).load_solution(program, problem)?;
     let solution = Solution::of_jury(Arc::clone(&program), problem)?.keeping_errors_in(errors);
     let name = file.and_then(Path::file_name).unwrap_or(problem.io.input_files[0].as_ref());
-    let input = Input { text: input, name, size: input.len()?, folder: file.map(folder_of), further: &[] };
+    let input =
+        Input { text: input, name, size: input.len()?, folder: file.map(folder_of), other_outputs: &[] };
     let mut answer = PendingOutput::temporary();
     Ok(solution.solve(input, &mut answer, limits).map(|solved| {
         for warning in program.warnings().iter().cloned().chain(solved.warnings.into_iter().map(Into::into)) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Stock;
+use super::RunCache;
 use crate::store::Store;
 
 pub struct Steps {
@@ -76,7 +76,7 @@ pub enum Storage {
     Tests {
         store: Store,
         force: bool,
-        stock: Arc<Stock>,
+        runs: Arc<RunCache>,
     },
 }
 

@@ -20,7 +20,7 @@ pub struct TestGroup {
     /// The seed follows the arguments, unless it is among them.
     pub adds_seed: bool,
     /// How many tests each run gives, once `gen` has found that out. Empty for one each.
-    pub yields: Vec<usize>,
+    pub tests_per_run: Vec<usize>,
     /// The name of the subtask that they are in.
     pub subtask: Option<String>,
     pub is_sample: bool,
@@ -43,14 +43,14 @@ impl TestGroup {
             has_default_count: false,
             args,
             adds_seed: true,
-            yields: Vec::new(),
+            tests_per_run: Vec::new(),
             subtask: None,
             is_sample: false,
         }
     }
 
     pub fn tests(&self) -> usize {
-        if self.yields.is_empty() { self.count } else { self.yields.iter().sum() }
+        if self.tests_per_run.is_empty() { self.count } else { self.tests_per_run.iter().sum() }
     }
 
     pub fn is_generated(&self) -> bool {

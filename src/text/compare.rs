@@ -1,6 +1,7 @@
 //! The comparers, which find the first place where an answer differs from the expected one.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::io;
 
 use unicode_normalization::UnicodeNormalization;
@@ -37,6 +38,13 @@ const NAMED: [(&str, Comparer); 6] = [
 ];
 /// The characters shown on each side of a difference.
 const CONTEXT: usize = 30;
+
+/// The name has the tolerance, which as a float cannot be hashed.
+impl Hash for Comparer {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.to_string().hash(hasher);
+    }
+}
 
 impl Comparer {
     pub const DEFAULT: Self = NAMED[0].1;

@@ -6,13 +6,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::checker::Rejection;
-use super::checker_program::scale;
-use super::protocols::{Call, Ruling, Score, interaction};
+use super::protocols::{Call, Grade, Rejection, Scale, interaction};
 use super::{Input, jury_failure};
-use crate::base::hash_of;
 use crate::base::resources::{Limits, Usage};
-use crate::base::wording::{printable, shortened};
+use crate::base::wording::printable;
+use crate::base::{Message, hash_of, say};
 use crate::model::Points;
 use crate::model::{Failure, InteractorSpec, Problem, Protocol, Reason, Verdict};
 use crate::os::Line;
@@ -43,7 +41,7 @@ pub struct Round<'a> {
     /// Some keep their secret in it.
     pub answer: Option<&'a dyn Readable>,
     /// The points that stand for full marks.
-    pub worth: f64,
+    pub worth: Points,
 }
 
 /// A dialogue in which neither program broke down.
@@ -96,7 +94,7 @@ impl Interactor {
         let jury_limits = Limits { wall: limits.wall + GRACE, ..self.problem.jury_limits() };
         let of_jury = |line| {
             let result = self.call(protocol, round, jury_limits, Some(line), log);
-            Ending { is_decisive: !result.as_ref().is_ok_and(|(score, _)| *score > 0.0), result }
+            Ending { is_decisive: !result.as_ref().is_ok_and(|grade| grade.score > Points::ZERO), result }
         };
         let of_solution = |line| {
             let result = self.run_solution(solution, line, limits);
@@ -106,7 +104,6 @@ impl Interactor {
             dialogue::hold(of_solution, of_jury)?;
         let usage = run.as_ref().map_or_else(|failure| failure.usage, |execution| Some(execution.usage));
         let stderr = run.as_ref().map_or_else(|failure| failure.stderr.clone(), Execution::shown_errors);
-        let with_exchanges = |said: &str| format!("{said}\n{last_exchanges}").trim_end().to_owned();
         let noting_exchanges = |failure: Failure| match last_exchanges.trim_end() {
             "" => failure,
             lines => failure.noting(lines),
@@ -115,12 +112,14 @@ impl Interactor {
             let failure = explain_wait(failure, limits, grade.err());
             return Err(noting_exchanges(failure));
         }
-        let (score, comment) =
-            grade.map_err(|failure| noting_exchanges(jury_failure("interactor", failure)))?;
-        let reason =
-            if comment.is_empty() { "the interactor rejects it".into() } else { shortened(&comment, 600) };
-        let rejection = (score < 1.0)
-            .then(|| Rejection { reason: with_exchanges(&reason), score: Points::from_f64(score) });
+        let grade =
+            grade.map_err(|failure| noting_exchanges(jury_failure(say!("the interactor"), failure)))?;
+        let mut rejection = grade.rejection(say!("the interactor rejects it"));
+        if let Some(Rejection { reason, .. }) = &mut rejection
+            && !last_exchanges.trim_end().is_empty()
+        {
+            *reason = Message::lines([reason.clone(), Message::verbatim(last_exchanges.trim_end())]);
+        }
         Ok(Played { usage, rejection, stderr })
     }
 
@@ -132,7 +131,6 @@ impl Interactor {
         execution.require_success().map(|_| execution)
     }
 
-    /// Returns a score from 0 to 1, and the comment.
     fn call(
         &self,
         protocol: Protocol,
@@ -140,40 +138,33 @@ impl Interactor {
         limits: Limits,
         line: Option<Line>,
         log: &mut dyn Write,
-    ) -> Result<(f64, String), Failure> {
+    ) -> Result<Grade, Failure> {
         let call = Call {
             program: &self.program,
+            name: say!("the interactor"),
             limits,
             flags: &self.problem.checker_args,
             input: round.input,
             output: &NONSENSE,
             answer: round.answer.unwrap_or(&NOTHING),
             declared_names: &Default::default(),
-            extra_files: &Vec::new,
+            extra_files: &[],
         };
-        let Ruling { score, comment } = interaction::call(protocol, &call, line, log)?;
-        let fraction = match score {
-            Score::Fraction(fraction) => Some(fraction),
-            Score::Points(points) => match self.problem.point_scale.full(|| round.worth) {
-                Some(full) => scale::out_of(points, full)?,
-                None => scale::fraction(points, None, Some(round.worth))?,
-            },
-            Score::Partial => None,
-        };
-        Ok(scale::or_nothing(fraction, comment))
+        let scale = Scale::new(self.problem.point_scale, round.worth, Some(round.worth));
+        scale.grade(interaction::call(protocol, &call, line, log)?, &call.name, || None)
     }
 
     fn trial(&self, round: Round) -> Result<(Protocol, Option<String>), Failure> {
-        self.program.build().map_err(|failure| jury_failure("interactor", failure))?;
+        self.program.build().map_err(|failure| jury_failure(say!("the interactor"), failure))?;
         let (file, limits) = (printable(self.program.file()), self.problem.jury_limits());
         let limits = Limits { wall: limits.wall.min(TRIAL_TIME), ..limits };
         let score =
-            |protocol| self.call(protocol, round, limits, None, &mut io::sink()).map(|(score, _)| score);
-        let rejects = |&protocol: &Protocol| score(protocol).is_ok_and(|score| score < 1.0);
+            |protocol| self.call(protocol, round, limits, None, &mut io::sink()).map(|grade| grade.score);
+        let rejects = |&protocol: &Protocol| score(protocol).is_ok_and(|score| score < Points::ONE);
         let fitting = || interaction::PROTOCOLS.into_iter().find(rejects);
         let message = match self.declared {
             // One that breaks down on nonsense does not let it pass either.
-            Some(protocol) if !score(protocol).is_ok_and(|score| score == 1.0) => {
+            Some(protocol) if !score(protocol).is_ok_and(|score| score == Points::ONE) => {
                 return Ok((protocol, None));
             }
             Some(protocol) => {

@@ -20,15 +20,15 @@ use anyhow::Result;
 use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
 use self::deep::Deep;
-pub use self::generator::{Generator, Recipe, Stock};
+pub use self::generator::{Generator, RunCache, StressRun};
 pub use self::interactor::{Interactor, Played, Round};
 pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
 use super::{AnswerSource, Inspection, OutputSource, Steps, Validation};
-use crate::base::hash_of;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
-use crate::model::{Failure, FilesUsed, Outcome, Place, Problem, Protocol, Test, Verdict};
+use crate::base::{Message, hash_of, say};
+use crate::model::{Advice, Failure, FilesUsed, Outcome, Place, Points, Problem, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::store::PendingOutput;
 use crate::text::Readable;
@@ -43,11 +43,11 @@ pub struct Input<'a> {
     /// The test's own folder.
     pub folder: Option<&'a Path>,
     /// For a checker, where the problem has several output files.
-    pub further: &'a [Further<'a>],
+    pub other_outputs: &'a [OtherOutput<'a>],
 }
 
 /// An output file after the first.
-pub struct Further<'a> {
+pub struct OtherOutput<'a> {
     pub name: &'a str,
     pub output: &'a dyn Readable,
     pub answer: &'a dyn Readable,
@@ -60,7 +60,7 @@ impl<'a> From<&'a Test> for Input<'a> {
             name: test.file_name(),
             size: test.size.unwrap_or(0),
             folder: Some(folder_of(&test.input)),
-            further: &[],
+            other_outputs: &[],
         }
     }
 }
@@ -125,9 +125,9 @@ impl Roles {
     }
 
     /// What the checker gives a test's stored answer, if it gives points.
-    pub fn points_of_answer(&self, protocol: Protocol, test: &Test) -> Option<f64> {
+    pub fn points_of_answer(&self, problem: &Problem, protocol: Protocol, test: &Test) -> Option<Points> {
         let Checker::Program(checker) = &self.checker else { return None };
-        checker.points_of_answer(protocol, test)
+        checker.points_of_answer(protocol, test, test.answer(problem.answers))
     }
 
     /// With its confirmed protocol.
@@ -137,17 +137,17 @@ impl Roles {
         };
         let answer =
             Some(test.answer(problem.answers)).filter(|answer| answer.exists).map(|answer| answer as _);
-        let protocol = interactor.protocol(Round {
-            input: test.into(),
-            answer,
-            worth: problem.full_marks(test).to_f64(),
-        })?;
+        let protocol =
+            interactor.protocol(Round { input: test.into(), answer, worth: problem.full_marks(test) })?;
         Ok(Some((&interactor.program, protocol)))
     }
 
     /// What the trials of the checker and the interactor found suspect.
-    pub(super) fn trial_warnings(&self) -> impl Iterator<Item = String> {
-        self.checker.warning().into_iter().chain(self.interactor.as_ref().and_then(Interactor::warning))
+    pub(super) fn trial_warnings(&self) -> impl Iterator<Item = Advice> {
+        self.checker
+            .advice()
+            .into_iter()
+            .chain(self.interactor.as_ref().and_then(Interactor::warning).map(Advice::from))
     }
 
     pub(super) fn generator(&self) -> &Generator {
@@ -274,8 +274,8 @@ impl Roles {
         let roles = [
             solution.map(Solution::fingerprint),
             submission.map(|index| self.submissions[index].fingerprint()),
-            checker.map(Checker::fingerprint),
-            validator.map(Validator::fingerprint),
+            checker.map(|checker| Some(hash_of(checker))),
+            validator.map(|validator| Some(hash_of(validator))),
             self.interactor.as_ref().map(Interactor::fingerprint),
         ];
         let settings = (
@@ -289,10 +289,13 @@ impl Roles {
 }
 
 /// The failure of a checker or a validator is no verdict on the test.
-fn jury_failure(role: &str, failure: Failure) -> Failure {
-    let subject = match failure.verdict {
-        Verdict::IoError | Verdict::CompileError => format!("the {role} failed:"),
-        _ => format!("the {role}"),
+fn jury_failure(program: Message, failure: Failure) -> Failure {
+    let failure = match failure.verdict {
+        Verdict::CheckerError => return failure,
+        Verdict::IoError | Verdict::CompileError => {
+            failure.explained(|cause| say!("{program} failed: {cause}", program, cause))
+        }
+        _ => failure.of_program(program),
     };
-    failure.blaming(&subject).with_verdict(Verdict::CheckerError).having_used(None)
+    failure.with_verdict(Verdict::CheckerError).having_used(None)
 }

@@ -14,7 +14,7 @@ use super::Pipeline;
 use super::driver::{Batch, Next, drive};
 use super::evaluate::{Case, Outputs, Stopped};
 use super::generated::SEED_ADVICE;
-use super::roles::{Generator, Input, Recipe, Roles};
+use super::roles::{Generator, Input, Roles, StressRun};
 use crate::base::sync::{into_inner, lock};
 use crate::base::wording::counted;
 use crate::base::{hash_of, interrupt};
@@ -45,7 +45,7 @@ enum Trial {
 
 /// A failure, with the run that made its input.
 struct Find {
-    recipe: Recipe,
+    recipe: StressRun,
     failing: Counterexample,
 }
 
@@ -77,7 +77,7 @@ impl<'a> StressTest<'a> {
         match &smallest {
             _ if interrupt::requested() => {}
             Some(find) => {
-                self.generator.warnings(&find.recipe).into_iter().for_each(|text| events.advise(text))
+                self.generator.advice(&find.recipe).into_iter().for_each(|text| events.advise(text))
             }
             None => self.warn_of_repeats(),
         }
@@ -112,7 +112,7 @@ impl<'a> StressTest<'a> {
             if !has_time(deadline) {
                 return Next::STOP;
             }
-            let recipe = self.generator.recipe(index);
+            let recipe = self.generator.stress_run(index);
             let failing = self.try_run(&recipe, deadline);
             self.pipeline.events.emit(Event::Progress);
             let Some(failing) = failing else { return Next::GoOn };
@@ -123,7 +123,7 @@ impl<'a> StressTest<'a> {
     }
 
     /// Tries each input of one run of the generator.
-    fn try_run(&self, recipe: &Recipe, deadline: Instant) -> Option<Counterexample> {
+    fn try_run(&self, recipe: &StressRun, deadline: Instant) -> Option<Counterexample> {
         let inputs = match self.generator.inputs(recipe, None) {
             Ok(inputs) => inputs,
             Err(failure) => {
@@ -140,7 +140,7 @@ impl<'a> StressTest<'a> {
         None
     }
 
-    fn counted_attempt(&self, recipe: &Recipe, input: Vec<u8>) -> Option<Counterexample> {
+    fn counted_attempt(&self, recipe: &StressRun, input: Vec<u8>) -> Option<Counterexample> {
         let hash = (!self.generator.is_builtin(recipe)).then(|| hash_of(&input));
         let failing = match self.attempt(recipe.group, input) {
             Trial::TooLarge => {
@@ -162,7 +162,7 @@ impl<'a> StressTest<'a> {
             return Trial::TooLarge;
         }
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
-        let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, further: &[] };
+        let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, other_outputs: &[] };
         let subtask =
             problem.subtasks.iter().position(|own| Some(&own.name) == problem.plan[group].subtask.as_ref());
         let share = subtask.map(|subtask| Share { subtask, points: Points::ZERO });

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Find, StressTest, Trial, arguments, has_time};
 use crate::base::hash_of;
 use crate::builtin::ProblemType;
-use crate::eval::roles::Recipe;
+use crate::eval::roles::StressRun;
 use crate::model::Counterexample;
 
 /// How long each way of shrinking may take, which matters when each attempt runs into a time limit.
@@ -58,7 +58,7 @@ impl StressTest<'_> {
         let (deadline, length) = (Instant::now() + FURTHER.1, known.failing.input.len());
         let shortest = AtomicUsize::new(length.checked_sub(1)?);
         let shorter = |index: usize| {
-            let recipe = has_time(deadline).then(|| self.generator.recipe(index))?;
+            let recipe = has_time(deadline).then(|| self.generator.stress_run(index))?;
             let mut inputs = self.generator.inputs(&recipe, None).ok()?;
             inputs.sort_by_key(Vec::len);
             let short = inputs.into_iter().filter(|input| input.len() <= shortest.load(Relaxed));
@@ -132,7 +132,7 @@ impl StressTest<'_> {
             seeds.into_par_iter().by_uniform_blocks(rayon::current_num_threads()).find_map_first(|seed| {
                 // Each set of arguments gets seeds of its own.
                 let stream = (hash_of(&args) as u32 >> 1) as usize + seed;
-                let recipe = Recipe { group: best.recipe.group, args: args.clone(), stream };
+                let recipe = StressRun { group: best.recipe.group, args: args.clone(), stream };
                 let is_wanted = has_time(descent.deadline) && !is_refused.load(Relaxed);
                 let inputs = is_wanted.then(|| self.generator.inputs(&recipe, Some(descent.patience)))?;
                 let inputs = inputs.inspect_err(|_| is_refused.store(true, Relaxed)).ok()?;

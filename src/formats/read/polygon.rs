@@ -71,7 +71,9 @@ fn tests(root: &Root, problem: &Element, testset: &Element, draft: &mut Draft) -
         let is_same_run =
             |earlier: &Element| !earlier.get("from-file").is_empty() && earlier.get("cmd") == test.get("cmd");
         match (generator, plan.last_mut()) {
-            (Some(_), Some(run)) if is_same_run(listed[index - 1]) => run.yields = vec![run.tests() + 1],
+            (Some(_), Some(run)) if is_same_run(listed[index - 1]) => {
+                run.tests_per_run = vec![run.tests() + 1]
+            }
             (Some(generator), _) => plan.push(generated(generator, command[1..].to_vec())),
             (None, _) => plan.push(copied(input)),
         }

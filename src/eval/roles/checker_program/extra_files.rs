@@ -31,7 +31,12 @@ impl ExtraFiles {
 }
 
 /// A folder with a single test gives all but programs. A shared folder gives only the files that are named.
-fn in_folder(folder: &Path, tests: &[&Test], declared: &InOut<Vec<String>>, checker: &Program) -> Vec<PathBuf> {
+fn in_folder(
+    folder: &Path,
+    tests: &[&Test],
+    declared: &InOut<Vec<String>>,
+    checker: &Program,
+) -> Vec<PathBuf> {
     let Ok(entries) = folder.read_dir() else { return Vec::new() };
     let has_one_test = matches!(tests, [only] if only.relative.iter().count() > 1);
     let files = tests.iter().flat_map(|test| [&test.input, &test.beside.path]);
@@ -48,7 +53,8 @@ fn in_folder(folder: &Path, tests: &[&Test], declared: &InOut<Vec<String>>, chec
         }
         let is_declared = declared.input.iter().chain(&declared.output).any(|known| folded(known) == key);
         let is_data = !is_source(&file) && !key.ends_with(".exe") && !name.starts_with('.');
-        let is_named = || !is_input_like(&name) && !is_answer_like(&name) && !checker.spellings_of(&name).is_empty();
+        let is_named =
+            || !is_input_like(&name) && !is_answer_like(&name) && !checker.spellings_of(&name).is_empty();
         if (is_declared || has_one_test && is_data || is_named()) && file.is_file() {
             extras.push(file);
         }

@@ -158,7 +158,8 @@ impl CheckerProgram {
         {
             return Ok(Some(Rejection::without_points(reason)));
         }
-        let grade = |build: &ProtocolBuild| self.grade(build.protocol, self.call(build, input, output, answer));
+        let grade =
+            |build: &ProtocolBuild| self.grade(build.protocol, self.call(build, input, output, answer));
         let first = grade(&fitting[0]);
         // While the order of the files is unknown, a verdict counts only if it does not depend on the order.
         if let Some(mirror) = fitting.get(1)

@@ -155,7 +155,9 @@ impl Reactions {
     /// Tells whether some surely wrong output has this reaction here, and another reaction in `other`.
     fn alone_show(&self, reaction: Reaction, other: &Self) -> bool {
         let mut pairs = self.0.iter().zip(&other.0);
-        pairs.any(|(&(damage, ours), &(_, theirs))| damage != Damage::Shifted && ours == reaction && theirs != reaction)
+        pairs.any(|(&(damage, ours), &(_, theirs))| {
+            damage != Damage::Shifted && ours == reaction && theirs != reaction
+        })
     }
 
     fn reject_tails_passed_by(&self, other: &Self) -> bool {

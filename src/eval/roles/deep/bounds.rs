@@ -50,7 +50,9 @@ impl Bounds {
             let bounds = Message::joined(", ", &missed);
             advice.push(Advice::from(match subtask.map(|index| &problem.subtasks[index].name) {
                 _ if missed.is_empty() => continue,
-                Some(subtask) => say!("{name}: no test of the subtask {subtask} reaches {bounds}", name, subtask, bounds),
+                Some(subtask) => {
+                    say!("{name}: no test of the subtask {subtask} reaches {bounds}", name, subtask, bounds)
+                }
                 None => say!("{name}: no test reaches {bounds}", name, bounds),
             }));
         }

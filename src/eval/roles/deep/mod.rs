@@ -50,11 +50,15 @@ impl Deep {
         if [Verdict::InvalidInput, Verdict::IoError].contains(&verdict) {
             return outcome;
         }
-        if let Some(validator) = &roles.validator && !test.membership.is_sample {
+        if let Some(validator) = &roles.validator
+            && !test.membership.is_sample
+        {
             self.bounds.note(validator, problem, test);
         }
         let mut fault = None;
-        if let Some(reruns) = &self.reruns && matches!(verdict, Verdict::Ok | Verdict::WrongAnswer | Verdict::Crashed) {
+        if let Some(reruns) = &self.reruns
+            && matches!(verdict, Verdict::Ok | Verdict::WrongAnswer | Verdict::Crashed)
+        {
             fault = reruns.examine(roles, problem, test, answer, &mut outcome.advice).err();
         }
         let is_trusted = matches!(verdict, Verdict::Ok | Verdict::Unverified) && problem.interactor.is_none();

@@ -16,7 +16,8 @@ use crate::text::{self, Readable};
 const SANITIZERS: &str = "-O1 -g -fsanitize=address,undefined -D_GLIBCXX_SANITIZE_VECTOR";
 /// The flags of each build, in the order in which they are tried. No sanitizer sees a variable that was never set, but
 /// the first build fills such a variable with rubbish.
-const STRICT_BUILDS: [&[&str]; 3] = [&[SANITIZERS, "-ftrivial-auto-var-init=pattern"], &[SANITIZERS], &["-O0"]];
+const STRICT_BUILDS: [&[&str]; 3] =
+    [&[SANITIZERS, "-ftrivial-auto-var-init=pattern"], &[SANITIZERS], &["-O0"]];
 /// A strict build may take this many times as much time and memory.
 const SLOWER: u32 = 5;
 
@@ -71,18 +72,26 @@ impl Reruns {
             let (program, finding) = if strict.has_sanitizers {
                 (
                     say!("{file}, built with sanitizers,", file),
-                    say!("{file} gives another answer when built with sanitizers, so its behaviour is undefined", file),
+                    say!(
+                        "{file} gives another answer when built with sanitizers, so its behaviour is undefined",
+                        file
+                    ),
                 )
             } else {
                 (
                     say!("{file}, built at -O0,", file),
-                    say!("{file} gives another answer when built at -O0, so its behaviour is undefined", file),
+                    say!(
+                        "{file} gives another answer when built at -O0, so its behaviour is undefined",
+                        file
+                    ),
                 )
             };
             let memory = usual.memory * u64::from(SLOWER) + (1 << 28);
             match answer_of(&strict.solution, Limits { wall: usual.wall * SLOWER, memory, ..usual }) {
                 Ok(answer) => others.push((answer, finding)),
-                Err(failure) if failure.verdict == Verdict::Crashed => return Err(failure.of_program(program)),
+                Err(failure) if failure.verdict == Verdict::Crashed => {
+                    return Err(failure.of_program(program));
+                }
                 Err(failure) => advice.push(Advice::from(say!(
                     "{program} gets {verdict} on some tests, so those are not examined",
                     program,
@@ -104,7 +113,10 @@ impl Reruns {
                 let message = say!("{finding}: {reason}", finding, reason = rejection.reason);
                 return Err(Failure::new(Verdict::WrongAnswer, message));
             }
-            advice.push(say!("{file} does not always give the same answer, though the checker takes each", file).into());
+            advice.push(
+                say!("{file} does not always give the same answer, though the checker takes each", file)
+                    .into(),
+            );
         }
         Ok(())
     }

@@ -265,6 +265,13 @@ impl Files {
     }
 }
 
+// TRANSITIONAL: goes once `Files` derives `Hash`.
+impl std::hash::Hash for Files {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        (&self.program, self.fingerprint()).hash(hasher);
+    }
+}
+
 impl Run {
     /// Tells whether it was seen to start a program. The first start is its own.
     pub fn started_programs(&self) -> bool {

@@ -56,7 +56,12 @@ enum PlannedInput<'a> {
     File(&'a Path),
     Builtin(BuiltinRun),
     /// The run gives `count` inputs, and `part` counts them from 0.
-    Program { program: &'a GeneratorProgram, invocation: Invocation, part: usize, count: usize },
+    Program {
+        program: &'a GeneratorProgram,
+        invocation: Invocation,
+        part: usize,
+        count: usize,
+    },
 }
 
 /// A built-in generator spreads its sizes over the `runs` of a group.
@@ -83,13 +88,15 @@ impl Generator {
             let maker = match (&plan.source, spec, problem.builtin) {
                 (InputSource::Text(_), ..) => Maker::Hand,
                 (InputSource::File(file), ..) => {
-                    let unreadable = |error| say!("cannot read the planned test {file}: {error}", file, error);
+                    let unreadable =
+                        |error| say!("cannot read the planned test {file}: {error}", file, error);
                     os::open_regular(file).map_err(explained(unreadable))?;
                     Maker::Hand
                 }
                 (_, Some(spec), _) => {
                     let id = hash_of((name, &spec.file, &spec.flags));
-                    let index = generators.iter().position(|known| *known.id == id).unwrap_or(generators.len());
+                    let index =
+                        generators.iter().position(|known| *known.id == id).unwrap_or(generators.len());
                     if index == generators.len() {
                         let files = Files::new(programs.load_generator(spec, limits)?, problem);
                         generators.push(GeneratorProgram { files, limits, id: Memo(id) });

@@ -69,7 +69,9 @@ impl GeneratorProgram {
         }
         let mut advice: Vec<Advice> = run.warnings.drain(..).map(Advice::from).collect();
         if is_suspect {
-            advice.push(say!("{file} starts other programs; if it is a stress test, {remedy}", file, remedy).into());
+            advice.push(
+                say!("{file} starts other programs; if it is a stress test, {remedy}", file, remedy).into(),
+            );
         }
         let files = inputs.into_iter().map(|input| input.path).collect();
         Ok(GeneratedInputs { files, is_printed, advice, _run: run })

@@ -15,7 +15,12 @@ pub struct RunCache(Mutex<HashMap<u128, Arc<OnceLock<RunResult>>>>);
 
 impl RunCache {
     /// Runs the program unless the run is here. The run leaves the cache unless it `is_needed_again`.
-    pub(super) fn get(&self, program: &GeneratorProgram, invocation: &Invocation, is_needed_again: bool) -> RunResult {
+    pub(super) fn get(
+        &self,
+        program: &GeneratorProgram,
+        invocation: &Invocation,
+        is_needed_again: bool,
+    ) -> RunResult {
         let key = hash_of((*program.id, invocation));
         let slot = if is_needed_again {
             Arc::clone(lock(&self.0).entry(key).or_default())

@@ -131,13 +131,21 @@ fn number(text: &str, most: f64) -> Option<Points> {
 
 fn fraction(text: &str, program: &Message) -> Result<RawScore, Failure> {
     number(text, 1.0).map(RawScore::Fraction).ok_or_else(|| {
-        jury_error(say!("{program} gave `{text}` in place of a score from 0 to 1", program, text = quote(text)))
+        jury_error(say!(
+            "{program} gave `{text}` in place of a score from 0 to 1",
+            program,
+            text = quote(text)
+        ))
     })
 }
 
 fn points(text: &str, program: &Message) -> Result<RawScore, Failure> {
     number(text, f64::MAX).map(RawScore::Points).ok_or_else(|| {
-        jury_error(say!("{program} gave `{text}` in place of a number of points", program, text = quote(text)))
+        jury_error(say!(
+            "{program} gave `{text}` in place of a number of points",
+            program,
+            text = quote(text)
+        ))
     })
 }
 

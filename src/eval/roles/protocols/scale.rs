@@ -26,7 +26,9 @@ pub enum RawScore {
 pub enum Scale {
     OutOf(Points),
     /// The package does not say. `worth` is the test's points, if they are declared.
-    Unknown { worth: Option<Points> },
+    Unknown {
+        worth: Option<Points>,
+    },
 }
 
 /// A ruling on the scale from 0 to 1.
@@ -82,9 +84,11 @@ impl Scale {
         let fraction = match (ruling.score, self) {
             (RawScore::Fraction(fraction), _) => Some(fraction),
             (RawScore::Partial, _) => None,
-            (RawScore::Points(_), Self::OutOf(Points::ZERO)) => Some(Points::ONE),
+            (RawScore::Points(_), Self::OutOf(full)) if full == Points::ZERO => Some(Points::ONE),
             (RawScore::Points(points), Self::OutOf(full)) => {
-                let excess = || jury_error(say!("{program} gave {points} points, out of {full}", program, points, full));
+                let excess = || {
+                    jury_error(say!("{program} gave {points} points, out of {full}", program, points, full))
+                };
                 Some(part_of(full, points).ok_or_else(excess)?)
             }
             (RawScore::Points(points), Self::Unknown { worth }) => {
@@ -110,7 +114,12 @@ fn infer_fraction(
     program: &Message,
 ) -> Result<Option<Points>, Failure> {
     if let Some(best) = best.filter(|&best| Scale::is_full_marks(best, worth)) {
-        let excess = say!("{program} gave {points} points, and only {best} to the right answer", program, points, best);
+        let excess = say!(
+            "{program} gave {points} points, and only {best} to the right answer",
+            program,
+            points,
+            best
+        );
         return part_of(best, points).map(Some).ok_or(jury_error(excess));
     }
     if points < Points::ONE {
@@ -185,7 +194,8 @@ mod tests {
         ];
         let exact = Points::from_f64;
         for (points, best, worth, expected) in cases {
-            let found = infer_fraction(exact(points), best.map(exact), worth.map(exact), &say!("the checker"));
+            let found =
+                infer_fraction(exact(points), best.map(exact), worth.map(exact), &say!("the checker"));
             assert_eq!(found.map_err(drop), expected.map(|part| part.map(exact)), "{points} {best:?}");
         }
     }

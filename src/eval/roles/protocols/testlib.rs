@@ -28,12 +28,20 @@ pub fn ruling(execution: &Execution, printed: &str, program: &Message) -> Result
     Ok(Ruling { score: score(execution.code()?, &errors, printed, &comment, program)?, comment })
 }
 
-fn score(code: i32, errors: &str, printed: &str, comment: &str, program: &Message) -> Result<RawScore, Failure> {
+fn score(
+    code: i32,
+    errors: &str,
+    printed: &str,
+    comment: &str,
+    program: &Message,
+) -> Result<RawScore, Failure> {
     if let Some(percent) = partial_score(code, errors) {
         let fraction = Points::whole(percent.into()) / Points::whole(100);
         return Ok(if percent < 100 { RawScore::Fraction(fraction) } else { RawScore::Partial });
     }
-    if code == 7 && let Some(part) = coci_score(errors) {
+    if code == 7
+        && let Some(part) = coci_score(errors)
+    {
         return Ok(RawScore::Fraction(part));
     }
     let has_crashed = CRASH_REPORTS.iter().any(|report| errors.contains(report) || printed.contains(report));
@@ -46,9 +54,7 @@ fn score(code: i32, errors: &str, printed: &str, comment: &str, program: &Messag
         }
         (1 | 2, _) if !has_crashed => Ok(RawScore::WRONG),
         // The exit codes differ between builds, and the words do not.
-        (_, Some(mark)) if REJECTIONS.contains(&mark) && code != 3 && !has_crashed => {
-            Ok(RawScore::WRONG)
-        }
+        (_, Some(mark)) if REJECTIONS.contains(&mark) && code != 3 && !has_crashed => Ok(RawScore::WRONG),
         (0, None | Some("ok ")) => Ok(RawScore::RIGHT),
         _ => Err(unexpected_exit(code, comment, program)),
     }

@@ -72,7 +72,9 @@ fn lay_out(call: &Call, test: &mut Scratch, work: &mut Scratch) -> io::Result<()
         }
         let names = Vec::from_iter(spellings(&name, call.program));
         test.provide(&names, |copy| text::copy_as_data(&file.as_path(), copy))?;
-        if is_input_like(&name) || call.declared_names.input.iter().any(|input| folded(input) == folded(&name)) {
+        if is_input_like(&name)
+            || call.declared_names.input.iter().any(|input| folded(input) == folded(&name))
+        {
             work.provide(&names, |copy| text::copy_as_data(&file.as_path(), copy))?;
         }
     }
