@@ -1,55 +1,58 @@
 //! Builds a program from a copy of its source, in a temporary folder.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
-use super::languages::Runnable;
-use super::observe::{Observer, listed_for_make};
+use super::build_cache::CompileError;
+use super::observe::listed_for_make;
+use super::probe::{COMPILER_LIMITS, ToolRun, run_tool};
+use super::runnable::Runnable;
 use super::source::Sources;
-use super::tool::{InstalledTool, in_fixed_locale};
+use super::tool::InstalledTool;
 use super::{BuildSpec, Scratch, environment};
-use crate::base::cannot;
 use crate::base::paths::{folder_of, real};
 use crate::base::resources::Limits;
+use crate::base::sync::lock;
 use crate::base::wording::printable;
-use crate::model::{Failure, Verdict};
-use crate::os::{self, Access, CommandLine, Confinement, Excerpt, Finished, Launch, Limit, Termination};
+use crate::base::{Message, cannot_write, say};
+use crate::os::{self, CommandLine, Confinement, Limit, Termination};
 use crate::store::{Dependencies, Lookup, Observed, user_cache};
-
-/// Only there to stop a compiler that would never end.
-pub const COMPILER_LIMITS: Limits =
-    Limits { wall: Duration::from_secs(60), cpu: None, memory: 4 << 30, output: 4 << 30 };
 
 /// Whether a contestant's source compiles must not depend on how busy the machine is.
 const CONTEST_LIMITS: Limits =
     Limits { cpu: Some(COMPILER_LIMITS.wall), wall: Duration::from_secs(600), ..COMPILER_LIMITS };
 
 /// The file in which a compiler may list, for `make`, the files that it read.
-pub const LISTED: &str = "inp2out-program.d";
+const DEPENDENCY_FILE: &str = "inp2out-program.d";
 
-/// What a language works with.
+/// Makes a C compiler write [`DEPENDENCY_FILE`], on a system that cannot watch it.
+pub fn listing_headers(compiler: CommandLine) -> CommandLine {
+    if os::watches_files() { compiler } else { compiler.with(["-MD", "-MF", DEPENDENCY_FILE]) }
+}
+
 pub struct Build<'a> {
     pub spec: &'a BuildSpec,
     pub sources: &'a Sources,
     pub tool: &'a InstalledTool,
     pub use_cache: bool,
-    pub(super) scratch: Scratch,
-    pub(super) observed: Observed,
-    /// Those of a precompiled header, whose own sources the compiler no longer reads.
-    pub(super) inherited: Mutex<Dependencies>,
+    pub scratch: Scratch,
+    pub observed: Observed,
+    /// The sources of a precompiled header, which the compiler no longer reads.
+    pub inherited: Mutex<Dependencies>,
     /// What the compiler may use, if it runs in the sandbox.
-    pub(super) confinement: Option<Mutex<Confinement>>,
+    pub confinement: Option<Mutex<Confinement>>,
 }
 
 pub enum BuildError {
-    /// What the compiler said.
+    /// The compiler refused the source with these words.
     Rejected(String),
-    /// Why the build failed, where the compiler's verdict on the source is not the cause.
-    Aborted(String),
+    /// No compiler could take the source.
+    Unfit(Message),
+    /// The build failed with no verdict on the source, so the failure is not cached.
+    Aborted(CompileError),
     /// The compiler passed its time limit, and is not to be started again.
     TimedOut,
     Io(io::Error),
@@ -59,18 +62,6 @@ impl From<io::Error> for BuildError {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
     }
-}
-
-pub fn from_executable(file: &Path) -> Result<Runnable, Failure> {
-    let mut start = Vec::new();
-    File::open(file).and_then(|file| file.take(2).read_to_end(&mut start)).map_err(cannot("read", file))?;
-    if start == b"MZ" && !os::RUNS_WINDOWS_PROGRAMS {
-        let message =
-            format!("{} is a Windows program, which cannot run here; give its source", printable(file));
-        return Err(Failure::new(Verdict::CompileError, message));
-    }
-    let file = std::path::absolute(file)?;
-    Ok(Runnable::new(CommandLine::new(&file)).made_of(file))
 }
 
 impl Build<'_> {
@@ -85,23 +76,19 @@ impl Build<'_> {
 
     pub fn add(&self, name: &str, text: &[u8]) -> io::Result<()> {
         let path = self.scratch.make_way_for(name.as_ref())?;
-        std::fs::write(&path, text).map_err(cannot("write", &path))
+        std::fs::write(&path, text).map_err(cannot_write(&path))
     }
 
-    pub fn inherit(&self, dependencies: Dependencies) {
-        self.inherited.lock().unwrap_or_else(PoisonError::into_inner).add(dependencies);
-    }
-
-    /// Lets a compiler in the sandbox use one more folder.
-    pub fn lend(&self, folder: &Path, is_writable: bool) {
-        if let Some(mut own) = self.confinement.as_ref().and_then(|own| own.lock().ok()) {
-            if is_writable { &mut own.writable } else { &mut own.readable }.push(folder.into());
+    /// Lets a compiler in the sandbox use more than its toolchain.
+    pub fn allow(&self, widen: impl FnOnce(&mut Confinement)) {
+        if let Some(confinement) = &self.confinement {
+            widen(&mut lock(confinement));
         }
     }
 
-    /// Where the compiler looks for what the copies lack. In the sandbox it has only those.
-    pub fn home(&self) -> Option<PathBuf> {
-        (!self.spec.is_confined).then(|| real(folder_of(&self.spec.file)))
+    /// Where the compiler looks for what the copies lack. A compiler in the sandbox has only the copies.
+    pub fn source_folder(&self) -> Option<PathBuf> {
+        if self.spec.is_confined { None } else { Some(real(folder_of(&self.spec.file))) }
     }
 
     /// The user's flags, or else `defaults`.
@@ -115,79 +102,65 @@ impl Build<'_> {
     }
 
     pub fn executable(&self) -> Runnable {
-        let path: PathBuf = self.folder().join(self.executable_name());
-        Runnable::new(CommandLine::new(path))
+        Runnable::new(CommandLine::new(self.folder().join(self.executable_name())))
     }
 
-    /// Runs a compiler in the folder. Its own temporary files go there too. Returns what it said.
+    /// Runs a compiler in the folder, which also takes its temporary files. Returns what it said.
     pub fn compile(&self, command: CommandLine) -> Result<String, BuildError> {
         self.compile_noting(command, &self.observed)
     }
 
-    pub fn compile_noting(&self, command: CommandLine, observed: &Observed) -> Result<String, BuildError> {
-        let command = ["TMPDIR", "TMP", "TEMP"]
-            .iter()
-            .fold(command, |all, name| all.with_variable(name, self.folder()));
+    pub fn compile_noting(
+        &self,
+        mut command: CommandLine,
+        observed: &Observed,
+    ) -> Result<String, BuildError> {
+        for name in ["TMPDIR", "TMP", "TEMP"] {
+            command = command.with_variable(name, self.folder());
+        }
         log::debug!("building {}: {:?}", printable(&self.spec.file), command.to_std());
         let program = PathBuf::from(&command.program);
         let limits = if self.spec.home.is_some() { CONTEST_LIMITS } else { COMPILER_LIMITS };
-        let confinement =
-            self.confinement.as_ref().map(|own| own.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        let launch = Launch { confinement, ..self.scratch.launch(in_fixed_locale(command), limits)? };
-        let mut observer = Observer::new(observed);
-        let mut watcher = |access: &Access| {
-            observer.see(access);
-            None
-        };
-        let finished = os::run(&launch, &mut watcher).map_err(cannot("run", &program))?;
-        self.scratch.require_room(&finished)?;
-        if !finished.was_watched {
-            self.note_unwatched(&program, finished.end == Termination::Exited(0), observed);
+        let confinement = self.confinement.as_ref().map(|confinement| lock(confinement).clone());
+        let ToolRun { end, was_watched, said } =
+            run_tool(&self.scratch, command, limits, confinement, observed)?;
+        if !was_watched {
+            self.note_unwatched(&program, end == Termination::Exited(0), observed);
         }
-        let said = printed(&self.scratch, &finished)?;
-        Err(BuildError::Aborted(match finished.end {
+        let cause = match end {
             Termination::Exited(0) => return Ok(said),
             // The compiler's driver reports the death of one of its parts as an error of its own.
             Termination::Exited(_)
-                if ["signal terminated", "out of memory"].iter().any(|words| said.contains(words)) =>
+                if said.contains("signal terminated") || said.contains("out of memory") =>
             {
-                said
+                None
             }
             Termination::Exited(_) if !said.trim().is_empty() => return Err(BuildError::Rejected(said)),
-            Termination::Exited(code) => format!("{} ended with exit code {code}", printable(program)),
-            Termination::Crashed(cause) => format!("the compiler was ended by {cause}\n{said}"),
+            Termination::Exited(code) => Some(say!("{program} ended with exit code {code}", program, code)),
+            Termination::Crashed(cause) => Some(say!("the compiler was ended by {cause}", cause)),
             Termination::Over(Limit::Wall | Limit::Cpu) => return Err(BuildError::TimedOut),
-            Termination::Over(_) => format!("the compiler took too much memory or space\n{said}"),
-        }))
+            Termination::Over(_) => Some(say!("the compiler took too much memory or space")),
+        };
+        Err(BuildError::Aborted(CompileError { cause, said }))
     }
 
-    /// Where a compiler cannot be watched, it lists its headers in [`LISTED`]. Nothing tells of libraries.
+    /// A compiler that cannot be watched lists its headers in [`DEPENDENCY_FILE`]. Nothing tells of libraries.
     fn note_unwatched(&self, compiler: &Path, has_succeeded: bool, observed: &Observed) {
-        let rule = std::fs::read_to_string(self.folder().join(LISTED));
+        let rule = std::fs::read_to_string(self.folder().join(DEPENDENCY_FILE));
         let is_plain = |flag: &OsString| {
             let flag = flag.to_string_lossy();
             flag.starts_with('-') && !flag.contains(['/', '\\', ',']) && !flag.starts_with("-l")
         };
-        let is_known = (rule.is_ok() && self.sources.units.is_empty() || self.sources.is_complete())
+        let is_known = (rule.is_ok() && self.sources.units.is_empty() || self.sources.is_complete)
             && self.spec.flags.iter().flatten().all(is_plain);
         if !has_succeeded || !is_known || self.tool.is_wrapped() || environment::has_search_paths() {
             observed.note_gap();
         }
-        let is_cached = |path: &Path| user_cache::folder().is_some_and(|cache| path.starts_with(cache));
-        let headers = listed_for_make(&rule.unwrap_or_default())
-            .filter(|path| path.is_absolute() && !is_cached(path))
-            .collect::<Vec<_>>();
-        headers
-            .iter()
-            .map(PathBuf::as_path)
-            .chain([compiler])
-            .for_each(|path| observed.note(path, Lookup::Read));
+        for header in listed_for_make(&rule.unwrap_or_default()) {
+            if header.is_absolute() && !user_cache::folder().is_some_and(|cache| header.starts_with(cache)) {
+                observed.note(&header, Lookup::Read);
+            }
+        }
+        observed.note(compiler, Lookup::Read);
     }
-}
-
-/// The start of what a tool has printed, on both streams.
-pub fn printed(scratch: &Scratch, finished: &Finished) -> io::Result<String> {
-    let mut stdout = Excerpt::default();
-    io::copy(&mut File::open(scratch.stdout())?, &mut stdout)?;
-    Ok(stdout.head() + &finished.stderr.head())
 }

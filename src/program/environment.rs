@@ -9,11 +9,11 @@ use crate::base::hash_of;
 const SEARCHED: &str = "*PATH *_HOME *_OPTIONS *_PREFIX *FLAGS LD_* DYLD_* GCC_* CCACHE_* SDKROOT GLIBC_* MALLOC_* \
     FPC* PPC_* RUSTC* RUSTUP_* OMP_* LANG LC_* TZ HOME";
 
-/// These differ between two terminals or two jobs of a cluster, and say nothing to a solution.
+/// These variables differ between two terminals or two jobs of a cluster, and say nothing to a solution.
 const INCIDENTAL: &str = "_ PWD OLDPWD SHLVL HOSTNAME TERM* COLUMNS LINES *DISPLAY WINDOWID TMUX* STY SSH_* XDG_* DBUS_* \
     WT_* VSCODE_* SLURM* SRUN_* SBATCH_* ENVIRONMENT HYPERFINE_* INP2OUT_* RUST_LOG NO_COLOR CLICOLOR* TMPDIR TMP TEMP";
 
-/// With `reads_any`, the program may read variables of its own.
+/// With `reads_any`, every variable counts that is not incidental.
 pub fn hash(reads_any: bool) -> u128 {
     let counts = |(name, _): &(OsString, OsString)| {
         let name = name.to_string_lossy().to_ascii_uppercase();
@@ -24,7 +24,7 @@ pub fn hash(reads_any: bool) -> u128 {
     hash_of(variables)
 }
 
-/// Those that compilers, loaders and runtimes read.
+/// The variables that compilers, loaders and runtimes read.
 pub fn of_toolchains() -> impl Iterator<Item = (OsString, OsString)> {
     static VARIABLES: LazyLock<Vec<(OsString, OsString)>> = LazyLock::new(|| {
         std::env::vars_os().filter(|(name, _)| is_among(&name.to_string_lossy(), SEARCHED)).collect()

@@ -1,43 +1,44 @@
-//! Tells whether a source opens one file after another, as one does that goes through all the tests.
+//! Tells whether a source opens one file after another, as it does to go through all the tests.
 
 use std::ops::Range;
 
-use super::languages::Support;
 use super::source::outline::Outline;
 use super::source::tokens::{Syntax, Token};
 use super::source::values::StringEvaluator;
-use super::source::{Open, SourceFile};
+use super::source::{Open, SourceFile, Sources};
 
-/// With the usual macros.
+/// The words that start a loop, with the usual macros.
 const LOOPS: [&str; 12] =
     ["for", "while", "repeat", "loop", "FOR", "For", "FORU", "REP", "rep", "forn", "foru", "fto"];
 /// So many places are followed up to their callers.
 const MOST_PLACES: usize = 64;
 
-/// The places where it opens a file whose name is neither constant nor straight from the command line.
-pub fn varying_opens(language: &dyn Support, tokens: &[Token]) -> Vec<usize> {
-    let (outline, evaluator) = (Outline::of(tokens), StringEvaluator::new(tokens, language.syntax()));
+/// The places where a source opens a file whose name is neither constant nor straight from the command line.
+pub fn varying_opens(sources: &Sources, tokens: &[Token]) -> Vec<usize> {
+    let outline = Outline::of(tokens);
+    let evaluator = StringEvaluator::new(tokens, sources.support().syntax());
     let varies = |Open { name, .. }: &Open| {
         !name.iter().any(|token| token.is_any(&["argv", "args", "paramstr"]))
             && evaluator.evaluate(name).is_none()
     };
-    let opens = language.opens(tokens).into_iter().filter(varies);
+    let opens = sources.support().opens(tokens).into_iter().filter(varies);
     opens.filter_map(|open| outline.place(open.name.first()?)).take(MOST_PLACES).collect()
 }
 
 /// Only [`varying_opens`] count.
-pub fn opens_files_in_a_loop(language: &dyn Support, file: &SourceFile) -> bool {
-    let (tokens, syntax) = (&file.tokens[..], language.syntax());
-    let mut places = varying_opens(language, tokens);
+pub fn opens_files_in_a_loop(sources: &Sources, file: &SourceFile) -> bool {
+    let tokens = &file.tokens[..];
+    let syntax = sources.support().syntax();
+    let mut places = varying_opens(sources, tokens);
     if places.is_empty() {
         return false;
     }
     let outline = Outline::of(tokens);
-    let (mut loops, mut at) = (Vec::<Range<usize>>::new(), 0);
-    while let Some(token) = tokens.get(at) {
-        let body = token.is_any(&LOOPS).then(|| at..end_of_block(file, syntax, at, false));
-        at = body.as_ref().map_or(at + 1, |body| body.end);
-        loops.extend(body);
+    let mut loops = Vec::<Range<usize>>::new();
+    for (at, token) in tokens.iter().enumerate() {
+        if token.is_any(&LOOPS) && loops.last().is_none_or(|outer| at >= outer.end) {
+            loops.push(at..end_of_block(file, syntax, at, false));
+        }
     }
     for next in 0..MOST_PLACES {
         let Some(&place) = places.get(next) else { break };
@@ -54,7 +55,7 @@ pub fn opens_files_in_a_loop(language: &dyn Support, file: &SourceFile) -> bool 
     false
 }
 
-/// In Pascal, one without parameters has no brackets.
+/// In Pascal, a procedure without parameters has no brackets.
 fn procedure_before(tokens: &[Token], place: usize) -> Option<usize> {
     tokens[..place].iter().rposition(|token| token.is("procedure")).map(|keyword| keyword + 1)
 }
@@ -67,11 +68,12 @@ fn end_of_block(file: &SourceFile, syntax: &Syntax, start: usize, is_function: b
         let line = &before[memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..];
         line.iter().take_while(|byte| byte.is_ascii_whitespace()).count()
     };
-    let own_indentation = if syntax.by_lines { indentation(&tokens[start]) } else { 0 };
-    let (mut at, mut depth) = (start, 0);
+    let start_indentation = if syntax.by_lines { indentation(&tokens[start]) } else { 0 };
+    let mut at = start;
+    let mut depth = 0;
     while let Some(token) = tokens.get(at) {
         let is_last = if syntax.by_lines {
-            if at > start && token.line > tokens[at - 1].line && indentation(token) <= own_indentation {
+            if at > start && token.line > tokens[at - 1].line && indentation(token) <= start_indentation {
                 return at;
             }
             false

@@ -1,27 +1,28 @@
 //! The user's programs: reading their source, building them once, and running them under limits.
 
 mod build;
+mod build_cache;
 mod builder;
 mod crash;
 pub mod dialogue;
 mod environment;
 mod hints;
-mod kept;
 mod languages;
 mod loops;
 mod observe;
 mod probe;
 mod purpose;
 mod run;
+mod runnable;
 mod sandbox;
 mod scratch;
 mod set;
 mod soundness;
 mod source;
+mod spec;
 mod tool;
 mod workspace;
 
-use std::ffi::OsString;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -35,38 +36,17 @@ pub use sandbox::{Sandbox, require_sandbox};
 pub use scratch::Scratch;
 pub use set::Programs;
 pub use source::{FileNames, is_answer_like, is_input_like};
+pub use spec::BuildSpec;
 pub use workspace::{clean_up, holds as is_in_workspace};
 
 use self::builder::{Builder, Built};
-use self::languages::Runnable;
+use self::runnable::Runnable;
 use self::source::Sources;
 use crate::base::wording::printable;
 use crate::base::{hash_of, say};
-use crate::model::{Advice, Failure, Grader, Language, Verdict};
+use crate::model::{Advice, Failure, Language, Verdict};
 use crate::store::Observed;
 use crate::{os, text};
-
-/// All that decides what is built from a file.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct BuildSpec {
-    pub file: PathBuf,
-    /// In place of the default ones.
-    pub flags: Option<Vec<OsString>>,
-    pub optimised: bool,
-    /// Macros for C and C++, whatever the flags.
-    pub defines: Vec<&'static str>,
-    /// In bytes, where the stack is set at link time.
-    pub stack: Option<u64>,
-    /// A generator: what it would seed from a clock, it seeds from its run's seed.
-    pub is_seeded: bool,
-    pub grader: Grader,
-    /// It and its compiler run in the sandbox.
-    pub is_confined: bool,
-    /// It only shows whether its language works there.
-    pub is_trial: bool,
-    /// For a contestant's source, which is held to the contest's compiler: the real folder or file that is their own.
-    pub home: Option<PathBuf>,
-}
 
 pub struct Program {
     spec: BuildSpec,
@@ -268,7 +248,7 @@ impl Program {
     fn built(&self) -> Result<Option<&Built>, Failure> {
         let built = self.built.get_or_init(|| match self.builder() {
             Some(builder) => builder.build(self.use_cache).map(Some),
-            None => build::from_executable(self.file()).map(|_| None),
+            None => Runnable::of_executable(self.file()).map(|_| None),
         });
         built.as_ref().map(Option::as_ref).map_err(|failure| failure.clone().caused_by(&self.spec))
     }
@@ -277,7 +257,7 @@ impl Program {
         let built = self.built()?;
         let runnable = self.runnable.get_or_init(|| match (self.builder(), built) {
             (Some(builder), Some(built)) => builder.runnable(built),
-            _ => build::from_executable(self.file()),
+            _ => Runnable::of_executable(self.file()),
         });
         runnable.as_ref().map_err(|failure| failure.clone().caused_by(&self.spec))
     }

@@ -2,7 +2,8 @@
 
 use super::Program;
 use super::loops::{opens_files_in_a_loop, varying_opens};
-use super::source::tokens::{Token, before, calls, follows};
+use super::source::tokens::{Token, calls, follows, is_after};
+use super::source::{SourceFile, Sources};
 use crate::base::hash_of;
 use crate::base::names::folded;
 
@@ -20,82 +21,80 @@ pub enum Purpose {
     Other,
 }
 
-/// Each takes a command line first.
+/// Each function takes a command line first.
 const SHELLS: [&str; 5] = ["system", "_wsystem", "fpsystem", "popen", "_popen"];
-/// These only tend the console.
+/// These commands only tend the console.
 const CONSOLE_COMMANDS: [&str; 7] = ["pause", "cls", "clear", "color", "title", "chcp", "mode"];
-#[rustfmt::skip]
-const STARTERS: [&str; 27] = [
-    "execl", "execlp", "execv", "execve", "execvp", "spawnl", "spawnv", "_spawnl", "_spawnv", "posix_spawn",
-    "posix_spawnp", "CreateProcess", "CreateProcessA", "CreateProcessW", "ShellExecute", "ShellExecuteA",
-    "ShellExecuteW", "WinExec", "winexec", "shellexecute", "executeprocess", "runcommand", "tprocess",
-    "subprocess", "startfile", "pexpect", "ProcessBuilder",
-];
-#[rustfmt::skip]
-const READERS: [&str; 18] = [
-    "cin", "wcin", "scanf", "scanf_s", "gets", "getchar", "getchar_unlocked", "_getchar_nolock", "stdin", "read",
-    "readln", "readline", "readlines", "input", "raw_input", "fileinput", "Scanner", "BufferedReader",
-];
-const RANDOM: [&str; 8] =
-    ["rand", "srand", "random", "randint", "randomize", "mt19937", "mt19937_64", "Random"];
+const STARTERS: &str = "execl execlp execv execve execvp spawnl spawnv _spawnl _spawnv posix_spawn posix_spawnp \
+    CreateProcess CreateProcessA CreateProcessW ShellExecute ShellExecuteA ShellExecuteW WinExec winexec shellexecute \
+    executeprocess runcommand tprocess subprocess startfile pexpect ProcessBuilder";
+const READERS: &str = "cin wcin scanf scanf_s gets getchar getchar_unlocked _getchar_nolock stdin read readln \
+    readline readlines input raw_input fileinput Scanner BufferedReader";
+const RANDOM: &str = "rand srand random randint randomize mt19937 mt19937_64 Random";
 
 impl Program {
     pub fn purpose(&self) -> Purpose {
+        let Some(sources) = &self.sources else { return Purpose::Other };
         let writes_input = self.file_names.outputs.iter().any(|name| super::is_input_like(name));
-        match () {
-            _ if self.starts_programs() => Purpose::Driver,
-            _ if self.says_any(&["registerValidation"]) => Purpose::Validator,
-            _ if self.says_any(&["registerInteraction"]) => Purpose::Interactor,
-            _ if self.says_any(&["registerGen"]) => Purpose::Generator,
-            _ if self.says_any(&["registerTestlibCmd", "registerTestlibThemis"]) => Purpose::Checker,
-            _ if self.loops_over_tests() || self.tidies_files() => Purpose::Batch,
-            _ if self.has_code(&["argv", "[", "3", "]"]) || self.has_code(&["paramstr", "(", "3", ")"]) => {
-                Purpose::Checker
-            }
-            _ if writes_input && self.file_names.inputs.is_empty() => Purpose::Generator,
-            _ if self.says_any(&RANDOM) && !self.reads_input() => Purpose::Generator,
-            _ => Purpose::Other,
+        if self.starts_programs() {
+            Purpose::Driver
+        } else if sources.has_any("registerValidation") {
+            Purpose::Validator
+        } else if sources.has_any("registerInteraction") {
+            Purpose::Interactor
+        } else if sources.has_any("registerGen") {
+            Purpose::Generator
+        } else if sources.has_any("registerTestlibCmd registerTestlibThemis") {
+            Purpose::Checker
+        } else if self.loops_over_tests() || tidies_files(sources) {
+            Purpose::Batch
+        } else if sources.has_code(&["argv", "[", "3", "]"]) || sources.has_code(&["paramstr", "(", "3", ")"])
+        {
+            Purpose::Checker
+        } else if writes_input && self.file_names.inputs.is_empty()
+            || sources.has_any(RANDOM) && !self.reads_input()
+        {
+            Purpose::Generator
+        } else {
+            Purpose::Other
         }
     }
 
     /// A mere `system("pause")` or `system("cls")` does not count.
     pub fn starts_programs(&self) -> bool {
-        let uses_shell = |tokens: &[Token]| {
+        let Some(sources) = &self.sources else { return false };
+        let uses_shell = |SourceFile { tokens, .. }: &SourceFile| {
             let is_renamed = |index: usize| {
                 tokens[index].is("system")
-                    && (before(tokens, index, 2).is_some_and(|word| word.is("define"))
-                        || follows(tokens, index + 1, &["as"]))
+                    && (is_after(tokens, index, 2, &["define"]) || follows(tokens, index + 1, &["as"]))
             };
             calls(tokens, &SHELLS).any(|(_, arguments)| !is_for_console(&arguments))
                 || (0..tokens.len()).any(is_renamed)
         };
-        self.own_tokens().any(uses_shell)
-            || self.says_any(&STARTERS)
-            // These two are also names that people give to their own code.
-            || self.has_code(&["exec", "("]) && self.says_any(&["dos", "Runtime"])
-            || self.has_code(&["Command", "::", "new"]) && self.says_any(&["process"])
+        sources.without_testlib().any(uses_shell)
+            || sources.has_any(STARTERS)
+            // People also give these two names to their own code.
+            || sources.has_code(&["exec", "("]) && sources.has_any("dos Runtime")
+            || sources.has_code(&["Command", "::", "new"]) && sources.has_any("process")
     }
 
-    /// From standard input, or from a file.
+    /// Tells whether the program reads standard input or a file.
     pub fn reads_input(&self) -> bool {
+        let reads_stream =
+            |sources: &Sources| sources.has_any(READERS) || sources.has_code(&["System", ".", "in"]);
         !self.file_names.inputs.is_empty()
             || self.file_names.has_unknown_input
-            || self.says_any(&READERS)
-            || self.has_code(&["System", ".", "in"])
+            || self.sources.iter().any(reads_stream)
     }
 
-    /// Tells whether it could be told which files to compare, as every protocol needs.
+    /// Tells whether the program could be told which files to compare, as every protocol needs.
     pub fn may_be_checker(&self) -> bool {
-        match self.purpose() {
-            Purpose::Checker => true,
-            Purpose::Other => {
-                self.reads_arguments() == Some(true)
-                    || self.sources.iter().any(|sources| {
-                        self.own_tokens().any(|tokens| !varying_opens(sources.support(), tokens).is_empty())
-                    })
-            }
-            _ => false,
-        }
+        let takes_names = |sources: &Sources| {
+            sources.reads_arguments()
+                || sources.without_testlib().any(|file| !varying_opens(sources, &file.tokens).is_empty())
+        };
+        let purpose = self.purpose();
+        purpose == Purpose::Checker || purpose == Purpose::Other && self.sources.iter().any(takes_names)
     }
 
     /// Equal for copies of a source, whatever their names.
@@ -112,28 +111,16 @@ impl Program {
         numbered.sort();
         numbered.dedup();
         numbered.chunk_by(|a, b| a.0 == b.0).any(|series| series.len() > 2)
-            || sources.own_files().any(|file| opens_files_in_a_loop(sources.support(), file))
-    }
-
-    fn tidies_files(&self) -> bool {
-        self.says_any(&["shutil", "rmdir", "remove_dir_all"])
-            || ["remove", "unlink", "rename"].iter().any(|verb| self.has_code(&["os", ".", verb]))
-    }
-
-    fn says_any(&self, words: &[&str]) -> bool {
-        self.own_tokens().flatten().any(|token| token.is_any(words))
-    }
-
-    fn has_code(&self, code: &[&str]) -> bool {
-        self.own_tokens().any(|tokens| (0..tokens.len()).any(|index| follows(tokens, index, code)))
-    }
-
-    fn own_tokens(&self) -> impl Iterator<Item = &[Token]> {
-        self.sources.iter().flat_map(|sources| sources.own_files()).map(|file| &file.tokens[..])
+            || sources.without_testlib().any(|file| opens_files_in_a_loop(sources, file))
     }
 }
 
-/// Also for a choice between commands, as in `"cls" if os.name == "nt" else "clear"`.
+fn tidies_files(sources: &Sources) -> bool {
+    sources.has_any("shutil rmdir remove_dir_all")
+        || ["remove", "unlink", "rename"].iter().any(|verb| sources.has_code(&["os", ".", verb]))
+}
+
+/// The argument may also be a choice between commands, as in `"cls" if os.name == "nt" else "clear"`.
 fn is_for_console(arguments: &[&[Token]]) -> bool {
     let is_harmless = |token: &Token| {
         let command = token.text.to_ascii_lowercase();

@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use super::crash::{self, crash, last_lines};
-use super::languages::Runnable;
 use super::observe::Observer;
+use super::runnable::Runnable;
 use super::{Program, Scratch, sandbox, soundness};
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::printable;

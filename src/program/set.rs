@@ -1,4 +1,4 @@
-//! The programs of one command. Problems that name the same one share its build.
+//! The programs of one command. Problems that name the same program share its build.
 
 use std::collections::HashMap;
 use std::io;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{BuildSpec, Program, Sandbox};
+use crate::base::ToMessage;
 use crate::base::resources::Limits;
 use crate::model::{Failure, Problem, ProgramSpec, Submission, Verdict};
 use crate::os;
@@ -40,7 +41,7 @@ impl Programs {
         self.load_spec(BuildSpec { optimised, defines, ..spec_of(program, limits) })
     }
 
-    /// With the problem's grader.
+    /// A solution is built with the problem's grader.
     pub fn load_solution(&mut self, program: &ProgramSpec, problem: &Problem) -> Result<Arc<Program>> {
         let is_candidate = problem.candidates.iter().any(|candidate| candidate.file == program.file);
         let is_confined = is_candidate && self.sandbox != Sandbox::Off && os::can_confine();
@@ -52,12 +53,13 @@ impl Programs {
         let Some(author) = &submission.author else {
             return self.load_solution(&submission.program, problem);
         };
-        let (home, is_confined) = (Some(author.home.clone()), self.sandbox != Sandbox::Off);
+        let home = Some(author.home.clone());
+        let is_confined = self.sandbox != Sandbox::Off;
         let spec = BuildSpec { home, is_confined, ..solution_spec(&submission.program, problem) };
         Ok(self.load_spec(spec.clone()).unwrap_or_else(|error| {
             let is_too_large = error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::FileTooLarge);
             let verdict = if is_too_large { Verdict::CompileError } else { Verdict::IoError };
-            Arc::new(Program::unreadable(spec, Failure::new(verdict, format!("{error:#}"))))
+            Arc::new(Program::unreadable(spec, Failure::new(verdict, error.to_message())))
         }))
     }
 
@@ -72,7 +74,7 @@ impl Programs {
         }
         let program = Arc::new(Program::load(spec.clone(), self.use_cache)?);
         if let Some(sources) = &program.sources {
-            sources.support().expect(sources, &spec);
+            sources.support().announce(sources, &spec);
         }
         self.known.insert(spec, Arc::clone(&program));
         Ok(program)
@@ -84,7 +86,7 @@ fn solution_spec(program: &ProgramSpec, problem: &Problem) -> BuildSpec {
 }
 
 fn spec_of(program: &ProgramSpec, limits: Limits) -> BuildSpec {
-    let (ProgramSpec { file, flags }, stack) =
-        (program.clone(), os::STACK_IS_LINKED.then_some(limits.memory));
+    let ProgramSpec { file, flags } = program.clone();
+    let stack = os::STACK_IS_LINKED.then_some(limits.memory);
     BuildSpec { file, flags, optimised: true, stack, ..BuildSpec::default() }
 }

@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
-
 use std::sync::OnceLock;
 
 use super::probe::said_by;
-use crate::base::wording::{listed, printable};
+use crate::base::wording::listed;
+use crate::base::{Message, say};
 use crate::os::{self, CommandLine};
 
 pub struct Tool {
@@ -18,68 +18,58 @@ pub struct Tool {
     pub names: &'static [&'static str],
     /// The arguments that make it print its version.
     pub version: &'static [&'static str],
-    /// What to install if it is missing.
-    pub install: &'static str,
-    pub found: OnceLock<Result<InstalledTool, String>>,
+    /// Arguments that only a whole tool can answer, where the version proves too little.
+    pub self_test: Option<&'static [&'static str]>,
+    /// Tells the user what to install.
+    pub install: fn() -> Message,
+    pub found: OnceLock<Result<InstalledTool, Message>>,
 }
 
+#[derive(Hash)]
 pub struct InstalledTool {
     pub command: CommandLine,
     pub version: String,
 }
 
 impl Tool {
-    pub fn find(&self, use_cache: bool) -> Result<&InstalledTool, &str> {
-        self.found.get_or_init(|| self.search(use_cache)).as_ref().map_err(String::as_str)
+    pub fn find(&self, use_cache: bool) -> Result<&InstalledTool, &Message> {
+        self.found.get_or_init(|| self.search(use_cache)).as_ref()
     }
 
-    fn search(&self, use_cache: bool) -> Result<InstalledTool, String> {
-        let Self { variable, install, .. } = self;
+    fn search(&self, use_cache: bool) -> Result<InstalledTool, Message> {
+        let variable = self.variable;
+        let install = (self.install)();
+        let ask =
+            |command: &CommandLine, arguments: &[&str]| said_by(command.clone().with(arguments), use_cache);
         if let Some(chosen) = std::env::var_os(variable).filter(|value| !value.is_empty()) {
             let command = commands_of(&chosen).next().ok_or_else(|| {
-                format!(
-                    "{variable} names `{}`, which was not found; change it, or install {install}",
-                    printable(&chosen)
+                say!(
+                    "{variable} names `{chosen}`, which was not found; change it, or {install}",
+                    variable,
+                    chosen,
+                    install
                 )
             })?;
-            return Ok(InstalledTool {
-                version: self.version_of(&command, use_cache).unwrap_or_default(),
-                command,
-            });
+            return Ok(InstalledTool { version: ask(&command, self.version).unwrap_or_default(), command });
         }
         // A command may be there and not work, as the `python` that opens the Windows store.
         let mut broken = Vec::new();
         for command in self.names.iter().flat_map(|name| commands_of(name.as_ref())) {
-            match self.version_of(&command, use_cache).filter(|_| self.compiles(&command, use_cache)) {
-                Some(version) => return Ok(InstalledTool { command, version }),
-                None => broken.push(printable(&command.program)),
+            if let Some(version) = ask(&command, self.version)
+                && self.self_test.is_none_or(|arguments| ask(&command, arguments).is_some())
+            {
+                return Ok(InstalledTool { command, version });
             }
+            broken.push(command.program);
         }
-        let lack = match broken.is_empty() {
-            true => format!("`{}` was not found", self.names[0]),
-            false => format!("no `{}` that works was found (tried {})", self.names[0], listed(broken)),
+        let name = self.names[0];
+        let lack = if broken.is_empty() {
+            say!("`{name}` was not found", name)
+        } else {
+            say!("no `{name}` that works was found (tried {broken})", name, broken = listed(broken))
         };
-        Err(format!("{lack}; install {install}, or set {variable} to its path"))
+        Err(say!("{lack}; {install}, or set {variable} to its path", lack, install, variable))
     }
-
-    fn version_of(&self, command: &CommandLine, use_cache: bool) -> Option<String> {
-        said_by(command.clone().with(self.version), use_cache)
-    }
-
-    /// Free Pascal comes with a `gcc` that tells its version and preprocesses, but has no compiler behind it.
-    fn compiles(&self, command: &CommandLine, use_cache: bool) -> bool {
-        let language = match self.variable {
-            "CC" => "c",
-            "CXX" => "c++",
-            _ => return true,
-        };
-        said_by(command.clone().with(["-S", "-x", language, "-o", "-", "-"]), use_cache).is_some()
-    }
-}
-
-/// What compilers print is read, so it must not be translated.
-pub fn in_fixed_locale(command: CommandLine) -> CommandLine {
-    command.with_variable("LC_ALL", "C.UTF-8").with_variable("LANGUAGE", "en")
 }
 
 /// A path, or a name and its first arguments: `ccache g++`.
@@ -104,7 +94,7 @@ fn locate(name: &OsStr) -> impl Iterator<Item = CommandLine> {
         if is_first {
             return Some(CommandLine::new(path));
         }
-        // Its own parts and libraries are looked for on `PATH`.
+        // A compiler looks for its parts and libraries on `PATH`.
         let known = std::env::var_os("PATH").unwrap_or_default();
         let search = path.parent().map(PathBuf::from).into_iter().chain(std::env::split_paths(&known));
         Some(CommandLine::new(&path).with_variable("PATH", std::env::join_paths(search).ok()?))
@@ -113,12 +103,26 @@ fn locate(name: &OsStr) -> impl Iterator<Item = CommandLine> {
 
 /// The file keeps its name, by which a compiler knows its language.
 fn in_plain_folder(tool: PathBuf) -> PathBuf {
-    let plain = tool.parent().and_then(os::for_any_program).zip(tool.file_name());
-    plain.map(|(folder, name)| folder.join(name)).unwrap_or(tool)
+    match (tool.parent().and_then(os::for_any_program), tool.file_name()) {
+        (Some(folder), Some(name)) => folder.join(name),
+        _ => tool,
+    }
 }
 
 impl InstalledTool {
-    /// Tells whether a script stands in front of it, which may do anything.
+    pub fn is_clang(&self) -> bool {
+        self.version.contains("clang")
+    }
+
+    /// The major number. `None` for Clang.
+    pub fn gcc_version(&self) -> Option<u32> {
+        if self.is_clang() {
+            return None;
+        }
+        self.version.lines().next()?.rsplit(") ").next()?.split('.').next()?.parse().ok()
+    }
+
+    /// Tells whether a script stands in front of the tool, which may do anything.
     pub fn is_wrapped(&self) -> bool {
         let mut start = [0; 2];
         let read = File::open(&self.command.program).and_then(|mut file| file.read_exact(&mut start));

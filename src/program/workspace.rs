@@ -1,15 +1,15 @@
-//! This run's own temporary folders: one on disk, and one in memory where the system has that.
+//! The command's temporary folders: one on disk, and one in memory where the system offers it.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fs, io};
 
-use crate::base::wording::printable;
+use crate::base::{Message, say};
 use crate::os;
 use crate::store::{RunFolder, archive, user_cache};
 
-static ON_DISK: OnceLock<Result<RunFolder, String>> = OnceLock::new();
+static ON_DISK: OnceLock<Result<RunFolder, Message>> = OnceLock::new();
 static IN_MEMORY: OnceLock<Option<RunFolder>> = OnceLock::new();
 
 fn new_folder(root: &RunFolder) -> io::Result<PathBuf> {
@@ -18,15 +18,15 @@ fn new_folder(root: &RunFolder) -> io::Result<PathBuf> {
     fs::create_dir(&folder).map(|()| folder)
 }
 
-/// A new folder with an absolute path. Executables need one: memory may be mounted `noexec`.
+/// A new folder with an absolute path. Executables need the disk, since memory may be mounted `noexec`.
 pub fn folder_on_disk() -> io::Result<PathBuf> {
     let root = ON_DISK.get_or_init(|| {
         let parent = os::temporary_folder();
         RunFolder::under(&parent).map_err(|error| {
-            format!("cannot work in {}: {error}; set TMPDIR to another folder", printable(&parent))
+            say!("cannot work in {parent}: {error}; set TMPDIR to another folder", parent, error)
         })
     });
-    root.as_ref().map_err(|message| io::Error::other(message.clone())).and_then(new_folder)
+    new_folder(root.as_ref().map_err(Message::clone)?)
 }
 
 /// A new folder, in memory if every thread could write `bytes` there.
@@ -43,7 +43,7 @@ fn roots() -> impl Iterator<Item = &'static RunFolder> {
     on_disk.into_iter().chain(IN_MEMORY.get().and_then(Option::as_ref))
 }
 
-/// Tells whether `path` is in one of this run's folders.
+/// Tells whether `path` is in one of the command's folders.
 pub fn holds(path: &Path) -> bool {
     roots().any(|root| path.starts_with(root.path()))
 }
@@ -53,5 +53,7 @@ pub fn clean_up() {
     os::stop_helpers();
     archive::close_all();
     user_cache::trim();
-    roots().for_each(RunFolder::remove);
+    for root in roots() {
+        root.remove();
+    }
 }

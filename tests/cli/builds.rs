@@ -190,9 +190,10 @@ fn a_header_is_made_for_the_second_build_and_changes_nothing() {
     folder.write("beside/extra.h", "#undef WIDTH\n#define WIDTH 5\n");
     prints_width(&folder, "beside/a.cpp", "", "5");
     for _ in 0..2 {
-        prints_width(&folder, "a.cpp", "#pragma GCC optimize(\"O3\")\n", "1");
+        let calls = prints_width(&folder, "a.cpp", "#pragma GCC optimize(\"O3\")\n", "1");
+        assert!(!calls.contains(".precompiled"), "{calls}");
     }
-    assert_eq!(headers(&folder).len(), 2);
+    assert_eq!(headers(&folder).len(), 1);
 
     // The build that used the header depends on what the header was made from.
     folder.write("../system/bits/stdc++.h", LIBRARY.replace("WIDTH 1", "WIDTH 6"));

@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Runnable, Support, seeds};
 use crate::base::paths::real;
-use crate::base::resources::Limits;
 use crate::base::say;
 use crate::model::Advice;
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
+use crate::program::probe::direct_reply;
+use crate::program::runnable::JavaMachine;
 use crate::program::source::tokens::{C_LIKE, Kind, Syntax, Token, before, calls, follows};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
@@ -23,7 +22,8 @@ static JAVAC: Tool = Tool {
     variable: "JAVAC",
     names: &["javac"],
     version: &["-J-XX:-UsePerfData", "-version"],
-    install: "a Java development kit (Debian: default-jdk; Windows: adoptium.net)",
+    self_test: None,
+    install: || say!("install a Java development kit (Debian: default-jdk; Windows: adoptium.net)"),
     found: OnceLock::new(),
 };
 
@@ -44,8 +44,7 @@ const TASK_TAKERS: [&str; 5] = ["submit", "invokeAll", "schedule", "runAsync", "
 /// No file could be named after a longer class, which is then for the compiler to say.
 const LONGEST_NAME: usize = 250;
 const LAUNCHER: &str = "inp2out/Launcher.java";
-/// What the virtual machine needs besides its heap, in MiB.
-const OVERHEAD: u64 = 40;
+const SEED: &str = "inp2out/Seed.java";
 
 impl Support for Java {
     fn syntax(&self) -> &'static Syntax {
@@ -80,12 +79,13 @@ impl Support for Java {
             .windows(2)
             .filter(|pair| pair[0].kind == Kind::Word && pair[1].is("."))
             .map(|pair| &pair[0].text);
-        let own: BTreeSet<_> = outer_classes(&file.tokens).map(|index| &file.tokens[index].text).collect();
+        let declared: BTreeSet<_> =
+            outer_classes(&file.tokens).map(|index| &file.tokens[index].text).collect();
         let classes: BTreeSet<_> =
             file.tokens.windows(2).filter(is_class).map(|pair| &pair[1].text).chain(owners).collect();
         classes
             .into_iter()
-            .filter(|class| !own.contains(class))
+            .filter(|class| !declared.contains(class))
             .map(|class| Use::Module(format!("{class}.java")))
             .collect()
     }
@@ -117,12 +117,13 @@ impl Support for Java {
         let javac =
             javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
         build.add(LAUNCHER, include_bytes!("hooks/Launcher.java"))?;
-        let seed = build.spec.is_seeded.then_some("inp2out/Seed.java");
-        seed.iter().try_for_each(|name| build.add(name, include_bytes!("hooks/Seed.java")))?;
-        let units = build.sources.units.iter().map(|&index| &build.sources.files[index].name);
-        build.compile(
-            javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]).with(units).with(seed),
-        )?;
+        let mut javac = javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]);
+        javac = javac.with(build.sources.units().map(|file| &file.name));
+        if build.spec.is_seeded {
+            build.add(SEED, include_bytes!("hooks/Seed.java"))?;
+            javac = javac.with([SEED]);
+        }
+        build.compile(javac)?;
 
         let main_in = |tokens: &[Token]| {
             (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]))
@@ -131,7 +132,7 @@ impl Support for Java {
         let main = main_in(tokens);
         let class = outer_classes(tokens).take_while(|&index| Some(index) < main).last();
         let class =
-            class.ok_or_else(|| BuildError::Aborted("it has no class with a method `main`".into()))?;
+            class.ok_or_else(|| BuildError::Aborted(say!("it has no class with a method `main`").into()))?;
         let package = tokens.iter().take_while(|token| !token.is(";")).skip(1).map(|token| &token.text[..]);
         let package =
             if follows(tokens, 0, &["package"]) { package.collect::<String>() + "." } else { String::new() };
@@ -139,7 +140,9 @@ impl Support for Java {
         let beside = real(Path::new(&build.tool.command.program)).with_file_name("java");
         let java = which::which(beside).or_else(|_| which::which("java")).map_err(std::io::Error::other)?;
         let java = CommandLine::new(java);
-        let machine = Some(VirtualMachine { is_32_bit: is_32_bit(&java) });
+        let version = direct_reply(&java, &["-Xmx32m", "-XX:-UsePerfData", "-version"]);
+        let machine =
+            Some(JavaMachine { is_32_bit: version.contains(" VM (") && !version.contains("64-Bit") });
         let command = java.with(["-cp"]).with([build.folder()]);
         let command = command.with(["inp2out.Launcher", &(package + &tokens[class].text)]);
         let warning = |file: &SourceFile| {
@@ -177,36 +180,6 @@ fn dropped_future(tokens: &[Token]) -> Option<usize> {
         }
     }
     None
-}
-
-fn is_32_bit(java: &CommandLine) -> bool {
-    let output = java.to_std().args(["-Xmx32m", "-XX:-UsePerfData", "-version"]).output();
-    let said = output.map(|output| [output.stdout, output.stderr].concat()).unwrap_or_default();
-    let version = String::from_utf8_lossy(&said);
-    version.contains(" VM (") && !version.contains("64-Bit")
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct VirtualMachine {
-    is_32_bit: bool,
-}
-
-impl VirtualMachine {
-    pub fn options(&self, limits: Limits) -> Vec<String> {
-        // In MiB. With 32 bits it can reserve about 1200 in all, and each of its own six threads gets such a stack.
-        let (largest_heap, largest_stack) = if self.is_32_bit { (768, 64) } else { (u64::MAX, 1024) };
-        let limit = (limits.memory >> 20).max(16);
-        // With a heap of the whole limit, mere garbage would take the process past it.
-        let heap = limit.saturating_sub(OVERHEAD).max(limit.min(24)).min(largest_heap);
-        // An array must fit in one generation, and the young one would take a third.
-        let young = (heap / 16).clamp(2, 64);
-        let sizes = [("mx", heap), ("mn", young), ("ms", young + 8), ("ss", limit.min(largest_stack))];
-        // The language is fixed, or a Vietnamese machine would print decimal commas.
-        let fixed =
-            "-XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US";
-        let sized = sizes.map(|(name, mebibytes)| format!("-X{name}{mebibytes}m"));
-        fixed.split(' ').map(String::from).chain(sized).collect()
-    }
 }
 
 #[cfg(test)]

@@ -19,7 +19,8 @@ static FPC: Tool = Tool {
     variable: "FPC",
     names: &["fpc"],
     version: &["-iW"],
-    install: "Free Pascal (Debian: fp-compiler; Windows: freepascal.org)",
+    self_test: None,
+    install: || say!("install Free Pascal (Debian: fp-compiler; Windows: freepascal.org)"),
     found: OnceLock::new(),
 };
 
@@ -59,12 +60,12 @@ impl Support for Pascal {
             if token.is("uses") {
                 let units = file.tokens[index + 1..].iter().take_while(|token| !token.is_any(&[";", "uses"]));
                 for unit in units.filter(|token| token.kind == Kind::Word) {
-                    uses.extend(
-                        ["pas", "pp"].map(|extension| Use::Module(format!("{}.{extension}", unit.text))),
-                    );
+                    uses.push(Use::Module(format!("{}.pas", unit.text)));
+                    uses.push(Use::Module(format!("{}.pp", unit.text)));
                 }
             }
-            if let Some((order, path)) = token.text.split_once(' ').filter(|_| token.kind == Kind::Directive)
+            if token.kind == Kind::Directive
+                && let Some((order, path)) = token.text.split_once(' ')
                 && ["i", "include"].contains(&&order.to_ascii_lowercase()[..])
             {
                 let at = token.place.start + order.len() + 1..token.place.end;
@@ -79,23 +80,24 @@ impl Support for Pascal {
         let is_icon = |token: &&Token| {
             token.kind == Kind::Directive && token.text.trim().eq_ignore_ascii_case("r *.res")
         };
-        // Without its `$`, it is a comment.
+        // Without its `$`, the directive is a comment.
         let edit = |token: &Token| (token.place.start - 1..token.place.start, Vec::new());
         sources.files.iter().map(|file| file.tokens.iter().filter(is_icon).map(edit).collect()).collect()
     }
 
-    fn patch_for_export(&self, file: &SourceFile) -> Vec<Edit> {
+    fn patch_for_export(&self, file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
         let sets_mode = |token: &Token| {
             token.kind == Kind::Directive && token.text.to_ascii_lowercase().starts_with("mode ")
         };
-        let needs_mode = is_delphi(&file.original) && !file.tokens.iter().any(sets_mode);
-        Vec::from_iter(needs_mode.then(|| (0..0, b"{$mode delphi}".into())))
+        let needs_mode = is_delphi(&file.original) && !tokens.iter().any(sets_mode);
+        if needs_mode { vec![(0..0, b"{$mode delphi}".into())] } else { Vec::new() }
     }
 
     fn unportable_features(&self, sources: &Sources) -> Vec<&'static str> {
-        let is_used = |word| sources.files.iter().flat_map(|file| &file.tokens).any(|token| token.is(word));
-        let features = [("random", "`random`"), ("extended", "`extended`")];
-        features.into_iter().filter_map(|(word, name)| is_used(word).then_some(name)).collect()
+        ["`random`", "`extended`"]
+            .into_iter()
+            .filter(|name| sources.has_any(name.trim_matches('`')))
+            .collect()
     }
 
     /// A file is named by `assign`, and opened by the next `reset` or `rewrite` of its variable.
@@ -120,47 +122,40 @@ impl Support for Pascal {
         if build.sources.files.iter().all(|file| file.name != "crt.pas") {
             build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
         }
-        // With `-B` and `-FU`, units in the user's folders are compiled afresh, and into this one.
-        let optimisation = if build.spec.optimised { "-O2" } else { "-O-" };
-        let mode = is_delphi(&build.spec.file).then_some("-Mdelphi");
-        let command =
-            build.tool.command.clone().with(["-l-", "-v0e", "-B", "-FU."]).with(mode).with(build.flags(&[
-                optimisation,
-                "-XS",
-                "-Sg",
-            ]));
-        // A unit that is loaded before the program's own hides the system's `randomize`.
-        let is_randomized =
-            build.sources.files.iter().flat_map(|file| &file.tokens).any(|token| token.is("randomize"));
-        let seed = (build.spec.is_seeded && is_randomized).then_some("-Fainp2out_seed");
-        seed.iter()
-            .try_for_each(|_| build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas")))?;
         let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
         if unit_name(&start.tokens).is_some() {
-            return Err(BuildError::Rejected(
-                "it is a unit, and the problem has no grader in Pascal to use it".into(),
-            ));
+            return Err(BuildError::Unfit(say!(
+                "it is a unit, and the problem has no grader in Pascal to use it"
+            )));
         }
-        let stack = build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20)));
-        build.compile(
-            command.with(stack).with(seed).with([&format!("-o{}", build.executable_name()), &start.name]),
-        )?;
+        // With `-B` and `-FU`, units in the user's folders are compiled afresh, and into the build's folder.
+        let mut command = build.tool.command.clone().with(["-l-", "-v0e", "-B", "-FU."]);
+        if is_delphi(&build.spec.file) {
+            command = command.with(["-Mdelphi"]);
+        }
+        command =
+            command.with(build.flags(&[if build.spec.optimised { "-O2" } else { "-O-" }, "-XS", "-Sg"]));
+        command = command.with(build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20))));
+        // A unit that is loaded before the program's units hides the system's `randomize`.
+        if build.spec.is_seeded && build.sources.has_any("randomize") {
+            build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas"))?;
+            command = command.with(["-Fainp2out_seed"]);
+        }
+        build.compile(command.with([&format!("-o{}", build.executable_name()), &start.name]))?;
         Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
     }
 }
 
 /// Free Pascal writes out the end of `output` by itself, but of no other file.
 fn unclosed_file(sources: &Sources) -> Option<Advice> {
-    let is_closed = sources
-        .files
-        .iter()
-        .flat_map(|file| &file.tokens)
-        .any(|token| token.is_any(&["close", "closefile", "flush"]));
+    if sources.has_any("close closefile flush") {
+        return None;
+    }
     let tokens = &sources.files[0].tokens;
-    let is_own = |(_, items): &(usize, Vec<&[Token]>)| {
+    let is_new_file = |(_, items): &(usize, Vec<&[Token]>)| {
         items.first().is_some_and(|item| !item[0].is_any(&["output", "stderr"]))
     };
-    let (_, items) = calls(tokens, &["rewrite", "append"]).find(is_own).filter(|_| !is_closed)?;
+    let (_, items) = calls(tokens, &["rewrite", "append"]).find(is_new_file)?;
     let file = &sources.files[0].original;
     let variable = &items[0][0].text;
     Some(
@@ -169,7 +164,7 @@ fn unclosed_file(sources: &Sources) -> Option<Advice> {
     )
 }
 
-/// A solution that a grader uses is a unit, and must be in a file of that name.
+/// A solution that a grader uses is a unit, and must be in a file of the unit's name.
 fn unit_name(tokens: &[Token]) -> Option<&str> {
     let mut code = tokens.iter().filter(|token| token.kind != Kind::Directive);
     code.next().filter(|first| first.is("unit"))?;

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::{Runnable, Support, seeds};
+use crate::base::say;
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
-use crate::program::source::tokens::{Kind, Syntax, Token, before, calls, follows, rest_of_line};
+use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, rest_of_line};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
@@ -18,7 +19,8 @@ static PYTHON: Tool = Tool {
     variable: "PYTHON",
     names: &["python3", "python", "py -3"],
     version: &["-c", "import sys; sys.stdout.buffer.write((sys.executable + '\\n' + sys.version).encode())"],
-    install: "Python 3 (Debian: python3; Windows: python.org)",
+    self_test: None,
+    install: || say!("install Python 3 (Debian: python3; Windows: python.org)"),
     found: OnceLock::new(),
 };
 
@@ -31,7 +33,7 @@ const LIST_LACKING: &str = "import ast, importlib.util, sys; nodes = list(ast.wa
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]; \
     print(*(name for name in names if '.' not in name and not importlib.util.find_spec(name)))";
 
-/// A folder of its own, which no module of the program can be called.
+/// No module of the program can have this name.
 const HOOK_FOLDER: &str = "inp2out-hook";
 /// No path of a module is longer.
 const LONGEST_MODULE: usize = 255;
@@ -79,18 +81,21 @@ impl Support for Python {
             // Whatever could be a module is tried: `a`, `a.b`, and for `from a import b` also `a.b`.
             let line = rest_of_line(tokens, index);
             let root = if follows(line, 0, &["."]) { &package[..] } else { "" };
-            let (mut path, mut imported_from) = (root.to_owned(), root.to_owned());
+            let mut path = root.to_owned();
+            let mut imported_from = root.to_owned();
             let mut awaits_import = tokens[index].is("from");
             for token in line.iter().take_while(|token| !token.is_any(&[";", "from"])) {
                 match token.kind {
                     Kind::Word if token.is("import") && !awaits_import => break,
                     Kind::Word if token.is("import") => {
-                        (imported_from, awaits_import) = (path.clone(), false)
+                        imported_from = path.clone();
+                        awaits_import = false;
                     }
                     Kind::Word if path.len() > LONGEST_MODULE => {}
                     Kind::Word => {
                         path += &token.text;
-                        uses.extend([".py", "/__init__.py"].map(|end| Use::Module(format!("{path}{end}"))));
+                        uses.push(Use::Module(format!("{path}.py")));
+                        uses.push(Use::Module(format!("{path}/__init__.py")));
                         path.push('/');
                     }
                     _ if token.is(",") => path = imported_from.clone(),
@@ -111,9 +116,7 @@ impl Support for Python {
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
         let open = |(index, items): (usize, Vec<&'a [Token]>)| {
-            let previous = |distance, codes: &[&str]| {
-                before(tokens, index, distance).is_some_and(|token| token.is_any(codes))
-            };
+            let previous = |distance, codes: &[&str]| is_after(tokens, index, distance, codes);
             if !tokens[index].is("open") || previous(1, &["."]) && !previous(2, &["io", "codecs", "os"]) {
                 return Some(Open { name: &[], mode: Mode::of(items.first()) });
             }
@@ -131,9 +134,10 @@ impl Support for Python {
         // A shim would not find its own files in the sandbox.
         let is_chosen = std::env::var_os(PYTHON.variable).is_some()
             && !(build.spec.is_confined && found.arguments.is_empty());
-        let python = real_interpreter(build.tool)
-            .filter(|_| !is_chosen)
-            .map_or_else(|| found.clone(), CommandLine::new);
+        let python = match real_interpreter(build.tool) {
+            Some(interpreter) if !is_chosen => CommandLine::new(interpreter),
+            _ => found.clone(),
+        };
         let mut start = include_str!("hooks/sitecustomize.py").to_owned();
         if build.spec.is_seeded {
             build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
@@ -141,7 +145,7 @@ impl Support for Python {
         }
         build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
         let hook = build.folder().join(HOOK_FOLDER);
-        // This also leaves the hook compiled, so that no test pays for that.
+        // This also leaves the hook compiled, so that no test pays for compiling it.
         let check =
             python.clone().with_variable("PYTHONPATH", &hook).with_variable("PYTHONDONTWRITEBYTECODE", "");
         build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::{Runnable, Support};
+use crate::base::say;
 use crate::program::build::{Build, BuildError};
+use crate::program::probe::direct_reply;
 use crate::program::sandbox;
-use crate::program::source::tokens::{C_LIKE, Syntax, Token, before, calls, follows};
+use crate::program::source::tokens::{C_LIKE, Syntax, Token, before, calls, follows, is_after};
 use crate::program::source::{Mode, Open, SourceFile, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
@@ -16,7 +18,8 @@ static RUSTC: Tool = Tool {
     variable: "RUSTC",
     names: &["rustc"],
     version: &["--version"],
-    install: "Rust (rustup.rs)",
+    self_test: None,
+    install: || say!("install Rust (rustup.rs)"),
     found: OnceLock::new(),
 };
 
@@ -47,14 +50,13 @@ impl Support for Rust {
         for (index, token) in tokens.iter().enumerate().skip(1) {
             if tokens[index - 1].is("mod") && follows(tokens, index + 1, &[";"]) {
                 for folder in [&folder, &own_folder] {
-                    uses.extend(
-                        [".rs", "/mod.rs"].map(|end| Use::Module(format!("{folder}{}{end}", token.text))),
-                    );
+                    uses.push(Use::Module(format!("{folder}{}.rs", token.text)));
+                    uses.push(Use::Module(format!("{folder}{}/mod.rs", token.text)));
                 }
             }
-            let named_by = before(tokens, index, 3).filter(|_| token.is_string());
-            let is_included = named_by.is_some_and(|word| word.is_any(&["include", "include_str"]));
-            if is_included || named_by.is_some() && follows(tokens, index - 3, &["[", "path", "="]) {
+            let is_included = is_after(tokens, index, 3, &["include", "include_str"]);
+            let is_path = index >= 3 && follows(tokens, index - 3, &["[", "path", "="]);
+            if token.is_string() && (is_included || is_path) {
                 uses.push(Use::Included { path: token.text.clone(), at: token.place.clone() });
             }
         }
@@ -63,12 +65,12 @@ impl Support for Rust {
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
         let open = |(index, items): (usize, Vec<&'a [Token]>)| {
-            let is_path = before(tokens, index, 2).is_some_and(|owner| owner.is_any(&["File", "fs"]));
+            let is_path = is_after(tokens, index, 2, &["File", "fs"]);
             let mode = if tokens[index].is_any(&["create", "write"]) { Mode::Write } else { Mode::Read };
             let is_free =
                 before(tokens, index, 1).is_some_and(|previous| !previous.is_any(&[".", "::", "fn"]));
             let opens = is_path || tokens[index].is("open") || tokens[index].is("read_to_string") && is_free;
-            Some(Open { name: items.first().filter(|_| opens)?, mode })
+            if opens { Some(Open { name: items.first()?, mode }) } else { None }
         };
         calls(tokens, &["open", "read", "read_to_string", "create", "write"]).filter_map(open).collect()
     }
@@ -79,27 +81,20 @@ impl Support for Rust {
         if flags.iter().all(|flag| !flag.as_encoded_bytes().starts_with(b"--edition")) {
             flags.push("--edition=2021".into());
         }
-        let is_msvc = || {
-            build
-                .tool
-                .command
-                .to_std()
-                .arg("-vV")
-                .output()
-                .is_ok_and(|output| output.stdout.windows(4).any(|word| word == b"msvc"))
-        };
-        let stack = build.spec.stack.map(|bytes| {
-            format!(
-                "-Clink-arg={}{}",
-                if is_msvc() { "/STACK:" } else { "-Wl,--stack," },
-                bytes.min(2047 << 20)
-            )
-        });
+        let mut command = build.tool.command.clone();
         // A thread's panic would leave the exit code at 0, and its report can be silenced or buried.
-        let mentions =
-            |word| build.sources.files.iter().flat_map(|file| &file.tokens).any(|token| token.is(word));
-        let panic = (mentions("spawn") && !mentions("catch_unwind")).then_some("-Cpanic=abort");
-        let command = build.tool.command.clone().with(panic).with(flags).with(stack);
+        if build.sources.has_any("spawn") && !build.sources.has_any("catch_unwind") {
+            command = command.with(["-Cpanic=abort"]);
+        }
+        command = command.with(flags);
+        if let Some(bytes) = build.spec.stack {
+            let option = if direct_reply(&build.tool.command, &["-vV"]).contains("msvc") {
+                "/STACK:"
+            } else {
+                "-Wl,--stack,"
+            };
+            command = command.with([format!("-Clink-arg={option}{}", bytes.min(2047 << 20))]);
+        }
         let command = command.with([build.main(), "-o", &build.executable_name()]);
         match build.compile(command.clone().with(["-Ctarget-feature=+crt-static"])) {
             // An error that points into the source would only come again.

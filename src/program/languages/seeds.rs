@@ -4,13 +4,15 @@
 
 use std::ops::Range;
 
-use crate::program::source::tokens::{Kind, Token, before, calls, follows, tokenize};
+use crate::program::source::tokens::{
+    Kind, Token, before, calls, contains, follows, is_after, lines, tokenize,
+};
 use crate::program::source::{Edit, SourceFile, Sources};
 
 /// Parts of the words in a statement that seeds.
 const SEEDING: [&str; 6] = ["rand", "seed", "mt19937", "engine", "rng", "ranlux"];
 const CHRONO: [&str; 3] = ["steady_clock", "system_clock", "high_resolution_clock"];
-/// In C, these take no arguments, and give a number that varies.
+/// In C, these functions take no arguments, and give a number that varies.
 const COUNTERS: [&str; 7] =
     ["clock", "getpid", "_getpid", "__rdtsc", "__builtin_ia32_rdtsc", "GetTickCount", "GetTickCount64"];
 
@@ -28,19 +30,24 @@ pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             [[first, .., last]] => first.is("&") || last.is("NULL"),
             _ => !tokens[index].is("time"),
         };
-        readings.extend((is_clock && is_free_call(tokens, index)).then(|| (index, renamed(index))));
+        if is_clock && is_free_call(tokens, index) {
+            readings.push((index, renamed(index)));
+        }
     }
-    let counters =
-        calls(tokens, &COUNTERS).filter(|(index, items)| items.is_empty() && is_free_call(tokens, *index));
-    let counters = counters.filter(|(index, _)| is_seeding(tokens, *index));
-    readings
-        .extend(counters.map(|(index, _)| (index, (tokens[index].place.clone(), "inp2out_counter".into()))));
-    // One that only measures time takes differences.
+    for (index, items) in calls(tokens, &COUNTERS) {
+        if items.is_empty() && is_free_call(tokens, index) && is_seeding(tokens, index) {
+            readings.push((index, (tokens[index].place.clone(), "inp2out_counter".into())));
+        }
+    }
+    // A source that only measures time takes differences, and needs no epoch.
     let has_epoch = tokens.iter().any(|token| token.is_any(&["time_since_epoch", "to_time_t"]));
-    let is_chrono =
-        |&index: &usize| tokens[index].is_any(&CHRONO) && follows(tokens, index + 1, &["::", "now"]);
-    let chrono: Vec<_> = (0..tokens.len()).filter(|_| has_epoch).filter(is_chrono).collect();
-    readings.extend(chrono.iter().map(|&index| (index, renamed(index))));
+    let mut header = "seed.h";
+    for (index, token) in tokens.iter().enumerate() {
+        if has_epoch && token.is_any(&CHRONO) && follows(tokens, index + 1, &["::", "now"]) {
+            readings.push((index, renamed(index)));
+            header = "seed_chrono.h";
+        }
+    }
 
     let mut edits = for_seeds(tokens, readings, sources);
     edits.extend((0..tokens.len()).filter(|&index| tokens[index].is("random_device")).map(renamed));
@@ -50,7 +57,6 @@ pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     if let Some(first) = edits.iter().map(|(place, _)| place.start).min() {
         let at = after_first_include(file).filter(|&at| at <= first).unwrap_or(0);
         let line = 1 + memchr::memchr_iter(b'\n', &file.text[..at]).count();
-        let header = if chrono.is_empty() { "seed.h" } else { "seed_chrono.h" };
         edits.insert(0, (at..at, format!("#include \"compat/{header}\"\n#line {line}\n").into()));
     }
     edits
@@ -58,7 +64,7 @@ pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
 
 /// `rand() * (RAND_MAX + 1)` is written for the 15 bits of Windows. With 31 it overflows, and numbers leave their range.
 fn narrow_rand(tokens: &[Token]) -> Vec<Edit> {
-    if !(0..tokens.len()).any(|index| follows(tokens, index, &["(", "RAND_MAX", "+", "1", ")"])) {
+    if !contains(tokens, &["(", "RAND_MAX", "+", "1", ")"]) {
         return Vec::new();
     }
     let draws =
@@ -68,20 +74,19 @@ fn narrow_rand(tokens: &[Token]) -> Vec<Edit> {
     draws.chain(bounds).map(|(token, new)| (token.place.clone(), new.into())).collect()
 }
 
-/// It is no method, and declares nothing.
+/// Tells whether the call is of no method, and declares nothing.
 fn is_free_call(tokens: &[Token], index: usize) -> bool {
-    let is_after =
-        |distance, codes: &[&str]| before(tokens, index, distance).is_some_and(|token| token.is_any(codes));
+    let is_after = |distance, codes: &[&str]| is_after(tokens, index, distance, codes);
     let is_after_word = before(tokens, index, 1).is_some_and(|token| token.kind == Kind::Word);
     let is_declared = is_after_word && !is_after(1, &["return", "else"]) && !is_after(2, &["define"]);
     let is_initializer = follows(tokens, index + 2 + tokens[index + 1].span, &["{"]);
     !(is_declared || is_initializer || is_after(1, &["."]) || is_after(1, &[">"]) && is_after(2, &["-"]))
 }
 
-/// There a precompiled header has come already, and the author's macros mostly have not.
+/// After the first `#include`, a precompiled header has come already, and the author's macros mostly have not.
 fn after_first_include(file: &SourceFile) -> Option<usize> {
     let mut depth = 0;
-    let line = file.tokens.chunk_by(|a, b| a.line == b.line).find(|line| {
+    let line = lines(&file.tokens).find(|line| {
         let is = |orders: &[&str]| orders.iter().any(|order| follows(line, 0, &["#", order]));
         depth += i32::from(is(&["if", "ifdef", "ifndef"])) - i32::from(is(&["endif"]));
         depth == 0 && is(&["include"])
@@ -97,18 +102,17 @@ pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     const CLOCKS: [&str; 8] =
         ["time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns", "getpid", "now"];
     let tokens = &file.tokens[..];
+    let is_imported = contains(tokens, &["from", "time", "import"]);
     let reading = |(index, items): (usize, Vec<_>)| {
-        let owner = before(tokens, index, 2).filter(|_| tokens[index - 1].is("."));
-        let is_imported = || tokens.windows(3).any(|own| follows(own, 0, &["from", "time", "import"]));
-        let (first, new) = match owner {
+        let is_of = |owner| index >= 2 && follows(tokens, index - 2, &[owner, "."]);
+        let (first, new) = match &tokens[index].text[..] {
             _ if !items.is_empty() => return None,
-            Some(owner) if tokens[index].is("now") => {
-                owner.is("datetime").then_some((index, "fromtimestamp(inp2out_clock())"))?
-            }
-            Some(owner) if owner.is("os") => (index - 2, "(inp2out_clock() * 40503 % 4194301)"),
-            Some(owner) => owner.is("time").then_some((index - 2, "inp2out_clock()"))?,
-            None => (is_free_call(tokens, index) && !tokens[index].is("now") && is_imported())
-                .then_some((index, "inp2out_clock()"))?,
+            "now" if is_of("datetime") => (index, "fromtimestamp(inp2out_clock())"),
+            "now" => return None,
+            _ if is_of("os") => (index - 2, "(inp2out_clock() * 40503 % 4194301)"),
+            _ if is_of("time") => (index - 2, "inp2out_clock()"),
+            _ if is_imported && is_free_call(tokens, index) => (index, "inp2out_clock()"),
+            _ => return None,
         };
         Some((first, (span(tokens, first..index + 3)?, new.into())))
     };
@@ -117,14 +121,16 @@ pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
 
 pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     let tokens = &file.tokens[..];
-    let (mut edits, mut readings) = (Vec::new(), Vec::new());
-    let has_own_random = (0..tokens.len()).any(|index| follows(tokens, index, &["class", "Random"]));
+    let mut edits = Vec::new();
+    let mut readings = Vec::new();
+    let declares_random = contains(tokens, &["class", "Random"]);
     for (index, token) in tokens.iter().enumerate() {
-        let is_qualified = before(tokens, index, 1).is_some_and(|previous| previous.is("."));
+        let is_qualified = is_after(tokens, index, 1, &["."]);
         let replaced = |code: &[&str], new: &str| {
-            let place = span(tokens, index..index + code.len())
-                .filter(|_| !is_qualified && follows(tokens, index, code));
-            place.map(|place| (place, new.into()))
+            if is_qualified || !follows(tokens, index, code) {
+                return None;
+            }
+            Some((span(tokens, index..index + code.len())?, new.into()))
         };
         for (clock, new) in
             [("currentTimeMillis", "inp2out.Seed.clock"), ("nanoTime", "inp2out.Seed.counter")]
@@ -135,16 +141,19 @@ pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
         edits.extend(replaced(&["ThreadLocalRandom"], "inp2out.Seed"));
         if token.is_any(&["Random", "SplittableRandom"])
             && follows(tokens, index + 1, &["(", ")"])
-            && !has_own_random
+            && !declares_random
         {
             edits.push((tokens[index + 1].place.clone(), "(inp2out.Seed.clock()".into()));
         }
     }
     for (index, items) in calls(tokens, &["shuffle"]) {
         let is_unseeded = items.len() == 1 && index >= 2 && follows(tokens, index - 2, &["Collections", "."]);
-        let close =
-            tokens.get(index + 1 + tokens[index + 1].span).filter(|close| is_unseeded && close.is(")"));
-        edits.extend(close.map(|close| (close.place.clone(), ", inp2out.Seed.current())".into())));
+        if is_unseeded
+            && let Some(close) = tokens.get(index + 1 + tokens[index + 1].span)
+            && close.is(")")
+        {
+            edits.push((close.place.clone(), ", inp2out.Seed.current())".into()));
+        }
     }
     edits.extend(for_seeds(tokens, readings, sources));
     edits
@@ -155,7 +164,7 @@ fn span(tokens: &[Token], indices: Range<usize>) -> Option<Range<usize>> {
     Some(tokens.first()?.place.start..tokens.last()?.place.end)
 }
 
-/// Those that plainly seed. If none does, and no seed can come from the arguments, any may.
+/// Chooses the readings that plainly seed. If none does, and no seed can come from the arguments, any reading may seed.
 fn for_seeds(tokens: &[Token], readings: Vec<Reading>, sources: &Sources) -> Vec<Edit> {
     let (plain, others): (Vec<_>, Vec<_>) =
         readings.into_iter().partition(|(index, _)| is_seeding(tokens, *index));
@@ -174,17 +183,15 @@ fn is_seeding(tokens: &[Token], index: usize) -> bool {
 
 /// Tells whether a call with a name like a clock's is left after the patches.
 pub fn may_read_real_clock(sources: &Sources) -> bool {
-    let language = sources.support();
+    let syntax = sources.support().syntax();
     let is_clock = |token: &Token| {
         let word = token.text.to_ascii_lowercase();
         let is_named_so =
             ["now", "today"].contains(&&word[..]) || ["time", "date"].iter().any(|end| word.ends_with(end));
         token.kind == Kind::Word && is_named_so && !word.starts_with("inp2out") && !word.ends_with("update")
     };
-    sources.own_files().any(|file| {
-        let tokens = tokenize(&file.text, language.syntax());
-        tokens
-            .windows(2)
-            .any(|pair| is_clock(&pair[0]) && (pair[1].is("(") || language.syntax().blind_to_case))
+    sources.without_testlib().any(|file| {
+        let tokens = tokenize(&file.text, syntax);
+        tokens.windows(2).any(|pair| is_clock(&pair[0]) && (pair[1].is("(") || syntax.blind_to_case))
     })
 }

@@ -8,8 +8,11 @@ fn inputs(extension: &str, source: &str) -> String {
     let file = folder.path().join(format!("a.{extension}"));
     std::fs::write(&file, source).unwrap();
     let names = Program::load(BuildSpec { file, ..BuildSpec::default() }, false).unwrap().file_names;
-    let unknown = names.has_unknown_input.then(|| "?".to_owned());
-    names.inputs.into_iter().chain(unknown).collect::<Vec<_>>().join(" ")
+    let mut inputs = Vec::from_iter(names.inputs);
+    if names.has_unknown_input {
+        inputs.push("?".to_owned());
+    }
+    inputs.join(" ")
 }
 
 #[rustfmt::skip]

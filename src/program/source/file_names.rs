@@ -5,13 +5,14 @@ use std::io::{self, Read};
 use std::path::{Component, Path};
 
 use super::Sources;
+use super::testlib::is_testlib;
 use super::tokens::Token;
 use super::values::StringEvaluator;
 use crate::base::names::folded;
 
 /// A place where a source opens a file.
 pub struct Open<'a> {
-    /// The expression that names it. Empty if there is none to work out.
+    /// The expression that names the file. Empty if there is no expression to work out.
     pub name: &'a [Token],
     pub mode: Mode,
 }
@@ -20,7 +21,7 @@ pub struct Open<'a> {
 pub enum Mode {
     Read,
     Write,
-    /// In place of standard error.
+    /// The file takes the place of standard error.
     Log,
 }
 
@@ -37,9 +38,9 @@ pub struct FileNames {
     pub inputs: BTreeSet<String>,
     pub outputs: BTreeSet<String>,
     pub logs: BTreeSet<String>,
-    /// It opens a file for reading whose name could not be worked out, or lies outside its folder.
+    /// The program opens a file for reading whose name could not be worked out, or lies outside its folder.
     pub has_unknown_input: bool,
-    /// It opens a file for writing whose name could not be worked out.
+    /// The program opens a file for writing whose name could not be worked out.
     pub has_unknown_output: bool,
     /// The paths outside its folder that it may read; and that it may write.
     pub elsewhere: [BTreeSet<String>; 2],
@@ -51,19 +52,19 @@ const MOST_MENTIONED: usize = 64;
 
 impl FileNames {
     pub fn in_source(sources: &Sources) -> Self {
-        let language = sources.support();
         // A header may hold the macro that the main file uses, or the other way round.
         let mut tokens: Vec<Token> = Vec::new();
-        for file in sources.files.iter().rev().filter(|file| !is_library(&file.original)) {
+        for file in sources.files.iter().rev().filter(|file| !is_testlib(&file.original)) {
             let first_line = tokens.last().map_or(0, |last| last.line + 1);
             tokens.extend(
                 file.tokens.iter().map(|token| Token { line: first_line + token.line, ..token.clone() }),
             );
         }
         let mut names = Self::default();
-        let evaluator = StringEvaluator::new(&tokens, language.syntax());
-        for Open { name, mode } in language.opens(&tokens) {
-            match (evaluator.evaluate(name).filter(|_| !name.is_empty()), mode) {
+        let evaluator = StringEvaluator::new(&tokens, sources.support().syntax());
+        for Open { name, mode } in sources.support().opens(&tokens) {
+            let values = if name.is_empty() { None } else { evaluator.evaluate(name) };
+            match (values, mode) {
                 (Some(values), _) => names.add(values, mode),
                 (None, Mode::Read) => names.has_unknown_input = true,
                 // Java wraps standard output in the same writers as a file.
@@ -125,11 +126,6 @@ impl FileNames {
             strings.iter().copied().filter(is_test_file).map(|name| name.trim_start_matches('/').to_owned());
         self.mentioned = whole.chain(joined).filter(|name| stays_inside(name)).take(MOST_MENTIONED).collect();
     }
-}
-
-/// Its own opening of files says nothing of the program that includes it.
-pub fn is_library(file: &Path) -> bool {
-    super::testlib::is_testlib(file)
 }
 
 fn is_stream(name: &str) -> bool {

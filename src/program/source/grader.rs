@@ -16,29 +16,23 @@ pub fn name_of(file: &Path) -> String {
     unicode(file.file_name().unwrap_or_default())
 }
 
-/// The one that a source means by `path`.
+/// The grader's file that a source means by `path`.
 pub fn named<'a>(path: &str, grader: &'a [PathBuf]) -> Option<&'a Path> {
     let name = folded(path.trim_start_matches(['.', '/', '\\']));
     grader.iter().find(|file| folded(name_of(file)) == name).map(PathBuf::as_path)
 }
 
-pub fn is_taken(name: &str, grader: &[PathBuf]) -> bool {
-    named(name, grader).is_some()
-}
-
-/// Each with whether it is a source, and not a header. A grader in C also serves C++, if there is none in that.
-pub fn files_for(language: Language, grader: &[PathBuf]) -> Vec<(&Path, bool)> {
-    let sources_in = |language| -> Vec<_> {
-        let sources = grader.iter().filter(|file| Language::of(file) == Some(language));
-        sources.map(|file| (file.as_path(), true)).collect()
-    };
+/// The sources come before the headers. A grader in C also serves C++, if there is no grader in C++.
+pub fn files_for(language: Language, grader: &[PathBuf]) -> Vec<&PathBuf> {
+    let sources_in =
+        |language| grader.iter().filter(|file| Language::of(file) == Some(language)).collect::<Vec<_>>();
     let mut files = sources_in(language);
     if files.is_empty() && language == Language::Cpp {
         files = sources_in(Language::C);
     }
-    files.sort_by_key(|(file, _)| !STARTS.contains(&&folded(file.file_stem().unwrap_or_default())[..]));
+    files.sort_by_key(|file| !STARTS.contains(&&folded(file.file_stem().unwrap_or_default())[..]));
     if language.is_c_family() {
-        files.extend(grader.iter().filter(|file| is_header(file)).map(|file| (file.as_path(), false)));
+        files.extend(grader.iter().filter(|file| is_header(file)));
     }
     files
 }

@@ -9,9 +9,9 @@ use super::tokens::{Kind, Token, before, follows};
 pub struct Outline<'a> {
     tokens: &'a [Token],
     words: HashMap<&'a str, Vec<usize>>,
-    /// The places of their names.
+    /// The places of the names of functions.
     functions: Vec<usize>,
-    /// Only those with parameters.
+    /// The places of the names of macros that have parameters.
     macros: Vec<usize>,
 }
 
@@ -33,7 +33,8 @@ impl<'a> Outline<'a> {
                     outline.functions.push(index)
                 }
                 _ if token.is_any(&["if", "while", "for", "switch", "catch", "try"]) => {}
-                _ => outline.functions.extend(has_body().then_some(index)),
+                _ if has_body() => outline.functions.push(index),
+                _ => {}
             }
         }
         outline
@@ -51,9 +52,9 @@ impl<'a> Outline<'a> {
     /// The name of the last function or macro that could hold `place`.
     pub fn header_before(&self, place: usize) -> Option<usize> {
         let last = |headers: &[usize]| within(headers, 0..place).last().copied();
-        let own_macro =
+        let open_macro =
             last(&self.macros).filter(|&name| self.tokens[name - 1].line == self.tokens[place].line);
-        last(&self.functions).max(own_macro)
+        last(&self.functions).max(open_macro)
     }
 
     pub fn calls_of(&self, name: &str) -> impl Iterator<Item = usize> {
@@ -64,8 +65,9 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Those of the sorted `places` that are in `range`.
+/// The part of the sorted `places` that is in `range`.
 pub fn within(places: &[usize], range: Range<usize>) -> &[usize] {
-    let [start, end] = [range.start, range.end].map(|bound| places.partition_point(|&place| place < bound));
+    let start = places.partition_point(|&place| place < range.start);
+    let end = places.partition_point(|&place| place < range.end);
     &places[start..end]
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use crate::base::names::{folded, natural_order};
 use crate::base::paths;
+use crate::base::sync::lock;
 
 const NAMES: [&str; 2] = ["testlib.h", "testlib_themis_cms.h"];
 #[rustfmt::skip]
@@ -15,7 +16,7 @@ const USUAL_FOLDERS: [&str; 14] = [
 ];
 /// So many folders are searched, from the source's own upwards.
 const LEVELS: usize = 6;
-/// In so many of them, a subfolder of any name will do.
+/// In so many of the nearest folders, a subfolder of any name will do.
 const NEAR_LEVELS: usize = 2;
 
 pub fn is_testlib(file: &Path) -> bool {
@@ -26,8 +27,9 @@ pub fn is_testlib(file: &Path) -> bool {
 pub fn nearby(folder: &Path, included: &str) -> Option<PathBuf> {
     let name = folded(included.rsplit(['/', '\\']).next()?);
     let name = NAMES.into_iter().find(|known| *known == name)?;
-    let (start, temporary) = (paths::real(folder), paths::real(&std::env::temp_dir()));
-    // What lies in these belongs to no one tree, and maybe to another user.
+    let start = paths::real(folder);
+    let temporary = paths::real(&std::env::temp_dir());
+    // What lies in these folders belongs to no one tree, and maybe to another user.
     let is_public = |folder: &Path| folder == temporary || folder.parent().is_none();
     for (level, folder) in start.ancestors().take(LEVELS).take_while(|folder| !is_public(folder)).enumerate()
     {
@@ -45,13 +47,14 @@ fn in_or_below(folder: &Path, name: &'static str, is_near: bool) -> Option<PathB
     static FOUND: LazyLock<Mutex<HashMap<Search, Option<PathBuf>>>> = LazyLock::new(Mutex::default);
     let search = || {
         let usual = USUAL_FOLDERS.iter().map(|usual| paths::find_at_start(folder, usual.as_ref()));
-        let entries = is_near.then(|| folder.read_dir().ok()).flatten().into_iter().flatten().flatten();
-        let mut others: Vec<_> = entries.map(|entry| entry.path()).collect();
+        let mut others = Vec::new();
+        if is_near && let Ok(entries) = folder.read_dir() {
+            others.extend(entries.flatten().map(|entry| entry.path()));
+        }
         others.sort_by(|a, b| natural_order(a, b));
         let places =
             [folder.to_owned()].into_iter().chain(usual).chain(others).filter(|place| place.is_dir());
         places.map(|place| paths::find_at_start(&place, name.as_ref())).find(|file| file.is_file())
     };
-    let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
-    found.entry((folder.to_owned(), name, is_near)).or_insert_with(search).clone()
+    lock(&FOUND).entry((folder.to_owned(), name, is_near)).or_insert_with(search).clone()
 }

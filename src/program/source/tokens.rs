@@ -72,7 +72,8 @@ const PAIRS: [&str; 9] = ["==", "!=", "<=", ">=", ":=", "+=", "::", ">>", "##"];
 
 pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
-    let (mut at, mut line) = (0, 0);
+    let mut at = 0;
+    let mut line = 0;
     let mut unclosed = vec![0; syntax.quotes.len()];
     while let Some(rest @ [first, ..]) = source.get(at..) {
         let starts = |mark: &str| rest.starts_with(mark.as_bytes());
@@ -100,20 +101,22 @@ pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
             let inside = quote..quote + length;
             push(Kind::Text, unescaped(&lossy(inside.clone()), syntax.has_escapes), inside);
             length + 2 * quote
-        } else if let Some((inside, length)) = raw_string(rest, syntax) {
+        } else if !syntax.by_lines
+            && let Some((inside, length)) = raw_string(rest)
+        {
             push(Kind::Text, lossy(inside.clone()), inside);
             length
         } else if let end @ 1.. = word_length(rest) {
             let word = lossy(0..end);
-            let prefix = Some(word.to_ascii_lowercase()).filter(|_| syntax.has_escapes && end <= 2);
-            match prefix.filter(|prefix| prefix.chars().all(|c| "rbful8".contains(c))).zip(string(end)) {
-                Some((prefix, (quote, length))) => {
+            let is_prefix = syntax.has_escapes && end <= 2 && word.chars().all(|c| "rbful8RBFUL".contains(c));
+            match string(end) {
+                Some((quote, length)) if is_prefix => {
                     let inside = end + quote..end + quote + length;
-                    let kind = if prefix.contains('f') { Kind::Template } else { Kind::Text };
-                    push(kind, unescaped(&lossy(inside.clone()), !prefix.contains('r')), inside);
+                    let kind = if word.contains(['f', 'F']) { Kind::Template } else { Kind::Text };
+                    push(kind, unescaped(&lossy(inside.clone()), !word.contains(['r', 'R'])), inside);
                     end + length + 2 * quote
                 }
-                None => {
+                _ => {
                     push(Kind::Word, if syntax.blind_to_case { word.to_lowercase() } else { word }, 0..end);
                     end
                 }
@@ -128,7 +131,7 @@ pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
     tokens
 }
 
-/// One that is never closed reaches past the end.
+/// A bracket that is never closed reaches past the end.
 fn match_brackets(tokens: &mut [Token]) {
     let mut open = Vec::new();
     for index in 0..tokens.len() {
@@ -173,7 +176,7 @@ fn string_at(source: &[u8], start: usize, syntax: &Syntax, unclosed: &mut [usize
     None
 }
 
-/// Only the escape that a file name would have.
+/// Undoes only the escape that a file name would have.
 fn unescaped(text: &str, has_escapes: bool) -> String {
     if has_escapes { text.replace("\\\\", "\\") } else { text.to_owned() }
 }
@@ -181,8 +184,12 @@ fn unescaped(text: &str, has_escapes: bool) -> String {
 /// The comma-separated items in the brackets that `tokens` starts with.
 pub fn arguments(tokens: &[Token]) -> Vec<&[Token]> {
     let close = tokens.first().map_or(0, |open| open.span);
-    let (mut items, mut start, mut index) = (Vec::new(), 1, 1);
-    while let Some(token) = tokens.get(index).filter(|_| index <= close) {
+    let mut items = Vec::new();
+    let mut start = 1;
+    let mut index = 1;
+    while index <= close
+        && let Some(token) = tokens.get(index)
+    {
         if token.nesting() < 0 || token.is(",") {
             items.push(&tokens[start..index.min(start + LONGEST_EXPRESSION)]);
             start = index + 1;
@@ -206,13 +213,13 @@ pub fn follows(tokens: &[Token], index: usize, codes: &[&str]) -> bool {
 }
 
 /// The content and the whole length, if `text` starts with a raw string of C++: `R"end(…)end"`.
-fn raw_string(text: &[u8], syntax: &Syntax) -> Option<(Range<usize>, usize)> {
-    let text = Some(text).filter(|_| !syntax.by_lines)?;
+fn raw_string(text: &[u8]) -> Option<(Range<usize>, usize)> {
     let rest = ["R\"", "LR\"", "u8R\"", "uR\"", "UR\""]
         .iter()
         .find_map(|start| text.strip_prefix(start.as_bytes()))?;
     let mark = &rest[..rest.iter().take(17).position(|&byte| byte == b'(')?];
-    let (start, close) = (text.len() - rest.len() + mark.len() + 1, [b")", mark, b"\""].concat());
+    let start = text.len() - rest.len() + mark.len() + 1;
+    let close = [b")", mark, b"\""].concat();
     let end = memchr::memmem::find(&text[start..], &close).map_or(text.len(), |length| start + length);
     Some((start..end, end + close.len()))
 }
@@ -220,6 +227,19 @@ fn raw_string(text: &[u8], syntax: &Syntax) -> Option<(Range<usize>, usize)> {
 /// The token `distance` places before `index`.
 pub fn before(tokens: &[Token], index: usize, distance: usize) -> Option<&Token> {
     tokens.get(index.checked_sub(distance)?)
+}
+
+/// Tells whether the token `distance` places before `index` is any of `codes`.
+pub fn is_after(tokens: &[Token], index: usize, distance: usize, codes: &[&str]) -> bool {
+    before(tokens, index, distance).is_some_and(|token| token.is_any(codes))
+}
+
+pub fn contains(tokens: &[Token], codes: &[&str]) -> bool {
+    (0..tokens.len()).any(|index| follows(tokens, index, codes))
+}
+
+pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.chunk_by(|a, b| a.line == b.line)
 }
 
 /// The tokens after `index` on its line.

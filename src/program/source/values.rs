@@ -9,25 +9,27 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::outline::{Outline, within};
-use super::tokens::{Kind, LONGEST_EXPRESSION, Syntax, Token, arguments, before, follows, rest_of_line};
+use super::tokens::{
+    Kind, LONGEST_EXPRESSION, Syntax, Token, arguments, before, follows, is_after, rest_of_line,
+};
 
-/// `None` if they cannot be worked out.
+/// `None` if the strings cannot be worked out.
 type Values = Option<Vec<String>>;
 
 const MOST_VALUES: usize = 32;
 const MOST_LOOKUPS: usize = 200;
 const MOST_DEPTH: usize = 128;
-/// Roughly in tokens read, for all the expressions of a program. Past it, no name is looked up.
+/// Roughly in tokens read, for all the expressions of a program. Past this limit, no name is looked up.
 const MOST_WORK: usize = 20_000_000;
 /// What it costs to look a name up.
 const LOOKUP_WORK: usize = 32;
-/// These pass a string through unchanged.
+/// These words pass a string through unchanged.
 #[rustfmt::skip]
 const TRANSPARENT: [&str; 27] = [
     "(", ")", "+", "&", "::", "##", ".", "!", "std", "string", "str", "String", "from", "new", "File", "Path",
     "Paths", "get", "of", "concat", "c_str", "data", "as_str", "to_string", "to_owned", "pathlib", "char",
 ];
-/// These may change their first argument.
+/// These functions may change their first argument.
 const CHANGERS: [&str; 8] = ["scanf", "gets", "fgets", "strncpy", "strncat", "read", "readln", "delete"];
 
 pub struct StringEvaluator<'a> {
@@ -45,8 +47,16 @@ pub struct StringEvaluator<'a> {
 
 impl<'a> StringEvaluator<'a> {
     pub fn new(tokens: &'a [Token], syntax: &'a Syntax) -> Self {
-        let (changes, passed, lookups, depth, work) = Default::default();
-        Self { tokens, syntax, outline: Outline::of(tokens), changes, passed, lookups, depth, work }
+        Self {
+            tokens,
+            syntax,
+            outline: Outline::of(tokens),
+            changes: RefCell::default(),
+            passed: RefCell::default(),
+            lookups: Cell::new(0),
+            depth: Cell::new(0),
+            work: Cell::new(0),
+        }
     }
 
     /// `expression` is a part of the evaluator's tokens.
@@ -116,14 +126,19 @@ impl<'a> StringEvaluator<'a> {
     /// Fills `%s`, `{}` and `{name}`.
     fn formatted(&self, format: &Token, items: &[&[Token]]) -> Values {
         let text = format.text.replace("%s", "{}");
-        let (mut values, mut items, mut rest) = (vec![String::new()], items.iter(), &text[..]);
+        if text.contains('%') {
+            return None;
+        }
+        let mut values = vec![String::new()];
+        let mut items = items.iter();
+        let mut rest = &text[..];
         while let Some((literal, after)) = rest.split_once('{') {
             let name;
             (name, rest) = after.split_once('}')?;
             let part = if name.is_empty() { self.values(items.next()?) } else { self.variable(name, format) };
             values = joined(&joined(&values, &[literal.to_owned()])?, &part?)?;
         }
-        joined(&values, &[rest.to_owned()]).filter(|_| !text.contains('%'))
+        joined(&values, &[rest.to_owned()])
     }
 
     fn variable(&self, name: &str, used: &Token) -> Values {
@@ -155,7 +170,10 @@ impl<'a> StringEvaluator<'a> {
                 Change::Append(expression) => values.extend(joined(&values, &self.values(expression)?)?),
                 Change::Unknown => return None,
             }
-            self.spend(1).filter(|()| values.len() <= MOST_VALUES)?;
+            self.spend(1)?;
+            if values.len() > MOST_VALUES {
+                return None;
+            }
         }
         // The parameter of a macro that is never used stands for nothing.
         (parameter.is_some() || !values.is_empty()).then_some(values)
@@ -176,16 +194,15 @@ impl<'a> StringEvaluator<'a> {
     /// What happens to the variable at `index`.
     fn change_at(&self, index: usize) -> Change<'a> {
         let tokens = self.tokens;
-        let previous = |distance, codes: &[&str]| {
-            before(tokens, index, distance).is_some_and(|token| token.is_any(codes))
-        };
+        let previous = |distance, codes: &[&str]| is_after(tokens, index, distance, codes);
         let is_declared = before(tokens, index, 1)
             .is_some_and(|token| token.kind == Kind::Word && !token.is_any(&["else", "begin", "do", "then"]));
         if previous(1, &["define"]) {
             return Change::Set(rest_of_line(tokens, index));
         }
         if previous(1, &["("]) && index >= 2 {
-            let (function, items) = (&tokens[index - 2], arguments(&tokens[index - 1..]));
+            let function = &tokens[index - 2];
+            let items = arguments(&tokens[index - 1..]);
             let format = items.iter().skip(1).position(|item| item[0].is_string()).map(|found| found + 1);
             match (&function.text[..], &items[..], format) {
                 ("strcpy", [_, value], _) => return Change::Set(value),
@@ -208,9 +225,10 @@ impl<'a> StringEvaluator<'a> {
         let sign =
             rest.iter().position(|token| !has_suffix || token.is_any(&["=", ":=", "+=", ";", ",", ")"]));
         self.spend(sign.unwrap_or(rest.len()));
-        let Some(sign) = sign.map(|offset| index + 1 + offset).filter(|_| !is_read_into && !is_edited) else {
-            return if is_read_into || is_edited { Change::Unknown } else { Change::None };
-        };
+        if is_read_into || is_edited {
+            return Change::Unknown;
+        }
+        let Some(sign) = sign.map(|offset| index + 1 + offset) else { return Change::None };
         let compares = self.syntax.blind_to_case && !previous(1, &["const", "var", ";"]);
         match &tokens[sign].text[..] {
             _ if tokens[sign].is_string() => Change::None,
@@ -253,7 +271,7 @@ impl<'a> StringEvaluator<'a> {
         let gather = || {
             let calls = self.outline.calls_of(function).take_while(|_| self.spend(1).is_some());
             let passed = calls.filter_map(|index| arguments(&tokens[index + 1..]).get(place).copied());
-            // One that is passed by name reads as an assignment.
+            // An argument that is passed by name reads as an assignment.
             let (by_name, passed): (Vec<_>, Vec<_>) =
                 passed.partition(|argument| follows(argument, 1, &["="]));
             (passed.into(), !by_name.is_empty())
@@ -269,9 +287,9 @@ impl<'a> StringEvaluator<'a> {
 type Passed<'a> = (Rc<[&'a [Token]]>, bool);
 
 struct Parameter<'a> {
-    /// By each call.
+    /// The argument of each call.
     passed: Rc<[&'a [Token]]>,
-    /// Where it may be changed.
+    /// Where the parameter may be changed.
     scope: Range<usize>,
 }
 

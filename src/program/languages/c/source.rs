@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::c_long;
-use crate::program::source::tokens::{Kind, Token, arguments, before, calls, follows, rest_of_line};
+use super::long;
+use crate::program::source::tokens::{
+    Kind, Token, arguments, before, calls, follows, is_after, lines, rest_of_line,
+};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 
 pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
@@ -19,7 +21,7 @@ pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
     directives.map(included).collect()
 }
 
-/// Windows finds `<Math.h>` and `<bits\stdc++.h>`. Other libraries' headers do have capitals, so only these change.
+/// Windows finds `<Math.h>` and `<bits\stdc++.h>`. Other libraries' headers do have capitals, so only the standard headers change.
 pub fn respelled_headers(file: &SourceFile) -> Vec<Edit> {
     const HEADERS: &str =
         "bits/stdc++.h windows.h conio.h stdio.h stdlib.h string.h math.h time.h ctype.h limits.h assert.h";
@@ -33,40 +35,34 @@ pub fn respelled_headers(file: &SourceFile) -> Vec<Edit> {
     includes(&file.tokens, &file.text).into_iter().filter_map(respelled).collect()
 }
 
-/// All but `testlib.h`, which takes care to mean the same everywhere.
-pub fn own_files(sources: &Sources) -> impl Iterator<Item = &SourceFile> {
-    sources.own_files()
-}
-
 /// False only if `piece` is surely nowhere in the patched text.
 pub fn may_hold(sources: &Sources, piece: &str) -> bool {
-    !sources.complete
-        || own_files(sources).any(|file| memchr::memmem::find(&file.text, piece.as_bytes()).is_some())
+    !sources.is_complete || sources.has_text(piece)
 }
 
 pub fn includes_testlib(sources: &Sources) -> bool {
     let names_it =
         |token: &Token| token.is("testlib") || token.text.to_ascii_lowercase().ends_with("testlib.h");
-    let mut lines = sources.files.iter().flat_map(|file| file.tokens.chunk_by(|a, b| a.line == b.line));
-    lines.any(|line| follows(line, 0, &["#", "include"]) && line.iter().any(names_it))
+    let mut all = sources.files.iter().flat_map(|file| lines(&file.tokens));
+    all.any(|line| follows(line, 0, &["#", "include"]) && line.iter().any(names_it))
 }
 
 pub fn unportable_features(sources: &Sources) -> Vec<&'static str> {
     let is_called = |call: &[&str]| {
-        own_files(sources).any(|SourceFile { tokens, .. }| {
-            let is_method = |index| before(tokens, index, 1).is_some_and(|previous| previous.is("."));
+        sources.without_testlib().any(|SourceFile { tokens, .. }| {
+            let is_method = |index| is_after(tokens, index, 1, &["."]);
             (0..tokens.len()).any(|index| follows(tokens, index, call) && !is_method(index))
         })
     };
     let features = [
         ("`rand()`", is_called(&["rand", "(", ")"])),
         ("`random_shuffle`", is_called(&["random_shuffle", "("])),
-        ("`long`", c_long::is_used(sources)),
+        ("`long`", long::is_used(sources)),
     ];
-    features.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect()
+    features.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect()
 }
 
-/// Defines Microsoft's integer types, but for those that the source declares itself.
+/// Defines Microsoft's integer types, but for the types that the source declares itself.
 pub fn integer_types(sources: &Sources) -> impl Iterator<Item = String> {
     let is_declared = |name: &str| {
         sources.files.iter().flat_map(|file| file.tokens.windows(3)).any(|tokens| {
@@ -93,10 +89,11 @@ pub fn opens(tokens: &[Token]) -> Vec<Open<'_>> {
     for (index, items) in calls(tokens, &["fopen", "freopen", "fopen_s", "freopen_s"]) {
         let items = items.get(usize::from(tokens[index].text.ends_with("_s"))..).unwrap_or_default();
         let is_log = items.get(2).is_some_and(|stream| stream[0].is("stderr"));
-        let name = items.first().filter(|name| !name[0].is_any(&["NULL", "nullptr", "0"]));
-        opens.extend(
-            name.map(|name| Open { name, mode: if is_log { Mode::Log } else { Mode::of(items.get(1)) } }),
-        );
+        if let Some(name) = items.first()
+            && !name[0].is_any(&["NULL", "nullptr", "0"])
+        {
+            opens.push(Open { name, mode: if is_log { Mode::Log } else { Mode::of(items.get(1)) } });
+        }
     }
     // `ifstream("A")`, `ifstream a("A"), b("B")`, and later `a.open("A")`.
     let mut declared = HashMap::new();
@@ -119,7 +116,7 @@ pub fn opens(tokens: &[Token]) -> Vec<Open<'_>> {
         }
     }
     for (index, items) in calls(tokens, &["open"]) {
-        let is_method = before(tokens, index, 1).is_some_and(|previous| previous.is_any(&[".", ">"]));
+        let is_method = is_after(tokens, index, 1, &[".", ">"]);
         let owner = before(tokens, index, 2).and_then(|owner| declared.get(&owner.text));
         if is_method || items.get(1).is_some_and(|flags| flags[0].text.starts_with("O_")) {
             opens.extend(stream_open(owner.copied(), &items));

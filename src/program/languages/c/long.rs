@@ -1,12 +1,11 @@
 //! `long`, which has 32 bits on Windows and 64 elsewhere, and the formats that do not fit it.
 
-use super::c_source::own_files;
 use crate::base::say;
 use crate::model::Advice;
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::source::Sources;
-use crate::program::source::tokens::{Token, follows};
+use crate::program::source::tokens::Token;
 
 const MOST_WARNINGS: usize = 5;
 
@@ -22,29 +21,25 @@ fn is_used_with(word: &str, sources: &Sources) -> bool {
         count("long") == 1 && count("double") == 0 && count(word) > 0
     };
     let types = |tokens| <[Token]>::chunk_by(tokens, |a, b| is_part(a) && is_part(b) && a.line == b.line);
-    let is_widened = |tokens: &[Token]| {
-        (0..tokens.len()).any(|index| follows(tokens, index, &["define", "long", "long", "long"]))
-    };
-    own_files(sources).any(|file| types(&file.tokens).any(is_bare))
-        && !own_files(sources).any(|file| is_widened(&file.tokens))
+    sources.without_testlib().any(|file| types(&file.tokens).any(is_bare))
+        && !sources.has_code(&["define", "long", "long", "long"])
 }
 
 /// False if [`warnings`] can have nothing to find.
 pub fn may_warn(sources: &Sources) -> bool {
-    let tokens = || own_files(sources).flat_map(|file| &file.tokens);
-    let has_formats = tokens().any(|token| token.text.ends_with("printf") || token.text.ends_with("scanf"));
-    has_formats && (is_used(sources) || tokens().any(has_long_format))
+    let has_formats =
+        sources.tokens().any(|token| token.text.ends_with("printf") || token.text.ends_with("scanf"));
+    has_formats && (is_used(sources) || sources.tokens().any(has_long_format))
 }
 
 /// Asks `compiler`, which builds the source with its warnings off.
 pub fn warnings(build: &Build, compiler: CommandLine) -> Result<Vec<Advice>, BuildError> {
     // Only the start of what a compiler says is kept, so it must say little else.
-    let quiet = match build.tool.version.contains("clang") {
-        true => "-Wno-everything -fno-caret-diagnostics -fno-color-diagnostics",
-        false => {
-            "-fno-diagnostics-show-caret -fdiagnostics-color=never -Wno-all -Wno-extra -Wno-return-type \
-             -Wno-narrowing -Wno-write-strings -Wno-overflow -Wno-deprecated -Wno-format-extra-args"
-        }
+    let quiet = if build.tool.is_clang() {
+        "-Wno-everything -fno-caret-diagnostics -fno-color-diagnostics"
+    } else {
+        "-fno-diagnostics-show-caret -fdiagnostics-color=never -Wno-all -Wno-extra -Wno-return-type \
+         -Wno-narrowing -Wno-write-strings -Wno-overflow -Wno-deprecated -Wno-format-extra-args"
     };
     let mut command = compiler.with(quiet.split(' ')).with(["-Wformat", "-fsyntax-only"]);
     command.arguments.retain(|argument| argument != "-w");
@@ -80,14 +75,15 @@ fn has_long_format(token: &Token) -> bool {
 fn warning(line: &str, sources: &Sources) -> Option<Advice> {
     let (place, complaint) = line.split_once(": format ")?;
     let (expected, given) = complaint.split_once(" type ")?.1.split_once(" has type ")?;
-    let (wanted, real) = (integer(expected.split(" (aka").next()?)?, integer(given.rsplit("aka ").next()?)?);
+    let wanted = integer(expected.split(" (aka").next()?)?;
+    let real = integer(given.rsplit("aka ").next()?)?;
     // `sizeof` and types such as `int64_t` are `long` only on some systems.
-    let is_own = is_used_with(if given.contains("unsigned") { "unsigned" } else { "long" }, sources)
+    let is_written = is_used_with(if given.contains("unsigned") { "unsigned" } else { "long" }, sources)
         && !["size_t", "64_t", "ptr_t", "diff", "time_t", "clock_t"].iter().any(|name| given.contains(name));
     let matters = match (wanted, real) {
         ("long", real) => real != "long",
-        ("int", "long") => is_own || given.contains('*'),
-        (_, "long") => is_own,
+        ("int", "long") => is_written || given.contains('*'),
+        (_, "long") => is_written,
         _ => false,
     };
     if !matters {
@@ -96,7 +92,7 @@ fn warning(line: &str, sources: &Sources) -> Option<Advice> {
     let mut place = place.trim_start_matches("./").split(':');
     let name = place.next()?;
     let line = place.next()?;
-    let file = &own_files(sources).find(|file| file.name == name)?.original;
+    let file = &sources.without_testlib().find(|file| file.name == name)?.original;
     let message = if expected.contains('*') {
         say!(
             "{file}:{line}: `{real}` is read with the format of `{wanted}`; `long` has 32 bits on Windows and 64 \

@@ -1,12 +1,23 @@
 //! C and C++: building, in the dialect that the source turns out to need.
 
+mod attempt;
+mod dialects;
+mod formats;
+mod header;
+mod linker;
+mod long;
+mod main_function;
+mod source;
+
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
-use super::c_attempt::Attempt;
-use super::c_dialects::{Age, may_help};
-use super::c_linker::is_from_linker;
-use super::{Runnable, Support, c_formats, c_header, c_main, c_source, seeds};
+use self::attempt::Attempt;
+use self::dialects::{Age, may_help};
+use self::linker::is_from_linker;
+use super::{Runnable, Support, seeds};
+use crate::base::say;
+use crate::model::Language;
 use crate::os;
 use crate::program::BuildSpec;
 use crate::program::build::{Build, BuildError};
@@ -15,10 +26,11 @@ use crate::program::source::{Edit, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub struct CFamily {
+    /// It has a self-test, since Free Pascal comes with a `gcc` that tells its version but cannot compile.
     tool: Tool,
-    /// The first is the usual one. The others are tried in turn, if the errors suggest them.
+    /// The first dialect is the usual one. The others are tried in turn, if the errors suggest them.
     dialects: &'static [(Age, &'static str)],
-    /// For a contestant: no leniency that the contest's compiler lacks.
+    /// A contestant gets no leniency that the contest's compiler lacks.
     contest_dialects: &'static [(Age, &'static str)],
 }
 
@@ -27,7 +39,8 @@ pub static CPP: CFamily = CFamily {
         variable: "CXX",
         names: &["g++", "clang++", "c++"],
         version: &["--version"],
-        install: "a C++ compiler (Debian: g++; Windows: MinGW-w64 or Code::Blocks)",
+        self_test: Some(&["-S", "-x", "c++", "-o", "-", "-"]),
+        install: || say!("install a C++ compiler (Debian: g++; Windows: MinGW-w64 or Code::Blocks)"),
         found: OnceLock::new(),
     },
     dialects: &[
@@ -47,7 +60,8 @@ pub static C: CFamily = CFamily {
         variable: "CC",
         names: &["gcc", "clang", "cc"],
         version: &["--version"],
-        install: "a C compiler (Debian: gcc; Windows: MinGW-w64 or Code::Blocks)",
+        self_test: Some(&["-S", "-x", "c", "-o", "-", "-"]),
+        install: || say!("install a C compiler (Debian: gcc; Windows: MinGW-w64 or Code::Blocks)"),
         found: OnceLock::new(),
     },
     dialects: &[(Age::Usual, USUAL_C), (Age::Newer, "-std=gnu2x")],
@@ -56,26 +70,24 @@ pub static C: CFamily = CFamily {
 
 /// Stand-ins for what other compilers have. A real header of the same name wins.
 const HEADERS: [(&str, &str); 6] = [
-    ("compat/bits/stdc++.h", include_str!("compat/stdc++.h")),
-    ("compat/conio.h", include_str!("compat/conio.h")),
-    ("compat/windows.h", include_str!("compat/windows.h")),
-    ("compat/old.h", include_str!("compat/old.h")),
-    ("compat/seed.h", include_str!("hooks/seed.h")),
-    ("compat/seed_chrono.h", include_str!("hooks/seed_chrono.h")),
+    ("compat/bits/stdc++.h", include_str!("../compat/stdc++.h")),
+    ("compat/conio.h", include_str!("../compat/conio.h")),
+    ("compat/windows.h", include_str!("../compat/windows.h")),
+    ("compat/old.h", include_str!("../compat/old.h")),
+    ("compat/seed.h", include_str!("../hooks/seed.h")),
+    ("compat/seed_chrono.h", include_str!("../hooks/seed_chrono.h")),
 ];
 
 impl CFamily {
-    fn is_cpp(&self) -> bool {
-        self.tool.variable == CPP.tool.variable
-    }
-
     fn dialects_for(&self, build: &Build) -> &'static [(Age, &'static str)] {
         let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
-        match build.sources.is_contestants {
-            false => self.dialects,
-            // The user has named the contest's own, as in `CXX='g++ -std=c++20'`.
-            true if build.tool.command.arguments.iter().any(is_standard) => &[(Age::Usual, "")],
-            true => self.contest_dialects,
+        if !build.sources.is_of_contestant {
+            self.dialects
+        } else if build.tool.command.arguments.iter().any(is_standard) {
+            // The user has named the contest's standard, as in `CXX='g++ -std=c++20'`.
+            &[(Age::Usual, "")]
+        } else {
+            self.contest_dialects
         }
     }
 }
@@ -94,22 +106,23 @@ impl Support for CFamily {
     }
 
     fn uses(&self, file: &SourceFile) -> Vec<Use> {
-        c_source::includes(&file.tokens, &file.text)
+        source::includes(&file.tokens, &file.text)
     }
 
     fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
-        let formats = |file| if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::patch(file) };
-        let mains = c_main::patches(sources, !(sources.is_contestants && self.is_cpp()));
+        let rewritten = |file| if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::patch(file) };
+        let mains =
+            main_function::patches(sources, !(sources.is_of_contestant && sources.language == Language::Cpp));
         let files = sources.files.iter().zip(mains);
-        files.map(|(file, main)| [formats(file), main, c_source::respelled_headers(file)].concat()).collect()
+        files.map(|(file, main)| [rewritten(file), main, source::respelled_headers(file)].concat()).collect()
     }
 
-    fn patch_for_export(&self, file: &SourceFile) -> Vec<Edit> {
-        c_formats::patch_for_export(&file.tokens, &file.text)
+    fn patch_for_export(&self, file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
+        formats::patch_for_export(tokens, &file.text)
     }
 
     fn unportable_features(&self, sources: &Sources) -> Vec<&'static str> {
-        c_source::unportable_features(sources)
+        source::unportable_features(sources)
     }
 
     fn seed_patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
@@ -117,33 +130,35 @@ impl Support for CFamily {
     }
 
     fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
-        c_source::opens(tokens)
+        source::opens(tokens)
     }
 
-    fn expect(&self, sources: &Sources, spec: &BuildSpec) {
-        c_header::expect(sources, spec);
+    fn announce(&self, sources: &Sources, spec: &BuildSpec) {
+        header::announce(sources, spec);
     }
 
     fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
-        HEADERS.iter().try_for_each(|(name, text)| build.add(name, text.as_bytes()))?;
+        for (name, text) in HEADERS {
+            build.add(name, text.as_bytes())?;
+        }
         if let preamble @ [_, ..] = build.spec.grader.preamble.as_bytes() {
             build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
         }
-        let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { c_formats::wrappers(build)? };
-        let is_cpp = self.is_cpp();
-        let (mut first_reasons, mut ages) = (None::<String>, vec![Age::Usual]);
+        let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::wrappers(build)? };
+        let mut first_reasons = None::<String>;
+        let mut ages = vec![Age::Usual];
         for &(age, dialect) in self.dialects_for(build) {
             if !ages.contains(&age) {
                 continue;
             }
-            let reasons = match (Attempt { build, dialect, wrappers: &wrappers }).run(is_cpp) {
+            let reasons = match (Attempt { build, dialect, wrappers: &wrappers }).run() {
                 Err(BuildError::Rejected(reasons)) => reasons,
                 built => return built.map(|warnings| Runnable { warnings, ..build.executable() }),
             };
             // An old compiler that does not know the dialect says nothing of the source.
             let helps = |age| {
                 is_about_dialect(&reasons)
-                    || !is_from_linker(&reasons) && may_help(age, &reasons, build.sources, is_cpp)
+                    || !is_from_linker(&reasons) && may_help(age, &reasons, build.sources)
             };
             match age {
                 Age::Usual => ages = [Age::Older, Age::Newer].into_iter().filter(|&age| helps(age)).collect(),

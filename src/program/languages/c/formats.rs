@@ -1,18 +1,18 @@
 //! `%I64d`, which other C libraries than Windows' take for a 32-bit number that is 64 characters wide.
 //!
-//! A string that is plainly a format is rewritten in the copy. Any other may be mere text, so it stays,
+//! A string that is plainly a format is rewritten in the copy. Any other string may be mere text, so it stays,
 //! and `compat/i64.c` rewrites it if it reaches `printf` or `scanf` at run time.
 
 use std::ffi::OsString;
 
-use super::c_source::may_hold;
+use super::source::may_hold;
 use crate::program::build::{Build, BuildError};
-use crate::program::source::tokens::{Token, before, calls, follows};
+use crate::program::source::tokens::{Token, calls, contains, follows, is_after};
 use crate::program::source::{Edit, SourceFile};
 
-const WRAPPERS: &str = include_str!("compat/i64.c");
+const WRAPPERS: &str = include_str!("../compat/i64.c");
 
-/// Each with the number of arguments before its format.
+/// Each function comes with the number of arguments before its format.
 const FUNCTIONS: [(&str, usize); 7] = [
     ("printf", 0),
     ("scanf", 0),
@@ -28,12 +28,12 @@ pub fn patch(file: &SourceFile) -> Vec<Edit> {
     let tokens = &file.tokens;
     let mut edits = Vec::new();
     for (name, position) in FUNCTIONS {
-        if (0..tokens.len()).any(|index| follows(tokens, index, &["define", name])) {
+        if contains(tokens, &["define", name]) {
             continue;
         }
         for (index, items) in calls(tokens, &[name]) {
-            let is_method = before(tokens, index, 1).is_some_and(|previous| previous.is_any(&[".", ">"]));
-            if let Some([format]) = items.get(position).filter(|_| !is_method) {
+            let is_method = is_after(tokens, index, 1, &[".", ">"]);
+            if !is_method && let Some([format]) = items.get(position) {
                 edits.extend(rewritten(format, &file.text));
             }
         }
@@ -54,7 +54,8 @@ pub fn patch_for_export(tokens: &[Token], text: &[u8]) -> Vec<Edit> {
 
 fn rewritten(string: &Token, text: &[u8]) -> Vec<Edit> {
     let text = if string.is_string() { &text[..string.place.end] } else { return Vec::new() };
-    let (mut edits, mut at) = (Vec::new(), string.place.start);
+    let mut edits = Vec::new();
+    let mut at = string.place.start;
     while let Some(distance) = text.get(at..).and_then(|rest| memchr::memchr(b'%', rest)) {
         at += distance + 1;
         at += text[at..].iter().take_while(|byte| b"-+ #'.*$0123456789".contains(byte)).count();
@@ -88,7 +89,10 @@ pub fn wrappers(build: &Build) -> Result<Vec<OsString>, BuildError> {
     let machine = flags.iter().filter(|flag| *flag == "-m32" || *flag == "-m64");
     let options = "-x c -std=gnu99 -O1 -w -fPIC -fno-builtin -c compat/i64.c -o compat/i64.o".split(' ');
     build.compile(build.tool.command.clone().with(machine).with(options))?;
+    if cfg!(target_vendor = "apple") {
+        return Ok(vec!["compat/i64.o".into()]);
+    }
     let names = WRAPPERS.lines().filter_map(|line| line.strip_prefix("WRAP("));
-    let names = names.flat_map(|line| line.split(", ").take(2)).filter(|_| !cfg!(target_vendor = "apple"));
+    let names = names.flat_map(|line| line.split(", ").take(2));
     Ok(names.map(|name| format!("-Wl,--wrap={name}").into()).chain(["compat/i64.o".into()]).collect())
 }

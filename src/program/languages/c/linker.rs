@@ -3,22 +3,31 @@
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 
-/// The program, the first GCC that can be told to use it, and how. Left to itself, mold ends in the background.
-const FAST: [(&str, u32, &[&str]); 3] = [
-    ("ld.mold", 12, &["-static", "-fuse-ld=mold", "-Wl,--no-fork"]),
-    ("ld.lld", 9, &["-static", "-fuse-ld=lld"]),
-    ("ld.gold", 5, &["-static", "-fuse-ld=gold"]),
+struct Linker {
+    program: &'static str,
+    /// The first version of GCC that can be told to use the linker.
+    first_gcc: u32,
+    options: &'static [&'static str],
+}
+
+const FAST: [Linker; 3] = [
+    // Left to itself, mold ends in the background.
+    Linker { program: "ld.mold", first_gcc: 12, options: &["-static", "-fuse-ld=mold", "-Wl,--no-fork"] },
+    Linker { program: "ld.lld", first_gcc: 9, options: &["-static", "-fuse-ld=lld"] },
+    Linker { program: "ld.gold", first_gcc: 5, options: &["-static", "-fuse-ld=gold"] },
 ];
 
 /// Runs `command`, which links and may compile too. Only the system's usual linker has the last word.
 pub fn link(build: &Build, command: &CommandLine, may_choose: bool) -> Result<(), BuildError> {
-    let is_usable = |(name, since, _): &&(&str, u32, _)| {
-        gcc_version(&build.tool.version).is_none_or(|major| major >= *since) && which::which(name).is_ok()
+    let is_usable = |linker: &&Linker| {
+        build.tool.gcc_version().is_none_or(|major| major >= linker.first_gcc)
+            && which::which(linker.program).is_ok()
     };
-    if let Some((.., options)) =
-        FAST.iter().filter(|_| may_choose && cfg!(target_os = "linux")).find(is_usable)
+    if may_choose
+        && cfg!(target_os = "linux")
+        && let Some(linker) = FAST.iter().find(is_usable)
     {
-        match build.compile(command.clone().with(*options)) {
+        match build.compile(command.clone().with(linker.options)) {
             Err(BuildError::Rejected(_) | BuildError::Aborted(_)) => {}
             linked => return linked.map(drop),
         }
@@ -33,10 +42,4 @@ pub fn link(build: &Build, command: &CommandLine, may_choose: bool) -> Result<()
 
 pub fn is_from_linker(reasons: &str) -> bool {
     ["ld returned", "linker command", "-static"].iter().any(|words| reasons.contains(words))
-}
-
-/// The major number, from what `--version` printed.
-pub fn gcc_version(version: &str) -> Option<u32> {
-    let line = version.lines().next().filter(|_| !version.contains("clang"))?;
-    line.rsplit(") ").next()?.split('.').next()?.parse().ok()
 }

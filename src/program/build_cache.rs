@@ -1,6 +1,6 @@
 //! Builds in the user's cache, by the content of their sources.
 //!
-//! Each is two entries: what came of it and what the compiler read; and its files, which only a run needs.
+//! A build is two entries. The first has its result and what the compiler read, and the second has its files.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -10,39 +10,54 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::languages::Runnable;
+use super::runnable::Runnable;
 use super::{Scratch, workspace};
-use crate::base::hash_of;
+use crate::base::{Message, hash_of};
 use crate::os;
 use crate::store::{Dependencies, record, user_cache};
 
 #[derive(Serialize, Deserialize)]
-pub struct KeptBuild {
+pub struct CachedBuild {
     pub dependencies: Dependencies,
-    /// An error is what the compiler said.
-    pub result: Result<Runnable, String>,
-    /// Where it was built, which the runnable still names.
-    pub folder: OsString,
+    /// The runnable still names the folder in which it was built.
+    pub result: Result<Runnable, CompileError>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CompileError {
+    /// What happened, where the compiler's words do not tell.
+    pub cause: Option<Message>,
+    /// The compiler's words, which name the copies of the sources.
+    pub said: String,
+}
+
+impl From<Message> for CompileError {
+    fn from(cause: Message) -> Self {
+        Self { cause: Some(cause), said: String::new() }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
-struct KeptFile {
+struct CachedFile {
     name: OsString,
-    /// Python compiles a module again if this has changed.
+    /// Python compiles a module again if its time has changed.
     modified: SystemTime,
     length: usize,
 }
 
-impl KeptBuild {
+impl CachedBuild {
     pub fn find(key: u128) -> Option<Self> {
-        record::read(&user_cache::entry("build", key)?).filter(|kept: &Self| kept.dependencies.were_current())
+        record::read(&user_cache::entry("build", key)?)
+            .filter(|build: &Self| build.dependencies.were_current())
     }
 
-    /// A build that cannot be kept is simply made again.
-    pub fn keep(&self, key: u128) {
+    /// A build that cannot be saved is simply made again.
+    pub fn save(&self, key: u128) {
         let write = |entry: PathBuf| {
-            if let Some(files) = self.files_entry(key).filter(|_| self.result.is_ok()) {
-                record::write_bytes(&files, packed(self.folder.as_ref())?)?;
+            if let Ok(runnable) = &self.result
+                && let Some(files) = self.files_entry(key)
+            {
+                record::write_bytes(&files, packed(runnable.files.as_ref())?)?;
             }
             record::write(&entry, self)
         };
@@ -54,14 +69,14 @@ impl KeptBuild {
     /// Copies the files out, so that nothing that happens to the cache can disturb a run.
     pub fn restore(&self, key: u128) -> Option<Runnable> {
         let bytes = record::read_bytes(&self.files_entry(key)?)?;
-        let (files, mut contents): (Vec<KeptFile>, _) = postcard::take_from_bytes(&bytes).ok()?;
+        let (files, mut contents): (Vec<CachedFile>, _) = postcard::take_from_bytes(&bytes).ok()?;
         let scratch = Scratch::in_folder(workspace::folder_on_disk().ok()?);
-        for KeptFile { name, modified, length } in files {
+        for CachedFile { name, modified, length } in files {
             let mut file = File::create(scratch.make_way_for(name.as_ref()).ok()?).ok()?;
             file.write_all(contents.split_off(..length)?).ok()?;
             file.set_modified(modified).and_then(|()| os::make_executable(&file)).ok()?;
         }
-        Some(self.result.as_ref().ok()?.moved(self.folder.as_ref(), &scratch.keep()))
+        Some(self.result.as_ref().ok()?.moved(&scratch.keep()))
     }
 
     /// Two runs may build one source at once, and neither may get the other's files.
@@ -72,12 +87,15 @@ impl KeptBuild {
 
 /// The list of the files, and then their bytes.
 fn packed(folder: &Path) -> io::Result<Vec<u8>> {
-    let (mut files, mut contents) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut contents = Vec::new();
     for entry in walkdir::WalkDir::new(folder) {
         let entry = entry?;
-        if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
+        if entry.file_type().is_file()
+            && let Ok(name) = entry.path().strip_prefix(folder)
+        {
             let length = io::copy(&mut File::open(entry.path())?, &mut contents)? as usize;
-            files.push(KeptFile { name: name.into(), modified: entry.metadata()?.modified()?, length });
+            files.push(CachedFile { name: name.into(), modified: entry.metadata()?.modified()?, length });
         }
     }
     Ok([postcard::to_stdvec(&files).map_err(io::Error::other)?, contents].concat())

@@ -1,8 +1,8 @@
 //! Which other dialects may take a source that the usual one has refused.
 //!
-//! Only the first error is read: any dialect has to be rid of that one, and the rest may only follow from it.
+//! Only the first error is read: any dialect has to be rid of it, and the other errors may only follow from it.
 
-use super::c_source::own_files;
+use crate::model::Language;
 use crate::program::source::Sources;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +65,7 @@ const UNDECLARED: [&str; 10] = [
 ];
 
 /// Tells whether a dialect of this age may be rid of the first error in `said`.
-pub fn may_help(age: Age, said: &str, sources: &Sources, is_cpp: bool) -> bool {
+pub fn may_help(age: Age, said: &str, sources: &Sources) -> bool {
     let mut lines = said.lines().skip_while(|line| !line.contains(" error: "));
     let Some((place, error)) = lines.next().and_then(|line| line.split_once(" error: ")) else { return true };
     let notes =
@@ -74,17 +74,15 @@ pub fn may_help(age: Age, said: &str, sources: &Sources, is_cpp: bool) -> bool {
         .map(|(_, note)| note)
         .any(|note| ["C++", "-std=", "forget to"].iter().any(|hint| note.contains(hint)));
     let says = |pieces: &str| pieces.split('|').any(|piece| error.contains(piece));
-    let tokens = || own_files(sources).flat_map(|file| &file.tokens);
-    let has = |words: &str| tokens().any(|token| words.split(' ').any(|word| token.is(word)));
-    let spells = |piece: &str| {
-        own_files(sources).any(|file| memchr::memmem::find(&file.text, piece.as_bytes()).is_some())
-    };
     if is_hinted || says(ANY) {
         return true;
     }
-    if !is_cpp {
-        let has_separator = tokens().any(|token| !token.is_string() && token.text.contains('\''));
-        return has(NEWER_C_WORDS) || has_separator || spells("[[") || spells("u8'");
+    if sources.language == Language::C {
+        let has_separator = sources.tokens().any(|token| !token.is_string() && token.text.contains('\''));
+        return sources.has_any(NEWER_C_WORDS)
+            || has_separator
+            || sources.has_text("[[")
+            || sources.has_text("u8'");
     }
     let is_undeclared = UNDECLARED.iter().any(|piece| error.contains(piece));
     // What follows is a guess at the spelling.
@@ -94,13 +92,14 @@ pub fn may_help(age: Age, said: &str, sources: &Sources, is_cpp: bool) -> bool {
         |patterns: &str| names.iter().any(|name| patterns.split(' ').any(|pattern| fits(name, pattern)));
     let (name, number) = place.trim_start_matches("./").split_once(':').unwrap_or_default();
     let file = sources.files.iter().find(|file| file.name == name);
-    let line = file.zip(number.split(':').next().and_then(|number| number.parse::<usize>().ok()));
-    let line =
-        line.and_then(|(file, number)| file.text.split(|&byte| byte == b'\n').nth(number.checked_sub(1)?));
-    let line = String::from_utf8_lossy(line.unwrap_or_default());
+    let line = || {
+        let number: usize = number.split(':').next()?.parse().ok()?;
+        file?.text.split(|&byte| byte == b'\n').nth(number.checked_sub(1)?)
+    };
+    let line = String::from_utf8_lossy(line().unwrap_or_default());
     match age {
         Age::Usual => false,
-        Age::Older if has(OLDER_WORDS) => true,
+        Age::Older if sources.has_any(OLDER_WORDS) => true,
         Age::Older if is_undeclared => names_any(OLDER_NAMES),
         // A header that breaks has met a macro of the source, or a call that was meant for the source's own function.
         Age::Older if file.is_none() => !says("no match for"),
@@ -110,7 +109,11 @@ pub fn may_help(age: Age, said: &str, sources: &Sources, is_cpp: bool) -> bool {
                 || error.matches("ostream’").count() > 1;
             says(OLDER) || is_stream || names_any(KEYWORDS) || is_keyword_a_name(&line)
         }
-        Age::Newer if has(NEWER_WORDS) || spells("<=>") || spells("using enum") => true,
+        Age::Newer
+            if sources.has_any(NEWER_WORDS) || sources.has_text("<=>") || sources.has_text("using enum") =>
+        {
+            true
+        }
         Age::Newer if is_undeclared => names_any(NEWER_NAMES),
         // An aggregate can be made with round brackets.
         Age::Newer => says(NEWER) || names.iter().any(|name| is_constructor(error, name)),
@@ -119,11 +122,11 @@ pub fn may_help(age: Age, said: &str, sources: &Sources, is_cpp: bool) -> bool {
 
 /// `no matching function for call to 'P::P(int, int)'`, where `call` is the part after the last `::`.
 fn is_constructor(error: &str, call: &str) -> bool {
-    let is_own = |(name, _): (&str, _)| {
+    let is_of_its_class = |(name, _): (&str, _)| {
         error.contains(&format!("{name}::{name}(")) || error.contains(&format!(">::{name}("))
     };
     error.contains("no matching constructor")
-        || error.contains("no matching function") && (call.split_once('(').is_none_or(is_own))
+        || error.contains("no matching function") && (call.split_once('(').is_none_or(is_of_its_class))
 }
 
 fn is_keyword_a_name(line: &str) -> bool {

@@ -1,0 +1,27 @@
+//! All that decides what is built from a file.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::model::Grader;
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct BuildSpec {
+    pub file: PathBuf,
+    /// These replace the default flags.
+    pub flags: Option<Vec<OsString>>,
+    pub optimised: bool,
+    /// Macros for C and C++, whatever the flags.
+    pub defines: Vec<&'static str>,
+    /// In bytes, on a system that sets the stack at link time.
+    pub stack: Option<u64>,
+    /// The program is a generator, and takes its run's seed in place of a clock.
+    pub is_seeded: bool,
+    pub grader: Grader,
+    /// The program and its compiler run in the sandbox.
+    pub is_confined: bool,
+    /// The program only shows whether its language works in the sandbox.
+    pub is_trial: bool,
+    /// The real folder or file of a contestant. A source that has a home is held to the contest's compiler.
+    pub home: Option<PathBuf>,
+}
