@@ -74,6 +74,16 @@ pub fn join(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
     path
 }
 
+/// A path that still leads from `start` to `goal` when a folder that holds both is moved. Both are real paths.
+pub fn way_from(start: &Path, goal: &Path) -> PathBuf {
+    let shared = start.components().zip(goal.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return goal.to_owned();
+    }
+    let up = start.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(goal.components().skip(shared)).collect()
+}
+
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -28,7 +28,7 @@ use crate::load::config::{Config, ProgramKey};
 use crate::load::{PlanFlags, Request, overwrites};
 use crate::model::{Event, EventSink, Place};
 use crate::report::{ContestantReports, Page, Reporters, Sheet, TimingLog};
-use crate::store::Backups;
+use crate::store::Writer;
 use crate::{os, program};
 
 /// More threads than this only wait for each other.
@@ -95,10 +95,15 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             };
             judge::judge(&context(tests, extras, reporters)?)
         }
-        Command::Grade(GradeArgs { contestants, lang, sheet, page, part, tests }) => {
+        Command::Grade(GradeArgs { contestants, sheet, page, part, tests, .. }) => {
             let batch = BatchArgs { fail_fast: false, part };
-            reporters.add(ContestantReports(lang));
-            let extras = Extras { batch, page: page.html, sheet: sheet.sheet, ..Extras::default() };
+            let extras = Extras {
+                batch,
+                page: page.html,
+                sheet: sheet.sheet,
+                reports_to_contestants: true,
+                ..Extras::default()
+            };
             grade::grade(context(tests, extras, reporters)?, &contestants)
         }
         Command::Gen(GenArgs { count, size, shape, args, seed, dry_run, force, batch, tests }) => {
@@ -169,6 +174,7 @@ struct Extras {
     page: Option<PathBuf>,
     sheet: Option<PathBuf>,
     logs_times: bool,
+    reports_to_contestants: bool,
     needs_no_tests: bool,
     submissions: Vec<ProgramKey>,
 }
@@ -178,20 +184,23 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
     let (started, BatchArgs { fail_fast, part: PartArgs { shard, no_cache } }) =
         (Instant::now(), extras.batch);
     os::keep_freed_memory();
-    if let Some(path) = extras.page {
-        overwrites::check_report_path(&path, "html")?;
-        reporters.add(Page { path, phrases: reporters.phrases });
-    }
-    if let Some(path) = extras.sheet {
-        reporters.add(Sheet::new(path, reporters.phrases)?);
-    }
     reporters.is_strict = tests.strict;
     let mut config =
         Config::load(tests.config.as_deref(), tests.paths.is_empty() && !tests.keys.has_solver())?;
     config.out = tests.out.map_or(config.out, |out| paths::tidy(&out));
-    let backups = Arc::new(Backups::under(&config.state));
+    let writer = Arc::new(Writer::new(&config.state));
+    if extras.reports_to_contestants {
+        reporters.add(ContestantReports { writer: Arc::clone(&writer), phrases: reporters.phrases });
+    }
+    if let Some(path) = extras.page {
+        overwrites::check_report_path(&path, "html")?;
+        reporters.add(Page { path, writer: Arc::clone(&writer), phrases: reporters.phrases });
+    }
+    if let Some(path) = extras.sheet {
+        reporters.add(Sheet::new(path, Arc::clone(&writer), reporters.phrases)?);
+    }
     if extras.logs_times {
-        reporters.add(TimingLog { file_name: log_name(shard), backups: Arc::clone(&backups) });
+        reporters.add(TimingLog { file_name: log_name(shard), writer: Arc::clone(&writer) });
     }
     let jobs =
         tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
@@ -207,5 +216,5 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
         submissions: extras.submissions,
         subtask: tests.subtask,
     };
-    Ok(Context { request, shard, fail_fast, session, backups, events: reporters, started })
+    Ok(Context { request, shard, fail_fast, session, writer, events: reporters, started })
 }

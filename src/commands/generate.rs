@@ -18,7 +18,7 @@ pub struct GenOptions {
 }
 
 pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: GenOptions) -> Result<Exit> {
-    let store = Store { place: Place::Beside, backups: Arc::clone(&context.backups), force: false, dry_run };
+    let store = Store { place: Place::Beside, writer: Arc::clone(&context.writer), force: false, dry_run };
     let steps = Steps {
         seed: Some(seed),
         validation: Validation::Full,

@@ -10,7 +10,7 @@ use crate::base::{cannot, paths};
 use crate::load::config::DEFAULT_FILE;
 use crate::load::discovery;
 use crate::model::{Event, EventSink};
-use crate::store;
+use crate::store::{self, STATE_FOLDER, Writer};
 
 pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
     let dir = paths::find(Path::new(""), dir);
@@ -25,7 +25,7 @@ pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
         events.emit(Event::Text(config));
         return Ok(Exit::Success);
     }
-    store::write_new(&file, config.as_bytes())?;
+    Writer::new(&file.with_file_name(STATE_FOLDER)).write_new(&file, config.as_bytes())?;
     let unsolved = || problems.iter().filter(|problem| !problem.has_solver());
     events.emit(Event::ConfigWritten {
         is_default: file == Path::new(DEFAULT_FILE),

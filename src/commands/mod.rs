@@ -20,7 +20,7 @@ use crate::base::{Message, ToMessage, say};
 use crate::eval::{self, Bar, Entrants, Pipeline, Session, Shard, Steps};
 use crate::load::{Loaded, Request};
 use crate::model::{Conclusion, Doubt, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
-use crate::store::Backups;
+use crate::store::Writer;
 
 /// How a command that did its work ended. One that could not start returns an error.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub struct Context<'a> {
     pub shard: Option<Shard>,
     pub fail_fast: bool,
     pub session: Session<'a>,
-    pub backups: Arc<Backups>,
+    pub writer: Arc<Writer>,
     pub events: &'a dyn EventSink,
     pub started: Instant,
 }
@@ -75,7 +75,7 @@ impl Context<'_> {
             failed,
             not_run: jobs.len() - total,
             wall: self.started.elapsed(),
-            backups: self.backups.folder(),
+            backups: self.writer.backup_folder(),
         }));
         failed
     }

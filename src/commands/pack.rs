@@ -67,7 +67,7 @@ pub fn pack(
     let packages = packages(&pipeline, format, &destination)?;
     pipeline.warn_of_programs(&[]);
     if !dry_run {
-        destination.write(&packages, &context.backups)?;
+        destination.write(&packages, &context.writer)?;
     }
 
     let place = real(&path);

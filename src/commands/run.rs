@@ -22,7 +22,7 @@ pub fn run(context: &Context, RunOptions { place, dry_run, force }: RunOptions) 
     let problems = solvable(context, context.with_solutions(problems)?)?;
     let log_name = log_name(context.shard);
     overwrites::check_writes(&selection.cut_out(&problems), place, &context.request.config, &log_name)?;
-    let store = Store { place, backups: Arc::clone(&context.backups), force, dry_run };
+    let store = Store { place, writer: Arc::clone(&context.writer), force, dry_run };
     let steps = Steps {
         seed: None,
         validation: Validation::Program,

@@ -9,14 +9,14 @@ use crate::builtin::ProblemType;
 use crate::load::overwrites;
 use crate::model::{Event, EventSink};
 use crate::report::pictures;
-use crate::store;
+use crate::store::{STATE_FOLDER, Writer};
 
 pub fn show(kind: ProblemType, file: &Path, svg: Option<&Path>, events: &dyn EventSink) -> Result<Exit> {
     svg.map(|svg| overwrites::check_report_path(svg, "svg")).transpose()?;
     solve::with_input(Some(file), events, |input| {
         let drawn = kind.pictures(input)?;
         match svg {
-            Some(path) => store::write_whole(path, pictures::svg(&drawn).as_bytes())?,
+            Some(path) => Writer::new(STATE_FOLDER.as_ref()).write(path, pictures::svg(&drawn).as_bytes())?,
             None => events.emit(Event::Text(drawn.iter().map(pictures::text).collect::<Vec<_>>().join("\n"))),
         }
         Ok(())

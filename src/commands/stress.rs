@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use super::{Context, Exit, shared};
 use crate::eval::{AnswerSource, Inspection, OutputSource, Steps, StressTest, Validation};
 use crate::model::{Conclusion, Counterexample, Event, Problem, Summary};
-use crate::{store, text};
+use crate::store::Writer;
+use crate::text;
 
 const DEFAULT_SECONDS: Duration = Duration::from_secs(10);
 
@@ -45,7 +46,8 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     let failed = found.is_some().into();
     if let Some(found) = found {
         let problem = Arc::clone(&problems[0]);
-        let saved_as = (!found.input.is_empty()).then(|| save(&problem, &found)).transpose()?;
+        let saved_as =
+            (!found.input.is_empty()).then(|| save(&context.writer, &problem, &found)).transpose()?;
         context.events.emit(Event::Counterexample {
             problem,
             found,
@@ -71,12 +73,12 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
 }
 
 /// The name comes from the content, so that no other counterexample, and no test, is replaced.
-fn save(problem: &Problem, found: &Counterexample) -> Result<PathBuf> {
+fn save(writer: &Writer, problem: &Problem, found: &Counterexample) -> Result<PathBuf> {
     let path =
         problem.out.join("stress").join(format!("{:08x}.INP", text::content_hash(&&found.input[..])? as u32));
-    store::write_whole(&path, &found.input)?;
+    writer.write(&path, &found.input)?;
     if let Some([answer, _]) = &found.answer_and_output {
-        store::write_whole(&path.with_extension("OUT"), answer)?;
+        writer.write(&path.with_extension("OUT"), answer)?;
     }
     Ok(path)
 }

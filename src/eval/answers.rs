@@ -54,7 +54,7 @@ impl<'a> AnswerWriter<'a> {
             // The old answer stayed, and its blanks may differ.
             self.note_origin(problem, test, input, &test.in_out)?;
         }
-        let verdict = self.store.save_further(case.problem, test, further, verdict)?;
+        let verdict = self.store.save_other_outputs(case.problem, test, further, verdict)?;
         Ok(Outcome { verdict, ..solved }.about(test.answer(self.store.place)))
     }
 

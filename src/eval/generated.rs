@@ -11,7 +11,7 @@ use super::unplanned;
 use crate::base::interrupt;
 use crate::base::wording::{listed, printable};
 use crate::model::{EventSink, Failure, Outcome, Problem, Test, TestResult, Verdict, by_problem};
-use crate::store::{Manifest, PairLock, PendingOutput, PlanRecord, Provenance, Store};
+use crate::store::{Manifest, PairLock, PendingOutput, PlanRecord, Provenance, Staged, Store};
 use crate::text::{self, Readable};
 
 pub struct TestWriter<'a> {
@@ -84,24 +84,23 @@ impl<'a> TestWriter<'a> {
             lock.iter().try_for_each(|_| self.manifest.add(&test.relative_answer(), output))?;
         }
         self.require_replaceable(&stored.path, &relative)?;
-        let (verdict, answer) = self.store.prepare(case.problem, test, answer)?;
+        let (verdict, answer) = self.store.stage_answer(case.problem, test, answer)?;
         if let Some(lock) = lock {
-            self.manifest.add(&relative, &answer.as_ref().map_or(&*stored.path, |new| new.path()))?;
+            self.manifest.add(&relative, &answer.as_ref().map_or(&*stored.path, |new| new.hidden_path()))?;
             match is_new {
                 true => {
-                    let input = self.prepare_input(case.problem, test, input)?;
+                    let input = self.stage_input(case.problem, test, input)?;
                     // Until the new ones are there, these are missing and not wrong.
                     for old in test.other_outputs.iter().filter(|old| old.beside.exists) {
-                        self.store.back_up(case.problem, &old.beside.path, &old.relative_answer())?;
-                        std::fs::remove_file(&old.beside.path)?;
+                        self.store.remove_answer(case.problem, old)?;
                     }
                     lock.replace(input, answer)?;
                     self.note_group(case.problem, test)?
                 }
-                false => self.store.commit(test, answer)?,
+                false => answer.map_or(Ok(()), Staged::commit)?,
             }
         }
-        let verdict = self.store.save_further(case.problem, test, further, verdict)?;
+        let verdict = self.store.save_other_outputs(case.problem, test, further, verdict)?;
         let verdict = if is_new && verdict == Verdict::Unchanged { Verdict::Updated } else { verdict };
         Ok(Outcome { verdict, ..solved }.about(stored))
     }
@@ -114,7 +113,7 @@ impl<'a> TestWriter<'a> {
             && test.beside.path.symlink_metadata().is_err()
             && let Some(lock) = lock
         {
-            lock.replace(self.prepare_input(problem, test, input)?, None)?;
+            lock.replace(self.stage_input(problem, test, input)?, None)?;
             self.note_group(problem, test)?;
         }
         Ok(())
@@ -169,14 +168,14 @@ impl<'a> TestWriter<'a> {
         }
     }
 
-    fn prepare_input(
+    fn stage_input<'t>(
         &self,
         problem: &Problem,
-        test: &Test,
+        test: &'t Test,
         input: PendingOutput,
-    ) -> io::Result<tempfile::NamedTempFile> {
+    ) -> io::Result<Staged<'t>> {
         self.manifest.add(&test.relative, &input)?;
-        self.store.prepare_input(problem, test, input)
+        self.store.stage_input(problem, test, input)
     }
 
     fn require_replaceable(&self, path: &Path, relative: &Path) -> Result<(), Failure> {

@@ -1,10 +1,8 @@
 //! Moves the tests that `gen` once wrote, and that have left the plan, to the backups.
 
-use std::{fs, io};
-
 use crate::base::wording::{counted, listed, printable};
 use crate::model::{EventSink, Problem, Test};
-use crate::store::{Manifest, PairLock, Store};
+use crate::store::{Manifest, Store};
 
 /// They stay unless the plan was written `is_whole`: until then they may be the only good tests.
 pub fn retire(problem: &Problem, is_whole: bool, store: &Store, manifest: &Manifest, events: &dyn EventSink) {
@@ -25,22 +23,8 @@ pub fn retire(problem: &Problem, is_whole: bool, store: &Store, manifest: &Manif
         return warn(&own, "would move to the backups");
     }
     own.retain(|test| {
-        let moved = move_to_backups(problem, test, store);
+        let moved = store.remove_test(problem, test);
         moved.map_err(|error| warn(&[test], &format!("will stay ({error})"))).is_ok()
     });
     warn(&own, "moved to the backups");
-}
-
-fn move_to_backups(problem: &Problem, test: &Test, store: &Store) -> io::Result<()> {
-    let lock = PairLock::take(test)?;
-    store.back_up(problem, &test.input, &test.relative)?;
-    if test.beside.path.exists() {
-        store.back_up(problem, &test.beside.path, &test.relative_answer())?;
-    }
-    lock.remove()?;
-    drop(lock);
-    // Themis would take an empty folder for a test. One that holds anything else stays.
-    let mut folders = test.input.ancestors().skip(1).take(test.relative.iter().count() - 1);
-    let _ = folders.try_for_each(fs::remove_dir);
-    Ok(())
 }

@@ -9,12 +9,11 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::package::{Content, Package};
+use crate::base::cannot_write;
 use crate::base::names::unicode;
 use crate::base::paths::folder_of;
-use crate::base::wording::printable;
-use crate::base::{cannot, interrupt};
 use crate::os;
-use crate::store::{self, Backups};
+use crate::store::{self, Writer};
 
 /// Tripled by a change of encoding and line ends, a larger file could outgrow a plain zip.
 const LARGE: u64 = 1 << 30;
@@ -34,44 +33,22 @@ impl Destination<'_> {
         self.0.symlink_metadata().is_ok()
     }
 
-    /// What was there goes to `backups`, once the new one is complete.
-    pub fn write(&self, packages: &[Package], backups: &Backups) -> io::Result<()> {
+    /// An old package moves to the backups, once the new package is complete.
+    pub fn write(&self, packages: &[Package], writer: &Writer) -> io::Result<()> {
         let files = packages.iter().flat_map(|package| &package.files);
         let write = || {
             if self.is_zip() {
                 let mut pending = store::create_in(folder_of(self.0))?;
                 write_zip(files, pending.as_file())?;
-                return self.replace_with(pending.path(), backups).map(|()| pending.disable_cleanup(true));
+                return writer.install(pending.path(), self.0).map(|()| pending.disable_cleanup(true));
             }
             let mut pending = store::create_folder_in(folder_of(self.0))?;
             for (name, content) in files {
                 write_file(&pending.path().join(name), content)?;
             }
-            self.replace_with(pending.path(), backups).map(|()| pending.disable_cleanup(true))
+            writer.install(pending.path(), self.0).map(|()| pending.disable_cleanup(true))
         };
-        write().map_err(cannot("write", self.0))
-    }
-
-    /// The old one waits beside its place, from where one rename brings it back if anything fails.
-    fn replace_with(&self, new: &Path, backups: &Backups) -> io::Result<()> {
-        interrupt::check()?;
-        if !self.exists() {
-            return os::rename(new, self.0);
-        }
-        // Not named as a temporary folder, which a later run would remove if this one were killed.
-        let mut aside = tempfile::Builder::new().prefix("replaced-").tempdir_in(folder_of(self.0))?;
-        let old = aside.path().join(self.name());
-        os::rename(self.0, &old)?;
-        let replace = || {
-            os::rename(new, self.0)?;
-            backups.take(&old, self.name().as_ref()).inspect_err(|_| drop(os::rename(self.0, new)))
-        };
-        let Err(error) = replace() else { return Ok(()) };
-        if os::rename(&old, self.0).is_err() {
-            aside.disable_cleanup(true);
-            return Err(io::Error::other(format!("{error}; the old one is now {}", printable(&old))));
-        }
-        Err(error)
+        write().map_err(cannot_write(self.0))
     }
 }
 
@@ -82,9 +59,9 @@ fn write_file(path: &Path, content: &Content) -> io::Result<()> {
     if matches!(content, Content::Executable(_)) { os::make_executable(&file) } else { Ok(()) }
 }
 
-/// Nothing in it depends on the time or the system.
+/// Nothing in the zip depends on the time or the system.
 fn write_zip<'a>(files: impl Iterator<Item = &'a (String, Content<'a>)>, file: &File) -> io::Result<()> {
-    // Dropped after a failure, it would try to finish, and print that it cannot.
+    // Dropped after a failure, the zip writer would try to finish, and print that it cannot.
     let mut zip = ManuallyDrop::new(ZipWriter::new(BufWriter::new(file)));
     for (name, content) in files {
         let options = SimpleFileOptions::default()
@@ -97,19 +74,4 @@ fn write_zip<'a>(files: impl Iterator<Item = &'a (String, Content<'a>)>, file: &
         content.write_to(&mut *zip)?;
     }
     ManuallyDrop::into_inner(zip).finish()?.flush()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_old_package_comes_back_if_the_new_one_cannot_take_its_place() {
-        let home = tempfile::tempdir().unwrap();
-        let (old, backups) = (home.path().join("old"), Backups::under(home.path()));
-        fs::write(&old, "mine").unwrap();
-        assert!(Destination(&old).replace_with(&home.path().join("gone"), &backups).is_err());
-        assert_eq!(fs::read(&old).unwrap(), b"mine");
-        assert_eq!(home.path().read_dir().unwrap().count(), 1);
-    }
 }

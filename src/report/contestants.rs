@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
+use std::sync::Arc;
 
 use anstyle::Style;
 
@@ -12,17 +13,20 @@ use super::{Phrases, Reporter};
 use crate::base::names::folded;
 use crate::base::wording::printable;
 use crate::model::{Conclusion, Event, EventSink, Problem, Standing, TestResult};
-use crate::store;
+use crate::store::Writer;
 
 /// Of a failed test. The first line tells most.
 const MOST_LINES: usize = 3;
 
-pub struct ContestantReports(pub &'static Phrases);
+pub struct ContestantReports {
+    pub writer: Arc<Writer>,
+    pub phrases: &'static Phrases,
+}
 
 impl Reporter for ContestantReports {
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
         let Event::Finished(summary) = event else { return Ok(()) };
-        let marks = Marks::of(summary, self.0).filter(|_| is_final(summary));
+        let marks = Marks::of(summary, self.phrases).filter(|_| is_final(summary));
         let (Conclusion::Grade { reports, .. }, Some(marks)) = (&summary.conclusion, marks) else {
             return Ok(());
         };
@@ -35,7 +39,7 @@ impl Reporter for ContestantReports {
             let mut files = (1..)
                 .map(|count| if count == 1 { format!("{name}.txt") } else { format!("{name}-{count}.txt") });
             let file = files.find(|file| taken.insert(folded(file))).unwrap_or_default();
-            store::write_whole(&reports.join(file), report(marks, standing).as_bytes())
+            self.writer.write(&reports.join(file), report(marks, standing).as_bytes())
         };
         // One that cannot be written does not hold up the others.
         Vec::from_iter(standings.into_iter().map(write)).into_iter().collect()

@@ -11,14 +11,14 @@ use crate::base::names::{natural_order, with_slashes};
 use crate::base::wording::printable;
 use crate::base::{cannot, paths};
 use crate::model::{Event, EventSink, Problem, TestResult, by_problem};
-use crate::store::{self, Backups};
+use crate::store::Writer;
 use crate::{os, text};
 
 const COLUMNS: [&str; 7] = ["input", "status", "input_bytes", "wall_ms", "cpu_ms", "memory_kib", "cached"];
 
 pub struct TimingLog {
     pub file_name: String,
-    pub backups: Arc<Backups>,
+    pub writer: Arc<Writer>,
 }
 
 impl Reporter for TimingLog {
@@ -46,7 +46,9 @@ impl TimingLog {
                     "starting {} afresh, since it cannot be read as a timing log: {error}",
                     printable(&path)
                 ));
-                self.backups.keep(&path, &Path::new(&problem.name).join(&self.file_name)).map(|()| Vec::new())
+                self.writer
+                    .back_up(&path, &Path::new(&problem.name).join(&self.file_name))
+                    .map(|()| Vec::new())
             })?;
             let exists = |input| paths::join(&problem.dir, input).symlink_metadata().is_ok();
             let mut rows: Vec<_> = results.iter().map(row).collect();
@@ -58,7 +60,7 @@ impl TimingLog {
         } else {
             results.iter().try_for_each(|result| log.write_record(&row(result)))?;
         }
-        store::write_whole(&path, &log.into_inner().map_err(|failed| failed.into_error())?)
+        self.writer.write_log(&path, &log.into_inner().map_err(|failed| failed.into_error())?)
     }
 }
 

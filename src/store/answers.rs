@@ -1,21 +1,20 @@
-//! Decides whether a new answer replaces the old one, and puts it in place.
+//! Decides whether a new answer replaces the old one, and hands it to the writer.
 
+use std::fs;
 use std::io::{self, BufReader, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::NamedTempFile;
-
-use super::{Backups, PendingOutput, temporary};
-use crate::base::cannot;
+use super::{PairLock, PendingOutput, Staged, Writer, cannot_replace};
 use crate::base::paths::folder_of;
+use crate::base::say;
 use crate::model::{Answer, Place, Problem, Test, Verdict};
 use crate::os;
 use crate::text::{self, CrlfWriter, Readable};
 
 pub struct Store {
     pub place: Place,
-    pub backups: Arc<Backups>,
+    pub writer: Arc<Writer>,
     /// Also replace an answer that differs only in blanks or line ends.
     pub force: bool,
     pub dry_run: bool,
@@ -31,51 +30,56 @@ impl Store {
     }
 
     pub fn save(&self, problem: &Problem, test: &Test, pending: PendingOutput) -> io::Result<Verdict> {
-        let Answer { path, exists, .. } = test.answer(self.place);
+        let Answer { path, exists, is_input } = test.answer(self.place);
         if !exists
+            && !is_input
             && !self.dry_run
-            && pending.in_memory().is_some_and(|bytes| os::create_at_once(path, bytes).is_ok())
+            && pending.in_memory().is_some_and(|bytes| self.writer.write_new(path, bytes).is_ok())
         {
             return Ok(Verdict::Created);
         }
-        let (verdict, file) = self.prepare(problem, test, pending)?;
-        self.commit(test, file).map(|()| verdict)
+        let (verdict, staged) = self.stage_answer(problem, test, pending)?;
+        if let Some(staged) = staged {
+            staged.commit()?;
+        }
+        Ok(verdict)
     }
 
-    /// Stores a test's other output files. `verdict` is that of its first, and the result that of them all.
-    pub fn save_further(
+    /// Stores a test's other output files. Takes the verdict of its first file, and returns the verdict of all.
+    pub fn save_other_outputs(
         &self,
         problem: &Problem,
         test: &Test,
         outputs: Vec<PendingOutput>,
         mut verdict: Verdict,
     ) -> io::Result<Verdict> {
-        for (further, output) in test.other_outputs.iter().zip(outputs) {
-            let mut pending = self.pending(further);
+        for (other, output) in test.other_outputs.iter().zip(outputs) {
+            let mut pending = self.pending(other);
             io::copy(&mut output.reader()?, &mut pending)?;
-            if self.save(problem, further, pending)? != verdict {
+            if self.save(problem, other, pending)? != verdict {
                 verdict = Verdict::Updated;
             }
         }
         Ok(verdict)
     }
 
-    /// Writes the new answer under a hidden name, and backs the old one up. No file means that nothing is to change.
-    pub fn prepare(
+    /// Stages no file if nothing is to change.
+    pub fn stage_answer<'t>(
         &self,
         problem: &Problem,
-        test: &Test,
+        test: &'t Test,
         pending: PendingOutput,
-    ) -> io::Result<(Verdict, Option<NamedTempFile>)> {
+    ) -> io::Result<(Verdict, Option<Staged<'t>>)> {
         let Answer { path, is_input, .. } = test.answer(self.place);
         let mut old = match os::open_regular(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok((Verdict::Created, self.written(pending, path)?));
+                let staged = if self.dry_run { None } else { Some(self.writer.stage(path, pending, None)?) };
+                return Ok((Verdict::Created, staged));
             }
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
-                return Err(cannot("replace", path)(io::Error::other(format!("{error}; move it away"))));
+                return Err(say!("cannot replace {path}: {error}; move it away", path, error).into());
             }
-            opened => opened.map_err(cannot("replace", path))?,
+            opened => opened.map_err(cannot_replace(path))?,
         };
         // A link to an input gives way even to the same text.
         let is_text = !problem.is_bytewise() && !is_input;
@@ -89,39 +93,45 @@ impl Store {
         if !is_input && text::same_bytes(&old, pending.reader()?)? {
             return Ok((Verdict::Unchanged, None));
         }
-        let file = self.written(pending, path)?;
-        if let Some(file) = &file {
-            let _ = file.as_file().set_permissions(old.metadata()?.permissions()); // FAT has none to set.
-            if self.place == Place::Beside {
-                self.back_up(problem, path, &test.relative_answer())?;
-            }
+        if self.dry_run {
+            return Ok((Verdict::Updated, None));
         }
-        Ok((Verdict::Updated, file))
+        let backup = (self.place == Place::Beside).then(|| backup_name(problem, &test.relative_answer()));
+        let staged = self.writer.stage(path, pending, backup.as_deref())?;
+        staged.set_permissions(old.metadata()?.permissions());
+        Ok((Verdict::Updated, Some(staged)))
     }
 
-    /// Puts a prepared answer in place.
-    pub fn commit(&self, test: &Test, file: Option<NamedTempFile>) -> io::Result<()> {
-        let path = &test.answer(self.place).path;
-        file.map_or(Ok(()), |file| temporary::put_in_place(file, path).map_err(cannot("write", path)))
-    }
-
-    /// As [`Self::prepare`]. Only `gen` writes inputs.
-    pub fn prepare_input(
+    pub fn stage_input<'t>(
         &self,
         problem: &Problem,
-        test: &Test,
+        test: &'t Test,
         pending: PendingOutput,
-    ) -> io::Result<NamedTempFile> {
-        let file = pending.into_file().map_err(cannot("write", &test.input))?;
-        if test.input.exists() {
-            self.back_up(problem, &test.input, &test.relative)?;
-        }
-        Ok(file)
+    ) -> io::Result<Staged<'t>> {
+        let backup = test.input.exists().then(|| backup_name(problem, &test.relative));
+        self.writer.stage(&test.input, pending, backup.as_deref())
     }
 
-    /// `relative` is `path` from the problem's folder.
-    pub fn back_up(&self, problem: &Problem, path: &Path, relative: &Path) -> io::Result<()> {
-        self.backups.keep(path, &Path::new(&problem.name).join(relative))
+    /// Moves the answer beside the input to the backups.
+    pub fn remove_answer(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        self.writer.back_up(&test.beside.path, &backup_name(problem, &test.relative_answer()))?;
+        self.writer.remove(&test.beside.path)
+    }
+
+    /// Moves the input and the answer beside it to the backups.
+    pub fn remove_test(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        let lock = PairLock::take(test)?;
+        self.writer.back_up(&test.input, &backup_name(problem, &test.relative))?;
+        if test.beside.path.exists() {
+            self.writer.back_up(&test.beside.path, &backup_name(problem, &test.relative_answer()))?;
+            self.writer.note_removal(&test.beside.path);
+        }
+        lock.without_answer(|| self.writer.remove(&test.input))?;
+        drop(lock);
+        // Themis would take an empty folder for a test. A folder that holds anything else stays.
+        let mut folders = test.input.ancestors().skip(1).take(test.relative.iter().count() - 1);
+        let _ = folders.try_for_each(fs::remove_dir);
+        Ok(())
     }
 
     fn with_crlf<'a>(&'a self, test: &'a Test, pending: &PendingOutput) -> io::Result<PendingOutput<'a>> {
@@ -129,8 +139,9 @@ impl Store {
         io::copy(&mut BufReader::with_capacity(1 << 16, pending.reader()?), &mut converted)?;
         Ok(converted.0)
     }
+}
 
-    fn written(&self, pending: PendingOutput, path: &Path) -> io::Result<Option<NamedTempFile>> {
-        (!self.dry_run).then(|| pending.into_file().map_err(cannot("write", path))).transpose()
-    }
+/// `relative` is a path from the problem's folder.
+fn backup_name(problem: &Problem, relative: &Path) -> PathBuf {
+    Path::new(&problem.name).join(relative)
 }

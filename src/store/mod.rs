@@ -1,10 +1,11 @@
-//! Files on disk: whole-or-nothing writes, backups, caches and archives.
+//! Files on disk: the writer with its journal and backups, the manifest, caches and archives.
 
 mod answers;
 pub mod archive;
 mod backup;
 mod cache;
 mod dependencies;
+mod journal;
 mod listing;
 mod logged_runs;
 mod manifest;
@@ -17,9 +18,12 @@ pub mod record;
 mod run_folder;
 mod temporary;
 pub mod user_cache;
+mod writer;
+
+use std::io;
+use std::path::Path;
 
 pub use answers::Store;
-pub use backup::Backups;
 pub use cache::Cache;
 pub use dependencies::{Dependencies, Lookup, Observed};
 pub use listing::{ListedFile, Listing};
@@ -31,3 +35,14 @@ pub use pending::PendingOutput;
 pub use planned::{PlanRecord, Provenance};
 pub use run_folder::RunFolder;
 pub use temporary::{create_folder_in, create_in, remove_leftovers, write_new, write_whole};
+pub use writer::{STATE_FOLDER, Staged, Writer};
+
+use crate::base::{explained, say};
+
+fn cannot_replace(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    explained(move |error| say!("cannot replace {path}: {error}", path, error))
+}
+
+fn cannot_write_in(folder: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    explained(move |error| say!("cannot write in {folder}: {error}", folder, error))
+}

@@ -65,7 +65,7 @@ impl Origins {
     pub fn load(problem: &Arc<Problem>) -> Self {
         let out = folder_of(&problem.out);
         let (home, real_out) = (paths::join(out, ".inp2out/origins").join(&problem.name), paths::real(out));
-        let folder = printable(with_slashes(&way_from(&real_out, &problem.folder.real_dir))).into();
+        let folder = printable(with_slashes(&paths::way_from(&real_out, &problem.folder.real_dir))).into();
         let known = read(&home).entries.into_iter().collect();
         Self { problem: Arc::clone(problem), home, real_out, folder, known, own: Mutex::default() }
     }
@@ -195,17 +195,6 @@ impl Entry {
 /// Blind to case, since on Windows such paths are one file.
 fn path_digest(test: &Test) -> u64 {
     xxh3_64(folded(with_slashes(&test.relative_in_out())).as_bytes())
-}
-
-/// A path that still leads from `start` to `goal` when a folder that holds both is moved.
-fn way_from(start: &Path, goal: &Path) -> PathBuf {
-    match start.components().zip(goal.components()).take_while(|(a, b)| a == b).count() {
-        0 => goal.to_owned(),
-        shared => {
-            let up = start.components().skip(shared).map(|_| std::path::Component::ParentDir);
-            up.chain(goal.components().skip(shared)).collect()
-        }
-    }
 }
 
 #[derive(Default)]

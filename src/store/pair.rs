@@ -2,20 +2,20 @@
 //!
 //! No system renames two files at once. So while the input changes, the old and the new answer both wait under hidden
 //! names, each named after a hash of its own input. Wherever the process dies, no input has a wrong answer beside it,
-//! and the one that it lacks is put back by [`restore_answers`], which every command calls.
+//! and a missing answer is put back by [`restore_answers`], which every command calls.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
-use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::temporary;
+use super::{Staged, cannot_replace, cannot_write_in, temporary};
 use crate::base::names::unicode;
 use crate::base::paths::{folder_of, tidy};
-use crate::base::{cannot, hash_of};
+use crate::base::sync::lock;
+use crate::base::{cannot_write, hash_of};
 use crate::model::{Answer, Test};
 use crate::os;
 use crate::text::content_hash;
@@ -32,41 +32,33 @@ impl<'a> PairLock<'a> {
         // On Windows the folder's lock is polled for, so a thread could wait on it in vain.
         static QUEUES: [Mutex<()>; 64] = [const { Mutex::new(()) }; 64];
         let folder = folder_of(&test.input);
-        let queue = &QUEUES[hash_of(folder) as usize % QUEUES.len()];
-        let threads = queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let threads = lock(&QUEUES[hash_of(folder) as usize % QUEUES.len()]);
         let processes = fs::create_dir_all(folder).and_then(|()| os::lock_folder(folder));
-        Ok(Self { test, _processes: processes.map_err(cannot("write in", folder))?, _threads: threads })
+        Ok(Self { test, _processes: processes.map_err(cannot_write_in(folder))?, _threads: threads })
     }
 
-    /// With no `answer`, the one that is there fits the new input too.
-    pub fn replace(&self, input: NamedTempFile, answer: Option<NamedTempFile>) -> io::Result<()> {
-        let Test { input: input_path, beside: Answer { path: answer_path, .. }, .. } = self.test;
-        let Some(answer) = answer else {
-            return temporary::put_in_place(input, input_path).map_err(cannot("write", input_path));
-        };
-        let waiting = waiting_place(self.test, input.path())?;
-        let (_held, name) = answer.into_parts();
-        os::rename(&name, &waiting).map_err(cannot("write", answer_path))?;
-        let put_input = || temporary::put_in_place(input, input_path).map_err(cannot("write", input_path));
-        self.without_answer(put_input).inspect_err(|_| drop(fs::remove_file(&waiting)))?;
-        os::rename(&waiting, answer_path).map_err(cannot("write", answer_path))
-    }
-
-    pub fn remove(&self) -> io::Result<()> {
-        self.without_answer(|| fs::remove_file(&self.test.input).map_err(cannot("remove", &self.test.input)))
+    /// With no `answer`, the stored answer fits the new input too.
+    pub fn replace(&self, input: Staged, answer: Option<Staged>) -> io::Result<()> {
+        let Some(Staged { file, path }) = answer else { return input.commit() };
+        let waiting = waiting_place(self.test, input.hidden_path())?;
+        let (_held, name) = file.into_parts();
+        os::rename(&name, &waiting).map_err(cannot_write(path))?;
+        self.without_answer(|| input.commit()).inspect_err(|_| drop(fs::remove_file(&waiting)))?;
+        os::rename(&waiting, path).map_err(cannot_write(path))
     }
 
     /// Takes the old answer away for good if `change` succeeds, and else puts it back.
-    fn without_answer(&self, change: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    pub(super) fn without_answer(&self, change: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         let Test { input, beside: Answer { path: answer, .. }, .. } = self.test;
         if answer.symlink_metadata().is_err() {
             return change();
         }
-        let waiting = match input.exists() {
-            true => waiting_place(self.test, input)?,
-            false => temporary::path_in(folder_of(input), "orphan"),
+        let waiting = if input.exists() {
+            waiting_place(self.test, input)?
+        } else {
+            temporary::path_in(folder_of(input), "orphan")
         };
-        os::rename(answer, &waiting).map_err(cannot("replace", answer))?;
+        os::rename(answer, &waiting).map_err(cannot_replace(answer))?;
         change().inspect_err(|_| drop(os::rename(&waiting, answer)))?;
         let _ = fs::remove_file(&waiting); // Else it goes with the other leftovers.
         Ok(())
@@ -85,7 +77,7 @@ fn waiting_place(test: &Test, content: &Path) -> io::Result<PathBuf> {
     Ok(temporary::path_in(folder_of(&test.input), &format!("{}.{extension}", label(test, content)?)))
 }
 
-/// Gives each test that lacks an answer the one among `leftovers` that waits for its input. Replaces nothing.
+/// Gives each test with no answer the file among `leftovers` that waits for its input. Replaces nothing.
 pub fn restore_answers(tests: &mut [Test], leftovers: &[PathBuf]) {
     for waiting in leftovers {
         let Some((wanted, extension)) = temporary::label_of(waiting).and_then(|name| name.split_once('.'))
@@ -95,11 +87,12 @@ pub fn restore_answers(tests: &mut [Test], leftovers: &[PathBuf]) {
         let is_near = |test: &&mut Test| tidy(folder_of(&test.input)) == tidy(folder_of(waiting));
         for test in tests.iter_mut().filter(|test| !test.beside.exists).filter(is_near) {
             let path = test.beside.path.with_extension(extension);
-            let is_its_own = || label(test, &test.input).is_ok_and(|label| label == wanted);
+            let fits = || label(test, &test.input).is_ok_and(|label| label == wanted);
             // A live `gen` may have been midway, so all is looked at again under the lock.
-            if let Some(Ok(_lock)) = is_its_own().then(|| PairLock::take(test))
+            if fits()
+                && let Ok(_lock) = PairLock::take(test)
                 && path.symlink_metadata().is_err()
-                && is_its_own()
+                && fits()
             {
                 let _ = os::rename(waiting, &path); // If it fails, the test is reported to lack its answer.
             }

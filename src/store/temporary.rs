@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::base::cannot;
+use crate::base::cannot_write;
 use crate::base::paths::folder_of;
 use crate::os;
 
@@ -59,19 +59,20 @@ pub fn put_in_place(temporary: NamedTempFile, path: &Path) -> io::Result<()> {
     os::rename(&name, path).map(|()| name.disable_cleanup(true))
 }
 
+/// For the tool's own files. The user's files go through the [`Writer`](super::Writer).
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    put_in_place(holding(bytes, path)?, path).map_err(cannot("write", path))
+    put_in_place(holding(bytes, path)?, path).map_err(cannot_write(path))
 }
 
-/// Fails if `path` exists.
+/// As [`write_whole`], but fails if `path` exists.
 pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let temporary = holding(bytes, path)?;
-    temporary.persist_noclobber(path).map(drop).map_err(|failed| cannot("write", path)(failed.error))
+    temporary.persist_noclobber(path).map(drop).map_err(|failed| cannot_write(path)(failed.error))
 }
 
-fn holding(bytes: &[u8], destination: &Path) -> io::Result<NamedTempFile> {
+pub fn holding(bytes: &[u8], destination: &Path) -> io::Result<NamedTempFile> {
     let write = |temporary: NamedTempFile| temporary.as_file().write_all(bytes).map(|()| temporary);
-    create_in(folder_of(destination)).and_then(write).map_err(cannot("write", destination))
+    create_in(folder_of(destination)).and_then(write).map_err(cannot_write(destination))
 }
 
 /// Removes the temporary files of runs that were killed.

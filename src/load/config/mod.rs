@@ -27,6 +27,7 @@ pub use subtask::SubtaskTable;
 pub use values::{Extension, Seconds};
 
 use super::ProblemConfig;
+use crate::store::STATE_FOLDER;
 
 pub const DEFAULT_FILE: &str = "config.toml";
 
@@ -59,7 +60,7 @@ impl Config {
             out: folder.join("out"),
             jobs: None,
             problems: Vec::new(),
-            state: folder.join(".inp2out"),
+            state: folder.join(STATE_FOLDER),
         }
     }
 }

@@ -7,13 +7,14 @@ mod scoreboard;
 use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::marks::{Marks, is_final, warn_unwritten};
 use super::scores::{self, Column};
 use super::{Phrases, Reporter, pictures};
 use crate::base::wording::{counted, duration, printable};
 use crate::model::{Conclusion, Event, EventSink, Outcome, Summary, TestResult, by_problem};
-use crate::store;
+use crate::store::Writer;
 use crate::text::Readable;
 
 /// Beyond these the page would be slow to open. Every test is still in a table.
@@ -25,6 +26,7 @@ const SHORT_TABLE: usize = 100;
 
 pub struct Page {
     pub path: PathBuf,
+    pub writer: Arc<Writer>,
     pub phrases: &'static Phrases,
 }
 
@@ -39,7 +41,7 @@ impl Reporter for Page {
             }
             _ => page(summary),
         };
-        store::write_whole(&self.path, html.as_bytes())
+        self.writer.write(&self.path, html.as_bytes())
     }
 }
 

@@ -4,6 +4,7 @@ mod workbook;
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -13,16 +14,17 @@ use crate::base::names::folded;
 use crate::base::wording::printable;
 use crate::model::Points;
 use crate::model::{Event, EventSink};
-use crate::store;
+use crate::store::Writer;
 
 pub struct Sheet {
     path: PathBuf,
+    writer: Arc<Writer>,
     phrases: &'static Phrases,
     write: fn(Marks) -> io::Result<Vec<u8>>,
 }
 
 impl Sheet {
-    pub fn new(path: PathBuf, phrases: &'static Phrases) -> Result<Self> {
+    pub fn new(path: PathBuf, writer: Arc<Writer>, phrases: &'static Phrases) -> Result<Self> {
         let write = match &folded(path.extension().filter(|_| !path.is_dir()).unwrap_or_default())[..] {
             "xlsx" => |marks: Marks| workbook::of(marks).map_err(io::Error::other),
             "csv" => csv,
@@ -31,7 +33,7 @@ impl Sheet {
                 printable(&path)
             ),
         };
-        Ok(Self { path, phrases, write })
+        Ok(Self { path, writer, phrases, write })
     }
 }
 
@@ -39,7 +41,7 @@ impl Reporter for Sheet {
     fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()> {
         let Event::Finished(summary) = event else { return Ok(()) };
         match Marks::of(summary, self.phrases).filter(|_| is_final(summary)) {
-            Some(marks) => store::write_whole(&self.path, &(self.write)(marks)?),
+            Some(marks) => self.writer.write(&self.path, &(self.write)(marks)?),
             None => {
                 warn_unwritten(&self.path, events);
                 Ok(())
