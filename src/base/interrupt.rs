@@ -4,6 +4,8 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use super::say;
+
 pub const EXIT_CODE: u8 = 130;
 
 /// A signal handler sets it.
@@ -16,7 +18,7 @@ pub fn requested() -> bool {
 /// Not `ErrorKind::Interrupted`, which readers and writers would retry for ever.
 pub fn check() -> io::Result<()> {
     if requested() {
-        return Err(io::Error::other("interrupted"));
+        return Err(io::Error::other(say!("interrupted")));
     }
     Ok(())
 }

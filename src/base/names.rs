@@ -42,15 +42,19 @@ pub fn folded(name: impl AsRef<OsStr>) -> String {
 
 /// Orders paths as people count, 2 before 10, and blind to case unless nothing else differs.
 pub fn natural_order(left: &Path, right: &Path) -> Ordering {
-    let (left, right) = (left.as_os_str().as_encoded_bytes(), right.as_os_str().as_encoded_bytes());
+    let left = left.as_os_str().as_encoded_bytes();
+    let right = right.as_os_str().as_encoded_bytes();
     let rank = |byte: u8| if std::path::is_separator(byte.into()) { 0 } else { byte.to_ascii_lowercase() };
-    let (mut ours, mut theirs) = (left, right);
+    let mut ours = left;
+    let mut theirs = right;
     while let (Some(&a), Some(&b)) = (ours.first(), theirs.first()) {
         let order = if a.is_ascii_digit() && b.is_ascii_digit() {
-            let (a, b) = (take_number(&mut ours), take_number(&mut theirs));
+            let a = take_number(&mut ours);
+            let b = take_number(&mut theirs);
             (a.len(), a).cmp(&(b.len(), b))
         } else {
-            (ours, theirs) = (&ours[1..], &theirs[1..]);
+            ours = &ours[1..];
+            theirs = &theirs[1..];
             rank(a).cmp(&rank(b))
         };
         if order.is_ne() {
@@ -62,8 +66,8 @@ pub fn natural_order(left: &Path, right: &Path) -> Ordering {
 
 /// Takes the digits that `text` starts with, and returns them without leading zeros.
 fn take_number<'a>(text: &mut &'a [u8]) -> &'a [u8] {
-    let digits;
-    (digits, *text) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    *text = rest;
     &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..]
 }
 

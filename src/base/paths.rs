@@ -3,26 +3,27 @@
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use super::names::folded;
+use super::sync::lock;
 
 /// Finds `path` under `base` as Windows would: `\` separates too, and letter case does not count.
 pub fn find(base: &Path, path: &Path) -> PathBuf {
     find_with(base, path, false, |folder, name| spellings_in(folder).remove(&folded(name)))
 }
 
-/// Like [`find`], but lists each folder only once. For what a command reads before it writes or runs anything.
+/// Like [`find`], but lists each folder only once. Use it only before a command writes or runs anything.
 pub fn find_at_start(base: &Path, path: &Path) -> PathBuf {
     static LISTED: LazyLock<Mutex<HashMap<PathBuf, Spellings>>> = LazyLock::new(Mutex::default);
     // Windows finds any spelling, but paths are compared too.
     find_with(base, path, cfg!(windows), |folder, name| {
-        let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listed = lock(&LISTED);
         listed.entry(folder.to_owned()).or_insert_with(|| spellings_in(folder)).get(&folded(name)).cloned()
     })
 }
 
-/// The names in a folder by their folded forms. Of several, the least.
+/// The names in a folder by their folded forms. Where several names fold alike, the least name is kept.
 type Spellings = HashMap<String, OsString>;
 
 fn spellings_in(folder: &Path) -> Spellings {
@@ -43,17 +44,18 @@ fn find_with(
     twin: impl Fn(&Path, &OsStr) -> Option<OsString>,
 ) -> PathBuf {
     let exact = tidy(&base.join(path));
-    let Some(text) = path.to_str().filter(|_| respells || exact.symlink_metadata().is_err()) else {
+    if !respells && exact.symlink_metadata().is_ok() {
         return exact;
-    };
+    }
+    let Some(text) = path.to_str() else { return exact };
     let mut found = base.to_owned();
     for part in Path::new(&text.replace('\\', "/")).components() {
-        match (respells || !found.join(part).exists())
-            .then(|| twin(&tidy(&found), part.as_os_str()))
-            .flatten()
+        if (respells || !found.join(part).exists())
+            && let Some(name) = twin(&tidy(&found), part.as_os_str())
         {
-            Some(name) => found.push(name),
-            None => found.push(part),
+            found.push(name);
+        } else {
+            found.push(part);
         }
     }
     tidy(&found)
@@ -67,8 +69,8 @@ pub fn tidy(path: &Path) -> PathBuf {
 
 /// Like `Path::join`, but with no `./` in front and no spare capacity, since every test keeps three paths.
 pub fn join(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
-    let (folder, relative) =
-        (if folder.as_os_str() == "." { Path::new("") } else { folder }, relative.as_ref());
+    let folder = if folder.as_os_str() == "." { Path::new("") } else { folder };
+    let relative = relative.as_ref();
     let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + relative.as_os_str().len());
     path.extend([folder, relative]);
     path

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 
 use super::names::unicode;
 
-/// Each such folder lies in one that is named by a key in hexadecimal, with this extension.
+/// An unpacked folder lies in a folder that is named by a key in hexadecimal, with this extension.
 pub const KIND: &str = "archive";
 const KEY_LENGTH: usize = 32;
 
@@ -48,10 +48,11 @@ pub fn shown(path: &Path) -> Cow<'_, Path> {
     archive.into()
 }
 
-/// The same for each path in a text, such as a compiler's message.
+/// Applies [`shown`] to each path in a text, such as a compiler's message.
 pub fn shown_in(mut text: String) -> String {
     for Unpacked { root, archive } in Vec::from_iter(named_in(&text)) {
-        let (root, archive) = (unicode(root), unicode(archive));
+        let root = unicode(root);
+        let archive = unicode(archive);
         text = text.replace(&root, &archive);
         if cfg!(windows) {
             text = text.replace(&root.replace('\\', "/"), &archive);

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::Exit;
-use crate::base::wording::printable;
-use crate::base::{cannot, paths};
+use crate::base::{cannot_read_folder, fail, paths};
 use crate::load::config::DEFAULT_FILE;
 use crate::load::discovery;
 use crate::model::{Event, EventSink};
@@ -14,10 +13,10 @@ use crate::store::{self, STATE_FOLDER, Writer};
 
 pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
     let dir = paths::find(Path::new(""), dir);
-    store::archive::open(&dir)?.read_dir().map_err(cannot("read the folder", &dir))?;
+    store::archive::open(&dir)?.read_dir().map_err(cannot_read_folder(&dir))?;
     let file = discovery::config_file_for(&dir);
     if !dry_run && file.symlink_metadata().is_ok() {
-        bail!("{} already exists, and is never overwritten; --dry-run prints a new one", printable(&file));
+        fail!("{file} already exists, and is never overwritten; --dry-run prints a new one", file);
     }
     let problems = discovery::problems_under(&dir, None, events)?;
     let config = discovery::config_text(&problems);

@@ -12,7 +12,9 @@ use crate::report::pictures;
 use crate::store::{STATE_FOLDER, Writer};
 
 pub fn show(kind: ProblemType, file: &Path, svg: Option<&Path>, events: &dyn EventSink) -> Result<Exit> {
-    svg.map(|svg| overwrites::check_report_path(svg, "svg")).transpose()?;
+    if let Some(svg) = svg {
+        overwrites::check_report_path(svg, "svg")?;
+    }
     solve::with_input(Some(file), events, |input| {
         let drawn = kind.pictures(input)?;
         match svg {

@@ -5,12 +5,10 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::Exit;
-use crate::base::ToMessage;
-use crate::base::cannot;
-use crate::base::wording::printable;
+use crate::base::{ToMessage, cannot_read, fail, say};
 use crate::builtin::ProblemType;
 use crate::load::Request;
 use crate::load::config::Keys;
@@ -35,13 +33,14 @@ pub fn solve_with(
         require_sandbox([])?;
     }
     archive::open_file(&program.file)?;
-    let (mut input, file) = (PendingOutput::temporary(), file.filter(|path| path.as_os_str() != "-"));
+    let mut input = PendingOutput::temporary();
+    let file = file.filter(|path| path.as_os_str() != "-");
     if with_input(file, events, |text| Ok(io::copy(text, &mut input).map(drop)?))? == Exit::Failure {
         return Ok(Exit::Failure);
     }
     os::catch_interrupts(); // Not before, or Ctrl-C would not end the wait for input.
-    let (problem, errors) =
-        (Arc::new(Request::bare_problem(flags)), tempfile::NamedTempFile::new()?.into_temp_path());
+    let problem = Arc::new(Request::bare_problem(flags));
+    let errors = tempfile::NamedTempFile::new()?.into_temp_path();
     let solved = eval::solve_one((program, &problem), (&input, file), &errors, sandbox, events)?;
     events.emit(Event::ProgramErrors(std::fs::read(&errors)?));
     match solved {
@@ -50,7 +49,7 @@ pub fn solve_with(
             _ => Ok(Exit::Success),
         },
         Err(failure) => {
-            events.emit(Event::Error(format!("{}: {}", failure.verdict, failure.to_message()).into()));
+            events.emit(Event::Error(say!("{verdict}: {failure}", verdict = failure.verdict, failure)));
             Ok(Exit::Failure)
         }
     }
@@ -64,16 +63,15 @@ pub fn with_input(
 ) -> Result<Exit> {
     let file = file.filter(|path| path.as_os_str() != "-");
     let solved = match file {
-        Some(path) if path.is_dir() => bail!("{} is a folder; `inp2out run` takes those", printable(path)),
-        Some(path) => work(&mut File::open(archive::open_file(path)?).map_err(cannot("read", path))?),
+        Some(path) if path.is_dir() => fail!("{path} is a folder; `inp2out run` takes those", path),
+        Some(path) => work(&mut File::open(archive::open_file(path)?).map_err(cannot_read(path))?),
         None => work(&mut io::stdin().lock()),
     };
     match solved {
         Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(Exit::Success),
         Err(error) => {
-            events.emit(Event::Error(
-                format!("{}: {error}", file.map_or_else(|| "standard input".into(), printable)).into(),
-            ));
+            let place = file.map_or_else(|| say!("standard input"), Path::to_message);
+            events.emit(Event::Error(say!("{place}: {error}", place, error)));
             Ok(Exit::Failure)
         }
         Ok(()) => Ok(Exit::Success),

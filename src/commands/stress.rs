@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{Context, Exit, shared};
+use crate::base::{fail, say};
 use crate::eval::{AnswerSource, Inspection, OutputSource, Steps, StressTest, Validation};
 use crate::model::{Conclusion, Counterexample, Event, Problem, Summary};
 use crate::store::Writer;
@@ -18,7 +19,7 @@ pub struct StressOptions {
     pub count: Option<usize>,
     pub seconds: Option<Duration>,
     pub seed: u64,
-    /// The generator's, in place of the plan.
+    /// The generator's arguments, in place of the plan.
     pub args: Option<Vec<String>>,
     /// The command as it was typed, with its seed.
     pub command_line: String,
@@ -27,10 +28,9 @@ pub struct StressOptions {
 pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     let problems =
         shared(context.with_solutions(vec![context.request.one_problem(options.args, context.events)?])?);
-    ensure!(
-        problems[0].has_solver() || problems[0].interactor.is_some(),
-        "there is no solver to compare with; name a trusted --solution, or a --type"
-    );
+    if !problems[0].has_solver() && problems[0].interactor.is_none() {
+        fail!("there is no solver to compare with; name a trusted --solution, or a --type");
+    }
     let steps = Steps {
         seed: Some(options.seed),
         validation: Validation::Full,
@@ -41,13 +41,14 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     };
     let pipeline = context.pipeline(&problems, &steps)?;
     pipeline.build();
-    let (test, started) = (StressTest::new(&pipeline), Instant::now());
+    let test = StressTest::new(&pipeline);
+    let started = Instant::now();
     let found = test.search(options.count, options.seconds.unwrap_or(DEFAULT_SECONDS));
     let failed = found.is_some().into();
     if let Some(found) = found {
         let problem = Arc::clone(&problems[0]);
         let saved_as =
-            (!found.input.is_empty()).then(|| save(&context.writer, &problem, &found)).transpose()?;
+            if found.input.is_empty() { None } else { Some(save(&context.writer, &problem, &found)?) };
         context.events.emit(Event::Counterexample {
             problem,
             found,
@@ -57,8 +58,10 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     }
     let is_in_vain = test.tried() == 0 && test.passed_over() > 0;
     if is_in_vain {
-        let advice = "ask for smaller ones with --args or --subtask, or give it longer with --timeout";
-        context.events.advise(format!("every input was too large for the trusted solution; {advice}"));
+        context.events.advise(say!(
+            "every input was too large for the trusted solution; ask for smaller ones with --args or --subtask, or \
+             give it longer with --timeout"
+        ));
     }
     context.events.emit(Event::Finished(Summary {
         conclusion: Conclusion::Stress { searched_for: started.elapsed(), passed_over: test.passed_over() },

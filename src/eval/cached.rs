@@ -76,7 +76,8 @@ impl<'a> Caches<'a> {
         Some(Entry { caches: self, cache, case, test, limits, before })
     }
 
-    fn open(&self, case @ Case { problem, roles, submission, .. }: Case) -> Option<Cache<CachedOutcome>> {
+    fn open(&self, case @ Case { problem, roles, entrant, .. }: Case) -> Option<Cache<CachedOutcome>> {
+        let submission = entrant.submission();
         let fingerprint = hash_of((os::own_version(), roles.fingerprint(problem, self.steps, submission)?));
         let file = match &self.steps.storage {
             Some(Storage::Answers { store }) => self

@@ -3,7 +3,7 @@
 use super::roles::{Input, OtherOutput, Roles, Solved};
 use super::{AnswerSource, OutputSource, Steps, Validation};
 use crate::model::Points;
-use crate::model::{Evidence, Failure, Outcome, Problem, Reason, Share, Test, Verdict};
+use crate::model::{Entrant, Evidence, Failure, Outcome, Problem, Reason, Share, Test, Verdict};
 use crate::store::PendingOutput;
 use crate::text::Readable;
 
@@ -14,15 +14,15 @@ pub(super) struct Case<'a> {
     pub roles: &'a Roles,
     /// `None` for the input of a stress test.
     pub test: Option<&'a Test>,
-    pub submission: Option<usize>,
-    /// Those that the input is for.
+    pub entrant: Entrant,
+    /// The shares of the subtasks that the input is for.
     pub shares: &'a [Share],
     pub input: Input<'a>,
 }
 
 impl Case<'_> {
     pub fn is_contestants(&self) -> bool {
-        self.submission.is_some_and(|index| self.problem.submissions[index].author.is_some())
+        matches!(self.entrant, Entrant::Contestant(_))
     }
 }
 
@@ -55,39 +55,41 @@ impl From<Stopped> for Failure {
 impl Steps {
     /// Validates the input, gets the answer and the output, and checks the one against the other.
     pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
-        let (Case { problem, roles, test, input, .. }, steps) = (case, self);
+        let Case { problem, roles, test, input, .. } = case;
         self.validate(case).map_err(Stopped::Input)?;
         if let Some(interactor) = &roles.interactor {
             return self.interact(case, interactor, outputs);
         }
-        let is_stored_read =
-            steps.answer == AnswerSource::Stored || steps.output == Some(OutputSource::Stored);
-        let stored = test.filter(|_| is_stored_read).into_iter().flat_map(Test::each_output).map(|test| {
-            problem.stored_answer(test).and_then(|answer| Ok(answer.reader().map(|_| answer)?))
-        });
-        let stored: Vec<_> = stored.collect::<Result<_, _>>().map_err(Stopped::Input)?;
+        let mut stored = Vec::new();
+        if self.answer == AnswerSource::Stored || self.output == Some(OutputSource::Stored) {
+            for test in test.into_iter().flat_map(Test::each_output) {
+                let answer = problem.stored_answer(test).map_err(Stopped::Input)?;
+                answer.reader().map_err(|error| Stopped::Input(error.into()))?;
+                stored.push(answer);
+            }
+        }
         let about_stored =
             |outcome| Outcome { answer: stored.first().map(|answer| answer.path.clone()), ..outcome };
         let stored: Vec<_> = stored.iter().map(|&answer| answer as &dyn Readable).collect();
 
         let mut solved = Solved::default();
-        if steps.answer == AnswerSource::Solver && !problem.has_solver() {
+        if self.answer == AnswerSource::Solver && !problem.has_solver() {
             let objection = problem.evidence.as_ref().and_then(Evidence::objection);
             let reason = objection.map(|why| Box::new(Reason::Other(why)));
             return Ok(about_stored(Outcome { reason, ..Outcome::new(Verdict::Unverified) }));
         }
-        if steps.answer == AnswerSource::Solver && roles.needs_answer(steps) {
+        if self.answer == AnswerSource::Solver && roles.needs_answer(self) {
             let limits = if test.is_some() { problem.solution_limits(test) } else { problem.stress_limits() };
             solved = roles.solve(problem, input, &mut outputs.answer, limits).map_err(Stopped::Answer)?;
         }
         let Solved { usage, warnings, further, .. } = solved;
         let advice = warnings.into_iter().map(Into::into).collect();
         outputs.further = further;
-        let answers = match steps.answer {
+        let answers = match self.answer {
             AnswerSource::Stored => stored.clone(),
             AnswerSource::Solver => readables(&outputs.answer, &outputs.further),
         };
-        Ok(match (steps.output, case.submission) {
+        Ok(match (self.output, case.entrant.submission()) {
             (Some(OutputSource::Submission), Some(index)) => {
                 match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
                 {
@@ -106,7 +108,7 @@ impl Steps {
                     Err(failure) => failure.into(),
                 }
             }
-            (Some(OutputSource::Stored), _) if roles.checks(steps) => {
+            (Some(OutputSource::Stored), _) if roles.checks(self) => {
                 about_stored(roles.with_hint(Outcome { usage, advice, ..check(case, &stored, &answers) }))
             }
             _ => Outcome { usage, advice, ..Outcome::new(Verdict::Ok) },
@@ -136,7 +138,7 @@ fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]
     [first as &dyn Readable].into_iter().chain(further).collect()
 }
 
-/// Takes one of each for every output file.
+/// Takes an output and an answer for every output file.
 pub(super) fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
     let others = case.problem.io.other_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
     let further: Vec<_> =
@@ -151,5 +153,5 @@ pub(super) fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Reada
         }
         Err(failure) => (Points::ZERO, failure.into()),
     };
-    Outcome { score: case.submission.map(|_| score), ..outcome }
+    Outcome { score: case.entrant.submission().map(|_| score), ..outcome }
 }

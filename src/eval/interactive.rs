@@ -23,7 +23,7 @@ impl Steps {
         let is_checked = interactor.leaves_log(round).map_err(Stopped::Input)?;
         let Outputs { answer: of_jury, output, .. } = outputs;
         let solution = roles.solution_program().filter(|_| self.answer == AnswerSource::Solver);
-        let submission = case.submission.filter(|_| self.output == Some(OutputSource::Submission));
+        let submission = case.entrant.submission().filter(|_| self.output == Some(OutputSource::Submission));
 
         let mut outcome =
             Outcome::new(if self.answer == AnswerSource::Solver { Verdict::Unverified } else { Verdict::Ok });

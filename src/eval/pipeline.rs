@@ -57,7 +57,7 @@ impl<'a> Session<'a> {
 
 pub struct Pipeline<'a> {
     pub problems: &'a [Arc<Problem>],
-    /// Those of each problem.
+    /// The roles of each problem.
     pub roles: Vec<Roles>,
     pub(super) steps: &'a Steps,
     writer: Option<Writer<'a>>,
@@ -160,7 +160,9 @@ impl<'a> Pipeline<'a> {
             self.lints.warn(self.problems, self.events);
         }
         for (problem, roles) in self.problems.iter().zip(&self.roles) {
-            roles.deep.iter().flat_map(|deep| deep.advice(problem)).for_each(|text| self.events.advise(text));
+            for advice in roles.deep.iter().flat_map(|deep| deep.advice(problem)) {
+                self.events.advise(advice);
+            }
         }
         self.caches.save(&self.roles, self.events);
         self.warn_of_programs(&results);
@@ -188,11 +190,11 @@ impl<'a> Pipeline<'a> {
         let tried = self.roles.iter().flat_map(Roles::trial_warnings).map(Advice::from);
         let seen = results.iter().flat_map(|result| &result.outcome.advice).cloned();
         let mut told = HashSet::new();
-        built
-            .chain(tried)
-            .chain(seen)
-            .filter(|text| told.insert(text.clone()))
-            .for_each(|text| self.events.advise(text));
+        for advice in built.chain(tried).chain(seen) {
+            if told.insert(advice.clone()) {
+                self.events.advise(advice);
+            }
+        }
     }
 
     /// The first of `jobs` that fails. Emits no result.
@@ -220,7 +222,9 @@ impl<'a> Pipeline<'a> {
     }
 
     fn carry_out(&self, job: Job) -> Result<Outcome, Failure> {
-        let (problem, roles, test) = (&*self.problems[job.problem], &self.roles[job.problem], self.test(job));
+        let problem = &*self.problems[job.problem];
+        let roles = &self.roles[job.problem];
+        let test = self.test(job);
         if let Some(fault) = &test.fault {
             return Err(Failure::clone(fault));
         }
@@ -228,42 +232,48 @@ impl<'a> Pipeline<'a> {
             problem,
             roles,
             test: Some(test),
-            submission: job.entrant.submission(),
+            entrant: job.entrant,
             shares: &test.membership.shares,
             input: test.into(),
         };
-        let found = (!self.known_outcomes.is_empty())
-            .then(|| self.known_outcomes.get(&(problem.name.clone(), test.index)))
-            .flatten();
-        let entry = found.is_none().then(|| self.caches.entry(job, case, test)).flatten();
-        let outcome = match found.cloned().or_else(|| entry.as_ref().and_then(Entry::known)) {
-            Some(known) => self.keep(job, test).map(|()| known)?,
-            None => {
-                let run = || self.work_out(job, case, test).unwrap_or_else(Outcome::from);
-                let mut outcome = if case.is_contestants() {
-                    self.remeasurer.outcome(job, test.time_limit, run)
-                } else {
-                    run()
-                };
-                outcome.advice.extend(roles.trial_warnings().map(Advice::from));
-                entry.iter().for_each(|entry| entry.remember(&outcome));
-                outcome
-            }
-        };
-        if self.steps.inspection >= Inspection::Lints && outcome.verdict != Verdict::IoError {
-            self.lints.note_content(problem, test)?;
-            (outcome.verdict != Verdict::InvalidInput)
-                .then(|| self.lints.note_format(problem, test))
-                .transpose()?;
+        let mut known = None;
+        let mut entry = None;
+        if !self.known_outcomes.is_empty() {
+            known = self.known_outcomes.get(&(problem.name.clone(), test.index)).cloned();
         }
-        Ok(if self.steps.inspection >= Inspection::Lints {
-            self.outdated.review(job, outcome)
+        if known.is_none() {
+            entry = self.caches.entry(job, case, test);
+            known = entry.as_ref().and_then(Entry::known);
+        }
+        let outcome = if let Some(known) = known {
+            self.keep(job, test)?;
+            known
         } else {
+            let run = || self.work_out(job, case, test).unwrap_or_else(Outcome::from);
+            let mut outcome = if case.is_contestants() {
+                self.remeasurer.outcome(job, test.time_limit, run)
+            } else {
+                run()
+            };
+            outcome.advice.extend(roles.trial_warnings().map(Advice::from));
+            if let Some(entry) = entry {
+                entry.remember(&outcome);
+            }
             outcome
-        })
+        };
+        if self.steps.inspection == Inspection::None {
+            return Ok(outcome);
+        }
+        if outcome.verdict != Verdict::IoError {
+            self.lints.note_content(problem, test)?;
+            if outcome.verdict != Verdict::InvalidInput {
+                self.lints.note_format(problem, test)?;
+            }
+        }
+        Ok(self.outdated.review(job, outcome))
     }
 
-    /// For a job whose outcome is known.
+    /// Tells the writer that the files of a job with a known outcome stay.
     fn keep(&self, job: Job, test: &Test) -> Result<(), Failure> {
         match &self.writer {
             None => Ok(()),

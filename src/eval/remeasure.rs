@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use super::cached::NEAR;
 use crate::base::interrupt;
-use crate::model::{Job, Outcome, Verdict};
+use crate::base::sync::lock;
+use crate::model::{Entrant, Job, Outcome, Verdict};
 use crate::program::CONTEST_OVERTIME;
 
 /// For each further run, how many times its limit the one before may have taken.
@@ -20,7 +21,7 @@ pub struct Remeasurer {
     /// Shared by all work but a run that is to be alone.
     machine: RwLock<()>,
     /// The submissions that have been seen to wait for the timeout twice running.
-    sleepers: Mutex<HashSet<(usize, Option<usize>)>>,
+    sleepers: Mutex<HashSet<(usize, Entrant)>>,
 }
 
 impl Remeasurer {
@@ -30,19 +31,22 @@ impl Remeasurer {
     }
 
     pub fn outcome(&self, job: Job, limit: Duration, run: impl Fn() -> Outcome) -> Outcome {
-        // The part of its CPU time that a test took which ran out of time.
+        // For a test that ran out of time, its CPU time as a part of the limit.
         let share = |outcome: &Outcome| {
-            let usage =
-                outcome.usage.filter(|_| outcome.verdict == Verdict::TimeLimit && !interrupt::requested());
-            usage.map(|usage| usage.cpu.div_duration_f64(limit))
+            if outcome.verdict != Verdict::TimeLimit || interrupt::requested() {
+                return None;
+            }
+            outcome.usage.map(|usage| usage.cpu.div_duration_f64(limit))
         };
         let has_waited = |outcome: &Outcome| share(outcome).is_some_and(|share| share <= 1.0);
-        let sleepers = || self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
+        let submission = (job.problem, job.entrant);
         let mut outcome = self.beside_others(&run);
-        // This command may have been suspended, and have kept it waiting.
-        if has_waited(&outcome) && !sleepers().contains(&(job.problem, job.entrant.submission())) {
+        // This command may have been suspended, and have kept the program waiting.
+        if has_waited(&outcome) && !lock(&self.sleepers).contains(&submission) {
             outcome = self.beside_others(&run);
-            sleepers().extend(has_waited(&outcome).then_some((job.problem, job.entrant.submission())));
+            if has_waited(&outcome) {
+                lock(&self.sleepers).insert(submission);
+            }
         }
         for most in SECOND_CHANCES {
             if share(&outcome).is_some_and(|share| share > 1.0 && share < most) {
@@ -80,7 +84,7 @@ mod tests {
                     ..Outcome::new(verdict)
                 }
             };
-            let job = Job { problem: 0, test: 0, entrant: crate::model::Entrant::Contestant(0) };
+            let job = Job { problem: 0, test: 0, entrant: Entrant::Contestant(0) };
             let outcome = Remeasurer::default().outcome(job, Duration::from_secs(1), run);
             assert_eq!((outcome.verdict, rest.lock().unwrap().len()), (expected, 0), "{times:?}");
         }

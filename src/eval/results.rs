@@ -1,8 +1,9 @@
 //! Takes outcomes from any thread, and emits them in the order of their jobs.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::base::sync::{into_inner, lock};
 use crate::model::{Event, EventSink, Job, Outcome, Problem, TestResult};
 
 pub struct OrderedResults<'a> {
@@ -26,11 +27,11 @@ impl<'a> OrderedResults<'a> {
         Self { problems, jobs, events, gathered: Mutex::new(gathered) }
     }
 
-    /// `index` is that of the job.
     pub fn record(&self, index: usize, outcome: Outcome) {
         self.events.emit(Event::Progress);
-        let mut gathered = self.gathered.lock().unwrap_or_else(PoisonError::into_inner);
-        let (Gathered { results, emitted, told }, job) = (&mut *gathered, self.jobs[index]);
+        let mut gathered = lock(&self.gathered);
+        let Gathered { results, emitted, told } = &mut *gathered;
+        let job = self.jobs[index];
         results[index] = Some(TestResult { problem: Arc::clone(&self.problems[job.problem]), job, outcome });
         while let Some(Some(result)) = results.get_mut(*emitted) {
             emit(result, told, self.events);
@@ -40,11 +41,12 @@ impl<'a> OrderedResults<'a> {
 
     /// The results of the jobs that ran to an end.
     pub fn finish(self) -> Arc<Vec<TestResult>> {
-        let Gathered { results, emitted, mut told } =
-            self.gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Gathered { results, emitted, mut told } = into_inner(self.gathered);
         #[expect(clippy::filter_map_identity, reason = "unlike `flatten`, this reuses the memory")]
         let mut results: Vec<_> = results.into_iter().filter_map(|result| result).collect();
-        results[emitted..].iter_mut().for_each(|result| emit(result, &mut told, self.events));
+        for result in &mut results[emitted..] {
+            emit(result, &mut told, self.events);
+        }
         let results = Arc::new(results);
         self.events.emit(Event::Ended(Arc::clone(&results)));
         results

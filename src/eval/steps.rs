@@ -36,20 +36,20 @@ impl Steps {
     };
 }
 
-/// How far to look for what is suspect. Each goes further than the one before.
+/// How far to look for what is suspect. Each level includes the level before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Inspection {
     None,
-    /// In the tests, such as duplicate inputs.
+    /// Looks at the tests, for faults such as duplicate inputs.
     Lints,
-    /// In the jury's programs too.
+    /// Looks at the jury's programs too.
     Deep,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Validation {
     None,
-    /// Only by the user's validator. A built-in solver also takes inputs past the contest's limits.
+    /// Only the user's validator runs. A built-in solver also takes inputs past the contest's limits.
     Program,
     Full,
 }
@@ -72,7 +72,7 @@ pub enum Storage {
     Answers {
         store: Store,
     },
-    /// Inputs too. `force` also replaces files that `gen` did not write.
+    /// Stores inputs too. `force` also replaces files that `gen` did not write.
     Tests {
         store: Store,
         force: bool,

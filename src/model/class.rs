@@ -22,7 +22,7 @@ pub enum Remark {
     /// No problem has its name, or no language its extension.
     Unmatched(PathBuf),
     Executable(PathBuf),
-    /// It leads out of the contestant's own folder.
+    /// A link that leads out of the contestant's own folder.
     Link(PathBuf),
     /// A folder or an archive, which may hold any source.
     Unreadable {
@@ -35,7 +35,7 @@ pub enum Remark {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Author {
     pub contestant: Arc<Contestant>,
-    /// The real path of the folder that is theirs, or of the source if that lies among others' work.
+    /// The real path of the contestant's folder, or of the source if the source lies among others' work.
     pub home: PathBuf,
 }
 
@@ -49,7 +49,7 @@ pub struct Ranking {
 }
 
 pub struct Standing {
-    /// From 1. Equal totals share one.
+    /// From 1. Equal totals share a rank.
     pub rank: usize,
     pub contestant: Arc<Contestant>,
     /// For each problem, an index into the command's scores. `None` where nothing was handed in.

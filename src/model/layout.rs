@@ -12,7 +12,7 @@ pub enum Proof {
     Name,
     /// An answer, or other files that are named like it.
     Series,
-    /// An answer, its own or that of a file that is named like it.
+    /// An answer to this file, or to a file that is named like it.
     Answer,
     /// As `Series`, and it lies in one of the input folders of [`FOLDERS`].
     Folder,
@@ -48,12 +48,12 @@ static KNOWN: LazyLock<Vec<Layout>> = LazyLock::new(|| LAYOUTS.iter().map(Layout
 pub struct Layout {
     pub inputs: Pattern,
     pub proof: Proof,
-    rules: Arc<[Rule]>,
+    rules: Arc<[AnswerNaming]>,
 }
 
 /// One way to name the answers of some inputs.
 #[derive(Clone, PartialEq, Eq)]
-struct Rule {
+struct AnswerNaming {
     input: Pattern,
     answer: Pattern,
     /// The answer lies in the other folder of a pair of [`FOLDERS`].
@@ -61,7 +61,7 @@ struct Rule {
 }
 
 impl Layout {
-    /// The preferred one first.
+    /// The preferred layout comes first.
     pub fn known() -> &'static [Self] {
         &KNOWN
     }
@@ -78,7 +78,10 @@ impl Layout {
         };
         let rules = places.iter().flat_map(|&is_apart| {
             let names = answers.iter().map(|answer| answer.split_once('>').unwrap_or((inputs, answer)));
-            names.map(move |(input, answer)| Rule { is_apart, ..Rule::of_names(input, answer) })
+            names.map(move |(input, answer)| AnswerNaming {
+                is_apart,
+                ..AnswerNaming::of_names(input, answer)
+            })
         });
         Self { inputs: Pattern::of_name(inputs), proof, rules: rules.collect() }
     }
@@ -92,13 +95,13 @@ impl Layout {
         Self::of_inputs(Pattern::exactly(name), name.rsplit_once('.').map(|(_, extension)| extension))
     }
 
-    /// With no `answers`, those are named as in any known layout, or else `.out`.
+    /// With no `answers`, the answers are named as in any known layout, or else `.out`.
     pub fn of_patterns(inputs: Pattern, answers: Option<Pattern>) -> Self {
         let rules = match answers {
-            Some(answer) => [Rule { input: inputs.clone(), answer, is_apart: false }].into(),
+            Some(answer) => [AnswerNaming { input: inputs.clone(), answer, is_apart: false }].into(),
             None => {
                 let known = KNOWN.iter().flat_map(|layout| &*layout.rules).cloned();
-                known.chain(["*.*", "*"].map(|input| Rule::of_names(input, "*.out"))).collect()
+                known.chain(["*.*", "*"].map(|input| AnswerNaming::of_names(input, "*.out"))).collect()
             }
         };
         Self { inputs, proof: Proof::Name, rules }
@@ -107,14 +110,14 @@ impl Layout {
     fn of_inputs(inputs: Pattern, extension: Option<&str>) -> Self {
         let input = extension.map_or("*".into(), |extension| format!("*.{extension}"));
         let usual = KNOWN.iter().find(|known| known.proof == Proof::Name && known.includes(input.as_ref()));
-        let own = || ["*.out", "*.ans"].map(|answer| Rule::of_names(&input, answer)).into();
-        Self { inputs, proof: Proof::Name, rules: usual.map_or_else(own, |known| known.rules.clone()) }
+        let plain = || ["*.out", "*.ans"].map(|answer| AnswerNaming::of_names(&input, answer)).into();
+        Self { inputs, proof: Proof::Name, rules: usual.map_or_else(plain, |known| known.rules.clone()) }
     }
 
     /// Tells whether the file `relative`, below a problem's folder, is named as an input.
     pub fn includes(&self, relative: &Path) -> bool {
         // `tests/*` does not take what `tests/*.a` does.
-        let is_stricter = |rule: &Rule| {
+        let is_stricter = |rule: &AnswerNaming| {
             rule.answer.matches(relative) && rule.answer.strictness() > self.inputs.strictness()
         };
         let is_an_answer = |other: &Self| other.proof != Proof::Folder && other.could_be_answer(relative);
@@ -144,18 +147,17 @@ impl Layout {
     }
 }
 
-impl Rule {
+impl AnswerNaming {
     fn of_names(input: &str, answer: &str) -> Self {
         Self { input: Pattern::of_name(input), answer: Pattern::of_name(answer), is_apart: false }
     }
 
     fn answer_of(&self, input: &Path) -> Option<PathBuf> {
-        match self.is_apart {
-            true => Some(
-                answer_folder(input.parent()?)?.join(self.input.translate(input, &self.answer)?.file_name()?),
-            ),
-            false => self.input.translate(input, &self.answer),
+        let answer = self.input.translate(input, &self.answer)?;
+        if self.is_apart {
+            return Some(answer_folder(input.parent()?)?.join(answer.file_name()?));
         }
+        Some(answer)
     }
 }
 

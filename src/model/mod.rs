@@ -18,17 +18,16 @@ mod reason;
 mod selection;
 mod setting;
 mod subtask;
+mod summary;
 mod test;
+mod test_result;
 mod verdict;
 
 pub use advice::{Advice, Doubt};
 pub use class::{Author, Contestant, Ranking, Remark, Standing};
 #[cfg(test)]
 pub use event::Recorder;
-pub use event::{
-    Audit, Conclusion, Counterexample, Event, EventSink, Score, Silent, SubtaskScore, Summary, TestResult,
-    TimeLimits, by_problem,
-};
+pub use event::{Event, EventSink, Silent};
 pub use expectation::{Expectation, Rule};
 pub use in_out::InOut;
 pub use io_rules::{IoRule, is_same_on_windows};
@@ -44,5 +43,7 @@ pub use reason::{Ending, Mismatch, Reason};
 pub use selection::Selection;
 pub use setting::{Origin, Setting};
 pub use subtask::{Membership, Scoring, Share, Subtask};
+pub use summary::{Audit, Conclusion, Counterexample, Score, SubtaskScore, Summary, TimeLimits};
 pub use test::{Answer, Entrant, Job, Place, Test};
+pub use test_result::{TestResult, by_problem};
 pub use verdict::Verdict;

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use bstr::{ByteSlice, ByteVec};
 
 use crate::base::names::{folded, is_plain};
-use crate::base::wording::printable;
+use crate::base::{Message, say};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
@@ -70,7 +70,10 @@ impl Pattern {
 
     /// What a `*` at its start stands for.
     pub fn start_of(&self, relative: &Path) -> Option<String> {
-        let parts = self.parts(relative).filter(|_| self.pieces[0] == Piece::Anything)?;
+        if self.pieces.first() != Some(&Piece::Anything) {
+            return None;
+        }
+        let parts = self.parts(relative)?;
         Some(parts[0].to_str_lossy().into())
     }
 
@@ -80,14 +83,16 @@ impl Pattern {
         Path::new(&path).iter().collect()
     }
 
-    /// What `other` calls the file that this calls `relative`. A name follows its model's case; a path is as spelled.
+    /// Renames `relative` from this pattern to the pattern `other`. A name follows its model's case; a path is as spelled.
     pub fn translate(&self, relative: &Path, other: &Self) -> Option<PathBuf> {
         let parts = self.parts(relative)?;
         let of_kind = |is_plain| {
             let pairs = self.pieces.iter().zip(&parts);
             pairs.filter(move |(piece, _)| piece.plain().is_some() == is_plain).map(|(_, part)| *part)
         };
-        let (mut models, mut open, mut text) = (of_kind(true), of_kind(false), Vec::new());
+        let mut models = of_kind(true);
+        let mut open = of_kind(false);
+        let mut text = Vec::new();
         for piece in &other.pieces {
             match piece.plain() {
                 Some(plain) if other.is_path => text.push_str(plain),
@@ -140,7 +145,10 @@ fn split<'a>(pieces: &[Piece], text: &'a [u8], found: &mut impl FnMut(&'a [u8]))
         let Some(start) = text.len().checked_sub(length) else { return false };
         let (before, part) = text.split_at(start);
         let fits = last.plain().is_none_or(|plain| is_same(part, plain)) && split(earlier, before, found);
-        fits.then(|| found(part)).is_some()
+        if fits {
+            found(part);
+        }
+        fits
     })
 }
 
@@ -149,8 +157,8 @@ fn is_same(part: &[u8], plain: &str) -> bool {
         return part.to_str().is_ok_and(|part| folded(part.replace(is_separator, "/")) == folded(plain));
     }
     let mut pairs = part.iter().zip(plain.as_bytes());
-    pairs.all(|(own, wanted)| {
-        own.eq_ignore_ascii_case(wanted) || *wanted == b'/' && is_separator((*own).into())
+    pairs.all(|(found, wanted)| {
+        found.eq_ignore_ascii_case(wanted) || *wanted == b'/' && is_separator((*found).into())
     })
 }
 
@@ -169,9 +177,9 @@ pub fn in_case_of(model: &str, lower_case: &str) -> String {
 
 /// A path with one `*`, as `input_pattern` is.
 impl FromStr for Pattern {
-    type Err = String;
+    type Err = Message;
 
-    fn from_str(written: &str) -> Result<Self, String> {
+    fn from_str(written: &str) -> Result<Self, Message> {
         let text = written.replace('\\', "/");
         let text = text.trim_start_matches("./");
         match text.split_once('*') {
@@ -179,9 +187,9 @@ impl FromStr for Pattern {
                 let pieces = vec![Piece::Plain(start.into()), Piece::Anything, Piece::Plain(end.into())];
                 Ok(Self { pieces, is_path: true })
             }
-            _ => Err(format!(
-                "expected a path below the problem's folder with one `*`, such as `input/input*.txt`, found `{}`",
-                printable(written)
+            _ => Err(say!(
+                "expected a path below the problem's folder with one `*`, such as `input/input*.txt`, found `{written}`",
+                written
             )),
         }
     }

@@ -15,20 +15,20 @@ pub struct TestGroup {
     pub count: usize,
     /// Nobody chose `count`, so one run is enough if it gives many tests.
     pub has_default_count: bool,
-    /// `{seed}` and `{n}` may stand anywhere in them.
+    /// `{seed}` and `{n}` may stand anywhere in an argument.
     pub args: Vec<String>,
     /// The seed follows the arguments, unless it is among them.
     pub adds_seed: bool,
     /// How many tests each run gives, once `gen` has found that out. Empty for one each.
     pub tests_per_run: Vec<usize>,
-    /// The name of the subtask that they are in.
+    /// The name of the subtask that the tests are in.
     pub subtask: Option<String>,
     pub is_sample: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum InputSource {
-    /// `None` is the problem's own.
+    /// `None` is the problem's generator.
     Generator(Option<ProgramSpec>),
     Text(String),
     File(PathBuf),
@@ -58,8 +58,8 @@ impl TestGroup {
     }
 
     pub fn own_generator(&self) -> Option<&ProgramSpec> {
-        let InputSource::Generator(own) = &self.source else { return None };
-        own.as_ref()
+        let InputSource::Generator(program) = &self.source else { return None };
+        program.as_ref()
     }
 
     /// Tells whether it bears on what its tests are worth.
@@ -67,15 +67,17 @@ impl TestGroup {
         self.is_sample || self.subtask.is_some()
     }
 
-    /// Those of a run, counted from 0, with the seed still left open.
+    /// The arguments of a run, counted from 0, with the seed still left open.
     pub fn args_of(&self, run: usize) -> Vec<String> {
         self.args.iter().map(|word| word.replace(NUMBER, &(run + 1).to_string())).collect()
     }
 
     /// What a generator program is given for `args`.
     pub fn with_seed(&self, args: &[String], seed: u32) -> Vec<String> {
-        let is_last = self.adds_seed && !args.iter().any(|word| word.contains(SEED));
-        let words = args.iter().map(|word| word.replace(SEED, &seed.to_string()));
-        words.chain(is_last.then(|| seed.to_string())).collect()
+        let mut words: Vec<_> = args.iter().map(|word| word.replace(SEED, &seed.to_string())).collect();
+        if self.adds_seed && !args.iter().any(|word| word.contains(SEED)) {
+            words.push(seed.to_string());
+        }
+        words
     }
 }

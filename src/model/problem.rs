@@ -26,15 +26,15 @@ pub struct Problem {
     pub answers: Place,
     pub folder: FolderContents,
 
-    /// It plays each role that has no program.
+    /// The built-in type plays each role that has no program.
     pub builtin: Option<ProblemType>,
     pub solution: Option<ProgramSpec>,
     /// Programs that may be the solution, the likeliest first. Empty if there is a solver.
     pub candidates: Vec<ProgramSpec>,
-    /// What came of trying them.
+    /// What came of trying the candidates.
     pub evidence: Option<Evidence>,
     pub checker: Setting<CheckerSpec>,
-    /// They follow those of its protocol, for a checker and for an interactor.
+    /// A checker or an interactor gets these arguments after the arguments of its protocol.
     pub checker_args: Vec<String>,
     pub point_scale: PointScale,
     pub interactor: Option<InteractorSpec>,
@@ -48,7 +48,7 @@ pub struct Problem {
     pub io: Io,
     /// Files that every run of a solution finds in its folder.
     pub data: Vec<PathBuf>,
-    /// Once there is one, every test but the samples is in some.
+    /// If there is any subtask, every test but the samples is in a subtask.
     pub subtasks: Vec<Subtask>,
     /// What a test is worth. A test may have its own points, time limit and memory limit.
     pub points: Setting<Points>,
@@ -64,14 +64,14 @@ pub struct Problem {
 /// What the stored answers say of a problem's candidates.
 #[derive(Clone)]
 pub enum Evidence {
-    /// One is now its solution.
+    /// A candidate is now the solution.
     For {
         reproduced: usize,
         stored: usize,
-        /// A likelier one that agrees in part, and where it does not. The answers may be the ones that are wrong.
+        /// A likelier candidate that agrees in part, and where it does not. The answers may be the ones that are wrong.
         dissent: Option<Message>,
     },
-    /// With how the best one fell short.
+    /// The message says how the best candidate fell short.
     Against(Message),
     NoAnswers,
 }
@@ -92,7 +92,7 @@ impl Evidence {
 pub struct Io {
     /// What contestants call the files that they read, the test's input first. Never empty.
     pub input_files: Setting<Vec<String>>,
-    /// The same for the files that they write.
+    /// What contestants call the files that they write. Never empty.
     pub output_files: Setting<Vec<String>>,
     /// `None` if the contest does not say.
     pub streams: Option<Streams>,
@@ -200,12 +200,12 @@ impl Problem {
     pub fn validations(&self, subtasks: impl Iterator<Item = usize>) -> Vec<(Option<&str>, Vec<String>)> {
         let strict =
             subtasks.map(|index| &self.subtasks[index]).filter(|subtask| !subtask.validator_args.is_empty());
-        let own: Vec<_> = strict
+        let runs: Vec<_> = strict
             .map(|subtask| {
                 (Some(&subtask.name[..]), [&self.validator_args[..], &subtask.validator_args].concat())
             })
             .collect();
-        if own.is_empty() { vec![(None, self.validator_args.clone())] } else { own }
+        if runs.is_empty() { vec![(None, self.validator_args.clone())] } else { runs }
     }
 
     pub fn stored_answer<'a>(&self, test: &'a Test) -> Result<&'a Answer, Failure> {
@@ -229,32 +229,33 @@ impl Problem {
         self.tests.iter().map(|test| test.points).sum()
     }
 
-    /// The points by which a judge's program says that a test is wholly right. In a `min` subtask, those of all of it.
+    /// The points by which a judge's program says that a test is wholly right. A `min` subtask counts as a whole.
     pub fn full_marks(&self, test: &Test) -> Points {
         let mut subtasks = test.membership.subtasks().map(|index| &self.subtasks[index]);
         subtasks.find(|subtask| subtask.scoring == Scoring::Min).map_or(test.points, |subtask| subtask.points)
     }
 
-    /// For the solution, which may be slow: its answer is wanted all the same.
+    /// The solution may be slow, and its answer is wanted all the same.
     pub fn solution_limits(&self, test: Option<&Test>) -> Limits {
         let memory = test.map_or(*self.memory_limit, |test| test.memory_limit);
         Limits { wall: *self.timeout, cpu: None, memory, output: *self.output_limit }
     }
 
-    /// For the solution in a stress test, where it may be a brute force that large inputs would hold up.
+    /// In a stress test the solution may be a brute force that large inputs would hold up.
     pub fn stress_limits(&self) -> Limits {
         let patience = (2 * *self.time_limit).max(Duration::from_secs(2));
-        Limits { cpu: self.timeout.declared().is_none().then_some(patience), ..self.solution_limits(None) }
+        let cpu = if self.timeout.declared().is_none() { Some(patience) } else { None };
+        Limits { cpu, ..self.solution_limits(None) }
     }
 
-    /// For a submission. The wall clock is only there to stop one that waits, so it is generous.
+    /// The wall clock is only there to stop a submission that waits, so it is generous.
     pub fn contest_limits(&self, test: Option<&Test>) -> Limits {
         let cpu = test.map_or(*self.time_limit, |test| test.time_limit);
         let wall = self.timeout.declared().copied().unwrap_or(self.timeout.max(10 * cpu));
         Limits { cpu: Some(cpu), wall, ..self.solution_limits(test) }
     }
 
-    /// For a checker, validator or generator, which a tight contest limit must not stop.
+    /// A tight contest limit must not stop a checker, a validator or a generator.
     pub fn jury_limits(&self) -> Limits {
         Limits {
             memory: self.memory_limit.max(Self::DEFAULT_MEMORY_LIMIT),

@@ -24,7 +24,7 @@ pub struct ProgramSpec {
 pub enum CheckerSpec {
     Builtin(ProblemType),
     Comparer(Comparer),
-    /// With its protocol, if that is declared.
+    /// The protocol is `None` unless it is declared.
     Program(ProgramSpec, Option<Protocol>),
     /// Why the checker that a package asks for cannot be had.
     Unavailable(String),
@@ -33,8 +33,8 @@ pub enum CheckerSpec {
 impl CheckerSpec {
     /// The protocol that this declares for `file`, which may be the source of its executable.
     pub fn protocol_of(&self, file: &Path) -> Option<Protocol> {
-        let Self::Program(own, protocol) = self else { return None };
-        protocol.filter(|_| real(&own.file).with_extension("") == real(file).with_extension(""))
+        let Self::Program(checker, protocol) = self else { return None };
+        if real(&checker.file).with_extension("") == real(file).with_extension("") { *protocol } else { None }
     }
 }
 

@@ -11,7 +11,7 @@ pub struct Subtask {
     pub scoring: Scoring,
     /// Earlier subtasks that must be passed in full, by their indices.
     pub needs: Vec<usize>,
-    /// They follow the problem's own.
+    /// These arguments follow the problem's `validator_args`.
     pub validator_args: Vec<String>,
 }
 
@@ -28,9 +28,9 @@ pub enum Scoring {
 /// A test's place in the contest.
 #[derive(Clone, Debug, Default)]
 pub struct Membership {
-    /// One for each subtask that it is in. Its points are their sum.
+    /// There is a share for each subtask that the test is in. The test's points are their sum.
     pub shares: Box<[Share]>,
-    /// It is worth nothing, and in no subtask.
+    /// A sample is worth nothing, and is in no subtask.
     pub is_sample: bool,
     /// The group of the plan that it belongs to.
     pub group: Option<usize>,

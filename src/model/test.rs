@@ -14,7 +14,7 @@ pub struct Test {
     pub relative: PathBuf,
     pub size: Option<u64>,
     pub is_link: bool,
-    /// Among all the tests of its problem, from 0, whichever were asked for.
+    /// The place of the test among the tests of its problem, from 0.
     pub index: usize,
     pub beside: Answer,
     pub in_out: Answer,

@@ -48,8 +48,8 @@ mod tests {
     fn only_whole_numbers_fall() {
         let args = ["-n", "3", "--m=4", "-5", "007", "1.5", "{seed}"].map(String::from);
         let lowered = lowered(&args, 1);
-        assert!(lowered.iter().all(|own| own[0] == "-n" && own[3..] == args[3..]));
-        let numbers: Vec<_> = lowered.iter().map(|own| own[1..3].join(" ")).collect();
+        assert!(lowered.iter().all(|words| words[0] == "-n" && words[3..] == args[3..]));
+        let numbers: Vec<_> = lowered.iter().map(|words| words[1..3].join(" ")).collect();
         assert_eq!(numbers, ["1 --m=1", "2 --m=2", "1 --m=4", "2 --m=4", "3 --m=1", "3 --m=2", "3 --m=3"]);
     }
 

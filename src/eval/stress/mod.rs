@@ -13,16 +13,14 @@ use self::oversized::Oversized;
 use super::Pipeline;
 use super::driver::{Batch, Next, drive};
 use super::evaluate::{Case, Outputs, Stopped};
-use super::generated::SEED_ADVICE;
 use super::roles::{Generator, Input, Roles, StressRun};
 use crate::base::sync::{into_inner, lock};
-use crate::base::wording::counted;
-use crate::base::{hash_of, interrupt};
+use crate::base::{hash_of, interrupt, say};
 use crate::model::Points;
-use crate::model::{Counterexample, Event, Failure, Problem, Share, Verdict};
+use crate::model::{Counterexample, Entrant, Event, Failure, Problem, Share, Verdict};
 use crate::store::PendingOutput;
 
-/// For the first submission of a pipeline's first problem.
+/// Tests the first submission of a pipeline's first problem.
 pub struct StressTest<'a> {
     pipeline: &'a Pipeline<'a>,
     problem: &'a Problem,
@@ -36,16 +34,16 @@ pub struct StressTest<'a> {
 }
 
 /// What came of one input.
-enum Trial {
+enum Attempt {
     Passed,
-    /// For the trusted solution.
+    /// The input is too large for the trusted solution.
     TooLarge,
     Failed(Counterexample),
 }
 
 /// A failure, with the run that made its input.
 struct Find {
-    recipe: StressRun,
+    run: StressRun,
     failing: Counterexample,
 }
 
@@ -71,13 +69,17 @@ impl<'a> StressTest<'a> {
         let events = self.pipeline.events;
         events.emit(Event::Started { jobs: count });
         let count = count.unwrap_or(usize::MAX);
-        let first = self.first_failure(count, Instant::now() + time).filter(|_| !interrupt::requested());
-        let smallest = first.map(|find| self.smallest(find, count));
+        let smallest = match self.first_failure(count, Instant::now() + time) {
+            Some(find) if !interrupt::requested() => Some(self.smallest(find, count)),
+            _ => None,
+        };
         events.emit(Event::Ended(Default::default()));
         match &smallest {
             _ if interrupt::requested() => {}
             Some(find) => {
-                self.generator.advice(&find.recipe).into_iter().for_each(|text| events.advise(text))
+                for advice in self.generator.advice(&find.run) {
+                    events.advise(advice);
+                }
             }
             None => self.warn_of_repeats(),
         }
@@ -85,14 +87,12 @@ impl<'a> StressTest<'a> {
         smallest.map(|find| self.shrunk_by_type(find))
     }
 
-    /// Small inputs repeat by chance. When half of them do, the count of those tried misleads.
+    /// Small inputs repeat by chance. When half of them do, the count of tried inputs misleads.
     fn warn_of_repeats(&self) {
-        let (distinct, tried) = (lock(&self.distinct).len(), self.tried());
+        let distinct = lock(&self.distinct).len();
+        let tried = self.tried();
         if (1..=tried / 2).contains(&distinct) {
-            let inputs = counted(distinct, "distinct input");
-            self.pipeline
-                .events
-                .advise(format!("the generator gave only {inputs} in {tried} runs{SEED_ADVICE}"));
+            self.pipeline.events.advise(say!("the generator gave only {distinct} distinct {distinct|input|inputs} in {tried} runs; see that the generator uses its seed, which is its last argument", distinct, tried));
         }
     }
 
@@ -112,19 +112,19 @@ impl<'a> StressTest<'a> {
             if !has_time(deadline) {
                 return Next::STOP;
             }
-            let recipe = self.generator.stress_run(index);
-            let failing = self.try_run(&recipe, deadline);
+            let run = self.generator.stress_run(index);
+            let failing = self.try_run(&run, deadline);
             self.pipeline.events.emit(Event::Progress);
             let Some(failing) = failing else { return Next::GoOn };
-            lock(&finds).insert(index, Find { recipe, failing });
+            lock(&finds).insert(index, Find { run, failing });
             Next::EndAt(index)
         });
         into_inner(finds).into_values().next()
     }
 
     /// Tries each input of one run of the generator.
-    fn try_run(&self, recipe: &StressRun, deadline: Instant) -> Option<Counterexample> {
-        let inputs = match self.generator.inputs(recipe, None) {
+    fn try_run(&self, run: &StressRun, deadline: Instant) -> Option<Counterexample> {
+        let inputs = match self.generator.inputs(run, None) {
             Ok(inputs) => inputs,
             Err(failure) => {
                 self.tried.fetch_add(1, Relaxed);
@@ -132,7 +132,7 @@ impl<'a> StressTest<'a> {
             }
         };
         for input in inputs {
-            let failing = self.counted_attempt(recipe, input);
+            let failing = self.counted_attempt(run, input);
             if failing.is_some() || !has_time(deadline) {
                 return failing;
             }
@@ -140,15 +140,15 @@ impl<'a> StressTest<'a> {
         None
     }
 
-    fn counted_attempt(&self, recipe: &StressRun, input: Vec<u8>) -> Option<Counterexample> {
-        let hash = (!self.generator.is_builtin(recipe)).then(|| hash_of(&input));
-        let failing = match self.attempt(recipe.group, input) {
-            Trial::TooLarge => {
+    fn counted_attempt(&self, run: &StressRun, input: Vec<u8>) -> Option<Counterexample> {
+        let hash = (!self.generator.is_builtin(run)).then(|| hash_of(&input));
+        let failing = match self.attempt(run.group, input) {
+            Attempt::TooLarge => {
                 self.passed_over.fetch_add(1, Relaxed);
                 return None;
             }
-            Trial::Passed => None,
-            Trial::Failed(failing) => Some(failing),
+            Attempt::Passed => None,
+            Attempt::Failed(failing) => Some(failing),
         };
         self.tried.fetch_add(1, Relaxed);
         lock(&self.distinct).extend(hash);
@@ -156,34 +156,47 @@ impl<'a> StressTest<'a> {
     }
 
     /// The input must be legal for the subtask of its `group`.
-    fn attempt(&self, group: usize, text: Vec<u8>) -> Trial {
-        let (problem, roles, bytes) = (self.problem, self.roles, &text[..]);
+    fn attempt(&self, group: usize, text: Vec<u8>) -> Attempt {
+        let Self { problem, roles, .. } = *self;
+        let bytes = &text[..];
         if self.oversized.is_known(group, text.len()) {
-            return Trial::TooLarge;
+            return Attempt::TooLarge;
         }
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
         let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, other_outputs: &[] };
-        let subtask =
-            problem.subtasks.iter().position(|own| Some(&own.name) == problem.plan[group].subtask.as_ref());
+        let subtask = problem
+            .subtasks
+            .iter()
+            .position(|subtask| Some(&subtask.name) == problem.plan[group].subtask.as_ref());
         let share = subtask.map(|subtask| Share { subtask, points: Points::ZERO });
         let mut outputs = Outputs::new(PendingOutput::temporary());
-        let case = Case { problem, roles, test: None, submission: Some(0), shares: share.as_slice(), input };
+        let case = Case {
+            problem,
+            roles,
+            test: None,
+            entrant: Entrant::Program(0),
+            shares: share.as_slice(),
+            input,
+        };
         let outcome = match self.pipeline.steps.evaluate(case, &mut outputs) {
             Ok(outcome) => outcome,
-            Err(Stopped::Input(failure)) => return Trial::Failed(of_jury(text, failure)),
+            Err(Stopped::Input(failure)) => return Attempt::Failed(of_jury(text, failure)),
             Err(Stopped::Answer(failure))
                 if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
             {
                 self.oversized.note_overrun(group, text.len());
-                return Trial::TooLarge;
+                return Attempt::TooLarge;
             }
             Err(Stopped::Answer(failure)) => {
-                return Trial::Failed(of_jury(text, failure.blaming("the trusted solution:")));
+                return Attempt::Failed(of_jury(
+                    text,
+                    failure.explained(|cause| say!("the trusted solution: {cause}", cause)),
+                ));
             }
         };
         self.oversized.note_solved(group, text.len());
-        let Some(failure) = outcome.failure() else { return Trial::Passed };
-        Trial::Failed(match (outputs.answer.into_bytes(), outputs.output.into_bytes()) {
+        let Some(failure) = outcome.failure() else { return Attempt::Passed };
+        Attempt::Failed(match (outputs.answer.into_bytes(), outputs.output.into_bytes()) {
             _ if failure.verdict.is_jury_fault() => of_jury(text, failure),
             (Ok(answer), Ok(output)) => {
                 Counterexample { input: text, failure, answer_and_output: Some([answer, output]) }

@@ -1,7 +1,9 @@
-//! Learns from which size on a group's inputs are too large for the trusted solution, which then need not wait for each.
+//! Learns from which size on a group's inputs are too large for the trusted solution, so that the search need not wait for them.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::base::sync::lock;
 
 /// So many overruns must speak against a size.
 const ENOUGH: usize = 2;
@@ -17,7 +19,7 @@ struct Sizes {
 
 impl Oversized {
     fn with<T>(&self, group: usize, work: impl FnOnce(&mut Sizes) -> T) -> T {
-        work(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(group).or_default())
+        work(lock(&self.0).entry(group).or_default())
     }
 
     pub fn note_solved(&self, group: usize, size: usize) {
