@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueHint};
 
+use crate::base::Locale;
 use crate::builtin::{ProblemType, UnknownType};
 use crate::eval::Shard;
 use crate::formats::{self, Format};
 use crate::load::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
 use crate::program::Sandbox;
-use crate::report::{Phrases, Verbosity};
+use crate::report::Verbosity;
 
 /// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
 ///
@@ -116,8 +117,8 @@ impl Command {
         }
     }
 
-    pub fn phrases(&self) -> &'static Phrases {
-        if let Self::Grade(GradeArgs { lang, .. }) = self { lang } else { Phrases::of("en") }
+    pub fn locale(&self) -> Locale {
+        if let Self::Grade(arguments) = self { arguments.lang } else { Locale::English }
     }
 
     pub fn verbosity(&self) -> Verbosity {
@@ -149,6 +150,11 @@ impl Solver {
             (Err(_), program) => Ok(Self::Program(program)),
         }
     }
+}
+
+fn locale_parser() -> impl TypedValueParser<Value = Locale> {
+    PossibleValuesParser::new(Locale::ALL.map(Locale::code))
+        .map(|code| Locale::ALL.into_iter().find(|locale| locale.code() == code).unwrap_or_default())
 }
 
 const EXAMPLES: &str = "\
@@ -238,8 +244,8 @@ pub struct GradeArgs {
     #[arg(value_name = "STUDENTS", value_hint = ValueHint::AnyPath)]
     pub contestants: PathBuf,
     /// The language of the ranking, the sheet, the page and the reports
-    #[arg(long, value_name = "LANG", value_parser = PossibleValuesParser::new(Phrases::CODES).map(|code| Phrases::of(&code)), default_value = "en")]
-    pub lang: &'static Phrases,
+    #[arg(long, value_name = "LANG", value_parser = locale_parser(), default_value = "en")]
+    pub lang: Locale,
     #[command(flatten)]
     pub sheet: SheetArgs,
     #[command(flatten)]

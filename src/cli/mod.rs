@@ -15,9 +15,8 @@ use clap::{CommandFactory, Parser};
 use self::args::{
     AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, PartArgs, RunArgs, Solver, StressArgs, TestArgs,
 };
-use crate::base::ToMessage;
 use crate::base::wording::printable;
-use crate::base::{interrupt, paths};
+use crate::base::{ToMessage, interrupt, paths, say};
 use crate::commands::generate::{GenOptions, generate};
 use crate::commands::pack::{PackOptions, pack};
 use crate::commands::run::{RunOptions, log_name, run};
@@ -43,7 +42,7 @@ pub fn main() -> ExitCode {
                 command.tests().is_some_and(|tests| tests.json),
                 matches!(command, Command::Check { .. }),
                 command.verbosity(),
-                command.phrases(),
+                command.locale(),
             );
             let result = execute(command, &mut reporters);
             exit_code(result, &reporters)
@@ -190,14 +189,14 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
     config.out = tests.out.map_or(config.out, |out| paths::tidy(&out));
     let writer = Arc::new(Writer::new(&config.state));
     if extras.reports_to_contestants {
-        reporters.add(ContestantReports { writer: Arc::clone(&writer), phrases: reporters.phrases });
+        reporters.add(ContestantReports { writer: Arc::clone(&writer), locale: reporters.locale });
     }
     if let Some(path) = extras.page {
         overwrites::check_report_path(&path, "html")?;
-        reporters.add(Page { path, writer: Arc::clone(&writer), phrases: reporters.phrases });
+        reporters.add(Page { path, writer: Arc::clone(&writer), locale: reporters.locale });
     }
     if let Some(path) = extras.sheet {
-        reporters.add(Sheet::new(path, Arc::clone(&writer), reporters.phrases)?);
+        reporters.add(Sheet::new(path, Arc::clone(&writer), reporters.locale)?);
     }
     if extras.logs_times {
         reporters.add(TimingLog { file_name: log_name(shard), writer: Arc::clone(&writer) });
@@ -205,7 +204,7 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
     let jobs =
         tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS)).use_current_thread();
-    pool.build_global().with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
+    pool.build_global().with_context(|| say!("cannot start {jobs} threads; lower --jobs", jobs))?;
     let is_here =
         tests.paths.is_empty() && config.file.is_none() && tests.keys.has_solver() && !extras.needs_no_tests;
     let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);

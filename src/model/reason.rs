@@ -80,17 +80,16 @@ impl ToMessage for Reason {
                 (None, Some(wanted)) => say!("reads standard input, but this problem reads {wanted}", wanted),
                 (None, None) => say!("reads standard input, but this problem reads standard input"),
             },
-            Self::WrongOutput(Mismatch { used, wanted }) => {
-                let place = |name: &Option<String>| match name {
-                    Some(name) => name.to_message(),
-                    None => say!("standard output"),
-                };
-                say!(
-                    "writes {used}, but this problem writes {wanted}",
-                    used = place(used),
-                    wanted = place(wanted)
-                )
-            }
+            Self::WrongOutput(Mismatch { used, wanted }) => match (used, wanted) {
+                (Some(used), Some(wanted)) => {
+                    say!("writes {used}, but this problem writes {wanted}", used, wanted)
+                }
+                (Some(used), None) => say!("writes {used}, but this problem writes standard output", used),
+                (None, Some(wanted)) => {
+                    say!("writes standard output, but this problem writes {wanted}", wanted)
+                }
+                (None, None) => say!("writes standard output, but this problem writes standard output"),
+            },
             Self::NoFile(name) => say!("writes no {name}", name),
             Self::Ended { program, ending, last_errors } => {
                 let ending = match program {

@@ -1,34 +1,40 @@
 //! The words for what `check` made of each problem.
 
-use crate::base::wording::{counted, printable};
+use crate::base::{Message, say};
 use crate::model::{Audit, Evidence, Problem};
 
-pub fn name(audit: Audit) -> &'static str {
+pub fn label(audit: Audit) -> Message {
     match audit {
-        Audit::Verified => "verified",
-        Audit::WrongAnswers => "with wrong answers",
-        Audit::Failed => "with other failures",
-        Audit::NoCandidateFits => "unverified, as no candidate is confirmed",
-        Audit::NoSolution => "unverified, as there is no solution",
+        Audit::Verified => say!("verified"),
+        Audit::WrongAnswers => say!("with wrong answers"),
+        Audit::Failed => say!("with other failures"),
+        Audit::NoCandidateFits => say!("unverified, as no candidate is confirmed"),
+        Audit::NoSolution => say!("unverified, as there is no solution"),
     }
 }
 
-/// How many problems have each result, the verified first.
+/// How many problems have each result. The verified problems come first, even if there are none.
 pub fn counts(audits: &[Audit]) -> Vec<(Audit, usize)> {
-    let order =
-        [Audit::Verified, Audit::WrongAnswers, Audit::Failed, Audit::NoCandidateFits, Audit::NoSolution];
-    let all = order.map(|wanted| (wanted, audits.iter().filter(|&&audit| audit == wanted).count()));
-    all.into_iter().filter(|&(audit, count)| count > 0 || audit == Audit::Verified).collect()
+    let count = |wanted| (wanted, audits.iter().filter(|&&audit| audit == wanted).count());
+    let others = [Audit::WrongAnswers, Audit::Failed, Audit::NoCandidateFits, Audit::NoSolution];
+    let mut counts = vec![count(Audit::Verified)];
+    counts.extend(others.into_iter().filter(|audit| audits.contains(audit)).map(count));
+    counts
 }
 
 /// What came of a problem's candidates, if it had any.
-pub fn evidence(problem: &Problem) -> Option<String> {
+pub fn evidence(problem: &Problem) -> Option<Message> {
     match (problem.evidence.as_ref()?, &problem.solution) {
         (Evidence::For { reproduced, stored, dissent }, Some(solution)) => {
-            let (solution, answers) = (printable(&solution.file), counted(*stored, "stored answer"));
-            let dissent = dissent.as_ref().map(|dissent| format!("; {dissent}")).unwrap_or_default();
-            Some(format!("the solution is {solution}, which reproduces {reproduced} of {answers}{dissent}"))
+            let mut findings = vec![say!(
+                "the solution is {file}, which reproduces {reproduced} of {stored} stored {stored|answer|answers}",
+                file = solution.file,
+                reproduced,
+                stored
+            )];
+            findings.extend(dissent.clone());
+            Some(Message::joined("; ", findings))
         }
-        (other, _) => other.objection().map(|why| why.to_string()),
+        (other, _) => other.objection(),
     }
 }

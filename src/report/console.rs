@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use indicatif::ProgressBar;
 
+use crate::base::say;
+
 #[derive(Default)]
 pub struct Console {
     /// Set while standard error is a terminal that shows progress.
@@ -23,17 +25,17 @@ impl Console {
         self.print_with(|| io::stdout().write_all(text.as_bytes()))
     }
 
-    /// Only the first error is returned, and a reader that has gone away is none.
+    /// Only the first error is returned, and a closed pipe is no error.
     fn print_with(&self, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         let tears_bar = self.bar.get().is_some() && io::stdout().is_terminal();
-        match if tears_bar { self.above_bar(write) } else { write() } {
-            Err(error)
-                if error.kind() != io::ErrorKind::BrokenPipe && !self.has_lost_output.swap(true, Relaxed) =>
-            {
-                Err(io::Error::other(format!("cannot write to standard output: {error}")))
-            }
-            _ => Ok(()),
+        let written = if tears_bar { self.above_bar(write) } else { write() };
+        if let Err(error) = written
+            && error.kind() != io::ErrorKind::BrokenPipe
+            && !self.has_lost_output.swap(true, Relaxed)
+        {
+            return Err(say!("cannot write to standard output: {error}", error).into());
         }
+        Ok(())
     }
 
     pub fn above_bar<T>(&self, write: impl FnOnce() -> T) -> T {

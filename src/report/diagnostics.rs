@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use env_logger::Target;
@@ -10,10 +10,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use log::{Level, LevelFilter};
 
 use super::console::Console;
-use super::style::{BAD, FAINT, NOTABLE};
+use super::style::{BAD, FAINT, NOTABLE, styled};
 use super::{Reporter, Verbosity};
-use crate::base::ToMessage;
-use crate::base::wording::{listed, printable};
+use crate::base::sync::lock;
+use crate::base::wording::listed;
+use crate::base::{ToMessage, say};
 use crate::model::{Event, EventSink};
 
 pub struct Diagnostics {
@@ -44,43 +45,41 @@ impl Diagnostics {
         }
     }
 
-    fn start_bar(&self, length: Option<usize>) {
+    fn start_bar(&self, length: Option<usize>) -> &ProgressBar {
         let bar = self
             .console
             .bar
             .get_or_init(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()));
-        let template = if length.is_some() {
-            "[{bar:30}] {pos}/{len} tests, {elapsed}{wide_msg}"
-        } else {
-            "{pos} tests, {elapsed}{wide_msg}"
-        };
-        if let Ok(style) = ProgressStyle::with_template(template) {
+        let count = if length.is_some() { "[{bar:30}] {pos}/{len}" } else { "{pos}" };
+        let template = say!("{count} tests, {time}", count, time = "{elapsed}").to_string() + "{wide_msg}";
+        if let Ok(style) = ProgressStyle::with_template(&template) {
             bar.set_style(style.progress_chars("=> "));
         }
         bar.reset();
         bar.set_length(length.unwrap_or(0) as u64);
         bar.enable_steady_tick(Duration::from_millis(200));
+        bar
     }
 
     fn show_build(&self, file: &Path, is_over: bool) {
-        let mut building = self.building.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut building = lock(&self.building);
         match building.iter().position(|known| known == file) {
             Some(index) if is_over => drop(building.remove(index)),
             _ => building.push(file.to_owned()),
         }
-        if self.console.bar.get().is_none() {
-            self.start_bar(None);
+        let bar = self.console.bar.get().unwrap_or_else(|| self.start_bar(None));
+        if building.is_empty() {
+            bar.set_message("");
+        } else {
+            bar.set_message(format!(", {}", say!("compiling {files}", files = listed(building.iter()))));
         }
-        let names = listed(building.iter().map(printable));
-        let message = if building.is_empty() { String::new() } else { format!(", compiling {names}") };
-        self.console.bar.get().into_iter().for_each(|bar| bar.set_message(message.clone()));
     }
 }
 
 impl Reporter for Diagnostics {
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
         match (event, self.console.bar.get()) {
-            (Event::Started { jobs }, _) if self.shows_progress => self.start_bar(*jobs),
+            (Event::Started { jobs }, _) if self.shows_progress => _ = self.start_bar(*jobs),
             (Event::Building { file, is_over }, _) if self.shows_progress => self.show_build(file, *is_over),
             (Event::Progress, Some(bar)) => bar.inc(1),
             (Event::Ended(_) | Event::Counterexample { .. }, Some(bar)) => bar.finish_and_clear(),
@@ -99,11 +98,11 @@ impl Reporter for Diagnostics {
 }
 
 fn line(level: Level, message: impl std::fmt::Display) -> String {
-    let (style, label) = match level {
-        Level::Error => (BAD, "error"),
-        Level::Warn => (NOTABLE, "warning"),
-        Level::Info => (FAINT, "note"),
-        Level::Debug | Level::Trace => (FAINT, "debug"),
+    let label = match level {
+        Level::Error => styled(BAD, say!("error:")),
+        Level::Warn => styled(NOTABLE, say!("warning:")),
+        Level::Info => styled(FAINT, say!("note:")),
+        Level::Debug | Level::Trace => styled(FAINT, "debug:"),
     };
-    format!("{style}{label}:{style:#} {message}\n")
+    format!("{label} {message}\n")
 }

@@ -5,17 +5,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
+use super::Reporter;
 use super::console::Console;
-use super::{Reporter, milliseconds};
+use super::scores::{milliseconds, rounded};
 use crate::base::ToMessage;
 use crate::base::names::with_slashes;
-use crate::formats::Number;
-use crate::model::{Conclusion, Event, EventSink, Outcome, Score, SubtaskScore, Summary, TestResult};
+use crate::model::{Conclusion, Event, EventSink, Outcome, Points, Score, SubtaskScore, Summary, TestResult};
 
 pub struct Json {
     pub console: Arc<Console>,
-    /// As `check` does. Other commands name it only if it was a candidate.
+    /// `check` names every solution. Other commands name a solution only if it was a candidate.
     pub names_solution: bool,
 }
 
@@ -69,28 +70,35 @@ struct JsonScore<'a> {
     contestant: Option<&'a str>,
     problem: &'a str,
     program: Option<String>,
-    score: Number,
-    max: Number,
+    score: Value,
+    max: Value,
     #[serde(serialize_with = "as_object")]
-    subtasks: Vec<(&'a str, Number)>,
+    subtasks: Vec<(&'a str, Value)>,
 }
 
-/// In their own order, which a map would lose.
-fn as_object<S: Serializer>(entries: &[(&str, Number)], serializer: S) -> Result<S::Ok, S::Error> {
+/// Keeps the order of the entries, which a map would lose.
+fn as_object<S: Serializer>(entries: &[(&str, Value)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(entries.iter().map(|(name, number)| (name, number)))
+}
+
+/// A whole mark is written with no decimal point.
+fn mark(points: Points) -> Value {
+    let points = rounded(points);
+    points.to_whole().map_or(points.to_f64().into(), Value::from)
 }
 
 fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
     let entry = |score: &Score| {
         let first = &summary.results[score.results.start];
-        let named =
-            |own: &SubtaskScore| (&first.problem.subtasks[own.index].name[..], Number(own.points.to_f64()));
+        let named = |subtask: &SubtaskScore| {
+            (first.problem.subtasks[subtask.index].name.as_str(), mark(subtask.points))
+        };
         JsonScore {
             contestant: first.contestant().map(|contestant| &contestant.name[..]),
             problem: &first.problem.name,
             program: first.submission().map(|submission| submission.name()),
-            score: Number(score.points.to_f64()),
-            max: Number(score.max_points.to_f64()),
+            score: mark(score.points),
+            max: mark(score.max_points),
             subtasks: score.subtasks.iter().map(named).collect(),
         }
     };
@@ -102,16 +110,19 @@ fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
     let mut entries = Vec::new();
     for standing in &ranking.standings {
         for (problem, index) in ranking.problems.iter().zip(&standing.scores) {
-            // In a part of the tests, work with no score may only not have been run.
-            let missing = is_whole.then(|| JsonScore {
-                contestant: Some(&standing.contestant.name),
-                problem: &problem.name,
-                program: None,
-                score: Number(0.0),
-                max: Number(problem.max_points().to_f64()),
-                subtasks: problem.subtasks.iter().map(|subtask| (&subtask.name[..], Number(0.0))).collect(),
-            });
-            entries.extend(index.map(|index| entry(&scores[index])).or(missing));
+            if let Some(index) = *index {
+                entries.push(entry(&scores[index]));
+            } else if is_whole {
+                // Only a run of every test shows that nothing was handed in.
+                entries.push(JsonScore {
+                    contestant: Some(&standing.contestant.name),
+                    problem: &problem.name,
+                    program: None,
+                    score: 0.into(),
+                    max: mark(problem.max_points()),
+                    subtasks: problem.subtasks.iter().map(|subtask| (&subtask.name[..], 0.into())).collect(),
+                });
+            }
         }
     }
     Some(entries)
@@ -119,19 +130,13 @@ fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
 
 impl Reporter for Json {
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
-        let failure;
         let line = match event {
             Event::Test(result) => {
                 self.test(&result.problem.name, &result.test().input, Some(result), &result.outcome)
             }
             Event::Counterexample { problem, found, saved_as, .. } => {
-                failure = found.failure.clone().into();
-                self.test(
-                    &problem.name,
-                    saved_as.as_ref().unwrap_or(&problem.submissions[0].program.file),
-                    None,
-                    &failure,
-                )
+                let input = saved_as.as_ref().unwrap_or(&problem.submissions[0].program.file);
+                self.test(&problem.name, input, None, &found.failure)
             }
             Event::Advice(advice) => JsonLine::Warning { message: advice.to_message().to_string() },
             Event::Unreadable(message) => JsonLine::Warning { message: message.to_string() },
@@ -153,7 +158,7 @@ impl Reporter for Json {
 }
 
 impl Json {
-    /// What a stress test found is no `result`.
+    /// A counterexample has an outcome, but no `result`.
     fn test<'a>(
         &self,
         problem: &'a str,
@@ -170,7 +175,9 @@ impl Json {
             output: outcome.answer.as_deref().map(with_slashes),
             contestant: result.and_then(TestResult::contestant).map(|contestant| &contestant.name[..]),
             program: result.and_then(TestResult::submission).map(|submission| submission.name()),
-            solution: solved.and_then(|problem| problem.solution.as_ref()).map(|own| with_slashes(&own.file)),
+            solution: solved
+                .and_then(|problem| problem.solution.as_ref())
+                .map(|solution| with_slashes(&solution.file)),
             subtask: result.and_then(|result| result.subtasks().next()).map(|subtask| &subtask.name[..]),
             score: result.and_then(TestResult::points).map(|points| points.to_f64()),
             status: outcome.verdict.name(),

@@ -2,137 +2,147 @@
 
 use std::path::Path;
 
-use super::Phrases;
+use super::scores::{Work, all_pass};
 use crate::base::wording::printable;
-use crate::model::Points;
+use crate::base::{Locale, Message, ToMessage, say};
 use crate::model::{
-    Conclusion, EventSink, Problem, Ranking, Score, Standing, SubtaskScore, Summary, TestResult, Verdict,
+    Conclusion, Ending, EventSink, Points, Problem, Ranking, Reason, Remark, Score, Standing, SubtaskScore,
+    Summary, TestResult, Verdict,
 };
-use crate::model::{Ending, Reason};
 
 #[derive(Clone, Copy)]
 pub struct Marks<'a> {
     pub ranking: &'a Ranking,
-    pub phrases: &'static Phrases,
+    pub locale: Locale,
     scores: &'a [Score],
     results: &'a [TestResult],
 }
 
-/// One contestant's work on one problem.
-#[derive(Clone, Copy)]
-pub struct Work<'a> {
-    pub score: &'a Score,
-    pub results: &'a [TestResult],
+/// What one contestant got for one problem.
+pub struct Entry<'a> {
+    pub problem: &'a Problem,
+    /// `None` if nothing was handed in.
+    pub work: Option<Work<'a>>,
+    pub mark: Mark,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mark {
     Missing,
     CompileError,
-    /// The jury failed on every test; or on some, and these are the points of the others.
+    /// The jury failed on every test.
     Ungraded,
+    /// The jury failed on some tests. The points are for the other tests.
     PartlyUngraded(Points),
     Points(Points),
 }
 
-/// How many contestants handed a problem in, and solved it or one of its subtasks in full.
+/// How many contestants solved a problem or a subtask in full.
 pub struct Tally {
-    /// The problem's name, or its subtask's.
     pub name: String,
-    pub is_subtask: bool,
     pub max_points: Points,
-    pub handed_in: usize,
+    /// `None` for a subtask.
+    pub handed_in: Option<usize>,
     pub solved: usize,
 }
 
 impl<'a> Marks<'a> {
-    pub fn of(summary: &'a Summary, phrases: &'static Phrases) -> Option<Self> {
-        let (Conclusion::Judge { scores, ranking, .. } | Conclusion::Grade { scores, ranking, .. }) =
-            &summary.conclusion
-        else {
-            return None;
-        };
-        Some(Self { ranking, phrases, scores, results: &summary.results })
+    pub fn of(summary: &'a Summary, locale: Locale) -> Option<Self> {
+        match &summary.conclusion {
+            Conclusion::Judge { scores, ranking, .. } | Conclusion::Grade { scores, ranking, .. } => {
+                Some(Self { ranking, locale, scores, results: &summary.results })
+            }
+            _ => None,
+        }
     }
 
-    /// One for each problem.
-    pub fn works(self, standing: &'a Standing) -> impl Iterator<Item = (&'a Problem, Option<Work<'a>>)> {
-        self.ranking
-            .problems
-            .iter()
-            .zip(&standing.scores)
-            .map(move |(problem, &index)| (&**problem, self.work(index)))
+    /// Only final marks are written to a file.
+    pub fn of_final(summary: &'a Summary, locale: Locale) -> Option<Self> {
+        if is_final(summary) { Self::of(summary, locale) } else { None }
+    }
+
+    pub fn translate(self, message: Message) -> String {
+        message.render(self.locale)
+    }
+
+    /// Gives an entry for each problem.
+    pub fn entries(self, standing: &Standing) -> impl Iterator<Item = Entry<'a>> {
+        self.ranking.problems.iter().zip(&standing.scores).map(move |(problem, &index)| {
+            let work = self.work(index);
+            Entry { problem, work, mark: Mark::of(work, standing) }
+        })
     }
 
     fn work(self, index: Option<usize>) -> Option<Work<'a>> {
-        let score = &self.scores[index?];
-        Some(Work { score, results: &self.results[score.results.clone()] })
+        Work::of(&self.scores[index?], self.results)
     }
 
-    /// With a `?` if some mark in it has one.
-    pub fn total(self, standing: &'a Standing) -> Mark {
-        let is_open =
-            |(_, work)| matches!(Mark::of(work, standing), Mark::Ungraded | Mark::PartlyUngraded(_));
-        if self.works(standing).any(is_open) {
+    pub fn total(self, standing: &Standing) -> Mark {
+        if self.entries(standing).any(|entry| entry.mark.is_incomplete()) {
             Mark::PartlyUngraded(standing.total)
         } else {
             Mark::Points(standing.total)
         }
     }
 
-    pub fn max_total(self) -> Points {
-        self.ranking.max_points.iter().copied().sum()
-    }
-
-    /// Of each problem, followed by those of its subtasks.
+    /// Each problem is followed by its subtasks.
     pub fn tallies(self) -> Vec<Tally> {
         let mut tallies = Vec::new();
-        for (place, problem) in self.ranking.problems.iter().enumerate() {
-            let works: Vec<_> = self
-                .ranking
-                .standings
-                .iter()
-                .filter_map(|standing| self.work(standing.scores[place]))
-                .collect();
-            let tally = |name, is_subtask, max_points, solved| Tally {
-                name: printable(name),
-                is_subtask,
-                max_points,
-                handed_in: works.len(),
-                solved,
-            };
-            tallies.push(tally(
-                &problem.name,
-                false,
-                self.ranking.max_points[place],
-                works.iter().filter(|work| work.is_solved()).count(),
-            ));
+        for (column, problem) in self.ranking.problems.iter().enumerate() {
+            let standings = self.ranking.standings.iter();
+            let works: Vec<_> = standings.filter_map(|standing| self.work(standing.scores[column])).collect();
+            tallies.push(Tally {
+                name: printable(&problem.name),
+                max_points: self.ranking.max_points[column],
+                handed_in: Some(works.len()),
+                solved: works.iter().filter(|work| all_pass(work.results)).count(),
+            });
             for (index, subtask) in problem.subtasks.iter().enumerate() {
-                let has_passed = |work: &&Work| {
-                    let own = work
-                        .results
-                        .iter()
-                        .filter(|result| result.test().membership.subtasks().any(|own| own == index));
-                    work.score.subtasks.iter().any(|own| own.index == index && own.lacks.is_none())
-                        && all_pass(own)
-                };
-                tallies.push(tally(
-                    &subtask.name,
-                    true,
-                    subtask.points,
-                    works.iter().filter(has_passed).count(),
-                ));
+                tallies.push(Tally {
+                    name: printable(&subtask.name),
+                    max_points: subtask.points,
+                    handed_in: None,
+                    solved: works.iter().filter(|work| work.solves_subtask(index)).count(),
+                });
             }
         }
         tallies
     }
 
-    /// The word for a result.
-    pub fn verdict(self, result: &TestResult) -> &'static str {
-        match result.outcome.verdict {
-            Verdict::WrongAnswer if result.outcome.score > Some(Points::ZERO) => self.phrases.partly_right,
-            verdict => (self.phrases.verdict_of)(verdict),
+    /// Says what each sign in the ranking stands for.
+    pub fn legend(self) -> Vec<String> {
+        let entries = self.ranking.standings.iter().flat_map(|standing| self.entries(standing));
+        let used: Vec<_> = entries
+            .map(|entry| if entry.mark.is_incomplete() { Mark::Ungraded } else { entry.mark })
+            .collect();
+        let mut legend = Vec::new();
+        for mark in [Mark::Missing, Mark::CompileError, Mark::Ungraded] {
+            let sign = mark.sign(self.locale);
+            let meaning = mark.meaning(self.locale).unwrap_or_default();
+            if used.contains(&mark) && sign.to_lowercase() != meaning {
+                legend.push(format!("{sign} {meaning}"));
+            }
         }
+        legend
+    }
+
+    pub fn verdict(self, result: &TestResult) -> String {
+        self.translate(match result.outcome.verdict {
+            Verdict::Ok | Verdict::Created | Verdict::Updated | Verdict::Unchanged => say!("ok"),
+            Verdict::Unverified => say!("unverified"),
+            Verdict::WrongAnswer if result.outcome.score > Some(Points::ZERO) => say!("partly right"),
+            Verdict::WrongAnswer => say!("wrong-answer"),
+            Verdict::CompileError => say!("compile-error"),
+            Verdict::Crashed => say!("crashed"),
+            Verdict::TimeLimit => say!("time-limit"),
+            Verdict::MemoryLimit => say!("memory-limit"),
+            Verdict::OutputLimit => say!("output-limit"),
+            Verdict::NoOutput => say!("no-output"),
+            Verdict::MissingAnswer => say!("missing-answer"),
+            Verdict::InvalidInput => say!("invalid-input"),
+            Verdict::CheckerError => say!("checker-error"),
+            Verdict::IoError => say!("io-error"),
+        })
     }
 
     /// What to tell the contestant of a failure. The jury's faults and the limits' flags are the teacher's business.
@@ -141,111 +151,90 @@ impl<'a> Marks<'a> {
         let is_over_limit =
             matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
         let text = match outcome.reason.as_deref() {
-            _ if result.is_ungraded() => self.phrases.ungraded.to_owned(),
+            _ if result.is_ungraded() => Mark::Ungraded.meaning(self.locale).unwrap_or_default(),
             Some(Reason::DoesNotCompile { said, .. }) => said.clone(),
             Some(Reason::Rejected { why, is_quoted: true, .. }) => why.to_string(),
-            Some(
-                reason @ (Reason::WrongInput(_)
-                | Reason::WrongOutput(_)
-                | Reason::NoFile(_)
-                | Reason::Waited(_)
-                | Reason::Ended { ending: Ending::ExitCode(_), .. }),
-            ) => (self.phrases.reason)(reason),
-            _ if is_over_limit => String::new(),
-            _ => (self.phrases.message)(outcome).unwrap_or_default(),
+            Some(reason @ (Reason::WrongInput(_) | Reason::WrongOutput(_) | Reason::NoFile(_))) => {
+                self.translate(reason.to_message())
+            }
+            Some(Reason::Waited(_)) => self.translate(Reason::flush_advice()),
+            Some(Reason::Ended { ending: ending @ Ending::ExitCode(_), .. }) => {
+                self.translate(ending.to_message())
+            }
+            // The catalogue lacks the other reasons, so in another language the verdict stands alone.
+            _ if is_over_limit || self.locale != Locale::English => String::new(),
+            _ => outcome.message().map(|message| message.to_string()).unwrap_or_default(),
         };
-        // The last words of a crash are the program's own, in any language.
-        let last = outcome
-            .stderr
-            .lines()
-            .rfind(|line| outcome.verdict == Verdict::Crashed && !line.trim().is_empty());
-        text.lines().chain(last.filter(|line| !text.contains(line.trim()))).map(printable).collect()
+        let mut lines: Vec<_> = text.lines().map(printable).collect();
+        if outcome.verdict == Verdict::Crashed
+            && let Some(last_error) = outcome.stderr.lines().rfind(|line| !line.trim().is_empty())
+            && !text.contains(last_error.trim())
+        {
+            lines.push(printable(last_error));
+        }
+        lines
     }
 
-    /// `small: 0.00 / 70.00 (needs tiny)`.
+    pub fn remark(self, remark: &Remark) -> String {
+        self.translate(match remark {
+            // The catalogue lacks the many causes of an unreadable file.
+            Remark::Unreadable { file, .. } if self.locale != Locale::English => {
+                say!("cannot open {file}", file)
+            }
+            _ => remark.to_message(),
+        })
+    }
+
     pub fn subtask_line(self, problem: &Problem, score: &SubtaskScore) -> String {
-        let name = |index: usize| printable(&problem.subtasks[index].name);
-        let lack = score.lacks.map(|needed| format!(" ({} {})", self.phrases.needs, name(needed)));
-        format!(
-            "{} {}: {}{}",
-            self.phrases.subtask,
-            name(score.index),
-            out_of(score.points, score.max_points),
-            lack.unwrap_or_default()
-        )
-    }
-}
-
-fn all_pass<'a>(results: impl Iterator<Item = &'a TestResult>) -> bool {
-    let mut counted = results.filter(|result| !result.test().membership.is_sample).peekable();
-    counted.peek().is_some() && counted.all(|result| result.outcome.verdict == Verdict::Ok)
-}
-
-impl Work<'_> {
-    pub fn source(self) -> String {
-        self.results[0].submission().map(|submission| printable(submission.name())).unwrap_or_default()
-    }
-
-    pub fn is_solved(self) -> bool {
-        all_pass(self.results.iter())
-    }
-
-    pub fn compile_error(&self) -> Option<&TestResult> {
-        self.results.iter().find(|result| result.outcome.verdict == Verdict::CompileError)
+        let name = &problem.subtasks[score.index].name;
+        let points = out_of(score.points, score.max_points);
+        self.translate(match score.lacks.map(|index| &problem.subtasks[index].name) {
+            Some(needed) => say!("Subtask {name}: {points} (needs {needed})", name, points, needed),
+            None => say!("Subtask {name}: {points}", name, points),
+        })
     }
 }
 
 impl Mark {
-    pub fn of(work: Option<Work>, standing: &Standing) -> Self {
+    fn of(work: Option<Work>, standing: &Standing) -> Self {
         let Some(work) = work else {
             return if standing.contestant.has_unread_work() { Self::Ungraded } else { Self::Missing };
         };
+        if work.compile_error().is_some() {
+            return Self::CompileError;
+        }
         match work.results.iter().filter(|result| result.is_ungraded()).count() {
-            _ if work.compile_error().is_some() => Self::CompileError,
             0 => Self::Points(work.score.points),
-            all if all == work.results.len() => Self::Ungraded,
+            count if count == work.results.len() => Self::Ungraded,
             _ => Self::PartlyUngraded(work.score.points),
         }
     }
 
-    /// For a cell of a table.
-    pub fn sign(self, phrases: &Phrases) -> String {
+    pub fn is_incomplete(self) -> bool {
+        matches!(self, Self::Ungraded | Self::PartlyUngraded(_))
+    }
+
+    /// The text of the mark's cell in a table.
+    pub fn sign(self, locale: Locale) -> String {
         match self {
             Self::Missing => "-".into(),
-            Self::CompileError => phrases.short_compile_error.into(),
+            Self::CompileError => say!("CE").render(locale),
             Self::Ungraded => "?".into(),
             Self::PartlyUngraded(points) => format!("{points:.2}?"),
             Self::Points(points) => format!("{points:.2}"),
         }
     }
 
-    /// `None` for plain points.
-    pub fn meaning(self, phrases: &Phrases) -> Option<&'static str> {
-        match self {
-            Self::Missing => Some(phrases.missing),
-            Self::CompileError => Some(phrases.compile_error),
-            Self::Ungraded => Some(phrases.ungraded),
-            Self::PartlyUngraded(_) => Some(phrases.partly_ungraded),
-            Self::Points(_) => None,
-        }
-    }
-}
-
-impl Marks<'_> {
-    /// What each sign in the ranking stands for.
-    pub fn legend(self) -> Vec<String> {
-        let marks = |standing| self.works(standing).map(move |(_, work)| Mark::of(work, standing));
-        let all = || self.ranking.standings.iter().flat_map(marks);
-        let is_alike =
-            |own: Mark, kind| own == kind || kind == Mark::Ungraded && matches!(own, Mark::PartlyUngraded(_));
-        let used = [Mark::Missing, Mark::CompileError, Mark::Ungraded]
-            .into_iter()
-            .filter(|&kind| all().any(|own| is_alike(own, kind)));
-        let entry = |kind: Mark| {
-            let (sign, meaning) = (kind.sign(self.phrases), kind.meaning(self.phrases)?);
-            (sign.to_lowercase() != meaning).then(|| format!("{sign} {meaning}"))
+    /// Plain points need no words.
+    pub fn meaning(self, locale: Locale) -> Option<String> {
+        let meaning = match self {
+            Self::Missing => say!("not handed in"),
+            Self::CompileError => say!("does not compile"),
+            Self::Ungraded => say!("not graded, by a fault of the jury"),
+            Self::PartlyUngraded(_) => say!("some tests are not graded, by a fault of the jury"),
+            Self::Points(_) => return None,
         };
-        used.filter_map(entry).collect()
+        Some(meaning.render(locale))
     }
 }
 
@@ -253,12 +242,16 @@ pub fn out_of(points: Points, max_points: Points) -> String {
     format!("{points:.2} / {max_points:.2}")
 }
 
+/// A test that the jury failed on has no points to show.
+pub fn test_points(result: &TestResult) -> Option<Points> {
+    if result.is_ungraded() { None } else { result.points() }
+}
+
 /// Marks for only some of the tests must not pass for a class's.
 pub fn is_final(summary: &Summary) -> bool {
     summary.not_run == 0 && !matches!(summary.conclusion, Conclusion::Grade { is_whole: false, .. })
 }
 
-/// For a file of marks that are not final.
 pub fn warn_unwritten(file: &Path, events: &dyn EventSink) {
-    events.advise(format!("{} is not written, since not every test was run", printable(file)));
+    events.advise(say!("{file} is not written, since not every test was run", file));
 }

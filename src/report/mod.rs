@@ -7,7 +7,6 @@ mod diagnostics;
 mod html;
 mod json;
 mod marks;
-mod phrases;
 pub mod pictures;
 mod scores;
 mod sheet;
@@ -19,11 +18,9 @@ mod timing;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
 
 pub use contestants::ContestantReports;
 pub use html::Page;
-pub use phrases::Phrases;
 pub use sheet::Sheet;
 pub use timing::TimingLog;
 
@@ -31,7 +28,7 @@ use self::console::Console;
 use self::diagnostics::Diagnostics;
 use self::json::Json;
 use self::terminal::Terminal;
-use crate::base::ToMessage;
+use crate::base::{Locale, ToMessage};
 use crate::model::{Event, EventSink, Verdict};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -49,28 +46,35 @@ pub trait Reporter: Sync {
 
 /// Hands each event to every reporter.
 pub struct Reporters {
-    all: Vec<Box<dyn Reporter>>,
+    streams: Vec<Box<dyn Reporter>>,
+    files: Vec<Box<dyn Reporter>>,
     /// A warning, or a test that is unverified, counts as a failure.
     pub is_strict: bool,
-    pub phrases: &'static Phrases,
+    pub locale: Locale,
     has_failed: AtomicBool,
 }
 
 impl Reporters {
-    /// Those of standard error and standard output.
-    pub fn new(json: bool, is_check: bool, verbosity: Verbosity, phrases: &'static Phrases) -> Self {
+    /// Starts with the reporters of standard error and standard output.
+    pub fn new(json: bool, is_check: bool, verbosity: Verbosity, locale: Locale) -> Self {
         let console = Arc::new(Console::default());
         let diagnostics = Box::new(Diagnostics::new(Arc::clone(&console), verbosity));
         let results: Box<dyn Reporter> = if json {
             Box::new(Json { console, names_solution: is_check })
         } else {
-            Box::new(Terminal { console, verbosity, phrases })
+            Box::new(Terminal { console, verbosity, locale })
         };
-        Self { all: vec![diagnostics, results], is_strict: false, phrases, has_failed: false.into() }
+        Self {
+            streams: vec![diagnostics, results],
+            files: Vec::new(),
+            is_strict: false,
+            locale,
+            has_failed: false.into(),
+        }
     }
 
     pub fn add(&mut self, reporter: impl Reporter + 'static) {
-        self.all.push(Box::new(reporter));
+        self.files.push(Box::new(reporter));
     }
 
     /// Tells whether some report could not be written, or a strict command had a doubt.
@@ -88,16 +92,15 @@ impl EventSink for Reporters {
             self.has_failed.store(true, Relaxed);
         }
         // The files come before the summary, which is the last line and may speak of them.
-        let (streams, files) = self.all.split_at(2);
-        let order = if matches!(event, Event::Finished(_)) { [files, streams] } else { [streams, files] };
-        for error in order.into_iter().flatten().filter_map(|reporter| reporter.render(&event, self).err()) {
-            self.has_failed.store(true, Relaxed);
-            self.emit(Event::Error(error.to_message()));
+        let mut order = [&self.streams, &self.files];
+        if matches!(event, Event::Finished(_)) {
+            order.reverse();
+        }
+        for reporter in order.into_iter().flatten() {
+            if let Err(error) = reporter.render(&event, self) {
+                self.has_failed.store(true, Relaxed);
+                self.emit(Event::Error(error.to_message()));
+            }
         }
     }
-}
-
-/// To the microsecond.
-fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1000.0
 }

@@ -1,117 +1,113 @@
-//! Submissions against tests, laid out for the terminal and for the page.
+//! How submissions did on the tests of a problem, and the numbers that every report shows alike.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use crate::base::wording::{duration, memory, printable};
-use crate::model::Points;
-use crate::model::{Outcome, Score, Submission, Subtask, Test, TestResult, TimeLimits, Verdict};
+use crate::base::{Message, say};
+use crate::model::{Outcome, Points, Score, Submission, Subtask, Test, TestResult, Verdict};
 
-/// How one submission did on one problem.
-pub struct Column<'a> {
+/// One submission to one problem, with its results.
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
     pub submission: &'a Submission,
     pub score: &'a Score,
     pub results: &'a [TestResult],
 }
 
-/// The columns of each problem.
-pub fn columns<'a>(scores: &'a [Score], results: &'a [TestResult]) -> Vec<Vec<Column<'a>>> {
-    let problem = |score: &Score| results[score.results.start].job.problem;
-    let column = |score: &'a Score| {
-        let results = &results[score.results.clone()];
-        Some(Column { submission: results[0].submission()?, score, results })
-    };
-    scores
-        .chunk_by(|a, b| problem(a) == problem(b))
-        .map(|own| own.iter().filter_map(column).collect())
-        .collect()
+/// A test, with its outcome for each submission that ran on it.
+pub struct TestRow<'a> {
+    pub test: &'a Test,
+    pub outcomes: Vec<Option<&'a Outcome>>,
 }
 
-/// Each test that ran, with its outcome in each column.
-pub fn rows<'a>(columns: &[Column<'a>]) -> Vec<(&'a Test, Vec<Option<&'a Outcome>>)> {
+impl<'a> Work<'a> {
+    pub fn of(score: &'a Score, all_results: &'a [TestResult]) -> Option<Self> {
+        let results = &all_results[score.results.clone()];
+        Some(Self { submission: results[0].submission()?, score, results })
+    }
+
+    pub fn name(self) -> String {
+        printable(self.submission.name())
+    }
+
+    pub fn compile_error(self) -> Option<&'a TestResult> {
+        self.results.iter().find(|result| result.outcome.verdict == Verdict::CompileError)
+    }
+
+    pub fn solves_subtask(self, index: usize) -> bool {
+        let is_member =
+            |result: &&TestResult| result.test().membership.subtasks().any(|other| other == index);
+        self.score.subtasks.iter().any(|score| score.index == index && score.lacks.is_none())
+            && all_pass(self.results.iter().filter(is_member))
+    }
+
+    pub fn points(self) -> String {
+        short_out_of(self.score.points, self.score.max_points)
+    }
+
+    /// The text is empty if no test of the subtask ran.
+    pub fn subtask_points(self, index: usize) -> String {
+        let Some(score) = self.score.subtasks.iter().find(|score| score.index == index) else {
+            return String::new();
+        };
+        let points = short_out_of(score.points, score.max_points);
+        match score.lacks.map(|index| &self.results[0].problem.subtasks[index].name) {
+            Some(needed) => say!("{points} (needs {needed})", points, needed).to_string(),
+            None => points,
+        }
+    }
+
+    pub fn is_as_expected(self) -> Message {
+        if self.score.is_as_expected { say!("yes") } else { say!("no") }
+    }
+}
+
+/// Samples do not count, and some other test must have run.
+pub fn all_pass<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> bool {
+    let mut counted = results.into_iter().filter(|result| !result.test().membership.is_sample).peekable();
+    counted.peek().is_some() && counted.all(|result| result.outcome.verdict == Verdict::Ok)
+}
+
+pub fn works_by_problem<'a>(scores: &'a [Score], results: &'a [TestResult]) -> Vec<Vec<Work<'a>>> {
+    let works: Vec<_> = scores.iter().filter_map(|score| Work::of(score, results)).collect();
+    works.chunk_by(|a, b| a.results[0].job.problem == b.results[0].job.problem).map(<[_]>::to_vec).collect()
+}
+
+pub fn test_rows<'a>(works: &[Work<'a>]) -> Vec<TestRow<'a>> {
     let mut rows = BTreeMap::new();
-    for (index, column) in columns.iter().enumerate() {
-        for result in column.results {
-            let row =
-                rows.entry(result.job.test).or_insert_with(|| (result.test(), vec![None; columns.len()]));
-            row.1[index] = Some(&result.outcome);
+    for (column, work) in works.iter().enumerate() {
+        for result in work.results {
+            let empty = || TestRow { test: result.test(), outcomes: vec![None; works.len()] };
+            rows.entry(result.job.test).or_insert_with(empty).outcomes[column] = Some(&result.outcome);
         }
     }
     rows.into_values().collect()
 }
 
-impl Column<'_> {
-    /// `7.5 / 10`.
-    pub fn points(&self) -> String {
-        out_of(self.score.points, self.score.max_points)
-    }
-
-    /// `0 / 70 (needs small)`. Empty if no test of it ran.
-    pub fn subtask_points(&self, index: usize) -> String {
-        let Some(own) = self.score.subtasks.iter().find(|subtask| subtask.index == index) else {
-            return String::new();
-        };
-        let lack = own
-            .lacks
-            .map(|needed| format!(" (needs {})", printable(&self.results[0].problem.subtasks[needed].name)));
-        out_of(own.points, own.max_points) + &lack.unwrap_or_default()
-    }
+/// The subtasks of which some test ran, by their indices.
+pub fn subtasks<'a>(works: &[Work<'a>]) -> BTreeMap<usize, &'a Subtask> {
+    let problem = &works[0].results[0].problem;
+    let scores = works.iter().flat_map(|work| &work.score.subtasks);
+    scores.map(|score| (score.index, &problem.subtasks[score.index])).collect()
 }
 
-/// Those of which some test ran, with their indices.
-pub fn subtasks<'a>(columns: &[Column<'a>]) -> Vec<(usize, &'a Subtask)> {
-    let has_run =
-        |index: usize| columns.iter().flat_map(|column| &column.score.subtasks).any(|own| own.index == index);
-    columns[0].results[0].problem.subtasks.iter().enumerate().filter(|&(index, _)| has_run(index)).collect()
+/// Every report gives a mark to two decimals, as `{points:.2}` does.
+pub fn rounded(points: Points) -> Points {
+    points.rounded(2)
 }
 
-fn out_of(points: Points, max_points: Points) -> String {
-    format!("{} / {}", points.rounded(3), max_points.rounded(3))
+fn short_out_of(points: Points, max_points: Points) -> String {
+    format!("{} / {}", rounded(points), rounded(max_points))
 }
 
-/// A sentence on which time limits fit a problem's programs. One that was stopped would have taken longer.
-pub fn time_limits(limits: &TimeLimits, results: &[TestResult]) -> String {
-    let time = |result: &TestResult| result.outcome.usage.unwrap_or_default().cpu;
-    let is_stopped = |result: &TestResult| result.outcome.verdict == Verdict::TimeLimit;
-    let name = |result: &TestResult| result.submission().map(|own| printable(own.name())).unwrap_or_default();
-    let takes = |result: &TestResult| {
-        let least = if is_stopped(result) { "at least " } else { "" };
-        format!(
-            "{} takes {least}{} on {}",
-            name(result),
-            duration(time(result)),
-            printable(&result.test().relative)
-        )
-    };
-    let (passing, slow) =
-        (&results[limits.slowest_passing], limits.quickest_slow.map(|place| &results[place]));
-    let from = duration(time(passing));
-    let finding = match slow {
-        Some(slow) if !is_stopped(slow) && time(slow) <= time(passing) => {
-            format!(
-                "no time limit fits: {}, and must pass; {} at most, and must not",
-                takes(passing),
-                takes(slow)
-            )
-        }
-        _ if is_stopped(passing) => format!("{}; raise --time-limit to see which limits fit", takes(passing)),
-        None => format!("time limits from {from} fit: {}", takes(passing)),
-        Some(slow) => {
-            let least = if is_stopped(slow) { "at least " } else { "" };
-            format!(
-                "time limits from {from} ({}) to {least}{} ({}) fit",
-                name(passing),
-                duration(time(slow)),
-                name(slow)
-            )
-        }
-    };
-    format!("{}: {finding}", printable(&passing.problem.name))
+/// Keeps whole microseconds.
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
 }
 
-/// `12 ms, 3.0 MiB`.
+/// The time and the memory, as in `12 ms, 3.0 MiB`.
 pub fn cost(outcome: &Outcome) -> String {
-    outcome
-        .usage
-        .map(|usage| format!("{}, {}", duration(usage.cpu), memory(usage.memory)))
-        .unwrap_or_default()
+    let Some(usage) = outcome.usage else { return String::new() };
+    format!("{}, {}", duration(usage.cpu), memory(usage.memory))
 }

@@ -1,5 +1,7 @@
 //! The colours of the terminal.
 
+use std::fmt::Display;
+
 use anstyle::{AnsiColor, Style};
 
 use crate::model::Verdict;
@@ -16,4 +18,12 @@ pub fn style_of(verdict: Verdict) -> Style {
         _ if verdict.is_failure() => BAD,
         _ => GOOD,
     }
+}
+
+pub fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn styled_verdict(verdict: Verdict) -> String {
+    styled(style_of(verdict), verdict)
 }

@@ -1,65 +1,86 @@
 //! Lines up cells in columns, and keeps text within the width of a terminal.
 
+use std::fmt::Display;
+
 use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-pub const WIDTH: usize = 80;
+use super::style::{HEADING, styled};
+
+const WIDTH: usize = 80;
 const GAP: &str = "  ";
 
-pub type Row = Vec<(String, Style)>;
-
-/// The first column is aligned left, the others right.
-pub fn table(rows: &[Row]) -> String {
-    aligned(rows, 1)
+#[derive(Clone, Default)]
+pub struct Cell {
+    pub text: String,
+    style: Style,
 }
 
-/// So many columns are aligned `left`.
+pub type Row = Vec<Cell>;
+
+pub fn cell(text: impl Display, style: Style) -> Cell {
+    Cell { text: text.to_string(), style }
+}
+
+pub fn plain(text: impl Display) -> Cell {
+    cell(text, Style::new())
+}
+
+pub fn heading(text: impl Display) -> Cell {
+    cell(text, HEADING)
+}
+
+/// The first `left` columns are aligned left, and the others right.
 pub fn aligned(rows: &[Row], left: usize) -> String {
     let widths = widths(rows);
-    let line = |row: &Row| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, ((text, style), width))| {
-            let (padding, text) = (" ".repeat(width - text.width()), format!("{style}{text}{style:#}"));
-            if column < left { text + &padding } else { padding + &text }
-        });
-        cells.collect::<Vec<_>>().join(GAP) + "\n"
-    };
-    rows.iter().map(line).collect()
+    let mut table = String::new();
+    for row in rows {
+        let mut cells = Vec::new();
+        for (column, cell) in row.iter().enumerate() {
+            let padding = " ".repeat(widths[column] - cell.text.width());
+            let text = styled(cell.style, &cell.text);
+            cells.push(if column < left { text + &padding } else { padding + &text });
+        }
+        table += &line(cells.join(GAP));
+    }
+    table
 }
 
+/// All rows are of one length.
 fn widths(rows: &[Row]) -> Vec<usize> {
-    let width =
-        |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.0.width())).max().unwrap_or(0);
-    (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect()
+    let width = |column: usize| rows.iter().map(|row| row[column].text.width()).max().unwrap_or(0);
+    (0..rows.first().map_or(0, Vec::len)).map(width).collect()
 }
 
-/// As [`aligned`], in as many parts as it takes to fit. Each repeats the `left` columns. Rows are of one length.
+/// Splits a wide table into parts that fit. Each part repeats the first `left` columns.
 pub fn fitted(rows: &[Row], left: usize) -> String {
-    let (widths, mut parts, mut start) = (widths(rows), Vec::new(), left);
+    let widths = widths(rows);
     let span = |widths: &[usize]| widths.iter().map(|width| width + GAP.len()).sum::<usize>();
+    let mut parts = Vec::new();
+    let mut start = left;
     while start < widths.len() {
-        let fits = |&end: &usize| span(&widths[..left]) + span(&widths[start..end]) <= WIDTH + GAP.len();
-        let end = (start + 2..=widths.len()).take_while(fits).last().unwrap_or(start + 1);
-        parts.push(aligned(
-            &Vec::from_iter(rows.iter().map(|row| [&row[..left], &row[start..end]].concat())),
-            left,
-        ));
+        let mut end = start + 1;
+        while end < widths.len() && span(&widths[..left]) + span(&widths[start..=end]) <= WIDTH + GAP.len() {
+            end += 1;
+        }
+        let part: Vec<_> = rows.iter().map(|row| [&row[..left], &row[start..end]].concat()).collect();
+        parts.push(aligned(&part, left));
         start = end;
     }
     parts.join("\n")
 }
 
 /// Keeps the end, which tells one path or one Vietnamese name from another.
-pub fn clipped(text: String, width: usize) -> String {
+pub fn clipped(text: &str, width: usize) -> String {
     if text.width() <= width {
-        return text;
+        return text.to_owned();
     }
     let mut used = 1;
-    let fits = |&(_, letter): &(usize, char)| {
+    let cut = text.rsplit_once(|letter: char| {
         used += letter.width().unwrap_or(0);
-        used <= width
-    };
-    let start = text.char_indices().rev().take_while(fits).last().map_or(text.len(), |(start, _)| start);
-    format!("…{}", &text[start..])
+        used > width
+    });
+    format!("…{}", cut.map_or(text, |(_, end)| end))
 }
 
 /// Breaks long lines at spaces.
@@ -67,5 +88,9 @@ pub fn wrapped(text: &str) -> String {
     let options = textwrap::Options::new(WIDTH)
         .subsequent_indent("    ")
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    text.lines().map(|line| textwrap::fill(line, &options) + "\n").collect()
+    text.lines().map(|long| line(textwrap::fill(long, &options))).collect()
+}
+
+pub fn line(text: impl Display) -> String {
+    format!("{text}\n")
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 
-use super::{Reporter, milliseconds};
+use super::Reporter;
+use super::scores::milliseconds;
 use crate::base::names::{natural_order, with_slashes};
-use crate::base::wording::printable;
-use crate::base::{cannot, paths};
+use crate::base::{cannot_write, fail, paths, say};
 use crate::model::{Event, EventSink, Problem, TestResult, by_problem};
 use crate::store::Writer;
 use crate::{os, text};
@@ -24,9 +24,9 @@ pub struct TimingLog {
 impl Reporter for TimingLog {
     fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()> {
         let Event::Ended(results) = event else { return Ok(()) };
-        // One log that cannot be written does not hold up the others.
+        // A log that cannot be written does not hold up the others.
         let written: Vec<_> =
-            by_problem(results).map(|(problem, own)| self.write(problem, own, events)).collect();
+            by_problem(results).map(|(problem, results)| self.write(problem, results, events)).collect();
         written.into_iter().collect()
     }
 }
@@ -37,49 +37,53 @@ impl TimingLog {
         let path = problem.out.join(&self.file_name);
         let _turn = std::fs::create_dir_all(&problem.out)
             .and_then(|()| os::lock_folder(&problem.out))
-            .map_err(cannot("write", &path))?;
-        let mut log = csv::Writer::from_writer(Vec::new());
-        log.write_record(COLUMNS)?;
+            .map_err(cannot_write(&path))?;
+        let mut rows: Vec<_> = results.iter().map(row).collect();
         if results.len() < problem.tests.len() || !problem.folder.has_every_input {
             let old = read(&path).or_else(|error| {
-                events.advise(format!(
-                    "starting {} afresh, since it cannot be read as a timing log: {error}",
-                    printable(&path)
+                events.advise(say!(
+                    "starting {path} afresh, since it cannot be read as a timing log: {error}",
+                    path,
+                    error
                 ));
                 self.writer
                     .back_up(&path, &Path::new(&problem.name).join(&self.file_name))
                     .map(|()| Vec::new())
             })?;
             let exists = |input| paths::join(&problem.dir, input).symlink_metadata().is_ok();
-            let mut rows: Vec<_> = results.iter().map(row).collect();
             // A name that is not UTF-8 cannot be looked for, so its row stays.
             rows.extend(old.iter().filter(|row| row[0].contains("\\x") || exists(input_of(row))).cloned());
             rows.sort_by(|a, b| natural_order(input_of(a), input_of(b)));
             rows.dedup_by(|older, newer| input_of(older) == input_of(newer));
-            rows.iter().try_for_each(|row| log.write_record(row))?;
-        } else {
-            results.iter().try_for_each(|result| log.write_record(&row(result)))?;
+        }
+        let mut log = csv::Writer::from_writer(Vec::new());
+        log.write_record(COLUMNS)?;
+        for row in &rows {
+            log.write_record(row)?;
         }
         self.writer.write_log(&path, &log.into_inner().map_err(|failed| failed.into_error())?)
     }
 }
 
 fn row(result: &TestResult) -> StringRecord {
-    let (test, outcome) = (result.test(), &result.outcome);
+    let test = result.test();
+    let outcome = &result.outcome;
     let mut input = with_slashes(&test.relative);
     // A spreadsheet would run such a cell as a formula. With `./` it is still the right path.
     if input.starts_with(|first: char| "=+-@".contains(first) || first.is_whitespace()) {
         input.insert_str(0, "./");
     }
-    let size = test.size.map(|size| size.to_string()).unwrap_or_default();
     let time = |time| format!("{:.3}", milliseconds(time));
-    let usage = outcome.usage.filter(|_| !outcome.cached);
-    let (cpu, memory) =
-        usage.map(|usage| (time(usage.cpu), (usage.memory >> 10).to_string())).unwrap_or_default();
-    let cached = if outcome.cached { "true" } else { "false" };
-    StringRecord::from(
-        &[&input, outcome.verdict.name(), &size, &time(outcome.wall), &cpu, &memory, cached][..],
-    )
+    let usage = if outcome.cached { None } else { outcome.usage };
+    StringRecord::from(vec![
+        input,
+        outcome.verdict.to_string(),
+        test.size.map(|size| size.to_string()).unwrap_or_default(),
+        time(outcome.wall),
+        usage.map(|usage| time(usage.cpu)).unwrap_or_default(),
+        usage.map(|usage| (usage.memory >> 10).to_string()).unwrap_or_default(),
+        outcome.cached.to_string(),
+    ])
 }
 
 fn input_of(row: &StringRecord) -> &Path {
@@ -97,7 +101,7 @@ fn read(path: &Path) -> io::Result<Vec<StringRecord>> {
     let delimiter = header.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut log = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(&bytes[..]);
     if log.headers()? != COLUMNS[..] {
-        return Err(io::Error::other(format!("expected the columns {}", COLUMNS.join(","))));
+        fail!("expected the columns {columns}", columns = COLUMNS.join(","));
     }
     let rows = log.into_records().filter(|row| !row.as_ref().is_ok_and(|row| row[0].is_empty()));
     Ok(rows.collect::<Result<_, _>>()?)

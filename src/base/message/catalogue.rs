@@ -14,6 +14,15 @@ static VIETNAMESE: LazyLock<HashMap<String, String>> =
     LazyLock::new(|| toml::from_str(include_str!("vi.toml")).expect("a test reads the catalogue"));
 
 impl Locale {
+    pub const ALL: [Self; 2] = [Self::English, Self::Vietnamese];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Vietnamese => "vi",
+        }
+    }
+
     pub(super) fn translate(self, english: &str) -> &str {
         match self {
             Self::English => english,
@@ -43,6 +52,22 @@ mod tests {
     fn a_translation_has_the_values_of_its_sentence() {
         for (english, vietnamese) in VIETNAMESE.iter() {
             assert_eq!(values(english), values(vietnamese), "{english}");
+        }
+    }
+
+    /// A sentence that is reworded in the code would lose its translation in silence.
+    #[test]
+    fn the_code_says_every_sentence_of_the_catalogue() {
+        let mut code = String::new();
+        for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")) {
+            let path = entry.unwrap().into_path();
+            if path.extension().is_some_and(|extension| extension == "rs") {
+                let source = std::fs::read_to_string(path).unwrap();
+                code.extend(source.lines().map(|line| line.trim().trim_end_matches('\\')));
+            }
+        }
+        for english in VIETNAMESE.keys() {
+            assert!(code.contains(&format!("say!({english:?}")), "{english}");
         }
     }
 }

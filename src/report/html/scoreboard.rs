@@ -1,134 +1,134 @@
 //! The page of `grade`: the scoreboard, in which a cell leads to that submission's tests.
 
-use super::{document, open_table, text};
-use crate::model::Points;
-use crate::model::{Standing, TestResult};
-use crate::report::marks::{Mark, Marks, Tally, Work, out_of};
-use crate::report::scores::cost;
+use maud::{Markup, html};
 
-pub fn page(marks: Marks) -> String {
-    let (phrases, standings) = (marks.phrases, &marks.ranking.standings);
+use super::parts::{class_of, document, lines, table};
+use crate::base::say;
+use crate::base::wording::printable;
+use crate::model::{Points, Standing};
+use crate::report::marks::{Entry, Mark, Marks, Tally, out_of, test_points};
+use crate::report::scores::{Work, all_pass, cost};
+
+pub fn page(marks: Marks) -> Markup {
+    let standings = &marks.ranking.standings;
     let tallies = marks.tallies();
-    let titles: String =
-        marks.ranking.problems.iter().map(|problem| format!("<th>{}</th>", text(&problem.name))).collect();
-    let solved: String = tallies
-        .iter()
-        .filter(|tally| !tally.is_subtask)
-        .map(|tally| format!("<td>{}</td>", tally.solved))
-        .collect();
-    let rows: String =
-        standings.iter().enumerate().map(|(place, standing)| row(marks, place, standing)).collect();
-    let board = format!(
-        "<table class='board'><thead><tr><th>{}</th><th>{}</th>{titles}<th>{}</th></tr></thead>\n<tbody>\n{rows}</tbody>\
-         <tfoot><tr><td></td><td>{}</td>{solved}<td></td></tr></tfoot></table>\n",
-        phrases.rank, phrases.contestant, phrases.total, phrases.solved
-    );
-    let legend = Vec::from_iter(marks.legend().into_iter().map(text)).join("<br>");
-    let sections: String =
-        standings.iter().enumerate().map(|(place, standing)| sections(marks, place, standing)).collect();
-    let overview = format!(
-        "<main><div>{board}<p><small>{legend}</small></p></div><aside>{}</aside></main>\n",
-        tally_table(marks, &tallies)
-    );
-    document(phrases.code, phrases.ranking, &(overview + &remarks(marks) + &sections))
-}
-
-fn row(marks: Marks, place: usize, standing: &Standing) -> String {
-    let cell = |(index, (_, work)): (usize, (_, Option<Work>))| {
-        let mark = Mark::of(work, standing);
-        let sign = mark.sign(marks.phrases);
-        let class = match mark {
-            _ if work.is_none() => return format!("<td class='none'>{sign}</td>"),
-            Mark::Ungraded | Mark::PartlyUngraded(_) => "doubt",
-            _ if work.is_some_and(Work::is_solved) => "full",
-            Mark::Points(points) if points > Points::ZERO => "part",
-            _ => "zero",
-        };
-        format!("<td class='{class}'><a href='#s{place}-{index}'>{sign}</a></td>")
+    let body = html! {
+        main {
+            div { (board(marks, &tallies)) "\n" p { small { (lines(&marks.legend())) } } }
+            aside { (tally_table(marks, &tallies)) }
+        } "\n"
+        @if standings.iter().any(|standing| !standing.contestant.remarks.is_empty()) { (remarks(marks)) }
+        @for (row, standing) in standings.iter().enumerate() { (sections(marks, row, standing)) }
     };
-    let (name, cells) = (text(&standing.contestant.name), marks.works(standing).enumerate().map(cell));
-    let (rank, total) = (standing.rank, marks.total(standing).sign(marks.phrases));
-    format!(
-        "<tr id='c{place}'><td>{rank}</td><td>{name}</td>{}<td><b>{total}</b></td></tr>\n",
-        String::from_iter(cells)
-    )
+    document(marks.locale, say!("Ranking"), body)
 }
 
-fn tally_table(marks: Marks, tallies: &[Tally]) -> String {
-    let row = |Tally { name, is_subtask, max_points, handed_in, solved }: &Tally| {
-        let (name, handed_in) = match is_subtask {
-            true => (format!("&emsp;{}", text(name)), String::new()),
-            false => (format!("<b>{}</b>", text(name)), handed_in.to_string()),
-        };
-        vec![name, format!("{max_points:.2}"), handed_in, solved.to_string()]
-    };
-    let phrases = marks.phrases;
-    let headings = [phrases.problem, phrases.out_of, phrases.handed_in, phrases.solved].map(String::from);
-    open_table(&headings, &Vec::from_iter(tallies.iter().map(row)))
-}
-
-fn remarks(marks: Marks) -> String {
-    let contestants = marks.ranking.standings.iter().map(|standing| &standing.contestant);
-    let rows = contestants.flat_map(|own| {
-        own.remarks.iter().map(|remark| vec![text(&own.name), text((marks.phrases.remark)(remark))])
-    });
-    match Vec::from_iter(rows) {
-        rows if rows.is_empty() => String::new(),
-        rows => open_table(&[marks.phrases.contestant, marks.phrases.note].map(String::from), &rows),
-    }
-}
-
-/// The style shows only the one that was clicked, so that a large class opens at once.
-fn sections(marks: Marks, place: usize, standing: &Standing) -> String {
-    let (phrases, mut html) = (marks.phrases, String::new());
-    for (index, (problem, work)) in marks.works(standing).enumerate() {
-        let Some(work) = work else { continue };
-        let (name, title) = (text(&standing.contestant.name), text(&problem.name));
-        html += &format!(
-            "<section class='work' id='s{place}-{index}'><a href='#c{place}'>← {}</a><h2>{name}, {title}: {}</h2><p>{}</p>\n",
-            phrases.ranking,
-            out_of(work.score.points, work.score.max_points),
-            text(work.source()),
-        );
-        html += &match work.compile_error() {
-            Some(result) => format!(
-                "<p class='bad'>{}</p><pre>{}</pre>",
-                phrases.compile_error,
-                explanation(marks, result, "\n")
-            ),
-            None => {
-                let subtasks =
-                    work.score.subtasks.iter().map(|score| text(marks.subtask_line(problem, score)) + "<br>");
-                String::from_iter(subtasks) + &tests(marks, work)
+fn board(marks: Marks, tallies: &[Tally]) -> Markup {
+    html! {
+        table.board {
+            thead { tr {
+                th { (marks.translate(say!("Rank"))) }
+                th { (marks.translate(say!("Contestant"))) }
+                @for problem in &marks.ranking.problems { th { (printable(&problem.name)) } }
+                th { (marks.translate(say!("Total"))) }
+            } } "\n"
+            tbody { "\n"
+                @for (row, standing) in marks.ranking.standings.iter().enumerate() {
+                    tr id={ "c" (row) } {
+                        td { (standing.rank) }
+                        td { (printable(&standing.contestant.name)) }
+                        @for (column, entry) in marks.entries(standing).enumerate() {
+                            @let sign = entry.mark.sign(marks.locale);
+                            @if let Some(work) = entry.work {
+                                td class=(cell_class(entry.mark, work)) { a href={ "#s" (row) "-" (column) } { (sign) } }
+                            } @else {
+                                td.none { (sign) }
+                            }
+                        }
+                        td { b { (marks.total(standing).sign(marks.locale)) } }
+                    } "\n"
+                }
             }
-        };
-        html += "</section>\n";
+            tfoot { tr {
+                td {}
+                td { (marks.translate(say!("Solved"))) }
+                @for tally in tallies { @if tally.handed_in.is_some() { td { (tally.solved) } } }
+                td {}
+            } }
+        }
     }
-    html
 }
 
-fn tests(marks: Marks, work: Work) -> String {
-    let row = |result: &TestResult| {
-        let class = if result.outcome.verdict.is_failure() { "bad" } else { "good" };
-        let points = result
-            .points()
-            .filter(|_| !result.is_ungraded())
-            .map(|points| out_of(points, result.test().points));
-        let verdict = format!("<span class='{class}'>{}</span>", marks.verdict(result));
-        vec![
-            text(&result.test().relative),
-            verdict,
-            points.unwrap_or_default(),
-            cost(&result.outcome),
-            explanation(marks, result, "<br>"),
-        ]
+fn cell_class(mark: Mark, work: Work) -> &'static str {
+    match mark {
+        Mark::Ungraded | Mark::PartlyUngraded(_) => "doubt",
+        _ if all_pass(work.results) => "full",
+        Mark::Points(points) if points > Points::ZERO => "part",
+        _ => "zero",
+    }
+}
+
+fn tally_table(marks: Marks, tallies: &[Tally]) -> Markup {
+    let headings = [say!("Problem"), say!("Out of"), say!("Handed in"), say!("Solved")];
+    let rows = html! {
+        @for tally in tallies {
+            tr {
+                td { @if tally.handed_in.is_some() { b { (tally.name) } } @else { "\u{2003}" (tally.name) } }
+                td { (format!("{:.2}", tally.max_points)) }
+                td { @if let Some(count) = tally.handed_in { (count) } }
+                td { (tally.solved) }
+            } "\n"
+        }
     };
-    let phrases = marks.phrases;
-    let cost = format!("{}, {}", phrases.time, phrases.memory.to_lowercase());
-    let headings = [phrases.test, phrases.verdict, phrases.points, &cost, phrases.note].map(String::from);
-    open_table(&headings, &Vec::from_iter(work.results.iter().map(row)))
+    table(headings.map(|heading| marks.translate(heading)), rows)
 }
 
-fn explanation(marks: Marks, result: &TestResult, line_end: &str) -> String {
-    Vec::from_iter(marks.explanation(result).into_iter().map(text)).join(line_end)
+fn remarks(marks: Marks) -> Markup {
+    let rows = html! {
+        @for Standing { contestant, .. } in &marks.ranking.standings {
+            @for remark in &contestant.remarks {
+                tr { td { (printable(&contestant.name)) } td { (marks.remark(remark)) } } "\n"
+            }
+        }
+    };
+    table([marks.translate(say!("Contestant")), marks.translate(say!("Note"))], rows)
+}
+
+/// The style shows only the section that was clicked, so that a large class opens at once.
+fn sections(marks: Marks, row: usize, standing: &Standing) -> Markup {
+    html! {
+        @for (column, Entry { problem, work, .. }) in marks.entries(standing).enumerate() {
+            @if let Some(work) = work {
+                @let points = out_of(work.score.points, work.score.max_points);
+                section.work id={ "s" (row) "-" (column) } {
+                    a href={ "#c" (row) } { "← " (marks.translate(say!("Ranking"))) }
+                    h2 { (printable(&standing.contestant.name)) ", " (printable(&problem.name)) ": " (points) }
+                    p { (work.name()) } "\n"
+                    @if let Some(result) = work.compile_error() {
+                        p.bad { (marks.translate(say!("does not compile"))) }
+                        pre { (marks.explanation(result).join("\n")) }
+                    } @else {
+                        @for score in &work.score.subtasks { (marks.subtask_line(problem, score)) br; }
+                        (tests(marks, work))
+                    }
+                } "\n"
+            }
+        }
+    }
+}
+
+fn tests(marks: Marks, work: Work) -> Markup {
+    let headings = [say!("Test"), say!("Verdict"), say!("Points"), say!("Time, memory"), say!("Note")];
+    let rows = html! {
+        @for result in work.results {
+            tr {
+                td { (printable(&result.test().relative)) }
+                td { span class=(class_of(result.outcome.verdict)) { (marks.verdict(result)) } }
+                td { @if let Some(points) = test_points(result) { (out_of(points, result.test().points)) } }
+                td { (cost(&result.outcome)) }
+                td { (lines(&marks.explanation(result))) }
+            } "\n"
+        }
+    };
+    table(headings.map(|heading| marks.translate(heading)), rows)
 }

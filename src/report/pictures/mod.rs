@@ -3,5 +3,5 @@
 mod svg;
 mod text;
 
-pub use svg::svg;
+pub use svg::{inline_svg, svg};
 pub use text::text;

@@ -2,50 +2,48 @@
 
 use std::path::Path;
 
+use bstr::ByteSlice;
+
 use super::results::indented;
-use crate::base::ToMessage;
 use crate::base::wording::{printable, shortened_bytes};
+use crate::base::{Message, ToMessage, say};
 use crate::model::Counterexample;
-use crate::report::Verbosity;
-use crate::report::style::{HEADING, style_of};
+use crate::report::style::{HEADING, styled, styled_verdict};
+
+const MOST_LINES: usize = 30;
 
 pub fn text(
     found: &Counterexample,
     program: &Path,
     saved_as: Option<&Path>,
     command_line: &str,
-    verbosity: Verbosity,
+    is_verbose: bool,
 ) -> String {
-    let (verdict, style) = (found.failure.verdict, style_of(found.failure.verdict));
-    let mut text =
-        format!("{style}{verdict}{style:#} {}\n", indented(&found.failure.to_message().to_string()));
-    if let Some(saved) = saved_as {
-        text += &section(&format!("Input, saved as {}", printable(saved)), &found.input);
+    let why = indented(&found.failure.to_message().to_string());
+    let mut text = format!("{} {why}\n", styled_verdict(found.failure.verdict));
+    if let Some(file) = saved_as {
+        text += &section(say!("Input, saved as {file}:", file), &found.input);
     }
     if let Some([answer, output]) = &found.answer_and_output {
-        text += &section("The right answer", answer);
-        text += &section(&format!("The answer of {}", printable(program)), output);
+        text += &section(say!("The right answer:"), answer);
+        text += &section(say!("The answer of {program}:", program), output);
     }
-    if verbosity == Verbosity::Verbose && !found.failure.stderr.is_empty() {
-        text += &section("Its standard error", found.failure.stderr.as_bytes());
+    if is_verbose && !found.failure.stderr.is_empty() {
+        text += &section(say!("Its standard error:"), found.failure.stderr.as_bytes());
     }
-    format!("{text}\nTo repeat: {command_line}\n")
+    format!("{text}\n{}\n", say!("To repeat: {command_line}", command_line))
 }
 
-fn section(heading: &str, bytes: &[u8]) -> String {
-    const LINES: usize = 30;
-    let mut rest = bytes.split_inclusive(|&byte| byte == b'\n');
-    let shown = |line: &[u8]| {
-        let line = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line);
-        format!("  {}\n", printable(shortened_bytes(line, 120)))
-    };
-    let lines: String = rest.by_ref().take(LINES).map(shown).collect();
-    let end = if bytes.is_empty() {
-        "  (nothing)\n"
-    } else if rest.next().is_some() {
-        "  …\n"
-    } else {
-        ""
-    };
-    format!("\n{HEADING}{heading}:{HEADING:#}\n{lines}{end}")
+fn section(heading: Message, bytes: &[u8]) -> String {
+    let mut text = format!("\n{}\n", styled(HEADING, heading));
+    let mut lines = bytes.lines();
+    for line in lines.by_ref().take(MOST_LINES) {
+        text += &format!("  {}\n", printable(shortened_bytes(line, 120)));
+    }
+    if bytes.is_empty() {
+        text += &format!("  {}\n", say!("(nothing)"));
+    } else if lines.next().is_some() {
+        text += "  …\n";
+    }
+    text
 }

@@ -10,48 +10,50 @@ use std::io;
 use std::sync::Arc;
 
 use super::console::Console;
-use super::{Phrases, Reporter, Verbosity};
-use crate::base::wording::{counted, printable};
+use super::table::line;
+use super::{Reporter, Verbosity};
+use crate::base::wording::printable;
+use crate::base::{Locale, say};
 use crate::model::{Event, EventSink};
 use crate::os;
 
 pub struct Terminal {
     pub console: Arc<Console>,
     pub verbosity: Verbosity,
-    pub phrases: &'static Phrases,
+    pub locale: Locale,
 }
 
 impl Reporter for Terminal {
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
-        let text = match (event, self.verbosity) {
-            (Event::Test(result), Verbosity::Verbose) => {
-                results::test_line(result) + &results::errors(result)
+        let is_quiet = self.verbosity == Verbosity::Quiet;
+        let is_verbose = self.verbosity == Verbosity::Verbose;
+        let text = match event {
+            Event::Test(result) if is_verbose => results::test_line(result) + &results::errors(result),
+            Event::Counterexample { problem, found, saved_as, command_line } => {
+                let program = &problem.submissions[0].program.file;
+                counterexample::text(found, program, saved_as.as_deref(), command_line, is_verbose)
             }
-            (Event::Counterexample { problem, found, saved_as, command_line }, _) => counterexample::text(
-                found,
-                &problem.submissions[0].program.file,
-                saved_as.as_deref(),
-                command_line,
-                self.verbosity,
-            ),
-            (
-                Event::ConfigWritten { file, is_default, problems, solved, undecided },
-                Verbosity::Normal | Verbosity::Verbose,
-            ) => {
-                let (file, problems) = (printable(file), counted(*problems, "problem"));
-                let undecided = match undecided {
-                    0 => String::new(),
-                    count => format!(", and {count} with candidates for one"),
+            Event::ConfigWritten { file, is_default, problems, solved, undecided } if !is_quiet => {
+                let problems = say!("{problems} {problems|problem|problems}", problems);
+                let written = match undecided {
+                    0 => say!("Wrote {file}: {problems}, {solved} with a solver", file, problems, solved),
+                    _ => say!(
+                        "Wrote {file}: {problems}, {solved} with a solver, and {undecided} with candidates for one",
+                        file,
+                        problems,
+                        solved,
+                        undecided
+                    ),
                 };
-                let flag =
-                    if *is_default { String::new() } else { format!(" --config {}", os::shell_word(&file)) };
-                format!(
-                    "Wrote {file}: {problems}, {solved} with a solver{undecided}\nNext: inp2out check{flag}\n"
-                )
+                let mut command = String::from("inp2out check");
+                if !is_default {
+                    command += &format!(" --config {}", os::shell_word(&printable(file)));
+                }
+                line(written) + &line(say!("Next: {command}", command))
             }
-            (Event::Text(text), _) => return self.console.print(text),
-            (Event::Finished(summary), Verbosity::Quiet) => summary::brief(summary),
-            (Event::Finished(summary), verbosity) => summary::full(summary, verbosity, self.phrases),
+            Event::Text(text) => return self.console.print(text),
+            Event::Finished(summary) if is_quiet => summary::brief(summary),
+            Event::Finished(summary) => summary::full(summary, is_verbose, self.locale),
             _ => return Ok(()),
         };
         self.console.print(&text)

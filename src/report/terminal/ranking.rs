@@ -5,43 +5,40 @@ use std::path::Path;
 use anstyle::Style;
 
 use super::results::jury_faults;
-use crate::base::wording::{counted, printable};
+use crate::base::wording::printable;
+use crate::base::{Message, say};
 use crate::model::{CheckerSpec, IoRule, Problem, Summary};
-use crate::report::marks::{Mark, Marks, Tally, is_final};
-use crate::report::style::{BAD, FAINT, GOOD, HEADING, NOTABLE};
-use crate::report::table::{Row, clipped, fitted, wrapped};
+use crate::report::marks::{Entry, Mark, Marks, is_final};
+use crate::report::scores::all_pass;
+use crate::report::style::{BAD, FAINT, GOOD, NOTABLE, styled};
+use crate::report::table::{cell, clipped, fitted, heading, line, plain, wrapped};
 
 const WIDEST_NAME: usize = 32;
 const WIDEST_TITLE: usize = 16;
 
 pub fn text(marks: Marks, summary: &Summary, reports: &Path) -> String {
     if summary.not_run > 0 {
-        let tests = counted(summary.not_run, "test");
-        return format!("Interrupted: {tests} not run; the same command goes on from here\n");
+        return line(say!(
+            "Interrupted: {count} {count|test|tests} not run; the same command goes on from here",
+            count = summary.not_run
+        ));
     }
-    let closing = match is_final(summary) {
-        true => format!("{} {}", marks.phrases.reports_in, printable(reports)),
-        false => marks.phrases.partial.into(),
-    };
-    let rules: String = marks.ranking.problems.iter().map(|problem| rules(problem)).collect();
-    let legend: String = marks.legend().iter().map(|entry| format!("{FAINT}{entry}{FAINT:#}\n")).collect();
-    format!(
-        "{}{legend}\n{}\n{}",
-        ranking(marks),
-        tallies(marks),
-        wrapped(&(rules + &jury_faults(&summary.results) + &closing))
-    )
+    let mut notes: String = marks.ranking.problems.iter().map(|problem| line(rules(problem))).collect();
+    notes += &jury_faults(&summary.results);
+    notes += &marks.translate(if is_final(summary) {
+        say!("The reports are in {folder}", folder = reports)
+    } else {
+        say!("These are the marks for only some of the tests; a run on all of them gathers the rest")
+    });
+    let legend: String = marks.legend().iter().map(|entry| line(styled(FAINT, entry))).collect();
+    format!("{}{legend}\n{}\n{}", ranking(marks), tallies(marks), wrapped(&notes))
 }
 
 /// What a problem was graded by, since much of that may be a default or a guess.
-fn rules(problem: &Problem) -> String {
-    let [input, output] = IoRule::of(problem);
-    let way = |rule: IoRule, stream: &str| {
-        Vec::from_iter(
-            rule.names.first().map(printable).into_iter().chain(rule.allows_stream.then(|| stream.into())),
-        )
-        .join("|")
-    };
+fn rules(problem: &Problem) -> Message {
+    let name = &problem.name;
+    let seconds = problem.time_limit.as_secs_f64();
+    let size = *problem.memory_limit >> 20;
     let judge = match (&problem.interactor, &*problem.checker) {
         (Some(interactor), _) => printable(&interactor.program.file),
         (_, CheckerSpec::Program(checker, _)) => printable(&checker.file),
@@ -49,57 +46,61 @@ fn rules(problem: &Problem) -> String {
         (_, CheckerSpec::Builtin(kind)) => kind.to_string(),
         (_, CheckerSpec::Unavailable(_)) => "?".into(),
     };
-    let ways = problem
-        .interactor
-        .is_none()
-        .then(|| format!("{} > {}, ", way(input, "stdin"), way(output, "stdout")));
-    let (name, seconds, mebibytes) =
-        (printable(&problem.name), problem.time_limit.as_secs_f64(), *problem.memory_limit >> 20);
-    format!("{name}: {seconds} s, {mebibytes} MiB, {}{judge}\n", ways.unwrap_or_default())
+    let mut rules = vec![say!("{name}: {seconds} s, {size} MiB", name, seconds, size).to_string()];
+    if problem.interactor.is_none() {
+        let [input, output] = IoRule::of(problem);
+        rules.push(format!("{} > {}", allowed(&input, "stdin"), allowed(&output, "stdout")));
+    }
+    rules.push(judge);
+    Message::joined(", ", rules)
+}
+
+fn allowed(rule: &IoRule, stream: &str) -> String {
+    match (rule.names.first(), rule.allows_stream) {
+        (Some(name), true) => format!("{name}|{stream}"),
+        (Some(name), false) => name.clone(),
+        (None, _) => stream.to_owned(),
+    }
 }
 
 fn ranking(marks: Marks) -> String {
-    let phrases = marks.phrases;
-    let problems =
-        marks.ranking.problems.iter().map(|problem| clipped(printable(&problem.name), WIDEST_TITLE));
-    let headings = [phrases.rank.into(), phrases.contestant.into()]
-        .into_iter()
-        .chain(problems)
-        .chain([phrases.total.into()]);
-    let mut rows: Vec<Row> = vec![headings.map(|heading| (heading, HEADING)).collect()];
+    let mut headings =
+        vec![heading(marks.translate(say!("Rank"))), heading(marks.translate(say!("Contestant")))];
+    for problem in &marks.ranking.problems {
+        headings.push(heading(clipped(&printable(&problem.name), WIDEST_TITLE)));
+    }
+    headings.push(heading(marks.translate(say!("Total"))));
+    let mut rows = vec![headings];
     for standing in &marks.ranking.standings {
-        let cells = marks.works(standing).map(|(_, work)| {
-            let mark = Mark::of(work, standing);
+        let name = clipped(&printable(&standing.contestant.name), WIDEST_NAME);
+        let mut row = vec![plain(standing.rank), plain(name)];
+        for Entry { work, mark, .. } in marks.entries(standing) {
             let style = match mark {
                 Mark::Missing => FAINT,
                 Mark::CompileError => BAD,
                 Mark::Ungraded | Mark::PartlyUngraded(_) => NOTABLE,
-                Mark::Points(_) if work.is_some_and(|work| work.is_solved()) => GOOD,
+                Mark::Points(_) if work.is_some_and(|work| all_pass(work.results)) => GOOD,
                 Mark::Points(_) => Style::new(),
             };
-            (mark.sign(phrases), style)
-        });
-        let start = [standing.rank.to_string(), clipped(printable(&standing.contestant.name), WIDEST_NAME)];
-        let total = (marks.total(standing).sign(phrases), HEADING);
-        rows.push(start.map(|cell| (cell, Style::new())).into_iter().chain(cells).chain([total]).collect());
+            row.push(cell(mark.sign(marks.locale), style));
+        }
+        row.push(heading(marks.total(standing).sign(marks.locale)));
+        rows.push(row);
     }
     fitted(&rows, 2)
 }
 
 fn tallies(marks: Marks) -> String {
-    let phrases = marks.phrases;
-    let headings = [phrases.problem, phrases.out_of, phrases.handed_in, phrases.solved]
-        .map(|heading| (heading.into(), HEADING));
-    let row = |Tally { name, is_subtask, max_points, handed_in, solved }| {
-        let (indent, handed_in) =
-            if is_subtask { ("  ", String::new()) } else { ("", handed_in.to_string()) };
-        let cells = [
-            format!("{indent}{}", clipped(name, WIDEST_NAME)),
-            format!("{max_points:.2}"),
-            handed_in,
-            solved.to_string(),
-        ];
-        cells.map(|cell| (cell, Style::new())).to_vec()
-    };
-    fitted(&Vec::from_iter([headings.to_vec()].into_iter().chain(marks.tallies().into_iter().map(row))), 1)
+    let headings = [say!("Problem"), say!("Out of"), say!("Handed in"), say!("Solved")];
+    let mut rows = vec![headings.map(|text| heading(marks.translate(text))).to_vec()];
+    for tally in marks.tallies() {
+        let indent = if tally.handed_in.is_some() { "" } else { "  " };
+        rows.push(vec![
+            plain(format!("{indent}{}", clipped(&tally.name, WIDEST_NAME))),
+            plain(format!("{:.2}", tally.max_points)),
+            tally.handed_in.map(plain).unwrap_or_default(),
+            plain(tally.solved),
+        ]);
+    }
+    fitted(&rows, 1)
 }

@@ -3,85 +3,82 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use anstyle::Style;
-
 use crate::base::wording::{duration, memory, printable};
+use crate::base::{ToMessage, say};
 use crate::model::{TestResult, Verdict, by_problem};
-use crate::report::style::{BAD, FAINT, HEADING, style_of};
-use crate::report::table::table;
+use crate::report::style::{BAD, FAINT, style_of, styled, styled_verdict};
+use crate::report::table::{aligned, cell, heading, plain};
 
-/// The answer where the verdict is about that, and else the input.
+/// The file that the verdict is about.
 fn path_of(result: &TestResult) -> &Path {
     let verdict = result.outcome.verdict;
-    result
-        .outcome
-        .answer
-        .as_ref()
-        .filter(|_| !verdict.is_failure() || verdict == Verdict::WrongAnswer)
-        .unwrap_or(&result.test().input)
+    match &result.outcome.answer {
+        Some(answer) if !verdict.is_failure() || verdict == Verdict::WrongAnswer => answer,
+        _ => &result.test().input,
+    }
 }
 
 /// A test as it ends. Why it failed is left for the summary.
 pub fn test_line(result: &TestResult) -> String {
     let outcome = &result.outcome;
-    let (verdict, style) = (outcome.verdict, style_of(outcome.verdict));
+    let wall = duration(outcome.wall);
     let cost = match outcome.usage {
-        _ if outcome.cached => "cached".into(),
+        _ if outcome.cached => say!("cached"),
         Some(usage) => {
-            format!("{}, {} of CPU, {}", duration(outcome.wall), duration(usage.cpu), memory(usage.memory))
+            say!("{wall}, {cpu} of CPU, {size}", wall, cpu = duration(usage.cpu), size = memory(usage.memory))
         }
-        None => duration(outcome.wall),
+        None => wall.to_message(),
     };
     let program =
         result.submission().map(|submission| printable(submission.name()) + ": ").unwrap_or_default();
-    format!("{program}{style}{verdict}{style:#} {} {FAINT}({cost}){FAINT:#}\n", printable(path_of(result)))
+    let cost = styled(FAINT, format!("({cost})"));
+    format!("{program}{} {} {cost}\n", styled_verdict(outcome.verdict), printable(path_of(result)))
 }
 
 /// What a submission that failed printed on standard error.
 pub fn errors(result: &TestResult) -> String {
-    match &result.outcome.stderr[..] {
-        text if text.is_empty() || result.submission().is_none() => String::new(),
-        text => format!("  {FAINT}its standard error:{FAINT:#}\n    {}\n", indented(text)),
+    if result.outcome.stderr.is_empty() || result.submission().is_none() {
+        return String::new();
     }
+    format!("  {}\n    {}\n", styled(FAINT, say!("its standard error:")), indented(&result.outcome.stderr))
 }
 
 /// Tests that failed for a common cause share one entry.
-fn lines_where(results: &[TestResult], wanted: impl Fn(Verdict) -> bool) -> String {
-    let results: Vec<_> = results.iter().filter(|result| wanted(result.outcome.verdict)).collect();
+fn entries<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
+    let results: Vec<_> = results.into_iter().collect();
     let cause = |result: &TestResult| result.outcome.shared_cause.map(|cause| (result.job.problem, cause));
-    let entry = |group: &[&TestResult]| {
+    let mut text = String::new();
+    for group in results.chunk_by(|a, b| cause(a).is_some() && cause(a) == cause(b)) {
         let TestResult { problem, outcome, .. } = group[0];
-        let Some(message) = &outcome.message().map(|message| message.to_string()) else {
-            return test_line(group[0]);
+        let subject = match group.len() {
+            1 => path_of(group[0]).to_message(),
+            count => say!("{count} tests of {problem}", count, problem = problem.name),
         };
-        let what = match group.len() {
-            1 => printable(path_of(group[0])),
-            count => format!("{count} tests of {}", printable(&problem.name)),
+        text += &match outcome.message() {
+            Some(why) => {
+                format!("{} {subject}: {}\n", styled_verdict(outcome.verdict), indented(&why.to_string()))
+            }
+            None => test_line(group[0]),
         };
-        let (verdict, style) = (outcome.verdict, style_of(outcome.verdict));
-        format!("{style}{verdict}{style:#} {what}: {}\n", indented(message))
-    };
-    results.chunk_by(|a, b| cause(a).is_some() && cause(a) == cause(b)).map(entry).collect()
+    }
+    text
 }
 
 /// Each fault of the jury once, however many contestants it has met.
 pub fn jury_faults(results: &[TestResult]) -> String {
-    let mut told = HashSet::new();
-    let faults = results.iter().filter(|result| result.is_ungraded());
-    let mut faults: Vec<_> = faults
-        .filter(|result| told.insert((result.job.problem, result.job.test, result.outcome.shared_cause)))
-        .cloned()
-        .collect();
+    let mut seen = HashSet::new();
+    let mut faults: Vec<_> = results.iter().filter(|result| result.is_ungraded()).collect();
+    faults.retain(|result| seen.insert((result.job.problem, result.job.test, result.outcome.shared_cause)));
     faults.sort_by_key(|result| result.job.problem);
-    failures(&faults)
+    entries(faults)
 }
 
 pub fn indented(message: &str) -> String {
     message.lines().map(printable).collect::<Vec<_>>().join("\n    ")
 }
 
-pub fn failures(results: &[TestResult]) -> String {
-    lines_where(results, Verdict::is_failure)
+pub fn failures<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
+    entries(results.into_iter().filter(|result| result.outcome.verdict.is_failure()))
 }
 
 /// A row per problem that counts each of `verdicts`, then each updated answer and each failure.
@@ -89,26 +86,32 @@ pub fn counts(results: &[TestResult], verdicts: &[Verdict], names_updated: bool)
     if results.is_empty() {
         return String::new();
     }
-    let headings = [
-        &["problem", "tests"][..],
-        &verdicts.iter().map(|verdict| verdict.name()).collect::<Vec<_>>(),
-        &["failed", "total", "slowest"],
-    ];
-    let mut rows = vec![headings.concat().into_iter().map(|heading| (heading.to_owned(), HEADING)).collect()];
+    let mut headings = vec![heading(say!("problem")), heading(say!("tests"))];
+    headings.extend(verdicts.iter().map(heading));
+    headings.extend([say!("failed"), say!("total"), say!("slowest")].map(heading));
+    let mut rows = vec![headings];
     for (problem, results) in by_problem(results) {
-        let plain = |text: String| (text, Style::new());
         let count = |wanted: &dyn Fn(Verdict) -> bool, style| {
             let count = results.iter().filter(|result| wanted(result.outcome.verdict)).count();
-            (count.to_string(), if count == 0 { FAINT } else { style })
+            cell(count, if count == 0 { FAINT } else { style })
         };
-        let times = || results.iter().map(|result| result.outcome.wall);
-        let mut row = vec![plain(printable(&problem.name)), plain(results.len().to_string())];
+        let times = results.iter().map(|result| result.outcome.wall);
+        let mut row = vec![plain(printable(&problem.name)), plain(results.len())];
         row.extend(verdicts.iter().map(|&verdict| count(&|other| other == verdict, style_of(verdict))));
         row.push(count(&Verdict::is_failure, BAD));
-        row.extend([times().sum(), times().max().unwrap_or_default()].map(|time| plain(duration(time))));
+        row.push(plain(duration(times.clone().sum())));
+        row.push(plain(duration(times.max().unwrap_or_default())));
         rows.push(row);
     }
-    let updated = lines_where(results, |verdict| names_updated && verdict == Verdict::Updated);
-    let named = updated + &failures(results);
-    format!("{}\n{named}{}", table(&rows), if named.is_empty() { "" } else { "\n" })
+    let mut named = String::new();
+    if names_updated {
+        named += &entries(results.iter().filter(|result| result.outcome.verdict == Verdict::Updated));
+    }
+    named += &failures(results);
+    aligned(&rows, 1) + "\n" + &paragraph(named)
+}
+
+/// Puts an empty line after text that is not empty.
+pub fn paragraph(text: String) -> String {
+    if text.is_empty() { text } else { text + "\n" }
 }
