@@ -16,7 +16,7 @@ use std::hash::{Hash, Hasher};
 use std::io::{Read, Write};
 use std::str::FromStr;
 
-pub use picture::{Picture, Point, Tile};
+pub use picture::{Picture, Tile};
 pub use random::Random;
 
 use self::generator::BuiltinGenerator;

@@ -25,7 +25,6 @@ pub use package::Package;
 pub use settings::{ListedTest, PackageFolder, PackageSettings, TestSettings};
 pub use spec::PackageSpec;
 pub use themis::settings::is_settings_file;
-pub use yaml::Number;
 
 use crate::model::{Problem, Protocol};
 

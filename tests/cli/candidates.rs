@@ -95,9 +95,9 @@ fn an_audit_sums_up_and_its_page_leads_to_each_failure() {
     assert!(run.stdout.ends_with(counts), "{run}");
     assert_eq!(run.stderr.matches("product.c disagrees with 2 of 2").count(), 1, "{run}");
     let page = folder.read("r.html");
-    let targets: Vec<_> = page.split("href='#").skip(1).filter_map(|rest| rest.split('\'').next()).collect();
+    let targets: Vec<_> = page.split("href=\"#").skip(1).filter_map(|rest| rest.split('"').next()).collect();
     assert!(
-        targets.len() == 6 && targets.iter().all(|target| page.contains(&format!("id='{target}'"))),
+        targets.len() == 6 && targets.iter().all(|target| page.contains(&format!("id=\"{target}\""))),
         "{targets:?}"
     );
 }

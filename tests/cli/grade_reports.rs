@@ -20,6 +20,11 @@ fn class() -> Folder {
     ])
 }
 
+fn workbook_part(folder: &Folder, name: &str) -> String {
+    let mut workbook = zip::ZipArchive::new(std::fs::File::open(folder.path("a.xlsx")).unwrap()).unwrap();
+    std::io::read_to_string(workbook.by_name(name).unwrap().take(1 << 20)).unwrap()
+}
+
 #[track_caller]
 fn assert_fits(text: &str) {
     assert!(text.lines().all(|line| line.width() <= 80), "{text}");
@@ -41,13 +46,34 @@ fn the_sheets_keep_names_as_text_and_marks_as_numbers() {
     assert_eq!(folder.read("a.csv"), format!("\u{FEFF}{rows}"));
 
     folder.run(&format!("{GRADE} --sheet a.xlsx --lang vi")).exits(0).prints("Tổng điểm");
-    let mut workbook = zip::ZipArchive::new(std::fs::File::open(folder.path("a.xlsx")).unwrap()).unwrap();
-    let mut part = |name| std::io::read_to_string(workbook.by_name(name).unwrap().take(1 << 20)).unwrap();
+    let part = |name| workbook_part(&folder, name);
     assert!(
         part("xl/workbook.xml").contains("Tổng hợp điểm")
             && part("xl/sharedStrings.xml").contains("<t>=1+1</t>")
     );
     assert!(!part("xl/worksheets/sheet1.xml").contains("<f>"));
+}
+
+#[test]
+fn a_mark_is_rounded_half_up_wherever_it_is_shown() {
+    let _transcript = transcript::start();
+    if !has("gcc") {
+        return;
+    }
+    let folder = contest(&[("An/SUM.c", SUM_IN_C)]);
+    // Seven tests of eight earn 6.125 of 7 points.
+    for number in 3..=8 {
+        folder.write(format!("Tasks/SUM/Test0{number}/SUM.INP"), format!("{number} 0\n"));
+        folder.write(format!("Tasks/SUM/Test0{number}/SUM.OUT"), format!("{}\n", number % 8));
+    }
+    let grade = format!("{GRADE} --points 7");
+    folder.run(&format!("{grade} --sheet a.csv --html a.html")).exits(0).prints("6.13");
+    assert!(folder.read("a.csv").ends_with("1,An,6.13,6.13\r\n"));
+    assert!(folder.read("a.html").contains("<b>6.13</b>"));
+    assert!(folder.read("out/reports/An.txt").contains("Total: 6.13 / 7.00"));
+    assert_eq!(folder.run(&format!("{grade} --sheet a.xlsx --json")).exits(0).marks(), ["An 6.13/7"]);
+    assert_eq!(workbook_part(&folder, "xl/worksheets/sheet1.xml").matches("<v>6.13</v>").count(), 2);
+    folder.run("judge Tasks/SUM -p Class/An/SUM.c --points 7").exits(1).prints("6.13 / 7");
 }
 
 #[test]

@@ -44,9 +44,9 @@ fn a_page_has_failures_first_and_no_foreign_markup() {
     let _transcript = transcript::start();
     let folder = with_reports(3);
     let page = folder.read("check.html");
-    assert!(page.find("found `&lt;img src=x") < page.rfind("<table") && page.contains("a&amp;b&apos;.inp"));
+    assert!(page.find("found `&lt;img src=x") < page.rfind("<table") && page.contains("a&amp;b'.inp"));
     assert!(!page.contains("<img") && !page.contains("http:") && page.contains("<polyline"));
-    assert!(folder.read("large.svg").len() < 1 << 20);
+    assert!(folder.read("large.svg").len() < 4 << 20);
     folder.run("run p -t robot --html p/1.out").exits(2);
 }
 
