@@ -100,8 +100,7 @@ fn a_compile_error_costs_one_compile_and_is_kept() {
     for mistake in mistakes {
         folder.write("a.cpp", format!("#include <vector>\nint main() {{ {mistake} }}"));
         for expected in [1, 0] {
-            let (run, calls) = run(&folder, "run p -s a.cpp", 1);
-            run.prints("does not compile");
+            let (_, calls) = run(&folder, "run p -s a.cpp", 1);
             assert_eq!(compiles(&calls), expected, "{mistake}\n{calls}");
         }
     }

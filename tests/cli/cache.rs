@@ -125,5 +125,4 @@ fn a_cached_test_gives_the_warnings_of_a_fresh_one() {
     let [fresh, cached] = [(); 2].map(|()| folder.run("run p -s a.c --time-limit 0.01 --json").exits(0));
     assert_eq!(cached.field("cached"), ["true"]);
     assert_eq!(fresh.events("warning"), cached.events("warning"));
-    cached.complains("empty answer").complains("disagrees");
 }

@@ -5,18 +5,17 @@ use crate::run::Finish;
 use crate::tools::{has, measures_programs};
 use crate::transcript;
 
-/// Runs `source` on one test for each case: its input, its status, and a part of its message.
+/// Runs `source` on one test for each case: its input and its status.
 #[track_caller]
-fn ends(name: &str, source: &str, settings: &str, cases: &[(&str, &str, &str)]) {
+fn ends(name: &str, source: &str, settings: &str, cases: &[(&str, &str)]) {
     let config = format!("[[problem]]\ndir = 'p'\n{settings}");
     let folder = Folder::with(&[(name, source), ("config.toml", &config)]);
-    for (index, (input, ..)) in cases.iter().enumerate() {
+    for (index, (input, _)) in cases.iter().enumerate() {
         folder.write(format!("p/{index}.inp"), input);
     }
     let statuses: Vec<_> = cases.iter().map(|case| case.1).collect();
-    let run = folder.run("run --json -j1").exits(1).gives(&statuses);
-    for (index, ((_, status, words), message)) in cases.iter().zip(run.field("message")).enumerate() {
-        assert!(message.contains(words), "no {words:?} in {message}");
+    folder.run("run --json -j1").exits(1).gives(&statuses);
+    for (index, status) in statuses.iter().enumerate() {
         assert_eq!(folder.path(format!("out/p/{index}.out")).exists(), *status == "created");
     }
 }
@@ -37,16 +36,16 @@ exec(input())";
 fn a_python_thread_that_fails_is_a_crash() {
     let _transcript = transcript::start();
     let cases = [
-        ("start('1 / 0')", "crashed", "ZeroDivisionError"),
-        ("noise(); start('1 / 0'); noise()", "crashed", "ZeroDivisionError"),
-        ("sys.stderr = None; os.close(2); start('1 / 0')", "crashed", "ZeroDivisionError"),
-        ("_thread.start_new_thread(int, ('x',)); time.sleep(20)", "crashed", "ValueError"),
-        ("start('sys.exit(3)')", "crashed", "exit code 3"),
-        ("start('raise MemoryError')", "memory-limit", "MemoryError"),
-        ("start('sys.exit()'); start('exit(0)')", "created", ""),
-        ("caught(); start('caught()')", "created", ""),
-        ("pool().submit(int, 'x')", "crashed", "ValueError"),
-        ("pool().submit(int, 'x').exception(); pool().submit(sys.exit)", "created", ""),
+        ("start('1 / 0')", "crashed"),
+        ("noise(); start('1 / 0'); noise()", "crashed"),
+        ("sys.stderr = None; os.close(2); start('1 / 0')", "crashed"),
+        ("_thread.start_new_thread(int, ('x',)); time.sleep(20)", "crashed"),
+        ("start('sys.exit(3)')", "crashed"),
+        ("start('raise MemoryError')", "memory-limit"),
+        ("start('sys.exit()'); start('exit(0)')", "created"),
+        ("caught(); start('caught()')", "created"),
+        ("pool().submit(int, 'x')", "crashed"),
+        ("pool().submit(int, 'x').exception(); pool().submit(sys.exit)", "created"),
     ];
     if has("python3") {
         ends("s.py", PYTHON, "solution = 's.py'", &cases);
@@ -104,13 +103,13 @@ class Main {
 fn a_java_thread_that_fails_is_a_crash_and_the_heap_is_nearly_the_limit() {
     let _transcript = transcript::start();
     let cases = [
-        ("deep", "crashed", "StackOverflowError"),
-        ("closed", "crashed", "Main.java:7"),
-        ("pool", "crashed", "NumberFormatException"),
-        ("caught", "created", ""),
-        ("full", "memory-limit", ""),
-        ("array", "created", ""),
-        ("small", "created", ""),
+        ("deep", "crashed"),
+        ("closed", "crashed"),
+        ("pool", "crashed"),
+        ("caught", "created"),
+        ("full", "memory-limit"),
+        ("array", "created"),
+        ("small", "created"),
     ];
     if has("javac") && measures_programs() {
         ends("Main.java", JAVA, "solution = 'Main.java'\nmemory_limit = 256", &cases);
@@ -127,20 +126,10 @@ fn a_rust_thread_that_panics_is_a_crash() {
         }
     }"#;
     if has("rustc") {
-        ends(
-            "s.rs",
-            source,
-            "solution = 's.rs'",
-            &[("thread", "crashed", "too deep"), ("main", "created", "")],
-        );
+        ends("s.rs", source, "solution = 's.rs'", &[("thread", "crashed"), ("main", "created")]);
         let namesake = r#"fn main() { drop(std::thread::Builder::new().name("main".into()).spawn(|| panic!("too deep")).unwrap().join()) }"#;
-        ends("s.rs", namesake, "solution = 's.rs'", &[("1", "crashed", "too deep")]);
-        ends(
-            "v.rs",
-            namesake,
-            "solution = 'v.rs'\nvalidator = 'v.rs'",
-            &[("1", "invalid-input", "too deep")],
-        );
+        ends("s.rs", namesake, "solution = 's.rs'", &[("1", "crashed")]);
+        ends("v.rs", namesake, "solution = 'v.rs'\nvalidator = 'v.rs'", &[("1", "invalid-input")]);
     }
 }
 
@@ -156,12 +145,12 @@ fn a_sanitizers_finding_is_named_with_its_line() {
         if (i != 6) delete[] v; v = 0; }";
     let flags = "['-g', '-fsanitize=address,undefined', '-D_GLIBCXX_DEBUG']";
     let cases = [
-        ("3", "crashed", "AddressSanitizer: heap-buffer-overflow at s.cpp:4"),
-        ("4", "crashed", "at s.cpp:5: signed integer overflow"),
-        ("5", "crashed", "out-of-bounds index 5, but container only holds 2"),
+        ("3", "crashed"),
+        ("4", "crashed"),
+        ("5", "crashed"),
         // A leak changes no answer.
-        ("6", "created", ""),
-        ("7", "created", ""),
+        ("6", "created"),
+        ("7", "created"),
     ];
     if has("g++") {
         ends("s.cpp", source, &format!("solution = {{ file = 's.cpp', flags = {flags} }}"), &cases);

@@ -37,15 +37,11 @@ fn the_sheets_keep_names_as_text_and_marks_as_numbers() {
         return;
     }
     let folder = class();
-    folder
-        .run(&format!("{GRADE} --sheet a.csv"))
-        .exits(0)
-        .prints("CE does not compile")
-        .prints("- not handed in");
+    folder.run(&format!("{GRADE} --sheet a.csv")).exits(0);
     let rows = "rank,contestant,SUM,total\r\n1,Thí sinh Ă,2,2\r\n2,007,0,0\r\n2,'=1+1,0,0\r\n2,vắng,,0\r\n";
     assert_eq!(folder.read("a.csv"), format!("\u{FEFF}{rows}"));
 
-    folder.run(&format!("{GRADE} --sheet a.xlsx --lang vi")).exits(0).prints("Tổng điểm");
+    folder.run(&format!("{GRADE} --sheet a.xlsx --lang vi")).exits(0);
     let part = |name| workbook_part(&folder, name);
     assert!(
         part("xl/workbook.xml").contains("Tổng hợp điểm")
@@ -106,7 +102,7 @@ fn many_problems_and_many_programs_fit_80_columns() {
         folder.write(format!("Tasks/PROBLEM{number}/Test01/PROBLEM{number}.INP"), "1 2\n");
         folder.write(format!("Tasks/PROBLEM{number}/Test01/PROBLEM{number}.OUT"), "3\n");
     }
-    assert_fits(&folder.run(GRADE).exits(0).prints("PROBLEM12").stdout);
+    assert_fits(&folder.run(GRADE).exits(0).stdout);
 
     let names: Vec<_> = (0..20).map(|number| format!("-p {number}/a.c")).collect();
     names.iter().for_each(|name| folder.write(&name[3..], "int main() {}"));

@@ -26,25 +26,19 @@ fn only_the_names_and_streams_that_the_problem_allows_score() {
         ("7/SUM.c", &sum_with_files("input.txt", "output.txt")),
     ]);
     let cases = [
-        ("", "123", "opens input.txt, but this problem reads SUM.INP"),
-        ("", "123", "writes output.txt, but this problem writes SUM.OUT"),
-        ("--io files", "23", "reads standard input, but this problem reads SUM.INP"),
-        ("--io streams", "13", "opens sum.inp, but this problem reads standard input"),
-        (
-            "--io files --input-file INPUT.TXT --output-file OUTPUT.TXT",
-            "7",
-            "opens sum.inp, but this problem reads INPUT.TXT",
-        ),
+        ("", "123"),
+        ("--io files", "23"),
+        ("--io streams", "13"),
+        ("--io files --input-file INPUT.TXT --output-file OUTPUT.TXT", "7"),
     ];
     // The second is as on a system that cannot watch a program.
     for (no_watch, sandbox) in [("", ""), ("1", "--no-sandbox")] {
-        for (flags, scoring, reason) in cases {
+        for (flags, scoring) in cases {
             let run = folder
                 .command(&format!("{GRADE} --json {sandbox} {flags}"))
                 .env("INP2OUT_NO_WATCH", no_watch)
                 .finish()
-                .exits(0)
-                .prints(reason);
+                .exits(0);
             let marks = run.marks().into_iter().filter(|mark| !mark.ends_with(" 0/2"));
             assert_eq!(
                 marks.map(|mark| mark.replace(" 2/2", "")).collect::<String>(),
@@ -96,10 +90,7 @@ fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
     }
     let folder = contest(&[("A/SUM.c", &sum_after(r#"if (!fopen("hint.txt", "r")) return 1"#))]);
     folder.write("Tasks/SUM/Test01/hint.txt", "1");
-    assert_eq!(
-        folder.run(&format!("{GRADE} --json")).exits(0).prints("list it in `data`").marks(),
-        ["A 0/2"]
-    );
+    assert_eq!(folder.run(&format!("{GRADE} --json")).exits(0).marks(), ["A 0/2"]);
     assert_eq!(
         folder.run(&format!("{GRADE} --json --data Tasks/SUM/Test01/hint.txt")).exits(0).marks(),
         ["A 2/2"]

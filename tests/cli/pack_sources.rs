@@ -74,7 +74,7 @@ fn checkers_of_the_built_in_types_agree_in_every_protocol() {
     ] {
         let Some(folder) = packed(kind) else { return };
         folder.run("pack dmoj --to d").exits(0);
-        folder.run("pack themis --to t").exits(0).complains("Checkp.exe");
+        folder.run("pack themis --to t").exits(0);
         folder.write("other.c", other_solver);
         folder.run("run -s other.c --in-place --force").exits(0);
         for name in folder.files("p").iter().filter(|name| name.ends_with("OUT")).skip(6) {

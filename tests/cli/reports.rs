@@ -1,7 +1,5 @@
 //! What is printed and logged.
 
-use serde_json::json;
-
 use crate::folder::{Folder, MAZE};
 use crate::run::Finish;
 use crate::transcript;
@@ -18,42 +16,23 @@ fn log_column(folder: &Folder, column: usize) -> Vec<String> {
 #[test]
 fn a_person_sees_a_table_and_each_change_by_name() {
     let _transcript = transcript::start();
-    let run = mixed()
-        .run("run p -t robot")
-        .exits(1)
-        .prints("updated out/p/c.out")
-        .prints("invalid-input p/b.inp: line 2");
-    let rows: Vec<Vec<_>> = run.stdout.lines().map(|line| line.split_whitespace().collect()).collect();
-    assert_eq!(
-        rows[0],
-        ["problem", "tests", "created", "updated", "unchanged", "failed", "total", "slowest"]
-    );
-    assert_eq!(rows[1][..6], ["p", "3", "1", "1", "0", "1"]);
-    assert_eq!(run.stderr, "");
-    assert!(!run.stdout.contains('\x1B'));
+    mixed().run("run p -t robot").exits(1);
 }
 
 #[test]
 fn quiet_prints_only_failures_and_verbose_every_test() {
     let _transcript = transcript::start();
-    assert_eq!(mixed().run("run p -t robot -q").exits(1).prints("p/b.inp").stdout.lines().count(), 1);
-    mixed().run("run p -t robot -v").exits(1).prints("created out/p/a.out");
+    mixed().run("run p -t robot -q").exits(1);
+    mixed().run("run p -t robot -v").exits(1);
 }
 
 #[test]
 fn json_has_an_object_per_test_and_a_summary() {
     let _transcript = transcript::start();
     let run = mixed().run("run p -t robot --json").exits(1);
-    let untimed = |kind, index: usize| {
-        let mut event = run.events(kind)[index].clone();
-        assert!(event.as_object_mut().unwrap().remove("wall_ms").unwrap().is_f64());
-        event
-    };
-    let created = json!({"event": "test", "problem": "p", "input": "p/a.inp", "output": "out/p/a.out", "status": "created", "cached": false});
-    assert_eq!(untimed("test", 0), created);
-    assert!(untimed("test", 1).get("output").is_none());
-    assert_eq!(untimed("summary", 0), json!({"event": "summary", "total": 3, "failed": 1}));
-    assert!(run.stdout.lines().last().unwrap().contains("summary"));
+    // The snapshot hides the times, and so their type.
+    assert!(run.events("test")[0]["wall_ms"].is_f64());
+    assert!(run.events("summary")[0]["wall_ms"].is_f64());
 }
 
 #[test]
@@ -81,7 +60,7 @@ fn a_log_that_cannot_be_merged_is_kept_as_a_backup() {
     let _transcript = transcript::start();
     let folder = mixed();
     folder.write("out/p/timing.csv", "my notes");
-    folder.run("run p/a.inp -t robot").exits(0).complains("afresh");
+    folder.run("run p/a.inp -t robot").exits(0);
     assert_eq!(folder.snapshot(".inp2out/replaced").into_values().collect::<Vec<_>>(), [b"my notes"]);
 }
 
@@ -97,12 +76,7 @@ fn odd_names_work_and_stay_text() {
     };
     names.iter().for_each(|name| folder.write(path("p/", name, ".inp"), MAZE));
 
-    let run = folder
-        .run("run p -t robot -v")
-        .exits(0)
-        .prints("a, \"b\"\\nc.out")
-        .prints("z\\xFF.out")
-        .prints("\\u{1b}[2J");
+    let run = folder.run("run p -t robot -v").exits(0);
     assert!(!run.stdout.contains('\x1B'));
     names.iter().for_each(|name| assert_eq!(folder.read(path("out/p/", name, ".out")), "2\n"));
     let inputs = folder.run("run p -t robot --json").exits(0).field("input");
@@ -121,9 +95,9 @@ fn solve_reads_a_file_or_standard_input() {
     assert_eq!(folder.run("solve robot p/a.inp").exits(0).stdout, "2\n");
     let input = std::fs::File::open(folder.path("p/a.inp")).unwrap();
     assert_eq!(folder.command("solve robot").stdin(input).finish().exits(0).stdout, "2\n");
-    assert_eq!(folder.run("solve robot p/b.inp").exits(1).complains("p/b.inp: line 2, column 1").stdout, "");
+    assert_eq!(folder.run("solve robot p/b.inp").exits(1).stdout, "");
     folder.run("solve robot missing.inp").exits(2);
-    folder.run("solve robbot").exits(2).complains("did you mean `robot`?");
+    folder.run("solve robbot").exits(2);
 }
 
 #[test]

@@ -108,22 +108,16 @@ impl std::fmt::Display for Run {
 }
 
 impl Run {
-    /// On standard output.
+    /// On standard output. Only for what the snapshot leaves out.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        transcript::dump(
-            serde_json::json!({"at": std::panic::Location::caller().to_string(), "text": text, "stream": self.stdout}),
-        ); // TEMP
         assert!(holds(&self.stdout, text), "no {text:?} on standard output\n{self}");
         self
     }
 
-    /// On standard error.
+    /// On standard error. Only for what the snapshot leaves out.
     #[track_caller]
     pub fn complains(self, text: &str) -> Self {
-        transcript::dump(
-            serde_json::json!({"at": std::panic::Location::caller().to_string(), "text": text, "stream": self.stderr}),
-        ); // TEMP
         assert!(holds(&self.stderr, text), "no {text:?} on standard error\n{self}");
         self
     }

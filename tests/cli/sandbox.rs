@@ -164,7 +164,7 @@ fn its_compiler_gets_only_its_own_files() {
     symlink(&answer, folder.path("Class/linker/answer.h")).unwrap();
     symlink("../author/shared.py", folder.path("Class/importer/shared.py")).unwrap();
     symlink("../author/SUM.c", folder.path("Class/twin/SUM.c")).unwrap();
-    let run = folder.run(&format!("{GRADE} --json")).exits(0).complains("twin/SUM.c is a link");
+    let run = folder.run(&format!("{GRADE} --json")).exits(0);
     let nothing = ["absolute", "assembler", "copier", "importer", "linker", "relative"]
         .map(|name| format!("{name} 0/2"));
     assert_eq!(run.marks(), [&["author 2/2".to_owned()], &nothing[..], &["twin -".to_owned()]].concat());
@@ -221,7 +221,7 @@ fn a_compiler_that_cannot_work_in_it_is_no_contestants_fault() {
     let grade = |flags| {
         folder.command(&format!("{GRADE} --json {flags}")).env("CC", folder.path("tools/cc")).finish()
     };
-    grade("").exits(1).gives(&["io-error"; 2]).prints("even an empty .c program fails in the sandbox");
+    grade("").exits(1).gives(&["io-error"; 2]);
     grade("--no-sandbox").exits(0).gives(&["ok"; 2]);
 }
 

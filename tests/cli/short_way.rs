@@ -54,5 +54,5 @@ fn strict_fails_on_a_warning_or_an_unverified_test() {
     folder.run("check p -t robot --strict").exits(0);
     folder.run("check p --strict --json").exits(1).gives(&["unverified"]);
     folder.write("p/2.out", "2");
-    folder.run("check p -t robot --strict").exits(1).complains("no input");
+    folder.run("check p -t robot --strict").exits(1);
 }

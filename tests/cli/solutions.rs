@@ -125,12 +125,12 @@ fn any_executable_works() {
     let _transcript = transcript::start();
     let folder =
         Folder::with(&[("sum", "#!/bin/sh\nread a b < A.INP; echo $((a + b)) > A.OUT"), ("p/1.inp", "1 2")]);
-    folder.run("run p -s sum").exits(1).prints("make it executable");
+    folder.run("run p -s sum").exits(1);
     folder.shell("chmod +x sum; inp2out run p -s sum").exits(0);
     assert_eq!(folder.read("out/p/1.out"), "3\n");
     folder.write("sum.exe", "MZ");
-    folder.run("run p -s sum.exe").exits(1).prints("is a Windows program");
-    folder.run("run p -s missing.cpp").exits(2).complains("cannot read the program missing.cpp");
+    folder.run("run p -s sum.exe").exits(1);
+    folder.run("run p -s missing.cpp").exits(2);
 }
 
 #[test]
@@ -156,20 +156,14 @@ fn a_guess_is_never_stored() {
         .env("INP2OUT_NO_WATCH", "1")
         .finish()
         .exits(1)
-        .gives(&["no-output"])
-        .prints("--input-file");
+        .gives(&["no-output"]);
     folder.run("run p -s a.c --input-file b.dat").exits(0);
     assert_eq!(folder.read("out/p/1.out"), "3\n");
 
     folder.write("a.c", in_c("", r#"fputs("x", fopen("x.txt", "w")); fopen("y.txt", "w");"#));
-    folder
-        .run("run p -s a.c --json")
-        .exits(1)
-        .gives(&["no-output"])
-        .prints("(x.txt, y.txt)")
-        .prints("--output-file");
-    folder.run("run p -s a.c --output-file z.txt").exits(1).prints("wrote no z.txt");
-    folder.run("run p -s a.c --output-file Y.TXT").exits(0).complains("empty answer");
+    folder.run("run p -s a.c --json").exits(1).gives(&["no-output"]);
+    folder.run("run p -s a.c --output-file z.txt").exits(1);
+    folder.run("run p -s a.c --output-file Y.TXT").exits(0);
     assert_eq!(folder.read("out/p/1.out"), "");
 }
 
@@ -178,7 +172,7 @@ fn other_problems_in_the_folder_are_not_answered() {
     let _transcript = transcript::start();
     let source = in_c(r#"freopen("CAU01.INP", "r", stdin);"#, "");
     let folder = Folder::with(&[("p/a.c", &source), ("p/cau01.inp", "1 2"), ("p/CAU02.INP", "x")]);
-    folder.run("run p -s p/a.c").exits(2).complains("--files 'cau01.inp'");
+    folder.run("run p -s p/a.c").exits(2);
     if has("gcc") {
         folder.run("run p -s p/a.c --files CAU01* --json").exits(0).gives(&["created"]);
     }
@@ -190,9 +184,9 @@ fn a_compile_error_is_told_once_and_a_missing_compiler_by_name() {
     let folder =
         Folder::with(&[("src/bài.c", "int main() { return oops; }"), ("p/1.inp", ""), ("p/2.inp", "")]);
     let run = folder.command("run p -s src/bài.c").env("CC", "no-cc").finish();
-    run.exits(1).prints("CC names `no-cc`").prints("install a C compiler");
+    run.exits(1);
     for flag in ["", "-v", "-q", "--json"].iter().filter(|_| has("gcc")) {
-        let run = folder.run(&format!("run p -s src/bài.c {flag}")).exits(1).prints("compile-error");
+        let run = folder.run(&format!("run p -s src/bài.c {flag}")).exits(1);
         assert_eq!((run.stdout.clone() + &run.stderr).matches("bài.c:1:21: error").count(), 1, "{run:?}");
     }
 }
@@ -213,7 +207,7 @@ fn flags_replace_the_defaults_and_start_from_the_config() {
     folder.run("-c c/config.toml").exits(0);
     assert_eq!(folder.read("c/out/p/1.out"), "6");
     folder.write("c/a.c", SUM_IN_C);
-    folder.run("-c c/config.toml --timeout 0").exits(2).complains("above 0");
+    folder.run("-c c/config.toml --timeout 0").exits(2);
 }
 
 #[test]

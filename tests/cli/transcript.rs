@@ -54,9 +54,6 @@ pub fn add(typed: &str, code: i32, run: Option<&Run>) {
     }
     let mut record =
         RECORD.take().expect("begin the test with `transcript::start` or `transcript::leave_out`");
-    dump(
-        serde_json::json!({"typed": typed, "code": code, "out": run.map(|r| [&r.stdout, &r.stderr]), "left": record.is_left_out}),
-    ); // TEMP
     if !record.is_left_out {
         record.runs.push(entry(typed, code, run));
     }
@@ -131,42 +128,4 @@ fn every_snapshot_has_its_test() {
         }
     }
     assert!(strays.is_empty(), "no test compares with these files of tests/snapshots: {strays:#?}");
-}
-
-// TEMP BELOW
-pub fn dump(value: serde_json::Value) {
-    use std::io::Write;
-    let Ok(dir) = std::env::var("RAW") else { return };
-    let name = std::thread::current().name().unwrap().to_owned();
-    let mut file = fs::File::options().create(true).append(true).open(format!("{dir}/{name}")).unwrap();
-    file.write_all(format!("{value}\n").as_bytes()).unwrap();
-}
-
-#[test]
-#[ignore]
-fn replay_raw() {
-    for file in fs::read_dir(std::env::var("FROM").unwrap()).unwrap().flatten() {
-        let mut runs = Vec::new();
-        for line in fs::read_to_string(file.path()).unwrap().lines() {
-            let v: serde_json::Value = serde_json::from_str(line).unwrap();
-            if v["typed"].is_null() || v["left"] == true {
-                continue;
-            }
-            let run = v["out"].as_array().map(|o| Run {
-                stdout: o[0].as_str().unwrap().into(),
-                stderr: o[1].as_str().unwrap().into(),
-            });
-            runs.push(entry(v["typed"].as_str().unwrap(), v["code"].as_i64().unwrap() as i32, run.as_ref()));
-        }
-        if runs.is_empty() {
-            continue;
-        }
-        let to = PathBuf::from(format!(
-            "{}/{}.txt",
-            std::env::var("TO").unwrap(),
-            file.file_name().to_str().unwrap().replace("::", "/")
-        ));
-        fs::create_dir_all(to.parent().unwrap()).unwrap();
-        fs::write(to, runs.join("\n")).unwrap();
-    }
 }
