@@ -2,105 +2,120 @@
 
 use std::time::Duration;
 
-use crate::base::wording::printable;
+use crate::base::{Message, say};
 use crate::model::{EventSink, Problem, Rule, Score, Test, TestResult, TimeLimits, Verdict};
 
-#[derive(Default)]
 pub struct Review {
     /// The first result that goes against a rule.
     pub surprise: Option<usize>,
-    /// It should have failed somewhere, and never does so.
+    /// The submission should have failed somewhere, and never does.
     pub is_missed: bool,
 }
 
-fn rules(own: &[TestResult]) -> &[Rule] {
-    own[0].submission().map_or(&[], |submission| &submission.expected.0)
+fn rules(results: &[TestResult]) -> &[Rule] {
+    results[0].submission().map_or(&[], |submission| &submission.expected.0)
 }
 
-/// The results that a rule is about, each with its place.
-fn covered<'a>(
-    rule: &'a Rule,
-    own: &'a [TestResult],
-) -> impl Iterator<Item = (usize, &'a TestResult)> + Clone {
-    let is_covered = |result: &TestResult| {
-        rule.subtask.as_ref().is_none_or(|name| result.subtasks().any(|subtask| subtask.name == *name))
-    };
-    own.iter().enumerate().filter(move |(_, result)| is_covered(result))
+fn covers(rule: &Rule, problem: &Problem, test: &Test) -> bool {
+    let Some(wanted) = &rule.subtask else { return true };
+    test.membership.subtasks().any(|index| problem.subtasks[index].name == *wanted)
+}
+
+/// The indexes of the results that a rule is about.
+fn covered(rule: &Rule, results: &[TestResult]) -> Vec<usize> {
+    (0..results.len()).filter(|&index| covers(rule, &results[index].problem, results[index].test())).collect()
 }
 
 /// Tells whether `count` tests are all that a rule is about, whichever were asked for.
 fn is_all(rule: &Rule, problem: &Problem, count: usize) -> bool {
-    let is_covered = |test: &&Test| {
-        let mut names = test.membership.subtasks().map(|index| &problem.subtasks[index].name);
-        rule.subtask.as_ref().is_none_or(|wanted| names.any(|name| name == wanted))
-    };
-    count > 0 && !problem.folder.is_read_in_part && problem.tests.iter().filter(is_covered).count() == count
+    let tests = problem.tests.iter().filter(|test| covers(rule, problem, test));
+    count > 0 && !problem.folder.is_read_in_part && tests.count() == count
 }
 
-/// `own` are the results of one submission.
-pub fn review(own: &[TestResult], events: &dyn EventSink) -> Review {
-    // These say nothing of how strong the tests are.
+/// Takes the results of one submission.
+pub fn review(results: &[TestResult], events: &dyn EventSink) -> Review {
+    let problem = &results[0].problem;
+    let verdict = |index: usize| results[index].outcome.verdict;
+    // A fault of the jury or of the build says nothing of how strong the tests are.
     let is_untried = |got: Verdict| got.is_jury_fault() || got == Verdict::CompileError;
-    let is_named = |got: Verdict| rules(own).iter().any(|rule| rule.verdicts.contains(&got));
-    let untried =
-        own.iter().position(|result| is_untried(result.outcome.verdict) && !is_named(result.outcome.verdict));
-    let mut review = Review { surprise: untried, is_missed: false };
-    for rule in rules(own) {
-        let verdicts = covered(rule, own).map(|(place, result)| (place, result.outcome.verdict));
-        let mut failures = verdicts.clone().filter(|&(_, got)| got != Verdict::Ok);
-        let is_met = failures.clone().any(|(_, got)| rule.verdicts.contains(&got));
+    let is_named = |got: Verdict| rules(results).iter().any(|rule| rule.verdicts.contains(&got));
+    let untried = (0..results.len()).find(|&index| is_untried(verdict(index)) && !is_named(verdict(index)));
+    let mut surprises = Vec::from_iter(untried);
+    let mut is_missed = false;
+    for rule in rules(results) {
+        let covered = covered(rule, results);
+        let is_wanted = |got| got != Verdict::Ok && rule.verdicts.contains(&got);
+        let is_met = covered.iter().any(|&index| is_wanted(verdict(index)));
         let is_allowed = |got| match &rule.also_allowed {
+            _ if got == Verdict::Ok || is_wanted(got) => true,
             Some(others) => others.contains(&got),
             None => is_met || !rule.may_pass(),
         };
-        let surprise = failures.find(|&(_, got)| !rule.verdicts.contains(&got) && !is_allowed(got));
-        review.surprise = review.surprise.into_iter().chain(surprise.map(|(place, _)| place)).min();
-
-        let is_missed = !is_met && !rule.may_pass() && is_all(rule, &own[0].problem, verdicts.count());
-        review.is_missed |= is_missed;
-        if let Some(submission) = own[0].submission().filter(|_| is_missed && untried.is_none()) {
-            let (problem, name) = (printable(&own[0].problem.name), printable(submission.name()));
-            let place =
-                rule.subtask.as_ref().map(|name| format!(" of {}", printable(name))).unwrap_or_default();
-            let expected = rule.verdicts_in_words();
-            events.advise(format!("{problem}: {name} should get {expected} on some test{place}, and never does; the tests may be too weak"));
-        }
-    }
-    review
-}
-
-/// One for each problem with a program that is expected to pass some test.
-pub fn time_limits(results: &[TestResult], scores: &[Score]) -> Vec<TimeLimits> {
-    let problem = |score: &Score| results[score.results.start].job.problem;
-    let time = |place: &usize| results[*place].outcome.usage.map_or(Duration::ZERO, |usage| usage.cpu);
-    let limits = |scores: &[Score]| {
-        let (mut passing, mut slow) = (Vec::new(), Vec::new());
-        for score in scores {
-            let own = &results[score.results.clone()];
-            for rule in rules(own) {
-                let measured = covered(rule, own).filter(|(_, result)| result.outcome.usage.is_some());
-                let slowest = measured.clone().map(|(place, _)| score.results.start + place).max_by_key(time);
-                // One that waits, or fails in another way that is expected, does so under any limit.
-                let fails_anyway = measured.into_iter().any(|(_, result)| match result.outcome.verdict {
-                    Verdict::TimeLimit => {
-                        result.outcome.usage.is_some_and(|usage| usage.cpu <= result.test().time_limit)
-                    }
-                    verdict => rule.verdicts.contains(&verdict),
-                });
-                match &rule.verdicts[..] {
-                    [Verdict::Ok] => passing.extend(slowest),
-                    verdicts
-                        if verdicts.contains(&Verdict::TimeLimit) && !rule.may_pass() && !fails_anyway =>
-                    {
-                        slow.extend(slowest)
-                    }
-                    _ => {}
-                }
+        surprises.extend(covered.iter().find(|&&index| !is_allowed(verdict(index))));
+        if !is_met && !rule.may_pass() && is_all(rule, problem, covered.len()) {
+            is_missed = true;
+            if untried.is_none()
+                && let Some(submission) = results[0].submission()
+            {
+                events.advise(weak_tests(&problem.name, &submission.name(), rule));
             }
         }
-        let (slowest_passing, quickest_slow) =
-            (passing.into_iter().max_by_key(time)?, slow.into_iter().min_by_key(time));
-        Some(TimeLimits { slowest_passing, quickest_slow })
-    };
-    scores.chunk_by(|a, b| problem(a) == problem(b)).filter_map(limits).collect()
+    }
+    Review { surprise: surprises.into_iter().min(), is_missed }
+}
+
+fn weak_tests(problem: &str, program: &str, rule: &Rule) -> Message {
+    let verdicts = rule.verdicts_in_words();
+    match &rule.subtask {
+        Some(subtask) => say!(
+            "{problem}: {program} should get {verdicts} on some test of {subtask}, and never does; the tests may be \
+             too weak",
+            problem,
+            program,
+            verdicts,
+            subtask
+        ),
+        None => say!(
+            "{problem}: {program} should get {verdicts} on some test, and never does; the tests may be too weak",
+            problem,
+            program,
+            verdicts
+        ),
+    }
+}
+
+/// Returns the limits of each problem with a program that is expected to pass some test.
+pub fn time_limits(results: &[TestResult], scores: &[Score]) -> Vec<TimeLimits> {
+    let problem = |score: &Score| results[score.results.start].job.problem;
+    scores
+        .chunk_by(|a, b| problem(a) == problem(b))
+        .filter_map(|scores| limits_of_problem(results, scores))
+        .collect()
+}
+
+fn limits_of_problem(all: &[TestResult], scores: &[Score]) -> Option<TimeLimits> {
+    let time = |index: &usize| all[*index].outcome.usage.map_or(Duration::ZERO, |usage| usage.cpu);
+    let mut passing = Vec::new();
+    let mut slow = Vec::new();
+    for score in scores {
+        let results = &all[score.results.clone()];
+        for rule in rules(results) {
+            let mut measured: Vec<_> =
+                covered(rule, results).iter().map(|index| score.results.start + index).collect();
+            measured.retain(|&index| all[index].outcome.usage.is_some());
+            // A program that waits, or fails in another way that is expected, does so under any limit.
+            let fails_anyway = measured.iter().any(|index| match all[*index].outcome.verdict {
+                Verdict::TimeLimit => time(index) <= all[*index].test().time_limit,
+                verdict => rule.verdicts.contains(&verdict),
+            });
+            let slowest = measured.into_iter().max_by_key(time);
+            if rule.verdicts == [Verdict::Ok] {
+                passing.extend(slowest);
+            } else if rule.verdicts.contains(&Verdict::TimeLimit) && !rule.may_pass() && !fails_anyway {
+                slow.extend(slowest);
+            }
+        }
+    }
+    let slowest_passing = passing.into_iter().max_by_key(time)?;
+    Some(TimeLimits { slowest_passing, quickest_slow: slow.into_iter().min_by_key(time) })
 }
