@@ -1,0 +1,128 @@
+//! Decides, from what a program that may use any name has read, whether it got the test and nothing but the test.
+
+use super::super::observation::{Content, Given, InputKind, Observation, Reading};
+use super::RunContext;
+use crate::base::{Message, say};
+use crate::model::{Advice, Doubt, Reason};
+use crate::program::is_input_like;
+
+#[derive(Debug, PartialEq)]
+pub enum Finding {
+    /// The program read standard input, or needs no input.
+    NoFile(Option<Advice>),
+    /// The program read the input from this file.
+    File(String),
+    /// The program read only a file whose name the problem does not know, and may do as well without it.
+    GuessedFile(String),
+    /// The keys of files that the program never read. Their being there may have turned something on.
+    Switches(Vec<String>),
+    /// The program read the input from `first`, which is `None` for standard input, and from `name` too.
+    SecondFile { name: String, first: Option<String>, has_original: bool },
+    Unsound(Reason),
+}
+
+pub fn input(context: &RunContext, seen: &Observation) -> Finding {
+    if seen.input == InputKind::None {
+        return Finding::NoFile(missing_data(context, seen));
+    }
+    let mut read: Vec<_> = seen.read_copies().collect();
+    let has_input = seen.read_stdin || !read.is_empty();
+    let unread = seen.given.iter().filter(|file| file.content == Content::Guess && !file.was_read());
+    let switches: Vec<_> = unread.filter(|file| has_input || !file.was_opened).map(|file| file.key.clone()).collect();
+    if seen.is_watched && !switches.is_empty() {
+        return Finding::Switches(switches);
+    }
+
+    read.sort_by_key(|file| (file.content == Content::Guess, !suits_input(file), file.has_original));
+    let Some((first, others)) = read.split_first() else {
+        return if seen.read_stdin { Finding::NoFile(None) } else { unread_input(context, seen) };
+    };
+    let name = first.name.clone();
+    // With no access times, a name that the program only tries cannot be told from one that it reads.
+    let is_second = |file: &Given| file.content == Content::Guess && (file.reading == Reading::Yes || !suits_input(file));
+    if let Some(second) = others.iter().find(|file| is_second(file)) {
+        Finding::SecondFile { name: second.name.clone(), first: Some(name), has_original: second.has_original }
+    } else if first.content == Content::Input {
+        Finding::File(name)
+    } else if context.files.is_answers_name(&first.key) {
+        let finding = say!("it reads {name}, which is named as an answer", name);
+        Finding::Unsound(Doubt { finding, remedy: say!("if that is its input, say so with --input-file") }.into())
+    } else if !seen.read_stdin {
+        Finding::GuessedFile(name)
+    } else if suits_input(first) {
+        Finding::SecondFile { name, first: None, has_original: first.has_original }
+    } else {
+        Finding::Unsound(lacks_file(&name, None).into())
+    }
+}
+
+fn suits_input(file: &Given) -> bool {
+    file.content == Content::Input || is_input_like(&file.key)
+}
+
+/// The program may need no input, or may have looked for it where it could not be given.
+fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
+    if seen.input != InputKind::Text && seen.stray_reads.is_empty() {
+        return Finding::NoFile(None);
+    }
+    if let Some(name) = &seen.overwritten {
+        return Finding::Unsound(say!("it writes to {name} before it has read the test", name).into());
+    }
+    let read_beside = seen.given.iter().find_map(|file| match &file.content {
+        Content::Beside(original) if file.was_read() => Some(original),
+        _ => None,
+    });
+    if let Some(file) = read_beside.or(seen.stray_reads.first()) {
+        return unnamed_input(say!("it reads {file}, and never read the test", file));
+    }
+    if let Some(missed) = seen.missed.iter().find(|missed| missed.was_opened || missed.name.contains('/')) {
+        return unnamed_input(say!("it looks for {name}, and never read the test", name = missed.name));
+    }
+    let hints = context.hints;
+    let has_hint = hints.has_unknown_input || hints.mentioned.iter().any(|name| is_input_like(name));
+    if seen.is_watched {
+        if seen.has_listed_folder && has_hint && seen.given.iter().all(|file| !file.was_opened) {
+            return unnamed_input(say!("it searches its folder, and never read the test"));
+        }
+        return Finding::NoFile(None);
+    }
+    let may_have_missed =
+        if context.is_executable { !has_hint && !seen.written.is_empty() } else { hints.has_unknown_input };
+    match context.files.declared.input.first() {
+        Some(name) if seen.given.iter().any(|file| file.reading == Reading::Unknown) => Finding::File(name.clone()),
+        None if may_have_missed => {
+            unnamed_input(say!("it opens a file whose name could not be worked out, and never read the test"))
+        }
+        _ => {
+            let advice = say!(
+                "there is no sign that {program} read its input; if it opens a file, name that with --input-file",
+                program = context.program
+            );
+            Finding::NoFile(Some(advice.into()))
+        }
+    }
+}
+
+fn unnamed_input(finding: Message) -> Finding {
+    Finding::Unsound(Doubt { finding, remedy: say!("name its input with --input-file") }.into())
+}
+
+/// A generator's template may well try to open a test, so only other names count.
+fn missing_data(context: &RunContext, seen: &Observation) -> Option<Advice> {
+    let missed = seen.missed.iter().find(|missed| missed.was_opened && !is_input_like(&missed.name))?;
+    let advice = say!(
+        "{program} opens {name}, which is not there; if it needs that, list it in `data`",
+        program = context.program,
+        name = missed.name
+    );
+    Some(advice.into())
+}
+
+/// `first` is `None` for standard input.
+pub fn lacks_file(name: &str, first: Option<&str>) -> Doubt {
+    let finding = match first {
+        Some(first) => say!("it reads {name} besides {first}, and the test's folder has no such file", name, first),
+        None => say!("it reads {name} besides standard input, and the test's folder has no such file", name),
+    };
+    Doubt { finding, remedy: say!("put it there, or list it in `data`. If it is the input, say so with --input-file") }
+}

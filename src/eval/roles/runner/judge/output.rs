@@ -1,0 +1,147 @@
+//! Finds the result of a program that may use any name, among what it printed and the files that it wrote.
+
+use std::path::PathBuf;
+
+use super::super::names;
+use super::super::observation::{Observation, Written};
+use super::{ProblemFiles, RunContext};
+use crate::base::names::{folded, unicode};
+use crate::base::say;
+use crate::base::wording::listed;
+use crate::model::{Advice, Doubt, Failure, Reason, Verdict};
+use crate::program::{is_answer_like, is_input_like};
+
+/// What a program's result is to be.
+#[derive(Hash, PartialEq, Eq)]
+pub enum Wanted {
+    /// The jury's answer, with the file that the user has named for it. A doubt fails the test.
+    Answer(Option<String>),
+    /// A submission's output. In doubt, what the program printed is judged.
+    Submitted,
+    /// A generator's test.
+    Input,
+}
+
+#[derive(Default)]
+pub struct Output {
+    pub path: PathBuf,
+    /// `None` for standard output.
+    pub name: Option<String>,
+    /// The problem's other output files, in their order.
+    pub others: Vec<PathBuf>,
+    /// The likely cause, should the output be wrong.
+    pub suspicion: Option<Reason>,
+    pub advice: Option<Advice>,
+}
+
+impl Output {
+    pub(super) fn printed(seen: &Observation) -> Self {
+        Self { path: seen.stdout.clone(), ..Self::default() }
+    }
+
+    pub(super) fn in_file(file: &Written) -> Self {
+        Self { path: file.path.clone(), name: Some(file.name.clone()), ..Self::default() }
+    }
+}
+
+/// How well a file's name suits the result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fitness {
+    None,
+    Likely,
+    /// `SUM.OUT`, from a program that reads `SUM.INP`.
+    Namesake,
+    Declared,
+}
+
+pub fn no_output(reason: impl Into<Reason>) -> Failure {
+    Failure::new(Verdict::NoOutput, reason)
+}
+
+pub fn output(
+    context: &RunContext,
+    seen: &Observation,
+    input_name: Option<&str>,
+    wanted: &Wanted,
+) -> Result<Output, Failure> {
+    if let Wanted::Answer(Some(name)) = wanted {
+        let lack = || no_output(say!("it wrote no {name}, the file that --output-file names", name));
+        let path = seen.written_as(name).ok_or_else(lack)?.to_owned();
+        return Ok(Output { path, name: Some(name.clone()), ..Output::default() });
+    }
+    let fitness_of = |file: &Written| fitness(context, file, input_name, wanted);
+    let best = seen.written.iter().filter_map(fitness_of).max();
+    let files: Vec<_> = seen.written.iter().filter(|file| best.is_some() && fitness_of(file) == best).collect();
+    let best = best.unwrap_or(Fitness::None);
+
+    let are_scraps = best == Fitness::None && files.iter().all(|file| file.is_blank || file.is_read_back);
+    let uses_stdout = *wanted != Wanted::Input && context.files.streams.is_some_and(|streams| streams.stdout);
+    if seen.has_printed && (are_scraps || uses_stdout) {
+        return Ok(Output::printed(seen));
+    }
+    if files.is_empty() {
+        let Some(path) = seen.stray_writes.first() else { return Ok(Output::printed(seen)) };
+        let finding = say!("it writes to {path}, outside its own folder", path);
+        return Err(no_output(Doubt { finding, remedy: say!("give it a plain name") }));
+    }
+    if let [only] = files[..] {
+        let is_well_named = best == Fitness::Declared || best > Fitness::None && !only.is_blank;
+        if !seen.has_printed || is_well_named || only.is_also_printed {
+            return Ok(Output::in_file(only));
+        }
+    }
+    let names = listed(files.iter().map(|file| &file.name));
+    if seen.has_printed && *wanted == Wanted::Submitted {
+        let advice = say!("{program} also writes {names}; what it prints is judged", program = context.program, names);
+        return Ok(Output { advice: Some(advice.into()), ..Output::printed(seen) });
+    }
+    let finding = match wanted {
+        _ if files.len() > 1 => say!("it wrote several files ({names})", names),
+        Wanted::Input => say!("it printed text and also wrote {names}, and either could be the input", names),
+        _ => say!("it printed text and also wrote {names}, and either could be the answer", names),
+    };
+    let remedy = match wanted {
+        Wanted::Input => say!("name the input with --input-file, or write no other"),
+        _ => say!("name the answer with --output-file, or say `--io streams`"),
+    };
+    Err(no_output(Doubt { finding, remedy }))
+}
+
+pub fn other_outputs(files: &ProblemFiles, seen: &Observation) -> Result<Vec<PathBuf>, Failure> {
+    let mut paths = Vec::new();
+    for name in &files.other_outputs {
+        let lack = || no_output(say!("it wrote no {name}, one of the problem's output files", name));
+        paths.push(seen.written_as(name).ok_or_else(lack)?.to_owned());
+    }
+    Ok(paths)
+}
+
+/// `None` if the file is surely not the result.
+pub fn fitness(context: &RunContext, file: &Written, input_name: Option<&str>, wanted: &Wanted) -> Option<Fitness> {
+    let declared = &context.files.declared;
+    let is_generator = *wanted == Wanted::Input;
+    let same_side = if is_generator { &declared.input } else { &declared.output };
+    match same_side.iter().position(|name| folded(name) == file.key) {
+        Some(0) => return Some(Fitness::Declared),
+        Some(_) => return None,
+        None => {}
+    }
+    let is_declared = declared.input.iter().chain(&declared.output).any(|name| folded(name) == file.key);
+    let suits = if is_generator { is_input_like(&file.key) } else { is_answer_like(&file.key) };
+    let suits_other_side = if is_generator { is_answer_like(&file.key) } else { is_input_like(&file.key) };
+    if is_declared || suits_other_side || context.hints.logs.contains(&file.name) {
+        return None;
+    }
+    let program = unicode(context.program.file_name().unwrap_or_default());
+    let mut models = [&*context.files.usual_input, &program, "output", "out"].into_iter().chain(input_name);
+    // A problem may well be called LOG or TRACE, so a namesake is never taken for a log.
+    if suits && models.any(|model| names::stem(&names::key(model)) == names::stem(&file.key)) {
+        Some(Fitness::Namesake)
+    } else if names::is_log_like(&file.key) {
+        None
+    } else if suits && (is_generator || input_name.is_some()) {
+        Some(Fitness::Likely)
+    } else {
+        Some(Fitness::None)
+    }
+}

@@ -1,0 +1,220 @@
+//! The one way to run a solution, a submission, a validator or a generator.
+//!
+//! `supply` sets up the program's folder, and `requests` adds what the program asks for as it runs. The run leaves an
+//! `Observation`, watched or not, from which `judge` alone decides. Where one run cannot tell, `reruns` makes another.
+
+mod judge;
+pub mod names;
+mod observation;
+mod requests;
+mod reruns;
+mod supply;
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+pub use self::judge::{Output, Wanted};
+use self::judge::{ProblemFiles, RunContext};
+use self::observation::Observation;
+use self::supply::{Setup, Supply};
+use super::Input;
+use crate::base::names::{folded, is_plain};
+use crate::base::resources::Limits;
+use crate::base::sync::lock;
+use crate::base::{Memo, paths};
+use crate::model::{Advice, Failure, InOut, IoRule, Problem, Test};
+use crate::os::{self, Line};
+use crate::program::{Execution, Program, Scratch, is_answer_like, is_source};
+use crate::store::Lookup;
+
+/// Which names of files count.
+#[derive(Hash)]
+pub enum Policy {
+    /// The input is under whatever name the program asks for, and any file may be the output.
+    AnyName,
+    /// The input and the output are only where the contest's rules say.
+    Contest { problem: String, rules: InOut<IoRule> },
+}
+
+#[derive(Hash)]
+pub struct Runner {
+    pub program: Arc<Program>,
+    pub files: ProblemFiles,
+    pub policy: Policy,
+    /// For a program in the sandbox: the folded names of the answers that do not look like answers.
+    secrets: Option<BTreeSet<String>>,
+    ends_last_line: bool,
+    /// A file for all of standard error.
+    pub errors: Option<PathBuf>,
+    /// The result of each search in a test's folder.
+    found: Memo<Mutex<HashMap<PathBuf, Option<PathBuf>>>>,
+    /// For each name under which the program took the input, whether it does as well without that file.
+    is_optional: Memo<Mutex<HashMap<String, bool>>>,
+}
+
+/// A run that is not yet judged.
+struct Attempt {
+    scratch: Scratch,
+    execution: Result<Execution, Failure>,
+    observation: Observation,
+}
+
+/// A run that kept within its limits, and took nothing but the test for its input.
+pub struct Run {
+    pub scratch: Scratch,
+    pub execution: Execution,
+    pub observation: Observation,
+    /// The name under which the program read the input. `None` for standard input, or for no input.
+    pub input_name: Option<String>,
+    pub advice: Vec<Advice>,
+}
+
+impl Runner {
+    pub fn new(program: Arc<Program>, problem: &Problem) -> Self {
+        let mut secrets = None;
+        if program.is_confined() {
+            let tests = problem.whole.as_deref().unwrap_or(problem).tests.iter().flat_map(Test::each_output);
+            let answers = tests.filter_map(|test| test.beside.path.file_name()).map(folded);
+            secrets = Some(answers.filter(|name| !is_answer_like(name)).collect());
+        }
+        Self {
+            program,
+            files: ProblemFiles::of(problem),
+            policy: Policy::AnyName,
+            secrets,
+            ends_last_line: false,
+            errors: None,
+            found: Memo::default(),
+            is_optional: Memo::default(),
+        }
+    }
+
+    /// A contestant gets only declared files, so there is no secret to filter out.
+    pub fn held_to_rules(self, problem: &Problem) -> Self {
+        let policy = Policy::Contest { problem: problem.name.clone(), rules: IoRule::of(problem) };
+        Self { policy, secrets: None, ..self }
+    }
+
+    /// A strict validator wants a line end after the last line.
+    pub fn ending_last_line(self) -> Self {
+        Self { ends_last_line: true, ..self }
+    }
+
+    /// The exit code is left to the caller.
+    pub fn run(&self, input: Option<Input>, arguments: &[&OsStr], limits: Limits) -> Result<Run, Failure> {
+        let mut setup = Setup::new(input, arguments, limits);
+        setup.absent = self.optional_names();
+        self.run_until_sure(setup)
+    }
+
+    pub fn generate(&self, arguments: &[&OsStr], seed: u32, limits: Limits) -> Result<Run, Failure> {
+        self.run_until_sure(Setup { seed: Some(seed), ..Setup::new(None, arguments, limits) })
+    }
+
+    /// Gives the input no name but the problem's. Returns `None` if the program needs another.
+    pub fn run_strictly(&self, input: Input, limits: Limits) -> Option<Run> {
+        let run = self.run_until_sure(Setup { is_strict: true, ..Setup::new(Some(input), &[], limits) }).ok()?;
+        let has_input = run.execution.read_stdin || run.input_name.is_some();
+        (run.execution.exit == Ok(0) && has_input).then_some(run)
+    }
+
+    /// Runs a program that must end well, and finds its output files.
+    pub fn solve(&self, input: Input, wanted: &Wanted, limits: Limits) -> Result<(Run, Output), Failure> {
+        if let Policy::Contest { problem, rules } = &self.policy {
+            return self.solve_by_rules(problem, rules, input, limits);
+        }
+        let mut run = self.run(Some(input), &[], limits)?;
+        let usage = run.execution.require_success()?;
+        let found = self.output(&mut run, wanted).and_then(|output| {
+            Ok(Output { others: judge::other_outputs(&self.files, &run.observation)?, ..output })
+        });
+        match found {
+            Ok(output) => Ok((run, output)),
+            Err(failure) => Err(failure.having_used(usage).with_stderr(run.execution.shown_errors())),
+        }
+    }
+
+    /// Runs the solution of an interactive problem, which gets `data` but no input.
+    pub fn talk(&self, line: Line, arguments: &[&OsStr], limits: Limits) -> Result<Execution, Failure> {
+        let attempt = self.observe(&Setup { line: Some(line), ..Setup::new(None, arguments, limits) })?;
+        attempt.observation.failure.map_or(attempt.execution, Err)
+    }
+
+    /// Finds only the main output.
+    pub fn output(&self, run: &mut Run, wanted: &Wanted) -> Result<Output, Failure> {
+        let mut output = judge::output(&self.context(), &run.observation, run.input_name.as_deref(), wanted)?;
+        run.advice.extend(output.advice.take());
+        Ok(output)
+    }
+
+    /// The inputs that a generator has made, in natural order. Never empty.
+    pub fn inputs(&self, run: &Run) -> Result<Vec<Output>, Failure> {
+        judge::inputs(&self.context(), &run.observation)
+    }
+
+    /// Runs the program once, and once more if watching it fails, as with a program for another processor.
+    fn observe(&self, setup: &Setup) -> Result<Attempt, Failure> {
+        self.program.build()?;
+        let mut is_watched = self.program.is_confined() || os::watches_files();
+        loop {
+            let mut supply = Supply::new(self, setup, is_watched);
+            let mut scratch = supply.prepare()?;
+            let execution =
+                self.program.run_with(&mut scratch, setup.arguments, setup.limits, &mut |scratch, access| {
+                    supply.serve(scratch, access)
+                });
+            let has_lost_sight = is_watched && execution.as_ref().is_ok_and(|ended| !ended.was_watched);
+            // A dialogue cannot be held again. It has no input file to miss either.
+            if !has_lost_sight || setup.line.is_some() {
+                let observation = supply.finish(&scratch, &execution);
+                return Ok(Attempt { scratch, execution, observation });
+            }
+            is_watched = false;
+        }
+    }
+
+    fn context(&self) -> RunContext<'_> {
+        RunContext {
+            files: &self.files,
+            program: self.program.file(),
+            is_executable: self.program.is_executable(),
+            hints: &self.program.file_names,
+        }
+    }
+
+    /// The file of this name in the test's folder.
+    fn beside(&self, input: Input, name: &str) -> Option<PathBuf> {
+        let folder = input.folder?;
+        if name.split(['/', '\\']).all(is_plain)
+            && let Some(file) = self.find(folder.join(name))
+        {
+            return Some(file);
+        }
+        self.find(folder.join(names::last_part(name)))
+    }
+
+    fn find(&self, path: PathBuf) -> Option<PathBuf> {
+        let search = |path: &PathBuf| {
+            self.program.observed.note(&std::path::absolute(path).ok()?, Lookup::AnyCase);
+            let file = paths::find(Path::new(""), path);
+            (file.is_file() && !self.is_secret(&file)).then_some(file)
+        };
+        lock(&self.found).entry(path).or_insert_with_key(search).clone()
+    }
+
+    /// The sandbox would be of no use if a program could simply ask for answers and sources.
+    fn is_secret(&self, file: &Path) -> bool {
+        let Some(secrets) = &self.secrets else { return false };
+        let name = folded(paths::real(file).file_name().unwrap_or_default());
+        secrets.contains(&name) || is_answer_like(&name) || is_source(name.as_ref())
+    }
+}
+
+impl Attempt {
+    fn accept(self, input_name: Option<String>, advice: Option<Advice>) -> Result<Run, Failure> {
+        let Self { scratch, execution, observation } = self;
+        Ok(Run { scratch, execution: execution?, observation, input_name, advice: Vec::from_iter(advice) })
+    }
+}

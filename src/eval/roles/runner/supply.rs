@@ -1,0 +1,269 @@
+//! Sets up the folder of one run, and reads from it afterwards what the program did.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::observation::{Content, Given, InputKind, Missed, Observation, Reading, Written};
+use super::{Input, Policy, Runner, names};
+use crate::base::names::{folded, is_plain, unicode};
+use crate::base::resources::Limits;
+use crate::base::say;
+use crate::model::{Failure, IoRule, Verdict};
+use crate::os::{self, Intent, Line};
+use crate::program::{Execution, Scratch, is_input_like};
+use crate::store::Lookup;
+use crate::text;
+
+/// What one run is given. The sets hold the keys of names.
+#[derive(Clone)]
+pub struct Setup<'a> {
+    pub input: Option<Input<'a>>,
+    pub arguments: &'a [&'a OsStr],
+    pub limits: Limits,
+    /// For a generator.
+    pub seed: Option<u32>,
+    /// For the solution of an interactive problem.
+    pub line: Option<Line>,
+    /// These names stand for other files, though they suit an input.
+    pub not_inputs: BTreeSet<String>,
+    /// These files must not exist, since the program does without them.
+    pub absent: BTreeSet<String>,
+    /// The input is under these names too, though the rules do not allow them.
+    pub decoys: BTreeSet<String>,
+    pub has_blank_stdin: bool,
+    /// The run is only there to compare another with.
+    pub is_probe: bool,
+    /// The input has only the test's name and the problem's.
+    pub is_strict: bool,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(input: Option<Input<'a>>, arguments: &'a [&'a OsStr], limits: Limits) -> Self {
+        Self {
+            input,
+            arguments,
+            limits,
+            seed: None,
+            line: None,
+            not_inputs: BTreeSet::new(),
+            absent: BTreeSet::new(),
+            decoys: BTreeSet::new(),
+            has_blank_stdin: false,
+            is_probe: false,
+            is_strict: false,
+        }
+    }
+}
+
+pub struct Supply<'a> {
+    pub runner: &'a Runner,
+    pub setup: &'a Setup<'a>,
+    pub seen: Observation,
+    /// The files in its folder that the program has opened for writing.
+    pub made: Vec<PathBuf>,
+    /// The files of `made` that the program then opened for reading.
+    pub read_back: BTreeSet<PathBuf>,
+}
+
+impl<'a> Supply<'a> {
+    pub fn new(runner: &'a Runner, setup: &'a Setup<'a>, is_watched: bool) -> Self {
+        let seen = Observation { is_watched, ..Observation::default() };
+        Self { runner, setup, seen, made: Vec::new(), read_back: BTreeSet::new() }
+    }
+
+    pub fn prepare(&mut self) -> Result<Scratch, Failure> {
+        let setup = self.setup;
+        let mut scratch = Scratch::new(setup.limits.output + 2 * setup.input.map_or(0, |input| input.size))?;
+        scratch.seed = setup.seed;
+        scratch.line = setup.line.clone();
+        if !setup.is_probe {
+            scratch.errors = self.runner.errors.clone();
+        }
+        if setup.input.is_some() {
+            scratch.set_stdin(|file| match &self.runner.policy {
+                _ if setup.has_blank_stdin => file.write_all(&[b'\n'; 16]),
+                // A program may wait for a key. One that takes this line for its input is found out.
+                Policy::Contest { rules, .. } if !rules.input.allows_stream => file.write_all(b"\n"),
+                _ => self.write_input(file),
+            })?;
+        }
+        self.give_declared(&mut scratch)?;
+        for name in &setup.decoys {
+            self.give(&mut scratch, name, name.as_ref(), Content::Guess)?;
+        }
+        if !self.seen.is_watched {
+            match &self.runner.policy {
+                Policy::AnyName => self.give_hinted(&mut scratch)?,
+                Policy::Contest { rules, .. } => self.give_spellings(&mut scratch, &rules.input)?,
+            }
+        }
+        Ok(scratch)
+    }
+
+    /// Puts a file at `place` in the folder. `name` is how the program wrote it.
+    pub fn give(&mut self, scratch: &mut Scratch, name: &str, place: &Path, content: Content) -> io::Result<()> {
+        if let Content::Declared(file) | Content::Beside(file) = &content {
+            self.runner.program.observed.note(&std::path::absolute(file)?, Lookup::Read);
+            scratch.provide(&[place], |copy| text::copy_as_data(&file.as_path(), copy))?;
+        } else {
+            scratch.provide(&[place], |copy| self.write_input(copy))?;
+        }
+        self.seen.given.push(Given::new(name, scratch.folder().join(place), content));
+        Ok(())
+    }
+
+    fn write_input(&self, file: &mut dyn Write) -> io::Result<()> {
+        let Some(input) = self.setup.input else { return Ok(()) };
+        let is_ended = text::copy_as_plain_text(input.text.reader()?, file)?;
+        if self.runner.ends_last_line && !is_ended {
+            file.write_all(b"\n")?;
+        }
+        Ok(())
+    }
+
+    fn give_declared(&mut self, scratch: &mut Scratch) -> Result<(), Failure> {
+        let files = &self.runner.files;
+        for file in &files.data {
+            let name = file.file_name().unwrap_or_default();
+            self.give(scratch, &unicode(name), name.as_ref(), Content::Declared(file.clone()))?;
+        }
+        let Some(input) = self.setup.input else { return Ok(()) };
+        for name in files.declared.input.iter().skip(1) {
+            if self.seen.given.iter().any(|file| file.key == folded(name)) {
+                continue;
+            }
+            let Some(file) = self.runner.beside(input, name) else {
+                let lack = say!("its folder lacks {name}, one of the problem's input files", name);
+                return Err(Failure::new(Verdict::InvalidInput, lack));
+            };
+            self.give(scratch, name, name.as_ref(), Content::Declared(file))?;
+        }
+        Ok(())
+    }
+
+    /// An unwatched program gets the input under every name that its source or its arguments suggest.
+    fn give_hinted(&mut self, scratch: &mut Scratch) -> io::Result<()> {
+        let Runner { program, files, .. } = self.runner;
+        let hints = &program.file_names;
+        let mut names = hints.inputs.clone();
+        names.extend(hints.mentioned.iter().filter(|name| is_input_like(name)).cloned());
+        names.extend(files.declared.input.first().cloned());
+        names.extend(self.setup.arguments.iter().map(unicode).filter(|word| is_plain(word) && is_input_like(word)));
+        if hints.has_unknown_input || program.is_executable() {
+            names.extend(files.declared.input.iter().take(1).flat_map(|name| spellings(name)));
+            if let Some(input) = self.setup.input {
+                names.extend(spellings(&files.listed_name(input.name)));
+                names.extend(spellings(&unicode(input.name)));
+            }
+        }
+        for name in &names {
+            self.offer(scratch, name, name.as_ref(), Intent::Probe)?;
+            if let Some(opened) = os::name_as_opened(name) {
+                self.offer(scratch, name, opened.as_ref(), Intent::Probe)?;
+            }
+        }
+        for name in &hints.outputs {
+            scratch.make_way_for(name.as_ref())?;
+        }
+        Ok(())
+    }
+
+    /// An unwatched contestant gets the allowed files under each spelling that the program may use.
+    fn give_spellings(&mut self, scratch: &mut Scratch, rule: &IoRule) -> io::Result<()> {
+        let hints = &self.runner.program.file_names;
+        let known = rule.names.iter().chain(self.seen.given.iter().map(|file| &file.name));
+        let mut names: Vec<_> = known.flat_map(|name| spellings(name)).collect();
+        names.extend(hints.inputs.iter().chain(&hints.mentioned).cloned());
+        for name in names {
+            self.offer_by_rule(scratch, &name, rule)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, scratch: &Scratch, execution: &Result<Execution, Failure>) -> Observation {
+        let seen = &mut self.seen;
+        seen.failure = execution.as_ref().map_or_else(|over| Err(over.clone()), Execution::require_success).err();
+        seen.usage = execution.as_ref().map_or_else(|over| over.usage, |ended| Some(ended.usage));
+        seen.read_stdin = execution.as_ref().is_ok_and(|ended| ended.read_stdin) || scratch.was_stdin_read();
+        // The access times come first, since looking into a file changes them.
+        for file in &mut seen.given {
+            if file.reading == Reading::Unknown {
+                file.reading = reading(file, scratch, seen.is_watched);
+            }
+        }
+        if let Some(input) = self.setup.input {
+            self.note_input(input);
+        }
+        self.note_output(scratch);
+        if !self.seen.is_watched && matches!(self.runner.policy, Policy::Contest { .. }) {
+            self.note_from_source(scratch);
+        }
+        self.seen
+    }
+
+    fn note_input(&mut self, input: Input) {
+        self.seen.input = match input.text.reader().and_then(text::is_blank) {
+            _ if input.size == 0 => InputKind::Empty,
+            Ok(true) => InputKind::Blank,
+            _ => InputKind::Text,
+        };
+        if self.seen.read_copies().count() + usize::from(self.seen.read_stdin) < 2 {
+            return;
+        }
+        for file in &mut self.seen.given {
+            if file.content == Content::Guess {
+                let path = Path::new(&file.name);
+                file.has_original =
+                    self.runner.beside(input, &file.name).is_some() || path.is_absolute() && path.is_file();
+            }
+        }
+    }
+
+    /// A file that cannot be read fails the test only if it is taken for the output.
+    fn note_output(&mut self, scratch: &Scratch) {
+        let is_blank = |file: &Path| File::open(file).and_then(text::is_blank);
+        let is_printed = |file: &Path| text::same_but_for_line_ends(File::open(file)?, File::open(scratch.stdout())?);
+        self.seen.stdout = scratch.stdout().to_owned();
+        self.seen.has_printed = !is_blank(scratch.stdout()).unwrap_or(true);
+        for (name, path) in scratch.written() {
+            self.seen.written.push(Written {
+                key: names::key(&name),
+                size: path.metadata().map_or(0, |file| file.len()),
+                is_blank: is_blank(&path).unwrap_or(false),
+                is_read_back: self.read_back.contains(&path),
+                is_also_printed: self.seen.has_printed && is_printed(&path).unwrap_or(false),
+                name,
+                path,
+            });
+        }
+    }
+
+    /// Only the source tells which names an unwatched contestant asked for in vain.
+    fn note_from_source(&mut self, scratch: &Scratch) {
+        let hints = &self.runner.program.file_names;
+        let missed = hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists());
+        let missed = missed.chain(&hints.elsewhere[0]).map(|name| Missed { name: name.clone(), was_opened: true });
+        self.seen.missed = missed.collect();
+        let written = self.seen.written.iter().map(|file| &file.name);
+        self.seen.stray_writes = written.chain(&hints.elsewhere[1]).cloned().collect();
+    }
+}
+
+fn reading(file: &Given, scratch: &Scratch, is_watched: bool) -> Reading {
+    if is_watched && !file.was_opened {
+        Reading::No
+    } else if scratch.keeps_access_times() {
+        if scratch.was_read(&file.path) { Reading::Yes } else { Reading::No }
+    } else if file.was_opened {
+        Reading::Likely
+    } else {
+        Reading::Unknown
+    }
+}
+
+fn spellings(name: &str) -> [String; 3] {
+    [name.to_owned(), name.to_lowercase(), name.to_uppercase()]
+}
