@@ -7,38 +7,50 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::protocols::{Call, Grade, Rejection, Scale, interaction};
-use super::{Input, jury_failure};
+use super::{Generator, Input, Roles, Solution, jury_failure};
 use crate::base::resources::{Limits, Usage};
-use crate::base::wording::printable;
-use crate::base::{Message, hash_of, say};
-use crate::model::Points;
-use crate::model::{Failure, InteractorSpec, Problem, Protocol, Reason, Verdict};
+use crate::base::{Memo, Message, say};
+use crate::eval::Steps;
+use crate::model::{Advice, Failure, InOut, InteractorSpec, PointScale, Points, Problem, Protocol, Reason, Test, Verdict};
 use crate::os::Line;
-use crate::program::dialogue::{self, Dialogue, Ending, Side};
-use crate::program::{Execution, Program, Programs, Scratch};
+use crate::program::dialogue::{self, Side};
+use crate::program::{Execution, Program, Programs};
 use crate::text::Readable;
 
 const NOTHING: &[u8] = b"";
 const NONSENSE: &[u8] = b"inp2out nonsense\n";
+/// One test may be illegal, or may ask nothing of the solution.
+const TRIAL_TESTS: usize = 3;
+/// A generator that fails this often is given up.
+const MOST_GENERATED: usize = 24;
 /// Nonsense may send an interactor into an endless loop.
 const TRIAL_TIME: Duration = Duration::from_secs(10);
-/// It outlasts the solution by this much, so that a wait is the solution's timeout and not its own.
+/// The interactor outlasts the solution by this much, so that a wait is the solution's timeout.
 const GRACE: Duration = Duration::from_secs(2);
 
+#[derive(Hash)]
 pub struct Interactor {
     pub program: Arc<Program>,
-    problem: Arc<Problem>,
     declared: Option<Protocol>,
     names_pipes: bool,
-    /// With what the trial left in doubt.
-    confirmed: OnceLock<Result<(Protocol, Option<String>), Failure>>,
+    flags: Vec<String>,
+    point_scale: PointScale,
+    limits: Limits,
+    /// The command writes answers, so the interactor gets no stored answer.
+    is_storing: bool,
+    trial: Memo<OnceLock<Result<Confirmed, Failure>>>,
+}
+
+struct Confirmed {
+    protocol: Protocol,
+    advice: Option<Advice>,
 }
 
 /// One test, as the interactor gets it.
 #[derive(Clone, Copy)]
 pub struct Round<'a> {
     pub input: Input<'a>,
-    /// Some keep their secret in it.
+    /// Some interactors keep their secret in the answer.
     pub answer: Option<&'a dyn Readable>,
     /// The points that stand for full marks.
     pub worth: Points,
@@ -53,84 +65,147 @@ pub struct Played {
 }
 
 impl Interactor {
-    pub fn load(spec: &InteractorSpec, problem: &Arc<Problem>, programs: &mut Programs) -> Result<Self> {
+    pub fn load(spec: &InteractorSpec, problem: &Problem, steps: &Steps, programs: &mut Programs) -> Result<Self> {
         Ok(Self {
             program: programs.load(&spec.program, true, problem.jury_limits())?,
-            problem: Arc::clone(problem),
             declared: spec.protocol,
             names_pipes: spec.names_pipes,
-            confirmed: OnceLock::new(),
+            flags: problem.checker_args.clone(),
+            point_scale: problem.point_scale,
+            limits: problem.jury_limits(),
+            is_storing: steps.storage.is_some(),
+            trial: Memo::default(),
         })
     }
 
-    pub fn fingerprint(&self) -> Option<u128> {
-        Some(hash_of((self.program.fingerprint()?, self.declared, self.names_pipes)))
+    pub fn advice(&self) -> Option<Advice> {
+        self.trial.get()?.as_ref().ok()?.advice.clone()
     }
 
-    pub fn warning(&self) -> Option<String> {
-        self.confirmed.get()?.as_ref().ok()?.1.clone()
+    pub fn round<'a>(&self, problem: &Problem, test: Option<&'a Test>, input: Input<'a>) -> Round<'a> {
+        let Some(test) = test else { return Round { input, answer: None, worth: Points::ONE } };
+        let stored = test.answer(problem.answers);
+        let answer = (stored.exists && !self.is_storing).then_some(stored as &dyn Readable);
+        Round { input, answer, worth: problem.full_marks(test) }
     }
 
-    /// The first call tries it on `round`.
-    pub fn protocol(&self, round: Round) -> Result<Protocol, Failure> {
-        self.confirmed.get_or_init(|| self.trial(round)).clone().map(|(protocol, _)| protocol)
+    /// The first call holds the trial. Its tests depend on the problem alone, and not on the job that comes first.
+    pub fn protocol(&self, problem: &Problem, roles: &Roles) -> Result<Protocol, Failure> {
+        let trial = self.trial.get_or_init(|| {
+            let mut rounds = Vec::new();
+            let mut generated = Vec::new();
+            if let Some(generator) = &roles.generator {
+                let inputs = (0..MOST_GENERATED).filter_map(|index| self.generated(problem, generator, index));
+                generated.extend(inputs.take(TRIAL_TESTS));
+            } else {
+                let mut tests: Vec<_> = problem.tests.iter().filter(|test| test.fault.is_none()).collect();
+                tests.sort_by_key(|test| (test.size == Some(0), test.size));
+                let readable = tests.into_iter().filter(|test| test.reader().is_ok()).take(TRIAL_TESTS);
+                rounds.extend(readable.map(|test| self.round(problem, Some(test), test.into())));
+            }
+            let texts: Vec<&[u8]> = generated.iter().map(Vec::as_slice).collect();
+            for text in &texts {
+                let name = problem.io.input_files[0].as_ref();
+                let input = Input { text, name, size: text.len() as u64, folder: None, other_outputs: &[] };
+                rounds.push(self.round(problem, None, input));
+            }
+            self.confirm(&rounds)
+        });
+        trial.as_ref().map(|confirmed| confirmed.protocol).map_err(Failure::clone)
     }
 
-    /// Tells whether the checker is to judge its log, as on Polygon.
-    pub fn leaves_log(&self, round: Round) -> Result<bool, Failure> {
-        Ok(self.protocol(round)? == Protocol::Testlib && self.problem.checker.declared().is_some())
+    /// A planned test for `gen`, and otherwise an input of a stress test.
+    fn generated(&self, problem: &Problem, generator: &Generator, index: usize) -> Option<Vec<u8>> {
+        if !self.is_storing {
+            return generator.inputs(&generator.stress_run(index), None).ok()?.into_iter().next();
+        }
+        let mut input = Vec::new();
+        generator.test(problem.tests.get(index)?.index, &mut input).ok()?;
+        Some(input)
+    }
+
+    fn confirm(&self, rounds: &[Round]) -> Result<Confirmed, Failure> {
+        self.program.build().map_err(blamed)?;
+        let file = self.program.file();
+        let limits = Limits { wall: self.limits.wall.min(TRIAL_TIME), ..self.limits };
+        let score = |protocol, round: &Round| Some(self.call(protocol, *round, limits, None, &mut io::sink()).ok()?.score);
+        // An interactor that breaks down on nonsense does not let it pass either.
+        if let Some(protocol) = self.declared
+            && (rounds.is_empty() || rounds.iter().any(|round| score(protocol, round) != Some(Points::ONE)))
+        {
+            return Ok(Confirmed { protocol, advice: None });
+        }
+        let rejects = |protocol| rounds.iter().filter_map(|round| score(protocol, round)).any(|score| score < Points::ONE);
+        let message = match (self.declared, interaction::PROTOCOLS.into_iter().find(|&protocol| rejects(protocol))) {
+            (None, Some(protocol)) => return Ok(Confirmed { protocol, advice: None }),
+            (Some(protocol), None) => {
+                let advice = say!(
+                    "the interactor {file} gives full marks to nonsense under its `protocol`, {protocol}, so wrong \
+                     answers may pass",
+                    file,
+                    protocol = protocol.to_string()
+                );
+                return Ok(Confirmed { protocol, advice: Some(advice.into()) });
+            }
+            (Some(declared), Some(other)) => say!(
+                "the interactor {file} gives full marks to nonsense under its `protocol`, {declared}, but not under \
+                 {other}; correct that key",
+                file,
+                declared = declared.to_string(),
+                other = other.to_string()
+            ),
+            (None, None) => say!(
+                "the interactor {file} fits no protocol: under none does it reject a solution that talks nonsense\n\
+                 mend it, or declare its `protocol` in the config: interactor = {{ file = \"…\", protocol = \"…\" }}",
+                file
+            ),
+        };
+        Err(Failure::new(Verdict::CheckerError, message.clone()).caused_by(message))
     }
 
     /// Whichever side fails first decides.
     pub fn play(
         &self,
-        solution: &Program,
+        protocol: Protocol,
+        solution: &Solution,
         limits: Limits,
         round: Round,
         log: &mut dyn Write,
     ) -> Result<Played, Failure> {
-        let protocol = self.protocol(round)?;
-        solution.build()?;
-        let jury_limits = Limits { wall: limits.wall + GRACE, ..self.problem.jury_limits() };
-        let of_jury = |line| {
+        solution.program().build()?;
+        let jury_limits = Limits { wall: limits.wall + GRACE, ..self.limits };
+        let run_solution = |line: Line| {
+            let pipes = if self.names_pipes { line.pipes.to_vec() } else { Vec::new() };
+            let arguments: Vec<_> = pipes.iter().map(AsRef::as_ref).collect();
+            let result = solution.runner.talk(Line { is_on_streams: !self.names_pipes, ..line }, &arguments, limits);
+            dialogue::Exit { is_decisive: result.is_err(), result }
+        };
+        let run_interactor = |line| {
             let result = self.call(protocol, round, jury_limits, Some(line), log);
-            Ending { is_decisive: !result.as_ref().is_ok_and(|grade| grade.score > Points::ZERO), result }
+            dialogue::Exit { is_decisive: !result.as_ref().is_ok_and(|grade| grade.score > Points::ZERO), result }
         };
-        let of_solution = |line| {
-            let result = self.run_solution(solution, line, limits);
-            Ending { is_decisive: result.is_err(), result }
-        };
-        let Dialogue { solution: run, interactor: grade, decider, last_exchanges } =
-            dialogue::hold(of_solution, of_jury)?;
+        let dialogue = dialogue::hold(run_solution, run_interactor)?;
+        let run = dialogue.solution;
         let usage = run.as_ref().map_or_else(|failure| failure.usage, |execution| Some(execution.usage));
         let stderr = run.as_ref().map_or_else(|failure| failure.stderr.clone(), Execution::shown_errors);
-        let noting_exchanges = |failure: Failure| match last_exchanges.trim_end() {
-            "" => failure,
-            lines => failure.noting(lines),
+        let grade = match run {
+            Err(failure) if dialogue.decider == Some(Side::Solution) => {
+                Err(explain_wait(failure, limits, dialogue.interactor.err()))
+            }
+            _ => dialogue.interactor.map_err(blamed),
         };
-        if let (Err(failure), Some(Side::Solution)) = (run, decider) {
-            let failure = explain_wait(failure, limits, grade.err());
-            return Err(noting_exchanges(failure));
-        }
-        let grade =
-            grade.map_err(|failure| noting_exchanges(jury_failure(say!("the interactor"), failure)))?;
+        let grade = grade.map_err(|mut failure| {
+            failure.notes.extend(dialogue.last_exchanges.iter().cloned());
+            failure
+        })?;
         let mut rejection = grade.rejection(say!("the interactor rejects it"));
-        if let Some(Rejection { reason, .. }) = &mut rejection
-            && !last_exchanges.trim_end().is_empty()
-        {
-            *reason = Message::lines([reason.clone(), Message::verbatim(last_exchanges.trim_end())]);
+        if let Some(Rejection { reason, .. }) = &mut rejection {
+            *reason = Message::lines([reason.clone()].into_iter().chain(dialogue.last_exchanges));
         }
         Ok(Played { usage, rejection, stderr })
     }
 
-    fn run_solution(&self, solution: &Program, line: Line, limits: Limits) -> Result<Execution, Failure> {
-        let (mut scratch, pipes) = (Scratch::new(limits.output)?, line.pipes.clone());
-        scratch.line = Some(Line { is_on_streams: !self.names_pipes, ..line });
-        let arguments: Vec<_> = pipes.iter().filter(|_| self.names_pipes).map(AsRef::as_ref).collect();
-        let execution = solution.run(&mut scratch, &arguments, limits)?;
-        execution.require_success().map(|_| execution)
-    }
-
+    /// With no `line`, the solution's part is nonsense.
     fn call(
         &self,
         protocol: Protocol,
@@ -143,51 +218,20 @@ impl Interactor {
             program: &self.program,
             name: say!("the interactor"),
             limits,
-            flags: &self.problem.checker_args,
+            flags: &self.flags,
             input: round.input,
             output: &NONSENSE,
             answer: round.answer.unwrap_or(&NOTHING),
-            declared_names: &Default::default(),
+            declared_names: &InOut::default(),
             extra_files: &[],
         };
-        let scale = Scale::new(self.problem.point_scale, round.worth, Some(round.worth));
+        let scale = Scale::new(self.point_scale, round.worth, Some(round.worth));
         scale.grade(interaction::call(protocol, &call, line, log)?, &call.name, || None)
     }
+}
 
-    fn trial(&self, round: Round) -> Result<(Protocol, Option<String>), Failure> {
-        self.program.build().map_err(|failure| jury_failure(say!("the interactor"), failure))?;
-        let (file, limits) = (printable(self.program.file()), self.problem.jury_limits());
-        let limits = Limits { wall: limits.wall.min(TRIAL_TIME), ..limits };
-        let score =
-            |protocol| self.call(protocol, round, limits, None, &mut io::sink()).map(|grade| grade.score);
-        let rejects = |&protocol: &Protocol| score(protocol).is_ok_and(|score| score < Points::ONE);
-        let fitting = || interaction::PROTOCOLS.into_iter().find(rejects);
-        let message = match self.declared {
-            // One that breaks down on nonsense does not let it pass either.
-            Some(protocol) if !score(protocol).is_ok_and(|score| score == Points::ONE) => {
-                return Ok((protocol, None));
-            }
-            Some(protocol) => {
-                let finding = format!(
-                    "the interactor {file} gives full marks to nonsense under its `protocol`, {protocol}"
-                );
-                match fitting() {
-                    Some(other) => format!("{finding}, but not under {other}; correct that key"),
-                    None => {
-                        return Ok((protocol, Some(format!("{finding}, so wrong answers may pass"))));
-                    }
-                }
-            }
-            None => match fitting() {
-                Some(protocol) => return Ok((protocol, None)),
-                None => format!(
-                    "the interactor {file} fits no protocol: under none does it reject a solution that talks nonsense\n\
-                     mend it, or declare its `protocol` in the config: interactor = {{ file = \"…\", protocol = \"…\" }}"
-                ),
-            },
-        };
-        Err(Failure::new(Verdict::CheckerError, &message).caused_by(message))
-    }
+fn blamed(failure: Failure) -> Failure {
+    jury_failure(say!("the interactor"), failure)
 }
 
 /// A solution that has spent its time waiting is not slow. `stopped` is how the interactor ended then.
@@ -196,16 +240,12 @@ fn explain_wait(mut failure: Failure, limits: Limits, stopped: Option<Failure>) 
     if failure.verdict != Verdict::TimeLimit || cpu(&failure) > limits.cpu.unwrap_or(limits.wall / 2) {
         return failure;
     }
-    match stopped.filter(|jury| cpu(jury) > limits.wall / 4) {
-        Some(_) => Failure::new(
-            Verdict::CheckerError,
-            "the interactor was still computing at the timeout; --timeout sets that limit",
-        ),
-        None => {
-            if let Some(Reason::Ended { ending, .. }) = failure.reason.as_deref() {
-                failure.reason = Some(Box::new(Reason::Waited(ending.clone())));
-            }
-            failure
-        }
+    if stopped.is_some_and(|interactor| cpu(&interactor) > limits.wall / 4) {
+        let message = say!("the interactor was still computing at the timeout; --timeout sets that limit");
+        return Failure::new(Verdict::CheckerError, message);
     }
+    if let Some(Reason::Ended { ending, .. }) = failure.reason.as_deref() {
+        failure.reason = Some(Box::new(Reason::Waited(ending.clone())));
+    }
+    failure
 }
