@@ -41,7 +41,7 @@ pub fn solve_with(
     os::catch_interrupts(); // Not before, or Ctrl-C would not end the wait for input.
     let problem = Arc::new(Request::bare_problem(flags));
     let errors = tempfile::NamedTempFile::new()?.into_temp_path();
-    let solved = eval::solve_one((program, &problem), (&input, file), &errors, sandbox, events)?;
+    let solved = eval::solve_one(program, &problem, &input, file, &errors, sandbox, events)?;
     events.emit(Event::ProgramErrors(std::fs::read(&errors)?));
     match solved {
         Ok(answer) => match io::copy(&mut answer.reader()?, &mut io::stdout().lock()) {

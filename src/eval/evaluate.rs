@@ -82,8 +82,7 @@ impl Steps {
             let limits = if test.is_some() { problem.solution_limits(test) } else { problem.stress_limits() };
             solved = roles.solve(problem, input, &mut outputs.answer, limits).map_err(Stopped::Answer)?;
         }
-        let Solved { usage, warnings, further, .. } = solved;
-        let advice = warnings.into_iter().map(Into::into).collect();
+        let Solved { usage, advice, further, .. } = solved;
         outputs.further = further;
         let answers = match self.answer {
             AnswerSource::Stored => stored.clone(),
@@ -93,10 +92,9 @@ impl Steps {
             (Some(OutputSource::Submission), Some(index)) => {
                 match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
                 {
-                    Ok(Solved { usage, warnings, further, stderr, suspicion }) => {
+                    Ok(Solved { usage, advice, further, stderr, suspicion }) => {
                         let checked = check(case, &readables(&outputs.output, &further), &answers);
                         let stderr = if checked.verdict.is_failure() { stderr } else { String::new() };
-                        let advice = warnings.into_iter().map(Into::into).collect();
                         let mut outcome = Outcome { usage, advice, stderr, ..checked };
                         if let Some(suspicion) = suspicion
                             && outcome.verdict == Verdict::WrongAnswer

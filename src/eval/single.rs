@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::roles::{Input, Solution};
+use crate::base::fail;
 use crate::base::paths::folder_of;
 use crate::model::{EventSink, Failure, Problem, ProgramSpec};
 use crate::program::{Programs, Sandbox};
@@ -13,16 +14,17 @@ use crate::store::PendingOutput;
 
 /// `file` is where the input came from. All of the program's standard error goes to `errors`.
 pub fn solve_one(
-    (program, problem): (&ProgramSpec, &Arc<Problem>),
-    (input, file): (&PendingOutput, Option<&Path>),
+    program: &ProgramSpec,
+    problem: &Problem,
+    input: &PendingOutput,
+    file: Option<&Path>,
     errors: &Path,
     sandbox: Sandbox,
     events: &dyn EventSink,
 ) -> Result<Result<PendingOutput<'static>, Failure>> {
-    ensure!(
-        problem.interactor.is_none(),
-        "an interactive problem has no answer to print; `inp2out judge` plays its tests"
-    );
+    if problem.interactor.is_some() {
+        fail!("an interactive problem has no answer to print; `inp2out judge` plays its tests");
+    }
     let limits = problem.solution_limits(None);
     let program = Programs::new(true).with_sandbox(sandbox).load_solution(program, problem)?;
     let solution = Solution::of_jury(Arc::clone(&program), problem)?.keeping_errors_in(errors);
@@ -31,7 +33,7 @@ pub fn solve_one(
         Input { text: input, name, size: input.len()?, folder: file.map(folder_of), other_outputs: &[] };
     let mut answer = PendingOutput::temporary();
     Ok(solution.solve(input, &mut answer, limits).map(|solved| {
-        for warning in program.warnings().iter().cloned().chain(solved.warnings.into_iter().map(Into::into)) {
+        for warning in program.warnings().iter().cloned().chain(solved.advice) {
             events.advise(warning);
         }
         answer

@@ -4,6 +4,7 @@ mod sanitizers;
 mod threads;
 
 use crate::base::wording::shortened;
+use crate::base::{Message, say};
 use crate::model::{Ending, Failure, Reason, Verdict};
 use crate::os::Excerpt;
 
@@ -13,11 +14,9 @@ const SANITIZER_OUT_OF_MEMORY: [&str; 4] =
     ["out of memory", "out-of-memory", "allocation size", "allocation-size"];
 
 /// The cause, if a program that exited with 0 has crashed all the same.
-pub fn despite_success(stderr: &Excerpt) -> Option<String> {
+pub fn despite_success(stderr: &Excerpt) -> Option<Message> {
     let ends = [stderr.head(), stderr.tail()];
-    let uncaught =
-        || ends.iter().find_map(|text| threads::report(text)).map(|_| "an uncaught exception".into());
-    sanitizers::finding(&ends).or_else(uncaught)
+    sanitizers::finding(&ends).or_else(|| threads::report(&ends).map(|_| say!("an uncaught exception")))
 }
 
 pub fn last_lines(stderr: &Excerpt) -> String {
@@ -26,7 +25,7 @@ pub fn last_lines(stderr: &Excerpt) -> String {
     shown(&lines[lines.len().saturating_sub(LINES)..])
 }
 
-/// Its last screenful.
+/// The last screenful.
 pub fn excerpt(stderr: &Excerpt) -> String {
     const MOST: usize = 25;
     let text = stderr.tail();
@@ -40,19 +39,23 @@ fn shown(lines: &[&str]) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+fn verdict(text: &str, signs_of_no_memory: &[&str]) -> Verdict {
+    if signs_of_no_memory.iter().any(|sign| text.contains(sign)) {
+        Verdict::MemoryLimit
+    } else {
+        Verdict::Crashed
+    }
+}
+
 pub fn crash(ending: Ending, stderr: &Excerpt) -> Failure {
-    let verdict = |text: &str, signs: &[&str]| match signs.iter().any(|words| text.contains(words)) {
-        true => Verdict::MemoryLimit,
-        false => Verdict::Crashed,
-    };
     let ends = [stderr.head(), stderr.tail()];
     // The signal or the exit code is then the sanitizer's, and says nothing of the fault.
     if let Some(finding) = sanitizers::finding(&ends) {
-        return Failure::new(verdict(&finding, &SANITIZER_OUT_OF_MEMORY), Ending::Crash(finding.into()));
+        return Failure::new(verdict(&finding.to_string(), &SANITIZER_OUT_OF_MEMORY), Ending::Crash(finding));
     }
-    if let Some(report) = ends.iter().find_map(|text| threads::report(text)).map(|lines| shown(&lines)) {
-        let ending = Ending::Crash(crate::base::say!("an uncaught exception"));
-        return Failure::new(verdict(&report, &OUT_OF_MEMORY), ending).noting(report);
+    if let Some(report) = threads::report(&ends).map(|lines| shown(&lines)) {
+        let ending = Ending::Crash(say!("an uncaught exception"));
+        return Failure::new(verdict(&report, &OUT_OF_MEMORY), ending).noting(Message::verbatim(report));
     }
     let status = verdict(&ends.concat(), &OUT_OF_MEMORY);
     Failure::new(status, Reason::Ended { program: None, ending, last_errors: last_lines(stderr) })

@@ -7,18 +7,21 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
 use super::Scratch;
+use crate::base::sync::lock;
 use crate::base::wording::{characters, shortened};
+use crate::base::{Message, say};
+use crate::model::InOut;
 use crate::os::{Line, NamedPipe};
 
 /// A program that closes its pipe and has not ended after this long means to go on.
 const PATIENCE: Duration = Duration::from_millis(250);
 const LINES_SHOWN: usize = 8;
-/// Of each turn, the end is kept.
+/// Only the end of each turn is kept.
 const BYTES_KEPT: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +31,7 @@ pub enum Side {
 }
 
 /// What a side returns.
-pub struct Ending<T> {
+pub struct Exit<T> {
     pub result: T,
     /// The other side's result no longer matters.
     pub is_decisive: bool,
@@ -37,20 +40,26 @@ pub struct Ending<T> {
 pub struct Dialogue<A, B> {
     pub solution: A,
     pub interactor: B,
-    /// The first to end decisively. The other was stopped.
+    /// The first side to end decisively. The other side was stopped.
     pub decider: Option<Side>,
-    /// A line for each, with its speaker.
-    pub last_exchanges: String,
+    /// Each line starts with its speaker.
+    pub last_exchanges: Vec<Message>,
 }
 
 struct Party {
     side: Side,
-    /// The one that it reads, and the one that it writes; each with whether the wait for it is over.
-    pipes: [(NamedPipe, AtomicBool); 2],
-    has_ended: (Mutex<bool>, Condvar),
+    pipes: InOut<Pipe>,
+    has_ended: Mutex<bool>,
+    ended: Condvar,
 }
 
-struct Table {
+struct Pipe {
+    named: NamedPipe,
+    /// The relay no longer waits for the program to open the pipe.
+    is_connected: AtomicBool,
+}
+
+struct Relay {
     folder: Scratch,
     decider: OnceLock<Side>,
     turns: Mutex<VecDeque<(Side, Vec<u8>)>>,
@@ -58,68 +67,46 @@ struct Table {
 
 /// Each side is to run its program on the line that it is given.
 pub fn hold<A: Send, B>(
-    solution: impl FnOnce(Line) -> Ending<A> + Send,
-    interactor: impl FnOnce(Line) -> Ending<B>,
+    solution: impl FnOnce(Line) -> Exit<A> + Send,
+    interactor: impl FnOnce(Line) -> Exit<B>,
 ) -> io::Result<Dialogue<A, B>> {
-    let table = Table { folder: Scratch::new(0)?, decider: OnceLock::new(), turns: Mutex::default() };
-    let (ours, theirs) = (table.party(Side::Solution)?, table.party(Side::Interactor)?);
-    let (interactor, solution) = thread::scope(|scope| {
-        scope.spawn(|| table.relay(&ours, &theirs));
-        scope.spawn(|| table.relay(&theirs, &ours));
-        let other = scope.spawn(|| table.play(&ours, solution));
-        (
-            table.play(&theirs, interactor),
-            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
+    let relay = Relay { folder: Scratch::new(0)?, decider: OnceLock::new(), turns: Mutex::default() };
+    let ours = relay.party(Side::Solution, "solution")?;
+    let theirs = relay.party(Side::Interactor, "interactor")?;
+    let (solution, interactor) = thread::scope(|scope| {
+        scope.spawn(|| relay.pass_on(&ours, &theirs));
+        scope.spawn(|| relay.pass_on(&theirs, &ours));
+        let solution = scope.spawn(|| relay.play(&ours, solution));
+        let interactor = relay.play(&theirs, interactor);
+        (solution.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), interactor)
     });
-    Ok(Dialogue {
-        solution,
-        interactor,
-        decider: table.decider.get().copied(),
-        last_exchanges: table.last_exchanges(),
-    })
+    let decider = relay.decider.get().copied();
+    Ok(Dialogue { solution, interactor, decider, last_exchanges: relay.last_exchanges() })
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Side {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Solution => "solution",
-            Self::Interactor => "interactor",
-        }
-    }
-}
-
-impl Party {
-    fn connect(&self, index: usize) -> Option<File> {
-        let (pipe, is_connected) = &self.pipes[index];
-        let end = pipe.connect().ok();
-        is_connected.store(true, SeqCst);
+impl Pipe {
+    fn connect(&self) -> Option<File> {
+        let end = self.named.connect().ok();
+        self.is_connected.store(true, SeqCst);
         end
     }
 }
 
-impl Table {
-    fn party(&self, side: Side) -> io::Result<Party> {
+impl Relay {
+    fn party(&self, side: Side, name: &str) -> io::Result<Party> {
         let pipe = |end: &str, is_input| {
-            let path = self.folder.folder().join(format!("{}-{end}", side.name()));
-            NamedPipe::new(path, is_input).map(|pipe| (pipe, AtomicBool::new(false)))
+            let path = self.folder.folder().join(format!("{name}-{end}"));
+            NamedPipe::new(path, is_input).map(|named| Pipe { named, is_connected: false.into() })
         };
-        Ok(Party {
-            side,
-            pipes: [pipe("input", true)?, pipe("output", false)?],
-            has_ended: Default::default(),
-        })
+        let pipes = InOut { input: pipe("input", true)?, output: pipe("output", false)? };
+        Ok(Party { side, pipes, has_ended: Mutex::new(false), ended: Condvar::new() })
     }
 
-    fn play<T>(&self, party: &Party, run: impl FnOnce(Line) -> Ending<T>) -> T {
-        let (pipes, stop) =
-            (party.pipes.each_ref().map(|(pipe, _)| pipe.name().into()), self.folder.folder().join("stop"));
-        let Ending { result, is_decisive } = run(Line {
-            pipes,
+    fn play<T>(&self, party: &Party, run: impl FnOnce(Line) -> Exit<T>) -> T {
+        let InOut { input, output } = &party.pipes;
+        let stop = self.folder.folder().join("stop");
+        let Exit { result, is_decisive } = run(Line {
+            pipes: [input.named.name().into(), output.named.name().into()],
             is_on_streams: true,
             may_hang_up: party.side == Side::Interactor,
             stop: stop.clone().into(),
@@ -127,51 +114,63 @@ impl Table {
         if is_decisive && self.decider.set(party.side).is_ok() {
             let _ = File::create(stop); // Without it, the other side ends at its own limits.
         }
-        *locked(&party.has_ended.0) = true;
-        party.has_ended.1.notify_all();
-        // It may never have opened its pipes.
-        let awaited = || party.pipes.iter().filter(|(_, is_connected)| !is_connected.load(SeqCst));
-        while awaited().inspect(|(pipe, _)| pipe.knock()).count() > 0 {
+        *lock(&party.has_ended) = true;
+        party.ended.notify_all();
+        // The program may never have opened its pipes.
+        while !input.is_connected.load(SeqCst) || !output.is_connected.load(SeqCst) {
+            for pipe in [input, output] {
+                if !pipe.is_connected.load(SeqCst) {
+                    pipe.named.knock();
+                }
+            }
             thread::sleep(Duration::from_millis(1));
         }
         result
     }
 
-    fn relay(&self, speaker: &Party, listener: &Party) {
+    fn pass_on(&self, speaker: &Party, listener: &Party) {
         // A program's input is opened before its output.
-        let (mut sink, source) = (listener.connect(0), speaker.connect(1));
+        let mut sink = listener.pipes.input.connect();
+        let source = speaker.pipes.output.connect();
         let mut buffer = vec![0; 1 << 16];
         while let Some(Ok(count @ 1..)) = source.as_ref().map(|mut source| source.read(&mut buffer)) {
             self.note(speaker.side, &buffer[..count]);
             sink.take_if(|sink| sink.write_all(&buffer[..count]).is_err());
         }
-        let (has_ended, changed) = &speaker.has_ended;
-        drop(changed.wait_timeout_while(locked(has_ended), PATIENCE, |has_ended| !*has_ended));
+        drop(speaker.ended.wait_timeout_while(lock(&speaker.has_ended), PATIENCE, |has_ended| !*has_ended));
     }
 
     fn note(&self, side: Side, said: &[u8]) {
-        let mut turns = locked(&self.turns);
+        let mut turns = lock(&self.turns);
         if self.decider.get().is_some_and(|&decider| decider != side) {
             return; // Nobody heard it.
         }
-        let goes_on = turns.back().is_some_and(|(last, _)| *last == side);
-        let mut text = goes_on.then(|| turns.pop_back()).flatten().map_or(Vec::new(), |(_, text)| text);
-        text.extend(&said[said.len().saturating_sub(BYTES_KEPT)..]);
-        text.drain(..text.len().saturating_sub(BYTES_KEPT));
-        turns.push_back((side, text));
+        if turns.back().is_none_or(|(last, _)| *last != side) {
+            turns.push_back((side, Vec::new()));
+        }
+        if let Some((_, text)) = turns.back_mut() {
+            text.extend(&said[said.len().saturating_sub(BYTES_KEPT)..]);
+            text.drain(..text.len().saturating_sub(BYTES_KEPT));
+        }
         if turns.len() > LINES_SHOWN {
             turns.pop_front();
         }
     }
 
-    fn last_exchanges(&self) -> String {
+    fn last_exchanges(&self) -> Vec<Message> {
         let mut lines = Vec::new();
-        for (side, text) in &*locked(&self.turns) {
+        for (side, text) in &*lock(&self.turns) {
             let text: String = characters(text).collect();
             let said: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
             let last = &said[said.len().saturating_sub(LINES_SHOWN / 2)..];
-            lines.extend(last.iter().map(|line| format!("{:>10}: {}", side.name(), shortened(line, 100))));
+            for line in last {
+                let line = Message::verbatim(shortened(line, 100));
+                lines.push(match side {
+                    Side::Solution => say!("  solution: {line}", line),
+                    Side::Interactor => say!("interactor: {line}", line),
+                });
+            }
         }
-        lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n")
+        lines.split_off(lines.len().saturating_sub(LINES_SHOWN))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Program;
 use super::source::tokens::Token;
 use crate::base::names::folded;
+use crate::model::Language;
 
 impl Program {
     /// Tells whether an `#if` or one of its relatives looks at this macro.
@@ -23,14 +24,14 @@ impl Program {
     }
 
     pub fn is_c_family(&self) -> bool {
-        self.language().is_some_and(crate::model::Language::is_c_family)
+        self.language().is_some_and(Language::is_c_family)
     }
 
     pub fn defines(&self) -> &[&'static str] {
         &self.spec.defines
     }
 
-    /// The letter cases in which its strings have a file's name, or that name's stem or extension.
+    /// The letter cases in which the source's strings have a file's name, or that name's stem or extension.
     pub fn spellings_of(&self, name: &str) -> BTreeSet<String> {
         let wanted = folded(name);
         let strings = self.tokens().flatten().filter(|token| token.is_string());
@@ -39,7 +40,7 @@ impl Program {
         names.filter(|name| folded(name) == wanted).map(String::from).collect()
     }
 
-    /// File by file. An executable has none.
+    /// The tokens of each file. An executable has none.
     fn tokens(&self) -> impl Iterator<Item = &[Token]> {
         self.sources.iter().flat_map(|sources| &sources.files).map(|file| &file.tokens[..])
     }

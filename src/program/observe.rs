@@ -7,10 +7,10 @@ use super::workspace;
 use crate::os::{Access, Intent};
 use crate::store::{Lookup, Observed, user_cache};
 
-/// For one run.
+/// Serves one run.
 pub struct Observer<'a> {
     observed: &'a Observed,
-    /// What it reads back from these, it has made itself.
+    /// The program has made these files itself, so it does not depend on them.
     written: HashSet<PathBuf>,
 }
 
@@ -19,7 +19,8 @@ impl<'a> Observer<'a> {
         Self { observed, written: HashSet::new() }
     }
 
-    pub fn see(&mut self, &Access { path, intent, .. }: &Access) {
+    pub fn see(&mut self, access: &Access) {
+        let &Access { path, intent, .. } = access;
         if is_no_file(path) || is_ours(path) || self.written.contains(path) {
             return;
         }

@@ -2,21 +2,20 @@
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, PathBuf};
 
 use super::crash::{self, crash, last_lines};
 use super::observe::Observer;
 use super::runnable::Runnable;
 use super::{Program, Scratch, sandbox, soundness};
 use crate::base::resources::{Limits, Usage};
-use crate::base::wording::printable;
-use crate::base::{interrupt, paths};
+use crate::base::{Message, interrupt, paths, say};
 use crate::model::{Ending, Failure, Verdict};
-use crate::os::{self, Access, Confinement, Excerpt, Intent, Launch, Limit, Termination};
+use crate::os::{self, Access, Confinement, Excerpt, Intent, Limit, Termination};
 
 /// A program may compute this much longer than its limit, to show whether it is just over or far over.
 const OVERTIME: f64 = 1.3;
-/// A contestant's gets more, since a busy machine can slow it that much, and then it is measured again.
+/// A contestant's program gets more, since a busy machine can slow it that much. It is then measured again.
 pub const CONTEST_OVERTIME: f64 = 2.0;
 
 /// The variable from which the hooks in a generator take its seed.
@@ -25,12 +24,12 @@ const SEED: &str = "INP2OUT_SEED";
 /// A run of a program that kept within its limits.
 pub struct Execution {
     /// The exit code, or the cause of a crash.
-    pub exit: Result<i32, String>,
+    pub exit: Result<i32, Message>,
     pub usage: Usage,
     pub read_stdin: bool,
     /// In bytes.
     pub written: u64,
-    /// Every file that it asked for was seen.
+    /// Every file that the program asked for was seen.
     pub was_watched: bool,
     pub stderr: Excerpt,
 }
@@ -43,8 +42,9 @@ impl Program {
         limits: Limits,
     ) -> Result<Execution, Failure> {
         self.run_with(scratch, arguments, limits, &mut |scratch, access| {
-            let is_own = |folder: &Path| access.path.starts_with(folder);
-            if is_own(scratch.folder()) || scratch.neighbour.as_deref().is_some_and(is_own) {
+            let is_neighbour =
+                scratch.neighbour.as_ref().is_some_and(|folder| access.path.starts_with(folder));
+            if is_neighbour || access.path.starts_with(scratch.folder()) {
                 ignore_case(access)?;
             }
             Ok(None)
@@ -66,18 +66,24 @@ impl Program {
         }
         let overtime = if self.spec.home.is_some() { CONTEST_OVERTIME } else { OVERTIME };
         let lenient = Limits { cpu: limits.cpu.map(|limit| limit.mul_f64(overtime)), ..limits };
-        let command = runnable.command_within(limits).with(arguments);
-        let command =
-            scratch.seed.iter().fold(command, |command, seed| command.with_variable(SEED, seed.to_string()));
-        let confinement = self.spec.is_confined.then(|| self.confinement(runnable, scratch));
-        let launch = Launch { confinement, ..scratch.launch(command, lenient)? };
-        let (mut observer, mut supplied) = (Observer::new(&self.observed), Ok(()));
+        let mut command = runnable.command_within(limits).with(arguments);
+        if let Some(seed) = scratch.seed {
+            command = command.with_variable(SEED, seed.to_string());
+        }
+        let mut launch = scratch.launch(command, lenient)?;
+        if self.spec.is_confined {
+            launch.confinement = Some(self.confinement(runnable, scratch));
+        }
+        let mut observer = Observer::new(&self.observed);
+        let mut supplied = Ok(());
         let mut watcher = |access: &Access| {
             let other = supply(scratch, access).unwrap_or_else(|error| {
                 supplied = Err(error);
                 None
             });
-            other.is_none().then(|| observer.see(access));
+            if other.is_none() {
+                observer.see(access);
+            }
             other
         };
         let finished = os::run(&launch, &mut watcher).map_err(|error| self.cannot_start(&error))?;
@@ -92,59 +98,65 @@ impl Program {
             _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => return Err(over(Limit::Cpu)),
             Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
-            Termination::Crashed(cause) => Err(cause),
+            Termination::Crashed(cause) => Err(Message::verbatim(cause)),
             Termination::Over(limit) => return Err(over(limit)),
         };
-        if let (Some(language), false) = (self.language(), exit == Ok(0)) {
+        if let Some(language) = self.language()
+            && exit != Ok(0)
+        {
             soundness::require(language, &self.spec)?;
         }
         Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr })
     }
 
     fn confinement(&self, runnable: &Runnable, scratch: &Scratch) -> Confinement {
-        let own = self.readable.get_or_init(|| {
-            let toolchain = |sources: &super::Sources| {
-                let language = sources.support();
-                Some(language.toolchain(language.tool().find(true).ok()?))
-            };
+        let readable = self.readable.get_or_init(|| {
+            let mut readable = vec![runnable.files.clone().into()];
+            if let Some(sources) = &self.sources
+                && let Ok(tool) = sources.support().tool().find(true)
+            {
+                readable.extend(sources.support().toolchain(tool));
+            }
             // A sanitizer looks at its own memory map.
-            let is_sanitized = self
-                .spec
-                .flags
-                .iter()
-                .flatten()
-                .any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize"));
-            let others = [Some(runnable.files.clone().into()), is_sanitized.then(|| "/proc".into())];
-            self.sources
-                .as_ref()
-                .and_then(toolchain)
-                .into_iter()
-                .flatten()
-                .chain(others.into_iter().flatten())
-                .collect()
+            if self.spec.flags.iter().flatten().any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize"))
+            {
+                readable.push("/proc".into());
+            }
+            readable
         });
         let writable = scratch.neighbour.iter().map(Into::into).collect();
-        Confinement { writable, ..sandbox::confinement(own.iter().cloned()) }
+        Confinement { writable, ..sandbox::confinement(readable.iter().cloned()) }
     }
 
     fn cannot_start(&self, error: &io::Error) -> Failure {
-        let advice = match error.kind() {
-            _ if interrupt::requested() || error.raw_os_error().is_none() => "",
-            ErrorKind::PermissionDenied if self.is_executable() => "; make it executable, or give its source",
-            ErrorKind::PermissionDenied => "; set TMPDIR to a folder from which programs may run",
-            _ if self.is_executable() => "; give its source (.cpp, .c, .pas, .py, .java or .rs)",
-            _ => "",
+        let file = self.file();
+        let is_refused = error.raw_os_error().is_some() && !interrupt::requested();
+        let is_denied = is_refused && error.kind() == ErrorKind::PermissionDenied;
+        let message = if is_denied && self.is_executable() {
+            say!("cannot run {file}: {error}; make it executable, or give its source", file, error)
+        } else if is_denied {
+            say!(
+                "cannot run {file}: {error}; set TMPDIR to a folder from which programs may run",
+                file,
+                error
+            )
+        } else if is_refused && self.is_executable() {
+            say!(
+                "cannot run {file}: {error}; give its source (.cpp, .c, .pas, .py, .java or .rs)",
+                file,
+                error
+            )
+        } else {
+            say!("cannot run {file}: {error}", file, error)
         };
-        let message = format!("cannot run {}: {error}{advice}", printable(self.file()));
-        Failure::new(Verdict::IoError, message).caused_by(self.file())
+        Failure::new(Verdict::IoError, message).caused_by(file)
     }
 }
 
 impl Execution {
     /// Fails if the program crashed.
     pub fn code(&self) -> Result<i32, Failure> {
-        let failure = |cause: String| self.crash(Ending::Crash(cause.into()));
-        self.exit.clone().map_err(failure)
+        self.exit.clone().map_err(|cause| self.crash(Ending::Crash(cause)))
     }
 
     /// Takes any exit code but 0 as a crash.
@@ -155,7 +167,7 @@ impl Execution {
         }
     }
 
-    /// Tells whether it printed the trace of an exception, which it may have caught.
+    /// Tells whether the program printed the trace of an exception, which it may have caught.
     pub fn shows_exception(&self) -> bool {
         let ends = [self.stderr.head(), self.stderr.tail()];
         ends.iter().any(|text| text.contains("Traceback (most recent call last)") || text.contains("\n\tat "))
@@ -177,7 +189,8 @@ impl Execution {
 }
 
 /// A file in the program's folder may be asked for in any letter case, as on Windows.
-fn ignore_case(&Access { path, intent, .. }: &Access) -> io::Result<()> {
+fn ignore_case(access: &Access) -> io::Result<()> {
+    let &Access { path, intent, .. } = access;
     if intent == Intent::Write || path.components().any(|part| part == Component::ParentDir) || path.exists()
     {
         return Ok(());

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::environment;
+use crate::base::fail;
 use crate::base::paths::{folder_of, real};
-use crate::base::wording::printable;
 use crate::os::{self, Confinement};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -65,8 +65,8 @@ fn system_file_holding(path: &Path) -> Option<&'static PathBuf> {
     SYSTEM_FILES.iter().find(|known| path.starts_with(known))
 }
 
-pub fn confinement(own: impl IntoIterator<Item = PathBuf>) -> Confinement {
-    let readable = SYSTEM_FILES.iter().cloned().chain(own).map(OsString::from).collect();
+pub fn confinement(files: impl IntoIterator<Item = PathBuf>) -> Confinement {
+    let readable = SYSTEM_FILES.iter().cloned().chain(files).map(OsString::from).collect();
     // The user's other variables may hold secrets. `ccache` could not reach its folder.
     let environment = environment::of_toolchains().chain([("CCACHE_DISABLE".into(), "1".into())]).collect();
     Confinement { readable, environment, ..Confinement::default() }
@@ -75,16 +75,17 @@ pub fn confinement(own: impl IntoIterator<Item = PathBuf>) -> Confinement {
 /// Fails unless programs can be confined, and then cannot read what is in `folders`.
 pub fn require_sandbox<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     if !os::can_confine() {
-        bail!(
+        fail!(
             "this system has no sandbox, which needs Linux with Landlock and seccomp; if you trust the programs with \
              all your files, add --no-sandbox"
         );
     }
     for folder in folders {
         if let Some(open) = system_file_holding(folder) {
-            let (folder, open) = (printable(folder), printable(open));
-            bail!(
-                "{folder} is in {open}, which programs in the sandbox can read; move it, or add --no-sandbox"
+            fail!(
+                "{folder} is in {open}, which programs in the sandbox can read; move it, or add --no-sandbox",
+                folder,
+                open
             );
         }
     }

@@ -3,18 +3,19 @@
 use std::fs::{self, File, FileTimes};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use super::workspace;
-use crate::base::cannot;
 use crate::base::names::with_slashes;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
-use crate::base::wording::printable;
+use crate::base::sync::lock;
+use crate::base::{cannot_write, explained, say};
 use crate::os::{self, CommandLine, Finished, LONG_AGO, Launch, is_recent};
 
+#[derive(Default)]
 pub struct Scratch {
     folder: PathBuf,
     stdin: PathBuf,
@@ -23,12 +24,12 @@ pub struct Scratch {
     pub errors: Option<PathBuf>,
     /// For a generator: what stands in for the clock.
     pub seed: Option<u32>,
-    /// To the other side of a dialogue.
+    /// The pipes to the other side of a dialogue.
     pub line: Option<os::Line>,
     /// Another folder that the program is told of, and may use also in the sandbox.
     pub neighbour: Option<PathBuf>,
     provided: Vec<PathBuf>,
-    /// Further names of files that the program wrote itself.
+    /// Second names of files that the program wrote itself.
     aliases: Vec<PathBuf>,
     provided_bytes: u64,
 }
@@ -40,19 +41,11 @@ impl Scratch {
     }
 
     pub(super) fn in_folder(folder: PathBuf) -> Self {
-        let (stdin, stdout) = (folder.with_extension("stdin"), folder.with_extension("stdout"));
-        Self {
-            folder,
-            stdin,
-            stdout,
-            errors: None,
-            line: None,
-            seed: None,
-            neighbour: None,
-            provided: Vec::new(),
-            aliases: Vec::new(),
-            provided_bytes: 0,
-        }
+        let mut scratch = Self::default();
+        scratch.stdin = folder.with_extension("stdin");
+        scratch.stdout = folder.with_extension("stdout");
+        scratch.folder = folder;
+        scratch
     }
 
     pub fn folder(&self) -> &Path {
@@ -69,7 +62,8 @@ impl Scratch {
     }
 
     pub fn set_stdin(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let mut file = File::create(&self.stdin).map_err(cannot("write in", &self.folder))?;
+        let refused = |error| say!("cannot write in {folder}: {error}", folder = self.folder, error);
+        let mut file = File::create(&self.stdin).map_err(explained(refused))?;
         write(&mut file).map(|()| date_long_ago(&file))
     }
 
@@ -81,7 +75,7 @@ impl Scratch {
     ) -> io::Result<()> {
         let Some(first) = names.first() else { return Ok(()) };
         let original = self.make_way_for(first.as_ref())?;
-        let mut file = File::create(&original).map_err(cannot("write", &original))?;
+        let mut file = File::create(&original).map_err(cannot_write(&original))?;
         write(&mut file)?;
         date_long_ago(&file);
         let size = file.metadata()?.len();
@@ -92,7 +86,7 @@ impl Scratch {
                 continue;
             }
             if path != original && fs::hard_link(&original, &path).is_err() {
-                fs::copy(&original, &path).map_err(cannot("write", &path))?;
+                fs::copy(&original, &path).map_err(cannot_write(&path))?;
             }
             self.provided.push(path);
             self.provided_bytes += size;
@@ -105,9 +99,11 @@ impl Scratch {
         let path = self.make_way_for(name)?;
         fs::hard_link(file, &path)
             .or_else(|_| fs::copy(file, &path).map(drop))
-            .map_err(cannot("write", &path))?;
+            .map_err(cannot_write(&path))?;
         self.provided_bytes += path.metadata()?.len();
-        self.aliases.extend((!self.provided.iter().any(|own| own == file)).then(|| path.clone()));
+        if !self.provided.iter().any(|provided| provided == file) {
+            self.aliases.push(path.clone());
+        }
         self.provided.push(path);
         Ok(())
     }
@@ -116,7 +112,7 @@ impl Scratch {
     pub fn make_way_for(&self, name: &Path) -> io::Result<PathBuf> {
         let path = self.folder.join(name);
         if folder_of(&path) != self.folder {
-            fs::create_dir_all(folder_of(&path)).map_err(cannot("write", &path))?;
+            fs::create_dir_all(folder_of(&path)).map_err(cannot_write(&path))?;
         }
         Ok(path)
     }
@@ -131,17 +127,11 @@ impl Scratch {
         cfg!(unix) && self.was_read(&self.stdin)
     }
 
-    /// Tells whether the program has written to a file that was provided.
-    pub fn was_changed(&self, path: &Path) -> bool {
-        let is_alias = || self.aliases.iter().any(|alias| alias == path);
-        path.metadata().and_then(|file| file.modified()).is_ok_and(is_recent) && !is_alias()
-    }
-
     /// Tells whether reading a file leaves a trace here.
     pub fn keeps_access_times(&self) -> bool {
         static KNOWN: Mutex<Vec<(PathBuf, bool)>> = Mutex::new(Vec::new());
-        let (root, mut known) =
-            (folder_of(&self.folder), KNOWN.lock().unwrap_or_else(PoisonError::into_inner));
+        let root = folder_of(&self.folder);
+        let mut known = lock(&KNOWN);
         if let Some(&(_, keeps)) = known.iter().find(|(other, _)| other == root) {
             return keeps;
         }
@@ -160,31 +150,30 @@ impl Scratch {
         Ok(super::crash::last_lines(&printed))
     }
 
-    /// Every file in the folder, with whether it was provided.
-    pub fn files(&self) -> Vec<(PathBuf, bool)> {
-        let entries = walkdir::WalkDir::new(&self.folder).min_depth(1).sort_by_file_name().into_iter();
-        let files =
-            entries.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
-        files.map(|path| (path.clone(), self.provided.contains(&path))).collect()
-    }
-
     /// The files that the program has made or changed, each with its name.
     pub fn written(&self) -> Vec<(String, PathBuf)> {
-        let own =
-            self.files().into_iter().filter(|(path, is_provided)| !is_provided || self.was_changed(path));
-        own.map(|(path, _)| (with_slashes(path.strip_prefix(&self.folder).unwrap_or(&path)), path)).collect()
+        let mut written = Vec::new();
+        for entry in
+            walkdir::WalkDir::new(&self.folder).min_depth(1).sort_by_file_name().into_iter().flatten()
+        {
+            let is_file = entry.file_type().is_file();
+            let path = entry.into_path();
+            let was_changed = || path.metadata().and_then(|file| file.modified()).is_ok_and(is_recent);
+            if is_file && !self.aliases.contains(&path) && (!self.provided.contains(&path) || was_changed()) {
+                written.push((with_slashes(path.strip_prefix(&self.folder).unwrap_or(&path)), path));
+            }
+        }
+        written
     }
 
     pub(super) fn launch(&self, command: CommandLine, limits: Limits) -> io::Result<Launch> {
         File::options().create(true).append(true).open(&self.stdin)?;
-        let [folder, stdin, stdout] = [&self.folder, &self.stdin, &self.stdout].map(Into::into);
-        let stderr = self.errors.clone().map(Into::into);
         Ok(Launch {
             command,
-            folder,
-            stdin,
-            stdout,
-            stderr,
+            folder: self.folder.clone().into(),
+            stdin: self.stdin.clone().into(),
+            stdout: self.stdout.clone().into(),
+            stderr: self.errors.clone().map(Into::into),
             limits,
             line: self.line.clone(),
             confinement: None,
@@ -208,10 +197,8 @@ impl Scratch {
             written.is_err()
         };
         if is_short || finished.written.is_multiple_of(512) && is_refused() {
-            let place = printable(folder_of(folder_of(&self.folder)));
-            return Err(io::Error::other(format!(
-                "the disk of {place} is full, or nearly; set TMPDIR to another"
-            )));
+            let place = folder_of(folder_of(&self.folder));
+            return Err(say!("the disk of {place} is full, or nearly; set TMPDIR to another", place).into());
         }
         Ok(())
     }
@@ -225,6 +212,7 @@ fn date_long_ago(file: &File) {
 impl Drop for Scratch {
     fn drop(&mut self) {
         let _ = fs::remove_dir(&self.folder).or_else(|_| fs::remove_dir_all(&self.folder));
-        let _ = [&self.stdin, &self.stdout].map(fs::remove_file);
+        let _ = fs::remove_file(&self.stdin);
+        let _ = fs::remove_file(&self.stdout);
     }
 }

@@ -116,6 +116,27 @@ fn a_checker_reads_the_log_and_stress_needs_no_solution() {
 }
 
 #[test]
+fn an_interactive_solution_gets_the_problems_data() {
+    let _transcript = transcript::start();
+    let Some(folder) = game(KATTIS, "interactor = 'game.py'\ndata = ['most.txt']") else { return };
+    folder.write("most.txt", "20\n");
+    folder.write("right.py", RIGHT.replace("1, 20", "1, int(open('most.txt').read())"));
+    folder.run("judge --program right.py --json").exits(0);
+}
+
+#[test]
+fn the_trial_does_not_depend_on_the_test_that_comes_first() {
+    let _transcript = transcript::start();
+    let opening = format!("{KATTIS}\nif secret == 0: end(1, 'nothing to guess')");
+    let Some(folder) = game(&opening, "interactor = 'game.py'") else { return };
+    folder.write("p/1.in", "0\n");
+    folder.write("first.py", "print(20, flush=True)");
+    for arguments in ["-j1", "-j2", "p/1.in"] {
+        folder.run(&format!("judge {arguments} --program first.py --no-cache --json")).exits(0);
+    }
+}
+
+#[test]
 fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
     let _transcript = transcript::start();
     let Some(folder) = has("python3").then(Folder::new) else { return };

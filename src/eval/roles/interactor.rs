@@ -11,7 +11,9 @@ use super::{Generator, Input, Roles, Solution, jury_failure};
 use crate::base::resources::{Limits, Usage};
 use crate::base::{Memo, Message, say};
 use crate::eval::Steps;
-use crate::model::{Advice, Failure, InOut, InteractorSpec, PointScale, Points, Problem, Protocol, Reason, Test, Verdict};
+use crate::model::{
+    Advice, Failure, InOut, InteractorSpec, PointScale, Points, Problem, Protocol, Reason, Test, Verdict,
+};
 use crate::os::Line;
 use crate::program::dialogue::{self, Side};
 use crate::program::{Execution, Program, Programs};
@@ -21,8 +23,6 @@ const NOTHING: &[u8] = b"";
 const NONSENSE: &[u8] = b"inp2out nonsense\n";
 /// One test may be illegal, or may ask nothing of the solution.
 const TRIAL_TESTS: usize = 3;
-/// A generator that fails this often is given up.
-const MOST_GENERATED: usize = 24;
 /// Nonsense may send an interactor into an endless loop.
 const TRIAL_TIME: Duration = Duration::from_secs(10);
 /// The interactor outlasts the solution by this much, so that a wait is the solution's timeout.
@@ -65,7 +65,12 @@ pub struct Played {
 }
 
 impl Interactor {
-    pub fn load(spec: &InteractorSpec, problem: &Problem, steps: &Steps, programs: &mut Programs) -> Result<Self> {
+    pub fn load(
+        spec: &InteractorSpec,
+        problem: &Problem,
+        steps: &Steps,
+        programs: &mut Programs,
+    ) -> Result<Self> {
         Ok(Self {
             program: programs.load(&spec.program, true, problem.jury_limits())?,
             declared: spec.protocol,
@@ -95,7 +100,8 @@ impl Interactor {
             let mut rounds = Vec::new();
             let mut generated = Vec::new();
             if let Some(generator) = &roles.generator {
-                let inputs = (0..MOST_GENERATED).filter_map(|index| self.generated(problem, generator, index));
+                let indexes = 0..problem.tests.len().max(TRIAL_TESTS);
+                let inputs = indexes.filter_map(|index| self.generated(problem, generator, index));
                 generated.extend(inputs.take(TRIAL_TESTS));
             } else {
                 let mut tests: Vec<_> = problem.tests.iter().filter(|test| test.fault.is_none()).collect();
@@ -128,15 +134,22 @@ impl Interactor {
         self.program.build().map_err(blamed)?;
         let file = self.program.file();
         let limits = Limits { wall: self.limits.wall.min(TRIAL_TIME), ..self.limits };
-        let score = |protocol, round: &Round| Some(self.call(protocol, *round, limits, None, &mut io::sink()).ok()?.score);
+        let score = |protocol, round: &Round| {
+            Some(self.call(protocol, *round, limits, None, &mut io::sink()).ok()?.score)
+        };
         // An interactor that breaks down on nonsense does not let it pass either.
         if let Some(protocol) = self.declared
             && (rounds.is_empty() || rounds.iter().any(|round| score(protocol, round) != Some(Points::ONE)))
         {
             return Ok(Confirmed { protocol, advice: None });
         }
-        let rejects = |protocol| rounds.iter().filter_map(|round| score(protocol, round)).any(|score| score < Points::ONE);
-        let message = match (self.declared, interaction::PROTOCOLS.into_iter().find(|&protocol| rejects(protocol))) {
+        let rejects = |protocol| {
+            rounds.iter().filter_map(|round| score(protocol, round)).any(|score| score < Points::ONE)
+        };
+        let message = match (
+            self.declared,
+            interaction::PROTOCOLS.into_iter().find(|&protocol| rejects(protocol)),
+        ) {
             (None, Some(protocol)) => return Ok(Confirmed { protocol, advice: None }),
             (Some(protocol), None) => {
                 let advice = say!(
@@ -177,12 +190,16 @@ impl Interactor {
         let run_solution = |line: Line| {
             let pipes = if self.names_pipes { line.pipes.to_vec() } else { Vec::new() };
             let arguments: Vec<_> = pipes.iter().map(AsRef::as_ref).collect();
-            let result = solution.runner.talk(Line { is_on_streams: !self.names_pipes, ..line }, &arguments, limits);
+            let result =
+                solution.runner.talk(Line { is_on_streams: !self.names_pipes, ..line }, &arguments, limits);
             dialogue::Exit { is_decisive: result.is_err(), result }
         };
         let run_interactor = |line| {
             let result = self.call(protocol, round, jury_limits, Some(line), log);
-            dialogue::Exit { is_decisive: !result.as_ref().is_ok_and(|grade| grade.score > Points::ZERO), result }
+            dialogue::Exit {
+                is_decisive: !result.as_ref().is_ok_and(|grade| grade.score > Points::ZERO),
+                result,
+            }
         };
         let dialogue = dialogue::hold(run_solution, run_interactor)?;
         let run = dialogue.solution;

@@ -2,12 +2,11 @@
 
 mod checker;
 mod checker_program;
-mod contest_run;
 mod deep;
-mod files;
 mod generator;
 mod interactor;
 mod protocols;
+mod runner;
 mod solution;
 mod validator;
 
@@ -21,7 +20,7 @@ use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
 use self::deep::Deep;
 pub use self::generator::{Generator, RunCache, StressRun};
-pub use self::interactor::{Interactor, Played, Round};
+pub use self::interactor::{Interactor, Played};
 pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
 use super::{AnswerSource, Inspection, OutputSource, Steps, Validation};
@@ -67,7 +66,7 @@ impl<'a> From<&'a Test> for Input<'a> {
 
 pub struct Roles {
     /// `None` leaves solving to the built-in type, if there is one.
-    solution: Option<Solution>,
+    pub(super) solution: Option<Solution>,
     pub(super) checker: Checker,
     pub(super) interactor: Option<Interactor>,
     pub(super) validator: Option<Validator>,
@@ -90,9 +89,13 @@ impl Roles {
                 .transpose()?,
             submissions: submissions
                 .map(|submission| {
-                    let solution =
-                        Solution::submitted(programs.load_submission(submission, problem)?, problem);
-                    Ok(if submission.author.is_some() { solution.held_to_rules() } else { solution })
+                    let program = programs.load_submission(submission, problem)?;
+                    let new = if submission.author.is_some() {
+                        Solution::of_contestant
+                    } else {
+                        Solution::submitted
+                    };
+                    Ok(new(program, problem))
                 })
                 .collect::<Result<_>>()?,
             deep: (steps.inspection == Inspection::Deep)
@@ -101,7 +104,7 @@ impl Roles {
             interactor: problem
                 .interactor
                 .as_ref()
-                .map(|spec| Interactor::load(spec, problem, programs))
+                .map(|spec| Interactor::load(spec, problem, steps, programs))
                 .transpose()?,
             checker: Checker::load(problem, steps, programs)?,
             validator: if needs_jury { Validator::load(problem, programs)? } else { None },
@@ -132,22 +135,13 @@ impl Roles {
 
     /// With its confirmed protocol.
     pub fn interactor_program(&self, problem: &Problem) -> Result<Option<(&Program, Protocol)>, Failure> {
-        let Some((interactor, test)) = self.interactor.as_ref().zip(problem.tests.first()) else {
-            return Ok(None);
-        };
-        let answer =
-            Some(test.answer(problem.answers)).filter(|answer| answer.exists).map(|answer| answer as _);
-        let protocol =
-            interactor.protocol(Round { input: test.into(), answer, worth: problem.full_marks(test) })?;
-        Ok(Some((&interactor.program, protocol)))
+        let Some(interactor) = &self.interactor else { return Ok(None) };
+        Ok(Some((&interactor.program, interactor.protocol(problem, self)?)))
     }
 
     /// What the trials of the checker and the interactor found suspect.
     pub(super) fn trial_warnings(&self) -> impl Iterator<Item = Advice> {
-        self.checker
-            .advice()
-            .into_iter()
-            .chain(self.interactor.as_ref().and_then(Interactor::warning).map(Advice::from))
+        self.checker.advice().into_iter().chain(self.interactor.as_ref().and_then(Interactor::advice))
     }
 
     pub(super) fn generator(&self) -> &Generator {
@@ -204,7 +198,7 @@ impl Roles {
             .as_ref()
             .filter(|_| outcome.verdict == Verdict::WrongAnswer && outcome.usage.is_some());
         if let Some(hint) = solution.and_then(Solution::portability_hint) {
-            outcome.notes.push(hint.into());
+            outcome.notes.push(hint);
         }
         outcome
     }
@@ -271,20 +265,20 @@ impl Roles {
             steps.storage.as_ref().is_some_and(|storage| storage.store().place == Place::Beside);
         let checker =
             checker.or(Some(&self.checker).filter(|_| is_in_place && problem.checker.declared().is_some()));
-        let roles = [
-            solution.map(Solution::fingerprint),
-            submission.map(|index| self.submissions[index].fingerprint()),
-            checker.map(|checker| Some(hash_of(checker))),
-            validator.map(|validator| Some(hash_of(validator))),
-            self.interactor.as_ref().map(Interactor::fingerprint),
-        ];
+        let roles = (
+            solution,
+            submission.map(|index| &self.submissions[index]),
+            checker,
+            validator,
+            &self.interactor,
+        );
         let settings = (
             problem.builtin.map(|kind| kind.to_string()),
             problem.jury_limits(),
             problem.points.declared().is_some(),
             (&problem.checker_args, problem.point_scale, problem.checker.declared().is_some()),
         );
-        (!roles.contains(&Some(None))).then(|| hash_of((roles, settings)))
+        Some(hash_of((roles, settings)))
     }
 }
 

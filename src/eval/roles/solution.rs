@@ -56,7 +56,11 @@ impl Solution {
 
     pub fn of_jury(program: Arc<Program>, problem: &Problem) -> Result<Self> {
         require_one_problem(&program, problem)?;
-        Ok(Self::new(Runner::new(program, problem), Wanted::Answer(problem.io.solution_output.clone()), problem))
+        Ok(Self::new(
+            Runner::new(program, problem),
+            Wanted::Answer(problem.io.solution_output.clone()),
+            problem,
+        ))
     }
 
     /// A program that the setter judges, which may name its files in its own way.
@@ -88,7 +92,9 @@ impl Solution {
         }
         let remarks = match (&self.wanted, &self.runner.policy) {
             (Wanted::Answer(_), _) => self.signs_of_wrong_answer(&run, &output)?,
-            (_, Policy::AnyName) => self.wrong_input(&run).into_iter().chain(self.wrong_output(&output)).collect(),
+            (_, Policy::AnyName) => {
+                self.wrong_input(&run).into_iter().chain(self.wrong_output(&output)).collect()
+            }
             (_, Policy::Contest { .. }) => Vec::new(),
         };
         run.advice.extend(remarks.into_iter().map(Advice::from));
@@ -137,16 +143,18 @@ impl Solution {
         let program = self.program().file();
         let hints = &self.program().file_names;
         let mut signs = Vec::new();
-        let has_lost_file =
-            hints.has_unknown_output || hints.elsewhere[1].iter().any(|name| !names::is_log_like(&names::key(name)));
-        if has_lost_file && !run.observation.is_watched && !output.name.as_deref().is_some_and(is_answer_like) {
+        let has_lost_file = hints.has_unknown_output
+            || hints.elsewhere[1].iter().any(|name| !names::is_log_like(&names::key(name)));
+        if has_lost_file && !run.observation.is_watched && !output.name.as_deref().is_some_and(is_answer_like)
+        {
             signs.push(say!(
                 "{program} may write its answer to a file that was not found, and something else is taken; give that \
                  file a plain name",
                 program
             ));
         }
-        let has_answered = if output.name.is_some() { &self.has_written_answer } else { &self.has_printed_answer };
+        let has_answered =
+            if output.name.is_some() { &self.has_written_answer } else { &self.has_printed_answer };
         has_answered.fetch_or(output.path.metadata()?.len() > 0, SeqCst);
         if self.has_written_answer.load(SeqCst) && self.has_printed_answer.load(SeqCst) {
             signs.push(say!(
@@ -155,7 +163,10 @@ impl Solution {
             ));
         }
         if run.execution.shows_exception() {
-            signs.push(say!("{program} printed the trace of an exception, so its answer may be cut short", program));
+            signs.push(say!(
+                "{program} printed the trace of an exception, so its answer may be cut short",
+                program
+            ));
         }
         Ok(signs)
     }
@@ -167,7 +178,8 @@ impl Solution {
         let files = &self.runner.files;
         let wants_stream = files.streams.map(|streams| streams.stdin);
         let stream = say!("standard input");
-        let (used, wanted) = mismatch(run.input_name.as_ref(), files.declared.input.first(), wants_stream, stream)?;
+        let (used, wanted) =
+            mismatch(run.input_name.as_ref(), files.declared.input.first(), wants_stream, stream)?;
         Some(say!(
             "{program} reads {used}, but {problem} reads {wanted}; in the contest it would score nothing",
             program = self.program().file(),
@@ -181,7 +193,8 @@ impl Solution {
         let files = &self.runner.files;
         let wants_stream = files.streams.map(|streams| streams.stdout);
         let stream = say!("standard output");
-        let (used, wanted) = mismatch(output.name.as_ref(), files.declared.output.first(), wants_stream, stream)?;
+        let (used, wanted) =
+            mismatch(output.name.as_ref(), files.declared.output.first(), wants_stream, stream)?;
         Some(say!(
             "{program} writes {used}, but {problem} writes {wanted}; in the contest it would score nothing",
             program = self.program().file(),
@@ -203,7 +216,9 @@ fn mismatch(
         (Some(used), Some(declared)) if folded(used) == folded(declared) => None,
         (Some(used), _) if wants_stream == Some(true) => Some((used.to_message(), stream)),
         (Some(used), Some(declared)) => Some((used.to_message(), declared.to_message())),
-        (None, _) if wants_stream == Some(false) => Some((stream, declared.map_or(say!("a file"), String::to_message))),
+        (None, _) if wants_stream == Some(false) => {
+            Some((stream, declared.map_or(say!("a file"), String::to_message)))
+        }
         _ => None,
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::files::{Files, Run};
+use super::runner::{Run, Runner};
 use super::{Input, jury_failure};
 use crate::base::resources::Limits;
 use crate::base::{Message, say};
@@ -21,33 +21,33 @@ const ASSERTIONS: [&str; 2] = ["Assertion", " panicked at "];
 pub enum Validator {
     /// Holds an input to the contest's limits.
     Builtin(ProblemType),
-    Program(Box<Files>, Limits),
+    Program(Box<Runner>, Limits),
 }
 
 impl Validator {
     pub fn load(problem: &Problem, programs: &mut Programs) -> Result<Option<Self>> {
         let Some(spec) = &problem.validator else { return Ok(problem.builtin.map(Self::Builtin)) };
         let limits = problem.jury_limits();
-        let files = Files::new(programs.load(spec, true, limits)?, problem).ending_last_line();
-        Ok(Some(Self::Program(Box::new(files), limits)))
+        let runner = Runner::new(programs.load(spec, true, limits)?, problem).ending_last_line();
+        Ok(Some(Self::Program(Box::new(runner), limits)))
     }
 
     pub fn program(&self) -> Option<&Arc<Program>> {
-        let Self::Program(files, _) = self else { return None };
-        Some(&files.program)
+        let Self::Program(runner, _) = self else { return None };
+        Some(&runner.program)
     }
 
     /// testlib's log of the bounds that an input reaches. `None` for any other validator.
     pub fn overview(&self, input: Input, mut arguments: Vec<String>) -> Option<String> {
         const LOG: &str = "overview.log";
-        let Self::Program(files, limits) = self else { return None };
-        if !files.program.has_word("registerValidation") {
+        let Self::Program(runner, limits) = self else { return None };
+        if !runner.program.has_word("registerValidation") {
             return None;
         }
         arguments.extend(["--testOverviewLogFileName".into(), LOG.into()]);
         let arguments: Vec<_> = arguments.iter().map(AsRef::as_ref).collect();
-        let run = files.run(Some(input), &arguments, *limits).ok()?;
-        std::fs::read_to_string(run.written_as(LOG).ok()??).ok()
+        let run = runner.run(Some(input), &arguments, *limits).ok()?;
+        std::fs::read_to_string(run.observation.written_as(LOG)?).ok()
     }
 
     pub fn require_legal(
@@ -56,13 +56,13 @@ impl Validator {
         subtask: Option<&str>,
         arguments: &[String],
     ) -> Result<(), Failure> {
-        let (files, limits) = match self {
+        let (runner, limits) = match self {
             Self::Builtin(kind) => return Ok(kind.validate(input.text.reader()?)?),
-            Self::Program(files, limits) => (files, *limits),
+            Self::Program(runner, limits) => (runner, *limits),
         };
         let blamed = |failure| jury_failure(say!("the validator"), failure);
         let arguments: Vec<_> = arguments.iter().map(AsRef::as_ref).collect();
-        let Run { scratch, execution, .. } = files.run(Some(input), &arguments, limits).map_err(blamed)?;
+        let Run { scratch, execution, .. } = runner.run(Some(input), &arguments, limits).map_err(blamed)?;
         match execution.code() {
             Ok(code) if LEGAL.contains(&code) => return Ok(()),
             Err(crash) if !ASSERTIONS.iter().any(|sign| execution.stderr.tail().contains(sign)) => {

@@ -1,4 +1,4 @@
-//! What Python, Java and Rust print when a thread dies. A trace that a program prints itself is not that.
+//! What Python, Java and Rust print when a thread dies. A trace that a program prints itself is no crash.
 
 use super::LINES;
 
@@ -11,9 +11,13 @@ const IGNORED_BY_PYTHON: [&str; 4] = [
 ];
 
 /// The telling lines of the first such report.
-pub fn report(text: &str) -> Option<Vec<&str>> {
-    let lines: Vec<_> = text.lines().collect();
-    (0..lines.len()).map(|start| &lines[start..]).find_map(|rest| python(rest).or(java(rest)).or(rust(rest)))
+pub fn report(texts: &[String]) -> Option<Vec<&str>> {
+    texts.iter().find_map(|text| {
+        let lines: Vec<_> = text.lines().collect();
+        (0..lines.len())
+            .map(|start| &lines[start..])
+            .find_map(|rest| python(rest).or(java(rest)).or(rust(rest)))
+    })
 }
 
 fn python<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
@@ -43,9 +47,11 @@ fn java<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
 /// A panic of the main thread shows in the exit code, unless it was caught.
 fn rust<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
     let first = &lines[0][lines[0].find("thread '")?..];
-    let is_other_thread = first.contains(" panicked at ") && !first.starts_with("thread 'main'");
+    if !first.contains(" panicked at ") || first.starts_with("thread 'main'") {
+        return None;
+    }
     let is_message =
         |line: &&str| !line.is_empty() && !line.starts_with("note: ") && *line != "stack backtrace:";
     let message = lines[1..].iter().copied().take_while(is_message);
-    is_other_thread.then(|| [first].into_iter().chain(message).take(LINES).collect())
+    Some([first].into_iter().chain(message).take(LINES).collect())
 }

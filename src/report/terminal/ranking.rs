@@ -7,7 +7,7 @@ use anstyle::Style;
 use super::results::jury_faults;
 use crate::base::wording::printable;
 use crate::base::{Message, say};
-use crate::model::{CheckerSpec, IoRule, Problem, Summary};
+use crate::model::{CheckerSpec, InOut, IoRule, Problem, Summary};
 use crate::report::marks::{Entry, Mark, Marks, is_final};
 use crate::report::scores::all_pass;
 use crate::report::style::{BAD, FAINT, GOOD, NOTABLE, styled};
@@ -48,7 +48,7 @@ fn rules(problem: &Problem) -> Message {
     };
     let mut rules = vec![say!("{name}: {seconds} s, {size} MiB", name, seconds, size).to_string()];
     if problem.interactor.is_none() {
-        let [input, output] = IoRule::of(problem);
+        let InOut { input, output } = IoRule::of(problem);
         rules.push(format!("{} > {}", allowed(&input, "stdin"), allowed(&output, "stdout")));
     }
     rules.push(judge);

@@ -69,7 +69,7 @@ impl Generator {
         }
         if cached_runs != Some(facts.counts.len())
             && let Some(file) = &file
-            && let Some(dependencies) = program.files.program.observed.dependencies()
+            && let Some(dependencies) = program.runner.program.observed.dependencies()
         {
             facts.dependencies.add(dependencies);
             let _ = record::write(file, &facts); // The cache only saves time.

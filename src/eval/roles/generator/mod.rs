@@ -15,7 +15,7 @@ use anyhow::Result;
 use self::program::{GeneratorProgram, Invocation};
 pub use self::run_cache::RunCache;
 pub use self::stress::StressRun;
-use super::files::Files;
+use super::runner::Runner;
 use crate::base::{Memo, cannot_read, explained, fail, hash_of, say};
 use crate::builtin::{ProblemType, Random};
 use crate::eval::{Steps, Storage};
@@ -98,8 +98,8 @@ impl Generator {
                     let index =
                         generators.iter().position(|known| *known.id == id).unwrap_or(generators.len());
                     if index == generators.len() {
-                        let files = Files::new(programs.load_generator(spec, limits)?, problem);
-                        generators.push(GeneratorProgram { files, limits, id: Memo(id) });
+                        let runner = Runner::new(programs.load_generator(spec, limits)?, problem);
+                        generators.push(GeneratorProgram { runner, limits, id: Memo(id) });
                     }
                     Maker::Program(index)
                 }
@@ -123,7 +123,7 @@ impl Generator {
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Arc<Program>> {
-        self.programs.iter().map(|generator| &generator.files.program)
+        self.programs.iter().map(|generator| &generator.runner.program)
     }
 
     /// A hash of all that test `index` is made from, but for what a program reads as it runs. `None` if a planned

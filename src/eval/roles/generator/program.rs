@@ -9,13 +9,13 @@ use std::time::{Duration, SystemTime};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::base::{Memo, Message, say};
-use crate::eval::roles::files::{Files, Run};
+use crate::eval::roles::runner::{Run, Runner};
 use crate::model::{Advice, Failure, Reason, Verdict};
 use crate::{os, text};
 
 #[derive(Hash)]
 pub struct GeneratorProgram {
-    pub files: Files,
+    pub runner: Runner,
     pub limits: Limits,
     /// Tells it from the other generators of a command, without building it.
     pub id: Memo<u128>,
@@ -39,15 +39,15 @@ pub struct GeneratedInputs {
 
 impl GeneratorProgram {
     pub fn run(&self, invocation: &Invocation, limits: Limits) -> Result<GeneratedInputs, Failure> {
-        let file = self.files.program.file();
-        let may_start_programs = self.files.program.starts_programs();
+        let file = self.runner.program.file();
+        let may_start_programs = self.runner.program.starts_programs();
         let remedy = say!(
             "keep only the part that writes the input, and take out the calls that run solutions and compare \
              answers, with the loop around them: `gen` and `stress` do that"
         );
         let is_stress_test = say!("{file} starts other programs; {remedy}", file, remedy);
         let arguments: Vec<_> = invocation.arguments.iter().map(OsStr::new).collect();
-        let mut run = match self.files.generate(&arguments, invocation.seed, limits) {
+        let mut run = match self.runner.generate(&arguments, invocation.seed, limits) {
             Ok(run) => run,
             Err(failure) if failure.verdict == Verdict::TimeLimit && may_start_programs => {
                 return Err(blamed(failure).noting(is_stress_test));
@@ -55,9 +55,10 @@ impl GeneratorProgram {
             Err(failure) => return Err(blamed(failure)),
         };
         // Where the run was not watched, only the source suggests that it starts programs.
-        let has_started = may_start_programs && run.execution.was_watched && run.started_programs();
+        let has_started =
+            may_start_programs && run.execution.was_watched && run.observation.started_programs();
         let is_suspect = has_started || may_start_programs && !run.execution.was_watched;
-        let inputs = match run.execution.require_success().and_then(|_| self.files.inputs(&mut run)) {
+        let inputs = match run.execution.require_success().and_then(|_| self.runner.inputs(&run)) {
             Ok(inputs) => inputs,
             Err(failure) if is_suspect => return Err(blamed(failure).noting(is_stress_test)),
             Err(failure) => return Err(blamed(failure)),
@@ -67,7 +68,7 @@ impl GeneratorProgram {
         if has_started && !is_printed && inputs.len() == 1 {
             return Err(Failure::new(Verdict::NoOutput, is_stress_test).caused_by(*self.id));
         }
-        let mut advice: Vec<Advice> = run.warnings.drain(..).map(Advice::from).collect();
+        let mut advice = std::mem::take(&mut run.advice);
         if is_suspect {
             advice.push(
                 say!("{file} starts other programs; if it is a stress test, {remedy}", file, remedy).into(),
@@ -80,7 +81,7 @@ impl GeneratorProgram {
     /// Tells whether a second run makes the same inputs.
     pub fn repeats(&self, invocation: &Invocation, made: &GeneratedInputs) -> bool {
         // Within one second, a seed from the real clock would pass for a fixed seed.
-        if self.files.program.may_read_real_clock() {
+        if self.runner.program.may_read_real_clock() {
             let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
             std::thread::sleep(Duration::from_millis(1020 - u64::from(now.subsec_millis())));
         }
@@ -91,7 +92,7 @@ impl GeneratorProgram {
         Advice::from(say!(
             "{file} gave different inputs in two runs with the same seed, so its tests cannot be made again; \
              seed it from its last argument",
-            file = self.files.program.file()
+            file = self.runner.program.file()
         ))
     }
 
@@ -100,7 +101,7 @@ impl GeneratorProgram {
         if failure.shared_cause.is_some() {
             return failure;
         }
-        let mut words = vec![printable(self.files.program.file())];
+        let mut words = vec![printable(self.runner.program.file())];
         words.extend(invocation.arguments.iter().map(printable));
         let command = Message::joined(" ", words.iter().map(|word| os::shell_word(word)));
         failure.noting(say!("the generator was run as: {command}", command))

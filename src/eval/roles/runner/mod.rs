@@ -75,7 +75,7 @@ impl Runner {
     pub fn new(program: Arc<Program>, problem: &Problem) -> Self {
         let mut secrets = None;
         if program.is_confined() {
-            let tests = problem.whole.as_deref().unwrap_or(problem).tests.iter().flat_map(Test::each_output);
+            let tests = problem.tests.iter().flat_map(Test::each_output);
             let answers = tests.filter_map(|test| test.beside.path.file_name()).map(folded);
             secrets = Some(answers.filter(|name| !is_answer_like(name)).collect());
         }
@@ -115,7 +115,8 @@ impl Runner {
 
     /// Gives the input no name but the problem's. Returns `None` if the program needs another.
     pub fn run_strictly(&self, input: Input, limits: Limits) -> Option<Run> {
-        let run = self.run_until_sure(Setup { is_strict: true, ..Setup::new(Some(input), &[], limits) }).ok()?;
+        let run =
+            self.run_until_sure(Setup { is_strict: true, ..Setup::new(Some(input), &[], limits) }).ok()?;
         let has_input = run.execution.read_stdin || run.input_name.is_some();
         (run.execution.exit == Ok(0) && has_input).then_some(run)
     }

@@ -86,7 +86,12 @@ impl Supply<'_> {
         Ok(())
     }
 
-    fn serve_outside(&mut self, scratch: &mut Scratch, access: &Access, name: String) -> io::Result<Option<PathBuf>> {
+    fn serve_outside(
+        &mut self,
+        scratch: &mut Scratch,
+        access: &Access,
+        name: String,
+    ) -> io::Result<Option<PathBuf>> {
         let &Access { path, intent, .. } = access;
         let Some(file_name) = path.file_name() else { return Ok(None) };
         let climbs_out = path.starts_with(scratch.folder());
@@ -120,18 +125,25 @@ impl Supply<'_> {
     fn stands_for_file_inside(&self, access: &Access, key: &str) -> bool {
         if access.intent == Intent::Write {
             // A script may move its own files about, and `a.out` is what its compiler writes.
-            let is_scripts_own =
-                self.runner.program.is_executable() && (!access.is_relative || access.path.ends_with("a.out"));
+            let is_scripts_own = self.runner.program.is_executable()
+                && (!access.is_relative || access.path.ends_with("a.out"));
             return !folder_of(access.path).is_dir() || is_answer_like(key) && !is_scripts_own;
         }
         // A sample that the author keeps there must not stand in for every test.
         if is_input_like(key) || self.is_inputs_name(key) {
-            return self.setup.input.is_some() && !(self.setup.not_inputs.contains(key) && access.path.exists());
+            return self.setup.input.is_some()
+                && !(self.setup.not_inputs.contains(key) && access.path.exists());
         }
         !access.path.exists()
     }
 
-    fn serve_inside(&mut self, scratch: &mut Scratch, name: &str, place: &Path, intent: Intent) -> io::Result<()> {
+    fn serve_inside(
+        &mut self,
+        scratch: &mut Scratch,
+        name: &str,
+        place: &Path,
+        intent: Intent,
+    ) -> io::Result<()> {
         let path = scratch.folder().join(place);
         if place.as_os_str().is_empty() {
             self.seen.has_listed_folder |= intent == Intent::Read;
@@ -168,7 +180,13 @@ impl Supply<'_> {
     }
 
     /// Puts the file that `name` most likely stands for at `place` in the folder.
-    pub fn offer(&mut self, scratch: &mut Scratch, name: &str, place: &Path, intent: Intent) -> io::Result<()> {
+    pub fn offer(
+        &mut self,
+        scratch: &mut Scratch,
+        name: &str,
+        place: &Path,
+        intent: Intent,
+    ) -> io::Result<()> {
         let key = names::key(name);
         let was_opened = intent == Intent::Read;
         let metadata = scratch.folder().join(place).symlink_metadata();
@@ -180,7 +198,8 @@ impl Supply<'_> {
         if !is_missing {
             return Ok(());
         }
-        if let Some(twin) = self.made.iter().find(|file| names::key(&unicode(file)) == key && file.is_file()) {
+        if let Some(twin) = self.made.iter().find(|file| names::key(&unicode(file)) == key && file.is_file())
+        {
             if was_opened {
                 self.read_back.insert(twin.clone());
             }
@@ -188,7 +207,9 @@ impl Supply<'_> {
         }
         let content = if self.is_inputs_name(&key) {
             Content::Input
-        } else if names::is_for_runtime(&with_slashes(place)) || !was_opened && self.runner.files.is_answers_name(&key) {
+        } else if names::is_for_runtime(&with_slashes(place))
+            || !was_opened && self.runner.files.is_answers_name(&key)
+        {
             return Ok(());
         } else if let Some(content) = self.guess_content(name, &key) {
             content

@@ -40,7 +40,9 @@ impl Runner {
                         return attempt.accept(Some(name), None);
                     }
                     if !has_original || !setup.not_inputs.insert(names::key(&name)) {
-                        return Err(attempt.observation.failure_for(judge::lacks_file(&name, first.as_deref())));
+                        return Err(attempt
+                            .observation
+                            .failure_for(judge::lacks_file(&name, first.as_deref())));
                     }
                 }
                 Finding::Unsound(reason) => return Err(attempt.observation.failure_for(reason)),
@@ -102,7 +104,9 @@ impl Runner {
         let setup = Setup::new(Some(input), &[], limits);
         let mut attempt = self.observe(&setup)?;
         let advice = self.withheld_file(problem, &attempt, input);
-        if judge::may_need_no_input(&self.context(), rules, &attempt.observation) && self.ignores_missed(&attempt, setup) {
+        if judge::may_need_no_input(&self.context(), rules, &attempt.observation)
+            && self.ignores_missed(&attempt, setup)
+        {
             attempt.observation.missed.clear();
         }
         match judge::by_rules(&self.context(), rules, &attempt.observation) {
@@ -125,7 +129,9 @@ impl Runner {
     /// Only the user knows whether a file that lies with the test is a secret.
     fn withheld_file(&self, problem: &str, attempt: &Attempt, input: Input) -> Option<Advice> {
         let mut missed = attempt.observation.missed.iter().map(|missed| &missed.name);
-        let name = missed.find(|name| !is_input_like(name) && !is_answer_like(name) && self.beside(input, name).is_some())?;
+        let name = missed.find(|name| {
+            !is_input_like(name) && !is_answer_like(name) && self.beside(input, name).is_some()
+        })?;
         let advice = say!(
             "{problem}: {name} lies with the tests, and is not given to contestants; if they need it, list it in `data`",
             problem,

@@ -104,7 +104,13 @@ impl<'a> Supply<'a> {
     }
 
     /// Puts a file at `place` in the folder. `name` is how the program wrote it.
-    pub fn give(&mut self, scratch: &mut Scratch, name: &str, place: &Path, content: Content) -> io::Result<()> {
+    pub fn give(
+        &mut self,
+        scratch: &mut Scratch,
+        name: &str,
+        place: &Path,
+        content: Content,
+    ) -> io::Result<()> {
         if let Content::Declared(file) | Content::Beside(file) = &content {
             self.runner.program.observed.note(&std::path::absolute(file)?, Lookup::Read);
             scratch.provide(&[place], |copy| text::copy_as_data(&file.as_path(), copy))?;
@@ -151,7 +157,9 @@ impl<'a> Supply<'a> {
         let mut names = hints.inputs.clone();
         names.extend(hints.mentioned.iter().filter(|name| is_input_like(name)).cloned());
         names.extend(files.declared.input.first().cloned());
-        names.extend(self.setup.arguments.iter().map(unicode).filter(|word| is_plain(word) && is_input_like(word)));
+        names.extend(
+            self.setup.arguments.iter().map(unicode).filter(|word| is_plain(word) && is_input_like(word)),
+        );
         if hints.has_unknown_input || program.is_executable() {
             names.extend(files.declared.input.iter().take(1).flat_map(|name| spellings(name)));
             if let Some(input) = self.setup.input {
@@ -185,7 +193,8 @@ impl<'a> Supply<'a> {
 
     pub fn finish(mut self, scratch: &Scratch, execution: &Result<Execution, Failure>) -> Observation {
         let seen = &mut self.seen;
-        seen.failure = execution.as_ref().map_or_else(|over| Err(over.clone()), Execution::require_success).err();
+        seen.failure =
+            execution.as_ref().map_or_else(|over| Err(over.clone()), Execution::require_success).err();
         seen.usage = execution.as_ref().map_or_else(|over| over.usage, |ended| Some(ended.usage));
         seen.read_stdin = execution.as_ref().is_ok_and(|ended| ended.read_stdin) || scratch.was_stdin_read();
         // The access times come first, since looking into a file changes them.
@@ -225,7 +234,8 @@ impl<'a> Supply<'a> {
     /// A file that cannot be read fails the test only if it is taken for the output.
     fn note_output(&mut self, scratch: &Scratch) {
         let is_blank = |file: &Path| File::open(file).and_then(text::is_blank);
-        let is_printed = |file: &Path| text::same_but_for_line_ends(File::open(file)?, File::open(scratch.stdout())?);
+        let is_printed =
+            |file: &Path| text::same_but_for_line_ends(File::open(file)?, File::open(scratch.stdout())?);
         self.seen.stdout = scratch.stdout().to_owned();
         self.seen.has_printed = !is_blank(scratch.stdout()).unwrap_or(true);
         for (name, path) in scratch.written() {
@@ -245,7 +255,8 @@ impl<'a> Supply<'a> {
     fn note_from_source(&mut self, scratch: &Scratch) {
         let hints = &self.runner.program.file_names;
         let missed = hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists());
-        let missed = missed.chain(&hints.elsewhere[0]).map(|name| Missed { name: name.clone(), was_opened: true });
+        let missed =
+            missed.chain(&hints.elsewhere[0]).map(|name| Missed { name: name.clone(), was_opened: true });
         self.seen.missed = missed.collect();
         let written = self.seen.written.iter().map(|file| &file.name);
         self.seen.stray_writes = written.chain(&hints.elsewhere[1]).cloned().collect();

@@ -35,10 +35,12 @@ pub fn may_need_no_input(context: &RunContext, rules: &InOut<IoRule>, seen: &Obs
 /// `None` if the program got its input, or never looked for one.
 fn wrong_input(context: &RunContext, rule: &IoRule, seen: &Observation) -> Option<Mismatch> {
     let hints = context.hints;
-    let source_may_read =
-        hints.has_unknown_input && hints.elsewhere[0].is_empty() || hints.inputs.iter().any(|name| rule.allows(name));
+    let source_may_read = hints.has_unknown_input && hints.elsewhere[0].is_empty()
+        || hints.inputs.iter().any(|name| rule.allows(name));
     let mut copies = seen.given.iter().filter(|file| file.content == Content::Input);
-    if copies.any(|file| file.was_opened || file.was_read() || file.reading == Reading::Unknown && source_may_read) {
+    if copies
+        .any(|file| file.was_opened || file.was_read() || file.reading == Reading::Unknown && source_may_read)
+    {
         return None;
     }
     if rule.allows_stream && (seen.read_stdin || seen.input == InputKind::Empty) {
@@ -54,7 +56,8 @@ fn wrong_input(context: &RunContext, rule: &IoRule, seen: &Observation) -> Optio
 fn output(context: &RunContext, rule: &IoRule, seen: &Observation) -> Result<Output, Reason> {
     let other_outputs = &context.files.other_outputs;
     let strays = seen.stray_writes.iter().filter(|name| {
-        let is_output = rule.allows(name) || other_outputs.iter().any(|other| is_same_on_windows(other, name));
+        let is_output =
+            rule.allows(name) || other_outputs.iter().any(|other| is_same_on_windows(other, name));
         !is_output && !names::is_log_like(&names::key(name))
     });
     let stray = strays.min_by_key(|name| !is_answer_like(name));

@@ -17,7 +17,11 @@ pub enum Finding {
     /// The keys of files that the program never read. Their being there may have turned something on.
     Switches(Vec<String>),
     /// The program read the input from `first`, which is `None` for standard input, and from `name` too.
-    SecondFile { name: String, first: Option<String>, has_original: bool },
+    SecondFile {
+        name: String,
+        first: Option<String>,
+        has_original: bool,
+    },
     Unsound(Reason),
 }
 
@@ -28,7 +32,8 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
     let mut read: Vec<_> = seen.read_copies().collect();
     let has_input = seen.read_stdin || !read.is_empty();
     let unread = seen.given.iter().filter(|file| file.content == Content::Guess && !file.was_read());
-    let switches: Vec<_> = unread.filter(|file| has_input || !file.was_opened).map(|file| file.key.clone()).collect();
+    let switches: Vec<_> =
+        unread.filter(|file| has_input || !file.was_opened).map(|file| file.key.clone()).collect();
     if seen.is_watched && !switches.is_empty() {
         return Finding::Switches(switches);
     }
@@ -39,14 +44,21 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
     };
     let name = first.name.clone();
     // With no access times, a name that the program only tries cannot be told from one that it reads.
-    let is_second = |file: &Given| file.content == Content::Guess && (file.reading == Reading::Yes || !suits_input(file));
+    let is_second =
+        |file: &Given| file.content == Content::Guess && (file.reading == Reading::Yes || !suits_input(file));
     if let Some(second) = others.iter().find(|file| is_second(file)) {
-        Finding::SecondFile { name: second.name.clone(), first: Some(name), has_original: second.has_original }
+        Finding::SecondFile {
+            name: second.name.clone(),
+            first: Some(name),
+            has_original: second.has_original,
+        }
     } else if first.content == Content::Input {
         Finding::File(name)
     } else if context.files.is_answers_name(&first.key) {
         let finding = say!("it reads {name}, which is named as an answer", name);
-        Finding::Unsound(Doubt { finding, remedy: say!("if that is its input, say so with --input-file") }.into())
+        Finding::Unsound(
+            Doubt { finding, remedy: say!("if that is its input, say so with --input-file") }.into(),
+        )
     } else if !seen.read_stdin {
         Finding::GuessedFile(name)
     } else if suits_input(first) {
@@ -89,7 +101,9 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
     let may_have_missed =
         if context.is_executable { !has_hint && !seen.written.is_empty() } else { hints.has_unknown_input };
     match context.files.declared.input.first() {
-        Some(name) if seen.given.iter().any(|file| file.reading == Reading::Unknown) => Finding::File(name.clone()),
+        Some(name) if seen.given.iter().any(|file| file.reading == Reading::Unknown) => {
+            Finding::File(name.clone())
+        }
         None if may_have_missed => {
             unnamed_input(say!("it opens a file whose name could not be worked out, and never read the test"))
         }
@@ -121,8 +135,13 @@ fn missing_data(context: &RunContext, seen: &Observation) -> Option<Advice> {
 /// `first` is `None` for standard input.
 pub fn lacks_file(name: &str, first: Option<&str>) -> Doubt {
     let finding = match first {
-        Some(first) => say!("it reads {name} besides {first}, and the test's folder has no such file", name, first),
+        Some(first) => {
+            say!("it reads {name} besides {first}, and the test's folder has no such file", name, first)
+        }
         None => say!("it reads {name} besides standard input, and the test's folder has no such file", name),
     };
-    Doubt { finding, remedy: say!("put it there, or list it in `data`. If it is the input, say so with --input-file") }
+    Doubt {
+        finding,
+        remedy: say!("put it there, or list it in `data`. If it is the input, say so with --input-file"),
+    }
 }

@@ -71,7 +71,8 @@ pub fn output(
     }
     let fitness_of = |file: &Written| fitness(context, file, input_name, wanted);
     let best = seen.written.iter().filter_map(fitness_of).max();
-    let files: Vec<_> = seen.written.iter().filter(|file| best.is_some() && fitness_of(file) == best).collect();
+    let files: Vec<_> =
+        seen.written.iter().filter(|file| best.is_some() && fitness_of(file) == best).collect();
     let best = best.unwrap_or(Fitness::None);
 
     let are_scraps = best == Fitness::None && files.iter().all(|file| file.is_blank || file.is_read_back);
@@ -92,7 +93,8 @@ pub fn output(
     }
     let names = listed(files.iter().map(|file| &file.name));
     if seen.has_printed && *wanted == Wanted::Submitted {
-        let advice = say!("{program} also writes {names}; what it prints is judged", program = context.program, names);
+        let advice =
+            say!("{program} also writes {names}; what it prints is judged", program = context.program, names);
         return Ok(Output { advice: Some(advice.into()), ..Output::printed(seen) });
     }
     let finding = match wanted {
@@ -117,7 +119,12 @@ pub fn other_outputs(files: &ProblemFiles, seen: &Observation) -> Result<Vec<Pat
 }
 
 /// `None` if the file is surely not the result.
-pub fn fitness(context: &RunContext, file: &Written, input_name: Option<&str>, wanted: &Wanted) -> Option<Fitness> {
+pub fn fitness(
+    context: &RunContext,
+    file: &Written,
+    input_name: Option<&str>,
+    wanted: &Wanted,
+) -> Option<Fitness> {
     let declared = &context.files.declared;
     let is_generator = *wanted == Wanted::Input;
     let same_side = if is_generator { &declared.input } else { &declared.output };

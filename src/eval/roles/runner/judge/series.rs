@@ -20,11 +20,14 @@ pub fn inputs(context: &RunContext, seen: &Observation) -> Result<Vec<Output>, F
         return Ok(vec![output(context, seen, None, &Wanted::Input)?]);
     }
     // A generator may write each input under the problem's name first, and then copy that file.
-    let may_be_copy = |file: &Written| !is_numbered(file) || folded(&file.name) == folded(&context.files.usual_input);
+    let may_be_copy =
+        |file: &Written| !is_numbered(file) || folded(&file.name) == folded(&context.files.usual_input);
     if let Some(index) = series.iter().position(|file| may_be_copy(file) && has_twin(file, &series)) {
         series.remove(index);
     }
-    series.sort_by(|a, b| natural_order(a.name.replace('\\', "/").as_ref(), b.name.replace('\\', "/").as_ref()));
+    series.sort_by(|a, b| {
+        natural_order(a.name.replace('\\', "/").as_ref(), b.name.replace('\\', "/").as_ref())
+    });
     Ok(series.into_iter().map(Output::in_file).collect())
 }
 
