@@ -10,7 +10,7 @@ use clap::{Args, Parser, ValueHint};
 use crate::base::Locale;
 use crate::builtin::{ProblemType, UnknownType};
 use crate::eval::Shard;
-use crate::formats::{self, Format};
+use crate::formats::Format;
 use crate::load::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
 use crate::program::Sandbox;
 use crate::report::Verbosity;
@@ -84,8 +84,7 @@ pub enum Command {
     },
     /// Write a package for a judge
     Pack {
-        #[arg(value_parser = PossibleValuesParser::new(formats::names()).try_map(|name| formats::named(&name)))]
-        format: &'static dyn Format,
+        format: Format,
         /// The folder to write, or a file that ends in .zip
         #[arg(long, value_name = "DEST")]
         to: PathBuf,

@@ -3,41 +3,34 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result};
 
 use super::{Context, Exit, shared};
-use crate::base::ToMessage;
 use crate::base::names::folded;
 use crate::base::paths::real;
-use crate::base::wording::printable;
-use crate::eval::Entrants;
-use crate::eval::{
-    self, AnswerSource, Inspection, OrderedResults, OutputSource, Pipeline, Steps, Validation,
-};
-use crate::formats::{Destination, Format, Package, PackageSpec};
-use crate::load::Loaded;
-use crate::load::overwrites;
-use crate::model::Selection;
-use crate::model::{Conclusion, Failure, Outcome, Verdict};
+use crate::base::{Message, ToMessage, fail, say};
+use crate::eval::{self, AnswerSource, Entrants, Inspection, OrderedResults, OutputSource};
+use crate::eval::{Pipeline, Steps, Validation};
+use crate::formats::{self, Destination, Format, JuryProgram, Package, PackageSpec};
+use crate::load::{Loaded, overwrites};
+use crate::model::{Conclusion, Outcome, Selection, Verdict};
 
 pub struct PackOptions {
-    pub format: &'static dyn Format,
+    pub format: Format,
     pub destination: PathBuf,
     pub force: bool,
     pub dry_run: bool,
 }
 
-pub fn pack(
-    context: &Context,
-    PackOptions { format, destination: path, force, dry_run }: PackOptions,
-) -> Result<Exit> {
+pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
+    let PackOptions { format, destination: path, force, dry_run } = options;
     let Loaded { problems, selection } = context.request.problems(context.events)?;
     let config = &context.request.config;
-    let (destination, shown) = (Destination(&path), printable(&path));
+    let destination = Destination(&path);
     if destination.exists() {
         overwrites::check_holds_no_source(&path, &problems, config)?;
         if !force {
-            bail!("{shown} exists; choose another --to, or replace it with --force");
+            fail!("{path} exists; choose another --to, or replace it with --force", path);
         }
     }
     // Every test must have an answer, and a right one where that costs no run of the user's solution.
@@ -51,17 +44,16 @@ pub fn pack(
     };
     let problems = context.with_solutions(problems)?;
     let problems = shared(selection.cut_out(&problems).into_owned());
-    let (pipeline, jobs) = (
-        context.pipeline(&problems, &steps)?,
-        eval::jobs(&problems, &Selection::default(), None, Entrants::Solution),
-    );
+    let pipeline = context.pipeline(&problems, &steps)?;
+    let jobs = eval::jobs(&problems, &Selection::default(), None, Entrants::Solution);
     pipeline.require_current_answers(&jobs)?;
     if let Some(failed) = pipeline.first_failure(&jobs) {
-        let (name, input) = (printable(&failed.problem.name), printable(&failed.test().input));
-        bail!(
-            "cannot pack {name}: {input}: {}: {}",
-            failed.outcome.verdict,
-            failed.outcome.message().map(|message| message.to_string()).unwrap_or_default()
+        fail!(
+            "cannot pack {name}: {input}: {verdict}: {reason}",
+            name = failed.problem.name,
+            input = failed.test().input,
+            verdict = failed.outcome.verdict,
+            reason = failed.outcome.message().unwrap_or(Message::verbatim(""))
         );
     }
     let packages = packages(&pipeline, format, &destination)?;
@@ -73,14 +65,15 @@ pub fn pack(
     let place = real(&path);
     let is_visible = !destination.is_zip() && !place.starts_with(real(&config.out));
     for (problem, package) in problems.iter().zip(&packages) {
-        package
-            .notes
-            .iter()
-            .for_each(|note| context.events.advise(format!("{}: {note}", printable(&problem.name))));
+        for note in &package.notes {
+            context.events.advise(say!("{name}: {note}", name = problem.name, note));
+        }
         if is_visible && place.starts_with(&problem.folder.real_dir) {
-            let dir = printable(&problem.dir);
-            context.events.advise(format!(
-                "{shown} lies in {dir}, where it will be taken for more tests; move it away"
+            let dir = &problem.dir;
+            context.events.advise(say!(
+                "{path} lies in {dir}, where it will be taken for more tests; move it away",
+                path,
+                dir
             ));
         }
     }
@@ -94,45 +87,63 @@ pub fn pack(
 
 fn packages<'a>(
     pipeline: &'a Pipeline,
-    format: &dyn Format,
+    format: Format,
     destination: &Destination,
 ) -> Result<Vec<Package<'a>>> {
-    let (mut owners, mut packages) = (HashMap::new(), Vec::new());
-    for (problem, roles) in pipeline.problems.iter().zip(&pipeline.roles) {
-        let (name, folder) = (printable(&problem.name), format.folder(problem));
-        if let Some(other) = owners.insert(folded(&folder), name.clone()) {
-            bail!(
-                "{other} and {name} would both be packed as {}; give one another `name`",
-                printable(folder)
+    let mut owners = HashMap::new();
+    let mut packages = Vec::new();
+    for (index, problem) in pipeline.problems.iter().enumerate() {
+        let name = &problem.name;
+        let folder = format.folder(problem);
+        if let Some(other) = owners.insert(folded(&folder), name) {
+            fail!(
+                "{other} and {name} would both be packed as {folder}; give one another `name`",
+                other,
+                name,
+                folder
             );
         }
-        let (files_used, failure) =
-            roles.files_used(problem).map_or((None, None), |run| (run.clone().ok(), run.err()));
-        let checker = roles
-            .checker_program(format.protocols())
-            .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.to_message()))?;
-        let spec = PackageSpec {
-            points_of_answer: Box::new(move |test| {
-                Some(roles.points_of_answer(problem, checker?.1, test)?.to_f64())
-            }),
-            files_used,
-            interactor: roles
-                .interactor_program(problem)
-                .map_err(|failure| anyhow!("cannot pack {name}: {}", failure.to_message()))?,
-            problem,
-            solution: roles.solution_program(),
-            validator: roles.validator_program(),
-            checker,
-        };
-        let mut package = format.pack(&spec).with_context(|| format!("cannot pack {name}"))?;
-        package.notes.extend(spec.other_names().or(failure.map(|failure: Failure| {
- let verdict = failure.verdict;
-            format!("the solution could not show which files it uses ({verdict}); name them with --input-file and --output-file, or --io")
-        })).filter(|_| problem.io.streams.is_none() || spec.files_used.is_some()));
+        let mut package =
+            package(pipeline, index, format).with_context(|| say!("cannot pack {name}", name))?;
         if pipeline.problems.len() > 1 || !format.may_fill(destination) {
             package.nest(&folder);
         }
         packages.push(package);
     }
     Ok(packages)
+}
+
+fn package<'a>(pipeline: &'a Pipeline, index: usize, format: Format) -> Result<Package<'a>> {
+    let problem = &pipeline.problems[index];
+    let roles = &pipeline.roles[index];
+    let files_used = roles.files_used(problem).transpose();
+    let checker = roles.checker_program(format.protocols()).map_err(|failure| failure.to_message())?;
+    let interactor = roles.interactor_program(problem).map_err(|failure| failure.to_message())?;
+    let spec = PackageSpec {
+        format,
+        problem,
+        solution: roles.solution_program(),
+        files_used: files_used.clone().unwrap_or_default(),
+        validator: roles.validator_program(),
+        checker: checker.map(|(program, protocol)| JuryProgram { program, protocol, is_interactor: false }),
+        points_of_answer: Box::new(move |test| {
+            Some(roles.points_of_answer(problem, checker?.1, test)?.to_f64())
+        }),
+        interactor: interactor.map(|(program, protocol)| JuryProgram {
+            program,
+            protocol,
+            is_interactor: true,
+        }),
+    };
+    let mut package = formats::pack(&spec)?;
+    package.notes.extend(spec.other_names());
+    if let Err(failure) = files_used
+        && problem.io.streams.is_none()
+    {
+        package.note(say!(
+            "the solution could not show which files it uses ({verdict}); name them with --input-file and --output-file, or --io",
+            verdict = failure.verdict
+        ));
+    }
+    Ok(package)
 }

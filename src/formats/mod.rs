@@ -1,21 +1,16 @@
-//! The packages of judges, one module each: read as settings, and written from a problem.
+//! The packages of judges. Each judge has a folder, with a reader that gives settings and a writer that takes a problem.
 
-mod adapter;
 mod cms;
-mod cpp;
 mod destination;
 mod dmoj;
-mod groups;
 mod kattis;
-mod names;
 mod package;
 mod polygon;
 pub mod read;
 mod settings;
-mod solutions;
-mod sources;
-mod spec;
 pub mod themis;
+mod write;
+mod xml;
 mod yaml;
 
 use anyhow::Result;
@@ -23,34 +18,88 @@ use anyhow::Result;
 pub use destination::Destination;
 pub use package::Package;
 pub use settings::{ListedTest, PackageFolder, PackageSettings, TestSettings};
-pub use spec::PackageSpec;
 pub use themis::settings::is_settings_file;
+pub use write::{JuryProgram, PackageSpec};
 
+use self::read::Reader;
+use self::write::names::{as_code, safe_on_windows};
+use crate::base::{Message, ToMessage};
 use crate::model::{Problem, Protocol};
 
-static FORMATS: &[&dyn Format] =
-    &[&themis::Themis, &dmoj::DMOJ, &dmoj::VNOJ, &kattis::Kattis, &cms::Cms, &polygon::Polygon];
+/// Whatever differs by judge is a `match` with no wildcard, so the compiler names each place for a new judge.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::VariantArray)]
+pub enum Format {
+    Themis,
+    Dmoj,
+    Vnoj,
+    Kattis,
+    Cms,
+    Polygon,
+}
 
-pub trait Format: Sync {
-    fn name(&self) -> &'static str;
+impl Format {
+    /// `None` if the judge's packages do not list their tests, or have the reader of another judge.
+    fn reader(self) -> Option<&'static Reader> {
+        match self {
+            Self::Themis | Self::Vnoj => None,
+            Self::Dmoj => Some(&dmoj::read::READER),
+            Self::Kattis => Some(&kattis::read::READER),
+            Self::Cms => Some(&cms::read::READER),
+            Self::Polygon => Some(&polygon::read::READER),
+        }
+    }
 
     /// The name of a problem's own folder.
-    fn folder(&self, problem: &Problem) -> String;
+    pub fn folder(self, problem: &Problem) -> String {
+        match self {
+            Self::Themis => safe_on_windows(&problem.name),
+            Self::Dmoj | Self::Vnoj | Self::Kattis | Self::Cms | Self::Polygon => as_code(&problem.name),
+        }
+    }
 
-    /// Tells whether a lone problem may do without that folder, and lie in `destination` itself.
-    fn may_fill(&self, destination: &Destination) -> bool;
+    /// Tells whether a lone problem may do without its own folder, and lie in `destination` itself.
+    pub fn may_fill(self, destination: &Destination) -> bool {
+        match self {
+            // Themis opens a folder of problems.
+            Self::Themis => false,
+            // The folder's name is the problem's code.
+            Self::Kattis => destination.is_zip() || as_code(&destination.name()) == destination.name(),
+            Self::Dmoj | Self::Vnoj | Self::Cms | Self::Polygon => true,
+        }
+    }
 
-    /// Those in which the judge can call a checker with no adapter.
-    fn protocols(&self) -> &'static [Protocol];
-
-    /// Fails if the judge would reject right answers.
-    fn pack<'a>(&self, spec: &PackageSpec<'a>) -> Result<Package<'a>>;
+    /// The protocols in which the judge can call a checker with no adapter.
+    pub fn protocols(self) -> &'static [Protocol] {
+        match self {
+            Self::Themis => &[Protocol::Themis],
+            Self::Dmoj | Self::Polygon => &[Protocol::Testlib],
+            Self::Vnoj => &[Protocol::Testlib, Protocol::Cms, Protocol::Themis],
+            Self::Kattis => &[Protocol::Kattis],
+            Self::Cms => &[Protocol::Cms],
+        }
+    }
 }
 
-pub fn names() -> Vec<&'static str> {
-    FORMATS.iter().map(|format| format.name()).collect()
+impl ToMessage for Format {
+    fn to_message(&self) -> Message {
+        Message::verbatim(match self {
+            Self::Themis => "Themis",
+            Self::Dmoj => "DMOJ",
+            Self::Vnoj => "VNOJ",
+            Self::Kattis => "Kattis",
+            Self::Cms => "CMS",
+            Self::Polygon => "Polygon",
+        })
+    }
 }
 
-pub fn named(name: &str) -> Result<&'static dyn Format, &'static str> {
-    FORMATS.iter().copied().find(|format| format.name() == name).ok_or("no such format")
+/// Fails if the judge would reject right answers.
+pub fn pack<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+    match spec.format {
+        Format::Themis => themis::write::package(spec),
+        Format::Dmoj | Format::Vnoj => dmoj::write::package(spec),
+        Format::Kattis => kattis::write::package(spec),
+        Format::Cms => cms::write::package(spec),
+        Format::Polygon => polygon::write::package(spec),
+    }
 }

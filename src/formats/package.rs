@@ -3,7 +3,8 @@
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
-use crate::model::{Problem, Test};
+use crate::base::Message;
+use crate::model::{InOut, Problem, Test};
 use crate::text::{self, CrlfWriter, Readable};
 
 /// What a judge expects of a test's text.
@@ -11,7 +12,7 @@ use crate::text::{self, CrlfWriter, Readable};
 pub enum LineEnds {
     Crlf,
     Lf,
-    /// The last line has one too.
+    /// The last line ends with LF too.
     LfEverywhere,
 }
 
@@ -22,7 +23,7 @@ pub struct Package<'a> {
     /// The path of each test's answer, in the order of the tests.
     pub answers: Vec<String>,
     /// What could not be carried, and what is left to do.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 pub enum Content<'a> {
@@ -30,7 +31,7 @@ pub enum Content<'a> {
     Executable(Vec<u8>),
     /// Copied as it is.
     File(PathBuf),
-    /// Streamed from its file. In an exact one, every byte but the line ends counts.
+    /// Streamed from its file. In an exact test, every byte but the line ends counts.
     Test {
         source: &'a dyn Readable,
         size: u64,
@@ -44,56 +45,57 @@ impl<'a> Package<'a> {
         self.files.push((path.into(), Content::Bytes(bytes.into())));
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.files.iter().any(|(other, _)| other == path)
+    }
+
     pub fn add_all(&mut self, folder: &str, files: Vec<(String, Vec<u8>)>) {
-        files.into_iter().for_each(|(name, text)| self.add(format!("{folder}{name}"), text));
+        for (name, text) in files {
+            self.add(format!("{folder}{name}"), text);
+        }
     }
 
     pub fn add_script(&mut self, path: String, lines: &str) {
         self.files.push((path, Content::Executable(format!("#!/bin/sh\n{lines}\n").into())));
     }
 
-    pub fn add_test(&mut self, problem: &Problem, test: &'a Test, paths: [String; 2], line_ends: LineEnds) {
-        self.answers.push(paths[1].clone());
+    pub fn add_test(&mut self, problem: &Problem, test: &'a Test, paths: InOut<String>, line_ends: LineEnds) {
+        self.answers.push(paths.output.clone());
         self.add_copy(problem, test, paths, line_ends);
     }
 
-    /// `order` has every test, and may repeat some. `paths` are those of a place in it, from 0.
+    /// `order` has every test, and may repeat some. `paths` gives the files of each place in it, from 0.
     pub fn add_in_order(
         &mut self,
         problem: &'a Problem,
         order: &[usize],
-        paths: impl Fn(usize) -> [String; 2],
+        paths: impl Fn(usize) -> InOut<String>,
     ) {
         self.answers = vec![String::new(); problem.tests.len()];
         for (place, &test) in order.iter().enumerate() {
             if self.answers[test].is_empty() {
-                self.answers[test].clone_from(&paths(place)[1]);
+                self.answers[test] = paths(place).output;
             }
             self.add_copy(problem, &problem.tests[test], paths(place), LineEnds::Lf);
         }
     }
 
     /// For a test that is in the package already.
-    pub fn add_copy(
-        &mut self,
-        problem: &Problem,
-        test: &'a Test,
-        [input, output]: [String; 2],
-        line_ends: LineEnds,
-    ) {
+    pub fn add_copy(&mut self, problem: &Problem, test: &'a Test, paths: InOut<String>, line_ends: LineEnds) {
         let size = test.size.unwrap_or(0);
-        self.files.push((input, Content::Test { source: test, size, line_ends, is_exact: false }));
-        self.files.push((output, Content::of_answer(problem, test, line_ends)));
+        self.files.push((paths.input, Content::Test { source: test, size, line_ends, is_exact: false }));
+        self.files.push((paths.output, Content::of_answer(problem, test, line_ends)));
     }
 
-    pub fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+    pub fn note(&mut self, note: Message) {
+        self.notes.push(note);
     }
 
     /// Moves everything into a folder.
     pub fn nest(&mut self, folder: &str) {
-        let paths = self.files.iter_mut().map(|(path, _)| path).chain(&mut self.answers);
-        paths.for_each(|path| path.insert_str(0, &format!("{folder}/")));
+        for path in self.files.iter_mut().map(|(path, _)| path).chain(&mut self.answers) {
+            path.insert_str(0, &format!("{folder}/"));
+        }
     }
 }
 
@@ -108,7 +110,7 @@ impl<'a> Content<'a> {
     }
 
     pub fn is(&self, text: &[u8]) -> bool {
-        matches!(self, Self::Bytes(own) if own == text)
+        matches!(self, Self::Bytes(bytes) if bytes == text)
     }
 
     pub fn write_to(&self, sink: &mut dyn Write) -> io::Result<()> {

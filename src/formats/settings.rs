@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::model::{CheckerSpec, Grader, InteractorSpec, PointScale, Points, ProgramSpec, Share, Streams};
-use crate::model::{Submission, Subtask, TestGroup};
+use crate::base::{Message, say};
+use crate::model::{CheckerSpec, Grader, InputSource, InteractorSpec, PointScale, Points, ProgramSpec};
+use crate::model::{Share, Streams, Submission, Subtask, TestGroup};
 use crate::store::ListedFile;
 
 /// A problem's folder, in which a format looks for its files. The paths start from `dir`.
@@ -19,7 +20,7 @@ pub struct PackageFolder<'a> {
 /// What is empty or `None` is not declared.
 #[derive(Default)]
 pub struct PackageSettings {
-    /// Where they were read.
+    /// Where the settings were read.
     pub file: Option<PathBuf>,
     pub input_files: Vec<String>,
     pub output_files: Vec<String>,
@@ -46,7 +47,7 @@ pub struct PackageSettings {
     pub solution: Option<ProgramSpec>,
     pub submissions: Vec<Submission>,
     /// What is passed over, and changes no verdict.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Default)]
@@ -62,6 +63,13 @@ pub struct ListedTest {
     pub points: Option<Points>,
 }
 
+/// A test with the points that it earns in one group.
+#[derive(Clone, Copy)]
+pub struct TestShare {
+    pub test: usize,
+    pub points: Points,
+}
+
 /// What a test is worth and what it may take. `None` inherits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TestSettings {
@@ -72,10 +80,14 @@ pub struct TestSettings {
 }
 
 impl PackageSettings {
-    /// Empty if it would only leave every test as it is.
+    /// Empty if the plan would only leave every test as it is.
     pub fn generating_plan(&self) -> Vec<TestGroup> {
-        let is_in_place = |(group, test): (&TestGroup, &ListedTest)| matches!(&group.source, crate::model::InputSource::File(file) if *file == test.input);
-        if self.plan.iter().zip(&self.listed).all(is_in_place) { Vec::new() } else { self.plan.clone() }
+        for (group, test) in self.plan.iter().zip(&self.listed) {
+            if !matches!(&group.source, InputSource::File(file) if *file == test.input) {
+                return self.plan.clone();
+            }
+        }
+        Vec::new()
     }
 }
 
@@ -87,4 +99,9 @@ impl TestSettings {
             memory_limit: self.memory_limit.or(inherited.memory_limit),
         }
     }
+}
+
+/// The rest of the package can still be used, with a checker of the user's.
+pub fn unavailable_checker(why: Message) -> CheckerSpec {
+    CheckerSpec::Unavailable(say!("{why}; name a checker's source, or a comparer, with --checker", why))
 }

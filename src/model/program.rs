@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Author, Expectation};
+use crate::base::Message;
 use crate::base::names::with_slashes;
 use crate::base::paths::real;
 use crate::builtin::ProblemType;
@@ -27,7 +28,7 @@ pub enum CheckerSpec {
     /// The protocol is `None` unless it is declared.
     Program(ProgramSpec, Option<Protocol>),
     /// Why the checker that a package asks for cannot be had.
-    Unavailable(String),
+    Unavailable(Message),
 }
 
 impl CheckerSpec {

@@ -87,8 +87,6 @@ impl Hash for Program {
 
 pub struct ExportedSource {
     pub language: Language,
-    // TRANSITIONAL: callers use `language`.
-    pub extension: &'static str,
     /// Names and texts. The main file comes first.
     pub files: Vec<(String, Vec<u8>)>,
     pub flags: Vec<String>,
@@ -181,7 +179,7 @@ impl Program {
             files[0].1.splice(..0, format!("#ifndef {name}\n#define {name} 1\n#endif\n").into_bytes());
         }
         let language = sources.language;
-        Some(ExportedSource { language, extension: language.extension(), files, flags })
+        Some(ExportedSource { language, files, flags })
     }
 
     /// False if no later command will give the program the same hash, so that keeping its results is useless.

@@ -39,7 +39,7 @@ impl Checker {
                     Self::Program(checker)
                 }
             }
-            CheckerSpec::Unavailable(why) => Self::Unavailable(why.clone().into()),
+            CheckerSpec::Unavailable(why) => Self::Unavailable(why.clone()),
         })
     }
 

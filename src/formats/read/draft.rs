@@ -3,42 +3,46 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::root::shown;
 use crate::base::names::is_plain;
-use crate::base::wording::{counted, listed, printable};
-use crate::base::{interrupt, unpacked};
+use crate::base::wording::listed;
+use crate::base::{Message, fail, interrupt, say, unpacked};
+use crate::formats::settings::TestShare;
 use crate::formats::{ListedTest, PackageSettings};
-use crate::model::Points;
-use crate::model::{CheckerSpec, Expectation, InputSource, ProgramSpec, Scoring, Share, Streams};
-use crate::model::{Submission, Subtask, TestGroup};
+use crate::model::{Expectation, InOut, Language, Points, ProgramSpec, Scoring, Share, Streams};
+use crate::model::{Submission, Subtask};
 use crate::{program, text};
 
 pub const MOST_TESTS: usize = 100_000;
-pub const MOST_GROUPS: usize = 2_000;
-/// Shares that differ by less were rounded from one, as 3.333333 and 3.333334 are.
+const MOST_GROUPS: usize = 2_000;
+/// Shares that differ by less were rounded from the same number, as 3.333333 and 3.333334 are.
 const ROUNDING: f64 = 2e-6;
-
-/// Tests of equal sizes: a lone one, which need not be read yet, and the others by their hashes.
-type Alike = (Option<usize>, HashMap<[u128; 2], Vec<usize>>);
 
 #[derive(Default)]
 pub struct Draft {
-    dir: PathBuf,
+    pub dir: PathBuf,
     pub settings: PackageSettings,
     pub groups: Vec<Group>,
-    /// By the sizes of the input and the answer.
-    alike: HashMap<[u64; 2], Alike>,
-    foreign: Vec<String>,
+    by_size: HashMap<InOut<u64>, SameSize>,
+    /// Programs in no known language.
+    passed_over: Vec<PathBuf>,
+}
+
+/// Tests whose inputs have one size, and whose answers have one size.
+#[derive(Default)]
+struct SameSize {
+    /// Their files are read only once another test has their sizes.
+    unread: Vec<usize>,
+    by_hash: HashMap<InOut<u128>, Vec<usize>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Group {
     pub name: String,
     pub scoring: Scoring,
-    /// Each with its part of the group's points.
-    pub tests: Vec<(usize, f64)>,
+    pub shares: Vec<TestShare>,
     /// Earlier groups.
     pub needs: Vec<usize>,
     pub validator_args: Vec<String>,
@@ -47,29 +51,39 @@ pub struct Group {
 }
 
 impl Group {
-    pub fn sharing(name: impl Into<String>, scoring: Scoring, tests: &[usize], points: f64) -> Self {
-        let tests = tests.iter().map(|&test| (test, points / tests.len() as f64)).collect();
-        Self { name: name.into(), scoring, tests, ..Self::default() }
+    pub fn sharing(name: impl Into<String>, scoring: Scoring, tests: &[usize], points: Points) -> Self {
+        let points = points / tests.len().into();
+        let shares = tests.iter().map(|&test| TestShare { test, points }).collect();
+        Self { name: name.into(), scoring, shares, ..Self::default() }
     }
 
-    pub fn points(&self) -> f64 {
-        (self.tests.iter().map(|(_, points)| points).sum::<f64>() * 1e9).round() / 1e9 + 0.0
+    pub fn tests(&self) -> impl Iterator<Item = usize> {
+        self.shares.iter().map(|share| share.test)
     }
 
-    /// The tests of a subtask are worth the same, so a sum of unequal ones becomes several.
+    /// Rounded, since a package may write a third of 100 as 33.333333333333336.
+    pub fn points(&self) -> Points {
+        self.shares.iter().map(|share| share.points).sum::<Points>().rounded(9)
+    }
+
+    pub fn has_only_samples(&self, tests: &[ListedTest]) -> bool {
+        self.shares.iter().all(|share| tests[share.test].is_sample && share.points == Points::ZERO)
+    }
+
+    /// The tests of a subtask are worth the same, so a sum of unequal tests becomes several subtasks.
     fn parts(&self) -> Vec<Self> {
-        let mut tests = self.tests.clone();
-        tests.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let runs = tests.chunk_by(|a, b| self.scoring == Scoring::Min || b.1 - a.1 < ROUNDING);
+        let mut shares = self.shares.clone();
+        shares.sort_by_key(|share| share.points);
+        let runs =
+            shares.chunk_by(|a, b| self.scoring == Scoring::Min || (b.points - a.points).to_f64() < ROUNDING);
         let mut runs: Vec<_> = runs.collect();
-        runs.sort_by_key(|run| run.iter().map(|&(test, _)| test).min());
-        let part = |(run, number): (&&[_], usize)| Self {
-            name: if runs.len() == 1 { self.name.clone() } else { format!("{}.{number}", self.name) },
-            tests: run.to_vec(),
-            scoring: self.scoring,
-            ..Self::default()
-        };
-        runs.iter().zip(1..).map(part).collect()
+        runs.sort_by_key(|run| run.iter().map(|share| share.test).min());
+        let mut parts = Vec::new();
+        for (run, number) in runs.iter().zip(1..) {
+            let name = if runs.len() == 1 { self.name.clone() } else { format!("{}.{number}", self.name) };
+            parts.push(Self { name, shares: run.to_vec(), ..Self::default() });
+        }
+        parts
     }
 }
 
@@ -78,66 +92,67 @@ impl Draft {
         Self { dir: dir.to_owned(), ..Self::default() }
     }
 
-    pub fn add_test(&mut self, input: PathBuf, answer: PathBuf, is_sample: bool) -> Result<usize> {
+    pub fn add_test(&mut self, files: InOut<PathBuf>, is_sample: bool) -> Result<usize> {
         interrupt::check()?;
         let tests = &mut self.settings.listed;
-        ensure!(tests.len() < MOST_TESTS, "it has more than {MOST_TESTS} tests");
+        check_test_count(tests.len() + 1)?;
         // An archive in the package is read where it was unpacked.
-        let archive = unpacked::root_of(&input).filter(|root| !self.dir.starts_with(root));
+        let archive = unpacked::root_of(&files.input).filter(|root| !self.dir.starts_with(root));
         let below =
             |path: &Path| path.strip_prefix(archive.as_ref().unwrap_or(&self.dir)).unwrap_or(path).to_owned();
-        let (relative, relative_answer) = (below(&input), below(&answer));
         tests.push(ListedTest {
-            input,
-            answer,
-            relative,
-            relative_answer,
+            relative: below(&files.input),
+            relative_answer: below(&files.output),
+            input: files.input,
+            answer: files.output,
             is_sample,
             ..ListedTest::default()
         });
         Ok(tests.len() - 1)
     }
 
-    /// Adds the tests of one group. One that repeats a test of an earlier group is that test.
-    pub fn add_tests_once(&mut self, files: Vec<[PathBuf; 2]>) -> Result<Vec<usize>> {
-        let hashes = |files: [&Path; 2]| {
-            Some([text::content_hash(&files[0]).ok()?, text::content_hash(&files[1]).ok()?])
-        };
-        let (start, mut tests, mut repeats) =
-            (self.settings.listed.len(), Vec::new(), HashMap::<_, usize>::new());
-        let mut added = Vec::new();
-        for [input, answer] in files {
-            let sizes = [&input, &answer].map(|file| file.metadata().ok().filter(|file| file.is_file()));
-            let sizes =
-                sizes[0].as_ref().zip(sizes[1].as_ref()).map(|(input, answer)| [input.len(), answer.len()]);
-            let known = sizes.and_then(|sizes| self.alike.get_mut(&sizes)).and_then(|(unread, read)| {
-                if let Some(test) = unread.take() {
-                    let ListedTest { input, answer, .. } = &self.settings.listed[test];
-                    read.entry(hashes([input, answer])?).or_default().insert(0, test);
-                }
-                let content = hashes([&input, &answer])?;
-                let place = *repeats.entry(content).and_modify(|count| *count += 1).or_default();
-                read.get(&content)?.get(place).copied().filter(|&test| test < start)
+    /// Adds the tests of one group. A test that repeats a test of an earlier group is not added again.
+    pub fn add_tests_once(&mut self, all: Vec<InOut<PathBuf>>) -> Result<Vec<usize>> {
+        let start = self.settings.listed.len();
+        let mut repeats = HashMap::new();
+        let mut tests = Vec::new();
+        for files in all {
+            tests.push(match self.earlier_copy(&files, &mut repeats) {
+                Some(test) => test,
+                None => self.add_test(files, false)?,
             });
-            let test = known.map_or_else(|| self.add_test(input, answer, false), Ok)?;
-            added.extend(sizes.filter(|_| known.is_none()).map(|sizes| (sizes, test)));
-            tests.push(test);
         }
-        for (sizes, test) in added {
-            let ListedTest { input, answer, .. } = &self.settings.listed[test];
-            let (unread, read) = self.alike.entry(sizes).or_default();
-            if unread.is_none() && read.is_empty() {
-                *unread = Some(test);
-            } else if let Some(content) = hashes([input, answer]) {
-                read.entry(content).or_default().push(test);
+        for (index, test) in self.settings.listed.iter().enumerate().skip(start) {
+            if let Some(sizes) = sizes(&test.input, &test.answer) {
+                self.by_size.entry(sizes).or_default().unread.push(index);
             }
         }
         Ok(tests)
     }
 
+    /// `repeats` counts the copies in this group, each of which stands for another earlier test.
+    fn earlier_copy(
+        &mut self,
+        files: &InOut<PathBuf>,
+        repeats: &mut HashMap<InOut<u128>, usize>,
+    ) -> Option<usize> {
+        let same_size = self.by_size.get_mut(&sizes(&files.input, &files.output)?)?;
+        for index in same_size.unread.drain(..) {
+            let test = &self.settings.listed[index];
+            if let Some(hashes) = hashes(&test.input, &test.answer) {
+                same_size.by_hash.entry(hashes).or_default().push(index);
+            }
+        }
+        let hashes = hashes(&files.input, &files.output)?;
+        let place = *repeats.entry(hashes).and_modify(|count| *count += 1).or_default();
+        same_size.by_hash.get(&hashes)?.get(place).copied()
+    }
+
     pub fn add_group(&mut self, mut group: Group) -> Result<usize> {
-        ensure!(self.groups.len() < MOST_GROUPS, "it has more than {MOST_GROUPS} groups");
-        ensure!(!group.tests.is_empty() || group.is_loose, "the group `{}` has no test", shown(&group.name));
+        check_group_count(self.groups.len() + 1)?;
+        if group.shares.is_empty() && !group.is_loose {
+            fail!("the group `{name}` has no test", name = shown(&group.name));
+        }
         group.needs.sort_unstable();
         group.needs.dedup();
         self.groups.push(group);
@@ -146,56 +161,61 @@ impl Draft {
 
     /// An empty name is the standard stream.
     pub fn set_files(&mut self, input: &str, output: &str) -> Result<()> {
-        let settings = &mut self.settings;
-        for (name, names) in [(input, &mut settings.input_files), (output, &mut settings.output_files)] {
-            ensure!(name.is_empty() || is_plain(name), "expected a file's name, found `{}`", shown(name));
-            names.extend((!name.is_empty()).then(|| name.to_owned()));
-        }
-        settings.streams = Some(Streams { stdin: input.is_empty(), stdout: output.is_empty() });
+        let names = |name: &str| match name {
+            "" => anyhow::Ok(Vec::new()),
+            _ if is_plain(name) => Ok(vec![name.to_owned()]),
+            _ => fail!("expected a file's name, found `{name}`", name = shown(name)),
+        };
+        self.settings.input_files = names(input)?;
+        self.settings.output_files = names(output)?;
+        self.settings.streams = Some(Streams { stdin: input.is_empty(), stdout: output.is_empty() });
         Ok(())
     }
 
-    /// The rest of the package can still be used, with a checker of the user's.
-    pub fn refuse_checker(&mut self, setting: &str) {
-        let advice = "name a checker's source, or a comparer, with --checker";
-        let why = format!("{} asks for {setting}, which is not supported; {advice}", printable(&self.dir));
-        self.settings.checker = Some(CheckerSpec::Unavailable(why));
-    }
-
-    pub fn warn(&mut self, warning: String) {
+    pub fn warn(&mut self, warning: Message) {
         self.settings.warnings.push(warning);
     }
 
-    /// `None`, and a warning, if its language is unknown.
+    /// `None`, and a warning, if the program's language is unknown.
     pub fn runnable(&mut self, program: ProgramSpec) -> Option<ProgramSpec> {
-        let is_known = program::is_source(&program.file);
-        if !is_known {
-            self.pass_over(&program.file);
+        if program::is_source(&program.file) {
+            return Some(program);
         }
-        is_known.then_some(program)
+        self.pass_over(&program.file);
+        None
     }
 
     pub fn pass_over(&mut self, program: &Path) {
-        self.foreign.push(printable(program.strip_prefix(&self.dir).unwrap_or(program)));
+        self.passed_over.push(program.strip_prefix(&self.dir).unwrap_or(program).to_owned());
     }
 
     pub fn add_submission(&mut self, program: ProgramSpec, expected: Expectation) {
-        let submission = self.runnable(program).map(|program| Submission::expecting(program, expected));
-        self.settings.submissions.extend(submission);
+        if let Some(program) = self.runnable(program) {
+            self.settings.submissions.push(Submission::expecting(program, expected));
+        }
     }
 
     pub fn finish(mut self) -> Result<PackageSettings> {
-        ensure!(!self.settings.listed.is_empty(), "it has no test");
-        if !self.foreign.is_empty() {
-            let (programs, names) = (counted(self.foreign.len(), "program"), listed(self.foreign.drain(..)));
-            self.warn(format!("passed over {programs} with no main source in a known language: {names}"));
+        if self.settings.listed.is_empty() {
+            fail!("it has no test");
+        }
+        if !self.passed_over.is_empty() {
+            self.warn(say!(
+                "passed over {count} {count|program|programs} with no main source in a known language: {names}",
+                count = self.passed_over.len(),
+                names = listed(&self.passed_over)
+            ));
         }
         self.score()?;
         let PackageSettings { submissions, subtasks, solution, .. } = &mut self.settings;
-        let passing = submissions.iter().filter(|own| own.expected == Expectation::passing());
-        let is_interpreted =
-            |own: &&Submission| own.program.file.extension().is_some_and(|own| own == "py" || own == "java");
-        *solution = solution.take().or(passing.min_by_key(is_interpreted).map(|own| own.program.clone()));
+        if solution.is_none() {
+            let passing =
+                submissions.iter().filter(|submission| submission.expected == Expectation::passing());
+            let is_slow = |program: &&ProgramSpec| {
+                matches!(Language::of(&program.file), Some(Language::Python | Language::Java))
+            };
+            *solution = passing.map(|submission| &submission.program).min_by_key(is_slow).cloned();
+        }
         for submission in submissions {
             let is_known = |name: &String| subtasks.iter().any(|subtask| subtask.name == *name);
             submission.expected.0.retain(|rule| rule.subtask.as_ref().is_none_or(is_known));
@@ -205,43 +225,21 @@ impl Draft {
 
     /// Gives each test its points, and makes subtasks unless the tests are all that there is.
     fn score(&mut self) -> Result<()> {
-        let (tests, subtasks) = (&mut self.settings.listed, &mut self.settings.subtasks);
         let needed: HashSet<_> = self.groups.iter().flat_map(|group| &group.needs).collect();
-        let only_samples = |index: usize, group: &Group| {
-            group.tests.iter().all(|&(test, points)| tests[test].is_sample && points == 0.0)
-                && !needed.contains(&index)
-                && group.validator_args.is_empty()
-        };
-        let idle: Vec<_> =
-            self.groups.iter().enumerate().map(|(index, group)| only_samples(index, group)).collect();
-        let is_plain = |group: &Group| {
-            group.is_loose && group.scoring == Scoring::Sum && group.validator_args.is_empty()
-        };
-        let has_subtasks = !needed.is_empty()
-            || self.groups.iter().zip(&idle).any(|(group, idle)| !idle && !is_plain(group));
-        let (mut made, mut names) = (Vec::<Vec<usize>>::new(), HashSet::new());
-        for (group, is_idle) in self.groups.iter().zip(idle) {
-            let start = subtasks.len();
-            for part in if has_subtasks && !is_idle { group.parts() } else { Vec::new() } {
-                ensure!(subtasks.len() < MOST_GROUPS, "it has more than {MOST_GROUPS} groups");
-                ensure!(names.insert(part.name.clone()), "two groups are named `{}`", shown(&part.name));
-                let share = Share {
-                    subtask: subtasks.len(),
-                    points: Points::from_f64(part.points()) / part.tests.len().into(),
-                };
-                part.tests.iter().for_each(|&(test, _)| tests[test].shares.push(share));
-                subtasks.push(Subtask {
-                    points: Points::from_f64(part.points()),
-                    name: part.name,
-                    scoring: group.scoring,
-                    needs: group.needs.iter().flat_map(|&needed| made[needed].clone()).collect(),
-                    validator_args: group.validator_args.clone(),
-                });
-            }
-            made.push((start..subtasks.len()).collect());
-            group.tests.iter().for_each(|&(test, points)| {
-                *tests[test].points.get_or_insert_default() += Points::from_f64(points)
-            });
+        let mut is_idle = Vec::new();
+        let mut has_subtasks = !needed.is_empty();
+        for (index, group) in self.groups.iter().enumerate() {
+            let has_rules = needed.contains(&index) || !group.validator_args.is_empty();
+            is_idle.push(!has_rules && group.has_only_samples(&self.settings.listed));
+            has_subtasks |=
+                !is_idle[index] && (has_rules || !group.is_loose || group.scoring != Scoring::Sum);
+        }
+        if has_subtasks {
+            self.make_subtasks(&is_idle)?;
+        }
+        let tests = &mut self.settings.listed;
+        for share in self.groups.iter().flat_map(|group| &group.shares) {
+            *tests[share.test].points.get_or_insert_default() += share.points;
         }
         for test in tests {
             if has_subtasks {
@@ -251,43 +249,56 @@ impl Draft {
         }
         Ok(())
     }
-}
 
-/// One run of `generator`, with exactly these arguments.
-pub fn generated(generator: ProgramSpec, args: Vec<String>) -> TestGroup {
-    TestGroup {
-        source: InputSource::Generator(Some(generator)),
-        adds_seed: false,
-        ..TestGroup::runs(1, args)
+    /// An idle group has only samples, and becomes no subtask.
+    fn make_subtasks(&mut self, is_idle: &[bool]) -> Result<()> {
+        let PackageSettings { listed, subtasks, .. } = &mut self.settings;
+        let mut subtasks_of = vec![Vec::new(); self.groups.len()];
+        let mut names = HashSet::new();
+        for (index, group) in self.groups.iter().enumerate().filter(|&(index, _)| !is_idle[index]) {
+            for part in group.parts() {
+                check_group_count(subtasks.len() + 1)?;
+                if !names.insert(part.name.clone()) {
+                    fail!("two groups are named `{name}`", name = shown(&part.name));
+                }
+                let share =
+                    Share { subtask: subtasks.len(), points: part.points() / part.shares.len().into() };
+                for test in part.tests() {
+                    listed[test].shares.push(share);
+                }
+                subtasks.push(Subtask {
+                    points: part.points(),
+                    name: part.name,
+                    scoring: group.scoring,
+                    needs: group.needs.iter().flat_map(|&needed| subtasks_of[needed].clone()).collect(),
+                    validator_args: group.validator_args.clone(),
+                });
+                subtasks_of[index].push(share.subtask);
+            }
+        }
+        Ok(())
     }
 }
 
-pub fn copied(file: PathBuf) -> TestGroup {
-    TestGroup { source: InputSource::File(file), ..TestGroup::runs(1, Vec::new()) }
+fn sizes(input: &Path, answer: &Path) -> Option<InOut<u64>> {
+    let size = |file: &Path| Some(file.metadata().ok().filter(|file| file.is_file())?.len());
+    Some(InOut { input: size(input)?, output: size(answer)? })
 }
 
-/// The words of a command, which may be in quotes.
-pub fn arguments(command: &str) -> Result<Vec<String>> {
-    shlex::split(command).ok_or_else(|| anyhow::anyhow!("a quote is not closed in `{}`", shown(command)))
+fn hashes(input: &Path, answer: &Path) -> Option<InOut<u128>> {
+    Some(InOut { input: text::content_hash(&input).ok()?, output: text::content_hash(&answer).ok()? })
 }
 
-/// Other flags can name files outside the package, for the compiler to load or to write.
-pub fn is_harmless_flag(flag: &str) -> bool {
-    let is_switch = [
-        "-O",
-        "-std=",
-        "-W",
-        "-w",
-        "-g",
-        "-l",
-        "-m",
-        "-static",
-        "-pthread",
-        "-S",
-        "-M",
-        "-d",
-        "-fpermissive",
-    ];
-    let is_word = !flag.contains(['/', '\\', ',', '@']);
-    flag.starts_with("-D") || is_word && is_switch.iter().any(|start| flag.starts_with(start))
+pub fn check_test_count(count: usize) -> Result<()> {
+    if count > MOST_TESTS {
+        fail!("it has more than {most} tests", most = MOST_TESTS);
+    }
+    Ok(())
+}
+
+pub fn check_group_count(count: usize) -> Result<()> {
+    if count > MOST_GROUPS {
+        fail!("it has more than {most} groups", most = MOST_GROUPS);
+    }
+    Ok(())
 }

@@ -1,73 +1,76 @@
-//! The packages that list their own tests and programs: those of Polygon, CMS, Kattis and DMOJ.
+//! What the readers of all judges share, and the choice of the reader for a folder.
 
-mod cms;
-mod dmoj;
-mod draft;
-mod expected;
-mod kattis;
-mod polygon;
-mod root;
-mod tolerance;
-mod xml;
-mod yaml;
+pub(super) mod commands;
+pub(super) mod draft;
+pub(super) mod expected;
+pub(super) mod numbers;
+pub(super) mod root;
+pub(super) mod tolerance;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use strum::VariantArray;
 
 use self::draft::Draft;
 use self::root::Root;
-use super::PackageSettings;
 pub use super::themis::read::settings as settings_in;
-use crate::base::paths;
-use crate::base::wording::printable;
+use super::{Format, PackageSettings};
+use crate::base::{paths, say};
 
-struct Reader {
-    file: &'static str,
+/// For a package that lists its own tests and programs.
+pub(super) struct Reader {
+    /// The names that its settings file may have.
+    pub files: &'static [&'static str],
     /// Other tools have files of these names too.
-    is_package: fn(&Root) -> bool,
-    read: fn(&Root, &mut Draft) -> Result<()>,
+    pub is_package: fn(&Root) -> bool,
+    pub read: fn(&Root, &mut Draft) -> Result<()>,
 }
 
-static READERS: [Reader; 6] = [
-    Reader { file: polygon::FILE, is_package: polygon::is_package, read: polygon::read },
-    Reader { file: cms::ORIGINAL_FILE, is_package: cms::is_package, read: cms::read },
-    Reader { file: cms::FILE, is_package: cms::is_package, read: cms::read },
-    Reader { file: kattis::FILE, is_package: kattis::is_package, read: kattis::read },
-    Reader { file: kattis::DOMJUDGE_FILE, is_package: kattis::is_package, read: kattis::read },
-    Reader { file: dmoj::FILE, is_package: dmoj::is_package, read: dmoj::read },
-];
+/// A converted package may have the files of several judges. Then the last judge in `Format` has precedence.
+fn readers() -> impl Iterator<Item = &'static Reader> {
+    Format::VARIANTS.iter().rev().filter_map(|format| format.reader())
+}
 
 /// Goes by the name alone.
 pub fn may_describe_package(file: &Path) -> bool {
-    READERS.iter().any(|reader| file.ends_with(reader.file))
+    readers().flat_map(|reader| reader.files).any(|name| file.ends_with(name))
 }
 
 pub fn is_package(dir: &Path) -> bool {
-    reader_of(dir).is_some()
+    find(dir).is_some()
 }
 
-/// The package that `dir` is, or that is all it holds. It is an error if that cannot be judged as its judge would.
+/// The package that `dir` is, or that is all it holds. It is an error if it cannot be judged as its judge would.
 pub fn package(dir: &Path) -> Result<Option<PackageSettings>> {
-    let Some((root, reader)) = reader_of(dir).or_else(|| reader_of(&only_folder(dir)?)) else {
+    let Some(Found { reader, root, file }) = find(dir).or_else(|| find(&only_folder(dir)?)) else {
         return Ok(None);
     };
-    let (file, mut draft) = (paths::join(&root.dir, reader.file), Draft::new(dir));
+    let mut draft = Draft::new(dir);
     let read = (reader.read)(&root, &mut draft).and_then(|()| draft.finish());
-    let settings = read.map_err(|error| anyhow!("cannot use {}: {error:#}", printable(&file)))?;
+    let settings = read.map_err(|error| say!("cannot use {file}: {error}", file, error))?;
     Ok(Some(PackageSettings { file: Some(file), ..settings }))
 }
 
-fn reader_of(dir: &Path) -> Option<(Root, &'static Reader)> {
-    let mut present = READERS.iter().filter(|reader| dir.join(reader.file).is_file()).peekable();
-    let root = present.peek().map(|_| Root::new(dir))?;
-    present.find(|reader| (reader.is_package)(&root)).map(|reader| (root, reader))
+struct Found {
+    reader: &'static Reader,
+    root: Root,
+    file: PathBuf,
+}
+
+fn find(dir: &Path) -> Option<Found> {
+    readers().find_map(|reader| {
+        let name = reader.files.iter().find(|name| dir.join(name).is_file())?;
+        let root = Root::new(dir);
+        (reader.is_package)(&root).then(|| Found { reader, root, file: paths::join(dir, name) })
+    })
 }
 
 fn only_folder(dir: &Path) -> Option<PathBuf> {
     let names = dir.read_dir().ok()?.flatten().map(|entry| entry.file_name());
     let mut names = names.filter(|name| !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX");
-    names.next().filter(|_| names.next().is_none()).map(|name| paths::join(dir, name))
+    let first = names.next()?;
+    names.next().is_none().then(|| paths::join(dir, first))
 }
 
 /// Reads a small package in which `file` holds `bytes`, and panics if a test lies outside it.
@@ -75,10 +78,10 @@ fn only_folder(dir: &Path) -> Option<PathBuf> {
 pub fn fuzz(file: &str, bytes: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let others: &[_] = match file {
-        polygon::FILE => &["tests/01", "tests/01.a", "a.cpp"],
-        dmoj::FILE => &["1.in", "1.out", "2.in", "2.out", "a.cpp"],
-        cms::FILE | "gen/GEN" => &[cms::FILE, "input/input0.txt", "gen/generator.py", "sol/solution.c"],
-        _ => &[kattis::FILE, "data/sample/1.in", "data/secret/a/1.in", "submissions/accepted/a.c"],
+        "problem.xml" => &["tests/01", "tests/01.a", "a.cpp"],
+        "init.yml" => &["1.in", "1.out", "2.in", "2.out", "a.cpp"],
+        "task.yaml" | "gen/GEN" => &["task.yaml", "input/input0.txt", "gen/generator.py", "sol/solution.c"],
+        _ => &["problem.yaml", "data/sample/1.in", "data/secret/a/1.in", "submissions/accepted/a.c"],
     };
     let usual = others.iter().map(|&name| (name, &b"type: scoring"[..]));
     for (name, bytes) in usual.chain([(file, bytes)]) {

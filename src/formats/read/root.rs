@@ -3,12 +3,13 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::base::names::{is_plain, unicode};
-use crate::base::wording::{printable, shortened};
-use crate::base::{cannot, paths};
-use crate::model::ProgramSpec;
+use crate::base::wording::shortened;
+use crate::base::{cannot_read, cannot_read_folder, fail, paths};
+use crate::formats::yaml::{self, Value};
+use crate::model::{InOut, ProgramSpec};
 use crate::{os, text};
 
 /// Room for tens of thousands of tests.
@@ -28,14 +29,17 @@ impl Root {
     /// The file may not exist.
     pub fn path(&self, written: &str) -> Result<PathBuf> {
         let parts = || written.split(['/', '\\']).filter(|part| *part != ".");
-        let outside = || format!("`{}` is no path inside the package", shown(written));
-        ensure!(
-            written.len() <= LONGEST_PATH && parts().next().is_some() && parts().all(is_plain),
-            outside()
-        );
-        let path = paths::find_at_start(&self.dir, &PathBuf::from_iter(parts()));
-        ensure!(paths::real(&path).starts_with(&self.real), outside());
-        Ok(path)
+        if written.len() <= LONGEST_PATH && parts().next().is_some() && parts().all(is_plain) {
+            let path = paths::find_at_start(&self.dir, &PathBuf::from_iter(parts()));
+            if paths::real(&path).starts_with(&self.real) {
+                return Ok(path);
+            }
+        }
+        fail!("`{path}` is no path inside the package", path = shown(written))
+    }
+
+    pub fn test_files(&self, input: &str, answer: &str) -> Result<InOut<PathBuf>> {
+        Ok(InOut { input: self.path(input)?, output: self.path(answer)? })
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -44,7 +48,9 @@ impl Root {
 
     pub fn existing(&self, written: &str) -> Result<PathBuf> {
         let path = self.path(written)?;
-        ensure!(path.is_file(), "it names `{}`, which is not there", shown(written));
+        if !path.is_file() {
+            fail!("it names `{path}`, which is not there", path = shown(written));
+        }
         Ok(path)
     }
 
@@ -57,15 +63,21 @@ impl Root {
         if !self.has(name) {
             return Ok(String::new());
         }
-        let (path, mut bytes) = (self.path(name)?, Vec::new());
+        let path = self.path(name)?;
+        let mut bytes = Vec::new();
         let read = os::open_regular(&path)
             .and_then(|file| text::decoded(file).take(LARGEST + 1).read_to_end(&mut bytes));
-        let length = read.map_err(cannot("read", &path))?;
-        ensure!(length as u64 <= LARGEST, "{} is larger than {} MiB", shown(name), LARGEST >> 20);
+        if read.map_err(cannot_read(&path))? as u64 > LARGEST {
+            fail!("{file} is larger than {most} MiB", file = shown(name), most = LARGEST >> 20);
+        }
         Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
     }
 
-    /// A file that cannot be read, or that a failed copy has left empty, may have had any of them.
+    pub fn yaml(&self, name: &str) -> Result<Value> {
+        yaml::parse(&self.text(name)?, &shown(name))
+    }
+
+    /// A file that cannot be read, or that a failed copy has left empty, may have had any of the words.
     pub fn may_mention(&self, name: &str, words: &[&str]) -> bool {
         self.text(name).map_or(true, |text| text.is_empty() || words.iter().any(|word| text.contains(word)))
     }
@@ -75,12 +87,13 @@ impl Root {
         if !self.is_folder(folder) {
             return Ok(Vec::new());
         }
-        let (path, mut entries) = (self.path(folder)?, Vec::new());
-        for entry in path.read_dir().map_err(cannot("read the folder", &path))? {
+        let path = self.path(folder)?;
+        let mut entries = Vec::new();
+        for entry in path.read_dir().map_err(cannot_read_folder(&path))? {
             let name = unicode(entry?.file_name());
-            entries.extend(
-                (!name.starts_with('.') && name != "__pycache__").then(|| format!("{folder}/{name}")),
-            );
+            if !name.starts_with('.') && name != "__pycache__" {
+                entries.push(format!("{folder}/{name}"));
+            }
         }
         entries.sort();
         Ok(entries)
@@ -101,5 +114,5 @@ pub fn stem(path: &str) -> &str {
 
 /// A package's own text, for a message.
 pub fn shown(text: &str) -> String {
-    printable(shortened(text, 80))
+    shortened(text, 80)
 }

@@ -1,10 +1,10 @@
-//! A judge's own way to compare words and numbers: a comparer where one does the same, else a small checker.
+//! A judge's own way to compare words and numbers: a comparer that does the same, or else a small checker.
 
 use std::io::{BufReader, Read};
 
 use anyhow::{Context, Result};
 
-use crate::base::hash_of;
+use crate::base::{hash_of, say};
 use crate::formats::ListedTest;
 use crate::model::{CheckerSpec, ProgramSpec, Protocol};
 use crate::store::{self, user_cache};
@@ -40,7 +40,8 @@ impl Tolerance {
 
     fn source(&self) -> String {
         let Self { ignores_case, minds_blanks, minds_lines, .. } = self;
-        let [absolute, relative] = [self.absolute, self.relative].map(|error| error.unwrap_or(-1.0));
+        let absolute = self.absolute.unwrap_or(-1.0);
+        let relative = self.relative.unwrap_or(-1.0);
         format!(
             "const double ABSOLUTE_ERROR = {absolute:e}, RELATIVE_ERROR = {relative:e};\n\
              const bool IGNORES_CASE = {ignores_case}, MINDS_BLANKS = {minds_blanks}, MINDS_LINES = {minds_lines};\n\n{}",
@@ -51,7 +52,8 @@ impl Tolerance {
     fn program(&self) -> Result<CheckerSpec> {
         let source = self.source();
         let folder = user_cache::entry("checker", hash_of(&source));
-        let folder = folder.context("its checker needs a cache folder; name one in INP2OUT_CACHE_DIR")?;
+        let folder = folder
+            .with_context(|| say!("its checker needs a cache folder; name one in INP2OUT_CACHE_DIR"))?;
         let file = folder.join(FILE);
         if !file.is_file() {
             let written =

@@ -2,117 +2,119 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
 use super::settings::{self, ThemisSettings};
 use crate::base::names::{folded, unicode};
-use crate::base::paths;
-use crate::base::wording::printable;
+use crate::base::{Message, fail, paths, say};
 use crate::eval::ExtraFiles;
-use crate::formats::adapter::Judge;
 use crate::formats::package::{Content, LineEnds};
-use crate::formats::spec::{PackedChecker, cannot_carry};
-use crate::formats::{Package, PackageSpec, TestSettings, cpp, groups};
-use crate::model::{Points, Problem, Protocol};
+use crate::formats::write::groups::{self, Group};
+use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp};
+use crate::formats::{Package, TestSettings};
+use crate::model::{InOut, Language, Points, Protocol};
 use crate::program::Program;
 
-pub fn package<'a>(spec: &PackageSpec<'a>, name: String) -> Result<Package<'a>> {
-    let (mut package, problem, files) = (Package::default(), spec.problem, spec.themis_file_names());
+pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+    let problem = spec.problem;
     if let Some(interactor) = &problem.interactor {
-        bail!(
-            "Themis has no interactive problems, and so no place for {}",
-            printable(&interactor.program.file)
+        fail!(
+            "Themis has no interactive problems, and so no place for {file}",
+            file = interactor.program.file
         );
     }
     if let Some(file) = problem.grader.files.first() {
-        bail!("Themis builds a solution alone, and has no place for the grader {}", printable(file));
+        fail!("Themis builds a solution alone, and has no place for the grader {file}", file);
     }
-    ensure!(
-        folded(&files[0]) != folded(&files[1]),
-        "its input and its answer would both be {}; name another --output-file",
-        printable(&files[0])
-    );
-    let (marks, usual) = (groups::marks(problem), problem.points.to_f64());
-    let usual =
-        marks.iter().copied().find(|mark| (mark - usual).abs() < 1e-6).unwrap_or(groups::exact(usual));
-    note_lost_scoring(&mut package, problem);
-    let common = TestSettings {
-        points: Some(Points::from_f64(usual)),
-        time_limit: Some(*problem.time_limit),
-        memory_limit: Some(*problem.memory_limit),
-    };
+    let InOut { input, output } = spec.themis_file_names();
+    if folded(&input) == folded(&output) {
+        fail!("its input and its answer would both be {input}; name another --output-file", input);
+    }
+    let mut package = Package::default();
+    let mut marks = vec![Points::ZERO; problem.tests.len()];
+    for group in groups::groups(problem) {
+        note_lost_scoring(&mut package, &group);
+        for share in group.shares() {
+            marks[share.test] += share.points;
+        }
+    }
+    // The marks are decimals, so they may only come near the usual points of a test.
+    let usual = marks.iter().copied().find(|&mark| (mark - *problem.points).to_f64().abs() < 1e-6);
+    let usual = usual.unwrap_or(problem.points.rounded(groups::DECIMALS));
     let mut tests = Vec::new();
     for ((number, test), mark) in spec.numbered(2).zip(marks) {
         let folder = format!("Test{number}");
-        package.add_test(
-            problem,
-            test,
-            files.each_ref().map(|file| format!("{folder}/{file}")),
-            LineEnds::Crlf,
-        );
-        let own = TestSettings {
-            points: Some(mark).filter(|own| *own != usual).map(Points::from_f64),
-            time_limit: Some(test.time_limit).filter(|own| *own != *problem.time_limit),
-            memory_limit: Some(test.memory_limit).filter(|own| *own != *problem.memory_limit),
+        let paths = InOut { input: format!("{folder}/{input}"), output: format!("{folder}/{output}") };
+        package.add_test(problem, test, paths, LineEnds::Crlf);
+        let settings = TestSettings {
+            points: (mark != usual).then_some(mark),
+            time_limit: (test.time_limit != *problem.time_limit).then_some(test.time_limit),
+            memory_limit: (test.memory_limit != *problem.memory_limit).then_some(test.memory_limit),
         };
-        tests.push((folder, own));
+        tests.push((folder, settings));
     }
-    let further_inputs = add_further_files(&mut package, spec)?;
-    let evaluator = add_evaluator(&mut package, spec, &format!("Check{name}"), &files)?.to_owned();
-    let streams = spec.streams().unwrap_or_default();
-    let [input, output] = files;
-    let (input_files, output_files) =
-        ([&[input], &further_inputs[..]].concat(), [&[output], problem.io.other_outputs()].concat());
-    let settings = ThemisSettings { name, input_files, output_files, streams, evaluator, common, tests };
+    add_other_files(&mut package, spec)?;
+    let name = spec.format.folder(problem);
+    let settings = ThemisSettings {
+        evaluator: add_evaluator(&mut package, spec, &format!("Check{name}"))?.to_owned(),
+        name,
+        input_files: [vec![input], spec.other_inputs()].concat(),
+        output_files: [&[output], problem.io.other_outputs()].concat(),
+        streams: spec.streams().unwrap_or_default(),
+        common: TestSettings {
+            points: Some(usual),
+            time_limit: Some(*problem.time_limit),
+            memory_limit: Some(*problem.memory_limit),
+        },
+        tests,
+    };
     package.add(settings::FILE_NAME, settings.to_bytes()?);
     Ok(package)
 }
 
 /// Themis only adds marks up.
-fn note_lost_scoring(package: &mut Package, problem: &Problem) {
-    for group in groups::groups(problem).iter().filter(|group| group.points > 0.0) {
-        let name = group.name();
-        if group.is_min() && group.tests.len() > 1 {
-            package.note(format!(
-                "Themis has no `min` scoring, so each test of the subtask {name} earns its share even when another fails"
-            ));
-        }
-        if !group.needs.is_empty() {
-            package.note(format!(
-                "Themis has no `needs`, so the subtask {name} earns points even when what it needs fails"
-            ));
-        }
+fn note_lost_scoring(package: &mut Package, group: &Group) {
+    let name = group.name();
+    if !group.is_worthless() && group.is_min() && group.tests.len() > 1 {
+        package.note(say!(
+            "Themis has no `min` scoring, so each test of the subtask {name} earns its share even when another fails",
+            name
+        ));
+    }
+    if !group.is_worthless() && !group.needs.is_empty() {
+        package.note(say!(
+            "Themis has no `needs`, so the subtask {name} earns points even when what it needs fails",
+            name
+        ));
     }
 }
 
-/// Each test gets its other input and output files, and those of `data`. Returns the names of the inputs among them.
-fn add_further_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Result<Vec<String>> {
-    let (problem, inputs) = (spec.problem, spec.further_inputs());
+/// Each test gets its other input and output files, and the files of `data`.
+fn add_other_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Result<()> {
+    let problem = spec.problem;
+    let inputs = spec.other_inputs();
     for (number, test) in spec.numbered(2) {
         for name in &inputs {
-            let common = problem.data.iter().find(|file| file.file_name().map(folded) == Some(folded(name)));
-            let file = common
-                .cloned()
-                .unwrap_or_else(|| paths::find_at_start(paths::folder_of(&test.input), name.as_ref()));
-            ensure!(file.is_file(), "there is no {}, one of its input files", printable(&file));
+            let file =
+                match problem.data.iter().find(|file| file.file_name().map(folded) == Some(folded(name))) {
+                    Some(common) => common.clone(),
+                    None => paths::find_at_start(paths::folder_of(&test.input), name.as_ref()),
+                };
+            if !file.is_file() {
+                fail!("there is no {file}, one of its input files", file);
+            }
             package.files.push((format!("Test{number}/{name}"), Content::File(file)));
         }
-        for (name, further) in problem.io.other_outputs().iter().zip(&test.other_outputs) {
-            package
-                .files
-                .push((format!("Test{number}/{name}"), Content::of_answer(problem, further, LineEnds::Crlf)));
+        for (name, output) in problem.io.other_outputs().iter().zip(&test.other_outputs) {
+            let content = Content::of_answer(problem, output, LineEnds::Crlf);
+            package.files.push((format!("Test{number}/{name}"), content));
         }
     }
-    Ok(inputs)
+    Ok(())
 }
 
 /// Returns the evaluator's name. A checker's files are called `stem`.
-fn add_evaluator(
-    package: &mut Package,
-    spec: &PackageSpec,
-    stem: &str,
-    files: &[String; 2],
-) -> Result<&'static str> {
+fn add_evaluator(package: &mut Package, spec: &PackageSpec, stem: &str) -> Result<&'static str> {
     spec.note_blank_lines(package);
     let rules = match spec.packed_checker()? {
         PackedChecker::Comparer(comparer) => match settings::evaluator_for(comparer) {
@@ -122,25 +124,31 @@ fn add_evaluator(
         PackedChecker::Builtin(rules) => rules.to_owned(),
         PackedChecker::Program(checker) if checker.speaks(&[Protocol::Themis], spec.problem) => {
             add_extra_files(package, spec, checker.program);
-            return add_checker(package, checker.program, stem).map(|()| settings::EXTERNAL);
+            add_checker(package, checker, stem)?;
+            return Ok(settings::EXTERNAL);
         }
         PackedChecker::Program(checker) => {
-            let further = spec.problem.io.other_outputs();
-            ensure!(further.is_empty(), checker.refusal("it takes one output, and the tests have several"));
-            let mut source = checker.adapted(package, spec, Judge::Themis)?;
-            source.files[0].0 = format!("{stem}.{}", source.extension);
-            let compiler = if source.extension == "c" { "gcc" } else { "g++" };
-            let flags: String = source.flags.iter().map(|flag| format!(" {}", printable(flag))).collect();
-            let (stem, main) = (printable(stem), printable(&source.files[0].0));
-            package.note(format!("Themis needs {stem}.exe; build it in the package with `{compiler} -O2 -static{flags} {main} -o {stem}.exe`"));
+            if !spec.problem.io.other_outputs().is_empty() {
+                return Err(checker.refusal(say!("it takes one output, and the tests have several")));
+            }
+            let mut source = adapter::adapted(package, spec, checker)?;
+            let main = format!("{stem}.{}", source.language.extension());
+            let compiler = if source.language == Language::C { "gcc" } else { "g++" };
+            let flags: String = source.flags.iter().map(|flag| format!(" {flag}")).collect();
+            note_build(package, stem, &format!("{compiler} -O2 -static{flags} {main}"));
+            source.files[0].0 = main;
             package.add_all("", source.files);
             return Ok(settings::EXTERNAL);
         }
     };
-    package.add(format!("{stem}.cpp"), cpp::program(&rules, &cpp::themis_main(files)));
-    let stem = printable(stem);
-    package.note(format!("Themis needs {stem}.exe; build it in the package with `g++ -O2 -std=gnu++11 -static {stem}.cpp -o {stem}.exe`"));
+    package.add(format!("{stem}.cpp"), cpp::program(&rules, &cpp::themis_main(&spec.themis_file_names())));
+    note_build(package, stem, &format!("g++ -O2 -std=gnu++11 -static {stem}.cpp"));
     Ok(settings::EXTERNAL)
+}
+
+fn note_build(package: &mut Package, stem: &str, command: &str) {
+    let command = format!("{command} -o {stem}.exe");
+    package.note(say!("Themis needs {stem}.exe; build it in the package with `{command}`", stem, command));
 }
 
 /// A checker may read any file in a test's folder.
@@ -157,24 +165,24 @@ fn add_extra_files(package: &mut Package, spec: &PackageSpec, checker: &Program)
     }
 }
 
-fn add_checker(package: &mut Package, checker: &Program, stem: &str) -> Result<()> {
-    let beside = paths::find_at_start("".as_ref(), &checker.file().with_extension("exe"));
+fn add_checker(package: &mut Package, checker: JuryProgram, stem: &str) -> Result<()> {
+    let beside = paths::find_at_start("".as_ref(), &checker.program.file().with_extension("exe"));
     let executable = std::fs::read(beside).ok().filter(|bytes| bytes.starts_with(b"MZ"));
-    match (checker.export(), &executable) {
-        (None, None) => return Err(cannot_carry(checker, "it is no Windows program, and no source")),
-        (None, Some(_)) => {}
-        (Some(mut source), _) => {
-            source.files[0].0 = format!("{stem}.{}", source.extension);
-            if executable.is_none() {
-                let (stem, main) = (printable(stem), printable(&source.files[0].0));
-                let defines: String =
-                    checker.defines().iter().map(|name| format!(", with -D{name}")).collect();
-                package
-                    .note(format!("Themis needs {stem}.exe; build it in the package from {main}{defines}"));
-            }
-            package.add_all("", source.files);
+    if let Some(mut source) = checker.program.export() {
+        let main = format!("{stem}.{}", source.language.extension());
+        if executable.is_none() {
+            let mut parts =
+                vec![say!("Themis needs {stem}.exe; build it in the package from {main}", stem, main)];
+            parts.extend(checker.program.defines().iter().map(|name| say!("with -D{name}", name)));
+            package.note(Message::joined(", ", parts));
         }
+        source.files[0].0 = main;
+        package.add_all("", source.files);
+    } else if executable.is_none() {
+        return Err(checker.refusal(say!("it is no Windows program, and no source")));
     }
-    executable.into_iter().for_each(|bytes| package.add(format!("{stem}.exe"), bytes));
+    if let Some(bytes) = executable {
+        package.add(format!("{stem}.exe"), bytes);
+    }
     Ok(())
 }

@@ -1,0 +1,89 @@
+//! The `checker` of `init.yml`.
+
+use std::io::Read;
+
+use anyhow::Result;
+
+use super::init_yml::InitKeys;
+use crate::base::say;
+use crate::formats::ListedTest;
+use crate::formats::read::draft::Draft;
+use crate::formats::read::numbers::number;
+use crate::formats::read::root::{Root, shown};
+use crate::formats::read::tolerance::Tolerance;
+use crate::formats::settings::unavailable_checker;
+use crate::formats::yaml::Text;
+use crate::model::{CheckerSpec, Protocol};
+use crate::text::Comparer;
+
+/// The tests must have been read.
+pub fn read(root: &Root, init: &InitKeys, draft: &mut Draft) -> Result<CheckerSpec> {
+    let checker = &init.checker;
+    let name = if checker.is_present { checker.name.clone() } else { Text::from(checker.shorthand.clone()) };
+    let args = &checker.args;
+    // Only VNOJ has `file_io`, and its checkers are not quite DMOJ's.
+    let is_vnoj = init.file_io.is_present;
+    if &*name == "linecount" && !is_vnoj {
+        draft.warn(say!(
+            "`linecount` gives all or nothing here, as on VNOJ; DMOJ gives a part for each right line"
+        ));
+    }
+    let comparer = |comparer| Ok(CheckerSpec::Comparer(comparer));
+    let bridged =
+        |protocol| Ok(CheckerSpec::Program(args.program(root, &args.files, "files")?, Some(protocol)));
+    let floats = |is_absolute: bool, is_relative: bool| {
+        let error: f64 =
+            format!("1e-{}", number(&args.precision, "precision")?.unwrap_or(6.0) as u32).parse()?;
+        let absolute = is_absolute.then_some(error);
+        let relative = is_relative.then_some(error);
+        Tolerance { absolute, relative, minds_lines: true, ..Tolerance::default() }.checker(&[])
+    };
+    let dir = &draft.dir;
+    let refusal = match &*name {
+        "" | "standard" if is_vnoj => return comparer(Comparer::Words { ignore_case: false }),
+        "" | "standard" | "linecount" => return comparer(Comparer::FilledLines),
+        "identical" if !init.binary_data && draft.settings.listed.iter().any(has_odd_line_ends) => say!(
+            "{dir} asks for `identical` on answers whose line ends the judge changes first, which is not supported",
+            dir
+        ),
+        "identical" => return comparer(Comparer::Bytes),
+        "floatsabs" => return floats(true, false),
+        "floatsrel" => return floats(false, true),
+        "floats" => match &*args.error_mode {
+            "" | "default" => return floats(true, true),
+            "absolute" => return floats(true, false),
+            "relative" => return floats(false, true),
+            mode => say!(
+                "{dir} asks for the `error_mode` `{mode}`, which is not supported",
+                dir,
+                mode = shown(mode)
+            ),
+        },
+        "bridged" if args.refuse(&["args_format_string"]).is_err() => {
+            say!("{dir} asks for `args_format_string`, which is not supported", dir)
+        }
+        "bridged" => match &*args.kind {
+            "" | "default" | "testlib" | "coci" => return bridged(Protocol::Testlib),
+            "cms" => return bridged(Protocol::Cms),
+            "themis" => return bridged(Protocol::Themis),
+            kind => say!(
+                "{dir} asks for a checker of the `type` `{kind}`, which is not supported",
+                dir,
+                kind = shown(kind)
+            ),
+        },
+        name => say!("{dir} asks for the checker `{name}`, which is not supported", dir, name = shown(name)),
+    };
+    Ok(unavailable_checker(refusal))
+}
+
+/// Tells whether the judge would change a line end in the answer, or add a last one, before it compares bytes.
+fn has_odd_line_ends(test: &ListedTest) -> bool {
+    let Ok(answer) = crate::os::open_regular(&test.answer) else { return false };
+    let mut last = b'\n';
+    let has_return = std::io::BufReader::new(answer).bytes().map_while(Result::ok).any(|byte| {
+        last = byte;
+        byte == b'\r'
+    });
+    has_return || last != b'\n'
+}

@@ -1,0 +1,251 @@
+//! Turns the tree of graded folders into flat groups.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+
+use super::data::DataFolder;
+use crate::base::{Message, fail, say};
+use crate::formats::read::draft::{Draft, Group};
+use crate::formats::read::numbers::{number, points};
+use crate::formats::read::root::shown;
+use crate::model::{PointScale, Points, Scoring};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    PassFail,
+    /// With `has_scores`, the checker says what each output earns.
+    Legacy {
+        has_scores: bool,
+    },
+    Current,
+}
+
+struct Scorer<'a> {
+    draft: &'a mut Draft,
+    validator: Option<&'a str>,
+    has_scores: bool,
+}
+
+/// `validator` is the name of the validator that is run.
+pub fn score(data: &DataFolder, style: Style, validator: Option<&str>, draft: &mut Draft) -> Result<()> {
+    let holders: Vec<_> = data.all().into_iter().filter(|folder| !folder.tests.is_empty()).collect();
+    let lists: Vec<_> = holders.iter().map(|folder| folder.validator_args(validator)).collect();
+    let mut common = lists.iter().min_by_key(|list| list.len()).cloned().unwrap_or_default();
+    if !lists.iter().all(|list| list.starts_with(&common)) {
+        common.clear();
+    }
+    let is_uniform = lists.iter().all(|list| *list == common);
+    draft.settings.validator_args = common;
+    let has_scores = style == Style::Legacy { has_scores: true };
+    let is_averaged = |folder| Grading::of(folder).is_ok_and(|grading| grading.mode == "avg");
+    if has_scores && data.all().into_iter().any(is_averaged) {
+        draft.warn(say!(
+            "with `avg`, a validator's score counts as its part of what the jury's answer gets, and not as it is"
+        ));
+    } else if has_scores || style == Style::Current {
+        draft.settings.point_scale = PointScale::OfTest;
+    }
+    let mut scorer = Scorer { draft, validator, has_scores };
+    match style {
+        Style::PassFail if is_uniform => {}
+        Style::PassFail => {
+            for folder in holders {
+                let points = if folder.is_sample() { Points::ZERO } else { folder.tests.len().into() };
+                let group = scorer.group(folder, Scoring::Sum, &folder.tests, points);
+                scorer.draft.add_group(group)?;
+            }
+        }
+        Style::Legacy { .. } => _ = scorer.legacy(data, Points::ONE, &[])?,
+        Style::Current => scorer.current(data)?,
+    }
+    Ok(())
+}
+
+/// A group's name is its path below `secret`.
+pub fn name_of(path: &str) -> &str {
+    path.strip_prefix("secret/").unwrap_or(path)
+}
+
+fn within(folder: &DataFolder) -> Message {
+    say!("in data/{path}", path = shown(&folder.path))
+}
+
+fn refusal(folder: &DataFolder, why: Message) -> anyhow::Error {
+    anyhow::Error::from(why).context(within(folder))
+}
+
+/// How the legacy format's default grader treats a folder.
+struct Grading<'a> {
+    mode: &'a str,
+    stops: bool,
+    /// The folder counts as accepted though some test is not.
+    is_lenient: bool,
+    ignores_sample: bool,
+}
+
+impl<'a> Grading<'a> {
+    fn of(DataFolder { settings, .. }: &'a DataFolder) -> Result<Self> {
+        if &*settings.grading == "custom" {
+            fail!("`grading: custom` is not supported");
+        }
+        if number(&settings.reject_score, "reject_score")?.is_some_and(|score| score != 0.0) {
+            fail!("`reject_score` is not supported");
+        }
+        let stops = &*settings.on_reject != "continue";
+        let mut grading = Self { mode: "sum", stops, is_lenient: false, ignores_sample: false };
+        for flag in settings.grader_flags.iter().flat_map(|words| &words.0) {
+            match &flag[..] {
+                "sum" | "avg" | "min" => grading.mode = flag,
+                "accept_if_any_accepted" | "always_accept" => grading.is_lenient = true,
+                "ignore_sample" => grading.ignores_sample = true,
+                "first_error" | "worst_error" => {}
+                _ => fail!("`grader_flags: {flag}` is not supported", flag = shown(flag)),
+            }
+        }
+        Ok(grading)
+    }
+}
+
+impl Scorer<'_> {
+    fn group(&self, folder: &DataFolder, scoring: Scoring, tests: &[usize], points: Points) -> Group {
+        let args = folder.validator_args(self.validator).into_iter();
+        Group {
+            validator_args: args.skip(self.draft.settings.validator_args.len()).collect(),
+            is_loose: ["sample", "secret"].contains(&&folder.path[..]),
+            ..Group::sharing(name_of(&folder.path), scoring, tests, points)
+        }
+    }
+
+    /// Adds the groups of `folder`, with their points times `weight`, and returns them.
+    fn legacy(&mut self, folder: &DataFolder, weight: Points, needs: &[usize]) -> Result<Vec<usize>> {
+        let grading = Grading::of(folder).with_context(|| within(folder))?;
+        if folder.folders.is_empty() {
+            let group = self.leaf(folder, weight).with_context(|| within(folder))?;
+            return Ok(vec![self.draft.add_group(Group { needs: needs.to_vec(), ..group })?]);
+        }
+        if !folder.tests.is_empty() {
+            return Err(refusal(folder, say!("scored tests beside groups are not supported")));
+        }
+        let is_ignored = |below: &DataFolder| grading.ignores_sample && below.path == "sample";
+        let count = folder.folders.iter().filter(|below| !is_ignored(below)).count();
+        if grading.mode == "min" && count > 1 {
+            return self.least(folder, weight, needs).with_context(|| within(folder));
+        }
+        if grading.mode == "avg" && grading.stops && count > 1 {
+            return Err(refusal(folder, say!("`avg` with `on_reject: break` is not supported")));
+        }
+        let weight = if grading.mode == "avg" { weight / count.into() } else { weight };
+        let mut added = Vec::new();
+        for (place, below) in folder.folders.iter().enumerate() {
+            if grading.stops && place + 1 < folder.folders.len() && Grading::of(below)?.is_lenient {
+                let why = say!("`on_reject: break` after a group that is accepted in part is not supported");
+                return Err(refusal(folder, why));
+            }
+            let needs = [needs, if grading.stops { &added } else { &[] }].concat();
+            added.extend(self.legacy(
+                below,
+                if is_ignored(below) { Points::ZERO } else { weight },
+                &needs,
+            )?);
+        }
+        Ok(added)
+    }
+
+    fn leaf(&self, folder: &DataFolder, weight: Points) -> Result<Group> {
+        let Grading { mode, stops, .. } = Grading::of(folder)?;
+        let count = folder.tests.len();
+        let each = points(&folder.settings.accept_score, "accept_score")?.unwrap_or(Points::ONE);
+        let points = match folder.written.range.0.get(1).and_then(|most| points(most, "range").ok()?) {
+            Some(most) if self.has_scores => weight * most,
+            _ if mode == "sum" => weight * each * count.into(),
+            _ => weight * each,
+        };
+        let scoring = if mode == "min" { Scoring::Min } else { Scoring::Sum };
+        if scoring == Scoring::Sum && stops && count > 1 && points != Points::ZERO {
+            fail!("`{mode}` with `on_reject: break` is not supported", mode);
+        }
+        Ok(self.group(folder, scoring, &folder.tests, points))
+    }
+
+    /// Where all groups but one earn all or nothing, their minimum is the one group in need of the others.
+    fn least(&mut self, folder: &DataFolder, weight: Points, needs: &[usize]) -> Result<Vec<usize>> {
+        let unsupported = || say!("this `min` over groups is not supported");
+        if folder.path.is_empty() || folder.folders.iter().any(|below| !below.folders.is_empty()) {
+            return Err(unsupported().into());
+        }
+        let mut gates =
+            folder.folders.iter().map(|below| self.leaf(below, weight)).collect::<Result<Vec<_>>>()?;
+        let worth = |group: &Group| group.points().rounded(4);
+        let rank = |&place: &usize| (gates[place].scoring == Scoring::Min, worth(&gates[place]));
+        let place = (0..gates.len()).rev().min_by_key(rank).with_context(unsupported)?;
+        let scored = gates.remove(place);
+        let mut needs = needs.to_vec();
+        for mut gate in gates {
+            if gate.scoring != Scoring::Min || worth(&gate) < worth(&scored) {
+                return Err(unsupported().into());
+            }
+            let tests = BTreeSet::from_iter(gate.tests());
+            let is_same = |group: &Group| {
+                BTreeSet::from_iter(group.tests()) == tests
+                    && group.needs.iter().all(|needed| needs.contains(needed))
+            };
+            for share in &mut gate.shares {
+                share.points = Points::ZERO;
+            }
+            let known = self.draft.groups.iter().position(is_same);
+            needs.push(known.map_or_else(|| self.draft.add_group(gate), Ok)?);
+        }
+        Ok(vec![self.draft.add_group(Group { name: name_of(&folder.path).into(), needs, ..scored })?])
+    }
+
+    fn current(&mut self, data: &DataFolder) -> Result<()> {
+        let mut paths = Vec::new();
+        for top in &data.folders {
+            let mut groups: Vec<_> = top.folders.iter().filter(|folder| folder.written.is_present).collect();
+            let way = &*top.written.score_aggregation;
+            if groups.is_empty() || top.is_sample() {
+                groups = vec![top];
+            } else if groups.len() != top.folders.len() || !top.tests.is_empty() {
+                return Err(refusal(top, say!("tests beside groups are not supported")));
+            } else if !["", "sum"].contains(&way) {
+                fail!("`score_aggregation: {way}` over groups is not supported", way = shown(way));
+            }
+            for folder in groups {
+                let group = self.declared(folder, top, &paths).with_context(|| within(folder))?;
+                self.draft.add_group(group)?;
+                paths.push(folder.path.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// `earlier` are the paths of the groups so far.
+    fn declared(&self, folder: &DataFolder, top: &DataFolder, earlier: &[String]) -> Result<Group> {
+        let is_top = folder.path == top.path;
+        if folder.all()[1..].iter().any(|below| !below.written.max_score.is_empty()) {
+            fail!("groups in a group are not supported");
+        }
+        let points = match points(&folder.written.max_score, "max_score")? {
+            Some(points) => points,
+            None if !is_top => fail!("an unbounded `max_score` is not supported"),
+            None if folder.is_sample() => Points::ZERO,
+            None => Points::whole(100),
+        };
+        let scoring = match &*folder.written.score_aggregation {
+            "" if is_top => Scoring::Sum,
+            "sum" => Scoring::Sum,
+            "" | "pass-fail" | "min" => Scoring::Min,
+            way => fail!("`score_aggregation: {way}` is not supported", way = shown(way)),
+        };
+        let mut needs = Vec::new();
+        for needed in top.written.require_pass.0.iter().chain(&folder.written.require_pass.0) {
+            match earlier.iter().position(|path| path == needed) {
+                Some(place) => needs.push(place),
+                None if needed == "sample" => {}
+                None => fail!("`require_pass: {needed}` names no earlier group", needed = shown(needed)),
+            }
+        }
+        Ok(Group { needs, ..self.group(folder, scoring, &folder.all_tests(), points) })
+    }
+}

@@ -1,0 +1,235 @@
+//! Writes the legacy problem package of Kattis, which DOMjudge reads too.
+
+mod scripts;
+mod testdata;
+
+use std::io::{BufReader, Read};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use self::scripts::{Script, add_scripted};
+use crate::base::shell::sh_word;
+use crate::base::{fail, say};
+use crate::formats::write::solutions::main_solution;
+use crate::formats::write::sources::{self, GraderFile};
+use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp, groups};
+use crate::formats::{Package, yaml};
+use crate::model::{InOut, Language, Protocol, Streams, Test};
+use crate::program::Program;
+use crate::text::{Comparer, Readable};
+
+/// It has no name, which is the statement's to give.
+#[derive(Default, Serialize)]
+struct ProblemYaml {
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    kind: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    validation: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    validator_flags: Option<String>,
+    limits: KattisLimits,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grading: Option<Grading>,
+}
+
+#[derive(Serialize)]
+struct Grading {
+    show_test_data_groups: bool,
+}
+
+#[derive(Default, Serialize)]
+struct KattisLimits {
+    memory: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output: Option<u64>,
+}
+
+/// In MiB.
+const USUAL_OUTPUT_LIMIT: u64 = 8;
+
+pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+    spec.require_one_file_each()?;
+    let mut package = Package::default();
+    package.note(if groups::samples(spec.problem).is_empty() {
+        say!("it has no statement; write problem_statement/problem.en.tex, and put samples in data/sample")
+    } else {
+        say!("it has no statement; write problem_statement/problem.en.tex")
+    });
+    let checker = spec.packed_checker()?;
+    let jury = spec.jury();
+    let gives_scores = jury.is_some_and(|jury| jury.is_adaptable() && jury.may_give_part());
+    let mut settings = ProblemYaml {
+        kind: (gives_scores || groups::is_scored(spec.problem)).then_some("scoring"),
+        limits: KattisLimits { memory: spec.mebibytes(), output: spec.output_limit(USUAL_OUTPUT_LIMIT) },
+        grading: (!spec.problem.subtasks.is_empty()).then_some(Grading { show_test_data_groups: true }),
+        ..Default::default()
+    };
+    testdata::add_tests(&mut package, spec, gives_scores)?;
+    match jury {
+        Some(jury) => settings.validation = Some(add_jury(&mut package, spec, jury, gives_scores)?),
+        None => add_comparer(&mut package, &mut settings, spec, checker),
+    }
+    add_grader(&mut package, spec)?;
+    package.add("problem.yaml", yaml::to_string(&settings)?);
+    package.add("domjudge-problem.ini", format!("timelimit = {}\n", spec.seconds()));
+    package.note(say!(
+        "its limits are {limits}, but Kattis works the time out from the accepted solutions",
+        limits = spec.limits()
+    ));
+    add_validator(&mut package, spec);
+    add_solution(&mut package, spec)?;
+    Ok(package)
+}
+
+/// Returns the `validation` that the program needs.
+fn add_jury(
+    package: &mut Package,
+    spec: &PackageSpec,
+    jury: JuryProgram,
+    gives_scores: bool,
+) -> Result<&'static str> {
+    spec.require_lone_interactor()?;
+    spec.require_streams_to_interactor()?;
+    let folder =
+        if jury.is_interactor { "output_validators/interactor/" } else { "output_validators/checker/" };
+    let mut script = Script { before: String::new(), after: " \"$@\"".into() };
+    if jury.protocol == Protocol::Kattis
+        && !gives_scores
+        && (!jury.is_adaptable() || jury.speaks(&[Protocol::Kattis], spec.problem))
+    {
+        script.after.extend(spec.problem.checker_args.iter().map(|flag| format!(" {}", sh_word(flag))));
+        add_scripted(package, folder, jury.source()?, script);
+        if jury.may_give_part() {
+            package.note(say!(
+                "an output that the checker takes earns the test's whole mark, whatever score it gives"
+            ));
+        }
+    } else {
+        match adapter::adapted(package, spec, jury)? {
+            source if source.flags.is_empty() => package.add_all(folder, source.files),
+            source => add_scripted(package, folder, source, script),
+        }
+    }
+    Ok(match (jury.is_interactor, gives_scores) {
+        (false, false) => "custom",
+        (false, true) => "custom score",
+        (true, false) => "custom interactive",
+        (true, true) => "custom interactive score",
+    })
+}
+
+fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
+    let files = sources::grader_files(spec.problem)?;
+    let has = |language| files.iter().any(|file| file.language == Some(language));
+    for GraderFile { name, text, language, is_header } in &files {
+        let languages = match *language {
+            None if *is_header && has(Language::C) && has(Language::Cpp) => vec![Language::C, Language::Cpp],
+            None if *is_header && has(Language::C) => vec![Language::C],
+            None if *is_header => vec![Language::Cpp],
+            Some(Language::Rust) | None => fail!("Kattis has no language for the grader's {name}", name),
+            Some(language) => vec![language],
+        };
+        for language in languages {
+            package.add(format!("include/{}/{name}", super::include_folder(language)), &text[..]);
+        }
+    }
+    if has(Language::Python) || has(Language::Java) || has(Language::Pascal) {
+        package.note(say!("Kattis starts a submission in Python, Java or Pascal from the file named `main`; see that the grader in include/ is that one"));
+    }
+    spec.note_preamble(package);
+    Ok(())
+}
+
+fn add_comparer(
+    package: &mut Package,
+    settings: &mut ProblemYaml,
+    spec: &PackageSpec,
+    checker: PackedChecker,
+) {
+    let is_ascii = |test: &Test| {
+        let answer = test.answer(spec.problem.answers).reader();
+        answer.is_ok_and(|answer| {
+            BufReader::new(answer).bytes().all(|byte| byte.is_ok_and(|byte| byte.is_ascii()))
+        })
+    };
+    let rules = match checker {
+        // The default validator knows the cases of ASCII alone.
+        PackedChecker::Comparer(comparer)
+            if comparer == Comparer::Bytes
+                || comparer.ignores_case() && !spec.problem.tests.iter().all(is_ascii) =>
+        {
+            cpp::rules_of(comparer)
+        }
+        PackedChecker::Comparer(comparer) => {
+            if matches!(comparer, Comparer::Lines { .. } | Comparer::FilledLines)
+                && spec.problem.builtin.is_none()
+            {
+                package
+                    .note(say!("Kattis compares words, so it also takes an answer whose line breaks differ"));
+            }
+            settings.validator_flags = match comparer {
+                Comparer::Float(error) => Some(format!("case_sensitive float_tolerance {error:e}")),
+                _ if comparer.ignores_case() => None,
+                _ => Some("case_sensitive".into()),
+            };
+            return;
+        }
+        PackedChecker::Builtin(rules) => rules.to_owned(),
+        PackedChecker::Program(_) => return,
+    };
+    package.add("output_validators/checker/checker.cpp", cpp::program(&rules, cpp::KATTIS_MAIN));
+    settings.validation = Some("custom");
+}
+
+fn add_validator(package: &mut Package, spec: &PackageSpec) {
+    const FOLDER: &str = "input_validators/validator/";
+    match (spec.validator.and_then(Program::export), spec.problem.builtin) {
+        (Some(source), _) => add_scripted(package, FOLDER, source, Script::of_validator(spec.problem)),
+        (None, Some(kind)) => package.add(format!("{FOLDER}validator.cpp"), cpp::validator(kind)),
+        (None, None) => {
+            package.add(format!("{FOLDER}validator.cpp"), cpp::ANY_INPUT);
+            package
+                .note(say!("it has no validator's source, so the one in input_validators takes every input"));
+        }
+    }
+}
+
+fn add_solution(package: &mut Package, spec: &PackageSpec) -> Result<()> {
+    const FOLDER: &str = "submissions/accepted/";
+    let uses_streams = spec.solution_streams() == Some(Streams::BOTH) || spec.solution.is_none();
+    match main_solution(spec) {
+        Some(source)
+            if uses_streams
+                && source.files.len() == 1
+                && source.flags.is_empty()
+                && source.language != Language::Pascal =>
+        {
+            package.add_all(FOLDER, source.files);
+        }
+        Some(mut source) => {
+            // A script gets nothing from `include`.
+            for GraderFile { name, text, language, .. } in sources::grader_files(spec.problem)? {
+                if source.language.is_c_family() && language == Some(source.language) {
+                    source.flags.push(name.clone());
+                }
+                if source.files.iter().all(|(other, _)| *other != name) {
+                    source.files.push((name, text));
+                }
+            }
+            let script =
+                if spec.interactor.is_some() { Script::default() } else { Script::through_files(spec) };
+            add_scripted(package, &format!("{FOLDER}solution/"), source, script);
+        }
+        None => package.note(say!("it has no solution's source; put one in submissions/accepted")),
+    }
+    if spec.is_solved_with_files() {
+        let InOut { input, output } = spec.file_names();
+        package.note(say!(
+            "Kattis has only the standard streams, so contestants must not open {input} and {output}",
+            input,
+            output
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,228 @@
+//! Writes a full Polygon package, as the VNOJ site and p2d import it.
+
+mod testset;
+
+use anyhow::Result;
+
+use crate::base::{fail, say};
+use crate::formats::Package;
+use crate::formats::write::solutions::{PackedSolution, solutions};
+use crate::formats::write::sources::{self, GraderFile};
+use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp};
+use crate::formats::xml::escape;
+use crate::model::{InOut, Language, Protocol, Verdict};
+use crate::program::ExportedSource;
+
+pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
+    spec.require_one_file_each()?;
+    let mut package = Package::default();
+    package.note(say!("it has no statement; add one on the site"));
+    let testset = testset::add_tests(&mut package, spec);
+    let mut writer = Writer { spec, package, resources: String::new(), assets: String::new() };
+    let is_percent = writer.add_checker()?;
+    writer.add_interactor()?;
+    writer.add_validator();
+    writer.add_solutions()?;
+    writer.add_grader()?;
+    let Writer { mut package, resources, assets, .. } = writer;
+    let InOut { input, output } = spec.contest_files();
+    if input.is_empty() != output.is_empty() {
+        package.note(say!("VNOJ's importer keeps file names only if both the input and the output have one"));
+    }
+    let percent = if is_percent { " treat-points-from-checker-as-percent=\"true\"" } else { "" };
+    let xml = format!(
+        "<?xml version=\"1.0\" encoding=\"utf-8\" standalone=\"no\"?>\n\
+         <problem revision=\"1\" short-name=\"{}\">\n  \
+         <names>\n    <name language=\"english\" value=\"{}\"/>\n  </names>\n  \
+         <judging input-file=\"{}\" output-file=\"{}\"{percent}>\n{testset}  </judging>\n  \
+         <files>\n    <resources>\n{resources}    </resources>\n  </files>\n  \
+         <assets>\n{assets}  </assets>\n</problem>\n",
+        spec.format.folder(spec.problem),
+        escape(&spec.problem.name),
+        escape(&input),
+        escape(&output),
+    );
+    package.add("problem.xml", xml);
+    Ok(package)
+}
+
+/// Adds programs to the package, and their elements to `resources` and `assets`.
+struct Writer<'a, 's> {
+    spec: &'s PackageSpec<'a>,
+    package: Package<'a>,
+    resources: String,
+    assets: String,
+}
+
+impl Writer<'_, '_> {
+    /// Tells whether the checker's points are percentages.
+    fn add_checker(&mut self) -> Result<bool> {
+        let spec = self.spec;
+        spec.note_blank_lines(&mut self.package);
+        let mut is_percent = false;
+        let source = match spec.packed_checker()? {
+            _ if spec.interactor.is_some() && !spec.is_log_checked() => {
+                adapter::generated(cpp::ANY_OUTPUT, spec.format)
+            }
+            PackedChecker::Comparer(comparer) => adapter::generated(&cpp::rules_of(comparer), spec.format),
+            PackedChecker::Builtin(rules) => adapter::generated(rules, spec.format),
+            PackedChecker::Program(checker) => {
+                is_percent = checker.is_adaptable() && checker.may_give_part();
+                self.jury_source(checker)?
+            }
+        };
+        let element = self.add_program("check", source);
+        self.assets += &format!("    <checker type=\"testlib\">{element}</checker>\n");
+        Ok(is_percent)
+    }
+
+    fn add_interactor(&mut self) -> Result<()> {
+        let Some(interactor) = self.spec.interactor else { return Ok(()) };
+        self.spec.require_streams_to_interactor()?;
+        if self.spec.is_log_checked() {
+            self.package.note(say!("VNOJ and p2d drop the checker of an interactive problem, so nothing checks the interactor's log there"));
+        }
+        if interactor.may_give_part() {
+            self.package.note(say!("VNOJ's importer takes an interactor's partial score as points, and not as a part of the test's mark; `pack vnoj` keeps it"));
+        }
+        let source = self.jury_source(interactor)?;
+        let element = self.add_program("interactor", source);
+        self.assets += &format!("    <interactor>{element}</interactor>\n");
+        Ok(())
+    }
+
+    /// A program without testlib.h is adapted too, since p2d converts a program by replacing that header.
+    fn jury_source(&mut self, jury: JuryProgram) -> Result<ExportedSource> {
+        let mut source = jury.source()?;
+        let is_plain = sources::has_testlib(&source) && (jury.is_interactor || !jury.may_give_part());
+        if !jury.speaks(&[Protocol::Testlib], self.spec.problem) || jury.is_adaptable() && !is_plain {
+            source = adapter::adapted(&mut self.package, self.spec, jury)?;
+        }
+        if source.language == Language::C {
+            let mut as_cpp = sources::of_cpp(&format!("{}pp", source.files[0].0), &source.files[0].1[..]);
+            as_cpp.files.extend_from_slice(&source.files[1..]);
+            as_cpp.flags.clone_from(&source.flags);
+            if sources::build(&as_cpp, self.spec.problem, false).is_ok() {
+                return Ok(as_cpp);
+            }
+        }
+        if source.language != Language::Cpp {
+            let file = jury.program.file();
+            self.package.note(say!("VNOJ's importer refuses {file}, which is not C++", file));
+        }
+        Ok(source)
+    }
+
+    fn add_validator(&mut self) {
+        let problem = self.spec.problem;
+        let Some(source) = self.spec.validator.and_then(|validator| validator.export()) else { return };
+        let mut lists = problem.subtasks.iter().map(|subtask| &subtask.validator_args);
+        if !problem.validator_args.is_empty() || lists.any(|list| !list.is_empty()) {
+            self.package.note(say!(
+                "Polygon gives a validator only --testset and --group, so `validator_args` are lost"
+            ));
+        }
+        let element = self.add_program("validator", source);
+        self.assets += &format!("    <validators><validator>{element}</validator></validators>\n");
+    }
+
+    fn add_solutions(&mut self) -> Result<()> {
+        let all = solutions(&mut self.package, self.spec)?;
+        if all.iter().all(|solution| solution.verdicts.is_some()) {
+            self.package.note(say!(
+                "it has no main solution, without which VNOJ's importer fails; name one with --solution"
+            ));
+        }
+        self.assets += "    <solutions>\n";
+        for PackedSolution { source, verdicts } in all {
+            let element = source_element(&format!("solutions/{}", source.files[0].0), source.language);
+            let tag = verdicts.as_deref().map_or("main", tag);
+            self.assets += &format!("      <solution tag=\"{tag}\">{element}</solution>\n");
+            self.package.add_all("solutions/", source.files);
+        }
+        self.assets += "    </solutions>\n";
+        Ok(())
+    }
+
+    fn add_grader(&mut self) -> Result<()> {
+        let files = sources::grader_files(self.spec.problem)?;
+        if !files.is_empty() {
+            self.package.note(say!(
+                "VNOJ's importer and p2d leave graders out; `pack vnoj` and `pack kattis` keep them"
+            ));
+        }
+        self.spec.note_preamble(&mut self.package);
+        let has_c = files.iter().any(|file| file.language == Some(Language::C));
+        for GraderFile { name, text, language, is_header } in files {
+            let types = match language {
+                None if is_header && has_c => "c.*;cpp.*",
+                None if is_header => "cpp.*",
+                Some(Language::Cpp) => "cpp.*",
+                Some(Language::C) => "c.*",
+                Some(Language::Pascal) => "pas.*",
+                Some(Language::Python) => "python.*",
+                Some(Language::Java) => "java*",
+                Some(Language::Rust) | None => fail!("Polygon has no language for the grader's {name}", name),
+            };
+            let path = format!("files/{name}");
+            if self.package.files.iter().any(|(other, content)| *other == path && !content.is(&text)) {
+                fail!("the grader's {name} has the name of another file of the package; rename it", name);
+            }
+            self.resources += &format!(
+                "      <file path=\"{}\" for-types=\"{types}\">\n        <stages><stage name=\"compile\"/></stages>\n        \
+                 <assets><asset name=\"solution\"/></assets>\n      </file>\n",
+                escape(&path)
+            );
+            if !self.package.has(&path) {
+                self.package.add(path, text);
+            }
+        }
+        Ok(())
+    }
+
+    /// Importers take a program as one file and testlib.h. Returns the program's `source` element.
+    fn add_program(&mut self, stem: &str, mut source: ExportedSource) -> String {
+        sources::inline_headers(&mut source);
+        sources::move_flags_into_source(&mut self.package, &mut source, self.spec.format);
+        let (mut name, text) = source.files.remove(0);
+        if source.language != Language::Java {
+            name = format!("{stem}.{}", source.language.extension());
+        }
+        let main = format!("files/{name}");
+        self.package.add(&main, text);
+        for (name, text) in source.files {
+            let path = format!("files/{name}");
+            if !self.package.has(&path) {
+                self.resources += &format!("      <file path=\"{}\"/>\n", escape(&path));
+                self.package.add(path, text);
+            }
+        }
+        source_element(&main, source.language)
+    }
+}
+
+fn source_element(path: &str, language: Language) -> String {
+    let kind = match language {
+        Language::Cpp => "cpp.g++17",
+        Language::C => "c.gcc",
+        Language::Pascal => "pas.fpc",
+        Language::Python => "python.3",
+        Language::Java => "java11",
+        Language::Rust => "rust",
+    };
+    format!("<source path=\"{}\" type=\"{kind}\"/>", escape(path))
+}
+
+fn tag(verdicts: &[Verdict]) -> &'static str {
+    use Verdict::{MemoryLimit, Ok, TimeLimit, WrongAnswer};
+    match verdicts {
+        [Ok] => "accepted",
+        [WrongAnswer] => "wrong-answer",
+        [TimeLimit] => "time-limit-exceeded",
+        [MemoryLimit] => "memory-limit-exceeded",
+        [Ok, TimeLimit] | [TimeLimit, Ok] => "time-limit-exceeded-or-accepted",
+        [TimeLimit, MemoryLimit] | [MemoryLimit, TimeLimit] => "time-limit-exceeded-or-memory-limit-exceeded",
+        _ if verdicts.contains(&Ok) => "do-not-run",
+        _ => "rejected",
+    }
+}

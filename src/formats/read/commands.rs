@@ -1,0 +1,52 @@
+//! The commands, flags and patterns that a package has for its programs and tests.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use regex::{Regex, RegexBuilder};
+
+use super::root::shown;
+use crate::base::say;
+use crate::model::{InputSource, ProgramSpec, TestGroup};
+
+const HARMLESS_FLAGS: &str = "-O -std= -W -w -g -l -m -static -pthread -S -M -d -fpermissive";
+
+/// One run of `generator`, with exactly these arguments.
+pub fn generated(generator: ProgramSpec, args: Vec<String>) -> TestGroup {
+    TestGroup {
+        source: InputSource::Generator(Some(generator)),
+        adds_seed: false,
+        ..TestGroup::runs(1, args)
+    }
+}
+
+pub fn copied(file: PathBuf) -> TestGroup {
+    TestGroup { source: InputSource::File(file), ..TestGroup::runs(1, Vec::new()) }
+}
+
+/// The words of a command, which may be in quotes.
+pub fn arguments(command: &str) -> Result<Vec<String>> {
+    shlex::split(command)
+        .with_context(|| say!("a quote is not closed in `{command}`", command = shown(command)))
+}
+
+/// The first flag that could name a file outside the package, for the compiler to load or to write.
+pub fn harmful_flag(flags: &[String]) -> Option<String> {
+    let is_harmless = |flag: &str| {
+        let is_known = HARMLESS_FLAGS.split(' ').any(|start| flag.starts_with(start));
+        flag.starts_with("-D") || is_known && !flag.contains(['/', '\\', ',', '@'])
+    };
+    flags.iter().find(|flag| !is_harmless(flag)).map(|flag| shown(flag))
+}
+
+pub fn with_flags(program: ProgramSpec, flags: &[String]) -> ProgramSpec {
+    ProgramSpec { flags: (!flags.is_empty()).then(|| flags.iter().map(Into::into).collect()), ..program }
+}
+
+/// It matches from the start of a name, as in Python.
+pub fn regex(pattern: &str) -> Result<Regex> {
+    let built = RegexBuilder::new(&format!("^(?:{pattern})")).size_limit(1 << 20).build().ok();
+    built.with_context(|| {
+        say!("the regular expression `{pattern}` is not supported", pattern = shown(pattern))
+    })
+}

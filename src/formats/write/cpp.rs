@@ -1,0 +1,51 @@
+//! Puts C++ programs together for a judge: one reader, a type's rules or a comparer, and a `main`.
+
+use crate::builtin::ProblemType;
+use crate::model::InOut;
+use crate::text::Comparer;
+
+pub const TESTLIB_MAIN: &str = include_str!("cpp/testlib.cpp");
+pub const KATTIS_MAIN: &str = include_str!("cpp/kattis.cpp");
+pub const ANY_INPUT: &str = include_str!("cpp/any_input.cpp");
+/// Polygon wants a checker even where the interactor has the last word.
+pub const ANY_OUTPUT: &str = "std::string fault(Text &, Text &, Text &) { return \"\"; }";
+
+pub fn program(rules: &str, main: &str) -> String {
+    [include_str!("cpp/text.cpp"), rules, main].join("\n")
+}
+
+pub fn validator(kind: ProblemType) -> String {
+    program(kind.cpp_source().text, include_str!("cpp/validator.cpp"))
+}
+
+pub fn solution(kind: ProblemType) -> String {
+    program(kind.cpp_source().text, include_str!("cpp/solution.cpp"))
+}
+
+pub fn themis_main(InOut { input, output }: &InOut<String>) -> String {
+    let main = include_str!("cpp/themis.cpp");
+    format!("const char *INPUT_FILE = {}, *OUTPUT_FILE = {};\n\n{main}", literal(input), literal(output))
+}
+
+pub fn rules_of(comparer: Comparer) -> String {
+    let by_lines = matches!(comparer, Comparer::Lines { .. });
+    let by_filled_lines = comparer == Comparer::FilledLines;
+    let by_bytes = comparer == Comparer::Bytes;
+    let tolerance = if let Comparer::Float(error) = comparer { error } else { -1.0 };
+    format!(
+        "// The comparer `{comparer}`.\n\
+         const bool BY_LINES = {by_lines}, BY_FILLED_LINES = {by_filled_lines}, BY_BYTES = {by_bytes}, IGNORES_CASE = {};\n\
+         const double TOLERANCE = {tolerance:e};\n\n{}",
+        comparer.ignores_case(),
+        include_str!("cpp/compare.cpp")
+    )
+}
+
+/// In ASCII, so that no compiler's code page changes it.
+pub fn literal(text: &str) -> String {
+    let escaped = |byte: u8| match byte {
+        b'.' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.bytes().map(escaped).collect::<String>())
+}

@@ -1,0 +1,91 @@
+//! A checker or an interactor of the user's, and what a judge can do with it.
+
+use anyhow::Result;
+
+use super::sources;
+use crate::base::names::unicode;
+use crate::base::paths::folder_of;
+use crate::base::{Message, say};
+use crate::eval::ExtraFiles;
+use crate::formats::Package;
+use crate::model::{Problem, Protocol};
+use crate::program::{ExportedSource, FileNames, Program};
+
+/// A program that has none of these in its own source cannot give testlib's or Kattis's partial scores.
+const SIGNS_OF_POINTS: [&str; 5] = ["points", "quitp", "_pc", "partial", "score"];
+
+#[derive(Clone, Copy)]
+pub struct JuryProgram<'a> {
+    pub program: &'a Program,
+    /// A trial has confirmed it.
+    pub protocol: Protocol,
+    pub is_interactor: bool,
+}
+
+impl JuryProgram<'_> {
+    pub fn source(&self) -> Result<ExportedSource> {
+        self.program.export().ok_or_else(|| self.refusal(say!("the judge needs its source")))
+    }
+
+    pub fn refusal(&self, why: Message) -> anyhow::Error {
+        let file = self.program.file();
+        if self.is_interactor {
+            return say!("the interactor {file} cannot be carried: {why}", file, why).into();
+        }
+        anyhow::Error::from(say!(
+            "the checker {file} cannot be carried: {why}. Without it the judge would reject right answers; \
+             name another with --checker, or `--checker lines` if each test has one right answer",
+            file,
+            why
+        ))
+    }
+
+    pub fn build_failure(&self, error: anyhow::Error) -> anyhow::Error {
+        self.refusal(say!("it does not build as the judge needs it: {error}", error))
+    }
+
+    pub fn is_adaptable(&self) -> bool {
+        self.program.export().is_some_and(|source| source.language.is_c_family())
+    }
+
+    /// A program from one of our packages has an adapter already.
+    pub fn has_adapter(&self) -> bool {
+        self.program.export().is_some_and(|source| sources::has(&source, "#define I2O_GIVES_PART "))
+    }
+
+    pub fn may_give_part(&self) -> bool {
+        let source = self.program.export();
+        if self.has_adapter() {
+            return source.is_some_and(|source| sources::has(&source, "#define I2O_GIVES_PART 1"));
+        }
+        let is_sign = |word: String| SIGNS_OF_POINTS.iter().any(|sign| word.contains(sign));
+        !matches!(self.protocol, Protocol::Testlib | Protocol::Kattis)
+            || source.is_some_and(|source| sources::words(&source).any(is_sign))
+    }
+
+    /// Tells whether a judge that has these protocols can call the program as it is.
+    pub fn speaks(&self, protocols: &[Protocol], problem: &Problem) -> bool {
+        protocols.contains(&self.protocol) && problem.checker_args.is_empty() && !self.has_adapter()
+    }
+
+    /// The first file of a kind that the program names.
+    pub fn named_file(&self, is_of_kind: fn(&str) -> bool) -> Option<String> {
+        let FileNames { inputs, outputs, mentioned, .. } = &self.program.file_names;
+        let mut names = inputs.iter().chain(outputs).chain(mentioned);
+        names.find(|name| is_of_kind(name) && !name.contains(['/', '\\'])).cloned()
+    }
+
+    /// Only Themis gives a checker more than the input and the answer.
+    pub fn require_no_extra_files(&self, package: &mut Package, problem: &Problem) -> Result<()> {
+        let extras = ExtraFiles::find(problem, self.program);
+        let files = || problem.tests.iter().flat_map(|test| extras.of(Some(folder_of(&test.input))));
+        let is_named = |name| !self.program.spellings_of(&unicode(name)).is_empty();
+        if let Some(file) = files().find(|file| file.file_name().is_some_and(is_named)) {
+            return Err(self.refusal(say!("it reads {file}, which the judge would not give it", file)));
+        }
+        if let Some(file) = files().next() {
+            package.note(say!("the checker gets no further files there, such as {file}", file));
+        }
+        Ok(())
+    }
+}

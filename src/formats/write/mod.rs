@@ -1,0 +1,13 @@
+//! What the writers of all judges share.
+
+pub mod adapter;
+pub mod cpp;
+pub mod groups;
+mod jury;
+pub mod names;
+pub mod solutions;
+pub mod sources;
+mod spec;
+
+pub use jury::JuryProgram;
+pub use spec::{PackageSpec, PackedChecker};

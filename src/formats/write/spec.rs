@@ -1,0 +1,290 @@
+//! A problem with its programs, in the terms that every judge asks about.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::groups::Group;
+use super::names::safe_on_windows;
+use super::{JuryProgram, cpp, sources};
+use crate::base::names::{folded, is_plain, unicode};
+use crate::base::{Message, ToMessage, fail, say};
+use crate::formats::{Format, Package};
+use crate::model::{CheckerSpec, FilesUsed, InOut, Origin, Problem, Protocol, Streams, Test};
+use crate::os;
+use crate::program::{Program, is_answer_like, is_input_like};
+use crate::text::{Comparer, Words};
+
+type PointsOfAnswer<'a> = dyn Fn(&Test) -> Option<f64> + 'a;
+
+/// All that a package is made from.
+pub struct PackageSpec<'a> {
+    pub format: Format,
+    pub problem: &'a Problem,
+    pub solution: Option<&'a Program>,
+    /// What a run of the solution has shown.
+    pub files_used: Option<FilesUsed>,
+    pub validator: Option<&'a Program>,
+    pub checker: Option<JuryProgram<'a>>,
+    /// What the checker gives a test's own answer, if it gives points.
+    pub points_of_answer: Box<PointsOfAnswer<'a>>,
+    pub interactor: Option<JuryProgram<'a>>,
+}
+
+/// How the judge is to tell a right answer.
+pub enum PackedChecker<'a> {
+    Comparer(Comparer),
+    /// The rules of a built-in type, in C++.
+    Builtin(&'static str),
+    Program(JuryProgram<'a>),
+}
+
+impl<'a> PackageSpec<'a> {
+    /// Each test with its number, padded so that the order of the names is the order of the tests.
+    pub fn numbered(&self, least_digits: usize) -> impl Iterator<Item = (String, &'a Test)> {
+        let digits = self.problem.tests.len().to_string().len().max(least_digits);
+        self.problem.tests.iter().zip(1..).map(move |(test, number)| (format!("{number:0digits$}"), test))
+    }
+
+    pub fn packed_checker(&self) -> Result<PackedChecker<'a>> {
+        Ok(match (self.checker, &*self.problem.checker) {
+            // Every judge has `lines` or its like, and then needs no program.
+            (_, CheckerSpec::Comparer(Comparer::FilledLines)) if !self.has_blank_lines() => {
+                PackedChecker::Comparer(Comparer::DEFAULT)
+            }
+            (Some(checker), _) => PackedChecker::Program(checker),
+            (_, CheckerSpec::Builtin(kind)) if kind.cpp_source().has_many_answers => {
+                PackedChecker::Builtin(kind.cpp_source().text)
+            }
+            (_, CheckerSpec::Comparer(comparer)) => PackedChecker::Comparer(*comparer),
+            (_, CheckerSpec::Unavailable(why)) => return Err(why.clone().into()),
+            _ => PackedChecker::Comparer(Comparer::DEFAULT),
+        })
+    }
+
+    /// Tells whether some answer has a blank line before a word.
+    fn has_blank_lines(&self) -> bool {
+        let has_blank_line = |test: &Test| -> io::Result<bool> {
+            let mut words = Words::new(os::open_regular(&test.answer(self.problem.answers).path)?)?;
+            let mut line = 0;
+            while !words.is_done() && words.line <= line + 1 {
+                line = words.line;
+                words.advance()?;
+            }
+            Ok(!words.is_done())
+        };
+        self.problem.tests.iter().any(|test| has_blank_line(test).unwrap_or(true))
+    }
+
+    /// In bytes.
+    pub fn largest_answer(&self) -> u64 {
+        let answers = self.problem.tests.iter().map(|test| &test.answer(self.problem.answers).path);
+        answers.filter_map(|answer| Some(answer.metadata().ok()?.len())).max().unwrap_or(0)
+    }
+
+    /// The program that has the last word on an output.
+    pub fn jury(&self) -> Option<JuryProgram<'a>> {
+        match self.packed_checker() {
+            Ok(PackedChecker::Program(checker)) => self.interactor.or(Some(checker)),
+            _ => self.interactor,
+        }
+    }
+
+    /// Tells whether the checker has a say after the interactor. testlib's `tout` is the only way to its log.
+    pub fn is_log_checked(&self) -> bool {
+        let Some(JuryProgram { program, protocol: Protocol::Testlib, .. }) = self.interactor else {
+            return false;
+        };
+        let has_no_log = program.export().is_some_and(|source| {
+            sources::has_testlib(&source) && sources::words(&source).all(|word| word != "tout")
+        });
+        let checker = self.checker.and_then(|checker| checker.program.export());
+        let takes_any = checker.is_some_and(|source| sources::has(&source, cpp::ANY_OUTPUT));
+        self.problem.checker.declared().is_some() && !has_no_log && !takes_any
+    }
+
+    /// For a judge that runs no checker after an interactor.
+    pub fn require_lone_interactor(&self) -> Result<()> {
+        match self.interactor {
+            Some(interactor) if self.is_log_checked() => Err(interactor.refusal(say!(
+                "its log goes to a checker, and {judge} runs none after it; let it give the verdict itself, or use `pack polygon`",
+                judge = self.format
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn require_streams_to_interactor(&self) -> Result<()> {
+        if self.problem.interactor.as_ref().is_some_and(|interactor| interactor.names_pipes) {
+            let judge = self.format;
+            fail!("its solutions talk to the interactor through named pipes, which {judge} lacks", judge);
+        }
+        Ok(())
+    }
+
+    /// For a judge that gives a program one input, and takes one output.
+    pub fn require_one_file_each(&self) -> Result<()> {
+        let others = [&self.other_inputs(), self.problem.io.other_outputs()].concat();
+        if let Some(files) = joined_by_and(&others) {
+            let judge = self.format;
+            fail!("{judge} has one input and one output for a test, and no place for {files}", judge, files);
+        }
+        Ok(())
+    }
+
+    pub fn note_partial_needs(&self, package: &mut Package, groups: &[Group]) {
+        let has_needs = groups.iter().any(|group| !group.needs.is_empty());
+        if has_needs && self.jury().is_some_and(|jury| jury.may_give_part()) {
+            package.note(say!(
+                "for `needs`, the judge counts a test as passed even when the checker gives it a partial score"
+            ));
+        }
+    }
+
+    pub fn note_preamble(&self, package: &mut Package) {
+        let preamble = &self.problem.grader.preamble;
+        if !preamble.is_empty() {
+            let lines = Message::joined(", ", preamble.lines().map(|line| format!("`{line}`")));
+            package.note(say!("a solution in C or C++ must itself start with {lines} there", lines));
+        }
+    }
+
+    /// For a judge that gets `lines` in place of a more lenient comparer.
+    pub fn note_blank_lines(&self, package: &mut Package) {
+        if *self.problem.checker == CheckerSpec::Comparer(Comparer::FilledLines) && !self.has_blank_lines() {
+            package.note(say!("an output with a blank line before its end passes here, and fails there"));
+        }
+    }
+
+    /// For a judge that gives all tests the same limits.
+    pub fn note_differing_limits(&self, package: &mut Package) {
+        if self.has_differing_limits() {
+            package.note(say!("its limits are {limits}", limits = self.limits()));
+        }
+    }
+
+    fn has_differing_limits(&self) -> bool {
+        let differ = |a: &Test, b: &Test| a.time_limit != b.time_limit || a.memory_limit != b.memory_limit;
+        self.problem.tests.windows(2).any(|pair| differ(&pair[0], &pair[1]))
+    }
+
+    /// The contest's limits, as a person is to enter them.
+    pub fn limits(&self) -> Message {
+        let seconds = self.seconds();
+        let mebibytes = self.mebibytes();
+        if self.has_differing_limits() {
+            say!("{seconds} s and {mebibytes} MiB, the largest of the limits per test", seconds, mebibytes)
+        } else {
+            say!("{seconds} s and {mebibytes} MiB", seconds, mebibytes)
+        }
+    }
+
+    /// The largest time limit of any test.
+    pub fn seconds(&self) -> f64 {
+        self.problem.tests.iter().map(|test| test.time_limit).max().unwrap_or_default().as_secs_f64()
+    }
+
+    /// The largest memory limit of any test.
+    pub fn mebibytes(&self) -> u64 {
+        self.problem.tests.iter().map(|test| test.memory_limit).max().unwrap_or(0).div_ceil(1 << 20)
+    }
+
+    /// In MiB, with room for other spacing and other right answers. `None` if the judge's `usual` limit will do.
+    pub fn output_limit(&self, usual: u64) -> Option<u64> {
+        let needed = (2 * (self.largest_answer() + 1)).div_ceil(1 << 20);
+        (needed > usual).then_some(needed)
+    }
+
+    /// The names of the input and the output. A standard stream has an empty name.
+    pub fn contest_files(&self) -> InOut<String> {
+        let streams = match self.streams() {
+            _ if self.interactor.is_some() => Streams::BOTH,
+            Some(streams) => streams,
+            None if self.problem.grader.files.is_empty() => Streams::default(),
+            None => Streams::BOTH,
+        };
+        let names = self.file_names();
+        InOut {
+            input: if streams.stdin { String::new() } else { names.input },
+            output: if streams.stdout { String::new() } else { names.output },
+        }
+    }
+
+    /// A file that is named after the problem is spelled as Themis spells it.
+    pub fn themis_file_names(&self) -> InOut<String> {
+        let spelled = |name: String, extension: &str| {
+            let usual = format!("{}.{extension}", safe_on_windows(&self.problem.name));
+            if folded(&name) == folded(&usual) { usual } else { name }
+        };
+        let names = self.file_names();
+        InOut { input: spelled(names.input, "INP"), output: spelled(names.output, "OUT") }
+    }
+
+    /// The streams that contestants use: as the contest says, or else as the solution does.
+    pub fn streams(&self) -> Option<Streams> {
+        self.problem.io.streams.or(self.solution_streams())
+    }
+
+    /// `None` if the solution could not be run.
+    pub fn solution_streams(&self) -> Option<Streams> {
+        let used = self.files_used.as_ref()?;
+        Some(Streams { stdin: used.input.is_none(), stdout: used.output.is_none() })
+    }
+
+    /// Tells whether anything says that contestants use files.
+    pub fn is_solved_with_files(&self) -> bool {
+        self.streams().is_some_and(|streams| streams != Streams::BOTH)
+    }
+
+    /// What contestants call the input and the output: as declared, else as the tests do, else as the programs do.
+    pub fn file_names(&self) -> InOut<String> {
+        let io = &self.problem.io;
+        let used = self.files_used.clone().unwrap_or_default();
+        let is_named_by_tests = matches!(io.input_files.origin, Origin::Guessed(_));
+        let checker = self.checker.filter(|checker| checker.protocol == Protocol::Themis);
+        let named_by_programs = |used: Option<String>, is_of_kind| {
+            used.filter(|name| is_plain(name)).or_else(|| checker?.named_file(is_of_kind))
+        };
+        let mut input = io.input_files[0].clone();
+        if !is_named_by_tests && io.input_files.declared().is_none() {
+            input = named_by_programs(used.input, is_input_like).unwrap_or(input);
+        }
+        let mut output = io.output_files[0].clone();
+        if !is_named_by_tests && io.output_files.declared().is_none() {
+            let extension = if input.ends_with(char::is_uppercase) { "OUT" } else { "out" };
+            let usual = unicode(Path::new(&input).with_extension(extension));
+            output = named_by_programs(used.output, is_answer_like).unwrap_or(usual);
+        }
+        InOut { input: safe_on_windows(&input), output: safe_on_windows(&output) }
+    }
+
+    /// A note, if the solution opens other files than contestants are to use.
+    pub fn other_names(&self) -> Option<Message> {
+        let used = self.files_used.as_ref()?;
+        let InOut { input, output } = self.file_names();
+        let mut others = Vec::from_iter(used.input.clone().filter(|name| folded(name) != folded(&input)));
+        others.extend(used.output.clone().filter(|name| folded(name) != folded(&output)));
+        Some(say!(
+            "the solution opens {others}, but the problem's files are {input} and {output}; --input-file and --output-file name others",
+            others = joined_by_and(&others)?,
+            input,
+            output
+        ))
+    }
+
+    /// The names of a test's other input files: declared, from `data`, or seen to be read by the solution.
+    pub fn other_inputs(&self) -> Vec<String> {
+        let mut names = self.problem.io.input_files[1..].to_vec();
+        names.extend(self.problem.data.iter().map(|file| unicode(file.file_name().unwrap_or_default())));
+        names.extend(self.files_used.iter().flat_map(|used| used.further.clone()));
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(folded(name)));
+        names
+    }
+}
+
+fn joined_by_and(names: &[String]) -> Option<Message> {
+    names.iter().map(String::to_message).reduce(|first, second| say!("{first} and {second}", first, second))
+}
