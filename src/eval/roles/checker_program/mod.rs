@@ -16,7 +16,7 @@ use anyhow::Result;
 pub use self::extra_files::ExtraFiles;
 use self::samples::Samples;
 use self::trial::Confirmation;
-use super::protocols::{Call, Grade, RawScore, Rejection, Scale, convention, jury_error};
+use super::protocols::{self, Call, Grade, RawScore, Rejection, Scale, jury_error};
 use super::{Input, jury_failure};
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
@@ -71,9 +71,9 @@ impl CheckerProgram {
         let plain = programs.load(spec, true, limits)?;
         let mut builds = Vec::new();
         for protocol in Protocol::ALL {
-            let convention = convention(protocol);
-            let defines = Vec::from_iter(convention.switch().filter(|name| plain.tests_macro(name)));
-            let program = programs.load_defining(spec, convention.is_optimised(), limits, defines)?;
+            let defines = Vec::from_iter(protocols::switch(protocol).filter(|name| plain.tests_macro(name)));
+            // Some Themis checkers work only without optimisation.
+            let program = programs.load_defining(spec, protocol != Protocol::Themis, limits, defines)?;
             builds.push(ProtocolBuild { protocol, program });
         }
         // A source that speaks both says more as testlib, since Themis has no points above 1.
@@ -142,7 +142,7 @@ impl CheckerProgram {
     /// What the checker gives a test's stored answer, if it gives points.
     pub fn points_of_answer(&self, protocol: Protocol, test: &Test, answer: &dyn Readable) -> Option<Points> {
         let call = self.call(self.build_for(protocol), test.into(), answer, answer);
-        convention(protocol).call(&call).ok()?.score.points()
+        call.check(protocol).ok()?.score.points()
     }
 
     pub fn rejection(
@@ -216,13 +216,13 @@ impl CheckerProgram {
     }
 
     fn grade(&self, protocol: Protocol, call: Call) -> Result<Grade, Failure> {
-        let mut ruling = convention(protocol).call(&call)?;
+        let mut ruling = call.check(protocol)?;
         // No points mean a wrong output, even on a test that is worth nothing.
         if ruling.score == RawScore::Points(Points::ZERO) {
             ruling.score = RawScore::WRONG;
         }
         let of_answer = Call { output: call.answer, ..call.clone() };
-        let points_of_answer = || convention(protocol).call(&of_answer).ok()?.score.points();
+        let points_of_answer = || of_answer.check(protocol).ok()?.score.points();
         self.test_data(call.input).scale.grade(ruling, &call.name, points_of_answer)
     }
 }

@@ -1,7 +1,7 @@
 //! Inputs with right answers, on which to try a checker. They depend on the problem alone, and not on the
 //! test that happens to need the checker first.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::Write;
 use std::sync::Arc;
 
@@ -18,12 +18,14 @@ use crate::text::Readable;
 
 /// The most inputs that are tried, which matters only for a checker that fits nothing.
 const MOST: usize = 24;
+const NOTHING: &[u8] = b"";
 
 pub struct Samples {
     answered: Vec<Test>,
     answers: Place,
-    /// `None` if the command does not solve.
-    solver: Option<Solver>,
+    /// Neither solver is there if the command does not solve.
+    solution: Option<Solution>,
+    builtin: Option<ProblemType>,
     to_solve: Vec<Test>,
     limits: Limits,
     generator: Option<Generator>,
@@ -32,40 +34,28 @@ pub struct Samples {
     generated_name: OsString,
 }
 
-enum Solver {
-    Builtin(ProblemType),
-    Program(Box<Solution>),
-}
-
 pub struct Sample<'a> {
-    input: SampleInput<'a>,
+    input: Input<'a>,
+    /// Takes the place of the input's text.
+    generated: Option<PendingOutput<'static>>,
     pub answer: Box<dyn Readable + 'a>,
-}
-
-enum SampleInput<'a> {
-    Test(&'a Test),
-    Generated(&'a OsStr, PendingOutput<'static>),
 }
 
 impl Samples {
     /// A program that cannot be read is reported by its own role.
     pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Self {
-        let mut solver = None;
-        if steps.answer == AnswerSource::Solver && problem.interactor.is_none() {
-            solver = problem.builtin.map(Solver::Builtin);
-            if let Some(spec) = &problem.solution
-                && let Ok(program) = programs.load_solution(spec, problem)
-                && let Ok(solution) = Solution::of_jury(program, problem)
-            {
-                solver = Some(Solver::Program(Box::new(solution)));
-            }
-        }
+        let may_solve = steps.answer == AnswerSource::Solver && problem.interactor.is_none();
+        let program = match &problem.solution {
+            Some(spec) if may_solve => programs.load_solution(spec, problem).ok(),
+            _ => None,
+        };
         let planned = problem.tests.iter().take(MOST).map(|test| test.index).collect();
         let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), Test::file_name);
         Self {
             answered: spread(problem.tests.iter().filter(|test| test.answer(problem.answers).exists)),
             answers: problem.answers,
-            solver,
+            solution: program.and_then(|program| Solution::of_jury(program, problem).ok()),
+            builtin: if may_solve { problem.builtin } else { None },
             to_solve: spread(problem.tests.iter()),
             limits: problem.solution_limits(None),
             generator: steps.seed.and_then(|seed| Generator::load(problem, seed, steps, programs).ok()),
@@ -78,7 +68,7 @@ impl Samples {
     /// wrong, so the solver's answers follow.
     pub fn iter(&self) -> impl Iterator<Item = Sample<'_>> {
         let stored = self.answered.iter().filter_map(|test| self.stored(test));
-        let solved = self.to_solve.iter().filter_map(|test| self.solved(SampleInput::Test(test)));
+        let solved = self.to_solve.iter().filter_map(|test| self.solved(test));
         stored.chain(solved).chain((0..MOST).filter_map(|index| self.generated(index)))
     }
 
@@ -86,7 +76,12 @@ impl Samples {
         let answer = test.answer(self.answers);
         test.reader().ok()?;
         answer.reader().ok()?;
-        Some(Sample { input: SampleInput::Test(test), answer: Box::new(answer.path.as_path()) })
+        Some(Sample { input: test.into(), generated: None, answer: Box::new(answer.path.as_path()) })
+    }
+
+    fn solved<'a>(&self, test: &'a Test) -> Option<Sample<'a>> {
+        let answer = self.solve(test.into(), Limits { memory: test.memory_limit, ..self.limits })?;
+        Some(Sample { input: test.into(), generated: None, answer })
     }
 
     fn generated(&self, index: usize) -> Option<Sample<'_>> {
@@ -97,37 +92,25 @@ impl Samples {
         } else {
             text.write_all(&generator.inputs(&generator.stress_run(index), None).ok()?[0]).ok()?;
         }
-        self.solved(SampleInput::Generated(&self.generated_name, text))
+        let name = &self.generated_name;
+        let input = Input { text: &NOTHING, name, size: text.len().ok()?, folder: None, other_outputs: &[] };
+        let answer = self.solve(Input { text: &text, ..input }, self.limits)?;
+        Some(Sample { input, generated: Some(text), answer })
     }
 
-    fn solved<'a>(&self, input: SampleInput<'a>) -> Option<Sample<'a>> {
+    fn solve(&self, input: Input, limits: Limits) -> Option<Box<dyn Readable>> {
         let mut answer = PendingOutput::temporary();
-        let mut limits = self.limits;
-        if let SampleInput::Test(test) = input {
-            limits.memory = test.memory_limit;
+        match &self.solution {
+            Some(solution) => drop(solution.solve(input, &mut answer, limits).ok()?),
+            None => self.builtin?.solve(input.text.reader().ok()?, &mut answer).ok()?,
         }
-        match self.solver.as_ref()? {
-            Solver::Builtin(kind) => kind.solve(input.get().text.reader().ok()?, &mut answer).ok()?,
-            Solver::Program(solution) => drop(solution.solve(input.get(), &mut answer, limits).ok()?),
-        }
-        Some(Sample { input, answer: Box::new(answer) })
+        Some(Box::new(answer))
     }
 }
 
 impl Sample<'_> {
     pub fn input(&self) -> Input<'_> {
-        self.input.get()
-    }
-}
-
-impl SampleInput<'_> {
-    fn get(&self) -> Input<'_> {
-        match self {
-            Self::Test(test) => Input::from(*test),
-            Self::Generated(name, text) => {
-                Input { text, name, size: text.len().unwrap_or(0), folder: None, other_outputs: &[] }
-            }
-        }
+        self.generated.as_ref().map_or(self.input, |text| Input { text, ..self.input })
     }
 }
 

@@ -4,7 +4,7 @@ use super::scorecard::Scorecard;
 use super::{CheckerProgram, ProtocolBuild, garbage};
 use crate::base::{Message, interrupt, say};
 use crate::eval::roles::jury_failure;
-use crate::eval::roles::protocols::{convention, jury_error};
+use crate::eval::roles::protocols::{self, jury_error};
 use crate::model::{Advice, Failure};
 
 /// A protocol that leaves a doubt is believed after this many samples.
@@ -92,7 +92,7 @@ pub fn find(checker: &CheckerProgram, builds: &[ProtocolBuild]) -> Result<Vec<Pr
 }
 
 fn is_certain(card: &Scorecard, cards: &[Scorecard]) -> bool {
-    let has_mirror = convention(card.build.protocol).mirror().is_some();
+    let has_mirror = protocols::mirror(card.build.protocol).is_some();
     card.is_flawless() && (!has_mirror || mirror_of(card, cards).is_some_and(|mirror| card.beats(mirror)))
 }
 
@@ -102,7 +102,7 @@ fn has_had_enough(card: &Scorecard, cards: &[Scorecard]) -> bool {
 }
 
 fn mirror_of<'a, 'b>(card: &Scorecard, cards: &'a [Scorecard<'b>]) -> Option<&'a Scorecard<'b>> {
-    let mirror = convention(card.build.protocol).mirror()?;
+    let mirror = protocols::mirror(card.build.protocol)?;
     cards.iter().find(|other| other.build.protocol == mirror)
 }
 

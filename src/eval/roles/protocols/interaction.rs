@@ -25,15 +25,14 @@ pub fn call(
         provide(&mut work, &["input.txt"], call.input.text)?;
         let pipes = line.as_ref().map_or(["said".into(), "heard".into()], |line| line.pipes.clone());
         work.line = line.map(|line| Line { is_on_streams: false, ..line });
-        let (execution, printed) = call.run(&mut work, &pipes)?;
-        return cms::ruling(&execution, &printed, &call.name);
+        return cms::ruling(call.run(&mut work, &pipes)?, &call.name);
     }
     let mut work = call.scratch_with_output_on_stdin()?;
     work.line = line;
     if protocol == Protocol::Kattis {
         return kattis::run(call, &mut work);
     }
-    let (execution, _) = call.run(&mut work, &["input", "log", "answer"])?;
+    let execution = call.run(&mut work, &["input", "log", "answer"])?.execution;
     if let Ok(written) = std::fs::File::open(work.folder().join("log")) {
         text::copy_with_lf(written, log)?;
     }

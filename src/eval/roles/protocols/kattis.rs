@@ -3,26 +3,18 @@
 use std::io;
 use std::path::MAIN_SEPARATOR;
 
-use super::{Call, Convention, RawScore, Ruling, excerpt_of, fraction, joined, points, unexpected_exit};
+use super::{Call, RawScore, Ruling, excerpt_of, fraction, joined, points, unexpected_exit};
 use crate::model::Failure;
 use crate::program::Scratch;
 
 const RIGHT: i32 = 42;
 const WRONG: i32 = 43;
 
-pub struct Kattis;
-
-impl Convention for Kattis {
-    fn call(&self, call: &Call) -> Result<Ruling, Failure> {
-        run(call, &mut call.scratch_with_output_on_stdin()?)
-    }
-}
-
 /// An interactor is run in the same way as a checker.
 pub fn run(call: &Call, work: &mut Scratch) -> Result<Ruling, Failure> {
     let feedback = work.folder().join("feedback");
     std::fs::create_dir(&feedback)?;
-    let (execution, _) = call.run(work, &["input", "answer", &format!("feedback{MAIN_SEPARATOR}")])?;
+    let execution = call.run(work, &["input", "answer", &format!("feedback{MAIN_SEPARATOR}")])?.execution;
     let read = |name| -> io::Result<Option<String>> {
         let file = feedback.join(name);
         let text = if file.is_file() { excerpt_of(&file)?.head() } else { String::new() };

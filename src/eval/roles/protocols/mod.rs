@@ -22,32 +22,21 @@ use crate::os::Excerpt;
 use crate::program::{Execution, Program, Scratch};
 use crate::text::{self, Readable};
 
-pub fn convention(protocol: Protocol) -> &'static dyn Convention {
+/// The macro by which a source that speaks several protocols chooses this protocol.
+pub fn switch(protocol: Protocol) -> Option<&'static str> {
     match protocol {
-        Protocol::Testlib => &testlib::Testlib,
-        Protocol::Themis => &themis::Themis,
-        Protocol::Cms => &cms::Cms { is_swapped: false },
-        Protocol::CmsSwapped => &cms::Cms { is_swapped: true },
-        Protocol::Kattis => &kattis::Kattis,
+        Protocol::Cms | Protocol::CmsSwapped => Some("CMS"),
+        Protocol::Themis => Some("THEMIS"),
+        Protocol::Testlib | Protocol::Kattis => None,
     }
 }
 
-pub trait Convention {
-    /// Runs the checker once.
-    fn call(&self, call: &Call) -> Result<Ruling, Failure>;
-
-    /// The macro by which a source that speaks several protocols chooses this one.
-    fn switch(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn is_optimised(&self) -> bool {
-        true
-    }
-
-    /// The protocol that differs only in taking the output for the answer, and the answer for the output.
-    fn mirror(&self) -> Option<Protocol> {
-        None
+/// The protocol that differs only in taking the output for the answer, and the answer for the output.
+pub fn mirror(protocol: Protocol) -> Option<Protocol> {
+    match protocol {
+        Protocol::Cms => Some(Protocol::CmsSwapped),
+        Protocol::CmsSwapped => Some(Protocol::Cms),
+        Protocol::Testlib | Protocol::Themis | Protocol::Kattis => None,
     }
 }
 
@@ -69,18 +58,40 @@ pub struct Call<'a> {
     pub extra_files: &'a [PathBuf],
 }
 
+struct Ended {
+    execution: Execution,
+    /// Standard output.
+    printed: Excerpt,
+}
+
 impl Call<'_> {
+    /// Runs the program once, as a checker.
+    pub fn check(&self, protocol: Protocol) -> Result<Ruling, Failure> {
+        match protocol {
+            Protocol::Testlib => {
+                let Ended { execution, printed } = self.run_with_files(&["input", "output", "answer"])?;
+                testlib::ruling(&execution, &printed.tail(), &self.name)
+            }
+            Protocol::Cms => cms::ruling(self.run_with_files(&["input", "answer", "output"])?, &self.name),
+            Protocol::CmsSwapped => {
+                cms::ruling(self.run_with_files(&["input", "output", "answer"])?, &self.name)
+            }
+            Protocol::Kattis => kattis::run(self, &mut self.scratch_with_output_on_stdin()?),
+            Protocol::Themis => themis::check(self),
+        }
+    }
+
     fn scratch(&self) -> io::Result<Scratch> {
         Scratch::new(self.limits.output + 2 * self.input.size)
     }
 
-    /// A folder with the files `input`, `output` and `answer`.
-    fn scratch_with_files(&self) -> io::Result<Scratch> {
+    /// Runs the program in a folder with the files `input`, `output` and `answer`.
+    fn run_with_files(&self, arguments: &[&str]) -> Result<Ended, Failure> {
         let mut work = self.scratch()?;
-        for (name, text) in [("input", self.input.text), ("output", self.output), ("answer", self.answer)] {
-            provide(&mut work, &[name], text)?;
-        }
-        Ok(work)
+        provide(&mut work, &["input"], self.input.text)?;
+        provide(&mut work, &["output"], self.output)?;
+        provide(&mut work, &["answer"], self.answer)?;
+        self.run(&mut work, arguments)
     }
 
     /// A folder with the files `input` and `answer`.
@@ -92,16 +103,11 @@ impl Call<'_> {
         Ok(work)
     }
 
-    /// Also returns what was printed on standard output.
-    fn run(
-        &self,
-        work: &mut Scratch,
-        arguments: &[impl AsRef<OsStr>],
-    ) -> Result<(Execution, Excerpt), Failure> {
+    fn run(&self, work: &mut Scratch, arguments: &[impl AsRef<OsStr>]) -> Result<Ended, Failure> {
         let arguments: Vec<_> =
             arguments.iter().map(AsRef::as_ref).chain(self.flags.iter().map(AsRef::as_ref)).collect();
         let execution = self.program.run(work, &arguments, self.limits)?;
-        Ok((execution, excerpt_of(work.stdout())?))
+        Ok(Ended { execution, printed: excerpt_of(work.stdout())? })
     }
 }
 
@@ -130,23 +136,13 @@ fn number(text: &str, most: f64) -> Option<Points> {
 }
 
 fn fraction(text: &str, program: &Message) -> Result<RawScore, Failure> {
-    number(text, 1.0).map(RawScore::Fraction).ok_or_else(|| {
-        jury_error(say!(
-            "{program} gave `{text}` in place of a score from 0 to 1",
-            program,
-            text = quote(text)
-        ))
-    })
+    let fault = say!("{program} gave `{text}` in place of a score from 0 to 1", program, text = quote(text));
+    number(text, 1.0).map(RawScore::Fraction).ok_or(jury_error(fault))
 }
 
 fn points(text: &str, program: &Message) -> Result<RawScore, Failure> {
-    number(text, f64::MAX).map(RawScore::Points).ok_or_else(|| {
-        jury_error(say!(
-            "{program} gave `{text}` in place of a number of points",
-            program,
-            text = quote(text)
-        ))
-    })
+    let fault = say!("{program} gave `{text}` in place of a number of points", program, text = quote(text));
+    number(text, f64::MAX).map(RawScore::Points).ok_or(jury_error(fault))
 }
 
 fn quote(text: &str) -> Message {

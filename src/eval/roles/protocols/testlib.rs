@@ -1,11 +1,9 @@
 //! testlib: three files as arguments, and the verdict in the exit code and a line of standard error.
 
-use super::{Call, Convention, RawScore, Ruling, joined, points, unexpected_exit};
+use super::{RawScore, Ruling, joined, points, unexpected_exit};
 use crate::base::Message;
 use crate::model::{Failure, Points};
 use crate::program::Execution;
-
-pub struct Testlib;
 
 /// Some languages exit with 1 or 2 when they crash, as a checker does for a wrong answer.
 const CRASH_REPORTS: [&str; 3] =
@@ -13,14 +11,6 @@ const CRASH_REPORTS: [&str; 3] =
 const REJECTIONS: [&str; 3] = ["wrong answer ", "wrong output format ", "unexpected eof "];
 /// `_pc(n)` exits with n more than one of these, by the build.
 const PARTIAL_BASES: [i32; 2] = [0, 50];
-
-impl Convention for Testlib {
-    fn call(&self, call: &Call) -> Result<Ruling, Failure> {
-        let (execution, printed) =
-            call.run(&mut call.scratch_with_files()?, &["input", "output", "answer"])?;
-        ruling(&execution, &printed.tail(), &call.name)
-    }
-}
 
 pub fn ruling(execution: &Execution, printed: &str, program: &Message) -> Result<Ruling, Failure> {
     let comment = joined(&[&execution.last_errors(), printed]);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::{Call, Convention, Ruling, fraction, jury_error, provide};
+use super::{Call, Ended, Ruling, fraction, jury_error, provide};
 use crate::base::names::{folded, unicode};
 use crate::base::{Message, say};
 use crate::model::Failure;
@@ -12,37 +12,24 @@ use crate::program::{Program, Scratch, is_answer_like, is_input_like};
 use crate::store::Lookup;
 use crate::text;
 
-pub struct Themis;
-
-impl Convention for Themis {
-    fn call(&self, call: &Call) -> Result<Ruling, Failure> {
-        let mut test = call.scratch()?;
-        let mut work = call.scratch()?;
-        lay_out(call, &mut test, &mut work)?;
-        let line = |scratch: &Scratch| format!("{}{MAIN_SEPARATOR}\n", scratch.folder().display());
-        let folders = line(&test) + &line(&work);
-        work.set_stdin(|file| file.write_all(folders.as_bytes()))?;
-        work.neighbour = Some(test.folder().to_owned());
-        let (execution, printed) = call.run(&mut work, &[""; 0])?;
-        execution.require_success()?;
-        let printed = printed.tail();
-        let (comment, last) = printed.trim().rsplit_once('\n').unwrap_or(("", &printed));
-        // testlib, built for Themis, gives a score of 0 for the jury's own fault.
-        if !call.program.defines().is_empty() && comment.lines().any(|line| line.starts_with("FAIL ")) {
-            let failure = jury_error(say!("{program} failed", program = call.name));
-            return Err(failure.noting(Message::verbatim(comment.trim())));
-        }
-        Ok(Ruling { score: fraction(last, &call.name)?, comment: comment.trim().to_owned() })
+pub fn check(call: &Call) -> Result<Ruling, Failure> {
+    let mut test = call.scratch()?;
+    let mut work = call.scratch()?;
+    lay_out(call, &mut test, &mut work)?;
+    let line = |scratch: &Scratch| format!("{}{MAIN_SEPARATOR}\n", scratch.folder().display());
+    let folders = line(&test) + &line(&work);
+    work.set_stdin(|file| file.write_all(folders.as_bytes()))?;
+    work.neighbour = Some(test.folder().to_owned());
+    let Ended { execution, printed } = call.run(&mut work, &[""; 0])?;
+    execution.require_success()?;
+    let printed = printed.tail();
+    let (comment, last) = printed.trim().rsplit_once('\n').unwrap_or(("", &printed));
+    // testlib, built for Themis, gives a score of 0 for the jury's own fault.
+    if !call.program.defines().is_empty() && comment.lines().any(|line| line.starts_with("FAIL ")) {
+        let failure = jury_error(say!("{program} failed", program = call.name));
+        return Err(failure.noting(Message::verbatim(comment.trim())));
     }
-
-    fn switch(&self) -> Option<&'static str> {
-        Some("THEMIS")
-    }
-
-    /// Some Themis checkers work only without optimisation.
-    fn is_optimised(&self) -> bool {
-        false
-    }
+    Ok(Ruling { score: fraction(last, &call.name)?, comment: comment.trim().to_owned() })
 }
 
 fn lay_out(call: &Call, test: &mut Scratch, work: &mut Scratch) -> io::Result<()> {
