@@ -34,7 +34,7 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn build(self, use_cache: bool) -> Result<Built, Failure> {
-        let tool = self.sources.support().tool().find(use_cache).map_err(|lack| {
+        let tool = self.sources.support().tool.find(use_cache).map_err(|lack| {
             // A contestant is not to blame for a missing compiler.
             let verdict = if self.spec.home.is_some() { Verdict::IoError } else { Verdict::CompileError };
             Failure::new(verdict, say!("{file} cannot be built: {lack}", file = self.spec.file, lack))
@@ -107,7 +107,7 @@ impl Builder<'_> {
         for file in &sources.files {
             build.add(&file.name, &file.text)?;
         }
-        let result = sources.support().build(&build);
+        let result = (sources.support().build)(&build);
         if result.is_err() {
             soundness::require(sources.language, spec)?;
         }

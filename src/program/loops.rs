@@ -16,19 +16,19 @@ const MOST_PLACES: usize = 64;
 /// The places where a source opens a file whose name is neither constant nor straight from the command line.
 pub fn varying_opens(sources: &Sources, tokens: &[Token]) -> Vec<usize> {
     let outline = Outline::of(tokens);
-    let evaluator = StringEvaluator::new(tokens, sources.support().syntax());
+    let evaluator = StringEvaluator::new(tokens, &sources.support().syntax);
     let varies = |Open { name, .. }: &Open| {
         !name.iter().any(|token| token.is_any(&["argv", "args", "paramstr"]))
             && evaluator.evaluate(name).is_none()
     };
-    let opens = sources.support().opens(tokens).into_iter().filter(varies);
+    let opens = (sources.support().opens)(tokens).into_iter().filter(varies);
     opens.filter_map(|open| outline.place(open.name.first()?)).take(MOST_PLACES).collect()
 }
 
 /// Only [`varying_opens`] count.
 pub fn opens_files_in_a_loop(sources: &Sources, file: &SourceFile) -> bool {
     let tokens = &file.tokens[..];
-    let syntax = sources.support().syntax();
+    let syntax = &sources.support().syntax;
     let mut places = varying_opens(sources, tokens);
     if places.is_empty() {
         return false;

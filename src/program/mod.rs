@@ -25,7 +25,7 @@ mod workspace;
 
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
@@ -57,31 +57,20 @@ pub struct Program {
     /// `None` for an executable.
     built: OnceLock<Result<Option<Built>, Failure>>,
     runnable: OnceLock<Result<Runnable, Failure>>,
-    identity: OnceLock<Identity>,
+    /// All that decides what it does, but for the files that it reads as it runs. `None` if that cannot be told.
+    identity: OnceLock<Option<u128>>,
     /// What its runs may read in the sandbox, besides the system's files.
     readable: OnceLock<Vec<PathBuf>>,
     /// What its runs have used so far.
     pub observed: Observed,
 }
 
-/// All that decides what a program does, but for the files that it reads as it runs.
-#[derive(Hash)]
-enum Identity {
-    Known {
-        code: u128,
-        environment: u128,
-    },
-    /// The program does not build, or what its compiler read is unknown. No other command has the same value.
-    Unknown {
-        process: u32,
-        time: SystemTime,
-    },
-}
-
 /// Builds the program, since what it does also depends on the compiler and on the headers that the compiler read.
 impl Hash for Program {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.identity().hash(hasher);
+        // A program that cannot be identified gets a value that no other command has.
+        static UNIQUE: LazyLock<u128> = LazyLock::new(|| hash_of((std::process::id(), SystemTime::now())));
+        self.identity().unwrap_or(*UNIQUE).hash(hasher);
     }
 }
 
@@ -184,7 +173,7 @@ impl Program {
 
     /// False if no later command will give the program the same hash, so that keeping its results is useless.
     pub fn is_cacheable(&self) -> bool {
-        matches!(self.identity(), Identity::Known { .. })
+        self.identity().is_some()
     }
 
     // TRANSITIONAL: callers use `Hash` and `is_cacheable`.
@@ -192,19 +181,15 @@ impl Program {
         self.is_cacheable().then(|| hash_of(self))
     }
 
-    fn identity(&self) -> &Identity {
-        self.identity.get_or_init(|| {
-            let Some(code) = self.code_hash() else {
-                return Identity::Unknown { process: std::process::id(), time: SystemTime::now() };
-            };
-            // A module or a library that the program uses may read any variable, too.
-            let reads_any = self.sources.as_ref().is_none_or(|sources| {
-                !sources.support().is_self_contained()
-                    || self.spec.flags.is_some()
-                    || sources.may_read_environment()
-            });
-            Identity::Known { code, environment: environment::hash(reads_any) }
-        })
+    fn identity(&self) -> Option<u128> {
+        // A module or a library that the program uses may read any variable, too.
+        let reads_any = |sources: &Sources| {
+            !sources.support().is_self_contained
+                || self.spec.flags.is_some()
+                || sources.may_read_environment()
+        };
+        let environment = || environment::hash(self.sources.as_ref().is_none_or(reads_any));
+        *self.identity.get_or_init(|| Some(hash_of((self.code_hash()?, environment()))))
     }
 
     fn code_hash(&self) -> Option<u128> {
@@ -226,7 +211,7 @@ impl Program {
 
     /// What the source uses that gives other results on Windows, such as "`rand()`".
     pub fn unportable_features(&self) -> Vec<&'static str> {
-        self.sources.as_ref().map_or(Vec::new(), |sources| sources.support().unportable_features(sources))
+        self.sources.as_ref().map_or(Vec::new(), |sources| (sources.support().unportable_features)(sources))
     }
 
     /// Builds the program, unless that has been tried.
@@ -263,9 +248,19 @@ impl Program {
     /// Tells whether the source shows all that a run can use, for a system that cannot watch a run.
     fn is_self_contained(&self) -> bool {
         self.sources.as_ref().is_some_and(|sources| {
-            sources.support().is_self_contained()
+            sources.support().is_self_contained
                 && !self.file_names.has_unknown_input
                 && !sources.may_start_programs()
         })
+    }
+}
+
+#[cfg(test)]
+impl Program {
+    fn of_text(extension: &str, source: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join(format!("a.{extension}"));
+        std::fs::write(&file, source).unwrap();
+        Self::load(BuildSpec { file, ..BuildSpec::default() }, false).unwrap()
     }
 }

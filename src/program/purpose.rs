@@ -142,15 +142,6 @@ fn is_for_console(arguments: &[&[Token]]) -> bool {
 mod tests {
     use super::Purpose::*;
     use super::*;
-    use crate::program::BuildSpec;
-
-    fn load(extension: &str, source: &str) -> Program {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join(format!("a.{extension}"));
-        std::fs::write(&file, source).unwrap();
-        let spec = BuildSpec { file, ..BuildSpec::default() };
-        Program::load(spec, false).unwrap()
-    }
 
     #[rustfmt::skip]
     const CASES: &[(&str, &str, Purpose)] = &[
@@ -185,7 +176,7 @@ mod tests {
     #[test]
     fn each_source_shows_its_purpose() {
         for (extension, source, purpose) in CASES {
-            assert_eq!(load(extension, source).purpose(), *purpose, "{source}");
+            assert_eq!(Program::of_text(extension, source).purpose(), *purpose, "{source}");
         }
     }
 
@@ -193,7 +184,7 @@ mod tests {
     fn a_driver_is_known_wherever_the_rest_of_its_source_ends() {
         for (extension, source, _) in CASES {
             for end in 0..source.len() {
-                let program = load(extension, &format!("popen(a);\n{}", &source[..end]));
+                let program = Program::of_text(extension, &format!("popen(a);\n{}", &source[..end]));
                 program.loops_over_tests();
                 assert_eq!(program.purpose(), Driver, "{}", &source[..end]);
             }
@@ -202,9 +193,11 @@ mod tests {
 
     #[test]
     fn a_checker_must_take_the_places_of_its_files() {
-        assert!(load("py", "import sys\na, b, c = sys.argv[1:]").may_be_checker());
-        assert!(load("py", "tests = input()\nopen(tests + 'A.OUT')").may_be_checker());
-        assert!(!load("py", "print(open('A.OUT').read() == open('A.ANS').read())").may_be_checker());
-        assert!(!load("py", "print(int(input()) % 2)").may_be_checker());
+        assert!(Program::of_text("py", "import sys\na, b, c = sys.argv[1:]").may_be_checker());
+        assert!(Program::of_text("py", "tests = input()\nopen(tests + 'A.OUT')").may_be_checker());
+        assert!(
+            !Program::of_text("py", "print(open('A.OUT').read() == open('A.ANS').read())").may_be_checker()
+        );
+        assert!(!Program::of_text("py", "print(int(input()) % 2)").may_be_checker());
     }
 }

@@ -74,7 +74,7 @@ impl Programs {
         }
         let program = Arc::new(Program::load(spec.clone(), self.use_cache)?);
         if let Some(sources) = &program.sources {
-            sources.support().announce(sources, &spec);
+            super::languages::announce(sources, &spec);
         }
         self.known.insert(spec, Arc::clone(&program));
         Ok(program)

@@ -32,7 +32,7 @@ pub fn require(language: Language, failed: &BuildSpec) -> Result<(), Failure> {
 fn run_empty_program(language: Language) -> Result<(), Failure> {
     let mut home = Scratch::new(0)?;
     let name = format!("empty.{}", language.extension());
-    home.provide(&[&name], |file| file.write_all(support(language).empty_program().as_bytes()))?;
+    home.provide(&[&name], |file| file.write_all(support(language).empty_program.as_bytes()))?;
     let file = home.folder().join(name);
     let spec = BuildSpec { file, is_confined: true, is_trial: true, ..BuildSpec::default() };
     let program = Program::load(spec, true).map_err(std::io::Error::other)?;

@@ -11,77 +11,55 @@ mod tests;
 
 use std::path::PathBuf;
 
+pub use self::c::announce;
 use super::build::{Build, BuildError};
 use super::runnable::Runnable;
+use super::sandbox;
 use super::source::tokens::{Syntax, Token};
 use super::source::{Edit, Open, SourceFile, Sources, Use};
 use super::tool::{InstalledTool, Tool};
-use super::{BuildSpec, sandbox};
 use crate::model::Language;
 
 /// What reading and building the sources of a language takes.
-pub trait Support: Sync {
-    fn syntax(&self) -> &'static Syntax;
-
-    fn tool(&self) -> &Tool;
-
-    /// What a compiler in the sandbox reads, and what it has built, besides the system's own files.
-    fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
-        sandbox::installation(tool.command.program.as_ref())
-    }
-
+pub struct Support {
+    pub syntax: Syntax,
+    pub tool: Tool,
+    /// What the tool reads in the sandbox, besides its installation and the system's files.
+    pub tool_files: fn(&InstalledTool) -> Vec<PathBuf>,
     /// A source that does nothing.
-    fn empty_program(&self) -> &'static str;
-
-    /// The stem of the main file's copy.
-    fn main_stem(&self, stem: &str, _tokens: &[Token]) -> String {
-        stem.to_owned()
-    }
-
-    /// The other files that `file` may need.
-    fn uses(&self, file: &SourceFile) -> Vec<Use>;
-
+    pub empty_program: &'static str,
+    /// What is built holds all of the program's code, and loads no module as it runs.
+    pub is_self_contained: bool,
+    /// The stem of the main file's copy, given the stem that it would have.
+    pub main_stem: fn(&str, &[Token]) -> String,
+    /// The other files that a file may need.
+    pub uses: fn(&SourceFile) -> Vec<Use>,
+    pub opens: fn(&[Token]) -> Vec<Open<'_>>,
     /// What to change in each copy, so that it means here what it meant to its author's compiler.
-    fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
-        vec![Vec::new(); sources.files.len()]
-    }
-
+    pub patches: fn(&Sources) -> Vec<Vec<Edit>>,
     /// What else to change in a generator, so that its run's seed stands in for the clock.
-    fn seed_patch(&self, _file: &SourceFile, _sources: &Sources) -> Vec<Edit> {
-        Vec::new()
-    }
-
-    /// What else to change in a copy that a judge will build, without the options that are given here.
-    /// `tokens` are those of the patched text.
-    fn patch_for_export(&self, _file: &SourceFile, _tokens: &[Token]) -> Vec<Edit> {
-        Vec::new()
-    }
-
+    pub seed_patch: fn(&SourceFile, &Sources) -> Vec<Edit>,
+    /// What else to change for a judge, which lacks the options given here. The tokens are those of the patched text.
+    pub patch_for_export: fn(&SourceFile, &[Token]) -> Vec<Edit>,
     /// What the source uses that gives other results on Windows.
-    fn unportable_features(&self, _sources: &Sources) -> Vec<&'static str> {
-        Vec::new()
-    }
-
-    /// Tells whether what is built holds all of the program's code, and loads no module as it runs.
-    fn is_self_contained(&self) -> bool {
-        true
-    }
-
-    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>>;
-
-    /// Each of a command's sources is announced before any is built.
-    fn announce(&self, _sources: &Sources, _spec: &BuildSpec) {}
-
-    fn build(&self, build: &Build) -> Result<Runnable, BuildError>;
+    pub unportable_features: fn(&Sources) -> Vec<&'static str>,
+    pub build: fn(&Build) -> Result<Runnable, BuildError>,
 }
 
-pub fn support(language: Language) -> &'static dyn Support {
+impl Support {
+    /// What the compiler, and a program that it has built, may read in the sandbox.
+    pub fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
+        [sandbox::installation(tool.command.program.as_ref()), (self.tool_files)(tool)].concat()
+    }
+}
+
+pub fn support(language: Language) -> &'static Support {
     match language {
         Language::Cpp => &c::CPP,
         Language::C => &c::C,
-        Language::Pascal => &pascal::Pascal,
-        Language::Python => &python::Python,
-        Language::Java => &java::Java,
-        Language::Rust => &rust::Rust,
+        Language::Pascal => &pascal::PASCAL,
+        Language::Python => &python::PYTHON,
+        Language::Java => &java::JAVA,
+        Language::Rust => &rust::RUST,
     }
 }

@@ -1,149 +1,135 @@
 //! Free Pascal, with the options that Themis gives it.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Runnable, Support};
 use crate::base::say;
 use crate::model::Advice;
 use crate::program::build::{Build, BuildError};
-use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
-use crate::program::tool::{InstalledTool, Tool};
+use crate::program::tool::Tool;
 
-pub struct Pascal;
-
-static FPC: Tool = Tool {
-    variable: "FPC",
-    names: &["fpc"],
-    version: &["-iW"],
-    self_test: None,
-    install: || say!("install Free Pascal (Debian: fp-compiler; Windows: freepascal.org)"),
-    found: OnceLock::new(),
+pub static PASCAL: Support = Support {
+    syntax: Syntax {
+        line_comment: "//",
+        block_comments: &[("{", "}"), ("(*", "*)")],
+        quotes: &["'"],
+        has_escapes: false,
+        blind_to_case: true,
+        by_lines: false,
+    },
+    tool: Tool {
+        variable: "FPC",
+        names: &["fpc"],
+        version: &["-iW"],
+        self_test: None,
+        install: || say!("install Free Pascal (Debian: fp-compiler; Windows: freepascal.org)"),
+        found: OnceLock::new(),
+    },
+    tool_files: |_| Vec::from_iter(dirs::home_dir().map(|home| home.join(".fpc.cfg"))),
+    empty_program: "begin end.",
+    is_self_contained: true,
+    main_stem,
+    uses,
+    opens,
+    patches,
+    seed_patch: |_, _| Vec::new(),
+    patch_for_export,
+    unportable_features,
+    build,
 };
 
-impl Support for Pascal {
-    fn syntax(&self) -> &'static Syntax {
-        &Syntax {
-            line_comment: "//",
-            block_comments: &[("{", "}"), ("(*", "*)")],
-            quotes: &["'"],
-            has_escapes: false,
-            blind_to_case: true,
-            by_lines: false,
-        }
-    }
+/// A program with no header takes its file's name, which then clashes with a unit such as `math`.
+fn main_stem(stem: &str, tokens: &[Token]) -> String {
+    unit_name(tokens).map_or_else(|| format!("{stem}_main"), String::from)
+}
 
-    fn tool(&self) -> &Tool {
-        &FPC
-    }
-
-    fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
-        let settings = dirs::home_dir().map(|home| home.join(".fpc.cfg"));
-        sandbox::installation(tool.command.program.as_ref()).into_iter().chain(settings).collect()
-    }
-
-    fn empty_program(&self) -> &'static str {
-        "begin end."
-    }
-
-    /// A program with no header takes its file's name, which then clashes with a unit such as `math`.
-    fn main_stem(&self, stem: &str, tokens: &[Token]) -> String {
-        unit_name(tokens).map_or_else(|| format!("{stem}_main"), String::from)
-    }
-
-    fn uses(&self, file: &SourceFile) -> Vec<Use> {
-        let mut uses = Vec::new();
-        for (index, token) in file.tokens.iter().enumerate() {
-            if token.is("uses") {
-                let units = file.tokens[index + 1..].iter().take_while(|token| !token.is_any(&[";", "uses"]));
-                for unit in units.filter(|token| token.kind == Kind::Word) {
-                    uses.push(Use::Module(format!("{}.pas", unit.text)));
-                    uses.push(Use::Module(format!("{}.pp", unit.text)));
-                }
-            }
-            if token.kind == Kind::Directive
-                && let Some((order, path)) = token.text.split_once(' ')
-                && ["i", "include"].contains(&&order.to_ascii_lowercase()[..])
-            {
-                let at = token.place.start + order.len() + 1..token.place.end;
-                uses.push(Use::Included { path: path.trim().trim_matches('\'').to_owned(), at });
+fn uses(file: &SourceFile) -> Vec<Use> {
+    let mut uses = Vec::new();
+    for (index, token) in file.tokens.iter().enumerate() {
+        if token.is("uses") {
+            let units = file.tokens[index + 1..].iter().take_while(|token| !token.is_any(&[";", "uses"]));
+            for unit in units.filter(|token| token.kind == Kind::Word) {
+                uses.push(Use::Module(format!("{}.pas", unit.text)));
+                uses.push(Use::Module(format!("{}.pp", unit.text)));
             }
         }
-        uses
-    }
-
-    /// Delphi writes `{$R *.res}` into a project, for an icon that no solution needs.
-    fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
-        let is_icon = |token: &&Token| {
-            token.kind == Kind::Directive && token.text.trim().eq_ignore_ascii_case("r *.res")
-        };
-        // Without its `$`, the directive is a comment.
-        let edit = |token: &Token| (token.place.start - 1..token.place.start, Vec::new());
-        sources.files.iter().map(|file| file.tokens.iter().filter(is_icon).map(edit).collect()).collect()
-    }
-
-    fn patch_for_export(&self, file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
-        let sets_mode = |token: &Token| {
-            token.kind == Kind::Directive && token.text.to_ascii_lowercase().starts_with("mode ")
-        };
-        let needs_mode = is_delphi(&file.original) && !tokens.iter().any(sets_mode);
-        if needs_mode { vec![(0..0, b"{$mode delphi}".into())] } else { Vec::new() }
-    }
-
-    fn unportable_features(&self, sources: &Sources) -> Vec<&'static str> {
-        ["`random`", "`extended`"]
-            .into_iter()
-            .filter(|name| sources.has_any(name.trim_matches('`')))
-            .collect()
-    }
-
-    /// A file is named by `assign`, and opened by the next `reset` or `rewrite` of its variable.
-    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
-        let mut openings = HashMap::<_, Vec<_>>::new();
-        for (index, items) in calls(tokens, &["reset", "rewrite", "append"]) {
-            if let Some(variable) = items.first() {
-                openings.entry(&variable[0].text).or_default().push(index);
-            }
+        if token.kind == Kind::Directive
+            && let Some((order, path)) = token.text.split_once(' ')
+            && ["i", "include"].contains(&&order.to_ascii_lowercase()[..])
+        {
+            let at = token.place.start + order.len() + 1..token.place.end;
+            uses.push(Use::Included { path: path.trim().trim_matches('\'').to_owned(), at });
         }
-        let open = |(assigned, items): (usize, Vec<&'a [Token]>)| {
-            let [variable, name] = items[..] else { return None };
-            let ours = openings.get(&variable[0].text)?;
-            let next = ours.get(ours.partition_point(|&index| index < assigned)).or(ours.first())?;
-            let writing = if variable[0].is("stderr") { Mode::Log } else { Mode::Write };
-            Some(Open { name, mode: if tokens[*next].is("reset") { Mode::Read } else { writing } })
-        };
-        calls(tokens, &["assign", "assignfile"]).filter_map(open).collect()
     }
+    uses
+}
 
-    fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
-        if build.sources.files.iter().all(|file| file.name != "crt.pas") {
-            build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
+/// Delphi writes `{$R *.res}` into a project, for an icon that no solution needs.
+fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
+    let is_icon =
+        |token: &&Token| token.kind == Kind::Directive && token.text.trim().eq_ignore_ascii_case("r *.res");
+    // Without its `$`, the directive is a comment.
+    let edit = |token: &Token| (token.place.start - 1..token.place.start, Vec::new());
+    sources.files.iter().map(|file| file.tokens.iter().filter(is_icon).map(edit).collect()).collect()
+}
+
+fn patch_for_export(file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
+    let sets_mode =
+        |token: &Token| token.kind == Kind::Directive && token.text.to_ascii_lowercase().starts_with("mode ");
+    let needs_mode = is_delphi(&file.original) && !tokens.iter().any(sets_mode);
+    if needs_mode { vec![(0..0, b"{$mode delphi}".into())] } else { Vec::new() }
+}
+
+fn unportable_features(sources: &Sources) -> Vec<&'static str> {
+    ["`random`", "`extended`"].into_iter().filter(|name| sources.has_any(name.trim_matches('`'))).collect()
+}
+
+/// A file is named by `assign`, and opened by the next `reset` or `rewrite` of its variable.
+fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {
+    let mut openings = HashMap::<_, Vec<_>>::new();
+    for (index, items) in calls(tokens, &["reset", "rewrite", "append"]) {
+        if let Some(variable) = items.first() {
+            openings.entry(&variable[0].text).or_default().push(index);
         }
-        let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
-        if unit_name(&start.tokens).is_some() {
-            return Err(BuildError::Unfit(say!(
-                "it is a unit, and the problem has no grader in Pascal to use it"
-            )));
-        }
-        // With `-B` and `-FU`, units in the user's folders are compiled afresh, and into the build's folder.
-        let mut command = build.tool.command.clone().with(["-l-", "-v0e", "-B", "-FU."]);
-        if is_delphi(&build.spec.file) {
-            command = command.with(["-Mdelphi"]);
-        }
-        command =
-            command.with(build.flags(&[if build.spec.optimised { "-O2" } else { "-O-" }, "-XS", "-Sg"]));
-        command = command.with(build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20))));
-        // A unit that is loaded before the program's units hides the system's `randomize`.
-        if build.spec.is_seeded && build.sources.has_any("randomize") {
-            build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas"))?;
-            command = command.with(["-Fainp2out_seed"]);
-        }
-        build.compile(command.with([&format!("-o{}", build.executable_name()), &start.name]))?;
-        Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
     }
+    let open = |(assigned, items): (usize, Vec<&'a [Token]>)| {
+        let [variable, name] = items[..] else { return None };
+        let ours = openings.get(&variable[0].text)?;
+        let next = ours.get(ours.partition_point(|&index| index < assigned)).or(ours.first())?;
+        let writing = if variable[0].is("stderr") { Mode::Log } else { Mode::Write };
+        Some(Open { name, mode: if tokens[*next].is("reset") { Mode::Read } else { writing } })
+    };
+    calls(tokens, &["assign", "assignfile"]).filter_map(open).collect()
+}
+
+fn build(build: &Build) -> Result<Runnable, BuildError> {
+    if build.sources.files.iter().all(|file| file.name != "crt.pas") {
+        build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
+    }
+    let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
+    if unit_name(&start.tokens).is_some() {
+        return Err(BuildError::Unfit(say!(
+            "it is a unit, and the problem has no grader in Pascal to use it"
+        )));
+    }
+    // With `-B` and `-FU`, units in the user's folders are compiled afresh, and into the build's folder.
+    let mut command = build.tool.command.clone().with(["-l-", "-v0e", "-B", "-FU."]);
+    if is_delphi(&build.spec.file) {
+        command = command.with(["-Mdelphi"]);
+    }
+    command = command.with(build.flags(&[if build.spec.optimised { "-O2" } else { "-O-" }, "-XS", "-Sg"]));
+    command = command.with(build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20))));
+    // A unit that is loaded before the program's units hides the system's `randomize`.
+    if build.spec.is_seeded && build.sources.has_any("randomize") {
+        build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas"))?;
+        command = command.with(["-Fainp2out_seed"]);
+    }
+    build.compile(command.with([&format!("-o{}", build.executable_name()), &start.name]))?;
+    Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
 }
 
 /// Free Pascal writes out the end of `output` by itself, but of no other file.

@@ -9,19 +9,41 @@ use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, rest_of_line};
-use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
+use crate::program::source::{Mode, Open, SourceFile, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
-pub struct Python;
-
-/// The first line of its version is the real interpreter: a shim in front of it can take 100 ms.
-static PYTHON: Tool = Tool {
-    variable: "PYTHON",
-    names: &["python3", "python", "py -3"],
-    version: &["-c", "import sys; sys.stdout.buffer.write((sys.executable + '\\n' + sys.version).encode())"],
-    self_test: None,
-    install: || say!("install Python 3 (Debian: python3; Windows: python.org)"),
-    found: OnceLock::new(),
+pub static PYTHON: Support = Support {
+    syntax: Syntax {
+        line_comment: "#",
+        block_comments: &[],
+        quotes: &["\"\"\"", "'''", "\"", "'"],
+        has_escapes: true,
+        blind_to_case: false,
+        by_lines: true,
+    },
+    // The first line of its version is the real interpreter: a shim in front of it can take 100 ms.
+    tool: Tool {
+        variable: "PYTHON",
+        names: &["python3", "python", "py -3"],
+        version: &[
+            "-c",
+            "import sys; sys.stdout.buffer.write((sys.executable + '\\n' + sys.version).encode())",
+        ],
+        self_test: None,
+        install: || say!("install Python 3 (Debian: python3; Windows: python.org)"),
+        found: OnceLock::new(),
+    },
+    tool_files,
+    empty_program: "import math",
+    is_self_contained: false,
+    main_stem: |stem, _| stem.to_owned(),
+    uses,
+    opens,
+    patches: |_| Vec::new(),
+    seed_patch: seeds::python,
+    patch_for_export: |_, _| Vec::new(),
+    unportable_features: |_| Vec::new(),
+    build,
 };
 
 const CHECK_SYNTAX: &str =
@@ -38,139 +60,107 @@ const HOOK_FOLDER: &str = "inp2out-hook";
 /// No path of a module is longer.
 const LONGEST_MODULE: usize = 255;
 
-impl Support for Python {
-    fn syntax(&self) -> &'static Syntax {
-        &Syntax {
-            line_comment: "#",
-            block_comments: &[],
-            quotes: &["\"\"\"", "'''", "\"", "'"],
-            has_escapes: true,
-            blind_to_case: false,
-            by_lines: true,
+fn tool_files(tool: &InstalledTool) -> Vec<PathBuf> {
+    let users_packages = dirs::home_dir().map(|home| home.join(".local/lib"));
+    real_interpreter(tool).into_iter().flat_map(sandbox::installation).chain(users_packages).collect()
+}
+
+fn uses(file: &SourceFile) -> Vec<Use> {
+    let tokens = &file.tokens[..];
+    let package = file.name.rsplit_once('/').map(|(package, _)| format!("{package}/")).unwrap_or_default();
+    let mut uses = Vec::new();
+    for index in 0..tokens.len() {
+        if tokens[index].is_any(&["importlib", "__import__"]) || follows(tokens, index, &["sys", ".", "path"])
+        {
+            uses.push(Use::Unknown);
         }
-    }
-
-    fn tool(&self) -> &Tool {
-        &PYTHON
-    }
-
-    fn toolchain(&self, tool: &InstalledTool) -> Vec<PathBuf> {
-        let programs = [Path::new(&tool.command.program)].into_iter().chain(real_interpreter(tool));
-        let users_packages = dirs::home_dir().map(|home| home.join(".local/lib"));
-        programs.flat_map(sandbox::installation).chain(users_packages).collect()
-    }
-
-    fn empty_program(&self) -> &'static str {
-        "import math"
-    }
-
-    fn uses(&self, file: &SourceFile) -> Vec<Use> {
-        let tokens = &file.tokens[..];
-        let package =
-            file.name.rsplit_once('/').map(|(package, _)| format!("{package}/")).unwrap_or_default();
-        let mut uses = Vec::new();
-        for index in 0..tokens.len() {
-            if tokens[index].is_any(&["importlib", "__import__"])
-                || follows(tokens, index, &["sys", ".", "path"])
-            {
-                uses.push(Use::Unknown);
-            }
-            if !tokens[index].is_any(&["from", "import"]) {
-                continue;
-            }
-            // Whatever could be a module is tried: `a`, `a.b`, and for `from a import b` also `a.b`.
-            let line = rest_of_line(tokens, index);
-            let root = if follows(line, 0, &["."]) { &package[..] } else { "" };
-            let mut path = root.to_owned();
-            let mut imported_from = root.to_owned();
-            let mut awaits_import = tokens[index].is("from");
-            for token in line.iter().take_while(|token| !token.is_any(&[";", "from"])) {
-                match token.kind {
-                    Kind::Word if token.is("import") && !awaits_import => break,
-                    Kind::Word if token.is("import") => {
-                        imported_from = path.clone();
-                        awaits_import = false;
-                    }
-                    Kind::Word if path.len() > LONGEST_MODULE => {}
-                    Kind::Word => {
-                        path += &token.text;
-                        uses.push(Use::Module(format!("{path}.py")));
-                        uses.push(Use::Module(format!("{path}/__init__.py")));
-                        path.push('/');
-                    }
-                    _ if token.is(",") => path = imported_from.clone(),
-                    _ => {}
+        if !tokens[index].is_any(&["from", "import"]) {
+            continue;
+        }
+        // Whatever could be a module is tried: `a`, `a.b`, and for `from a import b` also `a.b`.
+        let line = rest_of_line(tokens, index);
+        let root = if follows(line, 0, &["."]) { &package[..] } else { "" };
+        let mut path = root.to_owned();
+        let mut imported_from = root.to_owned();
+        let mut awaits_import = tokens[index].is("from");
+        for token in line.iter().take_while(|token| !token.is_any(&[";", "from"])) {
+            match token.kind {
+                Kind::Word if token.is("import") && !awaits_import => break,
+                Kind::Word if token.is("import") => {
+                    imported_from = path.clone();
+                    awaits_import = false;
                 }
+                Kind::Word if path.len() > LONGEST_MODULE => {}
+                Kind::Word => {
+                    path += &token.text;
+                    uses.push(Use::Module(format!("{path}.py")));
+                    uses.push(Use::Module(format!("{path}/__init__.py")));
+                    path.push('/');
+                }
+                _ if token.is(",") => path = imported_from.clone(),
+                _ => {}
             }
         }
-        uses
     }
+    uses
+}
 
-    fn is_self_contained(&self) -> bool {
-        false
-    }
-
-    fn seed_patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
-        seeds::python(file, sources)
-    }
-
-    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
-        let open = |(index, items): (usize, Vec<&'a [Token]>)| {
-            let previous = |distance, codes: &[&str]| is_after(tokens, index, distance, codes);
-            if !tokens[index].is("open") || previous(1, &["."]) && !previous(2, &["io", "codecs", "os"]) {
-                return Some(Open { name: &[], mode: Mode::of(items.first()) });
-            }
-            let name = *items
-                .first()
-                .filter(|name| !name[0].is_any(&["0", "1", "2", "sys"]) && !previous(1, &["def"]))?;
-            let mode = Mode::of(items.get(1).filter(|mode| !mode[0].is("encoding")));
-            Some(Open { name, mode: if previous(2, &["stderr"]) { Mode::Log } else { mode } })
-        };
-        calls(tokens, &["open", "read_text", "read_bytes"]).filter_map(open).collect()
-    }
-
-    fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
-        let found = &build.tool.command;
-        // A shim would not find its own files in the sandbox.
-        let is_chosen = std::env::var_os(PYTHON.variable).is_some()
-            && !(build.spec.is_confined && found.arguments.is_empty());
-        let python = match real_interpreter(build.tool) {
-            Some(interpreter) if !is_chosen => CommandLine::new(interpreter),
-            _ => found.clone(),
-        };
-        let mut start = include_str!("hooks/sitecustomize.py").to_owned();
-        if build.spec.is_seeded {
-            build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
-            start.insert_str(0, "import inp2out_seed\n");
+fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {
+    let open = |(index, items): (usize, Vec<&'a [Token]>)| {
+        let previous = |distance, codes: &[&str]| is_after(tokens, index, distance, codes);
+        if !tokens[index].is("open") || previous(1, &["."]) && !previous(2, &["io", "codecs", "os"]) {
+            return Some(Open { name: &[], mode: Mode::of(items.first()) });
         }
-        build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
-        let hook = build.folder().join(HOOK_FOLDER);
-        // This also leaves the hook compiled, so that no test pays for compiling it.
-        let check =
-            python.clone().with_variable("PYTHONPATH", &hook).with_variable("PYTHONDONTWRITEBYTECODE", "");
-        build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;
-        let start = build.sources.start(|_| true);
-        if start.is_of_grader {
-            let lacking = build.compile(python.clone().with(["-B", "-c", LIST_LACKING, &start.name]))?;
-            for module in lacking.split_whitespace() {
-                build.add(&format!("{module}.py"), &build.sources.files[0].text)?;
-            }
-        }
-        // The script runs from its scratch folder, and would hide a module of its name from here too.
-        std::fs::remove_file(build.folder().join(&start.name))?;
+        let name = *items
+            .first()
+            .filter(|name| !name[0].is_any(&["0", "1", "2", "sys"]) && !previous(1, &["def"]))?;
+        let mode = Mode::of(items.get(1).filter(|mode| !mode[0].is("encoding")));
+        Some(Open { name, mode: if previous(2, &["stderr"]) { Mode::Log } else { mode } })
+    };
+    calls(tokens, &["open", "read_text", "read_bytes"]).filter_map(open).collect()
+}
 
-        let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
-        let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
-        let modules = std::env::join_paths([hook, build.folder().to_owned()].into_iter().chain(folders));
-        let command = (python.with(build.flags(&[])).with([&start.name]))
-            .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
-            .with_variable("PYTHONDONTWRITEBYTECODE", "1")
-            .with_variable("PYTHONHASHSEED", "0")
-            .with_variable("PYTHONINTMAXSTRDIGITS", "0")
-            .with_variable("PYTHONUTF8", "1");
-        let script = (start.name.clone(), start.text.clone());
-        Ok(Runnable { script: Some(script), ..Runnable::new(command) })
+fn build(build: &Build) -> Result<Runnable, BuildError> {
+    let found = &build.tool.command;
+    // A shim would not find its own files in the sandbox.
+    let is_chosen = std::env::var_os(PYTHON.tool.variable).is_some()
+        && !(build.spec.is_confined && found.arguments.is_empty());
+    let python = match real_interpreter(build.tool) {
+        Some(interpreter) if !is_chosen => CommandLine::new(interpreter),
+        _ => found.clone(),
+    };
+    let mut start = include_str!("hooks/sitecustomize.py").to_owned();
+    if build.spec.is_seeded {
+        build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
+        start.insert_str(0, "import inp2out_seed\n");
     }
+    build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
+    let hook = build.folder().join(HOOK_FOLDER);
+    // This also leaves the hook compiled, so that no test pays for compiling it.
+    let check =
+        python.clone().with_variable("PYTHONPATH", &hook).with_variable("PYTHONDONTWRITEBYTECODE", "");
+    build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;
+    let start = build.sources.start(|_| true);
+    if start.is_of_grader {
+        let lacking = build.compile(python.clone().with(["-B", "-c", LIST_LACKING, &start.name]))?;
+        for module in lacking.split_whitespace() {
+            build.add(&format!("{module}.py"), &build.sources.files[0].text)?;
+        }
+    }
+    // The script runs from its scratch folder, and would hide a module of its name from here too.
+    std::fs::remove_file(build.folder().join(&start.name))?;
+
+    let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
+    let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
+    let modules = std::env::join_paths([hook, build.folder().to_owned()].into_iter().chain(folders));
+    let command = (python.with(build.flags(&[])).with([&start.name]))
+        .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
+        .with_variable("PYTHONDONTWRITEBYTECODE", "1")
+        .with_variable("PYTHONHASHSEED", "0")
+        .with_variable("PYTHONINTMAXSTRDIGITS", "0")
+        .with_variable("PYTHONUTF8", "1");
+    let script = (start.name.clone(), start.text.clone());
+    Ok(Runnable { script: Some(script), ..Runnable::new(command) })
 }
 
 fn real_interpreter(tool: &InstalledTool) -> Option<&Path> {

@@ -183,7 +183,7 @@ fn is_seeding(tokens: &[Token], index: usize) -> bool {
 
 /// Tells whether a call with a name like a clock's is left after the patches.
 pub fn may_read_real_clock(sources: &Sources) -> bool {
-    let syntax = sources.support().syntax();
+    let syntax = &sources.support().syntax;
     let is_clock = |token: &Token| {
         let word = token.text.to_ascii_lowercase();
         let is_named_so =

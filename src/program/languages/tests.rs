@@ -1,13 +1,10 @@
 //! The file names that are worked out from sources.
 
-use crate::program::{BuildSpec, Program};
+use crate::program::Program;
 
 /// The inputs, with `?` for one that is unknown.
 fn inputs(extension: &str, source: &str) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join(format!("a.{extension}"));
-    std::fs::write(&file, source).unwrap();
-    let names = Program::load(BuildSpec { file, ..BuildSpec::default() }, false).unwrap().file_names;
+    let names = Program::of_text(extension, source).file_names;
     let mut inputs = Vec::from_iter(names.inputs);
     if names.has_unknown_input {
         inputs.push("?".to_owned());

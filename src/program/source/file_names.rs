@@ -61,8 +61,8 @@ impl FileNames {
             );
         }
         let mut names = Self::default();
-        let evaluator = StringEvaluator::new(&tokens, sources.support().syntax());
-        for Open { name, mode } in sources.support().opens(&tokens) {
+        let evaluator = StringEvaluator::new(&tokens, &sources.support().syntax);
+        for Open { name, mode } in (sources.support().opens)(&tokens) {
             let values = if name.is_empty() { None } else { evaluator.evaluate(name) };
             match (values, mode) {
                 (Some(values), _) => names.add(values, mode),

@@ -79,7 +79,7 @@ pub enum Use {
 pub type Edit = (Range<usize>, Vec<u8>);
 
 impl Sources {
-    pub fn support(&self) -> &'static dyn Support {
+    pub fn support(&self) -> &'static Support {
         support(self.language)
     }
 
@@ -160,7 +160,7 @@ impl Sources {
                 let place = start..start + INCLUDED.len() + digits.count() + ".inc".len();
                 Some((place.clone(), new_names.get(text.get(place)?)?.clone().into_bytes()))
             });
-            let mut edits = self.support().patch_for_export(file, &tokenize(text, self.support().syntax()));
+            let mut edits = (self.support().patch_for_export)(file, &tokenize(text, &self.support().syntax));
             edits.extend(renames);
             (new_names.get(name.as_bytes()).unwrap_or(name).clone(), edited(text, edits))
         };

@@ -49,10 +49,11 @@ impl Sources {
         };
         reader.read_all()?;
         let SourceReader { mut sources, renames, .. } = reader;
-        let mut patches = sources.support().patches(&sources);
+        let mut patches = (sources.support().patches)(&sources);
+        patches.resize(sources.files.len(), Vec::new());
         for (patch, file) in patches.iter_mut().zip(&sources.files) {
             if spec.is_seeded && !is_testlib(&file.original) {
-                patch.extend(sources.support().seed_patch(file, &sources));
+                patch.extend((sources.support().seed_patch)(file, &sources));
             }
         }
         for ((file, renames), patch) in sources.files.iter_mut().zip(renames).zip(patches) {
@@ -68,7 +69,7 @@ impl SourceReader<'_> {
         let language = self.sources.language;
         let mut main = self.read(&spec.file, String::new(), false)?;
         let name_for = |stem: &str| {
-            format!("{}.{}", self.sources.support().main_stem(stem, &main.tokens), language.extension())
+            format!("{}.{}", (self.sources.support().main_stem)(stem, &main.tokens), language.extension())
         };
         main.name = name_for(plain_stem(&spec.file).as_deref().unwrap_or("solution"));
         if grader::named(&main.name, &spec.grader.files).is_some() {
@@ -97,7 +98,7 @@ impl SourceReader<'_> {
             let message = say!("{file} is too large to be a source", file);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
-        let tokens = tokenize(&text, self.sources.support().syntax());
+        let tokens = tokenize(&text, &self.sources.support().syntax);
         Ok(SourceFile { original: file.to_owned(), name, text, tokens, is_of_grader })
     }
 
@@ -116,7 +117,7 @@ impl SourceReader<'_> {
     fn follow_uses(&mut self) -> io::Result<()> {
         while let Some(file) = self.sources.files.get(self.renames.len()) {
             let mut edits = Vec::new();
-            for used in self.sources.support().uses(file) {
+            for used in (self.sources.support().uses)(file) {
                 interrupt::check()?;
                 edits.extend(self.add(used, self.renames.len())?);
             }

@@ -6,7 +6,7 @@ use std::thread;
 use super::header::Header;
 use super::{linker, long, source};
 use crate::base::sync::lock;
-use crate::model::{Advice, Language};
+use crate::model::Advice;
 use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError, listing_headers};
 use crate::program::probe::direct_reply;
@@ -28,7 +28,6 @@ impl Attempt<'_> {
         let build = self.build;
         let is_gcc = build.tool.version.contains("Free Software Foundation");
         let can_precompile = build.use_cache
-            && build.sources.language == Language::Cpp
             && build.spec.grader.files.is_empty()
             && is_gcc
             && self.has_plain_flags()

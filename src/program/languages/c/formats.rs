@@ -42,14 +42,14 @@ pub fn patch(file: &SourceFile) -> Vec<Edit> {
 }
 
 /// A judge links no wrappers, so there each string is taken for a format unless it is plainly printed.
-pub fn patch_for_export(tokens: &[Token], text: &[u8]) -> Vec<Edit> {
+pub fn patch_for_export(file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
     let is_printed = |index: usize| {
         [["<", "<"], ["puts", "("], ["fputs", "("]]
             .iter()
             .any(|start| index >= 2 && follows(tokens, index - 2, start))
     };
     let formats = (0..tokens.len()).filter(|&index| !is_printed(index));
-    formats.flat_map(|index| rewritten(&tokens[index], text)).collect()
+    formats.flat_map(|index| rewritten(&tokens[index], &file.text)).collect()
 }
 
 fn rewritten(string: &Token, text: &[u8]) -> Vec<Edit> {

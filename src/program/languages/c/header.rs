@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::paths::real;
 use crate::base::sync::lock;
 use crate::base::{hash_of, interrupt};
+use crate::model::Language;
 use crate::os::{self, CommandLine};
 use crate::program::build::{Build, listing_headers};
 use crate::program::source::Sources;
@@ -70,6 +71,7 @@ fn demand_key(spec: &BuildSpec) -> u128 {
     hash_of((&spec.flags, spec.optimised, &spec.defines))
 }
 
+/// Each of a command's sources is announced before any is built.
 pub fn announce(sources: &Sources, spec: &BuildSpec) {
     if can_serve(sources) {
         *lock(&DEMAND).entry(demand_key(spec)).or_default() += 1;
@@ -81,7 +83,7 @@ fn can_serve(sources: &Sources) -> bool {
     const INCLUDE: [&str; 11] = ["#", "include", "<", "bits", "/", "stdc", "+", "+", ".", "h", ">"];
     // The tokens are older than the patches, so they still name a local `bits/stdc++.h`.
     let mut names = sources.files.iter().filter_map(|file| file.original.file_name());
-    if names.any(|name| name.eq_ignore_ascii_case("stdc++.h")) {
+    if sources.language != Language::Cpp || names.any(|name| name.eq_ignore_ascii_case("stdc++.h")) {
         return false;
     }
     let changes_library = |name: &str| name == "int" || name == "NDEBUG" || name.starts_with("_GLIBCXX");
@@ -103,28 +105,24 @@ impl Header {
         let key = hash_of((os::own_version(), compiler, &build.tool.version, environment));
         let entry = user_cache::entry("header", key)?;
         let demand = lock(&DEMAND).get(&demand_key(build.spec)).copied().unwrap_or(0);
-        let header = {
-            let mut all = lock(&KNOWN);
-            let known = all
-                .entry(key)
-                .or_insert_with(|| Progress { was_wanted_before: entry.exists(), ..Progress::default() });
-            let is_due = known.was_wanted_before || demand > COST * rayon::current_num_threads();
-            known.header = known.header.take().or_else(|| Self::find(&entry));
-            match known.header.clone() {
-                Some(header) => header,
-                None if known.was_tried => return None,
-                None => {
-                    known.was_tried = true;
-                    drop(all);
-                    let _claim = claim(key, &entry, is_due)?;
-                    let made = make(build, compiler.clone());
-                    let record =
-                        made.map_or_else(|| HeaderState::Failed(SystemTime::now()), HeaderState::Made);
-                    interrupt::check().and_then(|()| record::write(&entry, &record)).ok()?;
-                    Self::find(&entry)?
-                }
-            }
-        };
+        let mut all = lock(&KNOWN);
+        let known = all
+            .entry(key)
+            .or_insert_with(|| Progress { was_wanted_before: entry.exists(), ..Progress::default() });
+        known.header = known.header.take().or_else(|| Self::find(&entry));
+        let found = known.header.clone();
+        if found.is_none() && std::mem::replace(&mut known.was_tried, true) {
+            return None;
+        }
+        let is_due = known.was_wanted_before || demand > COST * rayon::current_num_threads();
+        drop(all);
+        let header = found.or_else(|| {
+            let _claim = claim(key, &entry, is_due)?;
+            let state = make(build, compiler.clone())
+                .map_or(HeaderState::Failed(SystemTime::now()), HeaderState::Made);
+            interrupt::check().and_then(|()| record::write(&entry, &state)).ok()?;
+            Self::find(&entry)
+        })?;
         let is_absent = |file: PathBuf| {
             build.observed.note(&file, Lookup::Probed);
             !file.exists()
@@ -140,7 +138,7 @@ impl Header {
         (header.made.dependencies.were_current() && header.is_whole()).then(|| header.into())
     }
 
-    /// GCC would take a damaged header for a sound header. It is read through once, and again if it may have changed.
+    /// GCC would not notice damage to a header. The header is read through once, and again if it may have changed.
     pub fn is_whole(&self) -> bool {
         let stamp_of = |name| {
             let file = self.folder.join(name).metadata().ok()?;
@@ -227,8 +225,7 @@ fn checksum(folder: &Path) -> Option<u128> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::model::Language;
+    use crate::program::Program;
 
     #[test]
     fn a_header_serves_only_after_lines_that_are_understood() {
@@ -244,12 +241,9 @@ mod tests {
             ("#include <vector>\n", "", false),
             ("int a;\n", "", false),
         ];
-        let folder = tempfile::tempdir().unwrap();
         for (before, after, expected) in cases {
-            let file = folder.path().join("a.cpp");
-            std::fs::write(&file, format!("{before}#include<bits/stdc++.h>\n{after}")).unwrap();
-            let spec = BuildSpec { file, ..BuildSpec::default() };
-            assert_eq!(can_serve(&Sources::read(Language::Cpp, &spec).unwrap()), expected, "{before}");
+            let program = Program::of_text("cpp", &format!("{before}#include<bits/stdc++.h>\n{after}"));
+            assert_eq!(super::can_serve(&program.sources.unwrap()), expected, "{before}");
         }
     }
 }

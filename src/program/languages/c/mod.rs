@@ -14,59 +14,53 @@ use std::sync::OnceLock;
 
 use self::attempt::Attempt;
 use self::dialects::{Age, may_help};
+pub use self::header::announce;
 use self::linker::is_from_linker;
 use super::{Runnable, Support, seeds};
 use crate::base::say;
 use crate::model::Language;
 use crate::os;
-use crate::program::BuildSpec;
 use crate::program::build::{Build, BuildError};
-use crate::program::source::tokens::{C_LIKE, Syntax, Token};
-use crate::program::source::{Edit, Open, SourceFile, Sources, Use};
+use crate::program::source::tokens::C_LIKE;
+use crate::program::source::{Edit, Sources};
 use crate::program::tool::Tool;
 
-pub struct CFamily {
-    /// It has a self-test, since Free Pascal comes with a `gcc` that tells its version but cannot compile.
-    tool: Tool,
-    /// The first dialect is the usual one. The others are tried in turn, if the errors suggest them.
-    dialects: &'static [(Age, &'static str)],
-    /// A contestant gets no leniency that the contest's compiler lacks.
-    contest_dialects: &'static [(Age, &'static str)],
+pub static CPP: Support = support(Tool {
+    variable: "CXX",
+    names: &["g++", "clang++", "c++"],
+    version: &["--version"],
+    // Free Pascal comes with a `gcc` that tells its version and preprocesses, but cannot compile.
+    self_test: Some(&["-S", "-x", "c++", "-o", "-", "-"]),
+    install: || say!("install a C++ compiler (Debian: g++; Windows: MinGW-w64 or Code::Blocks)"),
+    found: OnceLock::new(),
+});
+
+pub static C: Support = support(Tool {
+    variable: "CC",
+    names: &["gcc", "clang", "cc"],
+    version: &["--version"],
+    self_test: Some(&["-S", "-x", "c", "-o", "-", "-"]),
+    install: || say!("install a C compiler (Debian: gcc; Windows: MinGW-w64 or Code::Blocks)"),
+    found: OnceLock::new(),
+});
+
+const fn support(tool: Tool) -> Support {
+    Support {
+        syntax: C_LIKE,
+        tool,
+        tool_files: |_| Vec::new(),
+        empty_program: "#include <stdio.h>\nint main(void) { return 0; }",
+        is_self_contained: true,
+        main_stem: |stem, _| stem.to_owned(),
+        uses: source::includes,
+        opens: source::opens,
+        patches,
+        seed_patch: seeds::c,
+        patch_for_export: formats::patch_for_export,
+        unportable_features: source::unportable_features,
+        build,
+    }
 }
-
-pub static CPP: CFamily = CFamily {
-    tool: Tool {
-        variable: "CXX",
-        names: &["g++", "clang++", "c++"],
-        version: &["--version"],
-        self_test: Some(&["-S", "-x", "c++", "-o", "-", "-"]),
-        install: || say!("install a C++ compiler (Debian: g++; Windows: MinGW-w64 or Code::Blocks)"),
-        found: OnceLock::new(),
-    },
-    dialects: &[
-        (Age::Usual, "-std=gnu++17"),
-        (Age::Older, "-std=gnu++14 -fpermissive -include compat/old.h"),
-        (Age::Newer, "-std=gnu++20 -fpermissive"),
-        (Age::Older, "-std=gnu++11 -fpermissive"),
-        (Age::Older, "-std=gnu++98 -fpermissive"),
-    ],
-    contest_dialects: &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=c++14 -include compat/old.h")],
-};
-
-const USUAL_C: &str = "-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration";
-
-pub static C: CFamily = CFamily {
-    tool: Tool {
-        variable: "CC",
-        names: &["gcc", "clang", "cc"],
-        version: &["--version"],
-        self_test: Some(&["-S", "-x", "c", "-o", "-", "-"]),
-        install: || say!("install a C compiler (Debian: gcc; Windows: MinGW-w64 or Code::Blocks)"),
-        found: OnceLock::new(),
-    },
-    dialects: &[(Age::Usual, USUAL_C), (Age::Newer, "-std=gnu2x")],
-    contest_dialects: &[(Age::Usual, USUAL_C)],
-};
 
 /// Stand-ins for what other compilers have. A real header of the same name wins.
 const HEADERS: [(&str, &str); 6] = [
@@ -78,99 +72,74 @@ const HEADERS: [(&str, &str); 6] = [
     ("compat/seed_chrono.h", include_str!("../hooks/seed_chrono.h")),
 ];
 
-impl CFamily {
-    fn dialects_for(&self, build: &Build) -> &'static [(Age, &'static str)] {
-        let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
-        if !build.sources.is_of_contestant {
-            self.dialects
-        } else if build.tool.command.arguments.iter().any(is_standard) {
-            // The user has named the contest's standard, as in `CXX='g++ -std=c++20'`.
-            &[(Age::Usual, "")]
+/// The first dialect is the usual one. The others are tried in turn, if the errors suggest them.
+fn dialects(build: &Build) -> &'static [(Age, &'static str)] {
+    const USUAL_C: &str = "-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration";
+    let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
+    // A contestant gets no leniency that the contest's compiler lacks.
+    let is_strict = build.sources.is_of_contestant;
+    if is_strict && build.tool.command.arguments.iter().any(is_standard) {
+        // The user has named the contest's standard, as in `CXX='g++ -std=c++20'`.
+        &[(Age::Usual, "")]
+    } else if build.sources.language == Language::C {
+        if is_strict {
+            &[(Age::Usual, USUAL_C)]
         } else {
-            self.contest_dialects
+            &[(Age::Usual, USUAL_C), (Age::Newer, "-std=gnu2x")]
         }
+    } else if is_strict {
+        &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=c++14 -include compat/old.h")]
+    } else {
+        &[
+            (Age::Usual, "-std=gnu++17"),
+            (Age::Older, "-std=gnu++14 -fpermissive -include compat/old.h"),
+            (Age::Newer, "-std=gnu++20 -fpermissive"),
+            (Age::Older, "-std=gnu++11 -fpermissive"),
+            (Age::Older, "-std=gnu++98 -fpermissive"),
+        ]
     }
 }
 
-impl Support for CFamily {
-    fn syntax(&self) -> &'static Syntax {
-        &C_LIKE
-    }
+fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
+    let rewritten = |file| if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::patch(file) };
+    let mains =
+        main_function::patches(sources, !(sources.is_of_contestant && sources.language == Language::Cpp));
+    let files = sources.files.iter().zip(mains);
+    files.map(|(file, main)| [rewritten(file), main, source::respelled_headers(file)].concat()).collect()
+}
 
-    fn tool(&self) -> &Tool {
-        &self.tool
+fn build(build: &Build) -> Result<Runnable, BuildError> {
+    for (name, text) in HEADERS {
+        build.add(name, text.as_bytes())?;
     }
-
-    fn empty_program(&self) -> &'static str {
-        "#include <stdio.h>\nint main(void) { return 0; }"
+    if let preamble @ [_, ..] = build.spec.grader.preamble.as_bytes() {
+        build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
     }
-
-    fn uses(&self, file: &SourceFile) -> Vec<Use> {
-        source::includes(&file.tokens, &file.text)
-    }
-
-    fn patches(&self, sources: &Sources) -> Vec<Vec<Edit>> {
-        let rewritten = |file| if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::patch(file) };
-        let mains =
-            main_function::patches(sources, !(sources.is_of_contestant && sources.language == Language::Cpp));
-        let files = sources.files.iter().zip(mains);
-        files.map(|(file, main)| [rewritten(file), main, source::respelled_headers(file)].concat()).collect()
-    }
-
-    fn patch_for_export(&self, file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
-        formats::patch_for_export(tokens, &file.text)
-    }
-
-    fn unportable_features(&self, sources: &Sources) -> Vec<&'static str> {
-        source::unportable_features(sources)
-    }
-
-    fn seed_patch(&self, file: &SourceFile, sources: &Sources) -> Vec<Edit> {
-        seeds::c(file, sources)
-    }
-
-    fn opens<'a>(&self, tokens: &'a [Token]) -> Vec<Open<'a>> {
-        source::opens(tokens)
-    }
-
-    fn announce(&self, sources: &Sources, spec: &BuildSpec) {
-        header::announce(sources, spec);
-    }
-
-    fn build(&self, build: &Build) -> Result<Runnable, BuildError> {
-        for (name, text) in HEADERS {
-            build.add(name, text.as_bytes())?;
+    let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::wrappers(build)? };
+    let mut first_reasons = None::<String>;
+    let mut ages = vec![Age::Usual];
+    for &(age, dialect) in dialects(build) {
+        if !ages.contains(&age) {
+            continue;
         }
-        if let preamble @ [_, ..] = build.spec.grader.preamble.as_bytes() {
-            build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
+        let reasons = match (Attempt { build, dialect, wrappers: &wrappers }).run() {
+            Err(BuildError::Rejected(reasons)) => reasons,
+            built => return built.map(|warnings| Runnable { warnings, ..build.executable() }),
+        };
+        // An old compiler that does not know the dialect says nothing of the source.
+        let helps = |age| {
+            is_about_dialect(&reasons) || !is_from_linker(&reasons) && may_help(age, &reasons, build.sources)
+        };
+        match age {
+            Age::Usual => ages = [Age::Older, Age::Newer].into_iter().filter(|&age| helps(age)).collect(),
+            Age::Older => ages.retain(|&other| other != age || helps(age)),
+            Age::Newer => {}
         }
-        let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::wrappers(build)? };
-        let mut first_reasons = None::<String>;
-        let mut ages = vec![Age::Usual];
-        for &(age, dialect) in self.dialects_for(build) {
-            if !ages.contains(&age) {
-                continue;
-            }
-            let reasons = match (Attempt { build, dialect, wrappers: &wrappers }).run() {
-                Err(BuildError::Rejected(reasons)) => reasons,
-                built => return built.map(|warnings| Runnable { warnings, ..build.executable() }),
-            };
-            // An old compiler that does not know the dialect says nothing of the source.
-            let helps = |age| {
-                is_about_dialect(&reasons)
-                    || !is_from_linker(&reasons) && may_help(age, &reasons, build.sources)
-            };
-            match age {
-                Age::Usual => ages = [Age::Older, Age::Newer].into_iter().filter(|&age| helps(age)).collect(),
-                Age::Older => ages.retain(|&other| other != age || helps(age)),
-                Age::Newer => {}
-            }
-            if first_reasons.as_deref().is_none_or(is_about_dialect) {
-                first_reasons = Some(reasons);
-            }
+        if first_reasons.as_deref().is_none_or(is_about_dialect) {
+            first_reasons = Some(reasons);
         }
-        Err(BuildError::Rejected(first_reasons.unwrap_or_default()))
     }
+    Err(BuildError::Rejected(first_reasons.unwrap_or_default()))
 }
 
 fn is_about_dialect(reasons: &str) -> bool {

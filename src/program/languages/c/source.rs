@@ -8,7 +8,7 @@ use crate::program::source::tokens::{
 };
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 
-pub fn includes(tokens: &[Token], text: &[u8]) -> Vec<Use> {
+pub fn includes(SourceFile { tokens, text, .. }: &SourceFile) -> Vec<Use> {
     let directives = (0..tokens.len()).filter(|&index| follows(tokens, index, &["#", "include"]));
     let included = |index: usize| {
         let at = match rest_of_line(tokens, index + 1) {
@@ -32,7 +32,7 @@ pub fn respelled_headers(file: &SourceFile) -> Vec<Edit> {
         let is_standard = is_of_cpp || HEADERS.split(' ').any(|name| name == plain);
         (plain != path && is_standard).then(|| (at, plain.into_bytes()))
     };
-    includes(&file.tokens, &file.text).into_iter().filter_map(respelled).collect()
+    includes(file).into_iter().filter_map(respelled).collect()
 }
 
 /// False only if `piece` is surely nowhere in the patched text.
