@@ -25,8 +25,8 @@ pub enum Reason {
     Waited(Ending),
     DoesNotCompile {
         file: Message,
-        /// The compiler's words.
-        said: String,
+        /// The words of the compiler, or what stopped it.
+        said: Message,
     },
     /// The output is not wholly right.
     Rejected {
@@ -107,7 +107,7 @@ impl ToMessage for Reason {
             }
             Self::Waited(ending) => Message::lines([ending.to_message(), Self::flush_advice()]),
             Self::DoesNotCompile { file, said } => {
-                say!("{file} does not compile\n{said}", file, said = Message::verbatim(said))
+                say!("{file} does not compile\n{said}", file, said)
             }
             Self::Rejected { why, score, .. } if *score > Points::ZERO => {
                 say!("only partly right, with a score of {score}: {why}", score, why)

@@ -147,7 +147,7 @@ impl Builder<'_> {
         let said = Message::lines(error.cause.clone().into_iter().chain(lines).take(30));
         Failure::new(
             Verdict::CompileError,
-            Reason::DoesNotCompile { file: self.spec.file.to_message(), said: said.to_string() },
+            Reason::DoesNotCompile { file: self.spec.file.to_message(), said },
         )
     }
 }

@@ -152,7 +152,7 @@ impl<'a> Marks<'a> {
             matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
         let text = match outcome.reason.as_deref() {
             _ if result.is_ungraded() => Mark::Ungraded.meaning(self.locale).unwrap_or_default(),
-            Some(Reason::DoesNotCompile { said, .. }) => said.clone(),
+            Some(Reason::DoesNotCompile { said, .. }) => self.translate(said.clone()),
             Some(Reason::Rejected { why, is_quoted: true, .. }) => why.to_string(),
             Some(reason @ (Reason::WrongInput(_) | Reason::WrongOutput(_) | Reason::NoFile(_))) => {
                 self.translate(reason.to_message())
