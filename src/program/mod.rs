@@ -176,11 +176,6 @@ impl Program {
         self.identity().is_some()
     }
 
-    // TRANSITIONAL: callers use `Hash` and `is_cacheable`.
-    pub fn fingerprint(&self) -> Option<u128> {
-        self.is_cacheable().then(|| hash_of(self))
-    }
-
     fn identity(&self) -> Option<u128> {
         // A module or a library that the program uses may read any variable, too.
         let reads_any = |sources: &Sources| {

@@ -144,7 +144,7 @@ impl Solution {
         let hints = &self.program().file_names;
         let mut signs = Vec::new();
         let has_lost_file = hints.has_unknown_output
-            || hints.elsewhere[1].iter().any(|name| !names::is_log_like(&names::key(name)));
+            || hints.elsewhere.output.iter().any(|name| !names::is_log_like(&names::key(name)));
         if has_lost_file && !run.observation.is_watched && !output.name.as_deref().is_some_and(is_answer_like)
         {
             signs.push(say!(

@@ -42,11 +42,11 @@ fn tool_files(_: &InstalledTool) -> Vec<PathBuf> {
 fn uses(file: &SourceFile) -> Vec<Use> {
     let tokens = &file.tokens[..];
     let folder = file.name.rsplit_once('/').map(|(folder, _)| format!("{folder}/")).unwrap_or_default();
-    let own_folder = file.name.replace(".rs", "/");
+    let inner_folder = file.name.replace(".rs", "/");
     let mut uses = Vec::new();
     for (index, token) in tokens.iter().enumerate().skip(1) {
         if tokens[index - 1].is("mod") && follows(tokens, index + 1, &[";"]) {
-            for folder in [&folder, &own_folder] {
+            for folder in [&folder, &inner_folder] {
                 uses.push(Use::Module(format!("{folder}{}.rs", token.text)));
                 uses.push(Use::Module(format!("{folder}{}/mod.rs", token.text)));
             }

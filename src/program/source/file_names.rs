@@ -9,6 +9,7 @@ use super::testlib::is_testlib;
 use super::tokens::Token;
 use super::values::StringEvaluator;
 use crate::base::names::folded;
+use crate::model::InOut;
 
 /// A place where a source opens a file.
 pub struct Open<'a> {
@@ -42,8 +43,8 @@ pub struct FileNames {
     pub has_unknown_input: bool,
     /// The program opens a file for writing whose name could not be worked out.
     pub has_unknown_output: bool,
-    /// The paths outside its folder that it may read; and that it may write.
-    pub elsewhere: [BTreeSet<String>; 2],
+    /// The paths outside its folder that the program may read or write.
+    pub elsewhere: InOut<BTreeSet<String>>,
     /// Strings that look like the names of tests' files, and may or may not be opened.
     pub mentioned: BTreeSet<String>,
 }
@@ -98,11 +99,11 @@ impl FileNames {
             match mode {
                 Mode::Read if !stays_inside(&name) => {
                     self.has_unknown_input = true;
-                    self.elsewhere[0].insert(name);
+                    self.elsewhere.input.insert(name);
                 }
                 Mode::Read if is_answer_like(&name) => self.has_unknown_input |= !reuses_variable,
                 Mode::Read => drop(self.inputs.insert(name)),
-                Mode::Write if !stays_inside(&name) => drop(self.elsewhere[1].insert(name)),
+                Mode::Write if !stays_inside(&name) => drop(self.elsewhere.output.insert(name)),
                 _ if !stays_inside(&name) => {}
                 Mode::Write => drop(self.outputs.insert(name)),
                 Mode::Log => drop(self.logs.insert(name)),

@@ -256,10 +256,10 @@ impl<'a> Supply<'a> {
         let hints = &self.runner.program.file_names;
         let missed = hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists());
         let missed =
-            missed.chain(&hints.elsewhere[0]).map(|name| Missed { name: name.clone(), was_opened: true });
+            missed.chain(&hints.elsewhere.input).map(|name| Missed { name: name.clone(), was_opened: true });
         self.seen.missed = missed.collect();
         let written = self.seen.written.iter().map(|file| &file.name);
-        self.seen.stray_writes = written.chain(&hints.elsewhere[1]).cloned().collect();
+        self.seen.stray_writes = written.chain(&hints.elsewhere.output).cloned().collect();
     }
 }
 

@@ -52,7 +52,7 @@ impl Attempt<'_> {
             }
             return Ok(warnings);
         }
-        lock(&build.inherited).add(header.dependencies());
+        lock(&build.inherited).add(header.made.dependencies.clone());
         result.map_err(|error| match error {
             BuildError::Rejected(said) => BuildError::Rejected(header.hidden_in(&said, build.main())),
             error => error,

@@ -40,8 +40,8 @@ enum HeaderState {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Precompiled {
-    dependencies: Dependencies,
+pub struct Precompiled {
+    pub dependencies: Dependencies,
     /// What the compiler looked for in vain in the source's folder.
     absent: Vec<OsString>,
     checksum: u128,
@@ -50,7 +50,7 @@ struct Precompiled {
 pub struct Header {
     entry: PathBuf,
     pub folder: PathBuf,
-    made: Precompiled,
+    pub made: Precompiled,
     /// The stamp of its files when they were last found whole.
     stamp: Mutex<Option<u128>>,
 }
@@ -150,10 +150,6 @@ impl Header {
             *known = now;
         }
         *known == now
-    }
-
-    pub fn dependencies(&self) -> Dependencies {
-        self.made.dependencies.clone()
     }
 
     /// Call this if the compiler cannot load the header.

@@ -9,12 +9,8 @@ use crate::program::source::tokens::Token;
 
 const MOST_WARNINGS: usize = 5;
 
-/// Tells whether the source names `long` itself, and not only `long long` or `long double`.
-pub fn is_used(sources: &Sources) -> bool {
-    is_used_with("long", sources)
-}
-
-fn is_used_with(word: &str, sources: &Sources) -> bool {
+/// Tells whether `word` is part of a type with one `long`, as against `long long` or `long double`.
+pub fn is_used_with(word: &str, sources: &Sources) -> bool {
     let is_part = |token: &Token| token.is_any(&["long", "int", "unsigned", "signed", "double", "const"]);
     let is_bare = |words: &[Token]| {
         let count = |wanted| words.iter().filter(|word| word.is(wanted)).count();
@@ -29,7 +25,7 @@ fn is_used_with(word: &str, sources: &Sources) -> bool {
 pub fn may_warn(sources: &Sources) -> bool {
     let has_formats =
         sources.tokens().any(|token| token.text.ends_with("printf") || token.text.ends_with("scanf"));
-    has_formats && (is_used(sources) || sources.tokens().any(has_long_format))
+    has_formats && (is_used_with("long", sources) || sources.tokens().any(has_long_format))
 }
 
 /// Asks `compiler`, which builds the source with its warnings off.

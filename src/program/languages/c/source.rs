@@ -57,7 +57,7 @@ pub fn unportable_features(sources: &Sources) -> Vec<&'static str> {
     let features = [
         ("`rand()`", is_called(&["rand", "(", ")"])),
         ("`random_shuffle`", is_called(&["random_shuffle", "("])),
-        ("`long`", long::is_used(sources)),
+        ("`long`", long::is_used_with("long", sources)),
     ];
     features.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect()
 }

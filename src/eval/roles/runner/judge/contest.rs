@@ -35,7 +35,7 @@ pub fn may_need_no_input(context: &RunContext, rules: &InOut<IoRule>, seen: &Obs
 /// `None` if the program got its input, or never looked for one.
 fn wrong_input(context: &RunContext, rule: &IoRule, seen: &Observation) -> Option<Mismatch> {
     let hints = context.hints;
-    let source_may_read = hints.has_unknown_input && hints.elsewhere[0].is_empty()
+    let source_may_read = hints.has_unknown_input && hints.elsewhere.input.is_empty()
         || hints.inputs.iter().any(|name| rule.allows(name));
     let mut copies = seen.given.iter().filter(|file| file.content == Content::Input);
     if copies
