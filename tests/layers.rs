@@ -29,3 +29,20 @@ fn a_folder_uses_only_those_below_it() {
         }
     }
 }
+
+/// A file that is written in another way would be missing from the journal.
+#[test]
+fn commands_and_reports_change_files_only_through_the_writer() {
+    let ways = ["fs::write", "File::create", "rename(", "remove_file", "write_whole", "store::write_new"];
+    for layer in ["cli", "commands", "report"] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer);
+        let files = walkdir::WalkDir::new(folder).into_iter().map(|file| file.unwrap().into_path());
+        for file in files.filter(|file| file.is_file() && !file.ends_with("tests.rs")) {
+            let source = std::fs::read_to_string(&file).unwrap();
+            let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            for way in ways {
+                assert!(!code.contains(way), "{} uses {way}", file.display());
+            }
+        }
+    }
+}

@@ -5,17 +5,17 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::audit::warn_if_most_disagree;
 use super::evaluate::{Case, Outputs};
-use crate::base::wording::{counted, duration, printable};
+use crate::base::say;
+use crate::base::wording::duration;
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
 use crate::store::{Origins, Store};
 use crate::text::{self, Digested, Readable};
 
 pub struct AnswerWriter<'a> {
     store: &'a Store,
-
     /// One for each problem, if answers go to `out`.
     origins: Vec<Origins>,
-    /// For each problem, the answers beside the inputs that differ from the new ones in `out`.
+    /// For each problem, the answers beside the inputs that differ from the new answers in `out`.
     disagreeing: Vec<AtomicUsize>,
     empty: AtomicUsize,
 }
@@ -23,15 +23,17 @@ pub struct AnswerWriter<'a> {
 impl<'a> AnswerWriter<'a> {
     pub fn new(store: &'a Store, problems: &[Arc<Problem>]) -> Self {
         let is_recorded = store.place == Place::Out && !store.dry_run;
-        let origins = problems.iter().filter(|_| is_recorded).map(Origins::load).collect();
+        let origins = if is_recorded { problems.iter().map(Origins::load).collect() } else { Vec::new() };
         Self { store, origins, disagreeing: problems.iter().map(|_| 0.into()).collect(), empty: 0.into() }
     }
 
-    /// For an answer that is up to date, of which the user hears the same as of a new one.
+    /// Takes note of an answer that is up to date, so that it gets the warnings that a new answer would.
     pub fn keep(&self, problem: usize, test: &Test, input: &Digested) -> Result<(), Failure> {
         let stored = test.answer(self.store.place);
         self.compare_with_beside(problem, test, stored);
-        self.empty.fetch_add((stored.path.metadata()?.len() == 0).into(), Relaxed);
+        if stored.path.metadata()?.len() == 0 {
+            self.empty.fetch_add(1, Relaxed);
+        }
         self.note_origin(problem, test, input, stored)
     }
 
@@ -39,16 +41,20 @@ impl<'a> AnswerWriter<'a> {
         &self,
         problem: usize,
         case: Case,
-        (test, input): (&Test, &Digested),
+        test: &Test,
+        input: &Digested,
         solved: Outcome,
         Outputs { answer, further, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
         self.compare_with_beside(problem, test, &answer);
-        self.empty.fetch_add((solved.usage.is_some() && answer.is_empty()).into(), Relaxed);
+        if solved.usage.is_some() && answer.is_empty() {
+            self.empty.fetch_add(1, Relaxed);
+        }
         self.note_origin(problem, test, input, &answer)?;
-        let verdict = match further.is_empty() && self.keeps_stored(case, test, &answer)? {
-            true => Verdict::Unchanged,
-            false => self.store.save(case.problem, test, answer)?,
+        let verdict = if further.is_empty() && self.keeps_stored(case, test, &answer)? {
+            Verdict::Unchanged
+        } else {
+            self.store.save(case.problem, test, answer)?
         };
         if verdict == Verdict::Unchanged {
             // The old answer stayed, and its blanks may differ.
@@ -72,7 +78,7 @@ impl<'a> AnswerWriter<'a> {
         Ok(())
     }
 
-    /// The user's answer stays if a declared checker takes it, however the new one differs.
+    /// The user's answer stays if a declared checker takes it, however the new answer differs.
     fn keeps_stored(&self, case: Case, test: &Test, new: &dyn Readable) -> Result<bool, Failure> {
         if self.store.place == Place::Out || self.store.force || case.problem.checker.declared().is_none() {
             return Ok(false);
@@ -93,8 +99,9 @@ impl<'a> AnswerWriter<'a> {
     /// Saves the origins, and warns of what is suspect but no failure.
     pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
         if let Some(error) = self.origins.iter().filter_map(|origins| origins.finish().err()).last() {
-            events.advise(format!(
-                "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}"
+            events.advise(say!(
+                "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}",
+                error
             ));
         }
         for (problem, results) in by_problem(results) {
@@ -112,16 +119,15 @@ impl<'a> AnswerWriter<'a> {
             warn_if_most_disagree(problem, disagreeing, compared.count(), events);
         }
         if let count @ 1.. = self.empty.load(Relaxed) {
-            events.advise(format!("the solution gave an empty answer for {}", counted(count, "test")));
+            events.advise(say!("the solution gave an empty answer for {count} {count|test|tests}", count));
         }
-        let (count, noun, verb, they) = match self.disagreeing.iter().map(|count| count.load(Relaxed)).sum() {
-            0 => return,
-            1 => (1, "answer", "disagrees with the new one", "it is"),
-            count => (count, "answers", "disagree with the new ones", "they are"),
-        };
-        events.advise(format!(
-            "{count} {noun} beside the inputs {verb}; `inp2out check` tells whether {they} wrong"
-        ));
+        if let count @ 1.. = self.disagreeing.iter().map(|count| count.load(Relaxed)).sum::<usize>() {
+            events.advise(say!(
+                "{count} {count|answer|answers} beside the inputs {count|disagrees|disagree} with the new \
+                 {count|one|ones}; `inp2out check` tells whether {count|it is|they are} wrong",
+                count
+            ));
+        }
     }
 }
 
@@ -130,13 +136,14 @@ fn warn_of_slow_tests(problem: &Problem, results: &[TestResult], events: &dyn Ev
     let times = solved.filter_map(|result| Some((result.outcome.usage?.cpu, result.test())));
     let slow: Vec<_> = times.filter(|(cpu, test)| *cpu > test.time_limit).collect();
     if let Some((cpu, test)) = slow.iter().max_by_key(|(cpu, _)| cpu) {
-        events.advise(format!(
-            "{}: the solution passes the time limit of {} s on {}, and takes {} on {}",
-            printable(&problem.name),
-            test.time_limit.as_secs_f64(),
-            counted(slow.len(), "test"),
-            duration(*cpu),
-            printable(&test.input)
+        events.advise(say!(
+            "{name}: the solution passes the time limit of {limit} s on {count} {count|test|tests}, and takes \
+             {time} on {input}",
+            name = problem.name,
+            limit = test.time_limit.as_secs_f64(),
+            count = slow.len(),
+            time = duration(*cpu),
+            input = test.input
         ));
     }
 }

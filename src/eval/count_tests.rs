@@ -9,7 +9,7 @@ use super::roles::Generator;
 use super::{Session, Steps};
 use crate::base::{fail, interrupt};
 use crate::model::{Event, Problem};
-use crate::store::PlanRecord;
+use crate::store::{Manifest, group_keys};
 
 /// Fills in the `tests_per_run` of each group.
 pub fn count_tests(problems: &mut [Problem], seed: u64, steps: &Steps, session: &Session) -> Result<()> {
@@ -41,12 +41,12 @@ pub fn count_tests(problems: &mut [Problem], seed: u64, steps: &Steps, session: 
         .map(|generator| generator.count_tests(session.use_cache, session.events))
         .collect();
     interrupt::check()?;
-    let record = LazyCell::new(|| PlanRecord::load(&session.state));
+    let manifest = LazyCell::new(|| Manifest::load(&session.state));
     for (problem, groups) in problems.iter_mut().zip(counted) {
         for counted in groups {
             // The group's own tests tell of a failure, but a wrong count would renumber all later tests.
             if let Some(failure) = counted.tests_per_run.iter().find_map(|count| count.as_ref().err())
-                && record.had_many(PlanRecord::keys(problem)[counted.group])
+                && manifest.has_series(group_keys(problem)[counted.group])
             {
                 let name = &problem.name;
                 fail!("{name}: the tests cannot be counted, so none is changed: {failure}", name, failure);

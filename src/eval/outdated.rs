@@ -1,134 +1,148 @@
-//! Catches stored answers that are not the ones for today's inputs.
+//! Catches stored answers that were not made for today's inputs.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::Pipeline;
-use crate::base::paths;
-use crate::base::wording::{counted, listed, printable};
-use crate::model::{EventSink, Failure, Job, Outcome, Place, Problem, Test, Verdict};
+use crate::base::sync::lock;
+use crate::base::wording::listed;
+use crate::base::{Message, ToMessage, paths, say};
+use crate::model::{Doubt, EventSink, Failure, Job, Outcome, Place, Problem, Test, Verdict};
 use crate::store::{LoggedRuns, Manifest, Origin, Origins};
 use crate::text::{self, Readable};
 
-/// Holds stored answers against the record of what they were made for.
+/// Holds stored answers against the manifest, which says what they were made for.
 pub struct OutdatedAnswers<'a> {
     problems: &'a [Arc<Problem>],
-    /// These two are read for a problem when it first needs them.
+    /// A problem's origins and logs are read when they are first needed.
     origins: Vec<OnceLock<Origins>>,
     logs: Vec<OnceLock<LoggedRuns>>,
     generated: Manifest,
     /// The tests of each problem with each sign of a mismatch.
-    doubts: Mutex<BTreeMap<(usize, String), Vec<usize>>>,
+    suspects: Mutex<BTreeMap<(usize, Message), Vec<usize>>>,
 }
 
 enum Mismatch {
-    /// With what the answer was made for.
-    Certain(String),
-    /// With the sign of it.
-    Possible(String),
+    /// The message says what the answer was made for.
+    Certain(Message),
+    /// The message names the sign of a mismatch.
+    Possible(Message),
 }
 
 impl<'a> OutdatedAnswers<'a> {
     pub fn new(problems: &'a [Arc<Problem>], generated: Manifest) -> Self {
         let (origins, logs) = problems.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
-        Self { problems, origins, logs, generated, doubts: Mutex::default() }
+        Self { problems, origins, logs, generated, suspects: Mutex::default() }
     }
 
-    /// For `check`. What a solver has found outweighs the record, which then only explains a wrong answer.
-    pub fn review(&self, job: Job, outcome: Outcome) -> Outcome {
-        let is_open = matches!(outcome.verdict, Verdict::Unverified | Verdict::WrongAnswer);
-        match is_open.then(|| self.fault(job)).flatten() {
-            None => outcome,
-            Some(fault) if outcome.verdict == Verdict::Unverified => {
-                Outcome { answer: outcome.answer, ..Failure::new(Verdict::MissingAnswer, fault).into() }
+    /// In `check`, what a solver has found outweighs the manifest, which then only explains a wrong answer.
+    pub fn review(&self, job: Job, mut outcome: Outcome) -> Outcome {
+        if matches!(outcome.verdict, Verdict::Unverified | Verdict::WrongAnswer)
+            && let Some(doubt) = self.doubt(job)
+        {
+            if outcome.verdict == Verdict::Unverified {
+                return Outcome {
+                    answer: outcome.answer,
+                    ..Failure::new(Verdict::MissingAnswer, doubt).into()
+                };
             }
-            Some(fault) => {
-                let mut outcome = outcome;
-                outcome.notes.push(fault.into());
-                outcome
-            }
+            outcome.notes.push(doubt.to_message());
         }
+        outcome
     }
 
-    /// Why the job's stored answer must not be used. A mere doubt is kept for [`Self::warn`].
-    fn fault(&self, job: Job) -> Option<String> {
+    /// Why the job's stored answer must not be used. A mismatch that is only possible is kept for [`Self::warn`].
+    fn doubt(&self, job: Job) -> Option<Doubt> {
         let problem = &self.problems[job.problem];
         let test = &problem.tests[job.test];
         let mismatch = match problem.answers {
-            Place::Out => self.mismatch(job.problem, test),
-            Place::Beside => self
-                .generated
-                .has_only_answer(test)
-                .then(|| Mismatch::Possible("`gen` wrote it, and the input was edited since".into())),
+            Place::Out => self.mismatch_in_out(job.problem, test)?,
+            Place::Beside if self.generated.has_only_answer(test) => {
+                Mismatch::Possible(say!("`gen` wrote it, and the input was edited since"))
+            }
+            Place::Beside => return None,
         };
-        match mismatch? {
-            Mismatch::Certain(other) => Some(format!(
-                "{} was made for {other}; `inp2out run` writes the answer for {}",
-                printable(&test.in_out.path),
-                printable(&test.input)
-            )),
+        match mismatch {
+            Mismatch::Certain(finding) => {
+                let remedy = say!("`inp2out run` writes the answer for {input}", input = test.input);
+                Some(Doubt { finding, remedy })
+            }
             Mismatch::Possible(sign) => {
-                let mut doubts = self.doubts.lock().unwrap_or_else(PoisonError::into_inner);
-                doubts.entry((job.problem, sign)).or_default().push(job.test);
+                lock(&self.suspects).entry((job.problem, sign)).or_default().push(job.test);
                 None
             }
         }
     }
 
-    /// Of the test's answer in `out`. A file that cannot be read is left to the step that needs it.
-    fn mismatch(&self, index: usize, test: &Test) -> Option<Mismatch> {
-        let problem = Some(&self.problems[index]).filter(|_| test.in_out.exists)?;
+    /// A file that cannot be read is left to the step that needs it.
+    fn mismatch_in_out(&self, index: usize, test: &Test) -> Option<Mismatch> {
+        if !test.in_out.exists {
+            return None;
+        }
+        let problem = &self.problems[index];
+        let answer = &test.in_out.path;
         let logs = || self.logs[index].get_or_init(|| LoggedRuns::read(&problem.out));
         Some(match self.origins[index].get_or_init(|| Origins::load(problem)).of(test).ok()? {
-            Origin::AnotherInput => Mismatch::Certain("another input".into()),
-            Origin::AnotherFolder(folder) => {
-                Mismatch::Certain(format!("{}, another folder of the same name", shown(&folder)))
-            }
+            Origin::AnotherInput => Mismatch::Certain(say!("{answer} was made for another input", answer)),
+            Origin::AnotherFolder(folder) => Mismatch::Certain(say!(
+                "{answer} was made for {folder}, another folder of the same name",
+                answer,
+                folder = shown(&folder)
+            )),
             Origin::LostFolder(folder) => {
-                Mismatch::Possible(format!("made for {}, which is gone", shown(&folder)))
+                Mismatch::Possible(say!("made for {folder}, which is gone", folder = shown(&folder)))
             }
-            Origin::Edited => Mismatch::Possible("made for another input, and edited since".into()),
+            Origin::Edited => Mismatch::Possible(say!("made for another input, and edited since")),
             Origin::Unrecorded if logs().contradict(test) => {
-                Mismatch::Possible("the timing log has an input of another size".into())
+                Mismatch::Possible(say!("the timing log has an input of another size"))
             }
-            Origin::Unrecorded if modified(&test.input) > modified(&test.in_out.path) => {
-                Mismatch::Possible("the input is newer".into())
+            Origin::Unrecorded if modified(&test.input) > modified(answer) => {
+                Mismatch::Possible(say!("the input is newer"))
             }
-            _ if logs().has_failed(test) => Mismatch::Possible("the last run failed on it".into()),
+            _ if logs().has_failed(test) => Mismatch::Possible(say!("the last run failed on it")),
             Origin::ThisInput | Origin::Unrecorded => return None,
         })
     }
 
     pub fn warn(&self, events: &dyn EventSink) {
-        let doubts = std::mem::take(&mut *self.doubts.lock().unwrap_or_else(PoisonError::into_inner));
-        for ((problem, sign), mut tests) in doubts {
+        let suspects = std::mem::take(&mut *lock(&self.suspects));
+        for ((problem, sign), mut tests) in suspects {
             let problem = &self.problems[problem];
             tests.sort_unstable();
-            events.advise(format!(
-                "{}: {} may be for another input or solution ({sign}): {}; `inp2out check` with a solution tells",
-                printable(&problem.name),
-                counted(tests.len(), "answer"),
-                listed(tests.iter().map(|&test| printable(&problem.tests[test].answer(problem.answers).path)))
+            events.advise(say!(
+                "{name}: {count} {count|answer|answers} may be for another input or solution ({sign}): {answers}; \
+                 `inp2out check` with a solution tells",
+                name = problem.name,
+                count = tests.len(),
+                sign,
+                answers = listed(tests.iter().map(|&test| &problem.tests[test].answer(problem.answers).path))
             ));
         }
     }
 }
 
 impl Pipeline<'_> {
-    /// For the commands that take the stored answers on trust.
+    /// Guards the commands that take the stored answers on trust.
     pub fn require_current_answers(&self, jobs: &[Job]) -> Result<()> {
         let each_test = jobs.par_iter().filter(|job| job.entrant.submission().unwrap_or(0) == 0);
-        match &each_test.filter_map(|&job| self.outdated.fault(job)).collect::<Vec<_>>()[..] {
-            [] => self.outdated.warn(self.events),
-            [only] => bail!("{only}"),
-            [first, others @ ..] => bail!("{first}, and for {} like it", counted(others.len(), "more test")),
+        let doubts: Vec<_> = each_test.filter_map(|&job| Some((job, self.outdated.doubt(job)?))).collect();
+        let mut doubts = doubts.into_iter();
+        if let Some((job, mut doubt)) = doubts.next() {
+            if let count @ 1.. = doubts.len() {
+                doubt.remedy = say!(
+                    "`inp2out run` writes the answer for {input}, and for {count} more {count|test|tests} like it",
+                    input = self.problems[job.problem].tests[job.test].input,
+                    count
+                );
+            }
+            return Err(doubt.into());
         }
+        self.outdated.warn(self.events);
         for of_problem in jobs.chunk_by(|a, b| a.problem == b.problem) {
             let tests: BTreeSet<_> = of_problem.iter().map(|job| job.test).collect();
             self.require_none_newer_in_out(of_problem[0].problem, &tests)?;
@@ -136,25 +150,28 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    /// Catches the user who wrote new answers into `out`, and is about to use the old ones all the same.
+    /// Catches the user who wrote new answers into `out`, and is about to use the old answers all the same.
     fn require_none_newer_in_out(&self, problem: usize, tests: &BTreeSet<usize>) -> Result<()> {
         let is_outdated = |test: &&Test| {
-            let (old, new) = (&test.beside, &test.in_out);
+            let old = &test.beside;
+            let new = &test.in_out;
             let is_same = || text::same_bytes(old.reader()?, new.reader()?);
             old.exists
                 && new.exists
                 && modified(&new.path) >= modified(&old.path)
                 && !is_same().unwrap_or(true)
-                && !matches!(self.outdated.mismatch(problem, test), Some(Mismatch::Certain(_)))
+                && !matches!(self.outdated.mismatch_in_out(problem, test), Some(Mismatch::Certain(_)))
                 && matches!(self.roles[problem].checker.rejection((*test).into(), old, new), Ok(Some(_)))
         };
         let tests: Vec<_> = tests.iter().map(|&test| &self.problems[problem].tests[test]).collect();
         if let Some(test) = tests.into_par_iter().find_first(is_outdated) {
-            let [old, new] = [&test.beside.path, &test.in_out.path].map(printable);
-            bail!(
-                "the checker rejects {old} against the newer {new}; store the new answers with \
-                 `inp2out run --in-place`, or delete them"
+            let finding = say!(
+                "the checker rejects {old} against the newer {new}",
+                old = test.beside.path,
+                new = test.in_out.path
             );
+            let remedy = say!("store the new answers with `inp2out run --in-place`, or delete them");
+            return Err(Doubt { finding, remedy }.into());
         }
         Ok(())
     }
@@ -164,7 +181,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-/// From the working folder, if it lies there.
-fn shown(real: &Path) -> String {
-    printable(paths::tidy(real.strip_prefix(paths::real(Path::new("."))).unwrap_or(real)))
+/// The path from the working folder, if it lies there.
+fn shown(real: &Path) -> PathBuf {
+    paths::tidy(real.strip_prefix(paths::real(Path::new("."))).unwrap_or(real))
 }

@@ -302,7 +302,7 @@ impl<'a> Pipeline<'a> {
                 let input = Digested::new(test);
                 let case = Case { input: Input { text: &input, ..case.input }, ..case };
                 let solved = self.steps.evaluate(case, &mut outputs)?;
-                writer.save(job.problem, case, (test, &input), solved, outputs)
+                writer.save(job.problem, case, test, &input, solved, outputs)
             }
             Some(Writer::Tests(writer)) => {
                 let mut input = pending();

@@ -27,6 +27,7 @@ use self::problem_config::ProblemConfig;
 use self::resolve::subtasks;
 use crate::base::{fail, interrupt};
 use crate::model::{EventSink, Problem, Selection, Silent, TestGroup};
+use crate::store::Manifest;
 
 /// What the command line asks for.
 pub struct Request {
@@ -50,7 +51,7 @@ impl Request {
     pub fn problems(&self, events: &dyn EventSink) -> Result<Loaded> {
         let configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, false);
-        let records = LazyCell::new(|| self.records());
+        let manifest = LazyCell::new(|| Manifest::load(&self.config.state));
         let mut problems = Vec::new();
         let mut selection = Selection::default();
         let mut lacks = Vec::new();
@@ -63,7 +64,7 @@ impl Request {
             }
             let mut problem = self.completed(config, asked)?;
             if problem.plan.iter().any(TestGroup::affects_points) {
-                self.find_groups(&mut problem, config, &records, events)?;
+                self.find_groups(&mut problem, config, &manifest, events)?;
             }
             subtasks::assign(&mut problem, &config.keys, true)?;
             selection.retain(&problem, |test| config.selects(&test.relative));

@@ -3,24 +3,23 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::config::Config;
 use super::folder::twin_key;
 use crate::base::names::folded;
 use crate::base::paths::{folder_of, real, real_entry};
-use crate::base::unpacked::shown;
-use crate::base::wording::printable;
+use crate::base::{fail, unpacked};
 use crate::model::{Layout, Place, Problem};
 use crate::store::archive;
 
 /// `log_name` is the file that each problem gets under `out`.
 pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_name: &str) -> Result<()> {
-    match place {
-        Place::Out => problems.iter().try_for_each(|problem| check_no_input_nearby(problem, log_name))?,
-        Place::Beside => {
-            check_none_is_archived(problems).and_then(|()| check_answers_are_distinct(problems))?
-        }
+    if place == Place::Out {
+        problems.iter().try_for_each(|problem| check_no_input_nearby(problem, log_name))?;
+    } else {
+        check_none_is_archived(problems)?;
+        check_answers_are_distinct(problems)?;
     }
     let inputs = KnownInputs::of(problems, config);
     for problem in problems {
@@ -30,18 +29,22 @@ pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_nam
             let has_patterns = problem.folder.layouts.iter().any(|layout| layout.inputs.is_path);
             let keys =
                 if has_patterns { "`output_pattern`, `input_pattern`" } else { "`output_ext`, `input_ext`" };
-            bail!("{} counts as an input, and is never written to; change {keys} or `out`", printable(path));
+            fail!("{path} counts as an input, and is never written to; change {keys} or `out`", path, keys);
         }
     }
     Ok(())
 }
 
-/// A page or a picture may replace an older one, but nothing else.
+/// A page or a picture may replace an older page or picture, but nothing else.
 pub fn check_report_path(path: &Path, extension: &str) -> Result<()> {
     let is_named_so = path.extension().is_some_and(|found| folded(found).starts_with(&extension[..3]));
     let is_input = Layout::known().iter().any(|layout| layout.includes(path));
     if path.is_dir() || is_input || !is_named_so && path.symlink_metadata().is_ok() {
-        bail!("--{extension} will not write to {}; name a file that ends in .{extension}", printable(path));
+        fail!(
+            "--{extension} will not write to {path}; name a file that ends in .{extension}",
+            extension,
+            path
+        );
     }
     Ok(())
 }
@@ -52,7 +55,7 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
     let tests = problems.iter().flat_map(|problem| problem.tests.iter().map(move |test| (problem, test)));
     let files = tests
         .flat_map(|(problem, test)| [&test.input, &test.beside.path, &test.answer(problem.answers).path]);
-    let own_files = problems.iter().flat_map(|problem| {
+    let problem_files = problems.iter().flat_map(|problem| {
         let programs = problem.programs().map(|program| &program.file);
         programs.chain([&problem.dir]).chain(&problem.folder.package_file)
     });
@@ -60,22 +63,22 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
         .problems
         .iter()
         .flat_map(|problem| problem.keys.programs().map(|program| &program.file).chain([&problem.dir]));
-    let mut sources = files.chain(own_files).chain(configured).chain(&config.file).chain(&folders);
+    let mut sources = files.chain(problem_files).chain(configured).chain(&config.file).chain(&folders);
     let places = [real(destination), real_entry(destination)];
     let is_there = |path: PathBuf| places.iter().any(|place| path.starts_with(place));
     if let Some(source) =
-        sources.find(|source| link_chain(source).chain([real(&shown(source))]).any(is_there))
+        sources.find(|source| link_chain(source).chain([real(&unpacked::shown(source))]).any(is_there))
     {
-        bail!(
-            "{} holds {}, and is never replaced; choose another --to",
-            printable(destination),
-            printable(source)
+        fail!(
+            "{destination} holds {source}, and is never replaced; choose another --to",
+            destination,
+            source
         );
     }
     let inputs = KnownInputs::of(problems, config);
     let mut old = walkdir::WalkDir::new(destination).into_iter().flatten().map(|entry| entry.into_path());
     if let Some(input) = old.find(|path| inputs.would_include(path)) {
-        bail!("{} counts as an input, and is never replaced; choose another --to", printable(input));
+        fail!("{input} counts as an input, and is never replaced; choose another --to", input);
     }
     Ok(())
 }
@@ -83,13 +86,14 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
 fn check_none_is_archived(problems: &[Problem]) -> Result<()> {
     let is_archived = |problem: &&Problem| {
         archive::holds(&problem.dir)
-            || problem.tests.iter().any(|test| crate::base::unpacked::root_of(&test.input).is_some())
+            || problem.tests.iter().any(|test| unpacked::root_of(&test.input).is_some())
     };
     match problems.iter().find(is_archived) {
-        Some(Problem { dir, out, .. }) => bail!(
-            "{} is read from an archive, which is never changed; leave out --in-place to get the answers in {}, or unpack it first",
-            printable(dir),
-            printable(out)
+        Some(Problem { dir, out, .. }) => fail!(
+            "{dir} is read from an archive, which is never changed; leave out --in-place to get the answers in \
+             {out}, or unpack it first",
+            dir,
+            out
         ),
         None => Ok(()),
     }
@@ -110,9 +114,10 @@ fn check_no_input_nearby(problem: &Problem, log_name: &str) -> Result<()> {
         .collect();
     match problem.tests.iter().map(|test| folder_of(&test.in_out.path)).find(|folder| taken.contains(folder))
     {
-        Some(folder) => bail!(
-            "the answers would go into {}, which holds inputs; choose another --out, or ask for that with --in-place",
-            printable(folder)
+        Some(folder) => fail!(
+            "the answers would go into {folder}, which holds inputs; choose another --out, or ask for that with \
+             --in-place",
+            folder
         ),
         None => Ok(()),
     }
@@ -136,11 +141,11 @@ fn check_answers_are_distinct(problems: &[Problem]) -> Result<()> {
             if let Some(other) =
                 owners.insert(twin_key(&real_entry(&test.beside.path)), name).filter(|other| *other != name)
             {
-                bail!(
-                    "the problems {} and {} would both write {}; keep them apart with `files`",
-                    printable(other),
-                    printable(name),
-                    printable(&test.beside.path)
+                fail!(
+                    "the problems {other} and {name} would both write {answer}; keep them apart with `files`",
+                    other,
+                    name,
+                    answer = test.beside.path
                 );
             }
         }
@@ -152,7 +157,7 @@ fn check_answers_are_distinct(problems: &[Problem]) -> Result<()> {
 struct KnownInputs<'a> {
     /// Each problem's real folder, and the names of its inputs.
     folders: HashMap<&'a Path, Patterns>,
-    /// Those of all the problems, to rule most paths out quickly.
+    /// The patterns of all the problems, to rule most paths out quickly.
     patterns: Patterns,
     real_out: PathBuf,
     link_targets: HashSet<PathBuf>,
@@ -164,9 +169,10 @@ impl<'a> KnownInputs<'a> {
             problems.iter().map(|problem| (&problem.folder.real_dir, problem.folder.layouts.clone()));
         let configured =
             config.problems.iter().map(|problem| (&problem.real_dir, problem.keys.sure_layouts()));
-        let (mut folders, mut patterns) = (HashMap::<_, Patterns>::new(), Patterns::default());
-        for (dir, own) in loaded.chain(configured) {
-            for pattern in own.into_iter().chain([Layout::inp().clone()]) {
+        let mut folders = HashMap::<_, Patterns>::new();
+        let mut patterns = Patterns::default();
+        for (dir, layouts) in loaded.chain(configured) {
+            for pattern in layouts.into_iter().chain([Layout::inp().clone()]) {
                 folders.entry(dir.as_path()).or_default().add(pattern.clone());
                 patterns.add(pattern);
             }

@@ -85,10 +85,9 @@ impl Request {
             }
         }
         let loaded = self.of_subtask(Loaded { problems, selection })?;
-        let records = self.records();
         for part in loaded.selection.cut_out(&loaded.problems).iter() {
             if part.tests.len() < test_count(&part.plan) {
-                groups::require_own_places(part, &records)?;
+                groups::require_own_places(part, &manifest)?;
             }
         }
         Ok(Planned { loaded, on_disk })

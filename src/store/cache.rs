@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,23 +11,31 @@ use serde::{Deserialize, Serialize};
 use super::{Dependencies, record};
 use crate::base::hash_of;
 use crate::base::paths::folder_of;
+use crate::base::sync::lock;
 use crate::model::Test;
 use crate::os;
 
 pub struct Cache<T> {
     file: PathBuf,
     known: CacheFile<T>,
-    learned: Mutex<Vec<(u128, (u128, T))>>,
+    learned: Mutex<HashMap<u128, Cached<T>>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct CacheFile<T> {
     /// A hash of the programs and the settings.
     fingerprint: u128,
-    /// What those programs read as they ran.
+    /// What the programs read as they ran.
     dependencies: Dependencies,
-    /// By each test's path: a hash of its own files and limits, and its result.
-    results: HashMap<u128, (u128, T)>,
+    /// By a hash of each test's path.
+    results: HashMap<u128, Cached<T>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cached<T> {
+    /// A hash of the test's files and limits.
+    digest: u128,
+    result: T,
 }
 
 impl<T: Serialize + DeserializeOwned> Cache<T> {
@@ -35,7 +43,7 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
         Self { known: Self::read(&file, fingerprint), file, learned: Mutex::default() }
     }
 
-    fn read(file: &std::path::Path, fingerprint: u128) -> CacheFile<T> {
+    fn read(file: &Path, fingerprint: u128) -> CacheFile<T> {
         let is_current =
             |known: &CacheFile<T>| known.fingerprint == fingerprint && known.dependencies.are_current();
         let empty =
@@ -45,21 +53,21 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
 
     /// `digest` is only worked out if the test is known.
     pub fn get(&self, test: &Test, digest: impl FnOnce() -> Option<u128>) -> Option<&T> {
-        let (known, result) = self.known.results.get(&hash_of(&test.relative))?;
-        (digest()? == *known).then_some(result)
+        let cached = self.known.results.get(&hash_of(&test.relative))?;
+        (digest()? == cached.digest).then_some(&cached.result)
     }
 
     pub fn remember(&self, test: &Test, digest: u128, result: T) {
-        self.learned
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push((hash_of(&test.relative), (digest, result)));
+        lock(&self.learned).insert(hash_of(&test.relative), Cached { digest, result });
     }
 
     /// Adds to what is on disk by now, which other shards may have written. With no `dependencies`, nothing is kept.
     pub fn save(&self, dependencies: impl FnOnce() -> Option<Dependencies>) -> io::Result<()> {
-        let learned = std::mem::take(&mut *self.learned.lock().unwrap_or_else(PoisonError::into_inner));
-        let Some(dependencies) = (!learned.is_empty()).then(dependencies).flatten() else { return Ok(()) };
+        let learned = std::mem::take(&mut *lock(&self.learned));
+        if learned.is_empty() {
+            return Ok(());
+        }
+        let Some(dependencies) = dependencies() else { return Ok(()) };
         std::fs::create_dir_all(folder_of(&self.file))?;
         let _turn = os::lock_folder(folder_of(&self.file))?;
         let mut all = Self::read(&self.file, self.known.fingerprint);

@@ -7,12 +7,13 @@ use std::ffi::OsString;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::base::sync::lock;
 use crate::base::{hash_of, paths};
 use crate::{os, text};
 
@@ -24,7 +25,7 @@ const CLOCK_STEP: Duration = Duration::from_secs(2);
 /// How a path was used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Lookup {
-    /// For a folder, only that it is one counts. A file counts whole: Python only probes a module that it has compiled.
+    /// A folder's names do not count. A file counts whole: Python only probes a module that it has compiled.
     Probed,
     Read,
     /// Read, under its name in any letter case.
@@ -41,7 +42,7 @@ pub struct Observed {
 #[derive(Clone, Default, Hash, Serialize, Deserialize)]
 pub struct Dependencies(BTreeSet<Dependency>);
 
-/// It is unchanged if either of its hashes is.
+/// A dependency is unchanged if either of its hashes is.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 struct Dependency {
     path: OsString,
@@ -84,8 +85,7 @@ impl State {
 
 impl Observed {
     pub fn note(&self, path: &Path, lookup: Lookup) {
-        let mut stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
-        stamps.entry((path.to_owned(), lookup)).or_insert_with(|| State::of(path, lookup).stamp);
+        lock(&self.stamps).entry((path.to_owned(), lookup)).or_insert_with(|| State::of(path, lookup).stamp);
     }
 
     /// Something that cannot be noted had a part in the result.
@@ -93,11 +93,14 @@ impl Observed {
         self.has_gaps.store(true, Relaxed);
     }
 
-    /// `None` if they are not all known, or one has changed since it was used.
+    /// `None` if the paths are not all known, or a path has changed since it was used.
     pub fn dependencies(&self) -> Option<Dependencies> {
-        let stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.has_gaps.load(Relaxed) {
+            return None;
+        }
+        let stamps = lock(&self.stamps);
         let all = stamps.iter().map(|((path, lookup), stamp)| Dependency::of(path, *lookup, *stamp));
-        (!self.has_gaps.load(Relaxed)).then(|| all.collect::<Option<_>>().map(Dependencies))?
+        all.collect::<Option<_>>().map(Dependencies)
     }
 }
 
@@ -109,7 +112,7 @@ impl Dependency {
         };
         let is_stamp_sure = state.found.as_ref().is_none_or(is_settled);
         let is_small = state.found.as_ref().is_some_and(|found| found.len() <= LARGEST_HASHED);
-        let content = (is_small || !is_stamp_sure).then(|| state.content()).flatten();
+        let content = if is_small || !is_stamp_sure { state.content() } else { None };
         let is_unchanged = stamp == content.map_or(state.stamp, |_| State::of(path, lookup).stamp);
         is_unchanged.then(|| Self {
             path: path.into(),
@@ -133,15 +136,15 @@ impl Dependencies {
     /// As [`Self::are_current`], but looks only once in a run: most builds depend on the same headers.
     pub fn were_current(&self) -> bool {
         static KNOWN: LazyLock<Mutex<HashMap<u128, bool>>> = LazyLock::new(Mutex::default);
-        let (key, known) = (hash_of(self), || KNOWN.lock().unwrap_or_else(PoisonError::into_inner));
-        let earlier = known().get(&key).copied();
-        earlier.unwrap_or_else(|| {
-            let are_current = self.are_current();
-            *known().entry(key).or_insert(are_current)
-        })
+        let key = hash_of(self);
+        if let Some(&are_current) = lock(&KNOWN).get(&key) {
+            return are_current;
+        }
+        let are_current = self.are_current();
+        *lock(&KNOWN).entry(key).or_insert(are_current)
     }
 
-    /// Equal for as long as they are current.
+    /// Stays the same for as long as the dependencies are current.
     pub fn fingerprint(&self) -> u128 {
         hash_of(self.0.iter().map(|file| (&file.path, file.content.or(file.stamp))).collect::<Vec<_>>())
     }
@@ -181,7 +184,8 @@ mod tests {
             ("d/B", Lookup::AnyCase, "d/c", "", true),
         ];
         for (used, lookup, written, text, expected) in cases {
-            let (root, observed) = (tempfile::tempdir().unwrap(), Observed::default());
+            let root = tempfile::tempdir().unwrap();
+            let observed = Observed::default();
             crate::store::write_whole(&root.path().join("d/a"), b"old").unwrap();
             observed.note(&root.path().join(used), lookup);
             let dependencies = observed.dependencies().unwrap();
@@ -192,7 +196,8 @@ mod tests {
 
     #[test]
     fn a_file_that_changed_while_it_was_in_use_leaves_nothing_to_keep() {
-        let (file, observed) = (tempfile::NamedTempFile::new().unwrap(), Observed::default());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let observed = Observed::default();
         observed.note(file.path(), Lookup::Read);
         fs::write(&file, "new").unwrap();
         assert!(observed.dependencies().is_none());

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::temporary;
-use crate::base::interrupt;
 use crate::base::wording::printable;
+use crate::base::{Message, ToMessage, interrupt};
 
 /// Paths are below the folder.
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<ListedFile>,
     /// Folders that could not be read, and why.
-    pub unreadable: Vec<(PathBuf, String)>,
+    pub unreadable: Vec<(PathBuf, Message)>,
     /// Temporary files of this tool, as full paths.
     pub leftovers: Vec<PathBuf>,
 }
@@ -44,7 +44,7 @@ impl Listing {
                     }
                     (path, Some(_)) if path.is_symlink() && !path.is_dir() => (path, true),
                     (path, Some(error)) => {
-                        listing.unreadable.push((relative(path), error.to_string()));
+                        listing.unreadable.push((relative(path), error.to_message()));
                         continue;
                     }
                 },

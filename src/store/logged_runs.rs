@@ -20,7 +20,7 @@ struct Row {
 }
 
 impl LoggedRuns {
-    /// `out` is the problem's own folder there.
+    /// `out` is the problem's folder for answers and logs.
     pub fn read(out: &Path) -> Self {
         let is_log = |name: String| name.starts_with("timing.") && name.ends_with(".csv");
         let logs =
@@ -36,12 +36,14 @@ impl LoggedRuns {
 
     /// Tells whether the input was logged, and never with the size that it has now.
     pub fn contradict(&self, test: &Test) -> bool {
-        let logged = self.0.get(&with_slashes(&test.relative));
-        logged.zip(test.size).is_some_and(|(logged, size)| logged.iter().all(|row| row.input_bytes != size))
+        test.size.is_some_and(|size| self.always(test, |row| row.input_bytes != size))
     }
 
     pub fn has_failed(&self, test: &Test) -> bool {
-        let is_failure = |row: &Row| row.status.parse().is_ok_and(Verdict::is_failure);
-        self.0.get(&with_slashes(&test.relative)).is_some_and(|logged| logged.iter().all(is_failure))
+        self.always(test, |row| row.status.parse().is_ok_and(Verdict::is_failure))
+    }
+
+    fn always(&self, test: &Test, holds: impl Fn(&Row) -> bool) -> bool {
+        self.0.get(&with_slashes(&test.relative)).is_some_and(|logged| logged.iter().all(holds))
     }
 }

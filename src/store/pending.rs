@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use tempfile::NamedTempFile;
 
 use super::temporary;
-use crate::base::{cannot, interrupt};
+use crate::base::{explained, interrupt, say};
 use crate::text::{Digester, Readable};
 
 /// Most answers fit in one block, and touch the disk only if they turn out to be new. The others are
@@ -16,7 +16,7 @@ use crate::text::{Digester, Readable};
 const BLOCK: usize = 128 * 1024;
 
 pub struct PendingOutput<'a> {
-    /// Where a long answer waits. The folder it is meant for, so that it can be renamed into place.
+    /// A long answer waits in the folder that it is meant for, so that it can be renamed into place.
     folder: &'a Path,
     file: Option<NamedTempFile>,
     /// What follows the part in `file`.
@@ -30,7 +30,7 @@ impl<'a> PendingOutput<'a> {
         Self { folder, file: None, tail: Vec::new(), digester: Some(Digester::default()) }
     }
 
-    /// For text that will not be stored.
+    /// Holds text that will not be stored.
     pub fn temporary() -> Self {
         static FOLDER: LazyLock<PathBuf> = LazyLock::new(std::env::temp_dir);
         Self { folder: &FOLDER, file: None, tail: Vec::new(), digester: None }
@@ -51,7 +51,7 @@ impl<'a> PendingOutput<'a> {
         self.file.is_none() && self.tail.is_empty()
     }
 
-    /// All of it, if it is short.
+    /// The whole text, if it is short.
     pub(super) fn in_memory(&self) -> Option<&[u8]> {
         self.file.is_none().then_some(&self.tail)
     }
@@ -86,8 +86,12 @@ impl Write for PendingOutput<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         interrupt::check()?;
         if self.tail.len() == BLOCK {
-            self.file = Some(self.take_file_with_tail().map_err(cannot("write the answer in", self.folder))?);
-            self.digester.iter_mut().for_each(|digester| digester.update(&self.tail));
+            let folder = self.folder;
+            let explain = |error| say!("cannot write the answer in {folder}: {error}", folder, error);
+            self.file = Some(self.take_file_with_tail().map_err(explained(explain))?);
+            if let Some(digester) = &mut self.digester {
+                digester.update(&self.tail);
+            }
             self.tail.clear();
         }
         self.tail.write(&bytes[..bytes.len().min(BLOCK - self.tail.len())])
@@ -105,13 +109,16 @@ mod tests {
 
     #[test]
     fn a_text_and_its_digest_are_whole_wherever_the_blocks_end() {
-        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(8));
+        let folder = tempfile::tempdir().unwrap();
+        let mut random = fastrand::Rng::with_seed(8);
         for length in [0, 5, BLOCK - 1, BLOCK, BLOCK + 1, 2 * BLOCK, 3 * BLOCK + 77] {
             for start in ["", "\u{FEFF}"] {
                 let letters = std::iter::repeat_with(|| b"a\r\n"[random.usize(..3)]);
                 let text: Vec<_> = start.bytes().chain(letters).take(length).collect();
                 let mut pending = PendingOutput::in_folder(folder.path());
-                text.chunks(random.usize(1..2 * BLOCK)).for_each(|piece| pending.write_all(piece).unwrap());
+                for piece in text.chunks(random.usize(1..2 * BLOCK)) {
+                    pending.write_all(piece).unwrap();
+                }
                 assert_eq!(pending.len().unwrap(), length as u64);
                 assert_eq!(pending.known_digest().is_none(), length > 0 && !start.is_empty());
                 assert_eq!(digest(&pending).unwrap(), digest(&&text[..]).unwrap());

@@ -3,29 +3,32 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::base::cannot;
+use crate::base::{cannot_read, explained, say};
 use crate::model::{Answer, Test};
 use crate::os;
 use crate::text::Readable;
 
 impl Readable for &Path {
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(os::open_regular(self).map_err(cannot("read", self))?))
+        Ok(Box::new(os::open_regular(self).map_err(cannot_read(self))?))
     }
 }
 
 impl Readable for Answer {
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(os::open_regular(&self.path).map_err(cannot("read", &self.path))?))
+        Ok(Box::new(os::open_regular(&self.path).map_err(cannot_read(&self.path))?))
     }
 }
 
 impl Readable for Test {
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
-        let what = if self.is_link { "cannot follow this link to an input" } else { "cannot read the input" };
-        match os::open_regular(&self.input) {
-            Ok(file) => Ok(Box::new(file)),
-            Err(error) => Err(io::Error::new(error.kind(), format!("{what}: {error}"))),
-        }
+        let explain = |error| {
+            if self.is_link {
+                say!("cannot follow this link to an input: {error}", error)
+            } else {
+                say!("cannot read the input: {error}", error)
+            }
+        };
+        Ok(Box::new(os::open_regular(&self.input).map_err(explained(explain))?))
     }
 }

@@ -23,11 +23,15 @@ pub fn write(file: &Path, value: &impl Serialize) -> io::Result<()> {
 pub fn read_bytes(file: &Path) -> Option<Vec<u8>> {
     let mut file = os::open_regular(file).ok()?;
     let mut bytes = Vec::new();
-    file.metadata().ok().filter(|file| file.len() <= LARGEST)?;
+    if file.metadata().ok()?.len() > LARGEST {
+        return None;
+    }
     file.read_to_end(&mut bytes).ok()?;
     let (body, checksum) = bytes.split_last_chunk()?;
-    let length = (xxh3_128(body).to_le_bytes() == *checksum).then_some(body.len())?;
-    bytes.truncate(length);
+    if xxh3_128(body).to_le_bytes() != *checksum {
+        return None;
+    }
+    bytes.truncate(body.len());
     Some(bytes)
 }
 

@@ -1,12 +1,13 @@
 //! A temporary folder that lasts as long as the run.
 //!
-//! It holds a locked file, by which a later run tells the folders of a killed run from a live one's.
+//! It holds a locked file, by which a later run tells the folders of a killed run from the folders of a live run.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use crate::base::sync::lock;
 use crate::os;
 
 const PREFIX: &str = "inp2out-run-";
@@ -35,7 +36,7 @@ impl RunFolder {
     }
 
     pub fn remove(&self) {
-        drop(self.lock.lock().map(|mut lock| lock.take()));
+        lock(&self.lock).take();
         let _ = fs::remove_dir_all(&self.path);
     }
 }

@@ -14,11 +14,11 @@ use crate::os;
 
 /// Past this size, the entries that were used longest ago are dropped.
 const LIMIT: u64 = 2 << 30;
-/// Of that, what is kept for records such as verdicts, so that a large class's executables do not push them out.
+/// The part of [`LIMIT`] that is kept for records such as verdicts, so that a large class's executables do not push them out.
 const RECORDS: u64 = 256 << 20;
-/// Unpacked archives have their own, so that a large one does not push every build out.
+/// Unpacked archives have a limit of their own, so that a large archive does not push every build out.
 const ARCHIVE_LIMIT: u64 = 8 << 30;
-/// Shared by the runs that read unpacked archives. Trimming those needs it alone.
+/// Shared by the runs that read unpacked archives. A run that trims the archives must hold it alone.
 const ARCHIVE_LOCK: &str = "archives.lock";
 /// An entry's time of last use is this exact.
 const MINUTE: Duration = Duration::from_secs(60);
@@ -81,7 +81,9 @@ fn open_lock(path: &Path) -> io::Result<File> {
 
 /// Call once, at the end of a command.
 pub fn trim() {
-    if let Some(folder) = HAS_GROWN.load(Relaxed).then(folder).flatten() {
+    if HAS_GROWN.load(Relaxed)
+        && let Some(folder) = folder()
+    {
         trim_to(folder, RECORDS, is_record);
         trim_to(folder, LIMIT - RECORDS, |entry| {
             !is_record(entry) && !is_archive(entry) && !entry.ends_with(ARCHIVE_LOCK)

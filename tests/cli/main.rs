@@ -23,6 +23,7 @@ mod grade_rules;
 mod graders;
 mod init;
 mod interactive;
+mod journal;
 mod judge;
 mod layouts;
 mod limits;

@@ -211,3 +211,48 @@ fn a_replaced_package_joins_the_old_backups() {
     folder.run("pack dmoj archive --to old.zip --force").exits(0);
     assert_eq!(SECOND.new_backups(&folder), BTreeMap::from([("old.zip".to_owned(), old)]));
 }
+
+#[test]
+fn the_old_records_move_into_the_manifest_whole() {
+    on_each_release(|_, folder| {
+        let mut old = Vec::new();
+        let mut records = folder.snapshot(".inp2out");
+        records.retain(|name, _| name == "generated" || name == "planned");
+        for (kind, bytes) in records {
+            old.extend(String::from_utf8(bytes).unwrap().lines().map(|line| format!("{kind} {line}")));
+        }
+        for bytes in folder.snapshot("out/.inp2out").into_values() {
+            old.extend(String::from_utf8(bytes).unwrap().lines().map(|line| format!("answer {line}")));
+        }
+        assert!(old.len() >= 10);
+        let before = folder.snapshot("");
+        folder.run("gen -n").exits(0);
+        assert_eq!(folder.snapshot(""), before);
+
+        // Each command takes one test, and must carry over the entries of the others.
+        folder.run("gen maze/Test01").exits(0);
+        folder.run("run archive/tests/bai1.txt").exits(0);
+        let mut new = String::new();
+        for home in [".inp2out/manifest", "out/.inp2out/manifest/old"] {
+            let [file] = &folder.files(home)[..] else { panic!("{home} is not merged") };
+            new += &folder.read(format!("{home}/{file}"));
+        }
+        for line in old {
+            assert!(new.lines().any(|kept| kept == line), "{line}");
+        }
+        for record in [".inp2out/generated", ".inp2out/planned", "out/.inp2out/origins"] {
+            assert!(!folder.path(record).exists(), "{record}");
+        }
+    });
+}
+
+#[test]
+fn an_old_record_with_a_stump_or_with_crlf_still_counts() {
+    let folder = SECOND.folder();
+    for record in [".inp2out/generated", ".inp2out/planned"] {
+        let lines: String = folder.read(record).lines().map(|line| format!("0f3{line}\r\n")).collect();
+        folder.write(record, lines + "0f3");
+    }
+    folder.run("pack dmoj SUM --to d -n").exits(0);
+    folder.run("gen maze --seed 2 --json").exits(0).gives(&["updated"; 3]);
+}

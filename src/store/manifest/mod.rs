@@ -1,0 +1,158 @@
+//! The manifest: what each file that a command wrote was made from. `docs/files.md` describes its format.
+//!
+//! A manifest is a folder. Each command adds lines to a file of its own, each line before its file is stored, so a
+//! command that is killed leaves no file that would pass for the user's. When a command ends it merges the files.
+
+mod entry;
+mod generated;
+mod origins;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use self::entry::PlanGroup;
+use self::entry::{Entries, Entry, Parser};
+pub use self::generated::group_keys;
+pub use self::origins::{Origin, Origins};
+use super::{cannot_write_in, temporary};
+use crate::base::cannot_write;
+use crate::base::paths::folder_of;
+use crate::base::sync::lock;
+use crate::os;
+
+pub struct Manifest {
+    home: PathBuf,
+    /// The files and folders in which earlier releases kept these entries. A merge takes them in, and removes them.
+    old_places: Vec<(PathBuf, Parser)>,
+    known: Entries,
+    /// The entries were found in one merged file, or there were none.
+    was_merged: bool,
+    added: Mutex<Added>,
+}
+
+#[derive(Default)]
+struct Added {
+    /// Also holds the entries that were known, and that this command has confirmed.
+    entries: Entries,
+    has_new: bool,
+    file: Option<File>,
+}
+
+/// One file of a manifest, as it was read.
+struct Part {
+    path: PathBuf,
+    modified: SystemTime,
+    length: u64,
+    entries: Vec<Entry>,
+}
+
+impl Manifest {
+    fn open(home: PathBuf, old_places: Vec<(PathBuf, Parser)>) -> Self {
+        let parts = read_parts(&home, &old_places);
+        let was_merged = parts.len() <= 1
+            && parts.iter().all(|part| part.path.starts_with(&home) && !temporary::is_ours(&part.path));
+        let mut known = Entries::default();
+        known.extend(parts.into_iter().flat_map(|part| part.entries));
+        Self { home, old_places, known, was_merged, added: Mutex::default() }
+    }
+
+    fn add(&self, entry: Entry) -> io::Result<()> {
+        let line = if self.known.has(&entry) { None } else { Some(entry.line()) };
+        let mut added = lock(&self.added);
+        added.entries.extend([entry]);
+        let Some(line) = line else { return Ok(()) };
+        added.has_new = true;
+        // A file is given up after a failed write, which may have left half a line.
+        let mut file =
+            added.file.take().map_or_else(|| self.new_file(), Ok).map_err(cannot_write(&self.home))?;
+        file.write_all(line.as_bytes()).map_err(cannot_write(&self.home))?;
+        added.file = Some(file);
+        Ok(())
+    }
+
+    /// A command holds its file, and a merge removes only the files that nobody holds.
+    fn new_file(&self) -> io::Result<File> {
+        let (file, mut name) = temporary::create_in(&self.home)?.into_parts();
+        name.disable_cleanup(true);
+        Ok(file)
+    }
+
+    /// Makes one file of all. `prune` is given every entry, and the entries that this command added or confirmed.
+    fn merge(&self, prune: impl FnOnce(&mut Entries, &Entries)) -> io::Result<()> {
+        let added = std::mem::take(&mut *lock(&self.added));
+        if !added.has_new && self.was_merged {
+            return Ok(());
+        }
+        drop(added.file);
+        let turn = fs::create_dir_all(&self.home).and_then(|()| os::lock_folder(&self.home));
+        let _turn = turn.map_err(cannot_write_in(&self.home))?;
+        let mut parts = read_parts(&self.home, &self.old_places);
+        let mut entries = Entries::default();
+        entries.extend(parts.iter_mut().flat_map(|part| part.entries.drain(..)));
+        // Another command's merge may have dropped an entry whose answer was still to be stored.
+        entries.extend(added.entries.iter());
+        prune(&mut entries, &added.entries);
+        let lines: String = entries.iter().map(|entry| entry.line()).collect();
+        // Named by its content: equal runs leave equal folders, and the folders of several machines can be joined.
+        let merged = self.home.join(format!("{:016x}", xxh3_64(lines.as_bytes())));
+        let file = temporary::holding(lines.as_bytes(), &merged)?;
+        if !entries.generated.is_empty() {
+            // Answers can be made again after a power cut, but nothing else tells which tests `gen` wrote.
+            file.as_file().sync_all().map_err(cannot_write(&merged))?;
+        }
+        temporary::put_in_place(file, &merged).map_err(cannot_write(&merged))?;
+        for Part { path, length, .. } in parts {
+            if path != merged && path.metadata().is_ok_and(|file| file.len() == length) {
+                let _ = os::remove_if_abandoned(&path);
+            }
+        }
+        for (place, _) in &self.old_places {
+            let _ = fs::remove_dir(place).and_then(|()| fs::remove_dir(folder_of(place))); // Only if empty.
+        }
+        Ok(())
+    }
+}
+
+/// The oldest part comes first, so that the later of two entries for a test counts.
+fn read_parts(home: &Path, old_places: &[(PathBuf, Parser)]) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for (place, parse) in old_places {
+        let files = if place.is_dir() { files_in(place) } else { BTreeSet::from([place.clone()]) };
+        parts.extend(files.into_iter().filter_map(|path| Part::read(path, *parse).ok()));
+    }
+    // Another command may merge a file away before it is read, and then there is a new file.
+    let mut seen = BTreeSet::new();
+    loop {
+        let unseen = &files_in(home) - &seen;
+        if unseen.is_empty() {
+            break;
+        }
+        parts.extend(unseen.iter().filter_map(|path| Part::read(path.clone(), Entry::parse).ok()));
+        seen.extend(unseen);
+    }
+    parts.sort_by_key(|part| part.modified);
+    parts
+}
+
+fn files_in(folder: &Path) -> BTreeSet<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+impl Part {
+    /// Skips a line that is damaged, or still being written.
+    fn read(path: PathBuf, parse: Parser) -> io::Result<Self> {
+        let mut file = os::open_regular(&path)?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let lines = text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
+        let entries = lines.filter_map(|line| parse(line.trim_end_matches('\r'))).collect();
+        Ok(Self { path, modified: file.metadata()?.modified()?, length: bytes.len() as u64, entries })
+    }
+}
