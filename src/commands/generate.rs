@@ -27,11 +27,11 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
         output: None,
         storage: Some(Storage::Tests { store, force, runs: Arc::default() }),
     };
-    let survey = |problems: &mut [Problem]| {
+    let count_tests = |problems: &mut [Problem]| {
         require_solvers(problems.iter().filter(|problem| problem.candidates.is_empty()))?;
         eval::count_tests(problems, seed, &steps, &context.session)
     };
-    let Planned { loaded, on_disk } = context.request.planned_problems(&plan, survey, context.events)?;
+    let Planned { loaded, on_disk } = context.request.planned_problems(&plan, count_tests, context.events)?;
     let problems = eval::choose(&on_disk, Bar::Every, &context.session)?.applied_to(loaded.problems);
     require_solvers(problems.iter())?;
     overwrites::check_writes(

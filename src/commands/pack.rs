@@ -126,9 +126,7 @@ fn package<'a>(pipeline: &'a Pipeline, index: usize, format: Format) -> Result<P
         files_used: files_used.clone().unwrap_or_default(),
         validator: roles.validator_program(),
         checker: checker.map(|(program, protocol)| JuryProgram { program, protocol, is_interactor: false }),
-        points_of_answer: Box::new(move |test| {
-            Some(roles.points_of_answer(problem, checker?.1, test)?.to_f64())
-        }),
+        points_of_answer: Box::new(move |test| roles.points_of_answer(problem, checker?.1, test)),
         interactor: interactor.map(|(program, protocol)| JuryProgram {
             program,
             protocol,

@@ -49,17 +49,6 @@ pub enum PointScale {
     OfTest,
 }
 
-impl PointScale {
-    /// The points that mean full marks, if the package says.
-    pub fn full(self, of_test: impl FnOnce() -> f64) -> Option<f64> {
-        match self {
-            Self::Unknown => None,
-            Self::Percent => Some(100.0),
-            Self::OfTest => Some(of_test()),
-        }
-    }
-}
-
 /// The jury's side of an interactive problem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct InteractorSpec {

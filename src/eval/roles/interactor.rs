@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::protocols::{Call, Grade, Rejection, Scale, interaction};
+use super::protocols::{Call, Grade, Rejection, interaction};
 use super::{Generator, Input, Roles, Solution, jury_failure};
 use crate::base::resources::{Limits, Usage};
 use crate::base::{Memo, Message, say};
 use crate::eval::Steps;
 use crate::model::{
-    Advice, Failure, InOut, InteractorSpec, PointScale, Points, Problem, Protocol, Reason, Test, Verdict,
+    Advice, Failure, InOut, InteractorSpec, PointScale, Points, Problem, Protocol, Reason, Scale, Test,
+    Verdict,
 };
 use crate::os::Line;
 use crate::program::dialogue::{self, Side};
@@ -243,7 +244,7 @@ impl Interactor {
             extra_files: &[],
         };
         let scale = Scale::new(self.point_scale, round.worth, Some(round.worth));
-        scale.grade(interaction::call(protocol, &call, line, log)?, &call.name, || None)
+        interaction::call(protocol, &call, line, log)?.grade(scale, &call.name, || None)
     }
 }
 

@@ -12,12 +12,12 @@ use super::{JuryProgram, cpp, sources};
 use crate::base::names::{folded, is_plain, unicode};
 use crate::base::{Message, ToMessage, fail, say};
 use crate::formats::{Format, Package};
-use crate::model::{CheckerSpec, FilesUsed, InOut, Origin, Problem, Protocol, Streams, Test};
+use crate::model::{CheckerSpec, FilesUsed, InOut, Origin, Points, Problem, Protocol, Streams, Test};
 use crate::os;
 use crate::program::{Program, is_answer_like, is_input_like};
 use crate::text::{Comparer, Words};
 
-type PointsOfAnswer<'a> = dyn Fn(&Test) -> Option<f64> + 'a;
+type PointsOfAnswer<'a> = dyn Fn(&Test) -> Option<Points> + 'a;
 
 /// All that a package is made from.
 pub struct PackageSpec<'a> {

@@ -16,13 +16,13 @@ use anyhow::Result;
 pub use self::extra_files::ExtraFiles;
 use self::samples::Samples;
 use self::trial::Confirmation;
-use super::protocols::{self, Call, Grade, RawScore, Rejection, Scale, jury_error};
+use super::protocols::{self, Call, Grade, RawScore, Rejection, jury_error};
 use super::{Input, jury_failure};
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::{Memo, Message, say};
 use crate::eval::Steps;
-use crate::model::{Advice, Failure, InOut, Points, Problem, ProgramSpec, Protocol, Test, Verdict};
+use crate::model::{Advice, Failure, InOut, Points, Problem, ProgramSpec, Protocol, Scale, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
 
@@ -223,7 +223,7 @@ impl CheckerProgram {
         }
         let of_answer = Call { output: call.answer, ..call.clone() };
         let points_of_answer = || of_answer.check(protocol).ok()?.score.points();
-        self.test_data(call.input).scale.grade(ruling, &call.name, points_of_answer)
+        ruling.grade(self.test_data(call.input).scale, &call.name, points_of_answer)
     }
 }
 

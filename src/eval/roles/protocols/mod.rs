@@ -3,7 +3,7 @@
 mod cms;
 pub mod interaction;
 mod kattis;
-mod scale;
+mod ruling;
 mod testlib;
 mod themis;
 
@@ -12,7 +12,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub use self::scale::{Grade, RawScore, Rejection, Ruling, Scale};
+pub use self::ruling::{Grade, RawScore, Rejection, Ruling};
 use super::Input;
 use crate::base::resources::Limits;
 use crate::base::wording::shortened;

@@ -5,7 +5,7 @@ use std::io;
 use anyhow::Result;
 
 use crate::formats::write::{JuryProgram, PackageSpec};
-use crate::model::{Protocol, Test};
+use crate::model::{Points, Protocol, Scale, Test};
 use crate::text::{self, Readable};
 
 pub const UNKNOWN: &str = "    {0, 0, 0},\n";
@@ -16,20 +16,18 @@ pub fn table(spec: &PackageSpec, jury: JuryProgram) -> Result<String> {
     if !matches!(jury.protocol, Protocol::Testlib | Protocol::Kattis) {
         return Ok(UNKNOWN.into());
     }
-    let scale = |test: &Test| {
-        if let Some(full) = problem.point_scale.full(|| problem.full_marks(test).to_f64()) {
-            return (full, problem.full_marks(test).to_f64());
+    let scale = |test: &Test| match Scale::of_checker(problem, test) {
+        Scale::OutOf(full) => (full, problem.full_marks(test)),
+        Scale::Unknown { .. } if jury.is_interactor => (Points::ZERO, problem.full_marks(test)),
+        Scale::Unknown { worth } => {
+            let best = (spec.points_of_answer)(test).filter(|&best| Scale::is_full_marks(best, worth));
+            (best.unwrap_or_default(), worth.unwrap_or_default())
         }
-        if jury.is_interactor {
-            return (0.0, problem.full_marks(test).to_f64());
-        }
-        let worth = (problem.points.declared().is_some() || test.points != *problem.points)
-            .then_some(test.points.to_f64());
-        let best = (spec.points_of_answer)(test).filter(|&best| best >= 1.0 || Some(best) == worth);
-        (best.unwrap_or(0.0), worth.unwrap_or(0.0))
     };
     let scales: Vec<_> = problem.tests.iter().map(scale).collect();
-    let row = |hash: u64, (best, worth): (f64, f64)| format!("    {{{hash:#x}ULL, {best:e}, {worth:e}}},\n");
+    let row = |hash: u64, (best, worth): (Points, Points)| {
+        format!("    {{{hash:#x}ULL, {:e}, {:e}}},\n", best.to_f64(), worth.to_f64())
+    };
     if scales.iter().all(|scale| *scale == scales[0]) {
         return Ok(row(0, scales[0]));
     }

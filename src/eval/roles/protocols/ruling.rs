@@ -3,7 +3,7 @@
 use super::jury_error;
 use crate::base::wording::shortened;
 use crate::base::{Message, say};
-use crate::model::{Failure, PointScale, Points, Problem, Reason, Test, Verdict};
+use crate::model::{Failure, Points, Reason, Scale, Verdict};
 
 /// What a checker or an interactor said.
 pub struct Ruling {
@@ -19,16 +19,6 @@ pub enum RawScore {
     Points(Points),
     /// Less than full marks, by no known measure.
     Partial,
-}
-
-/// What the points that a program gives on one test are out of.
-#[derive(Clone, Copy, Hash)]
-pub enum Scale {
-    OutOf(Points),
-    /// The package does not say. `worth` is the test's points, if they are declared.
-    Unknown {
-        worth: Option<Points>,
-    },
 }
 
 /// A ruling on the scale from 0 to 1.
@@ -54,48 +44,29 @@ impl RawScore {
     }
 }
 
-impl Scale {
-    pub fn new(stated: PointScale, full_marks: Points, worth: Option<Points>) -> Self {
-        match stated {
-            PointScale::Unknown => Self::Unknown { worth },
-            PointScale::Percent => Self::OutOf(Points::whole(100)),
-            PointScale::OfTest => Self::OutOf(full_marks),
-        }
-    }
-
-    pub fn of_checker(problem: &Problem, test: &Test) -> Self {
-        let is_declared = problem.points.declared().is_some() || test.points != *problem.points;
-        Self::new(problem.point_scale, problem.full_marks(test), is_declared.then_some(test.points))
-    }
-
-    /// Tells whether the points that the right answer gets are full marks. Less than 1 point may as well be the
-    /// part that an imperfect answer earns.
-    pub fn is_full_marks(best: Points, worth: Option<Points>) -> bool {
-        best >= Points::ONE || worth.is_some_and(|worth| is_printed_as(worth, best))
-    }
-
+impl Ruling {
     /// `points_of_answer` runs the program on the right answer. It is called only where the scale is unknown.
     pub fn grade(
         self,
-        ruling: Ruling,
+        scale: Scale,
         program: &Message,
         points_of_answer: impl FnOnce() -> Option<Points>,
     ) -> Result<Grade, Failure> {
-        let fraction = match (ruling.score, self) {
+        let fraction = match (self.score, scale) {
             (RawScore::Fraction(fraction), _) => Some(fraction),
             (RawScore::Partial, _) => None,
-            (RawScore::Points(_), Self::OutOf(full)) if full == Points::ZERO => Some(Points::ONE),
-            (RawScore::Points(points), Self::OutOf(full)) => {
+            (RawScore::Points(_), Scale::OutOf(full)) if full == Points::ZERO => Some(Points::ONE),
+            (RawScore::Points(points), Scale::OutOf(full)) => {
                 let excess = || {
                     jury_error(say!("{program} gave {points} points, out of {full}", program, points, full))
                 };
-                Some(part_of(full, points).ok_or_else(excess)?)
+                Some(Scale::part_of(full, points).ok_or_else(excess)?)
             }
-            (RawScore::Points(points), Self::Unknown { worth }) => {
+            (RawScore::Points(points), Scale::Unknown { worth }) => {
                 infer_fraction(points, points_of_answer(), worth, program)?
             }
         };
-        let comment = Message::verbatim(ruling.comment);
+        let comment = Message::verbatim(self.comment);
         Ok(match fraction {
             Some(score) => Grade { score, comment },
             None => Grade {
@@ -120,12 +91,12 @@ fn infer_fraction(
             points,
             best
         );
-        return part_of(best, points).map(Some).ok_or(jury_error(excess));
+        return Scale::part_of(best, points).map(Some).ok_or(jury_error(excess));
     }
     if points < Points::ONE {
         return Ok(Some(points));
     }
-    let fraction = worth.and_then(|worth| part_of(worth, points));
+    let fraction = worth.and_then(|worth| Scale::part_of(worth, points));
     if fraction.is_none() && points == Points::ONE {
         return Err(jury_error(say!(
             "{program} gave `points 1`, which may or may not be full marks, since the right answer gets no points \
@@ -134,19 +105,6 @@ fn infer_fraction(
         )));
     }
     Ok(fraction)
-}
-
-/// `None` if `points` are more than `full`.
-fn part_of(full: Points, points: Points) -> Option<Points> {
-    if full > Points::ZERO && is_printed_as(full, points) {
-        return Some(Points::ONE);
-    }
-    (points <= full).then_some(points / full)
-}
-
-/// A program can print a third only as the nearest floating-point number.
-fn is_printed_as(exact: Points, printed: Points) -> bool {
-    printed == exact || printed == Points::from_f64(exact.to_f64())
 }
 
 impl Grade {
@@ -198,12 +156,5 @@ mod tests {
                 infer_fraction(exact(points), best.map(exact), worth.map(exact), &say!("the checker"));
             assert_eq!(found.map_err(drop), expected.map(|part| part.map(exact)), "{points} {best:?}");
         }
-    }
-
-    #[test]
-    fn a_printed_third_is_a_whole_third() {
-        let full = Points::whole(10) / Points::whole(3);
-        assert_eq!(part_of(full, Points::from_f64(10.0 / 3.0)), Some(Points::ONE));
-        assert_eq!(part_of(full, Points::from_f64(3.34)), None);
     }
 }
