@@ -41,7 +41,7 @@ pub fn characters(bytes: &[u8]) -> impl Iterator<Item = String> {
 pub fn shortened_bytes(bytes: &[u8], most: usize) -> String {
     let mut characters = characters(bytes);
     let start: String = characters.by_ref().take(most).collect();
-    start + characters.next().map_or("", |_| "…")
+    if characters.next().is_some() { start + "…" } else { start }
 }
 
 /// Names the choices, and first the one that `wrong` is a slip for, if any.
@@ -53,7 +53,7 @@ pub fn suggestion(wrong: &str, choices: &[&str]) -> Message {
     }
 }
 
-/// The choice that is a keystroke or two away, or else the only one that starts so.
+/// The choice that is a keystroke or two away, or else the only choice that starts with `wrong`.
 fn meant<'a>(wrong: &str, choices: &[&'a str]) -> Option<&'a str> {
     let bare = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
     let wrong = bare(wrong);
@@ -64,9 +64,15 @@ fn meant<'a>(wrong: &str, choices: &[&'a str]) -> Option<&'a str> {
     };
     let distances = choices.iter().map(|&choice| (strsim::osa_distance(&wrong, &bare(choice)), choice));
     let nearest = distances.filter(|&(distance, _)| distance <= slips).min_by_key(|&(distance, _)| distance);
-    let mut longer =
-        choices.iter().copied().filter(|choice| wrong.len() >= 4 && bare(choice).starts_with(&wrong));
-    nearest.map(|(_, choice)| choice).or_else(|| longer.next().filter(|_| longer.next().is_none()))
+    let longer: Vec<_> = choices
+        .iter()
+        .copied()
+        .filter(|choice| wrong.len() >= 4 && bare(choice).starts_with(&wrong))
+        .collect();
+    match (nearest, &longer[..]) {
+        (Some((_, choice)), _) | (None, &[choice]) => Some(choice),
+        _ => None,
+    }
 }
 
 /// The first few items, and how many more there are.

@@ -26,8 +26,10 @@ pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let is_command = |&index: &usize| {
         definition.find_subcommand(&arguments[index]).is_some() && !takes_value(&arguments[index - 1])
     };
-    let named = (2..arguments.len()).find(is_command);
-    let command = named.map_or_else(|| "run".into(), |index| arguments.remove(index));
+    let command = match (2..arguments.len()).find(is_command) {
+        Some(index) => arguments.remove(index),
+        None => "run".into(),
+    };
     arguments.insert(1, command);
     arguments
 }

@@ -26,7 +26,7 @@ use crate::eval::Session;
 use crate::load::config::{Config, ProgramKey};
 use crate::load::{PlanFlags, Request, overwrites};
 use crate::model::{Event, EventSink, Place};
-use crate::report::{ContestantReports, Page, Reporters, Sheet, TimingLog};
+use crate::report::{ContestantReports, ReportFile, ReportFormat, Reporters, TimingLog};
 use crate::store::Writer;
 use crate::{os, program};
 
@@ -80,10 +80,10 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             let place = if in_place { Place::Beside } else { Place::Out };
             run(&context(tests, extras, reporters)?, RunOptions { place, dry_run, force })
         }
-        Command::Check { deep, audit: AuditArgs { page, batch, tests } } => check::check(
-            &context(tests, Extras { batch, page: page.html, ..Extras::default() }, reporters)?,
-            deep,
-        ),
+        Command::Check { deep, audit: AuditArgs { page, batch, tests } } => {
+            let extras = Extras { batch, page: page.html, ..Extras::default() };
+            check::check(&context(tests, extras, reporters)?, deep)
+        }
         Command::Judge { programs, sheet, audit: AuditArgs { page, batch, tests } } => {
             let extras = Extras {
                 batch,
@@ -106,15 +106,14 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             grade::grade(context(tests, extras, reporters)?, &contestants)
         }
         Command::Gen(GenArgs { count, size, shape, args, seed, dry_run, force, batch, tests }) => {
-            let flags = [("--size", size), ("--shape", shape)].into_iter();
-            let builtin_args =
-                flags.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect();
-            let options = GenOptions {
-                plan: PlanFlags { count, builtin_args, args: args.map(words) },
-                seed,
-                dry_run,
-                force,
-            };
+            let mut plan = PlanFlags { count, builtin_args: Vec::new(), args: args.map(words) };
+            if let Some(size) = size {
+                plan.builtin_args.extend(["--size".into(), size]);
+            }
+            if let Some(shape) = shape {
+                plan.builtin_args.extend(["--shape".into(), shape]);
+            }
+            let options = GenOptions { plan, seed, dry_run, force };
             generate(&context(tests, Extras { batch, ..Extras::default() }, reporters)?, options)
         }
         Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
@@ -126,14 +125,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 args: args.map(words),
                 command_line,
             };
-            stress(
-                &context(
-                    tests,
-                    Extras { submissions: vec![program], needs_no_tests: true, ..Extras::default() },
-                    reporters,
-                )?,
-                options,
-            )
+            let extras = Extras { submissions: vec![program], needs_no_tests: true, ..Extras::default() };
+            stress(&context(tests, extras, reporters)?, options)
         }
         Command::Pack { format, to, force, dry_run, tests } => {
             let options = PackOptions { format, destination: paths::tidy(&to), force, dry_run };
@@ -163,7 +156,7 @@ fn words(line: String) -> Vec<String> {
 /// This command, ready to be pasted into a shell.
 fn typed_line() -> String {
     let words = std::env::args_os().skip(1).map(|word| os::shell_word(&printable(word)));
-    words.fold("inp2out".into(), |line, word| line + " " + &word)
+    format!("inp2out {}", words.collect::<Vec<_>>().join(" "))
 }
 
 /// What only some of the commands on tests take.
@@ -180,23 +173,27 @@ struct Extras {
 
 /// Also starts the pool, and adds the reporters that write files.
 fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result<Context<'_>> {
-    let (started, BatchArgs { fail_fast, part: PartArgs { shard, no_cache } }) =
-        (Instant::now(), extras.batch);
+    let started = Instant::now();
+    let BatchArgs { fail_fast, part: PartArgs { shard, no_cache } } = extras.batch;
     os::keep_freed_memory();
     reporters.is_strict = tests.strict;
     let mut config =
         Config::load(tests.config.as_deref(), tests.paths.is_empty() && !tests.keys.has_solver())?;
-    config.out = tests.out.map_or(config.out, |out| paths::tidy(&out));
+    if let Some(out) = &tests.out {
+        config.out = paths::tidy(out);
+    }
     let writer = Arc::new(Writer::new(&config.state));
+    let locale = reporters.locale;
     if extras.reports_to_contestants {
-        reporters.add(ContestantReports { writer: Arc::clone(&writer), locale: reporters.locale });
+        reporters.add(ContestantReports { writer: Arc::clone(&writer), locale });
     }
     if let Some(path) = extras.page {
         overwrites::check_report_path(&path, "html")?;
-        reporters.add(Page { path, writer: Arc::clone(&writer), locale: reporters.locale });
+        reporters.add(ReportFile { path, format: ReportFormat::Html, writer: Arc::clone(&writer), locale });
     }
     if let Some(path) = extras.sheet {
-        reporters.add(Sheet::new(path, Arc::clone(&writer), reporters.locale)?);
+        let format = ReportFormat::of_sheet(&path)?;
+        reporters.add(ReportFile { path, format, writer: Arc::clone(&writer), locale });
     }
     if extras.logs_times {
         reporters.add(TimingLog { file_name: log_name(shard), writer: Arc::clone(&writer) });

@@ -1,13 +1,11 @@
 //! A ranking with the results behind it, as the terminal, the sheet, the page and the reports all show it.
 
-use std::path::Path;
-
 use super::scores::{Work, all_pass};
 use crate::base::wording::printable;
 use crate::base::{Locale, Message, ToMessage, say};
 use crate::model::{
-    Conclusion, Ending, EventSink, Points, Problem, Ranking, Reason, Remark, Score, Standing, SubtaskScore,
-    Summary, TestResult, Verdict,
+    Conclusion, Ending, Points, Problem, Ranking, Reason, Remark, Score, Standing, SubtaskScore, Summary,
+    TestResult, Verdict,
 };
 
 #[derive(Clone, Copy)]
@@ -250,8 +248,4 @@ pub fn test_points(result: &TestResult) -> Option<Points> {
 /// Marks for only some of the tests must not pass for a class's.
 pub fn is_final(summary: &Summary) -> bool {
     summary.not_run == 0 && !matches!(summary.conclusion, Conclusion::Grade { is_whole: false, .. })
-}
-
-pub fn warn_unwritten(file: &Path, events: &dyn EventSink) {
-    events.advise(say!("{file} is not written, since not every test was run", file));
 }

@@ -4,6 +4,7 @@ mod audit;
 mod console;
 mod contestants;
 mod diagnostics;
+mod file;
 mod html;
 mod json;
 mod marks;
@@ -20,8 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use contestants::ContestantReports;
-pub use html::Page;
-pub use sheet::Sheet;
+pub use file::{ReportFile, ReportFormat};
 pub use timing::TimingLog;
 
 use self::console::Console;

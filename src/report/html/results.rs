@@ -146,25 +146,20 @@ fn figure(result: &TestResult) -> Option<Markup> {
 }
 
 fn tests(results: &[TestResult]) -> Markup {
-    let table = html! {
-        table {
+    let headings = [say!("Test"), say!("Status"), say!("Wall time"), say!("CPU, memory"), "".to_message()];
+    let rows = html! {
+        @for result in results {
+            @let outcome = &result.outcome;
             tr {
-                @for heading in [say!("Test"), say!("Status"), say!("Wall time"), say!("CPU, memory")] { th { (heading) } }
-                th {}
+                td { span id={ "t" (anchor(result)) } { (printable(&result.test().relative)) } }
+                td { (verdict(outcome)) }
+                td { @if outcome.cached { (say!("cached")) } @else { (duration(outcome.wall)) } }
+                td { (cost(outcome)) }
+                td { @if let Some(line) = message_lines(outcome).first() { (line) } }
             } "\n"
-            @for result in results {
-                @let outcome = &result.outcome;
-                tr {
-                    td { span id={ "t" (anchor(result)) } { (printable(&result.test().relative)) } }
-                    td { (verdict(outcome)) }
-                    td { @if outcome.cached { (say!("cached")) } @else { (duration(outcome.wall)) } }
-                    td { (cost(outcome)) }
-                    td { @if let Some(line) = message_lines(outcome).first() { (line) } }
-                } "\n"
-            }
-        } "\n"
+        }
     };
-    folded(results.len(), table)
+    folded(results.len(), table(headings, rows))
 }
 
 fn judged(works: &[Work]) -> Markup {

@@ -33,14 +33,19 @@ impl Reporter for Terminal {
                 let program = &problem.submissions[0].program.file;
                 counterexample::text(found, program, saved_as.as_deref(), command_line, is_verbose)
             }
-            Event::ConfigWritten { file, is_default, problems, solved, undecided } if !is_quiet => {
-                let problems = say!("{problems} {problems|problem|problems}", problems);
+            Event::ConfigWritten { file, is_default, problems: count, solved, undecided } if !is_quiet => {
                 let written = match undecided {
-                    0 => say!("Wrote {file}: {problems}, {solved} with a solver", file, problems, solved),
-                    _ => say!(
-                        "Wrote {file}: {problems}, {solved} with a solver, and {undecided} with candidates for one",
+                    0 => say!(
+                        "Wrote {file}: {count} {count|problem|problems}, {solved} with a solver",
                         file,
-                        problems,
+                        count,
+                        solved
+                    ),
+                    _ => say!(
+                        "Wrote {file}: {count} {count|problem|problems}, {solved} with a solver, and {undecided} \
+                         with candidates for one",
+                        file,
+                        count,
                         solved,
                         undecided
                     ),

@@ -5,8 +5,8 @@ use std::path::Path;
 use anstyle::Style;
 
 use super::results::jury_faults;
+use crate::base::say;
 use crate::base::wording::printable;
-use crate::base::{Message, say};
 use crate::model::{CheckerSpec, InOut, IoRule, Problem, Summary};
 use crate::report::marks::{Entry, Mark, Marks, is_final};
 use crate::report::scores::all_pass;
@@ -35,10 +35,7 @@ pub fn text(marks: Marks, summary: &Summary, reports: &Path) -> String {
 }
 
 /// What a problem was graded by, since much of that may be a default or a guess.
-fn rules(problem: &Problem) -> Message {
-    let name = &problem.name;
-    let seconds = problem.time_limit.as_secs_f64();
-    let size = *problem.memory_limit >> 20;
+fn rules(problem: &Problem) -> String {
     let judge = match (&problem.interactor, &*problem.checker) {
         (Some(interactor), _) => printable(&interactor.program.file),
         (_, CheckerSpec::Program(checker, _)) => printable(&checker.file),
@@ -46,19 +43,20 @@ fn rules(problem: &Problem) -> Message {
         (_, CheckerSpec::Builtin(kind)) => kind.to_string(),
         (_, CheckerSpec::Unavailable(_)) => "?".into(),
     };
-    let mut rules = vec![say!("{name}: {seconds} s, {size} MiB", name, seconds, size).to_string()];
+    let seconds = problem.time_limit.as_secs_f64();
+    let mut rules =
+        format!("{}: {seconds} s, {} MiB, ", printable(&problem.name), *problem.memory_limit >> 20);
     if problem.interactor.is_none() {
         let InOut { input, output } = IoRule::of(problem);
-        rules.push(format!("{} > {}", allowed(&input, "stdin"), allowed(&output, "stdout")));
+        rules += &format!("{} > {}, ", allowed(&input, "stdin"), allowed(&output, "stdout"));
     }
-    rules.push(judge);
-    Message::joined(", ", rules)
+    rules + &judge
 }
 
 fn allowed(rule: &IoRule, stream: &str) -> String {
     match (rule.names.first(), rule.allows_stream) {
-        (Some(name), true) => format!("{name}|{stream}"),
-        (Some(name), false) => name.clone(),
+        (Some(name), true) => format!("{}|{stream}", printable(name)),
+        (Some(name), false) => printable(name),
         (None, _) => stream.to_owned(),
     }
 }

@@ -81,12 +81,22 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
             if let Some(folder) = &summary.backups {
                 text += &line(say!("The old {file} is in {folder}", file = to, folder));
             }
-            let tests = say!("{count} {count|test|tests}", count = summary.total);
+            let tests = summary.total;
             let count = by_problem(results).count();
             text + &line(if *dry_run {
-                say!("Would pack {tests} of {count} {count|problem|problems} into {to}", tests, count, to)
+                say!(
+                    "Would pack {tests} {tests|test|tests} of {count} {count|problem|problems} into {to}",
+                    tests,
+                    count,
+                    to
+                )
             } else {
-                say!("Packed {tests} of {count} {count|problem|problems} into {to}", tests, count, to)
+                say!(
+                    "Packed {tests} {tests|test|tests} of {count} {count|problem|problems} into {to}",
+                    tests,
+                    count,
+                    to
+                )
             })
         }
     }
