@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::audit::warn_if_most_disagree;
-use super::evaluate::{Case, Outputs};
+use super::case::Case;
+use super::evaluate::Outputs;
 use crate::base::say;
 use crate::base::wording::duration;
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
@@ -44,7 +45,7 @@ impl<'a> AnswerWriter<'a> {
         test: &Test,
         input: &Digested,
         solved: Outcome,
-        Outputs { answer, further, .. }: Outputs,
+        Outputs { answer, others: further, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
         self.compare_with_beside(problem, test, &answer);
         if solved.usage.is_some() && answer.is_empty() {

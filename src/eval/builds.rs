@@ -24,7 +24,7 @@ impl<'a> Builds<'a> {
         let mut start = 0;
         for alike in jobs.chunk_by(|a, b| a.is_same_work(*b)) {
             let mut needs = Vec::new();
-            for program in roles[alike[0].problem].programs_to_build(steps, alike[0].entrant.submission()) {
+            for program in roles[alike[0].problem].programs_to_build(steps, alike[0].entrant) {
                 let index = indices.entry(Arc::as_ptr(program)).or_insert_with(|| {
                     programs.push(&**program);
                     programs.len() - 1

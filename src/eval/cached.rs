@@ -1,5 +1,8 @@
 //! Skips a job if nothing that its outcome depends on has changed.
+//!
+//! The key is the hash of the job's [`Task`], and of the files that the job reads and writes.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -7,12 +10,12 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::evaluate::Case;
+use super::case::{Case, Task};
 use super::roles::Roles;
-use super::{Steps, Storage, Validation};
-use crate::base::hash_of;
+use super::{Steps, Storage};
 use crate::base::resources::Limits;
-use crate::model::{EventSink, Job, Outcome, Place, Problem, Test, Verdict};
+use crate::base::{hash_of, say};
+use crate::model::{Entrant, EventSink, Job, Outcome, Place, Problem, Test, Verdict};
 use crate::store::{Cache, Dependencies, user_cache};
 use crate::{os, text};
 
@@ -24,8 +27,8 @@ pub struct Caches<'a> {
     /// The tool's own folder beside the tests.
     state: PathBuf,
     is_read: bool,
-    /// For each problem, that of its jury and then that of each submission. Opening one builds its programs.
-    caches: Vec<Vec<OnceLock<Option<Cache<CachedOutcome>>>>>,
+    /// By the index of a problem and an entrant. A cache is opened late, because that builds its programs.
+    caches: HashMap<(usize, Entrant), OnceLock<Option<Cache<CachedOutcome>>>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,69 +44,74 @@ pub struct Entry<'a> {
     cache: &'a Cache<CachedOutcome>,
     case: Case<'a>,
     test: &'a Test,
-    limits: Limits,
-    /// A hash of the settings and of the files that the job only reads, as they were before it.
-    before: u128,
+    task: Task<'a>,
+    /// A hash of the files that the job only reads, as they were before it.
+    read: u128,
 }
 
 impl<'a> Caches<'a> {
     pub fn new(problems: &[Arc<Problem>], steps: &'a Steps, state: &Path, is_read: bool) -> Self {
-        let slots =
-            |problem: &Arc<Problem>| (0..=problem.submissions.len()).map(|_| OnceLock::new()).collect();
+        let mut caches = HashMap::new();
+        for (index, problem) in problems.iter().enumerate() {
+            caches.insert((index, Entrant::Solution), OnceLock::new());
+            for submission in 0..problem.submissions.len() {
+                caches.insert((index, problem.entrant(submission)), OnceLock::new());
+            }
+        }
         let is_read = is_read && !steps.storage.as_ref().is_some_and(Storage::is_forced);
-        Self { steps, state: state.to_owned(), is_read, caches: problems.iter().map(slots).collect() }
+        Self { steps, state: state.to_owned(), is_read, caches }
     }
 
     pub fn entry<'b>(&'b self, job: Job, case: Case<'b>, test: &'b Test) -> Option<Entry<'b>> {
-        let (problem, slot) = (case.problem, job.entrant.submission().map_or(0, |index| index + 1));
-        let cache = self.caches[job.problem][slot].get_or_init(|| self.open(case)).as_ref()?;
-        let limits = match job.entrant.submission() {
-            Some(_) => problem.contest_limits(Some(test)),
-            None => problem.solution_limits(Some(test)),
-        };
-        let read = match self.steps.storage {
-            None => hash_of((
-                text::content_hash(test).ok()?,
-                answers(test, problem.answers).or(problem.interactor.as_ref().map(|_| Vec::new()))?,
-                case.roles.checker.test_data(case.input),
-            )),
-            Some(Storage::Answers { .. }) => text::content_hash(test).ok()?,
-            Some(Storage::Tests { .. }) => case.roles.generator().input_key(test.index)?,
-        };
-        let is_validated = self.steps.validation != Validation::None && case.roles.validator.is_some();
-        let validations = is_validated.then(|| problem.validations(test.membership.subtasks()));
-        let before = hash_of((read, limits, test.points, problem.full_marks(test), validations));
-        Some(Entry { caches: self, cache, case, test, limits, before })
+        let cache = self.caches[&(job.problem, job.entrant)].get_or_init(|| self.open(case)).as_ref()?;
+        let read = self.hash_of_read(case, test)?;
+        Some(Entry { caches: self, cache, case, test, task: case.task(self.steps), read })
     }
 
-    fn open(&self, case @ Case { problem, roles, entrant, .. }: Case) -> Option<Cache<CachedOutcome>> {
-        let submission = entrant.submission();
-        let fingerprint = hash_of((os::own_version(), roles.fingerprint(problem, self.steps, submission)?));
-        let file = match &self.steps.storage {
-            Some(Storage::Answers { store }) => self
-                .state
-                .join("cache")
-                .join(format!("{:032x}", hash_of((&problem.name, store.place == Place::Beside)))),
+    fn hash_of_read(&self, case: Case, test: &Test) -> Option<u128> {
+        if let Some(Storage::Tests { .. }) = self.steps.storage {
+            return case.roles.generator().input_key(test.index);
+        }
+        let input = text::content_hash(test).ok()?;
+        let checker_data =
+            case.roles.in_use(self.steps, case.entrant).checker.map(|checker| checker.test_data(case.input));
+        if self.steps.storage.is_some() {
+            return Some(hash_of((input, checker_data)));
+        }
+        let answers = hashes_of_answers(test, case.problem.answers);
+        // Only an interactive test can do without an answer.
+        if answers.is_none() && case.roles.interactor.is_none() {
+            return None;
+        }
+        Some(hash_of((input, answers, checker_data)))
+    }
+
+    fn open(&self, Case { problem, roles, entrant, .. }: Case) -> Option<Cache<CachedOutcome>> {
+        // A job that runs none of the user's programs is as quick as a look at the cache.
+        if roles.programs_to_build(self.steps, entrant).is_empty()
+            || roles.deep.is_some()
+            || entrant == Entrant::Solution && !problem.has_solver()
+        {
+            return None;
+        }
+        let file = if let Some(Storage::Answers { store }) = &self.steps.storage {
+            let name = hash_of((&problem.name, store.place == Place::Beside));
+            self.state.join("cache").join(format!("{name:032x}"))
+        } else {
             // A verdict must not come with someone else's tests, and `check` changes nothing among them.
-            storage => {
-                let programs: Vec<_> = roles.programs(submission).map(|program| program.file()).collect();
-                let owner = (&problem.folder.real_dir, &problem.dir, &problem.name, programs);
-                user_cache::entry(
-                    "results",
-                    hash_of((owner, storage.is_some(), submission.is_some(), case.is_contestants())),
-                )?
-            }
+            let programs: Vec<_> = roles.programs(entrant).iter().map(|program| program.file()).collect();
+            let owner = (&problem.folder.real_dir, &problem.dir, &problem.name, programs);
+            let purpose = (self.steps.storage.is_some(), std::mem::discriminant(&entrant));
+            user_cache::entry("results", hash_of((owner, purpose)))?
         };
-        Some(Cache::load(file, fingerprint))
+        Some(Cache::load(file, hash_of((os::own_version(), roles.in_use(self.steps, entrant)))))
     }
 
-    pub fn save_one(&self, roles: &[Roles], problem: usize, submission: Option<usize>) -> io::Result<()> {
-        let Some(Some(cache)) = self.caches[problem][submission.map_or(0, |index| index + 1)].get() else {
-            return Ok(());
-        };
+    pub fn save_one(&self, roles: &[Roles], problem: usize, entrant: Entrant) -> io::Result<()> {
+        let Some(Some(cache)) = self.caches[&(problem, entrant)].get() else { return Ok(()) };
         cache.save(|| {
             let mut all = Dependencies::default();
-            for program in roles[problem].programs(submission) {
+            for program in roles[problem].programs(entrant) {
                 all.add(program.observed.dependencies()?);
             }
             Some(all)
@@ -111,22 +119,23 @@ impl<'a> Caches<'a> {
     }
 
     pub fn save(&self, roles: &[Roles], events: &dyn EventSink) {
-        let errors = self.caches.par_iter().enumerate().flat_map_iter(|(problem, caches)| {
-            (0..caches.len()).filter_map(move |slot| self.save_one(roles, problem, slot.checked_sub(1)).err())
-        });
-        match (errors.collect::<Vec<_>>().pop(), &self.steps.storage) {
-            (Some(error), Some(Storage::Answers { .. })) => events.advise(format!(
-                "the next run will repeat this one, since the cache cannot be saved: {error}"
-            )),
-            (Some(error), _) => log::debug!("results are not kept: {error}"),
-            (None, _) => {}
+        let saved =
+            self.caches.par_iter().map(|(&(problem, entrant), _)| self.save_one(roles, problem, entrant));
+        let Some(error) = saved.filter_map(Result::err).min_by_key(ToString::to_string) else { return };
+        if let Some(Storage::Answers { .. }) = self.steps.storage {
+            events.advise(say!(
+                "the next run will repeat this one, since the cache cannot be saved: {error}",
+                error
+            ));
+        } else {
+            log::debug!("results are not kept: {error}");
         }
     }
 }
 
 impl Entry<'_> {
     pub fn known(&self) -> Option<Outcome> {
-        let cached = self.cache.get(self.test, || if self.caches.is_read { self.digest() } else { None })?;
+        let cached = self.cache.get(self.test, || if self.caches.is_read { self.key() } else { None })?;
         let mut outcome = Outcome { cached: true, ..cached.outcome.clone() };
         let mut place = self.case.problem.answers;
         if let Some(storage) = &self.caches.steps.storage {
@@ -141,42 +150,59 @@ impl Entry<'_> {
 
     /// Call once the job's files are stored.
     pub fn remember(&self, outcome: &Outcome) {
+        // If a file was saved during the run, nobody knows which bytes the program has read.
         if self.will_recur(outcome)
-            && let Some(digest) = self.digest()
+            && self.caches.hash_of_read(self.case, self.test) == Some(self.read)
+            && let Some(key) = self.key()
         {
             let cached =
                 CachedOutcome { outcome: outcome.clone(), is_about_answer: outcome.answer.is_some() };
-            self.cache.remember(self.test, digest, cached);
+            self.cache.remember(self.test, key, cached);
         }
     }
 
     fn will_recur(&self, outcome: &Outcome) -> bool {
-        let limit = self.limits.cpu.map_or(self.limits.wall, |cpu| cpu.min(self.limits.wall));
-        let share = outcome.usage.map_or(0.0, |usage| usage.cpu.div_duration_f64(limit));
-        match (&self.caches.steps.storage, outcome.verdict) {
-            (Some(storage), verdict) => !storage.store().dry_run && !verdict.is_failure(),
+        if let Some(storage) = &self.caches.steps.storage {
+            return !storage.store().dry_run && !outcome.verdict.is_failure();
+        }
+        let limits = self.task.settings.submission_limits.or(self.task.settings.solution_limits);
+        let share = match (outcome.usage, limits) {
+            (Some(usage), Some(Limits { cpu, wall, .. })) => {
+                usage.cpu.div_duration_f64(cpu.unwrap_or(wall).min(wall))
+            }
+            _ => 0.0,
+        };
+        match outcome.verdict {
             // A contestant's best run counts, and a wait has been confirmed.
-            (None, Verdict::TimeLimit) if self.case.is_contestants() => !(1.0..=1.0 + NEAR).contains(&share),
-            (None, Verdict::TimeLimit) => self.limits.cpu.is_some() && share > 1.0 + NEAR,
-            (None, Verdict::CheckerError | Verdict::IoError | Verdict::MissingAnswer) => false,
-            (None, _) => share < 1.0 - NEAR || self.case.is_contestants(),
+            Verdict::TimeLimit if self.case.is_contestants() => !(1.0..=1.0 + NEAR).contains(&share),
+            Verdict::TimeLimit => limits.is_some_and(|limits| limits.cpu.is_some()) && share > 1.0 + NEAR,
+            Verdict::CheckerError | Verdict::IoError | Verdict::MissingAnswer => false,
+            _ => share < 1.0 - NEAR || self.case.is_contestants(),
         }
     }
 
-    /// Adds the files that the job writes, as they are now.
-    fn digest(&self) -> Option<u128> {
-        let Some(storage) = &self.caches.steps.storage else { return Some(self.before) };
-        let input = matches!(storage, Storage::Tests { .. })
-            .then(|| text::content_hash(self.test))
-            .transpose()
-            .ok()?;
-        Some(hash_of((self.before, input, answers(self.test, storage.store().place)?)))
+    /// Takes the files that the job writes as they are now. The roles are in the key of the whole cache.
+    fn key(&self) -> Option<u128> {
+        let mut written = Vec::new();
+        if let Some(storage) = &self.caches.steps.storage {
+            written = hashes_of_answers(self.test, storage.store().place)?;
+            if let Storage::Tests { .. } = storage {
+                written.push(text::content_hash(self.test).ok()?);
+            }
+        }
+        Some(hash_of((&self.task.settings, self.read, written)))
     }
 }
 
-fn answers(test: &Test, place: Place) -> Option<Vec<u128>> {
-    let hash = |test: &Test| {
-        text::content_hash(Some(test.answer(place)).filter(|answer| !answer.is_input || answer.exists)?).ok()
-    };
-    test.each_output().map(hash).collect()
+/// `None` if an answer is missing.
+fn hashes_of_answers(test: &Test, place: Place) -> Option<Vec<u128>> {
+    let mut hashes = Vec::new();
+    for test in test.each_output() {
+        let answer = test.answer(place);
+        if answer.is_input && !answer.exists {
+            return None;
+        }
+        hashes.push(text::content_hash(answer).ok()?);
+    }
+    Some(hashes)
 }

@@ -17,6 +17,9 @@ use crate::model::{Entrant, Evidence, Job, Outcome, Problem, ProgramSpec, Test, 
 /// A candidate that has run into the timeout this often is not tried further.
 const MOST_TIMEOUTS: usize = 3;
 
+/// A candidate is tried on so many tests even after a miss, so that one which agrees in part can show that.
+const FEWEST_TESTS: usize = 2;
+
 /// How many of the stored answers a candidate must reproduce.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bar {
@@ -84,7 +87,8 @@ pub fn choose(problems: &[Problem], bar: Bar, session: &Session) -> Result<Choic
 /// Takes the trials of one problem, the likeliest candidate first.
 fn decide(mut trials: Vec<Trial>, bar: Bar, known: &mut KnownOutcomes) -> Choice {
     let refusal = |evidence| Choice { solution: None, evidence };
-    let Some(place) = (0..trials.len()).rev().max_by_key(|&place| trials[place].reproduced()) else {
+    let merit = |trial: &Trial| (trial.reproduced(), trial.count(Verdict::CompileError) == 0);
+    let Some(place) = (0..trials.len()).rev().max_by_key(|&place| merit(&trials[place])) else {
         return refusal(Evidence::NoAnswers);
     };
     let best = trials.remove(place);
@@ -172,7 +176,7 @@ fn end_of<'a>(outcomes: impl Iterator<Item = (usize, &'a Outcome)>, most_misses:
         misses += usize::from(is_miss(outcome));
         timeouts += usize::from(outcome.verdict == Verdict::TimeLimit);
         if misses >= most_misses || timeouts >= MOST_TIMEOUTS {
-            return Some(test + 1);
+            return Some(FEWEST_TESTS.max(test + 1));
         }
     }
     None

@@ -1,42 +1,24 @@
 //! Takes one input through the steps: validate, solve, check.
 
-use super::roles::{Input, OtherOutput, Roles, Solved};
-use super::{AnswerSource, OutputSource, Steps, Validation};
-use crate::model::Points;
-use crate::model::{Entrant, Evidence, Failure, Outcome, Problem, Reason, Share, Test, Verdict};
+use super::case::{Case, Task};
+use super::roles::{Checker, Input, OtherOutput, Round, Solution, Solved};
+use super::{AnswerSource, OutputSource, Steps};
+use crate::base::resources::Limits;
+use crate::model::{Answer, Evidence, Failure, Outcome, Points, Reason, Test, Verdict};
 use crate::store::PendingOutput;
 use crate::text::Readable;
-
-/// A job with its input at hand.
-#[derive(Clone, Copy)]
-pub(super) struct Case<'a> {
-    pub problem: &'a Problem,
-    pub roles: &'a Roles,
-    /// `None` for the input of a stress test.
-    pub test: Option<&'a Test>,
-    pub entrant: Entrant,
-    /// The shares of the subtasks that the input is for.
-    pub shares: &'a [Share],
-    pub input: Input<'a>,
-}
-
-impl Case<'_> {
-    pub fn is_contestants(&self) -> bool {
-        matches!(self.entrant, Entrant::Contestant(_))
-    }
-}
 
 /// What the solver and the submission write.
 pub(super) struct Outputs<'a> {
     pub answer: PendingOutput<'a>,
     pub output: PendingOutput<'a>,
     /// The solver's other output files.
-    pub further: Vec<PendingOutput<'static>>,
+    pub others: Vec<PendingOutput<'static>>,
 }
 
 impl<'a> Outputs<'a> {
     pub fn new(answer: PendingOutput<'a>) -> Self {
-        Self { answer, output: PendingOutput::temporary(), further: Vec::new() }
+        Self { answer, output: PendingOutput::temporary(), others: Vec::new() }
     }
 }
 
@@ -53,103 +35,159 @@ impl From<Stopped> for Failure {
 }
 
 impl Steps {
-    /// Validates the input, gets the answer and the output, and checks the one against the other.
+    /// Finds the stored files of a case, and carries out its task.
     pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
-        let Case { problem, roles, test, input, .. } = case;
-        self.validate(case).map_err(Stopped::Input)?;
-        if let Some(interactor) = &roles.interactor {
-            return self.interact(case, interactor, outputs);
+        let Case { problem, test, input, .. } = case;
+        let task = case.task(self);
+        task.validate(input).map_err(Stopped::Input)?;
+        if let Some(interactor) = task.roles.interactor {
+            let protocol = interactor.protocol(problem, case.roles).map_err(Stopped::Input)?;
+            let round = Round { worth: task.settings.full_marks, ..interactor.round(problem, test, input) };
+            let missing_answer = test.and_then(|test| problem.stored_answer(test).err());
+            return task.interact(interactor, protocol, round, missing_answer, outputs);
         }
+        let stored = self.stored_answers(case).map_err(Stopped::Input)?;
+        let mut outcome = if self.answer == AnswerSource::Solver && !problem.has_solver() {
+            let objection = problem.evidence.as_ref().and_then(Evidence::objection);
+            Outcome { reason: objection.map(|why| Box::new(why.into())), ..Outcome::new(Verdict::Unverified) }
+        } else {
+            let stored: Vec<_> = stored.iter().map(|&answer| answer as &dyn Readable).collect();
+            task.solve_and_check(input, &stored, outputs)?
+        };
+        if self.output == Some(OutputSource::Stored) {
+            outcome.answer = stored.first().map(|answer| answer.path.clone());
+        }
+        Ok(outcome)
+    }
+
+    /// There is an answer for each output file, or none if the steps read no stored answer.
+    fn stored_answers<'a>(&self, case: Case<'a>) -> Result<Vec<&'a Answer>, Failure> {
         let mut stored = Vec::new();
         if self.answer == AnswerSource::Stored || self.output == Some(OutputSource::Stored) {
-            for test in test.into_iter().flat_map(Test::each_output) {
-                let answer = problem.stored_answer(test).map_err(Stopped::Input)?;
-                answer.reader().map_err(|error| Stopped::Input(error.into()))?;
+            for test in case.test.into_iter().flat_map(Test::each_output) {
+                let answer = case.problem.stored_answer(test)?;
+                answer.reader()?;
                 stored.push(answer);
             }
         }
-        let about_stored =
-            |outcome| Outcome { answer: stored.first().map(|answer| answer.path.clone()), ..outcome };
-        let stored: Vec<_> = stored.iter().map(|&answer| answer as &dyn Readable).collect();
-
-        let mut solved = Solved::default();
-        if self.answer == AnswerSource::Solver && !problem.has_solver() {
-            let objection = problem.evidence.as_ref().and_then(Evidence::objection);
-            let reason = objection.map(|why| Box::new(Reason::Other(why)));
-            return Ok(about_stored(Outcome { reason, ..Outcome::new(Verdict::Unverified) }));
-        }
-        if self.answer == AnswerSource::Solver && roles.needs_answer(self) {
-            let limits = if test.is_some() { problem.solution_limits(test) } else { problem.stress_limits() };
-            solved = roles.solve(problem, input, &mut outputs.answer, limits).map_err(Stopped::Answer)?;
-        }
-        let Solved { usage, advice, further, .. } = solved;
-        outputs.further = further;
-        let answers = match self.answer {
-            AnswerSource::Stored => stored.clone(),
-            AnswerSource::Solver => readables(&outputs.answer, &outputs.further),
-        };
-        Ok(match (self.output, case.entrant.submission()) {
-            (Some(OutputSource::Submission), Some(index)) => {
-                match roles.submissions[index].solve(input, &mut outputs.output, problem.contest_limits(test))
-                {
-                    Ok(Solved { usage, advice, further, stderr, suspicion }) => {
-                        let checked = check(case, &readables(&outputs.output, &further), &answers);
-                        let stderr = if checked.verdict.is_failure() { stderr } else { String::new() };
-                        let mut outcome = Outcome { usage, advice, stderr, ..checked };
-                        if let Some(suspicion) = suspicion
-                            && outcome.verdict == Verdict::WrongAnswer
-                        {
-                            outcome.blame(suspicion);
-                        }
-                        outcome
-                    }
-                    Err(failure) => failure.into(),
-                }
-            }
-            (Some(OutputSource::Stored), _) if roles.checks(self) => {
-                about_stored(roles.with_hint(Outcome { usage, advice, ..check(case, &stored, &answers) }))
-            }
-            _ => Outcome { usage, advice, ..Outcome::new(Verdict::Ok) },
-        })
+        Ok(stored)
     }
+}
 
-    fn validate(&self, case: Case) -> Result<(), Failure> {
-        if self.answer == AnswerSource::Stored {
-            case.input.text.reader()?; // No solver will find out that it cannot be read.
+impl Task<'_> {
+    fn validate(&self, input: Input) -> Result<(), Failure> {
+        if self.settings.answer == AnswerSource::Stored {
+            // No solver will find out that the input cannot be read.
+            input.text.reader()?;
         }
-        let Some(validator) = &case.roles.validator else { return Ok(()) };
-        if self.validation == Validation::Full
-            || self.validation == Validation::Program && validator.program().is_some()
-        {
-            for (subtask, arguments) in
-                case.problem.validations(case.shares.iter().map(|share| share.subtask))
-            {
-                validator.require_legal(case.input, subtask, &arguments)?;
+        if let Some(validator) = self.roles.validator {
+            for (subtask, arguments) in &self.settings.validations {
+                validator.require_legal(input, *subtask, arguments)?;
             }
         }
         Ok(())
     }
-}
 
-fn readables<'a>(first: &'a PendingOutput, further: &'a [PendingOutput<'static>]) -> Vec<&'a dyn Readable> {
-    let further = further.iter().map(|next| next as &dyn Readable);
-    [first as &dyn Readable].into_iter().chain(further).collect()
-}
-
-/// Takes an output and an answer for every output file.
-pub(super) fn check(case: Case, outputs: &[&dyn Readable], answers: &[&dyn Readable]) -> Outcome {
-    let others = case.problem.io.other_outputs().iter().zip(&outputs[1..]).zip(&answers[1..]);
-    let further: Vec<_> =
-        others.map(|((name, &output), &answer)| OtherOutput { name, output, answer }).collect();
-    let input = Input { other_outputs: &further, ..case.input };
-    let (score, outcome) = match case.roles.checker.rejection(input, outputs[0], answers[0]) {
-        Ok(None) => (Points::ONE, Outcome::new(Verdict::Ok)),
-        Ok(Some(rejection)) => {
-            let is_quoted = case.roles.checker.program().is_some();
-            let reason = Reason::Rejected { why: rejection.reason, score: rejection.score, is_quoted };
-            (rejection.score, Failure::new(Verdict::WrongAnswer, reason).into())
+    fn solve_and_check(
+        &self,
+        input: Input,
+        stored: &[&dyn Readable],
+        outputs: &mut Outputs,
+    ) -> Result<Outcome, Stopped> {
+        let solved = self.solve(input, &mut outputs.answer).map_err(Stopped::Answer)?;
+        outputs.others = solved.further;
+        let answers = match self.settings.answer {
+            AnswerSource::Stored => stored.to_vec(),
+            AnswerSource::Solver => readables(&outputs.answer, &outputs.others),
+        };
+        if let Some((submission, limits)) = self.submission() {
+            return Ok(match submission.solve(input, &mut outputs.output, limits) {
+                Ok(solved) => self.judge(input, &outputs.output, solved, &answers),
+                Err(failure) => failure.into(),
+            });
         }
-        Err(failure) => (Points::ZERO, failure.into()),
-    };
-    Outcome { score: case.entrant.submission().map(|_| score), ..outcome }
+        let mut outcome = match self.settings.output {
+            Some(_) => self.check(input, stored, &answers),
+            None => Outcome::new(Verdict::Ok),
+        };
+        if outcome.verdict == Verdict::WrongAnswer {
+            outcome.notes.extend(self.roles.solution.and_then(Solution::portability_hint));
+        }
+        Ok(Outcome { usage: solved.usage, advice: solved.advice, ..outcome })
+    }
+
+    pub(super) fn solution(&self) -> Option<(&Solution, Limits)> {
+        Some((self.roles.solution?, self.settings.solution_limits?))
+    }
+
+    pub(super) fn submission(&self) -> Option<(&Solution, Limits)> {
+        Some((self.roles.submission?, self.settings.submission_limits?))
+    }
+
+    fn solve(&self, input: Input, answer: &mut PendingOutput) -> Result<Solved, Failure> {
+        let Some((solution, limits)) = self.solution() else {
+            if let Some(kind) = self.roles.builtin {
+                kind.solve(input.text.reader()?, answer)?;
+            }
+            return Ok(Solved::default());
+        };
+        let solved = solution.solve(input, answer, limits)?;
+        // A built-in type holds the user's solution to its rules.
+        let Some(kind) = self.roles.builtin else { return Ok(solved) };
+        match Checker::Builtin(kind).rejection(input, answer, answer) {
+            Ok(None) => Ok(solved),
+            Ok(Some(rejection)) => Err(Failure::from(rejection).having_used(solved.usage)),
+            Err(failure) => Err(failure.having_used(solved.usage)),
+        }
+    }
+
+    /// Checks the output of a submission that has ended well.
+    fn judge(
+        &self,
+        input: Input,
+        output: &PendingOutput,
+        solved: Solved,
+        answers: &[&dyn Readable],
+    ) -> Outcome {
+        let mut outcome = self.check(input, &readables(output, &solved.further), answers);
+        if outcome.verdict.is_failure() {
+            outcome.stderr = solved.stderr;
+        }
+        if outcome.verdict == Verdict::WrongAnswer
+            && let Some(suspicion) = solved.suspicion
+        {
+            outcome.blame(suspicion);
+        }
+        Outcome { usage: solved.usage, advice: solved.advice, ..outcome }
+    }
+
+    /// Takes an output and an answer for every output file.
+    pub(super) fn check(
+        &self,
+        input: Input,
+        outputs: &[&dyn Readable],
+        answers: &[&dyn Readable],
+    ) -> Outcome {
+        let Some(checker) = self.roles.checker else { return Outcome::new(Verdict::Ok) };
+        let others = self.settings.other_outputs.iter().zip(&outputs[1..]).zip(&answers[1..]);
+        let others: Vec<_> =
+            others.map(|((name, &output), &answer)| OtherOutput { name, output, answer }).collect();
+        let input = Input { other_outputs: &others, ..input };
+        let (score, outcome) = match checker.rejection(input, outputs[0], answers[0]) {
+            Ok(None) => (Points::ONE, Outcome::new(Verdict::Ok)),
+            Ok(Some(rejection)) => {
+                let is_quoted = checker.program().is_some();
+                let reason = Reason::Rejected { why: rejection.reason, score: rejection.score, is_quoted };
+                (rejection.score, Failure::new(Verdict::WrongAnswer, reason).into())
+            }
+            Err(failure) => (Points::ZERO, failure.into()),
+        };
+        Outcome { score: self.roles.submission.map(|_| score), ..outcome }
+    }
+}
+
+fn readables<'a>(first: &'a PendingOutput, others: &'a [PendingOutput<'static>]) -> Vec<&'a dyn Readable> {
+    let mut all: Vec<&dyn Readable> = vec![first];
+    all.extend(others.iter().map(|other| other as &dyn Readable));
+    all
 }

@@ -5,7 +5,8 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::evaluate::{Case, Outputs};
+use super::case::Case;
+use super::evaluate::Outputs;
 use super::roles::Input;
 use super::unplanned;
 use crate::base::sync::lock;
@@ -61,7 +62,7 @@ impl<'a> TestWriter<'a> {
         test: &Test,
         input: PendingOutput,
         solved: Outcome,
-        Outputs { answer, further, .. }: Outputs,
+        Outputs { answer, others: further, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
         self.note_input(case.problem, test, &input)?;
         let pair = self.lock_pair(test)?;

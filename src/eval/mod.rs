@@ -5,6 +5,7 @@ mod audit;
 mod builds;
 mod cached;
 mod candidates;
+mod case;
 mod count_tests;
 mod driver;
 mod evaluate;

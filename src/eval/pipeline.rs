@@ -10,8 +10,9 @@ use anyhow::Result;
 use super::answers::AnswerWriter;
 use super::builds::Builds;
 use super::cached::{Caches, Entry};
+use super::case::Case;
 use super::driver::{Next, drive};
-use super::evaluate::{Case, Outputs, Stopped};
+use super::evaluate::{Outputs, Stopped};
 use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
@@ -22,9 +23,7 @@ use super::{Inspection, KnownOutcomes, OrderedResults, Steps, Storage};
 use crate::base::interrupt;
 use crate::base::sync::{into_inner, lock};
 use crate::model::Points;
-use crate::model::{
-    Advice, Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict,
-};
+use crate::model::{Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::{Programs, Sandbox, require_sandbox};
 use crate::store::{self, Manifest, PendingOutput};
 use crate::text::Digested;
@@ -130,7 +129,7 @@ impl<'a> Pipeline<'a> {
             // A long run that is killed then loses only the submissions that it was in the middle of.
             let batch = builds.batches.partition_point(|batch| batch.items.end <= index);
             if left[batch].fetch_sub(1, SeqCst) == 1 && job.entrant != Entrant::Solution {
-                let _ = self.caches.save_one(&self.roles, job.problem, job.entrant.submission());
+                let _ = self.caches.save_one(&self.roles, job.problem, job.entrant);
             }
             next
         });
@@ -181,16 +180,20 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Tells, once each, what compilers, the checker's trial and the runs have found suspect.
-    pub fn warn_of_programs<'b>(&'b self, results: &[TestResult]) {
-        let each = |roles: &'b Roles| {
-            (0..=roles.submissions.len())
-                .flat_map(|slot| roles.programs_to_build(self.steps, slot.checked_sub(1)))
-        };
-        let built = self.roles.iter().flat_map(each).flat_map(|program| program.warnings()).cloned();
-        let tried = self.roles.iter().flat_map(Roles::trial_warnings).map(Advice::from);
-        let seen = results.iter().flat_map(|result| &result.outcome.advice).cloned();
+    pub fn warn_of_programs(&self, results: &[TestResult]) {
+        let mut all = Vec::new();
+        for roles in &self.roles {
+            let submissions = (0..roles.submissions.len()).map(Entrant::Program);
+            for entrant in [Entrant::Solution].into_iter().chain(submissions) {
+                for program in roles.programs_to_build(self.steps, entrant) {
+                    all.extend(program.warnings().iter().cloned());
+                }
+            }
+        }
+        all.extend(self.roles.iter().flat_map(Roles::trial_advice));
+        all.extend(results.iter().flat_map(|result| &result.outcome.advice).cloned());
         let mut told = HashSet::new();
-        for advice in built.chain(tried).chain(seen) {
+        for advice in all {
             if told.insert(advice.clone()) {
                 self.events.advise(advice);
             }
@@ -255,7 +258,7 @@ impl<'a> Pipeline<'a> {
             } else {
                 run()
             };
-            outcome.advice.extend(roles.trial_warnings().map(Advice::from));
+            outcome.advice.extend(roles.trial_advice());
             if let Some(entry) = entry {
                 entry.remember(&outcome);
             }
@@ -307,11 +310,11 @@ impl<'a> Pipeline<'a> {
             Some(Writer::Tests(writer)) => {
                 let mut input = pending();
                 let traced = |failure| case.roles.generator().traced(test.index, failure);
-                let warnings = case.roles.generator().test(test.index, &mut input).map_err(traced)?;
+                let advice = case.roles.generator().test(test.index, &mut input).map_err(traced)?;
                 let generated = Input { text: &input, size: input.len()?, ..case.input };
                 match self.steps.evaluate(Case { input: generated, ..case }, &mut outputs) {
                     Ok(mut solved) => {
-                        solved.advice.extend(warnings.into_iter().map(Advice::from));
+                        solved.advice.extend(advice);
                         writer.save(case, test, input, solved, outputs)
                     }
                     Err(Stopped::Answer(failure)) => {

@@ -55,13 +55,13 @@ pub enum Validation {
 }
 
 /// Where the right answer comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum AnswerSource {
     Solver,
     Stored,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum OutputSource {
     /// The test's stored answer.
     Stored,

@@ -16,20 +16,20 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use self::checker::Checker;
+pub use self::checker::Checker;
 pub use self::checker_program::ExtraFiles;
 use self::deep::Deep;
 pub use self::generator::{Generator, RunCache, StressRun};
-pub use self::interactor::{Interactor, Played};
+pub use self::interactor::{Interactor, Played, Round};
 pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
 use super::{AnswerSource, Inspection, OutputSource, Steps, Validation};
 use crate::base::paths::folder_of;
-use crate::base::resources::Limits;
-use crate::base::{Message, hash_of, say};
-use crate::model::{Advice, Failure, FilesUsed, Outcome, Place, Points, Problem, Protocol, Test, Verdict};
+use crate::base::{Message, say};
+use crate::builtin::ProblemType;
+use crate::model::Entrant;
+use crate::model::{Advice, Failure, FilesUsed, Place, Points, Problem, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
-use crate::store::PendingOutput;
 use crate::text::Readable;
 
 /// An input, on disk or only in memory.
@@ -65,6 +65,8 @@ impl<'a> From<&'a Test> for Input<'a> {
 }
 
 pub struct Roles {
+    builtin: Option<ProblemType>,
+    is_checker_declared: bool,
     /// `None` leaves solving to the built-in type, if there is one.
     pub(super) solution: Option<Solution>,
     pub(super) checker: Checker,
@@ -75,39 +77,56 @@ pub struct Roles {
     pub(super) deep: Option<Deep>,
 }
 
+/// The roles that play a part in the jobs of one entrant.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct RolesInUse<'a> {
+    /// The built-in type solves the input, or else checks what `solution` gives.
+    pub builtin: Option<ProblemType>,
+    pub solution: Option<&'a Solution>,
+    pub submission: Option<&'a Solution>,
+    pub checker: Option<&'a Checker>,
+    pub validator: Option<&'a Validator>,
+    pub interactor: Option<&'a Interactor>,
+}
+
 impl Roles {
     /// Reads only the programs that the steps may use, so that a fault in another stops nothing.
     pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Result<Self> {
         let is_judging = steps.output == Some(OutputSource::Submission);
         let needs_jury = !is_judging || steps.answer == AnswerSource::Solver;
-        let solution = problem.solution.as_ref().filter(|_| needs_jury);
-        let submissions = problem.submissions.iter().filter(|_| is_judging);
+        let generator = steps.seed.map(|seed| Generator::load(problem, seed, steps, programs)).transpose()?;
+        let solution = match &problem.solution {
+            Some(spec) if needs_jury => {
+                Some(Solution::of_jury(programs.load_solution(spec, problem)?, problem)?)
+            }
+            _ => None,
+        };
+        let mut submissions = Vec::new();
+        if is_judging {
+            for submission in &problem.submissions {
+                let program = programs.load_submission(submission, problem)?;
+                submissions.push(match submission.author {
+                    Some(_) => Solution::of_contestant(program, problem),
+                    None => Solution::submitted(program, problem),
+                });
+            }
+        }
+        let deep =
+            if steps.inspection == Inspection::Deep { Some(Deep::load(problem, programs)?) } else { None };
+        let interactor = match &problem.interactor {
+            Some(spec) => Some(Interactor::load(spec, problem, steps, programs)?),
+            None => None,
+        };
         Ok(Self {
-            generator: steps.seed.map(|seed| Generator::load(problem, seed, steps, programs)).transpose()?,
-            solution: solution
-                .map(|spec| Solution::of_jury(programs.load_solution(spec, problem)?, problem))
-                .transpose()?,
-            submissions: submissions
-                .map(|submission| {
-                    let program = programs.load_submission(submission, problem)?;
-                    let new = if submission.author.is_some() {
-                        Solution::of_contestant
-                    } else {
-                        Solution::submitted
-                    };
-                    Ok(new(program, problem))
-                })
-                .collect::<Result<_>>()?,
-            deep: (steps.inspection == Inspection::Deep)
-                .then(|| Deep::load(problem, programs))
-                .transpose()?,
-            interactor: problem
-                .interactor
-                .as_ref()
-                .map(|spec| Interactor::load(spec, problem, steps, programs))
-                .transpose()?,
+            builtin: problem.builtin,
+            is_checker_declared: problem.checker.declared().is_some(),
+            solution,
             checker: Checker::load(problem, steps, programs)?,
+            interactor,
             validator: if needs_jury { Validator::load(problem, programs)? } else { None },
+            generator,
+            submissions,
+            deep,
         })
     }
 
@@ -140,46 +159,12 @@ impl Roles {
     }
 
     /// What the trials of the checker and the interactor found suspect.
-    pub(super) fn trial_warnings(&self) -> impl Iterator<Item = Advice> {
+    pub(super) fn trial_advice(&self) -> impl Iterator<Item = Advice> {
         self.checker.advice().into_iter().chain(self.interactor.as_ref().and_then(Interactor::advice))
     }
 
     pub(super) fn generator(&self) -> &Generator {
         self.generator.as_ref().expect("steps that generate have a seed")
-    }
-
-    /// A built-in checker works the right answer out for itself, so a stored answer needs no solver.
-    pub(super) fn needs_answer(&self, steps: &Steps) -> bool {
-        steps.output != Some(OutputSource::Stored) || self.checker.needs_answer()
-    }
-
-    /// A stored answer always agrees with itself, so only a built-in checker can fault it then.
-    pub(super) fn checks(&self, steps: &Steps) -> bool {
-        match (steps.output, steps.answer) {
-            (Some(OutputSource::Stored), AnswerSource::Stored) => !self.checker.needs_answer(),
-            (output, _) => output.is_some(),
-        }
-    }
-
-    /// A built-in type holds the user's solution to its rules.
-    pub(super) fn solve(
-        &self,
-        problem: &Problem,
-        input: Input,
-        answer: &mut PendingOutput,
-        limits: Limits,
-    ) -> Result<Solved, Failure> {
-        let Some(solution) = &self.solution else {
-            problem.builtin.map(|kind| kind.solve(input.text.reader()?, answer)).transpose()?;
-            return Ok(Solved::default());
-        };
-        let solved = solution.solve(input, answer, limits)?;
-        match problem.builtin.map_or(Ok(None), |kind| Checker::Builtin(kind).rejection(input, answer, answer))
-        {
-            Ok(None) => Ok(solved),
-            Ok(Some(rejection)) => Err(Failure::from(rejection).having_used(solved.usage)),
-            Err(failure) => Err(failure.having_used(solved.usage)),
-        }
     }
 
     /// The files that the solution uses, as a run on the smallest test that it reads shows them.
@@ -191,94 +176,66 @@ impl Roles {
         Some(self.solution.as_ref()?.files_used(test.into(), problem.solution_limits(Some(test))))
     }
 
-    /// Adds a possible cause, where the solution disagrees with a stored answer.
-    pub(super) fn with_hint(&self, mut outcome: Outcome) -> Outcome {
-        let solution = self
-            .solution
-            .as_ref()
-            .filter(|_| outcome.verdict == Verdict::WrongAnswer && outcome.usage.is_some());
-        if let Some(hint) = solution.and_then(Solution::portability_hint) {
-            outcome.notes.push(hint);
+    pub(super) fn in_use(&self, steps: &Steps, entrant: Entrant) -> RolesInUse<'_> {
+        let checks_stored = steps.output == Some(OutputSource::Stored);
+        // A built-in checker works the right answer out for itself, so a stored answer needs no solver.
+        let solves = steps.answer == AnswerSource::Solver && (!checks_stored || self.checker.needs_answer());
+        let checks = match (steps.output, &steps.storage) {
+            // A stored answer always agrees with itself, so only a built-in checker can fault it.
+            (Some(OutputSource::Stored), _) if steps.answer == AnswerSource::Stored => {
+                !self.checker.needs_answer()
+            }
+            (Some(_), _) => true,
+            // A declared checker decides whether an old answer beside its input stays.
+            (None, Some(storage)) => storage.store().place == Place::Beside && self.is_checker_declared,
+            (None, None) => false,
+        };
+        let validates = match steps.validation {
+            Validation::None => false,
+            Validation::Program => self.validator_program().is_some(),
+            Validation::Full => true,
+        };
+        RolesInUse {
+            builtin: if solves { self.builtin } else { None },
+            solution: if solves { self.solution.as_ref() } else { None },
+            submission: entrant.submission().and_then(|index| self.submissions.get(index)),
+            checker: if checks { Some(&self.checker) } else { None },
+            validator: if validates { self.validator.as_ref() } else { None },
+            interactor: self.interactor.as_ref(),
         }
-        outcome
     }
 
-    /// Those that `steps` use: the solution, the checker and the validator.
-    fn in_use(&self, steps: &Steps) -> (Option<&Solution>, Option<&Checker>, Option<&Validator>) {
-        let solution = self
-            .solution
-            .as_ref()
-            .filter(|_| steps.answer == AnswerSource::Solver && self.needs_answer(steps));
-        let validator = self.validator.as_ref().filter(|_| steps.validation != Validation::None);
-        (solution, Some(&self.checker).filter(|_| self.checks(steps)), validator)
-    }
-
-    /// The programs that a job of this submission, or of none, is sure to need. Any other is built when it first runs.
-    pub(super) fn programs_to_build(
-        &self,
-        steps: &Steps,
-        submission: Option<usize>,
-    ) -> impl Iterator<Item = &Arc<Program>> {
-        let (solution, checker, validator) = self.in_use(steps);
-        let has_answer = steps.answer == AnswerSource::Stored || solution.is_some();
-        let others = [
-            checker.and_then(Checker::program).filter(|_| has_answer),
-            validator.and_then(Validator::program),
-            self.deep.as_ref().and_then(Deep::program),
-            self.interactor.as_ref().map(|interactor| &interactor.program),
-        ];
-        let solutions = solution.into_iter().chain(submission.map(|index| &self.submissions[index]));
+    /// The programs that a job of this entrant is sure to need. Any other program is built when it first runs.
+    pub(super) fn programs_to_build(&self, steps: &Steps, entrant: Entrant) -> Vec<&Arc<Program>> {
+        let roles = self.in_use(steps, entrant);
         // The jury's programs come first, since with `testlib.h` they take longest.
-        others.into_iter().flatten().chain(self.generators()).chain(solutions.map(Solution::program))
+        let mut programs = Vec::new();
+        if steps.output.is_some() && (steps.answer == AnswerSource::Stored || roles.solution.is_some()) {
+            programs.extend(roles.checker.and_then(Checker::program));
+        }
+        programs.extend(roles.validator.and_then(Validator::program));
+        programs.extend(self.deep.as_ref().and_then(Deep::program));
+        programs.extend(roles.interactor.map(|interactor| &interactor.program));
+        programs.extend(self.generators());
+        programs.extend(roles.solution.map(Solution::program));
+        programs.extend(roles.submission.map(Solution::program));
+        programs
     }
 
     fn generators(&self) -> impl Iterator<Item = &Arc<Program>> {
         self.generator.iter().flat_map(Generator::programs)
     }
 
-    /// Every program that a job of this submission, or of none, may run.
-    pub(super) fn programs(&self, submission: Option<usize>) -> impl Iterator<Item = &Arc<Program>> {
-        let solutions = self.solution.iter().chain(submission.and_then(|index| self.submissions.get(index)));
-        let validator = self.validator.as_ref().and_then(Validator::program);
-        solutions
-            .map(Solution::program)
-            .chain(validator)
-            .chain(self.interactor.iter().map(|interactor| &interactor.program))
-            .chain(self.generators())
-            .chain(self.checker.builds())
-    }
-
-    /// A hash of all that a job depends on, but its test and what the programs read as they run. `None` if it is not
-    /// to be cached: with none of the user's programs, it is as quick as a look at the cache.
-    pub(super) fn fingerprint(
-        &self,
-        problem: &Problem,
-        steps: &Steps,
-        submission: Option<usize>,
-    ) -> Option<u128> {
-        self.programs_to_build(steps, submission)
-            .next()
-            .filter(|_| self.deep.is_none() && (problem.has_solver() || submission.is_some()))?;
-        let (solution, checker, validator) = self.in_use(steps);
-        // A declared checker decides whether an old answer beside its input stays.
-        let is_in_place =
-            steps.storage.as_ref().is_some_and(|storage| storage.store().place == Place::Beside);
-        let checker =
-            checker.or(Some(&self.checker).filter(|_| is_in_place && problem.checker.declared().is_some()));
-        let roles = (
-            solution,
-            submission.map(|index| &self.submissions[index]),
-            checker,
-            validator,
-            &self.interactor,
-        );
-        let settings = (
-            problem.builtin.map(|kind| kind.to_string()),
-            problem.jury_limits(),
-            problem.points.declared().is_some(),
-            (&problem.checker_args, problem.point_scale, problem.checker.declared().is_some()),
-        );
-        Some(hash_of((roles, settings)))
+    /// Every program that a job of this entrant may run.
+    pub(super) fn programs(&self, entrant: Entrant) -> Vec<&Arc<Program>> {
+        let mut programs = Vec::new();
+        programs.extend(self.solution.as_ref().map(Solution::program));
+        programs.extend(entrant.submission().map(|index| self.submissions[index].program()));
+        programs.extend(self.validator.as_ref().and_then(Validator::program));
+        programs.extend(self.interactor.as_ref().map(|interactor| &interactor.program));
+        programs.extend(self.generators());
+        programs.extend(self.checker.builds());
+        programs
     }
 }
 

@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 
 use self::oversized::Oversized;
 use super::Pipeline;
+use super::case::Case;
 use super::driver::{Batch, Next, drive};
-use super::evaluate::{Case, Outputs, Stopped};
+use super::evaluate::{Outputs, Stopped};
 use super::roles::{Generator, Input, Roles, StressRun};
 use crate::base::sync::{into_inner, lock};
 use crate::base::{hash_of, interrupt, say};
