@@ -25,7 +25,12 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
         inspection: Inspection::None,
         answer: AnswerSource::Solver,
         output: None,
-        storage: Some(Storage::Tests { store, force, runs: Arc::default() }),
+        storage: Some(Storage::Tests {
+            store,
+            force,
+            is_sharded: context.shard.is_some(),
+            runs: Arc::default(),
+        }),
     };
     let count_tests = |problems: &mut [Problem]| {
         require_solvers(problems.iter().filter(|problem| problem.candidates.is_empty()))?;

@@ -124,13 +124,14 @@ impl<'a> TestWriter<'a> {
     }
 
     /// Warns of identical inputs, deals with the tests that have left the plan, and merges the manifest.
-    pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
+    pub fn finish(&self, results: &[TestResult], is_sharded: bool, events: &dyn EventSink) {
         for (problem, results) in by_problem(results) {
             if interrupt::requested() {
                 break;
             }
             self.warn_of_identical_inputs(problem, events);
-            let wrote_all = results.len() == problem.tests.len()
+            let wrote_all = !is_sharded
+                && results.len() == problem.tests.len()
                 && !results.iter().any(|result| result.outcome.verdict.is_failure());
             unplanned::retire(problem, wrote_all, self.store, &self.manifest, events);
         }

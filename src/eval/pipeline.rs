@@ -152,7 +152,10 @@ impl<'a> Pipeline<'a> {
         let results = results.finish();
         match &self.writer {
             Some(Writer::Answers(writer)) => writer.finish(&results, self.events),
-            Some(Writer::Tests(writer)) => writer.finish(&results, self.events),
+            Some(Writer::Tests(writer)) => {
+                let is_sharded = matches!(self.steps.storage, Some(Storage::Tests { is_sharded: true, .. }));
+                writer.finish(&results, is_sharded, self.events);
+            }
             None => self.outdated.warn(self.events),
         }
         if self.steps.inspection >= Inspection::Lints {

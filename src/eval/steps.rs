@@ -76,6 +76,8 @@ pub enum Storage {
     Tests {
         store: Store,
         force: bool,
+        /// Other machines write other tests at the same time, so no old test may be moved away.
+        is_sharded: bool,
         runs: Arc<RunCache>,
     },
 }
