@@ -99,6 +99,12 @@ impl From<Value> for Text {
     }
 }
 
+impl PartialEq<&str> for Text {
+    fn eq(&self, other: &&str) -> bool {
+        self.0 == *other
+    }
+}
+
 impl Deref for Text {
     type Target = str;
 

@@ -57,7 +57,7 @@ fn settings_of_themis_give_the_names_and_the_marks() {
     }
     let folder =
         contest(&[("A/SUM.c", &sum_with_files(".\\sum.inp", "SUM.OUT")), ("B/SUM.c", &sum_after(""))]);
-    let attributes = r#"Name="SUM" InputFile="SUM.INP" OutputFile="SUM.OUT" UseStdIn="false" UseStdOut="false" Mark="2.5""#;
+    let attributes = r#"OutputFile="SUM.OUT" UseStdIn="false" UseStdOut="false" Mark="2.5""#;
     folder.write("Tasks/SUM/Settings.cfg", settings(attributes, ""));
     assert_eq!(folder.run(&format!("{GRADE} --json")).exits(0).marks(), ["A 5/5", "B 0/5"]);
 }

@@ -65,7 +65,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let mut total = points(&task.total_value, "total_value")?.unwrap_or(Points::whole(100));
     let scoring = if !is_declared {
         subtasks::scoring(root, &task, subtasks.len(), draft)?
-    } else if &*task.score_type == "Sum" {
+    } else if task.score_type == "Sum" {
         let each = points(&Text::from(task.score_type_parameters.clone()), "score_type_parameters")?;
         total = (each.unwrap_or_default() * count.into()).rounded(9);
         subtasks.clear();

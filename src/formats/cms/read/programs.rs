@@ -44,7 +44,7 @@ pub fn jury(root: &Root, task: &TaskKeys, draft: &mut Draft) -> Result<()> {
             Some(InteractorSpec { program, protocol: Some(Protocol::Cms), names_pipes });
         draft.set_files("", "")?;
     } else {
-        if &*task.task_type == "Communication" {
+        if task.task_type == "Communication" {
             fail!("it is a Communication task with no check/manager");
         }
         let input = task.infile.as_deref().unwrap_or("input.txt");

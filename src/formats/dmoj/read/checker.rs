@@ -23,7 +23,7 @@ pub fn read(root: &Root, init: &InitKeys, draft: &mut Draft) -> Result<CheckerSp
     let args = &checker.args;
     // Only VNOJ has `file_io`, and its checkers are not quite DMOJ's.
     let is_vnoj = init.file_io.is_present;
-    if &*name == "linecount" && !is_vnoj {
+    if name == "linecount" && !is_vnoj {
         draft.warn(say!(
             "`linecount` gives all or nothing here, as on VNOJ; DMOJ gives a part for each right line"
         ));

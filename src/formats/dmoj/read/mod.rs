@@ -47,7 +47,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         draft.settings.checker = Some(checker::read(root, &init, draft)?);
         draft.settings.point_scale = init.checker.args.point_scale();
     }
-    let has_program = init.interactive.is_some() || &*init.checker.name == "bridged";
+    let has_program = init.interactive.is_some() || init.checker.name == "bridged";
     if has_program && draft.groups.iter().any(|group| !group.needs.is_empty()) {
         draft.warn(say!("a partial score does not meet a batch's dependency here, though on DMOJ it does"));
     }

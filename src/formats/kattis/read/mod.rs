@@ -71,7 +71,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let kinds = kinds(&problem)?;
     let is = |kind: &str| kinds.iter().any(|other| other == kind);
     problem.refuse(&["constants"])?;
-    if &*problem.grading.objective == "min" || &*problem.scoring.objective == "min" {
+    if problem.grading.objective == "min" || problem.scoring.objective == "min" {
         fail!("`objective: min` is not supported");
     }
     if root.has("static_validator") {

@@ -86,13 +86,13 @@ struct Grading<'a> {
 
 impl<'a> Grading<'a> {
     fn of(DataFolder { settings, .. }: &'a DataFolder) -> Result<Self> {
-        if &*settings.grading == "custom" {
+        if settings.grading == "custom" {
             fail!("`grading: custom` is not supported");
         }
         if number(&settings.reject_score, "reject_score")?.is_some_and(|score| score != 0.0) {
             fail!("`reject_score` is not supported");
         }
-        let stops = &*settings.on_reject != "continue";
+        let stops = settings.on_reject != "continue";
         let mut grading = Self { mode: "sum", stops, is_lenient: false, ignores_sample: false };
         for flag in settings.grader_flags.iter().flat_map(|words| &words.0) {
             match &flag[..] {

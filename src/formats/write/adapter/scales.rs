@@ -1,4 +1,4 @@
-//! What a program's points are out of. The adapter can run it only once, so that is found while packing.
+//! What a program's points are out of. The adapter can run the program only once, so the scale is found while packing.
 
 use std::io;
 
@@ -16,23 +16,26 @@ pub fn table(spec: &PackageSpec, jury: JuryProgram) -> Result<String> {
     if !matches!(jury.protocol, Protocol::Testlib | Protocol::Kattis) {
         return Ok(UNKNOWN.into());
     }
-    let scale = |test: &Test| match Scale::of_checker(problem, test) {
-        Scale::OutOf(full) => (full, problem.full_marks(test)),
-        Scale::Unknown { .. } if jury.is_interactor => (Points::ZERO, problem.full_marks(test)),
-        Scale::Unknown { worth } => {
-            let best = (spec.points_of_answer)(test).filter(|&best| Scale::is_full_marks(best, worth));
-            (best.unwrap_or_default(), worth.unwrap_or_default())
-        }
-    };
-    let scales: Vec<_> = problem.tests.iter().map(scale).collect();
-    let row = |hash: u64, (best, worth): (Points, Points)| {
-        format!("    {{{hash:#x}ULL, {:e}, {:e}}},\n", best.to_f64(), worth.to_f64())
-    };
-    if scales.iter().all(|scale| *scale == scales[0]) {
-        return Ok(row(0, scales[0]));
+    let mut rows = Vec::new();
+    for test in &problem.tests {
+        let (best, worth) = match Scale::of_checker(problem, test) {
+            Scale::OutOf(full) => (full, problem.full_marks(test)),
+            Scale::Unknown { .. } if jury.is_interactor => (Points::ZERO, problem.full_marks(test)),
+            Scale::Unknown { worth } => {
+                let best = (spec.points_of_answer)(test).filter(|&best| Scale::is_full_marks(best, worth));
+                (best.unwrap_or_default(), worth.unwrap_or_default())
+            }
+        };
+        rows.push(format!("{:e}, {:e}", best.to_f64(), worth.to_f64()));
     }
-    let rows = problem.tests.iter().zip(scales).map(|(test, scale)| Ok(row(hash(test)?, scale)));
-    Ok(UNKNOWN.to_owned() + &rows.collect::<io::Result<String>>()?)
+    if rows.iter().all(|row| *row == rows[0]) {
+        return Ok(format!("    {{0x0ULL, {}}},\n", rows[0]));
+    }
+    let mut table = UNKNOWN.to_owned();
+    for (test, row) in problem.tests.iter().zip(rows) {
+        table += &format!("    {{{:#x}ULL, {row}}},\n", hash(test)?);
+    }
+    Ok(table)
 }
 
 /// As `i2o_find_scale` has it: FNV-1a of the printable ASCII, with the start of each word marked.
