@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub struct Access<'a> {
     /// Absolute, with its `..` as they were written.
     pub path: &'a Path,
-    /// The program gave it from its working folder.
+    /// The program named the path relative to its working folder.
     pub is_relative: bool,
     pub intent: Intent,
 }
@@ -15,11 +15,11 @@ pub struct Access<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux shows any"))]
 pub enum Intent {
-    /// It asks whether the file is there, or how large it is.
+    /// The program asks whether the file is there, or how large it is.
     Probe,
-    /// It opens a file that must exist, or lists a folder.
+    /// The program opens a file that must exist, or lists a folder.
     Read,
-    /// It creates a file, or opens one only to write.
+    /// The program creates a file, or opens one only to write.
     Write,
     Run,
 }

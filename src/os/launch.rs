@@ -8,13 +8,14 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::Message;
 use crate::base::resources::{Limits, Usage};
 use crate::base::wording::characters;
 
 /// How often a running program is held against its limits.
 pub const POLL: Duration = Duration::from_millis(10);
 
-/// The files that a program is given are dated so. Reading one then moves its access time, and it is not output.
+/// The files that a program is given get this date, which tells them from output. A read moves the access time.
 pub const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 
 /// Some file systems keep only the day.
@@ -54,13 +55,13 @@ impl CommandLine {
 /// What ties a program to another that runs at the same time.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Line {
-    /// The names of the pipe that it reads, and of the one that it writes.
+    /// The pipe that the program reads, and the pipe that it writes.
     pub pipes: [OsString; 2],
-    /// Otherwise it opens them itself.
+    /// The pipes are the program's standard streams. Otherwise it opens them by name.
     pub is_on_streams: bool,
-    /// The other side sees it close its output, and not only end.
+    /// The other side sees when the program closes its output, and not only when it ends.
     pub may_hang_up: bool,
-    /// Once this file exists, its time is up.
+    /// Once this file exists, the program's time is up.
     pub stop: OsString,
 }
 
@@ -69,7 +70,7 @@ pub struct Line {
 pub struct Confinement {
     pub readable: Vec<OsString>,
     pub writable: Vec<OsString>,
-    /// All that it gets of the environment, besides its command's own variables.
+    /// All that the program gets of the environment, besides its command's own variables.
     pub environment: Vec<(OsString, OsString)>,
     pub is_compiler: bool,
 }
@@ -91,8 +92,7 @@ pub struct Launch {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Termination {
     Exited(i32),
-    /// The cause, in words.
-    Crashed(String),
+    Crashed(Message),
     Over(Limit),
 }
 
@@ -110,11 +110,11 @@ pub struct Finished {
     pub usage: Usage,
     pub stderr: Excerpt,
     pub read_stdin: bool,
-    /// The bytes that it left on standard output and in its folder.
+    /// The bytes that the program left on standard output and in its folder.
     pub written: u64,
-    /// Something outside ended it, so another run may go differently.
+    /// Something outside ended the program, so another run may go differently.
     pub was_killed: bool,
-    /// The watcher saw every file that it asked for.
+    /// The watcher saw every file that the program asked for.
     pub was_watched: bool,
 }
 
@@ -122,12 +122,10 @@ impl Launch {
     /// Standard input and standard output.
     pub(super) fn open_streams(&self) -> io::Result<(File, File)> {
         let files = (File::open(&self.stdin)?, File::create(&self.stdout)?);
-        match self.line.as_ref().filter(|line| line.is_on_streams) {
-            Some(Line { pipes: [from, to], .. }) => {
-                Ok((File::open(from)?, File::options().write(true).open(to)?))
-            }
-            None => Ok(files),
+        if let Some(Line { pipes: [from, to], is_on_streams: true, .. }) = &self.line {
+            return Ok((File::open(from)?, File::options().write(true).open(to)?));
         }
+        Ok(files)
     }
 
     pub(super) fn written(&self) -> u64 {
@@ -135,7 +133,7 @@ impl Launch {
         stdout + bytes_below(self.folder.as_ref())
     }
 
-    /// The limit that the program has passed by now.
+    /// The limit that the program has passed by now. `wall` is zero once the program has ended.
     pub(super) fn overrun(
         &self,
         wall: Duration,
@@ -143,19 +141,19 @@ impl Launch {
         written: u64,
         stderr: &Excerpt,
     ) -> Option<Limit> {
-        let limits = self.limits;
-        let overruns = [
-            (Limit::Memory, usage.memory > limits.memory),
-            (Limit::Output, written.max(stderr.length) > limits.output),
-            (Limit::Cpu, limits.cpu.is_some_and(|limit| usage.cpu > limit)),
-            (
-                Limit::Wall,
-                wall > limits.wall
-                    || !wall.is_zero()
-                        && self.line.as_ref().is_some_and(|line| Path::new(&line.stop).exists()),
-            ),
-        ];
-        overruns.into_iter().find_map(|(limit, is_over)| is_over.then_some(limit))
+        let is_stopped =
+            !wall.is_zero() && self.line.as_ref().is_some_and(|line| Path::new(&line.stop).exists());
+        if usage.memory > self.limits.memory {
+            Some(Limit::Memory)
+        } else if written.max(stderr.length) > self.limits.output {
+            Some(Limit::Output)
+        } else if self.limits.cpu.is_some_and(|limit| usage.cpu > limit) {
+            Some(Limit::Cpu)
+        } else if wall > self.limits.wall || is_stopped {
+            Some(Limit::Wall)
+        } else {
+            None
+        }
     }
 }
 
@@ -190,7 +188,8 @@ impl Excerpt {
     pub fn head(&self) -> String {
         // Half a character at the cut is not the program's fault.
         let is_cut = self.length > self.head.len() as u64;
-        let half = self.head.utf8_chunks().last().filter(|_| is_cut).map_or(0, |last| last.invalid().len());
+        let half =
+            self.head.utf8_chunks().last().map_or(0, |last| if is_cut { last.invalid().len() } else { 0 });
         characters(&self.head[..self.head.len() - half]).collect()
     }
 

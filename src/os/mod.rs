@@ -1,4 +1,4 @@
-//! All that differs between operating systems, behind one face.
+//! All that differs between operating systems, behind one interface.
 
 mod access;
 mod launch;
@@ -16,6 +16,8 @@ use unix as imp;
 #[cfg(windows)]
 use windows as imp;
 
+use crate::base::{Message, hash_of, say};
+
 pub use access::{Access, Intent, Watcher};
 pub use imp::{
     NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, can_confine, catch_interrupts, change_stamp,
@@ -30,16 +32,17 @@ pub use launch::{
 
 /// Opens a regular file, and refuses anything that could block a reader for ever, as `InvalidInput`.
 pub fn open_regular(path: &Path) -> io::Result<File> {
-    let not_a_file = |what| io::Error::new(io::ErrorKind::InvalidInput, format!("it is {what}, not a file"));
+    let not_a_file = |message: Message| io::Error::new(io::ErrorKind::InvalidInput, message);
+    let folder = || not_a_file(say!("it is a folder, not a file"));
     let file = imp::open_without_waiting(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => error,
-        _ if path.is_dir() => not_a_file("a folder"),
+        _ if path.is_dir() => folder(),
         _ => error,
     })?;
     match file.metadata()?.file_type() {
         kind if kind.is_file() => Ok(file),
-        kind if kind.is_dir() => Err(not_a_file("a folder")),
-        _ => Err(not_a_file("a pipe or a device")),
+        kind if kind.is_dir() => Err(folder()),
+        _ => Err(not_a_file(say!("it is a pipe or a device, not a file"))),
     }
 }
 
@@ -47,7 +50,7 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 pub fn own_version() -> u128 {
     static VERSION: std::sync::LazyLock<u128> = std::sync::LazyLock::new(|| {
         let size = std::env::current_exe().and_then(std::fs::metadata).map(|file| file.len());
-        crate::base::hash_of((env!("CARGO_PKG_VERSION"), size.ok()))
+        hash_of((env!("CARGO_PKG_VERSION"), size.ok()))
     });
     *VERSION
 }

@@ -95,10 +95,41 @@ fn only_the_archives_of_the_problems_asked_for_are_opened() {
     folder.run("run --json").exits(1).gives(&["created"; 2]);
 }
 
+/// A number in a 7z header, in its longest form.
+fn seven_zip_number(number: usize) -> Vec<u8> {
+    [&[0xFF][..], &(number as u64).to_le_bytes()].concat()
+}
+
+/// The header has the count, a bit for each entry that marks it as empty, and a byte of padding for each.
+fn seven_zip_of_folders(count: usize) -> Vec<u8> {
+    let property = |id: u8, bytes: Vec<u8>| [vec![id], seven_zip_number(bytes.len()), bytes].concat();
+    let empty = property(14, vec![0xFF; count.div_ceil(8)]);
+    let padding = property(25, vec![0; count]);
+    seven_zip_of_header(&[vec![1, 5], seven_zip_number(count), empty, padding, vec![0, 0]].concat())
+}
+
+#[test]
+fn a_7z_header_is_not_taken_at_its_word() {
+    let _transcript = transcript::start();
+    let unfinished = [&b"7z\xBC\xAF\x27\x1C\0\x04"[..], &[0; 24], &[1, 0].repeat(1 << 19)].concat();
+    // A packed header, whose one coder is AES.
+    let encrypted = [23, 6, 0, 1, 9, 1, 0, 7, 11, 1, 0, 1, 4, 6, 0xF1, 7, 1, 12, 1, 0, 0];
+    let bad = [
+        ("files.7z", seven_zip_of_header(&[vec![1, 5], seven_zip_number(1 << 31)].concat())),
+        ("blocks.7z", seven_zip_of_header(&[vec![1, 4, 7, 11], seven_zip_number(1 << 31)].concat())),
+        ("long.7z", seven_zip_of_folders(20_000_000)),
+        ("unfinished.7z", unfinished),
+        ("secret.7z", seven_zip_of_header(&encrypted)),
+    ];
+    for (name, archive) in bad {
+        with(name, archive).run(&format!("check {name} --type robot")).exits(2);
+    }
+}
+
 #[test]
 fn a_bad_archive_gets_its_reason_and_the_others_go_on() {
     let _transcript = transcript::start();
-    let (whole, huge) = (zip(MAZES), [0xFF; 9]);
+    let whole = zip(MAZES);
     let mut flipped = rar(0, MAZES);
     *flipped.iter_mut().rev().nth(8).unwrap() ^= 1;
     let bad = [
@@ -108,7 +139,7 @@ fn a_bad_archive_gets_its_reason_and_the_others_go_on() {
         ("empty.rar", Vec::new()),
         ("bomb.zip", with_zip_field(zip(&[("1.inp", vec![b'1'; 1 << 20])]), 24, &[9, 0, 0, 0])),
         ("huge.zip", with_zip_field(whole.clone(), 24, &[0xFE, 0xFF, 0xFF, 0xFF])),
-        ("many.7z", seven_zip_of_header(&[&[1, 5][..], &huge].concat())),
+        ("many.7z", seven_zip_of_folders(200_001)),
         ("bzip2.zip", with_zip_field(whole.clone(), 10, &[12])),
         ("secret.zip", with_zip_field(whole.clone(), 8, &[1])),
         ("secret.rar", rar(RAR_PASSWORD, MAZES)),

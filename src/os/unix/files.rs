@@ -6,6 +6,8 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use crate::base::say;
+
 /// Opening a named pipe would otherwise wait for a writer.
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)
@@ -51,7 +53,7 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
     let found = folder.symlink_metadata()?;
     let is_private = found.uid() == rustix::process::geteuid().as_raw() && found.mode() & 0o022 == 0;
-    if is_private { Ok(()) } else { Err(io::Error::other("other users can write in it")) }
+    if is_private { Ok(()) } else { Err(say!("other users can write in it").into()) }
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.

@@ -11,7 +11,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
@@ -20,12 +20,13 @@ use super::sandbox::{self, Guard};
 use super::spawner::Spawner;
 use super::supervisor::{Supervisor, readable};
 use super::watch;
-use crate::base::interrupt;
+use crate::base::sync::lock;
+use crate::base::{fail, interrupt};
 use crate::os::Watcher;
 use crate::os::launch::{Finished, Launch, POLL};
 
 const MARK: &str = "--supervise-programs";
-/// Follows that, for a helper whose programs all run in the sandbox.
+/// Follows [`MARK`], for a helper whose programs all run in the sandbox.
 const CONFINING: &str = "--confine";
 /// For a program that watching gets in the way of, such as one that must change its user.
 const NO_WATCH: &str = "INP2OUT_NO_WATCH";
@@ -35,18 +36,15 @@ type Reply = Result<Finished, Option<i32>>;
 
 struct Helper {
     process: Child,
-    line: BufReader<UnixStream>,
+    socket: BufReader<UnixStream>,
     /// Where its programs' calls wait, if they are watched.
     listener: Option<OwnedFd>,
-    /// The thread of the pool that uses it. Those outside the pool come and go, and share theirs.
+    /// The pool's thread that uses this helper. Threads outside the pool come and go, and share their helpers.
     owner: Option<usize>,
     confines: bool,
 }
 
-fn idle_helpers() -> MutexGuard<'static, Vec<Helper>> {
-    static IDLE: Mutex<Vec<Helper>> = Mutex::new(Vec::new());
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static IDLE: Mutex<Vec<Helper>> = Mutex::new(Vec::new());
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch, watcher: &mut Watcher) -> io::Result<Finished> {
@@ -64,57 +62,54 @@ pub fn can_confine() -> bool {
 }
 
 fn with_helper<T>(confines: bool, work: impl FnOnce(&mut Helper) -> io::Result<T>) -> io::Result<T> {
-    let fits =
-        |helper: &mut Helper| (helper.owner, helper.confines) == (rayon::current_thread_index(), confines);
-    let idle = idle_helpers().extract_if(.., fits).next();
-    let mut helper = idle.map_or_else(|| Helper::start(confines), Ok)?;
-    work(&mut helper).inspect(|_| idle_helpers().push(helper))
+    let owner = rayon::current_thread_index();
+    let idle =
+        lock(&IDLE).extract_if(.., |helper| helper.owner == owner && helper.confines == confines).next();
+    let mut helper = idle.map_or_else(|| Helper::start(owner, confines), Ok)?;
+    work(&mut helper).inspect(|_| lock(&IDLE).push(helper))
 }
 
 pub fn stop_helpers() {
-    idle_helpers().clear();
+    lock(&IDLE).clear();
 }
 
 impl Helper {
-    fn start(confines: bool) -> io::Result<Self> {
+    fn start(owner: Option<usize>, confines: bool) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg(MARK).args(confines.then_some(CONFINING));
+        command.arg(MARK);
+        if confines {
+            command.arg(CONFINING);
+        }
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         let process = command.process_group(0).spawn()?;
         drop(command);
-        let mut helper = Self {
-            process,
-            line: BufReader::new(ours),
-            listener: None,
-            owner: rayon::current_thread_index(),
-            confines,
-        };
-        helper.listener = receive_listener(helper.line.get_ref())?;
+        let mut helper = Self { process, socket: BufReader::new(ours), listener: None, owner, confines };
+        helper.listener = receive_listener(helper.socket.get_ref())?;
         Ok(helper)
     }
 
     fn ask(&mut self, launch: &Launch, watcher: &mut Watcher) -> io::Result<Reply> {
         if self.confines && self.listener.is_none() {
-            return Err(io::Error::other("the sandbox could not be set up"));
+            fail!("the sandbox could not be set up");
         }
-        send(self.line.get_ref(), launch)?;
+        send(self.socket.get_ref(), launch)?;
         let mut guard =
             launch.confinement.as_ref().map(|confinement| Guard::new(confinement, self.process.id()));
         let mut was_watched = self.listener.is_some();
         loop {
             interrupt::check()?;
-            let line = self.line.get_ref().as_fd();
-            let listener = self.listener.as_ref().map_or(line, AsFd::as_fd);
-            match readable([line, listener], 5 * POLL) {
+            let socket = self.socket.get_ref().as_fd();
+            let listener = self.listener.as_ref().map_or(socket, AsFd::as_fd);
+            match readable([socket, listener], 5 * POLL) {
                 [true, _] => break,
                 [false, true] => was_watched &= watch::serve(listener, guard.as_mut(), watcher),
                 [false, false] => {}
             }
         }
         let mut reply = Vec::new();
-        if self.line.read_until(b'\n', &mut reply).is_err() || !reply.ends_with(b"\n") {
-            return Err(io::Error::other("the process that watched over it was killed"));
+        if self.socket.read_until(b'\n', &mut reply).is_err() || !reply.ends_with(b"\n") {
+            fail!("the process that watched over it was killed");
         }
         Ok(serde_json::from_slice::<Reply>(&reply)?.map(|finished| Finished { was_watched, ..finished }))
     }
@@ -124,36 +119,36 @@ impl Helper {
 impl Drop for Helper {
     fn drop(&mut self) {
         self.listener = None; // A program that waits for a reply now gets an error.
-        let _ = self.line.get_ref().shutdown(Shutdown::Both);
+        let _ = self.socket.get_ref().shutdown(Shutdown::Both);
         let _ = self.process.wait();
     }
 }
 
-fn send(mut line: &UnixStream, message: &impl serde::Serialize) -> io::Result<()> {
+fn send(mut socket: &UnixStream, message: &impl serde::Serialize) -> io::Result<()> {
     let mut bytes = serde_json::to_vec(message)?;
     bytes.push(b'\n');
-    line.write_all(&bytes)
+    socket.write_all(&bytes)
 }
 
 /// A helper first sends one byte, and with it the listener if it has one.
-fn send_listener(line: &UnixStream, listener: Option<OwnedFd>) -> io::Result<()> {
-    let (mut room, listeners) =
-        ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], listener.as_ref().map(AsFd::as_fd));
+fn send_listener(socket: &UnixStream, listener: Option<OwnedFd>) -> io::Result<()> {
+    let mut room = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let listeners = listener.as_ref().map(AsFd::as_fd);
     let mut attached = SendAncillaryBuffer::new(&mut room);
     if listeners.is_some() {
         attached.push(SendAncillaryMessage::ScmRights(listeners.as_slice()));
     }
-    Ok(net::sendmsg(line, &[IoSlice::new(b"\n")], &mut attached, SendFlags::empty()).map(drop)?)
+    Ok(net::sendmsg(socket, &[IoSlice::new(b"\n")], &mut attached, SendFlags::empty()).map(drop)?)
 }
 
-fn receive_listener(line: &UnixStream) -> io::Result<Option<OwnedFd>> {
+fn receive_listener(socket: &UnixStream) -> io::Result<Option<OwnedFd>> {
     #[cfg(target_os = "linux")]
     const FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
     #[cfg(not(target_os = "linux"))]
     const FLAGS: RecvFlags = RecvFlags::empty();
     let mut room = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut attached = RecvAncillaryBuffer::new(&mut room);
-    net::recvmsg(line, &mut [IoSliceMut::new(&mut [0])], &mut attached, FLAGS)?;
+    net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut attached, FLAGS)?;
     Ok(attached.drain().find_map(|message| match message {
         RecvAncillaryMessage::ScmRights(mut listeners) => listeners.next(),
         _ => None,
@@ -168,19 +163,21 @@ pub fn serve_if_helper() {
 }
 
 fn serve() -> io::Result<()> {
-    let line = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (spawner, listener) = Spawner::start(match std::env::args_os().nth(2) {
         _ if std::env::var_os(NO_WATCH).is_some_and(|value| !value.is_empty()) => || None,
         Some(mode) if mode == CONFINING => sandbox::start,
         _ => watch::start,
     })?;
-    listener.iter().for_each(|listener| watch::hand_over_directly(listener.as_fd()));
-    send_listener(&line, listener)?;
-    let mut supervisor = Supervisor::new(line.as_fd(), spawner)?;
-    for request in BufReader::new(&line).lines() {
+    if let Some(listener) = &listener {
+        watch::hand_over_directly(listener.as_fd());
+    }
+    send_listener(&socket, listener)?;
+    let mut supervisor = Supervisor::new(socket.as_fd(), spawner)?;
+    for request in BufReader::new(&socket).lines() {
         let finished = supervisor.run(&serde_json::from_str(&request?)?);
         let reply: Reply = finished.map_err(|error| error.raw_os_error());
-        send(&line, &reply)?;
+        send(&socket, &reply)?;
     }
     Ok(())
 }

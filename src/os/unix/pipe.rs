@@ -11,13 +11,13 @@ pub struct NamedPipe {
 }
 
 impl NamedPipe {
-    /// It `is_input` if the program is to read it.
+    /// `is_input` tells that the program reads the pipe.
     pub fn new(path: PathBuf, is_input: bool) -> io::Result<Self> {
         let name = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
         #[allow(unsafe_code)]
         // SAFETY: the name ends in a zero. `rustix` lacks this call on macOS.
         let is_made = unsafe { libc::mkfifo(name.as_ptr(), 0o600) } == 0;
-        is_made.then_some(Self { path, is_input }).ok_or_else(io::Error::last_os_error)
+        if is_made { Ok(Self { path, is_input }) } else { Err(io::Error::last_os_error()) }
     }
 
     pub fn name(&self) -> &Path {

@@ -40,7 +40,8 @@ fn process(pid: i32) -> Option<Process> {
 /// In the sandbox, a quarter of their sum counts if that is more.
 pub fn usage_of_group(leader: i32, is_confined: bool) -> Usage {
     let members = processes_from(leader).filter(|process| process.pid == leader || process.group == leader);
-    let (mut all, mut sum) = (Usage::default(), 0);
+    let mut all = Usage::default();
+    let mut sum = 0;
     for Process { usage, .. } in members {
         sum += if is_confined { usage.memory } else { 0 };
         all = Usage { cpu: all.cpu + usage.cpu, memory: all.memory.max(usage.memory).max(sum / 4) };
@@ -48,7 +49,7 @@ pub fn usage_of_group(leader: i32, is_confined: bool) -> Usage {
     all
 }
 
-/// The longest that one of its threads has been ready to run, with no core free.
+/// The longest that one thread of the process has been ready to run, with no core free.
 pub fn time_queued(pid: i32) -> Duration {
     let queued = |thread: std::fs::DirEntry| {
         std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok()
@@ -82,7 +83,9 @@ pub fn end_adopted() {
         if children.is_empty() {
             return;
         }
-        children.iter().for_each(|child| kill(child.pid));
+        for child in children {
+            kill(child.pid);
+        }
         let _ = wait(-1, true);
     }
 }

@@ -10,9 +10,11 @@ use crate::base::interrupt;
 
 /// Turns Ctrl-C, `kill` and a closed terminal into a request to stop.
 pub fn catch_interrupts() {
-    // `nohup` asks for hang-ups to be ignored.
-    for signal in [SIGINT, SIGTERM].into_iter().chain((!is_ignored(SIGHUP)).then_some(SIGHUP)) {
-        let _ = flag::register(signal, Arc::clone(&interrupt::REQUESTED));
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        // `nohup` asks for hang-ups to be ignored.
+        if signal != SIGHUP || !is_ignored(SIGHUP) {
+            let _ = flag::register(signal, Arc::clone(&interrupt::REQUESTED));
+        }
     }
     // A file size limit then fails one write, as a full disk does, and not the whole run.
     let _ = flag::register(SIGXFSZ, Arc::default());

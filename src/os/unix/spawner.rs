@@ -18,8 +18,9 @@ impl Spawner {
     /// Also returns what `filter` does on its thread: the listener, if its programs are watched.
     /// Nobody answers that thread yet, so after installing its filter it must make no call that waits for a reply.
     pub fn start(filter: fn() -> Option<OwnedFd>) -> io::Result<(Self, Option<OwnedFd>)> {
-        let ((commands, requests), (replies, started), (filtered, listener)) =
-            (channel(), channel(), channel());
+        let (commands, requests) = channel();
+        let (replies, started) = channel();
+        let (filtered, listener) = channel();
         std::thread::Builder::new().spawn(move || {
             let _ = filtered.send(filter());
             for (mut command, rules) in requests {

@@ -12,9 +12,10 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::sandbox::Rules;
 use super::spawner::Spawner;
-use super::wait::wait;
+use super::wait::{Ended, wait};
 use super::{processes, signals};
 use crate::base::resources::Usage;
+use crate::base::{Message, say};
 use crate::os::launch::{Excerpt, Finished, Launch, Limit, POLL, Termination};
 
 pub struct Supervisor<'a> {
@@ -53,13 +54,12 @@ impl<'a> Supervisor<'a> {
         let (errors, errors_end) = io::pipe()?;
         let stderr_copy = launch.stderr.as_ref().map(File::create).transpose()?;
         let mut command = launch.command.to_std();
+        let mut rules = None;
         if let Some(confinement) = &launch.confinement {
-            command
-                .env_clear()
-                .envs(confinement.environment.iter().chain(&launch.command.environment).cloned());
+            let environment = confinement.environment.iter().chain(&launch.command.environment);
+            command.env_clear().envs(environment.cloned());
+            rules = Some(Rules::of(launch, confinement)?);
         }
-        let rules =
-            launch.confinement.as_ref().map(|confinement| Rules::of(launch, confinement)).transpose()?;
         command.stdin(stdin.try_clone()?).stdout(stdout).stderr(errors_end);
         command.process_group(0);
         let (mut streams, pid) = self.spawner.spawn(command, rules)?;
@@ -67,16 +67,17 @@ impl<'a> Supervisor<'a> {
             streams.stdout(Stdio::null());
         }
 
-        let (stderr, seen) = Default::default();
+        let stderr = Excerpt::default();
+        let seen = Usage::default();
         let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, stderr_copy, seen };
         let stopped = self.watch(&mut running);
         processes::kill_group(pid);
         let counted = match stopped {
-            Ok(Ok((_, usage))) => usage,
+            Ok(Ok(ended)) => ended.usage,
             _ => reap(pid),
         };
         processes::end_adopted();
-        let status = stopped?.map(|(status, _)| status);
+        let status = stopped?.map(|ended| ended.status);
         while readable([running.errors.as_fd()], Duration::ZERO) == [true] {
             self.read_errors(&mut running)?;
         }
@@ -89,22 +90,16 @@ impl<'a> Supervisor<'a> {
         });
         let end = match (status, launch.overrun(Duration::ZERO, usage, written, &running.stderr)) {
             (Err(limit), _) | (_, Some(limit)) => Termination::Over(limit),
-            (Ok(status), None) => explain(status, (stack < launch.limits.memory).then_some(stack)),
+            (Ok(status), None) => explain(status, stack, launch.limits.memory),
         };
         let read_stdin = launch.line.is_some() || stdin.stream_position()? > 0;
-        Ok(Finished {
-            end,
-            usage,
-            stderr: running.stderr,
-            read_stdin,
-            written,
-            was_killed,
-            was_watched: false,
-        })
+        let stderr = running.stderr;
+        Ok(Finished { end, usage, stderr, read_stdin, written, was_killed, was_watched: false })
     }
 
     /// Waits until the program ends, or passes a limit.
-    fn watch(&mut self, running: &mut Running) -> io::Result<Result<(ExitStatus, Usage), Limit>> {
+    fn watch(&mut self, running: &mut Running) -> io::Result<Result<Ended, Limit>> {
+        let launch = running.launch;
         let mut next_poll = POLL;
         loop {
             let sources = [self.child_ended.as_fd(), running.errors.as_fd(), self.parent];
@@ -118,24 +113,22 @@ impl<'a> Supervisor<'a> {
             if child_ended {
                 let _signals = self.child_ended.read(&mut self.buffer)?;
             }
-            while let Some((pid, status, usage)) = wait(-1, false)? {
-                if pid == running.pid {
-                    return Ok(Ok((status, usage)));
+            while let Some(ended) = wait(-1, false)? {
+                if ended.pid == running.pid {
+                    return Ok(Ok(ended));
                 }
             }
-            let wall = running.started.elapsed();
+            let mut wall = running.started.elapsed();
             if wall >= next_poll {
                 // Looking costs time, and a long run needs it less exactly.
                 next_poll = wall + (wall / 16).clamp(POLL, 5 * POLL);
-                let now = processes::usage_of_group(running.pid, running.launch.confinement.is_some());
+                let now = processes::usage_of_group(running.pid, launch.confinement.is_some());
                 running.seen = Usage { cpu: now.cpu, memory: now.memory.max(running.seen.memory) };
                 // Waiting for a core on a busy machine is not the fault of a program whose CPU time is limited.
-                let is_excused = wall > running.launch.limits.wall && running.launch.limits.cpu.is_some();
-                let wall =
-                    if is_excused { wall.saturating_sub(processes::time_queued(running.pid)) } else { wall };
-                if let Some(limit) =
-                    running.launch.overrun(wall, running.seen, running.launch.written(), &running.stderr)
-                {
+                if wall > launch.limits.wall && launch.limits.cpu.is_some() {
+                    wall = wall.saturating_sub(processes::time_queued(running.pid));
+                }
+                if let Some(limit) = launch.overrun(wall, running.seen, launch.written(), &running.stderr) {
                     return Ok(Err(limit));
                 }
             }
@@ -169,26 +162,29 @@ pub fn readable<const N: usize>(sources: [BorrowedFd; N], patience: Duration) ->
 /// Kills a child, even one that has left its group.
 fn reap(pid: i32) -> Usage {
     processes::kill(pid);
-    wait(pid, true).ok().flatten().map(|(_, _, usage)| usage).unwrap_or_default()
+    wait(pid, true).ok().flatten().map(|ended| ended.usage).unwrap_or_default()
 }
 
-fn explain(status: ExitStatus, small_stack: Option<u64>) -> Termination {
+fn explain(status: ExitStatus, stack: u64, wanted_stack: u64) -> Termination {
     let Some(signal) = status.signal() else { return Termination::Exited(status.code().unwrap_or(-1)) };
     let cause = match signal {
-        libc::SIGSEGV => "SIGSEGV: a bad memory access, or recursion that is too deep",
-        libc::SIGBUS => "SIGBUS: a bad memory access",
-        libc::SIGABRT => "SIGABRT: it aborted, as on a failed assertion or an uncaught exception",
-        libc::SIGFPE => "SIGFPE: a division by zero",
-        libc::SIGILL | libc::SIGTRAP => "SIGILL: an illegal instruction, or code that should be unreachable",
-        libc::SIGKILL => "SIGKILL: something killed it, perhaps the system when memory ran out",
-        libc::SIGTERM => "SIGTERM: it was told to stop",
-        libc::SIGXCPU => "SIGXCPU: it passed the system's limit on CPU time, `ulimit -t`",
-        libc::SIGXFSZ => "SIGXFSZ: it passed the system's limit on file size, `ulimit -f`",
-        _ => return Termination::Crashed(format!("signal {signal}")),
+        libc::SIGSEGV => say!("SIGSEGV: a bad memory access, or recursion that is too deep"),
+        libc::SIGBUS => say!("SIGBUS: a bad memory access"),
+        libc::SIGABRT => say!("SIGABRT: it aborted, as on a failed assertion or an uncaught exception"),
+        libc::SIGFPE => say!("SIGFPE: a division by zero"),
+        libc::SIGILL | libc::SIGTRAP => {
+            say!("SIGILL: an illegal instruction, or code that should be unreachable")
+        }
+        libc::SIGKILL => say!("SIGKILL: something killed it, perhaps the system when memory ran out"),
+        libc::SIGTERM => say!("SIGTERM: it was told to stop"),
+        libc::SIGXCPU => say!("SIGXCPU: it passed the system's limit on CPU time, `ulimit -t`"),
+        libc::SIGXFSZ => say!("SIGXFSZ: it passed the system's limit on file size, `ulimit -f`"),
+        _ => return Termination::Crashed(say!("signal {signal}", signal)),
     };
-    let stack =
-        small_stack.filter(|_| [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT].contains(&signal)).map(|bytes| {
-            format!("; the system's hard limit (`ulimit -Hs`) held its stack to {} KiB", bytes >> 10)
-        });
-    Termination::Crashed(format!("signal {signal}, {cause}{}", stack.unwrap_or_default()))
+    let mut parts = vec![say!("signal {signal}, {cause}", signal, cause)];
+    if stack < wanted_stack && matches!(signal, libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT) {
+        let size = stack >> 10;
+        parts.push(say!("the system's hard limit (`ulimit -Hs`) held its stack to {size} KiB", size));
+    }
+    Termination::Crashed(Message::joined("; ", parts))
 }

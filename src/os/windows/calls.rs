@@ -22,7 +22,7 @@ pub fn free_space(folder: &Path) -> Option<u64> {
     (is_done != 0).then_some(free)
 }
 
-/// With MS-DOS names, where the disk keeps them.
+/// The same path in MS-DOS names, if the disk keeps such names.
 pub fn short_path(path: &Path) -> Option<PathBuf> {
     let mut short = [0; LONGEST];
     // SAFETY: the path ends in a zero, and the buffer has the length given.
@@ -32,7 +32,8 @@ pub fn short_path(path: &Path) -> Option<PathBuf> {
 
 /// What these bytes mean in the system's code page.
 pub fn from_code_page(bytes: &[u8]) -> Option<String> {
-    let (mut text, count) = ([0; LONGEST], bytes.len().try_into().ok()?);
+    let mut text = [0; LONGEST];
+    let count = bytes.len().try_into().ok()?;
     // SAFETY: both buffers have the lengths given.
     let length =
         unsafe { MultiByteToWideChar(CP_ACP, 0, bytes.as_ptr(), count, text.as_mut_ptr(), LONGEST as i32) };

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use windows_sys::Win32::System::Console::{GetConsoleProcessList, SetConsoleCtrlHandler};
 use windows_sys::core::BOOL;
 
-use crate::base::interrupt;
+use crate::base::{interrupt, say};
 
 /// Turns Ctrl-C and Ctrl-Break into a request to stop.
 pub fn catch_interrupts() {
@@ -41,7 +41,7 @@ pub fn keep_window_open() {
     let has_no_command = std::env::args_os().skip(1).all(|word| Path::new(&word).is_absolute());
     if is_alone && has_no_command && io::stdin().is_terminal() && io::stderr().is_terminal() {
         exit_on_interrupt();
-        eprintln!("\nPress Enter to close this window.");
+        eprintln!("\n{}", say!("Press Enter to close this window."));
         let _ = io::stdin().read_line(&mut String::new());
     }
 }

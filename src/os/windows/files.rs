@@ -9,6 +9,8 @@ use std::time::{Duration, Instant, SystemTime};
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
 
+use crate::base::{interrupt, say};
+
 /// Enough for a virus scanner or an indexer to let go.
 const BRIEFLY: Duration = Duration::from_secs(1);
 const IN_USE: [u32; 2] = [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION];
@@ -76,9 +78,10 @@ fn retry<T>(codes: &[u32], patience: Duration, mut action: impl FnMut() -> io::R
     loop {
         match action() {
             Err(error) if error.raw_os_error().is_some_and(|code| codes.contains(&code.cast_unsigned())) => {
-                if Instant::now() > deadline || crate::base::interrupt::requested() {
-                    let advice = "if another program has it open, close that and run again";
-                    return Err(io::Error::new(error.kind(), format!("{error}; {advice}")));
+                if Instant::now() > deadline || interrupt::requested() {
+                    let message =
+                        say!("{error}; if another program has it open, close that and run again", error);
+                    return Err(io::Error::new(error.kind(), message));
                 }
                 std::thread::sleep(Duration::from_millis(20));
             }

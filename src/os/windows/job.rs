@@ -19,6 +19,7 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::BOOL;
 
+use crate::base::fail;
 use crate::base::resources::Usage;
 
 // `ResumeThread` needs a handle that `std` keeps to itself, and finding it again lists every thread
@@ -53,7 +54,7 @@ impl JobObject {
         // SAFETY: the handle is open.
         match unsafe { NtResumeProcess(job.child.as_raw_handle()) } {
             0.. => Ok(job),
-            status => Err(io::Error::other(format!("it could not be resumed (status {status:#X})"))),
+            status => fail!("it could not be resumed (status {status})", status = format!("{status:#X}")),
         }
     }
 
@@ -68,12 +69,14 @@ impl JobObject {
     pub fn usage(&self) -> Usage {
         let times = self.accounting();
         let limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION = self.query(JobObjectExtendedLimitInformation);
-        let mut own = PROCESS_MEMORY_COUNTERS::default();
-        // SAFETY: the handle is open, and `own` has the size given.
-        unsafe { K32GetProcessMemoryInfo(self.child.as_raw_handle(), &mut own, size_of_val(&own) as u32) };
+        let mut counters = PROCESS_MEMORY_COUNTERS::default();
+        // SAFETY: the handle is open, and `counters` has the size given.
+        unsafe {
+            K32GetProcessMemoryInfo(self.child.as_raw_handle(), &mut counters, size_of_val(&counters) as u32)
+        };
         Usage {
             cpu: Duration::from_nanos(100 * (times.TotalUserTime + times.TotalKernelTime).max(0) as u64),
-            memory: limits.PeakJobMemoryUsed.max(own.PeakWorkingSetSize) as u64,
+            memory: limits.PeakJobMemoryUsed.max(counters.PeakWorkingSetSize) as u64,
         }
     }
 
@@ -82,7 +85,8 @@ impl JobObject {
     }
 
     fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> T {
-        let (mut found, size) = (T::default(), size_of::<T>() as u32);
+        let mut found = T::default();
+        let size = size_of::<T>() as u32;
         let job = self.handle.as_raw_handle();
         // SAFETY: the handle is open, and `found` is a structure of plain numbers with the size given.
         unsafe { QueryInformationJobObject(job, class, (&raw mut found).cast(), size, null_mut()) };
@@ -103,7 +107,8 @@ fn create(memory: u64) -> io::Result<OwnedHandle> {
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
         | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
         | JOB_OBJECT_LIMIT_JOB_MEMORY;
-    let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+    let class = JobObjectExtendedLimitInformation;
+    let size = size_of_val(&limits) as u32;
     // SAFETY: the handle is open, and `limits` is the structure of that class.
     checked(unsafe { SetInformationJobObject(job, class, (&raw const limits).cast(), size) })?;
     Ok(handle)
@@ -115,7 +120,7 @@ impl Drop for JobObject {
         unsafe { TerminateJobObject(self.handle.as_raw_handle(), 1) };
         let _ = self.child.kill(); // It may not have got into the job.
         let _ = self.child.wait();
-        // Their files cannot be removed until the others have gone too.
+        // The program's files cannot be removed until all of its processes have gone.
         let deadline = Instant::now() + Duration::from_millis(500);
         while self.accounting().ActiveProcesses > 0 && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));

@@ -14,6 +14,7 @@ use windows_sys::Win32::System::Pipes::{ConnectNamedPipe, CreateNamedPipeW, PIPE
 
 use super::calls::wide;
 use crate::base::hash_of;
+use crate::base::sync::lock;
 
 const BUFFER: u32 = 1 << 16;
 
@@ -26,7 +27,8 @@ impl NamedPipe {
     /// Pipes have a folder of their own here, so `path` only makes the name unique.
     pub fn new(path: PathBuf, _is_input: bool) -> io::Result<Self> {
         let name = PathBuf::from(format!(r"\\.\pipe\inp2out-{:032x}", hash_of(path)));
-        let (access, mode) = (PIPE_ACCESS_DUPLEX | FILE_FLAG_FIRST_PIPE_INSTANCE, PIPE_REJECT_REMOTE_CLIENTS);
+        let access = PIPE_ACCESS_DUPLEX | FILE_FLAG_FIRST_PIPE_INSTANCE;
+        let mode = PIPE_REJECT_REMOTE_CLIENTS;
         // SAFETY: the name ends in a zero, and the attributes may be null.
         let handle =
             unsafe { CreateNamedPipeW(wide(&name).as_ptr(), access, mode, 1, BUFFER, BUFFER, 0, null()) };
@@ -43,7 +45,7 @@ impl NamedPipe {
 
     /// Waits until the program opens its end, and returns the other.
     pub fn connect(&self) -> io::Result<File> {
-        let end = self.end.lock().ok().and_then(|mut end| end.take()).ok_or(io::ErrorKind::NotConnected)?;
+        let end = lock(&self.end).take().ok_or(io::ErrorKind::NotConnected)?;
         // It also fails if the program came first, or has gone. Reading and writing tell those apart.
         // SAFETY: the handle is an open pipe, which was not made for overlapped use.
         unsafe { ConnectNamedPipe(end.as_raw_handle(), null_mut()) };

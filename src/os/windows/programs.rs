@@ -9,7 +9,7 @@ use super::calls;
 pub const STACK_IS_LINKED: bool = true;
 pub const RUNS_WINDOWS_PROGRAMS: bool = true;
 
-/// Below one of [`INSTALL_ROOTS`]. `*` is any folder, the last in order first.
+/// Each is below one of [`INSTALL_ROOTS`]. `*` is any folder, the last in order first.
 const COMPILER_FOLDERS: &[&str] = &[
     r"Themis\GCC\bin",
     r"Themis\FPC\bin\*",
@@ -27,7 +27,7 @@ const COMPILER_FOLDERS: &[&str] = &[
 ];
 const INSTALL_ROOTS: [&str; 4] = ["ProgramFiles", "ProgramFiles(x86)", "SystemDrive", "LOCALAPPDATA"];
 
-/// The usual one has the user's name in it, which older compilers cannot take if it has diacritics.
+/// The usual folder has the user's name in it, which older compilers cannot take if it has diacritics.
 pub fn temporary_folder() -> PathBuf {
     let usual = env::var_os("TMPDIR").map_or_else(env::temp_dir, PathBuf::from);
     let shared = ["PUBLIC", "ProgramData"].into_iter().filter_map(env::var_os).map(PathBuf::from);

@@ -8,8 +8,8 @@ use tempfile::NamedTempFile;
 use windows_sys::Win32::Foundation::*;
 
 use super::job::JobObject;
-use crate::base::interrupt;
 use crate::base::paths::folder_of;
+use crate::base::{interrupt, say};
 use crate::os::Watcher;
 use crate::os::launch::{Excerpt, Finished, Launch, POLL, Termination};
 
@@ -23,12 +23,14 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
     // A refused allocation looks like any crash, so the system's limit lies well past the one polled for.
     let mut job = JobObject::start(command, launch.limits.memory.saturating_mul(2).saturating_add(1 << 30))?;
 
-    let (started, mut stderr) = (Instant::now(), Excerpt::default());
+    let started = Instant::now();
+    let mut stderr = Excerpt::default();
     let (end, usage) = loop {
         let has_ended = job.ends_within(POLL);
         interrupt::check()?;
         io::copy(&mut errors.as_file().take(errors.as_file().metadata()?.len()), &mut stderr)?;
-        let (usage, wall) = (job.usage(), if has_ended { Duration::ZERO } else { started.elapsed() });
+        let usage = job.usage();
+        let wall = if has_ended { Duration::ZERO } else { started.elapsed() };
         match launch.overrun(wall, usage, launch.written(), &stderr) {
             Some(limit) => break (Termination::Over(limit), usage),
             None if has_ended => break (explain(job.child.wait()?.code().unwrap_or(-1)), usage),
@@ -36,24 +38,27 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
         }
     };
     drop(job);
-    launch.stderr.as_ref().map(|copy| std::fs::copy(errors.path(), copy)).transpose()?;
-    let (read_stdin, written) = (launch.line.is_some() || stdin.stream_position()? > 0, launch.written());
+    if let Some(copy) = &launch.stderr {
+        std::fs::copy(errors.path(), copy)?;
+    }
+    let read_stdin = launch.line.is_some() || stdin.stream_position()? > 0;
+    let written = launch.written();
     Ok(Finished { end, usage, stderr, read_stdin, written, was_killed: false, was_watched: false })
 }
 
 fn explain(code: i32) -> Termination {
     let cause = match code {
-        STATUS_ACCESS_VIOLATION | STATUS_HEAP_CORRUPTION => "a bad memory access",
-        STATUS_STACK_OVERFLOW => "recursion that is too deep",
-        STATUS_INTEGER_DIVIDE_BY_ZERO => "a division by zero",
-        STATUS_ILLEGAL_INSTRUCTION => "an illegal instruction, or code that should be unreachable",
-        STATUS_STACK_BUFFER_OVERRUN => "it aborted, as on a failed assertion or an uncaught exception",
-        STATUS_NO_MEMORY | STATUS_COMMITMENT_LIMIT => "the system had no memory for it",
+        STATUS_ACCESS_VIOLATION | STATUS_HEAP_CORRUPTION => say!("a bad memory access"),
+        STATUS_STACK_OVERFLOW => say!("recursion that is too deep"),
+        STATUS_INTEGER_DIVIDE_BY_ZERO => say!("a division by zero"),
+        STATUS_ILLEGAL_INSTRUCTION => say!("an illegal instruction, or code that should be unreachable"),
+        STATUS_STACK_BUFFER_OVERRUN => say!("it aborted, as on a failed assertion or an uncaught exception"),
+        STATUS_NO_MEMORY | STATUS_COMMITMENT_LIMIT => say!("the system had no memory for it"),
         STATUS_DLL_NOT_FOUND | STATUS_ENTRYPOINT_NOT_FOUND => {
-            "a DLL that it needs is missing; give its source"
+            say!("a DLL that it needs is missing; give its source")
         }
-        _ if code.cast_unsigned() >> 20 == 0xC00 => "an error that it did not handle",
+        _ if code.cast_unsigned() >> 20 == 0xC00 => say!("an error that it did not handle"),
         _ => return Termination::Exited(code),
     };
-    Termination::Crashed(format!("exception {code:#X}: {cause}"))
+    Termination::Crashed(say!("exception {code}: {cause}", code = format!("{code:#X}"), cause))
 }

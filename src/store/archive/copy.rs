@@ -1,23 +1,24 @@
 //! The unpacked copy of an archive, in the user's cache or else in a folder of this run.
 //!
 //! A copy is named by the archive's content and place. Its digest is written last and compared at every use,
-//! so one that is half made, or was changed since, is made again. Runs take turns at that.
+//! so a copy that is half made, or was changed since, is made again. Runs take turns to make a copy.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::fault::Fault;
 use super::output;
 use super::plan::Plan;
 use crate::base::names::{is_plain, unicode};
+use crate::base::sync::lock;
 use crate::base::wording::printable;
 use crate::base::{hash_of, interrupt, unpacked};
 use crate::store::{RunFolder, record, user_cache};
 use crate::{os, text};
 
-/// What keeps this run's copies in being.
+/// The lock and the folder that keep this run's copies from being removed.
 struct Held {
     against_trimming: Option<File>,
     temporary: Option<RunFolder>,
@@ -26,9 +27,9 @@ struct Held {
 static HELD: Mutex<Held> = Mutex::new(Held { against_trimming: None, temporary: None });
 
 /// `real` tells equal archives apart, since each is shown by its own name.
-pub fn of(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf, Fault> {
-    let (content, mut held) =
-        (text::content_hash(&archive)?, HELD.lock().unwrap_or_else(PoisonError::into_inner));
+pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf, Fault> {
+    let content = text::content_hash(&archive)?;
+    let mut held = lock(&HELD);
     let files = Vec::from_iter(plan.files.values().map(|file| &file.relative));
     let key = hash_of((content, real, files));
     let stem = archive.file_stem().filter(|stem| is_plain(&unicode(stem)));
@@ -50,10 +51,13 @@ pub fn of(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf, Fault> {
     Ok(root)
 }
 
-pub fn release() {
-    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+/// Call once, when nothing unpacked is read any more.
+pub fn close_all() {
+    let mut held = lock(&HELD);
     held.against_trimming = None;
-    held.temporary.take().inspect(|folder| folder.remove());
+    if let Some(folder) = held.temporary.take() {
+        folder.remove();
+    }
 }
 
 impl Held {
@@ -63,7 +67,8 @@ impl Held {
         }
         let entry = user_cache::entry(unpacked::KIND, key)
             .ok_or(Fault::Unwritable(io::ErrorKind::NotFound.into()))?;
-        let (files, digest_file) = (entry.join("files"), entry.join("digest"));
+        let files = entry.join("files");
+        let digest_file = entry.join("digest");
         let is_whole = || {
             record::read::<u128>(&digest_file)
                 .is_some_and(|known| digest(&files).is_ok_and(|now| now == known))
@@ -78,15 +83,15 @@ impl Held {
             return Ok(entry);
         }
         interrupt::check()?;
-        let clear = || [fs::remove_file(&digest_file), fs::remove_dir_all(&files)];
-        if clear()[1].is_err() && files.symlink_metadata().is_ok() {
+        let _ = fs::remove_file(&digest_file);
+        if fs::remove_dir_all(&files).is_err() && files.symlink_metadata().is_ok() {
             return Err(Fault::Unwritable(io::ErrorKind::AlreadyExists.into()));
         }
         let seal = || digest(&files).and_then(|digest| record::write(&digest_file, &digest));
         let made = unpack(&entry).and_then(|()| seal().map_err(Fault::Unwritable));
         // After Ctrl-C, many files would take long to remove. The next run or trimming does it.
         if made.is_err() && !interrupt::requested() {
-            let _ = clear();
+            let _ = fs::remove_dir_all(&files);
         }
         made.map(|()| entry)
     }
@@ -98,7 +103,7 @@ impl Held {
     }
 }
 
-/// Of the names and contents of everything below `folder`.
+/// Hashes the names and contents of everything below `folder`.
 fn digest(folder: &Path) -> io::Result<u128> {
     walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().try_fold(0, |so_far, entry| {
         interrupt::check()?;

@@ -1,42 +1,70 @@
-//! Why an archive cannot be read.
+//! The limits on an archive, and why one cannot be read.
 
 use std::io;
+use std::path::Path;
 
-use super::DEEPEST;
-use super::plan::{MOST_BYTES, MOST_ENTRIES};
-use crate::base::wording::printable;
+use crate::base::{Message, ToMessage, say};
 
-const ADVICE: &str = "unpack it yourself, and name the folder";
+pub const MOST_BYTES: u64 = 4 << 30;
+pub const MOST_ENTRIES: usize = 200_000;
+/// An archive in an archive in an archive.
+pub const DEEPEST: usize = 3;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Fault {
-    #[error("it is damaged or incomplete ({}); get another copy", printable(.0))]
-    Damaged(String),
-    #[error("it has a password; {ADVICE}")]
+    Damaged(Message),
     Password,
-    #[error("it is one part of several; {ADVICE}")]
     Volumes,
-    #[error("it is packed in a way that is not supported ({}); {ADVICE}", printable(.0))]
-    Unsupported(String),
-    #[error("it holds several files of one name; {ADVICE}")]
+    Unsupported(Message),
     Duplicates,
-    #[error("it unpacks to more than {} GiB; {ADVICE}", MOST_BYTES >> 30)]
     TooLarge,
-    #[error("it holds more than {MOST_ENTRIES} files and folders; {ADVICE}")]
     TooMany,
-    #[error("archives are opened only {DEEPEST} deep; {ADVICE}")]
     TooDeep,
-    #[error("it changed while it was read; run again")]
     Changed,
     /// The archive is not to blame, so another place may do.
-    #[error("there is nowhere to unpack it ({0}); set INP2OUT_CACHE_DIR to a folder with room")]
     Unwritable(io::Error),
-    #[error(transparent)]
-    Unreadable(#[from] io::Error),
+    Unreadable(io::Error),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Unreadable(error)
+    }
 }
 
 impl Fault {
-    pub fn damaged(detail: impl ToString) -> Self {
-        Self::Damaged(detail.to_string())
+    pub fn damaged(decoder_error: impl ToString) -> Self {
+        Self::Damaged(decoder_error.to_string().to_message())
+    }
+
+    pub fn unsupported(decoder_error: impl ToString) -> Self {
+        Self::Unsupported(decoder_error.to_string().to_message())
+    }
+
+    pub fn explain(self, archive: &Path) -> Message {
+        let refused = |cause: Message| say!("{cause}; unpack it yourself, and name the folder", cause);
+        let cause = match self {
+            Self::Damaged(cause) => say!("it is damaged or incomplete ({cause}); get another copy", cause),
+            Self::Password => refused(say!("it has a password")),
+            Self::Volumes => refused(say!("it is one part of several")),
+            Self::Unsupported(cause) => {
+                refused(say!("it is packed in a way that is not supported ({cause})", cause))
+            }
+            Self::Duplicates => refused(say!("it holds several files of one name")),
+            Self::TooLarge => refused(say!("it unpacks to more than {most} GiB", most = MOST_BYTES >> 30)),
+            Self::TooMany => {
+                refused(say!("it holds more than {most} files and folders", most = MOST_ENTRIES))
+            }
+            Self::TooDeep => refused(say!("archives are opened only {most} deep", most = DEEPEST)),
+            Self::Changed => say!("it changed while it was read; run again"),
+            Self::Unwritable(error) => {
+                say!(
+                    "there is nowhere to unpack it ({error}); set INP2OUT_CACHE_DIR to a folder with room",
+                    error
+                )
+            }
+            Self::Unreadable(error) => error.to_message(),
+        };
+        say!("cannot read the archive {archive}: {cause}", archive, cause)
     }
 }

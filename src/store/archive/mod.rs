@@ -9,32 +9,27 @@ mod plan;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-use self::fault::Fault;
+pub use self::copy::close_all;
+use self::fault::{DEEPEST, Fault};
 use self::plan::{Plan, Size};
 use crate::base::names::folded;
 use crate::base::paths::{self, find_at_start, folder_of};
-use crate::base::unpacked;
-use crate::base::wording::{counted, listed, printable};
-
-/// An archive in an archive in an archive.
-const DEEPEST: usize = 3;
+use crate::base::sync::lock;
+use crate::base::{Message, unpacked};
 
 /// What this run has opened.
 struct Opened {
-    /// By where each archive really is: its unpacked folder, or why it has none.
-    roots: BTreeMap<PathBuf, Result<PathBuf, String>>,
-    /// Of each outermost archive, with those opened inside it. Nesting must not multiply the limits.
+    /// The unpacked folder of each archive, or why it has none, by the archive's real path.
+    roots: BTreeMap<PathBuf, Result<PathBuf, Message>>,
+    /// The size of each outermost archive, with the archives opened inside it. Nesting must not multiply the limits.
     sizes: BTreeMap<PathBuf, Size>,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
 }
 
-fn opened() -> MutexGuard<'static, Opened> {
-    static OPENED: Mutex<Opened> =
-        Mutex::new(Opened { roots: BTreeMap::new(), sizes: BTreeMap::new(), warnings: Vec::new() });
-    OPENED.lock().unwrap_or_else(PoisonError::into_inner)
-}
+static OPENED: Mutex<Opened> =
+    Mutex::new(Opened { roots: BTreeMap::new(), sizes: BTreeMap::new(), warnings: Vec::new() });
 
 /// Goes by the name alone. A first volume counts, so that it can be refused as one.
 pub fn is_named_so(path: &Path) -> bool {
@@ -56,7 +51,8 @@ pub fn holds(path: &Path) -> bool {
 /// The result may not exist, and is never to be written to. Messages show it as `path`.
 pub fn open(path: &Path) -> io::Result<PathBuf> {
     let Some(archive) = outermost(path) else { return Ok(path.to_owned()) };
-    let (mut found, mut rest) = (root(archive)?, path.strip_prefix(archive).unwrap_or(path).components());
+    let mut found = root(archive)?;
+    let mut rest = path.strip_prefix(archive).unwrap_or(path).components();
     while let Some(part) = rest.next() {
         if part == Component::ParentDir {
             return open(&find_at_start(folder_of(&unpacked::shown(&found)), rest.as_path()));
@@ -80,31 +76,23 @@ pub fn open_file(path: &Path) -> io::Result<PathBuf> {
 /// The path and the size of each file in the archive `path`, which is not unpacked for this.
 pub fn list(path: &Path) -> io::Result<Vec<(PathBuf, u64)>> {
     let file = open_file(path)?;
-    let entries = formats::read(&file).map_err(|fault| io::Error::other(explain(&file, &fault)))?.entries;
+    let entries = formats::read(&file).map_err(|fault| fault.explain(&file))?.entries;
     Ok(Plan::of(&entries).files.into_values().map(|file| (file.relative, file.size)).collect())
 }
 
 /// What was left out of the archives that were opened since the last call.
-pub fn take_warnings() -> Vec<String> {
-    std::mem::take(&mut opened().warnings)
-}
-
-/// Call once, when nothing unpacked is read any more.
-pub fn close_all() {
-    copy::release();
-}
-
-fn explain(archive: &Path, fault: &Fault) -> String {
-    format!("cannot read the archive {}: {fault}", printable(archive))
+pub fn take_warnings() -> Vec<Message> {
+    std::mem::take(&mut lock(&OPENED).warnings)
 }
 
 fn root(archive: &Path) -> io::Result<PathBuf> {
-    let (mut opened, real) = (opened(), paths::real_entry(&unpacked::shown(archive)));
+    let mut opened = lock(&OPENED);
+    let real = paths::real_entry(&unpacked::shown(archive));
     if !opened.roots.contains_key(&real) {
-        let root = opened.unpack(archive, &real).map_err(|fault| explain(archive, &fault));
+        let root = opened.unpack(archive, &real).map_err(|fault| fault.explain(archive));
         opened.roots.insert(real.clone(), root);
     }
-    opened.roots[&real].clone().map_err(io::Error::other)
+    Ok(opened.roots[&real].clone()?)
 }
 
 impl Opened {
@@ -116,12 +104,8 @@ impl Opened {
         let size = self.sizes.entry(outermost(real).unwrap_or(real).to_owned()).or_default();
         *size = size.admitting(&entries)?;
         let plan = Plan::of(&entries);
-        let root = copy::of(file, real, &plan)?;
-        for (reason, names) in &plan.left_out {
-            let (archive, files) = (printable(file), counted(names.len(), "file"));
-            let names = listed(names.iter().map(printable));
-            self.warnings.push(format!("{archive}: passed over {files} {reason}: {names}"));
-        }
+        let root = copy::unpacked_root(file, real, &plan)?;
+        self.warnings.extend(plan.left_out.iter().map(|(reason, names)| reason.warning(file, names)));
         Ok(root)
     }
 }
@@ -130,12 +114,15 @@ impl Opened {
 #[cfg(any(fuzzing, test))]
 pub fn fuzz(bytes: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
-    let (file, root) = (folder.path().join("a.zip"), folder.path().join("root"));
+    let file = folder.path().join("a.zip");
+    let root = folder.path().join("root");
     std::fs::write(&file, bytes).unwrap();
     let unpack = || {
         let archive = formats::read(&file)?;
-        let is_small = archive.entries.iter().all(|entry| entry.size < 1 << 20);
-        Size::default().admitting(&archive.entries).ok().filter(|_| is_small).ok_or(Fault::TooLarge)?;
+        Size::default().admitting(&archive.entries)?;
+        if archive.entries.iter().any(|entry| entry.size >= 1 << 20) {
+            return Err(Fault::TooLarge);
+        }
         output::write(&file, &Plan::of(&archive.entries), &root)
     };
     let is_whole = unpack().is_ok();
@@ -157,9 +144,8 @@ mod tests {
         zip.start_file("a/1.inp", zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(b"1 2\n").unwrap();
         let mut seven = sevenz_rust2::ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
-        seven
-            .push_archive_entry(sevenz_rust2::ArchiveEntry::new_file("a/1.inp"), Some(&b"1 2\n"[..]))
-            .unwrap();
+        let entry = sevenz_rust2::ArchiveEntry::new_file("a/1.inp");
+        seven.push_archive_entry(entry, Some(&b"1 2\n"[..])).unwrap();
         for whole in [zip.finish().unwrap().into_inner(), seven.finish().unwrap().into_inner()] {
             assert!(fuzz(&whole));
             for place in 0..whole.len() {

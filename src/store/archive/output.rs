@@ -7,13 +7,15 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::SystemTime;
 
-use super::fault::Fault;
+use super::fault::{Fault, MOST_ENTRIES};
 use super::formats;
-use super::plan::{MOST_ENTRIES, Plan};
-use crate::base::interrupt;
+use super::plan::Plan;
+use crate::base::{interrupt, say};
 use crate::os;
 
-const WRONG_SIZE: &str = "a file is not of the size that it declares";
+fn wrong_size() -> Fault {
+    Fault::Damaged(say!("a file is not of the size that it declares"))
+}
 
 /// Takes the content of one entry.
 struct Output {
@@ -25,7 +27,7 @@ struct Output {
 
 struct Shared {
     bytes_left: Cell<u64>,
-    /// Decoders wrap a writer's error in their own, so the first is kept here.
+    /// Decoders wrap a writer's error in their own, so the first fault is kept here.
     fault: RefCell<Option<Fault>>,
 }
 
@@ -41,7 +43,7 @@ impl Write for Output {
         let shared = &self.shared;
         interrupt::check()?;
         let left = shared.bytes_left.get().checked_sub(bytes.len() as u64);
-        shared.bytes_left.set(left.ok_or_else(|| shared.fail(Fault::damaged(WRONG_SIZE)))?);
+        shared.bytes_left.set(left.ok_or_else(|| shared.fail(wrong_size()))?);
         if let Some(file) = &mut self.file {
             file.write_all(bytes).map_err(|error| shared.fail(Fault::Unwritable(error)))?;
         }
@@ -56,7 +58,9 @@ impl Write for Output {
 impl Drop for Output {
     /// An input must not seem newer than its answer for having been unpacked again.
     fn drop(&mut self) {
-        let _ = self.file.as_ref().map(|file| file.set_modified(self.modified));
+        if let Some(file) = &self.file {
+            let _ = file.set_modified(self.modified);
+        }
     }
 }
 
@@ -88,5 +92,5 @@ pub fn write(archive: &Path, plan: &Plan, root: &Path) -> Result<(), Fault> {
     shared.fault.take().map_or(extracted, Err)?;
     let is_whole = (plan.files.values())
         .all(|planned| root.join(&planned.relative).metadata().is_ok_and(|file| file.len() == planned.size));
-    if is_whole { Ok(()) } else { Err(Fault::damaged(WRONG_SIZE)) }
+    if is_whole { Ok(()) } else { Err(wrong_size()) }
 }

@@ -1,24 +1,42 @@
 //! Decides, from an archive's list of entries alone, which files it becomes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::fault::Fault;
+use super::fault::{Fault, MOST_BYTES, MOST_ENTRIES};
 use super::formats::{Entry, Kind};
 use crate::base::names::{folded, is_plain};
+use crate::base::wording::listed;
+use crate::base::{Message, say};
 
-pub const MOST_BYTES: u64 = 4 << 30;
-pub const MOST_ENTRIES: usize = 200_000;
 /// The bytes in one part of a path, and the parts. No real archive has more.
 const LONGEST_PART: usize = 255;
 const MOST_PARTS: usize = 40;
 
-const OUTSIDE: &str = "whose path leads out of the archive";
-const LINK: &str = "stored as a link";
-const ILLEGAL: &str = "whose name this system does not allow";
-const TWIN: &str = "whose name another has too, in some letter case";
+/// Why a file is not unpacked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeftOut {
+    Link,
+    Twin,
+    Illegal,
+    Outside,
+}
+
+impl LeftOut {
+    #[rustfmt::skip]
+    pub fn warning(self, archive: &Path, names: &[String]) -> Message {
+        let count = names.len();
+        let warning = match self {
+            Self::Link => say!("passed over {count} {count|file|files} stored as a link", count),
+            Self::Twin => say!("passed over {count} {count|file|files} whose name another has too, in some letter case", count),
+            Self::Illegal => say!("passed over {count} {count|file|files} whose name this system does not allow", count),
+            Self::Outside => say!("passed over {count} {count|file|files} whose path leads out of the archive", count),
+        };
+        say!("{archive}: {warning}: {names}", archive, warning, names = listed(names))
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Size {
@@ -27,14 +45,18 @@ pub struct Size {
 }
 
 impl Size {
-    /// This size together with that of `entries`, if they may be unpacked.
+    /// Adds the size of `entries`, and fails if they may not be unpacked.
     pub fn admitting(self, entries: &[Entry]) -> Result<Self, Fault> {
         let bytes = entries.iter().fold(self.bytes, |sum, entry| sum.saturating_add(entry.size));
-        match self.entries + entries.len() {
-            _ if entries.iter().any(|entry| entry.is_encrypted) => Err(Fault::Password),
-            _ if bytes > MOST_BYTES => Err(Fault::TooLarge),
-            count if count > MOST_ENTRIES => Err(Fault::TooMany),
-            entries => Ok(Self { bytes, entries }),
+        let count = self.entries + entries.len();
+        if entries.iter().any(|entry| entry.is_encrypted) {
+            Err(Fault::Password)
+        } else if bytes > MOST_BYTES {
+            Err(Fault::TooLarge)
+        } else if count > MOST_ENTRIES {
+            Err(Fault::TooMany)
+        } else {
+            Ok(Self { bytes, entries: count })
         }
     }
 }
@@ -48,19 +70,20 @@ pub struct PlannedFile {
 #[derive(Default)]
 pub struct Plan {
     pub folders: BTreeSet<PathBuf>,
-    /// By their names in the archive.
+    /// The key is the name in the archive.
     pub files: BTreeMap<String, PlannedFile>,
-    /// Names, by the reason.
-    pub left_out: BTreeMap<&'static str, Vec<String>>,
-    /// Of all entries, also those that are decoded only to get past them.
+    pub left_out: BTreeMap<LeftOut, Vec<String>>,
+    /// The size of all entries, including any that are decoded only to get past them.
     pub bytes: u64,
 }
 
 impl Plan {
     /// Folders that differ only in letter case become one, as they would on Windows.
     pub fn of(entries: &[Entry]) -> Self {
-        let (mut plan, mut files) = (Self::default(), Vec::new());
-        let (mut folders, mut counts) = (HashMap::new(), HashMap::<_, usize>::new());
+        let mut plan = Self::default();
+        let mut files = Vec::new();
+        let mut folders = HashMap::new();
+        let mut counts = HashMap::<_, usize>::new();
         for entry in entries {
             plan.bytes = plan.bytes.saturating_add(entry.size);
             let mut parts = match (parts(&entry.name, cfg!(windows)), entry.kind) {
@@ -68,7 +91,7 @@ impl Plan {
                 (Err(_), Kind::Folder) => continue,
                 (Ok(parts), Kind::Folder | Kind::File { .. }) => parts,
                 (parts, _) => {
-                    plan.leave_out(entry, parts.err().unwrap_or(LINK));
+                    plan.leave_out(entry, parts.err().unwrap_or(LeftOut::Link));
                     continue;
                 }
             };
@@ -87,9 +110,9 @@ impl Plan {
         }
         for (entry, relative) in files {
             let key = folded(&relative);
-            // Which of them is meant would be a guess.
+            // To choose among the files of one name would be a guess.
             if counts[&key] > 1 || folders.contains_key(&key) {
-                plan.leave_out(entry, TWIN);
+                plan.leave_out(entry, LeftOut::Twin);
                 continue;
             }
             let is_executable = entry.kind == Kind::File { is_executable: true };
@@ -98,7 +121,7 @@ impl Plan {
         Self { folders: folders.into_values().collect(), ..plan }
     }
 
-    fn leave_out(&mut self, entry: &Entry, reason: &'static str) {
+    fn leave_out(&mut self, entry: &Entry, reason: LeftOut) {
         self.left_out.entry(reason).or_default().push(entry.name.clone());
     }
 }
@@ -108,14 +131,14 @@ fn is_hidden(part: &str) -> bool {
     part.starts_with('.') || part == "__MACOSX"
 }
 
-fn parts(name: &str, is_windows: bool) -> Result<Vec<String>, &'static str> {
+fn parts(name: &str, is_windows: bool) -> Result<Vec<String>, LeftOut> {
     let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
     let parts: Vec<String> = parts.map(|part| part.nfc().collect()).collect();
     if name.starts_with(['/', '\\']) || !parts.iter().all(|part| is_plain(part)) {
-        return Err(OUTSIDE);
+        return Err(LeftOut::Outside);
     }
     let is_illegal = |part: &String| part.len() > LONGEST_PART || is_windows && !suits_windows(part);
-    if parts.len() > MOST_PARTS || parts.iter().any(is_illegal) { Err(ILLEGAL) } else { Ok(parts) }
+    if parts.len() > MOST_PARTS || parts.iter().any(is_illegal) { Err(LeftOut::Illegal) } else { Ok(parts) }
 }
 
 /// Windows would open a device or a hidden stream for some names, and drops a last dot or space.
@@ -135,10 +158,14 @@ mod tests {
     fn no_name_leads_out_or_to_a_device() {
         for name in ["../a", "a/../../b", "a\\..\\b", "/a", "\\\\host\\a", "C:/a", "C:a", "a/.. /b", "a/D:b"]
         {
-            assert_eq!(parts(name, false), Err(OUTSIDE), "{name}");
+            assert_eq!(parts(name, false), Err(LeftOut::Outside), "{name}");
         }
         for name in ["nul", "a/Con.inp", "COM1/a", "lpt².txt", "aux .in", "ab:stream", "a./b", "a?"] {
-            assert_eq!((parts(name, true), parts(name, false).is_ok()), (Err(ILLEGAL), true), "{name}");
+            assert_eq!(
+                (parts(name, true), parts(name, false).is_ok()),
+                (Err(LeftOut::Illegal), true),
+                "{name}"
+            );
         }
         assert_eq!(parts("./common\\com10//cone.inp", true).unwrap(), ["common", "com10", "cone.inp"]);
     }

@@ -2,7 +2,7 @@
 
 use libc::*;
 
-/// Those that name a file to open or to ask about are not here: they are watched.
+/// The calls that name a file to open or to ask about are not here: they are watched.
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
     // Files that are open already
@@ -33,7 +33,7 @@ const ALLOWED: &[c_long] = &[
     SYS_socketpair, SYS_recvfrom, SYS_getsockname, SYS_shutdown,
 ];
 
-/// The older forms of the same, and those that `libc` names only for this processor.
+/// The older forms of the allowed calls, and the calls that `libc` names only for this processor.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const ALSO_ALLOWED: &[c_long] = &[
@@ -49,8 +49,8 @@ pub fn all_allowed() -> Vec<c_long> {
     [ALLOWED, ALSO_ALLOWED].concat()
 }
 
-/// Harmless or not, by their arguments or by their number. `clone3` is not among them, since its flags lie in memory
-/// that another thread could change.
+/// These calls are harmless or not by their arguments or by how many there are. `clone3` is left out, since its flags
+/// lie in memory that another thread could change.
 #[rustfmt::skip]
 pub const GUARDED: &[c_long] = &[
     SYS_clone, SYS_setpgid, SYS_kill, SYS_tkill, SYS_tgkill, SYS_prlimit64, SYS_prctl, SYS_fcntl, SYS_ioctl,

@@ -24,7 +24,7 @@ const ESCAPES: c_int = libc::CLONE_PARENT
     | libc::CLONE_NEWUTS
     | libc::CLONE_NEWCGROUP;
 
-/// The others can direct signals at any process.
+/// Other `fcntl` commands can direct signals at any process.
 #[rustfmt::skip]
 const PLAIN_FCNTLS: [c_int; 9] = [
     libc::F_DUPFD, libc::F_DUPFD_CLOEXEC, libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_SETFL, libc::F_GETLK,
@@ -34,7 +34,7 @@ const PLAIN_IOCTLS: [libc::Ioctl; 5] =
     [libc::TCGETS, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
 const PLAIN_PRCTLS: [c_int; 3] = [libc::PR_SET_NAME, libc::PR_GET_NAME, libc::PR_SET_NO_NEW_PRIVS];
 
-/// For one run.
+/// The state of one run.
 pub struct Guard {
     is_compiler: bool,
     /// The process group of the helper, which the program leaves as it starts.
@@ -55,7 +55,7 @@ impl Guard {
             libc::SYS_clone | libc::SYS_setpgid if group_of(caller) == Some(self.helper) => return None,
             libc::SYS_clone if number == libc::SYS_clone && first & ESCAPES != 0 => (false, EPERM),
             libc::SYS_clone => (self.may_start_task(), EAGAIN),
-            // Its group is how it is measured, ended, and told from other programs.
+            // A program's group is how it is measured, ended, and told from other programs.
             libc::SYS_setpgid => (false, EPERM),
             libc::SYS_kill => (is_in_own_group(caller, first), EPERM),
             libc::SYS_tkill => (first > 0 && is_in_own_group(caller, first), EPERM),
@@ -73,7 +73,7 @@ impl Guard {
             libc::SYS_fchmod | libc::SYS_fchmodat | libc::SYS_fallocate | libc::SYS_flock => {
                 (self.is_compiler, EPERM)
             }
-            // Its first versions let a file be emptied by opening it to read.
+            // Landlock's first versions let a file be emptied by opening it to read.
             libc::SYS_openat => {
                 let flags = if number == libc::SYS_openat { third } else { second };
                 let writes = [libc::O_WRONLY, libc::O_RDWR].contains(&(flags & libc::O_ACCMODE));

@@ -51,12 +51,14 @@ impl Rules {
             | AccessFs::RemoveDir
             | AccessFs::Refer;
         // A program may open its streams again, as `/dev/stdin`.
-        let (null, pipes) = (OsString::from("/dev/null"), launch.line.iter().flat_map(|line| &line.pipes));
-        let own = [&launch.folder, &launch.stdout, &null].into_iter().chain(pipes);
+        let null = OsString::from("/dev/null");
+        let pipes = launch.line.iter().flat_map(|line| &line.pipes);
+        let writable =
+            confinement.writable.iter().chain([&launch.folder, &launch.stdout, &null]).chain(pipes);
         let readable = confinement.readable.iter().chain([&launch.stdin]);
         let rules = empty_rules()
             .and_then(|rules| rules.add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST))))
-            .and_then(|rules| rules.add_rules(path_beneath_rules(own.chain(&confinement.writable), plain)));
+            .and_then(|rules| rules.add_rules(path_beneath_rules(writable, plain)));
         rules.map(Self).map_err(io::Error::other)
     }
 

@@ -67,9 +67,10 @@ pub fn filter(architecture: u32, allowed: Option<&[c_long]>, guarded: &[c_long])
     // The offsets are those of `seccomp_data`.
     let load = |offset| step(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
     let jump = |test, value, if_so, if_not| step(BPF_JMP | test | BPF_K, value, if_so, if_not);
-    let unknown = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
-    let [allow, stop, refuse] = [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF, unknown]
-        .map(|action| step(BPF_RET | BPF_K, action, 0, 0));
+    let result = |action| step(BPF_RET | BPF_K, action, 0, 0);
+    let allow = result(libc::SECCOMP_RET_ALLOW);
+    let stop = result(libc::SECCOMP_RET_USER_NOTIF);
+    let refuse = result(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
     let mut filter = vec![load(4), jump(BPF_JEQ, architecture, 1, 0), stop, load(0)];
     for call in CALLS {
         let body = match call.kind {

@@ -25,7 +25,7 @@ pub fn start() -> Option<OwnedFd> {
     install(None, &[])
 }
 
-/// The same, and no call is made but those that are watched, `allowed`, or `guarded`. The last wait for a guard.
+/// Like [`start`], but a call fails unless it is watched, `allowed` or `guarded`. A guarded call waits for the guard.
 pub fn start_allowing(allowed: &[libc::c_long], guarded: &[libc::c_long]) -> Option<OwnedFd> {
     install(Some(allowed), guarded)
 }
@@ -38,10 +38,11 @@ fn install(allowed: Option<&[libc::c_long]>, guarded: &[libc::c_long]) -> Option
 pub fn serve(listener: BorrowedFd, guard: Option<&mut Guard>, watcher: &mut Watcher) -> bool {
     // A signal may have taken the call back.
     let Ok(call) = seccomp::receive(listener) else { return true };
-    let objection = guard.and_then(|guard| match Some(call.data.arch) == ARCHITECTURE {
-        true => guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args),
-        false => Some(libc::ENOSYS),
-    });
+    let objection = match guard {
+        Some(_) if Some(call.data.arch) != ARCHITECTURE => Some(libc::ENOSYS),
+        Some(guard) => guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args),
+        None => None,
+    };
     if let Some(error) = objection {
         seccomp::reply(listener, &call, Some(Err(error)));
         return true;
@@ -88,9 +89,8 @@ fn show(listener: BorrowedFd, call: &Notification, watcher: &mut Watcher) -> io:
         };
         path = fs::read_link(start)?.join(path);
     }
-    let Some((other, flags)) = watcher(&Access { path: &path, is_relative, intent }).zip(flags) else {
-        return Ok(None);
-    };
+    let Some(other) = watcher(&Access { path: &path, is_relative, intent }) else { return Ok(None) };
+    let Some(flags) = flags else { return Ok(None) };
     let mode = flags & libc::O_ACCMODE;
     let mut options = File::options();
     let file =
@@ -100,13 +100,13 @@ fn show(listener: BorrowedFd, call: &Notification, watcher: &mut Watcher) -> io:
 
 fn opening(flags: u64) -> (Intent, Option<i32>) {
     let flags = flags as i32;
+    if flags & libc::O_PATH != 0 {
+        return (Intent::Probe, None);
+    }
     let writes = flags & libc::O_CREAT != 0
         || flags & libc::O_ACCMODE == libc::O_WRONLY
         || flags & libc::O_TMPFILE == libc::O_TMPFILE;
-    match flags & libc::O_PATH {
-        0 => (if writes { Intent::Write } else { Intent::Read }, Some(flags)),
-        _ => (Intent::Probe, None),
-    }
+    (if writes { Intent::Write } else { Intent::Read }, Some(flags))
 }
 
 fn read_path(pid: u32, address: u64) -> io::Result<PathBuf> {

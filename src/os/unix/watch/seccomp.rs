@@ -47,16 +47,20 @@ pub fn receive(listener: BorrowedFd) -> io::Result<Notification> {
 
 /// Ends the call with a result or an error code, or with `None` lets it go on as it was made.
 pub fn reply(listener: BorrowedFd, call: &Notification, result: Option<Result<i64, i32>>) {
-    let flags = if result.is_none() { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 };
-    let (val, error) = result.unwrap_or(Ok(0)).map_or_else(|code| (0, -code), |value| (value, 0));
-    let reply = libc::seccomp_notif_resp { id: call.id, val, error, flags };
+    let mut reply = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
+    match result {
+        Some(Ok(value)) => reply.val = value,
+        Some(Err(code)) => reply.error = -code,
+        None => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+    }
     // SAFETY: the kernel only reads the reply. The call fails if the program has gone, which is no harm.
     unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &reply) };
 }
 
 /// Gives the caller a copy of `file`, and returns its number there.
 pub fn hand_in(listener: BorrowedFd, call: &Notification, file: BorrowedFd, flags: i32) -> io::Result<i64> {
-    let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, (flags & libc::O_CLOEXEC) as u32);
+    let srcfd = file.as_raw_fd() as u32;
+    let newfd_flags = (flags & libc::O_CLOEXEC) as u32;
     let request = libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags };
     // SAFETY: the kernel only reads the request.
     let number = unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) };

@@ -1,8 +1,7 @@
-//! Zip, RAR and 7z behind one face.
+//! Zip, RAR and 7z behind one interface.
 
 mod rar;
 mod seven_zip;
-mod seven_zip_header;
 mod zip;
 
 use std::io::{self, Read, Seek, Write};
@@ -11,7 +10,11 @@ use std::path::Path;
 
 use super::fault::Fault;
 use crate::base::names::folded;
+use crate::base::say;
 use crate::os;
+
+/// The most bytes that a decoder may take for its dictionary.
+const MOST_MEMORY: u64 = 2 << 30;
 
 pub struct Entry {
     pub name: String,
@@ -28,7 +31,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// `mode` is that of Unix, or 0.
+    /// `mode` is the Unix mode, or 0 if there is none.
     fn of(is_folder: bool, mode: u32) -> Self {
         match mode & 0o170_000 {
             0o120_000 => Self::Link,
@@ -38,7 +41,7 @@ impl Kind {
     }
 }
 
-/// Gives the place for the content of the entry of some name.
+/// Takes an entry's name, and gives the writer for its content.
 type Destination<'a> = &'a mut dyn FnMut(&str) -> io::Result<Box<dyn Write>>;
 type Extractor = Box<dyn FnOnce(Destination) -> Result<(), Fault>>;
 
@@ -50,33 +53,35 @@ pub struct Archive {
 impl Archive {
     /// Decodes each file, and verifies its checksum.
     pub fn extract(self, destination: Destination) -> Result<(), Fault> {
-        surviving(|| (self.extractor)(destination))
+        catching_panics(|| (self.extractor)(destination))
     }
 }
 
 /// Reads the list of entries. The first bytes tell the format, since people rename archives.
 pub fn read(path: &Path) -> Result<Archive, Fault> {
-    let (mut file, mut start) = (os::open_regular(path)?, Vec::new());
+    let mut file = os::open_regular(path)?;
     let extension = folded(path.extension().unwrap_or_default());
     if extension == "001" {
         return Err(Fault::Volumes);
     }
+    let mut start = Vec::new();
     (&file).take(4).read_to_end(&mut start)?;
     file.rewind()?;
-    surviving(|| match (&start[..], &extension[..]) {
+    catching_panics(|| match (&start[..], &extension[..]) {
         ([b'7', b'z', 0xBC, 0xAF], _) => seven_zip::read(file),
         ([b'P', b'K', ..], _) | ([..], "zip") if start != b"Rar!" => zip::read(file).map_err(|fault| {
             let has_parts = ["z01", "Z01"].iter().any(|first| path.with_extension(first).exists());
             if has_parts { Fault::Volumes } else { fault }
         }),
         (b"Rar!", _) | (_, "rar") => rar::read(file),
-        _ => Err(Fault::damaged("it does not start as an archive does")),
+        _ => Err(Fault::Damaged(say!("it does not start as an archive does"))),
     })
 }
 
 /// A decoder that panics on one archive must not end the work on the others.
-fn surviving<T>(decode: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(Fault::damaged("it cannot be decoded")))
+fn catching_panics<T>(decode: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(Fault::Damaged(say!("it cannot be decoded"))))
 }
 
 /// A name that is not UTF-8 is in the code page of the Windows that packed it. The Vietnamese page has its

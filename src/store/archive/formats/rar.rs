@@ -7,14 +7,12 @@ use std::time::Duration;
 use rars::{ArchiveMember, ArchiveReadOptions, ArchiveReader, AttrSource, Error, ErrorKind};
 use rars::{ExtractionDecision, ReadCancellation};
 
-use super::{Archive, Destination, Entry, Fault, Kind, decoded};
+use super::{Archive, Destination, Entry, Fault, Kind, MOST_MEMORY, decoded};
 use crate::base::interrupt;
-use crate::store::archive::plan::{MOST_BYTES, MOST_ENTRIES};
-
-const MOST_MEMORY: u64 = 2 << 30;
+use crate::store::archive::fault::{MOST_BYTES, MOST_ENTRIES};
 
 pub fn read(file: File) -> Result<Archive, Fault> {
-    // An entry may have further headers, for its rights and the like.
+    // An entry may have extra headers, for its rights and the like.
     let most_headers = 4 * MOST_ENTRIES as u64;
     let rar = interruptible(|options| {
         ArchiveReader::read_reader_with_options(file, options.with_max_header_count(most_headers))
@@ -28,10 +26,10 @@ pub fn read(file: File) -> Result<Archive, Fault> {
     let entries = rar.members().map(|member| entry(&member)).collect();
     let extract = move |destination: Destination| {
         let decide = |ArchiveMember { meta, .. }: &ArchiveMember| {
-            Ok(match meta.is_directory || meta.is_redirection {
-                true => ExtractionDecision::Skip,
-                false => ExtractionDecision::Extract(destination(&decoded(&meta.name))?),
-            })
+            if meta.is_directory || meta.is_redirection {
+                return Ok(ExtractionDecision::Skip);
+            }
+            Ok(ExtractionDecision::Extract(destination(&decoded(&meta.name))?))
         };
         interruptible(|options| {
             let options = options.with_max_total_output_bytes(MOST_BYTES);
@@ -58,7 +56,9 @@ fn interruptible<T>(work: impl FnOnce(ArchiveReadOptions) -> rars::Result<T>) ->
         let (_working, end) = mpsc::channel::<()>();
         scope.spawn(move || {
             while end.recv_timeout(Duration::from_millis(20)) == Err(RecvTimeoutError::Timeout) {
-                interrupt::requested().then(|| token.cancel());
+                if interrupt::requested() {
+                    token.cancel();
+                }
             }
         });
         work(ArchiveReadOptions::new().with_cancellation(token)).map_err(fault)
@@ -70,9 +70,7 @@ fn fault(error: Error) -> Fault {
         // Of the features that are not built in, reading needs only encryption.
         (Error::FeatureDisabled { .. }, _) | (_, ErrorKind::PasswordRequired) => Fault::Password,
         (Error::HeaderCountLimitExceeded { .. }, _) => Fault::TooMany,
-        (_, ErrorKind::UnsupportedFeature | ErrorKind::ResourceLimit) => {
-            Fault::Unsupported(error.to_string())
-        }
+        (_, ErrorKind::UnsupportedFeature | ErrorKind::ResourceLimit) => Fault::unsupported(error),
         _ => Fault::damaged(error),
     }
 }

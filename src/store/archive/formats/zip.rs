@@ -10,7 +10,7 @@ use super::{Archive, Destination, Entry, Fault, Kind, decoded};
 
 pub fn read(file: File) -> Result<Archive, Fault> {
     let mut zip = ZipArchive::new(BufReader::new(file)).map_err(fault)?;
-    // The crate shows only one of them.
+    // The crate shows only one of the files that share a name.
     if zip.has_duplicate_names() {
         return Err(Fault::Duplicates);
     }
@@ -22,14 +22,15 @@ pub fn read(file: File) -> Result<Archive, Fault> {
     };
     let entries = (0..zip.len()).map(entry).collect::<Result<_, Fault>>()?;
     let extract = move |destination: Destination| {
-        (0..zip.len()).try_for_each(|index| {
+        for index in 0..zip.len() {
             let mut file = zip.by_index(index).map_err(fault)?;
             let mut output = destination(&decoded(file.name_raw()))?;
-            io::copy(&mut file, &mut output).map(drop).map_err(|error| match error.kind() {
-                io::ErrorKind::Unsupported => Fault::Unsupported(error.to_string()),
+            io::copy(&mut file, &mut output).map_err(|error| match error.kind() {
+                io::ErrorKind::Unsupported => Fault::unsupported(error),
                 _ => Fault::damaged(error),
-            })
-        })
+            })?;
+        }
+        Ok(())
     };
     Ok(Archive { entries, extractor: Box::new(extract) })
 }
@@ -37,7 +38,7 @@ pub fn read(file: File) -> Result<Archive, Fault> {
 fn fault(error: ZipError) -> Fault {
     match error {
         ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
-            Fault::Unsupported(error.to_string())
+            Fault::unsupported(error)
         }
         _ => Fault::damaged(error),
     }
