@@ -69,11 +69,8 @@ pub struct UnknownType(String);
 
 impl ToMessage for UnknownType {
     fn to_message(&self) -> Message {
-        say!(
-            "unknown type `{name}`; {choices}",
-            name = self.0,
-            choices = suggestion(&self.0, &ProblemType::names())
-        )
+        let choices = suggestion(&self.0, &ProblemType::names());
+        say!("unknown type `{name}`; {choices}", name = self.0, choices)
     }
 }
 

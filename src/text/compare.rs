@@ -220,12 +220,8 @@ fn byte_difference(found: &dyn Readable, expected: &dyn Readable) -> io::Result<
             };
             let difference = contrast(token(found_bytes), token(expected_bytes));
             let byte = found.offset() + 1;
-            return Ok(Some(say!(
-                "line {line}, byte {byte} of the file: {difference}",
-                line,
-                byte,
-                difference
-            )));
+            let message = say!("line {line}, byte {byte} of the file: {difference}", line, byte, difference);
+            return Ok(Some(message));
         }
         line += memchr::memchr_iter(b'\n', &found_bytes[..shared]).count();
         found.consume(shared);

@@ -39,12 +39,8 @@ impl InvalidInput {
 
 impl ToMessage for InvalidInput {
     fn to_message(&self) -> Message {
-        say!(
-            "line {line}, column {column}: {cause}",
-            line = self.line,
-            column = self.column,
-            cause = self.message
-        )
+        let Self { line, column, message } = self;
+        say!("line {line}, column {column}: {message}", line, column, message)
     }
 }
 

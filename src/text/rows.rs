@@ -33,11 +33,8 @@ impl Scanner<'_> {
         mut planes: [&mut [u64]; PLANES],
     ) -> Result<(), Error> {
         if !self.seek_text()? {
-            return Err(self.unexpected(say!(
-                "expected row {row} of {height}",
-                row = row + 1,
-                height = size.height
-            )));
+            let expected = say!("expected row {row} of {height}", row = row + 1, height = size.height);
+            return Err(self.unexpected(expected));
         }
         let mut length = size.width;
         if self.upcoming(size.width)?.len() >= size.width && self.pack(size.width, cells, &mut planes) {
@@ -143,11 +140,9 @@ impl Scanner<'_> {
         let Size { width, height } = size;
         let row = row + 1;
         if length == width {
-            return self.unexpected(say!(
-                "expected the end of the line after the {width} cells of row {row}",
-                width,
-                row
-            ));
+            let expected =
+                say!("expected the end of the line after the {width} cells of row {row}", width, row);
+            return self.unexpected(expected);
         }
         let error = start.error(if length < width {
             say!("row {row} is too short: expected {width} cells, found {length}", row, width, length)
@@ -155,11 +150,9 @@ impl Scanner<'_> {
             say!("row {row} is too long: expected {width} cells, found {length}", row, width, length)
         });
         if row == 1 && length == height {
-            return error.hint(say!(
-                "width and height may be swapped: the width comes first, `{height} {width}`",
-                height,
-                width
-            ));
+            let header = format!("{height} {width}");
+            return error
+                .hint(say!("width and height may be swapped: the width comes first, `{header}`", header));
         }
         error
     }

@@ -113,12 +113,8 @@ impl<'a> Words<'a> {
 impl Line {
     /// Quotes the line, and says why it is wrong.
     pub fn fault(&self, cause: Message) -> Message {
-        say!(
-            "line {line}, `{text}`: {cause}",
-            line = self.number,
-            text = shortened(&self.text, SHORT_LINE),
-            cause
-        )
+        let text = shortened(&self.text, SHORT_LINE);
+        say!("line {line}, `{text}`: {cause}", line = self.number, text, cause)
     }
 
     /// Quotes the line before a clause that says what was expected.

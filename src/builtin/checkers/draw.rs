@@ -8,11 +8,10 @@ use crate::text::simd::Simd;
 pub fn picture(board: &Board, simd: Simd) -> Picture {
     let turn = trail::winning_turn(board, simd);
     let caption = match &turn {
-        Some(turn) => say!(
-            "The king on {king} wins in {count} {count|jump|jumps}",
-            king = turn[0],
-            count = turn.len() - 1
-        ),
+        Some(turn) => {
+            let count = turn.len() - 1;
+            say!("The king on {king} wins in {count} {count|jump|jumps}", king = turn[0], count)
+        }
         None => say!("impossible: no king can take every piece"),
     };
     let mut picture =

@@ -16,19 +16,16 @@ pub fn picture(walls: BitGrid, simd: Simd) -> io::Result<Picture> {
     let block = smallest_block(walls.clone(), simd)?;
     let caption = match block {
         None => say!("Impossible: no square can cut the robot off"),
-        Some(Block { top, left, side }) if paths.is_empty() => say!(
-            "{side}: a {side}×{side} square at row {row}, column {column}, though the robot is cut off already",
-            side,
-            row = top + 1,
-            column = left + 1
-        ),
         Some(Block { top, left, side }) => {
-            say!(
-                "{side}: a {side}×{side} square at row {row}, column {column}",
-                side,
-                row = top + 1,
-                column = left + 1
-            )
+            let row = top + 1;
+            let column = left + 1;
+            let square =
+                say!("{side}: a {side}×{side} square at row {row}, column {column}", side, row, column);
+            if paths.is_empty() {
+                say!("{square}, though the robot is cut off already", square)
+            } else {
+                square
+            }
         }
     };
     let tile = |(row, column)| if walls.get(row, column) { Tile::Wall } else { Tile::Free };

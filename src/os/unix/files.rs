@@ -1,5 +1,6 @@
 //! Opening, locking and syncing files.
 
+pub use std::fs::rename;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
@@ -31,10 +32,6 @@ pub fn remove_if_abandoned(path: &Path) -> io::Result<bool> {
         }
     };
     if abandoned { fs::remove_file(path).map(|()| true) } else { Ok(false) }
-}
-
-pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    fs::rename(from, to)
 }
 
 pub fn make_executable(file: &File) -> io::Result<()> {

@@ -4,7 +4,7 @@ use libc::*;
 
 /// The calls that name a file to open or to ask about are not here: they are watched.
 #[rustfmt::skip]
-const ALLOWED: &[c_long] = &[
+pub const ALLOWED: &[c_long] = &[
     // Files that are open already
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close,
     SYS_close_range, SYS_dup, SYS_dup3, SYS_fstat, SYS_fstatfs, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
@@ -36,18 +36,14 @@ const ALLOWED: &[c_long] = &[
 /// The older forms of the allowed calls, and the calls that `libc` names only for this processor.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-const ALSO_ALLOWED: &[c_long] = &[
+pub const ALSO_ALLOWED: &[c_long] = &[
     SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_getdents, SYS_readlink,
     SYS_unlink, SYS_rmdir, SYS_rename, SYS_renameat, SYS_time, SYS_alarm, SYS_pause, SYS_getpgrp,
     SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_fadvise64, SYS_sendfile,
 ];
 /// `renameat`, `getrlimit` and `setrlimit`.
 #[cfg(not(target_arch = "x86_64"))]
-const ALSO_ALLOWED: &[c_long] = &[38, 163, 164];
-
-pub fn all_allowed() -> Vec<c_long> {
-    [ALLOWED, ALSO_ALLOWED].concat()
-}
+pub const ALSO_ALLOWED: &[c_long] = &[38, 163, 164];
 
 /// These calls are harmless or not by their arguments or by how many there are. `clone3` is left out, since its flags
 /// lie in memory that another thread could change.

@@ -27,7 +27,7 @@ pub fn start() -> Option<OwnedFd> {
     // Otherwise a program that root starts would be root in full.
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none }).ok()?;
-    watch::start_allowing(&calls::all_allowed(), calls::GUARDED)
+    watch::install(Some(&[calls::ALLOWED, calls::ALSO_ALLOWED].concat()), calls::GUARDED)
 }
 
 fn empty_rules() -> Result<RulesetCreated, RulesetError> {

@@ -25,12 +25,9 @@ pub fn start() -> Option<OwnedFd> {
     install(None, &[])
 }
 
-/// Like [`start`], but a call fails unless it is watched, `allowed` or `guarded`. A guarded call waits for the guard.
-pub fn start_allowing(allowed: &[libc::c_long], guarded: &[libc::c_long]) -> Option<OwnedFd> {
-    install(Some(allowed), guarded)
-}
-
-fn install(allowed: Option<&[libc::c_long]>, guarded: &[libc::c_long]) -> Option<OwnedFd> {
+/// Like [`start`]. With a list of `allowed` calls, a call fails unless it is watched, allowed or `guarded`.
+/// A guarded call waits for the guard.
+pub fn install(allowed: Option<&[libc::c_long]>, guarded: &[libc::c_long]) -> Option<OwnedFd> {
     seccomp::install(&mut calls::filter(ARCHITECTURE?, allowed, guarded)).ok()
 }
 
