@@ -98,7 +98,7 @@ impl Program {
             _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => return Err(over(Limit::Cpu)),
             Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
-            Termination::Crashed(cause) => Err(Message::verbatim(cause)),
+            Termination::Crashed(cause) => Err(cause),
             Termination::Over(limit) => return Err(over(limit)),
         };
         if let Some(language) = self.language()
