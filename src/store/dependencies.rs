@@ -11,7 +11,7 @@ use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
+use twox_hash::XxHash3_128;
 
 use crate::base::sync::lock;
 use crate::base::{hash_of, paths};
@@ -73,7 +73,7 @@ impl State {
         match self.found.as_ref()? {
             // Ctrl-C must not cut this short, or an interrupted command would keep nothing.
             file if file.is_file() && file.len() <= LARGEST_HASHED => {
-                return Some(xxh3_128(&std::fs::read(&self.path).ok()?));
+                return Some(XxHash3_128::oneshot(&std::fs::read(&self.path).ok()?));
             }
             file if file.is_file() => return text::content_hash(&self.path.as_path()).ok(),
             _ => {}

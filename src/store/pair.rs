@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
-use xxhash_rust::xxh3::xxh3_128;
+use twox_hash::XxHash3_128;
 
 use super::{Staged, cannot_replace, cannot_write_in, temporary};
 use crate::base::names::unicode;
@@ -68,7 +68,7 @@ impl<'a> PairLock<'a> {
 /// `content` is the file that holds the input, or will become it.
 fn label(test: &Test, content: &Path) -> io::Result<String> {
     let both = format!("{}\n{:x}", unicode(test.file_name()), content_hash(&content)?);
-    Ok(format!("{:032x}", xxh3_128(both.as_bytes())))
+    Ok(format!("{:032x}", XxHash3_128::oneshot(both.as_bytes())))
 }
 
 /// It keeps the answer's extension, which nothing else would tell once the answer is gone.

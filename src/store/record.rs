@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_128;
+use twox_hash::XxHash3_128;
 
 use super::temporary;
 use crate::os;
@@ -28,7 +28,7 @@ pub fn read_bytes(file: &Path) -> Option<Vec<u8>> {
     }
     file.read_to_end(&mut bytes).ok()?;
     let (body, checksum) = bytes.split_last_chunk()?;
-    if xxh3_128(body).to_le_bytes() != *checksum {
+    if XxHash3_128::oneshot(body).to_le_bytes() != *checksum {
         return None;
     }
     bytes.truncate(body.len());
@@ -36,6 +36,6 @@ pub fn read_bytes(file: &Path) -> Option<Vec<u8>> {
 }
 
 pub fn write_bytes(file: &Path, mut bytes: Vec<u8>) -> io::Result<()> {
-    bytes.extend(xxh3_128(&bytes).to_le_bytes());
+    bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
     temporary::write_whole(file, &bytes)
 }

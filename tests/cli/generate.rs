@@ -24,7 +24,7 @@ fn the_default_sets_are_legal_varied_and_pinned() {
             "{kind}: {}",
             answers.len()
         );
-        hashes.push(xxhash_rust::xxh3::xxh3_64(&files.into_values().flatten().collect::<Vec<_>>()));
+        hashes.push(twox_hash::XxHash3_64::oneshot(&files.into_values().flatten().collect::<Vec<_>>()));
     }
     assert_eq!(hashes, [10419643742133136203, 15458132520395516534, 15311812436803602455]);
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use twox_hash::{XxHash3_64, XxHash3_128};
 
 use super::{Entry, Manifest, PlanGroup};
 use crate::base::names::{folded, with_slashes};
@@ -68,11 +68,11 @@ impl Manifest {
 
 fn file_entry(relative: &Path, content: &dyn Readable) -> io::Result<Entry> {
     let both = format!("{}\n{:x}", with_slashes(relative), content_hash(content)?);
-    Ok(Entry::Generated(xxh3_128(both.as_bytes())))
+    Ok(Entry::Generated(XxHash3_128::oneshot(both.as_bytes())))
 }
 
 fn test_key(problem: &Problem, test: &Test) -> u64 {
-    xxh3_64(format!("{}\n{}", problem.name, with_slashes(&test.relative)).as_bytes())
+    XxHash3_64::oneshot(format!("{}\n{}", problem.name, with_slashes(&test.relative)).as_bytes())
 }
 
 /// A key for each group of the plan, made of what decides its inputs. Its place, count and subtask may change.
@@ -89,7 +89,7 @@ pub fn group_keys(problem: &Problem) -> Vec<u64> {
         };
         let identity = format!("{}\0{source}\0{}\0{}", problem.name, group.adds_seed, group.args.join("\0"));
         let repeats = seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-        keys.push(xxh3_64(format!("{repeats}\0{identity}").as_bytes()));
+        keys.push(XxHash3_64::oneshot(format!("{repeats}\0{identity}").as_bytes()));
     }
     keys
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 pub use self::entry::PlanGroup;
 use self::entry::{Entries, Entry, Parser};
@@ -100,7 +100,7 @@ impl Manifest {
         prune(&mut entries, &added.entries);
         let lines: String = entries.iter().map(|entry| entry.line()).collect();
         // Named by its content: equal runs leave equal folders, and the folders of several machines can be joined.
-        let merged = self.home.join(format!("{:016x}", xxh3_64(lines.as_bytes())));
+        let merged = self.home.join(format!("{:016x}", XxHash3_64::oneshot(lines.as_bytes())));
         let file = temporary::holding(lines.as_bytes(), &merged)?;
         if !entries.generated.is_empty() {
             // Answers can be made again after a power cut, but nothing else tells which tests `gen` wrote.

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::entry::AnswerEntry;
 use super::{Entry, Manifest};
@@ -127,5 +127,5 @@ impl Origins {
 
 /// Blind to case, since on Windows such paths are one file.
 fn path_digest(test: &Test) -> u64 {
-    xxh3_64(folded(with_slashes(&test.relative_in_out())).as_bytes())
+    XxHash3_64::oneshot(folded(with_slashes(&test.relative_in_out())).as_bytes())
 }
