@@ -6,6 +6,9 @@ use serde_json::Value;
 
 use crate::folder::{Folder, MAZE, SUM_IN_C};
 use crate::tools::has;
+use crate::transcript;
+
+const PINS_FILES: &str = "it checks the journal, not what is printed";
 
 fn users_files(folder: &Folder) -> BTreeMap<String, Vec<u8>> {
     let mut files = folder.snapshot("");
@@ -54,6 +57,7 @@ fn actions_of(folder: &Folder, command: &str, code: i32) -> Vec<String> {
 
 #[test]
 fn tests_and_answers_are_listed() {
+    transcript::leave_out(PINS_FILES);
     let folder = Folder::new();
     let generate = |flags| actions_of(&folder, &format!("gen p -t robot --size 9 {flags}"), 0);
     assert_eq!(generate("--count 3"), ["made"]);
@@ -67,6 +71,7 @@ fn tests_and_answers_are_listed() {
 
 #[test]
 fn configs_pages_pictures_and_packages_are_listed() {
+    transcript::leave_out(PINS_FILES);
     let folder = Folder::with(&[("p/1.inp", MAZE), ("p/1.out", "2\n"), ("page.html", "old")]);
     assert_eq!(actions_of(&folder, "init", 0), ["made"]);
     assert_eq!(actions_of(&folder, "check p --html page.html", 0), ["replaced"]);
@@ -79,6 +84,7 @@ fn configs_pages_pictures_and_packages_are_listed() {
 
 #[test]
 fn sheets_reports_and_counterexamples_are_listed() {
+    transcript::leave_out(PINS_FILES);
     let files =
         [("p/1.inp", "3 4\n"), ("p/1.out", "7\n"), ("class/an/p.c", SUM_IN_C), ("bad.c", "int main() {}")];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
@@ -88,6 +94,7 @@ fn sheets_reports_and_counterexamples_are_listed() {
 
 #[test]
 fn a_command_that_changes_nothing_leaves_no_journal() {
+    transcript::leave_out(PINS_FILES);
     let folder = Folder::with_mazes(&["p/1.inp"]);
     for command in ["run p -t robot -n", "run p -t robot", "run p -t robot", "check p -t robot"] {
         folder.run(command).exits(0);
@@ -97,12 +104,14 @@ fn a_command_that_changes_nothing_leaves_no_journal() {
 
 #[test]
 fn a_journal_that_cannot_be_written_stops_nothing() {
+    transcript::leave_out(PINS_FILES);
     let folder = Folder::with(&[("p/1.inp", MAZE), (".inp2out/journal", "in the way")]);
     folder.run("run p -t robot --strict --json").exits(0).gives(&["created"]);
 }
 
 #[test]
 fn paths_start_at_the_working_folder() {
+    transcript::leave_out(PINS_FILES);
     let folder =
         Folder::with(&[("p/1.inp", MAZE), ("config.toml", "[[problem]]\ndir = 'p'\ntype = 'robot'\n")]);
     assert!(
