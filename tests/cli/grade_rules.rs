@@ -123,3 +123,18 @@ fn a_large_input_file_is_no_output() {
         folder.run(&format!("{command} --output-limit 1 --json")).exits(0).gives(&["ok"; 2]);
     }
 }
+
+/// `io_uring_enter` can open files unseen, so the program runs again as on a system that cannot watch it.
+#[test]
+fn the_rules_hold_for_a_program_that_cannot_be_watched() {
+    let _transcript = transcript::start();
+    if !has("gcc") || !crate::tools::watches_files() {
+        return;
+    }
+    let reading = |name: &str| {
+        let start = format!("syscall(426, -1, 0, 0, 0, 0, 0); freopen({name:?}, \"r\", stdin)");
+        format!("#include <unistd.h>\n{}", sum_after(&start))
+    };
+    let folder = contest(&[("A/SUM.c", &reading("sum.inp")), ("B/SUM.c", &reading("input.txt"))]);
+    assert_eq!(folder.run(&format!("{GRADE} --json --no-sandbox")).exits(0).marks(), ["A 2/2", "B 0/2"]);
+}

@@ -1,4 +1,4 @@
-//! What the name of a file says about its part. These are only hints, which a run then confirms.
+//! What the name of a file says about its purpose. These are only hints, which a run then confirms.
 
 use std::path::Path;
 
@@ -29,7 +29,7 @@ pub fn is_log_like(key: &str) -> bool {
         || starts.iter().any(|start| key.starts_with(start))
 }
 
-/// Loaders, shells and interpreters look for these in the working folder by themselves.
+/// Loaders, shells and interpreters look for such names in the working folder by themselves.
 pub fn is_for_runtime(name: &str) -> bool {
     let key = key(name);
     let is_hidden =
@@ -44,7 +44,7 @@ pub fn is_for_runtime(name: &str) -> bool {
         || folders.contains(&&key[..])
 }
 
-/// Tells whether a path outside the program's folder is one that its author wrote, and not its runtime's.
+/// Tells whether a path outside the program's folder comes from the program's author, and not from its runtime.
 pub fn is_authors(path: &Path) -> bool {
     let name = unicode(path.file_name().unwrap_or_default());
     let is_data = ["txt", "dat", "data", "csv", "out", "ans"].contains(&extension(&folded(&name)));
