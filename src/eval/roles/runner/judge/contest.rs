@@ -18,7 +18,7 @@ pub fn by_rules(context: &RunContext, rules: &InOut<IoRule>, seen: &Observation)
         (_, Some(mismatch)) => Err(seen.failure_for(Reason::WrongInput(mismatch))),
         (Some(failure), None) => Err(failure.clone()),
         (None, None) => {
-            output(context, &rules.output, seen).map_err(|reason| no_output(reason).having_used(seen.usage))
+            output(context, &rules.output, seen).map_err(|failure| failure.having_used(seen.usage))
         }
     }
 }
@@ -53,7 +53,7 @@ fn wrong_input(context: &RunContext, rule: &IoRule, seen: &Observation) -> Optio
     Some(mismatch(missed, rule))
 }
 
-fn output(context: &RunContext, rule: &IoRule, seen: &Observation) -> Result<Output, Reason> {
+fn output(context: &RunContext, rule: &IoRule, seen: &Observation) -> Result<Output, Failure> {
     let other_outputs = &context.files.other_outputs;
     let strays = seen.stray_writes.iter().filter(|name| {
         let is_output =
@@ -68,12 +68,12 @@ fn output(context: &RunContext, rule: &IoRule, seen: &Observation) -> Result<Out
             let wrote_answer = stray.is_some_and(|name| is_answer_like(name));
             Output { suspicion: wrote_answer.then_some(wrong_output), ..Output::printed(seen) }
         }
-        _ if stray.is_some() || seen.has_printed => return Err(wrong_output),
-        _ => return Err(Reason::NoFile(rule.names.first().map(printable).unwrap_or_default())),
+        _ if stray.is_some() || seen.has_printed => return Err(no_output(wrong_output)),
+        _ => return Err(no_output(Reason::NoFile(rule.names.first().map(printable).unwrap_or_default()))),
     };
     for other in other_outputs {
         let file = largest(seen, |name| is_same_on_windows(other, name));
-        output.others.push(file.ok_or_else(|| Reason::NoFile(printable(other)))?.path.clone());
+        output.others.push(file.ok_or_else(|| no_output(Reason::NoFile(printable(other))))?.path.clone());
     }
     Ok(output)
 }
