@@ -3,13 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::config::ProgramKey;
-use super::problem_config::ProblemConfig;
+use super::config::{ProblemConfig, ProgramKey};
 use crate::base::unpacked::shown;
-use crate::base::wording::{listed, printable};
-use crate::base::{interrupt, paths};
+use crate::base::{Message, ToMessage, interrupt, paths};
 use crate::model::{Event, EventSink};
 use crate::store::archive;
 
@@ -23,7 +21,7 @@ pub fn opened(path: PathBuf) -> PathBuf {
     archive::open(&path).unwrap_or(path)
 }
 
-/// The folder of a configured problem, opened if one of the `wanted` real paths may mean it. None mean all.
+/// The folder of a configured problem, opened if one of the `wanted` real paths may mean it. No paths mean every problem.
 pub fn dir_for(problem: &ProblemConfig, wanted: &[PathBuf]) -> PathBuf {
     let is_wanted = archive::outermost(&problem.dir).map(paths::real).is_some_and(|archive| {
         wanted.is_empty() || wanted.iter().any(|path| path.starts_with(&archive) || archive.starts_with(path))
@@ -38,10 +36,11 @@ pub fn readable(
     submissions: &[ProgramKey],
     events: &dyn EventSink,
 ) -> Result<Vec<ProblemConfig>> {
-    let (mut readable, mut faults) = (Vec::new(), Vec::new());
+    let mut readable = Vec::new();
+    let mut faults = Vec::new();
     for mut config in configs {
         let opened = open_all(&config, submissions).map_err(Into::into);
-        match opened.and_then(|()| super::packages::read(&config, events)).map_err(|error| error.to_string())
+        match opened.and_then(|()| super::packages::read(&config, events)).map_err(|error| error.to_message())
         {
             Ok(package) => {
                 config.package = package;
@@ -52,11 +51,13 @@ pub fn readable(
         }
     }
     interrupt::check()?;
-    archive::take_warnings().into_iter().for_each(|warning| events.advise(warning));
+    report_warnings(events);
     if readable.is_empty() && !faults.is_empty() {
-        bail!(faults.join("\n"));
+        return Err(Message::lines(faults).into());
     }
-    faults.into_iter().for_each(|fault| events.emit(Event::Unreadable(fault.into())));
+    for fault in faults {
+        events.emit(Event::Unreadable(fault));
+    }
     Ok(readable)
 }
 
@@ -66,13 +67,8 @@ fn open_all(config: &ProblemConfig, submissions: &[ProgramKey]) -> io::Result<()
     programs.chain(&config.keys.data).try_for_each(|file| archive::open_file(file).map(drop))
 }
 
-/// To follow a message that `dir` has no tests.
-pub fn advice(dir: &Path) -> String {
-    let files = dir.read_dir().into_iter().flatten().flatten().map(|file| paths::join(dir, file.file_name()));
-    let mut archives: Vec<_> = files.filter(|file| archive::is_named_so(file)).map(printable).collect();
-    archives.sort();
-    match archives.is_empty() {
-        true => String::new(),
-        false => format!(". An archive is read only if it is named: {}", listed(archives)),
+pub fn report_warnings(events: &dyn EventSink) {
+    for warning in archive::take_warnings() {
+        events.advise(warning);
     }
 }

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::config::MOST_TESTS;
+use super::config::{MOST_TESTS, test_count};
 use super::folder::{Folder, Listings};
-use super::planned::test_count;
 use super::resolve::subtasks;
 use super::{ProblemConfig, Request};
 use crate::base::wording::listed;

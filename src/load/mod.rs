@@ -6,11 +6,9 @@ pub mod config;
 pub mod discovery;
 mod folder;
 mod groups;
-mod index;
 pub mod overwrites;
 mod packages;
 mod planned;
-mod problem_config;
 mod resolve;
 mod select;
 mod tasks;
@@ -18,14 +16,13 @@ mod tasks;
 use std::cell::LazyCell;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use self::config::{Config, Keys, ProgramKey};
+use self::config::{Config, Keys, ProblemConfig, ProgramKey};
 use self::folder::{Folder, Listings};
 pub use self::planned::{PlanFlags, Planned};
-use self::problem_config::ProblemConfig;
 use self::resolve::subtasks;
-use crate::base::{fail, interrupt};
+use crate::base::{Message, fail, interrupt};
 use crate::model::{EventSink, Problem, Selection, Silent, TestGroup};
 use crate::store::Manifest;
 
@@ -34,7 +31,7 @@ pub struct Request {
     pub config: Config,
     pub paths: Vec<PathBuf>,
     pub flags: Keys,
-    /// Programs to judge, in place of those in the config.
+    /// Programs to judge, in place of the programs in the config.
     pub submissions: Vec<ProgramKey>,
     /// Only the tests of the subtask of this name.
     pub subtask: Option<String>,
@@ -47,7 +44,7 @@ pub struct Loaded {
 }
 
 impl Request {
-    /// The problems that have tests. It is an error if none has.
+    /// The problems that have tests. It is an error if no problem has any.
     pub fn problems(&self, events: &dyn EventSink) -> Result<Loaded> {
         let configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, false);
@@ -59,7 +56,7 @@ impl Request {
             let asked = self.resolve(config, Folder::read(config, &listings, events)?);
             interrupt::check()?;
             if asked.tests.is_empty() {
-                lacks.push(folder::explain_no_input(config) + &archives::advice(&config.dir));
+                lacks.push(folder::explain_no_input(config));
                 continue;
             }
             let mut problem = self.completed(config, asked)?;
@@ -70,7 +67,9 @@ impl Request {
             selection.retain(&problem, |test| config.selects(&test.relative));
             problems.push(problem);
         }
-        ensure!(!problems.is_empty(), lacks.join("\n"));
+        if problems.is_empty() {
+            return Err(Message::lines(lacks).into());
+        }
         for lack in lacks {
             events.advise(lack);
         }
@@ -85,7 +84,7 @@ impl Request {
         let is_configured = || self.config.problems.iter().any(|known| known.real_dir == config.real_dir);
         let is_cut_by_flag = self.flags.files.is_some() && is_configured();
         asked.folder.is_read_in_part = is_cut_by_flag;
-        if config.selects("".as_ref()) {
+        if config.selects_all() {
             return Ok(asked);
         }
         let is_needed =
@@ -115,9 +114,10 @@ impl Request {
         resolve::problem(&ProblemConfig::of_flags(flags), "".as_ref(), Folder::default(), &[])
     }
 
-    /// With every test that it has on disk, whichever were asked for.
+    /// The problem with every test that it has on disk, whichever were asked for.
     fn whole(&self, config: &ProblemConfig) -> Result<Problem> {
-        let (config, listings) = (config.with_every_test(), Listings::new(&[], &self.config.out, false));
+        let config = config.with_every_test();
+        let listings = Listings::new(&[], &self.config.out, false);
         Ok(self.resolve(&config, Folder::read(&config, &listings, &Silent)?))
     }
 

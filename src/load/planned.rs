@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use super::config::MOST_TESTS;
+use super::config::{MOST_TESTS, ProblemConfig, test_count};
 use super::folder::{Folder, Listings};
 use super::resolve::subtasks;
-use super::{Loaded, ProblemConfig, Request, groups};
-use crate::base::interrupt;
+use super::{Loaded, Request, groups};
 use crate::base::names::natural_order;
-use crate::base::wording::printable;
+use crate::base::{fail, interrupt, say};
 use crate::model::{EventSink, InputSource, Problem, Selection, Silent, TestGroup};
 use crate::store::{Manifest, archive};
 
@@ -18,10 +17,10 @@ const DEFAULT_COUNT: usize = 20;
 
 /// The flags that make a plan.
 pub struct PlanFlags {
-    /// These two are for a problem that has none.
+    /// `count` and `builtin_args` are for a problem that has no plan.
     pub count: Option<usize>,
     pub builtin_args: Vec<String>,
-    /// In place of any.
+    /// These arguments replace any plan.
     pub args: Option<Vec<String>>,
 }
 
@@ -34,43 +33,53 @@ pub struct Planned {
 }
 
 impl Request {
-    /// The problems that have a plan, each with the tests that it is to have. `survey` fills in what the runs yield.
+    /// The problems that have a plan, each with the tests that it is to have.
+    ///
+    /// `count_tests` fills in how many tests each run of a generator gives.
     pub fn planned_problems(
         &self,
         flags: &PlanFlags,
-        survey: impl FnOnce(&mut [Problem]) -> Result<()>,
+        count_tests: impl FnOnce(&mut [Problem]) -> Result<()>,
         events: &dyn EventSink,
     ) -> Result<Planned> {
         let manifest = Manifest::load(&self.config.state);
         let configs = self.readable(self.config.select_even_missing(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, true);
-        let lay_out = |config: &ProblemConfig, plan: Vec<TestGroup>, events: &dyn EventSink| {
-            let (count, name) = (test_count(&plan), printable(&config.name));
-            ensure!(
-                (1..=MOST_TESTS).contains(&count),
-                "expected a plan of 1 to {MOST_TESTS} tests for {name}"
-            );
-            let mut folder =
-                Folder::planned(&config.with_every_test(), &listings, (count, &manifest), events)?;
-            interrupt::check()?;
-            folder.unplanned.retain(|_| config.selects("".as_ref()) && self.subtask.is_none());
-            Ok(Problem { plan, ..self.resolve(config, folder) })
-        };
-        let (mut problems, mut planned) = (Vec::new(), Vec::new());
+        let lay_out =
+            |config: &ProblemConfig, plan: Vec<TestGroup>, events: &dyn EventSink| -> Result<Problem> {
+                let count = test_count(&plan);
+                if !(1..=MOST_TESTS).contains(&count) {
+                    fail!(
+                        "expected a plan of 1 to {most} tests for {name}",
+                        most = MOST_TESTS,
+                        name = config.name
+                    );
+                }
+                let mut folder =
+                    Folder::planned(&config.with_every_test(), &listings, (count, &manifest), events)?;
+                interrupt::check()?;
+                if !config.selects_all() || self.subtask.is_some() {
+                    folder.unplanned.clear();
+                }
+                Ok(Problem { plan, ..self.resolve(config, folder) })
+            };
+        let mut problems = Vec::new();
+        let mut planned = Vec::new();
         for config in &configs {
             let Some(plan) = self.plan(config, flags, events)? else { continue };
-            ensure!(
-                !archive::holds(&config.dir),
-                "{} is read from an archive, which is never changed; unpack it, or give `gen` a folder",
-                printable(&config.dir)
-            );
+            if archive::holds(&config.dir) {
+                fail!(
+                    "{dir} is read from an archive, which is never changed; unpack it, or give `gen` a folder",
+                    dir = config.dir
+                );
+            }
             problems.push(lay_out(config, plan, events)?);
             planned.push(config);
         }
         if problems.is_empty() {
-            bail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
+            fail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
         }
-        survey(&mut problems)?;
+        count_tests(&mut problems)?;
         let mut selection = Selection::default();
         let mut on_disk = Vec::new();
         for (problem, config) in problems.iter_mut().zip(planned) {
@@ -113,7 +122,7 @@ impl Request {
         Ok(())
     }
 
-    /// The one problem of a stress test, which needs no folder and no tests. Its plan has only generators, and some.
+    /// The one problem of a stress test, which needs no folder and no tests. Its plan has only generators.
     pub fn one_problem(&self, args: Option<Vec<String>>, events: &dyn EventSink) -> Result<Problem> {
         let Self { config, paths, flags, .. } = self;
         let has_folder = !paths.is_empty() || flags.builtin.is_none() && !config.problems.is_empty();
@@ -121,11 +130,15 @@ impl Request {
             if has_folder { config.select(paths, flags)? } else { vec![ProblemConfig::of_flags(flags)] };
         let configs = self.readable(configs, events)?;
         let [only] = &configs[..] else {
-            bail!("`stress` takes one problem, and there are {}; name the folder of one", configs.len())
+            fail!(
+                "`stress` takes one problem, and there are {count}; name the folder of one",
+                count = configs.len()
+            )
         };
-        let folder = match has_folder && only.dir.is_dir() {
-            true => Folder::read(only, &Listings::new(&[], &config.out, false), events)?,
-            false => Folder::default(),
+        let folder = if has_folder && only.dir.is_dir() {
+            Folder::read(only, &Listings::new(&[], &config.out, false), events)?
+        } else {
+            Folder::default()
         };
         let mut problem = self.resolve(only, folder);
         subtasks::declare(&mut problem, &only.keys)?;
@@ -140,35 +153,34 @@ impl Request {
         });
         if let Some(name) = &self.subtask {
             subtasks::index_of(&problem.subtasks, name)?;
-            ensure!(
-                args.is_some() || !plan.is_empty(),
-                "the plan runs no generator for the subtask {}; give the arguments for it with --args",
-                printable(name)
-            );
+            if args.is_none() && plan.is_empty() {
+                fail!(
+                    "the plan runs no generator for the subtask {name}; give the arguments for it with --args",
+                    name
+                );
+            }
         }
         if let Some(args) = args {
             return Ok(vec![self.in_place_of(&plan, args)]);
         }
-        // A built-in generator has small inputs of its own for this.
-        let is_builtin =
-            |group: &&mut TestGroup| problem.generator.is_none() && group.own_generator().is_none();
-        plan.iter_mut()
-            .filter(is_builtin)
-            .filter(|_| self.subtask.is_none())
-            .for_each(|group| group.args.clear());
+        // A built-in generator has small inputs of its own for a stress test.
+        if problem.generator.is_none() && self.subtask.is_none() {
+            for group in plan.iter_mut().filter(|group| group.own_generator().is_none()) {
+                group.args.clear();
+            }
+        }
         Ok(if plan.is_empty() { vec![TestGroup::runs(1, Vec::new())] } else { plan })
     }
 
-    /// The group of `--args`. It runs the problem's generator, unless `plan` has no use for that.
+    /// The group of `--args`. It runs the problem's generator, unless `plan` never runs that generator.
     fn in_place_of(&self, plan: &[TestGroup], args: Vec<String>) -> TestGroup {
         let generated = || plan.iter().filter(|group| group.is_generated());
         let common = generated().find(|group| group.own_generator().is_none());
-        let model = common.or(generated().next()).filter(|_| self.flags.generator.is_none());
-        TestGroup {
-            source: model.map_or(InputSource::Generator(None), |group| group.source.clone()),
-            subtask: self.subtask.clone(),
-            ..TestGroup::runs(1, args)
-        }
+        let source = match common.or(generated().next()) {
+            Some(group) if self.flags.generator.is_none() => group.source.clone(),
+            _ => InputSource::Generator(None),
+        };
+        TestGroup { source, subtask: self.subtask.clone(), ..TestGroup::runs(1, args) }
     }
 
     fn plan(
@@ -177,27 +189,36 @@ impl Request {
         flags: &PlanFlags,
         events: &dyn EventSink,
     ) -> Result<Option<Vec<TestGroup>>> {
-        let (plan, name) = (config.keys.plan(), printable(&config.name));
+        let plan = config.keys.plan();
+        let name = &config.name;
         let has_flags = flags.count.is_some() || !flags.builtin_args.is_empty() || flags.args.is_some();
         if let Some(package) = config.listing() {
-            ensure!(
-                !has_flags && self.flags.generator.is_none(),
-                "the package {name} lists its own tests, so no flag can plan others; give `gen` another folder"
-            );
+            if has_flags || self.flags.generator.is_some() {
+                fail!(
+                    "the package {name} lists its own tests, so no flag can plan others; give `gen` another folder",
+                    name
+                );
+            }
             return Ok(Some(package.generating_plan()).filter(|plan| !plan.is_empty()));
         }
         if !plan.is_empty() && flags.args.is_none() {
             if has_flags {
-                events.advise(format!(
-                    "{name} has a plan in the config, so --count, --size and --shape do not apply to it"
+                events.advise(say!(
+                    "{name} has a plan in the config, so --count, --size and --shape do not apply to it",
+                    name
                 ));
             }
             return Ok(Some(plan));
         }
-        ensure!(
-            !plan.iter().any(TestGroup::affects_points),
-            "the plan of {name} decides its samples or subtasks, so --args cannot replace it; change its `args`"
-        );
+        if plan.iter().any(TestGroup::affects_points) {
+            fail!(
+                "the plan of {name} decides its samples or subtasks, so --args cannot replace it; change its `args`",
+                name
+            );
+        }
+        if !has_flags && self.flags.builtin.is_none() && self.flags.generator.is_none() {
+            return Ok(None);
+        }
         let args = [&flags.builtin_args[..], flags.args.as_deref().unwrap_or_default()].concat();
         let group = TestGroup {
             count: flags.count.unwrap_or(DEFAULT_COUNT),
@@ -205,10 +226,6 @@ impl Request {
             subtask: None,
             ..self.in_place_of(&plan, args)
         };
-        Ok((has_flags || self.flags.builtin.is_some() || self.flags.generator.is_some()).then(|| vec![group]))
+        Ok(Some(vec![group]))
     }
-}
-
-pub(super) fn test_count(plan: &[TestGroup]) -> usize {
-    plan.iter().fold(0, |count, group| count.saturating_add(group.tests()))
 }

@@ -4,14 +4,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Error, Result, bail};
+use anyhow::Result;
 
-use super::config::{Config, DEFAULT_FILE, Keys};
-use super::index::{FolderIndex, TakenNames};
-use super::{ProblemConfig, archives};
+use super::archives;
+use super::config::{Config, DEFAULT_FILE, FolderIndex, Keys, ProblemConfig, TakenNames};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
-use crate::base::{cannot, interrupt, unpacked};
+use crate::base::{Message, explained, fail, interrupt, say, unpacked};
 use crate::model::Layout;
 use crate::store::archive;
 use crate::{os, program};
@@ -23,7 +22,8 @@ impl Config {
             paths.iter().map(|path| archives::opened(paths::find_at_start(Path::new(""), path))).collect();
         let dirs: HashSet<_> = self.problems.iter().map(|problem| &problem.dir).collect();
         for path in paths.iter().filter(|path| !dirs.contains(path) && archive::outermost(path).is_none()) {
-            path.symlink_metadata().map_err(cannot("find", path))?;
+            path.symlink_metadata()
+                .map_err(explained(|error| say!("cannot find {path}: {error}", path, error)))?;
         }
         self.select_found(&paths, flags)
     }
@@ -34,7 +34,10 @@ impl Config {
             let found = archives::opened(paths::find_at_start(Path::new(""), path));
             // The built solution `sum` is not the new folder `SUM`.
             let is_namesake = !is_folder(&found) && found.extension().is_none();
-            path.file_name().filter(|_| is_namesake).map_or(found.clone(), |name| found.with_file_name(name))
+            match path.file_name() {
+                Some(name) if is_namesake => found.with_file_name(name),
+                _ => found,
+            }
         };
         self.select_found(&paths.iter().map(find).collect::<Vec<_>>(), flags)
     }
@@ -46,22 +49,27 @@ impl Config {
             .iter()
             .map(|problem| problem.moved_to(archives::dir_for(problem, &wanted)))
             .collect();
-        let all = Arc::new(FolderIndex::new(&problems, |problem| &problem.real_dir));
-        let with_flags =
-            |problem: &ProblemConfig| interrupt::check().map(|()| problem.with_flags(flags, &all));
-        let mut configured = problems.iter().map(with_flags).collect::<Result<Vec<_>, _>>()?;
-        let indices = [
-            FolderIndex::new(&configured, |problem| &problem.dir),
-            FolderIndex::new(&configured, |problem| &problem.real_dir),
-        ];
-        let mut others = Others::default();
+        let all = Arc::new(FolderIndex::new(
+            problems.iter().map(|problem| (&problem.real_dir, &problem.keys.files)),
+        ));
+        let mut configured = Vec::new();
+        for problem in &problems {
+            interrupt::check()?;
+            configured.push(problem.with_flags(flags, &all));
+        }
+        let by_dir = FolderIndex::new(configured.iter().map(|problem| (&problem.dir, &problem.keys.files)));
+        let by_real_dir =
+            FolderIndex::new(configured.iter().map(|problem| (&problem.real_dir, &problem.keys.files)));
+        let mut others = Unconfigured::default();
         if paths.is_empty() {
             self.check_has_problems()?;
-            configured.iter_mut().for_each(|problem| problem.selected.0 = [PathBuf::new()].into());
+            for problem in &mut configured {
+                problem.selected.0.insert(PathBuf::new());
+            }
         }
         for path in paths {
             interrupt::check()?;
-            let mut layouts = select_configured(path, &mut configured, &indices);
+            let mut layouts = select_configured(path, &mut configured, &by_dir, &by_real_dir);
             let is_configured = !layouts.is_empty();
             if !is_configured {
                 others.select(path, flags);
@@ -71,65 +79,67 @@ impl Config {
                 || path.ancestors().skip(1).any(|dir| crate::formats::read::is_package(&paths::tidy(dir)));
             let is_input = layouts.iter().any(|layout| layout.may_include(path));
             if !(is_input || is_folder(path) || is_configured && is_in_package()) {
-                bail!(explain_not_input(path, &layouts));
+                return Err(explain_not_input(path, &layouts).into());
             }
         }
         configured.retain(|problem| !problem.selected.0.is_empty());
-        let solver_flag = flags.builtin.map(|_| "--type").or(flags.solution.as_ref().map(|_| "--solution"));
-        if let Some(flag) = solver_flag.filter(|_| configured.len() > 1) {
-            let names: Vec<_> = configured.iter().map(|problem| printable(&problem.name)).collect();
-            bail!(
-                "{flag} would apply to several configured problems ({}); name the folder of one",
-                names.join(", ")
+        if flags.has_solver() && configured.len() > 1 {
+            fail!(
+                "{flag} would apply to several configured problems ({names}); name the folder of one",
+                flag = if flags.builtin.is_some() { "--type" } else { "--solution" },
+                names = Message::joined(", ", configured.iter().map(|problem| &problem.name))
             );
         }
         configured.append(&mut others.problems);
-        let lacks_inputs = |problem: &&ProblemConfig| {
-            problem.keys.output_pattern.is_some() && problem.keys.input_pattern.is_none()
-        };
-        if let Some(problem) = configured.iter().find(lacks_inputs) {
-            bail!(
-                "{} has an `output_pattern`, and needs an `input_pattern` to tell what its `*` is",
-                printable(&problem.name)
-            );
-        }
         let mut names = TakenNames::default();
-        configured.iter().try_for_each(|problem| names.take(problem)).map_err(Error::msg)?;
+        for problem @ ProblemConfig { name, keys, .. } in &configured {
+            if keys.output_pattern.is_some() && keys.input_pattern.is_none() {
+                fail!(
+                    "{name} has an `output_pattern`, and needs an `input_pattern` to tell what its `*` is",
+                    name
+                );
+            }
+            names.take(problem)?;
+        }
         Ok(configured)
     }
 
     fn check_has_problems(&self) -> Result<()> {
         let lack = match &self.file {
             _ if !self.problems.is_empty() => return Ok(()),
-            Some(file) => format!("{} has no [[problem]]", printable(file)),
-            None => format!("there is no {DEFAULT_FILE} here"),
+            Some(file) => say!("{file} has no [[problem]]", file),
+            None => say!("there is no {file} here", file = DEFAULT_FILE),
         };
-        bail!(
-            "{lack}. To solve a folder without a config:\n  inp2out run FOLDER --solution SOURCE\n  inp2out run FOLDER --type robot"
+        fail!(
+            "{lack}. To solve a folder without a config:\n  inp2out run FOLDER --solution SOURCE\n  inp2out run FOLDER --type robot",
+            lack
         )
     }
 }
 
-fn explain_not_input(file: &Path, layouts: &[Layout]) -> String {
-    let (name, word) = (printable(file), os::shell_word(&printable(file)));
+fn explain_not_input(file: &Path, layouts: &[Layout]) -> Message {
     if program::is_source(file) {
-        return format!(
-            "{name} is a source, not a folder or an input. A program follows its flag, which takes one file:\n  \
-             inp2out run FOLDER --solution {word}\n  inp2out judge FOLDER --program {word} --program ANOTHER"
+        return say!(
+            "{file} is a source, not a folder or an input. A program follows its flag, which takes one file:\n  \
+             inp2out run FOLDER --solution {word}\n  inp2out judge FOLDER --program {word} --program ANOTHER",
+            file,
+            word = os::shell_word(&printable(file))
         );
     }
-    format!(
-        "{name} is not a folder, and no input ({}); leave it out, or name its extension with --input-ext. \
+    say!(
+        "{file} is not a folder, and no input ({names}); leave it out, or name its extension with --input-ext. \
          A program follows --solution or --program",
-        super::folder::input_names(layouts)
+        file,
+        names = super::folder::input_names(layouts)
     )
 }
 
-/// Returns the layouts of the configured problems that `path` lies in or holds: none if there is no such.
+/// Returns the layouts of the configured problems that `path` lies in or holds. Empty if there is no such problem.
 fn select_configured(
     path: &Path,
     problems: &mut [ProblemConfig],
-    [by_dir, by_real_dir]: &[FolderIndex; 2],
+    by_dir: &FolderIndex,
+    by_real_dir: &FolderIndex,
 ) -> Vec<Layout> {
     let is_folder = is_folder(path);
     let real = if is_folder { archives::real(path) } else { paths::real_entry(&unpacked::shown(path)) };
@@ -137,11 +147,11 @@ fn select_configured(
         |path: &Path| unpacked::root_of(path).or_else(|| archive::outermost(path).map(paths::real));
     let mut layouts = Vec::new();
     let mut near = BTreeSet::new();
-    for (sharers, relative) in by_dir.above(path).chain(by_real_dir.above(&real)) {
+    for (in_folder, relative) in by_dir.above(path).chain(by_real_dir.above(&real)) {
         let is_all = is_folder || relative.as_os_str().is_empty();
-        near.extend(if is_all { sharers.all.clone() } else { sharers.of_file(relative) });
+        near.extend(if is_all { in_folder.all.clone() } else { in_folder.of_file(relative) });
     }
-    near.extend(by_real_dir.below(&real).flat_map(|(_, sharers)| &sharers.all));
+    near.extend(by_real_dir.below(&real).flat_map(|(_, in_folder)| &in_folder.all));
     for place in near {
         let problem = &mut problems[place];
         // As written first, since a link inside a problem may lead out of it.
@@ -156,7 +166,8 @@ fn select_configured(
             _ => continue,
         };
         problem.selected.0.insert(relative.to_owned());
-        let new: Vec<_> = problem.keys.layouts().into_iter().filter(|own| !layouts.contains(own)).collect();
+        let new: Vec<_> =
+            problem.keys.layouts().into_iter().filter(|layout| !layouts.contains(layout)).collect();
         layouts.extend(new);
     }
     layouts
@@ -168,12 +179,12 @@ fn is_folder(path: &Path) -> bool {
 
 /// The problems that are not in the config.
 #[derive(Default)]
-struct Others {
+struct Unconfigured {
     problems: Vec<ProblemConfig>,
     by_real_dir: HashMap<PathBuf, usize>,
 }
 
-impl Others {
+impl Unconfigured {
     /// Files of one folder make one problem.
     fn select(&mut self, path: &Path, flags: &Keys) {
         let (dir, relative) = match path.file_name() {

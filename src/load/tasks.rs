@@ -4,8 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::config::{Config, DEFAULT_FILE};
-use super::index::TakenNames;
+use super::config::{Config, DEFAULT_FILE, TakenNames};
 use super::{ProblemConfig, Request, archives, discovery};
 use crate::base::wording::{listed, printable};
 use crate::base::{cannot_read_folder, fail, paths};
@@ -68,8 +67,8 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
                 dir = os::shell_word(&printable(dir))
             );
         }
-        let problem = ProblemConfig::configured(found.keys()?, base).map_err(anyhow::Error::msg)?;
-        names.take(&problem).map_err(anyhow::Error::msg)?;
+        let problem = ProblemConfig::configured(found.keys()?, base)?;
+        names.take(&problem)?;
         problems.push(problem);
     }
     Ok(problems)

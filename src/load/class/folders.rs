@@ -7,11 +7,9 @@ use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use super::choice::{HandedIn, Titles, online_name};
-use crate::base::ToMessage;
+use super::choice::{HandedIn, ProblemNames, online_name};
 use crate::base::names::{folded, natural_order, unicode};
-use crate::base::wording::printable;
-use crate::base::{cannot, interrupt, paths};
+use crate::base::{Message, ToMessage, cannot_read_folder, interrupt, paths, say};
 use crate::load::archives::real;
 use crate::model::{EventSink, Remark};
 use crate::program::is_source;
@@ -19,32 +17,38 @@ use crate::store::archive;
 
 /// Where Themis and Delphi keep older versions, and macOS its own notes.
 const NOT_WORK: [&str; 3] = ["$history", "__history", "__macosx"];
-/// Themis writes its results there.
+/// Themis writes its results in this folder.
 const LOGS: &str = "logs";
 
-/// Each contestant's name and files, in natural order. A folder that holds one of the real paths `ours` is no one's.
+/// What one contestant handed in.
+pub struct Work {
+    pub name: String,
+    pub files: Vec<HandedIn>,
+}
+
+/// In natural order. `jury_folders` are real paths, and a folder that holds any of them is no contestant's.
 pub fn works_in(
     folder: &Path,
-    ours: Vec<PathBuf>,
-    titles: &Titles,
+    jury_folders: &[PathBuf],
+    problems: &ProblemNames,
     events: &dyn EventSink,
-) -> Result<Vec<(String, Vec<HandedIn>)>> {
+) -> Result<Vec<Work>> {
     let others_in = |folder: &Path| -> Result<Vec<_>> {
         let mut entries = entries_of(&archive::open(folder)?)?;
-        for entry in entries.extract_if(.., |entry| ours.iter().any(|own| own.starts_with(real(entry)))) {
-            let is_work = |file: &PathBuf| is_source(file) && titles.problem_named_as(file).is_some();
+        for entry in
+            entries.extract_if(.., |entry| jury_folders.iter().any(|jury| jury.starts_with(real(entry))))
+        {
+            let is_work = |file: &PathBuf| is_source(file) && problems.problem_named_as(file).is_some();
             if entries_of(&entry).is_ok_and(|files| files.iter().any(is_work)) {
-                events.advise(format!(
-                    "{} holds a problem's tests, and is taken for no contestant's",
-                    printable(entry)
-                ));
+                events
+                    .advise(say!("{entry} holds a problem's tests, and is taken for no contestant's", entry));
             }
         }
         Ok(entries)
     };
     let mut entries = others_in(folder)?;
     while let [only] = &entries[..]
-        && is_wrapper(only, folder, titles)
+        && is_wrapper(only, folder, problems)
     {
         entries = others_in(only)?;
     }
@@ -55,7 +59,8 @@ pub fn works_in(
             events.advise(Remark::Link(path).to_message());
             continue;
         }
-        let (name, files) = (name_of(&path), files_below(&path));
+        let name = name_of(&path);
+        let files = files_below(&path);
         if folded(&name) != LOGS || files.iter().any(|file| is_source(&file.path)) {
             class.named_exactly(name).extend(files);
         }
@@ -69,17 +74,17 @@ pub fn works_in(
                 fault: None,
             }),
             None if is_source(&path) => events
-                .advise(format!("{}; it is in no contestant's folder", Remark::Unmatched(path).to_message())),
+                .advise(say!("{remark}; it is in no contestant's folder", remark = Remark::Unmatched(path))),
             None => {}
         }
     }
-    class.works.sort_by(|(a, _), (b, _)| natural_order(a.as_ref(), b.as_ref()));
+    class.works.sort_by(|a, b| natural_order(a.name.as_ref(), b.name.as_ref()));
     Ok(class.works)
 }
 
 #[derive(Default)]
 struct Class {
-    works: Vec<(String, Vec<HandedIn>)>,
+    works: Vec<Work>,
     by_name: HashMap<String, usize>,
     by_folded_name: HashMap<String, usize>,
 }
@@ -89,16 +94,16 @@ impl Class {
     fn named_exactly(&mut self, name: String) -> &mut Vec<HandedIn> {
         let place = *self.by_name.entry(name.nfc().collect()).or_insert_with_key(|name| {
             self.by_folded_name.entry(folded(name)).or_insert(self.works.len());
-            self.works.push((name.clone(), Vec::new()));
+            self.works.push(Work { name: name.clone(), files: Vec::new() });
             self.works.len() - 1
         });
-        &mut self.works[place].1
+        &mut self.works[place].files
     }
 
     fn named(&mut self, name: String) -> &mut Vec<HandedIn> {
         let exact = self.by_name.get(&name.nfc().collect::<String>());
         match exact.or(self.by_folded_name.get(&folded(&name))) {
-            Some(&place) => &mut self.works[place].1,
+            Some(&place) => &mut self.works[place].files,
             None => self.named_exactly(name),
         }
     }
@@ -119,10 +124,8 @@ fn name_of(folder: &Path) -> String {
 
 fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
-    let paths = entries
-        .map_err(cannot("read the folder", folder))?
-        .into_iter()
-        .map(|entry| paths::join(folder, entry.file_name()));
+    let entries = entries.map_err(cannot_read_folder(folder))?;
+    let paths = entries.into_iter().map(|entry| paths::join(folder, entry.file_name()));
     let mut paths: Vec<_> = paths
         .filter(|path| is_work(path) && (is_folder(path) || is_source(path) || online_name(path).is_some()))
         .collect();
@@ -131,39 +134,49 @@ fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Tells whether the only entry of `outer` is the class's folder, as in most archives, and not its only contestant's.
-fn is_wrapper(only: &Path, outer: &Path, titles: &Titles) -> bool {
+fn is_wrapper(only: &Path, outer: &Path, problems: &ProblemNames) -> bool {
     let entries = if only.is_dir() { entries_of(only).unwrap_or_default() } else { Vec::new() };
-    let is_own_work =
-        |entry: &PathBuf| online_name(entry).is_none() && titles.problem_named_as(entry).is_some();
+    let is_submission =
+        |entry: &PathBuf| online_name(entry).is_none() && problems.problem_named_as(entry).is_some();
     let is_named_so = folded(name_of(only)) == "contestants"
         || entries
             .iter()
             .all(|entry| online_name(entry).is_some_and(|(name, _)| folded(name) != folded(name_of(only))));
     let is_class =
         archive::holds(outer) && (entries.len() > 1 || folded(name_of(only)) == folded(name_of(outer)));
-    !only.is_symlink() && !entries.is_empty() && !entries.iter().any(is_own_work) && (is_named_so || is_class)
+    !only.is_symlink()
+        && !entries.is_empty()
+        && !entries.iter().any(is_submission)
+        && (is_named_so || is_class)
 }
 
 /// No link is followed, since it may lead to another's work. An archive counts as a folder.
 fn files_below(folder: &Path) -> Vec<HandedIn> {
-    let (mut files, mut roots) = (Vec::new(), vec![(folder.to_owned(), 0)]);
-    let closed = |path: &Path, why: String| HandedIn {
+    let mut files = Vec::new();
+    let mut roots = vec![(folder.to_owned(), 0)];
+    let unreadable = |path: &Path, why: Message| HandedIn {
         path: path.into(),
         home: PathBuf::new(),
         depth: 0,
         fault: Some(why),
     };
     while let Some((root, above)) = roots.pop() {
-        let Ok(opened) = archive::open(&root).map_err(|error| files.push(closed(&root, error.to_string())))
-        else {
-            continue;
+        let opened = match archive::open(&root) {
+            Ok(opened) => opened,
+            Err(error) => {
+                files.push(unreadable(&root, error.to_message()));
+                continue;
+            }
         };
-        let (home, entries) = (paths::real(&opened), WalkDir::new(&opened).min_depth(1).into_iter());
+        let home = paths::real(&opened);
+        let entries = WalkDir::new(&opened).min_depth(1).into_iter();
         for entry in
             entries.filter_entry(|entry| is_work(entry.path())).take_while(|_| !interrupt::requested())
         {
             match entry {
-                Err(error) => files.push(closed(error.path().unwrap_or(&root), printable(error.to_string()))),
+                Err(error) => {
+                    files.push(unreadable(error.path().unwrap_or(&root), error.to_string().to_message()))
+                }
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) if is_folder(entry.path()) && !entry.path_is_symlink() => {
                     roots.push((entry.path().to_owned(), above + entry.depth()))

@@ -1,26 +1,24 @@
 //! Finds the contestants in a folder, and each one's source for each problem.
 
 mod choice;
-mod doubts;
 mod folders;
+mod warnings;
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use self::choice::{HandedIn, Titles};
+use self::choice::ProblemNames;
+use self::folders::Work;
 use super::{Request, archives};
-use crate::base::ToMessage;
-use crate::base::wording::printable;
-use crate::base::{interrupt, paths};
+use crate::base::{fail, interrupt, paths, say};
 use crate::model::{
     Author, CheckerSpec, Contestant, Event, EventSink, Expectation, Problem, ProgramSpec, Remark, Submission,
 };
-use crate::store::archive;
 
-/// Makes their sources the problems' submissions. They come in natural order.
+/// Makes the contestants' sources the submissions of the problems. Returns the contestants in natural order.
 pub fn hand_in(
     folder: &Path,
     problems: &mut Vec<Problem>,
@@ -30,22 +28,24 @@ pub fn hand_in(
     let folder = paths::find_at_start(Path::new(""), folder);
     drop_contestants_tests(problems, &folder, events);
     let tests = problems.iter().map(|problem| problem.folder.real_dir.clone());
-    let ours = tests.chain([paths::real(&request.config.out)]).collect();
-    let titles = Titles::of(problems);
-    let works = folders::works_in(&folder, ours, &titles, events)?;
-    refuse_their_programs(problems, &works)?;
-    archive::take_warnings().into_iter().for_each(|warning| events.advise(warning));
+    let jury_folders: Vec<_> = tests.chain([paths::real(&request.config.out)]).collect();
+    let names = ProblemNames::of(problems);
+    let works = folders::works_in(&folder, &jury_folders, &names, events)?;
+    refuse_contestants_programs(problems, &works)?;
+    archives::report_warnings(events);
     interrupt::check()?;
-    problems.iter_mut().for_each(|problem| problem.submissions.clear());
+    for problem in problems.iter_mut() {
+        problem.submissions.clear();
+    }
     let mut class = Vec::new();
-    for (name, files) in works {
-        let (chosen, remarks) = choice::choose(&name, files, &titles);
+    for Work { name, files } in works {
+        let (chosen, remarks) = choice::choose(&name, files, &names);
         let contestant = Arc::new(Contestant { name, remarks });
         for remark in &contestant.remarks {
-            let message = format!("{}: {}", printable(&contestant.name), remark.to_message());
+            let message = say!("{name}: {remark}", name = contestant.name, remark);
             let may_hide_work = matches!(remark, Remark::Unreadable { .. }) && chosen.len() < problems.len();
             events.emit(if may_hide_work {
-                Event::Unreadable(message.into())
+                Event::Unreadable(message)
             } else {
                 Event::Advice(message.into())
             });
@@ -59,14 +59,19 @@ pub fn hand_in(
         }
         class.push(contestant);
     }
-    let example = printable(&problems[0].name);
-    ensure!(
-        problems.iter().any(|problem| !problem.submissions.is_empty()),
-        "{} holds no source for any of these problems; expected a folder for each contestant with a file such as \
-         {example}.cpp, or files named as [contestant][{example}].cpp",
-        printable(&folder)
-    );
-    problems.iter().flat_map(doubts::of).for_each(|doubt| events.advise(doubt));
+    if problems.iter().all(|problem| problem.submissions.is_empty()) {
+        fail!(
+            "{folder} holds no source for any of these problems; expected a folder for each contestant with a file \
+             such as {example}.cpp, or files named as [contestant][{example}].cpp",
+            folder,
+            example = problems[0].name
+        );
+    }
+    for problem in problems {
+        for warning in warnings::of(problem) {
+            events.advise(say!("{name}: {warning}", name = problem.name, warning));
+        }
+    }
     Ok(class)
 }
 
@@ -76,27 +81,31 @@ fn drop_contestants_tests(problems: &mut Vec<Problem>, class: &Path, events: &dy
     let is_theirs = |problem: &Problem| problem.folder.real_dir.starts_with(&class);
     if !problems.iter().all(is_theirs) {
         for problem in problems.extract_if(.., |problem| is_theirs(problem)) {
-            events.advise(format!(
-                "{} is among the contestants' work, and is no problem here",
-                printable(&problem.dir)
+            events.advise(say!(
+                "{dir} is among the contestants' work, and is no problem here",
+                dir = problem.dir
             ));
         }
     }
 }
 
 /// The jury's programs run outside the sandbox, and decide everyone's marks.
-fn refuse_their_programs(problems: &[Problem], works: &[(String, Vec<HandedIn>)]) -> Result<()> {
+fn refuse_contestants_programs(problems: &[Problem], works: &[Work]) -> Result<()> {
     let theirs: HashSet<_> =
-        works.iter().flat_map(|(_, files)| files).map(|file| paths::real_entry(&file.path)).collect();
+        works.iter().flat_map(|work| &work.files).map(|file| paths::real_entry(&file.path)).collect();
     for problem in problems {
         let checker =
             if let CheckerSpec::Program(checker, _) = &*problem.checker { Some(&checker.file) } else { None };
-        let programs = checker.into_iter().chain(problem.interactor.iter().map(|own| &own.program.file));
+        let programs =
+            checker.into_iter().chain(problem.interactor.iter().map(|interactor| &interactor.program.file));
         if let Some(file) =
             programs.chain(&problem.grader.files).find(|file| theirs.contains(&paths::real_entry(file)))
         {
-            let (file, name) = (printable(file), printable(&problem.name));
-            bail!("{file} is a contestant's file, and must not judge {name}; take it out of the config");
+            fail!(
+                "{file} is a contestant's file, and must not judge {name}; take it out of the config",
+                file,
+                name = problem.name
+            );
         }
     }
     Ok(())

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Deserializer};
 
-use super::ProgramKey;
+use super::program::ProgramKey;
 use crate::base::wording::{printable, suggestion};
+use crate::base::{Message, fail};
 use crate::model::CheckerSpec;
 use crate::text::Comparer;
 
@@ -32,29 +33,28 @@ impl CheckerKey {
         }
     }
 
-    pub(super) fn from_flag(text: OsString) -> Result<Self, String> {
-        let key = text
-            .to_str()
-            .and_then(Comparer::named)
-            .map_or_else(|| Self::Program(text.into()), Self::Comparer);
-        key.check_is_no_typo().map(|()| key)
+    pub(super) fn from_flag(text: OsString) -> Result<Self, Message> {
+        if let Some(comparer) = text.to_str().and_then(Comparer::named) {
+            return Ok(Self::Comparer(comparer));
+        }
+        let key = Self::Program(text.into());
+        key.check_is_no_typo()?;
+        Ok(key)
     }
 
-    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), String> {
+    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), Message> {
         if let Self::Program(program) = self {
             program.resolve(base)?;
         }
         self.check_is_no_typo()
     }
 
-    fn check_is_no_typo(&self) -> Result<(), String> {
+    fn check_is_no_typo(&self) -> Result<(), Message> {
         let Self::Program(ProgramKey { file, .. }) = self else { return Ok(()) };
         let name = printable(file.file_name().unwrap_or_default());
         if !file.exists() && (file.extension().is_none() || name.starts_with("float:")) {
-            return Err(format!(
-                "the checker `{name}` is no file and no comparer; {}",
-                suggestion(&name, &Comparer::names())
-            ));
+            let advice = suggestion(&name, &Comparer::names());
+            fail!("the checker `{name}` is no file and no comparer; {advice}", name, advice);
         }
         Ok(())
     }

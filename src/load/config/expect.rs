@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
 
+use crate::base::say;
 use crate::model::{Expectation, Rule};
 
 #[derive(Clone)]
@@ -21,9 +22,9 @@ impl<'de> de::Visitor<'de> for AnyForm {
     type Value = Vec<Rule>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(
-            "a status, a list of them, or a table such as { small = \"ok\", large = \"time-limit\" }",
-        )
+        let forms =
+            say!("a status, a list of them, or a table such as {{ small = \"ok\", large = \"time-limit\" }}");
+        write!(formatter, "{forms}")
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Vec<Rule>, E> {
@@ -44,9 +45,11 @@ impl<'de> de::Visitor<'de> for AnyForm {
 
     fn visit_map<M: MapAccess<'de>>(self, mut table: M) -> Result<Vec<Rule>, M::Error> {
         let mut rules = Vec::new();
-        while let Some((name, ExpectKey(Expectation(own)))) = table.next_entry::<String, _>()? {
-            let Ok([rule @ Rule { subtask: None, .. }]) = <[Rule; 1]>::try_from(own) else {
-                return Err(de::Error::custom("expected a status, or a list of them, for each subtask"));
+        while let Some((name, ExpectKey(Expectation(of_subtask)))) = table.next_entry::<String, _>()? {
+            let Ok([rule @ Rule { subtask: None, .. }]) = <[Rule; 1]>::try_from(of_subtask) else {
+                return Err(de::Error::custom(say!(
+                    "expected a status, or a list of them, for each subtask"
+                )));
             };
             rules.push(Rule { subtask: Some(name), ..rule });
         }

@@ -48,7 +48,7 @@ impl Glob {
     }
 }
 
-/// Those before and after all brackets. A `/` is not plain, since `**/` may match nothing.
+/// The plain pieces before and after all brackets. A `/` is not plain, since `**/` may match nothing.
 fn plain_pieces(pattern: &str) -> Vec<&str> {
     let ends = [pattern.split(['[', '{']).next(), pattern.rsplit_once([']', '}']).map(|(_, end)| end)];
     let pieces = ends.into_iter().flatten().flat_map(|end| end.split(['*', '?', '/']));
@@ -66,12 +66,12 @@ impl FromStr for Glob {
     }
 }
 
-/// Finds the patterns that match a file, and tries only those whose rarest piece is in its path.
+/// Finds the patterns that match a file, and tries only the patterns whose rarest piece is in its path.
 ///
-/// A `GlobSet` would try in turn all that end in one extension.
+/// A `GlobSet` would try in turn all the patterns that end in one extension.
 pub struct GlobIndex {
     globs: Vec<Option<Glob>>,
-    /// Those with no piece are under the empty one.
+    /// A pattern with no piece is kept under the empty piece.
     by_piece: HashMap<Vec<u8>, Vec<usize>>,
     lengths: BTreeSet<usize>,
 }
@@ -82,10 +82,12 @@ impl GlobIndex {
         let lists: Vec<_> =
             globs.iter().map(|glob| glob.as_ref().map_or(vec![vec![]], Glob::pieces)).collect();
         let mut counts = HashMap::<_, usize>::new();
-        lists.iter().flatten().flatten().for_each(|piece| *counts.entry(piece).or_default() += 1);
+        for piece in lists.iter().flatten().flatten() {
+            *counts.entry(piece).or_default() += 1;
+        }
         let mut by_piece = HashMap::<Vec<u8>, Vec<_>>::new();
-        for (index, own) in lists.iter().enumerate() {
-            for pieces in own {
+        for (index, alternatives) in lists.iter().enumerate() {
+            for pieces in alternatives {
                 let rarest = pieces.iter().min_by_key(|piece| (counts[piece], usize::MAX - piece.len()));
                 by_piece.entry(rarest.copied().unwrap_or_default().into()).or_default().push(index);
             }
@@ -94,7 +96,7 @@ impl GlobIndex {
         Self { globs, by_piece, lengths }
     }
 
-    /// Their places, in order.
+    /// The indices of the patterns that match, in order.
     pub fn matching(&self, relative: &Path) -> Vec<usize> {
         let path = folded(with_slashes(relative));
         let pieces = self.lengths.iter().flat_map(|&length| path.as_bytes().windows(length)).chain([&[][..]]);

@@ -6,16 +6,19 @@ use clap::ValueHint;
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use serde::Deserialize;
 
+use super::checker::CheckerKey;
 use super::glob::Glob;
-use super::plan::words;
+use super::plan::{GroupTable, ProgramTable};
+use super::program::ProgramKey;
+use super::subtask::SubtaskTable;
 use super::values::{
-    Extension, IoKey, Mebibytes, PlainName, PointsKey, Seconds, number, one_or_more, parsed,
+    Extension, IoKey, Mebibytes, PlainName, Seconds, number, one_or_more, parse_points, parsed, points, words,
 };
-use super::written_path::WrittenPath;
-use super::{CheckerKey, GroupTable, ProgramKey, ProgramTable, SubtaskTable};
+use super::written_path::{WrittenPath, resolve_path};
 use crate::base::names::folded;
+use crate::base::{Message, fail};
 use crate::builtin::ProblemType;
-use crate::model::{Layout, Pattern, Proof, Protocol, TestGroup};
+use crate::model::{Layout, Pattern, Points, Proof, Protocol, TestGroup};
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields, expecting = "a [[problem]] table")]
@@ -72,9 +75,9 @@ pub struct Keys {
     pub(in crate::load) validator_args: Vec<String>,
 
     /// The problem's worth, shared equally by its tests [default: Themis settings, else one a test]
-    #[arg(long, value_name = "N")]
-    #[serde(deserialize_with = "number")]
-    pub(in crate::load) points: Option<PointsKey>,
+    #[arg(long, value_name = "N", value_parser = parse_points)]
+    #[serde(deserialize_with = "points")]
+    pub(in crate::load) points: Option<Points>,
 
     /// The problem's folder under OUT [default: the name of its folder]
     #[arg(long)]
@@ -148,37 +151,36 @@ pub struct Keys {
 
 impl Keys {
     /// Makes the paths of programs start from `base`, the config's folder.
-    pub(in crate::load) fn resolve(&mut self, base: &Path) -> Result<(), String> {
-        for program in [&mut self.solution, &mut self.validator, &mut self.generator]
-            .into_iter()
-            .flatten()
-            .chain(&mut self.candidates)
-        {
-            if program.protocol.is_some() {
-                return Err("only a checker or an interactor has a `protocol`".into());
-            }
+    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), Message> {
+        let programs = self.solution.iter_mut().chain(&mut self.validator).chain(&mut self.generator);
+        for program in programs.chain(&mut self.candidates) {
+            program.check_has_no_protocol()?;
             program.resolve(base)?;
         }
         if let Some(interactor) = &mut self.interactor {
             if matches!(interactor.protocol, Some(Protocol::Themis | Protocol::CmsSwapped)) {
-                return Err("the `protocol` of an interactor is testlib, kattis or cms".into());
+                fail!("the `protocol` of an interactor is testlib, kattis or cms");
             }
             interactor.resolve(base)?;
         }
         for file in self.data.iter_mut().chain(&mut self.grader) {
-            *file = WrittenPath::try_from(file.to_string_lossy().into_owned())?.under(base)?;
+            resolve_path(file, base)?;
         }
-        self.tests.iter_mut().try_for_each(|table| table.resolve(base))?;
-        self.program.iter_mut().try_for_each(|table| table.resolve(base))?;
+        for table in &mut self.tests {
+            table.resolve(base)?;
+        }
+        for table in &mut self.program {
+            table.resolve(base)?;
+        }
         self.checker.as_mut().map_or(Ok(()), |checker| checker.resolve(base))
     }
 
-    /// Tells whether they name what solves the problem.
+    /// Tells whether the keys name what solves the problem.
     pub fn has_solver(&self) -> bool {
         self.solution.is_some() || self.builtin.is_some()
     }
 
-    /// Tells whether what a test is worth depends on which others there are.
+    /// Tells whether what a test is worth depends on which other tests there are.
     pub fn shares_points(&self) -> bool {
         !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(GroupTable::is_sample)
     }
@@ -191,7 +193,7 @@ impl Keys {
         self.input_ext.is_some() || self.input_pattern.is_some()
     }
 
-    /// Those that the tests may have, the preferred one first.
+    /// The layouts that the tests may have, in order of preference.
     pub fn layouts(&self) -> Vec<Layout> {
         match (&self.input_pattern, &self.input_ext) {
             (Some(inputs), _) => vec![Layout::of_patterns(inputs.clone(), self.output_pattern.clone())],
@@ -200,7 +202,7 @@ impl Keys {
         }
     }
 
-    /// Those in which a name alone makes an input.
+    /// The layouts in which a name alone makes an input.
     pub fn sure_layouts(&self) -> Vec<Layout> {
         self.layouts().into_iter().filter(|layout| layout.proof == Proof::Name).collect()
     }
@@ -221,7 +223,14 @@ impl Keys {
     }
 
     /// These keys, with each of `flags` that is set in its place.
-    pub(in crate::load) fn overridden_by(self, flags: Self) -> Self {
+    pub(super) fn overridden_by(mut self, flags: Self) -> Self {
+        // A pattern beats an extension, so the config's pattern must give way to a flag's extension.
+        if flags.input_ext.is_some() {
+            self.input_pattern = None;
+        }
+        if flags.input_ext.is_some() || flags.output_ext.is_some() {
+            self.output_pattern = None;
+        }
         Self {
             dir: self.dir,
             candidates: self.candidates,
@@ -234,10 +243,8 @@ impl Keys {
             builtin: flags.builtin.or(self.builtin),
             name: flags.name.or(self.name),
             files: flags.files.or(self.files),
-            input_pattern: flags.input_pattern.or(self.input_pattern.filter(|_| flags.input_ext.is_none())),
-            output_pattern: flags
-                .output_pattern
-                .or(self.output_pattern.filter(|_| flags.input_ext.is_none() && flags.output_ext.is_none())),
+            input_pattern: flags.input_pattern.or(self.input_pattern),
+            output_pattern: flags.output_pattern.or(self.output_pattern),
             input_ext: flags.input_ext.or(self.input_ext),
             output_ext: flags.output_ext.or(self.output_ext),
             solution: flags.solution.or(self.solution),

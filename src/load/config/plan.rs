@@ -2,14 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::ProgramKey;
 use super::expect::ExpectKey;
-use super::written_path::WrittenPath;
+use super::program::ProgramKey;
+use super::values::{word, words};
+use super::written_path::resolve_path;
+use crate::base::{Message, fail};
 use crate::model::{InputSource, TestGroup};
 
 pub const MOST_TESTS: usize = 1_000_000;
+
+pub fn test_count(plan: &[TestGroup]) -> usize {
+    plan.iter().fold(0, |count, group| count.saturating_add(group.tests()))
+}
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "GroupKeys")]
@@ -31,9 +37,9 @@ struct GroupKeys {
 }
 
 impl TryFrom<GroupKeys> for GroupTable {
-    type Error = String;
+    type Error = Message;
 
-    fn try_from(keys: GroupKeys) -> Result<Self, String> {
+    fn try_from(keys: GroupKeys) -> Result<Self, Message> {
         let given = [
             ("input", keys.input.is_some()),
             ("file", keys.file.is_some()),
@@ -42,23 +48,25 @@ impl TryFrom<GroupKeys> for GroupTable {
             ("args", !keys.args.is_empty()),
             ("seed", keys.seed.is_some()),
         ];
-        let mut given = given.into_iter().filter_map(|(key, is_given)| is_given.then_some(key));
-        if let (Some(first @ ("input" | "file")), Some(other)) = (given.next(), given.next()) {
-            return Err(format!(
-                "a [[problem.tests]] with `{first}` is that one test, and takes no `{other}`"
-            ));
+        let given: Vec<_> = given.iter().filter(|(_, is_given)| *is_given).map(|(key, _)| *key).collect();
+        if let [first @ ("input" | "file"), other, ..] = given[..] {
+            fail!(
+                "a [[problem.tests]] with `{first}` is that one test, and takes no `{other}`",
+                first,
+                other
+            );
         }
-        if keys.generator.as_ref().is_some_and(|program| program.protocol.is_some()) {
-            return Err("only a checker or an interactor has a `protocol`".into());
+        if let Some(generator) = &keys.generator {
+            generator.check_has_no_protocol()?;
         }
         Ok(Self(keys))
     }
 }
 
 impl GroupTable {
-    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), String> {
+    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), Message> {
         if let Some(file) = &mut self.0.file {
-            *file = WrittenPath::try_from(file.to_string_lossy().into_owned())?.under(base)?;
+            resolve_path(file, base)?;
         }
         self.0.generator.as_mut().map_or(Ok(()), |program| program.resolve(base))
     }
@@ -84,31 +92,6 @@ impl GroupTable {
     }
 }
 
-/// A number may stand without quotes.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string or a whole number")]
-enum Word {
-    Text(String),
-    Number(i64),
-}
-
-impl From<Word> for String {
-    fn from(word: Word) -> Self {
-        match word {
-            Word::Text(text) => text,
-            Word::Number(number) => number.to_string(),
-        }
-    }
-}
-
-pub fn word<'de, D: Deserializer<'de>, T: From<String>>(deserializer: D) -> Result<T, D::Error> {
-    Ok(String::from(Word::deserialize(deserializer)?).into())
-}
-
-pub fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    Ok(Vec::<Word>::deserialize(deserializer)?.into_iter().map(String::from).collect())
-}
-
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[problem.program]] table")]
 pub struct ProgramTable {
@@ -118,7 +101,7 @@ pub struct ProgramTable {
 }
 
 impl ProgramTable {
-    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), String> {
+    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), Message> {
         if let Some(flags) = self.flags.take() {
             self.file.flags = Some(flags.into_iter().map(Into::into).collect());
         }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess};
 
-use super::written_path::WrittenPath;
-use crate::base::paths;
+use super::written_path::resolve_path;
+use crate::base::{Message, fail, paths, say};
 use crate::model::{ProgramSpec, Protocol};
 
 #[derive(Clone, Debug)]
@@ -35,9 +35,20 @@ impl ProgramKey {
         ProgramSpec { file, flags: self.flags.clone() }
     }
 
+    pub fn of_file(file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), flags: None, protocol: None }
+    }
+
+    pub(super) fn check_has_no_protocol(&self) -> Result<(), Message> {
+        if self.protocol.is_some() {
+            fail!("only a checker or an interactor has a `protocol`");
+        }
+        Ok(())
+    }
+
     /// Makes its paths start from `base`, the config's folder.
-    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), String> {
-        self.file = WrittenPath::try_from(self.file.to_string_lossy().into_owned())?.under(base)?;
+    pub(super) fn resolve(&mut self, base: &Path) -> Result<(), Message> {
+        resolve_path(&mut self.file, base)?;
         // The compiler runs elsewhere, so paths among the flags become absolute.
         for flag in self.flags.iter_mut().flatten() {
             let text = flag.to_string_lossy();
@@ -56,7 +67,7 @@ impl ProgramKey {
 
 impl From<OsString> for ProgramKey {
     fn from(path: OsString) -> Self {
-        Self { file: paths::find_at_start(Path::new(""), path.as_ref()), flags: None, protocol: None }
+        Self::of_file(paths::find_at_start(Path::new(""), path.as_ref()))
     }
 }
 
@@ -72,11 +83,11 @@ impl<'de> de::Visitor<'de> for PathOrTable {
     type Value = ProgramKey;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a path, or a table such as { file = \"a.cpp\", flags = [\"-O0\"] }")
+        write!(formatter, "{}", say!("a path, or a table such as {{ file = \"a.cpp\", flags = [\"-O0\"] }}"))
     }
 
     fn visit_str<E: de::Error>(self, path: &str) -> Result<ProgramKey, E> {
-        Ok(ProgramKey { file: path.into(), flags: None, protocol: None })
+        Ok(ProgramKey::of_file(path))
     }
 
     fn visit_map<M: MapAccess<'de>>(self, table: M) -> Result<ProgramKey, M::Error> {

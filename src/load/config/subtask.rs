@@ -2,26 +2,38 @@
 
 use serde::Deserialize;
 
-use super::Glob;
-use super::plan::{word, words};
-use super::values::{PointsKey, number, parsed};
-use crate::model::Scoring;
+use super::glob::Glob;
+use super::values::{parsed, points, word, words};
+use crate::model::{Points, Scoring};
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[problem.subtask]] table")]
 pub struct SubtaskTable {
     #[serde(deserialize_with = "word")]
     pub name: String,
-    #[serde(default, deserialize_with = "number")]
-    pub points: Option<PointsKey>,
+    #[serde(default, deserialize_with = "points")]
+    pub points: Option<Points>,
     #[serde(default)]
     pub scoring: Scoring,
-    /// The first and the last of its tests, counted from 1.
-    pub range: Option<[usize; 2]>,
+    pub range: Option<TestRange>,
     #[serde(default, deserialize_with = "parsed")]
     pub files: Option<Glob>,
     #[serde(default, deserialize_with = "words")]
     pub needs: Vec<String>,
     #[serde(default, deserialize_with = "words")]
     pub validator_args: Vec<String>,
+}
+
+/// The first and the last test of a subtask, counted from 1.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(from = "[usize; 2]")]
+pub struct TestRange {
+    pub first: usize,
+    pub last: usize,
+}
+
+impl From<[usize; 2]> for TestRange {
+    fn from([first, last]: [usize; 2]) -> Self {
+        Self { first, last }
+    }
 }

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::base::names::is_plain;
-use crate::base::wording::printable;
-use crate::model::Streams;
+use crate::base::{Message, fail};
+use crate::model::{Points, Streams};
 
 /// Reads a config string as its flag would be read.
 pub fn parsed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
@@ -16,7 +17,7 @@ where
     D: Deserializer<'de>,
     T: FromStr<Err: Display>,
 {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+    String::deserialize(deserializer)?.parse().map(Some).map_err(Error::custom)
 }
 
 /// Reads a config number as its flag would be read.
@@ -25,10 +26,39 @@ where
     D: Deserializer<'de>,
     T: FromStr<Err: Display>,
 {
-    f64::deserialize(deserializer)?.to_string().parse().map(Some).map_err(serde::de::Error::custom)
+    f64::deserialize(deserializer)?.to_string().parse().map(Some).map_err(Error::custom)
 }
 
-/// A list of one may stand without its brackets.
+pub fn points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Points>, D::Error> {
+    parse_points(&f64::deserialize(deserializer)?.to_string()).map(Some).map_err(Error::custom)
+}
+
+/// A number may stand without quotes.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a whole number")]
+enum Word {
+    Text(String),
+    Number(i64),
+}
+
+impl From<Word> for String {
+    fn from(word: Word) -> Self {
+        match word {
+            Word::Text(text) => text,
+            Word::Number(number) => number.to_string(),
+        }
+    }
+}
+
+pub fn word<'de, D: Deserializer<'de>, T: From<String>>(deserializer: D) -> Result<T, D::Error> {
+    Ok(String::from(Word::deserialize(deserializer)?).into())
+}
+
+pub fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Ok(Vec::<Word>::deserialize(deserializer)?.into_iter().map(String::from).collect())
+}
+
+/// A list with a single item may stand without its brackets.
 pub fn one_or_more<'de, D: Deserializer<'de>, T: From<String>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a string, or a list of strings")]
@@ -60,21 +90,21 @@ impl IoKey {
     }
 }
 
-fn amount(text: &str, unit: &str) -> Result<f64, String> {
-    let number = text.parse().ok().filter(|number| (1e-6..=1e9).contains(number));
-    number.ok_or_else(|| {
-        format!("expected a number of {unit} above 0, such as 2 or 0.5, found `{}`", printable(text))
-    })
+fn amount(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number| (1e-6..=1e9).contains(number))
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Seconds(pub Duration);
 
 impl FromStr for Seconds {
-    type Err = String;
+    type Err = Message;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        amount(text, "seconds").map(|seconds| Self(Duration::from_secs_f64(seconds)))
+    fn from_str(text: &str) -> Result<Self, Message> {
+        match amount(text) {
+            Some(seconds) => Ok(Self(Duration::from_secs_f64(seconds))),
+            None => fail!("expected a number of seconds above 0, such as 2 or 0.5, found `{text}`", text),
+        }
     }
 }
 
@@ -84,24 +114,20 @@ pub struct Mebibytes {
 }
 
 impl FromStr for Mebibytes {
-    type Err = String;
+    type Err = Message;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        amount(text, "MiB").map(|mebibytes| Self { bytes: (mebibytes * f64::from(1 << 20)) as u64 })
+    fn from_str(text: &str) -> Result<Self, Message> {
+        match amount(text) {
+            Some(mebibytes) => Ok(Self { bytes: (mebibytes * f64::from(1 << 20)) as u64 }),
+            None => fail!("expected a number of MiB above 0, such as 2 or 0.5, found `{text}`", text),
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct PointsKey(pub f64);
-
-impl FromStr for PointsKey {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let points = text.parse().ok().filter(|points| (0.0..=1e6).contains(points));
-        points
-            .map(Self)
-            .ok_or_else(|| format!("expected from 0 to a million points, found `{}`", printable(text)))
+pub fn parse_points(text: &str) -> Result<Points, Message> {
+    match text.parse() {
+        Ok(points @ 0.0..=1e6) => Ok(Points::from_f64(points)),
+        _ => fail!("expected from 0 to a million points, found `{text}`", text),
     }
 }
 
@@ -110,14 +136,11 @@ impl FromStr for PointsKey {
 pub struct PlainName(pub String);
 
 impl FromStr for PlainName {
-    type Err = String;
+    type Err = Message;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Message> {
         if !is_plain(name) {
-            return Err(format!(
-                "expected a plain name, with no `/`, `\\` or drive, found `{}`",
-                printable(name)
-            ));
+            fail!("expected a plain name, with no `/`, `\\` or drive, found `{name}`", name);
         }
         Ok(Self(name.to_owned()))
     }
@@ -128,12 +151,12 @@ impl FromStr for PlainName {
 pub struct Extension(pub String);
 
 impl FromStr for Extension {
-    type Err = String;
+    type Err = Message;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Message> {
         let extension = text.trim_start_matches("*.").trim_start_matches('.');
         if extension.is_empty() || !extension.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
-            return Err(format!("expected an extension such as `txt`, found `{}`", printable(text)));
+            fail!("expected an extension such as `txt`, found `{text}`", text);
         }
         Ok(Self(extension.to_owned()))
     }

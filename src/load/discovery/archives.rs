@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::grouping::InputGroup;
 use super::{Tree, parent};
 use crate::base::names::natural_order;
-use crate::base::{interrupt, paths};
+use crate::base::{Message, ToMessage, interrupt, paths};
 use crate::load::archives::{opened as opened_path, real};
 use crate::load::folder::is_tools_own;
 use crate::program::is_source;
@@ -37,7 +37,7 @@ pub fn expand(
     root: &Path,
     dir: &Path,
     files: &mut Vec<PathBuf>,
-    unreadable: &dyn Fn(String),
+    unreadable: &dyn Fn(Message),
 ) -> HashSet<PathBuf> {
     let (mut opened, mut next) = (HashSet::new(), 0);
     if !files.iter().any(|file| archive::is_named_so(file)) {
@@ -59,7 +59,7 @@ pub fn expand(
                 opened.insert(file);
             }
             Err(_) if interrupt::requested() => {}
-            Err(error) => unreadable(error.to_string()),
+            Err(error) => unreadable(error.to_message()),
         }
     }
     opened

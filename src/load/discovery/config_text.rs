@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::{DiscoveredProblem, Solution};
 use crate::base::names::with_slashes;
 use crate::base::paths::tidy;
-use crate::base::wording::counted;
 
 const HEADING: &str = "\
 # Paths are relative to this file. `inp2out check` audits the tests, and `inp2out run` writes answers.
@@ -32,7 +31,8 @@ fn comment(text: &str) -> String {
 
 fn table(problem: &DiscoveredProblem) -> String {
     let DiscoveredProblem { group, name, .. } = problem;
-    let mut text = format!("\n{}[[problem]]\n", comment(&counted(group.inputs.len(), "test")));
+    let count = group.inputs.len();
+    let mut text = format!("\n# {count} {}\n[[problem]]\n", if count == 1 { "test" } else { "tests" });
     text += &line("dir", with_slashes(&tidy(&group.dir)));
     text.extend(group.files.iter().map(|pattern| line("files", pattern)));
     text.extend((*name != problem.default_name).then(|| line("name", name)));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
 use super::{DiscoveredProblem, Solution};
 use crate::base::names::with_slashes;
@@ -13,17 +13,16 @@ use crate::model::Scoring;
 impl DiscoveredProblem {
     /// The paths start from the root of the tree.
     pub(in crate::load) fn keys(&self) -> Result<Keys> {
-        let program =
-            |file: &Path| ProgramKey { file: with_slashes(file).into(), flags: None, protocol: None };
+        let program = |file: &Path| ProgramKey::of_file(with_slashes(file));
         let mut keys = Keys {
-            dir: Some(with_slashes(&tidy(&self.group.dir)).try_into().map_err(Error::msg)?),
+            dir: Some(with_slashes(&tidy(&self.group.dir)).try_into()?),
             files: self.group.files.as_deref().map(str::parse).transpose()?,
             builtin: self.recognition.filter(|found| found.answers_agree).map(|found| found.kind),
             candidates: self.candidates().iter().map(|file| program(file)).collect(),
             ..Keys::default()
         };
         if self.name != self.default_name {
-            keys.name = Some(self.name.parse().map_err(Error::msg)?);
+            keys.name = Some(self.name.parse()?);
         }
         if let Solution::Sure(file) = &self.solution {
             keys.solution = Some(program(file));
@@ -34,7 +33,7 @@ impl DiscoveredProblem {
         for subtask in &self.subtasks {
             keys.subtask.push(SubtaskTable {
                 name: subtask.name.clone(),
-                points: Some(subtask.points.to_string().parse().map_err(Error::msg)?),
+                points: Some(subtask.points.into()),
                 scoring: Scoring::Sum,
                 range: None,
                 files: Some(subtask.files.parse()?),

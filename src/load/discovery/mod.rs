@@ -24,7 +24,7 @@ mod words;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 
 pub use config_text::config_text;
@@ -33,11 +33,9 @@ use self::grouping::InputGroup;
 use self::matching::Solution;
 use self::recognition::Recognition;
 use crate::base::names::{folded, natural_order, unicode};
-use crate::base::wording::printable;
-use crate::base::{interrupt, paths};
-use crate::load::config::DEFAULT_FILE;
+use crate::base::{Message, fail, interrupt, paths, say};
+use crate::load::config::{DEFAULT_FILE, default_name};
 use crate::load::folder::passed_over;
-use crate::load::problem_config::default_name;
 use crate::model::{Event, EventSink, Proof, Protocol};
 use crate::store::archive;
 
@@ -100,15 +98,15 @@ impl<'a> Tree<'a> {
         let (root, mut listing) = archives::listing(dir);
         let skipped = class.and_then(|class| class.strip_prefix(paths::real(root)).ok());
         listing.files.retain(|file| skipped.is_none_or(|class| !file.relative.starts_with(class)));
-        let unreadable = |message: String| {
+        let unreadable = |message: Message| {
             events.emit(if class.is_some() {
-                Event::Unreadable(message.into())
+                Event::Unreadable(message)
             } else {
                 Event::Advice(message.into())
             })
         };
         for (relative, error) in &listing.unreadable {
-            unreadable(format!("cannot look in {}: {error}", printable(paths::join(root, relative))));
+            unreadable(say!("cannot look in {folder}: {error}", folder = paths::join(root, relative), error));
         }
         let (mut files, garbled): (Vec<_>, Vec<_>) = listing
             .files
@@ -116,13 +114,13 @@ impl<'a> Tree<'a> {
             .map(|file| file.relative)
             .partition(|path| parent(path).to_str().is_some());
         if let Some(path) = garbled.iter().find(|path| inputs::layout_of(path).is_some()) {
-            events.advise(format!(
-                "a config cannot name {}, which is not UTF-8; rename it",
-                printable(parent(path))
+            events.advise(say!(
+                "a config cannot name {folder}, which is not UTF-8; rename it",
+                folder = parent(path)
             ));
         }
         let archives = archives::expand(root, dir, &mut files, &unreadable);
-        archive::take_warnings().into_iter().for_each(|warning| events.advise(warning));
+        crate::load::archives::report_warnings(events);
         let packages = packages::take(root, &mut files);
         files.sort_by(|a, b| natural_order(a, b));
         let root_name = unicode(paths::real(root).file_name().unwrap_or_default());
@@ -151,9 +149,9 @@ impl<'a> Tree<'a> {
         tree.inputs = inputs::of(&tree);
         let named = tree.files.iter().filter_map(|file| tree.inputs.get(file));
         let strays = named.filter(|input| !input.is_test && input.proof() == Proof::Series);
-        let strays: Vec<_> = strays.map(|input| printable(paths::join(root, &input.path))).collect();
+        let strays: Vec<_> = strays.map(|input| paths::join(root, &input.path)).collect();
         if !strays.is_empty() {
-            events.advise(passed_over(strays));
+            events.advise(passed_over(&strays));
         }
         tree
     }
@@ -201,7 +199,9 @@ pub fn problems_under(
 ) -> Result<Vec<DiscoveredProblem>> {
     let problems = search(root, class, events);
     interrupt::check()?;
-    ensure!(!problems.is_empty(), "no input (*.inp, *.in, input.txt…) found under {}", printable(root));
+    if problems.is_empty() {
+        fail!("no input (*.inp, *.in, input.txt…) found under {root}", root);
+    }
     Ok(problems)
 }
 

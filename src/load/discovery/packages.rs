@@ -8,7 +8,7 @@ use super::{DiscoveredProblem, Solution, Tree, parent};
 use crate::base::names::natural_order;
 use crate::base::{ToMessage, paths};
 use crate::formats::read;
-use crate::load::problem_config::default_name;
+use crate::load::config::default_name;
 use crate::model::EventSink;
 use crate::store::archive;
 

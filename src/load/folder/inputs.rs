@@ -3,10 +3,11 @@
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::base::names::{folded, with_slashes};
-use crate::base::wording::{counted, listed, printable};
+use crate::base::wording::listed;
+use crate::base::{Message, paths, say};
 use crate::formats::PackageSettings;
 use crate::load::ProblemConfig;
 use crate::model::{EventSink, Layout, Proof};
@@ -84,41 +85,46 @@ pub fn choose<'a>(
     };
     let (mut found, strays): (Vec<_>, Vec<_>) = layouts.iter().zip(named).map(sift).unzip();
 
-    let selected = |files: &[&ListedFile]| -> Vec<_> {
-        let paths = files.iter().map(|file| &file.relative).filter(|relative| config.selects(relative));
-        paths.map(|relative| printable(crate::base::paths::join(&config.dir, relative))).collect()
-    };
     let chosen = found.iter().position(|files| files.iter().any(|file| config.selects(&file.relative)));
-    let (name, used) = (printable(&config.name), &layouts[chosen.unwrap_or(0)].inputs);
-    let homes = LazyCell::new(|| {
-        found[chosen.unwrap_or(0)].iter().map(|file| file.relative.parent()).collect::<HashSet<_>>()
-    });
-    for (place, layout @ Layout { inputs, .. }) in layouts.iter().enumerate() {
+    let used = chosen.unwrap_or(0);
+    let name = &config.name;
+    let test_folders =
+        LazyCell::new(|| found[used].iter().map(|file| file.relative.parent()).collect::<HashSet<_>>());
+    for (index, layout) in layouts.iter().enumerate() {
         // An `input.txt` with no answer, beside a test, is a file of that test.
-        let is_test = |file: &&ListedFile| {
-            layout.proof == Proof::Name
-                || has_answer(layout, &file.relative)
-                || !homes.contains(&file.relative.parent())
+        let is_test = |file: &Path| {
+            layout.proof == Proof::Name || has_answer(layout, file) || !test_folders.contains(&file.parent())
         };
-        let others = found[place].iter().copied().filter(|_| chosen != Some(place)).filter(is_test);
-        let passed = selected(&Vec::from_iter(others));
-        if !passed.is_empty() {
-            let files = counted(passed.len(), "file");
-            events.advise(format!("{name}: passed over {files} named {inputs}, since the inputs are {used}"));
+        let files = found[index].iter().map(|file| &file.relative);
+        let count = if index == used {
+            0
+        } else {
+            files.filter(|file| config.selects(file) && is_test(file)).count()
+        };
+        if count > 0 {
+            events.advise(say!(
+                "{name}: passed over {count} {count|file|files} named {pattern}, since the inputs are {used}",
+                name,
+                count,
+                pattern = layout.inputs.to_string(),
+                used = layouts[used].inputs.to_string()
+            ));
         }
-        let strays = selected(&strays[place]);
-        if !strays.is_empty() && chosen.is_none_or(|chosen| chosen == place) {
-            events.advise(format!("{name}: {}", passed_over(strays)));
+        let selected = strays[index].iter().filter(|file| config.selects(&file.relative));
+        let strays: Vec<_> = selected.map(|file| paths::join(&config.dir, &file.relative)).collect();
+        if !strays.is_empty() && chosen.is_none_or(|chosen| chosen == index) {
+            events.advise(say!("{name}: {warning}", name, warning = passed_over(&strays)));
         }
     }
-    (layouts.swap_remove(chosen.unwrap_or(0)), found.swap_remove(chosen.unwrap_or(0)))
+    (layouts.swap_remove(used), found.swap_remove(used))
 }
 
-pub fn passed_over(strays: Vec<String>) -> String {
-    let files = counted(strays.len(), "file");
-    format!(
-        "passed over {files} with an input's name but no answer, which only `input_pattern` makes a test: {}",
-        listed(strays)
+pub fn passed_over(strays: &[PathBuf]) -> Message {
+    say!(
+        "passed over {count} {count|file|files} with an input's name but no answer, which only `input_pattern` makes \
+         a test: {files}",
+        count = strays.len(),
+        files = listed(strays)
     )
 }
 

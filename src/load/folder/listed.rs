@@ -6,34 +6,42 @@ use std::time::Duration;
 
 use super::Folder;
 use super::inputs::path_key;
-use crate::base::paths;
+use crate::base::{paths, say};
 use crate::formats::{ListedTest, PackageSettings};
 use crate::load::ProblemConfig;
-use crate::model::Points;
-use crate::model::{Answer, Failure, Membership, Test, Verdict};
+use crate::model::{Answer, Failure, Membership, Points, Test, Verdict};
 use crate::store::{self, Listing};
 
-/// Unless they are `planned`, the inputs must be there.
+/// The inputs must exist, unless `gen` is about to write them.
 pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_planned: bool) -> Folder {
-    let own_out = paths::join(out, &config.name);
+    let problem_out = paths::join(out, &config.name);
     let inputs: HashSet<_> = package.listed.iter().map(|test| paths::real(&test.input)).collect();
     let mut groups =
         package.plan.iter().enumerate().flat_map(|(index, group)| std::iter::repeat_n(index, group.tests()));
-    let (mut tests, mut taken) = (Vec::new(), HashSet::new());
+    let mut tests = Vec::new();
+    let mut taken = HashSet::new();
     for (index, listed) in package.listed.iter().enumerate() {
         let ListedTest { input, answer, relative, relative_answer, .. } = listed;
         let group = groups.next();
         // Several tests may have one answer in a package, but each gets its own in `out`.
-        let in_out = own_out.join(match taken.insert(path_key(relative_answer)) {
-            true => relative_answer.clone(),
-            false => numbered(relative_answer, index + 1),
+        let is_first = taken.insert(path_key(relative_answer));
+        let in_out = problem_out.join(if is_first {
+            relative_answer.clone()
+        } else {
+            numbered(relative_answer, index + 1)
         });
         let size = input.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
         let is_input = inputs.contains(&paths::real(answer));
-        let lack = match group.is_some_and(|group| package.plan[group].is_generated()) {
-            true => "the package has only the command for this test; `inp2out gen` makes it",
-            false => "the package lists this test, but does not hold it",
-        };
+        let mut fault = None;
+        if size.is_none() && !is_planned {
+            let lack = if group.is_some_and(|group| package.plan[group].is_generated()) {
+                say!("the package has only the command for this test; `inp2out gen` makes it")
+            } else {
+                say!("the package lists this test, but does not hold it")
+            };
+            fault = Some(Failure::new(Verdict::IoError, lack.clone()).caused_by(lack).into());
+        }
+        let shares = if config.keys.subtask.is_empty() { listed.shares.clone() } else { Vec::new() };
         tests.push(Test {
             input: input.clone(),
             relative: relative.clone(),
@@ -43,20 +51,11 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
             beside: Answer { path: answer.clone(), exists: answer.is_file(), is_input },
             in_out: Answer { exists: in_out.is_file(), path: in_out, is_input: false },
             other_outputs: Box::default(),
-            membership: Membership {
-                shares: if config.keys.subtask.is_empty() {
-                    listed.shares.clone().into()
-                } else {
-                    Box::default()
-                },
-                is_sample: listed.is_sample,
-                group: None,
-            },
+            membership: Membership { shares: shares.into(), is_sample: listed.is_sample, group: None },
             points: Points::ZERO,
             time_limit: Duration::ZERO,
             memory_limit: 0,
-            fault: (size.is_none() && !is_planned)
-                .then(|| Failure::new(Verdict::IoError, lack).caused_by(lack).into()),
+            fault,
         });
     }
     let has_answers_beside = tests.iter().any(|test| test.beside.exists);
@@ -69,7 +68,7 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
     let beside: Vec<_> =
         folders.into_iter().flat_map(|folder| Listing::of(folder, |_| false).leftovers).collect();
     store::restore_answers(&mut tests, &beside);
-    let leftovers = [beside, Listing::of(&own_out, |_| true).leftovers].concat();
+    let leftovers = [beside, Listing::of(&problem_out, |_| true).leftovers].concat();
     Folder {
         tests,
         has_answers_beside,

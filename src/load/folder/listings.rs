@@ -7,9 +7,7 @@ use super::inputs::path_key;
 use crate::base::names::folded;
 use crate::base::paths;
 use crate::formats;
-use crate::load::ProblemConfig;
-use crate::load::index::{FolderIndex, Sharers};
-use crate::load::problem_config::NamedPaths;
+use crate::load::config::{FolderIndex, NamedPaths, ProblemConfig, ProblemsInFolder};
 use crate::model::{answer_folder, is_answer_folder};
 use crate::store::{ListedFile, Listing};
 
@@ -34,25 +32,27 @@ struct SharedFolder<'a> {
 impl<'a> Listings<'a> {
     pub fn new(problems: &'a [ProblemConfig], out: &'a Path, needs_all: bool) -> Self {
         let mut listings = Self { out, real_out: paths::real(out), needs_all, shared: HashMap::new() };
-        for (dir, sharers) in FolderIndex::new(problems, |problem| &problem.dir).iter() {
+        let index = FolderIndex::new(problems.iter().map(|problem| (&problem.dir, &problem.keys.files)));
+        for (dir, in_folder) in index.iter() {
             // One listing serves them all, so none may need folders that the first would leave out.
-            let has_patterns = sharers.all.iter().any(|&place| problems[place].keys.output_pattern.is_some());
-            if sharers.all.len() > 1 && !has_patterns {
-                let folder = listings.share(problems, sharers);
+            let has_patterns =
+                in_folder.all.iter().any(|&place| problems[place].keys.output_pattern.is_some());
+            if in_folder.all.len() > 1 && !has_patterns {
+                let folder = listings.share(problems, in_folder);
                 listings.shared.insert(dir.clone(), folder);
             }
         }
         listings
     }
 
-    fn share(&self, problems: &'a [ProblemConfig], sharers: &Sharers) -> SharedFolder<'a> {
-        let selected = sharers.all.iter().flat_map(|&place| &problems[place].selected.0);
-        let (first, selected) = (&problems[sharers.all[0]], NamedPaths(selected.cloned().collect()));
+    fn share(&self, problems: &'a [ProblemConfig], in_folder: &ProblemsInFolder) -> SharedFolder<'a> {
+        let selected = in_folder.all.iter().flat_map(|&place| &problems[place].selected.0);
+        let (first, selected) = (&problems[in_folder.all[0]], NamedPaths(selected.cloned().collect()));
         let listing = Listing::of(&first.dir, |folder| self.enters(first, &selected, folder));
         let (mut matched, mut by_stem) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         let mut common = Vec::new();
         for (index, ListedFile { relative, .. }) in listing.files.iter().enumerate() {
-            for place in sharers.of_file(relative) {
+            for place in in_folder.of_file(relative) {
                 matched.entry(&problems[place].name[..]).or_default().push(index);
             }
             by_stem.entry(stem_key(relative)).or_default().push(index);

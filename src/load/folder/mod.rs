@@ -10,10 +10,10 @@ mod pairing;
 mod tests;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 
 pub use inputs::{are_tests, passed_over, path_key, shape};
@@ -25,11 +25,11 @@ use self::numbering::Existing;
 use self::pairing::Pairing;
 use super::ProblemConfig;
 use crate::base::names::natural_order;
-use crate::base::wording::printable;
-use crate::base::{cannot, paths};
+use crate::base::wording::listed;
+use crate::base::{Message, cannot_read_folder, fail, paths, say};
 use crate::formats::PackageSettings;
 use crate::model::{EventSink, Failure, Layout, Proof, Test};
-use crate::store::{self, ListedFile, Listing, Manifest};
+use crate::store::{self, ListedFile, Listing, Manifest, archive};
 
 /// How many tests `gen` is to write, and which files it wrote before.
 type Plan<'a> = (usize, &'a Manifest);
@@ -52,7 +52,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn read(config: &ProblemConfig, listings: &Listings, events: &dyn EventSink) -> Result<Self> {
-        config.dir.read_dir().map_err(cannot("read the folder", &config.dir))?;
+        config.dir.read_dir().map_err(cannot_read_folder(&config.dir))?;
         Ok(match config.listing() {
             Some(package) => listed::folder(config, package, listings.out, false),
             None => Self::assemble(config, listings, None, events),
@@ -67,19 +67,24 @@ impl Folder {
         events: &dyn EventSink,
     ) -> Result<Self> {
         if let Some(package) = config.listing() {
-            let (folder, name) =
-                (listed::folder(config, package, listings.out, true), printable(&config.name));
-            let (count, listed) = (plan.0, folder.tests.len());
-            ensure!(
-                count == listed,
-                "{name} has {listed} tests, but the commands in its package give {count}"
-            );
+            let folder = listed::folder(config, package, listings.out, true);
+            if plan.0 != folder.tests.len() {
+                fail!(
+                    "{name} has {listed} tests, but the commands in its package give {count}",
+                    name = config.name,
+                    listed = folder.tests.len(),
+                    count = plan.0
+                );
+            }
             return Ok(folder);
         }
         let folder = Self::assemble(config, listings, Some(plan), events);
         if let Some(test) = folder.tests.iter().find(|test| !config.claims(&test.relative)) {
-            let (input, name) = (printable(&test.input), printable(&config.name));
-            bail!("{input} would not be a test of {name}; change its `files` or its `name`");
+            fail!(
+                "{input} would not be a test of {name}; change its `files` or its `name`",
+                input = test.input,
+                name = config.name
+            );
         }
         Ok(folder)
     }
@@ -135,14 +140,15 @@ impl Folder {
         let mut tests = pairing.tests(&inputs, |input| config.selects(input));
         store::restore_answers(&mut tests, &beside.leftovers);
         let in_plan: HashSet<_> = planned.iter().flatten().map(|input| &*input.relative).collect();
-        let has_left =
-            |old: &&&ListedFile| config.selects(Path::new("")) && !in_plan.contains(&*old.relative);
+        let has_left = |old: &&&ListedFile| config.selects_all() && !in_plan.contains(&*old.relative);
         let unplanned = generated.iter().filter(has_left).map(|old| pairing.test(old, None)).collect();
         for (relative, error) in
             beside.unreadable.iter().filter(|(path, _)| planned.is_none() && config.selects(path))
         {
             let folder = ListedFile { relative: relative.clone(), is_link: false };
-            tests.push(pairing.test(&folder, Some(format!("cannot look for tests in this folder: {error}"))));
+            tests.push(
+                pairing.test(&folder, Some(say!("cannot look for tests in this folder: {error}", error))),
+            );
         }
 
         let looks_like_input = |file: &&ListedFile| {
@@ -173,8 +179,7 @@ fn needs_other_tests(config: &ProblemConfig, files: &[ListedFile]) -> bool {
     let has = |layout: &&Layout| {
         files.iter().any(|file| layout.includes(&file.relative) && config.selects(&file.relative))
     };
-    !config.selects(Path::new(""))
-        && layouts.iter().find(has).is_some_and(|layout| layout.proof != Proof::Name)
+    !config.selects_all() && layouts.iter().find(has).is_some_and(|layout| layout.proof != Proof::Name)
 }
 
 /// The inputs that `gen` is to write, and those among `inputs` that it wrote before.
@@ -200,20 +205,31 @@ fn plan_inputs<'a>(
     )
 }
 
-/// For a message. Of the known layouts, only the usual ones are spelled out.
+/// For a message. Of the known layouts, only the usual names are spelled out.
 pub fn input_names(layouts: &[Layout]) -> String {
     let sure = layouts.iter().filter(|layout| layout.proof == Proof::Name);
-    let names: Vec<_> = sure.map(|layout| printable(layout.inputs.to_string())).collect();
+    let names: Vec<_> = sure.map(|layout| layout.inputs.to_string()).collect();
     names.join(", ") + if names.len() < layouts.len() { ", input.txt…" } else { "" }
 }
 
-pub fn explain_no_input(ProblemConfig { dir, keys, selected, .. }: &ProblemConfig) -> String {
-    let places: Vec<_> =
-        selected.0.iter().map(|relative| printable(paths::tidy(&dir.join(relative)))).collect();
+pub fn explain_no_input(ProblemConfig { dir, keys, selected, .. }: &ProblemConfig) -> Message {
+    let places = Message::joined(", ", selected.0.iter().map(|relative| paths::tidy(&dir.join(relative))));
     let advice = if keys.files.is_some() {
-        "check the pattern of --files"
+        say!("check the pattern of --files")
     } else {
-        "for other names, use --input-ext or --input-pattern"
+        say!("for other names, use --input-ext or --input-pattern")
     };
-    format!("no input ({}) found in {}; {advice}", input_names(&keys.layouts()), places.join(", "))
+    let lack = say!(
+        "no input ({names}) found in {places}; {advice}",
+        names = input_names(&keys.layouts()),
+        places,
+        advice
+    );
+    let files = dir.read_dir().into_iter().flatten().flatten().map(|file| paths::join(dir, file.file_name()));
+    let mut archives: Vec<_> = files.filter(|file| archive::is_named_so(file)).collect();
+    if archives.is_empty() {
+        return lack;
+    }
+    archives.sort();
+    say!("{lack}. An archive is read only if it is named: {archives}", lack, archives = listed(archives))
 }

@@ -9,11 +9,9 @@ use rayon::prelude::*;
 use super::inputs::path_key;
 use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::natural_order;
-use crate::base::paths;
-use crate::base::wording::{counted, printable};
+use crate::base::{Message, paths, say};
 use crate::load::ProblemConfig;
-use crate::model::Points;
-use crate::model::{Answer, EventSink, Failure, Test, Verdict};
+use crate::model::{Answer, EventSink, Failure, Points, Test, Verdict};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
@@ -32,7 +30,7 @@ impl<'a> Pairing<'a> {
         let indices: Vec<_> = (0..inputs.len()).filter(|&index| wanted(&inputs[index].relative)).collect();
         indices
             .into_par_iter()
-            .map(|index| Test { index, ..self.test(inputs[index], faults[index].clone()) })
+            .map(|index| Test { index, ..self.test(inputs[index], faults.get(&index).cloned()) })
             .collect()
     }
 
@@ -97,7 +95,7 @@ impl<'a> Pairing<'a> {
         orphans
     }
 
-    pub fn test(&self, entry: &ListedFile, fault: Option<String>) -> Test {
+    pub fn test(&self, entry: &ListedFile, fault: Option<Message>) -> Test {
         let input = paths::join(self.dir, &entry.relative);
         let size = input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
         let answer =
@@ -162,31 +160,32 @@ impl<'a> Pairing<'a> {
             };
             let doubles: Vec<_> = inputs.par_iter().filter_map(double).collect();
             if let Some(first) = doubles.first() {
-                let (tests, first) = (counted(doubles.len(), "test"), printable(paths::join(folder, first)));
-                events.advise(format!(
-                    "both .ans and .out exist for {tests}; the .ans is the answer, as in {first}"
+                events.advise(say!(
+                    "both .ans and .out exist for {count} {count|test|tests}; the .ans is the answer, as in {first}",
+                    count = doubles.len(),
+                    first = paths::join(folder, first)
                 ));
             }
         }
     }
 
-    /// For each input, the fault if another would have the same answer.
-    fn shared_answers(&self, inputs: &[&ListedFile]) -> Vec<Option<String>> {
+    /// The faults of the inputs that would share an answer, by the index of the input.
+    fn shared_answers(&self, inputs: &[&ListedFile]) -> HashMap<usize, Message> {
         let key = |input: &&ListedFile| match self.existing_answer(input, &self.existing[0]) {
             Some(found) => twin_key(found),
             None => twin_key(&self.new_answer(&input.relative, &self.existing[0])),
         };
         let keys: Vec<_> = inputs.par_iter().map(key).collect();
-        let mut faults = vec![None; inputs.len()];
+        let mut faults = HashMap::new();
         let mut owners = HashMap::with_capacity(keys.len());
         for (index, key) in keys.iter().enumerate() {
             if let Some(earlier) = owners.insert(key, index) {
                 for (this, other) in [(index, earlier), (earlier, index)] {
-                    let other: PathBuf = paths::join(self.dir, &inputs[other].relative);
-                    faults[this] = Some(format!(
-                        "it would share its answer with {}; rename one of them",
-                        printable(other)
-                    ));
+                    let other = paths::join(self.dir, &inputs[other].relative);
+                    faults.insert(
+                        this,
+                        say!("it would share its answer with {other}; rename one of them", other),
+                    );
                 }
             }
         }

@@ -9,17 +9,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::config::{Keys, ProgramKey};
+use super::config::{Keys, ProblemConfig, ProgramKey, default_name};
 use super::folder::Folder;
-use super::problem_config::{ProblemConfig, default_name};
 use crate::base::names::{folded, unicode};
 use crate::base::paths::{self, folder_of};
-use crate::base::wording::{counted, listed, printable};
+use crate::base::wording::listed;
+use crate::base::{Message, say};
 use crate::formats::{PackageSettings, TestSettings};
-use crate::model::Points;
 use crate::model::{
-    CheckerSpec, Expectation, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Problem,
-    Proof, Setting, Submission, Test,
+    CheckerSpec, Expectation, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Points,
+    Problem, Proof, Setting, Submission, Test,
 };
 use crate::store::archive;
 use crate::text::Comparer;
@@ -100,7 +99,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         ),
         timeout: Setting::declared_or(keys.timeout.map(|seconds| seconds.0), DEFAULT_TIMEOUT),
         folder: FolderContents {
-            lints: lints(config, &folder, package).into_iter().map(Into::into).collect(),
+            lints: lints(config, &folder, package),
             real_dir: config.real_dir.clone(),
             has_every_input: config.is_whole(),
             is_read_in_part: false,
@@ -234,19 +233,29 @@ fn shared_input_name(config: &ProblemConfig, tests: &[Test]) -> Option<String> {
     (!is_renamed && folded(&first).ends_with(".inp") && tests.iter().all(shares)).then_some(first)
 }
 
-fn lints(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) -> Vec<String> {
+fn lints(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) -> Vec<Message> {
     let mut lints = Vec::new();
     if !folder.orphans.is_empty() {
-        let answers = counted(folder.orphans.len(), "answer");
-        lints.push(format!("{answers} with no input: {}", listed(folder.orphans.iter().map(printable))));
+        let count = folder.orphans.len();
+        lints.push(say!(
+            "{count} {count|answer|answers} with no input: {files}",
+            count,
+            files = listed(&folder.orphans)
+        ));
     }
-    if let Some(file) = package.file.as_ref().filter(|_| config.selects(Path::new(""))) {
+    if let Some(file) = &package.file
+        && config.selects_all()
+    {
         let present: HashSet<_> = folder.tests.iter().map(folder_name).collect();
         let names = package.tests.iter().map(|(name, _)| name);
-        let absent: Vec<_> = names.filter(|name| !present.contains(&folded(name))).map(printable).collect();
+        let absent: Vec<_> = names.filter(|name| !present.contains(&folded(name))).collect();
         if !absent.is_empty() {
-            let (file, tests) = (printable(file), counted(absent.len(), "test"));
-            lints.push(format!("{file} lists {tests} that the folder lacks: {}", listed(absent)));
+            lints.push(say!(
+                "{file} lists {count} {count|test|tests} that the folder lacks: {names}",
+                file,
+                count = absent.len(),
+                names = listed(absent)
+            ));
         }
     }
     lints
