@@ -76,7 +76,9 @@ impl<'a> Group<'a> {
         let unit = f64::from(10_u32.pow(DECIMALS));
         let parts = (self.points.to_f64() * unit).round() as u128;
         let count = self.tests.len() as u128;
-        let fits = |&step: &u128| parts % count != 0 && parts % step == 0 && parts / step >= count;
+        let fits = |&step: &u128| {
+            !parts.is_multiple_of(count) && parts.is_multiple_of(step) && parts / step >= count
+        };
         let step = [1000, 100, 10].into_iter().find(fits).unwrap_or(1);
         let before = move |place: u128| parts / step * place / count * step;
         let share = move |place| Points::from_f64((before(place + 1) - before(place)) as f64 / unit);
