@@ -88,9 +88,11 @@ impl<'a> Caches<'a> {
 
     fn open(&self, Case { problem, roles, entrant, .. }: Case) -> Option<Cache<CachedOutcome>> {
         // A job that runs none of the user's programs is as quick as a look at the cache.
-        if roles.programs_to_build(self.steps, entrant).is_empty()
+        let programs = roles.programs_to_build(self.steps, entrant);
+        if programs.is_empty()
             || roles.deep.is_some()
             || entrant == Entrant::Solution && !problem.has_solver()
+            || !programs.iter().all(|program| program.is_cacheable())
         {
             return None;
         }

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::driver::Next;
 use super::{Inspection, Pipeline, Session, Steps};
-use crate::base::sync::{into_inner, lock};
+use crate::base::sync::lock;
 use crate::base::{Message, ToMessage, interrupt, say};
 use crate::model::{Entrant, Evidence, Job, Outcome, Problem, ProgramSpec, Test, Verdict};
 
@@ -64,6 +64,8 @@ struct Trial {
     problem: Arc<Problem>,
     /// The outcomes on the first tests.
     outcomes: Vec<Outcome>,
+    /// All outcomes by the position of the test, also past the end of the trial, so that no test runs twice.
+    found: Mutex<BTreeMap<usize, Outcome>>,
 }
 
 pub fn choose(problems: &[Problem], bar: Bar, session: &Session) -> Result<Choices> {
@@ -124,7 +126,7 @@ fn try_in_turn(
             let best = of_problem.iter().map(Trial::reproduced).max().unwrap_or(0);
             let Some(trial) = of_problem.get_mut(turn) else { continue };
             let most_misses = patience(trial, best);
-            if most_misses > 0 && end_of(trial.outcomes.iter().enumerate(), most_misses).is_none() {
+            if most_misses > 0 {
                 round.push((trial, most_misses));
             }
         }
@@ -137,49 +139,32 @@ fn try_in_turn(
 fn run_round(round: Vec<(&mut Trial, usize)>, session: &Session) -> Result<()> {
     let mut problems = Vec::new();
     let mut jobs = Vec::new();
-    let mut found: Vec<Mutex<BTreeMap<usize, Outcome>>> = Vec::new();
-    for (problem, (trial, _)) in round.iter().enumerate() {
+    for (problem, (trial, most_misses)) in round.iter().enumerate() {
         problems.push(Arc::clone(&trial.problem));
-        found.push(Mutex::new(trial.outcomes.iter().cloned().enumerate().collect()));
-        for test in trial.outcomes.len()..trial.problem.tests.len() {
-            jobs.push(Job { problem, test, entrant: Entrant::Solution });
+        for test in 0..trial.end(*most_misses) {
+            if !lock(&trial.found).contains_key(&test) {
+                jobs.push(Job { problem, test, entrant: Entrant::Solution });
+            }
         }
     }
-    let end_in = |outcomes: &BTreeMap<usize, Outcome>, most_misses| {
-        end_of(outcomes.iter().map(|(&test, outcome)| (test, outcome)), most_misses)
-    };
     let steps = Steps { inspection: Inspection::None, ..Steps::CHECK };
     Pipeline::new(&problems, &steps, session)?.try_out(&jobs, |index, outcome| {
         let Job { problem, test, .. } = jobs[index];
+        let (trial, most_misses) = &round[problem];
         let is_missed = is_miss(&outcome);
-        let mut outcomes = lock(&found[problem]);
-        outcomes.insert(test, outcome);
-        if is_missed && let Some(end) = end_in(&outcomes, round[problem].1) {
-            return Next::EndBatchAt(index + end - test);
+        lock(&trial.found).insert(test, outcome);
+        if !is_missed {
+            return Next::GoOn;
         }
-        Next::GoOn
+        let end = (problem, trial.end(*most_misses));
+        Next::EndBatchAt(jobs.partition_point(|job| (job.problem, job.test) < end))
     });
     interrupt::check()?;
-    for ((trial, most_misses), outcomes) in round.into_iter().zip(found) {
-        let outcomes = into_inner(outcomes);
-        let end = end_in(&outcomes, most_misses).unwrap_or(outcomes.len());
-        trial.outcomes = outcomes.into_values().take(end).collect();
+    for (trial, most_misses) in round {
+        let end = trial.end(most_misses).max(trial.outcomes.len());
+        trial.outcomes = lock(&trial.found).values().take(end).cloned().collect();
     }
     Ok(())
-}
-
-/// The number of tests after which a trial has had its misses or its timeouts. Outcomes come with their positions.
-fn end_of<'a>(outcomes: impl Iterator<Item = (usize, &'a Outcome)>, most_misses: usize) -> Option<usize> {
-    let mut misses = 0;
-    let mut timeouts = 0;
-    for (test, outcome) in outcomes {
-        misses += usize::from(is_miss(outcome));
-        timeouts += usize::from(outcome.verdict == Verdict::TimeLimit);
-        if misses >= most_misses || timeouts >= MOST_TIMEOUTS {
-            return Some(FEWEST_TESTS.max(test + 1));
-        }
-    }
-    None
 }
 
 /// An illegal input says nothing of the candidate.
@@ -201,8 +186,23 @@ impl Trial {
         let trial = |candidate: &ProgramSpec| Self {
             problem: Arc::new(Problem { solution: Some(candidate.clone()), ..answered.clone() }),
             outcomes: Vec::new(),
+            found: Mutex::default(),
         };
         problem.candidates.iter().map(trial).collect()
+    }
+
+    /// The number of tests after which the trial has had its misses or its timeouts, as far as is known yet.
+    fn end(&self, most_misses: usize) -> usize {
+        let mut misses = 0;
+        let mut timeouts = 0;
+        for (test, outcome) in lock(&self.found).iter() {
+            misses += usize::from(is_miss(outcome));
+            timeouts += usize::from(outcome.verdict == Verdict::TimeLimit);
+            if misses >= most_misses || timeouts >= MOST_TIMEOUTS {
+                return FEWEST_TESTS.max(test + 1).min(self.problem.tests.len());
+            }
+        }
+        self.problem.tests.len()
     }
 
     fn count(&self, verdict: Verdict) -> usize {

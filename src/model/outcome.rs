@@ -144,11 +144,6 @@ impl Failure {
         }
         self.explained(|cause| Message::joined(": ", [name, cause]))
     }
-
-    // TRANSITIONAL: callers use `of_program` or `explained`.
-    pub fn blaming(self, subject: &str) -> Self {
-        self.explained(|cause| Message::joined(" ", [Message::verbatim(subject), cause]))
-    }
 }
 
 impl Deref for Failure {

@@ -188,7 +188,9 @@ impl Program {
     }
 
     fn code_hash(&self) -> Option<u128> {
-        if let Some(built) = self.built().ok()? {
+        if !self.is_foreign()
+            && let Some(built) = self.built().ok()?
+        {
             return built.code_hash();
         }
         let content = text::content_hash(&self.file()).ok()?;
