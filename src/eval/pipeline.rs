@@ -1,9 +1,8 @@
 //! Carries jobs out.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -19,47 +18,21 @@ use super::outdated::OutdatedAnswers;
 use super::remeasure::Remeasurer;
 use super::roles::{Input, Roles};
 use super::timed::timed;
-use super::{Inspection, KnownOutcomes, OrderedResults, Steps, Storage};
+use super::{Inspection, KnownOutcomes, OrderedResults, Session, Steps, Storage};
 use crate::base::interrupt;
 use crate::base::sync::{into_inner, lock};
 use crate::model::Points;
 use crate::model::{Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
-use crate::program::{Programs, Sandbox, require_sandbox};
+use crate::program::{Sandbox, require_sandbox};
 use crate::store::{self, Manifest, PendingOutput};
 use crate::text::Digested;
-
-/// What the pipelines of one command share.
-pub struct Session<'a> {
-    /// The tool's own folder beside the tests.
-    pub(super) state: PathBuf,
-    pub(super) use_cache: bool,
-    pub sandbox: Sandbox,
-    programs: Mutex<Programs>,
-    pub(super) events: &'a dyn EventSink,
-}
-
-impl<'a> Session<'a> {
-    pub fn new(state: PathBuf, use_cache: bool, sandbox: Sandbox, events: &'a dyn EventSink) -> Self {
-        Self {
-            state,
-            use_cache,
-            sandbox,
-            programs: Programs::new(use_cache).with_sandbox(sandbox).into(),
-            events,
-        }
-    }
-
-    pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {
-        lock(&self.programs)
-    }
-}
 
 pub struct Pipeline<'a> {
     pub problems: &'a [Arc<Problem>],
     /// The roles of each problem.
     pub roles: Vec<Roles>,
     pub(super) steps: &'a Steps,
-    writer: Option<Writer<'a>>,
+    writer: Option<FileWriter<'a>>,
     caches: Caches<'a>,
     /// Outcomes that need not be worked out again.
     pub known_outcomes: KnownOutcomes,
@@ -69,7 +42,7 @@ pub struct Pipeline<'a> {
     pub(super) events: &'a dyn EventSink,
 }
 
-enum Writer<'a> {
+enum FileWriter<'a> {
     Answers(AnswerWriter<'a>),
     Tests(Box<TestWriter<'a>>),
 }
@@ -87,9 +60,9 @@ impl<'a> Pipeline<'a> {
             .map(|problem| Roles::load(problem, steps, &mut programs))
             .collect::<Result<Vec<_>>>()?;
         let writer = steps.storage.as_ref().map(|storage| match storage {
-            Storage::Answers { store } => Writer::Answers(AnswerWriter::new(store, problems)),
+            Storage::Answers { store } => FileWriter::Answers(AnswerWriter::new(store, problems)),
             Storage::Tests { store, force, .. } => {
-                Writer::Tests(TestWriter::new(store, *force, state, problems).into())
+                FileWriter::Tests(TestWriter::new(store, *force, state, problems).into())
             }
         });
         Ok(Self {
@@ -151,8 +124,8 @@ impl<'a> Pipeline<'a> {
         });
         let results = results.finish();
         match &self.writer {
-            Some(Writer::Answers(writer)) => writer.finish(&results, self.events),
-            Some(Writer::Tests(writer)) => {
+            Some(FileWriter::Answers(writer)) => writer.finish(&results, self.events),
+            Some(FileWriter::Tests(writer)) => {
                 let is_sharded = matches!(self.steps.storage, Some(Storage::Tests { is_sharded: true, .. }));
                 writer.finish(&results, is_sharded, self.events);
             }
@@ -283,8 +256,8 @@ impl<'a> Pipeline<'a> {
     fn keep(&self, job: Job, test: &Test) -> Result<(), Failure> {
         match &self.writer {
             None => Ok(()),
-            Some(Writer::Answers(writer)) => writer.keep(job.problem, test, &Digested::new(test)),
-            Some(Writer::Tests(writer)) => writer.keep(&self.problems[job.problem], test),
+            Some(FileWriter::Answers(writer)) => writer.keep(job.problem, test, &Digested::new(test)),
+            Some(FileWriter::Tests(writer)) => writer.keep(&self.problems[job.problem], test),
         }
     }
 
@@ -304,13 +277,13 @@ impl<'a> Pipeline<'a> {
                     outcome.usage.is_some() && [Verdict::Ok, Verdict::WrongAnswer].contains(&outcome.verdict);
                 Ok(deep.review(case.roles, case.problem, test, is_solved.then_some(&outputs.answer), outcome))
             }
-            Some(Writer::Answers(writer)) => {
+            Some(FileWriter::Answers(writer)) => {
                 let input = Digested::new(test);
                 let case = Case { input: Input { text: &input, ..case.input }, ..case };
                 let solved = self.steps.evaluate(case, &mut outputs)?;
                 writer.save(job.problem, case, test, &input, solved, outputs)
             }
-            Some(Writer::Tests(writer)) => {
+            Some(FileWriter::Tests(writer)) => {
                 let mut input = pending();
                 let traced = |failure| case.roles.generator().traced(test.index, failure);
                 let advice = case.roles.generator().test(test.index, &mut input).map_err(traced)?;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Reporter;
 use super::console::Console;
-use super::scores::{milliseconds, rounded};
+use super::scores::milliseconds;
 use crate::base::ToMessage;
 use crate::base::names::with_slashes;
 use crate::model::{Conclusion, Event, EventSink, Outcome, Points, Score, SubtaskScore, Summary, TestResult};
@@ -81,9 +81,9 @@ fn as_object<S: Serializer>(entries: &[(&str, Value)], serializer: S) -> Result<
     serializer.collect_map(entries.iter().map(|(name, number)| (name, number)))
 }
 
-/// A whole mark is written with no decimal point.
+/// A script may add marks up, so they keep seven decimals. A whole mark is written with no decimal point.
 fn mark(points: Points) -> Value {
-    let points = rounded(points);
+    let points = points.rounded(7);
     points.to_whole().map_or(points.to_f64().into(), Value::from)
 }
 

@@ -67,7 +67,7 @@ fn a_mark_is_rounded_half_up_wherever_it_is_shown() {
     assert!(folder.read("a.csv").ends_with("1,An,6.13,6.13\r\n"));
     assert!(folder.read("a.html").contains("<b>6.13</b>"));
     assert!(folder.read("out/reports/An.txt").contains("Total: 6.13 / 7.00"));
-    assert_eq!(folder.run(&format!("{grade} --sheet a.xlsx --json")).exits(0).marks(), ["An 6.13/7"]);
+    assert_eq!(folder.run(&format!("{grade} --sheet a.xlsx --json")).exits(0).marks(), ["An 6.125/7"]);
     assert_eq!(workbook_part(&folder, "xl/worksheets/sheet1.xml").matches("<v>6.13</v>").count(), 2);
     folder.run("judge Tasks/SUM -p Class/An/SUM.c --points 7").exits(1).prints("6.13 / 7");
 }

@@ -142,7 +142,7 @@ fn dmoj_gives_partial_solutions_our_scores() {
         folder.run("pack dmoj --to problems/p").exits(0);
         for source in faults.iter().map(|fault| ECHO.replace("WRONG", fault)) {
             let (ours, theirs) = (our_score(&folder, &source), dmoj_score(&folder, &source, 11));
-            assert!((ours - theirs).abs() < 0.006, "{ours} {theirs} {source}");
+            assert!((ours - theirs).abs() < 1e-5, "{ours} {theirs} {source}");
         }
     }
 }
@@ -184,7 +184,7 @@ fn verifyproblem_gives_partial_solutions_our_scores() {
             let theirs: f64 = groups.map(|score| score.parse::<f64>().unwrap()).sum();
             let total: f64 = row.split_whitespace().nth_back(1).unwrap().parse().unwrap();
             let ours = our_score(&folder, source);
-            assert!((ours - theirs).abs() < 0.006 && (ours - total).abs() <= 0.5, "{ours} {row}");
+            assert!((ours - theirs).abs() < 1e-5 && (ours - total).abs() <= 0.5, "{ours} {row}");
         }
     }
 }
@@ -237,7 +237,7 @@ fn dmoj_scores_adapted_checkers_interactors_and_graders_as_we_do() {
         folder.run("pack dmoj --to problems/p").exits(0);
         for source in FAULTS.map(|fault| template.replace("MORE", fault)) {
             let (ours, theirs) = (our_score(&folder, &source), dmoj_score(&folder, &source, 3));
-            assert!((ours - theirs).abs() < 0.006, "{ours} {theirs} {source} {}", folder.read("config.toml"));
+            assert!((ours - theirs).abs() < 1e-5, "{ours} {theirs} {source} {}", folder.read("config.toml"));
         }
     }
 }

@@ -48,7 +48,7 @@ fn subtasks_are_scored_by_their_rules() {
     let full = json!({"problem": "p", "program": "0.c", "score": 100, "max": 100, "subtasks": {"small": 10, "all": 60, "3": 30}});
     assert_eq!(found[0], full);
     assert_eq!(found[1]["subtasks"], json!({"small": 10, "all": 0, "3": 15}));
-    assert_eq!((&found[2]["score"], &found[2]["subtasks"]["3"]), (&json!(6.67), &json!(0)));
+    assert_eq!((&found[2]["score"], &found[2]["subtasks"]["3"]), (&json!(6.6666667), &json!(0)));
     folder.run("judge --html r.html").exits(0);
     assert!(folder.read("r.html").contains("<td>15 / 30</td>"));
 

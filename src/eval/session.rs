@@ -1,0 +1,33 @@
+//! What the pipelines of one command share.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard};
+
+use crate::base::sync::lock;
+use crate::model::EventSink;
+use crate::program::{Programs, Sandbox};
+
+pub struct Session<'a> {
+    /// The tool's own folder beside the tests.
+    pub(super) state: PathBuf,
+    pub(super) use_cache: bool,
+    pub sandbox: Sandbox,
+    programs: Mutex<Programs>,
+    pub(super) events: &'a dyn EventSink,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(state: PathBuf, use_cache: bool, sandbox: Sandbox, events: &'a dyn EventSink) -> Self {
+        Self {
+            state,
+            use_cache,
+            sandbox,
+            programs: Programs::new(use_cache).with_sandbox(sandbox).into(),
+            events,
+        }
+    }
+
+    pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {
+        lock(&self.programs)
+    }
+}
