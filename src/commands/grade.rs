@@ -12,11 +12,10 @@ use crate::program::{Sandbox, require_sandbox};
 
 pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     context.request.discover(contestants, context.events)?;
-    let Loaded { mut problems, selection } = context.request.problems(context.events)?;
+    let (Loaded { problems, selection }, class) = class::load(contestants, &context.request, context.events)?;
     if context.session.sandbox != Sandbox::Off {
         require_sandbox(problems.iter().map(|problem| &*problem.dir).chain([contestants]))?;
     }
-    let class = class::hand_in(contestants, &mut problems, &context.request, context.events)?;
     let problems = shared(problems);
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);

@@ -43,9 +43,8 @@ impl Request {
         }
         let config = config.with_every_test();
         let listings = Listings::new(&[], &self.config.out, true);
-        let named = |count| {
-            Folder::planned(&config, &listings, (count, manifest), &Silent).map(|folder| folder.tests)
-        };
+        let named =
+            |count| Folder::planned(&config, &listings, count, manifest, &Silent).map(|folder| folder.tests);
         let mut planned = named(count)?;
         subtasks::follow_plan(&mut planned, &problem.plan);
         let groups: HashMap<_, _> =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::ProblemConfig;
+use super::config::ProblemConfig;
 use crate::base::paths::{self, folder_of};
 use crate::base::say;
 use crate::base::wording::listed;

@@ -56,7 +56,7 @@ impl Request {
                     );
                 }
                 let mut folder =
-                    Folder::planned(&config.with_every_test(), &listings, (count, &manifest), events)?;
+                    Folder::planned(&config.with_every_test(), &listings, count, &manifest, events)?;
                 interrupt::check()?;
                 if !config.selects_all() || self.subtask.is_some() {
                     folder.unplanned.clear();

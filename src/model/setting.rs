@@ -6,8 +6,8 @@ use std::ops::Deref;
 pub enum Origin {
     /// A flag, the config or a judge's package gives it.
     Declared,
-    /// It was worked out from this evidence, such as "the names of the tests".
-    Guessed(&'static str),
+    /// It was worked out from the names of the tests.
+    Guessed,
     Default,
 }
 

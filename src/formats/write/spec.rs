@@ -242,7 +242,7 @@ impl<'a> PackageSpec<'a> {
     pub fn file_names(&self) -> InOut<String> {
         let io = &self.problem.io;
         let used = self.files_used.clone().unwrap_or_default();
-        let is_named_by_tests = matches!(io.input_files.origin, Origin::Guessed(_));
+        let is_named_by_tests = io.input_files.origin == Origin::Guessed;
         let checker = self.checker.filter(|checker| checker.protocol == Protocol::Themis);
         let named_by_programs = |used: Option<String>, is_of_kind| {
             used.filter(|name| is_plain(name)).or_else(|| checker?.named_file(is_of_kind))

@@ -12,19 +12,20 @@ use anyhow::Result;
 
 use self::choice::ProblemNames;
 use self::folders::Work;
-use super::{Request, archives};
+use super::{Loaded, Request, archives};
 use crate::base::{fail, interrupt, paths, say};
 use crate::model::{
     Author, CheckerSpec, Contestant, Event, EventSink, Expectation, Problem, ProgramSpec, Remark, Submission,
 };
 
-/// Makes the contestants' sources the submissions of the problems. Returns the contestants in natural order.
-pub fn hand_in(
+/// The problems with the contestants' sources as their submissions, and the contestants in natural order.
+pub fn load(
     folder: &Path,
-    problems: &mut Vec<Problem>,
     request: &Request,
     events: &dyn EventSink,
-) -> Result<Vec<Arc<Contestant>>> {
+) -> Result<(Loaded, Vec<Arc<Contestant>>)> {
+    let mut loaded = request.problems(events)?;
+    let problems = &mut loaded.problems;
     let folder = paths::find_at_start(Path::new(""), folder);
     drop_contestants_tests(problems, &folder, events);
     let tests = problems.iter().map(|problem| problem.folder.real_dir.clone());
@@ -43,12 +44,11 @@ pub fn hand_in(
         let contestant = Arc::new(Contestant { name, remarks });
         for remark in &contestant.remarks {
             let message = say!("{name}: {remark}", name = contestant.name, remark);
-            let may_hide_work = matches!(remark, Remark::Unreadable { .. }) && chosen.len() < problems.len();
-            events.emit(if may_hide_work {
-                Event::Unreadable(message)
+            if matches!(remark, Remark::Unreadable { .. }) && chosen.len() < problems.len() {
+                events.emit(Event::Unreadable(message)); // The folder may hide a source.
             } else {
-                Event::Advice(message.into())
-            });
+                events.advise(message);
+            }
         }
         for (problem, file) in chosen {
             problems[problem].submissions.push(Submission {
@@ -72,7 +72,7 @@ pub fn hand_in(
             events.advise(say!("{name}: {warning}", name = problem.name, warning));
         }
     }
-    Ok(class)
+    Ok((loaded, class))
 }
 
 /// `init` takes the sample that a contestant has left in their folder for a problem.

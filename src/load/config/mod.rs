@@ -20,7 +20,7 @@ pub use file::{Config, DEFAULT_FILE};
 pub use glob::Glob;
 pub use index::{FolderIndex, ProblemsInFolder};
 pub use keys::{Keys, ProblemTypeParser};
-pub use plan::{MOST_TESTS, test_count};
+pub use plan::{MOST_TESTS, group_of_each_test, test_count};
 pub use problem::{NamedPaths, ProblemConfig, TakenNames, default_name};
 pub use program::ProgramKey;
 pub use subtask::{SubtaskTable, TestRange};

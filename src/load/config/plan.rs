@@ -13,6 +13,11 @@ use crate::model::{InputSource, TestGroup};
 
 pub const MOST_TESTS: usize = 1_000_000;
 
+/// For each test of `plan` in turn, the index of its group.
+pub fn group_of_each_test(plan: &[TestGroup]) -> impl Iterator<Item = usize> {
+    plan.iter().enumerate().flat_map(|(index, group)| std::iter::repeat_n(index, group.tests()))
+}
+
 pub fn test_count(plan: &[TestGroup]) -> usize {
     plan.iter().fold(0, |count, group| count.saturating_add(group.tests()))
 }

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::grouping::InputGroup;
-use super::{Tree, parent};
+use super::tree::parent;
 use crate::base::names::natural_order;
 use crate::base::{Message, ToMessage, interrupt, paths};
 use crate::load::archives::{opened as opened_path, real};
@@ -14,7 +13,7 @@ use crate::program::is_source;
 use crate::store::{Listing, archive};
 use crate::{os, text};
 
-/// An archive with no tests is unpacked for its sources only up to this size. A larger one is some other thing.
+/// An archive with no tests is unpacked for its sources only up to this size. A larger archive is something else.
 const MOST_BYTES_FOR_SOURCES: u64 = 64 << 20;
 
 fn may_be_input(file: &Path) -> bool {
@@ -32,21 +31,23 @@ pub fn listing(dir: &Path) -> (&Path, Listing) {
     (paths::folder_of(archive), listing)
 }
 
-/// Adds to `files`, which are below `root`, and returns the archives that they came from. Inputs are those in `dir`.
+/// Adds to `files`, which are below `root`, and returns the archives that they came from. Only inputs in `dir` count.
 pub fn expand(
     root: &Path,
     dir: &Path,
     files: &mut Vec<PathBuf>,
     unreadable: &dyn Fn(Message),
 ) -> HashSet<PathBuf> {
-    let (mut opened, mut next) = (HashSet::new(), 0);
+    let mut opened = HashSet::new();
     if !files.iter().any(|file| archive::is_named_so(file)) {
         return opened;
     }
     files.sort_by(|a, b| natural_order(a, b));
     let dir = real(&opened_path(dir.to_owned()));
     let wanted = dir.strip_prefix(paths::real(root)).unwrap_or(Path::new(""));
-    while let Some(file) = files.get(next).filter(|_| !interrupt::requested()).cloned() {
+    let mut next = 0;
+    while next < files.len() && !interrupt::requested() {
+        let file = files[next].clone();
         next += 1;
         if !archive::is_named_so(&file) || file.to_str().is_none() {
             continue;
@@ -96,13 +97,15 @@ fn contents(
 /// Drops each folder whose inputs are all in one of `places` too, and each source that is.
 fn without_copies(mut files: Vec<PathBuf>, unpacked: &Path, places: &[PathBuf]) -> Vec<PathBuf> {
     let has_copy = |file: &Path| {
-        let (own, without_top) = (unpacked.join(file), PathBuf::from_iter(file.iter().skip(1)));
-        let mut copies = places
+        let original = unpacked.join(file);
+        let without_top = PathBuf::from_iter(file.iter().skip(1));
+        let is_same = |place: &Path, name: &Path| {
+            let copy = os::open_regular(&paths::find_at_start(place, name))?;
+            text::same_but_for_line_ends(os::open_regular(&original)?, copy)
+        };
+        places
             .iter()
-            .flat_map(|place| [file, &without_top].map(|file| paths::find_at_start(place, file)));
-        let is_same =
-            |copy: &Path| text::same_but_for_line_ends(os::open_regular(&own)?, os::open_regular(copy)?);
-        copies.any(|copy| is_same(&copy).unwrap_or(false))
+            .any(|place| [file, &without_top].iter().any(|name| is_same(place, name).unwrap_or(false)))
     };
     let mut is_copied = BTreeMap::new();
     for input in files.iter().filter(|file| may_be_input(file)) {
@@ -119,26 +122,4 @@ fn without_copies(mut files: Vec<PathBuf>, unpacked: &Path, places: &[PathBuf]) 
         is_in_copy => is_in_copy.is_none() || archive::is_named_so(file),
     });
     files
-}
-
-/// Tells whether `folder` is an archive that only wraps the tests of the folder around it, as `SUM/packed.zip` does.
-pub fn is_wrapping(tree: &Tree, folder: &Path) -> bool {
-    tree.archives.contains(folder)
-        && tree.sources_in(folder).is_empty()
-        && !tree.sources.contains_key(&tree.folder_name(folder))
-        && !tree.archives.iter().any(|other| other != folder && parent(other) == parent(folder))
-}
-
-/// A `dir` does not reach into the archives that it holds, so the inputs of each become a group of their own.
-pub fn confined(groups: Vec<InputGroup>, archives: &HashSet<PathBuf>) -> Vec<InputGroup> {
-    let split = |mut group: InputGroup| {
-        let mut by_dir = BTreeMap::<_, Vec<_>>::new();
-        for input in std::mem::take(&mut group.inputs) {
-            let archive =
-                input.ancestors().take_while(|dir| *dir != group.dir).find(|dir| archives.contains(*dir));
-            by_dir.entry(archive.unwrap_or(&group.dir).to_owned()).or_default().push(input);
-        }
-        by_dir.into_iter().map(move |(dir, inputs)| InputGroup { dir, inputs, ..group.clone() })
-    };
-    if archives.is_empty() { groups } else { groups.into_iter().flat_map(split).collect() }
 }

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::grouping::InputGroup;
 use super::leads::{self, Clue, Leads};
-use super::matching::{home, owns_folder};
 use super::readings::Readings;
-use super::{Tree, parent, words};
+use super::tree::{Tree, parent};
+use super::words;
 use crate::base::names::{folded, natural_order};
+use crate::model::Language;
 
 /// In so many folders, from a problem's own upwards, a source may be its solution with no rare name to show for it.
 const NEAR: usize = 3;
@@ -51,20 +52,23 @@ pub fn ranked<'a>(
     leads: &Leads<'a>,
     readings: &Readings,
 ) -> Vec<(Rank, &'a Path)> {
-    let (home, names) = (home(tree, group), leads::names(tree, group));
-    let own_words = own_words(tree, group);
+    let home = group.home(tree);
+    let names = leads::names(tree, group);
+    let title_words = title_words(tree, group);
     let mut found = Vec::new();
     let mut add = |source: &'a Path, clue, standing, height| {
-        let said = telling_words(source, home, &names, &own_words);
+        let said = describing_words(source, home, &names, &title_words);
         let says = |says: fn(&str) -> bool| said.iter().any(|word| says(word));
-        let is_interpreted = source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
-        let (is_weak, is_unpraised) = (says(words::says_weak), !says(words::says_right));
+        let is_interpreted = Language::of(source) == Some(Language::Python);
+        let is_weak = says(words::says_weak);
+        let is_unpraised = !says(words::says_right);
         if !says(words::says_jury) {
             found.push((Rank { is_weak, standing, is_unpraised, height, clue, is_interpreted }, source));
         }
     };
     for name in &names {
-        let (placed, is_common) = (leads::in_context(tree, home, name), words::is_common(name));
+        let placed = leads::in_context(tree, home, name);
+        let is_common = words::is_common(name);
         for (height, folder) in home.ancestors().enumerate() {
             let mirrored = leads.named(&placed, folder).iter().map(|lead| (lead, true));
             for (&(clue, source), is_mirrored) in
@@ -93,9 +97,13 @@ pub fn ranked<'a>(
         }
     }
     for (height, folder) in home.ancestors().take(NEAR).enumerate() {
-        let (strays, is_ours) = (leads.strays(folder), leads.problems_in(folder) <= FEW_PROBLEMS);
-        let is_home = height == 0 && (is_ours || owns_folder(tree, group));
-        for &source in strays.iter().filter(|_| is_home || is_ours || strays.len() <= FEW_STRAYS) {
+        let strays = leads.strays(folder);
+        let is_ours = leads.problems_in(folder) <= FEW_PROBLEMS;
+        let is_home = height == 0 && (is_ours || group.owns_folder(tree));
+        if !is_home && !is_ours && strays.len() > FEW_STRAYS {
+            continue;
+        }
+        for &source in strays {
             add(source, Clue::Nearness, if is_home { Standing::Lodger } else { Standing::Remote }, height);
         }
     }
@@ -114,17 +122,17 @@ pub fn ranked<'a>(
 }
 
 /// The words of the problem's own name, which say nothing of a source: `CHECK` may be a problem.
-pub fn own_words(tree: &Tree, group: &InputGroup) -> Vec<String> {
+pub fn title_words(tree: &Tree, group: &InputGroup) -> Vec<String> {
     let title = group.title.iter().flat_map(|title| words::words(&folded(title)));
-    title.chain(words::of_folder(tree.folder_name(home(tree, group)))).collect()
+    title.chain(words::of_folder(tree.folder_name(group.home(tree)))).collect()
 }
 
-/// Those of a source's name and of its nearest folders, but for the folders that hold the problem too.
-fn telling_words(source: &Path, home: &Path, names: &[String], own_words: &[String]) -> Vec<String> {
+/// The words of a source's name and of its nearest folders, but for the folders that hold the problem too.
+fn describing_words(source: &Path, home: &Path, names: &[String], title_words: &[String]) -> Vec<String> {
     let folders = parent(source).ancestors().take(2).filter(|folder| !home.starts_with(folder));
     let all = folders.filter_map(Path::file_name).map(words::of_folder).chain([words::of_source(source)]);
     all.filter(|words| !names.contains(&words.concat()))
         .flatten()
-        .filter(|word| !own_words.contains(word))
+        .filter(|word| !title_words.contains(word))
         .collect()
 }

@@ -1,7 +1,5 @@
 //! Writes what was found as a config.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 
 use super::{DiscoveredProblem, Solution};
@@ -13,11 +11,20 @@ const HEADING: &str = "\
 # Of the `candidates`, the one that reproduces the stored answers is taken as the solution.
 # Other keys of a problem: type, solution, checker, validator, time_limit, memory_limit, timeout.
 ";
+const SUBTASK_ADVICE: &str =
+    "# The names of the tests suggest these subtasks. Each has one point a test; write its real worth.\n";
 
 pub fn config_text(problems: &[DiscoveredProblem]) -> String {
-    problems
-        .iter()
-        .fold(HEADING.to_owned(), |text, problem| text + &table(problem) + &subtask_tables(problem))
+    let mut text = HEADING.to_owned();
+    for problem in problems {
+        text += &table(problem);
+        for (index, subtask) in problem.subtasks.iter().enumerate() {
+            let advice = if index == 0 { SUBTASK_ADVICE } else { "" };
+            let keys = toml::to_string(subtask).expect("strings and numbers are valid TOML");
+            text += &format!("\n{advice}[[problem.subtask]]\n{keys}");
+        }
+    }
+    text
 }
 
 /// One key at a time, since comments go between them.
@@ -34,8 +41,12 @@ fn table(problem: &DiscoveredProblem) -> String {
     let count = group.inputs.len();
     let mut text = format!("\n# {count} {}\n[[problem]]\n", if count == 1 { "test" } else { "tests" });
     text += &line("dir", with_slashes(&tidy(&group.dir)));
-    text.extend(group.files.iter().map(|pattern| line("files", pattern)));
-    text.extend((*name != problem.default_name).then(|| line("name", name)));
+    if let Some(pattern) = &group.files {
+        text += &line("files", pattern);
+    }
+    if *name != problem.default_name {
+        text += &line("name", name);
+    }
     if let Some(found) = problem.recognition {
         let key = line("type", found.kind.to_string());
         let doubt = "The inputs are of this type's form, but most answers are not its answers:";
@@ -49,29 +60,13 @@ fn table(problem: &DiscoveredProblem) -> String {
             line("candidates", Vec::from_iter(candidates.iter().map(|file| with_slashes(file))))
         }
     };
+    let checkers: String = problem.checkers.iter().map(|file| line("checker", with_slashes(file))).collect();
     match (&problem.checkers[..], problem.protocol) {
         ([file], Some(protocol)) => {
             let file = line("file", with_slashes(file));
             text + &format!("checker = {{ {}, protocol = \"{protocol}\" }}\n", file.trim_end())
         }
-        (candidates, _) => text + &choice("checker", candidates),
-    }
-}
-
-fn subtask_tables(problem: &DiscoveredProblem) -> String {
-    let advice =
-        "The names of the tests suggest these subtasks. Each has one point a test; write its real worth.";
-    let tables = problem.subtasks.iter().enumerate().map(|(index, subtask)| {
-        let keys = toml::to_string(subtask).expect("strings and numbers are valid TOML");
-        format!("\n{}[[problem.subtask]]\n{keys}", comment(if index == 0 { advice } else { "" }))
-    });
-    tables.collect()
-}
-
-fn choice(key: &str, candidates: &[PathBuf]) -> String {
-    let lines: String = candidates.iter().map(|path| line(key, with_slashes(path))).collect();
-    match candidates {
-        [] | [_] => lines,
-        _ => comment(&format!("Several could be the {key}; choose one:\n{lines}")),
+        ([] | [_], _) => text + &checkers,
+        _ => text + &comment(&format!("Several could be the checker; choose one:\n{checkers}")),
     }
 }

@@ -1,20 +1,19 @@
-//! The checker that a problem's package declares, which beats any that is found by its name.
+//! The checker that a problem's package declares, which beats any checker that is found by its name.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Tree;
 use super::grouping::InputGroup;
+use super::tree::Tree;
 use crate::base::paths;
 use crate::formats::{self, PackageFolder};
 use crate::model::{CheckerSpec, Protocol, Silent};
 use crate::program::is_source;
 use crate::store::ListedFile;
 
-/// Only a source: one that is found elsewhere is of more use than the package's executable.
+/// Takes only a source, since a source that is found elsewhere is of more use than the package's executable.
 pub fn of(tree: &Tree, group: &InputGroup) -> Option<(PathBuf, Option<Protocol>)> {
-    let inputs: Vec<_> =
-        group.inputs.iter().filter_map(|input| input.strip_prefix(&group.dir).ok()).collect();
+    let inputs = group.relative_inputs();
     let dir = tree.path(&group.dir);
     let read = |files: &[ListedFile]| {
         let folder = PackageFolder { dir: &dir, files, inputs: &inputs, is_shared: group.files.is_some() };

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::inputs::Input;
 use super::stems;
+use super::tree::Input;
 use crate::base::names::{folded, with_slashes};
 use crate::load::config::Glob;
 use crate::load::folder::path_key;
@@ -12,7 +12,7 @@ use crate::model::Layout;
 /// The files below one folder that a problem there could take.
 pub struct Rivals<'a> {
     dir: &'a Path,
-    /// Each is here by its folded name and by its folded path, since a pattern tries both. Sorted.
+    /// Each file is here by its folded name and by its folded path, since a pattern tries both. Sorted.
     all: Vec<(String, &'a Path)>,
 }
 
@@ -30,19 +30,20 @@ impl<'a> Rivals<'a> {
     pub fn pattern(&self, name: &str, inputs: &[&Input]) -> String {
         let paths: Vec<_> =
             inputs.iter().filter_map(|input| input.path.strip_prefix(self.dir).ok()).collect();
-        let own: std::collections::HashSet<_> = paths.iter().collect();
+        let wanted: std::collections::HashSet<_> = paths.iter().collect();
         let is_exact = |pattern: &String| {
             pattern.parse::<Glob>().is_ok_and(|glob| {
                 let later = &self.all[self.all.partition_point(|(text, _)| text.as_str() < glob.prefix())..];
                 let mut near = later.iter().take_while(|(text, _)| text.starts_with(glob.prefix()));
                 paths.iter().all(|path| glob.matches(path))
-                    && !near.any(|(_, path)| !own.contains(path) && glob.matches(path))
+                    && !near.any(|(_, path)| !wanted.contains(path) && glob.matches(path))
             })
         };
         let mut names: Vec<_> = paths.iter().map(|path| escaped(&file_name(path))).collect();
         names.dedup_by_key(|name| folded(name));
         let any = Layout::known()[inputs[0].layout].inputs.to_string().replace(".in[0-9]*", ".in*");
-        let (name, end) = (escaped(name), any.trim_start_matches('*'));
+        let name = escaped(name);
+        let end = any.trim_start_matches('*');
         let start = stems::before_number(&inputs[0].stem).map_or(name.clone(), escaped);
         let guesses = [
             names[0].clone(),

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::files_key::Rivals;
-use super::inputs::Input;
-use super::samples::{self, Problems};
-use super::{Tree, parent, recognition, stems};
+use super::samples::{self, ProblemKey, Problems};
+use super::tree::{Input, Tree, parent};
+use super::{recognition, stems, words};
 use crate::base::interrupt;
 use crate::base::names::{folded, natural_order, unicode};
 use crate::model::Proof;
@@ -25,6 +25,46 @@ pub struct InputGroup {
     pub files: Option<String>,
 }
 
+impl InputGroup {
+    /// The paths of the inputs from `dir`.
+    pub fn relative_inputs(&self) -> Vec<&Path> {
+        self.inputs.iter().filter_map(|input| input.strip_prefix(&self.dir).ok()).collect()
+    }
+
+    /// The problem's folder: the folder of its tests, or the folder above a mere `tests`.
+    pub fn home(&self, tree: &Tree) -> &Path {
+        let is_plain = |folder: &Path| {
+            let words = words::of_folder(tree.folder_name(folder));
+            stems::is_about_tests(&words.concat()) && !words.iter().any(|word| words::is_number(word))
+                || tree.is_wrapping_archive(folder)
+        };
+        self.dir.ancestors().take(2).find(|folder| !is_plain(folder)).unwrap_or(parent(parent(&self.dir)))
+    }
+
+    /// Also true of each part of a problem whose tests have several names, such as `D_1` and `D_dummy_1` in `D`.
+    pub fn owns_folder(&self, tree: &Tree) -> bool {
+        let (Some(title), Some(_)) = (&self.title, &self.files) else { return true };
+        let folder = words::of_folder(tree.folder_name(self.home(tree)));
+        let is_part =
+            |word: &String| word == "dummy" || !words::is_number(word) && stems::is_about_tests(word);
+        words::words(&folded(title)).strip_prefix(&folder[..]).is_some_and(|rest| rest.iter().all(is_part))
+    }
+
+    /// A `dir` does not reach into the archives that it holds, so the inputs of each archive make a group.
+    fn split_by_archive(mut self, archives: &HashSet<PathBuf>) -> Vec<Self> {
+        if archives.is_empty() {
+            return vec![self];
+        }
+        let mut by_dir = BTreeMap::<_, Vec<_>>::new();
+        for input in std::mem::take(&mut self.inputs) {
+            let archive =
+                input.ancestors().take_while(|dir| *dir != self.dir).find(|dir| archives.contains(*dir));
+            by_dir.entry(archive.unwrap_or(&self.dir).to_owned()).or_default().push(input);
+        }
+        by_dir.into_iter().map(|(dir, inputs)| Self { dir, inputs, ..self.clone() }).collect()
+    }
+}
+
 pub fn groups(tree: &Tree) -> Vec<InputGroup> {
     let mut by_dir = by_dir(tree);
     samples::join(tree, &mut by_dir);
@@ -34,7 +74,7 @@ pub fn groups(tree: &Tree) -> Vec<InputGroup> {
         let strays = strays.get(dir).map_or(&[][..], Vec::as_slice);
         let rivals = (problems.len() > 1 || !strays.is_empty())
             .then(|| Rivals::new(dir, problems.values().flatten().chain(strays).copied()));
-        for ((name, _), inputs) in problems.iter().take_while(|_| !interrupt::requested()) {
+        for (ProblemKey { name, .. }, inputs) in problems.iter().take_while(|_| !interrupt::requested()) {
             let stem = unicode(inputs[0].path.file_stem().unwrap_or_default());
             let title = (!name.is_empty()).then(|| {
                 stem.get(..name.len()).filter(|start| folded(start) == *name).unwrap_or(name).to_owned()
@@ -47,15 +87,16 @@ pub fn groups(tree: &Tree) -> Vec<InputGroup> {
     groups.sort_by(|a, b| {
         natural_order(&a.dir, &b.dir).then_with(|| natural_order(&a.inputs[0], &b.inputs[0]))
     });
-    groups
+    groups.into_iter().flat_map(|group| group.split_by_archive(&tree.archives)).collect()
 }
 
 fn by_dir<'a>(tree: &'a Tree) -> BTreeMap<&'a Path, Problems<'a>> {
     let inputs = || tree.files.iter().filter_map(|file| tree.inputs.get(file)).filter(|input| input.is_test);
-    // The tests of an `in` beside an `out` are those of the folder that holds both.
+    // The tests of an `in` beside an `out` belong to the folder that holds both.
     let apart: HashSet<_> =
         inputs().filter(|input| input.is_apart()).map(|input| parent(&input.path)).collect();
-    let (mut by_folder, mut namesakes) = (BTreeMap::<_, Vec<_>>::new(), HashMap::<_, usize>::new());
+    let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+    let mut namesakes = HashMap::<_, usize>::new();
     for input in inputs().take_while(|_| !interrupt::requested()) {
         let folder = parent(&input.path);
         let folder = if apart.contains(folder) { parent(folder) } else { folder };
@@ -66,28 +107,37 @@ fn by_dir<'a>(tree: &'a Tree) -> BTreeMap<&'a Path, Problems<'a>> {
     let mut by_dir = BTreeMap::<&Path, Problems>::new();
     for (&folder, inputs) in by_folder.iter().take_while(|_| !interrupt::requested()) {
         // `x.in.1` and `x.in.2` share a stem, but one folder does not make them namesakes.
-        let mut own = HashMap::<_, usize>::new();
-        inputs.iter().for_each(|input| *own.entry(&input.stem).or_default() += 1);
+        let here = tally(inputs.iter().map(|input| input.stem.as_str()));
         let has_namesake =
-            inputs.iter().any(|input| namesakes[&namesake_key(tree, folder, input)] > own[&input.stem]);
+            inputs.iter().any(|input| namesakes[&namesake_key(tree, folder, input)] > here[&*input.stem]);
         let is_one_test = is_test_folder(tree, folder, inputs, has_namesake);
         let mut dir = if is_one_test { parent(folder) } else { folder };
         while dir.parent().is_some() && stems::is_subtask(&tree.folder_name(dir)) {
             dir = parent(dir);
         }
-        let names = match is_one_test {
-            true => inputs.iter().map(|input| name_in_test_folder(input, has_namesake)).collect(),
-            false => names_of_loose(tree, folder, inputs),
+        let names = if is_one_test {
+            inputs.iter().map(|input| name_in_test_folder(input, has_namesake)).collect()
+        } else {
+            names_of_loose(tree, folder, inputs)
         };
         for (name, &input) in names.into_iter().zip(inputs) {
             let name = samples::problem_of(tree, input).map_or(name, str::to_owned);
-            by_dir.entry(dir).or_default().entry((name, input.layout)).or_default().push(input);
+            let key = ProblemKey { name, layout: input.layout };
+            by_dir.entry(dir).or_default().entry(key).or_default().push(input);
         }
     }
     by_dir
 }
 
-/// For each folder, the files that are no tests, but that a problem there might take for its own or in their place.
+fn tally<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
+    let mut counts = HashMap::new();
+    for name in names {
+        *counts.entry(name).or_default() += 1;
+    }
+    counts
+}
+
+/// For each folder, the files that are no tests, but that a problem there might take for tests.
 fn strays_in_the_way<'a>(
     tree: &'a Tree,
     by_dir: &BTreeMap<&'a Path, Problems>,
@@ -133,7 +183,7 @@ fn is_test_folder(tree: &Tree, folder: &Path, inputs: &[&Input], has_namesake: b
         Some(word) => {
             has_namesake || is_named_after_parent || inputs.len() == 1 && word.is_empty() && name.len() <= 3
         }
-        // As `tests/small/input.txt` is.
+        // `tests/small/input.txt` is one test.
         None if inputs.len() == 1 && inputs[0].stem == "input" => {
             let above = tree.folder_name(parent(folder));
             above.starts_with("test") && stems::is_about_tests(&above) && !tree.sources.contains_key(&name)
@@ -143,27 +193,24 @@ fn is_test_folder(tree: &Tree, folder: &Path, inputs: &[&Input], has_namesake: b
 }
 
 fn name_in_test_folder(input: &Input, has_namesake: bool) -> String {
-    let stem = input.stem.clone();
-    let shared_number = stems::before_number(&stem).filter(|_| {
-        let digits = |name: &str| name[stems::before_number(name).map_or(0, str::len)..].parse::<u64>().ok();
-        !has_namesake && digits(&stem) == digits(&folded(parent(&input.path).file_name().unwrap_or_default()))
-    });
-    match shared_number {
-        _ if stems::is_about_tests(&stem) => String::new(),
-        Some(start) if !stems::is_numbered_problem(&stem) => stems::trimmed(start).to_owned(),
-        _ => stem,
+    let stem = &input.stem;
+    let number = |name: &str| name[stems::before_number(name).map_or(0, str::len)..].parse::<u64>().ok();
+    let has_folders_number =
+        || number(stem) == number(&folded(parent(&input.path).file_name().unwrap_or_default()));
+    match stems::before_number(stem) {
+        _ if stems::is_about_tests(stem) => String::new(),
+        Some(start) if !has_namesake && has_folders_number() && !stems::is_numbered_problem(stem) => {
+            stems::trimmed(start).to_owned()
+        }
+        _ => stem.clone(),
     }
 }
 
-/// For each of the inputs that lie together in `folder`, its problem's name; empty for the folder's own.
+/// For each of the inputs that lie together in `folder`, its problem's name; empty for the folder's problem.
 fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&Input]) -> Vec<String> {
-    let stems: Vec<_> = inputs.iter().map(|input| input.stem.clone()).collect();
     let beside: HashSet<_> = tree.sources_in(folder).iter().map(|source| stems::of(source)).collect();
-    let mut series = HashMap::<_, usize>::new();
-    HashSet::<_>::from_iter(&stems)
-        .into_iter()
-        .filter_map(|stem| stems::before_number(stem))
-        .for_each(|start| *series.entry(start).or_default() += 1);
+    let distinct: HashSet<_> = inputs.iter().map(|input| input.stem.as_str()).collect();
+    let series = tally(distinct.into_iter().filter_map(stems::before_number));
 
     let folder_name = tree.folder_name(folder);
     let paths: Vec<_> = inputs.iter().map(|input| &input.path).collect();
@@ -174,11 +221,8 @@ fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&Input]) -> Vec<String> 
     // `problem1` to `problem20` are the tests of `problem.cpp`.
     let is_solved = |start: &str| {
         let is_near = |source: &PathBuf| folder.starts_with(parent(source));
-        beside.contains(start)
-            || tree
-                .sources
-                .get(start)
-                .is_some_and(|all| series[start] > MOST_PROBLEMS || all.iter().take(8).any(is_near))
+        let fits = |all: &Vec<PathBuf>| series[start] > MOST_PROBLEMS || all.iter().take(8).any(is_near);
+        beside.contains(start) || tree.sources.get(start).is_some_and(fits)
     };
     let is_of_one_type =
         || recognition::of(tree, &paths).is_some_and(|found| found.answers_agree && found.is_unanimous);
@@ -198,5 +242,5 @@ fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&Input]) -> Vec<String> 
             stems::is_numbered_problem(name) || tree.sources.contains_key(name) && name != folder_name;
         if is_one_problem && !stands_alone && inputs.len() > 1 { String::new() } else { name.to_owned() }
     };
-    stems.iter().map(name).collect()
+    inputs.iter().map(|input| name(&input.stem)).collect()
 }

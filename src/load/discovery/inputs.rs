@@ -3,47 +3,25 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Tree, parent, stems};
+use super::stems;
+use super::tree::{Input, Tree, parent};
 use crate::base::interrupt;
 use crate::base::names::folded;
 use crate::load::folder::{are_tests, path_key, shape};
-use crate::model::{Layout, Proof, is_in_input_folder};
-
-/// A file that is named as an input.
-pub struct Input {
-    pub path: PathBuf,
-    /// Its place among the known layouts.
-    pub layout: usize,
-    pub answer: Option<PathBuf>,
-    /// Otherwise it is a stray.
-    pub is_test: bool,
-    /// Its folded name without what the layout adds; `input` if that leaves nothing.
-    pub stem: String,
-}
-
-impl Input {
-    pub fn proof(&self) -> Proof {
-        Layout::known()[self.layout].proof
-    }
-
-    /// Tells whether it lies in an `in` whose answers are, or will be, in an `out`.
-    pub fn is_apart(&self) -> bool {
-        let is_elsewhere = |answer: &PathBuf| parent(answer) != parent(&self.path);
-        is_in_input_folder(&self.path)
-            && self.answer.as_ref().map_or(self.proof() != Proof::Name, is_elsewhere)
-    }
-}
+use crate::model::Layout;
 
 pub fn layout_of(file: &Path) -> Option<usize> {
     Layout::known().iter().position(|layout| layout.includes(file))
 }
 
-/// By their paths.
+/// The files that are named as inputs, by their paths.
 pub fn of(tree: &Tree) -> HashMap<PathBuf, Input> {
     let present: HashMap<_, _> = tree.files.iter().map(|file| (path_key(file), file)).collect();
     let mut named = vec![Vec::new(); Layout::known().len()];
     for file in tree.files.iter().take_while(|_| !interrupt::requested()) {
-        layout_of(file).into_iter().for_each(|place| named[place].push(file.as_path()));
+        if let Some(place) = layout_of(file) {
+            named[place].push(file.as_path());
+        }
     }
     let mut inputs = HashMap::new();
     for (place, (layout, files)) in Layout::known().iter().zip(named).enumerate() {
@@ -54,24 +32,20 @@ pub fn of(tree: &Tree) -> HashMap<PathBuf, Input> {
             let stem = layout.inputs.start_of(file).map_or("input".into(), folded);
             let answer = answer(file).cloned();
             let is_test = is_proven && (answer.is_some() || !is_template(tree, file, &stem));
-            inputs.insert(
-                file.to_owned(),
-                Input { path: file.to_owned(), layout: place, answer, is_test, stem },
-            );
+            let input = Input { path: file.to_owned(), layout: place, answer, is_test, stem };
+            inputs.insert(file.to_owned(), input);
         }
     }
     inputs
 }
 
-/// `tc1/input.txt` and `tc2/input.txt` make one; those of `bai1` and `bai2` do not.
+/// `tc1/input.txt` and `tc2/input.txt` make a series. The inputs of `bai1` and `bai2` do not.
 fn series(tree: &Tree, file: &Path) -> (PathBuf, String, String) {
-    let (folder, name) = (parent(file), tree.folder_name(parent(file)));
+    let folder = parent(file);
+    let name = tree.folder_name(folder);
     let is_problem = stems::is_numbered_problem(&name) || !tree.sources_in(folder).is_empty();
-    (
-        parent(folder).to_owned(),
-        if is_problem { name } else { shape(&name) },
-        shape(&folded(file.file_name().unwrap_or_default())),
-    )
+    let folder_shape = if is_problem { name } else { shape(&name) };
+    (parent(folder).to_owned(), folder_shape, shape(&folded(file.file_name().unwrap_or_default())))
 }
 
 /// `Makefile.in` is no test.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::grouping::InputGroup;
-use super::matching::{home, owns_folder};
 use super::readings::Readings;
-use super::{Tree, parent, words};
+use super::tree::{Tree, parent};
+use super::words;
 use crate::base::interrupt;
 use crate::base::names::folded;
 
@@ -33,7 +33,7 @@ pub type Lead<'a> = (Clue, &'a Path);
 pub struct Leads<'a> {
     /// By a problem's name, then by each folder above the source.
     named: HashMap<String, HashMap<&'a Path, Vec<Lead<'a>>>>,
-    /// Those that are named after no problem near them, by the nearest folder above that holds problems.
+    /// The sources that are named after no problem near them, by the nearest folder above that holds problems.
     strays: HashMap<&'a Path, Vec<&'a Path>>,
     /// How many problems each folder holds, at any depth.
     problems: HashMap<&'a Path, usize>,
@@ -41,10 +41,13 @@ pub struct Leads<'a> {
 
 impl<'a> Leads<'a> {
     pub fn new(tree: &'a Tree<'a>, groups: &'a [InputGroup], readings: &Readings) -> Self {
-        let (mut problems, mut holders) = (HashMap::new(), HashMap::<_, HashSet<_>>::new());
+        let mut problems = HashMap::new();
+        let mut holders = HashMap::<_, HashSet<_>>::new();
         for group in groups {
-            let home = home(tree, group);
-            home.ancestors().for_each(|folder| *problems.entry(folder).or_default() += 1);
+            let home = group.home(tree);
+            for folder in home.ancestors() {
+                *problems.entry(folder).or_default() += 1;
+            }
             for name in names(tree, group) {
                 holders.entry(in_context(tree, home, &name)).or_default();
                 holders.entry(name).or_default().extend(home.ancestors());
@@ -67,12 +70,12 @@ impl<'a> Leads<'a> {
             }
             for (name, clue) in clues {
                 let by_folder = leads.named.entry(name).or_default();
-                parent(source)
-                    .ancestors()
-                    .for_each(|folder| by_folder.entry(folder).or_default().push((clue, source)));
+                for folder in parent(source).ancestors() {
+                    by_folder.entry(folder).or_default().push((clue, source));
+                }
             }
         }
-        // What a name says of a source decides which ones are cut off. A checker must not be.
+        // What a name says of a source decides which sources are cut off. A checker must stay.
         let order = |source: &Path| {
             let words = words::words(&folded(source));
             let count = |says: fn(&str) -> bool| words.iter().filter(|word| says(word)).count();
@@ -80,9 +83,8 @@ impl<'a> Leads<'a> {
             let doubts = count(words::says_weak) + count(words::says_jury);
             (!is_checker, doubts, std::cmp::Reverse(count(words::says_right)))
         };
-        for list in
-            leads.named.values_mut().flat_map(HashMap::values_mut).filter(|list| list.len() > MOST_LEADS)
-        {
+        let lists = leads.named.values_mut().flat_map(HashMap::values_mut);
+        for list in lists.filter(|list| list.len() > MOST_LEADS) {
             list.sort_by_cached_key(|&(clue, source)| (order(source), clue));
         }
         for list in leads.strays.values_mut().filter(|list| list.len() > MOST_LEADS) {
@@ -91,7 +93,7 @@ impl<'a> Leads<'a> {
         leads
     }
 
-    /// Those at any depth below `folder`.
+    /// The sources that point to `name`, at any depth below `folder`.
     pub fn named(&self, name: &str, folder: &Path) -> &[Lead<'a>] {
         first(self.named.get(name).and_then(|by_folder| by_folder.get(folder)))
     }
@@ -109,23 +111,24 @@ fn first<T>(list: Option<&Vec<T>>) -> &[T] {
     list.map_or(&[], |list| &list[..list.len().min(MOST_LEADS)])
 }
 
-/// All that a problem goes by, as joined words.
+/// All the names that a problem goes by, as joined words.
 pub fn names(tree: &Tree, group: &InputGroup) -> Vec<String> {
-    let title = group.title.iter().map(|title| words::words(&folded(title)).concat());
-    let folder = words::of_folder(tree.folder_name(home(tree, group)));
-    let mut names: Vec<_> =
-        title.chain(words::aliases(&folder).into_iter().filter(|_| owns_folder(tree, group))).collect();
+    let mut names: Vec<_> = group.title.iter().map(|title| words::words(&folded(title)).concat()).collect();
+    if group.owns_folder(tree) {
+        names.extend(words::aliases(&words::of_folder(tree.folder_name(group.home(tree)))));
+    }
     names.retain(|name| !name.is_empty());
     names.sort();
     names.dedup();
     names
 }
 
-/// `name` with its contest's, which is the same in `tests/2024/BAI1` and in `code/2024`.
+/// `name` with its contest's name, which is the same in `tests/2024/BAI1` and in `code/2024`.
 pub fn in_context(tree: &Tree, folder: &Path, name: &str) -> String {
     let mut folders = folder.ancestors().map(|folder| words::of_folder(tree.folder_name(folder)));
-    let context = folders
-        .find(|words| !words::is_plain_folder(words) && !words::aliases(words).iter().any(|own| own == name));
+    let context = folders.find(|words| {
+        !words::is_plain_folder(words) && !words::aliases(words).iter().any(|alias| alias == name)
+    });
     format!("{}/{name}", context.unwrap_or_default().concat())
 }
 
@@ -136,7 +139,8 @@ fn clues<T>(
     readings: &Readings,
     known: &HashMap<String, T>,
 ) -> Vec<(String, Clue)> {
-    let (stem, folder) = (words::of_source(source), parent(source));
+    let stem = words::of_source(source);
+    let folder = parent(source);
     let mut clues = vec![(stem.concat(), Clue::Name)];
     clues.extend(words::parts(&stem).into_iter().map(|part| (part, Clue::PartOfName)));
     if readings.may_name_input(source) {

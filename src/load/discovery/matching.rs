@@ -9,11 +9,12 @@ use super::grouping::InputGroup;
 use super::leads::Leads;
 use super::namesakes::Namesakes;
 use super::readings::Readings;
+use super::stems;
+use super::tree::{Tree, parent};
 use super::words::{self, CHECKER_NAMES, SOLUTION_NAMES};
-use super::{Tree, parent, stems};
 use crate::base::names::{folded, natural_order};
 
-/// So many are offered. Each that is tried costs a build.
+/// So many candidates are offered. Each candidate that is tried costs a build.
 const MOST_CANDIDATES: usize = 6;
 /// So many sources of one name are looked at in each folder.
 const MOST_NAMESAKES: usize = 20;
@@ -44,9 +45,9 @@ impl<'a> Matcher<'a> {
     pub fn new(tree: &'a Tree<'a>, groups: &'a [InputGroup]) -> Self {
         let mut homes = HashMap::<_, Vec<_>>::new();
         for group in groups {
-            names(tree, group)
-                .into_iter()
-                .for_each(|name| homes.entry(name).or_default().push(home(tree, group)));
+            for name in names(tree, group) {
+                homes.entry(name).or_default().push(group.home(tree));
+            }
         }
         let readings = Readings::new(tree);
         Self {
@@ -82,7 +83,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// One, unless several are as likely and there are no answers to try the first on.
+    /// One checker, unless several are as likely and there are no answers to try the first on.
     pub fn checkers(&self, group: &InputGroup) -> Vec<PathBuf> {
         // `CheckPrime` may be a problem of its own.
         let fits = |source: &Path| {
@@ -90,14 +91,16 @@ impl<'a> Matcher<'a> {
         };
         let mut found = self.named(group, &self.checkers, fits);
         found.retain(|source| fits(source));
-        let (home, own_words) = (home(self.tree, group), candidates::own_words(self.tree, group));
-        if !found.iter().any(|source| source.starts_with(home)) {
+        let home = group.home(self.tree);
+        if !found.iter().any(|source| source.starts_with(home)) && group.owns_folder(self.tree) {
+            let title_words = candidates::title_words(self.tree, group);
             let is_ours = |folder: &&Path| *folder == home || self.leads.problems_in(folder) == 1;
-            let folders =
-                home.ancestors().take(2).take_while(is_ours).filter(|_| owns_folder(self.tree, group));
+            let folders = home.ancestors().take(2).take_while(is_ours);
             let strays = folders.flat_map(|folder| self.leads.strays(folder).iter().copied());
-            found
-                .splice(..0, strays.filter(|source| is_named_as_checker(source, &own_words) && fits(source)));
+            found.splice(
+                ..0,
+                strays.filter(|source| is_named_as_checker(source, &title_words) && fits(source)),
+            );
         }
         let count = if self.has_answers(group) { 1 } else { MOST_CANDIDATES };
         self.readings.distinct(found).take(count).map(Path::to_owned).collect()
@@ -107,9 +110,10 @@ impl<'a> Matcher<'a> {
         group.inputs.iter().any(|input| self.tree.answer_of(input).is_some())
     }
 
-    /// It lies in the problem's folder, has its name or opens its input, and has no rival there.
+    /// A sure source lies in the problem's folder, has the problem's name or opens its input, and has no rival there.
     fn is_sure(&self, group: &InputGroup, source: &Path, ranked: &[(Rank, &Path)]) -> bool {
-        let (opened, stem) = (&self.readings.of(source).opened, stems::of(source));
+        let opened = &self.readings.of(source).opened;
+        let stem = stems::of(source);
         let is_tied = opened.contains(&input_name(group))
             || group.title.iter().any(|title| folded(title) == stem)
             || opened.is_empty() && names(self.tree, group).contains(&stem);
@@ -117,14 +121,15 @@ impl<'a> Matcher<'a> {
             |rank: &Rank| !rank.is_weak && [Standing::Own, Standing::Lodger].contains(&rank.standing);
         let rivals = ranked.iter().filter(|(rank, _)| is_rival(rank)).map(|&(_, rival)| rival);
         is_tied
-            && parent(source) == home(self.tree, group)
+            && parent(source) == group.home(self.tree)
             && !ranked.iter().any(|&(rank, other)| other == source && rank.is_weak)
             && self.readings.distinct([source].into_iter().chain(rivals)).count() == 1
     }
 
-    /// Those that have the problem's very name; or else those beside it that open its input, or are called `main`.
+    /// The sources with the problem's very name, or else the sources beside it that open its input or are `main`.
     fn closest(&self, group: &InputGroup) -> Vec<&'a Path> {
-        let (home, input) = (home(self.tree, group), input_name(group));
+        let home = group.home(self.tree);
+        let input = input_name(group);
         let may_fit = |source: &Path| {
             let opened = &self.readings.of(source).opened;
             group.inputs.len() > 1 || source.starts_with(home) || opened.is_empty() || opened.contains(&input)
@@ -135,7 +140,7 @@ impl<'a> Matcher<'a> {
         if found.is_empty() {
             found.extend(self.openers_in(home, &input).iter().take(MOST_NAMESAKES));
         }
-        if found.is_empty() && owns_folder(self.tree, group) {
+        if found.is_empty() && group.owns_folder(self.tree) {
             let beside = self.tree.sources_in(home).iter().map(PathBuf::as_path);
             found.extend(
                 beside.filter(|source| SOLUTION_NAMES.contains(&&stems::of(source)[..])).filter(may_solve),
@@ -163,14 +168,15 @@ impl<'a> Matcher<'a> {
         openers.map_or(&[], Vec::as_slice)
     }
 
-    /// The sources that are spelled after one of a group's names. Those in its own folder win; any other must `fit`.
+    /// The sources that are spelled after one of a group's names. A source outside its folder comes second, and must `fit`.
     fn named(
         &self,
         group: &InputGroup,
         namesakes: &Namesakes<'a>,
         fits: impl Fn(&Path) -> bool,
     ) -> Vec<&'a Path> {
-        let (home, names) = (home(self.tree, group), names(self.tree, group));
+        let home = group.home(self.tree);
+        let names = names(self.tree, group);
         let mut found: Vec<_> = names.iter().flat_map(|name| namesakes.in_folder(name, home)).collect();
         if found.is_empty() {
             for name in &names {
@@ -195,30 +201,12 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// The problem's own folder: that of its tests, or the one above a mere `tests`.
-pub fn home<'a>(tree: &Tree, group: &'a InputGroup) -> &'a Path {
-    let is_plain = |folder: &Path| {
-        let words = words::of_folder(tree.folder_name(folder));
-        let is_word = |word: &String| !words::is_number(word);
-        stems::is_about_tests(&words.concat()) && words.iter().all(is_word)
-            || super::archives::is_wrapping(tree, folder)
-    };
-    group.dir.ancestors().take(2).find(|folder| !is_plain(folder)).unwrap_or(parent(parent(&group.dir)))
-}
-
-/// Also true of each part of a problem whose tests have several names, such as `D_1` and `D_dummy_1` in `D`.
-pub fn owns_folder(tree: &Tree, group: &InputGroup) -> bool {
-    let Some(title) = group.title.as_ref().filter(|_| group.files.is_some()) else { return true };
-    let (title, folder) =
-        (words::words(&folded(title)), words::of_folder(tree.folder_name(home(tree, group))));
-    let is_part = |word: &String| word == "dummy" || !words::is_number(word) && stems::is_about_tests(word);
-    title.strip_prefix(&folder[..]).is_some_and(|rest| rest.iter().all(is_part))
-}
-
-/// The name of its inputs; and that of its folder, unless that is another problem's.
+/// The name of a problem's inputs, and the name of its folder unless the folder is another problem's.
 fn names(tree: &Tree, group: &InputGroup) -> Vec<String> {
     let mut names: Vec<_> = group.title.iter().map(folded).collect();
-    names.extend(owns_folder(tree, group).then(|| tree.folder_name(home(tree, group))));
+    if group.owns_folder(tree) {
+        names.push(tree.folder_name(group.home(tree)));
+    }
     names.dedup();
     names
 }
@@ -228,20 +216,22 @@ fn input_name(group: &InputGroup) -> String {
 }
 
 /// `checker.cpp`, `check_cms.cpp` or `checker/main.cpp`, but not `check_prime.cpp`.
-fn is_named_as_checker(source: &Path, own_words: &[String]) -> bool {
-    let (words, is_check) = (words::of_source(source), |word: &String| CHECKER_NAMES.contains(&&word[..]));
+fn is_named_as_checker(source: &Path, title_words: &[String]) -> bool {
+    let words = words::of_source(source);
+    let is_check = |word: &String| CHECKER_NAMES.contains(&word.as_str());
     let is_idle = |word: &String| {
-        own_words.contains(word) || words::is_number(word) || CHECKER_KINDS.contains(&&word[..])
+        title_words.contains(word) || words::is_number(word) || CHECKER_KINDS.contains(&&word[..])
     };
     words.iter().any(is_check) && words.iter().all(|word| is_check(word) || is_idle(word))
         || parent(source).file_name().is_some_and(|folder| is_check(&folded(folder)))
 }
 
 fn checker_spellings(name: &str) -> Vec<String> {
-    let joined = |word| {
-        ["", "_", "-", "."]
-            .into_iter()
-            .flat_map(move |mark| [format!("{word}{mark}{name}"), format!("{name}{mark}{word}")])
-    };
-    CHECKER_NAMES.into_iter().flat_map(joined).collect()
+    let mut spellings = Vec::new();
+    for word in CHECKER_NAMES {
+        for mark in ["", "_", "-", "."] {
+            spellings.extend([format!("{word}{mark}{name}"), format!("{name}{mark}{word}")]);
+        }
+    }
+    spellings
 }

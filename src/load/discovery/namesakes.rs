@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Tree, parent};
+use super::tree::{Tree, parent};
 use crate::base::names::natural_order;
 
 /// By a name, then by a folder.
@@ -11,7 +11,7 @@ type Sources<'a> = HashMap<String, HashMap<PathBuf, Vec<&'a PathBuf>>>;
 
 #[derive(Default)]
 pub struct Namesakes<'a> {
-    by_own_folder: Sources<'a>,
+    by_folder: Sources<'a>,
     /// By the nearest folder above them that holds a problem of the name, at any depth.
     by_meeting_place: Sources<'a>,
 }
@@ -33,29 +33,25 @@ impl<'a> Namesakes<'a> {
             for source in sources {
                 let place =
                     source.ancestors().find(|folder| holders.contains(folder)).unwrap_or(Path::new(""));
-                for (sources, folder) in
-                    [(&mut namesakes.by_own_folder, parent(source)), (&mut namesakes.by_meeting_place, place)]
-                {
-                    sources
-                        .entry(name.clone())
-                        .or_default()
-                        .entry(folder.to_owned())
-                        .or_default()
-                        .push(source);
-                }
+                add(&mut namesakes.by_folder, name, parent(source), source);
+                add(&mut namesakes.by_meeting_place, name, place, source);
             }
         }
         namesakes
     }
 
     pub fn in_folder(&self, name: &str, folder: &Path) -> &[&'a PathBuf] {
-        look_up(&self.by_own_folder, name, folder)
+        look_up(&self.by_folder, name, folder)
     }
 
-    /// Those whose way to the nearest problem of the name turns at `folder`.
+    /// The sources whose way to the nearest problem of the name turns at `folder`.
     pub fn met_at(&self, name: &str, folder: &Path) -> &[&'a PathBuf] {
         look_up(&self.by_meeting_place, name, folder)
     }
+}
+
+fn add<'a>(sources: &mut Sources<'a>, name: &str, folder: &Path, source: &'a PathBuf) {
+    sources.entry(name.to_owned()).or_default().entry(folder.to_owned()).or_default().push(source);
 }
 
 fn look_up<'s, 'a>(sources: &'s Sources<'a>, name: &str, folder: &Path) -> &'s [&'a PathBuf] {

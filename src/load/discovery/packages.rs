@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::grouping::InputGroup;
-use super::{DiscoveredProblem, Solution, Tree, parent};
+use super::tree::{Tree, parent};
+use super::{DiscoveredProblem, Solution};
 use crate::base::names::natural_order;
 use crate::base::{ToMessage, paths};
 use crate::formats::read;

@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
-use super::Tree;
+use super::tree::Tree;
 use crate::base::names::folded;
 use crate::os;
 use crate::program::{BuildSpec, Program, Purpose};
 
-/// In bytes. No further is a source searched for the name of an input.
+/// So many bytes of a source are searched for the name of an input.
 const SKIMMED: u64 = 256 << 10;
 
 /// All false for a source that cannot be read.
@@ -44,17 +44,17 @@ impl<'a> Readings<'a> {
             text_hash: program.text_hash(),
         };
         self.by_source[source].get_or_init(|| {
-            let file = self.file(source);
+            let file = self.tree.path(source);
             let spec = BuildSpec { file, ..BuildSpec::default() };
             Program::load(spec, false).map(read).unwrap_or_default()
         })
     }
 
-    /// Tells whether a string in it ends like the name of an input. Far cheaper than [`Self::of`].
+    /// Tells whether a string in `source` ends like the name of an input. Far cheaper than [`Self::of`].
     pub fn may_name_input(&self, source: &Path) -> bool {
         let mut text = Vec::new();
-        let read =
-            os::open_regular(&self.file(source)).and_then(|file| file.take(SKIMMED).read_to_end(&mut text));
+        let read = os::open_regular(&self.tree.path(source))
+            .and_then(|file| file.take(SKIMMED).read_to_end(&mut text));
         text.make_ascii_lowercase();
         let is_end = |at: usize| matches!(text[at + 3..], [b'"' | b'\'', ..] | [b'p', b'"' | b'\'', ..]);
         read.is_ok() && memchr::memmem::find_iter(&text, ".in").any(is_end)
@@ -67,9 +67,5 @@ impl<'a> Readings<'a> {
     ) -> impl Iterator<Item = &'s Path> {
         let mut seen = HashSet::new();
         sources.into_iter().filter(move |source| seen.insert(self.of(source).text_hash))
-    }
-
-    fn file(&self, source: &Path) -> PathBuf {
-        self.tree.path(source)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Tree;
+use super::tree::Tree;
 use crate::builtin::ProblemType;
 use crate::text::Readable;
 
@@ -13,7 +13,7 @@ const SAMPLE: usize = 24;
 #[derive(Clone, Copy)]
 pub struct Recognition {
     pub kind: ProblemType,
-    /// If not, this is some other problem on the same kind of input.
+    /// If they do not, the problem is another one on the same kind of input.
     pub answers_agree: bool,
     /// No input looks like another type.
     pub is_unanimous: bool,
@@ -26,9 +26,12 @@ pub fn of(tree: &Tree, inputs: &[impl AsRef<Path>]) -> Option<Recognition> {
     let count = |kind: &ProblemType| looks.iter().filter(|look| **look == Some(*kind)).count();
     let kind = ProblemType::all().find(|kind| 2 * count(kind) >= sample.len())?;
 
-    let (mut readable, mut answered, mut right) = (0, 0, 0);
+    let mut readable = 0;
+    let mut answered = 0;
+    let mut right = 0;
     for input in &sample {
-        let (input, answer) = (tree.path(input), tree.answer_of(input).map(|answer| tree.path(answer)));
+        let answer = tree.answer_of(input).map(|answer| tree.path(answer));
+        let input = tree.path(input);
         let verify = |answer: &dyn Readable| kind.verify(input.as_path().reader()?, answer.reader()?);
         let verdict = answer.as_deref().map_or_else(|| verify(&&b""[..]), |answer| verify(&answer));
         readable += usize::from(verdict.is_ok());
@@ -36,9 +39,6 @@ pub fn of(tree: &Tree, inputs: &[impl AsRef<Path>]) -> Option<Recognition> {
         right += usize::from(matches!(verdict, Ok(None)));
     }
     let is_unanimous = looks.iter().flatten().all(|look| *look == kind);
-    (2 * readable >= sample.len()).then_some(Recognition {
-        kind,
-        answers_agree: 2 * right >= answered,
-        is_unanimous,
-    })
+    let recognition = Recognition { kind, answers_agree: 2 * right >= answered, is_unanimous };
+    (2 * readable >= sample.len()).then_some(recognition)
 }

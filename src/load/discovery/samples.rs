@@ -3,13 +3,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use super::inputs::Input;
-use super::{Tree, parent, stems};
+use super::stems;
+use super::tree::{Input, Tree, parent};
 use crate::base::names::{folded, natural_order};
 
-/// What the inputs of one problem in a folder share: a name, which may be empty, and a layout.
-pub type Key = (String, usize);
-pub type Problems<'a> = BTreeMap<Key, Vec<&'a Input>>;
+/// What the inputs of one problem in a folder share. The name may be empty.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ProblemKey {
+    pub name: String,
+    pub layout: usize,
+}
+
+pub type Problems<'a> = BTreeMap<ProblemKey, Vec<&'a Input>>;
 
 /// For a file that is named as a sample, the name of its problem: `d` for `D_dummy_1.in`.
 pub fn problem_of<'a>(tree: &Tree, input: &'a Input) -> Option<&'a str> {
@@ -21,21 +26,26 @@ pub fn problem_of<'a>(tree: &Tree, input: &'a Input) -> Option<&'a str> {
 }
 
 pub fn join<'a>(tree: &Tree, by_dir: &mut BTreeMap<&'a Path, Problems<'a>>) {
-    by_dir.iter_mut().for_each(|(dir, problems)| join_in_folder(tree, dir, problems));
+    for (dir, problems) in by_dir.iter_mut() {
+        join_in_folder(tree, dir, problems);
+    }
 
     // `P/sample` and `P/tests` make one problem, in `P`.
     let mut sets = HashMap::<_, Vec<_>>::new();
-    for &dir in
-        by_dir.keys().filter(|dir| dir.parent().is_some() && stems::is_about_tests(&tree.folder_name(dir)))
-    {
-        sets.entry(parent(dir)).or_default().push(dir);
+    for &dir in by_dir.keys() {
+        if dir.parent().is_some() && stems::is_about_tests(&tree.folder_name(dir)) {
+            sets.entry(parent(dir)).or_default().push(dir);
+        }
     }
     for (home, dirs) in sets {
         let only = |dir| by_dir.get(dir).filter(|all| all.len() == 1).and_then(Problems::first_key_value);
         let (Some((key, samples)), &[dir]) = (only(home), &dirs[..]) else { continue };
         if are_samples(tree, home, samples) && only(dir).is_some_and(|(main, _)| belongs(key, main)) {
-            let (samples, mut main) = (samples.clone(), by_dir.remove(dir).unwrap_or_default());
-            main.values_mut().for_each(|inputs| add(inputs, &samples));
+            let samples = samples.clone();
+            let mut main = by_dir.remove(dir).unwrap_or_default();
+            for inputs in main.values_mut() {
+                add(inputs, &samples);
+            }
             by_dir.insert(home, main);
         }
     }
@@ -53,8 +63,9 @@ fn join_in_folder(tree: &Tree, dir: &Path, problems: &mut Problems) {
     }
 }
 
-fn belongs((name, layout): &Key, (main_name, main_layout): &Key) -> bool {
-    layout == main_layout && (name == main_name || name.is_empty() || main_name.is_empty())
+fn belongs(samples: &ProblemKey, main: &ProblemKey) -> bool {
+    samples.layout == main.layout
+        && (samples.name == main.name || samples.name.is_empty() || main.name.is_empty())
 }
 
 fn are_samples(tree: &Tree, dir: &Path, inputs: &[&Input]) -> bool {

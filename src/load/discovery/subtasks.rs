@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::files_key::escaped;
 use super::grouping::InputGroup;
-use super::{Tree, stems};
+use super::stems;
+use super::tree::{Tree, parent};
 use crate::base::names::{folded, unicode, with_slashes};
 use crate::load::config::Glob;
 use crate::load::resolve::subtasks::is_named_as_sample;
@@ -17,25 +18,26 @@ const MOST: usize = 50;
 #[derive(Serialize)]
 pub struct ProposedSubtask {
     pub name: String,
-    /// One a test, as with no subtasks, since a folder does not say what it is worth.
+    /// One point a test, as with no subtasks, since a folder does not say what it is worth.
     pub points: usize,
     pub files: String,
 }
 
-/// The name of an input's subtask, and the pattern of all the inputs in that.
+/// The name of an input's subtask, and the pattern of all the inputs in that subtask.
 type Rule = fn(&Path) -> Option<(String, String)>;
 
 /// Empty unless every test is a sample or in exactly one of them. A package says by itself what its tests are worth.
 pub fn of(tree: &Tree, group: &InputGroup) -> Vec<ProposedSubtask> {
-    let is_package = tree.settings.iter().any(|file| group.dir.starts_with(super::parent(file)));
-    let inputs: Vec<_> =
-        group.inputs.iter().filter_map(|input| input.strip_prefix(&group.dir).ok()).collect();
+    if tree.settings.iter().any(|file| group.dir.starts_with(parent(file))) {
+        return Vec::new();
+    }
+    let inputs = group.relative_inputs();
     // `x.in.1` and `x.in.2` alone are tests, and no subtasks.
-    let has_letters = inputs
-        .iter()
-        .any(|input| by_letter(input).is_some_and(|(name, _)| !unicode(input.as_os_str()).ends_with(&name)));
-    let rules = [by_folder as Rule, by_word].into_iter().chain(has_letters.then_some(by_letter as Rule));
-    rules.filter(|_| !is_package).find_map(|rule| following(rule, &inputs)).unwrap_or_default()
+    let has_letter =
+        |input: &&Path| by_letter(input).is_some_and(|(name, _)| !unicode(input).ends_with(&name));
+    let rules: &[Rule] =
+        if inputs.iter().any(has_letter) { &[by_folder, by_word, by_letter] } else { &[by_folder, by_word] };
+    rules.iter().find_map(|&rule| following(rule, &inputs)).unwrap_or_default()
 }
 
 fn following(rule: Rule, inputs: &[&Path]) -> Option<Vec<ProposedSubtask>> {

@@ -23,10 +23,10 @@ fn content(name: &str, kind: &str) -> String {
 fn discovered(files: &str) -> String {
     let root = tempfile::tempdir().unwrap();
     let root = root.path().join("root");
-    files.split_whitespace().for_each(|name| {
+    for name in files.split_whitespace() {
         let (name, kind) = name.split_once(':').unwrap_or((name, ""));
-        write_whole(&root.join(name), content(name, kind).as_bytes()).unwrap()
-    });
+        write_whole(&root.join(name), content(name, kind).as_bytes()).unwrap();
+    }
     let text = config_text(&search(&root, None, &Recorder::default()));
     config::parse(text.as_bytes(), &root.join("config.toml")).unwrap();
     let keys = |table: &str| {

@@ -35,7 +35,7 @@ const PLAIN: [&str; 20] = [
     "code", "codes", "src", "source", "sources", "sourcecode", "sols", "solve", "submissions", "loigiai", "baigiai",
     "bailam", "cpp", "pascal", "python", "java", "tasks", "problems", "contestants", "files",
 ];
-/// A name has a run for each pair of its words, so a long one is cut.
+/// A name has a run for each pair of its words, so a long name is cut.
 const MOST_WORDS: usize = 12;
 
 /// Without diacritics and separators. A number is a word of its own, with no zeros in front.
@@ -61,7 +61,7 @@ pub fn of_folder(name: impl AsRef<std::ffi::OsStr>) -> Vec<String> {
     words([".zip", ".rar", ".7z"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name))
 }
 
-/// The names that may lie in a longer one: `sum` in `sum_ac`, `SumTrau`, `sum2` and `bai1 sum`.
+/// The names that may lie in a longer name: `sum` in `sum_ac`, `SumTrau`, `sum2` and `bai1 sum`.
 pub fn parts(words: &[String]) -> Vec<String> {
     let words = &words[..words.len().min(MOST_WORDS)];
     let runs =
@@ -84,7 +84,7 @@ pub fn aliases(words: &[String]) -> Vec<String> {
     vec![words.concat(), rest.concat(), rest[..label].concat(), rest[label..].concat()]
 }
 
-/// Every contest has a `bai1`, so one from afar is most likely another contest's.
+/// Every contest has a `bai1`, so a distant `bai1` is most likely another contest's.
 pub fn is_common(name: &str) -> bool {
     stems::is_numbered_problem(name)
         || stems::is_about_tests(name)

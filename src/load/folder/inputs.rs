@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::base::names::{folded, with_slashes};
 use crate::base::wording::listed;
 use crate::base::{Message, paths, say};
-use crate::formats::PackageSettings;
-use crate::load::ProblemConfig;
+use crate::load::config::ProblemConfig;
 use crate::model::{EventSink, Layout, Proof};
 use crate::store::ListedFile;
 
@@ -18,15 +17,22 @@ pub fn path_key(path: &Path) -> String {
     folded(with_slashes(path))
 }
 
-/// Equal for names that differ only in their numbers. `2a` at the end is one.
+/// Equal for names that differ only in their numbers. `2a` at the end counts as a number.
 pub fn shape(name: &str) -> String {
     let cut = name.trim_end_matches(|letter: char| letter.is_ascii_lowercase());
     let name = if cut.ends_with(|digit: char| digit.is_ascii_digit()) { cut } else { name };
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| if run[0].is_ascii_digit() { "0".into() } else { String::from_utf8_lossy(run) }).collect()
+    runs(name)
+        .map(|run| if run.starts_with(|digit: char| digit.is_ascii_digit()) { "0" } else { run })
+        .collect()
 }
 
-/// For each of `files`, which are named as the inputs of `layout`, whether it has the proof that this asks for.
+/// The runs of digits and of other characters, in turn.
+pub fn runs(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.flat_map(str::from_utf8)
+}
+
+/// For each of `files`, which are named as the inputs of `layout`, whether it has the proof that the layout asks for.
 /// Files with one `series` vouch for each other.
 pub fn are_tests<K: Hash + Eq>(
     layout: &Layout,
@@ -40,38 +46,40 @@ pub fn are_tests<K: Hash + Eq>(
     let mut all = HashMap::<_, (usize, bool)>::new();
     for file in files {
         let (count, is_answered) = all.entry(series(file)).or_default();
-        (*count, *is_answered) = (*count + 1, *is_answered || has_answer(file));
+        *count += 1;
+        *is_answered = *is_answered || has_answer(file);
     }
     let is_proven = |(count, is_answered)| is_answered || count > 1 && layout.proof != Proof::Answer;
     files.iter().map(|file| is_proven(all[&series(file)])).collect()
 }
 
-/// The first layout in which the problem has a test, and its inputs.
+/// The first layout in which the problem has a test, and its inputs. `declared` are a package's input files.
 pub fn choose<'a>(
     config: &ProblemConfig,
     files: &'a [ListedFile],
-    package: Option<&PackageSettings>,
+    declared: &[String],
     events: &dyn EventSink,
 ) -> (Layout, Vec<&'a ListedFile>) {
-    let declared = package.map_or(&[][..], |package| &package.input_files);
-    let mut layouts = layouts(config, package);
+    let mut layouts = layouts(config, declared);
     // Of the names that a package declares, only the first is a test's.
-    let is_further = |file: &ListedFile| {
-        let is_own = |name: &String| file.relative.file_name().map(folded) == Some(folded(name));
-        declared.iter().position(is_own).is_some_and(|place| place > 0)
+    let is_other_input = |file: &ListedFile| {
+        let has_name = |name: &String| file.relative.file_name().map(folded) == Some(folded(name));
+        declared.iter().position(has_name).is_some_and(|index| index > 0)
     };
     let mut named = vec![Vec::new(); layouts.len()];
     for file in files {
-        let place = layouts.iter().position(|layout| layout.includes(&file.relative));
-        if let Some(place) = place.filter(|_| config.claims(&file.relative) && !is_further(file)) {
-            named[place].push(file);
+        if let Some(index) = layouts.iter().position(|layout| layout.includes(&file.relative))
+            && config.claims(&file.relative)
+            && !is_other_input(file)
+        {
+            named[index].push(file);
         }
     }
     let present = LazyCell::new(|| files.iter().map(|file| path_key(&file.relative)).collect::<HashSet<_>>());
     let has_answer = |layout: &Layout, input: &Path| {
         layout.answers(input).any(|(_, name)| present.contains(&path_key(&name)))
     };
-    let sift = |(layout, named): (&Layout, Vec<&'a ListedFile>)| -> (Vec<_>, Vec<_>) {
+    let sift = |layout: &Layout, named: Vec<&'a ListedFile>| -> (Vec<_>, Vec<_>) {
         let paths: Vec<_> = named.iter().map(|file| &*file.relative).collect();
         let series =
             |input: &Path| (input.iter().count(), input.file_name().map(|name| shape(&folded(name))));
@@ -83,7 +91,8 @@ pub fn choose<'a>(
                 || layout.proof != Proof::Answer && is_numbered()
         })
     };
-    let (mut found, strays): (Vec<_>, Vec<_>) = layouts.iter().zip(named).map(sift).unzip();
+    let (mut found, strays): (Vec<_>, Vec<_>) =
+        layouts.iter().zip(named).map(|(layout, named)| sift(layout, named)).unzip();
 
     let chosen = found.iter().position(|files| files.iter().any(|file| config.selects(&file.relative)));
     let used = chosen.unwrap_or(0);
@@ -128,14 +137,14 @@ pub fn passed_over(strays: &[PathBuf]) -> Message {
     )
 }
 
-/// The user's word, else the package's before the known ones.
-fn layouts(config: &ProblemConfig, package: Option<&PackageSettings>) -> Vec<Layout> {
-    let layouts = config.keys.layouts();
-    let Some(package) = package.filter(|_| !config.keys.names_inputs()) else { return layouts };
-    let is_usual = |name: &String| {
-        layouts.iter().any(|layout| layout.proof == Proof::Name && layout.includes(name.as_ref()))
-    };
-    let named =
-        package.input_files.first().filter(|name| !is_usual(name)).map(|name| Layout::of_file_name(name));
-    named.into_iter().chain(layouts).collect()
+/// The layout that the keys name, or else the package's layout and then the known layouts.
+fn layouts(config: &ProblemConfig, declared: &[String]) -> Vec<Layout> {
+    let mut layouts = config.keys.layouts();
+    if let Some(name) = declared.first()
+        && !config.keys.names_inputs()
+        && !config.keys.sure_layouts().iter().any(|layout| layout.includes(name.as_ref()))
+    {
+        layouts.insert(0, Layout::of_file_name(name));
+    }
+    layouts
 }

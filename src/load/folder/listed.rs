@@ -8,7 +8,7 @@ use super::Folder;
 use super::inputs::path_key;
 use crate::base::{paths, say};
 use crate::formats::{ListedTest, PackageSettings};
-use crate::load::ProblemConfig;
+use crate::load::config::{ProblemConfig, group_of_each_test};
 use crate::model::{Answer, Failure, Membership, Points, Test, Verdict};
 use crate::store::{self, Listing};
 
@@ -16,8 +16,7 @@ use crate::store::{self, Listing};
 pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_planned: bool) -> Folder {
     let problem_out = paths::join(out, &config.name);
     let inputs: HashSet<_> = package.listed.iter().map(|test| paths::real(&test.input)).collect();
-    let mut groups =
-        package.plan.iter().enumerate().flat_map(|(index, group)| std::iter::repeat_n(index, group.tests()));
+    let mut groups = group_of_each_test(&package.plan);
     let mut tests = Vec::new();
     let mut taken = HashSet::new();
     for (index, listed) in package.listed.iter().enumerate() {
@@ -60,22 +59,14 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
     }
     let has_answers_beside = tests.iter().any(|test| test.beside.exists);
     tests.retain(|test| config.selects(&test.relative) && config.claims(&test.relative));
-    let folders: HashSet<_> = tests
-        .iter()
-        .flat_map(|test| [&test.input, &test.beside.path])
-        .map(|file| paths::folder_of(file))
-        .collect();
+    let files = tests.iter().flat_map(|test| [&test.input, &test.beside.path]);
+    let folders: HashSet<_> = files.map(|file| paths::folder_of(file)).collect();
     let beside: Vec<_> =
         folders.into_iter().flat_map(|folder| Listing::of(folder, |_| false).leftovers).collect();
     store::restore_answers(&mut tests, &beside);
     let leftovers = [beside, Listing::of(&problem_out, |_| true).leftovers].concat();
-    Folder {
-        tests,
-        has_answers_beside,
-        leftovers,
-        package: config.package.clone().map(Ok),
-        ..Folder::default()
-    }
+    let package = config.package.clone().map(Ok);
+    Folder { tests, has_answers_beside, leftovers, package, ..Folder::default() }
 }
 
 fn numbered(file: &Path, number: usize) -> PathBuf {

@@ -1,4 +1,4 @@
-//! Lists the folders of problems. One that many share through `files` is listed once, and dealt out.
+//! Lists the folders of problems. A folder that many problems share is listed once, and dealt out.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -19,13 +19,13 @@ pub struct Listings<'a> {
     shared: HashMap<PathBuf, SharedFolder<'a>>,
 }
 
-/// Files are known by their places in `listing`.
+/// Files are known by their indices in `listing`.
 struct SharedFolder<'a> {
     listing: Listing,
-    /// By the name of a problem, those that its `files` match.
+    /// By the name of a problem, the files that its `files` match.
     matched: HashMap<&'a str, Vec<usize>>,
     by_stem: HashMap<String, Vec<usize>>,
-    /// Those that bear on every problem, as settings do.
+    /// The files that bear on every problem, as settings do.
     common: Vec<usize>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Listings<'a> {
         let mut listings = Self { out, real_out: paths::real(out), needs_all, shared: HashMap::new() };
         let index = FolderIndex::new(problems.iter().map(|problem| (&problem.dir, &problem.keys.files)));
         for (dir, in_folder) in index.iter() {
-            // One listing serves them all, so none may need folders that the first would leave out.
+            // One listing serves all the problems, so no problem may need folders that the first would leave out.
             let has_patterns =
                 in_folder.all.iter().any(|&place| problems[place].keys.output_pattern.is_some());
             if in_folder.all.len() > 1 && !has_patterns {
@@ -47,16 +47,20 @@ impl<'a> Listings<'a> {
 
     fn share(&self, problems: &'a [ProblemConfig], in_folder: &ProblemsInFolder) -> SharedFolder<'a> {
         let selected = in_folder.all.iter().flat_map(|&place| &problems[place].selected.0);
-        let (first, selected) = (&problems[in_folder.all[0]], NamedPaths(selected.cloned().collect()));
+        let selected = NamedPaths(selected.cloned().collect());
+        let first = &problems[in_folder.all[0]];
         let listing = Listing::of(&first.dir, |folder| self.enters(first, &selected, folder));
-        let (mut matched, mut by_stem) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let mut matched = HashMap::<_, Vec<_>>::new();
+        let mut by_stem = HashMap::<_, Vec<_>>::new();
         let mut common = Vec::new();
         for (index, ListedFile { relative, .. }) in listing.files.iter().enumerate() {
             for place in in_folder.of_file(relative) {
                 matched.entry(&problems[place].name[..]).or_default().push(index);
             }
             by_stem.entry(stem_key(relative)).or_default().push(index);
-            common.extend(formats::is_settings_file(relative).then_some(index));
+            if formats::is_settings_file(relative) {
+                common.push(index);
+            }
         }
         SharedFolder { listing, matched, by_stem, common }
     }
@@ -82,18 +86,19 @@ impl<'a> Listings<'a> {
         self.shared.contains_key(&config.dir)
     }
 
-    /// With the files of other problems in the same folder.
+    /// Includes the files of other problems in the same folder.
     pub fn whole(&self, config: &ProblemConfig) -> Listing {
         Listing::of(&config.dir, |folder| self.enters(config, &config.selected, folder))
     }
 
     /// Of a shared folder, only the files that bear on this problem, and on the inputs that are `planned` for it.
-    pub fn own(&self, config: &ProblemConfig, planned: &[ListedFile]) -> Listing {
+    pub fn of_problem(&self, config: &ProblemConfig, planned: &[ListedFile]) -> Listing {
         let Some(SharedFolder { listing, matched, by_stem, common }) = self.shared.get(&config.dir) else {
             return self.whole(config);
         };
         let matched = matched.get(&config.name[..]).into_iter().flatten().map(|&index| &listing.files[index]);
-        let (layouts, mut stems) = (config.keys.layouts(), BTreeSet::new());
+        let layouts = config.keys.layouts();
+        let mut stems = BTreeSet::new();
         for ListedFile { relative, .. } in matched.chain(planned) {
             let answers = layouts.iter().flat_map(|layout| layout.answers(relative));
             stems.extend(answers.map(|(_, name)| stem_key(&name)).chain([stem_key(relative)]));
@@ -105,11 +110,11 @@ impl<'a> Listings<'a> {
             folders.all(|folder| self.enters(config, &config.selected, folder))
         };
         let files = places.into_iter().map(|&index| &listing.files[index]);
-        let is_own = |path: &&PathBuf| path.strip_prefix(&config.dir).is_ok_and(is_reached);
+        let is_listed = |path: &&PathBuf| path.strip_prefix(&config.dir).is_ok_and(is_reached);
         Listing {
             files: files.filter(|file| is_reached(&file.relative)).cloned().collect(),
             unreadable: listing.unreadable.iter().filter(|(path, _)| is_reached(path)).cloned().collect(),
-            leftovers: listing.leftovers.iter().filter(is_own).cloned().collect(),
+            leftovers: listing.leftovers.iter().filter(is_listed).cloned().collect(),
         }
     }
 }

@@ -21,9 +21,9 @@ pub use listings::{Listings, is_tools_own};
 pub use naming::twin_key;
 
 use self::naming::{ExistingAnswers, Naming};
-use self::numbering::Existing;
-use self::pairing::Pairing;
-use super::ProblemConfig;
+use self::numbering::ExistingInput;
+use self::pairing::{AnswerFolder, Pairing};
+use super::config::ProblemConfig;
 use crate::base::names::natural_order;
 use crate::base::wording::listed;
 use crate::base::{Message, cannot_read_folder, fail, paths, say};
@@ -31,12 +31,17 @@ use crate::formats::PackageSettings;
 use crate::model::{EventSink, Failure, Layout, Proof, Test};
 use crate::store::{self, ListedFile, Listing, Manifest, archive};
 
-/// How many tests `gen` is to write, and which files it wrote before.
-type Plan<'a> = (usize, &'a Manifest);
+/// What `gen` is to write.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    count: usize,
+    /// Tells which files `gen` wrote before.
+    manifest: &'a Manifest,
+}
 
 #[derive(Default)]
 pub struct Folder {
-    /// Those that were asked for. Their points and limits are not resolved yet.
+    /// The tests that were asked for. Their points and limits are not resolved yet.
     pub tests: Vec<Test>,
     /// Some input, asked for or not, has an answer beside it.
     pub has_answers_beside: bool,
@@ -59,26 +64,27 @@ impl Folder {
         })
     }
 
-    /// With the tests that `gen` is to write, whether they exist or not.
+    /// The folder with the `count` tests that `gen` is to write, whether they exist or not.
     pub fn planned(
         config: &ProblemConfig,
         listings: &Listings,
-        plan: Plan,
+        count: usize,
+        manifest: &Manifest,
         events: &dyn EventSink,
     ) -> Result<Self> {
         if let Some(package) = config.listing() {
             let folder = listed::folder(config, package, listings.out, true);
-            if plan.0 != folder.tests.len() {
+            if count != folder.tests.len() {
                 fail!(
                     "{name} has {listed} tests, but the commands in its package give {count}",
                     name = config.name,
                     listed = folder.tests.len(),
-                    count = plan.0
+                    count
                 );
             }
             return Ok(folder);
         }
-        let folder = Self::assemble(config, listings, Some(plan), events);
+        let folder = Self::assemble(config, listings, Some(Plan { count, manifest }), events);
         if let Some(test) = folder.tests.iter().find(|test| !config.claims(&test.relative)) {
             fail!(
                 "{input} would not be a test of {name}; change its `files` or its `name`",
@@ -95,75 +101,68 @@ impl Folder {
         plan: Option<Plan>,
         events: &dyn EventSink,
     ) -> Self {
-        let own_out = paths::join(listings.out, &config.name);
+        let problem_out = paths::join(listings.out, &config.name);
         let (mut beside, in_out) =
-            rayon::join(|| listings.own(config, &[]), || Listing::of(&own_out, |_| true));
+            rayon::join(|| listings.of_problem(config, &[]), || Listing::of(&problem_out, |_| true));
         super::packages::warn_of_any_below(config, &beside.files, events);
         let mut package = super::packages::of_folder(config, &beside.files, events);
         let mut is_partial = listings.is_shared(config) && config.keys.files.is_some();
         // A package may name any file as an answer or as its checker.
         if is_partial && config.package.is_none() && matches!(package, Some(Ok(_))) {
-            (beside, is_partial) = (listings.whole(config), false);
+            beside = listings.whole(config);
+            is_partial = false;
             package = super::packages::of_folder(config, &beside.files, events);
         }
-        let declared = package.as_ref().and_then(|package| package.as_deref().ok());
         // The file names in a package that lists its tests are not the names of the tests.
-        let declared = declared.filter(|package| package.listed.is_empty());
-        let [input_files, output_files] =
-            declared.map_or([&[][..]; 2], |package| [&package.input_files, &package.output_files]);
-        if needs_other_tests(config, &beside.files) {
-            (beside, is_partial) = (listings.with_unselected(config), false);
-        }
-        let (layout, mut inputs) = inputs::choose(config, &beside.files, declared, events);
-        inputs.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
-        let (planned, generated) = plan.map(|plan| plan_inputs(config, &layout, &inputs, plan)).unzip();
-        let generated = generated.unwrap_or_default();
-        let before_plan =
-            planned.as_ref().map(|planned| std::mem::replace(&mut inputs, planned.iter().collect()));
-        // An answer may be there before its input.
-        let with_planned =
-            planned.as_ref().filter(|_| is_partial).map(|planned| listings.own(config, planned));
-        let beside = with_planned.as_ref().unwrap_or(&beside);
-
-        let mut naming = Naming {
-            layout: &layout,
-            output_ext: config.keys.output_ext.as_ref().filter(|_| config.keys.output_pattern.is_none()),
-            followers: Default::default(),
-            input_file: input_files.first().filter(|_| config.keys.output_pattern.is_none()),
-            output_files: if config.keys.output_file.is_some() { &[] } else { output_files },
+        let declared = match &package {
+            Some(Ok(package)) if package.listed.is_empty() => package,
+            _ => &PackageSettings::default(),
         };
-        let existing = [beside, &in_out].map(|listing| ExistingAnswers::among(&listing.files, &naming));
-        naming.follow(&[&before_plan.unwrap_or_default()[..], &inputs].concat(), &existing);
-        let pairing =
-            Pairing { dir: &config.dir, real_dir: &config.real_dir, out: &own_out, naming, existing };
-        pairing.warn_of_doubles(&inputs, events);
-        let mut tests = pairing.tests(&inputs, |input| config.selects(input));
+        if needs_other_tests(config, &beside.files) {
+            beside = listings.with_unselected(config);
+            is_partial = false;
+        }
+        let (layout, mut on_disk) = inputs::choose(config, &beside.files, &declared.input_files, events);
+        on_disk.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
+        let (planned, generated) =
+            plan.map(|plan| plan_inputs(config, &layout, &on_disk, plan)).unwrap_or_default();
+        let planned_inputs: Vec<_> = planned.iter().collect();
+        let inputs = if plan.is_some() { &planned_inputs } else { &on_disk };
+        // An answer may be there before its input.
+        let beside =
+            if plan.is_some() && is_partial { &listings.of_problem(config, &planned) } else { &beside };
+
+        let mut naming = Naming::new(&layout, &config.keys, declared);
+        let answers_beside = ExistingAnswers::among(&beside.files, &naming);
+        let answers_in_out = ExistingAnswers::among(&in_out.files, &naming);
+        naming.follow(&[&on_disk[..], &planned_inputs].concat(), &[&answers_beside, &answers_in_out]);
+        let pairing = Pairing {
+            config,
+            naming,
+            beside: AnswerFolder { path: &config.dir, existing: answers_beside },
+            in_out: AnswerFolder { path: &problem_out, existing: answers_in_out },
+        };
+        pairing.warn_of_doubles(inputs, events);
+        let mut tests = pairing.selected_tests(inputs);
         store::restore_answers(&mut tests, &beside.leftovers);
-        let in_plan: HashSet<_> = planned.iter().flatten().map(|input| &*input.relative).collect();
+        let in_plan: HashSet<_> = planned.iter().map(|input| &*input.relative).collect();
         let has_left = |old: &&&ListedFile| config.selects_all() && !in_plan.contains(&*old.relative);
         let unplanned = generated.iter().filter(has_left).map(|old| pairing.test(old, None)).collect();
-        for (relative, error) in
-            beside.unreadable.iter().filter(|(path, _)| planned.is_none() && config.selects(path))
-        {
-            let folder = ListedFile { relative: relative.clone(), is_link: false };
-            tests.push(
-                pairing.test(&folder, Some(say!("cannot look for tests in this folder: {error}", error))),
-            );
+        for (relative, error) in &beside.unreadable {
+            if plan.is_none() && config.selects(relative) {
+                let folder = ListedFile { relative: relative.clone(), is_link: false };
+                let fault = say!("cannot look for tests in this folder: {error}", error);
+                tests.push(pairing.test(&folder, Some(fault)));
+            }
         }
 
-        let looks_like_input = |file: &&ListedFile| {
-            [&layout, Layout::inp()].iter().any(|layout| layout.includes(&file.relative))
-        };
+        let looks_like_input = |file: &&PathBuf| layout.includes(file) || Layout::inp().includes(file);
+        let files_in_out = in_out.files.iter().map(|file| &file.relative);
         Self {
             has_answers_beside: tests.iter().any(|test| test.beside.exists)
                 || inputs.iter().any(|input| pairing.has_answer_beside(input)),
-            orphans: pairing.orphans(config, &beside.files, &tests),
-            inputs_in_out: in_out
-                .files
-                .iter()
-                .filter(looks_like_input)
-                .map(|file| own_out.join(&file.relative))
-                .collect(),
+            orphans: pairing.orphans(&beside.files, &tests),
+            inputs_in_out: files_in_out.filter(looks_like_input).map(|file| problem_out.join(file)).collect(),
             leftovers: [&beside.leftovers[..], &in_out.leftovers].concat(),
             package,
             layout: Some(layout),
@@ -182,22 +181,20 @@ fn needs_other_tests(config: &ProblemConfig, files: &[ListedFile]) -> bool {
     !config.selects_all() && layouts.iter().find(has).is_some_and(|layout| layout.proof != Proof::Name)
 }
 
-/// The inputs that `gen` is to write, and those among `inputs` that it wrote before.
+/// The inputs that `gen` is to write, and the `inputs` that it wrote before.
 fn plan_inputs<'a>(
     config: &ProblemConfig,
     layout: &Layout,
     inputs: &[&'a ListedFile],
-    (count, manifest): Plan,
+    plan: Plan,
 ) -> (Vec<ListedFile>, Vec<&'a ListedFile>) {
     let existing = |input: &&'a ListedFile| {
         let path = paths::join(&config.dir, &input.relative);
-        Existing {
-            relative: &input.relative,
-            is_generated: !input.is_link && manifest.has(&input.relative, &&*path),
-        }
+        let is_generated = !input.is_link && plan.manifest.has(&input.relative, &&*path);
+        ExistingInput { relative: &input.relative, is_generated }
     };
     let existing: Vec<_> = inputs.par_iter().map(existing).collect();
-    let planned = numbering::paths(config, layout, &existing, count).into_iter();
+    let planned = numbering::paths(config, layout, &existing, plan.count).into_iter();
     let generated = inputs.iter().zip(&existing).filter(|(_, input)| input.is_generated);
     (
         planned.map(|relative| ListedFile { relative, is_link: false }).collect(),

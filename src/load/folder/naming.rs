@@ -8,24 +8,37 @@ use rayon::prelude::*;
 
 use super::inputs::path_key;
 use crate::base::names::{folded, unicode};
-use crate::load::config::Extension;
+use crate::formats::PackageSettings;
+use crate::load::config::{Extension, Keys};
 use crate::model::Layout;
 use crate::store::ListedFile;
 
 /// The names that the answers of one problem may have.
 pub struct Naming<'a> {
     pub layout: &'a Layout,
-    pub output_ext: Option<&'a Extension>,
+    output_ext: Option<&'a Extension>,
     /// How many answers here follow each of the layout's rules.
-    pub followers: HashMap<usize, usize>,
+    followers: HashMap<usize, usize>,
     /// What a package calls a test's input, and its answers.
-    pub input_file: Option<&'a String>,
-    pub output_files: &'a [String],
+    input_file: Option<&'a String>,
+    output_files: &'a [String],
 }
 
-impl Naming<'_> {
-    /// Makes new answers follow those of the first of `places` that has any.
-    pub fn follow(&mut self, inputs: &[&ListedFile], places: &[ExistingAnswers]) {
+impl<'a> Naming<'a> {
+    /// A pattern beats an extension, and a key beats the package.
+    pub fn new(layout: &'a Layout, keys: &'a Keys, package: &'a PackageSettings) -> Self {
+        let has_pattern = keys.output_pattern.is_some();
+        Self {
+            layout,
+            output_ext: if has_pattern { None } else { keys.output_ext.as_ref() },
+            followers: HashMap::new(),
+            input_file: if has_pattern { None } else { package.input_files.first() },
+            output_files: if keys.output_file.is_some() { &[] } else { &package.output_files },
+        }
+    }
+
+    /// Makes new answers be named like the answers in the first of `places` that has any.
+    pub fn follow(&mut self, inputs: &[&ListedFile], places: &[&ExistingAnswers]) {
         for existing in places.iter().filter(|existing| !existing.is_empty()) {
             let followed = inputs.par_iter().flat_map_iter(|ListedFile { relative, .. }| {
                 self.layout.answers(relative).filter(|(_, name)| existing.find(relative, name).is_some())
@@ -39,7 +52,7 @@ impl Naming<'_> {
         }
     }
 
-    /// Those that the answer of `input` may have, never none. The first is for a new answer.
+    /// The names that the answer of `input` may have, at least one. The first is for a new answer.
     pub fn names(&self, input: &Path) -> Vec<PathBuf> {
         if let Some(extension) = self.output_ext {
             return vec![input.with_extension(&extension.0)];
@@ -48,21 +61,24 @@ impl Naming<'_> {
         if let Some(declared) = self.declared(input) {
             return [declared].into_iter().chain(names.into_iter().map(|(_, name)| name).take(1)).collect();
         }
+        if names.is_empty() {
+            return vec![input.with_extension("out")];
+        }
         names.sort_by_key(|(rule, _)| Reverse(self.followers.get(rule)));
-        let unnamed = names.is_empty().then(|| input.with_extension("out"));
-        names.into_iter().map(|(_, name)| name).chain(unnamed).collect()
+        names.into_iter().map(|(_, name)| name).collect()
     }
 
-    /// The package's name for the answer of `input`, where that is not the usual one.
+    /// The package's name for the answer of `input`, unless it is the usual name.
     fn declared(&self, input: &Path) -> Option<PathBuf> {
-        let (name, own) = (self.output_files.first()?, folded(input.file_name()?));
-        let is_usual = folded(name) == folded(Path::new(&own).with_extension("out"));
-        (own == folded(self.input_file?) && own != folded(name) && !is_usual)
-            .then(|| input.with_file_name(name))
+        let answer = self.output_files.first()?;
+        let name = folded(input.file_name()?);
+        let is_usual = folded(answer) == folded(Path::new(&name).with_extension("out"));
+        let is_declared = name == folded(self.input_file?) && name != folded(answer);
+        if is_declared && !is_usual { Some(input.with_file_name(answer)) } else { None }
     }
 
     /// The answers for a package's other output files. Tests that share a folder each have their own.
-    pub fn further(&self, input: &Path) -> impl Iterator<Item = PathBuf> {
+    pub fn other_outputs(&self, input: &Path) -> impl Iterator<Item = PathBuf> {
         let is_alone =
             || self.input_file.is_some_and(|name| input.file_name().map(folded) == Some(folded(name)));
         let names = self.output_files.iter().skip(1);
@@ -73,8 +89,8 @@ impl Naming<'_> {
     pub fn could_be_answer(&self, path: &Path) -> bool {
         let is = |name: &str| path.extension().is_some_and(|extension| folded(extension) == folded(name));
         let is_declared = |name: &String| {
-            let (own, name) = (path.file_name().map(folded).unwrap_or_default(), folded(name));
-            own == name || own.ends_with(&format!(".{name}"))
+            let file = path.file_name().map(folded).unwrap_or_default();
+            file == folded(name) || file.ends_with(&format!(".{}", folded(name)))
         };
         match self.output_ext {
             _ if self.output_files.iter().any(is_declared) => true,
@@ -112,7 +128,7 @@ impl<'a> ExistingAnswers<'a> {
         self.files.is_empty()
     }
 
-    /// The file called `name`, or else one that differs only in case, below the folders that it shares with `input`.
+    /// The file called `name`, or else a file that differs only in case, below the folders that it shares with `input`.
     pub fn find(&self, input: &Path, name: &Path) -> Option<&'a Path> {
         let twins = self.files.get(&path_key(name))?.iter().copied();
         let shared = shared_folder(input, name);
@@ -121,10 +137,13 @@ impl<'a> ExistingAnswers<'a> {
 
     /// A new answer goes into `Output` if that is there, and makes no `output` beside it.
     pub fn respelled(&self, input: &Path, name: PathBuf) -> PathBuf {
-        let folder = name.parent().filter(|_| name.parent() != input.parent());
-        let known = folder.and_then(|folder| self.folders.get(&path_key(folder)));
-        let known = known.filter(|folder| folder.starts_with(shared_folder(input, &name)));
-        known.zip(name.file_name()).map(|(folder, name)| folder.join(name)).unwrap_or(name)
+        if name.parent() != input.parent()
+            && let Some(folder) = name.parent().and_then(|folder| self.folders.get(&path_key(folder)))
+            && folder.starts_with(shared_folder(input, &name))
+        {
+            return folder.join(name.file_name().unwrap_or_default());
+        }
+        name
     }
 }
 

@@ -1,49 +1,54 @@
 //! Names new tests the way that a folder already does.
 //!
 //! Inputs whose paths differ only in their numbers make a series. `gen` carries on the series that it wrote itself, or
-//! else the longest one whose number counts tests. The 1 of `BAI1.INP`, `sample1.in` or `n1.in` does not.
+//! else the longest series whose number counts tests. The 1 of `BAI1.INP`, `sample1.in` or `n1.in` does not.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::inputs::runs;
 use crate::base::names::{folded, with_slashes};
-use crate::load::ProblemConfig;
+use crate::load::config::ProblemConfig;
 use crate::model::{Layout, Proof};
 
 /// These mark tests that were made by hand, in English and Vietnamese.
 const BY_HAND: &str = "sample example ex demo dummy hand handmade manual custom extra edge corner special \
                        vd vidu vi ví mau mẫu tay";
-/// Only these, and the problem's name, may stand around the number of a test that has no fellow.
+/// Only these, and the problem's name, may stand around the number of a lone test.
 const OF_TESTS: &str = "test t tc case testcase in inp input data secret";
 
-/// An input that exists.
-pub struct Existing<'a> {
+pub struct ExistingInput<'a> {
     pub relative: &'a Path,
     /// `gen` wrote it, and it has not changed since.
     pub is_generated: bool,
 }
 
 struct Member<'a> {
-    input: &'a Existing<'a>,
+    input: &'a ExistingInput<'a>,
     /// Runs of digits and of other characters, in turn.
     pieces: Vec<String>,
 }
 
 struct Series<'a> {
-    /// Those that `gen` wrote come first. The very first is the model for new names.
+    /// The inputs that `gen` wrote come first. The very first is the model for new names.
     members: Vec<Member<'a>>,
     generated: usize,
     /// The piece that counts the tests.
     counter: usize,
-    /// It, and the pieces that repeat it, as in `2/a2.inp`.
+    /// The counter, and the pieces that repeat it, as in `2/a2.inp`.
     slots: Vec<usize>,
 }
 
 /// The paths of `count` tests, given the inputs that exist, in natural order.
-pub fn paths(config: &ProblemConfig, layout: &Layout, existing: &[Existing], count: usize) -> Vec<PathBuf> {
+pub fn paths(
+    config: &ProblemConfig,
+    layout: &Layout,
+    existing: &[ExistingInput],
+    count: usize,
+) -> Vec<PathBuf> {
     let mut by_shape = HashMap::<Vec<_>, (usize, Vec<_>)>::new();
     for (index, input) in existing.iter().enumerate() {
-        let pieces = pieces(input.relative);
+        let pieces: Vec<_> = runs(&with_slashes(input.relative)).map(str::to_owned).collect();
         let shape = pieces.iter().map(|piece| number(piece).is_none().then(|| folded(piece))).collect();
         by_shape.entry(shape).or_insert((index, Vec::new())).1.push(Member { input, pieces });
     }
@@ -77,14 +82,14 @@ impl<'a> Series<'a> {
     fn of(mut members: Vec<Member<'a>>, config: &ProblemConfig, layout: &Layout) -> Option<Self> {
         members.sort_by_key(|member| !member.input.is_generated);
         let generated = members.iter().filter(|member| member.input.is_generated).count();
-        let (model, telling) =
-            (&members[0].pieces, if generated > 1 { &members[..generated] } else { &members });
+        let model = &members[0].pieces;
+        let compared = if generated > 1 { &members[..generated] } else { &members };
         let name = folded(&config.name);
 
-        // The number that counts the tests is the one that varies; with one test, that of its folder or the last.
+        // The number that counts the tests is the number that varies. A lone test has it in its folder, or last.
         let numbers = (0..model.len()).filter(|&at| number(&model[at]).is_some());
         let (varying, fixed): (Vec<_>, Vec<_>) =
-            numbers.partition(|&at| telling.iter().any(|other| other.pieces[at] != model[at]));
+            numbers.partition(|&at| compared.iter().any(|other| other.pieces[at] != model[at]));
         let mut free = fixed.into_iter().filter(|&at| !is_part_of_name(model, at, &name));
         let in_folder = free.clone().rfind(|&at| model[at..].iter().any(|piece| piece.contains('/')));
         let counter = varying.last().copied().or(in_folder).or(free.next_back())?;
@@ -101,15 +106,13 @@ impl<'a> Series<'a> {
             || layout.inputs.has_number() && counter + 1 == model.len()
             || values[0] < 100 && words.iter().all(|word| is_in(OF_TESTS, word));
         let repeats = |at: &usize| {
-            telling.iter().all(|other| number(&other.pieces[*at]) == number(&other.pieces[counter]))
+            compared.iter().all(|other| number(&other.pieces[*at]) == number(&other.pieces[counter]))
         };
         let slots = varying.iter().copied().filter(repeats).chain([counter]).collect();
-        (counts_tests && !words.iter().any(|word| is_in(BY_HAND, word))).then_some(Self {
-            members,
-            generated,
-            counter,
-            slots,
-        })
+        if !counts_tests || words.iter().any(|word| is_in(BY_HAND, word)) {
+            return None;
+        }
+        Some(Self { members, generated, counter, slots })
     }
 
     fn paths(&self, count: usize) -> Vec<PathBuf> {
@@ -127,7 +130,9 @@ impl<'a> Series<'a> {
         let first = usize::from(!taken.contains_key(&0) || !is_generated(0) && is_generated(count));
         let path = |test: usize| {
             let mut pieces = model.clone();
-            self.slots.iter().for_each(|&at| pieces[at] = format!("{test:0width$}", width = model[at].len()));
+            for &at in &self.slots {
+                pieces[at] = format!("{test:0width$}", width = model[at].len());
+            }
             let new = || Path::new(&pieces.concat()).iter().collect();
             taken.get(&test).map_or_else(new, |input| input.relative.to_owned())
         };
@@ -135,34 +140,27 @@ impl<'a> Series<'a> {
     }
 }
 
-fn pieces(path: &Path) -> Vec<String> {
-    let text = with_slashes(path);
-    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| String::from_utf8_lossy(run).into_owned()).collect()
-}
-
 fn number(piece: &str) -> Option<usize> {
     piece.parse().ok().filter(|_| piece.len() < 9)
 }
 
-/// As the 1 is in `BAI1.INP`, for the problem `bai1`.
+/// The 1 of `BAI1.INP` is part of the name of the problem `bai1`.
 fn is_part_of_name(pieces: &[String], at: usize, name: &str) -> bool {
     let start = folded(pieces[..at].concat()).len();
     let covers = |(found, _)| found <= start && start + pieces[at].len() <= found + name.len();
     folded(pieces.concat()).match_indices(name).any(covers)
 }
 
-/// Those up to the end of the name that holds piece `at`, but for its extension and the words of the problem's name.
+/// The words up to the end of the name that holds piece `at`, but for its extension and the words of the problem's name.
 fn words_around(pieces: &[String], at: usize, name: &str) -> Vec<String> {
     let words = |text: &str| -> Vec<String> {
-        text.split(|letter: char| !letter.is_alphabetic())
-            .filter(|word| !word.is_empty())
-            .map(folded)
-            .collect()
+        let words = text.split(|letter: char| !letter.is_alphabetic());
+        words.filter(|word| !word.is_empty()).map(folded).collect()
     };
     let rest = pieces[at..].concat();
     let end = rest.find('/').or(rest.rfind('.')).unwrap_or(rest.len());
-    let (mut found, own) = (words(&folded(pieces[..at].concat() + &rest[..end])), words(name));
-    found.retain(|word| !own.contains(word));
+    let mut found = words(&folded(pieces[..at].concat() + &rest[..end]));
+    let of_name = words(name);
+    found.retain(|word| !of_name.contains(word));
     found
 }

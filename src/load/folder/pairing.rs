@@ -10,32 +10,33 @@ use super::inputs::path_key;
 use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::natural_order;
 use crate::base::{Message, paths, say};
-use crate::load::ProblemConfig;
-use crate::model::{Answer, EventSink, Failure, Points, Test, Verdict};
+use crate::load::config::ProblemConfig;
+use crate::model::{Answer, EventSink, Failure, Place, Points, Test, Verdict};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
-    pub dir: &'a Path,
-    pub real_dir: &'a Path,
-    pub out: &'a Path,
+    pub config: &'a ProblemConfig,
     pub naming: Naming<'a>,
-    /// Beside the inputs, and in `out`.
-    pub existing: [ExistingAnswers<'a>; 2],
+    pub beside: AnswerFolder<'a>,
+    pub in_out: AnswerFolder<'a>,
+}
+
+pub struct AnswerFolder<'a> {
+    pub path: &'a Path,
+    pub existing: ExistingAnswers<'a>,
 }
 
 impl<'a> Pairing<'a> {
-    /// The tests of the `inputs` that are `wanted`.
-    pub fn tests(&self, inputs: &[&ListedFile], wanted: impl Fn(&Path) -> bool) -> Vec<Test> {
+    pub fn selected_tests(&self, inputs: &[&ListedFile]) -> Vec<Test> {
         let faults = self.shared_answers(inputs);
-        let indices: Vec<_> = (0..inputs.len()).filter(|&index| wanted(&inputs[index].relative)).collect();
-        indices
-            .into_par_iter()
-            .map(|index| Test { index, ..self.test(inputs[index], faults.get(&index).cloned()) })
-            .collect()
+        let indices: Vec<_> =
+            (0..inputs.len()).filter(|&index| self.config.selects(&inputs[index].relative)).collect();
+        let test = |index: usize| Test { index, ..self.test(inputs[index], faults.get(&index).cloned()) };
+        indices.into_par_iter().map(test).collect()
     }
 
     pub fn has_answer_beside(&self, input: &ListedFile) -> bool {
-        self.existing_answer(input, &self.existing[0]).is_some_and(|found| !self.is_input(found))
+        self.existing_answer(input, &self.beside.existing).is_some_and(|found| !self.is_input(found))
     }
 
     fn existing_answer(&self, input: &ListedFile, existing: &ExistingAnswers<'a>) -> Option<&'a Path> {
@@ -45,7 +46,7 @@ impl<'a> Pairing<'a> {
         self.existing_names(input, existing).first().copied()
     }
 
-    /// The answer, and then the files that would be it otherwise.
+    /// The answer, and then the other files that could be the answer.
     fn existing_names(&self, input: &ListedFile, existing: &ExistingAnswers<'a>) -> Vec<&'a Path> {
         let names = self.naming.names(&input.relative);
         let mut found: Vec<_> =
@@ -63,7 +64,7 @@ impl<'a> Pairing<'a> {
         existing.respelled(input, self.naming.names(input).swap_remove(0))
     }
 
-    pub fn orphans(&self, config: &ProblemConfig, files: &[ListedFile], tests: &[Test]) -> Vec<PathBuf> {
+    pub fn orphans(&self, files: &[ListedFile], tests: &[Test]) -> Vec<PathBuf> {
         let (answers, others): (Vec<_>, Vec<_>) = files
             .iter()
             .map(|file| &file.relative)
@@ -71,11 +72,12 @@ impl<'a> Pairing<'a> {
         if answers.len() == tests.iter().filter(|test| test.beside.exists).count() {
             return Vec::new();
         }
+        let config = self.config;
         let layouts = config.keys.layouts();
         let names = |input: &PathBuf| -> Vec<_> {
             match layouts.iter().find(|layout| layout.includes(input)) {
                 _ if self.is_input(input) => {
-                    self.naming.further(input).chain(self.naming.names(input)).collect()
+                    self.naming.other_outputs(input).chain(self.naming.names(input)).collect()
                 }
                 Some(other) => {
                     other.answers(input).map(|(_, name)| name).chain(self.naming.names(input)).collect()
@@ -89,32 +91,38 @@ impl<'a> Pairing<'a> {
         let is_orphan = |relative: &&PathBuf| {
             config.selects(relative) && config.claims(relative) && !expected.contains(&path_key(relative))
         };
-        let mut orphans: Vec<_> =
-            answers.into_iter().filter(is_orphan).map(|relative| paths::join(self.dir, relative)).collect();
+        let mut orphans: Vec<_> = answers
+            .into_iter()
+            .filter(is_orphan)
+            .map(|relative| paths::join(&self.config.dir, relative))
+            .collect();
         orphans.sort_by(|a, b| natural_order(a, b));
         orphans
     }
 
     pub fn test(&self, entry: &ListedFile, fault: Option<Message>) -> Test {
-        let input = paths::join(self.dir, &entry.relative);
+        let input = paths::join(&self.config.dir, &entry.relative);
         let size = input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        let answer =
-            |folder: &Path, existing: &ExistingAnswers<'a>, is_among_inputs: bool, further: Option<&Path>| {
-                let found = further.map_or_else(
-                    || self.existing_answer(entry, existing),
-                    |name| existing.find(&entry.relative, name),
-                );
-                let name = found
-                    .or(further)
-                    .map_or_else(|| self.new_answer(&entry.relative, existing), Path::to_owned);
-                let path = paths::join(folder, &name);
-                let is_input = is_among_inputs && self.is_input(&name)
-                    || found.is_some() && self.leads_to_input(&path, &name, &input, size);
-                Answer { path, exists: found.is_some() && !is_input, is_input }
+        // `other_output` is the name of the answer for an output file after the first.
+        let answer = |place: Place, other_output: Option<&Path>| {
+            let AnswerFolder { path: folder, existing } =
+                if place == Place::Out { &self.in_out } else { &self.beside };
+            let found = match other_output {
+                Some(name) => existing.find(&entry.relative, name),
+                None => self.existing_answer(entry, existing),
             };
-        let test = |further: Option<&Path>| Test {
-            beside: answer(self.dir, &self.existing[0], true, further),
-            in_out: answer(self.out, &self.existing[1], false, further),
+            let name = match found.or(other_output) {
+                Some(name) => name.to_owned(),
+                None => self.new_answer(&entry.relative, existing),
+            };
+            let path = paths::join(folder, &name);
+            let is_input = place == Place::Beside && self.is_input(&name)
+                || found.is_some() && self.leads_to_input(&path, &name, &input, size);
+            Answer { path, exists: found.is_some() && !is_input, is_input }
+        };
+        let test = |other_output: Option<&Path>| Test {
+            beside: answer(Place::Beside, other_output),
+            in_out: answer(Place::Out, other_output),
             other_outputs: Box::default(),
             size,
             input: input.clone(),
@@ -128,7 +136,7 @@ impl<'a> Pairing<'a> {
             fault: None,
         };
         Test {
-            other_outputs: self.naming.further(&entry.relative).map(|name| test(Some(&name))).collect(),
+            other_outputs: self.naming.other_outputs(&entry.relative).map(|name| test(Some(&name))).collect(),
             fault: fault.map(|fault| Failure::new(Verdict::IoError, fault).into()),
             ..test(None)
         }
@@ -139,7 +147,9 @@ impl<'a> Pairing<'a> {
         let Ok(mut file) = answer.symlink_metadata() else { return false };
         if file.is_symlink() {
             let target = paths::real(answer);
-            if self.is_input(target.strip_prefix(self.real_dir).unwrap_or(&target)) && !self.is_input(name) {
+            if self.is_input(target.strip_prefix(&self.config.real_dir).unwrap_or(&target))
+                && !self.is_input(name)
+            {
                 return true;
             }
             file = target.metadata().unwrap_or(file);
@@ -150,9 +160,10 @@ impl<'a> Pairing<'a> {
     }
 
     pub fn warn_of_doubles(&self, inputs: &[&ListedFile], events: &dyn EventSink) {
-        for (folder, existing) in
-            [self.dir, self.out].into_iter().zip(&self.existing).filter(|(_, existing)| !existing.is_empty())
-        {
+        for AnswerFolder { path: folder, existing } in [&self.beside, &self.in_out] {
+            if existing.is_empty() {
+                continue;
+            }
             let double = |input: &&ListedFile| {
                 let found = self.existing_names(input, existing);
                 let has_out = found.iter().any(|name| has_extension(name, "out"));
@@ -171,9 +182,9 @@ impl<'a> Pairing<'a> {
 
     /// The faults of the inputs that would share an answer, by the index of the input.
     fn shared_answers(&self, inputs: &[&ListedFile]) -> HashMap<usize, Message> {
-        let key = |input: &&ListedFile| match self.existing_answer(input, &self.existing[0]) {
+        let key = |input: &&ListedFile| match self.existing_answer(input, &self.beside.existing) {
             Some(found) => twin_key(found),
-            None => twin_key(&self.new_answer(&input.relative, &self.existing[0])),
+            None => twin_key(&self.new_answer(&input.relative, &self.beside.existing)),
         };
         let keys: Vec<_> = inputs.par_iter().map(key).collect();
         let mut faults = HashMap::new();
@@ -181,7 +192,7 @@ impl<'a> Pairing<'a> {
         for (index, key) in keys.iter().enumerate() {
             if let Some(earlier) = owners.insert(key, index) {
                 for (this, other) in [(index, earlier), (earlier, index)] {
-                    let other = paths::join(self.dir, &inputs[other].relative);
+                    let other = paths::join(&self.config.dir, &inputs[other].relative);
                     faults.insert(
                         this,
                         say!("it would share its answer with {other}; rename one of them", other),

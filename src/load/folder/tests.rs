@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Folder, Listings};
+use super::{Folder, Listings, Plan};
 use crate::base::names::with_slashes;
 use crate::load::config;
 use crate::model::{Recorder, Test};
@@ -15,19 +15,16 @@ fn tests_among(files: &str, keys: &str, planned: Option<usize>) -> (String, Vec<
     }
     let text = format!("[[problem]]\ndir = 'p'\n{keys}");
     let config = config::parse(text.as_bytes(), &root.path().join("config.toml")).unwrap();
-    let (problem, warnings) =
-        (config.select(&[], &Default::default()).unwrap().remove(0), Recorder::default());
+    let problem = config.select(&[], &Default::default()).unwrap().remove(0);
+    let warnings = Recorder::default();
     let manifest = crate::store::Manifest::load(&config.state);
     let listings = Listings::new(&[], &config.out, planned.is_some());
-    let folder = Folder::assemble(&problem, &listings, planned.map(|count| (count, &manifest)), &warnings);
+    let plan = planned.map(|count| Plan { count, manifest: &manifest });
+    let folder = Folder::assemble(&problem, &listings, plan, &warnings);
     let name = |path: &Path| with_slashes(path.strip_prefix(&problem.dir).unwrap());
     let show = |test: &Test| {
-        format!(
-            "{}>{}{}",
-            name(&test.input),
-            name(&test.beside.path),
-            if test.beside.exists { "" } else { "?" }
-        )
+        let mark = if test.beside.exists { "" } else { "?" };
+        format!("{}>{}{mark}", name(&test.input), name(&test.beside.path))
     };
     (folder.tests.iter().map(show).collect::<Vec<_>>().join(" "), warnings.0.into_inner().unwrap())
 }
@@ -137,19 +134,16 @@ fn a_shared_listing_gives_each_problem_what_its_own_would() {
             [pick("p p/Test01 p/a.inp"), pick("p/Test02 p/Test02/b.inp")].map(|path| root.path().join(path));
         let problems = config.select_even_missing(&paths, &Default::default()).unwrap();
         let manifest = crate::store::Manifest::load(&config.state);
-        for plan in [None, Some((2, &manifest))] {
-            let listings =
-                [&problems[..], &[]].map(|known| Listings::new(known, &config.out, plan.is_some()));
+        for plan in [None, Some(Plan { count: 2, manifest: &manifest })] {
             for problem in &problems {
-                let [shared, alone] = listings.each_ref().map(|listings| {
-                    let folder = Folder::assemble(problem, listings, plan, &Recorder::default());
-                    let tests = folder
-                        .tests
-                        .into_iter()
-                        .map(|test| (test.input, test.beside.path, test.beside.exists));
-                    (tests.collect::<Vec<_>>(), folder.orphans, folder.has_answers_beside)
-                });
-                assert_eq!(shared, alone, "{}", problem.name);
+                let found = |known| {
+                    let listings = Listings::new(known, &config.out, plan.is_some());
+                    let folder = Folder::assemble(problem, &listings, plan, &Recorder::default());
+                    let pair = |test: Test| (test.input, test.beside.path, test.beside.exists);
+                    let tests: Vec<_> = folder.tests.into_iter().map(pair).collect();
+                    (tests, folder.orphans, folder.has_answers_beside)
+                };
+                assert_eq!(found(&problems), found(&[]), "{}", problem.name);
             }
         }
     }

@@ -17,8 +17,8 @@ use crate::base::wording::listed;
 use crate::base::{Message, say};
 use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
-    CheckerSpec, Expectation, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Points,
-    Problem, Proof, Setting, Submission, Test,
+    CheckerSpec, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Points, Problem,
+    Proof, Setting, Submission, Test,
 };
 use crate::store::archive;
 use crate::text::Comparer;
@@ -30,10 +30,12 @@ const DEFAULT_POINTS: Points = Points::ONE;
 /// A damaged package fails every test. `named` are the submissions on the command line.
 pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[ProgramKey]) -> Problem {
     let package = folder.package.take().transpose();
-    let (keys, damage) = (&config.keys, package.as_ref().err().cloned().map(Arc::new));
+    let damage = package.as_ref().err().cloned().map(Arc::new);
     let package = &*package.ok().flatten().unwrap_or_default();
+    let keys = &config.keys;
     let listing = config.listing();
-    let scored = listing.filter(|_| keys.subtask.is_empty());
+    // The package's subtasks and points hold, unless the config has subtasks.
+    let scored = if keys.subtask.is_empty() { listing } else { None };
     let chosen = TestSettings {
         points: None,
         time_limit: keys.time_limit.map(|seconds| seconds.0),
@@ -47,28 +49,49 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         .map(|key| key.spec(package.checker.as_ref()))
         .or(keys.builtin.map(CheckerSpec::Builtin));
     let interactor = interactor(keys, package);
-    // These are for the package's own programs.
+    // The package's arguments and scale are meant for the package's checker or interactor.
     let keeps_jury = (package.interactor.is_some() || checker.is_none() || checker == package.checker)
         && interactor == package.interactor;
-    let solution = keys.solution.as_ref().map(ProgramKey::spec);
-    let solution = solution.or(package.solution.clone().filter(|_| !keys.has_solver()));
+    let solution = if keys.has_solver() {
+        keys.solution.as_ref().map(ProgramKey::spec)
+    } else {
+        package.solution.clone()
+    };
+    let candidates = if keys.has_solver() || solution.is_some() { &[][..] } else { &keys.candidates };
     let validator = keys.validator.as_ref().map(ProgramKey::spec).or(package.validator.clone());
     let keeps_validator = validator == package.validator && keys.validator_args.is_empty();
     let mut subtasks = scored.map(|package| package.subtasks.clone()).unwrap_or_default();
-    subtasks.iter_mut().filter(|_| !keeps_validator).for_each(|subtask| subtask.validator_args.clear());
-    let mut problem = Problem {
+    if !keeps_validator {
+        for subtask in &mut subtasks {
+            subtask.validator_args.clear();
+        }
+    }
+    let mut points = Setting::declared_or(common.points, DEFAULT_POINTS);
+    let time_limit = Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT);
+    let memory_limit = Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT);
+
+    let per_test: HashMap<_, _> =
+        package.tests.iter().map(|(name, settings)| (folded(name), *settings)).collect();
+    for test in &mut folder.tests {
+        let of_test = if per_test.is_empty() { None } else { per_test.get(&folder_name(test)) };
+        let settings = chosen.or(of_test.copied().unwrap_or_default());
+        let listed = scored.and_then(|package| package.listed[test.index].points);
+        if listed.is_some() {
+            points.origin = Origin::Declared;
+        }
+        test.points = listed.or(settings.points).unwrap_or(*points);
+        test.time_limit = settings.time_limit.unwrap_or(*time_limit);
+        test.memory_limit = settings.memory_limit.unwrap_or(*memory_limit);
+        test.fault = damage.clone().or(test.fault.take());
+    }
+
+    Problem {
         name: config.name.clone(),
         dir: config.dir.clone(),
         out: paths::join(out, &config.name),
         answers: if is_in_out { Place::Out } else { Place::Beside },
         builtin: keys.builtin,
-
-        candidates: keys
-            .candidates
-            .iter()
-            .filter(|_| !keys.has_solver() && solution.is_none())
-            .map(ProgramKey::spec)
-            .collect(),
+        candidates: candidates.iter().map(ProgramKey::spec).collect(),
         solution,
         evidence: None,
         checker: Setting::declared_or(
@@ -90,9 +113,9 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
             [] => package.grader.clone(),
             named => Grader { files: files(named), preamble: String::new() },
         },
-        points: Setting::declared_or(common.points, DEFAULT_POINTS),
-        time_limit: Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT),
-        memory_limit: Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT),
+        points,
+        time_limit,
+        memory_limit,
         output_limit: Setting::declared_or(
             keys.output_limit.map(|limit| limit.bytes).or(package.output_limit),
             Problem::DEFAULT_OUTPUT_LIMIT,
@@ -113,47 +136,31 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
             unplanned: folder.unplanned,
         },
         tests: folder.tests,
-    };
-
-    let per_test: HashMap<_, _> =
-        package.tests.iter().map(|(name, settings)| (folded(name), *settings)).collect();
-    for test in &mut problem.tests {
-        let own = (!per_test.is_empty()).then(|| per_test.get(&folder_name(test))).flatten();
-        let own = chosen.or(own.copied().unwrap_or_default());
-        let listed = scored.and_then(|package| package.listed[test.index].points);
-        problem.points.origin = listed.map_or(problem.points.origin, |_| Origin::Declared);
-        test.points = listed.or(own.points).unwrap_or(*problem.points);
-        test.time_limit = own.time_limit.unwrap_or(*problem.time_limit);
-        test.memory_limit = own.memory_limit.unwrap_or(*problem.memory_limit);
-        test.fault = damage.clone().or(test.fault.take());
     }
-    problem
 }
 
-/// As they are on disk, or in the copy of their archive.
+/// The files as they are spelled on disk, or in the copy of their archive.
 fn files(named: &[PathBuf]) -> Vec<PathBuf> {
     let found = named.iter().map(|file| paths::find_at_start(Path::new(""), file));
     found.map(|file| archive::open_file(&file).unwrap_or(file)).collect()
 }
 
-/// The package's own keeps what is declared of it, though a key names it.
+/// The package's interactor keeps what the package declares of it, even if a key names it.
 fn interactor(keys: &Keys, package: &PackageSettings) -> Option<InteractorSpec> {
     let Some(key) = &keys.interactor else { return package.interactor.clone() };
-    let own = package
-        .interactor
-        .as_ref()
-        .filter(|own| paths::real(&own.program.file) == paths::real(&key.spec().file));
-    if key.protocol.is_none() && key.flags.is_none() && own.is_some() {
-        return own.cloned();
+    let program = key.spec();
+    match &package.interactor {
+        Some(declared) if paths::real(&declared.program.file) == paths::real(&program.file) => {
+            if key.protocol.is_none() && key.flags.is_none() {
+                return Some(declared.clone());
+            }
+            Some(InteractorSpec { program, protocol: key.protocol.or(declared.protocol), ..*declared })
+        }
+        _ => Some(InteractorSpec { program, protocol: key.protocol, names_pipes: false }),
     }
-    Some(InteractorSpec {
-        program: key.spec(),
-        protocol: key.protocol.or(own.and_then(|own| own.protocol)),
-        names_pipes: own.is_some_and(|own| own.names_pipes),
-    })
 }
 
-/// Those on the command line, else those in the config, else the named solution, else those in the package.
+/// The programs on the command line, else in the config, else the named solution, else the package's programs.
 fn submissions(
     keys: &Keys,
     named: &[ProgramKey],
@@ -161,30 +168,21 @@ fn submissions(
     keeps_subtasks: bool,
 ) -> Vec<Submission> {
     let passing = |key: &ProgramKey| Submission::passing(key.spec());
-    let configured = || {
-        let tables = keys.program.iter();
-        tables.map(|table| {
-            Submission::expecting(
-                table.file.spec(),
-                table.expect.clone().map_or_else(Expectation::passing, |key| key.0),
-            )
-        })
-    };
-    let packed = || {
-        package.submissions.iter().cloned().map(|mut own| {
-            own.expected.0.retain(|rule| keeps_subtasks || rule.subtask.is_none());
-            own
-        })
-    };
+    let configured = keys.program.iter().map(|table| match &table.expect {
+        Some(expected) => Submission::expecting(table.file.spec(), expected.0.clone()),
+        None => passing(&table.file),
+    });
+    let packed = package.submissions.iter().cloned().map(|mut submission| {
+        submission.expected.0.retain(|rule| keeps_subtasks || rule.subtask.is_none());
+        submission
+    });
     match (named, &keys.program[..]) {
-        ([], []) if keys.solution.is_none() => packed().collect(),
+        ([], []) if keys.solution.is_none() => packed.collect(),
         ([], []) => keys.solution.iter().map(passing).collect(),
-        ([], _) => configured().collect(),
+        ([], _) => configured.collect(),
         _ => {
-            let known: HashMap<_, _> = packed()
-                .chain(configured().rev())
-                .map(|known| (paths::real(&known.program.file), known))
-                .collect();
+            let known = packed.chain(configured.rev());
+            let known: HashMap<_, _> = known.map(|known| (paths::real(&known.program.file), known)).collect();
             let as_configured = |key: &ProgramKey| {
                 known.get(&paths::real(&key.spec().file)).cloned().unwrap_or_else(|| passing(key))
             };
@@ -194,26 +192,28 @@ fn submissions(
 }
 
 fn io(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> Io {
-    let [solution_input, solution_output] =
-        [&config.keys.input_file, &config.keys.output_file].map(|key| key.clone().map(|name| name.0));
-    let declared = |key: &Option<String>, listed: &Vec<String>| {
-        key.clone().map(|name| vec![name]).or_else(|| (!listed.is_empty()).then(|| listed.clone()))
+    let solution_input = config.keys.input_file.clone().map(|name| name.0);
+    let solution_output = config.keys.output_file.clone().map(|name| name.0);
+    let declared = |key: &Option<String>, of_package: &[String]| match (key, of_package) {
+        (Some(name), _) => Some(vec![name.clone()]),
+        (None, []) => None,
+        (None, names) => Some(names.to_vec()),
     };
     let input_files =
         match (declared(&solution_input, &package.input_files), shared_input_name(config, tests)) {
-            (None, Some(shared)) => {
-                Setting { value: vec![shared], origin: Origin::Guessed("the names of the tests") }
-            }
+            (None, Some(shared)) => Setting { value: vec![shared], origin: Origin::Guessed },
             (declared, _) => Setting::declared_or(declared, vec![format!("{}.INP", config.name)]),
         };
     let input = &input_files[0];
-    let output =
+    let mut output =
         Path::new(input).with_extension(if input.ends_with(char::is_uppercase) { "OUT" } else { "out" });
-    // As `output.out` is for `input.inp`.
-    let own = tests.first().filter(|_| matches!(input_files.origin, Origin::Guessed(_)));
-    let own = own.and_then(|test| test.beside.path.file_name()).map(Path::new);
-    let output =
-        own.filter(|own| own.file_stem().map(folded) != output.file_stem().map(folded)).unwrap_or(&output);
+    // The answer may have another stem, as `output.out` has for `input.inp`.
+    if input_files.origin == Origin::Guessed
+        && let Some(answer) = tests[0].beside.path.file_name()
+        && Path::new(answer).file_stem().map(folded) != output.file_stem().map(folded)
+    {
+        output = answer.into();
+    }
     let output_files =
         Setting::declared_or(declared(&solution_output, &package.output_files), vec![unicode(output)]);
     Io {
@@ -225,7 +225,7 @@ fn io(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> Io {
     }
 }
 
-/// As in `Test01/SUM.INP`, unless the user has given the problem another name.
+/// The name that all inputs share, as in `Test01/SUM.INP`, unless the user has given the problem another name.
 fn shared_input_name(config: &ProblemConfig, tests: &[Test]) -> Option<String> {
     let first = unicode(tests.first()?.file_name());
     let shares = |test: &Test| test.relative.iter().count() > 1 && folded(test.file_name()) == folded(&first);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::base::names::folded;
 use crate::base::wording::{listed, suggestion};
 use crate::base::{ToMessage, fail, say};
-use crate::load::config::{Keys, SubtaskTable, TestRange};
+use crate::load::config::{Keys, SubtaskTable, TestRange, group_of_each_test};
 use crate::model::{Origin, Points, Problem, Setting, Share, Subtask, Test, TestGroup};
 
 /// Where there are subtasks, a test that is in none is a sample if its path has one of these words.
@@ -87,8 +87,7 @@ pub fn index_of(subtasks: &[Subtask], name: &str) -> Result<usize> {
 
 /// For the tests that `gen` is to write, which are numbered in the order of the plan.
 pub fn follow_plan(tests: &mut [Test], plan: &[TestGroup]) {
-    let groups = plan.iter().enumerate().flat_map(|(index, group)| std::iter::repeat_n(index, group.tests()));
-    for (test, group) in tests.iter_mut().zip(groups) {
+    for (test, group) in tests.iter_mut().zip(group_of_each_test(plan)) {
         test.membership.group = Some(group);
     }
 }

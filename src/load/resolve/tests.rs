@@ -15,15 +15,15 @@ struct Flags {
     keys: Keys,
 }
 
-/// The problem of two tests. `package` holds the attributes of its `Settings.cfg`, and then those of the second test.
+/// The problem of two tests. `package` holds the attributes of its `Settings.cfg`, and then of the second test.
 fn resolved(flags: &str, keys: &str, package: &str) -> Problem {
     let root = tempfile::tempdir().unwrap();
     for test in ["p/T1/Sum.inp", "p/T2/Sum.inp"] {
         write_whole(&root.path().join(test), b"").unwrap();
     }
-    if let Some((common, own)) = package.split_once(';') {
+    if let Some((common, second)) = package.split_once(';') {
         let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
-        write!(packer, "<ExamInformation {common}><TestCase Name='T2' {own}/></ExamInformation>").unwrap();
+        write!(packer, "<ExamInformation {common}><TestCase Name='T2' {second}/></ExamInformation>").unwrap();
         write_whole(&root.path().join("p/Settings.cfg"), &packer.finish().unwrap()).unwrap();
     }
     let text = format!("[[problem]]\ndir = 'p'\n{keys}");
@@ -87,7 +87,7 @@ fn a_checker_comes_from_its_key_the_type_or_the_package() {
 #[test]
 fn file_names_are_declared_or_guessed_from_the_tests() {
     let cases = [
-        ("", "", Origin::Guessed("the names of the tests"), "Sum.inp", "Sum.out"),
+        ("", "", Origin::Guessed, "Sum.inp", "Sum.out"),
         ("--name X", "", Origin::Default, "X.INP", "X.OUT"),
         ("", "InputFile='A.IN|B.IN' OutputFile='T.ANS';", Origin::Declared, "A.IN B.IN", "T.ANS"),
         ("--input-file in.txt", "InputFile='A.IN';", Origin::Declared, "in.txt", "in.out"),
