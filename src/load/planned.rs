@@ -10,7 +10,7 @@ use super::resolve::subtasks;
 use super::{Loaded, Request, groups};
 use crate::base::names::natural_order;
 use crate::base::{fail, interrupt, say};
-use crate::model::{EventSink, InputSource, Problem, Selection, Silent, TestGroup};
+use crate::model::{EventSink, InputSource, Problem, Selection, Silent, Test, TestGroup};
 use crate::store::{Manifest, archive};
 
 const DEFAULT_COUNT: usize = 20;
@@ -45,24 +45,22 @@ impl Request {
         let manifest = Manifest::load(&self.config.state);
         let configs = self.readable(self.config.select_even_missing(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, true);
-        let lay_out =
-            |config: &ProblemConfig, plan: Vec<TestGroup>, events: &dyn EventSink| -> Result<Problem> {
-                let count = test_count(&plan);
-                if !(1..=MOST_TESTS).contains(&count) {
-                    fail!(
-                        "expected a plan of 1 to {most} tests for {name}",
-                        most = MOST_TESTS,
-                        name = config.name
-                    );
-                }
-                let mut folder =
-                    Folder::planned(&config.with_every_test(), &listings, count, &manifest, events)?;
-                interrupt::check()?;
-                if !config.selects_all() || self.subtask.is_some() {
-                    folder.unplanned.clear();
-                }
-                Ok(Problem { plan, ..self.resolve(config, folder) })
-            };
+        let lay_out = |config: &ProblemConfig, plan: Vec<_>, events: &dyn EventSink| -> Result<Problem> {
+            let count = test_count(&plan);
+            if !(1..=MOST_TESTS).contains(&count) {
+                fail!(
+                    "expected a plan of 1 to {most} tests for {name}",
+                    most = MOST_TESTS,
+                    name = config.name
+                );
+            }
+            let mut folder = Folder::planned(&config.with_every_test(), &listings, count, &manifest, events)?;
+            interrupt::check()?;
+            if !config.selects_all() || self.subtask.is_some() {
+                folder.unplanned.clear();
+            }
+            Ok(Problem { plan, ..self.resolve(config, folder) })
+        };
         let mut problems = Vec::new();
         let mut planned = Vec::new();
         for config in &configs {
@@ -111,10 +109,8 @@ impl Request {
     ) -> Result<()> {
         if config.keys.subtask.iter().any(|table| table.range.is_some()) && config.dir.is_dir() {
             let planned: HashSet<_> = problem.tests.iter().map(|test| test.relative.clone()).collect();
-            let others = self.whole(config)?.tests.into_iter();
-            problem
-                .tests
-                .extend(others.filter(|test| !planned.contains(&test.relative) && !manifest.has_test(test)));
+            let is_hand_made = |test: &Test| !planned.contains(&test.relative) && !manifest.has_test(test);
+            problem.tests.extend(self.whole(config)?.tests.into_iter().filter(is_hand_made));
             problem.tests.sort_by(|a, b| natural_order(&a.relative, &b.relative));
         }
         subtasks::assign(problem, &config.keys, false)?;

@@ -8,7 +8,7 @@ use super::glob::{Glob, GlobIndex};
 
 /// A problem is known here by its position in the list that the index was made of.
 #[derive(Default)]
-pub struct FolderIndex(BTreeMap<PathBuf, ProblemsInFolder>);
+pub struct FolderIndex(pub BTreeMap<PathBuf, ProblemsInFolder>);
 
 pub struct ProblemsInFolder {
     pub all: Vec<usize>,
@@ -41,10 +41,6 @@ impl FolderIndex {
             );
         }
         index
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&PathBuf, &ProblemsInFolder)> {
-        self.0.iter()
     }
 
     /// The problems of `path` and of each folder above it, with the way from there to `path`.

@@ -182,7 +182,7 @@ impl Keys {
 
     /// Tells whether what a test is worth depends on which other tests there are.
     pub fn shares_points(&self) -> bool {
-        !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(GroupTable::is_sample)
+        !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(|table| table.0.sample)
     }
 
     pub fn plan(&self) -> Vec<TestGroup> {
@@ -218,7 +218,7 @@ impl Keys {
             .flatten()
             .chain(checker)
             .chain(submissions)
-            .chain(self.tests.iter().filter_map(GroupTable::generator))
+            .chain(self.tests.iter().filter_map(|table| table.0.generator.as_ref()))
             .chain(&self.candidates)
     }
 

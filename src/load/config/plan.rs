@@ -24,21 +24,21 @@ pub fn test_count(plan: &[TestGroup]) -> usize {
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "GroupKeys")]
-pub struct GroupTable(GroupKeys);
+pub struct GroupTable(pub(super) GroupKeys);
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a [[problem.tests]] table")]
-struct GroupKeys {
+pub struct GroupKeys {
     input: Option<String>,
     file: Option<PathBuf>,
-    generator: Option<ProgramKey>,
+    pub generator: Option<ProgramKey>,
     count: Option<usize>,
     #[serde(deserialize_with = "words")]
     args: Vec<String>,
     seed: Option<bool>,
     #[serde(deserialize_with = "word")]
     subtask: Option<String>,
-    sample: bool,
+    pub sample: bool,
 }
 
 impl TryFrom<GroupKeys> for GroupTable {
@@ -76,15 +76,7 @@ impl GroupTable {
         self.0.generator.as_mut().map_or(Ok(()), |program| program.resolve(base))
     }
 
-    pub(super) fn generator(&self) -> Option<&ProgramKey> {
-        self.0.generator.as_ref()
-    }
-
-    pub(super) fn is_sample(&self) -> bool {
-        self.0.sample
-    }
-
-    pub(super) fn group(&self) -> TestGroup {
+    pub fn group(&self) -> TestGroup {
         let GroupKeys { input, file, generator, count, args, seed, subtask, sample } = self.0.clone();
         let source = input.map(InputSource::Text).or(file.map(InputSource::File));
         TestGroup {

@@ -12,7 +12,7 @@ use crate::base::{Message, fail, paths, unpacked};
 use crate::formats::PackageSettings;
 use crate::store::archive;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ProblemConfig {
     pub name: String,
     /// From the working folder. Once an archive is opened, the place of its unpacked copy.
@@ -53,15 +53,7 @@ impl ProblemConfig {
     pub fn new(dir: PathBuf, keys: Keys) -> Self {
         let real_dir = paths::real(&unpacked::shown(&dir));
         let name = keys.name.as_ref().map_or_else(|| default_name(&dir, &real_dir), |name| name.0.clone());
-        Self {
-            name,
-            dir,
-            real_dir,
-            keys,
-            selected: NamedPaths::default(),
-            package: None,
-            configured: Arc::default(),
-        }
+        Self { name, dir, real_dir, keys, ..Self::default() }
     }
 
     /// A problem with no folder of its own, named after its type.

@@ -6,7 +6,7 @@ use super::glob::Glob;
 use super::values::{parsed, points, word, words};
 use crate::model::{Points, Scoring};
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[problem.subtask]] table")]
 pub struct SubtaskTable {
     #[serde(deserialize_with = "word")]

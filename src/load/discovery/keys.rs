@@ -8,7 +8,6 @@ use super::{DiscoveredProblem, Solution};
 use crate::base::names::with_slashes;
 use crate::base::paths::tidy;
 use crate::load::config::{CheckerKey, Keys, ProgramKey, SubtaskTable};
-use crate::model::Scoring;
 
 impl DiscoveredProblem {
     /// The paths start from the root of the tree.
@@ -34,11 +33,8 @@ impl DiscoveredProblem {
             keys.subtask.push(SubtaskTable {
                 name: subtask.name.clone(),
                 points: Some(subtask.points.into()),
-                scoring: Scoring::Sum,
-                range: None,
                 files: Some(subtask.files.parse()?),
-                needs: Vec::new(),
-                validator_args: Vec::new(),
+                ..SubtaskTable::default()
             });
         }
         Ok(keys)

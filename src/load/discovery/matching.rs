@@ -177,7 +177,8 @@ impl<'a> Matcher<'a> {
     ) -> Vec<&'a Path> {
         let home = group.home(self.tree);
         let names = names(self.tree, group);
-        let mut found: Vec<_> = names.iter().flat_map(|name| namesakes.in_folder(name, home)).collect();
+        let below = names.iter().flat_map(|name| namesakes.met_at(name, home));
+        let mut found: Vec<_> = below.copied().filter(|source| parent(source) == home).collect();
         if found.is_empty() {
             for name in &names {
                 for folder in home.ancestors().take(self.reach(name, home)) {
@@ -188,7 +189,7 @@ impl<'a> Matcher<'a> {
         }
         found.sort_by(|a, b| natural_order(a, b));
         found.dedup();
-        found.into_iter().map(|&source| source.as_path()).collect()
+        found
     }
 
     /// In how many folders, from `home` upwards, to look for sources.

@@ -1,20 +1,13 @@
 //! Deals the sources that are named after a problem out to the nearest problems of that name.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::tree::{Tree, parent};
+use super::tree::Tree;
 use crate::base::names::natural_order;
 
-/// By a name, then by a folder.
-type Sources<'a> = HashMap<String, HashMap<PathBuf, Vec<&'a PathBuf>>>;
-
-#[derive(Default)]
-pub struct Namesakes<'a> {
-    by_folder: Sources<'a>,
-    /// By the nearest folder above them that holds a problem of the name, at any depth.
-    by_meeting_place: Sources<'a>,
-}
+/// By a name, then by the nearest folder above the source that holds a problem of that name, at any depth.
+pub struct Namesakes<'a>(HashMap<String, HashMap<&'a Path, Vec<&'a Path>>>);
 
 impl<'a> Namesakes<'a> {
     /// `homes` has, for each name, the folders of the problems that go by it.
@@ -23,7 +16,7 @@ impl<'a> Namesakes<'a> {
         homes: &HashMap<String, Vec<&Path>>,
         spellings: fn(&str) -> Vec<String>,
     ) -> Self {
-        let mut namesakes = Self::default();
+        let mut namesakes = HashMap::<_, HashMap<_, Vec<_>>>::new();
         for (name, homes) in homes {
             let holders: HashSet<_> = homes.iter().flat_map(|home| home.ancestors()).collect();
             let mut sources: Vec<_> =
@@ -33,27 +26,14 @@ impl<'a> Namesakes<'a> {
             for source in sources {
                 let place =
                     source.ancestors().find(|folder| holders.contains(folder)).unwrap_or(Path::new(""));
-                add(&mut namesakes.by_folder, name, parent(source), source);
-                add(&mut namesakes.by_meeting_place, name, place, source);
+                namesakes.entry(name.clone()).or_default().entry(place).or_default().push(source.as_path());
             }
         }
-        namesakes
-    }
-
-    pub fn in_folder(&self, name: &str, folder: &Path) -> &[&'a PathBuf] {
-        look_up(&self.by_folder, name, folder)
+        Self(namesakes)
     }
 
     /// The sources whose way to the nearest problem of the name turns at `folder`.
-    pub fn met_at(&self, name: &str, folder: &Path) -> &[&'a PathBuf] {
-        look_up(&self.by_meeting_place, name, folder)
+    pub fn met_at(&self, name: &str, folder: &Path) -> &[&'a Path] {
+        self.0.get(name).and_then(|folders| folders.get(folder)).map_or(&[], Vec::as_slice)
     }
-}
-
-fn add<'a>(sources: &mut Sources<'a>, name: &str, folder: &Path, source: &'a PathBuf) {
-    sources.entry(name.to_owned()).or_default().entry(folder.to_owned()).or_default().push(source);
-}
-
-fn look_up<'s, 'a>(sources: &'s Sources<'a>, name: &str, folder: &Path) -> &'s [&'a PathBuf] {
-    sources.get(name).and_then(|folders| folders.get(folder)).map_or(&[], Vec::as_slice)
 }

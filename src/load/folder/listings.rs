@@ -33,13 +33,13 @@ impl<'a> Listings<'a> {
     pub fn new(problems: &'a [ProblemConfig], out: &'a Path, needs_all: bool) -> Self {
         let mut listings = Self { out, real_out: paths::real(out), needs_all, shared: HashMap::new() };
         let index = FolderIndex::new(problems.iter().map(|problem| (&problem.dir, &problem.keys.files)));
-        for (dir, in_folder) in index.iter() {
+        for (dir, in_folder) in index.0 {
             // One listing serves all the problems, so no problem may need folders that the first would leave out.
             let has_patterns =
                 in_folder.all.iter().any(|&place| problems[place].keys.output_pattern.is_some());
             if in_folder.all.len() > 1 && !has_patterns {
-                let folder = listings.share(problems, in_folder);
-                listings.shared.insert(dir.clone(), folder);
+                let folder = listings.share(problems, &in_folder);
+                listings.shared.insert(dir, folder);
             }
         }
         listings
