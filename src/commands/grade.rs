@@ -7,15 +7,19 @@ use anyhow::Result;
 use super::{Context, Exit, shared};
 use crate::eval::{self, Entrants, Steps};
 use crate::load::{Loaded, class};
-use crate::model::{Conclusion, TestResult};
+use crate::model::{Conclusion, Problem, TestResult};
 use crate::program::{Sandbox, require_sandbox};
 
 pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     context.request.discover(contestants, context.events)?;
-    let (Loaded { problems, selection }, class) = class::load(contestants, &context.request, context.events)?;
-    if context.session.sandbox != Sandbox::Off {
-        require_sandbox(problems.iter().map(|problem| &*problem.dir).chain([contestants]))?;
-    }
+    let may_run = |problems: &[Problem]| {
+        if context.session.sandbox != Sandbox::Off {
+            require_sandbox(problems.iter().map(|problem| &*problem.dir).chain([contestants]))?;
+        }
+        Ok(())
+    };
+    let (Loaded { problems, selection }, class) =
+        class::load(contestants, &context.request, may_run, context.events)?;
     let problems = shared(problems);
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);

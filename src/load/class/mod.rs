@@ -19,12 +19,16 @@ use crate::model::{
 };
 
 /// The problems with the contestants' sources as their submissions, and the contestants in natural order.
+///
+/// `may_run` can refuse the problems before any contestant's file is read.
 pub fn load(
     folder: &Path,
     request: &Request,
+    may_run: impl FnOnce(&[Problem]) -> Result<()>,
     events: &dyn EventSink,
 ) -> Result<(Loaded, Vec<Arc<Contestant>>)> {
     let mut loaded = request.problems(events)?;
+    may_run(&loaded.problems)?;
     let problems = &mut loaded.problems;
     let folder = paths::find_at_start(Path::new(""), folder);
     drop_contestants_tests(problems, &folder, events);
