@@ -21,6 +21,7 @@ mod grade;
 mod grade_reports;
 mod grade_rules;
 mod graders;
+mod habits;
 mod init;
 mod interactive;
 mod journal;
