@@ -82,7 +82,9 @@ impl Request {
     /// solver has no trial, so a script that solves one file at a time need not pay for the rest either.
     fn completed(&self, config: &ProblemConfig, mut asked: Problem) -> Result<Problem> {
         let is_configured = || self.config.problems.iter().any(|known| known.real_dir == config.real_dir);
-        let is_cut_by_flag = self.flags.files.is_some() && is_configured();
+        // In a plain folder `--files` says what the problem is. A config or a package has said so already.
+        let is_package = asked.folder.package_file.is_some();
+        let is_cut_by_flag = self.flags.files.is_some() && (is_package || is_configured());
         asked.folder.is_read_in_part = is_cut_by_flag;
         if config.selects_all() {
             return Ok(asked);
