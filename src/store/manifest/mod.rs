@@ -86,27 +86,40 @@ impl Manifest {
     /// Makes one file of all. `prune` is given every entry, and the entries that this command added or confirmed.
     fn merge(&self, prune: impl FnOnce(&mut Entries, &Entries)) -> io::Result<()> {
         let added = std::mem::take(&mut *lock(&self.added));
-        if !added.has_new && self.was_merged {
-            return Ok(());
-        }
         drop(added.file);
+        if added.has_new {
+            return self.write_merged(&added.entries, prune);
+        }
+        // With no new entry a failure loses nothing, as in a read-only folder.
+        if !self.was_merged {
+            let _ = self.write_merged(&added.entries, prune);
+        }
+        Ok(())
+    }
+
+    fn write_merged(&self, added: &Entries, prune: impl FnOnce(&mut Entries, &Entries)) -> io::Result<()> {
         let turn = fs::create_dir_all(&self.home).and_then(|()| os::lock_folder(&self.home));
         let _turn = turn.map_err(cannot_write_in(&self.home))?;
         let mut parts = read_parts(&self.home, &self.old_places);
         let mut entries = Entries::default();
         entries.extend(parts.iter_mut().flat_map(|part| part.entries.drain(..)));
         // Another command's merge may have dropped an entry whose answer was still to be stored.
-        entries.extend(added.entries.iter());
-        prune(&mut entries, &added.entries);
+        entries.extend(added.iter());
+        prune(&mut entries, added);
         let lines: String = entries.iter().map(|entry| entry.line()).collect();
         // Named by its content: equal runs leave equal folders, and the folders of several machines can be joined.
         let merged = self.home.join(format!("{:016x}", XxHash3_64::oneshot(lines.as_bytes())));
         let file = temporary::holding(lines.as_bytes(), &merged)?;
-        if !entries.generated.is_empty() {
-            // Answers can be made again after a power cut, but nothing else tells which tests `gen` wrote.
+        // Answers can be made again after a power cut, but nothing else tells which tests `gen` wrote.
+        let must_last = !entries.generated.is_empty();
+        if must_last {
             file.as_file().sync_all().map_err(cannot_write(&merged))?;
         }
         temporary::put_in_place(file, &merged).map_err(cannot_write(&merged))?;
+        if must_last {
+            os::sync_folder(&self.home);
+            os::sync_folder(folder_of(&self.home));
+        }
         for Part { path, length, .. } in parts {
             if path != merged && path.metadata().is_ok_and(|file| file.len() == length) {
                 let _ = os::remove_if_abandoned(&path);
@@ -151,8 +164,12 @@ impl Part {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let text = String::from_utf8_lossy(&bytes);
-        let lines = text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
-        let entries = lines.filter_map(|line| parse(line.trim_end_matches('\r'))).collect();
+        let parse_whole = |line: &str| match parse(line.trim_end_matches(['\r', '\n']))? {
+            // Only the lines of answers vary in length.
+            Entry::Answer(_) if !line.ends_with('\n') => None,
+            entry => Some(entry),
+        };
+        let entries = text.split_inclusive('\n').filter_map(parse_whole).collect();
         Ok(Self { path, modified: file.metadata()?.modified()?, length: bytes.len() as u64, entries })
     }
 }
