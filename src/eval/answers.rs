@@ -45,14 +45,14 @@ impl<'a> AnswerWriter<'a> {
         test: &Test,
         input: &Digested,
         solved: Outcome,
-        Outputs { answer, others: further, .. }: Outputs,
+        Outputs { answer, others, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
         self.compare_with_beside(problem, test, &answer);
         if solved.usage.is_some() && answer.is_empty() {
             self.empty.fetch_add(1, Relaxed);
         }
         self.note_origin(problem, test, input, &answer)?;
-        let verdict = if further.is_empty() && self.keeps_stored(case, test, &answer)? {
+        let verdict = if others.is_empty() && self.keeps_stored(case, test, &answer)? {
             Verdict::Unchanged
         } else {
             self.store.save(case.problem, test, answer)?
@@ -61,7 +61,7 @@ impl<'a> AnswerWriter<'a> {
             // The old answer stayed, and its blanks may differ.
             self.note_origin(problem, test, input, &test.in_out)?;
         }
-        let verdict = self.store.save_other_outputs(case.problem, test, further, verdict)?;
+        let verdict = self.store.save_other_outputs(case.problem, test, others, verdict)?;
         Ok(Outcome { verdict, ..solved }.about(test.answer(self.store.place)))
     }
 

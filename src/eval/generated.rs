@@ -62,7 +62,7 @@ impl<'a> TestWriter<'a> {
         test: &Test,
         input: PendingOutput,
         solved: Outcome,
-        Outputs { answer, others: further, .. }: Outputs,
+        Outputs { answer, others, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
         self.note_input(case.problem, test, &input)?;
         let pair = self.lock_pair(test)?;
@@ -76,12 +76,12 @@ impl<'a> TestWriter<'a> {
             !is_new && !self.force && stored.exists && !self.manifest.has(&relative, stored);
         let generated = Input { text: &input, size: input.len()?, ..case.input };
         if is_users_answer
-            && further.is_empty()
+            && others.is_empty()
             && case.roles.checker.rejection(generated, stored, &answer)?.is_none()
         {
             return Ok(Outcome { verdict: Verdict::Unchanged, ..solved }.about(stored));
         }
-        for (test, output) in test.other_outputs.iter().zip(&further) {
+        for (test, output) in test.other_outputs.iter().zip(&others) {
             self.require_replaceable(&test.beside.path, &test.relative_answer())?;
             if pair.is_some() {
                 self.manifest.add_file(&test.relative_answer(), output)?;
@@ -104,7 +104,7 @@ impl<'a> TestWriter<'a> {
                 answer.commit()?;
             }
         }
-        let verdict = self.store.save_other_outputs(case.problem, test, further, verdict)?;
+        let verdict = self.store.save_other_outputs(case.problem, test, others, verdict)?;
         let verdict = if is_new && verdict == Verdict::Unchanged { Verdict::Updated } else { verdict };
         Ok(Outcome { verdict, ..solved }.about(stored))
     }

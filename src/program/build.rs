@@ -25,6 +25,8 @@ use crate::store::{Dependencies, Lookup, Observed, user_cache};
 const CONTEST_LIMITS: Limits =
     Limits { cpu: Some(COMPILER_LIMITS.wall), wall: Duration::from_secs(600), ..COMPILER_LIMITS };
 
+/// The file that a native compiler is to write.
+pub const EXECUTABLE: &str = if cfg!(windows) { "inp2out-program.exe" } else { "inp2out-program" };
 /// The file in which a compiler may list, for `make`, the files that it read.
 const DEPENDENCY_FILE: &str = "inp2out-program.d";
 
@@ -96,13 +98,8 @@ impl Build<'_> {
         self.spec.flags.clone().unwrap_or_else(|| defaults.iter().map(Into::into).collect())
     }
 
-    /// The file name that a native compiler is to write.
-    pub fn executable_name(&self) -> String {
-        format!("inp2out-program{}", std::env::consts::EXE_SUFFIX)
-    }
-
     pub fn executable(&self) -> Runnable {
-        Runnable::new(CommandLine::new(self.folder().join(self.executable_name())))
+        Runnable::new(CommandLine::new(self.folder().join(EXECUTABLE)))
     }
 
     /// Runs a compiler in the folder, which also takes its temporary files. Returns what it said.

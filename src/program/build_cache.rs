@@ -81,7 +81,7 @@ impl CachedBuild {
 
     /// Two runs may build one source at once, and neither may get the other's files.
     fn files_entry(&self, key: u128) -> Option<PathBuf> {
-        user_cache::entry("files", hash_of((key, self.dependencies.fingerprint())))
+        user_cache::entry("files", hash_of((key, self.dependencies.version())))
     }
 }
 

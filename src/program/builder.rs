@@ -155,7 +155,7 @@ impl Builder<'_> {
 impl Built {
     /// Changes whenever what was built could change. `None` if that cannot be told.
     pub fn code_hash(&self) -> Option<u128> {
-        Some(hash_of((self.key?, self.record.dependencies.fingerprint())))
+        Some(hash_of((self.key?, self.record.dependencies.version())))
     }
 
     pub fn warnings(&self) -> &[Advice] {

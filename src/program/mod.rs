@@ -48,6 +48,7 @@ use crate::model::{Advice, Failure, Language, Verdict};
 use crate::store::Observed;
 use crate::{os, text};
 
+#[derive(Default)]
 pub struct Program {
     spec: BuildSpec,
     /// `None` for an executable.
@@ -88,29 +89,10 @@ pub fn is_source(file: &Path) -> bool {
 impl Program {
     /// Reads the program, and what it includes. It is built when it is first needed.
     pub fn load(spec: BuildSpec, use_cache: bool) -> Result<Self> {
-        let mut program = Self::unread(spec, use_cache);
+        let mut program = Self { spec, use_cache, ..Self::default() };
         program.read().with_context(|| say!("cannot read the program {file}", file = program.file()))?;
         log::debug!("{}: {:?}", printable(program.file()), program.file_names);
         Ok(program)
-    }
-
-    /// Stands for a source that cannot be read.
-    fn unreadable(spec: BuildSpec, failure: Failure) -> Self {
-        Self { built: Err(failure).into(), ..Self::unread(spec, false) }
-    }
-
-    fn unread(spec: BuildSpec, use_cache: bool) -> Self {
-        Self {
-            spec,
-            sources: None,
-            file_names: FileNames::default(),
-            use_cache,
-            built: OnceLock::new(),
-            runnable: OnceLock::new(),
-            identity: OnceLock::new(),
-            readable: OnceLock::new(),
-            observed: Observed::default(),
-        }
     }
 
     fn read(&mut self) -> std::io::Result<()> {
@@ -167,8 +149,7 @@ impl Program {
         for name in &self.spec.defines {
             files[0].1.splice(..0, format!("#ifndef {name}\n#define {name} 1\n#endif\n").into_bytes());
         }
-        let language = sources.language;
-        Some(ExportedSource { language, files, flags })
+        Some(ExportedSource { language: sources.language, files, flags })
     }
 
     /// False if no later command will give the program the same hash, so that keeping its results is useless.

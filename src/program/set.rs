@@ -59,7 +59,8 @@ impl Programs {
         Ok(self.load_spec(spec.clone()).unwrap_or_else(|error| {
             let is_too_large = error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::FileTooLarge);
             let verdict = if is_too_large { Verdict::CompileError } else { Verdict::IoError };
-            Arc::new(Program::unreadable(spec, Failure::new(verdict, error.to_message())))
+            let failure = Failure::new(verdict, error.to_message());
+            Arc::new(Program { spec, built: Err(failure).into(), ..Program::default() })
         }))
     }
 

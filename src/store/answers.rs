@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::journal::Action;
 use super::{PairLock, PendingOutput, Staged, Writer, cannot_replace};
 use crate::base::paths::folder_of;
 use crate::base::say;
@@ -98,7 +99,7 @@ impl Store {
         }
         let backup = (self.place == Place::Beside).then(|| backup_name(problem, &test.relative_answer()));
         let staged = self.writer.stage(path, pending, backup.as_deref())?;
-        staged.set_permissions(old.metadata()?.permissions());
+        let _ = staged.file.as_file().set_permissions(old.metadata()?.permissions()); // FAT has none to set.
         Ok((Verdict::Updated, Some(staged)))
     }
 
@@ -124,7 +125,7 @@ impl Store {
         self.writer.back_up(&test.input, &backup_name(problem, &test.relative))?;
         if test.beside.path.exists() {
             self.writer.back_up(&test.beside.path, &backup_name(problem, &test.relative_answer()))?;
-            self.writer.note_removal(&test.beside.path);
+            self.writer.journal.note(Action::Removed, &test.beside.path, None);
         }
         lock.without_answer(|| self.writer.remove(&test.input))?;
         drop(lock);

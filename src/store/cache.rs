@@ -24,7 +24,7 @@ pub struct Cache<T> {
 #[derive(Serialize, Deserialize)]
 struct CacheFile<T> {
     /// A hash of the programs and the settings.
-    fingerprint: u128,
+    key: u128,
     /// What the programs read as they ran.
     dependencies: Dependencies,
     /// By a hash of each test's path.
@@ -39,15 +39,13 @@ struct Cached<T> {
 }
 
 impl<T: Serialize + DeserializeOwned> Cache<T> {
-    pub fn load(file: PathBuf, fingerprint: u128) -> Self {
-        Self { known: Self::read(&file, fingerprint), file, learned: Mutex::default() }
+    pub fn load(file: PathBuf, key: u128) -> Self {
+        Self { known: Self::read(&file, key), file, learned: Mutex::default() }
     }
 
-    fn read(file: &Path, fingerprint: u128) -> CacheFile<T> {
-        let is_current =
-            |known: &CacheFile<T>| known.fingerprint == fingerprint && known.dependencies.are_current();
-        let empty =
-            || CacheFile { fingerprint, dependencies: Dependencies::default(), results: HashMap::new() };
+    fn read(file: &Path, key: u128) -> CacheFile<T> {
+        let is_current = |known: &CacheFile<T>| known.key == key && known.dependencies.are_current();
+        let empty = || CacheFile { key, dependencies: Dependencies::default(), results: HashMap::new() };
         record::read(file).filter(is_current).unwrap_or_else(empty)
     }
 
@@ -70,7 +68,7 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
         let Some(dependencies) = dependencies() else { return Ok(()) };
         std::fs::create_dir_all(folder_of(&self.file))?;
         let _turn = os::lock_folder(folder_of(&self.file))?;
-        let mut all = Self::read(&self.file, self.known.fingerprint);
+        let mut all = Self::read(&self.file, self.known.key);
         all.dependencies.add(dependencies);
         all.results.extend(learned);
         record::write(&self.file, &all)

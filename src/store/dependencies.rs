@@ -145,7 +145,7 @@ impl Dependencies {
     }
 
     /// Stays the same for as long as the dependencies are current.
-    pub fn fingerprint(&self) -> u128 {
+    pub fn version(&self) -> u128 {
         hash_of(self.0.iter().map(|file| (&file.path, file.content.or(file.stamp))).collect::<Vec<_>>())
     }
 

@@ -3,9 +3,8 @@
 //! Every file appears whole or not at all, and every change is noted in the journal first. Caches and scratch folders
 //! are not the user's, and do not come this way.
 
-use std::fs::{self, Permissions};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use tempfile::NamedTempFile;
 
@@ -22,7 +21,7 @@ pub const STATE_FOLDER: &str = ".inp2out";
 
 /// A command has one. It touches no disk until the first change.
 pub struct Writer {
-    journal: Journal,
+    pub(super) journal: Journal,
     backups: Backups,
 }
 
@@ -88,12 +87,8 @@ impl Writer {
     }
 
     pub fn remove(&self, path: &Path) -> io::Result<()> {
-        self.note_removal(path);
-        fs::remove_file(path).map_err(explained(|error| say!("cannot remove {path}: {error}", path, error)))
-    }
-
-    pub(super) fn note_removal(&self, path: &Path) {
         self.journal.note(Action::Removed, path, None);
+        fs::remove_file(path).map_err(explained(|error| say!("cannot remove {path}: {error}", path, error)))
     }
 
     /// Renames the finished file or folder `new` to `path`. Whatever was at `path` moves to the backups.
@@ -135,10 +130,6 @@ impl Writer {
 impl Staged<'_> {
     pub fn hidden_path(&self) -> &Path {
         self.file.path()
-    }
-
-    pub(super) fn set_permissions(&self, permissions: Permissions) {
-        let _ = self.file.as_file().set_permissions(permissions); // FAT has none to set.
     }
 
     pub fn commit(self) -> io::Result<()> {

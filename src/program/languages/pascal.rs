@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::{Runnable, Support};
 use crate::base::say;
 use crate::model::Advice;
-use crate::program::build::{Build, BuildError};
+use crate::program::build::{Build, BuildError, EXECUTABLE};
 use crate::program::source::tokens::{Kind, Syntax, Token, calls};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
@@ -128,7 +128,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
         build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas"))?;
         command = command.with(["-Fainp2out_seed"]);
     }
-    build.compile(command.with([&format!("-o{}", build.executable_name()), &start.name]))?;
+    build.compile(command.with([&format!("-o{EXECUTABLE}"), &start.name]))?;
     Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
 }
 

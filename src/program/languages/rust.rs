@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::{Runnable, Support};
 use crate::base::say;
-use crate::program::build::{Build, BuildError};
+use crate::program::build::{Build, BuildError, EXECUTABLE};
 use crate::program::probe::direct_reply;
 use crate::program::source::tokens::{C_LIKE, Syntax, Token, before, calls, follows, is_after};
 use crate::program::source::{Mode, Open, SourceFile, Use};
@@ -91,7 +91,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
         };
         command = command.with([format!("-Clink-arg={option}{}", bytes.min(2047 << 20))]);
     }
-    let command = command.with([build.main(), "-o", &build.executable_name()]);
+    let command = command.with([build.main(), "-o", EXECUTABLE]);
     match build.compile(command.clone().with(["-Ctarget-feature=+crt-static"])) {
         // An error that points into the source would only come again.
         Err(BuildError::Rejected(reasons))

@@ -143,16 +143,10 @@ fn stays_inside(name: &str) -> bool {
         && name.len() < 200
 }
 
-/// The last part of a name in lower case, cut at its dot.
-fn stem_and_extension(name: &str) -> (String, String) {
+fn is_like(name: &str, marks: &[&str]) -> bool {
     let name = folded(name.rsplit(['/', '\\']).next().unwrap_or(name));
     let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
-    (stem.to_owned(), extension.to_owned())
-}
-
-fn is_like(name: &str, marks: &[&str]) -> bool {
-    let (stem, extension) = stem_and_extension(name);
-    !stem.is_empty() && marks.contains(&&if extension == "txt" { stem } else { extension }[..])
+    !stem.is_empty() && marks.contains(if extension == "txt" { &stem } else { &extension })
 }
 
 pub fn is_input_like(name: &str) -> bool {

@@ -8,7 +8,7 @@ use super::{linker, long, source};
 use crate::base::sync::lock;
 use crate::model::Advice;
 use crate::os::{self, CommandLine};
-use crate::program::build::{Build, BuildError, listing_headers};
+use crate::program::build::{Build, BuildError, EXECUTABLE, listing_headers};
 use crate::program::probe::direct_reply;
 use crate::program::tool::InstalledTool;
 
@@ -84,7 +84,7 @@ impl Attempt<'_> {
         let compiler = listing_headers(compiler);
         let stack = build.spec.stack.map(|bytes| format!("-Wl,--stack,{}", linkable(build, bytes)));
         let linking = |command: CommandLine| {
-            command.with(["-o", &build.executable_name()]).with(self.wrappers).with(["-lm"]).with(stack)
+            command.with(["-o", EXECUTABLE]).with(self.wrappers).with(["-lm"]).with(stack)
         };
         if !self.has_plain_flags() || !build.sources.units.is_empty() {
             return linker::link(build, &linking(compiler), false);
