@@ -71,6 +71,17 @@ fn take_number<'a>(text: &mut &'a [u8]) -> &'a [u8] {
     &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..]
 }
 
+/// `patterns` are separated by blanks, and `*` stands for any text.
+pub fn matches_any(name: &str, patterns: &str) -> bool {
+    patterns.split_whitespace().any(|pattern| fits(name, pattern))
+}
+
+fn fits(name: &str, pattern: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return name == pattern };
+    let Some(tail) = name.strip_prefix(start) else { return false };
+    rest.is_empty() || tail.char_indices().any(|(at, _)| fits(&tail[at..], rest))
+}
+
 /// Tells whether `name` is one part of a path, which cannot lead out of its folder.
 pub fn is_plain(name: &str) -> bool {
     let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use crate::base::hash_of;
+use crate::base::names::matches_any;
 
 /// Compilers, loaders and runtimes read these, whatever the program does. `*` stands for any text.
 const SEARCHED: &str = "*PATH *_HOME *_OPTIONS *_PREFIX *FLAGS LD_* DYLD_* GCC_* CCACHE_* SDKROOT GLIBC_* MALLOC_* \
@@ -17,7 +18,7 @@ const INCIDENTAL: &str = "_ PWD OLDPWD SHLVL HOSTNAME TERM* COLUMNS LINES *DISPL
 pub fn hash(reads_any: bool) -> u128 {
     let counts = |(name, _): &(OsString, OsString)| {
         let name = name.to_string_lossy().to_ascii_uppercase();
-        !is_among(&name, INCIDENTAL) && (reads_any || is_among(&name, SEARCHED))
+        !matches_any(&name, INCIDENTAL) && (reads_any || matches_any(&name, SEARCHED))
     };
     let mut variables: Vec<_> = std::env::vars_os().filter(counts).collect();
     variables.sort_unstable();
@@ -27,7 +28,7 @@ pub fn hash(reads_any: bool) -> u128 {
 /// The variables that compilers, loaders and runtimes read.
 pub fn of_toolchains() -> impl Iterator<Item = (OsString, OsString)> {
     static VARIABLES: LazyLock<Vec<(OsString, OsString)>> = LazyLock::new(|| {
-        std::env::vars_os().filter(|(name, _)| is_among(&name.to_string_lossy(), SEARCHED)).collect()
+        std::env::vars_os().filter(|(name, _)| matches_any(&name.to_string_lossy(), SEARCHED)).collect()
     });
     VARIABLES.iter().cloned()
 }
@@ -35,12 +36,5 @@ pub fn of_toolchains() -> impl Iterator<Item = (OsString, OsString)> {
 /// Tells whether a compiler may find files in folders that the environment names.
 pub fn has_search_paths() -> bool {
     const PATHS: &str = "CPATH *_INCLUDE_PATH LIBRARY_PATH CLASSPATH PPC_*";
-    std::env::vars_os().any(|(name, _)| is_among(&name.to_string_lossy().to_ascii_uppercase(), PATHS))
-}
-
-fn is_among(name: &str, patterns: &str) -> bool {
-    patterns.split_whitespace().any(|pattern| match pattern.split_once('*') {
-        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-        None => name == pattern,
-    })
+    std::env::vars_os().any(|(name, _)| matches_any(&name.to_string_lossy().to_ascii_uppercase(), PATHS))
 }

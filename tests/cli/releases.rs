@@ -256,3 +256,22 @@ fn an_old_record_with_a_stump_or_with_crlf_still_counts() {
     folder.run("pack dmoj SUM --to d -n").exits(0);
     folder.run("gen maze --seed 2 --json").exits(0).gives(&["updated"; 3]);
 }
+
+#[test]
+fn the_last_line_of_an_old_record_needs_no_line_end() {
+    let folder = SECOND.folder();
+    let record = folder.read(".inp2out/generated");
+    folder.write(".inp2out/generated", record.trim_end());
+    folder.run("gen maze/Test01").exits(0);
+    let [file] = &folder.files(".inp2out/manifest")[..] else { panic!("the manifest is not merged") };
+    assert!(folder.read(format!(".inp2out/manifest/{file}")).contains(record.lines().last().unwrap()));
+}
+
+#[test]
+fn old_origins_that_cannot_be_moved_stay_with_no_warning() {
+    let Some(folder) = has("gcc").then(|| SECOND.folder()) else { return };
+    folder.write("out/.inp2out/manifest", "in the way");
+    let before = folder.snapshot("out/.inp2out");
+    folder.run("run archive --strict").exits(0);
+    assert_eq!(folder.snapshot("out/.inp2out"), before);
+}

@@ -2,6 +2,7 @@
 //!
 //! Only the first error is read: any dialect has to be rid of it, and the other errors may only follow from it.
 
+use crate::base::names::matches_any;
 use crate::model::Language;
 use crate::program::source::Sources;
 
@@ -88,8 +89,7 @@ pub fn may_help(age: Age, said: &str, sources: &Sources) -> bool {
     // What follows is a guess at the spelling.
     let quoted = error.split(';').next().unwrap_or(error).split(['‘', '’', '\'']).skip(1).step_by(2);
     let names: Vec<_> = quoted.filter_map(|name| name.rsplit("::").next()).collect();
-    let names_any =
-        |patterns: &str| names.iter().any(|name| patterns.split(' ').any(|pattern| fits(name, pattern)));
+    let names_any = |patterns: &str| names.iter().any(|name| matches_any(name, patterns));
     let (name, number) = place.trim_start_matches("./").split_once(':').unwrap_or_default();
     let file = sources.files.iter().find(|file| file.name == name);
     let line = || {
@@ -132,16 +132,4 @@ fn is_constructor(error: &str, call: &str) -> bool {
 fn is_keyword_a_name(line: &str) -> bool {
     let words: Vec<_> = line.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     KEYWORDS.split(' ').any(|keyword| keyword != "auto" && words.contains(&keyword))
-}
-
-/// `*` stands for any text.
-fn fits(name: &str, pattern: &str) -> bool {
-    match (pattern.strip_prefix('*'), pattern.split_once('*')) {
-        (Some(rest), _) => name.char_indices().any(|(at, _)| fits(&name[at..], rest)),
-        (None, Some((start, ""))) => name.starts_with(start),
-        (None, Some((start, _))) => {
-            name.strip_prefix(start).is_some_and(|rest| fits(rest, &pattern[start.len()..]))
-        }
-        (None, None) => name == pattern,
-    }
 }
