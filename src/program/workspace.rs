@@ -14,7 +14,7 @@ static IN_MEMORY: OnceLock<Option<RunFolder>> = OnceLock::new();
 
 fn new_folder(root: &RunFolder) -> io::Result<PathBuf> {
     static COUNT: AtomicU64 = AtomicU64::new(0);
-    let folder = root.path.join(COUNT.fetch_add(1, Relaxed).to_string());
+    let folder = root.path().join(COUNT.fetch_add(1, Relaxed).to_string());
     fs::create_dir(&folder).map(|()| folder)
 }
 
@@ -33,7 +33,7 @@ pub fn folder_on_disk() -> io::Result<PathBuf> {
 pub fn folder_with_room(bytes: u64) -> io::Result<PathBuf> {
     let wanted = bytes.saturating_mul(rayon::current_num_threads() as u64);
     match IN_MEMORY.get_or_init(|| RunFolder::under(&os::memory_folder()?).ok()) {
-        Some(root) if os::free_space(&root.path).is_some_and(|free| free > wanted) => new_folder(root),
+        Some(root) if os::free_space(root.path()).is_some_and(|free| free > wanted) => new_folder(root),
         _ => folder_on_disk(),
     }
 }
@@ -45,7 +45,7 @@ fn roots() -> impl Iterator<Item = &'static RunFolder> {
 
 /// Tells whether `path` is in one of the command's folders.
 pub fn holds(path: &Path) -> bool {
-    roots().any(|root| path.starts_with(&root.path))
+    roots().any(|root| path.starts_with(root.path()))
 }
 
 /// Call once, when no program runs any more.

@@ -14,7 +14,7 @@ const PREFIX: &str = "inp2out-run-";
 const LOCK: &str = "in-use";
 
 pub struct RunFolder {
-    pub path: PathBuf,
+    path: PathBuf,
     /// Closed before the folder is removed, as Windows asks.
     lock: Mutex<Option<File>>,
 }
@@ -29,6 +29,10 @@ impl RunFolder {
                 return Ok(Self { path: folder.keep(), lock: Some(lock).into() });
             }
         }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn remove(&self) {
