@@ -73,23 +73,18 @@ impl Scratch {
         names: &[impl AsRef<Path>],
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        let Some(first) = names.first() else { return Ok(()) };
+        let Some((first, others)) = names.split_first() else { return Ok(()) };
         let original = self.make_way_for(first.as_ref())?;
         let mut file = File::create(&original).map_err(cannot_write(&original))?;
         write(&mut file)?;
         date_long_ago(&file);
-        let size = file.metadata()?.len();
-        for name in names {
-            let path = self.make_way_for(name.as_ref())?;
+        self.provided_bytes += file.metadata()?.len();
+        self.provided.push(original.clone());
+        for name in others {
             // Where letter case does not count, a name may be taken by its twin.
-            if path != original && path.exists() {
-                continue;
+            if !self.folder.join(name).exists() {
+                self.provide_again(&original, name.as_ref())?;
             }
-            if path != original && fs::hard_link(&original, &path).is_err() {
-                fs::copy(&original, &path).map_err(cannot_write(&path))?;
-            }
-            self.provided.push(path);
-            self.provided_bytes += size;
         }
         Ok(())
     }

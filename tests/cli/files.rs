@@ -84,6 +84,43 @@ fn every_language_and_any_executable_is_watched() {
 }
 
 #[test]
+fn whether_a_file_is_needed_does_not_depend_on_the_other_tests() {
+    transcript::leave_out("only the answers matter");
+    let source = "local = os.path.exists('input.txt')\n\
+        total = add((open('input.txt') if local else sys.stdin).read())\n\
+        if total == 7 and not local: sys.exit(1)\n\
+        print('debug' if local else total)";
+    // On 7 the program needs its file. The answer 0 is also the answer to blank lines.
+    let tests = [("3 4", "debug\n"), ("0 0", "0\n"), ("20 22", "42\n")];
+    if !can_watch_python() {
+        return;
+    }
+    for first in 0..tests.len() {
+        let folder = with_python(source, &[]);
+        let ordered = tests.iter().cycle().skip(first).take(tests.len()).enumerate();
+        for (number, (input, _)) in ordered.clone() {
+            folder.write(format!("q/{number}.inp"), format!("{input:5}\n"));
+        }
+        folder.run("run q -s s.py -j1 --in-place").exits(0);
+        for (number, (input, answer)) in ordered {
+            assert_eq!(folder.read(format!("q/{number}.out")), *answer, "{input} as test {number}");
+        }
+    }
+}
+
+#[test]
+fn a_program_that_needs_its_file_runs_without_it_only_once() {
+    transcript::leave_out("only the number of runs matters");
+    if !can_watch_python() {
+        return;
+    }
+    let source = "print(end='.', file=open(os.environ['RUNS'], 'a'))\nprint(add(open('bai.inp').read()))";
+    let folder = with_python(source, &[("p/Test02/SUM.INP", "1 2"), ("p/Test03/SUM.INP", "3 4")]);
+    folder.command("run p -s s.py -j1").env("RUNS", folder.path("runs")).finish().exits(0);
+    assert_eq!(folder.read("runs"), "....");
+}
+
+#[test]
 fn a_program_may_need_no_input() {
     let _transcript = transcript::start();
     let Some(folder) = has("python3").then(|| with_python("print(7)", &[])) else { return };

@@ -18,6 +18,7 @@ use std::sync::{Arc, Mutex};
 pub use self::judge::{Output, Wanted};
 use self::judge::{ProblemFiles, RunContext};
 use self::observation::Observation;
+use self::reruns::RunResult;
 use self::supply::{Setup, Supply};
 use super::Input;
 use crate::base::names::{folded, is_plain};
@@ -50,8 +51,8 @@ pub struct Runner {
     pub errors: Option<PathBuf>,
     /// The result of each search in a test's folder.
     found: Memo<Mutex<HashMap<PathBuf, Option<PathBuf>>>>,
-    /// For each name under which the program took the input, whether it does as well without that file.
-    is_optional: Memo<Mutex<HashMap<String, bool>>>,
+    /// How the probes ended that read nothing of their test. They would end so on any test, so order plays no part.
+    probes: Memo<Mutex<HashMap<u128, Option<RunResult>>>>,
 }
 
 /// A run that is not yet judged.
@@ -87,7 +88,7 @@ impl Runner {
             ends_last_line: false,
             errors: None,
             found: Memo::default(),
-            is_optional: Memo::default(),
+            probes: Memo::default(),
         }
     }
 
@@ -104,9 +105,7 @@ impl Runner {
 
     /// The exit code is left to the caller.
     pub fn run(&self, input: Option<Input>, arguments: &[&OsStr], limits: Limits) -> Result<Run, Failure> {
-        let mut setup = Setup::new(input, arguments, limits);
-        setup.absent = self.optional_names();
-        self.run_until_sure(setup)
+        self.run_until_sure(Setup::new(input, arguments, limits))
     }
 
     pub fn generate(&self, arguments: &[&OsStr], seed: u32, limits: Limits) -> Result<Run, Failure> {

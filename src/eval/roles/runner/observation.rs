@@ -92,6 +92,8 @@ pub struct Written {
     pub key: String,
     pub path: PathBuf,
     pub size: u64,
+    /// Only a generator's files are hashed.
+    pub hash: Option<u128>,
     pub is_blank: bool,
     pub is_read_back: bool,
     /// Standard output has the same text.

@@ -1,17 +1,16 @@
 //! Runs a program again with other files, where one run cannot show what it takes for its input.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::judge::{self, Finding, Output};
-use super::observation::{Content, Reading};
+use super::observation::{Content, InputKind, Reading};
 use super::supply::Setup;
 use super::{Attempt, Input, Run, Runner, names};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
 use crate::base::wording::shortened;
-use crate::base::{Message, say};
-use crate::model::{Advice, Doubt, Failure, InOut, IoRule, Verdict};
+use crate::base::{Message, hash_of, say};
+use crate::model::{Advice, Failure, InOut, IoRule, Verdict};
 use crate::program::{is_answer_like, is_input_like};
 use crate::text;
 
@@ -19,24 +18,33 @@ use crate::text;
 const MOST_RUNS: usize = 8;
 /// A program that misses its input may run for ever. It gets this long, and ten times what it took with the input.
 const PATIENCE: Duration = Duration::from_secs(1);
+const BLANK_LINES: &[u8] = &[b'\n'; 16];
+const NUMBERS: &[u8] = b"3 2\n1 2\n2 3\n1 3\n3 1\n2 1\n1 1\n2 2\n";
+
+/// How a run ended, and the hashes of all that it wrote.
+pub type RunResult = (Result<i32, Message>, Vec<u128>);
 
 impl Runner {
     pub(super) fn run_until_sure(&self, mut setup: Setup) -> Result<Run, Failure> {
+        let mut next = None;
         for _ in 0..MOST_RUNS {
-            let attempt = self.observe(&setup)?;
+            let attempt = next.take().map_or_else(|| self.observe(&setup), Ok)?;
             match judge::input(&self.context(), &attempt.observation) {
                 Finding::NoFile(advice) => return attempt.accept(None, advice),
                 Finding::File(name) => return attempt.accept(Some(name), None),
                 Finding::GuessedFile(name) => {
-                    let key = names::key(&name);
-                    if !self.is_optional(&key, &attempt, &setup)? {
+                    setup.absent.insert(names::key(&name));
+                    let Some(without) = self.does_without(&attempt, &setup)? else {
                         return attempt.accept(Some(name), None);
+                    };
+                    // A probe does not keep all of standard error.
+                    if self.errors.is_none() {
+                        next = Some(without);
                     }
-                    setup.absent.insert(key);
                 }
                 Finding::Switches(keys) => setup.absent.extend(keys),
                 Finding::SecondFile { name, first, has_original } => {
-                    if first.is_none() && self.ignores_stdin(&attempt, &setup)? {
+                    if first.is_none() && self.is_same_on(BLANK_LINES, &attempt, &setup)? {
                         return attempt.accept(Some(name), None);
                     }
                     if !has_original || !setup.not_inputs.insert(names::key(&name)) {
@@ -48,50 +56,64 @@ impl Runner {
                 Finding::Unsound(reason) => return Err(attempt.observation.failure_for(reason)),
             }
         }
-        let doubt = Doubt {
-            finding: say!("it asks for other files in each run"),
-            remedy: say!("name its input with --input-file"),
-        };
-        Err(Failure::new(Verdict::NoOutput, doubt))
+        Err(Failure::new(
+            Verdict::NoOutput,
+            judge::unnamed_input(say!("it asks for other files in each run")),
+        ))
     }
 
-    /// A program may read standard input only to wait for a key.
-    fn ignores_stdin(&self, attempt: &Attempt, setup: &Setup) -> Result<bool, Failure> {
-        let blank = self.observe(&Setup { has_blank_stdin: true, is_probe: true, ..setup.clone() })?;
-        Ok(attempt.result().is_some_and(|result| Some(result) == blank.result()))
-    }
-
-    pub(super) fn optional_names(&self) -> BTreeSet<String> {
-        let known = lock(&self.is_optional);
-        known.iter().filter(|(_, is_optional)| **is_optional).map(|(key, _)| key.clone()).collect()
-    }
-
-    /// Tells whether the program does as well without the file from which it read the input in `first`.
+    /// The run without the file from which the program read the input in `first`, if it does as well so.
     ///
     /// `if (fopen("input.txt"))` is for the author's own machine, and may turn on more than a redirection. In a
-    /// contest that file is not there, so here it must not be either. The finding is kept for the other tests.
-    fn is_optional(&self, key: &str, first: &Attempt, setup: &Setup) -> Result<bool, Failure> {
-        if let Some(&known) = lock(&self.is_optional).get(key) {
-            return Ok(known);
+    /// contest that file is not there, so here it must not be either.
+    fn does_without(&self, first: &Attempt, setup: &Setup) -> Result<Option<Attempt>, Failure> {
+        if !first.observation.is_watched || lock(&self.probes).contains_key(&setup.probe_key()) {
+            return Ok(None);
         }
-        let Ok(with_file) = &first.execution else { return Ok(false) };
-        if !first.observation.is_watched || setup.input.is_none_or(|input| input.size == 0) {
-            return Ok(false);
+        let mut setup = setup.clone();
+        if let Ok(with_file) = &first.execution {
+            setup.limits.wall = setup.limits.wall.min(PATIENCE + 10 * with_file.usage.cpu);
+            setup.limits.output = setup.limits.output.min((1 << 20) + 2 * with_file.written);
         }
-        let mut setup = Setup { is_probe: true, ..setup.clone() };
-        setup.limits.wall = setup.limits.wall.min(PATIENCE + 10 * with_file.usage.cpu);
-        setup.limits.output = setup.limits.output.min((1 << 20) + 2 * with_file.written);
-        setup.absent.insert(key.to_owned());
-        let without = self.observe(&setup)?;
-        let is_optional = match &without.execution {
-            Ok(ended) if ended.exit == with_file.exit || ended.exit == Ok(0) => {
-                without.observation.read_copies().next().is_some()
-                    || without.observation.read_stdin && !self.ignores_stdin(&without, &setup)?
-            }
-            _ => false,
+        let without = self.probe(&setup)?;
+        let Ok(ended) = &without.execution else { return Ok(None) };
+        if ended.exit != Ok(0) && first.execution.as_ref().is_ok_and(|with_file| with_file.exit != ended.exit)
+        {
+            return Ok(None);
+        }
+        // The answer to a test may happen to be the answer to blank lines.
+        let has_input = without.observation.read_copies().next().is_some()
+            || without.observation.read_stdin
+                && !(self.is_same_on(BLANK_LINES, &without, &setup)?
+                    && self.is_same_on(NUMBERS, &without, &setup)?);
+        Ok(has_input.then_some(without))
+    }
+
+    /// A program that reads standard input only to wait for a key gives the same result on any `stdin`.
+    fn is_same_on(&self, stdin: &'static [u8], attempt: &Attempt, setup: &Setup) -> Result<bool, Failure> {
+        let setup = Setup { stdin: Some(stdin), ..setup.clone() };
+        let known = lock(&self.probes).get(&setup.probe_key()).cloned();
+        let other = match known {
+            Some(result) => result,
+            None => self.probe(&setup)?.result(),
         };
-        lock(&self.is_optional).insert(key.to_owned(), is_optional);
-        Ok(is_optional)
+        Ok(other.is_some() && other == attempt.result())
+    }
+
+    /// Makes a run to compare another with, and remembers it if the test had no part in it.
+    fn probe(&self, setup: &Setup) -> Result<Attempt, Failure> {
+        let attempt = self.observe(&Setup { is_probe: true, ..setup.clone() })?;
+        let seen = &attempt.observation;
+        // Reading an empty file may leave no trace.
+        let may_have_read = setup.stdin.is_none() && (seen.read_stdin || seen.input == InputKind::Empty);
+        let is_data =
+            |content: &Content| matches!(content, Content::Declared(file) if self.files.data.contains(file));
+        let has_opened = seen.given.iter().any(|file| file.was_opened && !is_data(&file.content));
+        if seen.is_watched && !may_have_read && !has_opened && !seen.has_listed_folder {
+            let result = attempt.result();
+            lock(&self.probes).insert(setup.probe_key(), result);
+        }
+        Ok(attempt)
     }
 
     pub(super) fn solve_by_rules(
@@ -141,9 +163,15 @@ impl Runner {
     }
 }
 
+impl Setup<'_> {
+    /// What a program can learn of its run without reading the test.
+    fn probe_key(&self) -> u128 {
+        hash_of(&(self.arguments, &self.absent, &self.not_inputs, self.stdin, self.is_strict))
+    }
+}
+
 impl Attempt {
-    /// How the run ended, and the hashes of all that it wrote.
-    fn result(&self) -> Option<(Result<i32, Message>, Vec<u128>)> {
+    fn result(&self) -> Option<RunResult> {
         let files = self.observation.written.iter().map(|file| &file.path).chain([&self.observation.stdout]);
         let hashes = files.map(|file| text::content_hash(&file.as_path()).ok()).collect::<Option<_>>()?;
         Some((self.execution.as_ref().ok()?.exit.clone(), hashes))

@@ -33,7 +33,8 @@ pub struct Setup<'a> {
     pub absent: BTreeSet<String>,
     /// The input is under these names too, though the rules do not allow them.
     pub decoys: BTreeSet<String>,
-    pub has_blank_stdin: bool,
+    /// Standard input, in place of the test.
+    pub stdin: Option<&'static [u8]>,
     /// The run is only there to compare another with.
     pub is_probe: bool,
     /// The input has only the test's name and the problem's.
@@ -51,7 +52,7 @@ impl<'a> Setup<'a> {
             not_inputs: BTreeSet::new(),
             absent: BTreeSet::new(),
             decoys: BTreeSet::new(),
-            has_blank_stdin: false,
+            stdin: None,
             is_probe: false,
             is_strict: false,
         }
@@ -82,9 +83,10 @@ impl<'a> Supply<'a> {
         if !setup.is_probe {
             scratch.errors = self.runner.errors.clone();
         }
-        if setup.input.is_some() {
+        if let Some(text) = setup.stdin {
+            scratch.set_stdin(|file| file.write_all(text))?;
+        } else if setup.input.is_some() {
             scratch.set_stdin(|file| match &self.runner.policy {
-                _ if setup.has_blank_stdin => file.write_all(&[b'\n'; 16]),
                 // A program may wait for a key. One that takes this line for its input is found out.
                 Policy::Contest { rules, .. } if !rules.input.allows_stream => file.write_all(b"\n"),
                 _ => self.write_input(file),
@@ -239,7 +241,9 @@ impl<'a> Supply<'a> {
         self.seen.stdout = scratch.stdout().to_owned();
         self.seen.has_printed = !is_blank(scratch.stdout()).unwrap_or(true);
         for (name, path) in scratch.written() {
+            let is_generated = self.setup.seed.is_some();
             self.seen.written.push(Written {
+                hash: if is_generated { text::content_hash(&path.as_path()).ok() } else { None },
                 key: names::key(&name),
                 size: path.metadata().map_or(0, |file| file.len()),
                 is_blank: is_blank(&path).unwrap_or(false),

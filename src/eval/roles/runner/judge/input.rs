@@ -77,6 +77,7 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
     if seen.input != InputKind::Text && seen.stray_reads.is_empty() {
         return Finding::NoFile(None);
     }
+    let unsound = |finding| Finding::Unsound(unnamed_input(finding).into());
     if let Some(name) = &seen.overwritten {
         return Finding::Unsound(say!("it writes to {name} before it has read the test", name).into());
     }
@@ -85,16 +86,16 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
         _ => None,
     });
     if let Some(file) = read_beside.or(seen.stray_reads.first()) {
-        return unnamed_input(say!("it reads {file}, and never read the test", file));
+        return unsound(say!("it reads {file}, and never read the test", file));
     }
     if let Some(missed) = seen.missed.iter().find(|missed| missed.was_opened || missed.name.contains('/')) {
-        return unnamed_input(say!("it looks for {name}, and never read the test", name = missed.name));
+        return unsound(say!("it looks for {name}, and never read the test", name = missed.name));
     }
     let hints = context.hints;
     let has_hint = hints.has_unknown_input || hints.mentioned.iter().any(|name| is_input_like(name));
     if seen.is_watched {
         if seen.has_listed_folder && has_hint && seen.given.iter().all(|file| !file.was_opened) {
-            return unnamed_input(say!("it searches its folder, and never read the test"));
+            return unsound(say!("it searches its folder, and never read the test"));
         }
         return Finding::NoFile(None);
     }
@@ -105,7 +106,7 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
             Finding::File(name.clone())
         }
         None if may_have_missed => {
-            unnamed_input(say!("it opens a file whose name could not be worked out, and never read the test"))
+            unsound(say!("it opens a file whose name could not be worked out, and never read the test"))
         }
         _ => {
             let advice = say!(
@@ -117,8 +118,8 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
     }
 }
 
-fn unnamed_input(finding: Message) -> Finding {
-    Finding::Unsound(Doubt { finding, remedy: say!("name its input with --input-file") }.into())
+pub fn unnamed_input(finding: Message) -> Doubt {
+    Doubt { finding, remedy: say!("name its input with --input-file") }
 }
 
 /// A generator's template may well try to open a test, so only other names count.

@@ -1,6 +1,6 @@
 //! Decides from an `Observation` what a program took for its input, and where its output is.
 //!
-//! Nothing here runs a program. Only `series` opens files, to tell a generator's working copy from its inputs.
+//! Nothing here runs a program or opens a file.
 
 mod contest;
 mod input;
@@ -13,7 +13,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub use self::contest::{LONGEST_NAME, by_rules, may_need_no_input};
-pub use self::input::{Finding, input, lacks_file};
+pub use self::input::{Finding, input, lacks_file, unnamed_input};
 pub use self::output::{Output, Wanted, other_outputs, output};
 pub use self::series::inputs;
 use crate::base::names::{folded, unicode};

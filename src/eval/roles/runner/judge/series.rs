@@ -6,7 +6,6 @@ use super::output::{Output, Wanted, fitness, output};
 use crate::base::names::{folded, natural_order};
 use crate::model::Failure;
 use crate::program::{is_answer_like, is_input_like};
-use crate::text;
 
 /// In natural order. Never empty.
 pub fn inputs(context: &RunContext, seen: &Observation) -> Result<Vec<Output>, Failure> {
@@ -22,19 +21,15 @@ pub fn inputs(context: &RunContext, seen: &Observation) -> Result<Vec<Output>, F
     // A generator may write each input under the problem's name first, and then copy that file.
     let may_be_copy =
         |file: &Written| !is_numbered(file) || folded(&file.name) == folded(&context.files.usual_input);
-    if let Some(index) = series.iter().position(|file| may_be_copy(file) && has_twin(file, &series)) {
+    let has_twin =
+        |file: &Written| series.iter().any(|other| other.name != file.name && other.hash == file.hash);
+    if let Some(index) = series.iter().position(|file| may_be_copy(file) && has_twin(file)) {
         series.remove(index);
     }
     series.sort_by(|a, b| {
         natural_order(a.name.replace('\\', "/").as_ref(), b.name.replace('\\', "/").as_ref())
     });
     Ok(series.into_iter().map(Output::in_file).collect())
-}
-
-fn has_twin(file: &Written, series: &[&Written]) -> bool {
-    let hash = |file: &Written| text::content_hash(&file.path.as_path()).ok();
-    let wanted = hash(file);
-    series.iter().any(|other| other.path != file.path && hash(other) == wanted)
 }
 
 fn is_numbered(file: &Written) -> bool {
