@@ -56,11 +56,8 @@ impl Solution {
 
     pub fn of_jury(program: Arc<Program>, problem: &Problem) -> Result<Self> {
         require_one_problem(&program, problem)?;
-        Ok(Self::new(
-            Runner::new(program, problem),
-            Wanted::Answer(problem.io.solution_output.clone()),
-            problem,
-        ))
+        let wanted = Wanted::Answer(problem.io.solution_output.clone());
+        Ok(Self::new(Runner::new(program, problem), wanted, problem))
     }
 
     /// A program that the setter judges, which may name its files in its own way.
@@ -97,6 +94,7 @@ impl Solution {
             }
             (_, Policy::Contest { .. }) => Vec::new(),
         };
+        run.advice.extend(output.advice);
         run.advice.extend(remarks.into_iter().map(Advice::from));
         Ok(Solved {
             usage: Some(run.execution.usage),
@@ -109,12 +107,12 @@ impl Solution {
 
     /// The files that the program uses in a contest, where the input has no name but the problem's.
     pub fn files_used(&self, input: Input, limits: Limits) -> Result<FilesUsed, Failure> {
-        let mut run = match self.runner.run_strictly(input, limits) {
+        let run = match self.runner.run_strictly(input, limits) {
             Some(run) => run,
             None => self.runner.run(Some(input), &[], limits)?,
         };
         run.execution.require_success()?;
-        let output = self.runner.output(&mut run, &self.wanted)?.name;
+        let output = self.runner.output(&run, &self.wanted)?.name;
         let mut input = run.input_name;
         // Where reading leaves no trace, only the source can tell.
         if input.is_none() && !run.observation.is_watched && !run.execution.read_stdin {

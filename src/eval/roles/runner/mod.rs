@@ -125,9 +125,9 @@ impl Runner {
         if let Policy::Contest { problem, rules } = &self.policy {
             return self.solve_by_rules(problem, rules, input, limits);
         }
-        let mut run = self.run(Some(input), &[], limits)?;
+        let run = self.run(Some(input), &[], limits)?;
         let usage = run.execution.require_success()?;
-        let found = self.output(&mut run, wanted).and_then(|output| {
+        let found = self.output(&run, wanted).and_then(|output| {
             Ok(Output { others: judge::other_outputs(&self.files, &run.observation)?, ..output })
         });
         match found {
@@ -143,10 +143,8 @@ impl Runner {
     }
 
     /// Finds only the main output.
-    pub fn output(&self, run: &mut Run, wanted: &Wanted) -> Result<Output, Failure> {
-        let mut output = judge::output(&self.context(), &run.observation, run.input_name.as_deref(), wanted)?;
-        run.advice.extend(output.advice.take());
-        Ok(output)
+    pub fn output(&self, run: &Run, wanted: &Wanted) -> Result<Output, Failure> {
+        judge::output(&self.context(), &run.observation, run.input_name.as_deref(), wanted)
     }
 
     /// The inputs that a generator has made, in natural order. Never empty.
@@ -159,7 +157,9 @@ impl Runner {
         self.program.build()?;
         let mut is_watched = self.program.is_confined() || os::watches_files();
         loop {
-            let mut supply = Supply::new(self, setup, is_watched);
+            let seen = Observation { is_watched, ..Observation::default() };
+            let mut supply =
+                Supply { runner: self, setup, seen, made: Vec::new(), read_back: BTreeSet::new() };
             let mut scratch = supply.prepare()?;
             let execution =
                 self.program.run_with(&mut scratch, setup.arguments, setup.limits, &mut |scratch, access| {

@@ -69,12 +69,7 @@ pub struct Supply<'a> {
     pub read_back: BTreeSet<PathBuf>,
 }
 
-impl<'a> Supply<'a> {
-    pub fn new(runner: &'a Runner, setup: &'a Setup<'a>, is_watched: bool) -> Self {
-        let seen = Observation { is_watched, ..Observation::default() };
-        Self { runner, setup, seen, made: Vec::new(), read_back: BTreeSet::new() }
-    }
-
+impl Supply<'_> {
     pub fn prepare(&mut self) -> Result<Scratch, Failure> {
         let setup = self.setup;
         let mut scratch = Scratch::new(setup.limits.output + 2 * setup.input.map_or(0, |input| input.size))?;

@@ -26,6 +26,7 @@ fn observed(steps: &str) -> Observation {
             "unknown" => seen.given.push(given),
             "miss" => seen.missed.push(Missed { name: name.into(), was_opened: true }),
             "write" => seen.written.push(written),
+            "copy" => seen.written.push(Written { hash: Some(1), ..written }),
             "touch" => seen.written.push(Written { is_blank: true, ..written }),
             "stray" => seen.stray_writes.push(name.into()),
             _ => panic!("no such step: {step}"),
@@ -86,6 +87,12 @@ fn an_answer_in_doubt_fails_the_jury_but_not_a_submission() {
     check(&table, |context, seen| shown(output(context, seen, None, &Wanted::Answer(None))));
     let table = [("print write:result", "stdout"), ("write:x write:y", "no-output")];
     check(&table, |context, seen| shown(output(context, seen, None, &Wanted::Submitted)));
+}
+
+#[test]
+fn a_generators_working_copy_is_no_input() {
+    let table = [("copy:SUM.INP write:1.inp copy:2.inp", "2"), ("copy:SUM.INP write:1.inp write:2.inp", "3")];
+    check(&table, |context, seen| inputs(context, seen).map_or(0, |inputs| inputs.len()).to_string());
 }
 
 #[test]
