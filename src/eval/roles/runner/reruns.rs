@@ -109,7 +109,7 @@ impl Runner {
         let is_data =
             |content: &Content| matches!(content, Content::Declared(file) if self.files.data.contains(file));
         let has_opened = seen.given.iter().any(|file| file.was_opened && !is_data(&file.content));
-        if seen.is_watched && !may_have_read && !has_opened && !seen.has_listed_folder {
+        if seen.is_watched && !may_have_read && !has_opened {
             let result = attempt.result();
             lock(&self.probes).insert(setup.probe_key(), result);
         }
