@@ -3,13 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::wording::printable;
 use super::{Message, say};
-
-// TRANSITIONAL: goes once every caller uses `cannot_read`, `cannot_write` or `explained`.
-pub fn cannot<'a>(verb: &'a str, path: &'a Path) -> impl FnOnce(io::Error) -> io::Error + 'a {
-    move |error| io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", printable(path)))
-}
 
 /// For `map_err`. Puts an error into the sentence that `explain` makes of it, and keeps its kind.
 pub fn explained(explain: impl FnOnce(io::Error) -> Message) -> impl FnOnce(io::Error) -> io::Error {

@@ -12,7 +12,7 @@ pub mod sync;
 pub mod unpacked;
 pub mod wording;
 
-pub use error::{cannot, cannot_read, cannot_read_folder, cannot_write, explained};
+pub use error::{cannot_read, cannot_read_folder, cannot_write, explained};
 pub use hash::{Hasher128, Memo, hash_of};
 pub use message::{Locale, Message, ToMessage};
 pub(crate) use message::{fail, say};

@@ -85,12 +85,6 @@ pub fn listed(items: impl IntoIterator<Item = impl ToMessage>) -> Message {
     }
 }
 
-// TRANSITIONAL: a sentence has `{count} {count|test|tests}` in its place.
-/// `1 test`, `2 tests`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn duration(time: Duration) -> String {
     match time.as_secs_f64() * 1000.0 {
         ms @ ..10.0 => format!("{ms:.2} ms"),

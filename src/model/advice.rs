@@ -14,13 +14,6 @@ impl From<Message> for Advice {
     }
 }
 
-// TRANSITIONAL: goes once every message is made by `say!`.
-impl From<String> for Advice {
-    fn from(text: String) -> Self {
-        Self(Message::verbatim(text))
-    }
-}
-
 impl ToMessage for Advice {
     fn to_message(&self) -> Message {
         self.0.clone()

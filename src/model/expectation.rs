@@ -1,8 +1,7 @@
 //! The verdicts that a submission is to get.
 
-use std::fmt;
-
 use super::Verdict;
+use crate::base::{Message, ToMessage, say};
 
 /// Every rule must hold.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,16 +33,17 @@ impl Rule {
     }
 
     /// `time-limit or memory-limit`.
-    pub fn verdicts_in_words(&self) -> String {
-        self.verdicts.iter().map(|verdict| verdict.name()).collect::<Vec<_>>().join(" or ")
+    pub fn verdicts_in_words(&self) -> Message {
+        let names = self.verdicts.iter().map(ToMessage::to_message);
+        names.reduce(|some, next| say!("{some} or {next}", some, next)).unwrap_or(Message::verbatim(""))
     }
 }
 
-impl fmt::Display for Expectation {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+impl ToMessage for Expectation {
+    fn to_message(&self) -> Message {
         match &self.0[..] {
-            [only @ Rule { subtask: None, .. }] => formatter.write_str(&only.verdicts_in_words()),
-            _ => formatter.write_str("by subtask"),
+            [only @ Rule { subtask: None, .. }] => only.verdicts_in_words(),
+            _ => say!("by subtask"),
         }
     }
 }

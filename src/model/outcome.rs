@@ -181,7 +181,7 @@ impl From<io::Error> for Failure {
 impl From<text::Error> for Failure {
     fn from(error: text::Error) -> Self {
         match error {
-            text::Error::Invalid(invalid) => Self::new(Verdict::InvalidInput, invalid.to_string()),
+            text::Error::Invalid(invalid) => Self::new(Verdict::InvalidInput, invalid.to_message()),
             text::Error::Io(error) => error.into(),
         }
     }

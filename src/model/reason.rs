@@ -194,24 +194,3 @@ impl From<Message> for Reason {
         Self::Other(message)
     }
 }
-
-// TRANSITIONAL: goes once every message is made by `say!`.
-impl From<String> for Reason {
-    fn from(text: String) -> Self {
-        Self::Other(text.into())
-    }
-}
-
-// TRANSITIONAL: goes once every message is made by `say!`.
-impl From<&str> for Reason {
-    fn from(text: &str) -> Self {
-        Self::Other(text.into())
-    }
-}
-
-// TRANSITIONAL: goes once every message is made by `say!`.
-impl From<&String> for Reason {
-    fn from(text: &String) -> Self {
-        Self::Other(text.clone().into())
-    }
-}

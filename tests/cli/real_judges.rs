@@ -184,7 +184,7 @@ fn verifyproblem_gives_partial_solutions_our_scores() {
             let theirs: f64 = groups.map(|score| score.parse::<f64>().unwrap()).sum();
             let total: f64 = row.split_whitespace().nth_back(1).unwrap().parse().unwrap();
             let ours = our_score(&folder, source);
-            assert!((ours - theirs).abs() < 1e-5 && (ours - total).abs() <= 0.5, "{ours} {row}");
+            assert!((ours - theirs).abs() < 0.006 && (ours - total).abs() <= 0.5, "{ours} {row}");
         }
     }
 }

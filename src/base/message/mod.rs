@@ -133,20 +133,6 @@ impl From<Message> for std::io::Error {
     }
 }
 
-// TRANSITIONAL: goes once every message is made by `say!`.
-impl From<String> for Message {
-    fn from(text: String) -> Self {
-        Self::verbatim(text)
-    }
-}
-
-// TRANSITIONAL: goes once every message is made by `say!`.
-impl From<&str> for Message {
-    fn from(text: &str) -> Self {
-        Self::verbatim(text)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::io;

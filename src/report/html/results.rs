@@ -178,7 +178,7 @@ fn judged(works: &[Work]) -> Markup {
                     td { (work.name()) }
                     td { (work.points()) }
                     @for &index in subtasks.keys() { td { (work.subtask_points(index)) } }
-                    td { (work.submission.expected.to_string()) ": " span class=(class) { (work.is_as_expected()) } }
+                    td { (work.submission.expected.to_message().to_string()) ": " span class=(class) { (work.is_as_expected()) } }
                 } "\n"
             }
         })))

@@ -1,6 +1,7 @@
 //! What `judge` found.
 
 use super::results::failures;
+use crate::base::ToMessage;
 use crate::base::resources::Usage;
 use crate::base::say;
 use crate::base::wording::{duration, printable};
@@ -82,7 +83,7 @@ fn by_program(works: &[Work]) -> Vec<Row> {
 
 fn expectation(work: Work) -> Cell {
     let style = if work.score.is_as_expected { GOOD } else { BAD };
-    cell(format!("{}: {}", work.submission.expected, work.is_as_expected()), style)
+    cell(format!("{}: {}", work.submission.expected.to_message(), work.is_as_expected()), style)
 }
 
 /// For each submission, the first failure that was not expected of it.
