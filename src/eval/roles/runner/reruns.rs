@@ -166,7 +166,7 @@ impl Runner {
 impl Setup<'_> {
     /// What a program can learn of its run without reading the test.
     fn probe_key(&self) -> u128 {
-        hash_of(&(self.arguments, &self.absent, &self.not_inputs, self.stdin, self.is_strict))
+        hash_of((self.arguments, &self.absent, &self.not_inputs, self.stdin, self.is_strict))
     }
 }
 
