@@ -238,7 +238,7 @@ impl Trial {
         }
         let test = self.outcomes.iter().position(|outcome| outcome.verdict == Verdict::WrongAnswer)?;
         let input = &self.problem.tests[test].input;
-        Some(say!("the likelier {name} gives another for {input}", name = self.name(), input))
+        Some(say!("the likelier {name} gives a different answer for {input}", name = self.name(), input))
     }
 
     fn first_miss(&self) -> Message {

@@ -26,6 +26,14 @@ fn a_crash_stores_nothing_and_is_explained() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_memory_of_the_starting_process_fails_no_program() {
+    let _transcript = transcript::start();
+    let Some(folder) = ordering(&["say 7"]) else { return };
+    folder.run(&format!("{RUN} --memory-limit 3")).exits(0).gives(&["created"]);
+}
+
+#[test]
 fn a_sleeper_is_stopped() {
     let _transcript = transcript::start();
     let Some(folder) = ordering(&["sleep"]) else { return };

@@ -17,6 +17,7 @@ struct Release {
 
 const FIRST: Release = Release { dir: "tests/releases/1", generated: 5 };
 const SECOND: Release = Release { dir: "tests/releases/2", generated: 7 };
+const THIRD: Release = Release { dir: "tests/releases/3", generated: 7 };
 
 impl Release {
     fn folder(self) -> Folder {
@@ -57,7 +58,7 @@ impl Release {
 /// Gives `test` a fresh copy of each release's folder, if their C sources can be built.
 fn on_each_release(test: impl Fn(Release, Folder)) {
     if has("gcc") {
-        for release in [FIRST, SECOND] {
+        for release in [FIRST, SECOND, THIRD] {
             test(release, release.folder());
         }
     }
@@ -107,7 +108,7 @@ fn another_seed_replaces_the_generated_files_unforced_and_backs_them_up() {
 fn hand_made_files_are_still_protected() {
     let input = "maze/Test01/maze.INP";
     let answer = "maze/Test02/maze.OUT";
-    for release in [FIRST, SECOND] {
+    for release in [FIRST, SECOND, THIRD] {
         let folder = release.folder();
         folder.write(input, MAZE);
         folder.write(answer, "mine");
@@ -168,7 +169,7 @@ fn check_and_judge_use_the_answers_in_out() {
 
 #[test]
 fn pack_uses_the_answers_in_out_and_the_configured_limits() {
-    for release in [FIRST, SECOND] {
+    for release in [FIRST, SECOND, THIRD] {
         let folder = release.folder();
         folder.run("pack dmoj archive --to d").exits(0).complains("7.5 s and 256 MiB");
         assert_eq!([1, 2, 3].map(|test| folder.read(format!("d/{test}.out"))), ["3\n", "34\n", "506\n"]);

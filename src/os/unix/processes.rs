@@ -89,3 +89,11 @@ pub fn end_adopted() {
         let _ = wait(-1, true);
     }
 }
+
+/// In bytes. Unlike the figure of `getrusage`, it leaves out what this process inherited from its parent.
+pub fn peak_memory_of_self() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kibibytes: u64 = line.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024)
+}

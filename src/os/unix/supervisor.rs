@@ -83,7 +83,8 @@ impl<'a> Supervisor<'a> {
         }
 
         let seen = running.seen;
-        let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: counted.memory.max(seen.memory) };
+        let memory = without_inherited_peak(counted.memory, launch.limits.memory);
+        let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: memory.max(seen.memory) };
         let written = launch.written();
         let was_killed = status.is_ok_and(|status| {
             matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGXCPU))
@@ -163,6 +164,16 @@ pub fn readable<const N: usize>(sources: [BorrowedFd; N], patience: Duration) ->
 fn reap(pid: i32) -> Usage {
     processes::kill(pid);
     wait(pid, true).ok().flatten().map(|ended| ended.usage).unwrap_or_default()
+}
+
+/// A child's peak starts from the peak of this process. So a peak that is no higher proves no overrun.
+fn without_inherited_peak(peak: u64, limit: u64) -> u64 {
+    // The kernel counts pages only roughly.
+    const SLACK: u64 = 1 << 20;
+    if peak > limit && processes::peak_memory_of_self().is_some_and(|inherited| peak <= inherited + SLACK) {
+        return limit;
+    }
+    peak
 }
 
 fn explain(status: ExitStatus, stack: u64, wanted_stack: u64) -> Termination {
