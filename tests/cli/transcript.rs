@@ -12,7 +12,7 @@ use crate::run::Run;
 use crate::stable;
 
 #[derive(Default)]
-struct Record {
+struct Recording {
     runs: Vec<String>,
     is_left_out: bool,
     has_skipped: bool,
@@ -20,7 +20,7 @@ struct Record {
 
 thread_local! {
     /// Each test has a thread of its own, which bears its name.
-    static RECORD: RefCell<Option<Record>> = const { RefCell::new(None) };
+    static RECORDING: RefCell<Option<Recording>> = RefCell::default();
 }
 
 /// Compares when it is dropped, so a test holds it from its first line to its end.
@@ -28,17 +28,17 @@ thread_local! {
 pub struct Transcript;
 
 pub fn start() -> Transcript {
-    RECORD.set(Some(Record::default()));
+    RECORDING.set(Some(Recording::default()));
     Transcript
 }
 
 /// For a test that has no snapshot, and so asserts all that it needs itself.
 pub fn leave_out(_reason: &str) {
-    RECORD.set(Some(Record { is_left_out: true, ..Record::default() }));
+    RECORDING.set(Some(Recording { is_left_out: true, ..Recording::default() }));
 }
 
 pub fn note_skip() {
-    RECORD.with_borrow_mut(|record| {
+    RECORDING.with_borrow_mut(|record| {
         if let Some(record) = record {
             record.has_skipped = true;
         }
@@ -53,11 +53,11 @@ pub fn add(typed: &str, code: i32, run: Option<&Run>) {
         return;
     }
     let mut record =
-        RECORD.take().expect("begin the test with `transcript::start` or `transcript::leave_out`");
+        RECORDING.take().expect("begin the test with `transcript::start` or `transcript::leave_out`");
     if !record.is_left_out {
         record.runs.push(entry(typed, code, run));
     }
-    RECORD.set(Some(record));
+    RECORDING.set(Some(record));
 }
 
 fn entry(typed: &str, code: i32, run: Option<&Run>) -> String {
@@ -77,7 +77,7 @@ fn entry(typed: &str, code: i32, run: Option<&Run>) -> String {
 
 impl Drop for Transcript {
     fn drop(&mut self) {
-        let Some(record) = RECORD.take() else { return };
+        let Some(record) = RECORDING.take() else { return };
         if std::thread::panicking() {
             return;
         }
