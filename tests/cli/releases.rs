@@ -215,7 +215,11 @@ fn a_replaced_package_joins_the_old_backups() {
 
 #[test]
 fn the_old_records_move_into_the_manifest_whole() {
-    on_each_release(|_, folder| {
+    if !has("gcc") {
+        return;
+    }
+    for release in [FIRST, SECOND] {
+        let folder = release.folder();
         let mut old = Vec::new();
         let mut records = folder.snapshot(".inp2out");
         records.retain(|name, _| name == "generated" || name == "planned");
@@ -244,7 +248,7 @@ fn the_old_records_move_into_the_manifest_whole() {
         for record in [".inp2out/generated", ".inp2out/planned", "out/.inp2out/origins"] {
             assert!(!folder.path(record).exists(), "{record}");
         }
-    });
+    }
 }
 
 #[test]

@@ -170,7 +170,12 @@ fn reap(pid: i32) -> Usage {
 fn without_inherited_peak(peak: u64, limit: u64) -> u64 {
     // The kernel counts pages only roughly.
     const SLACK: u64 = 1 << 20;
-    if peak > limit && processes::peak_memory_of_self().is_some_and(|inherited| peak <= inherited + SLACK) {
+    // Even an empty program needs about so much, so a lower limit is overrun in any case.
+    const LEAST_NEEDED: u64 = 1 << 20;
+    if peak > limit
+        && limit > LEAST_NEEDED
+        && processes::peak_memory_of_self().is_some_and(|inherited| peak <= inherited + SLACK)
+    {
         return limit;
     }
     peak
