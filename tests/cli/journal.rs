@@ -88,7 +88,7 @@ fn sheets_reports_and_counterexamples_are_listed() {
     let files =
         [("p/1.inp", "3 4\n"), ("p/1.out", "7\n"), ("class/an/p.c", SUM_IN_C), ("bad.c", "int main() {}")];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
-    assert_eq!(actions_of(&folder, "grade class p --sheet marks.xlsx", 0), ["made"]);
+    assert_eq!(actions_of(&folder, "grade class p --sheet marks.xlsx --no-sandbox", 0), ["made"]);
     assert_eq!(actions_of(&folder, "stress bad.c -t robot", 1), ["made"]);
 }
 

@@ -184,7 +184,7 @@ fn each_test_keeps_its_subtask_and_each_contestant_the_same_marks() {
     for _ in 0..2 {
         let large = folder.run("check SUM --subtask large --json").exits(0).field("input");
         assert_eq!(large, ["SUM/Test03/SUM.INP", "SUM/Test04/SUM.INP"]);
-        folder.run("grade class SUM --sheet marks.csv").exits(0);
+        folder.run("grade class SUM --sheet marks.csv --no-sandbox").exits(0);
         assert_eq!(folder.read("marks.csv"), sheet);
         // The records of today's build join those of the release.
         folder.run("gen SUM/Test01 --seed 2").exits(0);
