@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result};
 use super::{Context, Exit, shared};
 use crate::base::names::folded;
 use crate::base::paths::real;
-use crate::base::{Message, ToMessage, fail, say};
+use crate::base::{Message, ToMessage, fail, interrupt, say};
 use crate::eval::{self, AnswerSource, Entrants, Inspection, OrderedResults, OutputSource};
 use crate::eval::{Pipeline, Steps, Validation};
 use crate::formats::{self, Destination, Format, JuryProgram, Package, PackageSpec};
@@ -47,7 +47,10 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     let pipeline = context.pipeline(&problems, &steps)?;
     let jobs = eval::jobs(&problems, &Selection::default(), None, Entrants::Solution);
     pipeline.require_current_answers(&jobs)?;
-    if let Some(failed) = pipeline.first_failure(&jobs) {
+    let failure = pipeline.first_failure(&jobs);
+    // After Ctrl-C some tests are unchecked, so no failure does not mean that all are right.
+    interrupt::check()?;
+    if let Some(failed) = failure {
         fail!(
             "cannot pack {name}: {input}: {verdict}: {reason}",
             name = failed.problem.name,
