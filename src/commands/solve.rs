@@ -14,7 +14,7 @@ use crate::load::Request;
 use crate::load::config::Keys;
 use crate::model::{Event, EventSink, ProgramSpec};
 use crate::program::{Sandbox, require_sandbox};
-use crate::store::{PendingOutput, archive};
+use crate::store::{PendingOutput, RunFolder, archive};
 use crate::text::{Error, Readable};
 use crate::{eval, os};
 
@@ -40,7 +40,7 @@ pub fn solve_with(
     }
     os::catch_interrupts(); // Not before, or Ctrl-C would not end the wait for input.
     let problem = Arc::new(Request::bare_problem(flags));
-    let errors = tempfile::NamedTempFile::new()?.into_temp_path();
+    let errors = tempfile::NamedTempFile::new_in(RunFolder::for_files()?)?.into_temp_path();
     let solved = eval::solve_one(program, &problem, &input, file, &errors, sandbox, events)?;
     events.emit(Event::ProgramErrors(std::fs::read(&errors)?));
     match solved {

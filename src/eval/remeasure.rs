@@ -41,7 +41,7 @@ impl Remeasurer {
         let has_waited = |outcome: &Outcome| share(outcome).is_some_and(|share| share <= 1.0);
         let submission = (job.problem, job.entrant);
         let mut outcome = self.beside_others(&run);
-        // This command may have been suspended, and have kept the program waiting.
+        // A busy disk may have kept the program waiting.
         if has_waited(&outcome) && !lock(&self.sleepers).contains(&submission) {
             outcome = self.beside_others(&run);
             if has_waited(&outcome) {

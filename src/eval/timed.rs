@@ -14,11 +14,12 @@ pub fn timed(work: impl FnOnce() -> Outcome) -> Outcome {
     Outcome { wall: outcome.wall + start.elapsed(), ..outcome }
 }
 
+/// The panic is no verdict on a program.
 fn explain(panic: &(dyn Any + Send)) -> Failure {
     let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
     let details = text.map_or_else(|| say!("no details"), Message::verbatim);
     Failure::new(
-        Verdict::Crashed,
+        Verdict::IoError,
         say!("a bug in inp2out ({details}); please report it with this input", details),
     )
 }
@@ -30,7 +31,7 @@ mod tests {
     #[test]
     fn a_panic_fails_its_own_job() {
         let outcome = timed(|| panic!("broken solver"));
-        assert_eq!(outcome.verdict, Verdict::Crashed);
+        assert_eq!(outcome.verdict, Verdict::IoError);
         assert_eq!(
             outcome.message().unwrap().to_string(),
             "a bug in inp2out (broken solver); please report it with this input"

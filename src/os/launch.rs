@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,29 @@ pub const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 /// Some file systems keep only the day.
 pub fn is_recent(time: SystemTime) -> bool {
     time > SystemTime::UNIX_EPOCH + LONG_AGO + Duration::from_secs(2 * 86_400)
+}
+
+/// The wall time of a run, without the time in which it was suspended or the machine slept.
+pub(super) struct Clock {
+    pub counted: Duration,
+    last_tick: Instant,
+}
+
+impl Clock {
+    /// Ticks come every [`POLL`], so a longer wait than this was a pause.
+    const LONGEST_STEP: Duration = Duration::from_millis(100);
+
+    pub fn start() -> Self {
+        Self { counted: POLL, last_tick: Instant::now() + POLL }
+    }
+
+    pub fn tick(&mut self, is_paused: bool) {
+        let now = Instant::now();
+        if !is_paused {
+            self.counted += now.duration_since(self.last_tick).min(Self::LONGEST_STEP);
+        }
+        self.last_tick = self.last_tick.max(now);
+    }
 }
 
 #[derive(Clone, Default, Hash, Serialize, Deserialize)]
@@ -87,6 +110,10 @@ pub struct Launch {
     pub limits: Limits,
     pub line: Option<Line>,
     pub confinement: Option<Confinement>,
+    /// The program may send signals that nobody sees, so any signal counts as its own.
+    pub may_signal_unseen: bool,
+    /// The program turns a signal into an exit code, as Java does.
+    pub exits_on_signal: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,8 +139,12 @@ pub struct Finished {
     pub read_stdin: bool,
     /// The bytes that the program left on standard output and in its folder.
     pub written: u64,
-    /// Something outside ended the program, so another run may go differently.
+    /// The signal that ended the program, unless it was stopped at a limit.
+    pub signal: Option<i32>,
+    /// The signal was no fault's, so another run may go differently.
     pub was_killed: bool,
+    /// How the machine has ended the program, or may have made it fail. Then `end` is no verdict.
+    pub trouble: Option<Message>,
     /// The watcher saw every file that the program asked for.
     pub was_watched: bool,
 }
@@ -172,7 +203,7 @@ fn bytes_below(folder: &Path) -> u64 {
 pub struct Excerpt {
     head: Vec<u8>,
     tail: Vec<u8>,
-    length: u64,
+    pub(super) length: u64,
 }
 
 impl Excerpt {

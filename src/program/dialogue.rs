@@ -20,6 +20,8 @@ use crate::os::{Line, NamedPipe};
 
 /// A program that closes its pipe and has not ended after this long means to go on.
 const PATIENCE: Duration = Duration::from_millis(250);
+/// The patience is spent in this many waits, so that Ctrl-Z cannot use it up.
+const WAITS: u32 = 10;
 const LINES_SHOWN: usize = 8;
 /// Only the end of each turn is kept.
 const BYTES_KEPT: usize = 512;
@@ -73,13 +75,24 @@ pub fn hold<A: Send, B>(
     let relay = Relay { folder: Scratch::new(0)?, decider: OnceLock::new(), turns: Mutex::default() };
     let ours = relay.party(Side::Solution, "solution")?;
     let theirs = relay.party(Side::Interactor, "interactor")?;
+    // The system may refuse a thread, and then the others must not wait for it.
+    let has_threads = OnceLock::<bool>::new();
     let (solution, interactor) = thread::scope(|scope| {
-        scope.spawn(|| relay.pass_on(&ours, &theirs));
-        scope.spawn(|| relay.pass_on(&theirs, &ours));
-        let solution = scope.spawn(|| relay.play(&ours, solution));
+        let start = || {
+            for (speaker, listener) in [(&ours, &theirs), (&theirs, &ours)] {
+                let relay = &relay;
+                let has_threads = &has_threads;
+                let pass_on = move || has_threads.wait().then(|| relay.pass_on(speaker, listener));
+                thread::Builder::new().spawn_scoped(scope, pass_on)?;
+            }
+            thread::Builder::new().spawn_scoped(scope, || relay.play(&ours, solution))
+        };
+        let started = start();
+        has_threads.get_or_init(|| started.is_ok());
+        let solution = started?;
         let interactor = relay.play(&theirs, interactor);
-        (solution.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), interactor)
-    });
+        io::Result::Ok((solution.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), interactor))
+    })?;
     let decider = relay.decider.get().copied();
     Ok(Dialogue { solution, interactor, decider, last_exchanges: relay.last_exchanges() })
 }
@@ -137,7 +150,13 @@ impl Relay {
             self.note(speaker.side, &buffer[..count]);
             sink.take_if(|sink| sink.write_all(&buffer[..count]).is_err());
         }
-        drop(speaker.ended.wait_timeout_while(lock(&speaker.has_ended), PATIENCE, |has_ended| !*has_ended));
+        for _ in 0..WAITS {
+            drop(
+                speaker
+                    .ended
+                    .wait_timeout_while(lock(&speaker.has_ended), PATIENCE / WAITS, |has_ended| !*has_ended),
+            );
+        }
     }
 
     fn note(&self, side: Side, said: &[u8]) {

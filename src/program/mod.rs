@@ -21,6 +21,7 @@ mod soundness;
 mod source;
 mod spec;
 mod tool;
+mod trouble;
 mod workspace;
 
 use std::hash::{Hash, Hasher};
@@ -37,6 +38,7 @@ pub use scratch::Scratch;
 pub use set::Programs;
 pub use source::{FileNames, is_answer_like, is_input_like};
 pub use spec::BuildSpec;
+pub use trouble::undisturbed;
 pub use workspace::{clean_up, holds as is_in_workspace};
 
 use self::builder::{Builder, Built};
@@ -165,7 +167,7 @@ impl Program {
                 || sources.may_read_environment()
         };
         let environment = || environment::hash(self.sources.as_ref().is_none_or(reads_any));
-        *self.identity.get_or_init(|| Some(hash_of((self.code_hash()?, environment()))))
+        *self.identity.get_or_init(|| Some(hash_of((self.code_hash()?, environment(), os::hard_limits()))))
     }
 
     fn code_hash(&self) -> Option<u128> {

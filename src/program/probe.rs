@@ -42,6 +42,9 @@ pub fn run_tool(
     let finished = os::run(&launch, &mut watcher)
         .map_err(explained(|error| say!("cannot run {program}: {error}", program, error)))?;
     scratch.require_room(&finished)?;
+    if let Some(trouble) = finished.trouble {
+        return Err(say!("{program} did not finish: {trouble}", program, trouble).into());
+    }
     let mut stdout = Excerpt::default();
     io::copy(&mut File::open(scratch.stdout())?, &mut stdout)?;
     let said = stdout.head() + &finished.stderr.head();

@@ -7,7 +7,7 @@ use std::path::{Component, PathBuf};
 use super::crash::{self, crash, last_lines};
 use super::observe::Observer;
 use super::runnable::Runnable;
-use super::{Program, Scratch, sandbox, soundness};
+use super::{Program, Scratch, sandbox, soundness, trouble};
 use crate::base::resources::{Limits, Usage};
 use crate::base::{Message, interrupt, paths, say};
 use crate::model::{Ending, Failure, Verdict};
@@ -71,6 +71,8 @@ impl Program {
             command = command.with_variable(SEED, seed.to_string());
         }
         let mut launch = scratch.launch(command, lenient)?;
+        launch.may_signal_unseen = self.may_signal_unseen();
+        launch.exits_on_signal = runnable.machine.is_some();
         if self.spec.is_confined {
             launch.confinement = Some(self.confinement(runnable, scratch));
         }
@@ -86,16 +88,28 @@ impl Program {
             }
             other
         };
-        let finished = os::run(&launch, &mut watcher).map_err(|error| self.cannot_start(&error))?;
+        let finished = os::run(&launch, &mut watcher).map_err(|error| {
+            let failure = self.cannot_start(&error);
+            // Without a code from the system, it is the helper that was lost.
+            if error.raw_os_error().is_none() { trouble::note(failure) } else { failure }
+        })?;
         supplied.and_then(|()| scratch.require_room(&finished))?;
-        let os::Finished { end, usage, stderr, read_stdin, written, was_killed, was_watched } = finished;
-        if was_killed || !was_watched && !self.is_self_contained() {
+        let os::Finished {
+            end, usage, stderr, read_stdin, written, was_killed, trouble, was_watched, ..
+        } = finished;
+        if was_killed || trouble.is_some() || !was_watched && !self.is_self_contained() {
             self.observed.note_gap();
         }
         let over = |limit| overrun(limit, limits).having_used(usage).with_stderr(crash::excerpt(&stderr));
+        let is_slow = limits.cpu.is_some_and(|limit| usage.cpu > limit);
+        if !is_slow && let Some(trouble) = trouble {
+            let failure = Failure::new(Verdict::IoError, trouble).with_stderr(crash::excerpt(&stderr));
+            // A trial may crash a program on purpose, which a hard limit must not turn into a refusal.
+            return Err(if was_killed { trouble::note(failure) } else { failure });
+        }
         let exit = match end {
             Termination::Over(limit @ (Limit::Memory | Limit::Output)) => return Err(over(limit)),
-            _ if limits.cpu.is_some_and(|limit| usage.cpu > limit) => return Err(over(Limit::Cpu)),
+            _ if is_slow => return Err(over(Limit::Cpu)),
             Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
             Termination::Crashed(cause) => Err(cause),
@@ -174,6 +188,12 @@ impl Execution {
     }
 
     fn crash(&self, ending: Ending) -> Failure {
+        if matches!(ending, Ending::ExitCode(_))
+            && !self.shows_exception()
+            && let Some(trouble) = os::hidden_trouble()
+        {
+            return Failure::new(Verdict::IoError, trouble).with_stderr(self.shown_errors());
+        }
         crash(ending, &self.stderr).having_used(self.usage).with_stderr(self.shown_errors())
     }
 

@@ -172,6 +172,8 @@ impl Scratch {
             limits,
             line: self.line.clone(),
             confinement: None,
+            may_signal_unseen: false,
+            exits_on_signal: false,
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fs, io};
 
-use crate::base::{Message, say};
+use crate::base::Message;
 use crate::os;
 use crate::store::{RunFolder, archive, user_cache};
 
@@ -20,12 +20,7 @@ fn new_folder(root: &RunFolder) -> io::Result<PathBuf> {
 
 /// A new folder with an absolute path. Executables need the disk, since memory may be mounted `noexec`.
 pub fn folder_on_disk() -> io::Result<PathBuf> {
-    let root = ON_DISK.get_or_init(|| {
-        let parent = os::temporary_folder();
-        RunFolder::under(&parent).map_err(|error| {
-            say!("cannot work in {parent}: {error}; set TMPDIR to another folder", parent, error)
-        })
-    });
+    let root = ON_DISK.get_or_init(RunFolder::on_disk);
     new_folder(root.as_ref().map_err(Message::clone)?)
 }
 
@@ -53,7 +48,5 @@ pub fn clean_up() {
     os::stop_helpers();
     archive::close_all();
     user_cache::trim();
-    for root in roots() {
-        root.remove();
-    }
+    RunFolder::clean_up(roots());
 }

@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::temporary;
+use super::{RunFolder, temporary};
 use crate::base::{explained, interrupt, say};
 use crate::text::{Digester, Readable};
 
@@ -17,7 +16,8 @@ const BLOCK: usize = 128 * 1024;
 
 pub struct PendingOutput<'a> {
     /// A long answer waits in the folder that it is meant for, so that it can be renamed into place.
-    folder: &'a Path,
+    /// `None` if the text will not be stored.
+    folder: Option<&'a Path>,
     file: Option<NamedTempFile>,
     /// What follows the part in `file`.
     tail: Vec<u8>,
@@ -27,13 +27,12 @@ pub struct PendingOutput<'a> {
 
 impl<'a> PendingOutput<'a> {
     pub fn in_folder(folder: &'a Path) -> Self {
-        Self { folder, file: None, tail: Vec::new(), digester: Some(Digester::default()) }
+        Self { folder: Some(folder), file: None, tail: Vec::new(), digester: Some(Digester::default()) }
     }
 
     /// Holds text that will not be stored.
     pub fn temporary() -> Self {
-        static FOLDER: LazyLock<PathBuf> = LazyLock::new(std::env::temp_dir);
-        Self { folder: &FOLDER, file: None, tail: Vec::new(), digester: None }
+        Self { folder: None, file: None, tail: Vec::new(), digester: None }
     }
 
     pub fn len(&self) -> io::Result<u64> {
@@ -60,8 +59,15 @@ impl<'a> PendingOutput<'a> {
         self.take_file_with_tail()
     }
 
+    fn folder(&self) -> io::Result<&'a Path> {
+        match self.folder {
+            Some(folder) => Ok(folder),
+            None => RunFolder::for_files(),
+        }
+    }
+
     fn take_file_with_tail(&mut self) -> io::Result<NamedTempFile> {
-        let file = self.file.take().map_or_else(|| temporary::create_in(self.folder), Ok)?;
+        let file = self.file.take().map_or_else(|| temporary::create_in(self.folder()?), Ok)?;
         file.as_file().write_all(&self.tail)?;
         Ok(file)
     }
@@ -86,7 +92,7 @@ impl Write for PendingOutput<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         interrupt::check()?;
         if self.tail.len() == BLOCK {
-            let folder = self.folder;
+            let folder = self.folder()?;
             let explain = |error| say!("cannot write the answer in {folder}: {error}", folder, error);
             self.file = Some(self.take_file_with_tail().map_err(explained(explain))?);
             if let Some(digester) = &mut self.digester {

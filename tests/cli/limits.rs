@@ -78,7 +78,7 @@ fn recursion_has_the_whole_memory_limit() {
     let _transcript = transcript::start();
     let Some(folder) = ordering(&["recurse 1000000"]) else { return };
     #[cfg(target_os = "linux")]
-    folder.shell(&format!("ulimit -s 8192; inp2out {RUN}")).exits(1).gives(&["crashed"]);
+    folder.shell(&format!("ulimit -s 8192; inp2out {RUN}")).exits(1).gives(&["io-error"]);
     if cfg!(target_vendor = "apple") {
         return skip("macOS holds the stack to its hard limit");
     }

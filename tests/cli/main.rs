@@ -28,6 +28,8 @@ mod journal;
 mod judge;
 mod layouts;
 mod limits;
+#[cfg(target_os = "linux")]
+mod machine;
 mod manual;
 mod messages;
 mod origins;

@@ -17,7 +17,7 @@ use crate::model::{
 };
 use crate::os::Line;
 use crate::program::dialogue::{self, Side};
-use crate::program::{Execution, Program, Programs};
+use crate::program::{Execution, Program, Programs, undisturbed};
 use crate::text::Readable;
 
 const NOTHING: &[u8] = b"";
@@ -116,7 +116,7 @@ impl Interactor {
                 let input = Input { text, name, size: text.len() as u64, folder: None, other_outputs: &[] };
                 rounds.push(self.round(problem, None, input));
             }
-            self.confirm(&rounds)
+            undisturbed(|| self.confirm(&rounds))
         });
         trial.as_ref().map(|confirmed| confirmed.protocol).map_err(Failure::clone)
     }

@@ -90,7 +90,7 @@ pub fn inline_headers(source: &mut ExportedSource) {
 
 /// The executable of a source in a compiled language.
 pub fn build(source: &ExportedSource, problem: &Problem, is_static: bool) -> Result<Vec<u8>> {
-    let folder = tempfile::tempdir()?;
+    let folder = tempfile::tempdir_in(crate::store::RunFolder::for_files()?)?;
     for (name, text) in &source.files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;

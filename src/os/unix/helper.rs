@@ -12,14 +12,17 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 
 use super::sandbox::{self, Guard};
+use super::signals::Sent;
 use super::spawner::Spawner;
-use super::supervisor::{Supervisor, readable};
-use super::watch;
+use super::supervisor::{AWAKE, AWAKE_AND_STOPS_COUNT, Supervisor, readable};
+use super::{processes, trouble, ulimits, watch};
 use crate::base::sync::lock;
 use crate::base::{fail, interrupt};
 use crate::os::Watcher;
@@ -45,6 +48,8 @@ struct Helper {
 }
 
 static IDLE: Mutex<Vec<Helper>> = Mutex::new(Vec::new());
+/// A helper was killed, so this process may have adopted its programs.
+static HAS_LOST_HELPER: AtomicBool = AtomicBool::new(false);
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch, watcher: &mut Watcher) -> io::Result<Finished> {
@@ -71,10 +76,14 @@ fn with_helper<T>(confines: bool, work: impl FnOnce(&mut Helper) -> io::Result<T
 
 pub fn stop_helpers() {
     lock(&IDLE).clear();
+    if HAS_LOST_HELPER.load(Relaxed) {
+        processes::end_adopted(false);
+    }
 }
 
 impl Helper {
     fn start(owner: Option<usize>, confines: bool) -> io::Result<Self> {
+        processes::adopt_orphans();
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(MARK);
@@ -97,13 +106,21 @@ impl Helper {
         let mut guard =
             launch.confinement.as_ref().map(|confinement| Guard::new(confinement, self.process.id()));
         let mut was_watched = self.listener.is_some();
+        let mut sent = if launch.may_signal_unseen { Sent::ANY } else { Sent::default() };
+        let mut last_beat = Instant::now();
         loop {
             interrupt::check()?;
             let socket = self.socket.get_ref().as_fd();
             let listener = self.listener.as_ref().map_or(socket, AsFd::as_fd);
-            match readable([socket, listener], 5 * POLL) {
+            if last_beat.elapsed() >= POLL {
+                last_beat = Instant::now();
+                let stops_itself = sent.has(libc::SIGSTOP) || sent.has(libc::SIGTSTP);
+                let beat = if stops_itself { AWAKE_AND_STOPS_COUNT } else { AWAKE };
+                let _ = net::send(socket, &[beat], SendFlags::DONTWAIT); // The helper may be suspended.
+            }
+            match readable([socket, listener], POLL) {
                 [true, _] => break,
-                [false, true] => was_watched &= watch::serve(listener, guard.as_mut(), watcher),
+                [false, true] => was_watched &= watch::serve(listener, guard.as_mut(), &mut sent, watcher),
                 [false, false] => {}
             }
         }
@@ -111,7 +128,11 @@ impl Helper {
         if self.socket.read_until(b'\n', &mut reply).is_err() || !reply.ends_with(b"\n") {
             fail!("the process that watched over it was killed");
         }
-        Ok(serde_json::from_slice::<Reply>(&reply)?.map(|finished| Finished { was_watched, ..finished }))
+        if !was_watched {
+            sent.add(libc::SIGABRT);
+        }
+        let examine = |finished| trouble::examine(launch, Finished { was_watched, ..finished }, sent);
+        Ok(serde_json::from_slice::<Reply>(&reply)?.map(examine))
     }
 }
 
@@ -120,7 +141,9 @@ impl Drop for Helper {
     fn drop(&mut self) {
         self.listener = None; // A program that waits for a reply now gets an error.
         let _ = self.socket.get_ref().shutdown(Shutdown::Both);
-        let _ = self.process.wait();
+        if self.process.wait().is_ok_and(|status| status.code().is_none()) {
+            HAS_LOST_HELPER.store(true, Relaxed);
+        }
     }
 }
 
@@ -155,11 +178,12 @@ fn receive_listener(socket: &UnixStream) -> io::Result<Option<OwnedFd>> {
     }))
 }
 
-/// Never returns if this process was started as a helper.
+/// Never returns if this process was started as a helper. Otherwise raises the soft limits, which helpers inherit.
 pub fn serve_if_helper() {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == MARK) {
         std::process::exit(serve().is_err().into());
     }
+    ulimits::lift_soft_limits();
 }
 
 fn serve() -> io::Result<()> {

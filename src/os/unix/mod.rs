@@ -2,6 +2,7 @@
 
 mod files;
 mod helper;
+mod lifeline;
 mod memory;
 mod pipe;
 mod processes;
@@ -11,6 +12,8 @@ mod sandbox;
 mod signals;
 mod spawner;
 mod supervisor;
+mod trouble;
+mod ulimits;
 mod wait;
 #[cfg_attr(not(target_os = "linux"), path = "no_watch.rs")]
 mod watch;
@@ -21,6 +24,8 @@ pub use memory::keep_freed_memory;
 pub use pipe::NamedPipe;
 pub use programs::*;
 pub use signals::{catch_interrupts, exit_on_interrupt};
+pub use trouble::hidden_trouble;
+pub use ulimits::hard_limits;
 
 /// A terminal outlives the commands typed into it.
 pub fn keep_window_open() {}

@@ -3,6 +3,7 @@
 use std::os::fd::{BorrowedFd, OwnedFd};
 
 use super::sandbox::Guard;
+use super::signals::Sent;
 use crate::os::Watcher;
 
 pub fn start() -> Option<OwnedFd> {
@@ -11,6 +12,6 @@ pub fn start() -> Option<OwnedFd> {
 
 pub fn hand_over_directly(_: BorrowedFd) {}
 
-pub fn serve(_: BorrowedFd, _: Option<&mut Guard>, _: &mut Watcher) -> bool {
+pub fn serve(_: BorrowedFd, _: Option<&mut Guard>, _: &mut Sent, _: &mut Watcher) -> bool {
     false
 }

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, getpgrp, kill_process, kill_process_group};
 
 use super::wait::wait;
 use crate::base::resources::Usage;
@@ -14,6 +14,15 @@ struct Process {
     parent: i32,
     group: i32,
     usage: Usage,
+    is_stopped: bool,
+}
+
+/// What a poll sees of a program and its children.
+#[derive(Default)]
+pub struct Group {
+    pub usage: Usage,
+    /// A signal has suspended one of them.
+    pub is_stopped: bool,
 }
 
 fn processes_from(lowest_pid: i32) -> impl Iterator<Item = Process> {
@@ -33,18 +42,23 @@ fn process(pid: i32) -> Option<Process> {
         cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         memory: field(24)? * page_size() as u64,
     };
-    Some(Process { pid, parent: field(4)? as i32, group: field(5)? as i32, usage })
+    // A program that waits for the terminal has stopped itself.
+    let is_stopped =
+        fields[0] == "T" && !matches!(field(52).unwrap_or(0) as i32, libc::SIGTTIN | libc::SIGTTOU);
+    Some(Process { pid, parent: field(4)? as i32, group: field(5)? as i32, usage, is_stopped })
 }
 
 /// The group's CPU time, and the memory of its largest member, since forks share theirs.
 /// In the sandbox, a quarter of their sum counts if that is more.
-pub fn usage_of_group(leader: i32, is_confined: bool) -> Usage {
+pub fn group(leader: i32, is_confined: bool) -> Group {
     let members = processes_from(leader).filter(|process| process.pid == leader || process.group == leader);
-    let mut all = Usage::default();
+    let mut all = Group::default();
     let mut sum = 0;
-    for Process { usage, .. } in members {
+    for Process { usage, is_stopped, .. } in members {
         sum += if is_confined { usage.memory } else { 0 };
-        all = Usage { cpu: all.cpu + usage.cpu, memory: all.memory.max(usage.memory).max(sum / 4) };
+        all.usage.cpu += usage.cpu;
+        all.usage.memory = all.usage.memory.max(usage.memory).max(sum / 4);
+        all.is_stopped |= is_stopped;
     }
     all
 }
@@ -73,13 +87,18 @@ pub fn adopt_orphans() {
 }
 
 /// Kills the orphans that this process has adopted, and then theirs.
-pub fn end_adopted() {
+///
+/// The main process spares its own group, which may hold a command of the user's pipeline.
+pub fn end_adopted(is_helper: bool) {
     while let Ok(ended) = wait(-1, false) {
         if ended.is_some() {
             continue;
         }
         let this = std::process::id().cast_signed();
-        let children: Vec<_> = processes_from(1).filter(|process| process.parent == this).collect();
+        let own_group = getpgrp().as_raw_pid();
+        let is_orphan =
+            |process: &Process| process.parent == this && (is_helper || process.group != own_group);
+        let children: Vec<_> = processes_from(1).filter(is_orphan).collect();
         if children.is_empty() {
             return;
         }

@@ -1,5 +1,7 @@
 //! What is particular to building and placing programs here.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 pub use crate::base::shell::sh_word as shell_word;
@@ -10,6 +12,13 @@ pub const RUNS_WINDOWS_PROGRAMS: bool = false;
 
 pub fn temporary_folder() -> PathBuf {
     std::env::temp_dir()
+}
+
+/// Makes temporary folders that are closed to other users.
+pub fn private_builder() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(Permissions::from_mode(0o700));
+    builder
 }
 
 /// Any program can take any path here.

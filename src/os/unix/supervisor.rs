@@ -4,24 +4,33 @@ use std::fs::File;
 use std::io::{self, PipeReader, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::Resource;
 
+use super::lifeline::Lifeline;
 use super::sandbox::Rules;
 use super::spawner::Spawner;
 use super::wait::{Ended, wait};
-use super::{processes, signals};
+use super::{processes, signals, ulimits};
 use crate::base::resources::Usage;
-use crate::base::{Message, say};
-use crate::os::launch::{Excerpt, Finished, Launch, Limit, POLL, Termination};
+use crate::base::say;
+use crate::os::launch::{Clock, Excerpt, Finished, Launch, Limit, POLL, Termination};
+
+/// The main process sends this byte every [`POLL`]. A program's time passes only then, and so not after Ctrl-Z.
+/// Before the next request, such bytes are mere white space.
+pub const AWAKE: u8 = b' ';
+/// Like [`AWAKE`], for a program that may have suspended itself. Its time passes all the same.
+pub const AWAKE_AND_STOPS_COUNT: u8 = b'\t';
 
 pub struct Supervisor<'a> {
-    /// Becomes readable when the main process hangs up.
+    /// The socket to the main process.
     parent: BorrowedFd<'a>,
     spawner: Spawner,
+    lifeline: Lifeline,
     child_ended: PipeReader,
     buffer: Vec<u8>,
 }
@@ -30,7 +39,9 @@ pub struct Supervisor<'a> {
 struct Running<'a> {
     launch: &'a Launch,
     pid: i32,
-    started: Instant,
+    clock: Clock,
+    /// A signal from outside has suspended the program.
+    is_stopped: bool,
     errors: PipeReader,
     stderr: Excerpt,
     stderr_copy: Option<File>,
@@ -41,13 +52,15 @@ struct Running<'a> {
 impl<'a> Supervisor<'a> {
     pub fn new(parent: BorrowedFd<'a>, spawner: Spawner) -> io::Result<Self> {
         processes::adopt_orphans();
-        set_limit(Resource::Core, 0);
-        Ok(Self { parent, spawner, child_ended: signals::watch_children()?, buffer: vec![0; 1 << 16] })
+        ulimits::set(Resource::Core, 0);
+        signals::survive_file_size_limit();
+        let child_ended = signals::watch_children()?;
+        Ok(Self { parent, spawner, lifeline: Lifeline::new()?, child_ended, buffer: vec![0; 1 << 16] })
     }
 
     pub fn run(&mut self, launch: &Launch) -> io::Result<Finished> {
-        let stack = set_limit(Resource::Stack, launch.limits.memory);
-        set_limit(Resource::Fsize, launch.limits.output + 1);
+        ulimits::set(Resource::Stack, ulimits::stack_for(launch.limits.memory));
+        ulimits::set(Resource::Fsize, launch.limits.output + 1);
         std::env::set_current_dir(&launch.folder)?;
         let (mut stdin, stdout) = launch.open_streams()?;
         // Holding the writing end too spares a wake-up when the program closes its own.
@@ -63,20 +76,29 @@ impl<'a> Supervisor<'a> {
         command.stdin(stdin.try_clone()?).stdout(stdout).stderr(errors_end);
         command.process_group(0);
         let (mut streams, pid) = self.spawner.spawn(command, rules)?;
+        self.lifeline.tie_to(pid);
         if launch.line.as_ref().is_some_and(|line| line.may_hang_up) {
             streams.stdout(Stdio::null());
         }
 
-        let stderr = Excerpt::default();
-        let seen = Usage::default();
-        let mut running = Running { launch, pid, started: Instant::now(), errors, stderr, stderr_copy, seen };
+        let mut running = Running {
+            launch,
+            pid,
+            clock: Clock::start(),
+            is_stopped: false,
+            errors,
+            stderr: Excerpt::default(),
+            stderr_copy,
+            seen: Usage::default(),
+        };
         let stopped = self.watch(&mut running);
         processes::kill_group(pid);
         let counted = match stopped {
             Ok(Ok(ended)) => ended.usage,
             _ => reap(pid),
         };
-        processes::end_adopted();
+        processes::end_adopted(true);
+        running.note_stopped(false);
         let status = stopped?.map(|ended| ended.status);
         while readable([running.errors.as_fd()], Duration::ZERO) == [true] {
             self.read_errors(&mut running)?;
@@ -86,27 +108,43 @@ impl<'a> Supervisor<'a> {
         let memory = without_inherited_peak(counted.memory, launch.limits.memory);
         let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: memory.max(seen.memory) };
         let written = launch.written();
-        let was_killed = status.is_ok_and(|status| {
-            matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGXCPU))
-        });
+        let signal = status.ok().and_then(|status| status.signal());
         let end = match (status, launch.overrun(Duration::ZERO, usage, written, &running.stderr)) {
             (Err(limit), _) | (_, Some(limit)) => Termination::Over(limit),
-            (Ok(status), None) => explain(status, stack, launch.limits.memory),
+            (Ok(status), None) => explain(status),
         };
         let read_stdin = launch.line.is_some() || stdin.stream_position()? > 0;
         let stderr = running.stderr;
-        Ok(Finished { end, usage, stderr, read_stdin, written, was_killed, was_watched: false })
+        Ok(Finished {
+            end,
+            usage,
+            stderr,
+            read_stdin,
+            written,
+            signal,
+            was_killed: false,
+            trouble: None,
+            was_watched: false,
+        })
     }
 
     /// Waits until the program ends, or passes a limit.
     fn watch(&mut self, running: &mut Running) -> io::Result<Result<Ended, Limit>> {
         let launch = running.launch;
+        let started = Instant::now();
         let mut next_poll = POLL;
+        let mut stops_count = false;
+        let mut is_paused = false;
         loop {
             let sources = [self.child_ended.as_fd(), running.errors.as_fd(), self.parent];
-            let [child_ended, has_errors, hung_up] = readable(sources, POLL);
-            if hung_up {
-                return Err(io::ErrorKind::BrokenPipe.into());
+            let [child_ended, has_errors, has_beat] = readable(sources, POLL);
+            if has_beat {
+                let count = rustix::io::read(self.parent, &mut self.buffer[..])?;
+                if count == 0 {
+                    return Err(io::ErrorKind::BrokenPipe.into());
+                }
+                stops_count = self.buffer[count - 1] == AWAKE_AND_STOPS_COUNT;
+                running.clock.tick(is_paused);
             }
             if has_errors {
                 self.read_errors(running)?;
@@ -119,12 +157,15 @@ impl<'a> Supervisor<'a> {
                     return Ok(Ok(ended));
                 }
             }
-            let mut wall = running.started.elapsed();
-            if wall >= next_poll {
+            let elapsed = started.elapsed();
+            if elapsed >= next_poll {
                 // Looking costs time, and a long run needs it less exactly.
-                next_poll = wall + (wall / 16).clamp(POLL, 5 * POLL);
-                let now = processes::usage_of_group(running.pid, launch.confinement.is_some());
-                running.seen = Usage { cpu: now.cpu, memory: now.memory.max(running.seen.memory) };
+                next_poll = elapsed + (elapsed / 16).clamp(POLL, 5 * POLL);
+                let now = processes::group(running.pid, launch.confinement.is_some());
+                running.seen =
+                    Usage { cpu: now.usage.cpu, memory: now.usage.memory.max(running.seen.memory) };
+                is_paused = running.note_stopped(now.is_stopped && !stops_count);
+                let mut wall = running.clock.counted;
                 // Waiting for a core on a busy machine is not the fault of a program whose CPU time is limited.
                 if wall > launch.limits.wall && launch.limits.cpu.is_some() {
                     wall = wall.saturating_sub(processes::time_queued(running.pid));
@@ -138,19 +179,27 @@ impl<'a> Supervisor<'a> {
 
     fn read_errors(&mut self, running: &mut Running) -> io::Result<()> {
         let count = running.errors.read(&mut self.buffer)?;
+        // The limit on file size holds for this process too.
+        let room = running.launch.limits.output.saturating_sub(running.stderr.length);
+        let copied = &self.buffer[..room.min(count as u64) as usize];
         running.stderr.push(&self.buffer[..count]);
-        running.stderr_copy.as_mut().map_or(Ok(()), |copy| copy.write_all(&self.buffer[..count]))
+        running.stderr_copy.as_mut().map_or(Ok(()), |copy| copy.write_all(copied))
     }
 }
 
-/// Sets a limit for this process and its children, as near to `wanted` as is allowed. Returns it.
-fn set_limit(resource: Resource, wanted: u64) -> u64 {
-    let limit = getrlimit(resource);
-    let current = limit.current.unwrap_or(u64::MAX);
-    // macOS takes only whole pages.
-    let allowed = wanted.next_multiple_of(1 << 16).min(limit.maximum.unwrap_or(u64::MAX));
-    let is_set = || setrlimit(resource, Rlimit { current: Some(allowed), ..limit }).is_ok();
-    if allowed != current && is_set() { allowed } else { current }
+impl Running<'_> {
+    /// Tells whether the program's time stands still. In a dialogue, a file tells the other side to wait too.
+    fn note_stopped(&mut self, is_stopped: bool) -> bool {
+        let was_stopped = std::mem::replace(&mut self.is_stopped, is_stopped);
+        let Some(line) = &self.launch.line else { return is_stopped };
+        let pause = Path::new(&line.stop).with_extension("pause");
+        if is_stopped {
+            let _ = File::create(&pause);
+        } else if was_stopped {
+            let _ = std::fs::remove_file(&pause);
+        }
+        is_stopped || pause.exists()
+    }
 }
 
 /// Waits until one of `sources` can be read, a signal comes, or `patience` runs out.
@@ -181,7 +230,7 @@ fn without_inherited_peak(peak: u64, limit: u64) -> u64 {
     peak
 }
 
-fn explain(status: ExitStatus, stack: u64, wanted_stack: u64) -> Termination {
+fn explain(status: ExitStatus) -> Termination {
     let Some(signal) = status.signal() else { return Termination::Exited(status.code().unwrap_or(-1)) };
     let cause = match signal {
         libc::SIGSEGV => say!("SIGSEGV: a bad memory access, or recursion that is too deep"),
@@ -191,16 +240,9 @@ fn explain(status: ExitStatus, stack: u64, wanted_stack: u64) -> Termination {
         libc::SIGILL | libc::SIGTRAP => {
             say!("SIGILL: an illegal instruction, or code that should be unreachable")
         }
-        libc::SIGKILL => say!("SIGKILL: something killed it, perhaps the system when memory ran out"),
+        libc::SIGKILL => say!("SIGKILL: it was killed"),
         libc::SIGTERM => say!("SIGTERM: it was told to stop"),
-        libc::SIGXCPU => say!("SIGXCPU: it passed the system's limit on CPU time, `ulimit -t`"),
-        libc::SIGXFSZ => say!("SIGXFSZ: it passed the system's limit on file size, `ulimit -f`"),
         _ => return Termination::Crashed(say!("signal {signal}", signal)),
     };
-    let mut parts = vec![say!("signal {signal}, {cause}", signal, cause)];
-    if stack < wanted_stack && matches!(signal, libc::SIGSEGV | libc::SIGBUS | libc::SIGABRT) {
-        let size = stack >> 10;
-        parts.push(say!("the system's hard limit (`ulimit -Hs`) held its stack to {size} KiB", size));
-    }
-    Termination::Crashed(Message::joined("; ", parts))
+    Termination::Crashed(say!("signal {signal}, {cause}", signal, cause))
 }

@@ -30,3 +30,10 @@ pub fn can_confine() -> bool {
 }
 
 pub fn keep_freed_memory() {}
+
+/// Windows has no `ulimit`.
+pub fn hard_limits() -> impl std::hash::Hash {}
+
+pub fn hidden_trouble() -> Option<crate::base::Message> {
+    None
+}

@@ -35,6 +35,11 @@ pub fn temporary_folder() -> PathBuf {
     for_any_program(&usual).or_else(|| writable.find_map(|folder| for_any_program(&folder))).unwrap_or(usual)
 }
 
+/// A temporary folder gets the rights of the folder above it, which is usually the user's own.
+pub fn private_builder() -> tempfile::Builder<'static, 'static> {
+    tempfile::Builder::new()
+}
+
 /// The same place in ASCII, if it has such a name. Better also with no space: some builds of MinGW
 /// cannot link from `Program Files`.
 pub fn for_any_program(path: &Path) -> Option<PathBuf> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 use windows_sys::Win32::Foundation::*;
@@ -11,7 +11,7 @@ use super::job::JobObject;
 use crate::base::paths::folder_of;
 use crate::base::{interrupt, say};
 use crate::os::Watcher;
-use crate::os::launch::{Excerpt, Finished, Launch, POLL, Termination};
+use crate::os::launch::{Clock, Excerpt, Finished, Launch, POLL, Termination};
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
@@ -23,14 +23,15 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
     // A refused allocation looks like any crash, so the system's limit lies well past the one polled for.
     let mut job = JobObject::start(command, launch.limits.memory.saturating_mul(2).saturating_add(1 << 30))?;
 
-    let started = Instant::now();
+    let mut clock = Clock::start();
     let mut stderr = Excerpt::default();
     let (end, usage) = loop {
         let has_ended = job.ends_within(POLL);
         interrupt::check()?;
         io::copy(&mut errors.as_file().take(errors.as_file().metadata()?.len()), &mut stderr)?;
         let usage = job.usage();
-        let wall = if has_ended { Duration::ZERO } else { started.elapsed() };
+        clock.tick(false);
+        let wall = if has_ended { Duration::ZERO } else { clock.counted };
         match launch.overrun(wall, usage, launch.written(), &stderr) {
             Some(limit) => break (Termination::Over(limit), usage),
             None if has_ended => break (explain(job.child.wait()?.code().unwrap_or(-1)), usage),
@@ -43,7 +44,17 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
     }
     let read_stdin = launch.line.is_some() || stdin.stream_position()? > 0;
     let written = launch.written();
-    Ok(Finished { end, usage, stderr, read_stdin, written, was_killed: false, was_watched: false })
+    Ok(Finished {
+        end,
+        usage,
+        stderr,
+        read_stdin,
+        written,
+        signal: None,
+        was_killed: false,
+        trouble: None,
+        was_watched: false,
+    })
 }
 
 fn explain(code: i32) -> Termination {

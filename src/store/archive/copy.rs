@@ -16,15 +16,14 @@ use crate::base::sync::lock;
 use crate::base::wording::printable;
 use crate::base::{hash_of, interrupt, unpacked};
 use crate::store::{RunFolder, record, user_cache};
-use crate::{os, text};
+use crate::text;
 
-/// The lock and the folder that keep this run's copies from being removed.
+/// The lock that keeps this run's copies from being removed.
 struct Held {
     against_trimming: Option<File>,
-    temporary: Option<RunFolder>,
 }
 
-static HELD: Mutex<Held> = Mutex::new(Held { against_trimming: None, temporary: None });
+static HELD: Mutex<Held> = Mutex::new(Held { against_trimming: None });
 
 /// `real` tells equal archives apart, since each is shown by its own name.
 pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf, Fault> {
@@ -41,7 +40,10 @@ pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf
     let entry = match held.in_cache(key, unpack) {
         Err(Fault::Unwritable(error)) => {
             log::debug!("{} is not kept unpacked: {error}", printable(archive));
-            let entry = held.temporary()?.join(format!("{key:032x}.{}", unpacked::KIND));
+            interrupt::check()?;
+            let entry = RunFolder::for_files()
+                .map_err(Fault::Unwritable)?
+                .join(format!("{key:032x}.{}", unpacked::KIND));
             unpack(&entry).map(|()| entry)?
         }
         entry => entry?,
@@ -53,11 +55,7 @@ pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf
 
 /// Call once, when nothing unpacked is read any more.
 pub fn close_all() {
-    let mut held = lock(&HELD);
-    held.against_trimming = None;
-    if let Some(folder) = held.temporary.take() {
-        folder.remove();
-    }
+    lock(&HELD).against_trimming = None;
 }
 
 impl Held {
@@ -94,12 +92,6 @@ impl Held {
             let _ = fs::remove_dir_all(&files);
         }
         made.map(|()| entry)
-    }
-
-    fn temporary(&mut self) -> Result<&Path, Fault> {
-        interrupt::check()?;
-        let folder = self.temporary.take().map_or_else(|| RunFolder::under(&os::temporary_folder()), Ok);
-        Ok(self.temporary.insert(folder.map_err(Fault::Unwritable)?).path())
     }
 }
 

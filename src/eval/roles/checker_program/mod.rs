@@ -23,7 +23,7 @@ use crate::base::resources::Limits;
 use crate::base::{Memo, Message, say};
 use crate::eval::Steps;
 use crate::model::{Advice, Failure, InOut, Points, Problem, ProgramSpec, Protocol, Scale, Test, Verdict};
-use crate::program::{Program, Programs};
+use crate::program::{Program, Programs, undisturbed};
 use crate::text::{self, Comparer, Readable};
 
 #[derive(Hash)]
@@ -180,7 +180,10 @@ impl CheckerProgram {
     }
 
     fn confirmed(&self) -> Result<&Confirmation, Failure> {
-        self.confirmation.get_or_init(|| trial::confirm(self)).as_ref().map_err(Failure::clone)
+        self.confirmation
+            .get_or_init(|| undisturbed(|| trial::confirm(self)))
+            .as_ref()
+            .map_err(Failure::clone)
     }
 
     fn build_for(&self, protocol: Protocol) -> &ProtocolBuild {

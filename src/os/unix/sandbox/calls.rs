@@ -24,7 +24,7 @@ pub const ALLOWED: &[c_long] = &[
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall,
     // Time
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times,
-    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime, SYS_timer_delete,
+    SYS_getitimer, SYS_setitimer, SYS_timer_settime, SYS_timer_gettime, SYS_timer_delete,
     // Facts about itself
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid,
     SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getrusage, SYS_getpriority, SYS_sysinfo,
@@ -50,7 +50,7 @@ pub const ALSO_ALLOWED: &[c_long] = &[38, 163, 164];
 #[rustfmt::skip]
 pub const GUARDED: &[c_long] = &[
     SYS_clone, SYS_setpgid, SYS_kill, SYS_tkill, SYS_tgkill, SYS_prlimit64, SYS_prctl, SYS_fcntl, SYS_ioctl,
-    SYS_sendto, SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_fallocate, SYS_flock,
+    SYS_sendto, SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_fallocate, SYS_flock, SYS_timer_create,
     #[cfg(target_arch = "x86_64")] SYS_fork,
     #[cfg(target_arch = "x86_64")] SYS_vfork,
     #[cfg(target_arch = "x86_64")] SYS_mkdir,

@@ -18,11 +18,12 @@ use self::calls::{ARCHITECTURE, CALLS, Kind};
 use self::seccomp::Notification;
 pub use self::seccomp::hand_over_directly;
 use super::sandbox::Guard;
+use super::signals::Sent;
 use crate::os::{Access, Intent, Watcher};
 
 /// Watches what the calling thread starts. Returns the descriptor to [`serve`], or `None` if the system cannot.
 pub fn start() -> Option<OwnedFd> {
-    install(None, &[])
+    install(None, Sent::CALLS)
 }
 
 /// Like [`start`]. With a list of `allowed` calls, a call fails unless it is watched, allowed or `guarded`.
@@ -32,9 +33,15 @@ pub fn install(allowed: Option<&[libc::c_long]>, guarded: &[libc::c_long]) -> Op
 }
 
 /// Answers one call that is waiting. Tells whether it could be understood.
-pub fn serve(listener: BorrowedFd, guard: Option<&mut Guard>, watcher: &mut Watcher) -> bool {
+pub fn serve(
+    listener: BorrowedFd,
+    guard: Option<&mut Guard>,
+    sent: &mut Sent,
+    watcher: &mut Watcher,
+) -> bool {
     // A signal may have taken the call back.
     let Ok(call) = seccomp::receive(listener) else { return true };
+    sent.see(call.data.nr.into(), call.data.args);
     let objection = match guard {
         Some(_) if Some(call.data.arch) != ARCHITECTURE => Some(libc::ENOSYS),
         Some(guard) => guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args),

@@ -191,7 +191,7 @@ fn make(build: &Build, compiler: CommandLine) -> Option<Precompiled> {
     store::write_whole(&folder.join(STUB), format!("#include_next <{STUB}>\n").as_bytes()).ok()?;
     build.add(SOURCE, format!("#include <{STUB}>\n").as_bytes()).ok()?;
     // This folder stands for the folder of any source, and shows what would be looked for there.
-    let empty = tempfile::Builder::new().prefix("inp2out-").tempdir_in(os::temporary_folder()).ok()?;
+    let empty = tempfile::tempdir_in(store::RunFolder::for_files().ok()?).ok()?;
     let home = os::for_any_program(&real(empty.path()))?;
     let compiler = compiler.with(["-idirafter".as_ref(), home.as_os_str()]);
     let command = compiler.with(["-c", "-x", "c++-header", SOURCE, "-o"]).with([folder.join(PRECOMPILED)]);
