@@ -175,7 +175,7 @@ pub struct RunArgs {
     /// Do the work and report it, but store nothing
     #[arg(short = 'n', long)]
     pub dry_run: bool,
-    /// Replace an answer even if the checker accepts it, or it differs only in blanks
+    /// Replace an answer even if the checker accepts it, or it differs only in blanks; store answers that are all empty
     #[arg(long)]
     pub force: bool,
 

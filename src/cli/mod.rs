@@ -4,7 +4,7 @@ mod args;
 mod default_command;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
@@ -23,7 +23,7 @@ use crate::commands::run::{RunOptions, log_name, run};
 use crate::commands::stress::{StressOptions, stress};
 use crate::commands::{Context, Exit, check, grade, init, judge, show, solve};
 use crate::eval::Session;
-use crate::load::config::{Config, ProgramKey};
+use crate::load::config::{Config, DEFAULT_FILE, ProgramKey};
 use crate::load::{PlanFlags, Request, overwrites};
 use crate::model::{Event, EventSink, Place};
 use crate::report::{ContestantReports, ReportFile, ReportFormat, Reporters, TimingLog};
@@ -171,14 +171,36 @@ struct Extras {
     submissions: Vec<ProgramKey>,
 }
 
+/// Also makes the working folder the path, if a solver is given for it.
+fn config(tests: &mut TestArgs, extras: &Extras) -> Result<Config> {
+    if let Some(named) = &tests.config {
+        return Config::load(named);
+    }
+    if extras.reports_to_contestants {
+        // The reports on a class stay in the working folder, also if the problems in it have a config of their own.
+        let here = paths::real(Path::new("."));
+        let outside = tests.paths.iter().filter(|path| !paths::real(path).starts_with(&here));
+        return Config::find(&outside.cloned().collect::<Vec<_>>());
+    }
+    let mut config = Config::find(&tests.paths)?;
+    if tests.paths.is_empty() && tests.keys.has_solver() && config.file != Some(DEFAULT_FILE.into()) {
+        let has_folder = !extras.needs_no_tests || !tests.keys.has_type() && config.covers(Path::new("."));
+        if has_folder {
+            tests.paths.push(".".into());
+        } else {
+            config.forget_problems();
+        }
+    }
+    Ok(config)
+}
+
 /// Also starts the pool, and adds the reporters that write files.
-fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result<Context<'_>> {
+fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result<Context<'_>> {
     let started = Instant::now();
     let BatchArgs { fail_fast, part: PartArgs { shard, no_cache } } = extras.batch;
     os::keep_freed_memory();
     reporters.is_strict = tests.strict;
-    let mut config =
-        Config::load(tests.config.as_deref(), tests.paths.is_empty() && !tests.keys.has_solver())?;
+    let mut config = config(&mut tests, &extras)?;
     if let Some(out) = &tests.out {
         config.out = paths::tidy(out);
     }
@@ -202,12 +224,10 @@ fn context(tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result
         tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS)).use_current_thread();
     pool.build_global().with_context(|| say!("cannot start {jobs} threads; lower --jobs", jobs))?;
-    let is_here =
-        tests.paths.is_empty() && config.file.is_none() && tests.keys.has_solver() && !extras.needs_no_tests;
     let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);
     let request = Request {
         config,
-        paths: if is_here { vec![".".into()] } else { tests.paths },
+        paths: tests.paths,
         flags: tests.keys,
         submissions: extras.submissions,
         subtask: tests.subtask,

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::{Context, Exit, shared};
+use super::{Context, Exit, is_disputed, lack_of_solver, shared};
 use crate::eval::{self, Bar, Entrants, Inspection, Steps};
 use crate::load::Loaded;
-use crate::model::Conclusion;
+use crate::model::{Conclusion, Event};
 
 pub fn check(context: &Context, is_deep: bool) -> Result<Exit> {
     let steps =
@@ -13,6 +13,9 @@ pub fn check(context: &Context, is_deep: bool) -> Result<Exit> {
     let Loaded { problems, selection } = context.request.problems(context.events)?;
     let choices = eval::choose(&problems, Bar::MoreThanHalf, &context.session)?;
     let problems = shared(choices.applied_to(problems));
+    for problem in problems.iter().filter(|problem| is_disputed(problem)) {
+        context.events.emit(Event::Unreadable(lack_of_solver(problem)));
+    }
     let mut pipeline = context.pipeline(&problems, &steps)?;
     if !is_deep {
         pipeline.known_outcomes = choices.outcomes;

@@ -86,6 +86,11 @@ fn shared(problems: Vec<Problem>) -> Vec<Arc<Problem>> {
     problems.into_iter().map(Arc::new).collect()
 }
 
+/// Such a problem fails, since its stored answers may be wrong.
+fn is_disputed(problem: &Problem) -> bool {
+    matches!(problem.evidence, Some(Evidence::Disputed(_)))
+}
+
 fn lack_of_solver(problem: &Problem) -> Message {
     let dir = &problem.dir;
     match problem.evidence.as_ref().and_then(Evidence::objection) {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Context, Exit, lack_of_solver};
+use super::{Context, Exit, is_disputed, lack_of_solver};
 use crate::base::say;
 use crate::eval::{AnswerSource, Inspection, Shard, Steps, Storage, Validation};
 use crate::load::{Loaded, overwrites};
-use crate::model::{Conclusion, Place, Problem};
+use crate::model::{Conclusion, Event, Place, Problem};
 use crate::store::Store;
 
 pub struct RunOptions {
@@ -60,7 +60,12 @@ fn solvable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
         if solvable.is_empty() {
             return Err(lack.into());
         }
-        context.events.advise(say!("{lack}. It is left out", lack));
+        let left_out = say!("{lack}. It is left out", lack);
+        if is_disputed(problem) {
+            context.events.emit(Event::Unreadable(left_out));
+        } else {
+            context.events.advise(left_out);
+        }
     }
     Ok(solvable)
 }

@@ -6,19 +6,25 @@ use anyhow::Result;
 
 use super::{Exit, solve};
 use crate::builtin::ProblemType;
+use crate::load::config::Config;
 use crate::load::overwrites;
 use crate::model::{Event, EventSink};
 use crate::report::pictures;
 use crate::store::{STATE_FOLDER, Writer};
+use crate::text;
 
 pub fn show(kind: ProblemType, file: &Path, svg: Option<&Path>, events: &dyn EventSink) -> Result<Exit> {
     if let Some(svg) = svg {
         overwrites::check_report_path(svg, "svg")?;
     }
     solve::with_input(Some(file), events, |input| {
-        let drawn = kind.pictures(input)?;
+        let drawn = kind.pictures(&mut text::screened(input))?;
         match svg {
-            Some(path) => Writer::new(STATE_FOLDER.as_ref()).write(path, pictures::svg(&drawn).as_bytes())?,
+            Some(path) => {
+                // A picture needs no config, so a broken one does not stop it.
+                let state = Config::find(&[]).map_or_else(|_| STATE_FOLDER.into(), |config| config.state);
+                Writer::new(&state).write(path, pictures::svg(&drawn).as_bytes())?;
+            }
             None => events.emit(Event::Text(drawn.iter().map(pictures::text).collect::<Vec<_>>().join("\n"))),
         }
         Ok(())

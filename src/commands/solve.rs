@@ -1,25 +1,62 @@
 //! `solve`: one input to standard output.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::Exit;
-use crate::base::{ToMessage, cannot_read, fail, say};
+use crate::base::{Message, ToMessage, cannot_read, fail, say};
 use crate::builtin::ProblemType;
 use crate::load::Request;
 use crate::load::config::Keys;
 use crate::model::{Event, EventSink, ProgramSpec};
 use crate::program::{Sandbox, require_sandbox};
 use crate::store::{PendingOutput, RunFolder, archive};
-use crate::text::{Error, Readable};
+use crate::text::{self, Error, Readable};
 use crate::{eval, os};
 
 pub fn solve(kind: ProblemType, file: Option<&Path>, events: &dyn EventSink) -> Result<Exit> {
-    with_input(file, events, |input| kind.solve(input, io::stdout().lock()))
+    let mut output = StandardOutput::default();
+    let exit = with_input(file, events, |input| {
+        let solved = kind.solve(text::screened(input), &mut output);
+        // The input is not to blame for an answer that cannot be written.
+        if output.error.is_some() { Ok(()) } else { solved }
+    })?;
+    Ok(output.exit(exit, events))
+}
+
+/// Remembers its first error, which a solver could not tell from an error of the input.
+#[derive(Default)]
+struct StandardOutput {
+    error: Option<Message>,
+}
+
+impl StandardOutput {
+    fn noting(&mut self, written: io::Result<()>) -> io::Result<()> {
+        if let Err(error) = &written {
+            self.error.get_or_insert_with(|| say!("cannot write to standard output: {error}", error));
+        }
+        written
+    }
+
+    fn exit(self, otherwise: Exit, events: &dyn EventSink) -> Exit {
+        let Some(error) = self.error else { return otherwise };
+        events.emit(Event::Error(error));
+        Exit::Failure
+    }
+}
+
+impl Write for StandardOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.noting(io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.noting(io::stdout().flush())
+    }
 }
 
 pub fn solve_with(
@@ -44,10 +81,14 @@ pub fn solve_with(
     let solved = eval::solve_one(program, &problem, &input, file, &errors, sandbox, events)?;
     events.emit(Event::ProgramErrors(std::fs::read(&errors)?));
     match solved {
-        Ok(answer) => match io::copy(&mut answer.reader()?, &mut io::stdout().lock()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(Exit::Success),
-        },
+        Ok(answer) => {
+            let mut output = StandardOutput::default();
+            let copied = io::copy(&mut answer.reader()?, &mut output).and_then(|_| output.flush());
+            if output.error.is_none() {
+                copied?;
+            }
+            Ok(output.exit(Exit::Success, events))
+        }
         Err(failure) => {
             events.emit(Event::Error(say!("{verdict}: {failure}", verdict = failure.verdict, failure)));
             Ok(Exit::Failure)
@@ -68,7 +109,6 @@ pub fn with_input(
         None => work(&mut io::stdin().lock()),
     };
     match solved {
-        Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(Exit::Success),
         Err(error) => {
             let place = file.map_or_else(|| say!("standard input"), Path::to_message);
             events.emit(Event::Error(say!("{place}: {error}", place, error)));

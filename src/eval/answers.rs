@@ -10,7 +10,7 @@ use crate::base::say;
 use crate::base::wording::duration;
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
 use crate::store::{Origins, Store};
-use crate::text::{self, Digested, Readable};
+use crate::text::{self, Digested, Readable, Screened};
 
 pub struct AnswerWriter<'a> {
     store: &'a Store,
@@ -18,6 +18,8 @@ pub struct AnswerWriter<'a> {
     origins: Vec<Origins>,
     /// For each problem, the answers beside the inputs that differ from the new answers in `out`.
     disagreeing: Vec<AtomicUsize>,
+    /// For each problem, the old answers that were right within a tolerance, and gave way to the new ones.
+    refined: Vec<AtomicUsize>,
     empty: AtomicUsize,
 }
 
@@ -25,7 +27,8 @@ impl<'a> AnswerWriter<'a> {
     pub fn new(store: &'a Store, problems: &[Arc<Problem>]) -> Self {
         let is_recorded = store.place == Place::Out && !store.dry_run;
         let origins = if is_recorded { problems.iter().map(Origins::load).collect() } else { Vec::new() };
-        Self { store, origins, disagreeing: problems.iter().map(|_| 0.into()).collect(), empty: 0.into() }
+        let counts = || problems.iter().map(|_| 0.into()).collect();
+        Self { store, origins, disagreeing: counts(), refined: counts(), empty: 0.into() }
     }
 
     /// Takes note of an answer that is up to date, so that it gets the warnings that a new answer would.
@@ -52,7 +55,7 @@ impl<'a> AnswerWriter<'a> {
             self.empty.fetch_add(1, Relaxed);
         }
         self.note_origin(problem, test, input, &answer)?;
-        let verdict = if others.is_empty() && self.keeps_stored(case, test, &answer)? {
+        let verdict = if others.is_empty() && self.keeps_stored(problem, case, test, &answer)? {
             Verdict::Unchanged
         } else {
             self.store.save(case.problem, test, answer)?
@@ -79,15 +82,29 @@ impl<'a> AnswerWriter<'a> {
         Ok(())
     }
 
-    /// The user's answer stays if a declared checker takes it, however the new answer differs.
-    fn keeps_stored(&self, case: Case, test: &Test, new: &dyn Readable) -> Result<bool, Failure> {
+    /// The user's answer stays if a declared checker takes it as another right answer.
+    fn keeps_stored(
+        &self,
+        problem: usize,
+        case: Case,
+        test: &Test,
+        new: &dyn Readable,
+    ) -> Result<bool, Failure> {
         if self.store.place == Place::Out || self.store.force || case.problem.checker.declared().is_none() {
             return Ok(false);
         }
         // The store deals with an answer that is missing, unreadable or the same.
         let same = test.beside.reader().and_then(|old| text::same_but_for_line_ends(old, new.reader()?));
-        Ok(matches!(same, Ok(false))
-            && case.roles.checker.rejection(case.input, &test.beside, new)?.is_none())
+        let checker = &case.roles.checker;
+        if !matches!(same, Ok(false))
+            || Screened::new(&test.beside).stand_in()?.is_some()
+            || checker.rejection(case.input, &test.beside, new)?.is_some()
+        {
+            return Ok(false);
+        }
+        let is_refined = checker.may_tolerate(&test.beside, new)?;
+        self.refined[problem].fetch_add(is_refined.into(), Relaxed);
+        Ok(!is_refined)
     }
 
     fn compare_with_beside(&self, problem: usize, test: &Test, new: &dyn Readable) {
@@ -114,7 +131,9 @@ impl<'a> AnswerWriter<'a> {
                 Place::Out => self.disagreeing[results[0].job.problem].load(Relaxed),
                 Place::Beside if self.store.force => 0,
                 Place::Beside => {
-                    compared.clone().filter(|result| result.outcome.verdict == Verdict::Updated).count()
+                    let updated =
+                        compared.clone().filter(|result| result.outcome.verdict == Verdict::Updated);
+                    updated.count().saturating_sub(self.refined[results[0].job.problem].load(Relaxed))
                 }
             };
             warn_if_most_disagree(problem, disagreeing, compared.count(), events);

@@ -16,7 +16,7 @@ fn audit(problem: &Problem, results: &[TestResult], events: &dyn EventSink) -> A
         _ if wrong > 0 => Audit::WrongAnswers,
         _ if results.iter().any(|result| result.outcome.verdict.is_failure()) => Audit::Failed,
         _ if count(Verdict::Unverified) == 0 => Audit::Verified,
-        Some(Evidence::Against(_)) => Audit::NoCandidateFits,
+        Some(Evidence::Against(_) | Evidence::Disputed(_)) => Audit::NoCandidateFits,
         _ => Audit::NoSolution,
     }
 }

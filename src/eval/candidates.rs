@@ -9,10 +9,11 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 use super::driver::Next;
+use super::silence::has_only_blank_answers;
 use super::{Inspection, Pipeline, Session, Steps};
 use crate::base::sync::lock;
 use crate::base::{Message, ToMessage, interrupt, say};
-use crate::model::{Entrant, Evidence, Job, Outcome, Problem, ProgramSpec, Test, Verdict};
+use crate::model::{Entrant, Evidence, Job, Outcome, Problem, ProgramSpec, Verdict};
 
 /// A candidate that has run into the timeout this often is not tried further.
 const MOST_TIMEOUTS: usize = 3;
@@ -73,11 +74,10 @@ pub fn choose(problems: &[Problem], bar: Bar, session: &Session) -> Result<Choic
     let mut trials: Vec<Vec<Trial>> = problems.iter().map(|problem| Trial::all(problem)).collect();
     // Mostly one candidate is right throughout, so at first each is dropped at its first miss.
     try_in_turn(&mut trials, session, |_, _| 1)?;
-    if bar == Bar::MoreThanHalf {
-        try_in_turn(&mut trials, session, |trial, best| {
-            (trial.stored() + 1).saturating_sub(best).min(trial.stored().div_ceil(2))
-        })?;
-    }
+    try_in_turn(&mut trials, session, |trial, best| {
+        (trial.stored() + 1).saturating_sub(best).min(trial.stored().div_ceil(2))
+    })?;
+    try_likelier(&mut trials, session)?;
     let mut choices = Choices::default();
     for (problem, trials) in problems.into_iter().zip(trials) {
         let choice = decide(trials, bar, &mut choices.outcomes);
@@ -89,13 +89,21 @@ pub fn choose(problems: &[Problem], bar: Bar, session: &Session) -> Result<Choic
 /// Takes the trials of one problem, the likeliest candidate first.
 fn decide(mut trials: Vec<Trial>, bar: Bar, known: &mut KnownOutcomes) -> Choice {
     let refusal = |evidence| Choice { solution: None, evidence };
-    let merit = |trial: &Trial| (trial.reproduced(), trial.count(Verdict::CompileError) == 0);
-    let Some(place) = (0..trials.len()).rev().max_by_key(|&place| merit(&trials[place])) else {
+    let Some(place) = place_of_best(&trials) else {
         return refusal(Evidence::NoAnswers);
     };
     let best = trials.remove(place);
-    if best.has_only_empty_answers() {
+    // Any program that prints nothing would reproduce empty answers.
+    if has_only_blank_answers(&best.problem) {
         return refusal(Evidence::Against(say!("every stored answer is empty")));
+    }
+    // The stored answers may come from an old copy of a solution that was mended since.
+    let mut rivals: Vec<_> = trials[..place].iter().collect();
+    if bar == Bar::Every {
+        rivals.push(&best);
+    }
+    if let Some(dispute) = rivals.into_iter().find_map(Trial::dispute) {
+        return refusal(Evidence::Disputed(dispute));
     }
     let is_enough = match bar {
         Bar::Every => best.is_perfect(),
@@ -110,6 +118,29 @@ fn decide(mut trials: Vec<Trial>, bar: Bar, known: &mut KnownOutcomes) -> Choice
         known.insert((best.problem.name.clone(), test.index), outcome);
     }
     Choice { solution: best.problem.solution.clone(), evidence }
+}
+
+/// Of equally good candidates, the likeliest is the best.
+fn place_of_best(trials: &[Trial]) -> Option<usize> {
+    let merit = |trial: &Trial| (trial.reproduced(), trial.count(Verdict::CompileError) == 0);
+    (0..trials.len()).rev().max_by_key(|&place| merit(&trials[place]))
+}
+
+/// Finds out which of the candidates that are likelier than the best one agree with most answers.
+fn try_likelier(trials: &mut [Vec<Trial>], session: &Session) -> Result<()> {
+    let mut round = Vec::new();
+    for of_problem in trials {
+        let place = place_of_best(of_problem).unwrap_or(0);
+        for trial in &mut of_problem[..place] {
+            // A candidate that is only slow would be slow on the larger tests too.
+            let is_hopeless = trial.count(Verdict::TimeLimit) + trial.count(Verdict::CompileError) > 0;
+            if !is_hopeless || trial.count(Verdict::WrongAnswer) > 0 {
+                let most_misses = trial.stored().div_ceil(2);
+                round.push((trial, most_misses));
+            }
+        }
+    }
+    if round.is_empty() { Ok(()) } else { run_round(round, session) }
 }
 
 /// Tries the first candidate of every problem, then the second, and so on, until a problem has a perfect one.
@@ -167,9 +198,9 @@ fn run_round(round: Vec<(&mut Trial, usize)>, session: &Session) -> Result<()> {
     Ok(())
 }
 
-/// An illegal input says nothing of the candidate.
+/// An illegal input, or a file that is no answer, says nothing of the candidate.
 fn is_miss(outcome: &Outcome) -> bool {
-    ![Verdict::Ok, Verdict::InvalidInput].contains(&outcome.verdict)
+    ![Verdict::Ok, Verdict::InvalidInput, Verdict::MissingAnswer].contains(&outcome.verdict)
 }
 
 impl Trial {
@@ -214,22 +245,30 @@ impl Trial {
     }
 
     fn stored(&self) -> usize {
-        self.problem.tests.len() - self.count(Verdict::InvalidInput)
+        self.problem.tests.len() - self.count(Verdict::InvalidInput) - self.count(Verdict::MissingAnswer)
     }
 
     fn is_perfect(&self) -> bool {
         self.reproduced() > 0 && self.reproduced() == self.stored()
     }
 
-    /// Any program that prints nothing would reproduce empty answers.
-    fn has_only_empty_answers(&self) -> bool {
-        let is_empty =
-            |test: &Test| test.answer(self.problem.answers).path.metadata().is_ok_and(|file| file.len() == 0);
-        self.problem.tests.iter().all(is_empty)
-    }
-
     fn name(&self) -> Message {
         self.problem.solution.as_ref().map_or("".to_message(), |solution| solution.file.to_message())
+    }
+
+    /// Says where the candidate differs, if it agrees with most answers.
+    fn dispute(&self) -> Option<Message> {
+        if 2 * self.reproduced() <= self.stored() {
+            return None;
+        }
+        let test = self.outcomes.iter().position(|outcome| outcome.verdict == Verdict::WrongAnswer)?;
+        Some(say!(
+            "{name} reproduces {reproduced} of {stored} stored answers but differs on {input}, and either may be right",
+            name = self.name(),
+            reproduced = self.reproduced(),
+            stored = self.stored(),
+            input = self.problem.tests[test].input
+        ))
     }
 
     fn dissent(&self) -> Option<Message> {

@@ -4,9 +4,10 @@ use super::case::{Case, Task};
 use super::roles::{Checker, Input, OtherOutput, Round, Solution, Solved};
 use super::{AnswerSource, OutputSource, Steps};
 use crate::base::resources::Limits;
+use crate::base::{ToMessage, say};
 use crate::model::{Answer, Evidence, Failure, Outcome, Points, Reason, Test, Verdict};
 use crate::store::PendingOutput;
-use crate::text::Readable;
+use crate::text::{Readable, Screened};
 
 /// What the solver and the submission write.
 pub(super) struct Outputs<'a> {
@@ -37,6 +38,14 @@ impl From<Stopped> for Failure {
 impl Steps {
     /// Finds the stored files of a case, and carries out its task.
     pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
+        let text = Screened::new(case.input.text);
+        let outcome =
+            self.evaluate_as_read(Case { input: Input { text: &text, ..case.input }, ..case }, outputs);
+        require_real_input(&text).map_err(Stopped::Input)?;
+        outcome
+    }
+
+    fn evaluate_as_read(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
         let Case { problem, test, input, .. } = case;
         let task = case.task(self);
         task.validate(input).map_err(Stopped::Input)?;
@@ -47,13 +56,24 @@ impl Steps {
             return task.interact(interactor, protocol, round, missing_answer, outputs);
         }
         let stored = self.stored_answers(case).map_err(Stopped::Input)?;
-        let mut outcome = if self.answer == AnswerSource::Solver && !problem.has_solver() {
+        let texts: Vec<_> = stored.iter().map(|&answer| Screened::new(answer)).collect();
+        let outcome = if self.answer == AnswerSource::Solver && !problem.has_solver() {
             let objection = problem.evidence.as_ref().and_then(Evidence::objection);
-            Outcome { reason: objection.map(|why| Box::new(why.into())), ..Outcome::new(Verdict::Unverified) }
+            Ok(Outcome {
+                reason: objection.map(|why| Box::new(why.into())),
+                ..Outcome::new(Verdict::Unverified)
+            })
         } else {
-            let stored: Vec<_> = stored.iter().map(|&answer| answer as &dyn Readable).collect();
-            task.solve_and_check(input, &stored, outputs)?
+            let texts: Vec<_> = texts.iter().map(|text| text as &dyn Readable).collect();
+            task.solve_and_check(input, &texts, outputs)
         };
+        for (answer, text) in stored.iter().zip(&texts) {
+            if let Ok(Some(stand_in)) = text.stand_in() {
+                let lack = say!("{path} is no answer: {stand_in}", path = answer.path, stand_in);
+                return Err(Stopped::Input(Failure::new(Verdict::MissingAnswer, lack)));
+            }
+        }
+        let mut outcome = outcome?;
         if self.output == Some(OutputSource::Stored) {
             outcome.answer = stored.first().map(|answer| answer.path.clone());
         }
@@ -71,6 +91,14 @@ impl Steps {
             }
         }
         Ok(stored)
+    }
+}
+
+/// Call it after the steps, whose reading has mostly settled the question. They also report an unreadable input.
+pub(super) fn require_real_input(text: &Screened) -> Result<(), Failure> {
+    match text.stand_in() {
+        Ok(Some(stand_in)) => Err(Failure::new(Verdict::InvalidInput, stand_in.to_message())),
+        _ => Ok(()),
     }
 }
 

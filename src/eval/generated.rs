@@ -75,9 +75,12 @@ impl<'a> TestWriter<'a> {
         let is_users_answer =
             !is_new && !self.force && stored.exists && !self.manifest.has(&relative, stored);
         let generated = Input { text: &input, size: input.len()?, ..case.input };
-        if is_users_answer
-            && others.is_empty()
-            && case.roles.checker.rejection(generated, stored, &answer)?.is_none()
+        let checker = &case.roles.checker;
+        let is_accepted =
+            is_users_answer && others.is_empty() && checker.rejection(generated, stored, &answer)?.is_none();
+        if is_accepted
+            && (!checker.may_tolerate(stored, &answer)?
+                || text::same_but_for_line_ends(stored.reader()?, answer.reader()?)?)
         {
             return Ok(Outcome { verdict: Verdict::Unchanged, ..solved }.about(stored));
         }
@@ -87,7 +90,9 @@ impl<'a> TestWriter<'a> {
                 self.manifest.add_file(&test.relative_answer(), output)?;
             }
         }
-        self.require_replaceable(&stored.path, &relative)?;
+        if !is_accepted {
+            self.require_replaceable(&stored.path, &relative)?;
+        }
         let (verdict, answer) = self.store.stage_answer(case.problem, test, answer)?;
         if let Some(pair) = pair {
             self.manifest

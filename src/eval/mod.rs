@@ -22,6 +22,7 @@ mod roles;
 mod scores;
 mod session;
 mod shard;
+mod silence;
 mod single;
 mod steps;
 mod stress;

@@ -17,6 +17,7 @@ use super::lints::Lints;
 use super::outdated::OutdatedAnswers;
 use super::remeasure::Remeasurer;
 use super::roles::{Input, Roles};
+use super::silence::Silence;
 use super::timed::timed;
 use super::{Inspection, KnownOutcomes, OrderedResults, Session, Steps, Storage};
 use crate::base::interrupt;
@@ -37,6 +38,7 @@ pub struct Pipeline<'a> {
     /// Outcomes that need not be worked out again.
     pub known_outcomes: KnownOutcomes,
     lints: Lints,
+    pub(super) silences: Vec<Silence>,
     remeasurer: Remeasurer,
     pub(super) outdated: OutdatedAnswers<'a>,
     pub(super) events: &'a dyn EventSink,
@@ -73,6 +75,7 @@ impl<'a> Pipeline<'a> {
             caches: Caches::new(problems, steps, state, use_cache),
             known_outcomes: KnownOutcomes::new(),
             lints: Lints::default(),
+            silences: problems.iter().map(|_| Silence::default()).collect(),
             remeasurer: Remeasurer::default(),
             outdated: OutdatedAnswers::new(problems, Manifest::load(state)),
             events,
@@ -195,6 +198,22 @@ impl<'a> Pipeline<'a> {
         &self.problems[job.problem].tests[job.test]
     }
 
+    pub(super) fn case(&self, job: Job) -> Case<'_> {
+        let test = self.test(job);
+        Case {
+            problem: &self.problems[job.problem],
+            roles: &self.roles[job.problem],
+            test: Some(test),
+            entrant: job.entrant,
+            shares: &test.membership.shares,
+            input: test.into(),
+        }
+    }
+
+    pub(super) fn is_cached(&self, job: Job) -> bool {
+        self.caches.entry(job, self.case(job), self.test(job)).as_ref().and_then(Entry::known).is_some()
+    }
+
     fn outcome(&self, job: Job) -> Outcome {
         let outcome = self.carry_out(job).unwrap_or_else(Outcome::from);
         Outcome { score: outcome.score.or(job.entrant.submission().map(|_| Points::ZERO)), ..outcome }
@@ -207,14 +226,7 @@ impl<'a> Pipeline<'a> {
         if let Some(fault) = &test.fault {
             return Err(Failure::clone(fault));
         }
-        let case = Case {
-            problem,
-            roles,
-            test: Some(test),
-            entrant: job.entrant,
-            shares: &test.membership.shares,
-            input: test.into(),
-        };
+        let case = self.case(job);
         let mut known = None;
         let mut entry = None;
         if !self.known_outcomes.is_empty() {
@@ -225,6 +237,7 @@ impl<'a> Pipeline<'a> {
             known = entry.as_ref().and_then(Entry::known);
         }
         let outcome = if let Some(known) = known {
+            self.require_some_answer(job, None)?;
             self.keep(job, test)?;
             known
         } else {
@@ -281,6 +294,7 @@ impl<'a> Pipeline<'a> {
                 let input = Digested::new(test);
                 let case = Case { input: Input { text: &input, ..case.input }, ..case };
                 let solved = self.steps.evaluate(case, &mut outputs)?;
+                self.require_some_answer(job, Some(&outputs))?;
                 writer.save(job.problem, case, test, &input, solved, outputs)
             }
             Some(FileWriter::Tests(writer)) => {
@@ -290,6 +304,7 @@ impl<'a> Pipeline<'a> {
                 let generated = Input { text: &input, size: input.len()?, ..case.input };
                 match self.steps.evaluate(Case { input: generated, ..case }, &mut outputs) {
                     Ok(mut solved) => {
+                        self.require_some_answer(job, Some(&outputs))?;
                         solved.advice.extend(advice);
                         writer.save(case, test, input, solved, outputs)
                     }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::evaluate::require_real_input;
 use super::roles::{Input, Solution};
 use crate::base::fail;
 use crate::base::paths::folder_of;
 use crate::model::{EventSink, Failure, Problem, ProgramSpec};
 use crate::program::{Programs, Sandbox};
 use crate::store::PendingOutput;
+use crate::text::Screened;
 
 /// `file` is where the input came from. All of the program's standard error goes to `errors`.
 pub fn solve_one(
@@ -29,10 +31,12 @@ pub fn solve_one(
     let program = Programs::new(true).with_sandbox(sandbox).load_solution(program, problem)?;
     let solution = Solution::of_jury(Arc::clone(&program), problem)?.keeping_errors_in(errors);
     let name = file.and_then(Path::file_name).unwrap_or(problem.io.input_files[0].as_ref());
+    let text = Screened::new(input);
     let input =
-        Input { text: input, name, size: input.len()?, folder: file.map(folder_of), other_outputs: &[] };
+        Input { text: &text, name, size: input.len()?, folder: file.map(folder_of), other_outputs: &[] };
     let mut answer = PendingOutput::temporary();
-    Ok(solution.solve(input, &mut answer, limits).map(|solved| {
+    let solved = solution.solve(input, &mut answer, limits);
+    Ok(require_real_input(&text).and(solved).map(|solved| {
         for warning in program.warnings().iter().cloned().chain(solved.advice) {
             events.advise(warning);
         }

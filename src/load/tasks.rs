@@ -31,11 +31,9 @@ impl Request {
             let is_near = |problem: &ProblemConfig| {
                 problem.real_dir.starts_with(&real) || real.starts_with(&problem.real_dir)
             };
-            for folder in path.ancestors().take(2) {
-                let file = paths::join(folder, DEFAULT_FILE);
-                if file.is_file() && !problems.iter().any(is_near) {
-                    problems.extend(Config::load(Some(&file), false)?.problems.into_iter().filter(is_near));
-                }
+            if !problems.iter().any(is_near) {
+                problems
+                    .extend(Config::find(std::slice::from_ref(&path))?.problems.into_iter().filter(is_near));
             }
             if problems.iter().any(is_near) {
                 wanted.push(path);

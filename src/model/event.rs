@@ -42,7 +42,7 @@ pub enum Event {
     /// What a program printed on standard error.
     ProgramErrors(Vec<u8>),
     Advice(Advice),
-    /// A problem is left out since its files cannot be read. The others go on, and the command fails.
+    /// A problem is left out since its files cannot be read, or its solution is in doubt. The others go on, and the command fails.
     Unreadable(Message),
     Error(Message),
     /// The last event of a command on tests.

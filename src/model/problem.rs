@@ -73,6 +73,8 @@ pub enum Evidence {
     },
     /// The message says how the best candidate fell short.
     Against(Message),
+    /// A candidate agrees with most answers and differs on others, so either it or they may be wrong.
+    Disputed(Message),
     NoAnswers,
 }
 
@@ -81,7 +83,9 @@ impl Evidence {
     pub fn objection(&self) -> Option<Message> {
         match self {
             Self::For { .. } => None,
-            Self::Against(best) => Some(say!("no candidate is confirmed as the solution: {best}", best)),
+            Self::Against(best) | Self::Disputed(best) => {
+                Some(say!("no candidate is confirmed as the solution: {best}", best))
+            }
             Self::NoAnswers => Some(say!("there is no stored answer to confirm a candidate with")),
         }
     }

@@ -21,6 +21,12 @@ impl Console {
         self.print_with(|| anstream::stdout().write_all(text.as_bytes()))
     }
 
+    /// For a text that is all that its command makes, so that a closed pipe loses the result.
+    pub fn print_result(&self, text: &str) -> io::Result<()> {
+        let written = anstream::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+        written.map_err(cannot_print)
+    }
+
     pub fn print_exactly(&self, text: &str) -> io::Result<()> {
         self.print_with(|| io::stdout().write_all(text.as_bytes()))
     }
@@ -33,7 +39,7 @@ impl Console {
             && error.kind() != io::ErrorKind::BrokenPipe
             && !self.has_lost_output.swap(true, Relaxed)
         {
-            return Err(say!("cannot write to standard output: {error}", error).into());
+            return Err(cannot_print(error));
         }
         Ok(())
     }
@@ -44,4 +50,8 @@ impl Console {
             None => write(),
         }
     }
+}
+
+fn cannot_print(error: io::Error) -> io::Error {
+    say!("cannot write to standard output: {error}", error).into()
 }

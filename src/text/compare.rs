@@ -7,6 +7,7 @@ use std::io;
 use unicode_normalization::UnicodeNormalization;
 
 use super::buffer::Buffer;
+use super::decimal::Decimal;
 use super::forms::shared_length;
 use super::{Readable, Words, same_but_for_line_ends};
 use crate::base::wording::{characters, printable, shortened, shortened_bytes};
@@ -24,7 +25,7 @@ pub enum Comparer {
         ignore_case: bool,
     },
     Bytes,
-    /// The same words, but numbers may differ by this much, absolutely or relatively.
+    /// The same words, but numbers may differ by this much, absolutely or relatively. With 0, every digit counts.
     Float(f64),
 }
 
@@ -48,6 +49,8 @@ impl Hash for Comparer {
 
 impl Comparer {
     pub const DEFAULT: Self = NAMED[0].1;
+    /// Numbers are rounded to about 16 digits, so a finer tolerance could not be kept.
+    pub const FINEST_TOLERANCE: f64 = 1e-15;
 
     pub fn names() -> Vec<&'static str> {
         NAMED.iter().map(|(name, _)| *name).chain(["float:1e-6"]).collect()
@@ -55,8 +58,10 @@ impl Comparer {
 
     pub fn named(name: &str) -> Option<Self> {
         if let Some(error) = name.strip_prefix("float:") {
+            let is_zero = Decimal::parse(error.trim())?.is_zero();
             let error: f64 = error.trim().parse().ok()?;
-            return (0.0..f64::INFINITY).contains(&error).then_some(Self::Float(error));
+            let is_fit = is_zero || (Self::FINEST_TOLERANCE..1.0).contains(&error);
+            return is_fit.then_some(Self::Float(error.abs()));
         }
         NAMED.iter().find(|(known, _)| *known == name).map(|&(_, comparer)| comparer)
     }
@@ -85,7 +90,9 @@ impl Comparer {
         let mut before_line = 1;
         while !(found.is_done() && expected.is_done()) {
             let same_place = found.line == expected.line || !minds_lines;
-            if !same_place || found.is_rest != expected.is_rest || !self.accepts(&found.text, &expected.text)
+            // The later pieces of a long word are no numbers of their own.
+            let rule = if found.is_rest && matches!(self, Self::Float(_)) { Self::DEFAULT } else { self };
+            if !same_place || found.is_rest != expected.is_rest || !rule.accepts(&found.text, &expected.text)
             {
                 return describe(found, expected, same_place, &before, before_line).map(Some);
             }
@@ -112,15 +119,16 @@ impl Comparer {
                 || lower_case(found).is_ok_and(|word| lower_case(expected) == Ok(word));
         }
         let Self::Float(error) = self else { return found == expected };
+        let decimal = |word| Decimal::parse(str::from_utf8(word).ok()?);
+        if error == 0.0 && found != expected {
+            return decimal(found).is_some_and(|found| decimal(expected) == Some(found));
+        }
         let number = |word| str::from_utf8(word).ok()?.parse::<f64>().ok();
         match (number(found), number(expected)) {
             (Some(found), Some(expected)) if found.is_finite() && expected.is_finite() => {
-                let mut allowed = error * expected.abs().max(1.0);
-                if error > 0.0 {
-                    // Both numbers were rounded to binary, which must not tip a difference of exactly `error`.
-                    allowed += 2.0 * f64::EPSILON * found.abs().max(expected.abs()).max(error);
-                }
-                (found - expected).abs() <= allowed
+                // Both numbers were rounded to binary, which must not tip a difference of exactly `error`.
+                let rounding = 2.0 * f64::EPSILON * found.abs().max(expected.abs()).max(error);
+                (found - expected).abs() <= error * expected.abs().max(1.0) + rounding
             }
             (value, _) => found == expected && !value.is_some_and(f64::is_nan),
         }

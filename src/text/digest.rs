@@ -6,11 +6,9 @@ use std::sync::OnceLock;
 
 use twox_hash::XxHash3_64;
 
+use super::forms::BOM_START;
 use super::{Readable, decoded};
 use crate::base::interrupt;
-
-/// The first byte of any BOM is at least this.
-const BOM_START: u8 = 0xEF;
 
 /// Digests are stored, so the same text must give the same one in every release.
 pub fn digest(text: &dyn Readable) -> io::Result<u64> {

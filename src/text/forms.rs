@@ -8,6 +8,8 @@ use super::CTRL_Z;
 use super::buffer::Buffer;
 
 pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
+/// The first byte of any BOM is at least this.
+pub const BOM_START: u8 = 0xEF;
 
 pub fn is_utf16(head: &[u8]) -> bool {
     matches!(head, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])

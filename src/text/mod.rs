@@ -3,9 +3,11 @@
 mod buffer;
 mod compare;
 mod convert;
+mod decimal;
 mod digest;
 mod error;
 mod forms;
+mod git;
 mod lints;
 mod readable;
 mod rows;
@@ -15,9 +17,11 @@ mod words;
 
 pub use compare::Comparer;
 pub use convert::{CrlfWriter, copy_as_data, copy_as_plain_text, copy_with_lf};
+pub use decimal::has_real_number;
 pub use digest::{Digested, Digester, digest};
 pub use error::{Error, InvalidInput};
 pub use forms::{decoded, is_blank, same_but_for_line_ends, same_bytes, uses_crlf};
+pub use git::{Screened, screened};
 pub use lints::{FormatLint, LineFormat, first_doubled_line_end, format_lints};
 pub use readable::{Readable, content_hash, plain_text_hash};
 pub use rows::{Cell, Size};

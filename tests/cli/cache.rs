@@ -119,10 +119,10 @@ fn all_that_a_build_or_a_run_reads_counts() {
 #[test]
 fn a_cached_test_gives_the_warnings_of_a_fresh_one() {
     let _transcript = transcript::start();
-    let source = "#include <stdio.h>\n#include <time.h>\nlong a; int main() { scanf(\"%d\", &a); while (clock() < CLOCKS_PER_SEC / 20); }";
-    let files = [("a.c", source), ("p/1.inp", "1"), ("p/1.out", "2")];
+    let source = "#include <stdio.h>\n#include <time.h>\nlong a; int main() { scanf(\"%d\", &a); while (a == 1 && clock() < CLOCKS_PER_SEC / 20); if (a > 1) puts(\"3\"); }";
+    let files = [("a.c", source), ("p/1.inp", "1"), ("p/1.out", "2"), ("p/2.inp", "2")];
     let Some(folder) = has("gcc").then(|| Folder::with(&files)) else { return };
     let [fresh, cached] = [(); 2].map(|()| folder.run("run p -s a.c --time-limit 0.01 --json").exits(0));
-    assert_eq!(cached.field("cached"), ["true"]);
+    assert_eq!(cached.field("cached"), ["true"; 2]);
     assert_eq!(fresh.events("warning"), cached.events("warning"));
 }

@@ -87,7 +87,9 @@ fn comparers_decide_what_is_right_and_what_is_replaced() {
     check("words").exits(1).gives(&["ok", "wrong-answer", "ok"]);
     check("float:1e-4").exits(0).gives(&["ok"; 3]);
     check("wrods").exits(2);
-    folder.run("run p -s sum.c --in-place --json --checker float:1e-4").exits(0).gives(&["unchanged"; 3]);
+    let run = |comparer| folder.run(&format!("run p -s sum.c --in-place --json -n --checker {comparer}"));
+    run("words").exits(0).gives(&["unchanged", "updated", "unchanged"]);
+    run("float:1e-4").exits(0).gives(&["unchanged", "updated", "updated"]);
     // Only `bytes` keeps the line ends that a program prints.
     let (first, printed) = if cfg!(windows) { ("unchanged", "3\r\n") } else { ("updated", "3\n") };
     folder

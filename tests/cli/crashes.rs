@@ -124,6 +124,7 @@ fn a_rust_thread_that_panics_is_a_crash() {
             "thread" => drop(std::thread::spawn(|| panic!("too deep")).join()),
             _ => drop(std::panic::catch_unwind(|| panic!("caught"))),
         }
+        println!("1");
     }"#;
     if has("rustc") {
         ends("s.rs", source, "solution = 's.rs'", &[("thread", "crashed"), ("main", "created")]);
@@ -142,7 +143,7 @@ fn a_sanitizers_finding_is_named_with_its_line() {
         if (i == 3) v[i] = 1;
         if (i == 4) printf(\"%d\", 2147483645 + i);
         if (i == 5) std::vector<int>(2)[i] = 1;
-        if (i != 6) delete[] v; v = 0; }";
+        if (i != 6) delete[] v; v = 0; puts(\"1\"); }";
     let flags = "['-g', '-fsanitize=address,undefined', '-D_GLIBCXX_DEBUG']";
     let cases = [
         ("3", "crashed"),

@@ -214,7 +214,7 @@ fn a_sign_of_half_an_answer_is_told() {
     for (_, name, source) in cases.into_iter().filter(|case| has(case.0)) {
         Folder::with(&[TEST, ("p/Test02/SUM.INP", "1 1"), (name, source)])
             .run(&format!("run p -s {name}"))
-            .exits(0);
+            .exits(if name == "a.pas" { 1 } else { 0 });
     }
 }
 

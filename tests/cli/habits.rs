@@ -138,7 +138,7 @@ const HABITS: &[Habit] = &[
         .stores("-1\n"),
     Habit::new("returns-one", CRASHED, C("READ; PRINT; return 1;")),
     Habit::new("crashes-on-one", CRASHED_ON_ONE, C("READ; if (b == 7) *(volatile int *)0 = 1; PRINT;")),
-    // An empty standard output is an answer.
+    // An empty standard output is judged, but `run` does not store it for every test.
     Habit::new("writes-nothing", WRONG, C("READ;"))
         .stores(""),
     Habit::new("does-not-compile", ["compile-error"; 3], C("READ PRINT")),
@@ -333,7 +333,8 @@ impl Table {
             let cell = Cell { habit, command: "run", mode };
             let mut statuses = Vec::new();
             for (index, Sum { a, b }) in self.tests.into_iter().enumerate() {
-                let verdict = mode.verdicts(habit)[index];
+                let is_silent = habit.name == "writes-nothing";
+                let verdict = if is_silent { "no-output" } else { mode.verdicts(habit)[index] };
                 let is_taken = mode.tests().contains(&index);
                 let expected = match verdict {
                     "ok" if is_taken => Some(format!("{}\n", a + b)),

@@ -43,6 +43,7 @@ mod plans;
 #[cfg(target_os = "linux")]
 mod real_judges;
 mod reference;
+mod refusals;
 mod releases;
 mod reports;
 mod round_trips;

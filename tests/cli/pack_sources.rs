@@ -118,7 +118,7 @@ fn comparers_agree() {
             folder.write(format!("p/{number}.{extension}"), text);
         }
     }
-    for comparer in ["words", "lines-ignore-case", "words-ignore-case", "float:1e-3"] {
+    for comparer in ["words", "lines-ignore-case", "words-ignore-case", "float:1e-3", "float:0"] {
         folder.run(&format!("pack dmoj p --checker {comparer} --to d --force")).exits(0);
         let verdicts = |checker| {
             let run = folder.run(&format!("check p -s echo.c --json --checker {checker}"));

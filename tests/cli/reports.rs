@@ -114,12 +114,10 @@ fn completions_know_the_flags_and_the_types() {
 
 #[test]
 #[cfg(unix)]
-fn a_closed_pipe_is_no_error() {
+fn a_closed_pipe_is_no_error_for_a_report() {
     let _transcript = transcript::start();
     let folder = Folder::with(&[("p/a.inp", &format!("99999\n{}", "A 1 B 2\n".repeat(99_999)))]);
-    for arguments in ["solve bishop p/a.inp", "run p -t bishop --json"] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        assert_eq!(folder.command(arguments).stdout(writer).finish().exits(0).stderr, "");
-    }
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(folder.command("run p -t bishop --json").stdout(writer).finish().exits(0).stderr, "");
 }

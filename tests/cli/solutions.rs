@@ -163,7 +163,7 @@ fn a_guess_is_never_stored() {
     folder.write("a.c", in_c("", r#"fputs("x", fopen("x.txt", "w")); fopen("y.txt", "w");"#));
     folder.run("run p -s a.c --json").exits(1).gives(&["no-output"]);
     folder.run("run p -s a.c --output-file z.txt").exits(1);
-    folder.run("run p -s a.c --output-file Y.TXT").exits(0);
+    folder.run("run p -s a.c --output-file Y.TXT --force").exits(0);
     assert_eq!(folder.read("out/p/1.out"), "");
 }
 

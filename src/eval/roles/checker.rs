@@ -77,6 +77,16 @@ impl Checker {
         }
     }
 
+    /// Tells whether the checker may accept `old` only as close enough to `new`. Then `old` must not stay, because an
+    /// output that is close enough to `new` could be too far from it.
+    pub fn may_tolerate(&self, old: &dyn Readable, new: &dyn Readable) -> io::Result<bool> {
+        Ok(match self {
+            Self::Comparer(Comparer::Float(tolerance)) => *tolerance > 0.0,
+            Self::Program(_) => text::has_real_number(new)? || text::has_real_number(old)?,
+            _ => false,
+        })
+    }
+
     /// `None` if `output` is right. A failure is no verdict on the output.
     pub fn rejection(
         &self,

@@ -33,6 +33,8 @@ impl Tolerance {
         Ok(match self.absolute {
             _ if self.absolute != self.relative || self.minds_blanks || self.minds_lines => self.program()?,
             None => CheckerSpec::Comparer(Comparer::Words { ignore_case: self.ignores_case }),
+            // A judge rounds numbers before it compares them, where `float:0` compares every digit.
+            Some(error) if error < Comparer::FINEST_TOLERANCE => self.program()?,
             Some(_) if self.ignores_case && !tests.iter().all(is_numeric) => self.program()?,
             Some(error) => CheckerSpec::Comparer(Comparer::Float(error)),
         })

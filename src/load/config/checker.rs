@@ -52,6 +52,21 @@ impl CheckerKey {
     fn check_is_no_typo(&self) -> Result<(), Message> {
         let Self::Program(ProgramKey { file, .. }) = self else { return Ok(()) };
         let name = printable(file.file_name().unwrap_or_default());
+        if let Some(Ok(tolerance)) = name.strip_prefix("float:").map(|text| text.trim().parse::<f64>()) {
+            if tolerance >= 1.0 {
+                fail!(
+                    "the checker `{name}` would accept nearly any number; give a tolerance below 1, as in `float:1e-6`",
+                    name
+                );
+            }
+            if tolerance.is_sign_positive() && tolerance < Comparer::FINEST_TOLERANCE {
+                fail!(
+                    "the checker `{name}` is finer than the comparer can tell; give `float:1e-15` or more, or \
+                     `float:0` for equal numbers",
+                    name
+                );
+            }
+        }
         if !file.exists() && (file.extension().is_none() || name.starts_with("float:")) {
             let advice = suggestion(&name, &Comparer::names());
             fail!("the checker `{name}` is no file and no comparer; {advice}", name, advice);

@@ -39,26 +39,24 @@ struct ConfigFile {
 }
 
 impl Config {
-    /// Reads `named`, or else `config.toml` if there is one here or, with `looks_up`, in a folder above.
-    pub fn load(named: Option<&Path>, looks_up: bool) -> Result<Self> {
-        let depth = std::env::current_dir().map_or(0, |here| here.ancestors().count() - 1);
-        let above = |levels| PathBuf::from_iter(std::iter::repeat_n("..", levels).chain([DEFAULT_FILE]));
-        let most_levels = if looks_up { depth } else { 0 };
-        let nearest = (0..=most_levels).map(above).find(|file| file.symlink_metadata().is_ok());
-        let Some(path) = named.or(nearest.as_deref()) else { return Ok(Self::empty_in(Path::new(""))) };
-        let file = os::open_regular(path).map_err(cannot_read(path))?;
-        let mut bytes = Vec::new();
-        text::decoded(file).take(LARGEST + 1).read_to_end(&mut bytes).map_err(cannot_read(path))?;
-        if bytes.len() as u64 > LARGEST {
-            fail!("{path} is too large to be a config", path);
-        }
-        parse(&bytes, path)
+    pub fn load(path: &Path) -> Result<Self> {
+        parse(&read(path)?, path)
     }
 
-    fn empty_in(folder: &Path) -> Self {
+    pub(super) fn empty_in(folder: &Path) -> Self {
         let state = folder.join(STATE_FOLDER);
         Self { file: None, out: folder.join("out"), jobs: None, problems: Vec::new(), state }
     }
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+    let file = os::open_regular(path).map_err(cannot_read(path))?;
+    let mut bytes = Vec::new();
+    text::decoded(file).take(LARGEST + 1).read_to_end(&mut bytes).map_err(cannot_read(path))?;
+    if bytes.len() as u64 > LARGEST {
+        fail!("{path} is too large to be a config", path);
+    }
+    Ok(bytes)
 }
 
 pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {

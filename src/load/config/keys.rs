@@ -180,6 +180,10 @@ impl Keys {
         self.solution.is_some() || self.builtin.is_some()
     }
 
+    pub fn has_type(&self) -> bool {
+        self.builtin.is_some()
+    }
+
     /// Tells whether what a test is worth depends on which other tests there are.
     pub fn shares_points(&self) -> bool {
         !self.subtask.is_empty() || self.points.is_some() || self.tests.iter().any(|table| table.0.sample)

@@ -9,6 +9,7 @@ mod keys;
 mod plan;
 mod problem;
 mod program;
+mod search;
 mod subtask;
 mod values;
 mod written_path;

@@ -110,7 +110,13 @@ impl Supply<'_> {
     ) -> io::Result<()> {
         if let Content::Declared(file) | Content::Beside(file) = &content {
             self.runner.program.observed.note(&std::path::absolute(file)?, Lookup::Read);
-            scratch.provide(&[place], |copy| text::copy_as_data(&file.as_path(), copy))?;
+            let path = file.as_path();
+            let data = text::Screened::new(&path);
+            let provided = scratch.provide(&[place], |copy| text::copy_as_data(&data, copy));
+            if let Some(stand_in) = data.stand_in()? {
+                return Err(say!("the program cannot have {file}: {stand_in}", file, stand_in).into());
+            }
+            provided?;
         } else {
             scratch.provide(&[place], |copy| self.write_input(copy))?;
         }

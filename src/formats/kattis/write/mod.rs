@@ -154,9 +154,10 @@ fn add_comparer(
         })
     };
     let rules = match checker {
-        // The default validator knows the cases of ASCII alone.
+        // The default validator knows the cases of ASCII alone, and rounds long numbers.
         PackedChecker::Comparer(comparer)
             if comparer == Comparer::Bytes
+                || comparer == Comparer::Float(0.0)
                 || comparer.ignores_case() && !spec.problem.tests.iter().all(is_ascii) =>
         {
             cpp::rules_of(comparer)

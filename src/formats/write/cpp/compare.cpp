@@ -27,14 +27,30 @@ bool parse_real(const std::string &word, double &value) {
     return end == word.c_str() + word.size() && word.find_first_of("xX(") == word.npos;
 }
 
+// Every digit of a number, in a form that equal numbers share.
+std::string exactly(const std::string &word) {
+    size_t mark = std::min(word.find_first_of("eE"), word.size()), point = std::min(word.find('.'), mark);
+    long long exponent = mark < word.size() ? std::atoll(word.c_str() + mark + 1) : 0;
+    std::string digits;
+    for (size_t at = 0; at < mark; at++) {
+        if (word[at] < '0' || word[at] > '9') continue;
+        if (word[at] != '0' || !digits.empty()) digits += word[at];
+        if (at > point) exponent--;
+    }
+    for (; !digits.empty() && digits.back() == '0'; exponent++) digits.pop_back();
+    return digits.empty() ? "0" : (word[0] == '-' ? "-" : "") + digits + "e" + std::to_string(exponent);
+}
+
 bool agree(const std::string &found, const std::string &expected) {
     if (IGNORES_CASE) return folded(found) == folded(expected);
     double ours, theirs;
     if (TOLERANCE < 0 || !parse_real(found, ours) || !parse_real(expected, theirs)) return found == expected;
+    bool are_digits = (found + expected).find_first_of("nN") == found.npos;
+    if (TOLERANCE == 0 && are_digits) return exactly(found) == exactly(expected);
     if (!std::isfinite(ours) || !std::isfinite(theirs)) return found == expected && !std::isnan(ours);
     // Both were rounded to binary, which must not tip a difference of exactly the tolerance.
     double rounding = std::ldexp(std::max({std::fabs(ours), std::fabs(theirs), TOLERANCE}), -51);
-    return std::fabs(ours - theirs) <= TOLERANCE * std::max(std::fabs(theirs), 1.0) + (TOLERANCE > 0 ? rounding : 0);
+    return std::fabs(ours - theirs) <= TOLERANCE * std::max(std::fabs(theirs), 1.0) + rounding;
 }
 
 struct WordStream {

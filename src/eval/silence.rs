@@ -1,0 +1,120 @@
+//! Catches a solution that gives nothing on every test, such as one whose `main` is never called.
+//!
+//! One empty answer is ordinary. So an empty answer waits until the solution is seen to give something on any test of
+//! its problem, selected or not. The order of the jobs therefore changes no verdict.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::case::Case;
+use super::evaluate::Outputs;
+use super::roles::Input;
+use super::{Pipeline, Storage};
+use crate::base::{interrupt, say};
+use crate::model::{Doubt, Failure, Job, Place, Problem, Test, Verdict};
+use crate::store::PendingOutput;
+use crate::text::{self, Readable};
+
+/// What is known of one problem's solution.
+#[derive(Default)]
+pub struct Silence {
+    has_given_something: AtomicBool,
+    /// Is worked out at the first empty answer.
+    is_ordinary: OnceLock<bool>,
+}
+
+impl Pipeline<'_> {
+    /// Fails if the job's answer is empty, and must not be stored. `None` is the answer that the cache has kept.
+    pub(super) fn require_some_answer(&self, job: Job, new: Option<&Outputs>) -> Result<(), Failure> {
+        let problem = &self.problems[job.problem];
+        let silence = &self.silences[job.problem];
+        let Some(storage) = &self.steps.storage else { return Ok(()) };
+        // The answer of an interactive test is the interactor's log.
+        let is_exempt = storage.is_forced() || problem.interactor.is_some();
+        let Some(solution) = &problem.solution else { return Ok(()) };
+        if is_exempt || silence.has_given_something.load(Relaxed) {
+            return Ok(());
+        }
+        let is_empty = match new {
+            Some(outputs) => are_blank(outputs),
+            None => has_blank_answer(&problem.tests[job.test], storage.store().place),
+        };
+        if !is_empty {
+            silence.has_given_something.store(true, Relaxed);
+            return Ok(());
+        }
+        let is_ordinary = || has_only_blank_answers(problem) || self.gives_something_elsewhere(job, storage);
+        if *silence.is_ordinary.get_or_init(is_ordinary) {
+            return Ok(());
+        }
+        let file = &solution.file;
+        let finding = if problem.folder.is_read_in_part {
+            say!("{file} gives an empty answer, and no other on the tests that were named", file)
+        } else {
+            say!("{file} gives nothing on every test", file)
+        };
+        let remedy = say!("if empty answers are right, --force stores them");
+        Err(Failure::new(Verdict::NoOutput, Doubt { finding, remedy }).caused_by((&problem.name, file)))
+    }
+
+    /// Asks the cache first, and then runs the solution on the smallest tests first.
+    fn gives_something_elsewhere(&self, empty: Job, storage: &Storage) -> bool {
+        let tests = &self.problems[empty.problem].tests;
+        let has_given_something = || self.silences[empty.problem].has_given_something.load(Relaxed);
+        let mut unknown = Vec::new();
+        for (position, test) in tests.iter().enumerate() {
+            if position == empty.test || test.fault.is_some() {
+                continue;
+            }
+            let job = Job { test: position, ..empty };
+            if !self.is_cached(job) {
+                unknown.push(job);
+            } else if !has_blank_answer(test, storage.store().place) {
+                return true;
+            }
+            if has_given_something() {
+                return true;
+            }
+        }
+        unknown.sort_by_key(|job| tests[job.test].size);
+        for job in unknown {
+            if interrupt::requested() {
+                return false;
+            }
+            if has_given_something() || self.gives_something(job, storage).unwrap_or(false) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn gives_something(&self, job: Job, storage: &Storage) -> Result<bool, Failure> {
+        let mut case = self.case(job);
+        let mut generated = PendingOutput::temporary();
+        if let Storage::Tests { .. } = storage {
+            case.roles.generator().test(case.problem.tests[job.test].index, &mut generated)?;
+            case = Case { input: Input { text: &generated, size: generated.len()?, ..case.input }, ..case };
+        }
+        let mut outputs = Outputs::new(PendingOutput::temporary());
+        self.steps.evaluate(case, &mut outputs)?;
+        Ok(!are_blank(&outputs))
+    }
+}
+
+fn is_blank(text: &dyn Readable) -> bool {
+    text.reader().and_then(text::is_blank).unwrap_or(false)
+}
+
+fn are_blank(outputs: &Outputs) -> bool {
+    is_blank(&outputs.answer) && outputs.others.iter().all(|other| is_blank(other))
+}
+
+fn has_blank_answer(test: &Test, place: Place) -> bool {
+    test.each_output().all(|test| is_blank(test.answer(place)))
+}
+
+/// False if the problem has no stored answer.
+pub fn has_only_blank_answers(problem: &Problem) -> bool {
+    let mut answered = problem.tests.iter().filter(|test| test.answer(problem.answers).exists).peekable();
+    answered.peek().is_some() && answered.all(|test| has_blank_answer(test, problem.answers))
+}
