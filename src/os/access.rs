@@ -10,6 +10,9 @@ pub struct Access<'a> {
     /// The program named the path relative to its working folder.
     pub is_relative: bool,
     pub intent: Intent,
+    pub change: Change,
+    /// The call makes the file if it is missing.
+    pub creates: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +25,40 @@ pub enum Intent {
     /// The program creates a file, or opens one only to write.
     Write,
     Run,
+    /// The program works on a file without opening it, as when it removes or moves it.
+    Manage,
 }
 
-/// May return a file for the program to open in place of the one that it named.
+/// What a call may do to the file that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux shows any"))]
+pub enum Change {
+    None,
+    /// The program needs what the file holds, and may change or move it.
+    Edit,
+    /// The program writes over the file, adds to it or removes it.
+    Replace,
+    /// The program makes a file or a private folder that must be new.
+    Claim,
+}
+
+impl Access<'_> {
+    pub fn changes(&self) -> bool {
+        self.change != Change::None
+    }
+
+    pub fn edits(&self) -> bool {
+        self.change == Change::Edit
+    }
+
+    pub fn replaces(&self) -> bool {
+        self.change == Change::Replace
+    }
+
+    pub fn claims(&self) -> bool {
+        self.change == Change::Claim
+    }
+}
+
+/// May return a file for the program to use in place of the one that it named.
 pub type Watcher<'a> = dyn FnMut(&Access) -> Option<PathBuf> + 'a;

@@ -26,6 +26,7 @@ impl<'a> Observer<'a> {
         }
         match intent {
             Intent::Write => drop(self.written.insert(path.to_owned())),
+            Intent::Manage => {}
             Intent::Probe => self.observed.note(path, Lookup::Probed),
             Intent::Read | Intent::Run => self.observed.note(path, Lookup::Read),
         }

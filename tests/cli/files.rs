@@ -114,10 +114,11 @@ fn a_program_that_needs_its_file_runs_without_it_only_once() {
     if !can_watch_python() {
         return;
     }
-    let source = "print(end='.', file=open(os.environ['RUNS'], 'a'))\nprint(add(open('bai.inp').read()))";
+    // A new folder is the only trace that a run can leave.
+    let source = "os.makedirs(os.environ['RUNS'] + f'/{os.getpid()}')\nprint(add(open('bai.inp').read()))";
     let folder = with_python(source, &[("p/Test02/SUM.INP", "1 2"), ("p/Test03/SUM.INP", "3 4")]);
     folder.command("run p -s s.py -j1").env("RUNS", folder.path("runs")).finish().exits(0);
-    assert_eq!(folder.read("runs"), "....");
+    assert_eq!(folder.path("runs").read_dir().unwrap().count(), 4);
 }
 
 #[test]
@@ -125,10 +126,7 @@ fn a_program_may_need_no_input() {
     let _transcript = transcript::start();
     let Some(folder) = has("python3").then(|| with_python("print(7)", &[])) else { return };
     let run = folder.run("run p -s s.py --json").exits(0);
-    assert_eq!(
-        (run.events("warning").len(), folder.read(ANSWER)),
-        (usize::from(!cfg!(target_os = "linux")), "7\n".into())
-    );
+    assert_eq!((run.events("warning").len(), folder.read(ANSWER)), (0, "7\n".into()));
 }
 
 #[test]
@@ -148,7 +146,13 @@ fn where_nothing_can_be_watched_an_unread_input_is_told() {
         "s.py",
         "import os\ninput()\nprint('done')\nif os.path.isdir('d'): open(chr(100) + '/a.out', 'w')",
     );
-    run("").exits(0);
+    run("").exits(1);
+    let real = folder.path("p/Test01/SUM.INP").display().to_string().replace('\\', "/");
+    for source in [format!("input(); open('{real}', 'w')"), format!("print(open('{real}').read())")] {
+        folder.write("s.py", source);
+        folder.command("run p -s s.py --input-file SUM.INP").env("INP2OUT_NO_WATCH", "1").finish().exits(1);
+    }
+    assert_eq!([folder.read(TEST.0), folder.read(ANSWER)], [TEST.1, "42\n"]);
 }
 
 #[test]
@@ -208,7 +212,6 @@ fn a_sign_of_half_an_answer_is_told() {
             "a.py",
             "import traceback\ntry: print(input()); 1 / 0\nexcept Exception: traceback.print_exc()",
         ),
-        ("python3", "a.py", "if len(input()) > 3: print(1, file=open('SUM.OUT', 'w'))\nprint('Done')"),
         ("fpc", "a.pas", "var g: text; begin readln; assign(g, 'SUM.OUT'); rewrite(g); write(g, 1) end."),
     ];
     for (_, name, source) in cases.into_iter().filter(|case| has(case.0)) {
@@ -250,6 +253,130 @@ fn a_side_file_is_never_the_answer() {
             folder.run("run p -s s.py --json").exits(1).gives(&["no-output"]);
         }
         folder.run(if is_known { "run p -s s.py" } else { "run p -s s.py --io streams" }).exits(0);
+        assert_eq!(folder.read(ANSWER), "42\n");
+    }
+}
+
+/// Runs each Python source as the solution of a problem of its own, and returns the answers that were stored.
+/// In a source, `n` is the answer, and `KEPT` is a file of the user's, which must stay as it is.
+fn answers_of(sources: &[&str]) -> Vec<Option<String>> {
+    let folder = Folder::with(&[("mine/kept.txt", "mine\n")]);
+    let mut config = String::new();
+    for (index, source) in sources.iter().enumerate() {
+        let start = "import os, shutil, sys, tempfile\nn = sum(map(int, input().split()))\n\
+            KEPT = os.path.expanduser('~/kept.txt')\n";
+        folder.write(format!("{index}.py"), [start, source].concat());
+        folder.write(format!("p{index}/1.inp"), "20 22\n");
+        config += &format!("[[problem]]\ndir = 'p{index}'\nsolution = '{index}.py'\n");
+    }
+    folder.write("config.toml", config);
+    let mut python = folder.program("python3");
+    let python = python.args(["-c", "import sys; print(sys.executable, end='')"]).finish().exits(0).stdout;
+    let _ = folder.command("run").env("HOME", folder.path("mine")).env("PYTHON", python).finish();
+    assert_eq!((folder.files("mine").len(), folder.read("mine/kept.txt")), (1, "mine\n".into()));
+    (0..sources.len())
+        .map(|index| std::fs::read_to_string(folder.path(format!("out/p{index}/1.out"))).ok())
+        .collect()
+}
+
+#[test]
+fn a_write_outside_its_folder_leaves_the_real_file_alone() {
+    transcript::leave_out("only the files matter");
+    let sources = [
+        "print(n, file=open(KEPT, 'w'))",
+        "print(n, file=open(KEPT, 'a'))",
+        "print(n, file=open(os.path.relpath(KEPT), 'w'))",
+        "f = open(KEPT, 'r+'); assert f.read() == 'mine\\n'; f.seek(0); print(n, file=f); f.truncate()",
+        "open(KEPT, 'w').write('x' * n); print(os.path.getsize(KEPT) * len(open(KEPT).read(1)))",
+        "os.truncate(KEPT, 2); print(n + os.path.getsize(KEPT) - 2)",
+        "os.remove(KEPT); print(n + os.path.exists(KEPT))",
+        "os.rename(KEPT, KEPT + '.old'); print(n + os.path.exists(KEPT))",
+        "print(n, file=open('t', 'w'), flush=True); os.replace('t', KEPT)",
+        "print(n, file=open('t', 'w'), flush=True); shutil.copy2('t', KEPT); os.remove('t')",
+        "os.symlink(KEPT, 'link'); print(n, file=open('link', 'w'))",
+        "os.system(f'echo {n} > ~/new.txt; mv ~/new.txt ~/kept.txt; cat ~/kept.txt > /dev/stdout 2> /dev/null')",
+        "os.system('mv ~ ~/../moved; rm -rf ~'); print(n)",
+        "f, name = tempfile.mkstemp(); os.write(f, b'x' * n); print(os.path.getsize(name)); os.remove(name)",
+        "with tempfile.TemporaryDirectory() as d: os.system(f'cd {d}; cp /bin/echo e; ./e {n}')",
+    ];
+    if can_watch_python() {
+        for (source, answer) in sources.iter().zip(answers_of(&sources)) {
+            assert_eq!(answer.as_deref(), Some("42\n"), "{source}");
+        }
+    }
+}
+
+#[test]
+fn progress_text_is_not_stored_for_an_answer_that_went_elsewhere() {
+    transcript::leave_out("only the files matter");
+    let cases = [
+        ("print(n, file=open(KEPT, 'w')); print('bye')", None),
+        ("print(n, file=open('/no/such/folder/kq', 'w')); print('bye')", None),
+        ("os.mkdir('kq')\ntry: print(n, file=open('kq', 'w'))\nexcept OSError: print('bye')", None),
+        ("print(n, file=sys.stderr); print('Finished.')", None),
+        ("print(n, file=open('debug.txt', 'w')); print('Xong!')", None),
+        ("if n < 0: print(n, file=open('kq.out', 'w'))\nprint('bye')", None),
+        ("print(n, file=sys.stderr); print(n, file=open('debug.txt', 'w')); print('YES')", Some("YES\n")),
+        ("if n < 0: sys.stdin = open('a.in'); sys.stdout = open('a.out', 'w')\nprint('YES')", Some("YES\n")),
+        ("print('done')", Some("done\n")),
+    ];
+    if can_watch_python() {
+        for ((source, expected), answer) in cases.iter().zip(answers_of(&cases.map(|case| case.0))) {
+            assert_eq!(answer.as_deref(), *expected, "{source}");
+        }
+    }
+}
+
+#[test]
+fn a_stored_input_that_is_read_by_its_path_stands_for_each_test() {
+    transcript::leave_out("only the answers matter");
+    let source = "path = os.environ['FIRST']\nprint(add(open(path).read(os.path.getsize(path))))";
+    for (first, second) in [("1.inp", "2.inp"), ("x.in.1", "x.in.2")] {
+        if !can_watch_python() {
+            return;
+        }
+        let folder =
+            with_python(source, &[(&format!("q/{first}"), "1 2"), (&format!("q/{second}"), "20 22")]);
+        folder
+            .command("run q -s s.py --in-place")
+            .env("FIRST", folder.path("q").join(first))
+            .finish()
+            .exits(0);
+        assert_eq!(folder.read(format!("q/{}", second.replace("inp", "out").replace("in", "out"))), "42\n");
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_signal_interrupts_only_the_calls_that_it_interrupts_alone() {
+    transcript::leave_out("only the answer matters");
+    let source = r#"#include <fcntl.h>
+        #include <signal.h>
+        #include <stdio.h>
+        #include <sys/time.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        void tick(int signal) {}
+        int main() {
+            int a, b, ends[2];
+            scanf("%d %d", &a, &b);
+            struct sigaction action = { .sa_handler = tick };
+            sigaction(SIGALRM, &action, 0);
+            int child = fork(), lost = 0;
+            struct itimerval often = { { 0, 300 }, { 0, 300 } };
+            setitimer(ITIMER_REAL, &often, 0);
+            for (int i = 0; i < 2000; i++) lost |= close(open("/dev/null", O_RDONLY)) || access("/dev/null", F_OK);
+            pipe(ends);
+            lost |= read(ends[0], &a, 1) != -1;
+            if (!child) return lost;
+            int status;
+            while (wait(&status) < 0) {}
+            alarm(0);
+            printf("%d\n", a + b + lost + status);
+        }"#;
+    if watches_files() && has("gcc") {
+        let folder = Folder::with(&[TEST, ("s.c", source)]);
+        folder.run("run p -s s.c").exits(0);
         assert_eq!(folder.read(ANSWER), "42\n");
     }
 }

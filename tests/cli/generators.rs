@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::folder::{Folder, SUM_IN_C};
+use crate::run::Finish;
 use crate::tools::{has, watches_files};
 use crate::transcript;
 
@@ -75,13 +76,17 @@ fn a_run_that_writes_many_inputs_is_enough_for_gen_and_serves_stress() {
 fn one_that_cannot_be_made_repeatable_is_named_after_one_further_run() {
     let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(|| Folder::with(&[("sum.c", SUM_IN_C)])) else { return };
-    let log = folder.path("runs.log").display().to_string().replace('\\', "/");
+    // A new folder is the only trace that a run can leave.
+    let runs = folder.path("runs").display().to_string().replace('\\', "/");
+    std::fs::create_dir(&runs).unwrap();
     let main = format!(
-        "int main() {{ FILE *log = fopen(\"{log}\", \"a\"); fputc('x', log); fseek(log, 0, SEEK_END); printf(\"%ld 1\", ftell(log)); }}"
+        "#include <sys/stat.h>\n#ifdef _WIN32\n#include <io.h>\n#define mkdir(name, mode) mkdir(name)\n#endif\n\
+        int main() {{ char name[999]; int run = 0; do sprintf(name, \"{runs}/%d\", ++run); while (mkdir(name, 0777)); \
+        printf(\"%d 1\", run); }}"
     );
     folder.write("g.c", format!("{C}{main}"));
     folder.run("gen p -s sum.c --generator g.c --count 4 -j1").exits(0);
-    assert_eq!(folder.read("runs.log").len(), 5);
+    assert_eq!(folder.path("runs").read_dir().unwrap().count(), 5);
 
     // An executable cannot be patched, and its two runs must not fall in one second.
     folder.write("g.c", format!("{C}int main() {{ printf(\"%d 1\", (int)(time(0) % 1000)); }}"));
@@ -125,4 +130,35 @@ fn a_range_built_from_the_rand_max_of_windows_is_kept() {
     };
     folder.run("gen p -s sum.c --generator g.c --count 1").exits(0);
     assert!(!folder.read("p/Test01/p.INP").contains('-'));
+}
+
+#[test]
+fn a_generator_gets_the_file_that_it_reads_or_fails() {
+    transcript::leave_out("only the inputs matter");
+    let reading = |name: &str| format!("try: print(open('{name}').read())\nexcept OSError: print('0 0')");
+    let template = "import os, sys\n\
+        if os.path.exists('input.txt'): sys.stdin = open('input.txt'); sys.stdout = open('output.txt', 'w')\n\
+        try: open('q.inp')\nexcept OSError: pass\nprint('1 2')";
+    if !has("gcc") || !has("python3") {
+        return;
+    }
+    for no_watch in ["", "1"] {
+        let folder = Folder::with(&[("sum.c", SUM_IN_C), ("src/input.txt", "9 9")]);
+        let generate = |source: &str| {
+            folder.write("src/g.py", source);
+            let mut command = folder.command("gen p -s sum.c --generator src/g.py --count 1");
+            command.env("INP2OUT_NO_WATCH", no_watch).finish()
+        };
+        for name in ["words.txt", "base.inp", "../words"] {
+            generate(&reading(name)).exits(1);
+        }
+        // The file beside the source comes first, and the cache notices it.
+        for (file, text) in [("p/words.txt", "3 4"), ("src/WORDS.TXT", "5 6"), ("src/WORDS.TXT", "7 8")] {
+            folder.write(file, text);
+            generate(&reading("words.txt")).exits(0);
+            assert_eq!(folder.read("p/Test01/p.INP").trim(), text);
+        }
+        generate(template).exits(0);
+        assert_eq!(folder.read("p/Test01/p.INP"), "1 2\n");
+    }
 }

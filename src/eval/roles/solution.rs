@@ -4,17 +4,16 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use anyhow::Result;
 
 use super::Input;
-use super::runner::{Output, Policy, Run, Runner, Wanted, names};
+use super::runner::{Output, Policy, Run, Runner, Wanted};
 use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
-use crate::base::{Memo, Message, ToMessage, fail, say};
+use crate::base::{Message, ToMessage, fail, say};
 use crate::model::{Advice, Failure, FilesUsed, Problem, Reason};
-use crate::program::{Program, is_answer_like, is_input_like};
+use crate::program::{Program, is_input_like};
 use crate::store::PendingOutput;
 use crate::text;
 
@@ -24,8 +23,6 @@ pub struct Solution {
     wanted: Wanted,
     problem_name: String,
     is_bytewise: bool,
-    has_printed_answer: Memo<AtomicBool>,
-    has_written_answer: Memo<AtomicBool>,
 }
 
 /// What came of a run, besides its answer.
@@ -44,14 +41,7 @@ pub struct Solved {
 
 impl Solution {
     fn new(runner: Runner, wanted: Wanted, problem: &Problem) -> Self {
-        Self {
-            runner,
-            wanted,
-            problem_name: problem.name.clone(),
-            is_bytewise: problem.is_bytewise(),
-            has_printed_answer: Memo::default(),
-            has_written_answer: Memo::default(),
-        }
+        Self { runner, wanted, problem_name: problem.name.clone(), is_bytewise: problem.is_bytewise() }
     }
 
     pub fn of_jury(program: Arc<Program>, problem: &Problem) -> Result<Self> {
@@ -88,7 +78,7 @@ impl Solution {
             further.push(copy);
         }
         let remarks = match (&self.wanted, &self.runner.policy) {
-            (Wanted::Answer(_), _) => self.signs_of_wrong_answer(&run, &output)?,
+            (Wanted::Answer(_), _) => self.signs_of_wrong_answer(&run),
             (_, Policy::AnyName) => {
                 self.wrong_input(&run).into_iter().chain(self.wrong_output(&output)).collect()
             }
@@ -137,36 +127,16 @@ impl Solution {
     }
 
     /// Signs that the jury's answer is not whole, or is not the answer.
-    fn signs_of_wrong_answer(&self, run: &Run, output: &Output) -> io::Result<Vec<Message>> {
+    fn signs_of_wrong_answer(&self, run: &Run) -> Vec<Message> {
         let program = self.program().file();
-        let hints = &self.program().file_names;
         let mut signs = Vec::new();
-        let has_lost_file = hints.has_unknown_output
-            || hints.elsewhere.output.iter().any(|name| !names::is_log_like(&names::key(name)));
-        if has_lost_file && !run.observation.is_watched && !output.name.as_deref().is_some_and(is_answer_like)
-        {
-            signs.push(say!(
-                "{program} may write its answer to a file that was not found, and something else is taken; give that \
-                 file a plain name",
-                program
-            ));
-        }
-        let has_answered =
-            if output.name.is_some() { &self.has_written_answer } else { &self.has_printed_answer };
-        has_answered.fetch_or(output.path.metadata()?.len() > 0, SeqCst);
-        if self.has_written_answer.load(SeqCst) && self.has_printed_answer.load(SeqCst) {
-            signs.push(say!(
-                "{program} gives some answers in a file and prints others; name the answer with --output-file",
-                program
-            ));
-        }
         if run.execution.shows_exception() {
             signs.push(say!(
                 "{program} printed the trace of an exception, so its answer may be cut short",
                 program
             ));
         }
-        Ok(signs)
+        signs
     }
 
     fn wrong_input(&self, run: &Run) -> Option<Message> {

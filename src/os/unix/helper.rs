@@ -105,6 +105,7 @@ impl Helper {
         send(self.socket.get_ref(), launch)?;
         let mut guard =
             launch.confinement.as_ref().map(|confinement| Guard::new(confinement, self.process.id()));
+        let mut watch = watch::Watch::default();
         let mut was_watched = self.listener.is_some();
         let mut sent = if launch.may_signal_unseen { Sent::ANY } else { Sent::default() };
         let mut last_beat = Instant::now();
@@ -120,10 +121,11 @@ impl Helper {
             }
             match readable([socket, listener], POLL) {
                 [true, _] => break,
-                [false, true] => was_watched &= watch::serve(listener, guard.as_mut(), &mut sent, watcher),
+                [false, true] => was_watched &= watch.serve(listener, guard.as_mut(), &mut sent, watcher),
                 [false, false] => {}
             }
         }
+        watch.require_undisturbed()?;
         let mut reply = Vec::new();
         if self.socket.read_until(b'\n', &mut reply).is_err() || !reply.ends_with(b"\n") {
             fail!("the process that watched over it was killed");

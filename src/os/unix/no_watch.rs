@@ -12,6 +12,17 @@ pub fn start() -> Option<OwnedFd> {
 
 pub fn hand_over_directly(_: BorrowedFd) {}
 
-pub fn serve(_: BorrowedFd, _: Option<&mut Guard>, _: &mut Sent, _: &mut Watcher) -> bool {
-    false
+#[derive(Default)]
+pub struct Watch {
+    _private: (),
+}
+
+impl Watch {
+    pub fn serve(&mut self, _: BorrowedFd, _: Option<&mut Guard>, _: &mut Sent, _: &mut Watcher) -> bool {
+        false
+    }
+
+    pub fn require_undisturbed(&self) -> std::io::Result<()> {
+        Ok(())
+    }
 }

@@ -42,9 +42,9 @@ fn process(pid: i32) -> Option<Process> {
         cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         memory: field(24)? * page_size() as u64,
     };
-    // A program that waits for the terminal has stopped itself.
-    let is_stopped =
-        fields[0] == "T" && !matches!(field(52).unwrap_or(0) as i32, libc::SIGTTIN | libc::SIGTTOU);
+    // A traced process stops with `t`. A program that waits for the terminal has stopped itself.
+    let is_stopped = matches!(fields[0], "T" | "t")
+        && !matches!(field(52).unwrap_or(0) as i32, libc::SIGTTIN | libc::SIGTTOU);
     Some(Process { pid, parent: field(4)? as i32, group: field(5)? as i32, usage, is_stopped })
 }
 

@@ -98,7 +98,7 @@ impl Generator {
                     let index =
                         generators.iter().position(|known| *known.id == id).unwrap_or(generators.len());
                     if index == generators.len() {
-                        let runner = Runner::new(programs.load_generator(spec, limits)?, problem);
+                        let runner = Runner::for_generator(programs.load_generator(spec, limits)?, problem);
                         generators.push(GeneratorProgram { runner, limits, id: Memo(id) });
                     }
                     Maker::Program(index)

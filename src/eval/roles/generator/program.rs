@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use crate::base::resources::Limits;
 use crate::base::wording::printable;
 use crate::base::{Memo, Message, say};
-use crate::eval::roles::runner::{Run, Runner};
+use crate::eval::roles::runner::{Run, Runner, names};
 use crate::model::{Advice, Failure, Reason, Verdict};
 use crate::{os, text};
 
@@ -64,8 +64,10 @@ impl GeneratorProgram {
             Err(failure) => return Err(blamed(failure)),
         };
         let is_printed = inputs[0].name.is_none();
-        // Each round of a stress test writes over the input of the round before.
-        if has_started && !is_printed && inputs.len() == 1 {
+        // Each round of a stress test writes over the input of the round before, and what it prints is a report.
+        let seen = &run.observation;
+        let is_report = !seen.written.is_empty() || names::is_progress_like(&seen.printed);
+        if is_suspect && inputs.len() == 1 && (!is_printed || is_report) {
             return Err(Failure::new(Verdict::NoOutput, is_stress_test).caused_by(*self.id));
         }
         let mut advice = std::mem::take(&mut run.advice);

@@ -1,9 +1,11 @@
 //! The one way to run a solution, a submission, a validator or a generator.
 //!
-//! `supply` sets up the program's folder, and `requests` adds what the program asks for as it runs. The run leaves an
-//! `Observation`, watched or not, from which `judge` alone decides. Where one run cannot tell, `reruns` makes another.
+//! `supply` sets up the program's folder, and `requests` adds what the program asks for as it runs, while
+//! `mirror` keeps its writes off the user's files. The run leaves an `Observation`, watched or not, from which `judge`
+//! alone decides. Where one run cannot tell, `reruns` makes another.
 
 mod judge;
+mod mirror;
 pub mod names;
 mod observation;
 mod requests;
@@ -47,6 +49,12 @@ pub struct Runner {
     /// For a program in the sandbox: the folded names of the answers that do not look like answers.
     secrets: Option<BTreeSet<String>>,
     ends_last_line: bool,
+    /// For a generator: where the files are that it may ask for.
+    folders: Vec<PathBuf>,
+    /// The folded names of the problem's inputs, and the real folder that holds them.
+    stored_names: Memo<BTreeSet<String>>,
+    stored_in: Memo<PathBuf>,
+    starts_programs: Memo<bool>,
     /// A file for all of standard error.
     pub errors: Option<PathBuf>,
     /// The result of each search in a test's folder.
@@ -81,11 +89,15 @@ impl Runner {
             secrets = Some(answers.filter(|name| !is_answer_like(name)).collect());
         }
         Self {
+            starts_programs: Memo(program.starts_programs()),
             program,
             files: ProblemFiles::of(problem),
             policy: Policy::AnyName,
             secrets,
             ends_last_line: false,
+            folders: Vec::new(),
+            stored_names: Memo(problem.tests.iter().map(|test| folded(test.file_name())).collect()),
+            stored_in: Memo(paths::real(&problem.dir)),
             errors: None,
             found: Memo::default(),
             probes: Memo::default(),
@@ -101,6 +113,12 @@ impl Runner {
     /// A strict validator wants a line end after the last line.
     pub fn ending_last_line(self) -> Self {
         Self { ends_last_line: true, ..self }
+    }
+
+    /// A generator gets the files that lie beside its source, or in the problem's folder.
+    pub fn for_generator(program: Arc<Program>, problem: &Problem) -> Self {
+        let folders = vec![paths::folder_of(program.file()).to_owned(), problem.dir.clone()];
+        Self { folders, ..Self::new(program, problem) }
     }
 
     /// The exit code is left to the caller.
@@ -157,14 +175,15 @@ impl Runner {
         self.program.build()?;
         let mut is_watched = self.program.is_confined() || os::watches_files();
         loop {
-            let seen = Observation { is_watched, ..Observation::default() };
-            let mut supply =
-                Supply { runner: self, setup, seen, made: Vec::new(), read_back: BTreeSet::new() };
+            let mut supply = Supply::new(self, setup, is_watched);
             let mut scratch = supply.prepare()?;
             let execution =
                 self.program.run_with(&mut scratch, setup.arguments, setup.limits, &mut |scratch, access| {
                     supply.serve(scratch, access)
                 });
+            if let Some(error) = supply.mirror.error.take() {
+                return Err(error.into());
+            }
             let has_lost_sight = is_watched && execution.as_ref().is_ok_and(|ended| !ended.was_watched);
             // A dialogue cannot be held again. It has no input file to miss either.
             if !has_lost_sight || setup.line.is_some() {
@@ -180,14 +199,23 @@ impl Runner {
             files: &self.files,
             program: self.program.file(),
             is_executable: self.program.is_executable(),
+            starts_programs: *self.starts_programs,
             hints: &self.program.file_names,
         }
     }
 
     /// The file of this name in the test's folder.
     fn beside(&self, input: Input, name: &str) -> Option<PathBuf> {
-        let folder = input.folder?;
-        if name.split(['/', '\\']).all(is_plain)
+        self.in_folder(input.folder?, name, false)
+    }
+
+    /// The file that a generator means by this name.
+    fn for_generating(&self, name: &str) -> Option<PathBuf> {
+        self.folders.iter().find_map(|folder| self.in_folder(folder, name, !self.program.is_confined()))
+    }
+
+    fn in_folder(&self, folder: &Path, name: &str, may_climb: bool) -> Option<PathBuf> {
+        if name.split(['/', '\\']).all(|part| is_plain(part) || may_climb && part == "..")
             && let Some(file) = self.find(folder.join(name))
         {
             return Some(file);

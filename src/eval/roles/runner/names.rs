@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::names::{folded, unicode};
+use crate::base::names::{folded, matches_any, unicode};
 use crate::program::is_input_like;
 
 /// The last part of a path, with either slash, as Windows compares it.
@@ -27,6 +27,13 @@ pub fn is_log_like(key: &str) -> bool {
     ["log", "err", "dbg", "tmp"].contains(&extension(key))
         || ["log", "err", "tmp", "temp", "gmon"].contains(&stem(key))
         || starts.iter().any(|start| key.starts_with(start))
+}
+
+/// Tells whether a text has a word with which programs report on their work.
+pub fn is_progress_like(text: &str) -> bool {
+    let words = "done finish* complete* success* written wrote writing saved saving processing processed working \
+        running solving solved computing calculating loading reading generat* passed progress elapsed xong ghi hoàn đang đã";
+    text.split(|letter: char| !letter.is_alphabetic()).any(|word| matches_any(&word.to_lowercase(), words))
 }
 
 /// Loaders, shells and interpreters look for such names in the working folder by themselves.

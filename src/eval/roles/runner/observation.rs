@@ -19,13 +19,17 @@ pub struct Observation {
     pub stdout: PathBuf,
     /// Standard output is not blank.
     pub has_printed: bool,
+    /// The start of standard output.
+    pub printed: String,
+    /// Standard error is not blank.
+    pub has_errors: bool,
     pub given: Vec<Given>,
     pub missed: Vec<Missed>,
     /// The files in its folder that the program made or changed, sorted by name.
     pub written: Vec<Written>,
     /// Its author's files outside its folder that the program read.
     pub stray_reads: Vec<PathBuf>,
-    /// What the program wrote, or tried to, where the policy looks for no output.
+    /// What the program wrote, or tried to, where no output can be taken from.
     pub stray_writes: Vec<String>,
     /// A name for the input that the program wrote to.
     pub overwritten: Option<String>,
@@ -64,7 +68,7 @@ pub enum Content {
     Guess,
     /// One of `data`, or of the problem's other input files.
     Declared(PathBuf),
-    /// A file from the test's folder that the program asked for.
+    /// A file that the program asked for, from the test's folder or from beside a generator.
     Beside(PathBuf),
 }
 

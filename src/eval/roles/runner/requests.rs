@@ -3,33 +3,48 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use super::mirror::is_systems;
 use super::observation::{Content, Missed, Reading};
 use super::supply::Supply;
 use super::{Policy, names};
 use crate::base::names::{unicode, with_slashes};
-use crate::base::paths::folder_of;
+use crate::base::paths::{folder_of, real};
 use crate::model::{IoRule, is_same_on_windows};
 use crate::os::{Access, Intent};
-use crate::program::{Scratch, is_answer_like, is_in_workspace, is_input_like};
+use crate::program::{Scratch, is_in_workspace, is_input_like};
 
 /// A contestant's program may ask for names without end.
 const MOST_NAMES: usize = 64;
 
 impl Supply<'_> {
-    /// Returns a file to open in place of one outside the program's folder.
+    /// Returns a file to use in place of one outside the program's folder.
     pub fn serve(&mut self, scratch: &mut Scratch, access: &Access) -> io::Result<Option<PathBuf>> {
         self.seen.starts += usize::from(access.intent == Intent::Run);
         let relative = access.path.strip_prefix(scratch.folder()).ok();
         let name = relative.map_or_else(|| unicode(access.path), with_slashes);
         let inside = relative.filter(|path| path.components().all(|part| part != Component::ParentDir));
-        match (&self.runner.policy, inside) {
-            (Policy::Contest { rules, .. }, _) => {
-                self.serve_by_rule(scratch, access, name, inside.is_some(), &rules.input)?
+        let mut other = self.known_stand_in(scratch, access);
+        if other.is_none() && access.intent != Intent::Manage {
+            match (&self.runner.policy, inside) {
+                (Policy::Contest { rules, .. }, _) => {
+                    self.serve_by_rule(scratch, access, name.clone(), inside.is_some(), &rules.input)?
+                }
+                (Policy::AnyName, Some(place)) => self.serve_inside(scratch, &name, place, access.intent)?,
+                (Policy::AnyName, None) => other = self.serve_outside(scratch, access, &name)?,
             }
-            (Policy::AnyName, Some(place)) => self.serve_inside(scratch, &name, place, access.intent)?,
-            (Policy::AnyName, None) => return self.serve_outside(scratch, access, name),
         }
-        Ok(None)
+        let takes_any_name = matches!(self.runner.policy, Policy::AnyName);
+        // The sandbox refuses a contestant's write by itself.
+        if other.is_none() && (takes_any_name || !self.runner.program.is_confined()) {
+            other = self.new_stand_in(scratch, access);
+        }
+        if takes_any_name
+            && self.seen.stray_writes.len() < MOST_NAMES
+            && is_lost_write(access, other.as_deref().unwrap_or(access.path))
+        {
+            self.seen.stray_writes.push(name);
+        }
+        Ok(other)
     }
 
     fn serve_by_rule(
@@ -86,55 +101,56 @@ impl Supply<'_> {
         Ok(())
     }
 
+    /// Leads a read to the file that it stands for in the program's folder.
     fn serve_outside(
         &mut self,
         scratch: &mut Scratch,
         access: &Access,
-        name: String,
+        name: &str,
     ) -> io::Result<Option<PathBuf>> {
         let &Access { path, intent, .. } = access;
         let Some(file_name) = path.file_name() else { return Ok(None) };
-        let climbs_out = path.starts_with(scratch.folder());
-        if intent == Intent::Run || !(climbs_out && !path.is_dir() || names::is_authors(path)) {
+        if !matches!(intent, Intent::Read | Intent::Probe) {
             return Ok(None);
         }
-        let inside = scratch.folder().join(file_name);
-        let is_stray = self.seen.stray_writes.contains(&name);
-        let is_redirected = climbs_out
-            || is_in_workspace(path) && !path.exists()
-            || self.made.contains(&inside)
-            || !is_stray && self.stands_for_file_inside(access, &names::key(&unicode(file_name)));
-        match intent {
-            // Only an opening can be led elsewhere.
-            Intent::Probe if is_redirected && !path.exists() => {
-                self.seen.missed.push(Missed { name, was_opened: false })
-            }
-            Intent::Read | Intent::Write if is_redirected => {
-                self.serve_inside(scratch, &name, file_name.as_ref(), intent)?;
-                if intent == Intent::Write || inside.is_file() {
-                    return Ok(Some(inside));
-                }
-            }
-            Intent::Write => self.seen.stray_writes.push(name),
-            Intent::Read if !is_stray => self.seen.stray_reads.push(path.to_owned()),
-            _ => {}
+        let key = names::key(name);
+        if let Some(input) = self.setup.input
+            && !is_input_like(&key)
+            && self.runner.stored_names.contains(&key)
+            && path.is_file()
+            && real(path).starts_with(&*self.runner.stored_in)
+            && !is_in_workspace(path)
+        {
+            // A stored input such as `01` must not stand in for every test.
+            self.serve_inside(scratch, &unicode(input.name), input.name.as_ref(), intent)?;
+            return Ok(Some(scratch.folder().join(input.name)));
         }
-        Ok(None)
+        let climbs_out = path.starts_with(scratch.folder());
+        let is_in_source = self.runner.program.file_names.elsewhere.input.contains(name) && !is_systems(path);
+        if !((climbs_out || is_in_source) && !path.is_dir() || names::is_authors(path)) {
+            return Ok(None);
+        }
+        if !(climbs_out || is_in_workspace(path) && !path.exists() || self.stands_for_file_inside(path, &key))
+        {
+            if intent == Intent::Read {
+                self.seen.stray_reads.push(path.to_owned());
+            }
+            return Ok(None);
+        }
+        // A template asks for a path on its author's machine, and does without it on any other.
+        if intent == Intent::Probe && !path.exists() && self.setup.input.is_some() {
+            self.seen.missed.push(Missed { name: name.to_owned(), was_opened: false });
+            return Ok(None);
+        }
+        self.serve_inside(scratch, name, file_name.as_ref(), intent)?;
+        let inside = scratch.folder().join(file_name);
+        Ok((inside.is_file() || self.setup.absent.contains(&key)).then_some(inside))
     }
 
-    fn stands_for_file_inside(&self, access: &Access, key: &str) -> bool {
-        if access.intent == Intent::Write {
-            // A script may move its own files about, and `a.out` is what its compiler writes.
-            let is_scripts_own = self.runner.program.is_executable()
-                && (!access.is_relative || access.path.ends_with("a.out"));
-            return !folder_of(access.path).is_dir() || is_answer_like(key) && !is_scripts_own;
-        }
+    fn stands_for_file_inside(&self, path: &Path, key: &str) -> bool {
         // A sample that the author keeps there must not stand in for every test.
-        if is_input_like(key) || self.is_inputs_name(key) {
-            return self.setup.input.is_some()
-                && !(self.setup.not_inputs.contains(key) && access.path.exists());
-        }
-        !access.path.exists()
+        let is_sample = self.setup.input.is_some() && (is_input_like(key) || self.is_inputs_name(key));
+        !path.exists() || is_sample && !self.setup.not_inputs.contains(key)
     }
 
     fn serve_inside(
@@ -154,21 +170,7 @@ impl Supply<'_> {
                 self.offer(scratch, &listed, listed.as_ref(), Intent::Probe)?;
             }
         } else if intent == Intent::Write {
-            let key = names::key(name);
-            if is_input_like(&key) || self.is_inputs_name(&key) {
-                self.seen.overwritten = Some(name.to_owned());
-            }
-            // Whatever the program reads from this file later is no longer what it was given.
-            if let Some(given) = self.seen.given.iter_mut().find(|given| given.key == key)
-                && scratch.keeps_access_times()
-                && !scratch.was_read(&given.path)
-            {
-                given.reading = Reading::No;
-            }
-            if !self.made.contains(&path) {
-                let _ = scratch.make_way_for(place); // The program learns of a name that cannot be.
-                self.made.push(path);
-            }
+            self.note_write(scratch, name, place);
         } else if self.made.contains(&path) {
             if intent == Intent::Read {
                 self.read_back.insert(path);
@@ -177,6 +179,25 @@ impl Supply<'_> {
             self.offer(scratch, name, place, intent)?;
         }
         Ok(())
+    }
+
+    pub fn note_write(&mut self, scratch: &Scratch, name: &str, place: &Path) {
+        let path = scratch.folder().join(place);
+        let key = names::key(name);
+        if is_input_like(&key) || self.is_inputs_name(&key) {
+            self.seen.overwritten = Some(name.to_owned());
+        }
+        // Whatever the program reads from this file later is no longer what it was given.
+        if let Some(given) = self.seen.given.iter_mut().find(|given| given.key == key)
+            && scratch.keeps_access_times()
+            && !scratch.was_read(&given.path)
+        {
+            given.reading = Reading::No;
+        }
+        if !self.made.contains(&path) {
+            let _ = scratch.make_way_for(place); // The program learns of a name that cannot be.
+            self.made.push(path);
+        }
     }
 
     /// Puts the file that `name` most likely stands for at `place` in the folder.
@@ -225,7 +246,13 @@ impl Supply<'_> {
     }
 
     fn guess_content(&self, name: &str, key: &str) -> Option<Content> {
-        let input = self.setup.input?;
+        let Some(input) = self.setup.input else {
+            return if self.setup.absent.contains(key) {
+                None
+            } else {
+                self.runner.for_generating(name).map(Content::Beside)
+            };
+        };
         let suits_input = is_input_like(key) && !self.setup.not_inputs.contains(key);
         if !suits_input
             && !self.runner.files.is_answers_name(key)
@@ -238,5 +265,22 @@ impl Supply<'_> {
 
     fn is_inputs_name(&self, key: &str) -> bool {
         self.setup.input.is_some_and(|input| self.runner.files.is_inputs_name(key, input.name))
+    }
+}
+
+/// Tells whether the program is about to fail to open `file` for writing.
+fn is_lost_write(access: &Access, file: &Path) -> bool {
+    let opens_to_write = match access.intent {
+        Intent::Write => access.changes(),
+        // `fstream` opens an input for writing too.
+        Intent::Read => access.changes() && !is_input_like(&unicode(access.path)),
+        Intent::Probe | Intent::Run | Intent::Manage => false,
+    };
+    if !opens_to_write || is_systems(file) {
+        return false;
+    }
+    match file.metadata() {
+        Ok(found) => found.is_dir(),
+        Err(error) => !access.creates || error.kind() != io::ErrorKind::NotFound || !folder_of(file).is_dir(),
     }
 }

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::judge::{self, Finding, Output};
-use super::observation::{Content, InputKind, Reading};
+use super::observation::{Content, Given, InputKind, Reading};
 use super::supply::Setup;
 use super::{Attempt, Input, Run, Runner, names};
+use crate::base::names::is_plain;
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
 use crate::base::wording::shortened;
@@ -30,7 +31,14 @@ impl Runner {
         for _ in 0..MOST_RUNS {
             let attempt = next.take().map_or_else(|| self.observe(&setup), Ok)?;
             match judge::input(&self.context(), &attempt.observation) {
-                Finding::NoFile(advice) => return attempt.accept(None, advice),
+                Finding::NoFile => return attempt.accept(None, None),
+                Finding::Missed(mut missed) => {
+                    missed.retain(|name| !setup.absent.contains(&names::key(name)));
+                    let Some(name) = self.needed_file(&missed, &attempt, &setup) else {
+                        return attempt.accept(None, None);
+                    };
+                    return Err(attempt.observation.failure_for(judge::lacks_data(name)));
+                }
                 Finding::File(name) => return attempt.accept(Some(name), None),
                 Finding::GuessedFile(name) => {
                     setup.absent.insert(names::key(&name));
@@ -87,6 +95,25 @@ impl Runner {
                 && !(self.is_same_on(BLANK_LINES, &without, &setup)?
                     && self.is_same_on(NUMBERS, &without, &setup)?);
         Ok(has_input.then_some(without))
+    }
+
+    /// The first of the files that a generator missed which it reads when it is there. A template only tries its names.
+    fn needed_file<'a>(&self, missed: &'a [String], first: &Attempt, setup: &Setup) -> Option<&'a str> {
+        // Unwatched, a file in another folder can get no decoy.
+        let elsewhere = &self.program.file_names.elsewhere.input;
+        if missed.is_empty() || !first.observation.is_watched && elsewhere.contains(&missed[0]) {
+            return missed.first().map(String::as_str);
+        }
+        let plain_names = missed.iter().map(|name| names::last_part(name)).filter(|name| is_plain(name));
+        let decoys = plain_names.map(String::from).collect();
+        let Ok(second) = self.observe(&Setup { decoys, is_probe: true, ..setup.clone() }) else {
+            return Some(&missed[0]);
+        };
+        let is_read = |file: &Given| {
+            file.reading == Reading::Yes || file.reading != Reading::No && !is_input_like(&file.key)
+        };
+        let read: Vec<_> = second.observation.given.iter().filter(|file| is_read(file)).collect();
+        missed.iter().map(String::as_str).find(|name| read.iter().any(|file| file.key == names::key(name)))
     }
 
     /// A program that reads standard input only to wait for a key gives the same result on any `stdin`.

@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::mirror::Mirror;
 use super::observation::{Content, Given, InputKind, Missed, Observation, Reading, Written};
 use super::{Input, Policy, Runner, names};
 use crate::base::names::{folded, is_plain, unicode};
+use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::say;
-use crate::model::{Failure, IoRule, Verdict};
+use crate::model::{Doubt, Failure, IoRule, Verdict};
 use crate::os::{self, Intent, Line};
 use crate::program::{Execution, Scratch, is_input_like};
 use crate::store::Lookup;
@@ -67,9 +69,15 @@ pub struct Supply<'a> {
     pub made: Vec<PathBuf>,
     /// The files of `made` that the program then opened for reading.
     pub read_back: BTreeSet<PathBuf>,
+    pub mirror: Mirror,
 }
 
-impl Supply<'_> {
+impl<'a> Supply<'a> {
+    pub fn new(runner: &'a Runner, setup: &'a Setup<'a>, is_watched: bool) -> Self {
+        let seen = Observation { is_watched, ..Observation::default() };
+        Self { runner, setup, seen, made: Vec::new(), read_back: BTreeSet::new(), mirror: Mirror::default() }
+    }
+
     pub fn prepare(&mut self) -> Result<Scratch, Failure> {
         let setup = self.setup;
         let mut scratch = Scratch::new(setup.limits.output + 2 * setup.input.map_or(0, |input| input.size))?;
@@ -93,11 +101,27 @@ impl Supply<'_> {
         }
         if !self.seen.is_watched {
             match &self.runner.policy {
-                Policy::AnyName => self.give_hinted(&mut scratch)?,
+                Policy::AnyName => {
+                    self.require_harmless()?;
+                    self.give_hinted(&mut scratch)?;
+                }
                 Policy::Contest { rules, .. } => self.give_spellings(&mut scratch, &rules.input)?,
             }
         }
         Ok(scratch)
+    }
+
+    /// Nothing can lead the writes of an unwatched program elsewhere.
+    fn require_harmless(&self) -> Result<(), Failure> {
+        for name in &self.runner.program.file_names.elsewhere.output {
+            let path = Path::new(name);
+            if path.is_absolute() && folder_of(path).is_dir() && !names::is_log_like(&names::key(name)) {
+                let finding = say!("it may write to {path}, outside its own folder", path);
+                let doubt = Doubt { finding, remedy: say!("give that file a plain name") };
+                return Err(Failure::new(Verdict::NoOutput, doubt));
+            }
+        }
+        Ok(())
     }
 
     /// Puts a file at `place` in the folder. `name` is how the program wrote it.
@@ -125,7 +149,8 @@ impl Supply<'_> {
     }
 
     fn write_input(&self, file: &mut dyn Write) -> io::Result<()> {
-        let Some(input) = self.setup.input else { return Ok(()) };
+        // A generator's decoy must not be empty, since reading an empty file may leave no trace.
+        let Some(input) = self.setup.input else { return file.write_all(b"1\n") };
         let is_ended = text::copy_as_plain_text(input.text.reader()?, file)?;
         if self.runner.ends_last_line && !is_ended {
             file.write_all(b"\n")?;
@@ -170,6 +195,18 @@ impl Supply<'_> {
                 names.extend(spellings(&unicode(input.name)));
             }
         }
+        if self.setup.input.is_none() {
+            names = hints.inputs.clone();
+            let arguments = self.setup.arguments.iter().map(unicode);
+            names.extend(arguments.filter(|word| is_plain(word) && names::is_authors(word.as_ref())));
+            // Only a plain name can be given. For any other, the real file has to be there.
+            for name in &hints.elsewhere.input {
+                let is_there = Path::new(name).is_absolute() && Path::new(name).exists();
+                if !is_there && !is_input_like(name) {
+                    self.seen.missed.push(Missed { name: name.clone(), was_opened: true });
+                }
+            }
+        }
         for name in &names {
             self.offer(scratch, name, name.as_ref(), Intent::Probe)?;
             if let Some(opened) = os::name_as_opened(name) {
@@ -200,6 +237,7 @@ impl Supply<'_> {
             execution.as_ref().map_or_else(|over| Err(over.clone()), Execution::require_success).err();
         seen.usage = execution.as_ref().map_or_else(|over| over.usage, |ended| Some(ended.usage));
         seen.read_stdin = execution.as_ref().is_ok_and(|ended| ended.read_stdin) || scratch.was_stdin_read();
+        seen.has_errors = execution.as_ref().is_ok_and(|ended| !ended.stderr.head().trim().is_empty());
         // The access times come first, since looking into a file changes them.
         for file in &mut seen.given {
             if file.reading == Reading::Unknown {
@@ -241,7 +279,10 @@ impl Supply<'_> {
             |file: &Path| text::same_but_for_line_ends(File::open(file)?, File::open(scratch.stdout())?);
         self.seen.stdout = scratch.stdout().to_owned();
         self.seen.has_printed = !is_blank(scratch.stdout()).unwrap_or(true);
-        for (name, path) in scratch.written() {
+        let mut start = Vec::new();
+        let _ = File::open(scratch.stdout()).and_then(|file| file.take(256).read_to_end(&mut start));
+        self.seen.printed = String::from_utf8_lossy(&start).into_owned();
+        for (name, path) in self.written_files(scratch, matches!(self.runner.policy, Policy::AnyName)) {
             let is_generated = self.setup.seed.is_some();
             self.seen.written.push(Written {
                 hash: if is_generated { text::content_hash(&path.as_path()).ok() } else { None },

@@ -14,6 +14,7 @@ use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetA
 use landlock::{RulesetCreatedAttr, RulesetError, path_beneath_rules};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
+pub use self::calls::GUARDED;
 pub use self::guard::Guard;
 use super::watch;
 use crate::os::{Confinement, Launch};

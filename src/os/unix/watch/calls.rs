@@ -26,9 +26,20 @@ pub enum Kind {
     OpenHow,
     Create,
     Probe,
-    /// As `Probe`, unless this argument says that it is about a file that is open already.
-    Stat(u32),
+    /// A place for the result follows the path.
+    Stat,
+    Statx,
     Run,
+    Remove,
+    Truncate,
+    /// The new path follows the old one.
+    Move,
+    Link,
+    MakeFolder,
+    SetMode,
+    SetTimes,
+    /// The program says what a signal is to do.
+    Handler,
     /// From here on the program can open files unseen.
     Unseen,
 }
@@ -37,30 +48,76 @@ const fn call(number: c_long, has_folder: bool, kind: Kind) -> Call {
     Call { number, has_folder, kind }
 }
 
-pub const CALLS: &[Call] = &[
+const CALLS: &[Call] = &[
     call(libc::SYS_openat, true, Kind::Open),
     call(libc::SYS_openat2, true, Kind::OpenHow),
     #[cfg(target_pointer_width = "64")]
-    call(libc::SYS_newfstatat, true, Kind::Stat(3)),
-    call(libc::SYS_statx, true, Kind::Stat(2)),
+    call(libc::SYS_newfstatat, true, Kind::Stat),
+    call(libc::SYS_statx, true, Kind::Statx),
     call(libc::SYS_faccessat, true, Kind::Probe),
     call(libc::SYS_faccessat2, true, Kind::Probe),
     call(libc::SYS_execve, false, Kind::Run),
     call(libc::SYS_execveat, true, Kind::Run),
+    call(libc::SYS_rt_sigaction, false, Kind::Handler),
     call(libc::SYS_io_uring_enter, false, Kind::Unseen),
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_open, false, Kind::Open),
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_creat, false, Kind::Create),
     #[cfg(target_arch = "x86_64")]
-    call(libc::SYS_stat, false, Kind::Probe),
+    call(libc::SYS_stat, false, Kind::Stat),
     #[cfg(target_arch = "x86_64")]
-    call(libc::SYS_lstat, false, Kind::Probe),
+    call(libc::SYS_lstat, false, Kind::Stat),
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_access, false, Kind::Probe),
 ];
 
-/// Stops at each of [`CALLS`] and of `guarded`, and at every call of a program for another architecture.
+/// The calls that change a file without opening it.
+const CHANGES: &[Call] = &[
+    call(libc::SYS_unlinkat, true, Kind::Remove),
+    call(libc::SYS_truncate, false, Kind::Truncate),
+    call(libc::SYS_renameat2, true, Kind::Move),
+    call(libc::SYS_linkat, true, Kind::Link),
+    call(libc::SYS_mkdirat, true, Kind::MakeFolder),
+    call(libc::SYS_fchmodat, true, Kind::SetMode),
+    call(libc::SYS_utimensat, true, Kind::SetTimes),
+    // `libc` has no name for `renameat` here.
+    #[cfg(target_arch = "aarch64")]
+    call(38, true, Kind::Move),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_renameat, true, Kind::Move),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_rename, false, Kind::Move),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_link, false, Kind::Link),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_unlink, false, Kind::Remove),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_mkdir, false, Kind::MakeFolder),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_chmod, false, Kind::SetMode),
+];
+
+/// These signals do not come while a call waits: a fault or a write raises them, or the C library keeps them for
+/// itself. Python always handles `SIGINT`, which the terminal does not send to a program's group.
+const HARMLESS_SIGNALS: [libc::c_int; 9] = [
+    libc::SIGSEGV,
+    libc::SIGBUS,
+    libc::SIGFPE,
+    libc::SIGILL,
+    libc::SIGABRT,
+    libc::SIGPIPE,
+    32,
+    33,
+    libc::SIGINT,
+];
+
+/// In the sandbox, its own rules decide on [`CHANGES`], and the main process makes none for a program.
+pub fn watched(is_confined: bool) -> impl Iterator<Item = &'static Call> {
+    CALLS.iter().chain(if is_confined { &[] } else { CHANGES })
+}
+
+/// Stops at each call that is [`watched`] or `guarded`, and at every call of a program for another architecture.
 /// With a list of `allowed` calls, any other fails.
 pub fn filter(architecture: u32, allowed: Option<&[c_long]>, guarded: &[c_long]) -> Vec<sock_filter> {
     let step = |code: u32, k, jt, jf| sock_filter { code: code as u16, jt, jf, k };
@@ -72,10 +129,24 @@ pub fn filter(architecture: u32, allowed: Option<&[c_long]>, guarded: &[c_long])
     let stop = result(libc::SECCOMP_RET_USER_NOTIF);
     let refuse = result(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
     let mut filter = vec![load(4), jump(BPF_JEQ, architecture, 1, 0), stop, load(0)];
-    for call in CALLS {
+    let argument = |index: u32| load(16 + 8 * index);
+    // With this flag, a call is about a file that is open already.
+    let unless_open =
+        |flags| vec![argument(flags), jump(BPF_JSET, libc::AT_EMPTY_PATH as u32, 0, 1), allow, stop];
+    for call in watched(allowed.is_some()) {
         let body = match call.kind {
-            Kind::Stat(flags) => {
-                vec![load(16 + 8 * flags), jump(BPF_JSET, libc::AT_EMPTY_PATH as u32, 0, 1), allow, stop]
+            Kind::Stat if call.has_folder => unless_open(3),
+            Kind::Statx => unless_open(2),
+            Kind::Handler => {
+                // With a null pointer, which has two halves, the call only asks.
+                let mut body =
+                    vec![argument(1), jump(BPF_JEQ, 0, 0, 3), load(28), jump(BPF_JEQ, 0, 0, 1), allow];
+                body.push(argument(0));
+                for signal in HARMLESS_SIGNALS {
+                    body.extend([jump(BPF_JEQ, signal as u32, 0, 1), allow]);
+                }
+                body.push(stop);
+                body
             }
             _ => vec![stop],
         };

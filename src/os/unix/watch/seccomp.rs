@@ -3,8 +3,10 @@
 
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::path::Path;
 
 pub use libc::seccomp_notif as Notification;
+use rustix::fs::{AtFlags, CWD, StatxFlags};
 
 fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
@@ -75,4 +77,30 @@ pub fn read_memory(pid: u32, address: u64, buffer: &mut [u8]) -> io::Result<usiz
     // SAFETY: only `buffer` is written to, and the kernel checks the other address.
     let count = unsafe { libc::process_vm_readv(pid.cast_signed(), &ours, 1, &theirs, 1, 0) };
     checked(count as libc::c_long).map(|count| count as usize)
+}
+
+/// Two numbers from another process's memory.
+pub fn read_pair(pid: u32, address: u64) -> io::Result<[u64; 2]> {
+    let mut pair = [[0; 8]; 2];
+    read_memory(pid, address, pair.as_flattened_mut())?;
+    Ok(pair.map(u64::from_ne_bytes))
+}
+
+/// Gives another process what `stat` says of `file`.
+pub fn write_status(pid: u32, address: u64, file: &Path) -> io::Result<()> {
+    write_memory(pid, address, &rustix::fs::stat(file)?)
+}
+
+/// Gives another process what `statx` says of `file`.
+pub fn write_long_status(pid: u32, address: u64, file: &Path) -> io::Result<()> {
+    write_memory(pid, address, &rustix::fs::statx(CWD, file, AtFlags::empty(), StatxFlags::BASIC_STATS)?)
+}
+
+fn write_memory<T>(pid: u32, address: u64, value: &T) -> io::Result<()> {
+    let iov_len = size_of::<T>();
+    let ours = libc::iovec { iov_base: std::ptr::from_ref(value).cast_mut().cast(), iov_len };
+    let theirs = libc::iovec { iov_base: std::ptr::without_provenance_mut(address as usize), iov_len };
+    // SAFETY: `value` is only read, and the kernel checks the other address.
+    let count = unsafe { libc::process_vm_writev(pid.cast_signed(), &ours, 1, &theirs, 1, 0) };
+    checked(count as libc::c_long).map(drop)
 }

@@ -1,15 +1,18 @@
 //! Decides, from what a program that may use any name has read, whether it got the test and nothing but the test.
 
+use super::super::names;
 use super::super::observation::{Content, Given, InputKind, Observation, Reading};
 use super::RunContext;
 use crate::base::{Message, say};
-use crate::model::{Advice, Doubt, Reason};
-use crate::program::is_input_like;
+use crate::model::{Doubt, Reason};
+use crate::program::{is_answer_like, is_input_like};
 
 #[derive(Debug, PartialEq)]
 pub enum Finding {
     /// The program read standard input, or needs no input.
-    NoFile(Option<Advice>),
+    NoFile,
+    /// The names that a generator asked for in vain.
+    Missed(Vec<String>),
     /// The program read the input from this file.
     File(String),
     /// The program read only a file whose name the problem does not know, and may do as well without it.
@@ -27,7 +30,7 @@ pub enum Finding {
 
 pub fn input(context: &RunContext, seen: &Observation) -> Finding {
     if seen.input == InputKind::None {
-        return Finding::NoFile(missing_data(context, seen));
+        return generators_files(seen);
     }
     let mut read: Vec<_> = seen.read_copies().collect();
     let has_input = seen.read_stdin || !read.is_empty();
@@ -40,7 +43,7 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
 
     read.sort_by_key(|file| (file.content == Content::Guess, !suits_input(file), file.has_original));
     let Some((first, others)) = read.split_first() else {
-        return if seen.read_stdin { Finding::NoFile(None) } else { unread_input(context, seen) };
+        return if seen.read_stdin { Finding::NoFile } else { unread_input(context, seen) };
     };
     let name = first.name.clone();
     // With no access times, a name that the program only tries cannot be told from one that it reads.
@@ -75,7 +78,7 @@ fn suits_input(file: &Given) -> bool {
 /// The program may need no input, or may have looked for it where it could not be given.
 fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
     if seen.input != InputKind::Text && seen.stray_reads.is_empty() {
-        return Finding::NoFile(None);
+        return Finding::NoFile;
     }
     let unsound = |finding| Finding::Unsound(unnamed_input(finding).into());
     if let Some(name) = &seen.overwritten {
@@ -97,24 +100,28 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
         if seen.has_listed_folder && has_hint && seen.given.iter().all(|file| !file.was_opened) {
             return unsound(say!("it searches its folder, and never read the test"));
         }
-        return Finding::NoFile(None);
+        return Finding::NoFile;
     }
-    let may_have_missed =
-        if context.is_executable { !has_hint && !seen.written.is_empty() } else { hints.has_unknown_input };
-    match context.files.declared.input.first() {
-        Some(name) if seen.given.iter().any(|file| file.reading == Reading::Unknown) => {
-            Finding::File(name.clone())
-        }
-        None if may_have_missed => {
-            unsound(say!("it opens a file whose name could not be worked out, and never read the test"))
-        }
-        _ => {
-            let advice = say!(
-                "there is no sign that {program} read its input; if it opens a file, name that with --input-file",
-                program = context.program
-            );
-            Finding::NoFile(Some(advice.into()))
-        }
+    let has_unknown_name = if context.is_executable { !has_hint } else { hints.has_unknown_input };
+    let is_named = !context.files.declared.input.is_empty() && hints.elsewhere.input.is_empty();
+    // On a disk that keeps no access times, only the names in the program can tell.
+    let untraced =
+        seen.given.iter().filter(|file| file.is_copy_of_input() && file.reading == Reading::Unknown);
+    if let Some(file) = untraced.min_by_key(|file| file.content != Content::Input)
+        && (is_named || !has_unknown_name)
+    {
+        return Finding::File(file.name.clone());
+    }
+    if let Some(path) = hints.elsewhere.input.first() {
+        let finding = say!("it looks for {name}, and never read the test", name = path);
+        return Finding::Unsound(Doubt { finding, remedy: say!("give that file a plain name") }.into());
+    }
+    if hints.has_unknown_input {
+        unsound(say!("it opens a file whose name could not be worked out, and never read the test"))
+    } else if context.is_executable || context.starts_programs {
+        unsound(say!("there is no sign that it read the test"))
+    } else {
+        Finding::NoFile
     }
 }
 
@@ -122,15 +129,32 @@ pub fn unnamed_input(finding: Message) -> Doubt {
     Doubt { finding, remedy: say!("name its input with --input-file") }
 }
 
-/// A generator's template may well try to open a test, so only other names count.
-fn missing_data(context: &RunContext, seen: &Observation) -> Option<Advice> {
-    let missed = seen.missed.iter().find(|missed| missed.was_opened && !is_input_like(&missed.name))?;
-    let advice = say!(
-        "{program} opens {name}, which is not there; if it needs that, list it in `data`",
-        program = context.program,
-        name = missed.name
-    );
-    Some(advice.into())
+fn generators_files(seen: &Observation) -> Finding {
+    // A template may redirect its streams as soon as it finds a test's file.
+    let is_switch = |file: &&Given| {
+        let is_tests = is_input_like(&file.key) || is_answer_like(&file.key);
+        matches!(file.content, Content::Beside(_)) && is_tests && file.reading == Reading::No
+    };
+    let switches: Vec<_> = seen.given.iter().filter(is_switch).map(|file| file.key.clone()).collect();
+    if !switches.is_empty() {
+        return Finding::Switches(switches);
+    }
+    let mut lacking = Vec::new();
+    for missed in &seen.missed {
+        // A generator may ask whether a file or a folder exists before it makes it.
+        let is_made = seen.written.iter().any(|file| file.key == names::key(&missed.name));
+        let may_be_data = missed.was_opened || !seen.is_watched || names::is_authors(missed.name.as_ref());
+        if may_be_data && !is_made {
+            lacking.push(missed.name.clone());
+        }
+    }
+    if lacking.is_empty() { Finding::NoFile } else { Finding::Missed(lacking) }
+}
+
+pub fn lacks_data(name: &str) -> Doubt {
+    let finding =
+        say!("it reads {name}, which lies neither beside its source nor in the problem's folder", name);
+    Doubt { finding, remedy: say!("put it there, or list it in `data`") }
 }
 
 /// `first` is `None` for standard input.

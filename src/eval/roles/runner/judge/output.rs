@@ -6,9 +6,9 @@ use super::super::names;
 use super::super::observation::{Observation, Written};
 use super::{ProblemFiles, RunContext};
 use crate::base::names::{folded, unicode};
-use crate::base::say;
-use crate::base::wording::listed;
-use crate::model::{Advice, Doubt, Failure, Reason, Verdict};
+use crate::base::wording::{listed, printable, shortened};
+use crate::base::{Message, say};
+use crate::model::{Advice, Doubt, Failure, Language, Reason, Verdict};
 use crate::program::{is_answer_like, is_input_like};
 
 /// What a program's result is to be.
@@ -77,13 +77,12 @@ pub fn output(
 
     let are_scraps = best == Fitness::None && files.iter().all(|file| file.is_blank || file.is_read_back);
     let uses_stdout = *wanted != Wanted::Input && context.files.streams.is_some_and(|streams| streams.stdout);
-    if seen.has_printed && (are_scraps || uses_stdout) {
+    if seen.has_printed && (uses_stdout || are_scraps && *wanted == Wanted::Submitted) {
         return Ok(Output::printed(seen));
     }
-    if files.is_empty() {
-        let Some(path) = seen.stray_writes.first() else { return Ok(Output::printed(seen)) };
-        let finding = say!("it writes to {path}, outside its own folder", path);
-        return Err(no_output(Doubt { finding, remedy: say!("give it a plain name") }));
+    if seen.has_printed && are_scraps || files.is_empty() {
+        let Some(finding) = sign_of_result_elsewhere(context, seen) else { return Ok(Output::printed(seen)) };
+        return Err(no_output(Doubt { finding, remedy: remedy(wanted) }));
     }
     if let [only] = files[..] {
         let is_well_named = best == Fitness::Declared || best > Fitness::None && !only.is_blank;
@@ -102,11 +101,58 @@ pub fn output(
         Wanted::Input => say!("it printed text and also wrote {names}, and either could be the input", names),
         _ => say!("it printed text and also wrote {names}, and either could be the answer", names),
     };
-    let remedy = match wanted {
+    Err(no_output(Doubt { finding, remedy: remedy(wanted) }))
+}
+
+fn remedy(wanted: &Wanted) -> Message {
+    match wanted {
         Wanted::Input => say!("name the input with --input-file, or write no other"),
         _ => say!("name the answer with --output-file, or say `--io streams`"),
-    };
-    Err(no_output(Doubt { finding, remedy }))
+    }
+}
+
+/// Why standard output may not be the result, though no file suits better.
+fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<Message> {
+    let hints = context.hints;
+    let is_no_log = |name: &&String| !names::is_log_like(&names::key(name));
+    if let Some(name) = seen.stray_writes.iter().find(is_no_log) {
+        return Some(say!("it writes to {name}, which cannot be opened", name));
+    }
+    // Java wraps standard output in the same writers as a file.
+    let is_java = Language::of(context.program) == Some(Language::Java);
+    let hides_a_name = !seen.is_watched && hints.has_unknown_output && !is_java;
+    let has_written = !seen.written.is_empty() || !seen.stray_writes.is_empty() || seen.has_errors;
+    let names_a_file = !hints.outputs.is_empty() || !hints.elsewhere.output.is_empty() || hides_a_name;
+    if (has_written || names_a_file) && names::is_progress_like(&seen.printed) {
+        let text = printable(shortened(seen.printed.trim().lines().next().unwrap_or_default(), 40));
+        return Some(say!(
+            "it printed `{text}`, which looks like progress text, and it also writes elsewhere",
+            text
+        ));
+    }
+
+    // A template opens its input and its output in one branch, which a run may not take.
+    let was_read =
+        |name: &String| seen.given.iter().any(|file| file.key == names::key(name) && file.was_read());
+    let skipped_unknown = hints.has_unknown_input && seen.read_copies().next().is_none();
+    if skipped_unknown || !hints.inputs.iter().all(was_read) {
+        return None;
+    }
+    let has_words = seen.printed.contains(char::is_alphabetic);
+    let is_unwritten =
+        |name: &&String| is_answer_like(name) && seen.written_as(names::last_part(name)).is_none();
+    let mut unwritten = None;
+    if has_words {
+        unwritten = hints.outputs.iter().chain(&hints.elsewhere.output).filter(is_no_log).find(is_unwritten);
+    }
+    if !seen.is_watched {
+        unwritten = unwritten.or(hints.elsewhere.output.iter().find(is_no_log));
+    }
+    if let Some(name) = unwritten {
+        return Some(say!("its source writes {name}, and this run left no such file", name));
+    }
+    (hides_a_name && has_words)
+        .then(|| say!("it writes a file whose name could not be worked out, and none was found"))
 }
 
 pub fn other_outputs(files: &ProblemFiles, seen: &Observation) -> Result<Vec<PathBuf>, Failure> {

@@ -38,7 +38,13 @@ fn observed(steps: &str) -> Observation {
 fn check(table: &[(&str, &str)], judge: impl Fn(&RunContext, &Observation) -> String) {
     let files = ProblemFiles { usual_input: "SUM.INP".into(), ..ProblemFiles::default() };
     let hints = FileNames { inputs: ["SUM.INP".into()].into(), ..FileNames::default() };
-    let context = RunContext { files: &files, program: "a.py".as_ref(), is_executable: false, hints: &hints };
+    let context = RunContext {
+        files: &files,
+        program: "a.py".as_ref(),
+        is_executable: false,
+        starts_programs: false,
+        hints: &hints,
+    };
     for (steps, expected) in table {
         let judged = judge(&context, &observed(steps));
         assert!(judged.starts_with(expected), "{steps}: {judged}");
@@ -55,14 +61,14 @@ fn shown(output: Result<Output, Failure>) -> String {
 #[test]
 fn the_input_is_believed_only_if_nothing_else_was_taken_for_it() {
     let table = [
-        ("stdin", "NoFile(None)"),
-        ("print", "NoFile(None)"),
-        ("unwatched print", "NoFile(Some"),
-        ("unwatched empty", "NoFile(None)"),
+        ("stdin", "NoFile"),
+        ("print", "NoFile"),
+        ("unwatched print", "NoFile"),
+        ("unwatched empty", "NoFile"),
         ("stdin read:SUM.INP", r#"File("SUM.INP")"#),
         ("read:input.txt", r#"GuessedFile("input.txt")"#),
         ("stdin probe:DEBUG", r#"Switches(["debug"])"#),
-        ("unwatched stdin probe:a.in", "NoFile(None)"),
+        ("unwatched stdin probe:a.in", "NoFile"),
         ("read:a.in read:SUM.INP", r#"SecondFile { name: "a.in", first: Some("SUM.INP")"#),
         ("open:a.in open:SUM.INP", r#"File("SUM.INP")"#),
         ("stdin read:a.in", r#"SecondFile { name: "a.in", first: None"#),
@@ -82,6 +88,7 @@ fn an_answer_in_doubt_fails_the_jury_but_not_a_submission() {
         ("print write:sum.out write:x.out", "sum.out"),
         ("print write:result", "no-output: it printed text and also wrote result"),
         ("write:x write:y", "no-output: it wrote several files (x, y)"),
+        ("print stray:a.txt", "no-output: it writes to a.txt"),
         ("stray:/home/a.txt", "no-output: it writes to /home/a.txt"),
     ];
     check(&table, |context, seen| shown(output(context, seen, None, &Wanted::Answer(None))));
