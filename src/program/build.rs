@@ -12,7 +12,7 @@ use super::probe::{COMPILER_LIMITS, ToolRun, run_tool};
 use super::runnable::Runnable;
 use super::source::Sources;
 use super::tool::InstalledTool;
-use super::{BuildSpec, Scratch, environment};
+use super::{BuildSpec, Scratch, blame, environment};
 use crate::base::paths::{folder_of, real};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
@@ -53,8 +53,10 @@ pub enum BuildError {
     Rejected(String),
     /// No compiler could take the source.
     Unfit(Message),
-    /// The build failed with no verdict on the source, so the failure is not cached.
+    /// The build failed for a reason that may not last, so the failure is not cached.
     Aborted(CompileError),
+    /// The machine killed a part of the toolchain, or denied it something. That is nobody's verdict.
+    Starved(CompileError),
     /// The compiler passed its time limit, and is not to be started again.
     TimedOut,
     Io(io::Error),
@@ -127,18 +129,21 @@ impl Build<'_> {
         let cause = match end {
             Termination::Exited(0) => return Ok(said),
             // The compiler's driver reports the death of one of its parts as an error of its own.
-            Termination::Exited(_)
-                if said.contains("signal terminated") || said.contains("out of memory") =>
-            {
-                None
-            }
+            Termination::Exited(_) if blame::shows_trouble(&said, self.sources) => None,
             Termination::Exited(_) if !said.trim().is_empty() => return Err(BuildError::Rejected(said)),
             Termination::Exited(code) => Some(say!("{program} ended with exit code {code}", program, code)),
             Termination::Crashed(cause) => Some(say!("the compiler was ended by {cause}", cause)),
+            // The compiler has not had its CPU time.
+            Termination::Over(Limit::Wall) if limits.cpu.is_some() => {
+                Some(say!("the compiler was kept waiting"))
+            }
             Termination::Over(Limit::Wall | Limit::Cpu) => return Err(BuildError::TimedOut),
-            Termination::Over(_) => Some(say!("the compiler took too much memory or space")),
+            Termination::Over(_) => {
+                let cause = Some(say!("the compiler took too much memory or space"));
+                return Err(BuildError::Aborted(CompileError { cause, said }));
+            }
         };
-        Err(BuildError::Aborted(CompileError { cause, said }))
+        Err(BuildError::Starved(CompileError { cause, said }))
     }
 
     /// A compiler that cannot be watched lists its headers in [`DEPENDENCY_FILE`]. Nothing tells of libraries.

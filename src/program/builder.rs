@@ -9,7 +9,7 @@ use super::probe::COMPILER_LIMITS;
 use super::runnable::Runnable;
 use super::source::Sources;
 use super::tool::InstalledTool;
-use super::{BuildSpec, Scratch, environment, sandbox, soundness, workspace};
+use super::{BuildSpec, Scratch, blame, environment, sandbox, soundness, workspace};
 use crate::base::paths::{folder_of, real};
 use crate::base::sync::{into_inner, lock};
 use crate::base::wording::shortened;
@@ -34,9 +34,11 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn build(self, use_cache: bool) -> Result<Built, Failure> {
-        let tool = self.sources.support().tool.find(use_cache).map_err(|lack| {
-            // A contestant is not to blame for a missing compiler.
-            let verdict = if self.spec.home.is_some() { Verdict::IoError } else { Verdict::CompileError };
+        let wanted = &self.sources.support().tool;
+        let tool = wanted.find(use_cache).map_err(|lack| {
+            // A contestant is not to blame for a missing compiler, and nobody for one that cannot start.
+            let is_trouble = self.spec.home.is_some() || wanted.is_installed();
+            let verdict = if is_trouble { Verdict::IoError } else { Verdict::CompileError };
             Failure::new(verdict, say!("{file} cannot be built: {lack}", file = self.spec.file, lack))
         })?;
         let shared_key = self.shared_key(tool);
@@ -108,12 +110,25 @@ impl Builder<'_> {
             build.add(&file.name, &file.text)?;
         }
         let result = (sources.support().build)(&build);
-        if result.is_err() {
+        if !matches!(result, Ok(_) | Err(BuildError::Starved(_))) {
             soundness::require(sources.language, spec)?;
         }
         let result = match result {
             Ok(runnable) => Ok(Runnable { files: build.scratch.keep().into(), ..runnable }),
-            Err(BuildError::Rejected(said)) => Err(CompileError { cause: None, said }),
+            Err(BuildError::Rejected(said)) if blame::shows_fault_of_source(&said, sources) => {
+                let error = CompileError { cause: None, said };
+                // A compiler that is short of memory may blame the source in words of its own.
+                if os::hidden_trouble().is_some() {
+                    return Err(self.failure(&error));
+                }
+                Err(error)
+            }
+            // The flags may be at fault.
+            Err(BuildError::Rejected(said)) if spec.flags.is_some() => {
+                return Err(self.failure(&CompileError { cause: None, said }));
+            }
+            Err(BuildError::Rejected(said)) => return Err(self.trouble(&CompileError { cause: None, said })),
+            Err(BuildError::Starved(error)) => return Err(self.trouble(&error)),
             Err(BuildError::Unfit(cause)) => Err(cause.into()),
             Err(BuildError::Aborted(error)) => return Err(self.failure(&error)),
             Err(BuildError::TimedOut) if spec.home.is_some() => Err(too_slow()),
@@ -141,14 +156,23 @@ impl Builder<'_> {
     }
 
     fn failure(self, error: &CompileError) -> Failure {
+        let reason = Reason::DoesNotCompile { file: self.spec.file.to_message(), said: self.shown(error) };
+        Failure::new(Verdict::CompileError, reason)
+    }
+
+    fn trouble(self, error: &CompileError) -> Failure {
+        let message = say!(
+            "the compiler could not do its work on {file}; check the machine's limits (`ulimit -a`), memory and disk",
+            file = self.spec.file
+        );
+        Failure::new(Verdict::IoError, message).noting(self.shown(error))
+    }
+
+    fn shown(self, error: &CompileError) -> Message {
         let said = self.sources.with_real_names(&error.said);
         let lines = said.lines().filter(|line| !line.trim().is_empty());
         let lines = lines.map(|line| Message::verbatim(shortened(&line.replace('\t', " "), 300)));
-        let said = Message::lines(error.cause.clone().into_iter().chain(lines).take(30));
-        Failure::new(
-            Verdict::CompileError,
-            Reason::DoesNotCompile { file: self.spec.file.to_message(), said },
-        )
+        Message::lines(error.cause.clone().into_iter().chain(lines).take(30))
     }
 }
 

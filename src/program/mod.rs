@@ -1,5 +1,6 @@
 //! The user's programs: reading their source, building them once, and running them under limits.
 
+mod blame;
 mod build;
 mod build_cache;
 mod builder;

@@ -38,24 +38,30 @@ impl Programs {
         limits: Limits,
         defines: Vec<&'static str>,
     ) -> Result<Arc<Program>> {
-        self.load_spec(BuildSpec { optimised, defines, ..spec_of(program, limits) })
+        self.load_spec(BuildSpec { optimised, defines, has_assertions: true, ..spec_of(program, limits) })
     }
 
     /// A solution is built with the problem's grader.
     pub fn load_solution(&mut self, program: &ProgramSpec, problem: &Problem) -> Result<Arc<Program>> {
+        self.load_spec(self.spec_of_jury(program, problem))
+    }
+
+    fn spec_of_jury(&self, program: &ProgramSpec, problem: &Problem) -> BuildSpec {
         let is_candidate = problem.candidates.iter().any(|candidate| candidate.file == program.file);
         let is_confined = is_candidate && self.sandbox != Sandbox::Off && os::can_confine();
-        self.load_spec(BuildSpec { is_confined, ..solution_spec(program, problem) })
+        BuildSpec { is_confined, ..solution_spec(program, problem) }
     }
 
     /// A contestant's source that cannot be read fails its own tests, and no one else's.
     pub fn load_submission(&mut self, submission: &Submission, problem: &Problem) -> Result<Arc<Program>> {
         let Some(author) = &submission.author else {
-            return self.load_solution(&submission.program, problem);
+            return self
+                .load_spec(BuildSpec { is_judged: true, ..self.spec_of_jury(&submission.program, problem) });
         };
         let home = Some(author.home.clone());
         let is_confined = self.sandbox != Sandbox::Off;
-        let spec = BuildSpec { home, is_confined, ..solution_spec(&submission.program, problem) };
+        let spec =
+            BuildSpec { home, is_confined, is_judged: true, ..solution_spec(&submission.program, problem) };
         Ok(self.load_spec(spec.clone()).unwrap_or_else(|error| {
             let is_too_large = error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::FileTooLarge);
             let verdict = if is_too_large { Verdict::CompileError } else { Verdict::IoError };

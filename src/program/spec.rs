@@ -17,6 +17,10 @@ pub struct BuildSpec {
     pub stack: Option<u64>,
     /// The program is a generator, and takes its run's seed in place of a clock.
     pub is_seeded: bool,
+    /// The program is a validator, a checker or an interactor, whose assertions are on.
+    pub has_assertions: bool,
+    /// The program is built for `judge` or `grade`, where the output that it gives alone decides.
+    pub is_judged: bool,
     pub grader: Grader,
     /// The program and its compiler run in the sandbox.
     pub is_confined: bool,

@@ -1,6 +1,6 @@
 //! Finds a compiler or an interpreter.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
@@ -36,12 +36,24 @@ impl Tool {
         self.found.get_or_init(|| self.search(use_cache)).as_ref()
     }
 
+    /// Tells whether the command is there, whether it works or not.
+    pub fn is_installed(&self) -> bool {
+        match self.chosen() {
+            Some(chosen) => commands_of(&chosen).next().is_some(),
+            None => self.names.iter().any(|name| commands_of(name.as_ref()).next().is_some()),
+        }
+    }
+
+    fn chosen(&self) -> Option<OsString> {
+        std::env::var_os(self.variable).filter(|value| !value.is_empty())
+    }
+
     fn search(&self, use_cache: bool) -> Result<InstalledTool, Message> {
         let variable = self.variable;
         let install = (self.install)();
         let ask =
             |command: &CommandLine, arguments: &[&str]| said_by(command.clone().with(arguments), use_cache);
-        if let Some(chosen) = std::env::var_os(variable).filter(|value| !value.is_empty()) {
+        if let Some(chosen) = self.chosen() {
             let command = commands_of(&chosen).next().ok_or_else(|| {
                 say!(
                     "{variable} names `{chosen}`, which was not found; change it, or {install}",

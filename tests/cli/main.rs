@@ -59,6 +59,8 @@ mod stable;
 mod stress;
 mod subtasks;
 mod themis;
+#[cfg(unix)]
+mod toolchains;
 mod tools;
 mod transcript;
 mod verdicts;

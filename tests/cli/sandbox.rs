@@ -221,7 +221,7 @@ fn a_compiler_that_cannot_work_in_it_is_no_contestants_fault() {
     let grade = |flags| {
         folder.command(&format!("{GRADE} --json {flags}")).env("CC", folder.path("tools/cc")).finish()
     };
-    grade("").exits(1).gives(&["io-error"; 2]);
+    grade("").varies("tools/cc: .*denied").exits(1).gives(&["io-error"; 2]);
     grade("--no-sandbox").exits(0).gives(&["ok"; 2]);
 }
 

@@ -1,14 +1,16 @@
 //! Free Pascal, with the options that Themis gives it.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Runnable, Support};
+use crate::base::names::matches_any;
 use crate::base::say;
-use crate::model::Advice;
 use crate::program::build::{Build, BuildError, EXECUTABLE};
-use crate::program::source::tokens::{Kind, Syntax, Token, calls};
+use crate::program::source::tokens::{Kind, Syntax, Token, calls, tokenize};
 use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
@@ -121,33 +123,51 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     if is_delphi(&build.spec.file) {
         command = command.with(["-Mdelphi"]);
     }
-    command = command.with(build.flags(&[if build.spec.optimised { "-O2" } else { "-O-" }, "-XS", "-Sg"]));
+    if build.spec.has_assertions {
+        command = command.with(["-Sa"]);
+    }
+    let flags = build.flags(&[if build.spec.optimised { "-O2" } else { "-O-" }, "-XS", "-Sg"]);
+    command = command.with(&flags);
     command = command.with(build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20))));
-    // A unit that is loaded before the program's units hides the system's `randomize`.
+    // A unit that is loaded before the program's units hides procedures of the system. Only the last `-Fa` counts.
+    let mut units = Vec::from_iter(flags.iter().rev().find_map(|flag| flag.to_str()?.strip_prefix("-Fa")));
     if build.spec.is_seeded && build.sources.has_any("randomize") {
         build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas"))?;
-        command = command.with(["-Fainp2out_seed"]);
+        units.push("inp2out_seed");
+    }
+    if !build.spec.is_judged && build.sources.has_any("rewrite append") && !is_iso(build.sources, &flags) {
+        add_flushing(build)?;
+        units.push("inp2out_flush");
+    }
+    if !units.is_empty() {
+        command = command.with([format!("-Fa{}", units.join(","))]);
     }
     build.compile(command.with([&format!("-o{EXECUTABLE}"), &start.name]))?;
-    Ok(Runnable { warnings: Vec::from_iter(unclosed_file(build.sources)), ..build.executable() })
+    Ok(build.executable())
 }
 
-/// Free Pascal writes out the end of `output` by itself, but of no other file.
-fn unclosed_file(sources: &Sources) -> Option<Advice> {
-    if sources.has_any("close closefile flush") {
-        return None;
+/// Free Pascal writes out the end of `output` by itself, but of no other file. `-Fa` does not reach a source's units.
+fn add_flushing(build: &Build) -> io::Result<()> {
+    for file in build.sources.files.iter().filter(|file| unit_name(&file.tokens).is_some()) {
+        let tokens = tokenize(&file.text, &PASCAL.syntax);
+        let mut code = tokens.iter().filter(|token| token.kind != Kind::Directive);
+        let (end, added) = match (code.find(|token| token.is("interface")), code.next()) {
+            (_, Some(uses)) if uses.is("uses") => (uses.place.end, " inp2out_flush,"),
+            (Some(interface), _) => (interface.place.end, " uses inp2out_flush;"),
+            _ => continue,
+        };
+        build.add(&file.name, &[&file.text[..end], added.as_bytes(), &file.text[end..]].concat())?;
     }
-    let tokens = &sources.files[0].tokens;
-    let is_new_file = |(_, items): &(usize, Vec<&[Token]>)| {
-        items.first().is_some_and(|item| !item[0].is_any(&["output", "stderr"]))
+    build.add("inp2out_flush.pas", include_bytes!("hooks/inp2out_flush.pas"))
+}
+
+/// The ISO modes have a `rewrite` of their own.
+fn is_iso(sources: &Sources, flags: &[OsString]) -> bool {
+    let is_mode = |text: &str| {
+        matches_any(&text.trim().to_ascii_lowercase(), "-miso -mextended* mode*iso mode*extended*")
     };
-    let (_, items) = calls(tokens, &["rewrite", "append"]).find(is_new_file)?;
-    let file = &sources.files[0].original;
-    let variable = &items[0][0].text;
-    Some(
-        say!("{file} never closes `{variable}`, so the end of what it writes there is lost", file, variable)
-            .into(),
-    )
+    flags.iter().any(|flag| is_mode(&flag.to_string_lossy()))
+        || sources.tokens().any(|token| token.kind == Kind::Directive && is_mode(&token.text))
 }
 
 /// A solution that a grader uses is a unit, and must be in a file of the unit's name.

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::{Runnable, Support};
+use crate::base::names::matches_any;
 use crate::base::say;
+use crate::os::{self, CommandLine};
+use crate::program::blame;
 use crate::program::build::{Build, BuildError, EXECUTABLE};
 use crate::program::probe::direct_reply;
 use crate::program::source::tokens::{C_LIKE, Syntax, Token, before, calls, follows, is_after};
@@ -71,18 +74,37 @@ fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {
     calls(tokens, &["open", "read", "read_to_string", "create", "write"]).filter_map(open).collect()
 }
 
+/// The first edition is the usual one. The others are tried in turn.
+const EDITIONS: [&str; 4] = ["2021", "2024", "2018", "2015"];
+/// With any of these words, a `BufWriter` may never be dropped.
+const LEAKS: &str = "exit forget leak into_raw ManuallyDrop static thread_local spawn";
+
 fn build(build: &Build) -> Result<Runnable, BuildError> {
+    let sources = build.sources;
     let optimisation = if build.spec.optimised { "-Copt-level=2" } else { "-Copt-level=0" };
-    let mut flags = build.flags(&[optimisation, "-Awarnings"]);
-    if flags.iter().all(|flag| !flag.as_encoded_bytes().starts_with(b"--edition")) {
-        flags.push("--edition=2021".into());
-    }
+    let flags = build.flags(&[optimisation, "-Awarnings"]);
+    let has_option = |patterns| {
+        build
+            .tool
+            .command
+            .arguments
+            .iter()
+            .chain(&flags)
+            .any(|flag| matches_any(&flag.to_string_lossy(), patterns))
+    };
     let mut command = build.tool.command.clone();
     // A thread's panic would leave the exit code at 0, and its report can be silenced or buried.
-    if build.sources.has_any("spawn") && !build.sources.has_any("catch_unwind") {
+    if !build.spec.is_judged && sources.has_any("spawn") && !sources.has_any("catch_unwind") {
         command = command.with(["-Cpanic=abort"]);
     }
-    command = command.with(flags);
+    // Assertions would bring checks for overflow with them, which a hash that wraps does not pass.
+    if build.spec.has_assertions
+        && has_option("-O *opt-level=*")
+        && !has_option("*opt-level=0 *debug-assertions*")
+    {
+        command = command.with(["-Cdebug-assertions=on", "-Coverflow-checks=off"]);
+    }
+    command = command.with(&flags);
     if let Some(bytes) = build.spec.stack {
         let option = if direct_reply(&build.tool.command, &["-vV"]).contains("msvc") {
             "/STACK:"
@@ -92,14 +114,59 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
         command = command.with([format!("-Clink-arg={option}{}", bytes.min(2047 << 20))]);
     }
     let command = command.with([build.main(), "-o", EXECUTABLE]);
-    match build.compile(command.clone().with(["-Ctarget-feature=+crt-static"])) {
-        // An error that points into the source would only come again.
-        Err(BuildError::Rejected(reasons))
-            if !reasons.contains(" --> ") || reasons.contains("linking with") =>
-        {
-            build.compile(command)
+    let editions = if has_option("--edition*") { &[][..] } else { &EDITIONS };
+    if !build.spec.is_judged && sources.has_any("BufWriter") && sources.has_any(LEAKS) {
+        build.add("inp2out_std.rs", include_bytes!("hooks/inp2out_std.rs.in"))?;
+        let library = build.tool.command.clone().with(["--crate-type=rlib", "-Awarnings", "inp2out_std.rs"]);
+        let flushing = command.clone().with(["--extern", "std=libinp2out_std.rlib"]);
+        match build.compile(library).and_then(|_| in_any_edition(build, &flushing, editions)) {
+            Err(BuildError::Rejected(_)) => {}
+            built => return built,
         }
-        attempt => attempt,
-    }?;
+    }
+    in_any_edition(build, &command, editions)
+}
+
+fn in_any_edition(build: &Build, command: &CommandLine, editions: &[&str]) -> Result<Runnable, BuildError> {
+    let mut first_reasons = None::<String>;
+    for edition in editions {
+        let reasons = match link(build, command.clone().with([format!("--edition={edition}")])) {
+            Err(BuildError::Rejected(reasons)) if !blame::is_from_linker(&reasons) => reasons,
+            built => return built,
+        };
+        // The errors of the edition that the compiler has asked for are the ones to mend.
+        let is_asked_for = |first: &str| first.contains(&format!("Rust {edition} or later"));
+        if first_reasons
+            .as_deref()
+            .is_none_or(|first| is_asked_for(first) || first.contains("for `--edition`"))
+        {
+            first_reasons = Some(reasons);
+        }
+    }
+    match first_reasons {
+        Some(reasons) => Err(BuildError::Rejected(reasons)),
+        None => link(build, command.clone()),
+    }
+}
+
+/// A static program starts sooner, but its C library lacks whatever it loads as it runs.
+fn link(build: &Build, command: CommandLine) -> Result<Runnable, BuildError> {
+    let may_differ = build.spec.flags.iter().flatten().any(|flag| {
+        !matches_any(
+            &flag.to_string_lossy(),
+            "-O -g -A* -W* -D* -C *opt-level=* --edition* 20* *overflow-checks*",
+        )
+    });
+    if os::RUNS_WINDOWS_PROGRAMS || !may_differ && !build.sources.has_any("extern net home_dir") {
+        match build.compile(command.clone().with(["-Ctarget-feature=+crt-static"])) {
+            Ok(_) => return Ok(build.executable()),
+            // An error that points into the source would only come again.
+            Err(BuildError::Rejected(reasons))
+                if !reasons.contains(" --> ") || blame::is_from_linker(&reasons) => {}
+            Err(BuildError::Starved(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    build.compile(command)?;
     Ok(build.executable())
 }

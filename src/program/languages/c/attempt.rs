@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::thread;
 
+use super::flush::Flushing;
 use super::header::Header;
 use super::{linker, long, source};
 use crate::base::sync::lock;
@@ -20,6 +21,7 @@ pub struct Attempt<'a> {
     pub dialect: &'a str,
     /// More arguments for the linker.
     pub wrappers: &'a [OsString],
+    pub flushing: &'a Flushing,
 }
 
 impl Attempt<'_> {
@@ -30,6 +32,7 @@ impl Attempt<'_> {
         let can_precompile = build.use_cache
             && build.spec.grader.files.is_empty()
             && is_gcc
+            && !self.flushing.replaces_fstream
             && self.has_plain_flags()
             && !self.dialect.contains("-include");
         let header = if can_precompile { Header::get(build, &self.compiler(&[])) } else { None };
@@ -41,7 +44,7 @@ impl Attempt<'_> {
             Err(BuildError::Rejected(said)) => ["PCH", "precompiled header", "internal compiler error"]
                 .iter()
                 .any(|words| said.contains(words)),
-            Err(BuildError::Aborted(_)) => true,
+            Err(BuildError::Aborted(_) | BuildError::Starved(_)) => true,
             Err(BuildError::Unfit(_) | BuildError::TimedOut | BuildError::Io(_)) => return result,
         };
         let is_whole = header.is_whole();
@@ -61,6 +64,7 @@ impl Attempt<'_> {
 
     fn run_with(self, mut inputs: Vec<OsString>) -> Result<Vec<Advice>, BuildError> {
         let build = self.build;
+        inputs.extend(self.flushing.for_compiler.iter().map(Into::into));
         // The source's folder is searched last.
         if let Some(folder) = build.source_folder().and_then(|folder| os::for_any_program(&folder)) {
             inputs.extend(["-idirafter".into(), folder.into()]);
@@ -84,7 +88,12 @@ impl Attempt<'_> {
         let compiler = listing_headers(compiler);
         let stack = build.spec.stack.map(|bytes| format!("-Wl,--stack,{}", linkable(build, bytes)));
         let linking = |command: CommandLine| {
-            command.with(["-o", EXECUTABLE]).with(self.wrappers).with(["-lm"]).with(stack)
+            command
+                .with(["-o", EXECUTABLE])
+                .with(self.wrappers)
+                .with(&self.flushing.for_linker)
+                .with(["-lm"])
+                .with(stack)
         };
         if !self.has_plain_flags() || !build.sources.units.is_empty() {
             return linker::link(build, &linking(compiler), false);
@@ -109,6 +118,10 @@ impl Attempt<'_> {
         command = command.with(["-iquote", ".", "-I.", "-idirafter", "compat"]);
         command = command.with(source::integer_types(build.sources));
         command = command.with(build.spec.defines.iter().map(|name| format!("-D{name}")));
+        // `CXX` may carry the flags of a contest.
+        if build.spec.has_assertions && !build.tool.command.arguments.is_empty() {
+            command = command.with(["-UNDEBUG"]);
+        }
         if !os::RUNS_WINDOWS_PROGRAMS {
             command = command.with(["-pthread"]);
         } else if source::includes_testlib(build.sources) {
@@ -121,7 +134,7 @@ impl Attempt<'_> {
 }
 
 /// Tells whether a flag names no file, and leaves the steps of a build as they are.
-fn is_plain_flag(flag: &OsStr) -> bool {
+pub fn is_plain_flag(flag: &OsStr) -> bool {
     const STARTS: &str =
         "-O -std= -D -U -W -m -pedantic -fsanitize= -fno-sanitize -fno-omit -fstack- -fwrapv -ftrapv";
     let flag = flag.to_string_lossy();

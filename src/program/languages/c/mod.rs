@@ -2,6 +2,7 @@
 
 mod attempt;
 mod dialects;
+mod flush;
 mod formats;
 mod header;
 mod linker;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 
 use self::attempt::Attempt;
 use self::dialects::{Age, may_help};
+use self::flush::Flushing;
 pub use self::header::announce;
 use self::linker::is_from_linker;
 use super::{Runnable, Support, seeds};
@@ -116,13 +118,20 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
         build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
     }
     let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::wrappers(build)? };
+    let flushing = Flushing::prepare(build)?;
+    let plain = Flushing::default();
     let mut first_reasons = None::<String>;
     let mut ages = vec![Age::Usual];
     for &(age, dialect) in dialects(build) {
         if !ages.contains(&age) {
             continue;
         }
-        let reasons = match (Attempt { build, dialect, wrappers: &wrappers }).run() {
+        let attempt = |flushing| Attempt { build, dialect, wrappers: &wrappers, flushing }.run();
+        let result = match attempt(&flushing) {
+            Err(BuildError::Rejected(reasons)) if flushing.may_cause(&reasons) => attempt(&plain),
+            result => result,
+        };
+        let reasons = match result {
             Err(BuildError::Rejected(reasons)) => reasons,
             built => return built.map(|warnings| Runnable { warnings, ..build.executable() }),
         };

@@ -1,0 +1,83 @@
+// Stands in front of <fstream>. A file stream that is never destroyed is flushed when the program ends.
+#pragma GCC system_header
+#include_next <fstream>
+
+#ifndef INP2OUT_FSTREAM
+#define INP2OUT_FSTREAM
+
+#ifdef _WIN32
+inline signed inp2out_process() { return 1; }
+#elif defined __APPLE__
+signed inp2out_process() __asm__("_getpid");
+#else
+signed inp2out_process() __asm__("getpid");
+#endif
+
+// The list of the streams that exist, the newest first.
+struct inp2out_stream {
+    inp2out_stream *inp2out_next;
+    // A forked child has copies of its parent's buffers, and must not write them out.
+    signed inp2out_owner;
+
+    struct inp2out_list {
+        static inp2out_stream *&inp2out_first() { static inp2out_stream *inp2out_head; return inp2out_head; }
+        static char &inp2out_busy() { static char inp2out_flag; return inp2out_flag; }
+        inp2out_list() { while (__atomic_test_and_set(&inp2out_busy(), __ATOMIC_ACQUIRE)) {} }
+        ~inp2out_list() { __atomic_clear(&inp2out_busy(), __ATOMIC_RELEASE); }
+    };
+
+    inp2out_stream() : inp2out_owner(inp2out_process()) {
+        inp2out_list inp2out_all;
+        inp2out_next = inp2out_all.inp2out_first();
+        inp2out_all.inp2out_first() = this;
+    }
+    virtual ~inp2out_stream() {
+        inp2out_list inp2out_all;
+        inp2out_stream **inp2out_link = &inp2out_all.inp2out_first();
+        while (*inp2out_link && *inp2out_link != this) inp2out_link = &(*inp2out_link)->inp2out_next;
+        if (*inp2out_link) *inp2out_link = inp2out_next;
+    }
+    virtual void inp2out_flush() {}
+};
+
+__attribute__((__destructor__)) static void inp2out_flush_files() {
+    inp2out_stream::inp2out_list inp2out_all;
+    for (inp2out_stream *inp2out_one = inp2out_all.inp2out_first(); inp2out_one; inp2out_one = inp2out_one->inp2out_next) {
+        if (inp2out_one->inp2out_owner == inp2out_process()) inp2out_one->inp2out_flush();
+    }
+}
+
+namespace std {
+template <class Inp2outChar> void inp2out_sync(basic_streambuf<Inp2outChar> *inp2out_buffer) { inp2out_buffer->pubsync(); }
+template <class Inp2outChar> void inp2out_sync(basic_ios<Inp2outChar> *inp2out_file) {
+    if (inp2out_file->rdbuf()) inp2out_file->rdbuf()->pubsync();
+}
+
+template <class Inp2outBase> struct inp2out_flushed : Inp2outBase, private inp2out_stream {
+    inp2out_flushed() {}
+    template <class Inp2outPath> explicit inp2out_flushed(const Inp2outPath &inp2out_path) : Inp2outBase(inp2out_path) {}
+    template <class Inp2outPath>
+    inp2out_flushed(const Inp2outPath &inp2out_path, ios_base::openmode inp2out_mode) : Inp2outBase(inp2out_path, inp2out_mode) {}
+#if __cplusplus >= 201103L
+    inp2out_flushed(inp2out_flushed &&inp2out_other) : Inp2outBase(static_cast<Inp2outBase &&>(inp2out_other)) {}
+    inp2out_flushed &operator=(inp2out_flushed &&inp2out_other) {
+        Inp2outBase::operator=(static_cast<Inp2outBase &&>(inp2out_other));
+        return *this;
+    }
+#endif
+    void inp2out_flush() { inp2out_sync(this); }
+};
+
+typedef inp2out_flushed<ofstream> inp2out_ofstream;
+typedef inp2out_flushed<wofstream> inp2out_wofstream;
+typedef inp2out_flushed<fstream> inp2out_fstream;
+typedef inp2out_flushed<wfstream> inp2out_wfstream;
+typedef inp2out_flushed<filebuf> inp2out_filebuf;
+}
+
+#define ofstream inp2out_ofstream
+#define wofstream inp2out_wofstream
+#define fstream inp2out_fstream
+#define wfstream inp2out_wfstream
+#define filebuf inp2out_filebuf
+#endif
