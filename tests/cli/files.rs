@@ -285,6 +285,8 @@ fn a_write_outside_its_folder_leaves_the_real_file_alone() {
         "print(n, file=open(os.path.relpath(KEPT), 'w'))",
         "f = open(KEPT, 'r+'); assert f.read() == 'mine\\n'; f.seek(0); print(n, file=f); f.truncate()",
         "open(KEPT, 'w').write('x' * n); print(os.path.getsize(KEPT) * len(open(KEPT).read(1)))",
+        "f = open(KEPT + '.new', 'w+'); f.write('x' * n); f.seek(0); print(len(f.read()))",
+        "f = tempfile.NamedTemporaryFile(suffix='.txt'); print(f.write(b'x' * n))",
         "os.truncate(KEPT, 2); print(n + os.path.getsize(KEPT) - 2)",
         "os.remove(KEPT); print(n + os.path.exists(KEPT))",
         "os.rename(KEPT, KEPT + '.old'); print(n + os.path.exists(KEPT))",
@@ -314,7 +316,7 @@ fn progress_text_is_not_stored_for_an_answer_that_went_elsewhere() {
         ("print(n, file=open('debug.txt', 'w')); print('Xong!')", None),
         ("if n < 0: print(n, file=open('kq.out', 'w'))\nprint('bye')", None),
         ("print(n, file=sys.stderr); print(n, file=open('debug.txt', 'w')); print('YES')", Some("YES\n")),
-        ("if n < 0: sys.stdin = open('a.in'); sys.stdout = open('a.out', 'w')\nprint('YES')", Some("YES\n")),
+        ("if n < 0: sys.stdin = open('a.in'); sys.stdout = open('a.out', 'w')\nprint('OK')", Some("OK\n")),
         ("print('done')", Some("done\n")),
     ];
     if can_watch_python() {

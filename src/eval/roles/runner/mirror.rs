@@ -23,6 +23,8 @@ const MIRROR: &str = ".elsewhere";
 pub struct Mirror {
     /// The real paths that have a stand-in.
     files: BTreeSet<PathBuf>,
+    /// The stand-ins that were made with an old access time, which then shows whether the program read them.
+    dated: BTreeSet<PathBuf>,
     /// The temporary files and folders that the program has made. They are real.
     temporary: Vec<PathBuf>,
     /// The first stand-in that could not be made or used.
@@ -63,7 +65,7 @@ impl Supply<'_> {
             return None;
         }
         let found = file.symlink_metadata().ok();
-        if access.claims() && found.is_none() && is_temporary(&file) {
+        if access.claims() && found.is_none() && is_in_temporary_folder(&file) && !names::is_authors(&file) {
             self.mirror.temporary.push(file);
             return None;
         }
@@ -77,13 +79,17 @@ impl Supply<'_> {
         if is_managed && access.claims() {
             return None;
         }
-        if !access.claims() && file.exists() {
-            let result = self.copy_original(scratch, &file, access.edits());
+        let stand_in = scratch.folder().join(place);
+        if !access.claims() && (file.exists() || access.creates && !is_managed) {
+            let result = self.copy_original(scratch, &file, access.edits() && file.exists());
             self.mirror.keep_error(result);
+            self.mirror.dated.insert(stand_in.clone());
+        } else if access.claims() && is_in_temporary_folder(&file) {
+            self.read_back.insert(stand_in.clone());
         }
         self.note_use(scratch, access, &file);
         self.mirror.files.insert(file);
-        Some(scratch.folder().join(place))
+        Some(stand_in)
     }
 
     /// An answer that is added to an old one starts empty, as it does in a contest.
@@ -102,8 +108,20 @@ impl Supply<'_> {
         if access.intent == Intent::Read {
             self.read_back.insert(scratch.folder().join(&place));
         }
+        if access.intent == Intent::Manage && access.changes() {
+            self.mirror.dated.remove(&scratch.folder().join(&place));
+        }
         if access.changes() && (access.intent != Intent::Manage || access.creates) {
             self.note_write(scratch, &unicode(file), &place);
+        }
+    }
+
+    /// A program may read a stand-in without opening it again.
+    pub fn note_stand_ins_read(&mut self, scratch: &Scratch) {
+        for stand_in in &self.mirror.dated {
+            if scratch.was_read(stand_in) {
+                self.read_back.insert(stand_in.clone());
+            }
         }
     }
 
@@ -154,9 +172,9 @@ fn is_runtimes(file: &Path) -> bool {
         || unicode(file).starts_with("/dev/shm/sem.")
 }
 
-fn is_temporary(file: &Path) -> bool {
+fn is_in_temporary_folder(file: &Path) -> bool {
     let folders = [os::temporary_folder(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
-    folders.iter().any(|folder| real(folder) == folder_of(file)) && !names::is_authors(file)
+    folders.iter().any(|folder| real(folder) == folder_of(file))
 }
 
 /// Only a real file can be started. So a program that a script builds and starts takes the place of its older build.

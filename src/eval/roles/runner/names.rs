@@ -31,7 +31,7 @@ pub fn is_log_like(key: &str) -> bool {
 
 /// Tells whether a text has a word with which programs report on their work.
 pub fn is_progress_like(text: &str) -> bool {
-    let words = "done finish* complete* success* written wrote writing saved saving processing processed working \
+    let words = "ok done finish* complete* success* written wrote writing saved saving processing processed working \
         running solving solved computing calculating loading reading generat* passed progress elapsed xong ghi hoàn đang đã";
     text.split(|letter: char| !letter.is_alphabetic()).any(|word| matches_any(&word.to_lowercase(), words))
 }

@@ -247,6 +247,7 @@ impl<'a> Supply<'a> {
         if let Some(input) = self.setup.input {
             self.note_input(input);
         }
+        self.note_stand_ins_read(scratch);
         self.note_output(scratch);
         if !self.seen.is_watched && matches!(self.runner.policy, Policy::Contest { .. }) {
             self.note_from_source(scratch);

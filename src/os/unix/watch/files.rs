@@ -63,8 +63,13 @@ impl FileCall<'_> {
             Kind::Remove => show(Intent::Manage, Change::Replace).map(fs::remove_file),
             Kind::Truncate => show(Intent::Manage, Change::Edit)
                 .map(|other| File::options().write(true).open(other)?.set_len(after_path[0])),
-            Kind::SetMode => show(Intent::Manage, Change::None)
-                .map(|other| fs::set_permissions(other, fs::Permissions::from_mode(after_path[0] as u32))),
+            Kind::SetMode => {
+                // Only a real file can be started, so a script may make one executable.
+                let mode = after_path[0] as u32;
+                let change = if mode & 0o111 == 0 { Change::Edit } else { Change::None };
+                show(Intent::Manage, change)
+                    .map(|other| fs::set_permissions(other, fs::Permissions::from_mode(mode)))
+            }
             // The date tells what a program wrote from what it was given, so it stays.
             Kind::SetTimes => show(Intent::Manage, Change::None).map(|other| other.metadata().map(drop)),
             // `mkdtemp` makes its folder private.

@@ -122,8 +122,13 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     let is_java = Language::of(context.program) == Some(Language::Java);
     let hides_a_name = !seen.is_watched && hints.has_unknown_output && !is_java;
     let has_written = !seen.written.is_empty() || !seen.stray_writes.is_empty() || seen.has_errors;
+    // A template opens its input and its output in one branch, which a run may not take.
+    let was_read =
+        |name: &String| seen.given.iter().any(|file| file.key == names::key(name) && file.was_read());
+    let skipped_unknown = hints.has_unknown_input && seen.read_copies().next().is_none();
+    let has_skipped_files = skipped_unknown || !hints.inputs.iter().all(was_read);
     let names_a_file = !hints.outputs.is_empty() || !hints.elsewhere.output.is_empty() || hides_a_name;
-    if (has_written || names_a_file) && names::is_progress_like(&seen.printed) {
+    if (has_written || names_a_file && !has_skipped_files) && names::is_progress_like(&seen.printed) {
         let text = printable(shortened(seen.printed.trim().lines().next().unwrap_or_default(), 40));
         return Some(say!(
             "it printed `{text}`, which looks like progress text, and it also writes elsewhere",
@@ -131,11 +136,7 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
         ));
     }
 
-    // A template opens its input and its output in one branch, which a run may not take.
-    let was_read =
-        |name: &String| seen.given.iter().any(|file| file.key == names::key(name) && file.was_read());
-    let skipped_unknown = hints.has_unknown_input && seen.read_copies().next().is_none();
-    if skipped_unknown || !hints.inputs.iter().all(was_read) {
+    if has_skipped_files {
         return None;
     }
     let has_words = seen.printed.contains(char::is_alphabetic);
