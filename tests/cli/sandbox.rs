@@ -232,7 +232,9 @@ fn other_commands_have_it_on_request_and_for_candidates() {
         return;
     }
     let folder = contest(&[]);
-    folder.write("a.c", sum_after(&format!("fopen({:?}, \"w\")", folder.path("trace"))));
+    // Even outside the sandbox, a new folder is the only trace that a run can leave.
+    let start = format!("int mkdir(const char *, unsigned); mkdir({:?}, 0777)", folder.path("trace"));
+    folder.write("a.c", sum_after(&start));
     folder.write("config.toml", "[[problem]]\ndir = 'Tasks/SUM'\ncandidates = ['a.c']");
     for command in [
         "check",

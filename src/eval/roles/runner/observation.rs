@@ -7,6 +7,9 @@ use crate::base::names::folded;
 use crate::base::resources::Usage;
 use crate::model::{Failure, Reason, Verdict};
 
+/// An observation keeps this many bytes of standard output.
+pub const PRINTED_START: usize = 256;
+
 #[derive(Default)]
 pub struct Observation {
     /// A limit that the program passed, a crash, or an exit code other than 0.

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::mirror::Mirror;
-use super::observation::{Content, Given, InputKind, Missed, Observation, Reading, Written};
+use super::observation::{Content, Given, InputKind, Missed, Observation, PRINTED_START, Reading, Written};
 use super::{Input, Policy, Runner, names};
 use crate::base::names::{folded, is_plain, unicode};
 use crate::base::paths::folder_of;
@@ -281,7 +281,8 @@ impl<'a> Supply<'a> {
         self.seen.stdout = scratch.stdout().to_owned();
         self.seen.has_printed = !is_blank(scratch.stdout()).unwrap_or(true);
         let mut start = Vec::new();
-        let _ = File::open(scratch.stdout()).and_then(|file| file.take(256).read_to_end(&mut start));
+        let _ = File::open(scratch.stdout())
+            .and_then(|file| file.take(PRINTED_START as u64).read_to_end(&mut start));
         self.seen.printed = String::from_utf8_lossy(&start).into_owned();
         for (name, path) in self.written_files(scratch, matches!(self.runner.policy, Policy::AnyName)) {
             let is_generated = self.setup.seed.is_some();

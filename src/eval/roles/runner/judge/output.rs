@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::super::names;
-use super::super::observation::{Observation, Written};
+use super::super::observation::{Observation, PRINTED_START, Written};
 use super::{ProblemFiles, RunContext};
 use crate::base::names::{folded, unicode};
 use crate::base::wording::{listed, printable, shortened};
@@ -139,11 +139,12 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     if has_skipped_files {
         return None;
     }
-    let has_words = seen.printed.contains(char::is_alphabetic);
+    // A remark is short, and has words.
+    let is_remark = seen.printed.len() < PRINTED_START && seen.printed.contains(char::is_alphabetic);
     let is_unwritten =
         |name: &&String| is_answer_like(name) && seen.written_as(names::last_part(name)).is_none();
     let mut unwritten = None;
-    if has_words {
+    if is_remark {
         unwritten = hints.outputs.iter().chain(&hints.elsewhere.output).filter(is_no_log).find(is_unwritten);
     }
     if !seen.is_watched {
@@ -152,7 +153,7 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     if let Some(name) = unwritten {
         return Some(say!("its source writes {name}, and this run left no such file", name));
     }
-    (hides_a_name && has_words)
+    (hides_a_name && is_remark)
         .then(|| say!("it writes a file whose name could not be worked out, and none was found"))
 }
 
