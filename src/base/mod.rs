@@ -9,6 +9,7 @@ pub mod paths;
 pub mod resources;
 pub mod shell;
 pub mod sync;
+pub mod traces;
 pub mod unpacked;
 pub mod wording;
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Message;
 use crate::base::resources::{Limits, Usage};
+use crate::base::traces::Traces;
 use crate::base::wording::characters;
 
 /// How often a running program is held against its limits.
@@ -204,6 +205,8 @@ pub struct Excerpt {
     head: Vec<u8>,
     tail: Vec<u8>,
     pub(super) length: u64,
+    /// The signs of an exception in the whole stream.
+    pub traces: Traces,
 }
 
 impl Excerpt {
@@ -211,6 +214,7 @@ impl Excerpt {
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.length += bytes.len() as u64;
+        self.traces.push(bytes);
         self.head.extend(&bytes[..bytes.len().min(Self::KEPT - self.head.len())]);
         self.tail.extend(&bytes[bytes.len().saturating_sub(Self::KEPT)..]);
         self.tail.drain(..self.tail.len().saturating_sub(Self::KEPT));

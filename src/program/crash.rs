@@ -1,5 +1,6 @@
 //! Reads the cause of a crash from a program's standard error.
 
+mod printed;
 mod sanitizers;
 mod threads;
 
@@ -13,10 +14,15 @@ const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "MemoryError", "memory alloc
 const SANITIZER_OUT_OF_MEMORY: [&str; 4] =
     ["out of memory", "out-of-memory", "allocation size", "allocation-size"];
 
-/// The cause, if a program that exited with 0 has crashed all the same.
-pub fn despite_success(stderr: &Excerpt) -> Option<Message> {
+/// The cause, if a program that exited with 0 has crashed all the same. A judged program may outlive a thread.
+pub fn despite_success(stderr: &Excerpt, is_judged: bool) -> Option<Message> {
     let ends = [stderr.head(), stderr.tail()];
-    sanitizers::finding(&ends).or_else(|| threads::report(&ends).map(|_| say!("an uncaught exception")))
+    let finding = sanitizers::finding(&ends);
+    if finding.is_some() || is_judged {
+        return finding;
+    }
+    let middle = Vec::from_iter(stderr.traces.found.iter().map(|trace| trace.line.clone()));
+    threads::report(&ends).or_else(|| threads::report(&middle)).map(|_| say!("an uncaught exception"))
 }
 
 pub fn last_lines(stderr: &Excerpt) -> String {

@@ -110,7 +110,7 @@ impl Program {
         let exit = match end {
             Termination::Over(limit @ (Limit::Memory | Limit::Output)) => return Err(over(limit)),
             _ if is_slow => return Err(over(Limit::Cpu)),
-            Termination::Exited(0) => crash::despite_success(&stderr).map_or(Ok(0), Err),
+            Termination::Exited(0) => crash::despite_success(&stderr, self.spec.is_judged).map_or(Ok(0), Err),
             Termination::Exited(code) => Ok(code),
             Termination::Crashed(cause) => Err(cause),
             Termination::Over(limit) => return Err(over(limit)),
@@ -181,8 +181,8 @@ impl Execution {
         }
     }
 
-    /// Tells whether the program printed the trace of an exception, which it may have caught.
-    pub fn shows_exception(&self) -> bool {
+    /// Tells whether the program printed the trace of an exception.
+    fn shows_exception(&self) -> bool {
         let ends = [self.stderr.head(), self.stderr.tail()];
         ends.iter().any(|text| text.contains("Traceback (most recent call last)") || text.contains("\n\tat "))
     }

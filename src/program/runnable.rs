@@ -58,7 +58,7 @@ impl Runnable {
     pub fn command_within(&self, limits: Limits) -> CommandLine {
         let mut command = self.command.clone();
         if let Some(machine) = &self.machine {
-            command.arguments.splice(..0, machine.options(limits));
+            machine.set_options(&mut command, limits.memory);
         }
         command
     }
@@ -73,7 +73,9 @@ impl Runnable {
         for word in command.arguments.iter_mut().chain([&mut command.program]) {
             *word = moved(word.clone().into()).into();
         }
-        for (_, list) in command.environment.iter_mut().filter(|(name, _)| name == "PYTHONPATH") {
+        for (_, list) in
+            command.environment.iter_mut().filter(|(name, _)| name == "PYTHONPATH" || name == "CLASSPATH")
+        {
             *list = std::env::join_paths(std::env::split_paths(list).map(moved)).unwrap_or_default();
         }
         Self { command, files: to.into(), ..self.clone() }
@@ -83,28 +85,44 @@ impl Runnable {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JavaMachine {
     pub is_32_bit: bool,
+    pub has_assertions: bool,
 }
 
 impl JavaMachine {
     /// What the machine needs besides its heap. All sizes here are in MiB.
     const OVERHEAD: u64 = 40;
 
-    fn options(&self, limits: Limits) -> Vec<OsString> {
+    /// `memory` is in bytes.
+    pub fn set_options(&self, command: &mut CommandLine, memory: u64) {
         // A 32-bit machine can reserve about 1200 in all, and each of its six threads gets a whole stack.
         let largest_heap = if self.is_32_bit { 768 } else { u64::MAX };
         let largest_stack = if self.is_32_bit { 64 } else { 1024 };
-        let limit = (limits.memory >> 20).max(16);
+        let limit = (memory >> 20).max(16);
         // With a heap of the whole limit, mere garbage would take the process past the limit.
         let heap = limit.saturating_sub(Self::OVERHEAD).max(limit.min(24)).min(largest_heap);
         // An array must fit in one generation, and by default the young generation takes a third.
         let young = (heap / 16).clamp(2, 64);
         // The language is fixed, or a Vietnamese machine would print decimal commas.
-        let options = format!(
-            "-XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US \
-             -Xmx{heap}m -Xmn{young}m -Xms{}m -Xss{}m",
+        // The machine would log on standard output. Java 8 does not know `-Xlog`.
+        // It would not start if the environment chose a second collector.
+        let mut options = format!(
+            "-XX:+IgnoreUnrecognizedVMOptions -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr \
+             -XX:-PrintGC -XX:-PrintGCDetails -XX:-UsePerfData \
+             -XX:+UnlockExperimentalVMOptions -XX:-UseZGC -XX:-UseShenandoahGC \
+             -XX:-UseG1GC -XX:-UseParallelGC -XX:+UseSerialGC \
+             -Dfile.encoding=UTF-8 -Dstdin.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 \
+             -Duser.language=en -Duser.country=US -Xmx{heap}m -Xmn{young}m -Xms{}m -Xss{}m",
             young + 8,
             limit.min(largest_stack)
         );
-        options.split(' ').map(Into::into).collect()
+        if self.has_assertions {
+            options += " -ea";
+        }
+        command.arguments.splice(..0, options.split(' ').map(Into::into));
+        // Of the variables with options, only this one overrules the command line. In it, the last option wins.
+        if let Some(mut overruling) = std::env::var_os("_JAVA_OPTIONS") {
+            overruling.push(format!(" {options}"));
+            command.environment.push(("_JAVA_OPTIONS".into(), overruling));
+        }
     }
 }

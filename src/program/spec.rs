@@ -29,3 +29,16 @@ pub struct BuildSpec {
     /// The real folder or file of a contestant. A source that has a home is held to the contest's compiler.
     pub home: Option<PathBuf>,
 }
+
+impl BuildSpec {
+    /// The hooks in Java and Python read this from `INP2OUT_ROLE`. A maker gives an answer or an input.
+    pub fn role(&self) -> &'static str {
+        if self.is_judged {
+            "judged"
+        } else if self.has_assertions {
+            "checker"
+        } else {
+            "maker"
+        }
+    }
+}

@@ -43,7 +43,7 @@ fn a_python_thread_that_fails_is_a_crash() {
         ("start('sys.exit(3)')", "crashed"),
         ("start('raise MemoryError')", "memory-limit"),
         ("start('sys.exit()'); start('exit(0)')", "created"),
-        ("caught(); start('caught()')", "created"),
+        ("caught(); start('caught()')", "crashed"),
         ("pool().submit(int, 'x')", "crashed"),
         ("pool().submit(int, 'x').exception(); pool().submit(sys.exit)", "created"),
     ];
@@ -106,7 +106,7 @@ fn a_java_thread_that_fails_is_a_crash_and_the_heap_is_nearly_the_limit() {
         ("deep", "crashed"),
         ("closed", "crashed"),
         ("pool", "crashed"),
-        ("caught", "created"),
+        ("caught", "crashed"),
         ("full", "memory-limit"),
         ("array", "created"),
         ("small", "created"),
@@ -127,7 +127,7 @@ fn a_rust_thread_that_panics_is_a_crash() {
         println!("1");
     }"#;
     if has("rustc") {
-        ends("s.rs", source, "solution = 's.rs'", &[("thread", "crashed"), ("main", "created")]);
+        ends("s.rs", source, "solution = 's.rs'", &[("thread", "crashed"), ("main", "crashed")]);
         let namesake = r#"fn main() { drop(std::thread::Builder::new().name("main".into()).spawn(|| panic!("too deep")).unwrap().join()) }"#;
         ends("s.rs", namesake, "solution = 's.rs'", &[("1", "crashed")]);
         ends("v.rs", namesake, "solution = 'v.rs'\nvalidator = 'v.rs'", &[("1", "invalid-input")]);

@@ -206,15 +206,9 @@ fn a_program_that_overwrites_its_input_is_not_believed() {
 #[test]
 fn a_sign_of_half_an_answer_is_told() {
     let _transcript = transcript::start();
-    let cases = [(
-        "python3",
-        "a.py",
-        "import traceback\ntry: print(input()); 1 / 0\nexcept Exception: traceback.print_exc()",
-    )];
-    for (_, name, source) in cases.into_iter().filter(|case| has(case.0)) {
-        Folder::with(&[TEST, ("p/Test02/SUM.INP", "1 1"), (name, source)])
-            .run(&format!("run p -s {name}"))
-            .exits(if name == "a.pas" { 1 } else { 0 });
+    let source = "import traceback\ntry: print(input()); 1 / 0\nexcept Exception: traceback.print_exc()";
+    if has("python3") {
+        Folder::with(&[TEST, ("p/Test02/SUM.INP", "1 1"), ("a.py", source)]).run("run p -s a.py").exits(1);
     }
 }
 

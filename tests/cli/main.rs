@@ -30,6 +30,7 @@ mod layouts;
 mod limits;
 #[cfg(target_os = "linux")]
 mod machine;
+mod managed;
 mod manual;
 mod messages;
 mod origins;

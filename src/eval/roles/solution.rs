@@ -11,6 +11,7 @@ use super::Input;
 use super::runner::{Output, Policy, Run, Runner, Wanted};
 use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
+use crate::base::traces::Traces;
 use crate::base::{Message, ToMessage, fail, say};
 use crate::model::{Advice, Failure, FilesUsed, Problem, Reason};
 use crate::program::{Program, is_input_like};
@@ -70,15 +71,20 @@ impl Solution {
 
     pub fn solve(&self, input: Input, answer: &mut dyn Write, limits: Limits) -> Result<Solved, Failure> {
         let (mut run, output) = self.runner.solve(input, &self.wanted, limits)?;
-        self.copy(&output.path, answer)?;
+        let mut traces = Traces::default();
+        self.copy(&output.path, answer, &mut traces)?;
         let mut further = Vec::new();
         for file in &output.others {
             let mut copy = PendingOutput::temporary();
-            self.copy(file, &mut copy)?;
+            self.copy(file, &mut copy, &mut traces)?;
             further.push(copy);
         }
+        if output.name.is_some() && run.observation.has_printed {
+            traces.search_file(&run.observation.stdout)?;
+        }
+        self.program().require_no_exception(&run.execution, traces, Some(input.text))?;
         let remarks = match (&self.wanted, &self.runner.policy) {
-            (Wanted::Answer(_), _) => self.signs_of_wrong_answer(&run),
+            (Wanted::Answer(_), _) => Vec::new(),
             (_, Policy::AnyName) => {
                 self.wrong_input(&run).into_iter().chain(self.wrong_output(&output)).collect()
             }
@@ -121,22 +127,9 @@ impl Solution {
         ))
     }
 
-    fn copy(&self, file: &Path, sink: &mut dyn Write) -> io::Result<()> {
-        let mut file = File::open(file)?;
+    fn copy(&self, file: &Path, sink: &mut dyn Write, traces: &mut Traces) -> io::Result<()> {
+        let mut file = traces.watch(File::open(file)?);
         if self.is_bytewise { io::copy(&mut file, sink).map(drop) } else { text::copy_with_lf(file, sink) }
-    }
-
-    /// Signs that the jury's answer is not whole, or is not the answer.
-    fn signs_of_wrong_answer(&self, run: &Run) -> Vec<Message> {
-        let program = self.program().file();
-        let mut signs = Vec::new();
-        if run.execution.shows_exception() {
-            signs.push(say!(
-                "{program} printed the trace of an exception, so its answer may be cut short",
-                program
-            ));
-        }
-        signs
     }
 
     fn wrong_input(&self, run: &Run) -> Option<Message> {

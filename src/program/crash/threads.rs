@@ -1,4 +1,4 @@
-//! What Python, Java and Rust print when a thread dies. A trace that a program prints itself is no crash.
+//! What Python, Java and Rust print when a thread dies. `printed` deals with an exception that was caught.
 
 use super::LINES;
 

@@ -1,5 +1,8 @@
 //! Java, whatever the file and its classes are called.
 
+mod ends;
+mod start;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -7,17 +10,15 @@ use std::sync::OnceLock;
 use super::{Runnable, Support, seeds};
 use crate::base::paths::real;
 use crate::base::say;
-use crate::model::Advice;
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
-use crate::program::probe::direct_reply;
 use crate::program::runnable::JavaMachine;
-use crate::program::source::tokens::{C_LIKE, Kind, Token, before, calls, follows};
+use crate::program::source::tokens::{C_LIKE, Kind, Syntax, Token, before, calls, follows};
 use crate::program::source::{Mode, Open, SourceFile, Use};
 use crate::program::tool::Tool;
 
 pub static JAVA: Support = Support {
-    syntax: C_LIKE,
+    syntax: Syntax { quotes: &["\"\"\"", "\"", "'"], ..C_LIKE },
     tool: Tool {
         variable: "JAVAC",
         names: &["javac"],
@@ -51,17 +52,20 @@ const READERS: [&str; 8] = [
 ];
 const WRITERS: [&str; 4] = ["FileWriter", "FileOutputStream", "PrintWriter", "PrintStream"];
 
-const TASK_TAKERS: [&str; 5] = ["submit", "invokeAll", "schedule", "runAsync", "supplyAsync"];
-
 /// No file could be named after a longer class, which is then for the compiler to say.
 const LONGEST_NAME: usize = 250;
-const LAUNCHER: &str = "inp2out/Launcher.java";
-const SEED: &str = "inp2out/Seed.java";
+const HOOKS: [(&str, &str); 2] = [
+    ("inp2out/Launcher.java", include_str!("hooks/Launcher.java")),
+    ("inp2out/Mains.java", include_str!("hooks/Mains.java")),
+];
+const LISTER_MEMORY: u64 = 128 << 20;
 
 /// A public class must be in a file of its name.
 fn main_stem(stem: &str, tokens: &[Token]) -> String {
-    let is_public =
-        |&index: &usize| tokens[index.saturating_sub(3)..index].iter().any(|token| token.is("public"));
+    let is_public = |&index: &usize| {
+        let modifiers = tokens[..index].iter().rev().take_while(|token| !token.is_any(&[";", "}"]));
+        modifiers.take(8).any(|token| token.is("public"))
+    };
     let class = outer_classes(tokens).find(is_public).map(|index| &tokens[index].text[..]);
     class.filter(|name| name.len() <= LONGEST_NAME).unwrap_or(stem).to_owned()
 }
@@ -103,49 +107,63 @@ fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {
 }
 
 fn build(build: &Build) -> Result<Runnable, BuildError> {
-    let is_utf8 = build.sources.files.iter().all(|file| str::from_utf8(&file.text).is_ok());
-    let javac =
-        build.tool.command.clone().with(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-d", "."]);
-    let javac =
-        javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
-    build.add(LAUNCHER, include_bytes!("hooks/Launcher.java"))?;
-    let mut javac = javac.with(build.flags(&["-nowarn"])).with([build.main(), LAUNCHER]);
-    javac = javac.with(build.sources.units().map(|file| &file.name));
-    if build.spec.is_seeded {
-        build.add(SEED, include_bytes!("hooks/Seed.java"))?;
-        javac = javac.with([SEED]);
-    }
-    build.compile(javac)?;
-
-    let main_in =
-        |tokens: &[Token]| (0..tokens.len()).find(|&index| follows(tokens, index, &["void", "main", "("]));
-    let tokens = &build.sources.start(|file| main_in(&file.tokens).is_some()).tokens[..];
-    let main = main_in(tokens);
-    let class = outer_classes(tokens).take_while(|&index| Some(index) < main).last();
-    let class =
-        class.ok_or_else(|| BuildError::Aborted(say!("it has no class with a method `main`").into()))?;
-    let package = tokens.iter().take_while(|token| !token.is(";")).skip(1).map(|token| &token.text[..]);
-    let package =
-        if follows(tokens, 0, &["package"]) { package.collect::<String>() + "." } else { String::new() };
+    let known = std::env::var_os("CLASSPATH").unwrap_or_default();
+    let libraries = std::env::split_paths(&known).filter(|path| path.is_absolute());
+    let classes = std::env::join_paths([build.folder().to_owned()].into_iter().chain(libraries));
+    let classes = classes.map_err(std::io::Error::other)?;
+    compile(build, build.tool.command.clone().with_variable("CLASSPATH", &classes))?;
 
     let beside = real(Path::new(&build.tool.command.program)).with_file_name("java");
     let java = which::which(beside).or_else(|_| which::which("java")).map_err(std::io::Error::other)?;
-    let java = CommandLine::new(java);
-    let version = direct_reply(&java, &["-Xmx32m", "-XX:-UsePerfData", "-version"]);
-    let machine = Some(JavaMachine { is_32_bit: version.contains(" VM (") && !version.contains("64-Bit") });
-    let command = java.with(["-cp"]).with([build.folder()]);
-    let command = command.with(["inp2out.Launcher", &(package + &tokens[class].text)]);
-    let warning = |file: &SourceFile| {
-        let start = file.tokens[dropped_future(&file.tokens)?].place.start;
-        let line = 1 + memchr::memchr_iter(b'\n', &file.text[..start]).count();
-        Some(Advice::from(say!(
-            "{file}:{line}: an exception in this task would go unseen, and its half answer be taken; call `get()` on its future",
-            file = file.original,
-            line
-        )))
-    };
-    let warnings = build.sources.files.iter().filter_map(warning).collect();
-    Ok(Runnable { machine, warnings, ..Runnable::new(command) })
+    let java = CommandLine::new(java).with_variable("CLASSPATH", classes);
+    let mut lister = java.clone().with(["inp2out.Mains"]);
+    // The options of a small machine suit any other.
+    JavaMachine { is_32_bit: true, has_assertions: false }.set_options(&mut lister, LISTER_MEMORY);
+    let listing = build.compile(lister)?;
+    let class = start::main_class(build.sources, &listing).map_err(BuildError::Unfit)?;
+    let is_32_bit = listing.contains("inp2out-bits 32");
+    let machine = Some(JavaMachine { is_32_bit, has_assertions: build.spec.has_assertions });
+    let command = java.with(["inp2out.Launcher", class]).with_variable("INP2OUT_ROLE", build.spec.role());
+    Ok(Runnable { machine, ..Runnable::new(command) })
+}
+
+fn compile(build: &Build, javac: CommandLine) -> Result<String, BuildError> {
+    let sources = build.sources;
+    let is_utf8 = sources.files.iter().all(|file| str::from_utf8(&file.text).is_ok());
+    let mut javac = javac.with(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-d", "."]);
+    javac = javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
+    javac = javac.with(build.flags(&["-nowarn"])).with([build.main()]);
+    javac = javac.with(sources.units().map(|file| &file.name));
+    let mut hooks = HOOKS.to_vec();
+    if build.spec.is_seeded {
+        hooks.push(("inp2out/Seed.java", include_str!("hooks/Seed.java")));
+    }
+    let mut patched = Vec::new();
+    for file in &sources.files {
+        if !build.spec.is_judged
+            && let Some(text) = ends::patched(&file.text, sources)
+        {
+            build.add(&file.name, &text)?;
+            patched.push(file);
+        }
+    }
+    if !patched.is_empty() {
+        hooks.push(("inp2out/Ends.java", include_str!("hooks/Ends.java")));
+    }
+    for (name, text) in hooks {
+        build.add(name, text.as_bytes())?;
+        javac = javac.with([name]);
+    }
+    match build.compile(javac.clone()) {
+        // The compiler's verdict and its words must be on the source as it was written.
+        Err(BuildError::Rejected(_)) if !patched.is_empty() => {
+            for file in patched {
+                build.add(&file.name, &file.text)?;
+            }
+            build.compile(javac)
+        }
+        result => result,
+    }
 }
 
 /// The indices of the names of the classes that no other class holds.
@@ -153,47 +171,6 @@ fn outer_classes(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let mut depth = 0;
     (1..tokens.len()).filter(move |&index| {
         depth += tokens[index - 1].nesting();
-        depth == 0 && tokens[index - 1].is_any(&["class", "enum", "record"])
+        depth == 0 && tokens[index - 1].is_any(&["class", "enum", "record", "interface"])
     })
-}
-
-/// The first statement that gives an executor a task and drops its future, which alone learns of an exception.
-fn dropped_future(tokens: &[Token]) -> Option<usize> {
-    tokens.iter().find(|token| token.is("concurrent"))?;
-    let mut is_kept = false;
-    for (index, pair) in tokens.windows(2).enumerate() {
-        is_kept = pair[0].is_any(&["=", "return"]) || is_kept && !pair[0].is_any(&[";", "{", "}"]);
-        let gives_task = pair[0].is_any(&TASK_TAKERS) && pair[1].is("(");
-        if gives_task && !is_kept && follows(tokens, index + 2 + pair[1].span, &[";"]) {
-            return Some(index);
-        }
-    }
-    None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::program::source::tokens::tokenize;
-
-    #[test]
-    fn only_a_future_that_nobody_can_ask_is_dropped() {
-        let cases = [
-            ("pool.submit(() -> { int a = 1; solve(a); });", true),
-            ("for (int i = 0; i < 2; i++) pool.submit(task);", true),
-            ("CompletableFuture.runAsync(task);", true),
-            ("pool.submit(task).get();", false),
-            ("Future<?> done = pool.submit(task);", false),
-            ("all.add(pool.submit(task));", false),
-            ("pool.execute(task);", false),
-        ];
-        for (statement, is_dropped) in cases {
-            let source = format!("import java.util.concurrent.*; {statement}");
-            assert_eq!(
-                dropped_future(&tokenize(source.as_bytes(), &JAVA.syntax)).is_some(),
-                is_dropped,
-                "{statement}"
-            );
-        }
-    }
 }

@@ -132,6 +132,9 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let mut start = include_str!("hooks/sitecustomize.py").to_owned();
     if build.spec.is_seeded {
         build.add(&format!("{HOOK_FOLDER}/inp2out_seed.py"), include_bytes!("hooks/inp2out_seed.py"))?;
+        if seeds::draws_from_random_and_system(build.sources) {
+            start.insert_str(0, "inp2out_seed.part_entropy()\n");
+        }
         start.insert_str(0, "import inp2out_seed\n");
     }
     build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
@@ -153,12 +156,17 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
     let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
     let modules = std::env::join_paths([hook, build.folder().to_owned()].into_iter().chain(folders));
-    let command = (python.with(build.flags(&[])).with([&start.name]))
+    let mut command = (python.with(build.flags(&[])).with([&start.name]))
         .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
         .with_variable("PYTHONDONTWRITEBYTECODE", "1")
         .with_variable("PYTHONHASHSEED", "0")
         .with_variable("PYTHONINTMAXSTRDIGITS", "0")
-        .with_variable("PYTHONUTF8", "1");
+        .with_variable("PYTHONIOENCODING", "utf-8:surrogateescape")
+        .with_variable("PYTHONUTF8", "1")
+        .with_variable("INP2OUT_ROLE", build.spec.role());
+    if build.spec.has_assertions {
+        command = command.with_variable("PYTHONOPTIMIZE", "");
+    }
     let script = (start.name.clone(), start.text.clone());
     Ok(Runnable { script: Some(script), ..Runnable::new(command) })
 }

@@ -2,27 +2,29 @@
 //!
 //! Each patch leads to one of the `hooks/`. What they miss is found by running the generator twice.
 
+mod clocks;
+
 use std::ops::Range;
 
+use self::clocks::Reading;
 use crate::program::source::tokens::{
     Kind, Token, before, calls, contains, follows, is_after, lines, tokenize,
 };
 use crate::program::source::{Edit, SourceFile, Sources};
 
-/// Parts of the words in a statement that seeds.
-const SEEDING: [&str; 6] = ["rand", "seed", "mt19937", "engine", "rng", "ranlux"];
 const CHRONO: [&str; 3] = ["steady_clock", "system_clock", "high_resolution_clock"];
 /// In C, these functions take no arguments, and give a number that varies.
 const COUNTERS: [&str; 7] =
     ["clock", "getpid", "_getpid", "__rdtsc", "__builtin_ia32_rdtsc", "GetTickCount", "GetTickCount64"];
 
-/// A reading of a clock: its first token, and how to patch it.
-type Reading = (usize, Edit);
-
 pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     let tokens = &file.tokens[..];
     let renamed =
         |index: usize| (tokens[index].place.clone(), format!("inp2out_{}", tokens[index].text).into());
+    let reading = |index: usize| {
+        let running = (tokens[index].place.clone(), format!("inp2out_running_{}", tokens[index].text).into());
+        Reading { index, ticking: renamed(index), running: Some(running) }
+    };
     let mut readings = Vec::new();
     for (index, items) in calls(tokens, &["time", "gettimeofday", "clock_gettime"]) {
         let is_clock = match items[..] {
@@ -31,12 +33,13 @@ pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             _ => !tokens[index].is("time"),
         };
         if is_clock && is_free_call(tokens, index) {
-            readings.push((index, renamed(index)));
+            readings.push(reading(index));
         }
     }
     for (index, items) in calls(tokens, &COUNTERS) {
-        if items.is_empty() && is_free_call(tokens, index) && is_seeding(tokens, index) {
-            readings.push((index, (tokens[index].place.clone(), "inp2out_counter".into())));
+        if items.is_empty() && is_free_call(tokens, index) {
+            let ticking = (tokens[index].place.clone(), "inp2out_counter".into());
+            readings.push(Reading { index, ticking, running: None });
         }
     }
     // A source that only measures time takes differences, and needs no epoch.
@@ -44,20 +47,27 @@ pub fn c(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     let mut header = "seed.h";
     for (index, token) in tokens.iter().enumerate() {
         if has_epoch && token.is_any(&CHRONO) && follows(tokens, index + 1, &["::", "now"]) {
-            readings.push((index, renamed(index)));
+            readings.push(reading(index));
             header = "seed_chrono.h";
         }
     }
 
-    let mut edits = for_seeds(tokens, readings, sources);
+    let mut edits = clocks::patches(tokens, readings, sources);
     edits.extend((0..tokens.len()).filter(|&index| tokens[index].is("random_device")).map(renamed));
     if !edits.is_empty() {
         edits.extend(narrow_rand(tokens));
+        for (index, items) in calls(tokens, &["fork"]) {
+            if items.is_empty() && is_free_call(tokens, index) {
+                edits.push(renamed(index));
+            }
+        }
     }
     if let Some(first) = edits.iter().map(|(place, _)| place.start).min() {
         let at = after_first_include(file).filter(|&at| at <= first).unwrap_or(0);
         let line = 1 + memchr::memchr_iter(b'\n', &file.text[..at]).count();
-        edits.insert(0, (at..at, format!("#include \"compat/{header}\"\n#line {line}\n").into()));
+        let has_linear_engine = sources.has_any("default_random_engine minstd_rand minstd_rand0");
+        let setting = if has_linear_engine { "#define INP2OUT_SCRAMBLES\n" } else { "" };
+        edits.insert(0, (at..at, format!("{setting}#include \"compat/{header}\"\n#line {line}\n").into()));
     }
     edits
 }
@@ -105,6 +115,7 @@ pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
     let is_imported = contains(tokens, &["from", "time", "import"]);
     let reading = |(index, items): (usize, Vec<_>)| {
         let is_of = |owner| index >= 2 && follows(tokens, index - 2, &[owner, "."]);
+        let units = if tokens[index].text.ends_with("_ns") { "10**9" } else { "1" };
         let (first, new) = match &tokens[index].text[..] {
             _ if !items.is_empty() => return None,
             "now" if is_of("datetime") => (index, "fromtimestamp(inp2out_clock())"),
@@ -114,9 +125,26 @@ pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             _ if is_imported && is_free_call(tokens, index) => (index, "inp2out_clock()"),
             _ => return None,
         };
-        Some((first, (span(tokens, first..index + 3)?, new.into())))
+        let place = span(tokens, first..index + 3)?;
+        let running = if tokens[index].is("getpid") {
+            new.to_owned()
+        } else {
+            new.replace("inp2out_clock()", &format!("inp2out_running_clock({units})"))
+        };
+        Some(Reading {
+            index: first,
+            ticking: (place.clone(), new.into()),
+            running: Some((place, running.into())),
+        })
     };
-    for_seeds(tokens, calls(tokens, &CLOCKS).filter_map(reading).collect(), sources)
+    clocks::patches(tokens, calls(tokens, &CLOCKS).filter_map(reading).collect(), sources)
+}
+
+/// Tells whether a Python source uses both the functions of `random` and the system's randomness.
+pub fn draws_from_random_and_system(sources: &Sources) -> bool {
+    let draws = |words: &[Token]| follows(words, 0, &["random", "."]) && !words[2].is("SystemRandom");
+    sources.has_any("urandom secrets SystemRandom")
+        && sources.files.iter().any(|file| file.tokens.windows(3).any(draws))
 }
 
 pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
@@ -132,10 +160,14 @@ pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             }
             Some((span(tokens, index..index + code.len())?, new.into()))
         };
-        for (clock, new) in
-            [("currentTimeMillis", "inp2out.Seed.clock"), ("nanoTime", "inp2out.Seed.counter")]
-        {
-            readings.extend(replaced(&["System", ".", clock], new).map(|edit| (index, edit)));
+        for (clock, ticking, running) in [
+            ("currentTimeMillis", "inp2out.Seed.clock", "inp2out.Seed.runningClock"),
+            ("nanoTime", "inp2out.Seed.counter", "inp2out.Seed.runningCounter"),
+        ] {
+            let code = ["System", ".", clock];
+            if let Some(ticking) = replaced(&code, ticking) {
+                readings.push(Reading { index, ticking, running: replaced(&code, running) });
+            }
         }
         edits.extend(replaced(&["Math", ".", "random"], "inp2out.Seed.current().nextDouble"));
         edits.extend(replaced(&["ThreadLocalRandom"], "inp2out.Seed"));
@@ -143,7 +175,9 @@ pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             && follows(tokens, index + 1, &["(", ")"])
             && !declares_random
         {
-            edits.push((tokens[index + 1].place.clone(), "(inp2out.Seed.clock()".into()));
+            // SplittableRandom scrambles its seed by itself.
+            let seed = if token.is("Random") { "(inp2out.Seed.clock()" } else { "(inp2out.Seed.tick()" };
+            edits.push((tokens[index + 1].place.clone(), seed.into()));
         }
     }
     for (index, items) in calls(tokens, &["shuffle"]) {
@@ -155,30 +189,13 @@ pub fn java(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             edits.push((close.place.clone(), ", inp2out.Seed.current())".into()));
         }
     }
-    edits.extend(for_seeds(tokens, readings, sources));
+    edits.extend(clocks::patches(tokens, readings, sources));
     edits
 }
 
 fn span(tokens: &[Token], indices: Range<usize>) -> Option<Range<usize>> {
     let tokens = tokens.get(indices)?;
     Some(tokens.first()?.place.start..tokens.last()?.place.end)
-}
-
-/// Chooses the readings that plainly seed. If none does, and no seed can come from the arguments, any reading may seed.
-fn for_seeds(tokens: &[Token], readings: Vec<Reading>, sources: &Sources) -> Vec<Edit> {
-    let (plain, others): (Vec<_>, Vec<_>) =
-        readings.into_iter().partition(|(index, _)| is_seeding(tokens, *index));
-    let chosen = if plain.is_empty() && !sources.reads_arguments() { others } else { plain };
-    chosen.into_iter().map(|(_, edit)| edit).collect()
-}
-
-/// Looks at the statement up to `index`, as far as it is on that line.
-fn is_seeding(tokens: &[Token], index: usize) -> bool {
-    let start = tokens[..index].iter().rev().take(64);
-    let words = start.take_while(|token| token.line == tokens[index].line && !token.is(";"));
-    words
-        .map(|token| token.text.to_ascii_lowercase())
-        .any(|word| SEEDING.iter().any(|part| word.contains(part)))
 }
 
 /// Tells whether a call with a name like a clock's is left after the patches.

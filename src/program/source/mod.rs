@@ -175,7 +175,7 @@ impl Sources {
 }
 
 /// Of edits that overlap, the first counts.
-fn edited(text: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
+pub fn edited(text: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
     edits.sort_by_key(|(place, _)| place.start);
     let mut result = Vec::new();
     let mut done = 0;

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use crate::base::resources::Limits;
+use crate::base::traces::Traces;
 use crate::base::wording::printable;
 use crate::base::{Memo, Message, say};
 use crate::eval::roles::runner::{Run, Runner, names};
@@ -70,6 +71,14 @@ impl GeneratorProgram {
         if is_suspect && inputs.len() == 1 && (!is_printed || is_report) {
             return Err(Failure::new(Verdict::NoOutput, is_stress_test).caused_by(*self.id));
         }
+        let mut traces = Traces::default();
+        if !is_printed {
+            traces.search_file(&run.observation.stdout)?;
+        }
+        for input in &inputs {
+            traces.search_file(&input.path)?;
+        }
+        self.runner.program.require_no_exception(&run.execution, traces, None).map_err(blamed)?;
         let mut advice = std::mem::take(&mut run.advice);
         if is_suspect {
             advice.push(

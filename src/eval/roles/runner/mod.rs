@@ -26,6 +26,7 @@ use super::Input;
 use crate::base::names::{folded, is_plain};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
+use crate::base::traces::Traces;
 use crate::base::{Memo, paths};
 use crate::model::{Advice, Failure, InOut, IoRule, Problem, Test};
 use crate::os::{self, Line};
@@ -157,7 +158,9 @@ impl Runner {
     /// Runs the solution of an interactive problem, which gets `data` but no input.
     pub fn talk(&self, line: Line, arguments: &[&OsStr], limits: Limits) -> Result<Execution, Failure> {
         let attempt = self.observe(&Setup { line: Some(line), ..Setup::new(None, arguments, limits) })?;
-        attempt.observation.failure.map_or(attempt.execution, Err)
+        let execution = attempt.observation.failure.map_or(attempt.execution, Err)?;
+        self.program.require_no_exception(&execution, Traces::default(), None)?;
+        Ok(execution)
     }
 
     /// Finds only the main output.

@@ -9,24 +9,26 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 
-/** Runs the class that its first argument names, and ends the program when any thread fails. */
+/** Runs the class that its first argument names, and ends the program when a thread or a task fails. */
 public final class Launcher implements Thread.UncaughtExceptionHandler {
     /** A checker's verdicts are 1 and 2. */
     private static final int CRASHED = 70;
     private static final int FRAMES = 4;
+    static final String ROLE = String.valueOf(System.getenv("INP2OUT_ROLE"));
+    static final Launcher INSTANCE = new Launcher();
 
     /** Stays open, though the program may close or replace System.err. */
     private final FileOutputStream errors = new FileOutputStream(FileDescriptor.err) {
         @Override
         public void close() {}
     };
+    private final Thread mainThread = Thread.currentThread();
     /** Leaves room for the report when the heap is full. */
     private byte[] reserve = new byte[1 << 19];
 
     public static void main(String[] arguments) throws Throwable {
-        Launcher launcher = new Launcher();
-        System.setErr(new PrintStream(launcher.errors, true));
-        Thread.setDefaultUncaughtExceptionHandler(launcher);
+        System.setErr(new PrintStream(INSTANCE.errors, true));
+        Thread.setDefaultUncaughtExceptionHandler(INSTANCE);
         Class<?> program = Class.forName(arguments[0]);
         Method main = mainOf(program);
         main.setAccessible(true);
@@ -45,7 +47,7 @@ public final class Launcher implements Thread.UncaughtExceptionHandler {
     }
 
     /** Since Java 25 it needs no parameter, and need not be static. */
-    private static Method mainOf(Class<?> program) throws NoSuchMethodException {
+    static Method mainOf(Class<?> program) throws NoSuchMethodException {
         for (Class<?>[] parameters : new Class<?>[][] {{String[].class}, {}}) {
             for (Class<?> owner = program; owner != null; owner = owner.getSuperclass()) {
                 for (Method method : owner.getDeclaredMethods()) {
@@ -68,7 +70,10 @@ public final class Launcher implements Thread.UncaughtExceptionHandler {
         try {
             report(thread, error);
         } finally {
-            Runtime.getRuntime().halt(CRASHED);
+            // A program that is judged outlives its other threads, as it does alone.
+            if (thread == mainThread || !ROLE.equals("judged")) {
+                Runtime.getRuntime().halt(CRASHED);
+            }
         }
     }
 

@@ -1,10 +1,14 @@
-"""Ends the program when one of its threads fails, which Python would let pass with exit code 0.
+"""Ends the program when one of its threads or tasks fails, which Python would let pass with exit code 0.
 
+It also writes out what a solution or a generator leaves in the buffers of its files.
 It runs before every test, so it imports only what is built in or already loaded.
 """
 
 import _thread
+import _weakref
 import atexit
+import builtins
+import io
 import os
 import sys
 
@@ -16,11 +20,23 @@ if TYPE_CHECKING:
 
 # A checker's verdicts are 1 and 2.
 CRASHED = 70
-# The program may redirect or close its own.
-ERRORS = os.dup(2)
+TERMINATED = -15
+ROLE = os.environ.get("INP2OUT_ROLE")
+PROCESS = os.getpid()
+exit_at_once = os._exit
+real_open: "Callable[..., Any]" = io.open
 failing = _thread.allocate_lock()
-# The exceptions of an executor's tasks that the program has not asked for, by their futures.
+# The failures that the program has not asked for, by their tasks.
 unseen = {}  # type: dict[object, BaseException]
+writers = {}  # type: dict[Callable[[], Any], None]
+
+
+def flush(*files: "Any") -> None:
+    for file in files:
+        try:
+            file.flush()
+        except (AttributeError, OSError, RuntimeError, ValueError):
+            continue
 
 
 def fail(name: object, error: BaseException) -> None:
@@ -29,12 +45,8 @@ def fail(name: object, error: BaseException) -> None:
     failing.acquire()
     code = CRASHED
     try:
-        for stream in sys.stdout, sys.stderr:
-            try:
-                stream.flush()
-            except (AttributeError, OSError, RuntimeError, ValueError):
-                continue
-        with open(ERRORS, "w", encoding="utf-8", errors="backslashreplace") as sys.stderr:
+        flush(sys.stdout, sys.stderr)
+        with io.TextIOWrapper(io.FileIO(errors, "w"), "utf-8", "backslashreplace") as sys.stderr:
             if isinstance(error, SystemExit):
                 code = (error.code % 256 or 1) if isinstance(error.code, int) else 1
                 print("sys.exit(" + repr(error.code) + ") in thread", name, file=sys.stderr)
@@ -42,7 +54,7 @@ def fail(name: object, error: BaseException) -> None:
                 print("Exception in thread", name, file=sys.stderr)
                 sys.__excepthook__(type(error), error, error.__traceback__)
     finally:
-        os._exit(code)
+        exit_at_once(code)
 
 
 def excepthook(failure: "ExceptHookArgs") -> None:
@@ -57,55 +69,160 @@ def watching(start: "Callable[..., int]") -> "Callable[..., int]":
             except BaseException as error:  # noqa: BLE001
                 fail(_thread.get_ident(), error)
 
-        return start(watched, *arguments)
+        # `threading` reports by itself, and a further frame would count against its depth of recursion.
+        return start(function if getattr(function, "__module__", "") == "threading" else watched, *arguments)
 
     return start_watched
 
 
-def watch_futures(future: "Any") -> None:
+def asking(ask: "Callable[..., object]") -> "Callable[..., object]":
+    """A failure is seen once `ask` has raised it or returned it."""
+
+    def see(self: object, *args: object, **kwargs: object) -> object:
+        reply = None
+        try:
+            reply = ask(self, *args, **kwargs)
+        except BaseException as error:
+            reply = error
+            raise
+        finally:
+            if unseen.get(self) is reply:
+                unseen.pop(self, None)
+        return reply
+
+    return see
+
+
+def watch_futures(module: "Any") -> None:
+    future = module.Future
     set_exception = future.set_exception
 
     def remember(self: object, exception: BaseException) -> None:
         unseen[self] = exception
         set_exception(self, exception)
 
-    def seeing(ask: "Callable[..., object]") -> "Callable[..., object]":
-        def see(self: object, timeout: "float | None" = None) -> object:
-            try:
-                return ask(self, timeout)
-            finally:
-                unseen.pop(self, None)
-
-        return see
-
     future.set_exception = remember
-    future.result, future.exception = seeing(future.result), seeing(future.exception)
+    future.result = asking(future.result)
+    future.exception = asking(future.exception)
 
 
-class ExecutorWatch:
-    """Finds no module, but learns when an executor is imported."""
+def watch_pools(module: "Any") -> None:
+    def remembering(store: "Callable[..., None]") -> "Callable[..., None]":
+        def remember(self: object, index: int, result: "tuple[bool, Any]") -> None:
+            if not result[0]:
+                unseen.setdefault(self, result[1])
+            store(self, index, result)
+
+        return remember
+
+    for kind in module.ApplyResult, module.MapResult, module.IMapIterator, module.IMapUnorderedIterator:
+        kind._set = remembering(kind._set)
+    # A pool that was never closed may print a trace as Python ends, though no task has failed.
+    module.Pool.__del__ = lambda _: None
+    module.ApplyResult.get = asking(module.ApplyResult.get)
+    module.IMapIterator.next = module.IMapIterator.__next__ = asking(module.IMapIterator.next)
+
+
+def watch_processes(module: "Any") -> None:
+    process = module.BaseProcess
+    join = process.join
+    kill = getattr(process, "kill", None)
+    exit_code = process.exitcode.fget
+
+    def join_and_remember(self: "Any", timeout: "float | None" = None) -> None:
+        join(self, timeout)
+        code = exit_code(self)
+        if code not in (None, 0, TERMINATED) and not hasattr(self, "_inp2out_expected"):
+            unseen[self] = ChildProcessError(self.name + " ended with exit code " + str(code))
+
+    def kill_and_expect(self: "Any") -> None:
+        self._inp2out_expected = True
+        if kill:
+            kill(self)
+
+    def see(self: "Any") -> object:
+        code = exit_code(self)
+        if code:
+            self._inp2out_expected = True
+            unseen.pop(self, None)
+        return code
+
+    process.join = join_and_remember
+    process.kill = kill_and_expect
+    process.exitcode = property(see)
+
+
+WATCHERS = {
+    "concurrent.futures._base": watch_futures,
+    "multiprocessing.pool": watch_pools,
+    "multiprocessing.process": watch_processes,
+}
+
+
+class TaskWatch:
+    """Shows a module to its watcher, once the program has imported it."""
 
     @staticmethod
-    def find_spec(name: str, *_: object) -> None:
-        if name in ("concurrent.futures.thread", "concurrent.futures.process"):
-            watch_futures(sys.modules["concurrent.futures"].Future)
+    def find_spec(name: str, path: "Any" = None, _: object = None) -> "Any":
+        if name not in WATCHERS:
+            return None
+        spec = sys.modules["_frozen_importlib_external"].PathFinder.find_spec(name, path)
+        if spec:
+            load = spec.loader.exec_module
+
+            def load_and_watch(module: "Any") -> None:
+                load(module)
+                if module.__name__ == name:
+                    WATCHERS[name](module)
+
+            spec.loader.exec_module = load_and_watch
+        return spec
 
 
-@atexit.register
+class Open:
+    """Like the built-in `open`, and unlike a function, this does not become a method in a class."""
+
+    __name__ = "open"
+
+    def __call__(self, *args: "Any", **kwargs: "Any") -> object:
+        file = real_open(*args, **kwargs)
+        if file.writable():
+            writers[_weakref.ref(file, writers.pop)] = None
+        return file
+
+
 def finish() -> None:
     for error in list(unseen.values()):
-        fail("of an executor", error)
+        fail("of a task", error)
     # A thread may be in the middle of its report.
     with failing:
         pass
+    # The buffers of a forked process are copies of its parent's.
+    if ROLE == "maker" and os.getpid() == PROCESS:
+        flush(sys.stdout, sys.__stdout__, *(writer() for writer in list(writers)))
 
 
-# `threading` takes its hook from here when it is imported.
-vars(_thread)["_excepthook"] = excepthook
-vars(_thread).update(dict.fromkeys(["start_new_thread", "start_new"], watching(_thread.start_new_thread)))
-if "threading" in sys.modules:
-    vars(sys.modules["threading"])["excepthook"] = excepthook
-sys.meta_path.insert(0, ExecutorWatch)
+def finish_and_exit(status: int) -> None:
+    finish()
+    exit_at_once(status)
+
+
+# A program that is judged runs as it does alone.
+if ROLE in ("maker", "checker"):
+    # The program may redirect or close its own.
+    errors = os.dup(2)
+    atexit.register(finish)
+    vars(os)["_exit"] = finish_and_exit
+    if sys.platform != "win32" and hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=unseen.clear)
+    # `threading` takes its hook from here when it is imported.
+    vars(_thread)["_excepthook"] = excepthook
+    vars(_thread).update(dict.fromkeys(["start_new_thread", "start_new"], watching(_thread.start_new_thread)))
+    if "threading" in sys.modules:
+        vars(sys.modules["threading"])["excepthook"] = excepthook
+    sys.meta_path.insert(0, TaskWatch)
+if ROLE == "maker":
+    vars(builtins)["open"] = vars(io)["open"] = Open()
 
 # The system may have a module of this name too.
 sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
