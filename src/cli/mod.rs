@@ -76,7 +76,14 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
     }
     match command {
         Command::Run(RunArgs { in_place, dry_run, force, page, batch, tests }) => {
-            let extras = Extras { batch, page: page.html, logs_times: !dry_run, ..Extras::default() };
+            let extras = Extras {
+                batch,
+                page: page.html,
+                logs_times: !dry_run,
+                dry_run,
+                changes_tests: in_place,
+                ..Extras::default()
+            };
             let place = if in_place { Place::Beside } else { Place::Out };
             run(&context(tests, extras, reporters)?, RunOptions { place, dry_run, force })
         }
@@ -114,7 +121,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 plan.builtin_args.extend(["--shape".into(), shape]);
             }
             let options = GenOptions { plan, seed, dry_run, force };
-            generate(&context(tests, Extras { batch, ..Extras::default() }, reporters)?, options)
+            let extras = Extras { batch, dry_run, changes_tests: true, ..Extras::default() };
+            generate(&context(tests, extras, reporters)?, options)
         }
         Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
             let command_line = typed_line() + if seed.is_none() { " --seed 1" } else { "" };
@@ -130,7 +138,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         }
         Command::Pack { format, to, force, dry_run, tests } => {
             let options = PackOptions { format, destination: paths::tidy(&to), force, dry_run };
-            pack(&context(tests, Extras::default(), reporters)?, options)
+            pack(&context(tests, Extras { dry_run, ..Extras::default() }, reporters)?, options)
         }
         Command::Init { dir, dry_run, .. } => init::init(&dir, dry_run, reporters),
         Command::Solve { solver: Solver::Builtin(kind), file, .. } => {
@@ -165,6 +173,8 @@ struct Extras {
     batch: BatchArgs,
     page: Option<PathBuf>,
     sheet: Option<PathBuf>,
+    dry_run: bool,
+    changes_tests: bool,
     logs_times: bool,
     reports_to_contestants: bool,
     needs_no_tests: bool,
@@ -204,7 +214,16 @@ fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Re
     if let Some(out) = &tests.out {
         config.out = paths::tidy(out);
     }
-    let writer = Arc::new(Writer::new(&config.state));
+    // The backups of tests are not to go into `out`, which users delete freely.
+    let writer = Arc::new(if extras.changes_tests {
+        Writer::new(&config.state)
+    } else {
+        Writer::with_fallback(&config.state, &config.out)
+    });
+    if !extras.dry_run {
+        writer.remove_litter();
+    }
+    reporters.writer = Some(Arc::clone(&writer));
     let locale = reporters.locale;
     if extras.reports_to_contestants {
         reporters.add(ContestantReports { writer: Arc::clone(&writer), locale });
@@ -232,5 +251,14 @@ fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Re
         submissions: extras.submissions,
         subtask: tests.subtask,
     };
-    Ok(Context { request, shard, fail_fast, session, writer, events: reporters, started })
+    Ok(Context {
+        request,
+        shard,
+        fail_fast,
+        dry_run: extras.dry_run,
+        session,
+        writer,
+        events: reporters,
+        started,
+    })
 }

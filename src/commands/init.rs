@@ -9,6 +9,7 @@ use crate::base::{cannot_read_folder, fail, paths};
 use crate::load::config::DEFAULT_FILE;
 use crate::load::discovery;
 use crate::model::{Event, EventSink};
+use crate::os::Audience;
 use crate::store::{self, STATE_FOLDER, Writer};
 
 pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
@@ -24,7 +25,9 @@ pub fn init(dir: &Path, dry_run: bool, events: &dyn EventSink) -> Result<Exit> {
         events.emit(Event::Text(config));
         return Ok(Exit::Success);
     }
-    Writer::new(&file.with_file_name(STATE_FOLDER)).write_new(&file, config.as_bytes())?;
+    let writer = Writer::new(&file.with_file_name(STATE_FOLDER));
+    writer.remove_litter();
+    writer.write_new(&file, config.as_bytes(), Audience::EVERYONE)?;
     let unsolved = || problems.iter().filter(|problem| !problem.has_solver());
     events.emit(Event::ConfigWritten {
         is_default: file == Path::new(DEFAULT_FILE),

@@ -20,7 +20,7 @@ use crate::base::{Message, ToMessage, say};
 use crate::eval::{self, Bar, Entrants, Pipeline, Session, Shard, Steps};
 use crate::load::{Loaded, Request};
 use crate::model::{Conclusion, Doubt, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
-use crate::store::Writer;
+use crate::store::{self, Writer};
 
 /// How a command that did its work ended. One that could not start returns an error.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +40,7 @@ pub struct Context<'a> {
     pub request: Request,
     pub shard: Option<Shard>,
     pub fail_fast: bool,
+    pub dry_run: bool,
     pub session: Session<'a>,
     pub writer: Arc<Writer>,
     pub events: &'a dyn EventSink,
@@ -48,6 +49,11 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     fn pipeline<'a>(&'a self, problems: &'a [Arc<Problem>], steps: &'a Steps) -> Result<Pipeline<'a>> {
+        if !self.dry_run {
+            for problem in problems {
+                store::remove_litter(&problem.folder.leftovers);
+            }
+        }
         Pipeline::new(problems, steps, &self.session)
     }
 
@@ -75,7 +81,7 @@ impl Context<'_> {
             failed,
             not_run: jobs.len() - total,
             wall: self.started.elapsed(),
-            backups: self.writer.backup_folder(),
+            backups: None,
         }));
         failed
     }

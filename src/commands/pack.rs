@@ -14,6 +14,7 @@ use crate::eval::{Pipeline, Steps, Validation};
 use crate::formats::{self, Destination, Format, JuryProgram, Package, PackageSpec};
 use crate::load::{Loaded, overwrites};
 use crate::model::{Conclusion, Outcome, Selection, Verdict};
+use crate::store::privacy;
 
 pub struct PackOptions {
     pub format: Format,
@@ -62,7 +63,8 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     let packages = packages(&pipeline, format, &destination)?;
     pipeline.warn_of_programs(&[]);
     if !dry_run {
-        destination.write(&packages, &context.writer)?;
+        let audience = privacy::of_problems(problems.iter().map(|problem| &**problem), &path);
+        destination.write(&packages, &context.writer, audience)?;
     }
 
     let place = real(&path);

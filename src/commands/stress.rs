@@ -10,7 +10,7 @@ use super::{Context, Exit, shared};
 use crate::base::{fail, say};
 use crate::eval::{AnswerSource, Inspection, OutputSource, Steps, StressTest, Validation};
 use crate::model::{Conclusion, Counterexample, Event, Problem, Summary};
-use crate::store::Writer;
+use crate::store::{NO_SUBJECT, Writer, privacy};
 use crate::text;
 
 const DEFAULT_SECONDS: Duration = Duration::from_secs(10);
@@ -79,9 +79,10 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
 fn save(writer: &Writer, problem: &Problem, found: &Counterexample) -> Result<PathBuf> {
     let path =
         problem.out.join("stress").join(format!("{:08x}.INP", text::content_hash(&&found.input[..])? as u32));
-    writer.write(&path, &found.input)?;
+    let audience = privacy::of_problems([problem], &path);
+    writer.write(&path, &found.input, NO_SUBJECT, audience)?;
     if let Some([answer, _]) = &found.answer_and_output {
-        writer.write(&path.with_extension("OUT"), answer)?;
+        writer.write(&path.with_extension("OUT"), answer, NO_SUBJECT, audience)?;
     }
     Ok(path)
 }

@@ -12,8 +12,8 @@ use super::package::{Content, Package};
 use crate::base::cannot_write;
 use crate::base::names::unicode;
 use crate::base::paths::folder_of;
-use crate::os;
-use crate::store::{self, Writer};
+use crate::os::{self, Audience};
+use crate::store::{self, TemporaryFolder, Writer, privacy};
 
 /// Tripled by a change of encoding and line ends, a larger file could outgrow a plain zip.
 const LARGE: u64 = 1 << 30;
@@ -34,27 +34,31 @@ impl Destination<'_> {
     }
 
     /// An old package moves to the backups, once the new package is complete.
-    pub fn write(&self, packages: &[Package], writer: &Writer) -> io::Result<()> {
+    pub fn write(&self, packages: &[Package], writer: &Writer, audience: Audience) -> io::Result<()> {
         let files = packages.iter().flat_map(|package| &package.files);
+        writer.will_write_in(folder_of(self.0));
+        let while_hidden = audience.and(privacy::of_file(self.0, self.0));
         let write = || {
             if self.is_zip() {
-                let mut pending = store::create_in(folder_of(self.0))?;
+                let mut pending = store::create_in(folder_of(self.0), while_hidden)?;
                 write_zip(files, pending.as_file())?;
-                return writer.install(pending.path(), self.0).map(|()| pending.disable_cleanup(true));
+                return writer
+                    .install(pending.path(), self.0, audience)
+                    .map(|()| pending.disable_cleanup(true));
             }
-            let mut pending = store::create_folder_in(folder_of(self.0))?;
+            let pending = TemporaryFolder::new(folder_of(self.0), while_hidden)?;
             for (name, content) in files {
-                write_file(&pending.path().join(name), content)?;
+                write_file(&pending.path().join(name), content, audience)?;
             }
-            writer.install(pending.path(), self.0).map(|()| pending.disable_cleanup(true))
+            writer.install(pending.path(), self.0, audience)
         };
         write().map_err(cannot_write(self.0))
     }
 }
 
-fn write_file(path: &Path, content: &Content) -> io::Result<()> {
+fn write_file(path: &Path, content: &Content, audience: Audience) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
-    let mut file = File::create_new(path)?;
+    let mut file = audience.create(path)?;
     content.write_to(&mut file)?;
     if matches!(content, Content::Executable(_)) { os::make_executable(&file) } else { Ok(()) }
 }

@@ -19,6 +19,7 @@ use windows as imp;
 use crate::base::{Message, hash_of, say};
 
 pub use access::{Access, Intent, Watcher};
+pub use imp::Audience;
 pub use imp::{
     NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, can_confine, catch_interrupts, change_stamp,
     compiler_folders, create_at_once, create_private_folder, exit_on_interrupt, for_any_program, free_space,

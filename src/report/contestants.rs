@@ -5,6 +5,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::Reporter;
+use super::file::{audience_of, subject_of_marks};
 use super::marks::{Entry, Marks, out_of, test_points};
 use super::scores::{Work, cost};
 use super::table::{aligned, plain};
@@ -29,6 +30,7 @@ impl Reporter for ContestantReports {
         let Some(marks) = Marks::of_final(summary, self.locale) else { return Ok(()) };
         let mut standings: Vec<_> = marks.ranking.standings.iter().collect();
         standings.sort_by_key(|standing| &standing.contestant.name);
+        let audience = audience_of(summary, reports);
         let mut taken = HashSet::new();
         let mut written = Ok(());
         for standing in standings {
@@ -37,8 +39,10 @@ impl Reporter for ContestantReports {
             let mut files = (1..)
                 .map(|count| if count == 1 { format!("{name}.txt") } else { format!("{name}-{count}.txt") });
             let file = files.find(|file| taken.insert(folded(file))).unwrap_or_default();
+            let subject = subject_of_marks(marks, std::slice::from_ref(standing));
+            let text = report(marks, standing);
             // A report that cannot be written does not hold up the others.
-            written = written.and(self.writer.write(&reports.join(file), report(marks, standing).as_bytes()));
+            written = written.and(self.writer.write(&reports.join(file), text.as_bytes(), subject, audience));
         }
         written
     }

@@ -9,9 +9,10 @@ use anyhow::Result;
 use super::marks::Marks;
 use super::{Reporter, html, sheet};
 use crate::base::names::folded;
-use crate::base::{Locale, fail, say};
-use crate::model::{Conclusion, Event, EventSink};
-use crate::store::Writer;
+use crate::base::{Locale, fail, hash_of, say};
+use crate::model::{Conclusion, Event, EventSink, Standing, Summary, by_problem};
+use crate::os::Audience;
+use crate::store::{Writer, privacy};
 
 pub struct ReportFile {
     pub path: PathBuf,
@@ -51,6 +52,41 @@ impl Reporter for ReportFile {
                 return Ok(());
             }
         };
-        self.writer.write(&self.path, &bytes)
+        let audience = match self.format {
+            ReportFormat::Html | ReportFormat::Workbook => audience_of(summary, &self.path),
+            ReportFormat::Csv => Audience::EVERYONE, // It has only marks.
+        };
+        let subject = match Marks::of(summary, self.locale) {
+            Some(marks) => subject_of_marks(marks, &marks.ranking.standings),
+            None => subject_of_tests(summary),
+        };
+        self.writer.write(&self.path, &bytes, subject, audience)
     }
+}
+
+/// Who may read a report at `path`, which may quote the tests.
+pub fn audience_of(summary: &Summary, path: &Path) -> Audience {
+    privacy::of_problems(by_problem(&summary.results).map(|(problem, _)| problem), path)
+}
+
+/// Who earned what, with which source. Marks that differ in any of this are not lost to a later run.
+pub fn subject_of_marks(marks: Marks, standings: &[Standing]) -> u128 {
+    let mut facts = Vec::new();
+    for standing in standings {
+        for entry in marks.entries(standing) {
+            let work = entry.work.map(|work| (work.name(), work.score.points, work.score.max_points));
+            facts.push((
+                &standing.contestant.name,
+                &entry.problem.name,
+                &entry.problem.folder.real_dir,
+                work,
+            ));
+        }
+    }
+    hash_of(facts)
+}
+
+fn subject_of_tests(summary: &Summary) -> u128 {
+    let inputs: Vec<_> = summary.results.iter().map(|result| &result.test().input).collect();
+    hash_of(inputs)
 }

@@ -30,6 +30,7 @@ use self::json::Json;
 use self::terminal::Terminal;
 use crate::base::{Locale, ToMessage};
 use crate::model::{Event, EventSink, Verdict};
+use crate::store::Writer;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Verbosity {
@@ -51,6 +52,8 @@ pub struct Reporters {
     /// A warning, or a test that is unverified, counts as a failure.
     pub is_strict: bool,
     pub locale: Locale,
+    /// Tells the summary where the backups are.
+    pub writer: Option<Arc<Writer>>,
     has_failed: AtomicBool,
 }
 
@@ -69,6 +72,7 @@ impl Reporters {
             files: Vec::new(),
             is_strict: false,
             locale,
+            writer: None,
             has_failed: false.into(),
         }
     }
@@ -81,26 +85,35 @@ impl Reporters {
     pub fn has_failed(&self) -> bool {
         self.has_failed.load(Relaxed)
     }
+
+    fn render(&self, reporters: &[Box<dyn Reporter>], event: &Event) {
+        for reporter in reporters {
+            if let Err(error) = reporter.render(event, self) {
+                self.has_failed.store(true, Relaxed);
+                self.emit(Event::Error(error.to_message()));
+            }
+        }
+    }
 }
 
 impl EventSink for Reporters {
-    fn emit(&self, event: Event) {
+    fn emit(&self, mut event: Event) {
         let is_unverified =
             matches!(&event, Event::Test(result) if result.outcome.verdict == Verdict::Unverified);
         let is_doubt = is_unverified || matches!(event, Event::Advice(_));
         if self.is_strict && is_doubt || matches!(event, Event::Unreadable(_)) {
             self.has_failed.store(true, Relaxed);
         }
-        // The files come before the summary, which is the last line and may speak of them.
-        let mut order = [&self.streams, &self.files];
-        if matches!(event, Event::Finished(_)) {
-            order.reverse();
+        if !matches!(event, Event::Finished(_)) {
+            self.render(&self.streams, &event);
+            self.render(&self.files, &event);
+            return;
         }
-        for reporter in order.into_iter().flatten() {
-            if let Err(error) = reporter.render(&event, self) {
-                self.has_failed.store(true, Relaxed);
-                self.emit(Event::Error(error.to_message()));
-            }
+        // The files come before the summary, which is the last line and tells of their backups.
+        self.render(&self.files, &event);
+        if let Event::Finished(summary) = &mut event {
+            summary.backups = self.writer.as_ref().and_then(|writer| writer.backup_folder());
         }
+        self.render(&self.streams, &event);
     }
 }

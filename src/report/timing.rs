@@ -11,7 +11,7 @@ use super::scores::milliseconds;
 use crate::base::names::{natural_order, with_slashes};
 use crate::base::{cannot_write, fail, paths, say};
 use crate::model::{Event, EventSink, Problem, TestResult, by_problem};
-use crate::store::Writer;
+use crate::store::{Writer, privacy};
 use crate::{os, text};
 
 const COLUMNS: [&str; 7] = ["input", "status", "input_bytes", "wall_ms", "cpu_ms", "memory_kib", "cached"];
@@ -35,21 +35,19 @@ impl TimingLog {
     /// Writes the rows of `results`, and keeps the old rows of the problem's other tests.
     fn write(&self, problem: &Problem, results: &[TestResult], events: &dyn EventSink) -> io::Result<()> {
         let path = problem.out.join(&self.file_name);
-        let _turn = std::fs::create_dir_all(&problem.out)
+        let _turn = privacy::create_folder_for(&problem.dir, &problem.out)
             .and_then(|()| os::lock_folder(&problem.out))
             .map_err(cannot_write(&path))?;
         let mut rows: Vec<_> = results.iter().map(row).collect();
         if results.len() < problem.tests.len() || !problem.folder.has_every_input {
-            let old = read(&path).or_else(|error| {
+            let old = read(&path).unwrap_or_else(|error| {
                 events.advise(say!(
                     "starting {path} afresh, since it cannot be read as a timing log: {error}",
                     path,
                     error
                 ));
-                self.writer
-                    .back_up(&path, &Path::new(&problem.name).join(&self.file_name))
-                    .map(|()| Vec::new())
-            })?;
+                Vec::new()
+            });
             let exists = |input| paths::join(&problem.dir, input).symlink_metadata().is_ok();
             // A name that is not UTF-8 cannot be looked for, so its row stays.
             rows.extend(old.iter().filter(|row| row[0].contains("\\x") || exists(input_of(row))).cloned());
@@ -61,7 +59,8 @@ impl TimingLog {
         for row in &rows {
             log.write_record(row)?;
         }
-        self.writer.write_log(&path, &log.into_inner().map_err(|failed| failed.into_error())?)
+        let bytes = log.into_inner().map_err(|failed| failed.into_error())?;
+        self.writer.write_log(&path, &bytes, privacy::of_folder(&problem.dir, &path))
     }
 }
 

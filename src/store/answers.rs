@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::journal::Action;
-use super::{PairLock, PendingOutput, Staged, Writer, cannot_replace};
-use crate::base::paths::folder_of;
+use super::{NO_SUBJECT, PairLock, PendingOutput, Staged, Writer, cannot_replace, privacy};
+use crate::base::paths::{folder_of, tidy};
 use crate::base::say;
 use crate::model::{Answer, Place, Problem, Test, Verdict};
-use crate::os;
+use crate::os::{self, Audience};
 use crate::text::{self, CrlfWriter, Readable};
 
 pub struct Store {
@@ -24,10 +24,18 @@ pub struct Store {
 impl Store {
     pub fn pending<'a>(&'a self, test: &'a Test) -> PendingOutput<'a> {
         if self.dry_run {
-            PendingOutput::temporary()
-        } else {
-            PendingOutput::in_folder(folder_of(&test.answer(self.place).path))
+            return PendingOutput::temporary();
         }
+        let path = &test.answer(self.place).path;
+        let audience = privacy::of_test(test, self.place, path);
+        if self.place == Place::Out && audience != Audience::EVERYONE {
+            let depth = test.relative.iter().count();
+            let folders: Vec<_> = test.input.ancestors().zip(path.ancestors()).skip(1).take(depth).collect();
+            for (tests, answers) in folders.into_iter().rev() {
+                let _ = privacy::create_folder_for(&tidy(tests), answers); // Storing the answer tells of a failure.
+            }
+        }
+        PendingOutput::in_folder(folder_of(path), audience)
     }
 
     pub fn save(&self, problem: &Problem, test: &Test, pending: PendingOutput) -> io::Result<Verdict> {
@@ -35,8 +43,13 @@ impl Store {
         if !exists
             && !is_input
             && !self.dry_run
-            && pending.in_memory().is_some_and(|bytes| self.writer.write_new(path, bytes).is_ok())
+            && pending
+                .in_memory()
+                .is_some_and(|bytes| self.writer.write_new(path, bytes, pending.audience).is_ok())
         {
+            if self.place == Place::Out {
+                self.writer.claim(path, pending.exact_hash(), NO_SUBJECT);
+            }
             return Ok(Verdict::Created);
         }
         let (verdict, staged) = self.stage_answer(problem, test, pending)?;
@@ -72,9 +85,11 @@ impl Store {
         pending: PendingOutput,
     ) -> io::Result<(Verdict, Option<Staged<'t>>)> {
         let Answer { path, is_input, .. } = test.answer(self.place);
+        let test_name = (self.place == Place::Beside).then(|| backup_name(problem, &test.relative_answer()));
+        let stage = |pending: PendingOutput| self.writer.stage(path, pending, test_name.as_deref());
         let mut old = match os::open_regular(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let staged = if self.dry_run { None } else { Some(self.writer.stage(path, pending, None)?) };
+                let staged = if self.dry_run { None } else { Some(stage(pending)?) };
                 return Ok((Verdict::Created, staged));
             }
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
@@ -97,10 +112,7 @@ impl Store {
         if self.dry_run {
             return Ok((Verdict::Updated, None));
         }
-        let backup = (self.place == Place::Beside).then(|| backup_name(problem, &test.relative_answer()));
-        let staged = self.writer.stage(path, pending, backup.as_deref())?;
-        let _ = staged.file.as_file().set_permissions(old.metadata()?.permissions()); // FAT has none to set.
-        Ok((Verdict::Updated, Some(staged)))
+        Ok((Verdict::Updated, Some(stage(pending)?)))
     }
 
     pub fn stage_input<'t>(
@@ -109,23 +121,22 @@ impl Store {
         test: &'t Test,
         pending: PendingOutput,
     ) -> io::Result<Staged<'t>> {
-        let backup = test.input.exists().then(|| backup_name(problem, &test.relative));
-        self.writer.stage(&test.input, pending, backup.as_deref())
+        self.writer.stage(&test.input, pending, Some(&backup_name(problem, &test.relative)))
     }
 
     /// Moves the answer beside the input to the backups.
     pub fn remove_answer(&self, problem: &Problem, test: &Test) -> io::Result<()> {
-        self.writer.back_up(&test.beside.path, &backup_name(problem, &test.relative_answer()))?;
+        self.back_up(problem, test, &test.beside.path, &test.relative_answer())?;
         self.writer.remove(&test.beside.path)
     }
 
     /// Moves the input and the answer beside it to the backups.
     pub fn remove_test(&self, problem: &Problem, test: &Test) -> io::Result<()> {
         let lock = PairLock::take(test)?;
-        self.writer.back_up(&test.input, &backup_name(problem, &test.relative))?;
+        self.back_up(problem, test, &test.input, &test.relative)?;
         if test.beside.path.exists() {
-            self.writer.back_up(&test.beside.path, &backup_name(problem, &test.relative_answer()))?;
-            self.writer.journal.note(Action::Removed, &test.beside.path, None);
+            self.back_up(problem, test, &test.beside.path, &test.relative_answer())?;
+            self.writer.journal.note(Action::Removed, &test.beside.path, None)?;
         }
         lock.without_answer(|| self.writer.remove(&test.input))?;
         drop(lock);
@@ -133,6 +144,14 @@ impl Store {
         let mut folders = test.input.ancestors().skip(1).take(test.relative.iter().count() - 1);
         let _ = folders.try_for_each(fs::remove_dir);
         Ok(())
+    }
+
+    fn back_up(&self, problem: &Problem, test: &Test, file: &Path, relative: &Path) -> io::Result<()> {
+        self.writer.back_up(
+            file,
+            &backup_name(problem, relative),
+            privacy::of_test(test, Place::Beside, file),
+        )
     }
 
     fn with_crlf<'a>(&'a self, test: &'a Test, pending: &PendingOutput) -> io::Result<PendingOutput<'a>> {

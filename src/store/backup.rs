@@ -1,15 +1,15 @@
 //! Keeps the old version of each of the user's files that a command replaces.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
+use std::{fs, io};
 
+use super::temporary;
 use crate::base::paths::folder_of;
 use crate::base::sync::lock;
 use crate::base::{explained, say};
-use crate::os;
+use crate::os::{self, Audience};
 
 pub struct Backups {
     root: PathBuf,
@@ -26,51 +26,59 @@ impl Backups {
         lock(&self.folder).clone()
     }
 
-    pub fn place_for(&self, name: &Path) -> io::Result<PathBuf> {
-        let mut folder = lock(&self.folder);
-        if let Some(folder) = &*folder {
-            return Ok(folder.join(name));
-        }
-        let explain = |error| say!("cannot make a backup under {root}: {error}", root = self.root, error);
-        Ok(folder.insert(self.new_folder().map_err(explained(explain))?).join(name))
+    /// A free place for a backup. From now on, the command's backups are closed to all but `audience`.
+    pub fn place_for(&self, name: &Path, audience: Audience) -> io::Result<PathBuf> {
+        let find = || -> io::Result<PathBuf> {
+            let mut folder = lock(&self.folder);
+            let folder = match &mut *folder {
+                Some(folder) => folder,
+                none => none.insert(self.new_folder()?),
+            };
+            audience.close_folder(folder)?;
+            let mut place = folder.join(name);
+            while place.symlink_metadata().is_ok() {
+                place.as_mut_os_string().push("~");
+            }
+            Ok(place)
+        };
+        find().map_err(explained(|error| {
+            say!("cannot make a backup under {root}: {error}", root = self.root, error)
+        }))
     }
 
-    /// The copy is on the disk when this returns.
+    /// The copy is whole and on the disk when this returns.
     pub fn copy(&self, path: &Path, copy: &Path) -> io::Result<()> {
         let write = || {
             fs::create_dir_all(folder_of(copy))?;
-            let mut file = File::create(copy)?;
-            io::copy(&mut os::open_regular(path)?, &mut file)?;
-            file.sync_all()
+            let file = temporary::create_in(&self.root, Audience::ONLY_ME)?;
+            io::copy(&mut os::open_regular(path)?, &mut file.as_file())?;
+            file.as_file().sync_all()?;
+            // Until it is moved, no closed folder hides the copy.
+            temporary::put_in_place(file, copy)?;
+            Audience::EVERYONE.copy_rights(path, copy)
         };
-        let written = write().inspect_err(|_| drop(fs::remove_file(copy)));
-        written.map_err(explained(|error| say!("cannot make the backup {copy}: {error}", copy, error)))?;
+        write().map_err(explained(|error| say!("cannot make the backup {copy}: {error}", copy, error)))?;
         for folder in copy.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root)) {
             os::sync_folder(folder);
         }
         Ok(())
     }
 
-    /// Moves a file or a whole folder to `place`. From another disk it is copied, and left whole.
-    pub fn take(&self, path: &Path, place: &Path) -> io::Result<()> {
-        match os::rename(path, place) {
-            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {}
-            moved => {
-                return moved.map_err(explained(|error| say!("cannot move {path}: {error}", path, error)));
-            }
-        }
-        if !path.symlink_metadata()?.is_dir() {
+    /// Copies a file or a whole folder.
+    pub fn copy_all(&self, path: &Path, place: &Path) -> io::Result<()> {
+        if !path.is_dir() {
             return self.copy(path, place);
         }
-        for entry in walkdir::WalkDir::new(path) {
-            let entry = entry?;
-            if !entry.file_type().is_dir()
-                && let Ok(relative) = entry.path().strip_prefix(path)
-            {
-                self.copy(entry.path(), &place.join(relative))?;
-            }
+        fs::create_dir_all(place)?;
+        for entry in path.read_dir()? {
+            let name = entry?.file_name();
+            self.copy_all(&path.join(&name), &place.join(&name))?;
         }
-        Ok(())
+        Audience::EVERYONE.copy_rights(path, place)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     fn new_folder(&self) -> io::Result<PathBuf> {

@@ -11,6 +11,7 @@ use std::time::SystemTime;
 
 use serde::{Serialize, Serializer};
 
+use super::cannot_write_in;
 use crate::base::names::unicode;
 use crate::base::paths::{folder_of, real, way_from};
 use crate::os;
@@ -59,28 +60,25 @@ impl Journal {
     }
 
     /// `digest` is the [`crate::text::digest`] of the new content, which tells whether the file was edited later.
-    pub fn note(&self, action: Action, path: &Path, digest: Option<u64>) {
+    pub fn note(&self, action: Action, path: &Path, digest: Option<u64>) -> io::Result<()> {
         let digest = digest.map(|digest| format!("{digest:016x}"));
-        self.append(&Line { action, path: ExactPath(path), to: None, digest });
+        self.append(&Line { action, path: ExactPath(path), to: None, digest })
     }
 
     /// Notes a move or a copy.
-    pub fn note_transfer(&self, action: Action, path: &Path, to: &Path) {
-        self.append(&Line { action, path: ExactPath(path), to: Some(ExactPath(to)), digest: None });
+    pub fn note_transfer(&self, action: Action, path: &Path, to: &Path) -> io::Result<()> {
+        self.append(&Line { action, path: ExactPath(path), to: Some(ExactPath(to)), digest: None })
     }
 
     pub fn is_empty(&self) -> bool {
         self.file.get().is_none()
     }
 
-    /// A failure stops no change: a command may well run from a folder that it cannot write in.
-    fn append(&self, line: &Line) {
+    /// A command has a whole journal or none. It may well run from a folder that it cannot write in.
+    fn append(&self, line: &Line) -> io::Result<()> {
         let start = || self.start().inspect_err(|error| log::debug!("no journal: {error}")).ok();
-        if let Some(file) = self.file.get_or_init(start)
-            && let Err(error) = write_line(file, line)
-        {
-            log::debug!("a change is missing from the journal: {error}");
-        }
+        let Some(file) = self.file.get_or_init(start) else { return Ok(()) };
+        write_line(file, line).map_err(cannot_write_in(&self.state.join("journal")))
     }
 
     /// The files are numbered, since a clock can go back. A live command holds its file.

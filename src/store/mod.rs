@@ -7,10 +7,12 @@ mod cache;
 mod dependencies;
 mod journal;
 mod listing;
+mod litter;
 mod logged_runs;
 mod manifest;
 mod pair;
 mod pending;
+pub mod privacy;
 mod readers;
 pub mod record;
 mod run_folder;
@@ -30,8 +32,10 @@ pub use manifest::{Manifest, Origin, Origins, PlanGroup, group_keys};
 pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
 pub use run_folder::RunFolder;
-pub use temporary::{create_folder_in, create_in, remove_leftovers, write_new, write_whole};
-pub use writer::{STATE_FOLDER, Staged, Writer};
+pub use temporary::{
+    TemporaryFolder, create_folder_in, create_in, remove_leftovers, remove_litter, write_new, write_whole,
+};
+pub use writer::{NO_SUBJECT, STATE_FOLDER, Staged, Writer};
 
 use crate::base::{explained, say};
 

@@ -5,9 +5,11 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
+use twox_hash::XxHash3_128;
 
 use super::{RunFolder, temporary};
 use crate::base::{explained, interrupt, say};
+use crate::os::Audience;
 use crate::text::{Digester, Readable};
 
 /// Most answers fit in one block, and touch the disk only if they turn out to be new. The others are
@@ -18,21 +20,31 @@ pub struct PendingOutput<'a> {
     /// A long answer waits in the folder that it is meant for, so that it can be renamed into place.
     /// `None` if the text will not be stored.
     folder: Option<&'a Path>,
+    pub(super) audience: Audience,
     file: Option<NamedTempFile>,
     /// What follows the part in `file`.
     tail: Vec<u8>,
     /// Has seen the part in `file`. `None` if the text will not be stored.
     digester: Option<Digester>,
+    /// Has seen the exact bytes in `file`, if they will be stored.
+    hasher: Option<XxHash3_128>,
 }
 
 impl<'a> PendingOutput<'a> {
-    pub fn in_folder(folder: &'a Path) -> Self {
-        Self { folder: Some(folder), file: None, tail: Vec::new(), digester: Some(Digester::default()) }
+    pub fn in_folder(folder: &'a Path, audience: Audience) -> Self {
+        Self { folder: Some(folder), audience, digester: Some(Digester::default()), ..Self::temporary() }
     }
 
     /// Holds text that will not be stored.
     pub fn temporary() -> Self {
-        Self { folder: None, file: None, tail: Vec::new(), digester: None }
+        Self {
+            folder: None,
+            audience: Audience::ONLY_ME,
+            file: None,
+            tail: Vec::new(),
+            digester: None,
+            hasher: None,
+        }
     }
 
     pub fn len(&self) -> io::Result<u64> {
@@ -55,6 +67,13 @@ impl<'a> PendingOutput<'a> {
         self.file.is_none().then_some(&self.tail)
     }
 
+    /// The hash of the exact bytes of a text that is to be stored.
+    pub(super) fn exact_hash(&self) -> u128 {
+        let Some(mut hasher) = self.hasher.clone() else { return XxHash3_128::oneshot(&self.tail) };
+        hasher.write(&self.tail);
+        hasher.finish_128()
+    }
+
     pub(super) fn into_file(mut self) -> io::Result<NamedTempFile> {
         self.take_file_with_tail()
     }
@@ -67,7 +86,8 @@ impl<'a> PendingOutput<'a> {
     }
 
     fn take_file_with_tail(&mut self) -> io::Result<NamedTempFile> {
-        let file = self.file.take().map_or_else(|| temporary::create_in(self.folder()?), Ok)?;
+        let file =
+            self.file.take().map_or_else(|| temporary::create_in(self.folder()?, self.audience), Ok)?;
         file.as_file().write_all(&self.tail)?;
         Ok(file)
     }
@@ -97,6 +117,7 @@ impl Write for PendingOutput<'_> {
             self.file = Some(self.take_file_with_tail().map_err(explained(explain))?);
             if let Some(digester) = &mut self.digester {
                 digester.update(&self.tail);
+                self.hasher.get_or_insert_default().write(&self.tail);
             }
             self.tail.clear();
         }
@@ -121,12 +142,13 @@ mod tests {
             for start in ["", "\u{FEFF}"] {
                 let letters = std::iter::repeat_with(|| b"a\r\n"[random.usize(..3)]);
                 let text: Vec<_> = start.bytes().chain(letters).take(length).collect();
-                let mut pending = PendingOutput::in_folder(folder.path());
+                let mut pending = PendingOutput::in_folder(folder.path(), Audience::EVERYONE);
                 for piece in text.chunks(random.usize(1..2 * BLOCK)) {
                     pending.write_all(piece).unwrap();
                 }
                 assert_eq!(pending.len().unwrap(), length as u64);
                 assert_eq!(pending.known_digest().is_none(), length > 0 && !start.is_empty());
+                assert_eq!(pending.exact_hash(), XxHash3_128::oneshot(&text));
                 assert_eq!(digest(&pending).unwrap(), digest(&&text[..]).unwrap());
                 assert!(crate::text::same_bytes(pending.reader().unwrap(), &text[..]).unwrap());
                 assert!(std::fs::read(pending.into_file().unwrap()).unwrap() == text);

@@ -84,6 +84,7 @@ pub fn trim() {
     if HAS_GROWN.load(Relaxed)
         && let Some(folder) = folder()
     {
+        super::temporary::clear_folder(folder);
         trim_to(folder, RECORDS, is_record);
         trim_to(folder, LIMIT - RECORDS, |entry| {
             !is_record(entry) && !is_archive(entry) && !entry.ends_with(ARCHIVE_LOCK)

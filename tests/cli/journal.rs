@@ -64,7 +64,7 @@ fn tests_and_answers_are_listed() {
     assert_eq!(generate("--count 2 --seed 2"), ["backed-up", "removed", "replaced"]);
     assert_eq!(actions_of(&folder, "run p -t robot", 0), ["logged", "made"]);
     folder.write("out/p/Test01/p.OUT", "mine");
-    assert_eq!(actions_of(&folder, "run p -t robot", 0), ["logged", "replaced"]);
+    assert_eq!(actions_of(&folder, "run p -t robot", 0), ["backed-up", "logged", "replaced"]);
     folder.write("p/Test01/p.OUT", "mine");
     assert_eq!(actions_of(&folder, "run p -t robot --in-place", 0), ["backed-up", "logged", "replaced"]);
 }
@@ -74,12 +74,13 @@ fn configs_pages_pictures_and_packages_are_listed() {
     transcript::leave_out(PINS_FILES);
     let folder = Folder::with(&[("p/1.inp", MAZE), ("p/1.out", "2\n"), ("page.html", "old")]);
     assert_eq!(actions_of(&folder, "init", 0), ["made"]);
-    assert_eq!(actions_of(&folder, "check p --html page.html", 0), ["replaced"]);
+    assert_eq!(actions_of(&folder, "check p --html page.html", 0), ["backed-up", "replaced"]);
     assert_eq!(actions_of(&folder, "show robot p/1.inp --svg maze.svg", 0), ["made"]);
     assert_eq!(actions_of(&folder, "pack dmoj p --to p.zip", 0), ["made"]);
     folder.write("p.zip", "mine");
     assert_eq!(actions_of(&folder, "pack dmoj p --to p.zip --force", 0), ["made", "moved"]);
-    assert_eq!(folder.read(journal(&folder, 5).last().unwrap()["to"].as_str().unwrap()), "mine");
+    assert_eq!(folder.read(journal(&folder, 5)[1]["to"].as_str().unwrap()), "mine");
+    assert_eq!(journal(&folder, 5)[1]["path"], "p.zip");
 }
 
 #[test]

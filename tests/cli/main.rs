@@ -4,6 +4,7 @@ mod answers;
 mod archive_files;
 mod archives;
 #[cfg(unix)]
+mod backups;
 mod builds;
 mod cache;
 mod candidates;
@@ -41,6 +42,8 @@ mod pack_subtasks;
 mod packages;
 mod pictures;
 mod plans;
+#[cfg(unix)]
+mod privacy;
 #[cfg(target_os = "linux")]
 mod real_judges;
 mod reference;

@@ -137,7 +137,8 @@ fn a_run_on_some_tests_keeps_the_old_rows_of_the_others() {
             for (old, new) in old.iter().zip(&new).skip(1) {
                 assert!(old.iter().all(|(column, cell)| new.get(column) == Some(cell)), "{old:?} {new:?}");
             }
-            assert_eq!(release.new_backups(&folder), BTreeMap::new());
+            // No release recorded the exact bytes of its answers and logs.
+            assert_eq!(Vec::from_iter(release.new_backups(&folder).keys()), ["out/old/bai1.sol", log]);
         });
     }
 }

@@ -2,6 +2,7 @@
 
 mod choice;
 mod folders;
+mod left_out;
 mod warnings;
 
 use std::collections::HashSet;
@@ -12,6 +13,7 @@ use anyhow::Result;
 
 use self::choice::ProblemNames;
 use self::folders::Work;
+use self::left_out::LeftOutProblems;
 use super::{Loaded, Request, archives};
 use crate::base::{fail, interrupt, paths, say};
 use crate::model::{
@@ -42,9 +44,11 @@ pub fn load(
     for problem in problems.iter_mut() {
         problem.submissions.clear();
     }
+    let left_out = LeftOutProblems::beside(problems, &request.config);
     let mut class = Vec::new();
     for Work { name, files } in works {
-        let (chosen, remarks) = choice::choose(&name, files, &names);
+        let (chosen, mut remarks) = choice::choose(&name, files, &names);
+        remarks.retain(|remark| !matches!(remark, Remark::Unmatched(file) if left_out.include(file)));
         let contestant = Arc::new(Contestant { name, remarks });
         for remark in &contestant.remarks {
             let message = say!("{name}: {remark}", name = contestant.name, remark);

@@ -45,12 +45,15 @@ pub fn change_stamp(file: &fs::Metadata) -> Option<(SystemTime, u64)> {
     Some((SystemTime::UNIX_EPOCH.checked_add(since)?, file.ino()))
 }
 
-/// Makes `folder` if need be. Fails if another user could have put files in it.
+/// Makes `folder` if need be, and closes it to other users. Fails if another user could have put files in it.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
     let found = folder.symlink_metadata()?;
     let is_private = found.uid() == rustix::process::geteuid().as_raw() && found.mode() & 0o022 == 0;
-    if is_private { Ok(()) } else { Err(say!("other users can write in it").into()) }
+    if !is_private {
+        return Err(say!("other users can write in it").into());
+    }
+    super::Audience::ONLY_ME.close_folder(folder)
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.

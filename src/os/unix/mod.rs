@@ -1,5 +1,6 @@
 //! Linux, macOS and their relatives.
 
+mod audience;
 mod files;
 mod helper;
 mod lifeline;
@@ -18,6 +19,7 @@ mod wait;
 #[cfg_attr(not(target_os = "linux"), path = "no_watch.rs")]
 mod watch;
 
+pub use audience::Audience;
 pub use files::*;
 pub use helper::{can_confine, run, serve_if_helper, stop_helpers, watches_files};
 pub use memory::keep_freed_memory;

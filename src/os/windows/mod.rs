@@ -1,5 +1,6 @@
 //! Windows.
 
+mod audience;
 mod calls;
 mod console;
 mod files;
@@ -8,6 +9,7 @@ mod pipe;
 mod programs;
 mod supervisor;
 
+pub use audience::Audience;
 pub use calls::free_space;
 pub use console::{catch_interrupts, exit_on_interrupt, keep_window_open};
 pub use files::*;

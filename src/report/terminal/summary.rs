@@ -49,6 +49,7 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
             let mut notes = brief(summary);
             notes.extend(time_limits.iter().map(|limits| scores::time_limits(limits, results)));
             notes += &read_places(results);
+            notes += &backups(summary, Locale::default());
             notes += &line(match scores.iter().filter(|score| !score.is_as_expected).count() {
                 0 => say!("Every program did as expected"),
                 count => say!("{count} {count|program|programs} did not do as expected", count),
@@ -59,7 +60,7 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
             text + &scores::tables(scores, results) + &notes
         }
         Conclusion::Grade { reports, .. } => match Marks::of(summary, locale) {
-            Some(marks) => text + &ranking::text(marks, summary, reports),
+            Some(marks) => text + &ranking::text(marks, summary, reports) + &backups(summary, locale),
             None => text,
         },
         Conclusion::Stress { searched_for, passed_over } => {
@@ -69,6 +70,7 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
                     count = passed_over
                 ));
             }
+            text += &backups(summary, Locale::default());
             let count = summary.total;
             let time = duration(*searched_for);
             text + &line(match summary.failed {
@@ -151,12 +153,14 @@ fn read_places(results: &[TestResult]) -> String {
     })
 }
 
+fn backups(summary: &Summary, locale: Locale) -> String {
+    let Some(folder) = &summary.backups else { return String::new() };
+    line(say!("The files that were replaced are kept in {folder}", folder).render(locale))
+}
+
 fn totals(summary: &Summary) -> String {
     let Summary { total, not_run, .. } = *summary;
-    let mut text = String::new();
-    if let Some(folder) = &summary.backups {
-        text += &line(say!("The files that were replaced are kept in {folder}", folder));
-    }
+    let mut text = backups(summary, Locale::default());
     if not_run > 0 && interrupt::requested() {
         text += &line(say!("Interrupted: {not_run} {not_run|test|tests} not run", not_run));
     } else if not_run > 0 {

@@ -12,6 +12,11 @@ pub enum Entry {
         group: PlanGroup,
     },
     Answer(AnswerEntry),
+    /// The writer put this content at this path. Both are hashes.
+    Written {
+        path: u64,
+        content: u64,
+    },
 }
 
 /// The group of the plan that a test came from.
@@ -46,6 +51,7 @@ impl Entry {
             Self::Answer(AnswerEntry { path, input, answer, folder }) => {
                 format!("answer {path:016x} {input:016x} {answer:016x} {folder}\n")
             }
+            Self::Written { path, content } => format!("written {path:016x} {content:016x}\n"),
         }
     }
 
@@ -54,6 +60,10 @@ impl Entry {
             ("generated", fields) => Self::parse_generated(fields),
             ("planned", fields) => Self::parse_planned(fields),
             ("answer", fields) => Self::parse_answer(fields),
+            ("written", fields) => {
+                let (path, content) = fields.split_once(' ')?;
+                Some(Self::Written { path: digest(path)?, content: digest(content)? })
+            }
             _ => None,
         }
     }
@@ -92,6 +102,7 @@ pub struct Entries {
     pub generated: BTreeSet<u128>,
     pub planned: BTreeMap<u64, PlanGroup>,
     pub answers: BTreeSet<AnswerEntry>,
+    pub written: BTreeMap<u64, u64>,
 }
 
 impl Entries {
@@ -102,6 +113,7 @@ impl Entries {
                 Entry::Generated(hash) => _ = self.generated.insert(hash),
                 Entry::Planned { test, group } => _ = self.planned.insert(test, group),
                 Entry::Answer(answer) => _ = self.answers.insert(answer),
+                Entry::Written { path, content } => _ = self.written.insert(path, content),
             }
         }
     }
@@ -111,12 +123,14 @@ impl Entries {
             Entry::Generated(hash) => self.generated.contains(hash),
             Entry::Planned { test, group } => self.planned.get(test) == Some(group),
             Entry::Answer(answer) => self.answers.contains(answer),
+            Entry::Written { path, content } => self.written.get(path) == Some(content),
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Entry> {
         let generated = self.generated.iter().copied().map(Entry::Generated);
         let planned = self.planned.iter().map(|(&test, &group)| Entry::Planned { test, group });
-        generated.chain(planned).chain(self.answers.iter().cloned().map(Entry::Answer))
+        let written = self.written.iter().map(|(&path, &content)| Entry::Written { path, content });
+        generated.chain(planned).chain(self.answers.iter().cloned().map(Entry::Answer)).chain(written)
     }
 }

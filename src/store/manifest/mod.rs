@@ -6,12 +6,14 @@
 mod entry;
 mod generated;
 mod origins;
+mod written;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use twox_hash::XxHash3_64;
@@ -20,11 +22,17 @@ pub use self::entry::PlanGroup;
 use self::entry::{Entries, Entry, Parser};
 pub use self::generated::group_keys;
 pub use self::origins::{Origin, Origins};
+pub use self::written::Written;
 use super::{cannot_write_in, temporary};
 use crate::base::cannot_write;
 use crate::base::paths::folder_of;
 use crate::base::sync::lock;
-use crate::os;
+use crate::os::{self, Audience};
+
+/// The name of a command's own file starts with this.
+const UNMERGED: &str = "part-";
+/// Each problem has a manifest, and there may be thousands. The others open their file for each line.
+const MOST_KEPT_OPEN: usize = 8;
 
 pub struct Manifest {
     home: PathBuf,
@@ -41,6 +49,8 @@ struct Added {
     /// Also holds the entries that were known, and that this command has confirmed.
     entries: Entries,
     has_new: bool,
+    path: Option<PathBuf>,
+    keeps_open: bool,
     file: Option<File>,
 }
 
@@ -55,8 +65,8 @@ struct Part {
 impl Manifest {
     fn open(home: PathBuf, old_places: Vec<(PathBuf, Parser)>) -> Self {
         let parts = read_parts(&home, &old_places);
-        let was_merged = parts.len() <= 1
-            && parts.iter().all(|part| part.path.starts_with(&home) && !temporary::is_ours(&part.path));
+        let was_merged =
+            parts.len() <= 1 && parts.iter().all(|part| part.path.starts_with(&home) && part.is_merged());
         let mut known = Entries::default();
         known.extend(parts.into_iter().flat_map(|part| part.entries));
         Self { home, old_places, known, was_merged, added: Mutex::default() }
@@ -68,19 +78,38 @@ impl Manifest {
         added.entries.extend([entry]);
         let Some(line) = line else { return Ok(()) };
         added.has_new = true;
+        let mut file = self.own_file(&mut added).map_err(cannot_write(&self.home))?;
         // A file is given up after a failed write, which may have left half a line.
-        let mut file =
-            added.file.take().map_or_else(|| self.new_file(), Ok).map_err(cannot_write(&self.home))?;
-        file.write_all(line.as_bytes()).map_err(cannot_write(&self.home))?;
-        added.file = Some(file);
+        file.write_all(line.as_bytes())
+            .inspect_err(|_| added.path = None)
+            .map_err(cannot_write(&self.home))?;
+        if added.keeps_open {
+            added.file = Some(file);
+        }
         Ok(())
     }
 
-    /// A command holds its file, and a merge removes only the files that nobody holds.
-    fn new_file(&self) -> io::Result<File> {
-        let (file, mut name) = temporary::create_in(&self.home)?.into_parts();
-        name.disable_cleanup(true);
-        Ok(file)
+    /// A merge removes only the files that nobody holds. If it has taken this command's file in, another is made.
+    fn own_file(&self, added: &mut Added) -> io::Result<File> {
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        if let Some(file) = added.file.take() {
+            return Ok(file);
+        }
+        let mut opened = added.path.as_ref().and_then(|path| File::options().append(true).open(path).ok());
+        loop {
+            if let Some(file) = opened
+                && os::hold(&file)?
+            {
+                return Ok(file);
+            }
+            fs::create_dir_all(&self.home)?;
+            let made =
+                tempfile::Builder::new().prefix(UNMERGED).make_in(&self.home, |path| File::create_new(path));
+            let (file, path) = made?.keep()?;
+            added.path = Some(path);
+            added.keeps_open = MADE.fetch_add(1, Relaxed) < MOST_KEPT_OPEN;
+            opened = Some(file);
+        }
     }
 
     /// Makes one file of all. `prune` is given every entry, and the entries that this command added or confirmed.
@@ -109,7 +138,7 @@ impl Manifest {
         let lines: String = entries.iter().map(|entry| entry.line()).collect();
         // Named by its content: equal runs leave equal folders, and the folders of several machines can be joined.
         let merged = self.home.join(format!("{:016x}", XxHash3_64::oneshot(lines.as_bytes())));
-        let file = temporary::holding(lines.as_bytes(), &merged)?;
+        let file = temporary::holding(lines.as_bytes(), &merged, Audience::EVERYONE)?;
         // Answers can be made again after a power cut, but nothing else tells which tests `gen` wrote.
         let must_last = !entries.generated.is_empty();
         if must_last {
@@ -158,6 +187,11 @@ fn files_in(folder: &Path) -> BTreeSet<PathBuf> {
 }
 
 impl Part {
+    fn is_merged(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default();
+        !name.as_encoded_bytes().starts_with(UNMERGED.as_bytes()) && !temporary::is_ours(&self.path)
+    }
+
     /// Skips a line that is damaged, or still being written.
     fn read(path: PathBuf, parse: Parser) -> io::Result<Self> {
         let mut file = os::open_regular(&path)?;
