@@ -5,7 +5,7 @@ use super::source::Sources;
 /// What toolchains say when one of their parts is killed, or lacks memory, room, files or processes.
 const TROUBLE: &str = "signal terminated|terminated with signal|failed: signal|due to signal|unable to execute command|\
     internal compiler error|submit a bug report|can't be executed|Can't call the linker|Can't call the assembler|\
-    out of memory|Out of memory|memory exhausted|Cannot allocate memory|No memory left|std::bad_alloc|MemoryError|\
+    out of memory|Out of memory|memory exhausted|Cannot allocate memory|No memory left|std::bad_alloc|\
     memory allocation of|insufficient memory|out of resources|failed to map segment|initialization of VM|\
     only metadata stub|can't find crate for `std`|No space left on device|Disk quota exceeded|File too large|\
     File size limit exceeded|Input/output error|Too many open files|Resource temporarily unavailable|\
@@ -19,7 +19,7 @@ const LINK_ERROR: &str = "undefined reference|ndefined symbol|unresolved externa
 
 /// The errors of a source that may not name it.
 const NAMELESS_ERROR: &str =
-    "Assembler messages|inline asm|SyntaxError|null bytes|RecursionError|too complex";
+    "Assembler messages|inline asm|Syntax error|SyntaxError|null bytes|RecursionError|MemoryError";
 
 fn has_any(text: &str, pieces: &str) -> bool {
     pieces.split('|').any(|piece| text.contains(piece))

@@ -94,6 +94,9 @@ fn a_judged_program_loses_its_output_as_it_would_alone() {
         let folder = Folder::with(&files);
         folder.run("check T/P -s C/A/P.pas --json").exits(0).gives(&["ok"]);
         folder.run("grade C T --no-sandbox --json").exits(0).gives(&["wrong-answer"]);
+        // The compiler names no file for an empty source.
+        folder.write("C/A/P.pas", "");
+        folder.run("grade C T --no-sandbox --json").exits(0).gives(&["compile-error"]);
     }
 }
 

@@ -115,7 +115,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     }
     let command = command.with([build.main(), "-o", EXECUTABLE]);
     let editions = if has_option("--edition*") { &[][..] } else { &EDITIONS };
-    if !build.spec.is_judged && sources.has_any("BufWriter") && sources.has_any(LEAKS) {
+    if !build.spec.is_judged && sources.has_any("BufWriter LineWriter") && sources.has_any(LEAKS) {
         build.add("inp2out_std.rs", include_bytes!("hooks/inp2out_std.rs.in"))?;
         let library = build.tool.command.clone().with(["--crate-type=rlib", "-Awarnings", "inp2out_std.rs"]);
         let flushing = command.clone().with(["--extern", "std=libinp2out_std.rlib"]);

@@ -10,7 +10,7 @@ use crate::program::build::Build;
 use crate::program::source::tokens::{calls, is_after};
 use crate::program::source::{SourceFile, Sources};
 
-const FILE_STREAMS: &str = "ofstream wofstream fstream wfstream filebuf";
+const FILE_STREAMS: &str = "ofstream wofstream fstream wfstream filebuf basic_ofstream";
 /// With any of these words, a stream may never be destroyed.
 const LEAKS: &str = "exit _exit _Exit quick_exit quit quitf new release union";
 

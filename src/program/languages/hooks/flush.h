@@ -5,6 +5,11 @@
 #undef cout
 #undef wcout
 #undef char
+#undef const
+#undef void
+#undef signed
+#undef ios_base
+#undef Init
 
 #define INP2OUT_TEXT(inp2out_text) #inp2out_text
 #define INP2OUT_JOINED(inp2out_start, inp2out_name) __asm__(INP2OUT_TEXT(inp2out_start) inp2out_name)

@@ -73,6 +73,11 @@ typedef inp2out_flushed<wofstream> inp2out_wofstream;
 typedef inp2out_flushed<fstream> inp2out_fstream;
 typedef inp2out_flushed<wfstream> inp2out_wfstream;
 typedef inp2out_flushed<filebuf> inp2out_filebuf;
+
+#if __cplusplus >= 201103L
+template <class... Inp2outTypes> using inp2out_basic_ofstream = inp2out_flushed<basic_ofstream<Inp2outTypes...>>;
+#define basic_ofstream inp2out_basic_ofstream
+#endif
 }
 
 #define ofstream inp2out_ofstream
