@@ -14,6 +14,8 @@ mod class;
 mod config;
 mod crashes;
 mod deep;
+#[cfg(unix)]
+mod differential;
 mod files;
 mod folder;
 mod generate;
