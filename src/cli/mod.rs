@@ -241,7 +241,9 @@ fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Re
     }
     let jobs =
         tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS)).use_current_thread();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.min(MOST_JOBS).min(os::most_jobs()))
+        .use_current_thread();
     pool.build_global().with_context(|| say!("cannot start {jobs} threads; lower --jobs", jobs))?;
     let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);
     let request = Request {

@@ -72,6 +72,13 @@ fn only_a_hard_limit_that_may_explain_a_failure_is_blamed() {
 }
 
 #[test]
+fn no_more_jobs_run_than_the_open_files_allow() {
+    transcript::leave_out("the statuses are the point");
+    let Some(folder) = ordering(&["pass"; 60]) else { return };
+    folder.shell(&format!("ulimit -n 48; inp2out {CHECK} -j60")).exits(0);
+}
+
+#[test]
 fn threads_start_under_any_memory_limit() {
     transcript::leave_out("the statuses are the point");
     let Some(folder) = ordering(&["threads", "recurse"]) else { return };
@@ -99,6 +106,21 @@ fn a_signal_is_a_crash_only_if_the_program_sent_it() {
         let output = child.wait_with_output().unwrap();
         let said = String::from_utf8(output.stdout).unwrap();
         assert!(said.contains(status) && said.contains("from outside"), "{arguments}: {said}");
+    }
+}
+
+#[test]
+fn a_contestant_who_is_killed_from_outside_has_no_mark_yet() {
+    transcript::leave_out("a signal meets the run");
+    let folder = Folder::with(&[("Tasks/A/T1/A.INP", "wait"), ("Tasks/A/T1/A.OUT", "1")]);
+    if !has("gcc") || !watches_files() {
+        return;
+    }
+    folder.write("Class/an/A.c", include_str!("../programs/troubled.c"));
+    for (name, code, status) in [("KILL", 1, "io-error"), ("USR1", 0, "ok")] {
+        let (child, program) = start(&folder, "grade Class Tasks --json --time-limit 20", 1);
+        send(&folder, name, &program);
+        Finished::outside_transcript(child).exits(code).gives(&[status]);
     }
 }
 

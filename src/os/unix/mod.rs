@@ -27,7 +27,7 @@ pub use pipe::NamedPipe;
 pub use programs::*;
 pub use signals::{catch_interrupts, exit_on_interrupt};
 pub use trouble::hidden_trouble;
-pub use ulimits::hard_limits;
+pub use ulimits::{hard_limits, most_jobs};
 
 /// A terminal outlives the commands typed into it.
 pub fn keep_window_open() {}

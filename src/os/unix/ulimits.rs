@@ -48,9 +48,18 @@ pub(super) fn lift_soft_limits() {
     for resource in [Resource::As, Resource::Data, Resource::Fsize, Resource::Cpu, Resource::Nproc] {
         set(resource, u64::MAX);
     }
-    if getrlimit(Resource::Nofile).current.is_some_and(|files| files < ENOUGH_FILES) {
-        set(Resource::Nofile, ENOUGH_FILES);
+    for (resource, enough) in [(Resource::Nofile, ENOUGH_FILES), (Resource::Stack, USUAL_STACK)] {
+        if getrlimit(resource).current.is_some_and(|current| current < enough) {
+            set(resource, enough);
+        }
     }
+}
+
+/// How many jobs at once the limit on open files leaves room for.
+pub fn most_jobs() -> usize {
+    const FILES_OF_A_JOB: u64 = 20;
+    let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    usize::try_from(files / FILES_OF_A_JOB).unwrap_or(usize::MAX).max(1)
 }
 
 /// Sets a soft limit for this process and its children, as near to `wanted` as is allowed.

@@ -36,6 +36,10 @@ pub fn keep_freed_memory() {}
 /// Windows has no `ulimit`.
 pub fn hard_limits() -> impl std::hash::Hash {}
 
+pub fn most_jobs() -> usize {
+    usize::MAX
+}
+
 pub fn hidden_trouble() -> Option<crate::base::Message> {
     None
 }

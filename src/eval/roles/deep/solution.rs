@@ -89,7 +89,7 @@ impl Reruns {
             let memory = usual.memory * u64::from(SLOWER) + (1 << 28);
             match answer_of(&strict.solution, Limits { wall: usual.wall * SLOWER, memory, ..usual }) {
                 Ok(answer) => others.push((answer, finding)),
-                Err(failure) if failure.verdict == Verdict::Crashed => {
+                Err(failure) if matches!(failure.verdict, Verdict::Crashed | Verdict::IoError) => {
                     return Err(failure.of_program(program));
                 }
                 Err(failure) => advice.push(Advice::from(say!(

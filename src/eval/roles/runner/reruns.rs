@@ -12,7 +12,7 @@ use crate::base::sync::lock;
 use crate::base::wording::shortened;
 use crate::base::{Message, hash_of, say};
 use crate::model::{Advice, Failure, InOut, IoRule, Verdict};
-use crate::program::{is_answer_like, is_input_like};
+use crate::program::{is_answer_like, is_input_like, undisturbed};
 use crate::text;
 
 /// Each run learns about one more file at least.
@@ -26,7 +26,11 @@ const NUMBERS: &[u8] = b"3 2\n1 2\n2 3\n1 3\n3 1\n2 1\n1 1\n2 2\n";
 pub type RunResult = (Result<i32, Message>, Vec<u128>);
 
 impl Runner {
-    pub(super) fn run_until_sure(&self, mut setup: Setup) -> Result<Run, Failure> {
+    pub(super) fn run_until_sure(&self, setup: Setup) -> Result<Run, Failure> {
+        undisturbed(|| self.find_input(setup))
+    }
+
+    fn find_input(&self, mut setup: Setup) -> Result<Run, Failure> {
         let mut next = None;
         for _ in 0..MOST_RUNS {
             let attempt = next.take().map_or_else(|| self.observe(&setup), Ok)?;
@@ -129,7 +133,7 @@ impl Runner {
 
     /// Makes a run to compare another with, and remembers it if the test had no part in it.
     fn probe(&self, setup: &Setup) -> Result<Attempt, Failure> {
-        let attempt = self.observe(&Setup { is_probe: true, ..setup.clone() })?;
+        let attempt = undisturbed(|| self.observe(&Setup { is_probe: true, ..setup.clone() }))?;
         let seen = &attempt.observation;
         // Reading an empty file may leave no trace.
         let may_have_read = setup.stdin.is_none() && (seen.read_stdin || seen.input == InputKind::Empty);
@@ -154,7 +158,7 @@ impl Runner {
         let mut attempt = self.observe(&setup)?;
         let advice = self.withheld_file(problem, &attempt, input);
         if judge::may_need_no_input(&self.context(), rules, &attempt.observation)
-            && self.ignores_missed(&attempt, setup)
+            && undisturbed(|| Ok(self.ignores_missed(&attempt, setup)))?
         {
             attempt.observation.missed.clear();
         }
