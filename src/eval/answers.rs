@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::audit::warn_if_most_disagree;
-use super::case::Case;
+use super::case::{Case, TestFiles};
 use super::evaluate::Outputs;
 use crate::base::say;
 use crate::base::wording::duration;
@@ -32,13 +32,13 @@ impl<'a> AnswerWriter<'a> {
     }
 
     /// Takes note of an answer that is up to date, so that it gets the warnings that a new answer would.
-    pub fn keep(&self, problem: usize, test: &Test, input: &Digested) -> Result<(), Failure> {
-        let stored = test.answer(self.store.place);
+    pub fn keep(&self, problem: usize, test: &Test, files: &TestFiles) -> Result<(), Failure> {
+        let stored = &files.answers[0];
         self.compare_with_beside(problem, test, stored);
-        if stored.path.metadata()?.len() == 0 {
+        if stored.size() == 0 {
             self.empty.fetch_add(1, Relaxed);
         }
-        self.note_origin(problem, test, input, stored)
+        self.note_origin(problem, test, &Digested::new(&files.input), stored)
     }
 
     pub fn save(
@@ -60,9 +60,13 @@ impl<'a> AnswerWriter<'a> {
         } else {
             self.store.save(case.problem, test, answer)?
         };
-        if verdict == Verdict::Unchanged {
-            // The old answer stayed, and its blanks may differ.
-            self.note_origin(problem, test, input, &test.in_out)?;
+        // The old answer stayed, and its blanks may differ. Another command may have replaced it by now.
+        if verdict == Verdict::Unchanged
+            && let Some(origins) = self.origins.get(problem)
+            && let Ok(old) = text::digest(&case.answers[0])
+            && case.answers[0].is_untouched()
+        {
+            origins.note(test, input.digest()?, old);
         }
         let verdict = self.store.save_other_outputs(case.problem, test, others, verdict)?;
         Ok(Outcome { verdict, ..solved }.about(test.answer(self.store.place)))

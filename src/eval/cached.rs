@@ -1,7 +1,8 @@
 //! Skips a job if nothing that its outcome depends on has changed.
 //!
-//! The key is the hash of the job's [`Task`], and of the files that the job reads and writes.
+//! The key is the hash of the job's [`Task`], and of the very bytes that the job read and wrote.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,13 +11,15 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::case::{Case, Task};
+use super::case::{Case, Task, TestFiles};
+use super::evaluate::Outputs;
 use super::roles::Roles;
 use super::{Steps, Storage};
 use crate::base::resources::Limits;
 use crate::base::{hash_of, say};
 use crate::model::{Entrant, EventSink, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{Cache, Dependencies, user_cache};
+use crate::store::{Cache, Dependencies, Pinned, user_cache};
+use crate::text::Readable;
 use crate::{os, text};
 
 /// A time within this part of its limit could fall on the other side in another run.
@@ -45,8 +48,11 @@ pub struct Entry<'a> {
     case: Case<'a>,
     test: &'a Test,
     task: Task<'a>,
-    /// A hash of the files that the job only reads, as they were before it.
+    files: &'a TestFiles<'a>,
+    /// A hash of the files that the job only reads.
     read: u128,
+    /// A hash of the texts that the job has made, to be stored.
+    made: Cell<Option<u128>>,
 }
 
 impl<'a> Caches<'a> {
@@ -62,23 +68,28 @@ impl<'a> Caches<'a> {
         Self { steps, state: state.to_owned(), is_read, caches }
     }
 
-    pub fn entry<'b>(&'b self, job: Job, case: Case<'b>, test: &'b Test) -> Option<Entry<'b>> {
+    pub fn entry<'b>(&'b self, job: Job, case: Case<'b>, files: &'b TestFiles) -> Option<Entry<'b>> {
         let cache = self.caches[&(job.problem, job.entrant)].get_or_init(|| self.open(case)).as_ref()?;
-        let read = self.hash_of_read(case, test)?;
-        Some(Entry { caches: self, cache, case, test, task: case.task(self.steps), read })
+        let test = case.test?;
+        let read = self.hash_of_read(case, test, files)?;
+        let task = case.task(self.steps);
+        Some(Entry { caches: self, cache, case, test, task, files, read, made: Cell::new(None) })
     }
 
-    fn hash_of_read(&self, case: Case, test: &Test) -> Option<u128> {
+    fn hash_of_read(&self, case: Case, test: &Test, files: &TestFiles) -> Option<u128> {
         if let Some(Storage::Tests { .. }) = self.steps.storage {
             return case.roles.generator().input_key(test.index);
         }
-        let input = text::content_hash(test).ok()?;
+        let input = files.input.content_hash().ok()?;
         let checker_data =
             case.roles.in_use(self.steps, case.entrant).checker.map(|checker| checker.test_data(case.input));
         if self.steps.storage.is_some() {
             return Some(hash_of((input, checker_data)));
         }
-        let answers = hashes_of_answers(test, case.problem.answers);
+        let mut answers: Option<Vec<_>> = None;
+        if !is_answer_an_input(test, case.problem.answers) {
+            answers = files.answers.iter().map(|answer| answer.content_hash().ok()).collect();
+        }
         // Only an interactive test can do without an answer.
         if answers.is_none() && case.roles.interactor.is_none() {
             return None;
@@ -106,7 +117,13 @@ impl<'a> Caches<'a> {
             let purpose = (self.steps.storage.is_some(), std::mem::discriminant(&entrant));
             user_cache::entry("results", hash_of((owner, purpose)))?
         };
-        Some(Cache::load(file, hash_of((os::own_version(), roles.in_use(self.steps, entrant)))))
+        let mut places = vec![std::path::absolute(&problem.dir).ok()?.into()];
+        for data in &problem.data {
+            // The results that are about to be found current are for this version.
+            Pinned::for_command(data);
+            places.push(std::path::absolute(data).ok()?.into());
+        }
+        Some(Cache::load(file, hash_of((os::own_version(), roles.in_use(self.steps, entrant))), places))
     }
 
     pub fn save_one(&self, roles: &[Roles], problem: usize, entrant: Entrant) -> io::Result<()> {
@@ -137,7 +154,9 @@ impl<'a> Caches<'a> {
 
 impl Entry<'_> {
     pub fn known(&self) -> Option<Outcome> {
-        let cached = self.cache.get(self.test, || if self.caches.is_read { self.key() } else { None })?;
+        let cached = self
+            .cache
+            .get(self.test, || if self.caches.is_read { Some(self.key(self.stored()?)) } else { None })?;
         let mut outcome = Outcome { cached: true, ..cached.outcome.clone() };
         let mut place = self.case.problem.answers;
         if let Some(storage) = &self.caches.steps.storage {
@@ -150,16 +169,21 @@ impl Entry<'_> {
         Some(outcome)
     }
 
-    /// Call once the job's files are stored.
+    /// Call before the job's files are stored. Only `gen` makes an `input`.
+    pub fn note_made(&self, outputs: &Outputs, input: Option<&dyn Readable>) {
+        let mut texts: Vec<&dyn Readable> = vec![&outputs.answer];
+        texts.extend(outputs.others.iter().map(|other| other as &dyn Readable));
+        texts.extend(input);
+        self.made.set(self.hash_of_texts(&texts));
+    }
+
     pub fn remember(&self, outcome: &Outcome) {
-        // If a file was saved during the run, nobody knows which bytes the program has read.
         if self.will_recur(outcome)
-            && self.caches.hash_of_read(self.case, self.test) == Some(self.read)
-            && let Some(key) = self.key()
+            && let Some(written) = self.written(outcome.verdict)
         {
             let cached =
                 CachedOutcome { outcome: outcome.clone(), is_about_answer: outcome.answer.is_some() };
-            self.cache.remember(self.test, key, cached);
+            self.cache.remember(self.test, self.key(written), cached);
         }
     }
 
@@ -183,28 +207,57 @@ impl Entry<'_> {
         }
     }
 
-    /// Takes the files that the job writes as they are now. The roles are in the key of the whole cache.
-    fn key(&self) -> Option<u128> {
-        let mut written = Vec::new();
-        if let Some(storage) = &self.caches.steps.storage {
-            written = hashes_of_answers(self.test, storage.store().place)?;
-            if let Storage::Tests { .. } = storage {
-                written.push(text::content_hash(self.test).ok()?);
+    /// The roles are in the key of the whole cache.
+    fn key(&self, written: u128) -> u128 {
+        hash_of((&self.task.settings, self.read, written))
+    }
+
+    /// The files that a job of its kind writes.
+    fn targets(&self) -> Vec<&Pinned<'_>> {
+        match self.caches.steps.storage {
+            None => Vec::new(),
+            Some(Storage::Answers { .. }) => self.files.answers.iter().collect(),
+            Some(Storage::Tests { .. }) => self.files.answers.iter().chain([&self.files.input]).collect(),
+        }
+    }
+
+    /// A hash of the targets as the job found them. `None` if one is missing.
+    fn stored(&self) -> Option<u128> {
+        if let Some(storage) = &self.caches.steps.storage
+            && is_answer_an_input(self.test, storage.store().place)
+        {
+            return None;
+        }
+        let texts: Vec<_> = self.targets().into_iter().map(|file| file as &dyn Readable).collect();
+        self.hash_of_texts(&texts)
+    }
+
+    /// A hash of the targets as the job left them. By now another command may have written its own.
+    fn written(&self, verdict: Verdict) -> Option<u128> {
+        // An old file that stayed may differ from the new text, as in its blanks.
+        if (verdict == Verdict::Unchanged || self.caches.steps.storage.is_none())
+            && let Some(stored) = self.stored()
+            && self.targets().iter().all(|file| file.is_untouched())
+        {
+            return Some(stored);
+        }
+        self.made.get()
+    }
+
+    /// A text is stored with the line ends of the file that it replaces, so they count only where every byte does.
+    fn hash_of_texts(&self, texts: &[&dyn Readable]) -> Option<u128> {
+        let mut hashes = Vec::new();
+        for &text in texts {
+            if self.case.problem.is_bytewise() {
+                hashes.push(text::content_hash(text).ok()?);
+            } else {
+                hashes.push(text::digest(text).ok()?.into());
             }
         }
-        Some(hash_of((&self.task.settings, self.read, written)))
+        Some(hash_of(hashes))
     }
 }
 
-/// `None` if an answer is missing.
-fn hashes_of_answers(test: &Test, place: Place) -> Option<Vec<u128>> {
-    let mut hashes = Vec::new();
-    for test in test.each_output() {
-        let answer = test.answer(place);
-        if answer.is_input && !answer.exists {
-            return None;
-        }
-        hashes.push(text::content_hash(answer).ok()?);
-    }
-    Some(hashes)
+fn is_answer_an_input(test: &Test, place: Place) -> bool {
+    test.each_output().map(|test| test.answer(place)).any(|answer| answer.is_input && !answer.exists)
 }

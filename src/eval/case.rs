@@ -1,9 +1,31 @@
 //! A job with its input at hand, and the task that follows from it.
 
+use std::io;
+
 use super::roles::{Input, Roles, RolesInUse};
 use super::{AnswerSource, OutputSource, Steps};
 use crate::base::resources::Limits;
-use crate::model::{Entrant, Points, Problem, Share, Test};
+use crate::model::{Entrant, Place, Points, Problem, Share, Test};
+use crate::store::Pinned;
+
+/// The files of a test, each held to one version for the length of a job.
+pub(super) struct TestFiles<'a> {
+    pub input: Pinned<'a>,
+    /// One for each output file.
+    pub answers: Vec<Pinned<'a>>,
+}
+
+impl<'a> TestFiles<'a> {
+    pub fn pin(test: &'a Test, place: Place) -> Self {
+        let answers = test.each_output().map(|test| Pinned::answer(test.answer(place))).collect();
+        Self { input: Pinned::input_of(test), answers }
+    }
+
+    pub fn require_unchanged(&self) -> io::Result<()> {
+        self.input.require_unchanged()?;
+        self.answers.iter().try_for_each(Pinned::require_unchanged)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Case<'a> {
@@ -15,6 +37,8 @@ pub(super) struct Case<'a> {
     /// The shares of the subtasks that the input is for.
     pub shares: &'a [Share],
     pub input: Input<'a>,
+    /// The stored answers that the job reads or replaces, whether they exist or not. Empty in a stress test.
+    pub answers: &'a [Pinned<'a>],
 }
 
 /// All that the steps of a job are given besides its files. They cannot see the problem.

@@ -51,12 +51,14 @@ impl Steps {
         task.validate(input).map_err(Stopped::Input)?;
         if let Some(interactor) = task.roles.interactor {
             let protocol = interactor.protocol(problem, case.roles).map_err(Stopped::Input)?;
-            let round = Round { worth: task.settings.full_marks, ..interactor.round(problem, test, input) };
+            let round = interactor.round(problem, test, input);
+            let answer = round.answer.map(|_| &case.answers[0] as &dyn Readable);
+            let round = Round { worth: task.settings.full_marks, answer, ..round };
             let missing_answer = test.and_then(|test| problem.stored_answer(test).err());
             return task.interact(interactor, protocol, round, missing_answer, outputs);
         }
         let stored = self.stored_answers(case).map_err(Stopped::Input)?;
-        let texts: Vec<_> = stored.iter().map(|&answer| Screened::new(answer)).collect();
+        let texts: Vec<_> = case.answers[..stored.len()].iter().map(|answer| Screened::new(answer)).collect();
         let outcome = if self.answer == AnswerSource::Solver && !problem.has_solver() {
             let objection = problem.evidence.as_ref().and_then(Evidence::objection);
             Ok(Outcome {
@@ -84,10 +86,9 @@ impl Steps {
     fn stored_answers<'a>(&self, case: Case<'a>) -> Result<Vec<&'a Answer>, Failure> {
         let mut stored = Vec::new();
         if self.answer == AnswerSource::Stored || self.output == Some(OutputSource::Stored) {
-            for test in case.test.into_iter().flat_map(Test::each_output) {
-                let answer = case.problem.stored_answer(test)?;
-                answer.reader()?;
-                stored.push(answer);
+            for (test, text) in case.test.into_iter().flat_map(Test::each_output).zip(case.answers) {
+                stored.push(case.problem.stored_answer(test)?);
+                text.reader()?;
             }
         }
         Ok(stored)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::case::Case;
@@ -13,11 +13,14 @@ use crate::base::sync::lock;
 use crate::base::wording::listed;
 use crate::base::{interrupt, say};
 use crate::model::{EventSink, Failure, Outcome, Problem, Test, TestResult, Verdict, by_problem};
+use crate::os;
 use crate::store::{Manifest, PairLock, PendingOutput, PlanGroup, Staged, Store, group_keys};
 use crate::text::{self, Readable};
 
 pub struct TestWriter<'a> {
     store: &'a Store,
+    /// The tool's own folder beside the tests.
+    state: PathBuf,
     manifest: Manifest,
     /// The keys of each problem's groups, by the problem's name.
     keys: HashMap<&'a str, Vec<u64>>,
@@ -29,7 +32,14 @@ pub struct TestWriter<'a> {
 impl<'a> TestWriter<'a> {
     pub fn new(store: &'a Store, force: bool, state: &Path, problems: &'a [Arc<Problem>]) -> Self {
         let keys = problems.iter().map(|problem| (&problem.name[..], group_keys(problem))).collect();
-        Self { store, manifest: Manifest::load(state), keys, force, digests: Mutex::default() }
+        Self {
+            store,
+            state: state.to_owned(),
+            manifest: Manifest::load_and_follow(state),
+            keys,
+            force,
+            digests: Mutex::default(),
+        }
     }
 
     /// Takes note of a test that is on disk as it would be made.
@@ -72,8 +82,9 @@ impl<'a> TestWriter<'a> {
         if !is_new {
             self.note_group(case.problem, test)?;
         }
-        let is_users_answer =
-            !is_new && !self.force && stored.exists && !self.manifest.has(&relative, stored);
+        // Another `gen` may have written it since this one began.
+        let exists = stored.exists || !stored.is_input && stored.path.is_file();
+        let is_users_answer = !is_new && !self.force && exists && !self.manifest.has(&relative, stored);
         let generated = Input { text: &input, size: input.len()?, ..case.input };
         let checker = &case.roles.checker;
         let is_accepted =
@@ -100,7 +111,9 @@ impl<'a> TestWriter<'a> {
             if is_new {
                 let input = self.stage_input(case.problem, test, input)?;
                 // Until their new versions are stored, the other outputs are missing and not wrong.
-                for old in test.other_outputs.iter().filter(|old| old.beside.exists) {
+                for old in
+                    test.other_outputs.iter().filter(|old| old.beside.path.is_file() && !old.beside.is_input)
+                {
                     self.store.remove_answer(case.problem, old)?;
                 }
                 pair.replace(input, answer)?;
@@ -138,6 +151,12 @@ impl<'a> TestWriter<'a> {
             let wrote_all = !is_sharded
                 && results.len() == problem.tests.len()
                 && !results.iter().any(|result| result.outcome.verdict.is_failure());
+            // Of two commands that both found a test unplanned, only the first moves it.
+            let _turn = if problem.folder.unplanned.is_empty() || self.store.dry_run {
+                None
+            } else {
+                os::lock_folder(&self.state).ok()
+            };
             unplanned::retire(problem, wrote_all, self.store, &self.manifest, events);
         }
         if !self.store.dry_run {

@@ -89,6 +89,15 @@ impl<'a> OutdatedAnswers<'a> {
         let logs = || self.logs[index].get_or_init(|| LoggedRuns::read(&problem.out));
         Some(match self.origins[index].get_or_init(|| Origins::load(problem)).of(test).ok()? {
             Origin::AnotherInput => Mismatch::Certain(say!("{answer} was made for another input", answer)),
+            Origin::OtherData if problem.data.is_empty() => Mismatch::Certain(say!(
+                "{answer} was made with `data`, and the problem has none by now",
+                answer
+            )),
+            Origin::OtherData => Mismatch::Certain(say!(
+                "{answer} was made before a change to `data` ({files})",
+                answer,
+                files = listed(problem.data.iter())
+            )),
             Origin::AnotherFolder(folder) => Mismatch::Certain(say!(
                 "{answer} was made for {folder}, another folder of the same name",
                 answer,

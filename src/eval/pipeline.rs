@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::answers::AnswerWriter;
 use super::builds::Builds;
 use super::cached::{Caches, Entry};
-use super::case::Case;
+use super::case::{Case, TestFiles};
 use super::driver::{Next, drive};
 use super::evaluate::{Outputs, Stopped};
 use super::generated::TestWriter;
@@ -26,7 +26,7 @@ use crate::model::Points;
 use crate::model::{Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::{Sandbox, require_sandbox};
 use crate::store::{self, Manifest, PendingOutput};
-use crate::text::Digested;
+use crate::text::{Digested, Readable};
 
 pub struct Pipeline<'a> {
     pub problems: &'a [Arc<Problem>],
@@ -198,7 +198,15 @@ impl<'a> Pipeline<'a> {
         &self.problems[job.problem].tests[job.test]
     }
 
-    pub(super) fn case(&self, job: Job) -> Case<'_> {
+    pub(super) fn pin(&self, job: Job) -> TestFiles<'_> {
+        let place = match &self.steps.storage {
+            Some(storage) => storage.store().place,
+            None => self.problems[job.problem].answers,
+        };
+        TestFiles::pin(self.test(job), place)
+    }
+
+    pub(super) fn case<'b>(&'b self, job: Job, files: &'b TestFiles) -> Case<'b> {
         let test = self.test(job);
         Case {
             problem: &self.problems[job.problem],
@@ -206,12 +214,15 @@ impl<'a> Pipeline<'a> {
             test: Some(test),
             entrant: job.entrant,
             shares: &test.membership.shares,
-            input: test.into(),
+            input: Input { text: &files.input, size: files.input.size(), ..test.into() },
+            answers: &files.answers,
         }
     }
 
     pub(super) fn is_cached(&self, job: Job) -> bool {
-        self.caches.entry(job, self.case(job), self.test(job)).as_ref().and_then(Entry::known).is_some()
+        let files = self.pin(job);
+        let entry = self.caches.entry(job, self.case(job, &files), &files);
+        entry.as_ref().and_then(Entry::known).is_some()
     }
 
     fn outcome(&self, job: Job) -> Outcome {
@@ -226,22 +237,23 @@ impl<'a> Pipeline<'a> {
         if let Some(fault) = &test.fault {
             return Err(Failure::clone(fault));
         }
-        let case = self.case(job);
+        let files = self.pin(job);
+        let case = self.case(job, &files);
         let mut known = None;
         let mut entry = None;
         if !self.known_outcomes.is_empty() {
             known = self.known_outcomes.get(&(problem.name.clone(), test.index)).cloned();
         }
         if known.is_none() {
-            entry = self.caches.entry(job, case, test);
+            entry = self.caches.entry(job, case, &files);
             known = entry.as_ref().and_then(Entry::known);
         }
         let outcome = if let Some(known) = known {
             self.require_some_answer(job, None)?;
-            self.keep(job, test)?;
+            self.keep(job, &files)?;
             known
         } else {
-            let run = || self.work_out(job, case, test).unwrap_or_else(Outcome::from);
+            let run = || self.work_out(job, case, &files, entry.as_ref()).unwrap_or_else(Outcome::from);
             let mut outcome = if case.is_contestants() {
                 self.remeasurer.outcome(job, test.time_limit, run)
             } else {
@@ -266,35 +278,54 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Tells the writer that the files of a job with a known outcome stay.
-    fn keep(&self, job: Job, test: &Test) -> Result<(), Failure> {
+    fn keep(&self, job: Job, files: &TestFiles) -> Result<(), Failure> {
+        let test = self.test(job);
         match &self.writer {
             None => Ok(()),
-            Some(FileWriter::Answers(writer)) => writer.keep(job.problem, test, &Digested::new(test)),
+            Some(FileWriter::Answers(writer)) => writer.keep(job.problem, test, files),
             Some(FileWriter::Tests(writer)) => writer.keep(&self.problems[job.problem], test),
         }
     }
 
-    fn work_out(&self, job: Job, case: Case, test: &Test) -> Result<Outcome, Failure> {
+    fn work_out(
+        &self,
+        job: Job,
+        case: Case,
+        files: &TestFiles,
+        entry: Option<&Entry>,
+    ) -> Result<Outcome, Failure> {
+        let test = self.test(job);
         let storage = self.steps.storage.as_ref();
         let pending =
             || storage.map_or_else(PendingOutput::temporary, |storage| storage.store().pending(test));
         let mut outputs = Outputs::new(pending());
         match &self.writer {
             None => {
-                let outcome = self
+                let mut outcome = self
                     .steps
                     .evaluate(case, &mut outputs)
                     .unwrap_or_else(|stopped| Failure::from(stopped).into());
-                let Some(deep) = &case.roles.deep else { return Ok(outcome) };
-                let is_solved =
-                    outcome.usage.is_some() && [Verdict::Ok, Verdict::WrongAnswer].contains(&outcome.verdict);
-                Ok(deep.review(case.roles, case.problem, test, is_solved.then_some(&outputs.answer), outcome))
+                if let Some(deep) = &case.roles.deep {
+                    let is_solved = outcome.usage.is_some()
+                        && [Verdict::Ok, Verdict::WrongAnswer].contains(&outcome.verdict);
+                    let answer = is_solved.then_some(&outputs.answer as &dyn Readable);
+                    outcome = deep.review(case.roles, case.problem, test, answer, outcome);
+                }
+                files.require_unchanged()?;
+                Ok(outcome)
             }
             Some(FileWriter::Answers(writer)) => {
-                let input = Digested::new(test);
+                let input = Digested::new(&files.input);
                 let case = Case { input: Input { text: &input, ..case.input }, ..case };
-                let solved = self.steps.evaluate(case, &mut outputs)?;
-                self.require_some_answer(job, Some(&outputs))?;
+                let solved = self.steps.evaluate(case, &mut outputs);
+                if solved.is_ok() {
+                    self.require_some_answer(job, Some(&outputs))?;
+                }
+                files.input.require_unchanged()?;
+                let solved = solved?;
+                if let Some(entry) = entry {
+                    entry.note_made(&outputs, None);
+                }
                 writer.save(job.problem, case, test, &input, solved, outputs)
             }
             Some(FileWriter::Tests(writer)) => {
@@ -306,6 +337,9 @@ impl<'a> Pipeline<'a> {
                     Ok(mut solved) => {
                         self.require_some_answer(job, Some(&outputs))?;
                         solved.advice.extend(advice);
+                        if let Some(entry) = entry {
+                            entry.note_made(&outputs, Some(&input));
+                        }
                         writer.save(case, test, input, solved, outputs)
                     }
                     Err(Stopped::Answer(failure)) => {

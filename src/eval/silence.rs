@@ -89,7 +89,8 @@ impl Pipeline<'_> {
     }
 
     fn gives_something(&self, job: Job, storage: &Storage) -> Result<bool, Failure> {
-        let mut case = self.case(job);
+        let files = self.pin(job);
+        let mut case = self.case(job, &files);
         let mut generated = PendingOutput::temporary();
         if let Storage::Tests { .. } = storage {
             case.roles.generator().test(case.problem.tests[job.test].index, &mut generated)?;

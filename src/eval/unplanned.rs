@@ -15,8 +15,8 @@ pub fn retire(
 ) {
     let name = &problem.name;
     let inputs = |tests: &[&Test]| listed(tests.iter().map(|test| &test.input));
-    let (mut generated, edited): (Vec<_>, Vec<_>) =
-        problem.folder.unplanned.iter().partition(|test| manifest.has_test(test));
+    let left = problem.folder.unplanned.iter().filter(|test| test.input.exists());
+    let (mut generated, edited): (Vec<_>, Vec<_>) = left.partition(|test| manifest.has_test(test));
     if !edited.is_empty() {
         events.advise(say!(
             "{name}: {count} {count|test|tests} left the plan and will stay, since you edited the answer: {inputs}",

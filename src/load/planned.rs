@@ -42,7 +42,7 @@ impl Request {
         count_tests: impl FnOnce(&mut [Problem]) -> Result<()>,
         events: &dyn EventSink,
     ) -> Result<Planned> {
-        let manifest = Manifest::load(&self.config.state);
+        let manifest = Manifest::load_and_follow(&self.config.state);
         let configs = self.readable(self.config.select_even_missing(&self.paths, &self.flags)?, events)?;
         let listings = Listings::new(&configs, &self.config.out, true);
         let lay_out = |config: &ProblemConfig, plan: Vec<_>, events: &dyn EventSink| -> Result<Problem> {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::build_cache::CompileError;
 use super::observe::listed_for_make;
@@ -121,10 +121,11 @@ impl Build<'_> {
         let program = PathBuf::from(&command.program);
         let limits = if self.spec.home.is_some() { CONTEST_LIMITS } else { COMPILER_LIMITS };
         let confinement = self.confinement.as_ref().map(|confinement| lock(confinement).clone());
+        let start = SystemTime::now();
         let ToolRun { end, was_watched, said } =
             run_tool(&self.scratch, command, limits, confinement, observed)?;
         if !was_watched {
-            self.note_unwatched(&program, end == Termination::Exited(0), observed);
+            self.note_unwatched(&program, end == Termination::Exited(0), start, observed);
         }
         let cause = match end {
             Termination::Exited(0) => return Ok(said),
@@ -147,7 +148,7 @@ impl Build<'_> {
     }
 
     /// A compiler that cannot be watched lists its headers in [`DEPENDENCY_FILE`]. Nothing tells of libraries.
-    fn note_unwatched(&self, compiler: &Path, has_succeeded: bool, observed: &Observed) {
+    fn note_unwatched(&self, compiler: &Path, has_succeeded: bool, start: SystemTime, observed: &Observed) {
         let rule = std::fs::read_to_string(self.folder().join(DEPENDENCY_FILE));
         let is_plain = |flag: &OsString| {
             let flag = flag.to_string_lossy();
@@ -160,7 +161,7 @@ impl Build<'_> {
         }
         for header in listed_for_make(&rule.unwrap_or_default()) {
             if header.is_absolute() && !user_cache::folder().is_some_and(|cache| header.starts_with(cache)) {
-                observed.note(&header, Lookup::Read);
+                observed.note_read_since(&header, start);
             }
         }
         observed.note(compiler, Lookup::Read);

@@ -16,7 +16,7 @@ use crate::base::wording::shortened;
 use crate::base::{Message, ToMessage, hash_of, say};
 use crate::model::{Advice, Failure, Reason, Verdict};
 use crate::os::{self, Confinement};
-use crate::store::Observed;
+use crate::store::{Observed, changed_in_use};
 
 /// A build that has come to an end, now or in an earlier command.
 pub struct Built {
@@ -64,7 +64,14 @@ impl Builder<'_> {
         }
         match built.key.and_then(|key| built.record.restore(key)) {
             Some(runnable) => Ok(runnable),
-            None => self.runnable(&self.build(false)?),
+            None => {
+                let again = self.build(false)?;
+                // The results are filed under the build that was lost.
+                if again.key.is_none() || !built.record.dependencies.are_current() {
+                    return Err(changed_in_use(&self.spec.file).into());
+                }
+                self.runnable(&again)
+            }
         }
     }
 

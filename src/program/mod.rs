@@ -23,6 +23,7 @@ mod source;
 mod spec;
 mod tool;
 mod trouble;
+mod versions;
 mod workspace;
 
 use std::hash::{Hash, Hasher};
@@ -48,7 +49,7 @@ use self::source::Sources;
 use crate::base::wording::printable;
 use crate::base::{hash_of, say};
 use crate::model::{Advice, Failure, Language, Verdict};
-use crate::store::Observed;
+use crate::store::{Lookup, Observed};
 use crate::{os, text};
 
 #[derive(Default)]
@@ -104,6 +105,7 @@ impl Program {
             self.file_names = FileNames::in_source(&sources);
             self.sources = Some(sources);
         } else {
+            self.observed.note(&std::path::absolute(self.file())?, Lookup::Read);
             self.file_names = FileNames::in_executable(os::open_regular(self.file())?)?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Notes what a compiler or a program uses outside its own folder.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::workspace;
@@ -12,11 +12,13 @@ pub struct Observer<'a> {
     observed: &'a Observed,
     /// The program has made these files itself, so it does not depend on them.
     written: HashSet<PathBuf>,
+    /// Each path that the run has read, and whether it also started it.
+    pub read: BTreeMap<PathBuf, bool>,
 }
 
 impl<'a> Observer<'a> {
     pub fn new(observed: &'a Observed) -> Self {
-        Self { observed, written: HashSet::new() }
+        Self { observed, written: HashSet::new(), read: BTreeMap::new() }
     }
 
     pub fn see(&mut self, access: &Access) {
@@ -25,10 +27,16 @@ impl<'a> Observer<'a> {
             return;
         }
         match intent {
-            Intent::Write => drop(self.written.insert(path.to_owned())),
-            Intent::Manage => {}
+            Intent::Write => {
+                self.observed.note_written(path);
+                self.written.insert(path.to_owned());
+            }
+            Intent::Manage => self.observed.note_written(path),
             Intent::Probe => self.observed.note(path, Lookup::Probed),
-            Intent::Read | Intent::Run => self.observed.note(path, Lookup::Read),
+            Intent::Read | Intent::Run => {
+                self.observed.note(path, Lookup::Read);
+                *self.read.entry(path.to_owned()).or_default() |= intent == Intent::Run;
+            }
         }
     }
 }

@@ -88,7 +88,9 @@ impl Program {
             }
             other
         };
-        let finished = os::run(&launch, &mut watcher).map_err(|error| {
+        let finished = os::run(&launch, &mut watcher);
+        self.require_same_files(scratch, &observer).map_err(trouble::note)?;
+        let finished = finished.map_err(|error| {
             let failure = self.cannot_start(&error);
             // Without a code from the system, it is the helper that was lost.
             if error.raw_os_error().is_none() { trouble::note(failure) } else { failure }

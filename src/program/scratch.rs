@@ -14,6 +14,7 @@ use crate::base::resources::Limits;
 use crate::base::sync::lock;
 use crate::base::{cannot_write, explained, say};
 use crate::os::{self, CommandLine, Finished, LONG_AGO, Launch, is_recent};
+use crate::store::Pinned;
 
 #[derive(Default)]
 pub struct Scratch {
@@ -28,6 +29,8 @@ pub struct Scratch {
     pub line: Option<os::Line>,
     /// Another folder that the program is told of, and may use also in the sandbox.
     pub neighbour: Option<PathBuf>,
+    /// The user's files, besides the test, of which the run got copies.
+    pub originals: Vec<&'static Pinned<'static>>,
     provided: Vec<PathBuf>,
     /// Second names of files that the program wrote itself.
     aliases: Vec<PathBuf>,

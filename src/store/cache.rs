@@ -1,6 +1,7 @@
 //! Remembers what became of each test of one problem, for as long as nothing that it depends on changes.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -25,6 +26,8 @@ pub struct Cache<T> {
 struct CacheFile<T> {
     /// A hash of the programs and the settings.
     key: u128,
+    /// The absolute paths of the problem's folder and its `data`.
+    places: Vec<OsString>,
     /// What the programs read as they ran.
     dependencies: Dependencies,
     /// By a hash of each test's path.
@@ -38,15 +41,27 @@ struct Cached<T> {
     result: T,
 }
 
+impl<T> CacheFile<T> {
+    /// False if, in a copy of the project, a dependency would still name a file of the original.
+    fn can_move(&self) -> bool {
+        !self.dependencies.paths().any(|path| self.places.iter().any(|place| path.starts_with(place)))
+    }
+}
+
 impl<T: Serialize + DeserializeOwned> Cache<T> {
-    pub fn load(file: PathBuf, key: u128) -> Self {
-        Self { known: Self::read(&file, key), file, learned: Mutex::default() }
+    pub fn load(file: PathBuf, key: u128, places: Vec<OsString>) -> Self {
+        Self { known: Self::read(&file, key, places), file, learned: Mutex::default() }
     }
 
-    fn read(file: &Path, key: u128) -> CacheFile<T> {
-        let is_current = |known: &CacheFile<T>| known.key == key && known.dependencies.are_current();
-        let empty = || CacheFile { key, dependencies: Dependencies::default(), results: HashMap::new() };
-        record::read(file).filter(is_current).unwrap_or_else(empty)
+    fn read(file: &Path, key: u128, places: Vec<OsString>) -> CacheFile<T> {
+        if let Some(known) = record::read::<CacheFile<T>>(file)
+            && known.key == key
+            && (known.places == places || known.can_move())
+            && known.dependencies.are_current()
+        {
+            return CacheFile { places, ..known };
+        }
+        CacheFile { key, places, dependencies: Dependencies::default(), results: HashMap::new() }
     }
 
     /// `digest` is only worked out if the test is known.
@@ -68,7 +83,7 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
         let Some(dependencies) = dependencies() else { return Ok(()) };
         std::fs::create_dir_all(folder_of(&self.file))?;
         let _turn = os::lock_folder(folder_of(&self.file))?;
-        let mut all = Self::read(&self.file, self.known.key);
+        let mut all = Self::read(&self.file, self.known.key, self.known.places.clone());
         all.dependencies.add(dependencies);
         all.results.extend(learned);
         record::write(&self.file, &all)

@@ -8,11 +8,12 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
+use super::pinned::Stamp;
 use crate::base::sync::lock;
 use crate::base::{hash_of, paths};
 use crate::{os, text};
@@ -35,8 +36,14 @@ pub enum Lookup {
 /// The paths that programs have used so far, each with its stamp at that time.
 #[derive(Default)]
 pub struct Observed {
-    stamps: Mutex<HashMap<(PathBuf, Lookup), u128>>,
+    uses: Mutex<HashMap<(PathBuf, Lookup), FirstUse>>,
     has_gaps: AtomicBool,
+}
+
+struct FirstUse {
+    stamp: u128,
+    /// `None` if it was no file, or the program has written to it.
+    file: Option<Stamp>,
 }
 
 #[derive(Clone, Default, Hash, Serialize, Deserialize)]
@@ -65,7 +72,7 @@ impl State {
         let found = path.metadata().ok();
         let kind = found.as_ref().map(|found| (found.is_file(), found.is_dir()));
         let found = found.filter(|found| found.is_file() || found.is_dir() && lookup != Lookup::Probed);
-        let stamp = found.as_ref().map(|found| (found.len(), found.modified().ok(), os::change_stamp(found)));
+        let stamp = found.as_ref().map(Stamp::of);
         Self { path, stamp: hash_of((kind, stamp)), found }
     }
 
@@ -85,7 +92,38 @@ impl State {
 
 impl Observed {
     pub fn note(&self, path: &Path, lookup: Lookup) {
-        lock(&self.stamps).entry((path.to_owned(), lookup)).or_insert_with(|| State::of(path, lookup).stamp);
+        lock(&self.uses).entry((path.to_owned(), lookup)).or_insert_with(|| {
+            let state = State::of(path, lookup);
+            FirstUse {
+                stamp: state.stamp,
+                file: state.found.filter(Metadata::is_file).as_ref().map(Stamp::of),
+            }
+        });
+    }
+
+    /// Notes a file that was read at some time since `start`. If it was saved since, nobody knows what was read.
+    pub fn note_read_since(&self, path: &Path, start: SystemTime) {
+        self.note(path, Lookup::Read);
+        let Ok(file) = path.metadata() else { return };
+        if os::change_stamp(&file).map(|(time, _)| time).or(file.modified().ok()) >= Some(start) {
+            self.note_gap();
+        }
+    }
+
+    pub fn note_written(&self, path: &Path) {
+        if let Some(first) = lock(&self.uses).get_mut(&(path.to_owned(), Lookup::Read)) {
+            first.file = None;
+        }
+    }
+
+    /// Tells whether someone else has saved a file since it was first read. A file that is gone misleads no run.
+    ///
+    /// A script may `chmod` a file that it `starts`, each time that it runs.
+    pub fn was_saved_since(&self, path: &Path, starts: bool) -> bool {
+        let first = lock(&self.uses).get(&(path.to_owned(), Lookup::Read)).and_then(|first| first.file);
+        let Some(first) = first else { return false };
+        let Some(now) = Stamp::at(path) else { return false };
+        if starts { first.without_change_time() != now.without_change_time() } else { first != now }
     }
 
     /// Something that cannot be noted had a part in the result.
@@ -98,8 +136,8 @@ impl Observed {
         if self.has_gaps.load(Relaxed) {
             return None;
         }
-        let stamps = lock(&self.stamps);
-        let all = stamps.iter().map(|((path, lookup), stamp)| Dependency::of(path, *lookup, *stamp));
+        let uses = lock(&self.uses);
+        let all = uses.iter().map(|((path, lookup), first)| Dependency::of(path, *lookup, first.stamp));
         all.collect::<Option<_>>().map(Dependencies)
     }
 }

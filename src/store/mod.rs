@@ -12,6 +12,7 @@ mod logged_runs;
 mod manifest;
 mod pair;
 mod pending;
+mod pinned;
 pub mod privacy;
 mod readers;
 pub mod record;
@@ -31,6 +32,7 @@ pub use logged_runs::LoggedRuns;
 pub use manifest::{Manifest, Origin, Origins, PlanGroup, group_keys};
 pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
+pub use pinned::{Pinned, changed_in_use};
 pub use run_folder::RunFolder;
 pub use temporary::{
     TemporaryFolder, create_folder_in, create_in, remove_leftovers, remove_litter, write_new, write_whole,

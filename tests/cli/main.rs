@@ -16,6 +16,8 @@ mod crashes;
 mod deep;
 #[cfg(unix)]
 mod differential;
+#[cfg(unix)]
+mod edits;
 mod files;
 mod folder;
 mod generate;

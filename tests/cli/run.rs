@@ -44,6 +44,12 @@ impl Finished {
         Self { varying: Some(Regex::new(pattern).unwrap()), ..self }
     }
 
+    /// For a run whose exit code is a matter of chance.
+    #[cfg(unix)]
+    pub fn ended(self) -> Run {
+        self.run
+    }
+
     /// Also adds the run to the test's transcript.
     #[track_caller]
     pub fn exits(self, code: i32) -> Run {

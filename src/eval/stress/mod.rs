@@ -178,6 +178,7 @@ impl<'a> StressTest<'a> {
             entrant: Entrant::Program(0),
             shares: share.as_slice(),
             input,
+            answers: &[],
         };
         let outcome = match self.pipeline.steps.evaluate(case, &mut outputs) {
             Ok(outcome) => outcome,

@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex};
 
 use super::testlib::{self, is_testlib};
 use super::tokens::tokenize;
 use super::{Edit, INCLUDED, SourceFile, Sources, Use, edited, grader, plain_stem};
 use crate::base::paths::{self, folder_of};
+use crate::base::sync::lock;
 use crate::base::{explained, interrupt, say};
 use crate::model::Language;
 use crate::program::BuildSpec;
@@ -92,12 +94,7 @@ impl SourceReader<'_> {
 
     fn read(&self, file: &Path, name: String, is_of_grader: bool) -> io::Result<SourceFile> {
         interrupt::check()?;
-        let mut text = Vec::new();
-        text::copy_as_plain_text(os::open_regular(file)?.take(LARGEST + 1), &mut text)?;
-        if file.metadata()?.len() > LARGEST {
-            let message = say!("{file} is too large to be a source", file);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-        }
+        let text = read_once(file)?;
         let tokens = tokenize(&text, &self.sources.support().syntax);
         Ok(SourceFile { original: file.to_owned(), name, text, tokens, is_of_grader })
     }
@@ -176,6 +173,22 @@ impl SourceReader<'_> {
         }
         Ok(None)
     }
+}
+
+/// A source that is built in several ways, as a checker is, has one text for the whole command.
+fn read_once(file: &Path) -> io::Result<Vec<u8>> {
+    static TEXTS: LazyLock<Mutex<HashMap<PathBuf, Vec<u8>>>> = LazyLock::new(Mutex::default);
+    if let Some(text) = lock(&TEXTS).get(file) {
+        return Ok(text.clone());
+    }
+    let mut text = Vec::new();
+    let mut source = os::open_regular(file)?.take(LARGEST + 1);
+    text::copy_as_plain_text(&mut source, &mut text)?;
+    if source.limit() == 0 {
+        let message = say!("{file} is too large to be a source", file);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(lock(&TEXTS).entry(file.to_owned()).or_insert(text).clone())
 }
 
 /// The copies are made outside the sandbox, so a source must not get through a copy what it could not read itself.

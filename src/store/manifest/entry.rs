@@ -17,6 +17,21 @@ pub enum Entry {
         path: u64,
         content: u64,
     },
+    Data(DataEntry),
+}
+
+/// `run` made answers with these `data` files.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DataEntry {
+    pub count: u32,
+    pub digest: u64,
+}
+
+impl DataEntry {
+    /// The digest of an input together with the files.
+    pub fn with_input(self, input: u64) -> u64 {
+        input.rotate_left(self.count) ^ self.digest
+    }
 }
 
 /// The group of the plan that a test came from.
@@ -52,6 +67,7 @@ impl Entry {
                 format!("answer {path:016x} {input:016x} {answer:016x} {folder}\n")
             }
             Self::Written { path, content } => format!("written {path:016x} {content:016x}\n"),
+            Self::Data(DataEntry { count, digest }) => format!("data {count} {digest:016x}\n"),
         }
     }
 
@@ -63,6 +79,10 @@ impl Entry {
             ("written", fields) => {
                 let (path, content) = fields.split_once(' ')?;
                 Some(Self::Written { path: digest(path)?, content: digest(content)? })
+            }
+            ("data", fields) => {
+                let (count, field) = fields.split_once(' ')?;
+                Some(Self::Data(DataEntry { count: count.parse().ok()?, digest: digest(field)? }))
             }
             _ => None,
         }
@@ -103,6 +123,7 @@ pub struct Entries {
     pub planned: BTreeMap<u64, PlanGroup>,
     pub answers: BTreeSet<AnswerEntry>,
     pub written: BTreeMap<u64, u64>,
+    pub data: BTreeSet<DataEntry>,
 }
 
 impl Entries {
@@ -114,6 +135,7 @@ impl Entries {
                 Entry::Planned { test, group } => _ = self.planned.insert(test, group),
                 Entry::Answer(answer) => _ = self.answers.insert(answer),
                 Entry::Written { path, content } => _ = self.written.insert(path, content),
+                Entry::Data(data) => _ = self.data.insert(data),
             }
         }
     }
@@ -124,6 +146,7 @@ impl Entries {
             Entry::Planned { test, group } => self.planned.get(test) == Some(group),
             Entry::Answer(answer) => self.answers.contains(answer),
             Entry::Written { path, content } => self.written.get(path) == Some(content),
+            Entry::Data(data) => self.data.contains(data),
         }
     }
 
@@ -131,6 +154,11 @@ impl Entries {
         let generated = self.generated.iter().copied().map(Entry::Generated);
         let planned = self.planned.iter().map(|(&test, &group)| Entry::Planned { test, group });
         let written = self.written.iter().map(|(&path, &content)| Entry::Written { path, content });
-        generated.chain(planned).chain(self.answers.iter().cloned().map(Entry::Answer)).chain(written)
+        let answers = self.answers.iter().cloned().map(Entry::Answer);
+        generated
+            .chain(planned)
+            .chain(answers)
+            .chain(self.data.iter().copied().map(Entry::Data))
+            .chain(written)
     }
 }

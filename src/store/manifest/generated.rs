@@ -1,15 +1,26 @@
 //! Which files `gen` wrote, so that it replaces no others, and which group of the plan each test came from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use twox_hash::{XxHash3_64, XxHash3_128};
 
-use super::{Entry, Manifest, PlanGroup};
+use super::{Entry, Manifest, PlanGroup, files_in, read_parts};
+use crate::base::Hasher128;
 use crate::base::names::{folded, with_slashes};
+use crate::base::sync::lock;
 use crate::model::{InputSource, Problem, Test};
-use crate::text::{Readable, content_hash};
+use crate::text::{self, Readable};
+
+/// The manifest as it was last seen on the disk.
+#[derive(Default)]
+pub(super) struct Latest {
+    /// The paths and lengths of its files.
+    parts: Vec<(PathBuf, Option<u64>)>,
+    generated: BTreeSet<u128>,
+}
 
 impl Manifest {
     /// The manifest of the tests that `gen` wrote.
@@ -23,10 +34,47 @@ impl Manifest {
         )
     }
 
-    /// Tells whether `gen` wrote this content at this path below a problem.
+    /// As [`Self::load`], for `gen`: a file that another `gen` writes meanwhile does not pass for the user's.
+    pub fn load_and_follow(state: &Path) -> Self {
+        Self { latest: Some(Mutex::default()), ..Self::load(state) }
+    }
+
+    /// Tells whether `gen` wrote this content at this path below a problem. Git may have converted its line ends.
     pub fn has(&self, relative: &Path, content: &dyn Readable) -> bool {
-        !self.known.generated.is_empty()
-            && file_entry(relative, content).is_ok_and(|entry| self.known.has(&entry))
+        if !self.ever_holds(|generated| !generated.is_empty()) {
+            return false;
+        }
+        let is_known = |hash| self.ever_holds(|generated| generated.contains(&file_key(relative, hash)));
+        // Earlier releases hashed a file with CRLF as it was.
+        hash_with_lf(content).is_ok_and(is_known)
+            || content.reader().and_then(text::uses_crlf).unwrap_or(false)
+                && text::content_hash(content).is_ok_and(is_known)
+    }
+
+    /// Asks of the entries that were loaded, and then of those that are on the disk by now.
+    fn ever_holds(&self, test: impl Fn(&BTreeSet<u128>) -> bool) -> bool {
+        if test(&self.known.generated) {
+            return true;
+        }
+        let Some(latest) = &self.latest else { return false };
+        let mut latest = lock(latest);
+        if test(&latest.generated) {
+            return true;
+        }
+        let mut parts = Vec::new();
+        for path in files_in(&self.home) {
+            let length = path.metadata().ok().map(|file| file.len());
+            parts.push((path, length));
+        }
+        if parts != latest.parts {
+            latest.parts = parts;
+            for entry in read_parts(&self.home, &[]).into_iter().flat_map(|part| part.entries) {
+                if let Entry::Generated(key) = entry {
+                    latest.generated.insert(key);
+                }
+            }
+        }
+        test(&latest.generated)
     }
 
     /// Tells whether the input, and the answer if there is one, are as `gen` wrote them.
@@ -42,7 +90,7 @@ impl Manifest {
     }
 
     pub fn add_file(&self, relative: &Path, content: &dyn Readable) -> io::Result<()> {
-        self.add(file_entry(relative, content)?)
+        self.add(Entry::Generated(file_key(relative, hash_with_lf(content)?)))
     }
 
     pub fn group_of(&self, problem: &Problem, test: &Test) -> Option<PlanGroup> {
@@ -66,9 +114,14 @@ impl Manifest {
     }
 }
 
-fn file_entry(relative: &Path, content: &dyn Readable) -> io::Result<Entry> {
-    let both = format!("{}\n{:x}", with_slashes(relative), content_hash(content)?);
-    Ok(Entry::Generated(XxHash3_128::oneshot(both.as_bytes())))
+fn hash_with_lf(content: &dyn Readable) -> io::Result<u128> {
+    let mut hasher = Hasher128::default();
+    text::copy_with_lf(content.reader()?, &mut hasher)?;
+    Ok(hasher.finish_128())
+}
+
+fn file_key(relative: &Path, content: u128) -> u128 {
+    XxHash3_128::oneshot(format!("{}\n{content:x}", with_slashes(relative)).as_bytes())
 }
 
 fn test_key(problem: &Problem, test: &Test) -> u64 {

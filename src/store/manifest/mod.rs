@@ -20,6 +20,7 @@ use twox_hash::XxHash3_64;
 
 pub use self::entry::PlanGroup;
 use self::entry::{Entries, Entry, Parser};
+use self::generated::Latest;
 pub use self::generated::group_keys;
 pub use self::origins::{Origin, Origins};
 pub use self::written::Written;
@@ -42,6 +43,8 @@ pub struct Manifest {
     /// The entries were found in one merged file, or there were none.
     was_merged: bool,
     added: Mutex<Added>,
+    /// `None` if the entries that other commands add meanwhile do not count.
+    latest: Option<Mutex<Latest>>,
 }
 
 #[derive(Default)]
@@ -69,12 +72,15 @@ impl Manifest {
             parts.len() <= 1 && parts.iter().all(|part| part.path.starts_with(&home) && part.is_merged());
         let mut known = Entries::default();
         known.extend(parts.into_iter().flat_map(|part| part.entries));
-        Self { home, old_places, known, was_merged, added: Mutex::default() }
+        Self { home, old_places, known, was_merged, added: Mutex::default(), latest: None }
     }
 
     fn add(&self, entry: Entry) -> io::Result<()> {
-        let line = if self.known.has(&entry) { None } else { Some(entry.line()) };
+        let mut line = if self.known.has(&entry) { None } else { Some(entry.line()) };
         let mut added = lock(&self.added);
+        if matches!(entry, Entry::Data(_)) && added.entries.has(&entry) {
+            line = None;
+        }
         added.entries.extend([entry]);
         let Some(line) = line else { return Ok(()) };
         added.has_new = true;

@@ -5,17 +5,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use twox_hash::XxHash3_64;
 
-use super::entry::AnswerEntry;
+use super::entry::{AnswerEntry, DataEntry};
 use super::{Entry, Manifest};
 use crate::base::names::{folded, with_slashes};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
 use crate::model::{Problem, Test};
-use crate::store::{STATE_FOLDER, archive};
+use crate::store::{Pinned, STATE_FOLDER, archive};
 use crate::text;
 
 /// What the manifest says of an answer.
@@ -23,6 +23,8 @@ pub enum Origin {
     /// It was made for this input. The user may have edited it since.
     ThisInput,
     AnotherInput,
+    /// It was made for this input, with other `data`.
+    OtherData,
     AnotherFolder(PathBuf),
     /// It was made for an equal input, in a folder that is gone. That may be the problem's folder before a move.
     LostFolder(PathBuf),
@@ -37,6 +39,7 @@ pub struct Origins {
     /// The problem's folder, as entries name it.
     folder: Arc<str>,
     manifest: Manifest,
+    data: OnceLock<DataEntry>,
 }
 
 impl Origins {
@@ -46,7 +49,7 @@ impl Origins {
         let manifest = Manifest::open(place("manifest"), vec![(place("origins"), Entry::parse_answer)]);
         let real_out = paths::real(out);
         let folder = printable(with_slashes(&paths::way_from(&real_out, &problem.folder.real_dir))).into();
-        Self { problem: Arc::clone(problem), real_out, folder, manifest }
+        Self { problem: Arc::clone(problem), real_out, folder, manifest, data: OnceLock::new() }
     }
 
     /// The origin of the test's answer in `out`.
@@ -57,7 +60,12 @@ impl Origins {
         if entries.is_empty() {
             return Ok(Origin::Unrecorded);
         }
-        let input = self.with_other_inputs(test, text::digest(test)?);
+        let without_data = self.with_other_inputs(test, text::digest(test)?);
+        let input = self.data().with_input(without_data);
+        let has_this_input = |entry: &AnswerEntry| {
+            let mut earlier = self.manifest.known.data.iter();
+            entry.input == without_data || earlier.any(|data| data.with_input(without_data) == entry.input)
+        };
         let answer = text::digest(&test.in_out)?;
         let place = |entry: &AnswerEntry| paths::real(&self.real_out.join(&*entry.folder));
         let is_here =
@@ -69,6 +77,7 @@ impl Origins {
             Some(entry) if fits(entry) => Origin::ThisInput,
             Some(entry) if !is_here(entry) && exists(&place(entry)) => Origin::AnotherFolder(place(entry)),
             Some(entry) if entry.input == input => Origin::LostFolder(place(entry)),
+            Some(entry) if has_this_input(entry) => Origin::OtherData,
             Some(_) => Origin::AnotherInput,
             None if entries.into_iter().all(fits) => Origin::ThisInput,
             None => Origin::Edited,
@@ -77,7 +86,11 @@ impl Origins {
 
     /// Notes the digests of a test's input and of its answer in `out`.
     pub fn note(&self, test: &Test, input: u64, answer: u64) {
-        let input = self.with_other_inputs(test, input);
+        let data = self.data();
+        if data.count > 0 {
+            let _ = self.manifest.add(Entry::Data(data));
+        }
+        let input = data.with_input(self.with_other_inputs(test, input));
         let entry = AnswerEntry { path: path_digest(test), input, answer, folder: Arc::clone(&self.folder) };
         let _ = self.manifest.add(Entry::Answer(entry)); // `finish` writes the entry again, and tells of a failure.
     }
@@ -87,14 +100,19 @@ impl Origins {
         self.manifest.merge(|all, added| self.drop_outdated(&mut all.answers, &added.answers))
     }
 
-    /// The digest of an input together with the problem's other input files, and its `data`.
+    /// The digest of an input together with the problem's other input files.
     fn with_other_inputs(&self, test: &Test, input: u64) -> u64 {
-        let beside = self.problem.io.input_files[1..]
-            .iter()
-            .map(|name| paths::find(folder_of(&test.input), name.as_ref()));
-        let digests =
-            beside.chain(self.problem.data.iter().cloned()).map(|file| text::digest(&&*file).unwrap_or(0));
-        digests.fold(input, |all, next| all.rotate_left(1) ^ next)
+        let names = self.problem.io.input_files[1..].iter();
+        let beside = names.map(|name| paths::find(folder_of(&test.input), name.as_ref()));
+        beside.fold(input, |all, file| with_file(all, &file))
+    }
+
+    fn data(&self) -> DataEntry {
+        let files = &self.problem.data;
+        *self.data.get_or_init(|| DataEntry {
+            count: files.len() as u32,
+            digest: files.iter().fold(0, |all, file| with_file(all, file)),
+        })
     }
 
     /// Where a path has several entries, the answer that is there now decides.
@@ -123,6 +141,11 @@ impl Origins {
             }
         }
     }
+}
+
+/// Takes the version of the file that the solution was given.
+fn with_file(digest: u64, file: &Path) -> u64 {
+    digest.rotate_left(1) ^ text::digest(Pinned::for_command(file)).unwrap_or(0)
 }
 
 /// Blind to case, since on Windows such paths are one file.

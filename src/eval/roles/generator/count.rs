@@ -43,7 +43,9 @@ impl Generator {
         let groups: Vec<_> = (0..self.groups.len()).filter(|&group| is_used(&self.groups[group])).collect();
         let Some(&first) = groups.first() else { return Vec::new() };
         let first = self.invocation(&self.groups[first], 0);
-        let file = user_cache::entry("generator", hash_of((os::own_version(), program, &first)));
+        // The paths of `data` may be relative, and a copy of the project has its own files.
+        let here = std::env::current_dir().ok();
+        let file = user_cache::entry("generator", hash_of((os::own_version(), program, &first, here)));
         let mut cached = None;
         if use_cache && let Some(file) = &file {
             cached = record::read::<GeneratorFacts>(file).filter(|facts| facts.dependencies.are_current());

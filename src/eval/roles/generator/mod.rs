@@ -5,7 +5,6 @@ mod program;
 mod run_cache;
 mod stress;
 
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,11 +15,13 @@ use self::program::{GeneratorProgram, Invocation};
 pub use self::run_cache::RunCache;
 pub use self::stress::StressRun;
 use super::runner::Runner;
-use crate::base::{Memo, cannot_read, explained, fail, hash_of, say};
+use crate::base::{Memo, explained, fail, hash_of, say};
 use crate::builtin::{ProblemType, Random};
 use crate::eval::{Steps, Storage};
 use crate::model::{Advice, Failure, InputSource, Problem, TestGroup, Verdict};
 use crate::program::{Program, Programs};
+use crate::store::Pinned;
+use crate::text::Readable;
 use crate::{os, text};
 
 /// The hash leaves the plan out, so that a changed group voids only its own tests. See [`Self::input_key`].
@@ -130,7 +131,7 @@ impl Generator {
     /// file cannot be read.
     pub fn input_key(&self, index: usize) -> Option<u128> {
         match self.planned(index) {
-            PlannedInput::File(file) => text::content_hash(&file).ok(),
+            PlannedInput::File(file) => Pinned::for_command(file).content_hash().ok(),
             planned => Some(hash_of(planned)),
         }
     }
@@ -143,7 +144,7 @@ impl Generator {
                 input.write_all(if text.is_empty() || text.ends_with('\n') { b"" } else { b"\n" })?;
             }
             PlannedInput::File(file) => {
-                text::copy_as_plain_text(File::open(file).map_err(cannot_read(file))?, input)?;
+                text::copy_as_plain_text(Pinned::for_command(file).reader()?, input)?;
             }
             PlannedInput::Builtin(run) => input.write_all(&run.input()?)?,
             PlannedInput::Program { program, invocation, part, count } => {

@@ -9,7 +9,6 @@ use crate::base::names::{folded, unicode};
 use crate::base::{Message, say};
 use crate::model::Failure;
 use crate::program::{Program, Scratch, is_answer_like, is_input_like};
-use crate::store::Lookup;
 use crate::text;
 
 pub fn check(call: &Call) -> Result<Ruling, Failure> {
@@ -52,17 +51,17 @@ fn lay_out(call: &Call, test: &mut Scratch, work: &mut Scratch) -> io::Result<()
         provide(work, &names, other.output)?;
     }
     for file in call.extra_files {
-        call.program.observed.note(&std::path::absolute(file)?, Lookup::Read);
         let name = name_of(file);
         if call.input.other_outputs.iter().any(|other| folded(other.name) == folded(&name)) {
             continue;
         }
         let names = Vec::from_iter(spellings(&name, call.program));
-        test.provide(&names, |copy| text::copy_as_data(&file.as_path(), copy))?;
+        let original = call.program.original(file, work)?;
+        test.provide(&names, |copy| text::copy_as_data(original, copy))?;
         if is_input_like(&name)
             || call.declared_names.input.iter().any(|input| folded(input) == folded(&name))
         {
-            work.provide(&names, |copy| text::copy_as_data(&file.as_path(), copy))?;
+            work.provide(&names, |copy| text::copy_as_data(original, copy))?;
         }
     }
     Ok(())

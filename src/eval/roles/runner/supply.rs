@@ -16,7 +16,6 @@ use crate::base::say;
 use crate::model::{Doubt, Failure, IoRule, Verdict};
 use crate::os::{self, Intent, Line};
 use crate::program::{Execution, Scratch, is_input_like};
-use crate::store::Lookup;
 use crate::text;
 
 /// What one run is given. The sets hold the keys of names.
@@ -133,9 +132,7 @@ impl<'a> Supply<'a> {
         content: Content,
     ) -> io::Result<()> {
         if let Content::Declared(file) | Content::Beside(file) = &content {
-            self.runner.program.observed.note(&std::path::absolute(file)?, Lookup::Read);
-            let path = file.as_path();
-            let data = text::Screened::new(&path);
+            let data = text::Screened::new(self.runner.program.original(file, scratch)?);
             let provided = scratch.provide(&[place], |copy| text::copy_as_data(&data, copy));
             if let Some(stand_in) = data.stand_in()? {
                 return Err(say!("the program cannot have {file}: {stand_in}", file, stand_in).into());
