@@ -116,12 +116,12 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let beside = real(Path::new(&build.tool.command.program)).with_file_name("java");
     let java = which::which(beside).or_else(|_| which::which("java")).map_err(std::io::Error::other)?;
     let java = CommandLine::new(java).with_variable("CLASSPATH", classes);
-    let mut lister = java.clone().with(["inp2out.Mains"]);
+    let mut lister = java.clone().with(["-showversion", "inp2out.Mains"]);
     // The options of a small machine suit any other.
     JavaMachine { is_32_bit: true, has_assertions: false }.set_options(&mut lister, LISTER_MEMORY);
     let listing = build.compile(lister)?;
     let class = start::main_class(build.sources, &listing).map_err(BuildError::Unfit)?;
-    let is_32_bit = listing.contains("inp2out-bits 32");
+    let is_32_bit = listing.contains(" VM (") && !listing.contains("64-Bit");
     let machine = Some(JavaMachine { is_32_bit, has_assertions: build.spec.has_assertions });
     let command = java.with(["inp2out.Launcher", class]).with_variable("INP2OUT_ROLE", build.spec.role());
     Ok(Runnable { machine, ..Runnable::new(command) })

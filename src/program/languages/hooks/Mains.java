@@ -7,7 +7,7 @@ import java.lang.reflect.Modifier;
 /** Lists the classes below the working folder that have a method `main`. It runs none of their code. */
 public final class Mains {
     public static void main(String[] arguments) {
-        System.out.println("inp2out-bits ".concat(System.getProperty("sun.arch.data.model", "64")));
+        System.out.println("inp2out-listing");
         list(new File("."), "");
     }
 

@@ -22,7 +22,11 @@ struct Rank {
 }
 
 /// `listing` is what `hooks/Mains.java` printed.
-pub fn main_class<'a>(sources: &Sources, listing: &'a str) -> Result<&'a str, Message> {
+pub fn main_class<'a>(sources: &'a Sources, listing: &'a str) -> Result<&'a str, Message> {
+    // A script in front of `java` may hide the listing. The class of the file's name is then run, as by hand.
+    if !listing.contains("inp2out-listing") {
+        return Ok(sources.start(|_| true).name.trim_end_matches(".java"));
+    }
     let mut ranked = Vec::new();
     for line in listing.lines() {
         match line.split_once(' ') {
