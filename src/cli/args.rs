@@ -91,6 +91,9 @@ pub enum Command {
         /// Replace DEST; the old one is kept in .inp2out/replaced
         #[arg(long)]
         force: bool,
+        /// Pack even if the judge would give other scores, and list each difference
+        #[arg(long)]
+        lossy: bool,
         /// Say what would be packed, but store nothing
         #[arg(short = 'n', long)]
         dry_run: bool,

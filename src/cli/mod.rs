@@ -136,8 +136,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             let extras = Extras { submissions: vec![program], needs_no_tests: true, ..Extras::default() };
             stress(&context(tests, extras, reporters)?, options)
         }
-        Command::Pack { format, to, force, dry_run, tests } => {
-            let options = PackOptions { format, destination: paths::tidy(&to), force, dry_run };
+        Command::Pack { format, to, force, lossy, dry_run, tests } => {
+            let options = PackOptions { format, destination: paths::tidy(&to), force, lossy, dry_run };
             pack(&context(tests, Extras { dry_run, ..Extras::default() }, reporters)?, options)
         }
         Command::Init { dir, dry_run, .. } => init::init(&dir, dry_run, reporters),

@@ -11,20 +11,21 @@ use crate::base::paths::real;
 use crate::base::{Message, ToMessage, fail, interrupt, say};
 use crate::eval::{self, AnswerSource, Entrants, Inspection, OrderedResults, OutputSource};
 use crate::eval::{Pipeline, Steps, Validation};
-use crate::formats::{self, Destination, Format, JuryProgram, Package, PackageSpec};
+use crate::formats::{self, Destination, Difference, Format, JuryProgram, Package, PackageSpec};
 use crate::load::{Loaded, overwrites};
-use crate::model::{Conclusion, Outcome, Selection, Verdict};
+use crate::model::{Advice, Conclusion, Outcome, Selection, Verdict};
 use crate::store::privacy;
 
 pub struct PackOptions {
     pub format: Format,
     pub destination: PathBuf,
     pub force: bool,
+    pub lossy: bool,
     pub dry_run: bool,
 }
 
 pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
-    let PackOptions { format, destination: path, force, dry_run } = options;
+    let PackOptions { format, destination: path, force, lossy, dry_run } = options;
     let Loaded { problems, selection } = context.request.problems(context.events)?;
     let config = &context.request.config;
     let destination = Destination(&path);
@@ -34,7 +35,7 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
             fail!("{path} exists; choose another --to, or replace it with --force", path);
         }
     }
-    // Every test must have an answer, and a right one where that costs no run of the user's solution.
+    // Every test must have an answer, and a built-in checker must take it.
     let steps = Steps {
         seed: None,
         validation: Validation::None,
@@ -60,17 +61,36 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
             reason = failed.outcome.message().unwrap_or(Message::verbatim(""))
         );
     }
-    let packages = packages(&pipeline, format, &destination)?;
+    let unconfirmed = eval::confirm_answers(&problems, &jobs, &context.session, &context.writer)?;
+    let mut packages = packages(&pipeline, format, &destination)?;
+    for (index, why) in unconfirmed {
+        packages[index].lose(Difference(why));
+    }
+    let mut differences = Vec::new();
+    for (problem, package) in problems.iter().zip(&packages) {
+        for Difference(difference) in &package.differences {
+            differences.push(say!("{name}: {difference}", name = problem.name, difference));
+        }
+    }
+    if !lossy && !differences.is_empty() {
+        let head =
+            say!("{format} may give other scores than `judge` does; --lossy packs all the same:", format);
+        return Err(Message::joined("\n  ", [head].into_iter().chain(differences)).into());
+    }
     pipeline.warn_of_programs(&[]);
     if !dry_run {
         let audience = privacy::of_problems(problems.iter().map(|problem| &**problem), &path);
         destination.write(&packages, &context.writer, audience)?;
     }
 
+    // The user has accepted the differences.
+    for difference in differences {
+        context.events.advise(difference);
+    }
     let place = real(&path);
     let is_visible = !destination.is_zip() && !place.starts_with(real(&config.out));
     for (problem, package) in problems.iter().zip(&packages) {
-        for note in &package.notes {
+        for note in &package.advice {
             context.events.advise(say!("{name}: {note}", name = problem.name, note));
         }
         if is_visible && place.starts_with(&problem.folder.real_dir) {
@@ -132,6 +152,7 @@ fn package<'a>(pipeline: &'a Pipeline, index: usize, format: Format) -> Result<P
         validator: roles.validator_program(),
         checker: checker.map(|(program, protocol)| JuryProgram { program, protocol, is_interactor: false }),
         points_of_answer: Box::new(move |test| roles.points_of_answer(problem, checker?.1, test)),
+        accepts_answer_alone: Box::new(move |test| roles.accepts_answer_alone(problem, test)),
         interactor: interactor.map(|(program, protocol)| JuryProgram {
             program,
             protocol,
@@ -139,11 +160,11 @@ fn package<'a>(pipeline: &'a Pipeline, index: usize, format: Format) -> Result<P
         }),
     };
     let mut package = formats::pack(&spec)?;
-    package.notes.extend(spec.other_names());
+    package.advice.extend(spec.other_names().map(Advice::from));
     if let Err(failure) = files_used
         && problem.io.streams.is_none()
     {
-        package.note(say!(
+        package.advise(say!(
             "the solution could not show which files it uses ({verdict}); name them with --input-file and --output-file, or --io",
             verdict = failure.verdict
         ));

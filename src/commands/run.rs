@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Context, Exit, is_disputed, lack_of_solver};
 use crate::base::say;
-use crate::eval::{AnswerSource, Inspection, Shard, Steps, Storage, Validation};
+use crate::eval::{Shard, Steps};
 use crate::load::{Loaded, overwrites};
 use crate::model::{Conclusion, Event, Place, Problem};
 use crate::store::Store;
@@ -22,15 +22,7 @@ pub fn run(context: &Context, RunOptions { place, dry_run, force }: RunOptions) 
     let problems = solvable(context, context.with_solutions(problems)?)?;
     let log_name = log_name(context.shard);
     overwrites::check_writes(&selection.cut_out(&problems), place, &context.request.config, &log_name)?;
-    let store = Store { place, writer: Arc::clone(&context.writer), force, dry_run };
-    let steps = Steps {
-        seed: None,
-        validation: Validation::Program,
-        inspection: Inspection::None,
-        answer: AnswerSource::Solver,
-        output: None,
-        storage: Some(Storage::Answers { store }),
-    };
+    let steps = Steps::run(Store { place, writer: Arc::clone(&context.writer), force, dry_run });
     context.run_tests(Loaded { problems, selection }, &steps, Conclusion::Run { place, dry_run, log_name })
 }
 

@@ -6,6 +6,7 @@ mod builds;
 mod cached;
 mod candidates;
 mod case;
+mod confirm;
 mod count_tests;
 mod driver;
 mod evaluate;
@@ -31,6 +32,7 @@ mod unplanned;
 
 pub use audit::audits;
 pub use candidates::{Bar, KnownOutcomes, choose};
+pub use confirm::confirm_answers;
 pub use count_tests::count_tests;
 pub use expectations::time_limits;
 pub use pipeline::Pipeline;

@@ -34,6 +34,17 @@ impl Steps {
         output: Some(OutputSource::Submission),
         storage: None,
     };
+
+    pub fn run(store: Store) -> Self {
+        Self {
+            seed: None,
+            validation: Validation::Program,
+            inspection: Inspection::None,
+            answer: AnswerSource::Solver,
+            output: None,
+            storage: Some(Storage::Answers { store }),
+        }
+    }
 }
 
 /// How far to look for what is suspect. Each level includes the level before it.

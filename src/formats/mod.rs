@@ -16,7 +16,7 @@ mod yaml;
 use anyhow::Result;
 
 pub use destination::Destination;
-pub use package::Package;
+pub use package::{Difference, Package};
 pub use settings::{ListedTest, PackageFolder, PackageSettings, TestSettings};
 pub use themis::settings::is_settings_file;
 pub use write::{JuryProgram, PackageSpec};
@@ -93,7 +93,7 @@ impl ToMessage for Format {
     }
 }
 
-/// Fails if the judge would reject right answers.
+/// Fails if the judge has no place for a part of the problem.
 pub fn pack<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     match spec.format {
         Format::Themis => themis::write::package(spec),

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use crate::base::Message;
-use crate::model::{InOut, Problem, Test};
+use crate::model::{Advice, InOut, Problem, Test};
 use crate::text::{self, CrlfWriter, Readable};
 
 /// What a judge expects of a test's text.
@@ -22,15 +22,21 @@ pub struct Package<'a> {
     pub files: Vec<(String, Content<'a>)>,
     /// The path of each test's answer, in the order of the tests.
     pub answers: Vec<String>,
-    /// What could not be carried, and what is left to do.
-    pub notes: Vec<Message>,
+    /// What is left to do, and what is left out but earns no points.
+    pub advice: Vec<Advice>,
+    pub differences: Vec<Difference>,
 }
+
+/// A reason why a program may get another score from the package. It stops `pack`, unless that has `--lossy`.
+pub struct Difference(pub Message);
 
 pub enum Content<'a> {
     Bytes(Vec<u8>),
     Executable(Vec<u8>),
     /// Copied as it is.
     File(PathBuf),
+    /// One after the other.
+    Joined(Vec<Self>),
     /// Streamed from its file. In an exact test, every byte but the line ends counts.
     Test {
         source: &'a dyn Readable,
@@ -82,13 +88,16 @@ impl<'a> Package<'a> {
 
     /// For a test that is in the package already.
     pub fn add_copy(&mut self, problem: &Problem, test: &'a Test, paths: InOut<String>, line_ends: LineEnds) {
-        let size = test.size.unwrap_or(0);
-        self.files.push((paths.input, Content::Test { source: test, size, line_ends, is_exact: false }));
+        self.files.push((paths.input, Content::of_input(test, line_ends)));
         self.files.push((paths.output, Content::of_answer(problem, test, line_ends)));
     }
 
-    pub fn note(&mut self, note: Message) {
-        self.notes.push(note);
+    pub fn advise(&mut self, advice: Message) {
+        self.advice.push(advice.into());
+    }
+
+    pub fn lose(&mut self, difference: Difference) {
+        self.differences.push(difference);
     }
 
     /// Moves everything into a folder.
@@ -100,10 +109,17 @@ impl<'a> Package<'a> {
 }
 
 impl<'a> Content<'a> {
+    pub fn of_input(test: &'a Test, line_ends: LineEnds) -> Self {
+        Self::Test { source: test, size: test.size.unwrap_or(0), line_ends, is_exact: false }
+    }
+
     pub fn of_answer(problem: &Problem, test: &'a Test, line_ends: LineEnds) -> Self {
         let answer = test.answer(problem.answers);
         if !answer.exists && problem.interactor.is_some() {
             return Self::Bytes(Vec::new());
+        }
+        if problem.is_bytewise() && line_ends == LineEnds::Crlf {
+            return Self::File(answer.path.clone());
         }
         let size = answer.path.metadata().map_or(0, |file| file.len());
         Self::Test { source: answer, size, line_ends, is_exact: problem.is_bytewise() }
@@ -117,6 +133,7 @@ impl<'a> Content<'a> {
         match *self {
             Self::Bytes(ref bytes) | Self::Executable(ref bytes) => sink.write_all(bytes),
             Self::File(ref path) => io::copy(&mut path.as_path().reader()?, sink).map(drop),
+            Self::Joined(ref parts) => parts.iter().try_for_each(|part| part.write_to(sink)),
             Self::Test { source, is_exact: true, .. } if is_binary(source)? => {
                 io::copy(&mut source.reader()?, sink).map(drop)
             }
@@ -133,7 +150,7 @@ impl<'a> Content<'a> {
     }
 }
 
-fn is_binary(source: &dyn Readable) -> io::Result<bool> {
+pub fn is_binary(source: &dyn Readable) -> io::Result<bool> {
     let mut head = Vec::new();
     source.reader()?.take(1 << 16).read_to_end(&mut head)?;
     Ok(head.contains(&0))

@@ -147,8 +147,11 @@ impl Program {
     pub fn export(&self) -> Option<ExportedSource> {
         let sources = self.sources.as_ref()?;
         let flags = self.spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
-        // A flag with a slash names a path of this machine.
-        let flags = flags.filter(|flag| !flag.contains(['/', '\\'])).map(String::from).collect();
+        // A flag with a slash names a path of this machine, unless it defines a macro.
+        let flags = flags
+            .filter(|flag| flag.starts_with("-D") || !flag.contains(['/', '\\']))
+            .map(String::from)
+            .collect();
         let mut files = sources.exported();
         // Not every judge takes flags.
         for name in &self.spec.defines {

@@ -19,6 +19,14 @@ struct Row {
     input_bytes: u64,
 }
 
+impl Row {
+    fn has_succeeded(&self) -> bool {
+        [Verdict::Created, Verdict::Updated, Verdict::Unchanged]
+            .iter()
+            .any(|verdict| verdict.to_string() == self.status)
+    }
+}
+
 impl LoggedRuns {
     /// `out` is the problem's folder for answers and logs.
     pub fn read(out: &Path) -> Self {
@@ -40,7 +48,11 @@ impl LoggedRuns {
     }
 
     pub fn has_failed(&self, test: &Test) -> bool {
-        self.always(test, |row| row.status.parse().is_ok_and(Verdict::is_failure))
+        self.always(test, |row| !row.has_succeeded())
+    }
+
+    pub fn has_succeeded(&self, test: &Test) -> bool {
+        self.always(test, Row::has_succeeded)
     }
 
     fn always(&self, test: &Test, holds: impl Fn(&Row) -> bool) -> bool {

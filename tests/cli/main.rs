@@ -41,6 +41,7 @@ mod messages;
 mod origins;
 mod pack;
 mod pack_adapters;
+mod pack_scores;
 mod pack_sources;
 mod pack_subtasks;
 mod packages;

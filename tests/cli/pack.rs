@@ -83,7 +83,7 @@ fn written_settings_have_the_shape_of_published_ones() {
 fn online_judges_get_natural_order_lf_and_marks() {
     let _transcript = transcript::start();
     let folder = themis_folder();
-    folder.run("pack vnoj SUM --checker lines --to v").exits(0);
+    folder.run("pack vnoj SUM --checker lines --to v --lossy").exits(0);
     let settings = folder.read("v/init.yml");
     assert!(
         settings.contains("file_io:\n  input: \"SUM.INP\"\n  output: \"SUM.OUT\"\nchecker:\n  name: bridged")
@@ -92,10 +92,10 @@ fn online_judges_get_natural_order_lf_and_marks() {
         "- {in: 1.in, out: 1.out, points: 0.5}\n- {in: 2.in, out: 2.out, points: 0.5}\n- {in: 3.in, out: 3.out, points: 3}\n"
     ));
     assert_eq!(["v/1.in", "v/1.out", "v/3.in"].map(|name| folder.read(name)), ["1 1\n", "2\n", "5\n5\n"]);
-    folder.run("pack dmoj SUM --to d").exits(0);
+    folder.run("pack dmoj SUM --to d --lossy").exits(0);
     assert!(!folder.read("d/init.yml").contains("file_io"));
 
-    folder.run("pack kattis SUM --name 'Tổng 2' --to My-Box").exits(0);
+    folder.run("pack kattis SUM --name 'Tổng 2' --to My-Box --lossy").exits(0);
     assert_eq!(folder.read("My-Box/tong2/data/secret/from3/3.ans"), "10\n");
     assert!(folder.read("My-Box/tong2/data/secret/from3/testdata.yaml").contains("accept_score: 3"));
 }
@@ -111,7 +111,9 @@ fn a_checker_goes_as_it_is_where_it_can_be_called() {
         ("themis", "themis.c", "SUM/CheckSUM.c"),
     ];
     for (format, checker, file) in carried {
-        folder.run(&format!("pack {format} SUM --checker {checker} --to p{format}{checker}")).exits(0);
+        folder
+            .run(&format!("pack {format} SUM --checker {checker} --to p{format}{checker} --lossy"))
+            .exits(0);
         assert!(!folder.read(format!("p{format}{checker}/{file}")).contains("adapter"));
     }
     assert!(folder.read("pvnojthemis.c/init.yml").contains(r#"{in: "2/SUM.INP", out: "2/Sum.Out","#));
@@ -165,7 +167,7 @@ fn only_force_replaces_a_destination_and_never_one_with_a_source() {
     let folder = Folder::with(&[("config.toml", config), ("code/b.c", SUM_IN_C), ("old/notes.txt", "mine")]);
     for test in ["all/a/T1/x", "b/T1/x"] {
         folder.write(format!("{test}.inp"), MAZE);
-        folder.write(format!("{test}.out"), "2");
+        folder.write(format!("{test}.out"), "6");
     }
     let before = folder.snapshot("");
     folder.run("pack dmoj --to old").exits(2);

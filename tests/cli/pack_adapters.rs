@@ -164,7 +164,8 @@ fn every_interactor_serves_every_judge_that_has_them() {
         folder.write("some.c", ADDING.replace("MORE", "n - 1"));
         folder.run("pack themis --to x").exits(2);
         for (judge, file, protocol) in places {
-            folder.run(&format!("pack {judge} --to x --force")).exits(0);
+            let lossy = if judge == "polygon" { "--lossy" } else { "" };
+            folder.run(format!("pack {judge} --to x --force {lossy}").trim_end()).exits(0);
             let keys = format!(
                 "[[problem]]\ndir = 'p'\ninteractor = {{ file = '{file}', protocol = '{protocol}' }}"
             );
@@ -220,7 +221,7 @@ fn cms_and_polygon_get_subtasks_samples_limits_and_solutions() {
     for line in [
         "time_limit: 1.5",
         "infile: \"\"",
-        "n_input: 16",
+        "n_input: 26",
         "public_testcases: \"0\"",
         "[0, 1]",
         "[40, 5]",
@@ -228,8 +229,8 @@ fn cms_and_polygon_get_subtasks_samples_limits_and_solutions() {
     ] {
         assert!(task.contains(line), "{line}: {task}");
     }
-    let inputs: String = (0..16).map(|test| folder.read(format!("c/input/input{test}.txt"))).collect();
-    assert_eq!(inputs.replace('\n', " "), "1 2 3 4 2 3 4 5 6 7 8 9 7 9 10 11 ");
+    let inputs: String = (0..26).map(|test| folder.read(format!("c/input/input{test}.txt"))).collect();
+    assert_eq!(inputs.replace('\n', " "), "1 2 3 4 2 3 4 5 6 2 3 4 5 6 7 2 3 4 5 6 8 9 7 9 10 11 ");
     assert_eq!(folder.files("c/att"), ["input0.txt", "output0.txt"]);
 
     folder.run("pack polygon --to g").exits(0);

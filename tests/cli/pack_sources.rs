@@ -103,7 +103,7 @@ fn comparers_agree() {
     let Some(folder) = has("g++").then(|| Folder::with(&[("echo.c", echo)])) else { return };
     let alike: [&[&str]; 7] = [
         &["Đường", "đƯỜNG", "ĐƯỜNG", "duong"],
-        &["yes", "YES"],
+        &["yes", "YES", "ΟΔΟΣ", "οδος", "οδοσ"],
         &["0.1", "0.101", "0.1011", "1e-1"],
         &["1000", "1001", "1001.1", "0x3E8"],
         &["nan", "inf", "inf"],

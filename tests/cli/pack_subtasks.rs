@@ -35,7 +35,8 @@ fn themis_marks(folder: &Folder) -> String {
 fn themis_gets_marks_that_add_up_and_a_warning_for_each_lost_rule() {
     let _transcript = transcript::start();
     let folder = contest(11, SUBTASKS);
-    folder.run("pack themis --to t").exits(0);
+    folder.run("pack themis --to t").exits(2);
+    folder.run("pack themis --to t --lossy").exits(0);
     assert_eq!(themis_marks(&folder), "1 0 3.333333 3.333333 3.333334 20 20 27.5 15 0 3.75 3.75");
 
     let folder = contest(4, "points = 100\ntests = [{ sample = true }]");
@@ -85,9 +86,10 @@ fn vnoj_says_what_to_enter_in_whole_points() {
 fn vnoj_gets_the_macros_of_a_checker_and_no_flags() {
     let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(themis_folder) else { return };
-    let checker = "{ file = 'testlib.c', flags = ['-DA=2', '-D', 'B', '-fwrapv'] }";
+    let checker = "{ file = 'testlib.c', flags = ['-DA=2', '-D', 'B', '-O1', '-fwrapv'] }";
     folder.write("config.toml", format!("[[problem]]\ndir = 'SUM'\nchecker = {checker}"));
-    folder.run("pack vnoj --to v").exits(0);
+    folder.run("pack vnoj --to v").exits(2);
+    folder.run("pack vnoj --to v --lossy").exits(0);
     assert!(folder.read("v/testlib.c").starts_with("#define A 2\n#define B 1\n"));
     assert!(!folder.read("v/init.yml").contains("flags"));
 }

@@ -87,7 +87,7 @@ fn a_polygon_package_is_generated_judged_and_packed() {
     assert_eq!(points(&folder, "p --points 10", 0), [10.0, 5.0, 0.0]);
     zip(&folder, "p", "twice-3/", "polygon.zip");
     folder.run("check polygon.zip").exits(0);
-    folder.run("pack themis polygon.zip --to contest").exits(0);
+    folder.run("pack themis polygon.zip --to contest --lossy").exits(0);
     assert_eq!(points(&folder, "contest/polygon --program right.py --io streams", 0), [100.0]);
     for format in ["kattis", "dmoj"] {
         folder.run(&format!("pack {format} polygon.zip --to {format}")).exits(0);
@@ -306,11 +306,11 @@ fn the_checkers_of_dmoj_mind_line_breaks_but_no_blank_lines() {
         let run = dmoj_cases(keys, &cases).run("judge d -p cat.py --json");
         run.exits(1).gives(&["ok", "ok", "wrong-answer", "wrong-answer"]);
     }
-    // Only an answer with a blank line needs the checker on another judge.
-    for (cases, needs_checker) in [(&cases[..1], false), (&cases[..2], true)] {
+    // An output may have a blank line where no answer has, so another judge always needs the checker.
+    for cases in [&cases[..1], &cases[..2]] {
         let folder = dmoj_cases("", cases);
         folder.run("pack themis d --to t").exits(0);
-        assert_eq!(folder.path("t/d/Checkd.cpp").exists(), needs_checker);
+        assert!(folder.path("t/d/Checkd.cpp").exists());
         folder.run("pack dmoj d --to again").exits(0);
         assert!(folder.read("again/init.yml").contains("checker: standard"));
     }

@@ -64,14 +64,14 @@ fn dmoj_applies_each_kind_of_checker() {
         ("testlib.c", "a + b + a", ["WA", "AC", "WA"]),
     ];
     for (checker, printed, verdicts) in cases {
-        folder.run(&format!("pack dmoj SUM --checker {checker} --to problems/p --force")).exits(0);
+        folder.run(&format!("pack dmoj SUM --checker {checker} --to problems/p --force --lossy")).exits(0);
         assert_eq!(dmoj_verdicts(&folder, &SUM_IN_C.replace("a + b", printed)), verdicts, "{checker}");
     }
 }
 
 #[track_caller]
 fn verify(folder: &Folder, arguments: &str) -> Run {
-    folder.run(&format!("pack kattis {arguments} --to k --force")).exits(0);
+    folder.run(&format!("pack kattis {arguments} --to k --force --lossy")).exits(0);
     folder
         .shell("verifyproblem k -p config data validators submissions")
         .exits(0)
@@ -98,7 +98,8 @@ fn verifyproblem_finds_no_error_in_a_themis_folder() {
     folder.write("valid.py", "import sys\na, b = map(int, sys.stdin.read().split())");
     verify(&folder, "SUM -s sum.c").prints("AC (4)");
     verify(&folder, "SUM -s files.c --validator valid.py --checker float:1e-6");
-    folder.write("SUM/test10/sum.out", "10\r\n");
+    folder.write("SUM/test2/SUM.out", "2\n");
+    folder.write("SUM/test10/sum.out", "10\n");
     verify(&folder, "SUM -s sum.c --checker bytes");
 }
 
@@ -158,7 +159,7 @@ fn dmoj_builds_a_checker_with_its_flags() {
         "[[problem]]\ndir = 'SUM'\nchecker = { file = 'testlib.c', flags = ['-DDIFFERS=!='] }",
     );
     for format in ["dmoj", "vnoj"] {
-        folder.run(&format!("pack {format} --io streams --to problems/p --force")).exits(0);
+        folder.run(&format!("pack {format} --io streams --to problems/p --force --lossy")).exits(0);
         assert_eq!(dmoj_verdicts(&folder, &SUM_IN_C.replace("a + b", "b")), ["WA", "AC", "WA"]);
     }
 }
@@ -268,11 +269,71 @@ fn verifyproblem_scores_adapted_checkers_interactors_and_graders_as_we_do() {
 fn p2d_converts_a_polygon_package_whose_checker_then_works() {
     transcript::leave_out("the output that counts is that of other programs");
     for (folder, _) in adapted_problems() {
-        folder.run("pack polygon --to g").exits(0);
+        folder.run("pack polygon --to g --lossy").exits(0);
         folder.shell("p2d --code A -y -o d.zip g && python3 -m zipfile -e d.zip d").exits(0);
         assert_eq!(folder.read("d/data/secret/02.in"), "2\n");
         let call = "for n in 2 9; do echo $n | ./jury d/data/secret/02.in d/data/secret/02.ans . >/dev/null; echo $?; done";
         let run = folder.shell(&format!("g++ d/output_validators/*/*.cpp -o jury && {call}"));
         assert_eq!(run.exits(0).stdout, "42\n43\n", "{}", folder.read("config.toml"));
+    }
+}
+
+/// Prints the answer `1\n2\n` in the way of `TEXT`, after `PADDING` blanks.
+const PRINTER: &str = "#include <stdio.h>\nint main() { for (int n = 0; n < PADDING; n++) putchar(' '); fputs(\"TEXT\", stdout); }";
+
+/// Each program, with the verdict that DMOJ is to give it.
+fn lines_and_limit() -> (Folder, [(String, &'static str); 4]) {
+    let folder = contest(1, "checker = 'lines'\noutput_limit = 1");
+    folder.write("p/1.out", "1\n2\n");
+    let rows =
+        [("1 \\n2", "9", "AC"), ("1 2", "0", "WA"), ("1\\n\\n2", "0", "WA"), ("1\\n2", "3 << 20", "OLE")];
+    (
+        folder,
+        rows.map(|(text, padding, verdict)| {
+            (PRINTER.replace("TEXT", text).replace("PADDING", padding), verdict)
+        }),
+    )
+}
+
+#[test]
+#[ignore = "needs dmoj-cli"]
+fn dmoj_keeps_a_declared_comparer_and_output_limit() {
+    transcript::leave_out("the output that counts is that of other programs");
+    let (folder, programs) = lines_and_limit();
+    folder.run("pack dmoj --to problems/p").exits(0);
+    for (source, verdict) in programs {
+        assert_eq!(dmoj_verdicts(&folder, &source), [verdict], "{source}");
+    }
+}
+
+#[test]
+#[ignore = "needs verifyproblem"]
+fn verifyproblem_keeps_a_declared_comparer_and_output_limit() {
+    transcript::leave_out("the output that counts is that of other programs");
+    let (folder, programs) = lines_and_limit();
+    folder.run("pack kattis --to k").exits(0);
+    for (index, (source, verdict)) in programs.iter().enumerate() {
+        let kind = match *verdict {
+            "AC" => "accepted",
+            "WA" => "wrong_answer",
+            _ => "run_time_error",
+        };
+        folder.write(format!("k/submissions/{kind}/s{index}.c"), source);
+    }
+    folder.shell("verifyproblem k -p config submissions").exits(0).prints("k tested: 0 errors");
+}
+
+/// Themis is a Windows program, and there a program's LF becomes CRLF.
+#[test]
+#[ignore = "needs MinGW and Wine"]
+fn windows_takes_what_a_program_prints_for_bytes() {
+    transcript::leave_out("the output that counts is that of other programs");
+    let folder = contest(1, "checker = 'bytes'");
+    folder.run("pack themis --to x").exits(0);
+    folder.shell("x86_64-w64-mingw32-g++ -O2 -std=gnu++11 -static x/p/Checkp.cpp -o jury.exe").exits(0);
+    for (output, score) in [("1\r\n", "1.00"), ("1\n", "1.00"), ("1 \r\n", "0.00"), ("1", "0.00")] {
+        folder.write("w/p.OUT", output);
+        let run = folder.shell("printf 'x/p/Test01/\\r\\nw/\\r\\n' | env -u TMPDIR wine jury.exe").exits(0);
+        assert_eq!(run.stdout.lines().last().unwrap().trim(), score, "{run}");
     }
 }

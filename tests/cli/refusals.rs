@@ -176,6 +176,7 @@ fn a_tolerance_is_kept_to_the_digit_or_refused() {
     let statuses = rows.map(|row| row.2);
     folder.run("check --checker float:0 --json").exits(1).gives(&statuses);
     if has("g++") {
+        folder.write("config.toml", "[[problem]]\ndir = 'p'");
         folder.run("pack kattis --checker float:0 --to k").exits(0);
         folder.run("check k -s echo.c --json").exits(1).gives(&statuses);
     }

@@ -152,6 +152,12 @@ impl Roles {
         checker.points_of_answer(protocol, test, test.answer(problem.answers))
     }
 
+    /// Tells whether the checker takes a test's stored answer when it gets no other file of the test's folder.
+    pub fn accepts_answer_alone(&self, problem: &Problem, test: &Test) -> bool {
+        let answer = test.answer(problem.answers);
+        matches!(self.checker.rejection(Input { folder: None, ..test.into() }, answer, answer), Ok(None))
+    }
+
     /// With its confirmed protocol.
     pub fn interactor_program(&self, problem: &Problem) -> Result<Option<(&Program, Protocol)>, Failure> {
         let Some(interactor) = &self.interactor else { return Ok(None) };

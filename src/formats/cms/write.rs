@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_saphyr::{DoubleQuoted, FlowSeq};
 
-use crate::base::{fail, say};
+use crate::base::{Message, fail, say};
 use crate::formats::Package;
 use crate::formats::package::{Content, LineEnds};
-use crate::formats::write::groups::{self, Group};
+use crate::formats::write::groups::{self, MinGroup};
 use crate::formats::write::solutions::{PackedSolution, solutions};
 use crate::formats::write::sources::{self, GraderFile};
 use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp};
@@ -39,53 +39,85 @@ struct TaskYaml {
 #[serde(untagged)]
 enum ScoreParameters {
     Sum(Number),
-    /// Points, and a count of tests.
-    GroupMin(Vec<FlowSeq<(Number, usize)>>),
+    GroupMin(Vec<FlowSeq<(Number, Members)>>),
 }
 
-struct CmsSubtask {
-    points: Points,
-    tests: Vec<usize>,
+/// The tests of a subtask.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Members {
+    /// The next tests, in the text order of their names.
+    Count(usize),
+    /// A regular expression for their names.
+    Pattern(DoubleQuoted<String>),
 }
+
+/// Names have three digits or more. So past this many tests, their text order is not the order of their numbers.
+const MOST_COUNTED: usize = 1000;
 
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let problem = spec.problem;
     let mut package = Package::default();
-    package.note(say!("it has no statement, which CMS's importer wants as statement/statement.pdf"));
+    package.advise(say!("it has no statement, which CMS's importer wants as statement/statement.pdf"));
     let groups = groups::groups(problem);
     let samples = groups::samples(problem);
-    let subtasks = subtasks(&mut package, &groups, &samples);
-    spec.note_partial_needs(&mut package, &groups);
-    let order: Vec<_> = subtasks.iter().flat_map(|subtask| &subtask.tests).copied().collect();
+    let mut subtasks = Vec::new();
+    if !samples.is_empty() {
+        subtasks.push(MinGroup { points: Points::ZERO, tests: samples.clone() });
+    }
+    subtasks.extend(groups.iter().flat_map(|group| group.as_min_groups(&groups)));
+    spec.lose_partial_needs(&mut package, &groups);
+    // With counts, each subtask needs its own copy of a test.
+    let is_counted = subtasks.iter().map(|subtask| subtask.tests.len()).sum::<usize>() <= MOST_COUNTED;
+    let mut order: Vec<_> = (0..problem.tests.len()).collect();
+    let mut public = samples.clone();
+    if is_counted {
+        order = subtasks.iter().flat_map(|subtask| &subtask.tests).copied().collect();
+        public = (0..samples.len()).collect();
+    }
     package.add_in_order(problem, &order, |place| InOut {
         input: format!("input/input{place}.txt"),
         output: format!("output/output{place}.txt"),
     });
+    if spec.interactor.is_some_and(|interactor| interactor.protocol != Protocol::Cms)
+        && spec.largest_answer() > 0
+    {
+        append_answers(&mut package, spec, &order)?;
+    }
     for (place, &test) in samples.iter().enumerate() {
         let paths =
             InOut { input: format!("att/input{place}.txt"), output: format!("att/output{place}.txt") };
         package.add_copy(problem, &problem.tests[test], paths, LineEnds::Lf);
     }
     match spec.interactor {
-        Some(interactor) => add_manager(&mut package, spec, interactor)?,
+        Some(interactor) => {
+            spec.require_lone_interactor()?;
+            add_jury_program(&mut package, spec, interactor, "manager")?;
+        }
         None => add_checker(&mut package, spec)?,
     }
     add_grader(&mut package, spec)?;
     add_solutions(&mut package, spec)?;
-    spec.note_differing_limits(&mut package);
+    spec.lose_limits_per_test(&mut package);
+    spec.lose_output_limit(&mut package);
+    spec.lose_carriage_returns(&mut package);
 
     let (score_type, score_type_parameters) = match &groups[..] {
         [only] if !only.is_min() && samples.is_empty() => {
             ("Sum", ScoreParameters::Sum((only.points / only.tests.len().into()).into()))
         }
         _ => {
-            let rows = subtasks.iter().map(|subtask| FlowSeq((subtask.points.into(), subtask.tests.len())));
+            let rows = subtasks
+                .iter()
+                .map(|subtask| FlowSeq((subtask.points.into(), members(&subtask.tests, is_counted))));
             ("GroupMin", ScoreParameters::GroupMin(rows.collect()))
         }
     };
     let files = spec.contest_files();
-    let public: Vec<_> = (0..samples.len()).map(|place| place.to_string()).collect();
+    let public: Vec<_> = public.iter().map(ToString::to_string).collect();
+    let needs_decimals = subtasks.iter().any(|subtask| subtask.points != subtask.points.rounded(2))
+        || spec.jury().is_some_and(|jury| jury.may_give_part());
     let interactor = problem.interactor.as_ref();
     let settings = TaskYaml {
         name: DoubleQuoted(spec.format.folder(problem)),
@@ -98,7 +130,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
         public_testcases: DoubleQuoted(public.join(",")),
         score_type,
         score_type_parameters,
-        score_precision: 2,
+        score_precision: if needs_decimals { 6 } else { 2 },
         token_mode: "disabled",
         user_io: interactor.map(|interactor| if interactor.names_pipes { "fifo_io" } else { "std_io" }),
     };
@@ -106,53 +138,44 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     Ok(package)
 }
 
-/// The samples come first. The worst test decides, so a test that earns a share is a subtask by itself.
-fn subtasks(package: &mut Package, groups: &[Group], samples: &[usize]) -> Vec<CmsSubtask> {
-    let mut subtasks = Vec::new();
-    if !samples.is_empty() {
-        subtasks.push(CmsSubtask { points: Points::ZERO, tests: samples.to_vec() });
+fn members(tests: &[usize], is_counted: bool) -> Members {
+    if is_counted {
+        return Members::Count(tests.len());
     }
-    for group in groups {
-        if group.is_min() || group.tests.len() == 1 {
-            subtasks.push(CmsSubtask { points: group.points, tests: group.with_needed(groups) });
-            continue;
-        }
-        subtasks
-            .extend(group.shares().map(|share| CmsSubtask { points: share.points, tests: vec![share.test] }));
-        if !group.needs.is_empty() && !group.is_worthless() {
-            package.note(say!(
-                "CMS has no `needs` for a `sum` subtask, so {name} earns points even when what it needs fails",
-                name = group.name()
-            ));
-        }
+    let names: Vec<_> = tests.iter().map(|test| format!("{test:03}")).collect();
+    Members::Pattern(DoubleQuoted(format!("({})$", names.join("|"))))
+}
+
+/// CMS gives a manager only the input, which no solution sees. The adapter takes the answer from its end.
+fn append_answers<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>, order: &[usize]) -> Result<()> {
+    if let Some(interactor) = spec.interactor
+        && interactor.has_adapter()
+        && !sources::has(&interactor.source()?, adapter::ANSWER_MARK.trim())
+    {
+        return Err(interactor.refusal(say!(
+            "its adapter is too old to get the answer on CMS; name the interactor's own source"
+        )));
     }
-    subtasks
+    let inputs = package.files.iter_mut().filter(|(path, _)| path.starts_with("input/"));
+    for ((_, content), &test) in inputs.zip(order) {
+        let test = &spec.problem.tests[test];
+        *content = Content::Joined(vec![
+            Content::of_input(test, LineEnds::Lf),
+            Content::Bytes(adapter::ANSWER_MARK.into()),
+            Content::of_answer(spec.problem, test, LineEnds::Lf),
+        ]);
+    }
+    Ok(())
 }
 
 fn add_checker(package: &mut Package, spec: &PackageSpec) -> Result<()> {
-    spec.note_blank_lines(package);
     let rules = match spec.packed_checker()? {
-        PackedChecker::Comparer(Comparer::DEFAULT) => return Ok(()),
+        PackedChecker::Usual | PackedChecker::Comparer(Comparer::DEFAULT) => return Ok(()),
         PackedChecker::Comparer(comparer) => cpp::rules_of(comparer),
         PackedChecker::Builtin(rules) => rules.to_owned(),
         PackedChecker::Program(checker) => return add_jury_program(package, spec, checker, "checker"),
     };
     add_executable(package, spec, adapter::generated(&rules, spec.format), "checker")
-}
-
-fn add_manager(package: &mut Package, spec: &PackageSpec, interactor: JuryProgram) -> Result<()> {
-    spec.require_lone_interactor()?;
-    if spec.largest_answer() > 0 && interactor.protocol != Protocol::Cms {
-        if sources::words(&interactor.source()?).any(|word| ["ans", "judge_ans"].contains(&&word[..])) {
-            return Err(
-                interactor.refusal(say!("it reads the test's answer, which CMS does not give a manager"))
-            );
-        }
-        package.note(say!(
-            "CMS gives a manager only the input, so the interactor finds every answer empty there"
-        ));
-    }
-    add_jury_program(package, spec, interactor, "manager")
 }
 
 fn add_jury_program(package: &mut Package, spec: &PackageSpec, jury: JuryProgram, name: &str) -> Result<()> {
@@ -191,14 +214,16 @@ fn add_executable(
     } else if cfg!(target_os = "linux") {
         package.files.push((path, Content::Executable(sources::build(&source, spec.problem, true)?)));
     } else {
-        package.note(say!(
+        let mut parts = vec![say!(
             "CMS needs {path}; build it on Linux from {path}.{extension}, linked statically",
             path,
             extension
-        ));
+        )];
+        parts.extend(source.flags.iter().map(|flag| say!("with {flag}", flag)));
+        package.advise(Message::joined(", ", parts));
     }
     // The executable has had every flag, so none is lost.
-    sources::move_flags_into_source(&mut Package::default(), &mut source, spec.format);
+    sources::move_macros_into_source(&mut source);
     package.add_all("check/", source.files);
     Ok(())
 }
@@ -222,7 +247,7 @@ fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
         }
         package.add(path, text);
     }
-    spec.note_preamble(package);
+    spec.lose_preamble(package);
     Ok(())
 }
 

@@ -11,9 +11,10 @@ use crate::eval::ExtraFiles;
 use crate::formats::package::{Content, LineEnds};
 use crate::formats::write::groups::{self, Group};
 use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp};
-use crate::formats::{Package, TestSettings};
+use crate::formats::{Difference, Package, TestSettings};
 use crate::model::{InOut, Language, Points, Protocol};
 use crate::program::Program;
+use crate::text::Comparer;
 
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let problem = spec.problem;
@@ -33,7 +34,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let mut package = Package::default();
     let mut marks = vec![Points::ZERO; problem.tests.len()];
     for group in groups::groups(problem) {
-        note_lost_scoring(&mut package, &group);
+        lose_scoring(&mut package, &group);
         for share in group.shares() {
             marks[share.test] += share.points;
         }
@@ -54,6 +55,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
         tests.push((folder, settings));
     }
     add_other_files(&mut package, spec)?;
+    spec.lose_output_limit(&mut package);
     let name = spec.format.folder(problem);
     let settings = ThemisSettings {
         evaluator: add_evaluator(&mut package, spec, &format!("Check{name}"))?.to_owned(),
@@ -73,19 +75,19 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
 }
 
 /// Themis only adds marks up.
-fn note_lost_scoring(package: &mut Package, group: &Group) {
+fn lose_scoring(package: &mut Package, group: &Group) {
     let name = group.name();
     if !group.is_worthless() && group.is_min() && group.tests.len() > 1 {
-        package.note(say!(
+        package.lose(Difference(say!(
             "Themis has no `min` scoring, so each test of the subtask {name} earns its share even when another fails",
             name
-        ));
+        )));
     }
     if !group.is_worthless() && !group.needs.is_empty() {
-        package.note(say!(
+        package.lose(Difference(say!(
             "Themis has no `needs`, so the subtask {name} earns points even when what it needs fails",
             name
-        ));
+        )));
     }
 }
 
@@ -115,8 +117,12 @@ fn add_other_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Res
 
 /// Returns the evaluator's name. A checker's files are called `stem`.
 fn add_evaluator(package: &mut Package, spec: &PackageSpec, stem: &str) -> Result<&'static str> {
-    spec.note_blank_lines(package);
     let rules = match spec.packed_checker()? {
+        // Themis's own evaluator would reject the CRLF that programs write on Windows.
+        _ if spec.bytewise_answer_with(|before, byte| byte == b'\n' && before != b'\r').is_some() => {
+            cpp::rules_of(Comparer::Bytes)
+        }
+        PackedChecker::Usual => return Ok(settings::evaluator_for(Comparer::DEFAULT).unwrap_or_default()),
         PackedChecker::Comparer(comparer) => match settings::evaluator_for(comparer) {
             Some(evaluator) => return Ok(evaluator),
             None => cpp::rules_of(comparer),
@@ -135,20 +141,22 @@ fn add_evaluator(package: &mut Package, spec: &PackageSpec, stem: &str) -> Resul
             let main = format!("{stem}.{}", source.language.extension());
             let compiler = if source.language == Language::C { "gcc" } else { "g++" };
             let flags: String = source.flags.iter().map(|flag| format!(" {flag}")).collect();
-            note_build(package, stem, &format!("{compiler} -O2 -static{flags} {main}"));
+            advise_build(package, stem, &format!("{compiler} -O2 -static{flags} {main}"));
             source.files[0].0 = main;
             package.add_all("", source.files);
             return Ok(settings::EXTERNAL);
         }
     };
-    package.add(format!("{stem}.cpp"), cpp::program(&rules, &cpp::themis_main(&spec.themis_file_names())));
-    note_build(package, stem, &format!("g++ -O2 -std=gnu++11 -static {stem}.cpp"));
+    let InOut { input, output } = spec.themis_file_names();
+    let outputs = [&[output], spec.problem.io.other_outputs()].concat();
+    package.add(format!("{stem}.cpp"), cpp::program(&rules, &cpp::themis_main(&input, &outputs)));
+    advise_build(package, stem, &format!("g++ -O2 -std=gnu++11 -static {stem}.cpp"));
     Ok(settings::EXTERNAL)
 }
 
-fn note_build(package: &mut Package, stem: &str, command: &str) {
+fn advise_build(package: &mut Package, stem: &str, command: &str) {
     let command = format!("{command} -o {stem}.exe");
-    package.note(say!("Themis needs {stem}.exe; build it in the package with `{command}`", stem, command));
+    package.advise(say!("Themis needs {stem}.exe; build it in the package with `{command}`", stem, command));
 }
 
 /// A checker may read any file in a test's folder.
@@ -174,7 +182,8 @@ fn add_checker(package: &mut Package, checker: JuryProgram, stem: &str) -> Resul
             let mut parts =
                 vec![say!("Themis needs {stem}.exe; build it in the package from {main}", stem, main)];
             parts.extend(checker.program.defines().iter().map(|name| say!("with -D{name}", name)));
-            package.note(Message::joined(", ", parts));
+            parts.extend(source.flags.iter().map(|flag| say!("with {flag}", flag)));
+            package.advise(Message::joined(", ", parts));
         }
         source.files[0].0 = main;
         package.add_all("", source.files);

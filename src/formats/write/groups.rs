@@ -19,6 +19,12 @@ pub struct Group<'a> {
     pub needs: Vec<usize>,
 }
 
+/// Tests of which the worst decides.
+pub struct MinGroup {
+    pub points: Points,
+    pub tests: Vec<usize>,
+}
+
 pub fn groups(problem: &Problem) -> Vec<Group<'_>> {
     let tests = &problem.tests;
     if problem.subtasks.is_empty() {
@@ -66,9 +72,16 @@ impl<'a> Group<'a> {
         self.points == Points::ZERO
     }
 
-    /// Its tests and the tests of the groups that it needs, for a judge that has no dependencies.
-    pub fn with_needed(&self, groups: &[Group]) -> Vec<usize> {
-        distinct(self.needs.iter().flat_map(|&needed| &groups[needed].tests).chain(&self.tests))
+    /// Its parts for a judge that takes the worst test of each, and has no dependencies.
+    pub fn as_min_groups(&self, groups: &[Group]) -> Vec<MinGroup> {
+        let needed = distinct(self.needs.iter().flat_map(|&needed| &groups[needed].tests));
+        let with_needed = |tests: &[usize]| distinct(needed.iter().chain(tests));
+        if self.is_min() || self.is_worthless() {
+            return vec![MinGroup { points: self.points, tests: with_needed(&self.tests) }];
+        }
+        self.shares()
+            .map(|share| MinGroup { points: share.points, tests: with_needed(&[share.test]) })
+            .collect()
     }
 
     /// Each share is a decimal. Three tests share 10 points as 3.333333, 3.333333 and 3.333334.

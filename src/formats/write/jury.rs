@@ -2,17 +2,16 @@
 
 use anyhow::Result;
 
-use super::sources;
+use super::{PackageSpec, sources};
 use crate::base::names::unicode;
 use crate::base::paths::folder_of;
 use crate::base::{Message, say};
 use crate::eval::ExtraFiles;
-use crate::formats::Package;
 use crate::model::{Problem, Protocol};
 use crate::program::{ExportedSource, FileNames, Program};
 
-/// A program that has none of these in its own source cannot give testlib's or Kattis's partial scores.
-const SIGNS_OF_POINTS: [&str; 5] = ["points", "quitp", "_pc", "partial", "score"];
+/// testlib's names for a partial score.
+const PARTIAL_VERDICTS: [&str; 5] = ["quitp", "quitpi", "_pc", "_points", "_partially"];
 
 #[derive(Clone, Copy)]
 pub struct JuryProgram<'a> {
@@ -58,9 +57,16 @@ impl JuryProgram<'_> {
         if self.has_adapter() {
             return source.is_some_and(|source| sources::has(&source, "#define I2O_GIVES_PART 1"));
         }
-        let is_sign = |word: String| SIGNS_OF_POINTS.iter().any(|sign| word.contains(sign));
-        !matches!(self.protocol, Protocol::Testlib | Protocol::Kattis)
-            || source.is_some_and(|source| sources::words(&source).any(is_sign))
+        // A program that calls no such function must spell the score's word or file in a string.
+        let signs: &[&str] = match self.protocol {
+            Protocol::Testlib => &["points", "partial"],
+            Protocol::Kattis => &["score"],
+            Protocol::Cms | Protocol::CmsSwapped | Protocol::Themis => return true,
+        };
+        source.is_some_and(|source| {
+            sources::words(&source).any(|word| PARTIAL_VERDICTS.contains(&&word[..]))
+                || signs.iter().any(|sign| sources::may_quote(&source, sign))
+        })
     }
 
     /// Tells whether a judge that has these protocols can call the program as it is.
@@ -75,16 +81,20 @@ impl JuryProgram<'_> {
         names.find(|name| is_of_kind(name) && !name.contains(['/', '\\'])).cloned()
     }
 
-    /// Only Themis gives a checker more than the input and the answer.
-    pub fn require_no_extra_files(&self, package: &mut Package, problem: &Problem) -> Result<()> {
-        let extras = ExtraFiles::find(problem, self.program);
-        let files = || problem.tests.iter().flat_map(|test| extras.of(Some(folder_of(&test.input))));
+    /// Only Themis gives a checker more than the input and the answer. A checker needs a further file if it names
+    /// that file, or fails without it.
+    pub fn require_no_extra_files(&self, spec: &PackageSpec) -> Result<()> {
+        let extras = ExtraFiles::find(spec.problem, self.program);
         let is_named = |name| !self.program.spellings_of(&unicode(name)).is_empty();
-        if let Some(file) = files().find(|file| file.file_name().is_some_and(is_named)) {
-            return Err(self.refusal(say!("it reads {file}, which the judge would not give it", file)));
-        }
-        if let Some(file) = files().next() {
-            package.note(say!("the checker gets no further files there, such as {file}", file));
+        for test in &spec.problem.tests {
+            let files = extras.of(Some(folder_of(&test.input)));
+            let mut needed = files.iter().find(|file| file.file_name().is_some_and(is_named));
+            if needed.is_none() && !files.is_empty() && !(spec.accepts_answer_alone)(test) {
+                needed = files.first();
+            }
+            if let Some(file) = needed {
+                return Err(self.refusal(say!("it reads {file}, which the judge would not give it", file)));
+            }
         }
         Ok(())
     }

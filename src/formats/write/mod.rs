@@ -4,6 +4,7 @@ pub mod adapter;
 pub mod cpp;
 pub mod groups;
 mod jury;
+mod limits;
 pub mod names;
 pub mod solutions;
 pub mod sources;

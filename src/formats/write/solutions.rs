@@ -39,17 +39,17 @@ pub fn solutions(package: &mut Package, spec: &PackageSpec) -> Result<Vec<Packed
                 source: with_preamble(spec, source),
                 verdicts: Some(overall(&submission.expected)),
             }),
-            None => package.note(say!("{name} is no source, and is left out", name = submission.name())),
+            None => package.advise(say!("{name} is no source, and is left out", name = submission.name())),
         }
     }
     let mut taken = HashSet::from(["grader".to_owned(), "stub".to_owned()]);
     for PackedSolution { source, .. } in &mut all {
         sources::inline_headers(source);
-        sources::move_flags_into_source(package, source, spec.format);
+        sources::drop_flags(package, source, spec.format);
         let name = free_name(source, &mut taken);
         if source.files.len() > 1 {
             let judge = spec.format;
-            package.note(say!("{judge} takes a solution as one file, so {name} is left out", judge, name));
+            package.advise(say!("{judge} takes a solution as one file, so {name} is left out", judge, name));
         }
         source.files[0].0 = name;
     }

@@ -5,10 +5,11 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
+use super::PackageSpec;
 use crate::base::names::unicode;
-use crate::base::{ToMessage, say};
-use crate::formats::{Format, Package};
-use crate::model::{Language, Problem, ProgramSpec};
+use crate::base::{Message, ToMessage, say};
+use crate::formats::{Difference, Format, Package};
+use crate::model::{Advice, Language, Problem, ProgramSpec};
 use crate::program::{ExportedSource, Programs};
 
 pub const TESTLIB: &str = "testlib.h";
@@ -25,15 +26,66 @@ pub fn has(source: &ExportedSource, text: &str) -> bool {
     memchr::memmem::find(&source.files[0].1, text.as_bytes()).is_some()
 }
 
+/// The text of every file but testlib.
+fn own_texts(source: &ExportedSource) -> impl Iterator<Item = &[u8]> {
+    let files = source.files.iter().filter(|(name, _)| !name.starts_with("testlib") || !name.ends_with(".h"));
+    files.map(|(_, text)| &text[..])
+}
+
 /// The words in the code, the strings and the comments of every file but testlib.
 pub fn words(source: &ExportedSource) -> impl Iterator<Item = String> {
-    let files = source.files.iter().filter(|(name, _)| !name.starts_with("testlib") || !name.ends_with(".h"));
-    let words = files.flat_map(|(_, text)| text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_'));
+    let words =
+        own_texts(source).flat_map(|text| text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_'));
     words.map(|word| String::from_utf8_lossy(word).into_owned())
 }
 
-/// For a judge that takes no flags. Only macros can be carried without them.
-pub fn move_flags_into_source(package: &mut Package, source: &mut ExportedSource, judge: Format) {
+/// Tells whether some line has `text` after a quotation mark.
+pub fn may_quote(source: &ExportedSource, text: &str) -> bool {
+    own_texts(source).flat_map(|file| file.split(|&byte| byte == b'\n')).any(|line| {
+        let start = memchr::memchr2(b'"', b'\'', line).unwrap_or(line.len());
+        memchr::memmem::find(&line[start..], text.as_bytes()).is_some()
+    })
+}
+
+/// For a checker or an interactor, on a judge that takes no flags.
+pub fn lose_flags(package: &mut Package, source: &mut ExportedSource, spec: &PackageSpec) {
+    let mut lost = move_macros_into_source(source);
+    // The judge builds C++17, so another standard matters only if the source needs it.
+    let builds_without_standard = || {
+        let flags = if source.language == Language::Cpp { vec!["-std=gnu++17".into()] } else { Vec::new() };
+        let plain = ExportedSource { language: source.language, files: source.files.clone(), flags };
+        build(&plain, spec.problem, false).is_ok()
+    };
+    lost.retain(|flag| {
+        let is_harmless = ["-w", "-g", "-s", "-lm", "-pipe", "-static", "-pedantic"].contains(&&flag[..])
+            || ["-O", "-W", "-I"].iter().any(|start| flag.starts_with(start)) && flag != "-Ofast"
+            || flag.starts_with("-std=") && builds_without_standard();
+        !is_harmless
+    });
+    package.differences.extend(without(&lost, source, spec.format).map(Difference));
+}
+
+/// For a solution or a validator, on a judge that takes no flags. These give nobody a score.
+pub fn drop_flags(package: &mut Package, source: &mut ExportedSource, judge: Format) {
+    let lost = move_macros_into_source(source);
+    package.advice.extend(without(&lost, source, judge).map(Advice::from));
+}
+
+fn without(flags: &[String], source: &ExportedSource, judge: Format) -> Option<Message> {
+    if flags.is_empty() {
+        return None;
+    }
+    let name = &source.files[0].0;
+    Some(say!(
+        "{judge} takes no flags, so it builds {name} without {flags}",
+        judge,
+        name,
+        flags = flags.join(" ")
+    ))
+}
+
+/// Returns the other flags.
+pub fn move_macros_into_source(source: &mut ExportedSource) -> Vec<String> {
     let mut flags = std::mem::take(&mut source.flags).into_iter();
     let mut defines = String::new();
     let mut lost = Vec::new();
@@ -49,11 +101,7 @@ pub fn move_flags_into_source(package: &mut Package, source: &mut ExportedSource
         }
     }
     source.files[0].1.splice(..0, defines.into_bytes());
-    if !lost.is_empty() {
-        let name = &source.files[0].0;
-        let flags = lost.join(" ");
-        package.note(say!("{judge} takes no flags, so it builds {name} without {flags}", judge, name, flags));
-    }
+    lost
 }
 
 /// Puts each header of a source in C or C++ where it is first included. testlib.h, which judges have, stays apart.

@@ -1,7 +1,7 @@
 //! A problem with its programs, in the terms that every judge asks about.
 
 use std::collections::HashSet;
-use std::io;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::Result;
@@ -11,11 +11,11 @@ use super::names::safe_on_windows;
 use super::{JuryProgram, cpp, sources};
 use crate::base::names::{folded, is_plain, unicode};
 use crate::base::{Message, ToMessage, fail, say};
-use crate::formats::{Format, Package};
-use crate::model::{CheckerSpec, FilesUsed, InOut, Origin, Points, Problem, Protocol, Streams, Test};
-use crate::os;
+use crate::formats::package::is_binary;
+use crate::formats::{Difference, Format, Package};
+use crate::model::{Answer, CheckerSpec, FilesUsed, InOut, Origin, Points, Problem, Protocol, Streams, Test};
 use crate::program::{Program, is_answer_like, is_input_like};
-use crate::text::{Comparer, Words};
+use crate::text::{Comparer, Readable};
 
 type PointsOfAnswer<'a> = dyn Fn(&Test) -> Option<Points> + 'a;
 
@@ -30,11 +30,15 @@ pub struct PackageSpec<'a> {
     pub checker: Option<JuryProgram<'a>>,
     /// What the checker gives a test's own answer, if it gives points.
     pub points_of_answer: Box<PointsOfAnswer<'a>>,
+    /// Tells whether the checker takes a test's answer without the other files of the test's folder.
+    pub accepts_answer_alone: Box<dyn Fn(&Test) -> bool + 'a>,
     pub interactor: Option<JuryProgram<'a>>,
 }
 
 /// How the judge is to tell a right answer.
 pub enum PackedChecker<'a> {
+    /// Nobody has asked for a comparer, so the judge's usual one serves.
+    Usual,
     Comparer(Comparer),
     /// The rules of a built-in type, in C++.
     Builtin(&'static str),
@@ -50,32 +54,16 @@ impl<'a> PackageSpec<'a> {
 
     pub fn packed_checker(&self) -> Result<PackedChecker<'a>> {
         Ok(match (self.checker, &*self.problem.checker) {
-            // Every judge has `lines` or its like, and then needs no program.
-            (_, CheckerSpec::Comparer(Comparer::FilledLines)) if !self.has_blank_lines() => {
-                PackedChecker::Comparer(Comparer::DEFAULT)
-            }
             (Some(checker), _) => PackedChecker::Program(checker),
             (_, CheckerSpec::Builtin(kind)) if kind.cpp_source().has_many_answers => {
                 PackedChecker::Builtin(kind.cpp_source().text)
             }
-            (_, CheckerSpec::Comparer(comparer)) => PackedChecker::Comparer(*comparer),
-            (_, CheckerSpec::Unavailable(why)) => return Err(why.clone().into()),
-            _ => PackedChecker::Comparer(Comparer::DEFAULT),
-        })
-    }
-
-    /// Tells whether some answer has a blank line before a word.
-    fn has_blank_lines(&self) -> bool {
-        let has_blank_line = |test: &Test| -> io::Result<bool> {
-            let mut words = Words::new(os::open_regular(&test.answer(self.problem.answers).path)?)?;
-            let mut line = 0;
-            while !words.is_done() && words.line <= line + 1 {
-                line = words.line;
-                words.advance()?;
+            (_, CheckerSpec::Comparer(comparer)) if self.problem.checker.declared().is_some() => {
+                PackedChecker::Comparer(*comparer)
             }
-            Ok(!words.is_done())
-        };
-        self.problem.tests.iter().any(|test| has_blank_line(test).unwrap_or(true))
+            (_, CheckerSpec::Unavailable(why)) => return Err(why.clone().into()),
+            _ => PackedChecker::Usual,
+        })
     }
 
     /// In bytes.
@@ -134,67 +122,63 @@ impl<'a> PackageSpec<'a> {
         Ok(())
     }
 
-    pub fn note_partial_needs(&self, package: &mut Package, groups: &[Group]) {
-        let has_needs = groups.iter().any(|group| !group.needs.is_empty());
-        if has_needs && self.jury().is_some_and(|jury| jury.may_give_part()) {
-            package.note(say!(
-                "for `needs`, the judge counts a test as passed even when the checker gives it a partial score"
-            ));
+    /// For a judge that counts a partial score as a pass.
+    pub fn lose_partial_needs(&self, package: &mut Package, groups: &[Group]) {
+        let needy = groups.iter().find(|group| !group.needs.is_empty() && !group.is_worthless());
+        if let Some(group) = needy
+            && let Some(jury) = self.jury().filter(JuryProgram::may_give_part)
+        {
+            package.lose(Difference(say!(
+                "if {file} gives a partial score on a test that the subtask {name} needs, {name} still earns points on {judge}",
+                file = jury.program.file(),
+                name = group.name(),
+                judge = self.format
+            )));
         }
     }
 
-    pub fn note_preamble(&self, package: &mut Package) {
+    /// For a judge that puts nothing before a solution.
+    pub fn lose_preamble(&self, package: &mut Package) {
         let preamble = &self.problem.grader.preamble;
         if !preamble.is_empty() {
             let lines = Message::joined(", ", preamble.lines().map(|line| format!("`{line}`")));
-            package.note(say!("a solution in C or C++ must itself start with {lines} there", lines));
+            package
+                .lose(Difference(say!("a solution in C or C++ must itself start with {lines} there", lines)));
         }
     }
 
-    /// For a judge that gets `lines` in place of a more lenient comparer.
-    pub fn note_blank_lines(&self, package: &mut Package) {
-        if *self.problem.checker == CheckerSpec::Comparer(Comparer::FilledLines) && !self.has_blank_lines() {
-            package.note(say!("an output with a blank line before its end passes here, and fails there"));
+    /// For a judge on Linux, whose answers get LF. On Windows that keeps the scores, since programs print CRLF there.
+    pub fn lose_carriage_returns(&self, package: &mut Package) {
+        if !cfg!(windows)
+            && let Some(answer) = self.bytewise_answer_with(|_, byte| byte == b'\r')
+        {
+            package.lose(Difference(say!(
+                "`bytes` asks for the CR in {answer}, but the package's answers have LF, as programs print on {judge}",
+                answer,
+                judge = self.format
+            )));
         }
     }
 
-    /// For a judge that gives all tests the same limits.
-    pub fn note_differing_limits(&self, package: &mut Package) {
-        if self.has_differing_limits() {
-            package.note(say!("its limits are {limits}", limits = self.limits()));
+    /// Under `bytes`, the first answer of text that has such a byte. `is_wanted` gets the byte before it first.
+    pub fn bytewise_answer_with(&self, is_wanted: impl Fn(u8, u8) -> bool) -> Option<&'a Path> {
+        if !self.problem.is_bytewise() {
+            return None;
         }
-    }
-
-    fn has_differing_limits(&self) -> bool {
-        let differ = |a: &Test, b: &Test| a.time_limit != b.time_limit || a.memory_limit != b.memory_limit;
-        self.problem.tests.windows(2).any(|pair| differ(&pair[0], &pair[1]))
-    }
-
-    /// The contest's limits, as a person is to enter them.
-    pub fn limits(&self) -> Message {
-        let seconds = self.seconds();
-        let mebibytes = self.mebibytes();
-        if self.has_differing_limits() {
-            say!("{seconds} s and {mebibytes} MiB, the largest of the limits per test", seconds, mebibytes)
-        } else {
-            say!("{seconds} s and {mebibytes} MiB", seconds, mebibytes)
-        }
-    }
-
-    /// The largest time limit of any test.
-    pub fn seconds(&self) -> f64 {
-        self.problem.tests.iter().map(|test| test.time_limit).max().unwrap_or_default().as_secs_f64()
-    }
-
-    /// The largest memory limit of any test.
-    pub fn mebibytes(&self) -> u64 {
-        self.problem.tests.iter().map(|test| test.memory_limit).max().unwrap_or(0).div_ceil(1 << 20)
-    }
-
-    /// In MiB, with room for other spacing and other right answers. `None` if the judge's `usual` limit will do.
-    pub fn output_limit(&self, usual: u64) -> Option<u64> {
-        let needed = (2 * (self.largest_answer() + 1)).div_ceil(1 << 20);
-        (needed > usual).then_some(needed)
+        let has_it = |answer: &Answer| -> io::Result<bool> {
+            let mut before = 0;
+            for byte in BufReader::new(answer.reader()?).bytes() {
+                let byte = byte?;
+                if is_wanted(before, byte) {
+                    return Ok(!is_binary(answer)?);
+                }
+                before = byte;
+            }
+            Ok(false)
+        };
+        let tests = self.problem.tests.iter().flat_map(Test::each_output);
+        let mut answers = tests.map(|test| test.answer(self.problem.answers));
+        answers.find(|answer| has_it(answer).unwrap_or(false)).map(|answer| answer.path.as_path())
     }
 
     /// The names of the input and the output. A standard stream has an empty name.
@@ -260,7 +244,7 @@ impl<'a> PackageSpec<'a> {
         InOut { input: safe_on_windows(&input), output: safe_on_windows(&output) }
     }
 
-    /// A note, if the solution opens other files than contestants are to use.
+    /// Advice, if the solution opens other files than contestants are to use.
     pub fn other_names(&self) -> Option<Message> {
         let used = self.files_used.as_ref()?;
         let InOut { input, output } = self.file_names();

@@ -23,7 +23,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
     let limits = spec.limits();
-    package.note(say!("the judge keeps limits on the problem's page; enter {limits} there", limits));
+    package.advise(say!("the judge keeps limits on the problem's page; enter {limits} there", limits));
     let file_io = file_io(&mut package, spec);
     let checker = programs::checker(&mut package, spec)?;
     let paths = add_tests(&mut package, spec)?;
@@ -35,18 +35,20 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
         interactive: programs::interactor(&mut package, spec)?,
         signature_grader: programs::grader(&mut package, spec)?,
         binary_data: spec.problem.is_bytewise(),
-        output_limit_length: spec.output_limit(USUAL_OUTPUT_LIMIT).map(|mebibytes| mebibytes << 20),
+        output_limit_length: spec.output_limit(USUAL_OUTPUT_LIMIT),
         test_cases: cases::test_cases(&groups, &samples, &paths),
     };
     if groups::is_scored(spec.problem) {
-        package.note(say!(
+        package.advise(say!(
             "the site scales a score to the points on the problem's page; enter {total} there, and allow partial points",
             total = groups.iter().map(|group| group.points).sum::<Points>()
         ));
     }
-    spec.note_partial_needs(&mut package, &groups);
+    spec.lose_partial_needs(&mut package, &groups);
+    spec.lose_limits_per_test(&mut package);
+    spec.lose_carriage_returns(&mut package);
     if spec.format == Format::Vnoj {
-        vnoj_form::add_notes(&mut package, &settings, &groups, &samples);
+        vnoj_form::describe(&mut package, spec, &settings, &groups, &samples);
     }
     package.add("init.yml", format!("# Limits: {limits}\n{}", yaml::to_string(&settings)?));
     Ok(package)
@@ -61,12 +63,12 @@ fn file_io(package: &mut Package, spec: &PackageSpec) -> Option<FileIo> {
     let InOut { input, output } = spec.file_names();
     if spec.format != Format::Vnoj {
         if spec.is_solved_with_files() {
-            package.note(say!("DMOJ has only the standard streams, so a program that opens {input} and {output} fails there; `pack vnoj` keeps files", input, output));
+            package.advise(say!("DMOJ has only the standard streams, so a program that opens {input} and {output} fails there; `pack vnoj` keeps files", input, output));
         }
         return None;
     }
     if spec.solution_streams() == Some(Streams::BOTH) {
-        package.note(say!("contestants must use {input} and {output}, which the solution does not; `--io streams` keeps the standard streams", input, output));
+        package.advise(say!("contestants must use {input} and {output}, which the solution does not; `--io streams` keeps the standard streams", input, output));
     }
     Some(FileIo {
         input: (!streams.stdin).then_some(DoubleQuoted(input)),

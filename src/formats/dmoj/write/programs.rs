@@ -6,21 +6,18 @@ use serde_saphyr::{DoubleQuoted, FlowSeq};
 use super::init_yml::{BridgedArgs, DmojChecker, SignatureGrader};
 use crate::base::{Message, fail, say};
 use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp, sources};
-use crate::formats::{Format, Package};
+use crate::formats::{Difference, Format, Package};
 use crate::model::{Language, Protocol};
 use crate::program::ExportedSource;
 use crate::text::Comparer;
 
 pub fn checker(package: &mut Package, spec: &PackageSpec) -> Result<DmojChecker> {
-    let is_vnoj = spec.format == Format::Vnoj;
-    if is_vnoj {
-        spec.note_blank_lines(package);
-    }
+    // DMOJ's `standard` ignores blank lines, and VNOJ's all line breaks. VNOJ's `linecount` returns nothing for an
+    // output that is empty or has no last line end.
     let rules = match spec.packed_checker()? {
         _ if spec.interactor.is_some() => return Ok(DmojChecker::Named("standard")),
-        // VNOJ's `standard` ignores line breaks. Its `linecount` returns nothing for an output that is empty
-        // or has no last line end.
-        PackedChecker::Comparer(Comparer::DEFAULT | Comparer::FilledLines) if !is_vnoj => {
+        PackedChecker::Usual => return Ok(DmojChecker::Named("standard")),
+        PackedChecker::Comparer(Comparer::FilledLines) if spec.format == Format::Dmoj => {
             return Ok(DmojChecker::Named("standard"));
         }
         PackedChecker::Comparer(Comparer::Bytes) => return Ok(DmojChecker::Named("identical")),
@@ -60,14 +57,18 @@ fn add_jury(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> Res
         return Err(jury.refusal(say!("the judge takes several files only in C and C++")));
     }
     if kind == "testlib" && jury.may_give_part() {
-        package.note(say!("the judge takes a partial score as points, and not as a part of the test's mark; on DMOJ one that is not whole is an internal error"));
+        package.lose(Difference(say!(
+            "{judge} takes a partial score of {file} as points, and not as a part of the test's mark; only C and C++ can be adapted",
+            judge = spec.format,
+            file = jury.program.file()
+        )));
     }
     if kind == "themis" {
-        jury.require_no_extra_files(package, spec.problem)?;
+        jury.require_no_extra_files(spec)?;
     }
     // VNOJ's judge fails on a checker that has `flags`.
     if spec.format == Format::Vnoj {
-        sources::move_flags_into_source(package, &mut source, spec.format);
+        sources::lose_flags(package, &mut source, spec);
     }
     Ok(bridged(package, source, kind))
 }
@@ -98,7 +99,7 @@ pub fn grader(package: &mut Package, spec: &PackageSpec) -> Result<Option<Signat
     let guard = b"#ifndef INP2OUT_GRADER_HEADER\n#define INP2OUT_GRADER_HEADER\n";
     package.add(header, [guard, declarations, b"\n#endif\n"].concat());
     package.add(entry, &entries[0].text[..]);
-    package.note(say!(
+    package.advise(say!(
         "{judge} builds every submission with {entry}, so allow only its language",
         judge,
         entry

@@ -2,28 +2,37 @@
 
 use super::init_yml::{DmojChecker, InitYml, SignatureGrader};
 use crate::base::{Message, ToMessage, say};
-use crate::formats::Package;
 use crate::formats::write::groups::{Group, distinct};
 use crate::formats::write::sources::TESTLIB;
+use crate::formats::{Package, PackageSpec};
 
 /// By default.
 const MOST_CASES: usize = 100;
 const CHECKER_LANGUAGES: [&str; 4] = ["CPP17", "PAS", "JAVA", "PY3"];
 
-pub fn add_notes(package: &mut Package, settings: &InitYml, groups: &[Group], samples: &[usize]) {
+pub fn describe(
+    package: &mut Package,
+    spec: &PackageSpec,
+    settings: &InitYml,
+    groups: &[Group],
+    samples: &[usize],
+) {
     let mut entries = settings_entries(settings);
     let (worthless, scored): (Vec<_>, Vec<_>) = groups.iter().partition(|group| group.is_worthless());
     let scale = scale(&scored);
     let mut count = 0;
     for group in &scored {
         let points = (row_points(group) * scale).round().max(1.0);
-        let tests = if group.is_min() { group.with_needed(groups) } else { group.tests.clone() };
-        count += tests.len();
-        entries.push(if group.is_min() {
-            say!("a batch of {tests} worth {points}", tests = numbers(&tests), points)
-        } else {
-            say!("{tests} worth {points} each", tests = numbers(&tests), points)
-        });
+        if !group.is_min() && group.needs.is_empty() {
+            count += group.tests.len();
+            entries.push(say!("{tests} worth {points} each", tests = numbers(&group.tests), points));
+            continue;
+        }
+        // The form has no dependencies.
+        for batch in group.as_min_groups(groups) {
+            count += batch.tests.len();
+            entries.push(say!("a batch of {tests} worth {points}", tests = numbers(&batch.tests), points));
+        }
     }
     let last = distinct(worthless.iter().flat_map(|group| &group.tests).chain(samples));
     count += last.len();
@@ -31,31 +40,27 @@ pub fn add_notes(package: &mut Package, settings: &InitYml, groups: &[Group], sa
         entries.push(say!("last, {tests} worth 0", tests = numbers(&last)));
     }
 
-    package.note(say!(
+    package.advise(say!(
         "the VNOJ site ignores init.yml, so enter in its form for test data: {entries}. Or use `pack polygon`, which the site imports whole",
         entries = Message::joined("; ", entries)
     ));
     if let DmojChecker::Program { args, .. } = &settings.checker
         && (args.files.0[1..].iter().any(|file| file.0 != TESTLIB) || !CHECKER_LANGUAGES.contains(&args.lang))
     {
-        package.note(say!("that form takes a checker only as one file of C++, Pascal, Java or Python"));
+        package.advise(say!("that form takes a checker only as one file of C++, Pascal, Java or Python"));
     }
-    if settings.interactive.as_ref().is_some_and(|interactor| interactor.kind != "testlib") {
-        package.note(say!(
-            "that form calls every interactor as testlib's, so there a partial score counts as points"
+    if settings.interactive.as_ref().is_some_and(|interactor| interactor.kind != "testlib")
+        && spec.interactor.is_some_and(|interactor| interactor.may_give_part())
+    {
+        package.advise(say!(
+            "that form calls every interactor as testlib's, and takes a partial score as points; let the site's admin put init.yml in place"
         ));
     }
     if count > MOST_CASES {
-        package.note(say!(
+        package.advise(say!(
             "that form takes {most} cases by default, and these are {count}",
             most = MOST_CASES,
             count
-        ));
-    }
-    for group in scored.iter().filter(|group| !group.is_min() && !group.needs.is_empty()) {
-        package.note(say!(
-            "that form has no `needs` for a `sum` subtask, so there {name} earns points even when what it needs fails",
-            name = group.name()
         ));
     }
 }

@@ -10,11 +10,12 @@ use serde::Serialize;
 
 use self::scripts::{Script, add_scripted};
 use crate::base::shell::sh_word;
+use crate::base::wording::memory;
 use crate::base::{fail, say};
 use crate::formats::write::solutions::main_solution;
 use crate::formats::write::sources::{self, GraderFile};
 use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp, groups};
-use crate::formats::{Package, yaml};
+use crate::formats::{Difference, Package, yaml};
 use crate::model::{InOut, Language, Protocol, Streams, Test};
 use crate::program::Program;
 use crate::text::{Comparer, Readable};
@@ -27,7 +28,7 @@ struct ProblemYaml {
     #[serde(skip_serializing_if = "Option::is_none")]
     validation: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    validator_flags: Option<String>,
+    validator_flags: Option<&'static str>,
     limits: KattisLimits,
     #[serde(skip_serializing_if = "Option::is_none")]
     grading: Option<Grading>,
@@ -51,7 +52,7 @@ const USUAL_OUTPUT_LIMIT: u64 = 8;
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
-    package.note(if groups::samples(spec.problem).is_empty() {
+    package.advise(if groups::samples(spec.problem).is_empty() {
         say!("it has no statement; write problem_statement/problem.en.tex, and put samples in data/sample")
     } else {
         say!("it has no statement; write problem_statement/problem.en.tex")
@@ -61,7 +62,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let gives_scores = jury.is_some_and(|jury| jury.is_adaptable() && jury.may_give_part());
     let mut settings = ProblemYaml {
         kind: (gives_scores || groups::is_scored(spec.problem)).then_some("scoring"),
-        limits: KattisLimits { memory: spec.mebibytes(), output: spec.output_limit(USUAL_OUTPUT_LIMIT) },
+        limits: KattisLimits { memory: spec.mebibytes(), output: output_limit(&mut package, spec) },
         grading: (!spec.problem.subtasks.is_empty()).then_some(Grading { show_test_data_groups: true }),
         ..Default::default()
     };
@@ -73,13 +74,27 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     add_grader(&mut package, spec)?;
     package.add("problem.yaml", yaml::to_string(&settings)?);
     package.add("domjudge-problem.ini", format!("timelimit = {}\n", spec.seconds()));
-    package.note(say!(
+    package.advise(say!(
         "its limits are {limits}, but Kattis works the time out from the accepted solutions",
         limits = spec.limits()
     ));
+    spec.lose_limits_per_test(&mut package);
+    spec.lose_carriage_returns(&mut package);
     add_validator(&mut package, spec);
     add_solution(&mut package, spec)?;
     Ok(package)
+}
+
+/// In MiB.
+fn output_limit(package: &mut Package, spec: &PackageSpec) -> Option<u64> {
+    let bytes = spec.output_limit(USUAL_OUTPUT_LIMIT)?;
+    if !bytes.is_multiple_of(1 << 20) {
+        package.lose(Difference(say!(
+            "Kattis has its output limit in whole MiB, so an output of more than {limit} can pass there",
+            limit = memory(bytes)
+        )));
+    }
+    Some(bytes.div_ceil(1 << 20))
 }
 
 /// Returns the `validation` that the program needs.
@@ -101,9 +116,10 @@ fn add_jury(
         script.after.extend(spec.problem.checker_args.iter().map(|flag| format!(" {}", sh_word(flag))));
         add_scripted(package, folder, jury.source()?, script);
         if jury.may_give_part() {
-            package.note(say!(
-                "an output that the checker takes earns the test's whole mark, whatever score it gives"
-            ));
+            package.lose(Difference(say!(
+                "an output that {file} takes earns the test's whole mark on Kattis, whatever its score; only C and C++ can be adapted",
+                file = jury.program.file()
+            )));
         }
     } else {
         match adapter::adapted(package, spec, jury)? {
@@ -134,10 +150,16 @@ fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
             package.add(format!("include/{}/{name}", super::include_folder(language)), &text[..]);
         }
     }
-    if has(Language::Python) || has(Language::Java) || has(Language::Pascal) {
-        package.note(say!("Kattis starts a submission in Python, Java or Pascal from the file named `main`; see that the grader in include/ is that one"));
+    for language in [Language::Python, Language::Java, Language::Pascal] {
+        let own: Vec<_> = files.iter().filter(|file| file.language == Some(language)).collect();
+        if !own.is_empty() && !own.iter().any(|file| file.name.to_lowercase().starts_with("main.")) {
+            package.lose(Difference(say!(
+                "Kattis starts a submission of several files from the one named `main`, and the grader is {name}",
+                name = own[0].name
+            )));
+        }
     }
-    spec.note_preamble(package);
+    spec.lose_preamble(package);
     Ok(())
 }
 
@@ -153,29 +175,14 @@ fn add_comparer(
             BufReader::new(answer).bytes().all(|byte| byte.is_ok_and(|byte| byte.is_ascii()))
         })
     };
+    // The default validator sees no line break, knows the cases of ASCII alone, and rounds numbers in its own way.
     let rules = match checker {
-        // The default validator knows the cases of ASCII alone, and rounds long numbers.
-        PackedChecker::Comparer(comparer)
-            if comparer == Comparer::Bytes
-                || comparer == Comparer::Float(0.0)
-                || comparer.ignores_case() && !spec.problem.tests.iter().all(is_ascii) =>
-        {
-            cpp::rules_of(comparer)
-        }
-        PackedChecker::Comparer(comparer) => {
-            if matches!(comparer, Comparer::Lines { .. } | Comparer::FilledLines)
-                && spec.problem.builtin.is_none()
-            {
-                package
-                    .note(say!("Kattis compares words, so it also takes an answer whose line breaks differ"));
-            }
-            settings.validator_flags = match comparer {
-                Comparer::Float(error) => Some(format!("case_sensitive float_tolerance {error:e}")),
-                _ if comparer.ignores_case() => None,
-                _ => Some("case_sensitive".into()),
-            };
+        PackedChecker::Usual | PackedChecker::Comparer(Comparer::Words { ignore_case: false }) => {
+            settings.validator_flags = Some("case_sensitive");
             return;
         }
+        PackedChecker::Comparer(Comparer::Words { .. }) if spec.problem.tests.iter().all(is_ascii) => return,
+        PackedChecker::Comparer(comparer) => cpp::rules_of(comparer),
         PackedChecker::Builtin(rules) => rules.to_owned(),
         PackedChecker::Program(_) => return,
     };
@@ -190,8 +197,9 @@ fn add_validator(package: &mut Package, spec: &PackageSpec) {
         (None, Some(kind)) => package.add(format!("{FOLDER}validator.cpp"), cpp::validator(kind)),
         (None, None) => {
             package.add(format!("{FOLDER}validator.cpp"), cpp::ANY_INPUT);
-            package
-                .note(say!("it has no validator's source, so the one in input_validators takes every input"));
+            package.advise(say!(
+                "it has no validator's source, so the one in input_validators takes every input"
+            ));
         }
     }
 }
@@ -222,11 +230,11 @@ fn add_solution(package: &mut Package, spec: &PackageSpec) -> Result<()> {
                 if spec.interactor.is_some() { Script::default() } else { Script::through_files(spec) };
             add_scripted(package, &format!("{FOLDER}solution/"), source, script);
         }
-        None => package.note(say!("it has no solution's source; put one in submissions/accepted")),
+        None => package.advise(say!("it has no solution's source; put one in submissions/accepted")),
     }
     if spec.is_solved_with_files() {
         let InOut { input, output } = spec.file_names();
-        package.note(say!(
+        package.advise(say!(
             "Kattis has only the standard streams, so contestants must not open {input} and {output}",
             input,
             output

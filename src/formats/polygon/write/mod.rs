@@ -5,18 +5,19 @@ mod testset;
 use anyhow::Result;
 
 use crate::base::{fail, say};
-use crate::formats::Package;
 use crate::formats::write::solutions::{PackedSolution, solutions};
 use crate::formats::write::sources::{self, GraderFile};
 use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp};
 use crate::formats::xml::escape;
+use crate::formats::{Difference, Package};
 use crate::model::{InOut, Language, Protocol, Verdict};
 use crate::program::ExportedSource;
+use crate::text::Comparer;
 
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
-    package.note(say!("it has no statement; add one on the site"));
+    package.advise(say!("it has no statement; add one on the site"));
     let testset = testset::add_tests(&mut package, spec);
     let mut writer = Writer { spec, package, resources: String::new(), assets: String::new() };
     let is_percent = writer.add_checker()?;
@@ -27,7 +28,8 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let Writer { mut package, resources, assets, .. } = writer;
     let InOut { input, output } = spec.contest_files();
     if input.is_empty() != output.is_empty() {
-        package.note(say!("VNOJ's importer keeps file names only if both the input and the output have one"));
+        package
+            .advise(say!("VNOJ's importer keeps file names only if both the input and the output have one"));
     }
     let percent = if is_percent { " treat-points-from-checker-as-percent=\"true\"" } else { "" };
     let xml = format!(
@@ -58,12 +60,12 @@ impl Writer<'_, '_> {
     /// Tells whether the checker's points are percentages.
     fn add_checker(&mut self) -> Result<bool> {
         let spec = self.spec;
-        spec.note_blank_lines(&mut self.package);
         let mut is_percent = false;
         let source = match spec.packed_checker()? {
             _ if spec.interactor.is_some() && !spec.is_log_checked() => {
                 adapter::generated(cpp::ANY_OUTPUT, spec.format)
             }
+            PackedChecker::Usual => adapter::generated(&cpp::rules_of(Comparer::DEFAULT), spec.format),
             PackedChecker::Comparer(comparer) => adapter::generated(&cpp::rules_of(comparer), spec.format),
             PackedChecker::Builtin(rules) => adapter::generated(rules, spec.format),
             PackedChecker::Program(checker) => {
@@ -80,10 +82,7 @@ impl Writer<'_, '_> {
         let Some(interactor) = self.spec.interactor else { return Ok(()) };
         self.spec.require_streams_to_interactor()?;
         if self.spec.is_log_checked() {
-            self.package.note(say!("VNOJ and p2d drop the checker of an interactive problem, so nothing checks the interactor's log there"));
-        }
-        if interactor.may_give_part() {
-            self.package.note(say!("VNOJ's importer takes an interactor's partial score as points, and not as a part of the test's mark; `pack vnoj` keeps it"));
+            self.package.advise(say!("the judge must run the checker on the interactor's log, which VNOJ's importer and p2d do not set up"));
         }
         let source = self.jury_source(interactor)?;
         let element = self.add_program("interactor", source);
@@ -98,17 +97,23 @@ impl Writer<'_, '_> {
         if !jury.speaks(&[Protocol::Testlib], self.spec.problem) || jury.is_adaptable() && !is_plain {
             source = adapter::adapted(&mut self.package, self.spec, jury)?;
         }
+        if jury.may_give_part() && (jury.is_interactor || !jury.is_adaptable()) {
+            self.package.lose(Difference(say!(
+                "Polygon takes a partial score of {file} as points, and not as a part of the test's mark",
+                file = jury.program.file()
+            )));
+        }
+        sources::lose_flags(&mut self.package, &mut source, self.spec);
         if source.language == Language::C {
             let mut as_cpp = sources::of_cpp(&format!("{}pp", source.files[0].0), &source.files[0].1[..]);
             as_cpp.files.extend_from_slice(&source.files[1..]);
-            as_cpp.flags.clone_from(&source.flags);
             if sources::build(&as_cpp, self.spec.problem, false).is_ok() {
                 return Ok(as_cpp);
             }
         }
         if source.language != Language::Cpp {
             let file = jury.program.file();
-            self.package.note(say!("VNOJ's importer refuses {file}, which is not C++", file));
+            self.package.advise(say!("VNOJ's importer refuses {file}, which is not C++", file));
         }
         Ok(source)
     }
@@ -118,7 +123,7 @@ impl Writer<'_, '_> {
         let Some(source) = self.spec.validator.and_then(|validator| validator.export()) else { return };
         let mut lists = problem.subtasks.iter().map(|subtask| &subtask.validator_args);
         if !problem.validator_args.is_empty() || lists.any(|list| !list.is_empty()) {
-            self.package.note(say!(
+            self.package.advise(say!(
                 "Polygon gives a validator only --testset and --group, so `validator_args` are lost"
             ));
         }
@@ -129,7 +134,7 @@ impl Writer<'_, '_> {
     fn add_solutions(&mut self) -> Result<()> {
         let all = solutions(&mut self.package, self.spec)?;
         if all.iter().all(|solution| solution.verdicts.is_some()) {
-            self.package.note(say!(
+            self.package.advise(say!(
                 "it has no main solution, without which VNOJ's importer fails; name one with --solution"
             ));
         }
@@ -147,11 +152,11 @@ impl Writer<'_, '_> {
     fn add_grader(&mut self) -> Result<()> {
         let files = sources::grader_files(self.spec.problem)?;
         if !files.is_empty() {
-            self.package.note(say!(
+            self.package.advise(say!(
                 "VNOJ's importer and p2d leave graders out; `pack vnoj` and `pack kattis` keep them"
             ));
         }
-        self.spec.note_preamble(&mut self.package);
+        self.spec.lose_preamble(&mut self.package);
         let has_c = files.iter().any(|file| file.language == Some(Language::C));
         for GraderFile { name, text, language, is_header } in files {
             let types = match language {
@@ -183,7 +188,7 @@ impl Writer<'_, '_> {
     /// Importers take a program as one file and testlib.h. Returns the program's `source` element.
     fn add_program(&mut self, stem: &str, mut source: ExportedSource) -> String {
         sources::inline_headers(&mut source);
-        sources::move_flags_into_source(&mut self.package, &mut source, self.spec.format);
+        sources::drop_flags(&mut self.package, &mut source, self.spec.format);
         let (mut name, text) = source.files.remove(0);
         if source.language != Language::Java {
             name = format!("{stem}.{}", source.language.extension());

@@ -20,7 +20,7 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Strin
     let problem = spec.problem;
     let subtasks = groups::groups(problem);
     let samples = groups::samples(problem);
-    spec.note_partial_needs(package, &subtasks);
+    spec.lose_partial_needs(package, &subtasks);
     let mut groups = polygon_groups(&subtasks);
     if !samples.is_empty() {
         let name = free_name("samples".into(), &groups);
@@ -30,7 +30,7 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Strin
         groups.insert(place, PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new() });
     }
     if subtasks.iter().any(Group::is_worthless) {
-        package.note(say!(
+        package.advise(say!(
             "VNOJ skips every test after a failed one of 0 points; let its importer ignore those"
         ));
     }
@@ -39,14 +39,16 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Strin
         input: format!("tests/{:02}", place + 1),
         output: format!("tests/{:02}.a", place + 1),
     });
-    spec.note_differing_limits(package);
+    spec.lose_limits_per_test(package);
+    spec.lose_output_limit(package);
+    spec.lose_carriage_returns(package);
 
     let mut xml = format!(
         "    <testset name=\"tests\">\n      <time-limit>{}</time-limit>\n      <memory-limit>{}</memory-limit>\n      \
          <test-count>{}</test-count>\n      <input-path-pattern>tests/%02d</input-path-pattern>\n      \
          <answer-path-pattern>tests/%02d.a</answer-path-pattern>\n      <tests>\n",
         (spec.seconds() * 1000.0).round().max(1.0),
-        spec.mebibytes() << 20,
+        spec.memory_limit(),
         order.len()
     );
     let has_groups = !problem.subtasks.is_empty();

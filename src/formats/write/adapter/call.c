@@ -26,6 +26,23 @@ static const char *i2o_argument(int index) {
     return i2o_words[index];
 }
 
+// CMS gives a manager no answer, so the package's input may end with a mark and the answer.
+static void i2o_split_input(void) {
+    static const char mark[] = "\n#inp2out-answer\n";
+    FILE *whole = fopen(i2o_keep(stdin, "test"), "rb");
+    FILE *input = fopen(i2o_input = i2o_keep(0, "input"), "wb"), *answer = fopen(i2o_answer = i2o_keep(0, "answer"), "wb");
+    if (!whole || !input || !answer) i2o_fail("cannot keep the test", "");
+    size_t matched = 0;
+    for (int byte; (byte = getc(whole)) != EOF;) {
+        if (mark[matched] && byte != mark[matched]) fwrite(mark, 1, matched, input), matched = 0;
+        if (!mark[matched]) putc(byte, answer);
+        else if (byte == mark[matched]) matched++;
+        else putc(byte, input);
+    }
+    if (mark[matched]) fwrite(mark, 1, matched, input);
+    if (fclose(whole) || fclose(input) || fclose(answer)) i2o_fail("cannot keep the test", "");
+}
+
 // Takes the test as the judge gives it. An interactor then has the solution on its standard streams.
 static void i2o_take_test(void) {
     struct stat third;
@@ -45,7 +62,7 @@ static void i2o_take_test(void) {
             if (!strcmp(i2o_words[index], "inp2out_all_or_nothing")) i2o_is_all_or_nothing = 1;
         }
     } else if (i2o_to == I2O_CMS && I2O_IS_INTERACTOR) {
-        i2o_input = i2o_keep(stdin, "input"), i2o_answer = i2o_keep(0, "answer"), i2o_output = I2O_NOWHERE;
+        i2o_split_input(), i2o_output = I2O_NOWHERE;
         // In the order in which the solution opens them, or both would wait.
         int to_solution = open(i2o_argument(2), O_WRONLY | O_CREAT, 0600);
         if (to_solution < 0) i2o_fail("cannot open ", i2o_argument(2));

@@ -17,6 +17,9 @@ use crate::program::{ExportedSource, is_answer_like, is_input_like};
 /// These functions end a program before the adapter can read its verdict.
 const SUDDEN_EXITS: [&str; 4] = ["_exit", "_Exit", "quick_exit", "ExitProcess"];
 
+/// In the input of a CMS manager, the test's answer follows this. `i2o_split_input` has the same text.
+pub const ANSWER_MARK: &str = "\n#inp2out-answer\n";
+
 /// Like [`wrapped`], and checks that the result compiles.
 pub fn adapted(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> Result<ExportedSource> {
     let source = wrapped(package, spec, jury)?;
@@ -41,9 +44,14 @@ pub fn wrapped(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> 
     if is_new && let Some(exit) = sources::words(&source).find(|word| SUDDEN_EXITS.contains(&&word[..])) {
         return Err(jury.refusal(say!("it needs an adapter, which `{exit}` would skip; call `exit`", exit)));
     }
+    if !is_new && is_interactor && protocol == Protocol::Cms && has_answer_in_input(spec)? {
+        return Err(jury.refusal(say!(
+            "its inputs hold their answers for CMS; pack the problem that they were made from"
+        )));
+    }
     let mut names = InOut::default();
     if protocol == Protocol::Themis {
-        jury.require_no_extra_files(package, spec.problem)?;
+        jury.require_no_extra_files(spec)?;
         let InOut { input, output } = spec.file_names();
         names.input = spellings(jury, input, is_input_like);
         names.output = spellings(jury, output, is_answer_like);
@@ -53,7 +61,8 @@ pub fn wrapped(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> 
         names = InOut { input: vec![input], output: vec![output] };
     }
     let gives_part = jury.may_give_part();
-    let scales = if gives_part && is_new { scales::table(spec, jury)? } else { scales::UNKNOWN.into() };
+    let scales =
+        if gives_part && is_new { scales::table(package, spec, jury)? } else { scales::UNKNOWN.into() };
     let adapter = Adapter { protocol, format: spec.format, is_interactor, gives_part, flags, names, scales };
     if is_new {
         adapter.wrap(&mut source);
@@ -61,6 +70,12 @@ pub fn wrapped(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> 
         adapter.retarget(&mut source);
     }
     Ok(source)
+}
+
+fn has_answer_in_input(spec: &PackageSpec) -> Result<bool> {
+    let Some(test) = spec.problem.tests.first() else { return Ok(false) };
+    let input = std::fs::read(&test.input)?;
+    Ok(spec.format != Format::Cms && memchr::memmem::find(&input, ANSWER_MARK.as_bytes()).is_some())
 }
 
 /// The names under which a Themis checker may open the file `name`.

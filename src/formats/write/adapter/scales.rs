@@ -1,17 +1,20 @@
 //! What a program's points are out of. The adapter can run the program only once, so the scale is found while packing.
 
+use std::collections::HashMap;
 use std::io;
 
 use anyhow::Result;
 
+use crate::base::say;
 use crate::formats::write::{JuryProgram, PackageSpec};
+use crate::formats::{Difference, Package};
 use crate::model::{Points, Protocol, Scale, Test};
 use crate::text::{self, Readable};
 
 pub const UNKNOWN: &str = "    {0, 0, 0},\n";
 
 /// The rows of `i2o_scales`.
-pub fn table(spec: &PackageSpec, jury: JuryProgram) -> Result<String> {
+pub fn table(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> Result<String> {
     let problem = spec.problem;
     if !matches!(jury.protocol, Protocol::Testlib | Protocol::Kattis) {
         return Ok(UNKNOWN.into());
@@ -26,14 +29,34 @@ pub fn table(spec: &PackageSpec, jury: JuryProgram) -> Result<String> {
                 (best.unwrap_or_default(), worth.unwrap_or_default())
             }
         };
+        // The adapter looks at the mark only where it knows no best score.
+        let worth = if best > Points::ZERO { best } else { worth };
         rows.push(format!("{:e}, {:e}", best.to_f64(), worth.to_f64()));
     }
     if rows.iter().all(|row| *row == rows[0]) {
         return Ok(format!("    {{0x0ULL, {}}},\n", rows[0]));
     }
     let mut table = UNKNOWN.to_owned();
-    for (test, row) in problem.tests.iter().zip(rows) {
-        table += &format!("    {{{:#x}ULL, {row}}},\n", hash(test)?);
+    let mut known = HashMap::new();
+    let mut twins = None;
+    // Of several rows for one input the first counts, so the samples come last.
+    let mut tests: Vec<_> = problem.tests.iter().zip(&rows).collect();
+    tests.sort_by_key(|(test, _)| test.membership.is_sample);
+    for (test, row) in tests {
+        let hash = hash(test)?;
+        let (first, first_row) = *known.entry(hash).or_insert((test, row));
+        if first_row != row && !test.membership.is_sample {
+            twins.get_or_insert((first, test));
+        }
+        table += &format!("    {{{hash:#x}ULL, {row}}},\n");
+    }
+    if let Some((first, second)) = twins {
+        package.lose(Difference(say!(
+            "{first} and {second} have the same input but other marks, and the adapter of {file} cannot tell them apart",
+            first = first.input,
+            second = second.input,
+            file = jury.program.file()
+        )));
     }
     Ok(table)
 }

@@ -1,24 +1,49 @@
-// Knows the Latin letters, with all those of Vietnamese.
 unsigned lower_case(unsigned letter) {
-    if ((letter >= 'A' && letter <= 'Z') || (letter >= 0xC0 && letter <= 0xDE && letter != 0xD7)) return letter + 32;
-    if (letter == 0x1A0 || letter == 0x1AF) return letter + 1;
-    bool is_paired = (letter >= 0x100 && letter < 0x130) || (letter >= 0x14A && letter < 0x178) ||
-                     (letter >= 0x1EA0 && letter < 0x1F00);
-    return is_paired ? letter | 1 : letter;
+    auto is_before = [](const unsigned *pair, unsigned wanted) { return pair[0] < wanted; };
+    auto found = std::lower_bound(std::begin(SMALL_LETTERS), std::end(SMALL_LETTERS), letter, is_before);
+    return found != std::end(SMALL_LETTERS) && (*found)[0] == letter ? (*found)[1] : letter;
+}
+
+bool has_case(unsigned letter) {
+    for (const auto &pair : SMALL_LETTERS)
+        if (pair[0] == letter || pair[1] == letter) return true;
+    return false;
 }
 
 // Bytes that are not UTF-8 stay apart from every letter.
 std::vector<unsigned> folded(const std::string &word) {
     std::vector<unsigned> letters;
     for (size_t at = 0; at < word.size();) {
-        unsigned first = (unsigned char)word[at++], more = first >> 5 == 6 ? 1 : first >> 4 == 14 ? 2 : 0;
+        unsigned first = (unsigned char)word[at++], more = first >> 5 == 6 ? 1 : first >> 4 == 14 ? 2 : first >> 3 == 30 ? 3 : 0;
         unsigned letter = more ? first & (0x3F >> more) : first, taken = 0;
         while (taken < more && (word.c_str()[at + taken] & 0xC0) == 0x80) letter = letter << 6 | (word[at + taken++] & 0x3F);
         bool is_letter = first < 0x80 || (more && taken == more);
-        letters.push_back(is_letter ? lower_case(letter) : 0x110000 + first);
         if (is_letter) at += taken;
+        else letter = 0x110000 + first;
+        letters.push_back(letter);
     }
-    return letters;
+    std::vector<unsigned> lower;
+    for (size_t at = 0; at < letters.size(); at++) {
+        unsigned letter = letters[at];
+        lower.push_back(lower_case(letter));
+        // A capital I with a dot keeps its dot, and a sigma that ends a word has its own form.
+        if (letter == 0x130) lower.push_back(0x307);
+        if (letter == 0x3A3 && at && has_case(letters[at - 1]) && (at + 1 == letters.size() || !has_case(letters[at + 1])))
+            lower.back() = 0x3C2;
+    }
+    return lower;
+}
+
+// On Windows a program that prints LF writes CRLF.
+std::string as_printed(const std::string &bytes) {
+#ifdef _WIN32
+    std::string printed;
+    for (size_t at = 0; at < bytes.size(); at++)
+        if (bytes.compare(at, 2, "\r\n") != 0) printed += bytes[at];
+    return printed;
+#else
+    return bytes;
+#endif
 }
 
 bool parse_real(const std::string &word, double &value) {
@@ -69,7 +94,7 @@ struct WordStream {
 };
 
 std::string fault(Text &, Text &output, Text &answer) {
-    if (BY_BYTES) return output.bytes == answer.bytes ? "" : "the bytes differ";
+    if (BY_BYTES) return output.bytes == answer.bytes || as_printed(output.bytes) == answer.bytes ? "" : "the bytes differ";
     for (WordStream ours(output), theirs(answer);;) {
         std::string found = ours.next(), expected = theirs.next();
         if (found.empty() && expected.empty()) return "";

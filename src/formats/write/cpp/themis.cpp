@@ -24,9 +24,12 @@ std::string take_path(Text &text) {
 int main() {
     Text folders(stdin);
     std::string test = take_path(folders), work = take_path(folders);
-    FILE *input_file = open_in(test, INPUT_FILE), *answer_file = open_in(test, OUTPUT_FILE);
-    if (!input_file || !answer_file) return puts("cannot open the test"), 1;
-    Text input(input_file), output(open_in(work, OUTPUT_FILE)), answer(answer_file);
-    std::string why = fault(input, output, answer);
+    std::string why;
+    for (const char *name : OUTPUT_FILES) {
+        FILE *input_file = open_in(test, INPUT_FILE), *answer_file = open_in(test, name), *output_file = open_in(work, name);
+        if (!input_file || !answer_file) return puts("cannot open the test"), 1;
+        Text input(input_file), output(output_file), answer(answer_file);
+        if (why.empty()) why = fault(input, output, answer);
+    }
     printf("%s\n%s\n", why.empty() ? "right" : why.c_str(), why.empty() ? "1.00" : "0.00");
 }
