@@ -3,17 +3,18 @@
 //! A candidate is tried on the tests in order of size, up to a number of misses. What other threads have found past
 //! that point is not counted, so the number of threads changes no choice.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
+use super::audit::pattern_of_differences;
 use super::driver::Next;
 use super::silence::has_only_blank_answers;
 use super::{Inspection, Pipeline, Session, Steps};
 use crate::base::sync::lock;
 use crate::base::{Message, ToMessage, interrupt, say};
-use crate::model::{Entrant, Evidence, Job, Outcome, Problem, ProgramSpec, Verdict};
+use crate::model::{Entrant, Evidence, Job, Outcome, Problem, ProgramSpec, Reason, Verdict};
 
 /// A candidate that has run into the timeout this often is not tried further.
 const MOST_TIMEOUTS: usize = 3;
@@ -49,8 +50,10 @@ pub type KnownOutcomes = HashMap<(String, usize), Outcome>;
 impl Choices {
     /// Gives each problem with candidates its solution, or else the reason for having none.
     pub fn applied_to(&self, problems: Vec<Problem>) -> Vec<Problem> {
-        let apply = |problem: Problem| match self.by_problem.get(&problem.name) {
+        let apply = |mut problem: Problem| match self.by_problem.get(&problem.name) {
             Some(Choice { solution, evidence }) => {
+                // The answers have shown that the inputs are of one problem, whichever of them the solution names.
+                problem.folder.owns_every_input |= matches!(evidence, Evidence::For { reproduced: 2.., .. });
                 Problem { solution: solution.clone(), evidence: Some(evidence.clone()), ..problem }
             }
             None => problem,
@@ -78,9 +81,15 @@ pub fn choose(problems: &[Problem], bar: Bar, session: &Session) -> Result<Choic
         (trial.stored() + 1).saturating_sub(best).min(trial.stored().div_ceil(2))
     })?;
     try_likelier(&mut trials, session)?;
+    try_for_second_opinion(&mut trials, session)?;
     let mut choices = Choices::default();
     for (problem, trials) in problems.into_iter().zip(trials) {
+        let pattern =
+            trials.iter().find_map(|trial| pattern_of_differences(&trial.problem, trial.outcomes.iter()));
         let choice = decide(trials, bar, &mut choices.outcomes);
+        if let (Evidence::Against(_), Some(pattern)) = (&choice.evidence, pattern) {
+            session.events.advise(pattern);
+        }
         choices.by_problem.insert(problem.name.clone(), choice);
     }
     Ok(choices)
@@ -98,7 +107,10 @@ fn decide(mut trials: Vec<Trial>, bar: Bar, known: &mut KnownOutcomes) -> Choice
         return refusal(Evidence::Against(say!("every stored answer is empty")));
     }
     // The stored answers may come from an old copy of a solution that was mended since.
-    let mut rivals: Vec<_> = trials[..place].iter().collect();
+    let mut rivals = Vec::new();
+    if !trials.iter().any(Trial::is_perfect) {
+        rivals.extend(&trials[..place]);
+    }
     if bar == Bar::Every {
         rivals.push(&best);
     }
@@ -141,6 +153,24 @@ fn try_likelier(trials: &mut [Vec<Trial>], session: &Session) -> Result<()> {
         }
     }
     if round.is_empty() { Ok(()) } else { run_round(round, session) }
+}
+
+/// A likelier candidate that differs may be a partial solution. It is, if two unlike sources reproduce every answer.
+fn try_for_second_opinion(trials: &mut [Vec<Trial>], session: &Session) -> Result<()> {
+    for of_problem in trials {
+        let Some(place) = of_problem.iter().position(Trial::is_perfect) else { continue };
+        let (earlier, later) = of_problem.split_at_mut(place + 1);
+        if earlier.iter().all(|trial| trial.dispute().is_none()) {
+            continue;
+        }
+        for trial in later.iter_mut().filter(|trial| !trial.is_like(&earlier[place])) {
+            run_round(vec![(&mut *trial, 1)], session)?;
+            if trial.is_perfect() {
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Tries the first candidate of every problem, then the second, and so on, until a problem has a perfect one.
@@ -203,6 +233,10 @@ fn is_miss(outcome: &Outcome) -> bool {
     ![Verdict::Ok, Verdict::InvalidInput, Verdict::MissingAnswer].contains(&outcome.verdict)
 }
 
+fn is_own_output_rejected(outcome: &Outcome) -> bool {
+    matches!(outcome.reason.as_deref(), Some(Reason::OwnOutputRejected(_)))
+}
+
 impl Trial {
     /// Empty if the problem has no stored answer.
     fn all(problem: &Problem) -> Vec<Self> {
@@ -229,7 +263,7 @@ impl Trial {
         for (test, outcome) in lock(&self.found).iter() {
             misses += usize::from(is_miss(outcome));
             timeouts += usize::from(outcome.verdict == Verdict::TimeLimit);
-            if misses >= most_misses || timeouts >= MOST_TIMEOUTS {
+            if misses >= most_misses || timeouts >= MOST_TIMEOUTS || is_own_output_rejected(outcome) {
                 return FEWEST_TESTS.max(test + 1).min(self.problem.tests.len());
             }
         }
@@ -240,8 +274,24 @@ impl Trial {
         self.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count()
     }
 
+    /// A candidate whose own output the checker rejects is wrong, whatever else it reproduces.
     fn reproduced(&self) -> usize {
-        self.count(Verdict::Ok)
+        if self.outcomes.iter().any(is_own_output_rejected) { 0 } else { self.count(Verdict::Ok) }
+    }
+
+    /// Tells whether one source may be a copy of the other: they share most lines of the shorter one.
+    fn is_like(&self, other: &Self) -> bool {
+        let lines = |trial: &Self| -> HashSet<Vec<u8>> {
+            let text =
+                trial.problem.solution.as_ref().and_then(|solution| std::fs::read(&solution.file).ok());
+            let text = text.unwrap_or_default();
+            let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+            // Any two sources share blank lines and braces.
+            lines.filter(|line| line.len() > 3).map(<[u8]>::to_vec).collect()
+        };
+        let ours = lines(self);
+        let theirs = lines(other);
+        2 * ours.intersection(&theirs).count() >= ours.len().min(theirs.len())
     }
 
     fn stored(&self) -> usize {
@@ -282,9 +332,21 @@ impl Trial {
 
     fn first_miss(&self) -> Message {
         let name = self.name();
+        if let Some(test) = self.outcomes.iter().position(is_own_output_rejected) {
+            let input = &self.problem.tests[test].input;
+            return say!("the checker rejects what {name} prints for {input}", name, input);
+        }
         let Some(test) = self.outcomes.iter().position(is_miss) else {
             return say!("{name} has no legal input to be tried on", name);
         };
+        if let Some(Reason::Doubt(doubt)) = self.outcomes[test].reason.as_deref() {
+            return say!(
+                "{name} gives no answer for {input}: {doubt}",
+                name,
+                input = self.problem.tests[test].input,
+                doubt
+            );
+        }
         match self.outcomes[test].verdict {
             Verdict::CompileError => say!("{name} does not compile", name),
             verdict => say!(

@@ -62,6 +62,8 @@ pub(super) struct Settings<'a> {
     pub full_marks: Points,
     pub other_outputs: &'a [String],
     pub is_checker_declared: bool,
+    /// The solution is only a candidate, so its own output is checked too.
+    pub is_candidate: bool,
 }
 
 impl<'a> Case<'a> {
@@ -87,6 +89,7 @@ impl<'a> Case<'a> {
             full_marks: test.map_or(Points::ONE, |test| problem.full_marks(test)),
             other_outputs: problem.io.other_outputs(),
             is_checker_declared: problem.checker.declared().is_some(),
+            is_candidate: !problem.candidates.is_empty(),
         };
         Task { roles, settings }
     }

@@ -7,7 +7,7 @@ use crate::base::resources::Limits;
 use crate::base::{ToMessage, say};
 use crate::model::{Answer, Evidence, Failure, Outcome, Points, Reason, Test, Verdict};
 use crate::store::PendingOutput;
-use crate::text::{Readable, Screened};
+use crate::text::{Comparer, Likeness, Readable, Screened, same_but_for_line_ends};
 
 /// What the solver and the submission write.
 pub(super) struct Outputs<'a> {
@@ -136,13 +136,14 @@ impl Task<'_> {
             });
         }
         let mut outcome = match self.settings.output {
-            Some(_) => self.check(input, stored, &answers),
+            Some(_) => self.check_stored(input, stored, &answers),
             None => Outcome::new(Verdict::Ok),
         };
         if outcome.verdict == Verdict::WrongAnswer {
             outcome.notes.extend(self.roles.solution.and_then(Solution::portability_hint));
         }
-        Ok(Outcome { usage: solved.usage, advice: solved.advice, ..outcome })
+        outcome.advice.extend(solved.advice);
+        Ok(Outcome { usage: solved.usage, ..outcome })
     }
 
     pub(super) fn solution(&self) -> Option<(&Solution, Limits)> {
@@ -188,6 +189,46 @@ impl Task<'_> {
             outcome.blame(suspicion);
         }
         Outcome { usage: solved.usage, advice: solved.advice, ..outcome }
+    }
+
+    /// Holds the stored answers to those that the solver has `made`.
+    fn check_stored(&self, input: Input, stored: &[&dyn Readable], made: &[&dyn Readable]) -> Outcome {
+        let mut outcome = self.check(input, stored, made);
+        match (self.roles.checker, outcome.verdict) {
+            (Some(Checker::Comparer(comparer)), Verdict::WrongAnswer) if *comparer != Comparer::Bytes => {
+                outcome.likeness = Likeness::of(stored[0], made[0]).ok().flatten();
+            }
+            // A checker may never look at the jury's answer, and then takes the stored one whatever the solver made.
+            (Some(Checker::Program(_)), Verdict::Ok) if self.settings.is_candidate => {
+                let is_same = || same_but_for_line_ends(stored[0].reader()?, made[0].reader()?);
+                if made.len() > 1 || !is_same().unwrap_or(false) {
+                    outcome = self.check(input, made, stored);
+                }
+                if let Some(reason) = outcome.reason.as_deref_mut()
+                    && outcome.verdict == Verdict::WrongAnswer
+                {
+                    *reason = Reason::OwnOutputRejected(reason.to_message());
+                }
+            }
+            // `init` may have guessed a checker that cannot work. An answer that a candidate reproduces needs none.
+            (Some(Checker::Program(_)), Verdict::CheckerError)
+                if self.settings.is_candidate && outcome.shared_cause.is_some() =>
+            {
+                let agree = |(stored, made): (&&dyn Readable, &&dyn Readable)| {
+                    matches!(Comparer::DEFAULT.difference(*stored, *made), Ok(None))
+                };
+                if let Some(fault) = outcome.message()
+                    && stored.iter().zip(made).all(agree)
+                {
+                    outcome = Outcome::new(Verdict::Ok);
+                    outcome.advice.push(
+                        say!("only the answers that a candidate reproduces can pass: {fault}", fault).into(),
+                    );
+                }
+            }
+            _ => {}
+        }
+        outcome
     }
 
     /// Takes an output and an answer for every output file.

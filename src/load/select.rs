@@ -78,7 +78,9 @@ impl Config {
             let is_in_package =
                 || path.ancestors().skip(1).any(|dir| crate::formats::read::is_package(&paths::tidy(dir)));
             let is_input = layouts.iter().any(|layout| layout.may_include(path));
-            if !(is_input || is_folder(path) || is_configured && is_in_package()) {
+            if !(is_input || is_folder(path) || is_configured && is_in_package())
+                && (flags.names_inputs() || !super::folder::is_inferred_input(path))
+            {
                 return Err(explain_not_input(path, &layouts).into());
             }
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use super::InferredNaming;
 use super::pattern::{Pattern, in_case_of};
 
 /// What shows that a file with an input's name is a test.
@@ -49,6 +50,8 @@ pub struct Layout {
     pub inputs: Pattern,
     pub proof: Proof,
     rules: Arc<[AnswerNaming]>,
+    /// Further names of answers, which a folder has shown. With no `rules`, they also say which files are inputs.
+    learnt: Vec<InferredNaming>,
 }
 
 /// One way to name the answers of some inputs.
@@ -83,7 +86,18 @@ impl Layout {
                 ..AnswerNaming::of_names(input, answer)
             })
         });
-        Self { inputs: Pattern::of_name(inputs), proof, rules: rules.collect() }
+        Self { inputs: Pattern::of_name(inputs), proof, rules: rules.collect(), learnt: Vec::new() }
+    }
+
+    pub fn inferred(naming: &InferredNaming) -> Self {
+        let inputs = naming.input.pattern.clone();
+        Self { inputs, proof: Proof::Name, rules: Arc::default(), learnt: vec![naming.clone()] }
+    }
+
+    pub fn learn(&mut self, naming: &InferredNaming) {
+        if !self.learnt.contains(naming) {
+            self.learnt.push(naming.clone());
+        }
     }
 
     pub fn of_extension(extension: &str) -> Self {
@@ -104,14 +118,15 @@ impl Layout {
                 known.chain(["*.*", "*"].map(|input| AnswerNaming::of_names(input, "*.out"))).collect()
             }
         };
-        Self { inputs, proof: Proof::Name, rules }
+        Self { inputs, proof: Proof::Name, rules, learnt: Vec::new() }
     }
 
     fn of_inputs(inputs: Pattern, extension: Option<&str>) -> Self {
         let input = extension.map_or("*".into(), |extension| format!("*.{extension}"));
         let usual = KNOWN.iter().find(|known| known.proof == Proof::Name && known.includes(input.as_ref()));
         let plain = || ["*.out", "*.ans"].map(|answer| AnswerNaming::of_names(&input, answer)).into();
-        Self { inputs, proof: Proof::Name, rules: usual.map_or_else(plain, |known| known.rules.clone()) }
+        let rules = usual.map_or_else(plain, |known| known.rules.clone());
+        Self { inputs, proof: Proof::Name, rules, learnt: Vec::new() }
     }
 
     /// Tells whether the file `relative`, below a problem's folder, is named as an input.
@@ -127,6 +142,7 @@ impl Layout {
                 _ if self.inputs.is_path => {
                     !self.rules.iter().any(is_stricter) && self.answers(relative).next().is_some()
                 }
+                _ if self.rules.is_empty() => self.learnt.iter().any(|naming| naming.is_input(relative)),
                 _ => true,
             }
     }
@@ -138,12 +154,15 @@ impl Layout {
 
     /// The paths that the answer of `input` may have, the usual one first. Each has the number of its rule.
     pub fn answers(&self, input: &Path) -> impl Iterator<Item = (usize, PathBuf)> {
-        self.rules.iter().enumerate().filter_map(move |(number, rule)| Some((number, rule.answer_of(input)?)))
+        let known = self.rules.iter().map(move |rule| rule.answer_of(input));
+        let learnt = self.learnt.iter().map(move |naming| naming.answer_of(input));
+        known.chain(learnt).enumerate().filter_map(|(number, answer)| Some((number, answer?)))
     }
 
     pub fn could_be_answer(&self, relative: &Path) -> bool {
         let is_apart = || relative.parent().is_some_and(is_answer_folder);
         self.rules.iter().any(|rule| rule.answer.matches(relative) && (!rule.is_apart || is_apart()))
+            || self.learnt.iter().any(|naming| naming.is_answer(relative))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Problems, tests, verdicts and events, as plain data.
 
 mod advice;
+mod affix;
 mod class;
 mod event;
 mod expectation;
@@ -25,6 +26,7 @@ mod test_result;
 mod verdict;
 
 pub use advice::{Advice, Doubt};
+pub use affix::{Affix, Hint, InferredNaming, answer_words, cuts};
 pub use class::{Author, Contestant, Ranking, Remark, Standing};
 #[cfg(test)]
 pub use event::Recorder;

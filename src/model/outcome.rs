@@ -41,6 +41,8 @@ pub struct Outcome {
     pub is_repeated: bool,
     /// The end of what the program printed on standard error.
     pub stderr: String,
+    /// How a wrong stored answer is still like the solver's.
+    pub likeness: Option<text::Likeness>,
 }
 
 impl Outcome {
@@ -58,6 +60,7 @@ impl Outcome {
             shared_cause: None,
             is_repeated: false,
             stderr: String::new(),
+            likeness: None,
         }
     }
 

@@ -36,6 +36,8 @@ pub enum Reason {
         /// The words are those of the problem's checker program, which a contestant may read.
         is_quoted: bool,
     },
+    /// The checker takes the stored answer, but not the output of a candidate for the solution.
+    OwnOutputRejected(Message),
     Doubt(Doubt),
     /// No report treats this reason in a way of its own.
     Other(Message),
@@ -113,6 +115,9 @@ impl ToMessage for Reason {
                 say!("only partly right, with a score of {score}: {why}", score, why)
             }
             Self::Rejected { why, .. } => why.clone(),
+            Self::OwnOutputRejected(why) => {
+                say!("the checker rejects the candidate's own output: {why}", why)
+            }
             Self::Doubt(doubt) => doubt.to_message(),
             Self::Other(message) => message.clone(),
         }

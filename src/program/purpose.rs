@@ -103,7 +103,7 @@ impl Program {
         Some(hash_of((sources.language, Vec::from_iter(sources.files.iter().map(|file| &file.text)))))
     }
 
-    fn loops_over_tests(&self) -> bool {
+    pub fn loops_over_tests(&self) -> bool {
         let Some(sources) = &self.sources else { return false };
         let without_digits = |name: &String| folded(name).replace(|c: char| c.is_ascii_digit(), "");
         let mut numbered: Vec<_> =

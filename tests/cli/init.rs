@@ -116,7 +116,7 @@ fn a_wrong_guess_raises_no_alarm() {
     assert_eq!(verdicts(&[("far/add.c", &product)]), ["unverified"; 2]);
     assert_eq!(verdicts(&[("far/add.c", &product), ("ADD/code/an.c", ADD)]), ["ok"; 2]);
     let no_checker = "int main(int count, char **names) { return names[1] != 0; }";
-    assert_eq!(verdicts(&[("ADD/add.c", ADD), ("ADD/checker/check.c", no_checker)]), ["unverified"; 2]);
+    assert_eq!(verdicts(&[("ADD/add.c", ADD), ("ADD/checker/check.c", no_checker)]), ["ok"; 2]);
 }
 
 #[test]

@@ -27,6 +27,7 @@ mod grade_reports;
 mod grade_rules;
 mod graders;
 mod habits;
+mod inference;
 mod init;
 mod interactive;
 mod journal;

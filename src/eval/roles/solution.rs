@@ -1,5 +1,6 @@
 //! The user's program as a solver: the jury's solution, or a submission.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,7 +14,7 @@ use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
 use crate::base::traces::Traces;
 use crate::base::{Message, ToMessage, fail, say};
-use crate::model::{Advice, Failure, FilesUsed, Problem, Reason};
+use crate::model::{Advice, Failure, FilesUsed, Hint, Problem, Reason};
 use crate::program::{Program, is_input_like};
 use crate::store::PendingOutput;
 use crate::text;
@@ -189,9 +190,23 @@ fn require_one_problem(program: &Program, problem: &Problem) -> Result<()> {
     let inputs = problem.io.solution_input.iter().chain(&program.file_names.inputs);
     let opened_names: Vec<_> = inputs.map(folded).collect();
     let tests = problem.tests.iter().filter_map(|test| test.relative.file_name());
+    // `3.inp` and `add3.inp` are tests of `add.cpp`. `bai3.inp` may be a problem, and so may the `3.inp` of `3.cpp`.
+    let is_numbered_like = |other: &OsStr, opened: &OsStr| {
+        let own = folded(program.file().file_stem().unwrap_or_default());
+        let start = |name| folded(name).split(|digit: char| digit.is_ascii_digit()).next().map(str::to_owned);
+        let shared = start(opened).unwrap_or_default();
+        let word = shared.trim_end_matches(['.', '_', '-']);
+        let names_tests =
+            matches!(Hint::of_name(word), Hint::Blank | Hint::Input) || word.starts_with("test");
+        start(opened) == start(other)
+            && Path::new(opened).file_stem().is_some_and(|stem| folded(stem) != own || word.contains('.'))
+            && (names_tests || word == own || word == folded(&problem.name))
+    };
     if !problem.folder.owns_every_input
         && let Some(opened) = tests.clone().find(|name| opened_names.contains(&folded(name)))
-        && let Some(other) = tests.clone().find(|name| !opened_names.contains(&folded(name)))
+        && let Some(other) = tests
+            .clone()
+            .find(|name| !opened_names.contains(&folded(name)) && !is_numbered_like(name, opened))
     {
         fail!(
             "{program} opens {opened}, but {dir} also holds {other}, which looks like another problem's; take this \

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::inputs::layouts_of;
 use super::tree::parent;
 use crate::base::names::natural_order;
 use crate::base::{Message, ToMessage, interrupt, paths};
@@ -15,10 +16,6 @@ use crate::{os, text};
 
 /// An archive with no tests is unpacked for its sources only up to this size. A larger archive is something else.
 const MOST_BYTES_FOR_SOURCES: u64 = 64 << 20;
-
-fn may_be_input(file: &Path) -> bool {
-    super::inputs::layout_of(file).is_some()
-}
 
 /// The root of the tree that `dir` means, and its listing. For a `dir` in an archive that is the archive's folder,
 /// since a config has to lie there, with only the sources beside the archive and the archive itself.
@@ -55,8 +52,11 @@ pub fn expand(
         match contents(&paths::join(root, &file), &file, root, &opened) {
             Ok(inner) if inner.is_empty() => {}
             Ok(inner) => {
-                let inner = inner.iter().map(|relative| file.join(relative));
-                files.extend(inner.filter(|path| path.starts_with(wanted) || !may_be_input(path)));
+                let inner: Vec<_> = inner.iter().map(|relative| file.join(relative)).collect();
+                let inputs = layouts_of(&inner);
+                let is_wanted =
+                    |path: &&PathBuf| path.starts_with(wanted) || !inputs.contains_key(path.as_path());
+                files.extend(inner.iter().filter(is_wanted).cloned());
                 opened.insert(file);
             }
             Err(_) if interrupt::requested() => {}
@@ -76,12 +76,11 @@ fn contents(
     let (files, sizes): (Vec<_>, Vec<_>) = archive::list(path)?.into_iter().unzip();
     let is_small = sizes.into_iter().fold(0, u64::saturating_add) <= MOST_BYTES_FOR_SOURCES;
     let matters = |file: &PathBuf| {
-        may_be_input(file)
-            || crate::formats::read::may_describe_package(file)
+        crate::formats::read::may_describe_package(file)
             || archive::is_named_so(file)
             || is_small && is_source(file)
     };
-    if !files.iter().any(matters) {
+    if !files.iter().any(matters) && layouts_of(&files).is_empty() {
         return Ok(Vec::new());
     }
     let unpacked = archive::open(path)?;
@@ -108,7 +107,7 @@ fn without_copies(mut files: Vec<PathBuf>, unpacked: &Path, places: &[PathBuf]) 
             .any(|place| [file, &without_top].iter().any(|name| is_same(place, name).unwrap_or(false)))
     };
     let mut is_copied = BTreeMap::new();
-    for input in files.iter().filter(|file| may_be_input(file)) {
+    for input in layouts_of(&files).into_keys() {
         let has_copy = has_copy(input);
         for folder in input.ancestors().skip(1) {
             *is_copied.entry(folder.to_owned()).or_insert(true) &= has_copy;

@@ -17,6 +17,8 @@ const NEAR: usize = 3;
 const FEW_PROBLEMS: usize = 3;
 /// Among more problems, sources of unrelated names are tried only if there are no more than this.
 const FEW_STRAYS: usize = 4;
+/// So many sources from the folders of neighbours are tried.
+const MOST_NEIGHBOURS: usize = 6;
 
 /// The fields are in the order of their weight, and the least is the likeliest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,9 +26,9 @@ pub struct Rank {
     /// By its name it is slow, partial or wrong.
     pub is_weak: bool,
     pub standing: Standing,
-    is_unpraised: bool,
     /// How far above the problem's folder its way to the source turns.
     height: usize,
+    is_unpraised: bool,
     pub clue: Clue,
     is_interpreted: bool,
 }
@@ -43,6 +45,8 @@ pub enum Standing {
     Far,
     /// Only worth a try if there is nothing better.
     Remote,
+    /// In a neighbour's folder, with nothing to show.
+    Neighbour,
 }
 
 /// The likeliest first.
@@ -60,8 +64,9 @@ pub fn ranked<'a>(
         let said = describing_words(source, home, &names, &title_words);
         let says = |says: fn(&str) -> bool| said.iter().any(|word| says(word));
         let is_interpreted = Language::of(source) == Some(Language::Python);
-        let is_weak = says(words::says_weak);
-        let is_unpraised = !says(words::says_right);
+        let score = words::score(&said);
+        let is_weak = says(words::says_weak) || score.is_some_and(|score| score < 100);
+        let is_unpraised = !says(words::says_right) && score != Some(100);
         if !says(words::says_jury) {
             found.push((Rank { is_weak, standing, is_unpraised, height, clue, is_interpreted }, source));
         }
@@ -96,7 +101,8 @@ pub fn ranked<'a>(
             }
         }
     }
-    for (height, folder) in home.ancestors().take(NEAR).enumerate() {
+    let archives = home.ancestors().filter(|folder| tree.archives.contains(*folder)).count();
+    for (height, folder) in home.ancestors().take(NEAR + archives).enumerate() {
         let strays = leads.strays(folder);
         let is_ours = leads.problems_in(folder) <= FEW_PROBLEMS;
         let is_home = height == 0 && (is_ours || group.owns_folder(tree));
@@ -104,7 +110,12 @@ pub fn ranked<'a>(
             continue;
         }
         for &source in strays {
-            add(source, Clue::Nearness, if is_home { Standing::Lodger } else { Standing::Remote }, height);
+            let standing = match is_home {
+                true => Standing::Lodger,
+                false if is_in_own_folders(source, folder) => Standing::Remote,
+                false => Standing::Neighbour,
+            };
+            add(source, Clue::Nearness, standing, height);
         }
     }
     found.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| natural_order(a.1, b.1)));
@@ -116,9 +127,24 @@ pub fn ranked<'a>(
         }
     });
     if found.iter().any(|(rank, _)| !rank.is_weak && rank.standing <= Standing::Lodger) {
-        found.retain(|(rank, _)| rank.standing != Standing::Remote);
+        let is_ours = home.parent().is_some_and(|above| leads.problems_in(above) == 1);
+        found.retain(|(rank, _)| {
+            rank.standing < Standing::Remote
+                || is_ours && rank.standing == Standing::Remote && rank.height <= 1
+        });
     }
+    let mut neighbours = 0;
+    found.retain(|(rank, _)| {
+        neighbours += usize::from(rank.standing == Standing::Neighbour);
+        rank.standing != Standing::Neighbour || neighbours <= MOST_NEIGHBOURS
+    });
     found
+}
+
+/// Tells whether only folders such as `src` or `checker` lie between `folder` and a source below it.
+pub fn is_in_own_folders(source: &Path, folder: &Path) -> bool {
+    let mut between = parent(source).strip_prefix(folder).into_iter().flatten().map(words::of_folder);
+    between.all(|name| words::is_plain_folder(&name) || words::says_jury(&name.concat()))
 }
 
 /// The words of the problem's own name, which say nothing of a source: `CHECK` may be a problem.

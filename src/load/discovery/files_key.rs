@@ -7,7 +7,6 @@ use super::tree::Input;
 use crate::base::names::{folded, with_slashes};
 use crate::load::config::Glob;
 use crate::load::folder::path_key;
-use crate::model::Layout;
 
 /// The files below one folder that a problem there could take.
 pub struct Rivals<'a> {
@@ -41,7 +40,7 @@ impl<'a> Rivals<'a> {
         };
         let mut names: Vec<_> = paths.iter().map(|path| escaped(&file_name(path))).collect();
         names.dedup_by_key(|name| folded(name));
-        let any = Layout::known()[inputs[0].layout].inputs.to_string().replace(".in[0-9]*", ".in*");
+        let any = inputs[0].names.inputs.to_string().replace(".in[0-9]*", ".in*");
         let name = escaped(name);
         let end = any.trim_start_matches('*');
         let start = stems::before_number(&inputs[0].stem).map_or(name.clone(), escaped);

@@ -112,7 +112,9 @@ fn by_dir<'a>(tree: &'a Tree) -> BTreeMap<&'a Path, Problems<'a>> {
             inputs.iter().any(|input| namesakes[&namesake_key(tree, folder, input)] > here[&*input.stem]);
         let is_one_test = is_test_folder(tree, folder, inputs, has_namesake);
         let mut dir = if is_one_test { parent(folder) } else { folder };
-        while dir.parent().is_some() && stems::is_subtask(&tree.folder_name(dir)) {
+        while dir.parent().is_some()
+            && (stems::is_subtask(&tree.folder_name(dir)) || is_numbered_part(tree, dir))
+        {
             dir = parent(dir);
         }
         let names = if is_one_test {
@@ -127,6 +129,18 @@ fn by_dir<'a>(tree: &'a Tree) -> BTreeMap<&'a Path, Problems<'a>> {
         }
     }
     by_dir
+}
+
+/// `sum/1` and `sum/2` hold parts of the tests of `sum.cpp`. With no such source they may be two problems.
+fn is_numbered_part(tree: &Tree, folder: &Path) -> bool {
+    let name = tree.folder_name(folder);
+    let mut above = folder.ancestors().skip(1).map(|above| tree.folder_name(above));
+    let has_source = |word: &String| !words::is_common(word) && tree.sources.contains_key(word);
+    name.len() <= 2
+        && words::is_number(&name)
+        && tree.sources_in(folder).is_empty()
+        && !tree.sources.contains_key(&name)
+        && above.find(|name| !stems::is_about_tests(name)).is_some_and(|name| has_source(&name))
 }
 
 fn tally<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
@@ -210,7 +224,10 @@ fn name_in_test_folder(input: &Input, has_namesake: bool) -> String {
 fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&Input]) -> Vec<String> {
     let beside: HashSet<_> = tree.sources_in(folder).iter().map(|source| stems::of(source)).collect();
     let distinct: HashSet<_> = inputs.iter().map(|input| input.stem.as_str()).collect();
-    let series = tally(distinct.into_iter().filter_map(stems::before_number));
+    let has_source = |stem: &str| tree.sources.contains_key(stem);
+    let series = tally(distinct.iter().filter_map(|stem| stems::before_label(stem, has_source)));
+    let with_source = distinct.iter().filter(|stem| has_source(stem));
+    let solved_singly = tally(with_source.filter_map(|stem| stems::before_label(stem, has_source)));
 
     let folder_name = tree.folder_name(folder);
     let paths: Vec<_> = inputs.iter().map(|input| &input.path).collect();
@@ -230,8 +247,14 @@ fn names_of_loose(tree: &Tree, folder: &Path, inputs: &[&Input]) -> Vec<String> 
         || tree.sources.contains_key(&folder_name)
         || inputs.len() > 1 && is_of_one_type();
     let name = |stem: &String| {
-        let start = stems::before_number(stem).filter(|start| series[start] > 1).map(stems::trimmed);
+        let start = stems::before_label(stem, has_source).filter(|start| series[start] > 1);
+        // Beside the tests `add1` to `add20`, `add2.cpp` is a second solution.
+        let is_long = |start: &str| {
+            series[start] > MOST_PROBLEMS.max(2 * solved_singly.get(start).unwrap_or(&0))
+                && !stems::is_numbered_problem(stem)
+        };
         let name = match start {
+            Some(start) if is_long(start) && !stems::is_about_tests(stem) => start,
             _ if beside.contains(stem) => return stem.clone(),
             _ if stems::is_about_tests(stem) => return String::new(),
             Some(start) if (is_owner(start) || is_solved(start)) && !tree.sources.contains_key(stem) => start,

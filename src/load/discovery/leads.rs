@@ -13,7 +13,7 @@ use crate::base::interrupt;
 use crate::base::names::folded;
 
 /// So many sources are looked at for each name and folder, which keeps the work in step with the tree.
-const MOST_LEADS: usize = 24;
+const MOST_LEADS: usize = 40;
 /// A source that lies deeper than this below a problem's folder is part of something else.
 const DEEPEST: usize = 3;
 

@@ -14,8 +14,10 @@ use super::tree::{Tree, parent};
 use super::words::{self, CHECKER_NAMES, SOLUTION_NAMES};
 use crate::base::names::{folded, natural_order};
 
-/// So many candidates are offered. Each candidate that is tried costs a build.
-const MOST_CANDIDATES: usize = 6;
+/// So many candidates are offered. They are tried only while none fits, and each then costs a build.
+const MOST_CANDIDATES: usize = 40;
+/// With no answers to try them on, the user has to choose among so many.
+const MOST_CHOICES: usize = 6;
 /// So many sources of one name are looked at in each folder.
 const MOST_NAMESAKES: usize = 20;
 /// These may stand beside `check` in a checker's name.
@@ -61,24 +63,21 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// With a checker guessed from another folder there are only candidates, so that a wrong guess leaves the tests unverified.
-    pub fn solution(&self, group: &InputGroup, guessed_checker: Option<&PathBuf>) -> Solution {
-        let is_sure_of_checker =
-            |source: &Path| guessed_checker.is_none_or(|checker| parent(checker) == parent(source));
+    /// With a guessed checker there are only candidates. Then a wrong guess leaves the tests unverified, and a source
+    /// whose output the checker rejects gives no answers.
+    pub fn solution(&self, group: &InputGroup, has_guessed_checker: bool) -> Solution {
         let closest = self.closest(group);
         let ranked = candidates::ranked(self.tree, group, &self.leads, &self.readings);
         match closest[..] {
             [only]
-                if !self.has_answers(group)
-                    || is_sure_of_checker(only) && self.is_sure(group, only, &ranked) =>
+                if !self.has_answers(group) || !has_guessed_checker && self.is_sure(group, only, &ranked) =>
             {
                 Solution::Sure(only.to_owned())
             }
             _ => {
                 let all = ranked.iter().map(|&(_, source)| source).chain(closest);
-                Solution::Candidates(
-                    self.readings.distinct(all).take(MOST_CANDIDATES).map(Path::to_owned).collect(),
-                )
+                let most = if self.has_answers(group) { MOST_CANDIDATES } else { MOST_CHOICES };
+                Solution::Candidates(self.readings.distinct(all).take(most).map(Path::to_owned).collect())
             }
         }
     }
@@ -96,14 +95,26 @@ impl<'a> Matcher<'a> {
             let title_words = candidates::title_words(self.tree, group);
             let is_ours = |folder: &&Path| *folder == home || self.leads.problems_in(folder) == 1;
             let folders = home.ancestors().take(2).take_while(is_ours);
-            let strays = folders.flat_map(|folder| self.leads.strays(folder).iter().copied());
+            let strays = folders.flat_map(|folder| {
+                let strays = self.leads.strays(folder).iter().copied();
+                strays.filter(move |source| folder == home || candidates::is_in_own_folders(source, folder))
+            });
             found.splice(
                 ..0,
                 strays.filter(|source| is_named_as_checker(source, &title_words) && fits(source)),
             );
         }
-        let count = if self.has_answers(group) { 1 } else { MOST_CANDIDATES };
+        let count = if self.has_answers(group) { 1 } else { MOST_CHOICES };
         self.readings.distinct(found).take(count).map(Path::to_owned).collect()
+    }
+
+    /// A source in the problem's folder that would solve all the tests in one run.
+    pub fn looping_source(&self, group: &InputGroup) -> Option<&'a Path> {
+        let beside = self.tree.sources_in(group.home(self.tree)).iter().take(MOST_NAMESAKES);
+        let is_jurys = |source: &Path| words::of_source(source).iter().any(|word| words::says_jury(word));
+        beside
+            .map(PathBuf::as_path)
+            .find(|source| !is_jurys(source) && self.readings.of(source).loops_over_tests)
     }
 
     fn has_answers(&self, group: &InputGroup) -> bool {
@@ -114,7 +125,8 @@ impl<'a> Matcher<'a> {
     fn is_sure(&self, group: &InputGroup, source: &Path, ranked: &[(Rank, &Path)]) -> bool {
         let opened = &self.readings.of(source).opened;
         let stem = stems::of(source);
-        let is_tied = opened.contains(&input_name(group))
+        let is_opened = |input: &PathBuf| opened.contains(&folded(input.file_name().unwrap_or_default()));
+        let is_tied = group.inputs.iter().all(is_opened)
             || group.title.iter().any(|title| folded(title) == stem)
             || opened.is_empty() && names(self.tree, group).contains(&stem);
         let is_rival =

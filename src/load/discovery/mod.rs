@@ -87,7 +87,7 @@ fn read_tree<'a>(dir: &'a Path, class: Option<&Path>, events: &dyn EventSink) ->
     }
     let files = listing.files.into_iter().map(|file| file.relative);
     let (mut files, garbled): (Vec<_>, Vec<_>) = files.partition(|path| parent(path).to_str().is_some());
-    if let Some(path) = garbled.iter().find(|path| inputs::layout_of(path).is_some()) {
+    if let Some(path) = inputs::layouts_of(&garbled).into_keys().min() {
         let folder = parent(path);
         events.advise(say!("a config cannot name {folder}, which is not UTF-8; rename it", folder));
     }
@@ -142,14 +142,14 @@ fn search(root: &Path, class: Option<&Path>, events: &dyn EventSink) -> Vec<Disc
         };
         let name = match (&group.title, &group.files) {
             (Some(title), Some(_)) => title.clone(),
-            _ => name_above(group, &default_name, &dir).unwrap_or_else(|| default_name.clone()),
+            _ => name_above(&tree, group, &default_name).unwrap_or_else(|| default_name.clone()),
         };
         DiscoveredProblem {
             group: group.clone(),
             name,
             default_name,
             recognition: recognition::of(&tree, &group.inputs),
-            solution: matcher.solution(group, if is_guessed { checkers.first() } else { None }),
+            solution: matcher.solution(group, is_guessed && !checkers.is_empty()),
             checkers,
             protocol,
             subtasks: subtasks::of(&tree, group),
@@ -157,15 +157,26 @@ fn search(root: &Path, class: Option<&Path>, events: &dyn EventSink) -> Vec<Disc
     };
     let groups = groups.par_iter().filter(|_| !interrupt::requested());
     let mut problems: Vec<_> = groups.map(describe).collect();
+    for problem in problems.iter().filter(|problem| class.is_none() && !problem.has_solver()) {
+        if problem.candidates().is_empty()
+            && let Some(source) = matcher.looping_source(&problem.group)
+        {
+            events.advise(say!(
+                "{file} loops over the tests' files, so it is no solution of {name}; make it solve one test",
+                file = paths::join(tree.root, source),
+                name = problem.name
+            ));
+        }
+    }
     problems.extend(tree.packages.iter().map(|dir| packages::problem(&tree, dir, events)));
     make_names_unique(&mut problems);
     problems
 }
 
 /// `SUM/testcase` is the problem `SUM`.
-fn name_above(group: &InputGroup, name: &str, dir: &Path) -> Option<String> {
-    let is_plain = group.title.is_none() && matches!(&folded(name)[..], "testcase" | "testcases");
-    if is_plain { paths::real(dir).parent()?.file_name().map(unicode) } else { None }
+fn name_above(tree: &Tree, group: &InputGroup, name: &str) -> Option<String> {
+    let home = paths::real(&tree.root.join(group.home(tree)));
+    if stems::is_folder_of_tests(&folded(name)) { home.file_stem().map(unicode) } else { None }
 }
 
 /// Puts the names of folders in front of a name that several share, the nearest first.

@@ -19,6 +19,7 @@ pub struct Reading {
     pub may_solve: bool,
     pub may_check: bool,
     pub reads_input: bool,
+    pub loops_over_tests: bool,
     /// The folded names of the files that it reads.
     pub opened: HashSet<String>,
     text_hash: Option<u128>,
@@ -36,17 +37,18 @@ impl<'a> Readings<'a> {
     }
 
     pub fn of(&self, source: &Path) -> &Reading {
-        let read = |program: Program| Reading {
-            may_solve: program.purpose() == Purpose::Other,
+        let read = |purpose, program: Program| Reading {
+            may_solve: purpose == Purpose::Other,
             may_check: program.may_be_checker(),
             reads_input: program.reads_input(),
+            loops_over_tests: purpose == Purpose::Batch && program.loops_over_tests(),
             opened: program.file_names.inputs.iter().map(folded).collect(),
             text_hash: program.text_hash(),
         };
         self.by_source[source].get_or_init(|| {
             let file = self.tree.path(source);
             let spec = BuildSpec { file, ..BuildSpec::default() };
-            Program::load(spec, false).map(read).unwrap_or_default()
+            Program::load(spec, false).map(|program| read(program.purpose(), program)).unwrap_or_default()
         })
     }
 

@@ -89,7 +89,7 @@ const ANSWERED: &[(&str, &str)] = &[
     ("code/sum.inp code/sum.c tests/SUM/1.inp", "dir=code solution=code/sum.c; dir=tests/SUM candidates=[code/sum.c]"),
     ("p/1.inp p/p.c:driver p/solve.c:batch p/gen.c p/validator.c p/notes.c:idle p/check.c:driver", "dir=p"),
     ("p/1.inp p/p.c p/check.c", "dir=p solution=p/p.c"),
-    ("p/1.inp p/p.c p/check.c:checker", "dir=p solution=p/p.c checker=p/check.c"),
+    ("p/1.inp p/p.c p/check.c:checker", "dir=p candidates=[p/p.c] checker=p/check.c"),
     ("p/1.inp p/p.c p/files/check.c:checker", "dir=p candidates=[p/p.c] checker=p/files/check.c"),
     ("t/SUM/1.inp c/sum.c c/mul.c", "dir=t/SUM candidates=[c/sum.c]"),
     ("t/SUM/1.inp c/an.c", "dir=t/SUM candidates=[c/an.c]"),

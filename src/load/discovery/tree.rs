@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::stems;
 use crate::base::names::{folded, unicode};
@@ -86,8 +87,9 @@ impl<'a> Tree<'a> {
 /// A file that is named as an input.
 pub struct Input {
     pub path: PathBuf,
-    /// An index into the known layouts.
+    /// The place of its layout in the order of preference.
     pub layout: usize,
+    pub names: Arc<Layout>,
     pub answer: Option<PathBuf>,
     /// A file that is no test is a stray.
     pub is_test: bool,
@@ -97,14 +99,15 @@ pub struct Input {
 
 impl Input {
     pub fn proof(&self) -> Proof {
-        Layout::known()[self.layout].proof
+        self.names.proof
     }
 
-    /// Tells whether the input lies in an `in` whose answers are, or will be, in an `out`.
+    /// Tells whether the input lies in a folder such as `in`, whose answers are, or will be, in another.
     pub fn is_apart(&self) -> bool {
         let is_elsewhere = |answer: &PathBuf| parent(answer) != parent(&self.path);
-        is_in_input_folder(&self.path)
-            && self.answer.as_ref().map_or(self.proof() != Proof::Name, is_elsewhere)
+        self.answer
+            .as_ref()
+            .map_or(is_in_input_folder(&self.path) && self.proof() != Proof::Name, is_elsewhere)
     }
 }
 

@@ -16,9 +16,9 @@ const RIGHT: [&str; 14] = [
     "chuan", "dapan",
 ];
 #[rustfmt::skip]
-const WEAK: [&str; 19] = [
+const WEAK: [&str; 25] = [
     "bf", "wa", "tle", "tl", "mle", "rte", "slow", "naive", "wrong", "sai", "sub", "subtask", "partial", "partially",
-    "exceeded", "error", "incorrect", "old", "bad",
+    "exceeded", "error", "incorrect", "old", "bad", "bug", "brut", "stupid", "silly", "krivo", "bulan",
 ];
 /// These count inside a longer word too.
 const WEAK_PARTS: [&str; 4] = ["brute", "trau", "vetcan", "tempcoderunner"];
@@ -31,9 +31,11 @@ const JURY: [&str; 14] = [
 const JURY_STARTS: [&str; 5] = ["check", "generat", "validat", "interact", "verif"];
 /// A folder of such a name sorts programs, and names no problem or contest.
 #[rustfmt::skip]
-const PLAIN: [&str; 20] = [
+const PLAIN: [&str; 33] = [
     "code", "codes", "src", "source", "sources", "sourcecode", "sols", "solve", "submissions", "loigiai", "baigiai",
-    "bailam", "cpp", "pascal", "python", "java", "tasks", "problems", "contestants", "files",
+    "bailam", "cpp", "pascal", "python", "java", "tasks", "problems", "contestants", "files", "author",
+    "authors", "prog", "surse", "solutii", "rozwiazania", "rjesenja", "riesenia", "solucoes", "soluciones", "soluzioni",
+    "solusi", "решения",
 ];
 /// A name has a run for each pair of its words, so a long name is cut.
 const MOST_WORDS: usize = 12;
@@ -100,6 +102,12 @@ pub fn is_plain_folder(words: &[String]) -> bool {
 
 pub fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The points in a name such as `sum-100` or `anna_40p`. A small number counts sources.
+pub fn score(words: &[String]) -> Option<u32> {
+    let numbers = words.iter().filter_map(|word| word.parse().ok());
+    numbers.filter(|number| (20..=100).contains(number) && number % 5 == 0).max()
 }
 
 pub fn says_right(word: &str) -> bool {

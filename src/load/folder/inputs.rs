@@ -56,11 +56,12 @@ pub fn are_tests<K: Hash + Eq>(
 /// The first layout in which the problem has a test, and its inputs. `declared` are a package's input files.
 pub fn choose<'a>(
     config: &ProblemConfig,
+    layouts: Vec<Layout>,
     files: &'a [ListedFile],
     declared: &[String],
     events: &dyn EventSink,
 ) -> (Layout, Vec<&'a ListedFile>) {
-    let mut layouts = layouts(config, declared);
+    let mut layouts = with_declared(config, layouts, declared);
     // Of the names that a package declares, only the first is a test's.
     let is_other_input = |file: &ListedFile| {
         let has_name = |name: &String| file.relative.file_name().map(folded) == Some(folded(name));
@@ -138,8 +139,7 @@ pub fn passed_over(strays: &[PathBuf]) -> Message {
 }
 
 /// The layout that the keys name, or else the package's layout and then the known layouts.
-fn layouts(config: &ProblemConfig, declared: &[String]) -> Vec<Layout> {
-    let mut layouts = config.keys.layouts();
+fn with_declared(config: &ProblemConfig, mut layouts: Vec<Layout>, declared: &[String]) -> Vec<Layout> {
     if let Some(name) = declared.first()
         && !config.keys.names_inputs()
         && !config.keys.sure_layouts().iter().any(|layout| layout.includes(name.as_ref()))

@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::inference::layouts_among;
 use super::inputs::path_key;
 use crate::base::names::folded;
 use crate::base::paths;
 use crate::formats;
 use crate::load::config::{FolderIndex, NamedPaths, ProblemConfig, ProblemsInFolder};
-use crate::model::{answer_folder, is_answer_folder};
+use crate::model::{Layout, Proof, answer_folder, is_answer_folder};
 use crate::store::{ListedFile, Listing};
 
 pub struct Listings<'a> {
@@ -27,6 +28,7 @@ struct SharedFolder<'a> {
     by_stem: HashMap<String, Vec<usize>>,
     /// The files that bear on every problem, as settings do.
     common: Vec<usize>,
+    layouts: Vec<Layout>,
 }
 
 impl<'a> Listings<'a> {
@@ -62,7 +64,20 @@ impl<'a> Listings<'a> {
                 common.push(index);
             }
         }
-        SharedFolder { listing, matched, by_stem, common }
+        let layouts = layouts_of(&listing.files);
+        SharedFolder { listing, matched, by_stem, common, layouts }
+    }
+
+    /// The layouts that a problem's tests may have. `whole` has its files, unless they came from a shared listing.
+    pub fn layouts(&self, config: &ProblemConfig, whole: Option<&[ListedFile]>) -> Vec<Layout> {
+        let keys = &config.keys;
+        if keys.names_inputs() || keys.output_ext.is_some() {
+            return keys.layouts();
+        }
+        match (whole, self.shared.get(&config.dir)) {
+            (None, Some(shared)) => shared.layouts.clone(),
+            _ => layouts_of(whole.unwrap_or_default()),
+        }
     }
 
     /// Leaves out `out`, deeper problems, and what was not asked for and holds no answers.
@@ -93,11 +108,12 @@ impl<'a> Listings<'a> {
 
     /// Of a shared folder, only the files that bear on this problem, and on the inputs that are `planned` for it.
     pub fn of_problem(&self, config: &ProblemConfig, planned: &[ListedFile]) -> Listing {
-        let Some(SharedFolder { listing, matched, by_stem, common }) = self.shared.get(&config.dir) else {
+        let Some(SharedFolder { listing, matched, by_stem, common, .. }) = self.shared.get(&config.dir)
+        else {
             return self.whole(config);
         };
         let matched = matched.get(&config.name[..]).into_iter().flatten().map(|&index| &listing.files[index]);
-        let layouts = config.keys.layouts();
+        let layouts = self.layouts(config, None);
         let mut stems = BTreeSet::new();
         for ListedFile { relative, .. } in matched.chain(planned) {
             let answers = layouts.iter().flat_map(|layout| layout.answers(relative));
@@ -117,6 +133,18 @@ impl<'a> Listings<'a> {
             leftovers: listing.leftovers.iter().filter(is_listed).cloned().collect(),
         }
     }
+}
+
+fn layouts_of(files: &[ListedFile]) -> Vec<Layout> {
+    layouts_among(&Vec::from_iter(files.iter().map(|file| &*file.relative)))
+}
+
+/// Tells whether the names around `file` show that it is an input.
+pub fn is_inferred_input(file: &Path) -> bool {
+    let file = paths::real_entry(file);
+    let above = paths::folder_of(paths::folder_of(&file));
+    let listing = Listing::of(above, |folder| folder.iter().count() < 2);
+    layouts_of(&listing.files).iter().any(|layout| layout.proof == Proof::Name && layout.includes(&file))
 }
 
 /// Equal for an input and its answer in the usual layouts.

@@ -1,5 +1,6 @@
 //! Finds the tests in a problem's folder, and their answers.
 
+mod inference;
 mod inputs;
 mod listed;
 mod listings;
@@ -16,8 +17,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
+pub use inference::{infer, with_inferred};
 pub use inputs::{are_tests, passed_over, path_key, shape};
-pub use listings::{Listings, is_tools_own};
+pub use listings::{Listings, is_inferred_input, is_tools_own};
 pub use naming::twin_key;
 
 use self::naming::{ExistingAnswers, Naming};
@@ -122,7 +124,9 @@ impl Folder {
             beside = listings.with_unselected(config);
             is_partial = false;
         }
-        let (layout, mut on_disk) = inputs::choose(config, &beside.files, &declared.input_files, events);
+        let layouts = listings.layouts(config, if is_partial { None } else { Some(&beside.files) });
+        let (layout, mut on_disk) =
+            inputs::choose(config, layouts, &beside.files, &declared.input_files, events);
         on_disk.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
         let (planned, generated) =
             plan.map(|plan| plan_inputs(config, &layout, &on_disk, plan)).unwrap_or_default();
@@ -172,13 +176,23 @@ impl Folder {
     }
 }
 
-/// Whether an `input.txt` is a test may rest on tests that were not asked for.
+/// Whether an `input.txt` is a test, and where its answer is, may rest on files that were not asked for.
 fn needs_other_tests(config: &ProblemConfig, files: &[ListedFile]) -> bool {
     let layouts = config.keys.layouts();
     let has = |layout: &&Layout| {
         files.iter().any(|file| layout.includes(&file.relative) && config.selects(&file.relative))
     };
-    !config.selects_all() && layouts.iter().find(has).is_some_and(|layout| layout.proof != Proof::Name)
+    if config.selects_all() {
+        return false;
+    }
+    let Some(layout) = layouts.iter().find(has) else { return true };
+    let has_answers = files.iter().any(|file| layout.could_be_answer(&file.relative));
+    // The answers of `tests` may lie in a folder beside it. Those of `Test01` do not.
+    let may_lie_apart = |file: &ListedFile| {
+        let folder = path_key(file.relative.parent().unwrap_or(&file.relative));
+        !folder.is_empty() && !folder.ends_with(|digit: char| digit.is_ascii_digit())
+    };
+    layout.proof != Proof::Name || !has_answers && files.iter().any(may_lie_apart)
 }
 
 /// The inputs that `gen` is to write, and the `inputs` that it wrote before.

@@ -1,5 +1,6 @@
 //! Pairs inputs with their answers, beside them and in `out`.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,7 +12,7 @@ use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::natural_order;
 use crate::base::{Message, paths, say};
 use crate::load::config::ProblemConfig;
-use crate::model::{Answer, EventSink, Failure, Place, Points, Test, Verdict};
+use crate::model::{Answer, EventSink, Failure, Place, Points, Test, Verdict, answer_words};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
@@ -51,7 +52,10 @@ impl<'a> Pairing<'a> {
         let names = self.naming.names(&input.relative);
         let mut found: Vec<_> =
             names.iter().filter_map(|name| existing.find(&input.relative, name)).collect();
-        found.sort_by_key(|name| !has_extension(name, "ans"));
+        found.dedup();
+        if found.len() > 1 {
+            found.sort_by_key(|name| Reverse(answer_words(&path_key(name))));
+        }
         found
     }
 

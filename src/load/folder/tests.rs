@@ -59,6 +59,13 @@ const FOUND: &[(&str, &str, &str, usize)] = &[
     ("t/01 t/02", "input_pattern = 't/*'", "t/01>t/01.a? t/02>t/02.a?", 0),
     ("ĐE\u{302}\u{300}/1", "input_pattern = 'Đề\\*'\noutput_pattern = 'Giải/*'", "ĐE\u{302}\u{300}/1>Giải/1?", 0),
     ("ab a1b", "input_pattern = 'a*b'\noutput_pattern = '*/x'", "a1b>1/x?", 0),
+    ("1.in 1.ok 1.out 2.in 2.ok 3.in", "", "1.in>1.ok 2.in>2.ok 3.in>3.ok?", 0),
+    ("1.in 1.xyz 2.in 2.xyz 3.in 3.xyz", "", "1.in>1.xyz 2.in>2.xyz 3.in>3.xyz", 0),
+    ("1.in 1.x 1.y 2.in 2.x 2.y 3.in 3.x 3.y", "", "1.in>1.out? 2.in>2.out? 3.in>3.out?", 0),
+    ("1.in 1.txt 1.my 2.in 2.txt 2.my 3.in 3.txt 3.my", "", "1.in>1.out? 2.in>2.out? 3.in>3.out?", 0),
+    ("1.kap 1.par 2.kap 2.par 3.kap 3.par", "", "", 0),
+    ("in_1.txt out_1.txt in_2a.txt index.txt", "", "in_1.txt>out_1.txt in_2a.txt>out_2a.txt?", 0),
+    ("ent/1.txt ent/2.txt Salida/1.txt Salida/2.txt", "", "ent/1.txt>Salida/1.txt ent/2.txt>Salida/2.txt", 0),
     ("1.inp deep/2.inp", "[[problem]]\ndir = 'p/deep'", "1.inp>1.out?", 0),
 ];
 

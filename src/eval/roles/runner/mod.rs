@@ -27,8 +27,8 @@ use crate::base::names::{folded, is_plain};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
 use crate::base::traces::Traces;
-use crate::base::{Memo, paths};
-use crate::model::{Advice, Failure, InOut, IoRule, Problem, Test};
+use crate::base::{Memo, paths, say};
+use crate::model::{Advice, Failure, InOut, IoRule, Problem, Test, Verdict};
 use crate::os::{self, Line};
 use crate::program::{Execution, Program, Scratch, is_answer_like, is_source};
 use crate::store::Lookup;
@@ -144,6 +144,23 @@ impl Runner {
         if let Policy::Contest { problem, rules } = &self.policy {
             return self.solve_by_rules(problem, rules, input, limits);
         }
+        self.solve_by_any_name(input, wanted, limits).map_err(|failure| {
+            // A run that is not watched does not show the loop.
+            let may_be_cause = [Verdict::NoOutput, Verdict::Crashed].contains(&failure.verdict);
+            if may_be_cause && !os::watches_files() && self.program.loops_over_tests() {
+                return failure
+                    .noting(say!("its source seems to loop over the tests' files; make it solve one test"));
+            }
+            failure
+        })
+    }
+
+    fn solve_by_any_name(
+        &self,
+        input: Input,
+        wanted: &Wanted,
+        limits: Limits,
+    ) -> Result<(Run, Output), Failure> {
         let run = self.run(Some(input), &[], limits)?;
         let usage = run.execution.require_success()?;
         let found = self.output(&run, wanted).and_then(|output| {
@@ -204,6 +221,7 @@ impl Runner {
             is_executable: self.program.is_executable(),
             starts_programs: *self.starts_programs,
             hints: &self.program.file_names,
+            tests: &self.stored_names,
         }
     }
 

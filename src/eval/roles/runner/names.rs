@@ -22,6 +22,12 @@ fn extension(key: &str) -> &str {
     key.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
+/// Tells whether two names differ in their numbers, and in nothing else.
+pub fn are_in_series(first: &str, second: &str) -> bool {
+    let without_digits = |name: &str| folded(name).replace(|digit: char| digit.is_ascii_digit(), "");
+    folded(first) != folded(second) && without_digits(first) == without_digits(second)
+}
+
 pub fn is_log_like(key: &str) -> bool {
     let starts = ["debug", "dbg", "trace", "stderr", "error", "log_"];
     ["log", "err", "dbg", "tmp"].contains(&extension(key))

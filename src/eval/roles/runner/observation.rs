@@ -36,6 +36,8 @@ pub struct Observation {
     pub stray_writes: Vec<String>,
     /// A name for the input that the program wrote to.
     pub overwritten: Option<String>,
+    /// Two paths of the input that the program opened, such as `1/A.INP` and `2/A.INP`.
+    pub next_in_series: Option<(String, String)>,
     pub has_listed_folder: bool,
     /// How often a program was started, or was to be.
     pub starts: usize,

@@ -213,6 +213,13 @@ impl Supply<'_> {
         let metadata = scratch.folder().join(place).symlink_metadata();
         let is_missing = metadata.is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
         if let Some(given) = self.seen.given.iter_mut().find(|given| given.key == key) {
+            if was_opened
+                && given.was_opened
+                && given.is_copy_of_input()
+                && names::are_in_series(&given.name, name)
+            {
+                self.seen.next_in_series.get_or_insert_with(|| (given.name.clone(), name.to_owned()));
+            }
             given.was_opened |= was_opened;
             return if is_missing { scratch.provide_again(&given.path, place) } else { Ok(()) };
         }
@@ -253,7 +260,9 @@ impl Supply<'_> {
                 self.runner.for_generating(name).map(Content::Beside)
             };
         };
-        let suits_input = is_input_like(key) && !self.setup.not_inputs.contains(key);
+        // A program may have been left opening one of the tests, such as `add.in.4`.
+        let is_named_so = is_input_like(key) || self.runner.stored_names.contains(key);
+        let suits_input = is_named_so && !self.setup.not_inputs.contains(key);
         if !suits_input
             && !self.runner.files.is_answers_name(key)
             && let Some(file) = self.runner.beside(input, name)

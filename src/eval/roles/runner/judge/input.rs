@@ -32,6 +32,9 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
     if seen.input == InputKind::None {
         return generators_files(seen);
     }
+    if let Some(doubt) = loop_over_tests(context, seen) {
+        return Finding::Unsound(doubt.into());
+    }
     let mut read: Vec<_> = seen.read_copies().collect();
     let has_input = seen.read_stdin || !read.is_empty();
     let unread = seen.given.iter().filter(|file| file.content == Content::Guess && !file.was_read());
@@ -64,11 +67,26 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
         )
     } else if !seen.read_stdin {
         Finding::GuessedFile(name)
-    } else if suits_input(first) {
+    } else if suits_input(first) || context.tests.contains(&first.key) {
         Finding::SecondFile { name, first: None, has_original: first.has_original }
     } else {
         Finding::Unsound(lacks_file(&name, None).into())
     }
+}
+
+/// Two numbered files may also be two inputs of one test. Then both exist, and one of them is no test.
+fn loop_over_tests(context: &RunContext, seen: &Observation) -> Option<Doubt> {
+    let is_test = |file: &&Given| {
+        !file.has_original && file.content == Content::Guess || context.tests.contains(&file.key)
+    };
+    let read: Vec<_> = seen.read_copies().filter(is_test).collect();
+    let series = read.windows(2).find(|pair| names::are_in_series(&pair[0].name, &pair[1].name));
+    let series = series.map(|pair| (pair[0].name.clone(), pair[1].name.clone()));
+    let (first, second) = seen.next_in_series.clone().or(series)?;
+    Some(Doubt {
+        finding: say!("it loops over the tests: it reads {first}, and then {second}", first, second),
+        remedy: say!("make it solve one test, since it is run once for each"),
+    })
 }
 
 fn suits_input(file: &Given) -> bool {

@@ -9,6 +9,7 @@ mod series;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +30,8 @@ pub struct RunContext<'a> {
     pub starts_programs: bool,
     /// What the program's source suggests.
     pub hints: &'a FileNames,
+    /// The folded names of the problem's inputs.
+    pub tests: &'a BTreeSet<String>,
 }
 
 /// What a problem says of the files that its programs use.

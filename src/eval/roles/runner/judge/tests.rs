@@ -39,6 +39,7 @@ fn check(table: &[(&str, &str)], judge: impl Fn(&RunContext, &Observation) -> St
     let files = ProblemFiles { usual_input: "SUM.INP".into(), ..ProblemFiles::default() };
     let hints = FileNames { inputs: ["SUM.INP".into()].into(), ..FileNames::default() };
     let context = RunContext {
+        tests: &BTreeSet::new(),
         files: &files,
         program: "a.py".as_ref(),
         is_executable: false,
