@@ -11,6 +11,7 @@ use crate::model::{Conclusion, Problem, TestResult};
 use crate::program::{Sandbox, require_sandbox};
 
 pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
+    let contestants = &*context.request.class_in(contestants);
     context.request.discover(contestants, context.events)?;
     let may_run = |problems: &[Problem]| {
         if context.session.sandbox != Sandbox::Off {

@@ -27,7 +27,7 @@ pub fn ranking(
         let Some(submission) = first.submission() else { continue };
         let name = first.contestant().map_or_else(|| submission.name(), |contestant| contestant.name.clone());
         let place = *places.entry(name).or_insert_with_key(|name| {
-            standings.push(standing(Contestant { name: name.clone(), remarks: Vec::new() }.into()));
+            standings.push(standing(Contestant { name: name.clone(), ..Contestant::default() }.into()));
             standings.len() - 1
         });
         if standings[place].scores[first.job.problem].replace(index).is_none() {

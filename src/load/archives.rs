@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::config::{ProblemConfig, ProgramKey};
 use crate::base::unpacked::shown;
-use crate::base::{Message, ToMessage, interrupt, paths};
+use crate::base::{Message, ToMessage, interrupt, paths, say};
 use crate::model::{Event, EventSink};
 use crate::store::archive;
 
@@ -64,7 +64,17 @@ pub fn readable(
 fn open_all(config: &ProblemConfig, submissions: &[ProgramKey]) -> io::Result<()> {
     archive::open(&config.dir)?;
     let programs = config.keys.programs().chain(submissions).map(|program| &program.file);
-    programs.chain(&config.keys.data).try_for_each(|file| archive::open_file(file).map(drop))
+    for file in programs.chain(&config.keys.data) {
+        let file = archive::open_file(file)?;
+        if archive::left_out_at(&file).as_ref() == Some(&file) {
+            return Err(passed_over(&file).into());
+        }
+    }
+    Ok(())
+}
+
+pub fn passed_over(file: &Path) -> Message {
+    say!("{file} was passed over in its archive; unpack that yourself", file)
 }
 
 pub fn report_warnings(events: &dyn EventSink) {

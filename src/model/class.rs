@@ -4,16 +4,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Points, Problem};
+use crate::base::wording::listed;
 use crate::base::{Message, ToMessage, say};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Contestant {
     pub name: String,
     pub remarks: Vec<Remark>,
+    /// The problems that may have been handed in, though no source could be chosen. The remarks say why.
+    pub unsettled: Vec<String>,
 }
 
 /// A file that was handed in, and is not graded.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
     PassedOver {
         file: PathBuf,
@@ -28,6 +31,19 @@ pub enum Remark {
     Unreadable {
         file: PathBuf,
         why: Message,
+    },
+    /// Sources for one problem, of which no rule prefers one.
+    Rivals(Vec<PathBuf>),
+    OfSeveralProblems {
+        file: PathBuf,
+        problems: Vec<String>,
+    },
+    /// It has another contestant's name in brackets.
+    Anothers(PathBuf),
+    /// The `inner` folders may be those of several contestants.
+    MayBeSeveral {
+        folder: PathBuf,
+        inner: Vec<PathBuf>,
     },
 }
 
@@ -58,8 +74,8 @@ pub struct Standing {
 }
 
 impl Contestant {
-    pub fn has_unread_work(&self) -> bool {
-        self.remarks.iter().any(|remark| matches!(remark, Remark::Unreadable { .. }))
+    pub fn is_unsettled(&self, problem: &Problem) -> bool {
+        self.unsettled.contains(&problem.name)
     }
 }
 
@@ -68,9 +84,25 @@ impl ToMessage for Remark {
         match self {
             Self::PassedOver { file, chosen } => say!("{chosen} is graded, and not {file}", chosen, file),
             Self::Unmatched(file) => say!("{file} is not the source of any problem, and is not graded", file),
-            Self::Executable(file) => say!("{file} is an executable, and is not run", file),
+            Self::Executable(file) => {
+                say!("{file} is an executable, and is not run; put its source beside it, or remove it", file)
+            }
             Self::Link(file) => say!("{file} is a link to a file elsewhere, and is not graded", file),
             Self::Unreadable { why, .. } => why.clone(),
+            Self::Rivals(files) => {
+                say!("no rule says which of {files} counts; leave only one of them", files = listed(files))
+            }
+            Self::OfSeveralProblems { file, problems } => say!(
+                "{file} may be the source of any of {problems}; name it after one of them",
+                file,
+                problems = listed(problems)
+            ),
+            Self::Anothers(file) => say!("{file} has another contestant's name; rename it, or move it", file),
+            Self::MayBeSeveral { folder, inner } => say!(
+                "{inner} may be the work of one contestant or of several; move the sources into {folder}, or move these folders out of it",
+                inner = listed(inner),
+                folder
+            ),
         }
     }
 }

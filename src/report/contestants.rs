@@ -34,8 +34,8 @@ impl Reporter for ContestantReports {
         let mut taken = HashSet::new();
         let mut written = Ok(());
         for standing in standings {
-            // Two names may be one file on Windows.
-            let name = &standing.contestant.name;
+            // A name may start with a room, and two names may be one file on Windows.
+            let name = standing.contestant.name.replace('/', "-");
             let mut files = (1..)
                 .map(|count| if count == 1 { format!("{name}.txt") } else { format!("{name}-{count}.txt") });
             let file = files.find(|file| taken.insert(folded(file))).unwrap_or_default();

@@ -113,13 +113,15 @@ fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
             if let Some(index) = *index {
                 entries.push(entry(&scores[index]));
             } else if is_whole {
+                // Work that is not graded counts neither in the points nor in what they are out of.
+                let is_unsettled = standing.contestant.is_unsettled(problem);
                 // Only a run of every test shows that nothing was handed in.
                 entries.push(JsonScore {
                     contestant: Some(&standing.contestant.name),
                     problem: &problem.name,
                     program: None,
                     score: 0.into(),
-                    max: mark(problem.max_points()),
+                    max: if is_unsettled { 0.into() } else { mark(problem.max_points()) },
                     subtasks: problem.subtasks.iter().map(|subtask| (&subtask.name[..], 0.into())).collect(),
                 });
             }

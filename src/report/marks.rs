@@ -67,7 +67,7 @@ impl<'a> Marks<'a> {
     pub fn entries(self, standing: &Standing) -> impl Iterator<Item = Entry<'a>> {
         self.ranking.problems.iter().zip(&standing.scores).map(move |(problem, &index)| {
             let work = self.work(index);
-            Entry { problem, work, mark: Mark::of(work, standing) }
+            Entry { problem, work, mark: Mark::of(work, standing.contestant.is_unsettled(problem)) }
         })
     }
 
@@ -194,9 +194,9 @@ impl<'a> Marks<'a> {
 }
 
 impl Mark {
-    fn of(work: Option<Work>, standing: &Standing) -> Self {
+    fn of(work: Option<Work>, is_unsettled: bool) -> Self {
         let Some(work) = work else {
-            return if standing.contestant.has_unread_work() { Self::Ungraded } else { Self::Missing };
+            return if is_unsettled { Self::Ungraded } else { Self::Missing };
         };
         if work.compile_error().is_some() {
             return Self::CompileError;

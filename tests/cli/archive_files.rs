@@ -30,6 +30,37 @@ pub fn seven_zip(files: &[(&str, &str)]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
+/// Each file is a minute older than the one before it.
+pub fn tar(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    for (age, (name, content)) in (0..).zip(files) {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        header.set_mtime(1_700_000_000 - 60 * age);
+        tar.append_data(&mut header, name, content.as_bytes()).unwrap();
+    }
+    tar.into_inner().unwrap()
+}
+
+/// `bytes` compressed as the extension says.
+pub fn compressed(extension: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let mut encoder: Box<dyn Write + '_> = match extension {
+        "gz" => Box::new(flate2::write::GzEncoder::new(&mut packed, flate2::Compression::fast())),
+        "zlib" => Box::new(flate2::write::ZlibEncoder::new(&mut packed, flate2::Compression::fast())),
+        "bz2" => Box::new(bzip2::write::BzEncoder::new(&mut packed, bzip2::Compression::fast())),
+        "xz" => Box::new(
+            lzma_rust2::XzWriter::new(&mut packed, lzma_rust2::XzOptions::with_preset(0))
+                .unwrap()
+                .auto_finish(),
+        ),
+        _ => return ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest),
+    };
+    encoder.write_all(bytes).unwrap();
+    drop(encoder);
+    packed
+}
+
 /// A 7z archive that is only this header, with the right checksums.
 pub fn seven_zip_of_header(header: &[u8]) -> Vec<u8> {
     let start = [&[0; 8][..], &(header.len() as u64).to_le_bytes(), &crc(header)].concat();

@@ -21,7 +21,7 @@ fn a_source_is_found_by_its_name_in_any_case_and_at_any_depth() {
         ("A/sum.C", RIGHT),
         ("B/bài làm/ngày 1/Sum.c", RIGHT),
         ("C/TONG.c", RIGHT),
-        ("D/SUM.exe", "MZ"),
+        ("D/TONG.exe", "MZ"),
         ("E/SUM.c.txt", RIGHT),
         ("$History/F/SUM.c", RIGHT),
         ("Logs/A.log", ""),
@@ -39,9 +39,9 @@ fn of_several_sources_the_language_decides_and_online_the_last() {
     }
     let folder = contest(&[
         ("A/SUM.c", WRONG),
-        ("A/old/SUM.cpp", RIGHT),
+        ("A/SUM.cpp", RIGHT),
         ("B/SUM.c", RIGHT),
-        ("B/old/SUM.c", WRONG),
+        ("B/old/SUM.cpp", WRONG),
         ("1[Đào][sum].c", RIGHT),
         ("2[Đa\u{300}o][SUM].cpp", WRONG),
     ]);

@@ -11,6 +11,7 @@ mod candidates;
 mod check;
 mod checkers;
 mod class;
+mod class_folders;
 mod config;
 mod crashes;
 mod deep;

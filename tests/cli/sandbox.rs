@@ -164,7 +164,7 @@ fn its_compiler_gets_only_its_own_files() {
     symlink(&answer, folder.path("Class/linker/answer.h")).unwrap();
     symlink("../author/shared.py", folder.path("Class/importer/shared.py")).unwrap();
     symlink("../author/SUM.c", folder.path("Class/twin/SUM.c")).unwrap();
-    let run = folder.run(&format!("{GRADE} --json")).exits(0);
+    let run = folder.run(&format!("{GRADE} --json")).exits(1);
     let nothing = ["absolute", "assembler", "copier", "importer", "linker", "relative"]
         .map(|name| format!("{name} 0/2"));
     assert_eq!(run.marks(), [&["author 2/2".to_owned()], &nothing[..], &["twin -".to_owned()]].concat());

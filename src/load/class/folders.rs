@@ -3,190 +3,182 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
-use walkdir::WalkDir;
 
-use super::choice::{HandedIn, ProblemNames, online_name};
-use crate::base::names::{folded, natural_order, unicode};
-use crate::base::{Message, ToMessage, cannot_read_folder, interrupt, paths, say};
-use crate::load::archives::real;
+use super::names::{ProblemNames, online_name};
+use super::rooms::{Contents, Kind, kinds_in};
+use super::tree::{File, Folder};
+use crate::base::names::{folded, natural_order};
+use crate::base::{paths, say};
 use crate::model::{EventSink, Remark};
 use crate::program::is_source;
 use crate::store::archive;
 
-/// Where Themis and Delphi keep older versions, and macOS its own notes.
-const NOT_WORK: [&str; 3] = ["$history", "__history", "__macosx"];
 /// Themis writes its results in this folder.
 const LOGS: &str = "logs";
 
 /// What one contestant handed in.
 pub struct Work {
+    /// The rooms that hold the contestant's folder, the outermost first.
+    rooms: Vec<String>,
+    /// The name of the contestant's folder, or the name in brackets.
+    pub own_name: String,
+    /// No other contestant has this name.
     pub name: String,
+    /// The folder in which the contestant was first found.
+    found_in: PathBuf,
     pub files: Vec<HandedIn>,
+    /// Why the files may be those of several people.
+    pub doubt: Option<Remark>,
 }
 
-/// In natural order. `jury_folders` are real paths, and a folder that holds any of them is no contestant's.
-pub fn works_in(
-    folder: &Path,
-    jury_folders: &[PathBuf],
-    problems: &ProblemNames,
-    events: &dyn EventSink,
-) -> Result<Vec<Work>> {
-    let others_in = |folder: &Path| -> Result<Vec<_>> {
-        let mut entries = entries_of(&archive::open(folder)?)?;
-        for entry in
-            entries.extract_if(.., |entry| jury_folders.iter().any(|jury| jury.starts_with(real(entry))))
-        {
-            let is_work = |file: &PathBuf| is_source(file) && problems.problem_named_as(file).is_some();
-            if entries_of(&entry).is_ok_and(|files| files.iter().any(is_work)) {
-                events
-                    .advise(say!("{entry} holds a problem's tests, and is taken for no contestant's", entry));
-            }
-        }
-        Ok(entries)
-    };
-    let mut entries = others_in(folder)?;
-    while let [only] = &entries[..]
+pub struct HandedIn {
+    pub file: File,
+    /// See `Author::home`.
+    pub home: PathBuf,
+}
+
+/// In natural order.
+pub fn works_in(mut folder: &Folder, problems: &ProblemNames, events: &dyn EventSink) -> Vec<Work> {
+    while let [only] = &folder.folders[..]
         && is_wrapper(only, folder, problems)
     {
-        entries = others_in(only)?;
+        folder = only;
     }
-    let (folders, loose): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| is_folder(path));
-    let mut class = Class::default();
-    for path in folders {
-        if path.is_symlink() && real(&path).starts_with(real(folder)) {
-            events.advise(Remark::Link(path).to_message());
-            continue;
-        }
-        let name = name_of(&path);
-        let files = files_below(&path);
-        if folded(&name) != LOGS || files.iter().any(|file| is_source(&file.path)) {
-            class.named_exactly(name).extend(files);
-        }
+    let mut class =
+        Class { problems, events, works: Vec::new(), places: HashMap::new(), unowned: Vec::new() };
+    class.add_room(folder, &[], None);
+    let mut counts = HashMap::<_, usize>::new();
+    for (_, name) in class.places.keys() {
+        *counts.entry(name.clone()).or_default() += 1;
     }
-    for path in loose {
-        match online_name(&path) {
-            Some((name, _)) => class.named(name).push(HandedIn {
-                home: paths::real_entry(&path),
-                depth: 0,
-                path,
-                fault: None,
-            }),
-            None if is_source(&path) => events
-                .advise(say!("{remark}; it is in no contestant's folder", remark = Remark::Unmatched(path))),
-            None => {}
+    for work in &mut class.works {
+        if counts[&folded(&work.own_name)] > 1 {
+            work.name = [&work.rooms[..], std::slice::from_ref(&work.own_name)].concat().join("/");
+        }
+        for (rooms, file) in &class.unowned {
+            if work.rooms.starts_with(rooms) {
+                work.files.push(HandedIn { file: file.clone(), home: PathBuf::new() });
+            }
         }
     }
     class.works.sort_by(|a, b| natural_order(a.name.as_ref(), b.name.as_ref()));
-    Ok(class.works)
+    class.works
 }
 
-#[derive(Default)]
-struct Class {
+struct Class<'a> {
+    problems: &'a ProblemNames,
+    events: &'a dyn EventSink,
     works: Vec<Work>,
-    by_name: HashMap<String, usize>,
-    by_folded_name: HashMap<String, usize>,
+    /// Indexes into `works`, by the rooms and the folded name.
+    places: HashMap<(Vec<String>, String), Vec<usize>>,
+    /// What cannot be read, and may be the work of anyone in these rooms.
+    unowned: Vec<(Vec<String>, File)>,
 }
 
-impl Class {
-    /// Two folders that differ only in letter case are two people's.
-    fn named_exactly(&mut self, name: String) -> &mut Vec<HandedIn> {
-        let place = *self.by_name.entry(name.nfc().collect()).or_insert_with_key(|name| {
-            self.by_folded_name.entry(folded(name)).or_insert(self.works.len());
-            self.works.push(Work { name: name.clone(), files: Vec::new() });
-            self.works.len() - 1
+impl Class<'_> {
+    /// `outer` are the rooms above the room `folder`. They are `None` for the class's folder and for a day's.
+    fn add_room(&mut self, folder: &Folder, rooms: &[String], outer: Option<&[String]>) {
+        for (inner, kind) in folder.folders.iter().zip(kinds_in(folder, self.problems)) {
+            match kind {
+                Kind::Part => self.add_room(inner, rooms, None),
+                Kind::Room => {
+                    let name = inner.name.nfc().collect();
+                    self.add_room(inner, &[rooms, &[name]].concat(), Some(rooms));
+                }
+                Kind::Contestant | Kind::Nested | Kind::Unknown => {
+                    self.add_contestant(inner, kind, folder, rooms)
+                }
+            }
+        }
+        for file in &folder.files {
+            let is_work = file.is_source_in(self.problems);
+            let file = file.clone();
+            if let Some((name, _)) = online_name(&file.path) {
+                let home = paths::real_entry(&file.path);
+                self.work(rooms, &name, None).files.push(HandedIn { file, home });
+            } else if file.hides_sources() || is_work && file.fault.is_some() {
+                self.unowned.push((rooms.to_vec(), file));
+            } else if is_work && let Some(outer) = outer {
+                let home = paths::real(&folder.path);
+                self.work(outer, &folder.name, None).files.push(HandedIn { file, home });
+            } else if is_source(&file.path) {
+                let remark = Remark::Unmatched(file.path);
+                self.events.advise(say!("{remark}; it is in no contestant's folder", remark));
+            }
+        }
+    }
+
+    fn add_contestant(&mut self, folder: &Folder, kind: Kind, room: &Folder, rooms: &[String]) {
+        let mut files = Vec::new();
+        gather(folder, &paths::real(&folder.path), &mut files);
+        if folded(&folder.name) == LOGS && !files.iter().any(|it| is_source(&it.file.path)) {
+            return;
+        }
+        let mut doubt = None;
+        if kind == Kind::Unknown {
+            let others = Contents::of(folder, self.problems).others;
+            let inner = others.iter().map(|other| other.path.clone()).collect();
+            doubt = Some(Remark::MayBeSeveral { folder: folder.path.clone(), inner });
+        } else if archive::has_several_spellings(&folder.path) {
+            let file = folder.path.clone();
+            let why = say!(
+                "{file} is several folders of its archive, whose names differ only in letter case; rename them",
+                file
+            );
+            doubt = Some(Remark::Unreadable { file, why });
+        }
+        let work = self.work(rooms, &folder.name, Some(&room.path));
+        work.files.extend(files);
+        work.doubt = work.doubt.take().or(doubt);
+    }
+
+    /// Two folders side by side that differ only in letter case are two people's. `found_in` holds the folder `name`.
+    fn work(&mut self, rooms: &[String], name: &str, found_in: Option<&Path>) -> &mut Work {
+        let name: String = name.nfc().collect();
+        let places = self.places.entry((rooms.to_vec(), folded(&name))).or_default();
+        let exact = places.iter().find(|&&place| self.works[place].own_name == name);
+        let near = places.iter().find(|&&place| found_in != Some(self.works[place].found_in.as_path()));
+        if let Some(&place) = exact.or(near) {
+            return &mut self.works[place];
+        }
+        let place = self.works.len();
+        places.push(place);
+        self.works.push(Work {
+            rooms: rooms.to_vec(),
+            own_name: name.clone(),
+            name,
+            found_in: found_in.map(Path::to_owned).unwrap_or_default(),
+            files: Vec::new(),
+            doubt: None,
         });
-        &mut self.works[place].files
+        &mut self.works[place]
     }
+}
 
-    fn named(&mut self, name: String) -> &mut Vec<HandedIn> {
-        let exact = self.by_name.get(&name.nfc().collect::<String>());
-        match exact.or(self.by_folded_name.get(&folded(&name))) {
-            Some(&place) => &mut self.works[place].files,
-            None => self.named_exactly(name),
+fn gather(folder: &Folder, home: &Path, files: &mut Vec<HandedIn>) {
+    for file in &folder.files {
+        files.push(HandedIn { file: file.clone(), home: home.to_owned() });
+    }
+    for inner in &folder.folders {
+        if inner.is_archive {
+            gather(inner, &paths::real(&inner.path), files);
+        } else {
+            gather(inner, home, files);
         }
     }
 }
 
-fn is_folder(path: &Path) -> bool {
-    path.is_dir() || archive::is_named_so(path) && path.is_file() && !path.is_symlink()
-}
-
-fn is_work(path: &Path) -> bool {
-    let name = folded(path.file_name().unwrap_or_default());
-    !name.starts_with('.') && !NOT_WORK.contains(&&name[..])
-}
-
-fn name_of(folder: &Path) -> String {
-    unicode(if folder.is_dir() { folder.file_name() } else { folder.file_stem() }.unwrap_or_default())
-}
-
-fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
-    let entries = entries.map_err(cannot_read_folder(folder))?;
-    let paths = entries.into_iter().map(|entry| paths::join(folder, entry.file_name()));
-    let mut paths: Vec<_> = paths
-        .filter(|path| is_work(path) && (is_folder(path) || is_source(path) || online_name(path).is_some()))
-        .collect();
-    paths.sort_by(|a, b| natural_order(a, b));
-    Ok(paths)
-}
-
-/// Tells whether the only entry of `outer` is the class's folder, as in most archives, and not its only contestant's.
-fn is_wrapper(only: &Path, outer: &Path, problems: &ProblemNames) -> bool {
-    let entries = if only.is_dir() { entries_of(only).unwrap_or_default() } else { Vec::new() };
-    let is_submission =
-        |entry: &PathBuf| online_name(entry).is_none() && problems.problem_named_as(entry).is_some();
-    let is_named_so = folded(name_of(only)) == "contestants"
-        || entries
-            .iter()
-            .all(|entry| online_name(entry).is_some_and(|(name, _)| folded(name) != folded(name_of(only))));
-    let is_class =
-        archive::holds(outer) && (entries.len() > 1 || folded(name_of(only)) == folded(name_of(outer)));
-    !only.is_symlink()
-        && !entries.is_empty()
-        && !entries.iter().any(is_submission)
+/// Tells whether the only folder in `outer` is the class's, as in most archives, and not its only contestant's.
+fn is_wrapper(only: &Folder, outer: &Folder, problems: &ProblemNames) -> bool {
+    let is_of_another =
+        |file: &File| online_name(&file.path).is_some_and(|(name, _)| folded(name) != folded(&only.name));
+    let works: Vec<_> = only.files.iter().filter(|file| file.is_source_in(problems)).collect();
+    let is_named_so = folded(&only.name) == "contestants" || !works.is_empty() && only.folders.is_empty();
+    let is_class = archive::holds(&outer.path)
+        && only.folders.iter().any(|inner| !inner.words.is_own())
+        && (only.folders.len() + works.len() > 1 || only.words == outer.words);
+    !outer.files.iter().any(|file| file.is_source_in(problems) || file.hides_sources())
+        && works.into_iter().all(is_of_another)
         && (is_named_so || is_class)
-}
-
-/// No link is followed, since it may lead to another's work. An archive counts as a folder.
-fn files_below(folder: &Path) -> Vec<HandedIn> {
-    let mut files = Vec::new();
-    let mut roots = vec![(folder.to_owned(), 0)];
-    let unreadable = |path: &Path, why: Message| HandedIn {
-        path: path.into(),
-        home: PathBuf::new(),
-        depth: 0,
-        fault: Some(why),
-    };
-    while let Some((root, above)) = roots.pop() {
-        let opened = match archive::open(&root) {
-            Ok(opened) => opened,
-            Err(error) => {
-                files.push(unreadable(&root, error.to_message()));
-                continue;
-            }
-        };
-        let home = paths::real(&opened);
-        let entries = WalkDir::new(&opened).min_depth(1).into_iter();
-        for entry in
-            entries.filter_entry(|entry| is_work(entry.path())).take_while(|_| !interrupt::requested())
-        {
-            match entry {
-                Err(error) => {
-                    files.push(unreadable(error.path().unwrap_or(&root), error.to_string().to_message()))
-                }
-                Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) if is_folder(entry.path()) && !entry.path_is_symlink() => {
-                    roots.push((entry.path().to_owned(), above + entry.depth()))
-                }
-                Ok(entry) => {
-                    let depth = above + entry.depth();
-                    files.push(HandedIn { home: home.clone(), depth, path: entry.into_path(), fault: None })
-                }
-            }
-        }
-    }
-    files
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::choice::online_name;
+use super::names::stem_of;
 use crate::base::names::folded;
 use crate::base::paths::folder_of;
 use crate::load::config::Config;
@@ -32,8 +32,7 @@ impl LeftOutProblems {
     }
 
     pub fn include(&self, file: &Path) -> bool {
-        let stem = folded(file.file_stem().unwrap_or_default());
-        is_source(file) && self.0.contains(&online_name(file).map_or(stem, |(_, problem)| folded(problem)))
+        is_source(file) && self.0.contains(&stem_of(file))
     }
 }
 

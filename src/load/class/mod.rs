@@ -3,7 +3,11 @@
 mod choice;
 mod folders;
 mod left_out;
+mod names;
+mod rooms;
+mod tree;
 mod warnings;
+mod words;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -11,9 +15,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use self::choice::ProblemNames;
-use self::folders::Work;
+use self::choice::Choice;
+use self::folders::{HandedIn, Work};
 use self::left_out::LeftOutProblems;
+use self::names::ProblemNames;
 use super::{Loaded, Request, archives};
 use crate::base::{fail, interrupt, paths, say};
 use crate::model::{
@@ -37,7 +42,8 @@ pub fn load(
     let tests = problems.iter().map(|problem| problem.folder.real_dir.clone());
     let jury_folders: Vec<_> = tests.chain([paths::real(&request.config.out)]).collect();
     let names = ProblemNames::of(problems);
-    let works = folders::works_in(&folder, &jury_folders, &names, events)?;
+    let tree = tree::Reader { jury_folders: &jury_folders, problems: &names, events }.read(&folder, &[])?;
+    let works = folders::works_in(&tree, &names, events);
     refuse_contestants_programs(problems, &works)?;
     archives::report_warnings(events);
     interrupt::check()?;
@@ -46,28 +52,29 @@ pub fn load(
     }
     let left_out = LeftOutProblems::beside(problems, &request.config);
     let mut class = Vec::new();
-    for Work { name, files } in works {
-        let (chosen, mut remarks) = choice::choose(&name, files, &names);
-        remarks.retain(|remark| !matches!(remark, Remark::Unmatched(file) if left_out.include(file)));
-        let contestant = Arc::new(Contestant { name, remarks });
-        for remark in &contestant.remarks {
-            let message = say!("{name}: {remark}", name = contestant.name, remark);
-            if matches!(remark, Remark::Unreadable { .. }) && chosen.len() < problems.len() {
-                events.emit(Event::Unreadable(message)); // The folder may hide a source.
-            } else {
-                events.advise(message);
-            }
+    for work in works {
+        let name = work.name.clone();
+        let Choice { sources, unsettled, doubts, mut advice } = choice::choose(work, &names);
+        advice.retain(|remark| !matches!(remark, Remark::Unmatched(file) if left_out.include(file)));
+        for remark in &doubts {
+            events.emit(Event::Unreadable(say!("{name}: {remark}", name, remark)));
         }
-        for (problem, file) in chosen {
+        for remark in &advice {
+            events.advise(say!("{name}: {remark}", name, remark));
+        }
+        let unsettled = unsettled.into_iter().map(|problem| problems[problem].name.clone()).collect();
+        let contestant = Arc::new(Contestant { name, remarks: [doubts, advice].concat(), unsettled });
+        for (problem, HandedIn { file, home }) in sources {
             problems[problem].submissions.push(Submission {
                 program: ProgramSpec { file: file.path, flags: None },
                 expected: Expectation(Vec::new()),
-                author: Some(Author { contestant: Arc::clone(&contestant), home: file.home }),
+                author: Some(Author { contestant: Arc::clone(&contestant), home }),
             });
         }
         class.push(contestant);
     }
-    if problems.iter().all(|problem| problem.submissions.is_empty()) {
+    let is_settled = class.iter().all(|contestant| contestant.unsettled.is_empty());
+    if is_settled && problems.iter().all(|problem| problem.submissions.is_empty()) {
         fail!(
             "{folder} holds no source for any of these problems; expected a folder for each contestant with a file \
              such as {example}.cpp, or files named as [contestant][{example}].cpp",
@@ -100,7 +107,7 @@ fn drop_contestants_tests(problems: &mut Vec<Problem>, class: &Path, events: &dy
 /// The jury's programs run outside the sandbox, and decide everyone's marks.
 fn refuse_contestants_programs(problems: &[Problem], works: &[Work]) -> Result<()> {
     let theirs: HashSet<_> =
-        works.iter().flat_map(|work| &work.files).map(|file| paths::real_entry(&file.path)).collect();
+        works.iter().flat_map(|work| &work.files).map(|it| paths::real_entry(&it.file.path)).collect();
     for problem in problems {
         let checker =
             if let CheckerSpec::Program(checker, _) = &*problem.checker { Some(&checker.file) } else { None };

@@ -142,7 +142,7 @@ pub fn default_name(dir: &Path, real_dir: &Path) -> String {
         let is_plain = matches!(folded(dir.file_name()?).as_str(), "test" | "tests");
         let named = if is_plain { dir.parent()? } else { dir };
         let is_archive = archive::is_named_so(named) && archive::holds(real_dir);
-        if is_archive { named.file_stem() } else { named.file_name() }.map(unicode)
+        if is_archive { Some(archive::stem(named)) } else { named.file_name() }.map(unicode)
     };
     name_of(&unpacked::shown(dir)).or_else(|| name_of(real_dir)).unwrap_or_else(|| "tests".into())
 }

@@ -85,9 +85,9 @@ fn contents(
     }
     let unpacked = archive::open(path)?;
     // `Tests.zip` may have been unpacked into `Tests` or right here, or be a copy of `Tests.rar`.
-    let namesakes = ["zip", "rar", "7z"].map(|extension| relative.with_extension(extension));
-    let namesakes = namesakes.into_iter().filter(|other| earlier.contains(other));
-    let places = [relative.with_extension(""), parent(relative).to_owned()].into_iter().chain(namesakes);
+    let folder = |file: &Path| file.with_file_name(archive::stem(file));
+    let namesakes = earlier.iter().filter(|other| folder(other) == folder(relative)).cloned();
+    let places = [folder(relative), parent(relative).to_owned()].into_iter().chain(namesakes);
     let places = places.filter_map(|place| archive::open(&paths::find_at_start(root, &place)).ok());
     let places: Vec<_> = places.filter(|place| place.is_dir()).collect();
     Ok(without_copies(files, &unpacked, &places))

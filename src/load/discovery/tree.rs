@@ -67,7 +67,11 @@ impl<'a> Tree<'a> {
     }
 
     pub fn folder_name(&self, folder: &Path) -> String {
-        let name = if self.archives.contains(folder) { folder.file_stem() } else { folder.file_name() };
+        let name = if self.archives.contains(folder) {
+            Some(crate::store::archive::stem(folder))
+        } else {
+            folder.file_name()
+        };
         folded(name.map_or_else(|| self.root_name.clone(), unicode))
     }
 

@@ -29,9 +29,9 @@ static HELD: Mutex<Held> = Mutex::new(Held { against_trimming: None });
 pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf, Fault> {
     let content = text::content_hash(&archive)?;
     let mut held = lock(&HELD);
-    let files = Vec::from_iter(plan.files.values().map(|file| &file.relative));
+    let files = Vec::from_iter(plan.files.values().map(|file| &file.relative).chain(plan.copies.keys()));
     let key = hash_of((content, real, files));
-    let stem = archive.file_stem().filter(|stem| is_plain(&unicode(stem)));
+    let stem = Some(super::stem(archive)).filter(|stem| is_plain(&unicode(stem)));
     let relative = Path::new("files").join(stem.unwrap_or("archive".as_ref()));
     let unpack = |entry: &Path| {
         output::write(archive, plan, &entry.join(&relative))?;

@@ -3,39 +3,44 @@
 mod copy;
 mod fault;
 mod formats;
+mod links;
+mod names;
 mod output;
 mod plan;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
+use std::time::SystemTime;
 
 pub use self::copy::close_all;
 use self::fault::{DEEPEST, Fault};
+pub use self::names::{is_named_so, looks_packed, require_known_kind, stem};
 use self::plan::{Plan, Size};
-use crate::base::names::folded;
 use crate::base::paths::{self, find_at_start, folder_of};
 use crate::base::sync::lock;
 use crate::base::{Message, unpacked};
 
 /// What this run has opened.
+#[derive(Default)]
 struct Opened {
     /// The unpacked folder of each archive, or why it has none, by the archive's real path.
     roots: BTreeMap<PathBuf, Result<PathBuf, Message>>,
     /// The size of each outermost archive, with the archives opened inside it. Nesting must not multiply the limits.
     sizes: BTreeMap<PathBuf, Size>,
     warnings: Vec<Message>,
+    /// Where the files that are left out would lie.
+    left_out: Vec<PathBuf>,
+    /// The dates that the archives give their files. The unpacked files all have the date of their archive.
+    dates: HashMap<PathBuf, SystemTime>,
+    /// For each file that was a link, the file that it leads to.
+    originals: HashMap<PathBuf, PathBuf>,
+    /// The folders that stand for several, whose names differ in letter case.
+    merged: HashSet<PathBuf>,
 }
 
-static OPENED: Mutex<Opened> =
-    Mutex::new(Opened { roots: BTreeMap::new(), sizes: BTreeMap::new(), warnings: Vec::new() });
-
-/// Goes by the name alone. A first volume counts, so that it can be refused as one.
-pub fn is_named_so(path: &Path) -> bool {
-    let name = folded(path.file_name().unwrap_or_default());
-    [".zip", ".rar", ".7z", ".zip.001", ".7z.001"].iter().any(|ending| name.ends_with(ending))
-}
+static OPENED: LazyLock<Mutex<Opened>> = LazyLock::new(Mutex::default);
 
 /// The first archive that `path` is or goes through, as it is written there.
 pub fn outermost(path: &Path) -> Option<&Path> {
@@ -77,7 +82,40 @@ pub fn open_file(path: &Path) -> io::Result<PathBuf> {
 pub fn list(path: &Path) -> io::Result<Vec<(PathBuf, u64)>> {
     let file = open_file(path)?;
     let entries = formats::read(&file).map_err(|fault| fault.explain(&file))?.entries;
-    Ok(Plan::of(&entries).files.into_values().map(|file| (file.relative, file.size)).collect())
+    let plan = Plan::of(&entries);
+    let mut files: BTreeMap<_, _> = plan.files.into_values().map(|file| (file.relative, file.size)).collect();
+    for (copy, original) in plan.copies {
+        let size = files[&original];
+        files.insert(copy, size);
+    }
+    files.retain(|path, _| !path.iter().any(|part| part.as_encoded_bytes().starts_with(b".")));
+    Ok(files.into_iter().collect())
+}
+
+/// A file that an archive has at `path`, or right in that folder, and that could not be unpacked.
+pub fn left_out_at(path: &Path) -> Option<PathBuf> {
+    lock(&OPENED).left_out.iter().find(|file| *file == path || file.parent() == Some(path)).cloned()
+}
+
+/// The files that an archive has right in `folder`, and that could not be unpacked.
+pub fn left_out_in(folder: &Path) -> Vec<PathBuf> {
+    lock(&OPENED).left_out.iter().filter(|file| file.parent() == Some(folder)).cloned().collect()
+}
+
+/// When `file` was last changed, which for an unpacked file is before it was packed.
+pub fn date_of(file: &Path) -> Option<SystemTime> {
+    let packed = lock(&OPENED).dates.get(file).copied();
+    packed.or_else(|| file.metadata().and_then(|file| file.modified()).ok())
+}
+
+/// Where `file` really is. A link in an archive is followed like a link on disk.
+pub fn target_of(file: &Path) -> PathBuf {
+    paths::real(lock(&OPENED).originals.get(file).map_or(file, PathBuf::as_path))
+}
+
+/// Tells whether an archive has several folders that became the unpacked `folder`.
+pub fn has_several_spellings(folder: &Path) -> bool {
+    lock(&OPENED).merged.contains(folder)
 }
 
 /// What was left out of the archives that were opened since the last call.
@@ -106,6 +144,12 @@ impl Opened {
         let plan = Plan::of(&entries);
         let root = copy::unpacked_root(file, real, &plan)?;
         self.warnings.extend(plan.left_out.iter().map(|(reason, names)| reason.warning(file, names)));
+        self.left_out.extend(plan.gaps.iter().map(|relative| root.join(relative)));
+        self.merged.extend(plan.merged.iter().map(|relative| root.join(relative)));
+        self.originals
+            .extend(plan.copies.iter().map(|(copy, original)| (root.join(copy), root.join(original))));
+        self.dates
+            .extend(plan.files.values().filter_map(|file| Some((root.join(&file.relative), file.date?))));
         Ok(root)
     }
 }

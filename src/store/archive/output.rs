@@ -92,5 +92,16 @@ pub fn write(archive: &Path, plan: &Plan, root: &Path) -> Result<(), Fault> {
     shared.fault.take().map_or(extracted, Err)?;
     let is_whole = (plan.files.values())
         .all(|planned| root.join(&planned.relative).metadata().is_ok_and(|file| file.len() == planned.size));
-    if is_whole { Ok(()) } else { Err(wrong_size()) }
+    if !is_whole {
+        return Err(wrong_size());
+    }
+    for (copy, original) in &plan.copies {
+        interrupt::check()?;
+        let copy = root.join(copy);
+        let original = root.join(original);
+        fs::hard_link(&original, &copy)
+            .or_else(|_| fs::copy(&original, &copy).map(drop))
+            .map_err(Fault::Unwritable)?;
+    }
+    Ok(())
 }

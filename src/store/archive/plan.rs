@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::fault::{Fault, MOST_BYTES, MOST_ENTRIES};
 use super::formats::{Entry, Kind};
+use super::links;
 use crate::base::names::{folded, is_plain};
 use crate::base::wording::listed;
 use crate::base::{Message, say};
@@ -29,7 +31,7 @@ impl LeftOut {
     pub fn warning(self, archive: &Path, names: &[String]) -> Message {
         let count = names.len();
         let warning = match self {
-            Self::Link => say!("passed over {count} {count|file|files} stored as a link", count),
+            Self::Link => say!("passed over {count} {count|file|files} stored as a link to nothing in the archive", count),
             Self::Twin => say!("passed over {count} {count|file|files} whose name another has too, in some letter case", count),
             Self::Illegal => say!("passed over {count} {count|file|files} whose name this system does not allow", count),
             Self::Outside => say!("passed over {count} {count|file|files} whose path leads out of the archive", count),
@@ -65,6 +67,7 @@ pub struct PlannedFile {
     pub relative: PathBuf,
     pub size: u64,
     pub is_executable: bool,
+    pub date: Option<SystemTime>,
 }
 
 #[derive(Default)]
@@ -72,7 +75,13 @@ pub struct Plan {
     pub folders: BTreeSet<PathBuf>,
     /// The key is the name in the archive.
     pub files: BTreeMap<String, PlannedFile>,
+    /// For each name that a link gives, the unpacked file that it stands for.
+    pub copies: BTreeMap<PathBuf, PathBuf>,
     pub left_out: BTreeMap<LeftOut, Vec<String>>,
+    /// Where those files are missing: in the deepest folder of their path that is unpacked.
+    pub gaps: Vec<PathBuf>,
+    /// The folders that have several spellings.
+    pub merged: BTreeSet<PathBuf>,
     /// The size of all entries, including any that are decoded only to get past them.
     pub bytes: u64,
 }
@@ -82,23 +91,27 @@ impl Plan {
     pub fn of(entries: &[Entry]) -> Self {
         let mut plan = Self::default();
         let mut files = Vec::new();
-        let mut folders = HashMap::new();
+        let mut folders = HashMap::<String, PathBuf>::new();
         let mut counts = HashMap::<_, usize>::new();
         for entry in entries {
             plan.bytes = plan.bytes.saturating_add(entry.size);
             let mut parts = match (parts(&entry.name, cfg!(windows)), entry.kind) {
-                (Ok(parts), _) if parts.is_empty() || parts.iter().any(|part| is_hidden(part)) => continue,
+                (Ok(parts), _) if parts.is_empty() || parts.iter().any(|part| is_litter(part)) => continue,
                 (Err(_), Kind::Folder) => continue,
-                (Ok(parts), Kind::Folder | Kind::File { .. }) => parts,
-                (parts, _) => {
-                    plan.leave_out(entry, parts.err().unwrap_or(LeftOut::Link));
+                (Ok(parts), _) => parts,
+                (Err(reason), _) => {
+                    plan.leave_out(entry, reason);
                     continue;
                 }
             };
             let name = parts.pop_if(|_| entry.kind != Kind::Folder);
             let folder = parts.iter().fold(PathBuf::new(), |above, part| {
                 let path = above.join(part);
-                folders.entry(folded(&path)).or_insert(path).clone()
+                let known = folders.entry(folded(&path)).or_insert_with(|| path.clone());
+                if *known != path {
+                    plan.merged.insert(known.clone());
+                }
+                known.clone()
             });
             if let Some(relative) = name.map(|name| folder.join(name)) {
                 *counts.entry(folded(&relative)).or_default() += 1;
@@ -108,6 +121,7 @@ impl Plan {
                 break;
             }
         }
+        let mut links = Vec::new();
         for (entry, relative) in files {
             let key = folded(&relative);
             // To choose among the files of one name would be a guess.
@@ -115,10 +129,33 @@ impl Plan {
                 plan.leave_out(entry, LeftOut::Twin);
                 continue;
             }
+            if entry.kind == Kind::Link {
+                links.push((entry, relative));
+                continue;
+            }
             let is_executable = entry.kind == Kind::File { is_executable: true };
-            plan.files.insert(entry.name.clone(), PlannedFile { relative, size: entry.size, is_executable });
+            plan.files.insert(
+                entry.name.clone(),
+                PlannedFile { relative, size: entry.size, is_executable, date: entry.date },
+            );
         }
-        Self { folders: folders.into_values().collect(), ..plan }
+        plan.folders = folders.values().cloned().collect();
+        for (entry, _) in links::follow(&mut plan, links) {
+            plan.leave_out(entry, LeftOut::Link);
+        }
+        for name in plan.left_out.values().flatten() {
+            let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+            let Some((last, above)) = parts.split_last() else { continue };
+            let mut folder = PathBuf::new();
+            for part in above {
+                let Some(known) = folders.get(&folded(folder.join(part))) else { break };
+                folder.clone_from(known);
+            }
+            if is_plain(last) {
+                plan.gaps.push(folder.join(last));
+            }
+        }
+        plan
     }
 
     fn leave_out(&mut self, entry: &Entry, reason: LeftOut) {
@@ -126,9 +163,11 @@ impl Plan {
     }
 }
 
-/// Hidden files are no tests in a folder either. macOS adds a twin of each file under `__MACOSX`.
-fn is_hidden(part: &str) -> bool {
-    part.starts_with('.') || part == "__MACOSX"
+/// What tools leave in a folder. macOS adds a twin of each file. Other hidden files may be settings, as `.timelimit` is.
+fn is_litter(part: &str) -> bool {
+    ["__MACOSX", ".DS_Store", ".git"].contains(&part)
+        || part.starts_with("._")
+        || part.starts_with('.') && part.contains("inp2out")
 }
 
 fn parts(name: &str, is_windows: bool) -> Result<Vec<String>, LeftOut> {
@@ -172,7 +211,14 @@ mod tests {
 
     #[test]
     fn the_limits_count_what_was_admitted_before() {
-        let entry = |size| Entry { name: String::new(), size, kind: Kind::Link, is_encrypted: false };
+        let entry = |size| Entry {
+            name: String::new(),
+            size,
+            kind: Kind::Link,
+            is_encrypted: false,
+            target: None,
+            date: None,
+        };
         let full = Size::default().admitting(&[entry(MOST_BYTES)]).unwrap();
         assert!(matches!(full.admitting(&[entry(1)]), Err(Fault::TooLarge)));
         assert!(matches!(full.admitting(&[entry(u64::MAX)]), Err(Fault::TooLarge)));

@@ -1,12 +1,15 @@
-//! Zip, RAR and 7z behind one interface.
+//! Zip, RAR, 7z and tar behind one interface.
 
+mod contest;
 mod rar;
 mod seven_zip;
+mod tar;
 mod zip;
 
 use std::io::{self, Read, Seek, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use super::fault::Fault;
 use crate::base::names::folded;
@@ -21,6 +24,9 @@ pub struct Entry {
     pub size: u64,
     pub kind: Kind,
     pub is_encrypted: bool,
+    /// Where a link leads, from the link's folder. `None` if that cannot be told.
+    pub target: Option<String>,
+    pub date: Option<SystemTime>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,17 +71,38 @@ pub fn read(path: &Path) -> Result<Archive, Fault> {
         return Err(Fault::Volumes);
     }
     let mut start = Vec::new();
-    (&file).take(4).read_to_end(&mut start)?;
+    (&file).take(262).read_to_end(&mut start)?;
+    let is_tar =
+        matches!(start[..], [0x1F, 0x8B, ..] | [b'B', b'Z', b'h', ..] | [0xFD, b'7', ..] | [0x28, 0xB5, ..])
+            || start.get(257..) == Some(&b"ustar"[..]) && !start.starts_with(b"PK\x03\x04");
+    start.truncate(4);
     file.rewind()?;
     catching_panics(|| match (&start[..], &extension[..]) {
+        _ if is_tar => tar::read(file),
         ([b'7', b'z', 0xBC, 0xAF], _) => seven_zip::read(file),
-        ([b'P', b'K', ..], _) | ([..], "zip") if start != b"Rar!" => zip::read(file).map_err(|fault| {
-            let has_parts = ["z01", "Z01"].iter().any(|first| path.with_extension(first).exists());
-            if has_parts { Fault::Volumes } else { fault }
-        }),
+        ([b'P', b'K', ..], _) | ([..], "zip" | "contest") if start != b"Rar!" => {
+            zip::read(file).map_err(|fault| {
+                let has_parts = ["z01", "Z01"].iter().any(|first| path.with_extension(first).exists());
+                if has_parts { Fault::Volumes } else { fault }
+            })
+        }
         (b"Rar!", _) | (_, "rar") => rar::read(file),
+        (_, "tar") => tar::read(file),
         _ => Err(Fault::Damaged(say!("it does not start as an archive does"))),
     })
+}
+
+/// The target of a link that is stored as the content of its entry.
+fn target_in(content: impl Read) -> Option<String> {
+    let mut bytes = Vec::new();
+    content.take(4096).read_to_end(&mut bytes).ok()?;
+    Some(decoded(&bytes))
+}
+
+/// Windows counts tenths of a microsecond from the year 1601.
+fn windows_date(ticks: u64) -> Option<SystemTime> {
+    let ticks = ticks.checked_sub(116_444_736_000_000_000)?;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::from_nanos(ticks.checked_mul(100)?))
 }
 
 /// A decoder that panics on one archive must not end the work on the others.

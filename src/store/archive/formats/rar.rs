@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use rars::{ArchiveMember, ArchiveReadOptions, ArchiveReader, AttrSource, Error, ErrorKind};
-use rars::{ExtractionDecision, ReadCancellation};
+use rars::{ArchiveMemberDetail, ExtractionDecision, ReadCancellation};
 
 use super::{Archive, Destination, Entry, Fault, Kind, MOST_MEMORY, decoded};
 use crate::base::interrupt;
@@ -39,13 +39,23 @@ pub fn read(file: File) -> Result<Archive, Fault> {
     Ok(Archive { entries, extractor: Box::new(extract) })
 }
 
-fn entry(ArchiveMember { meta, .. }: &ArchiveMember) -> Entry {
+fn entry(ArchiveMember { meta, detail, .. }: &ArchiveMember) -> Entry {
+    let target = match detail {
+        ArchiveMemberDetail::Rar50Plus { redirection: Some(link), .. } => {
+            // Hard links and copies, the types from 4, name their target from the top of the archive.
+            let depth = if link.redirection_type < 4 { 0 } else { decoded(&meta.name).matches('/').count() };
+            Some("../".repeat(depth) + &decoded(&link.target_name))
+        }
+        _ => None,
+    };
     let mode = if meta.attr_source() == AttrSource::Unix { meta.file_attr as u32 } else { 0 };
     Entry {
         name: decoded(&meta.name),
         size: meta.unpacked_size,
         kind: if meta.is_redirection { Kind::Link } else { Kind::of(meta.is_directory, mode) },
         is_encrypted: meta.is_encrypted,
+        target,
+        date: meta.modification_time(),
     }
 }
 

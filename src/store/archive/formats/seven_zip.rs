@@ -1,13 +1,14 @@
 //! 7z archives.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
 use sevenz_rust2::{ArchiveEntry, ArchiveReader, EncoderMethod, Error, Password};
 
-use super::{Archive, Destination, Entry, Fault, Kind, MOST_MEMORY};
-use crate::base::{ToMessage, say};
-use crate::store::archive::fault::MOST_ENTRIES;
+use super::{Archive, Destination, Entry, Fault, Kind, MOST_MEMORY, target_in, windows_date};
+use crate::base::{ToMessage, interrupt, say};
+use crate::store::archive::fault::{MOST_BYTES, MOST_ENTRIES};
 
 /// With this attribute, the upper half of the attributes is a Unix mode.
 const HAS_MODE: u32 = 0x8000;
@@ -36,9 +37,12 @@ pub fn read(file: File) -> Result<Archive, Fault> {
     let is_encrypted = coders.any(|coder| coder.encoder_method_id() == EncoderMethod::ID_AES256_SHA256);
     let entry = |file: ArchiveEntry| {
         let mode = if file.windows_attributes & HAS_MODE != 0 { file.windows_attributes >> 16 } else { 0 };
-        Entry { name: file.name, size: file.size, kind: Kind::of(file.is_directory, mode), is_encrypted }
+        let kind = Kind::of(file.is_directory, mode);
+        let date = windows_date(file.last_modified_date.into());
+        Entry { name: file.name, size: file.size, kind, is_encrypted, target: None, date }
     };
-    let entries = list.files.into_iter().map(entry).collect();
+    let mut entries: Vec<_> = list.files.into_iter().map(entry).collect();
+    read_targets(&mut source, &mut entries);
     let extract = move |destination: Destination| {
         let most_kib = (MOST_MEMORY >> 10) as usize;
         let mut reader =
@@ -51,6 +55,29 @@ pub fn read(file: File) -> Result<Archive, Fault> {
         each.map_err(fault)
     };
     Ok(Archive { entries, extractor: Box::new(extract) })
+}
+
+/// A link's target lies among the contents, so an archive with links is decoded once more. Unpacking reports any fault.
+fn read_targets(source: &mut BufReader<File>, entries: &mut [Entry]) {
+    let bytes = entries.iter().fold(0_u64, |sum, entry| sum.saturating_add(entry.size));
+    let links = entries.iter_mut().filter(|entry| entry.kind == Kind::Link);
+    let mut links: HashMap<_, _> = links.map(|entry| (entry.name.clone(), entry)).collect();
+    if links.is_empty() || bytes > MOST_BYTES {
+        return;
+    }
+    let most_kib = (MOST_MEMORY >> 10) as usize;
+    let Ok(mut reader) = ArchiveReader::new_with_memory_limit(source, Password::empty(), most_kib) else {
+        return;
+    };
+    reader.set_thread_count(1);
+    let _ = reader.for_each_entries(|file, content| {
+        if let Some(link) = links.remove(&file.name) {
+            link.target = target_in(&mut *content);
+        }
+        interrupt::check()?;
+        io::copy(content, &mut io::sink())?;
+        Ok(!links.is_empty())
+    });
 }
 
 fn fault(error: Error) -> Fault {
