@@ -19,9 +19,12 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
         }
         Ok(())
     };
-    let (Loaded { problems, selection }, class) =
+    let (Loaded { problems, mut selection }, class) =
         class::load(contestants, &context.request, may_run, context.events)?;
     let problems = shared(problems);
+    if let Some(name) = &context.request.subtask {
+        selection.add_needed(&problems, name);
+    }
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);
     pipeline.require_current_answers(&jobs)?;

@@ -3,25 +3,18 @@
 use anyhow::Result;
 
 use super::{Context, Exit, shared};
-use crate::base::{fail, say};
+use crate::base::fail;
 use crate::eval::{self, Entrants, Steps};
 use crate::load::Loaded;
 use crate::model::{Conclusion, Problem, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
-    let Loaded { problems, selection } = context.request.problems(context.events)?;
+    let Loaded { problems, mut selection } = context.request.problems(context.events)?;
     let problems = shared(with_programs(context, problems)?);
-    for problem in &problems {
-        let asked =
-            problem.subtasks.iter().find(|subtask| Some(&subtask.name) == context.request.subtask.as_ref());
-        if let Some(subtask) = asked.filter(|subtask| !subtask.needs.is_empty()) {
-            context.events.advise(say!(
-                "{problem}: the subtasks that {name} needs are not run, and count as passed",
-                problem = problem.name,
-                name = subtask.name
-            ));
-        }
+    if let Some(name) = &context.request.subtask {
+        selection.add_needed(&problems, name);
     }
+    context.session.score_submissions();
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);
     pipeline.require_current_answers(&jobs)?;

@@ -99,6 +99,10 @@ fn limits_of_problem(all: &[TestResult], scores: &[Score]) -> Option<TimeLimits>
     let mut slow = Vec::new();
     for score in scores {
         let results = &all[score.results.clone()];
+        // A test with no verdict may be the slowest, or the one on which a program was to fail.
+        if results.iter().any(|result| result.outcome.verdict.is_jury_fault()) {
+            return None;
+        }
         for rule in rules(results) {
             let mut measured: Vec<_> =
                 covered(rule, results).iter().map(|index| score.results.start + index).collect();

@@ -27,6 +27,7 @@ mod silence;
 mod single;
 mod steps;
 mod stress;
+mod time_limit;
 mod timed;
 mod unplanned;
 

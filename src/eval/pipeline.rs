@@ -18,6 +18,7 @@ use super::outdated::OutdatedAnswers;
 use super::remeasure::Remeasurer;
 use super::roles::{Input, Roles};
 use super::silence::Silence;
+use super::time_limit;
 use super::timed::timed;
 use super::{Inspection, KnownOutcomes, OrderedResults, Session, Steps, Storage};
 use crate::base::interrupt;
@@ -158,7 +159,7 @@ impl<'a> Pipeline<'a> {
         self.events.emit(Event::Ended(Arc::default()));
     }
 
-    /// Tells, once each, what compilers, the checker's trial and the runs have found suspect.
+    /// Tells, once each, what compilers, the checker and the runs have found suspect.
     pub fn warn_of_programs(&self, results: &[TestResult]) {
         let mut all = Vec::new();
         for roles in &self.roles {
@@ -169,7 +170,7 @@ impl<'a> Pipeline<'a> {
                 }
             }
         }
-        all.extend(self.roles.iter().flat_map(Roles::trial_advice));
+        all.extend(self.roles.iter().filter_map(|roles| roles.checker.advice()));
         all.extend(results.iter().flat_map(|result| &result.outcome.advice).cloned());
         let mut told = HashSet::new();
         for advice in all {
@@ -227,6 +228,7 @@ impl<'a> Pipeline<'a> {
 
     fn outcome(&self, job: Job) -> Outcome {
         let outcome = self.carry_out(job).unwrap_or_else(Outcome::from);
+        let outcome = time_limit::review(&self.problems[job.problem], outcome);
         Outcome { score: outcome.score.or(job.entrant.submission().map(|_| Points::ZERO)), ..outcome }
     }
 
@@ -259,7 +261,7 @@ impl<'a> Pipeline<'a> {
             } else {
                 run()
             };
-            outcome.advice.extend(roles.trial_advice());
+            outcome.advice.extend(roles.checker.advice());
             if let Some(entry) = entry {
                 entry.remember(&outcome);
             }

@@ -27,6 +27,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// From now on, the setter's submissions are treated as strictly as a contestant's.
+    pub fn score_submissions(&self) {
+        self.programs().scores = true;
+    }
+
     pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {
         lock(&self.programs)
     }

@@ -23,12 +23,6 @@ pub fn read(config: &ProblemConfig, events: &dyn EventSink) -> Result<Option<Arc
     for warning in &package.warnings {
         events.advise(say!("{name}: {warning}", name, warning));
     }
-    if package.common.time_limit.is_none() && config.keys.time_limit.is_none() {
-        events.advise(say!(
-            "{name}: the package has no time limit, so the default holds; --time-limit gives the judge's",
-            name
-        ));
-    }
     Ok(Some(Arc::new(package)))
 }
 

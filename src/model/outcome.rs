@@ -77,6 +77,9 @@ impl Outcome {
 
     /// Gives the outcome a deeper reason. The reason that it had becomes the first note.
     pub fn blame(&mut self, reason: Reason) {
+        if matches!(reason, Reason::Hindered(_)) {
+            self.verdict = Verdict::IoError;
+        }
         if let Some(symptom) = self.reason.replace(Box::new(reason)) {
             self.notes.insert(0, symptom.to_message());
         }

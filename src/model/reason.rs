@@ -38,6 +38,8 @@ pub enum Reason {
     },
     /// The checker takes the stored answer, but not the output of a candidate for the solution.
     OwnOutputRejected(Message),
+    /// What the sandbox kept from a program that then failed.
+    Hindered(Message),
     Doubt(Doubt),
     /// No report treats this reason in a way of its own.
     Other(Message),
@@ -117,6 +119,9 @@ impl ToMessage for Reason {
             Self::Rejected { why, .. } => why.clone(),
             Self::OwnOutputRejected(why) => {
                 say!("the checker rejects the candidate's own output: {why}", why)
+            }
+            Self::Hindered(finding) => {
+                say!("{finding}, which may have made it fail; if you trust it, add --no-sandbox", finding)
             }
             Self::Doubt(doubt) => doubt.to_message(),
             Self::Other(message) => message.clone(),

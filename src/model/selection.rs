@@ -1,7 +1,8 @@
 //! The tests that a command was asked for. A problem keeps all of its tests, so a part cannot pass for the whole.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::{Points, Problem, Test};
 
@@ -19,6 +20,29 @@ impl Selection {
         positions.retain(|&position| is_wanted(&problem.tests[position]));
         if positions.len() < problem.tests.len() {
             self.parts.insert(problem.name.clone(), positions);
+        }
+    }
+
+    /// Adds the tests of the subtasks that the subtask `name` needs, since its score depends on them.
+    pub fn add_needed(&mut self, problems: &[Arc<Problem>], name: &str) {
+        for problem in problems {
+            // A subtask needs only earlier ones.
+            let mut needed = BTreeSet::new();
+            for (index, subtask) in problem.subtasks.iter().enumerate().rev() {
+                if subtask.name == name || needed.contains(&index) {
+                    needed.extend(subtask.needs.iter().copied());
+                }
+            }
+            let mut positions = BTreeSet::from_iter(self.positions(problem));
+            for (position, test) in problem.tests.iter().enumerate() {
+                if test.membership.subtasks().any(|index| needed.contains(&index)) {
+                    positions.insert(position);
+                }
+            }
+            self.parts.remove(&problem.name);
+            if positions.len() < problem.tests.len() {
+                self.parts.insert(problem.name.clone(), positions.into_iter().collect());
+            }
         }
     }
 

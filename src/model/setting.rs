@@ -6,7 +6,7 @@ use std::ops::Deref;
 pub enum Origin {
     /// A flag, the config or a judge's package gives it.
     Declared,
-    /// It was worked out from the names of the tests.
+    /// It was worked out from the names of the tests, or stands in for what a package leaves to its judge.
     Guessed,
     Default,
 }

@@ -9,6 +9,8 @@ pub struct Access<'a> {
     pub path: &'a Path,
     /// The program named the path relative to its working folder.
     pub is_relative: bool,
+    /// The sandbox hides the path, so nothing that the program gets may depend on what is there.
+    pub is_hidden: bool,
     pub intent: Intent,
     pub change: Change,
     /// The call makes the file if it is missing.
@@ -43,6 +45,11 @@ pub enum Change {
 }
 
 impl Access<'_> {
+    /// Tells whether the file exists for this program.
+    pub fn exists(&self) -> bool {
+        !self.is_hidden && self.path.exists()
+    }
+
     pub fn changes(&self) -> bool {
         self.change != Change::None
     }

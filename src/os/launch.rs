@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -146,6 +146,8 @@ pub struct Finished {
     pub was_killed: bool,
     /// How the machine has ended the program, or may have made it fail. Then `end` is no verdict.
     pub trouble: Option<Message>,
+    /// What the sandbox has refused that an honest program may need.
+    pub hindrance: Option<Message>,
     /// The watcher saw every file that the program asked for.
     pub was_watched: bool,
 }
@@ -160,9 +162,15 @@ impl Launch {
         Ok(files)
     }
 
+    /// What a confined program has in place of the system's temporary folders.
+    pub(super) fn temporary_folder(&self) -> PathBuf {
+        Path::new(&self.folder).with_extension("tmp")
+    }
+
     pub(super) fn written(&self) -> u64 {
         let stdout = Path::new(&self.stdout).metadata().map_or(0, |file| file.len());
-        stdout + bytes_below(self.folder.as_ref())
+        let temporary = if self.confinement.is_some() { bytes_below(&self.temporary_folder()) } else { 0 };
+        stdout + temporary + bytes_below(self.folder.as_ref())
     }
 
     /// The limit that the program has passed by now. `wall` is zero once the program has ended.

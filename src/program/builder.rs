@@ -100,7 +100,7 @@ impl Builder<'_> {
             return Err(self.failure(&too_slow()));
         }
         let confinement = spec.is_confined.then(|| {
-            let toolchain = sources.support().toolchain(tool);
+            let toolchain = [sources.support().toolchain(tool), sandbox::libraries(spec)].concat();
             Mutex::new(Confinement { is_compiler: true, ..sandbox::confinement(toolchain) })
         });
         let build = Build {

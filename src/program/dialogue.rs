@@ -63,16 +63,19 @@ struct Pipe {
 
 struct Relay {
     folder: Scratch,
+    names_pipes: bool,
     decider: OnceLock<Side>,
     turns: Mutex<VecDeque<(Side, Vec<u8>)>>,
 }
 
-/// Each side is to run its program on the line that it is given.
+/// Each side is to run its program on the line that it is given. With `names_pipes`, the solution opens its pipes itself.
 pub fn hold<A: Send, B>(
+    names_pipes: bool,
     solution: impl FnOnce(Line) -> Exit<A> + Send,
     interactor: impl FnOnce(Line) -> Exit<B>,
 ) -> io::Result<Dialogue<A, B>> {
-    let relay = Relay { folder: Scratch::new(0)?, decider: OnceLock::new(), turns: Mutex::default() };
+    let relay =
+        Relay { folder: Scratch::new(0)?, names_pipes, decider: OnceLock::new(), turns: Mutex::default() };
     let ours = relay.party(Side::Solution, "solution")?;
     let theirs = relay.party(Side::Interactor, "interactor")?;
     // The system may refuse a thread, and then the others must not wait for it.
@@ -120,7 +123,7 @@ impl Relay {
         let stop = self.folder.folder().join("stop");
         let Exit { result, is_decisive } = run(Line {
             pipes: [input.named.name().into(), output.named.name().into()],
-            is_on_streams: true,
+            is_on_streams: party.side == Side::Interactor || !self.names_pipes,
             may_hang_up: party.side == Side::Interactor,
             stop: stop.clone().into(),
         });
@@ -149,6 +152,10 @@ impl Relay {
         while let Some(Ok(count @ 1..)) = source.as_ref().map(|mut source| source.read(&mut buffer)) {
             self.note(speaker.side, &buffer[..count]);
             sink.take_if(|sink| sink.write_all(&buffer[..count]).is_err());
+        }
+        // A solution's standard output closes only when it has ended, however long a busy machine takes to say so.
+        if cfg!(unix) && speaker.side == Side::Solution && !self.names_pipes {
+            drop(speaker.ended.wait_while(lock(&speaker.has_ended), |has_ended| !*has_ended));
         }
         for _ in 0..WAITS {
             drop(

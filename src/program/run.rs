@@ -10,7 +10,7 @@ use super::runnable::Runnable;
 use super::{Program, Scratch, sandbox, soundness, trouble};
 use crate::base::resources::{Limits, Usage};
 use crate::base::{Message, interrupt, paths, say};
-use crate::model::{Ending, Failure, Verdict};
+use crate::model::{Ending, Failure, Reason, Verdict};
 use crate::os::{self, Access, Confinement, Excerpt, Intent, Limit, Termination};
 
 /// A program may compute this much longer than its limit, to show whether it is just over or far over.
@@ -32,9 +32,17 @@ pub struct Execution {
     /// Every file that the program asked for was seen.
     pub was_watched: bool,
     pub stderr: Excerpt,
+    /// The program exited with 0, though its standard error may tell of a crash.
+    pub claims_success: bool,
+    /// What the sandbox has kept from the program. Then a failure is no verdict.
+    pub hindrance: Option<Message>,
 }
 
 impl Program {
+    pub fn is_scored(&self) -> bool {
+        self.spec.is_scored
+    }
+
     pub fn run(
         &self,
         scratch: &mut Scratch,
@@ -78,12 +86,14 @@ impl Program {
         }
         let mut observer = Observer::new(&self.observed);
         let mut supplied = Ok(());
+        let mut missed = sandbox::Missed::default();
         let mut watcher = |access: &Access| {
             let other = supply(scratch, access).unwrap_or_else(|error| {
                 supplied = Err(error);
                 None
             });
             if other.is_none() {
+                missed.see(access);
                 observer.see(access);
             }
             other
@@ -97,7 +107,16 @@ impl Program {
         })?;
         supplied.and_then(|()| scratch.require_room(&finished))?;
         let os::Finished {
-            end, usage, stderr, read_stdin, written, was_killed, trouble, was_watched, ..
+            end,
+            usage,
+            stderr,
+            read_stdin,
+            written,
+            was_killed,
+            trouble,
+            mut hindrance,
+            was_watched,
+            ..
         } = finished;
         if was_killed || trouble.is_some() || !was_watched && !self.is_self_contained() {
             self.observed.note_gap();
@@ -109,6 +128,7 @@ impl Program {
             // A trial may crash a program on purpose, which a hard limit must not turn into a refusal.
             return Err(if was_killed { trouble::note(failure) } else { failure });
         }
+        let claims_success = end == Termination::Exited(0);
         let exit = match end {
             Termination::Over(limit @ (Limit::Memory | Limit::Output)) => return Err(over(limit)),
             _ if is_slow => return Err(over(Limit::Cpu)),
@@ -122,7 +142,10 @@ impl Program {
         {
             soundness::require(language, &self.spec)?;
         }
-        Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr })
+        if exit != Ok(0) {
+            hindrance = hindrance.or_else(|| missed.named_in(&stderr.tail(), self.spec.home.is_some()));
+        }
+        Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr, claims_success, hindrance })
     }
 
     fn confinement(&self, runnable: &Runnable, scratch: &Scratch) -> Confinement {
@@ -132,6 +155,10 @@ impl Program {
                 && let Ok(tool) = sources.support().tool.find(true)
             {
                 readable.extend(sources.support().toolchain(tool));
+            }
+            readable.extend(sandbox::libraries(&self.spec));
+            if self.is_executable() {
+                readable.extend(sandbox::interpreter_of(runnable.program()));
             }
             // A sanitizer looks at its own memory map.
             if self.spec.flags.iter().flatten().any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize"))
@@ -190,6 +217,10 @@ impl Execution {
     }
 
     fn crash(&self, ending: Ending) -> Failure {
+        if let Some(finding) = self.hindrance.clone() {
+            return Failure::new(Verdict::IoError, Reason::Hindered(finding))
+                .with_stderr(self.shown_errors());
+        }
         if matches!(ending, Ending::ExitCode(_))
             && !self.shows_exception()
             && let Some(trouble) = os::hidden_trouble()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{BuildSpec, Program, Sandbox};
+use super::{BuildSpec, Program, Sandbox, sandbox};
 use crate::base::ToMessage;
 use crate::base::resources::Limits;
 use crate::model::{Failure, Problem, ProgramSpec, Submission, Verdict};
@@ -16,11 +16,13 @@ pub struct Programs {
     known: HashMap<BuildSpec, Arc<Program>>,
     use_cache: bool,
     sandbox: Sandbox,
+    /// Submissions are loaded to be scored, and not for a stress test.
+    pub scores: bool,
 }
 
 impl Programs {
     pub fn new(use_cache: bool) -> Self {
-        Self { known: HashMap::new(), use_cache, sandbox: Sandbox::default() }
+        Self { known: HashMap::new(), use_cache, sandbox: Sandbox::default(), scores: false }
     }
 
     pub fn with_sandbox(self, sandbox: Sandbox) -> Self {
@@ -55,8 +57,10 @@ impl Programs {
     /// A contestant's source that cannot be read fails its own tests, and no one else's.
     pub fn load_submission(&mut self, submission: &Submission, problem: &Problem) -> Result<Arc<Program>> {
         let Some(author) = &submission.author else {
-            return self
-                .load_spec(BuildSpec { is_judged: true, ..self.spec_of_jury(&submission.program, problem) });
+            let mut spec = BuildSpec { is_judged: true, ..self.spec_of_jury(&submission.program, problem) };
+            spec.is_scored = self.scores;
+            spec.is_confined |= self.scores && self.sandbox != Sandbox::Off && os::can_confine();
+            return self.load_spec(spec);
         };
         let home = Some(author.home.clone());
         let is_confined = self.sandbox != Sandbox::Off;
@@ -89,6 +93,8 @@ impl Programs {
 }
 
 fn solution_spec(program: &ProgramSpec, problem: &Problem) -> BuildSpec {
+    sandbox::close(&problem.dir);
+    sandbox::close(&problem.out);
     BuildSpec { grader: problem.grader.clone(), ..spec_of(program, problem.solution_limits(None)) }
 }
 

@@ -21,6 +21,8 @@ pub struct BuildSpec {
     pub has_assertions: bool,
     /// The program is built for `judge` or `grade`, where the output that it gives alone decides.
     pub is_judged: bool,
+    /// `judge` gives the program a score, and so is as strict with it as `grade`.
+    pub is_scored: bool,
     pub grader: Grader,
     /// The program and its compiler run in the sandbox.
     pub is_confined: bool,

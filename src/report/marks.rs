@@ -149,6 +149,7 @@ impl<'a> Marks<'a> {
         let is_over_limit =
             matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
         let text = match outcome.reason.as_deref() {
+            Some(Reason::Hindered(_)) => self.translate(say!("the sandbox may have made it fail")),
             _ if result.is_ungraded() => Mark::Ungraded.meaning(self.locale).unwrap_or_default(),
             Some(Reason::DoesNotCompile { said, .. }) => self.translate(said.clone()),
             Some(Reason::Rejected { why, is_quoted: true, .. }) => why.to_string(),

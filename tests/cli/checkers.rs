@@ -173,7 +173,7 @@ fn garbage_never_passes_in_silence_under_a_declared_protocol() {
     configure(&folder, ", protocol = 'testlib'");
     folder.run(JUDGE).exits(1).gives(&["checker-error"; 3]);
     folder.write("check.c", checker("return 0;"));
-    folder.run(JUDGE).exits(0);
+    folder.run(JUDGE).exits(1).gives(&["checker-error"; 3]);
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn a_checker_with_two_protocols_is_packed_in_the_one_that_the_judge_has() {
     assert!(folder.read("d/check.c").contains("which speaks `testlib`"));
     folder.run("pack themis --to t").exits(0);
     assert!(folder.read("t/p/Checkp.c").contains("#define THEMIS"));
-    assert_eq!(folder.run("judge t/p -p echo.c --json").exits(1).field("score"), SCORES);
+    assert_eq!(folder.run("judge t/p -p echo.c --io streams --json").exits(1).field("score"), SCORES);
     configure(&folder, ", protocol = 'themis', flags = ['-w']");
     assert_eq!(folder.run(JUDGE).exits(1).field("score"), SCORES);
 }
@@ -228,7 +228,10 @@ fn a_themis_checker_keeps_its_protocol_and_its_extra_files() {
     let Some(folder) = problem("", &[["1", "5 7", "hint"], ["1", "5 7", "hint"]]) else { return };
     std::fs::remove_file(folder.path("config.toml")).unwrap();
     folder.write("p/CheckSUM.c", checker(main));
-    folder.write("p/Settings.cfg", settings(r#"EvaluatorName="C7External.dll""#, ""));
+    folder.write(
+        "p/Settings.cfg",
+        settings(r#"EvaluatorName="C7External.dll" UseStdIn="true" UseStdOut="true""#, ""),
+    );
     for (test, best) in [("Test0", "5"), ("Test1", "6")] {
         folder.write(format!("p/{test}/TABLE.ANS"), best);
         folder.write(format!("p/{test}/NOTES.txt"), "");
@@ -246,5 +249,5 @@ fn a_themis_checker_keeps_its_protocol_and_its_extra_files() {
     );
     folder.run("pack vnoj --to v").exits(2);
     folder.run("pack themis --to t").exits(0);
-    assert_eq!(folder.run("judge t/p -p echo.c --json").exits(1).field("score"), ["1.0", "0.5"]);
+    assert_eq!(folder.run("judge t/p -p echo.c --io streams --json").exits(1).field("score"), ["1.0", "0.5"]);
 }

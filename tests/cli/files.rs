@@ -417,17 +417,17 @@ fn settings_may_name_several_files_of_any_name() {
 }
 
 #[test]
-fn judge_warns_of_names_that_are_not_the_declared_ones() {
+fn judge_holds_a_program_to_the_declared_names() {
     let _transcript = transcript::start();
     let cases = [
-        "print(add(open('sum.inp').read()), file=open('Sum.Out', 'w'))",
-        "print(add(open('SUM.INP').read()), file=open('KQ.TXT', 'w'))",
-        "print(add(input()))",
+        ("print(add(open('sum.inp').read()), file=open('Sum.Out', 'w'))", "ok"),
+        ("print(add(open('SUM.INP').read()), file=open('KQ.TXT', 'w'))", "no-output"),
+        ("print(add(input()))", "no-output"),
     ];
-    for source in cases.into_iter().filter(|_| has("python3")) {
+    for (source, status) in cases.into_iter().filter(|_| has("python3")) {
         let folder = with_python(source, &[("p/Test01/SUM.OUT", "42")]);
         folder.write("p/Settings.cfg", settings("SUM.INP", "SUM.OUT"));
-        folder.run("judge p -p s.py --json").exits(0).gives(&["ok"]);
+        folder.run("judge p -p s.py --json").exits((status != "ok").into()).gives(&[status]);
     }
 }
 

@@ -55,7 +55,10 @@ fn the_bishop_set_is_strong() {
 fn marks_and_partial_scores_count_and_a_broken_program_stops_nothing() {
     let _transcript = transcript::start();
     let Some(folder) = sums_answered(&["3", "3", "4"]) else { return };
-    folder.write("p/Settings.cfg", settings(r#"Mark="2""#, r#"<TestCase Name="Test1" Mark="5"/>"#));
+    folder.write(
+        "p/Settings.cfg",
+        settings(r#"Mark="2" UseStdIn="true" UseStdOut="true""#, r#"<TestCase Name="Test1" Mark="5"/>"#),
+    );
     folder.write("broken.c", "broken");
     let run = folder.run("judge p --program broken.c --program sum.c --json").exits(1);
     assert_eq!(run.field("score"), ["0.0", "0.0", "0.0", "2.0", "5.0", "0.0"]);

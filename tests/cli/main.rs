@@ -33,6 +33,7 @@ mod init;
 mod interactive;
 mod journal;
 mod judge;
+mod jury;
 mod layouts;
 mod limits;
 #[cfg(target_os = "linux")]

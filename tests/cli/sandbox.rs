@@ -221,7 +221,7 @@ fn a_compiler_that_cannot_work_in_it_is_no_contestants_fault() {
     let grade = |flags| {
         folder.command(&format!("{GRADE} --json {flags}")).env("CC", folder.path("tools/cc")).finish()
     };
-    grade("").varies("tools/cc: .*denied").exits(1).gives(&["io-error"; 2]);
+    grade("").varies("tools/cc: .*").exits(1).gives(&["io-error"; 2]);
     grade("--no-sandbox").exits(0).gives(&["ok"; 2]);
 }
 
@@ -257,4 +257,98 @@ fn other_commands_have_it_on_request_and_for_candidates() {
         "#include <stdio.h>\nint main() { getchar(); putchar(fgetc(fopen(\"01.a\", \"r\"))); }",
     );
     folder.run("judge flat -p asks.c --sandbox").exits(1);
+}
+
+#[test]
+fn it_learns_nothing_of_an_answer() {
+    transcript::leave_out("the verdicts say all");
+    let folder = contest(&[]);
+    let answer = format!("{:?}", folder.path("Tasks/SUM/Test01/SUM.OUT"));
+    let tests = folder.path("Tasks/SUM").display().to_string();
+    let found = "&(struct stat){0}";
+    let is_there = |call: String| format!("({call}) >= 0 || *__errno_location() != 2");
+    let attempts = [
+        format!("!stat({answer}, {found}) || !lstat({answer}, {found}) || !access({answer}, F_OK)"),
+        format!("!fstatat(0, {answer}, {found}, AT_EMPTY_PATH) || open({answer}, O_PATH) >= 0"),
+        format!(
+            "!stat(\"/proc/self/root\" {answer}, {found}) || !stat(\"{tests}/Test01/../../../../../../../../../usr\", {found})"
+        ),
+        [
+            format!("open({answer}, O_RDONLY)"),
+            format!("readlink({answer}, (char[9]){{0}}, 9)"),
+            format!("chdir({answer})"),
+            format!("rmdir({answer})"),
+            format!("mkdir({answer}, 0777)"),
+            format!("execl({answer}, \"a\", NULL)"),
+            format!("link({answer}, \"mine\")"),
+        ]
+        .map(is_there)
+        .join(" || "),
+    ];
+    stops(
+        &folder,
+        &attempts.map(|attempt| format!("({{ int *__errno_location(void); {attempt}; }})")),
+        || true,
+    );
+}
+
+#[test]
+fn it_has_temporary_files_and_is_named_for_what_it_refuses() {
+    transcript::leave_out("the verdicts say all");
+    if !["gcc", "python3", "javac"].into_iter().all(has) {
+        return;
+    }
+    let python = |start: &str| {
+        format!("import multiprocessing, os, tempfile\n{start}\nprint(sum(map(int, input().split())))")
+    };
+    let c = "char name[] = \"/tmp/sumXXXXXX\"; fputs(\"x\", tmpfile()); \
+        if (mkstemp(name) < 0 || rename(name, \"kept.tmp\") || remove(\"kept.tmp\")) return 9";
+    let folder = contest(&[
+        ("1/SUM.c", &(HEADERS.to_owned() + &sum_after(c))),
+        ("2/SUM.py", &python("with multiprocessing.get_context('fork').Pool(2) as pool: pool.map(abs, [1])")),
+        (
+            "3/SUM.py",
+            &python("with tempfile.TemporaryDirectory(dir='/tmp') as own: open(own + '/a.txt', 'w').close()"),
+        ),
+        (
+            "4/SUM.java",
+            "import java.nio.file.*; public class SUM { public static void main(String[] words) throws Exception { \
+            Files.delete(Files.writeString(Files.createTempFile(\"sum\", \".tmp\"), \"x\")); \
+            var input = new java.util.Scanner(System.in); System.out.println(input.nextInt() + input.nextInt()); } }",
+        ),
+        ("5/SUM.py", &python("os.mkfifo('pipe')")),
+    ]);
+    let statuses = ["ok", "ok", "ok", "ok", "io-error"];
+    folder.write("tasks.toml", "[[problem]]\ndir = 'Tasks/SUM'\ntime_limit = 10");
+    folder.run("grade Class Tasks/SUM/Test01 -c tasks.toml --json").exits(1).gives(&statuses);
+    let programs =
+        "-p Class/1/SUM.c -p Class/2/SUM.py -p Class/3/SUM.py -p Class/4/SUM.java -p Class/5/SUM.py";
+    let run = folder
+        .run(&format!("judge Tasks/SUM/Test01 {programs} -c tasks.toml --json"))
+        .exits(1)
+        .gives(&statuses);
+    assert!(run.field("message")[4].contains("--no-sandbox"));
+}
+
+#[test]
+fn judge_hides_tests_that_lie_among_a_toolchains_files() {
+    transcript::leave_out("the verdicts say all");
+    if !has("gcc") {
+        return;
+    }
+    let folder = Folder::with(&[
+        ("lib/p/1.inp", "1 2\n"),
+        ("lib/p/1.out", "3\n"),
+        ("bin/cc", "#!/bin/sh\nexec gcc \"$@\""),
+    ]);
+    std::fs::set_permissions(folder.path("bin/cc"), PermissionsExt::from_mode(0o755)).unwrap();
+    folder.write("a.c", sum_after(&format!("if (fopen({:?}, \"r\")) return 9", folder.path("lib/p/1.out"))));
+    let judge = |flags| {
+        folder
+            .command(&format!("judge lib/p -p a.c --json {flags}"))
+            .env("CC", folder.path("bin/cc"))
+            .finish()
+    };
+    judge("").exits(0).gives(&["ok"]);
+    judge("--no-sandbox").exits(1).gives(&["crashed"]);
 }

@@ -68,7 +68,6 @@ impl Checker {
     /// What is suspect about the checker, once it has been used.
     pub fn advice(&self) -> Option<Advice> {
         match self {
-            Self::Program(checker) => checker.advice(),
             Self::Foreign(checker, is_bypassed) if is_bypassed.load(Relaxed) => Some(Advice::from(say!(
                 "the checker {file} cannot run here, so only what is identical to the answer can pass; give its source",
                 file = checker.program.file()

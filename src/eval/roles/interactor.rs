@@ -7,13 +7,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::protocols::{Call, Grade, Rejection, interaction};
-use super::{Generator, Input, Roles, Solution, jury_failure};
+use super::{Checker, Generator, Input, Roles, Solution, jury_failure};
 use crate::base::resources::{Limits, Usage};
 use crate::base::{Memo, Message, say};
 use crate::eval::Steps;
 use crate::model::{
-    Advice, Failure, InOut, InteractorSpec, PointScale, Points, Problem, Protocol, Reason, Scale, Test,
-    Verdict,
+    Failure, InOut, InteractorSpec, PointScale, Points, Problem, Protocol, Reason, Scale, Test, Verdict,
 };
 use crate::os::Line;
 use crate::program::dialogue::{self, Side};
@@ -22,6 +21,10 @@ use crate::text::Readable;
 
 const NOTHING: &[u8] = b"";
 const NONSENSE: &[u8] = b"inp2out nonsense\n";
+/// Where almost any talk is right, an interactor may still reject one of these.
+const ODDITIES: [&[u8]; 3] = [NOTHING, b"-1\n", b"0\n0\n0\n"];
+/// So many tests are tried before an interactor is found to pass anything.
+const MOST_TESTS: usize = 24;
 /// One test may be illegal, or may ask nothing of the solution.
 const TRIAL_TESTS: usize = 3;
 /// Nonsense may send an interactor into an endless loop.
@@ -39,12 +42,7 @@ pub struct Interactor {
     limits: Limits,
     /// The command writes answers, so the interactor gets no stored answer.
     is_storing: bool,
-    trial: Memo<OnceLock<Result<Confirmed, Failure>>>,
-}
-
-struct Confirmed {
-    protocol: Protocol,
-    advice: Option<Advice>,
+    trial: Memo<OnceLock<Result<Protocol, Failure>>>,
 }
 
 /// One test, as the interactor gets it.
@@ -84,10 +82,6 @@ impl Interactor {
         })
     }
 
-    pub fn advice(&self) -> Option<Advice> {
-        self.trial.get()?.as_ref().ok()?.advice.clone()
-    }
-
     pub fn round<'a>(&self, problem: &Problem, test: Option<&'a Test>, input: Input<'a>) -> Round<'a> {
         let Some(test) = test else { return Round { input, answer: None, worth: Points::ONE } };
         let stored = test.answer(problem.answers);
@@ -107,8 +101,12 @@ impl Interactor {
             } else {
                 let mut tests: Vec<_> = problem.tests.iter().filter(|test| test.fault.is_none()).collect();
                 tests.sort_by_key(|test| (test.size == Some(0), test.size));
-                let readable = tests.into_iter().filter(|test| test.reader().is_ok()).take(TRIAL_TESTS);
-                rounds.extend(readable.map(|test| self.round(problem, Some(test), test.into())));
+                let step = tests.len().div_ceil(MOST_TESTS).max(1);
+                for (index, test) in tests.into_iter().enumerate() {
+                    if (rounds.len() < TRIAL_TESTS || index % step == 0) && test.reader().is_ok() {
+                        rounds.push(self.round(problem, Some(test), test.into()));
+                    }
+                }
             }
             let texts: Vec<&[u8]> = generated.iter().map(Vec::as_slice).collect();
             for text in &texts {
@@ -116,9 +114,9 @@ impl Interactor {
                 let input = Input { text, name, size: text.len() as u64, folder: None, other_outputs: &[] };
                 rounds.push(self.round(problem, None, input));
             }
-            undisturbed(|| self.confirm(&rounds))
+            undisturbed(|| self.confirm(&rounds, problem.checker.declared().map(|_| &roles.checker)))
         });
-        trial.as_ref().map(|confirmed| confirmed.protocol).map_err(Failure::clone)
+        trial.clone()
     }
 
     /// A planned test for `gen`, and otherwise an input of a stress test.
@@ -131,18 +129,20 @@ impl Interactor {
         Some(input)
     }
 
-    fn confirm(&self, rounds: &[Round]) -> Result<Confirmed, Failure> {
+    /// `checker` is there if it is declared.
+    fn confirm(&self, all_rounds: &[Round], checker: Option<&Checker>) -> Result<Protocol, Failure> {
+        let rounds = &all_rounds[..all_rounds.len().min(TRIAL_TESTS)];
         self.program.build().map_err(blamed)?;
         let file = self.program.file();
         let limits = Limits { wall: self.limits.wall.min(TRIAL_TIME), ..self.limits };
         let score = |protocol, round: &Round| {
-            Some(self.call(protocol, *round, limits, None, &mut io::sink()).ok()?.score)
+            Some(self.call(protocol, *round, limits, None, NONSENSE, &mut io::sink()).ok()?.score)
         };
         // An interactor that breaks down on nonsense does not let it pass either.
         if let Some(protocol) = self.declared
             && (rounds.is_empty() || rounds.iter().any(|round| score(protocol, round) != Some(Points::ONE)))
         {
-            return Ok(Confirmed { protocol, advice: None });
+            return Ok(protocol);
         }
         let rejects = |protocol| {
             rounds.iter().filter_map(|round| score(protocol, round)).any(|score| score < Points::ONE)
@@ -151,15 +151,17 @@ impl Interactor {
             self.declared,
             interaction::PROTOCOLS.into_iter().find(|&protocol| rejects(protocol)),
         ) {
-            (None, Some(protocol)) => return Ok(Confirmed { protocol, advice: None }),
+            (None, Some(protocol)) => return Ok(protocol),
             (Some(protocol), None) => {
-                let advice = say!(
-                    "the interactor {file} gives full marks to nonsense under its `protocol`, {protocol}, so wrong \
-                     answers may pass",
+                if !all_rounds.iter().all(|&round| self.passes_anything(protocol, round, limits, checker)) {
+                    return Ok(protocol);
+                }
+                say!(
+                    "the interactor {file} gives full marks to nonsense under its `protocol`, {protocol}, so its \
+                     verdicts mean nothing; mend it",
                     file,
                     protocol = protocol.to_string()
-                );
-                return Ok(Confirmed { protocol, advice: Some(advice.into()) });
+                )
             }
             (Some(declared), Some(other)) => say!(
                 "the interactor {file} gives full marks to nonsense under its `protocol`, {declared}, but not under \
@@ -177,6 +179,28 @@ impl Interactor {
         Err(Failure::new(Verdict::CheckerError, message.clone()).caused_by(message))
     }
 
+    /// Tells whether no talk at all loses marks. A checker may judge what a testlib interactor only writes down.
+    fn passes_anything(
+        &self,
+        protocol: Protocol,
+        round: Round,
+        limits: Limits,
+        checker: Option<&Checker>,
+    ) -> bool {
+        [NONSENSE].into_iter().chain(ODDITIES).all(|said| {
+            let mut log = Vec::new();
+            let grade = self.call(protocol, round, limits, None, said, &mut log);
+            let passes_checker = || match checker {
+                Some(checker) if protocol == Protocol::Testlib => {
+                    let answer = round.answer.unwrap_or(&NOTHING);
+                    matches!(checker.rejection(round.input, &&log[..], answer), Ok(None))
+                }
+                _ => true,
+            };
+            grade.is_ok_and(|grade| grade.score == Points::ONE) && passes_checker()
+        })
+    }
+
     /// Whichever side fails first decides.
     pub fn play(
         &self,
@@ -191,18 +215,17 @@ impl Interactor {
         let run_solution = |line: Line| {
             let pipes = if self.names_pipes { line.pipes.to_vec() } else { Vec::new() };
             let arguments: Vec<_> = pipes.iter().map(AsRef::as_ref).collect();
-            let result =
-                solution.runner.talk(Line { is_on_streams: !self.names_pipes, ..line }, &arguments, limits);
+            let result = solution.runner.talk(line, &arguments, limits);
             dialogue::Exit { is_decisive: result.is_err(), result }
         };
         let run_interactor = |line| {
-            let result = self.call(protocol, round, jury_limits, Some(line), log);
+            let result = self.call(protocol, round, jury_limits, Some(line), NOTHING, log);
             dialogue::Exit {
                 is_decisive: !result.as_ref().is_ok_and(|grade| grade.score > Points::ZERO),
                 result,
             }
         };
-        let dialogue = dialogue::hold(run_solution, run_interactor)?;
+        let dialogue = dialogue::hold(self.names_pipes, run_solution, run_interactor)?;
         let run = dialogue.solution;
         let usage = run.as_ref().map_or_else(|failure| failure.usage, |execution| Some(execution.usage));
         let stderr = run.as_ref().map_or_else(|failure| failure.stderr.clone(), Execution::shown_errors);
@@ -223,13 +246,14 @@ impl Interactor {
         Ok(Played { usage, rejection, stderr })
     }
 
-    /// With no `line`, the solution's part is nonsense.
+    /// With no `line`, the solution's part is `said`.
     fn call(
         &self,
         protocol: Protocol,
         round: Round,
         limits: Limits,
         line: Option<Line>,
+        said: &[u8],
         log: &mut dyn Write,
     ) -> Result<Grade, Failure> {
         let call = Call {
@@ -238,7 +262,7 @@ impl Interactor {
             limits,
             flags: &self.flags,
             input: round.input,
-            output: &NONSENSE,
+            output: &said,
             answer: round.answer.unwrap_or(&NOTHING),
             declared_names: &InOut::default(),
             extra_files: &[],

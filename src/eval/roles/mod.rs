@@ -28,7 +28,7 @@ use crate::base::paths::folder_of;
 use crate::base::{Message, say};
 use crate::builtin::ProblemType;
 use crate::model::Entrant;
-use crate::model::{Advice, Failure, FilesUsed, Place, Points, Problem, Protocol, Test, Verdict};
+use crate::model::{Failure, FilesUsed, Place, Points, Problem, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::Readable;
 
@@ -162,11 +162,6 @@ impl Roles {
     pub fn interactor_program(&self, problem: &Problem) -> Result<Option<(&Program, Protocol)>, Failure> {
         let Some(interactor) = &self.interactor else { return Ok(None) };
         Ok(Some((&interactor.program, interactor.protocol(problem, self)?)))
-    }
-
-    /// What the trials of the checker and the interactor found suspect.
-    pub(super) fn trial_advice(&self) -> impl Iterator<Item = Advice> {
-        self.checker.advice().into_iter().chain(self.interactor.as_ref().and_then(Interactor::advice))
     }
 
     pub(super) fn generator(&self) -> &Generator {

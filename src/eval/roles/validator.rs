@@ -10,12 +10,34 @@ use crate::base::resources::Limits;
 use crate::base::{Message, say};
 use crate::builtin::ProblemType;
 use crate::model::{Failure, Problem, Verdict};
-use crate::program::{Program, Programs};
+use crate::program::{Execution, Program, Programs};
 
 /// Kattis validators exit with 42.
 const LEGAL: [i32; 2] = [0, 42];
-/// `assert` is the usual way to write a validator, so a crash with these words is a rejection.
-const ASSERTIONS: [&str; 2] = ["Assertion", " panicked at "];
+/// Many validators reject by an assertion or a failed parse, so a crash with these words is a rejection.
+const EXCEPTIONS: [&str; 6] = [
+    "Assertion",
+    " panicked at ",
+    "called after throwing",
+    "uncaught exception",
+    "Exception in thread",
+    "Traceback",
+];
+/// The exceptions that no input is to blame for.
+const MISTAKES: &str = "NameError UnboundLocalError ImportError ModuleNotFoundError AttributeError TypeError SyntaxError \
+    IndentationError ZeroDivisionError RecursionError MemoryError FileNotFoundError PermissionError NotImplementedError \
+    PatternError ReferenceError NullPointerException ClassCastException ArithmeticException NoClassDefFoundError \
+    ClassNotFoundException NoSuchMethodError StackOverflowError OutOfMemoryError FileNotFoundException \
+    NoSuchFileException PatternSyntaxException UnsupportedOperationException ConcurrentModificationException \
+    EAccessViolation EDivByZero EZeroDivide EStackOverflow EOutOfMemory EInvalidPointer";
+/// How runtimes and shells word the same. An index that is out of range is as often a word that the input lacks.
+const WORDS_OF_MISTAKES: &str = "re.error: |Cannot find module|Undefined subroutine|Can't locate |(NameError)|\
+    (NoMethodError)|(LoadError)|: command not found|: syntax error|: Syntax error|'std::bad_|\
+    attempt to divide by zero|with a divisor of zero|kind: NotFound|not yet implemented|EInOutError: File not";
+/// Free Pascal exits with the number of its error: a missing file, a division by zero, a full stack or heap, a bad access.
+const PASCAL_MISTAKES: [i32; 9] = [2, 102, 103, 200, 202, 203, 204, 208, 216];
+/// A shell's codes for a command that cannot start, and for one that ends by `SIGFPE` or `SIGSEGV`.
+const SHELL_MISTAKES: [i32; 4] = [126, 127, 136, 139];
 
 #[derive(Hash)]
 pub enum Validator {
@@ -63,12 +85,11 @@ impl Validator {
         let blamed = |failure| jury_failure(say!("the validator"), failure);
         let arguments: Vec<_> = arguments.iter().map(AsRef::as_ref).collect();
         let Run { scratch, execution, .. } = runner.run(Some(input), &arguments, limits).map_err(blamed)?;
-        match execution.code() {
-            Ok(code) if LEGAL.contains(&code) => return Ok(()),
-            Err(crash) if !ASSERTIONS.iter().any(|sign| execution.stderr.tail().contains(sign)) => {
-                return Err(blamed(crash));
-            }
-            _ => {}
+        if execution.code().is_ok_and(|code| LEGAL.contains(&code)) {
+            return Ok(());
+        }
+        if is_own_mistake(&runner.program, &execution, &scratch.last_printed()?) {
+            execution.require_success().map_err(blamed)?;
         }
         let mut said = execution.last_errors();
         if said.is_empty() {
@@ -84,4 +105,50 @@ impl Validator {
         }
         Err(Failure::new(Verdict::InvalidInput, Message::joined(": ", parts)))
     }
+}
+
+/// Tells whether a validator that has failed did so whatever the input. Pascal reports on standard output.
+fn is_own_mistake(program: &Program, execution: &Execution, printed: &str) -> bool {
+    let said = [&execution.stderr.head(), &execution.stderr.tail(), printed].join("\n");
+    let is_told = match execution.exit {
+        Err(_) => !EXCEPTIONS.iter().any(|sign| said.contains(sign)),
+        Ok(code) if PASCAL_MISTAKES.contains(&code) => said.contains(&format!("Runtime error {code} at")),
+        Ok(code) => SHELL_MISTAKES.contains(&code) && program.is_executable(),
+    };
+    let is_reported = program.is_executable()
+        || said.contains("unhandled exception")
+        || EXCEPTIONS.iter().any(|sign| said.contains(sign));
+    is_told
+        || execution.hindrance.is_some()
+        || is_reported && names_mistake(&execution.stderr.tail(), printed)
+}
+
+fn names_mistake(errors: &str, printed: &str) -> bool {
+    // Of a chain of exceptions in Python, only the last has ended the program.
+    let errors = errors.rsplit("Traceback (most recent call last)").next().unwrap_or_default();
+    let lines: Vec<_> = errors.lines().chain(printed.lines()).collect();
+    let last_statement =
+        lines.iter().rfind(|line| line.starts_with("    ") && line.contains(char::is_alphabetic));
+    if last_statement.is_some_and(|line| line.contains("raise "))
+        && !errors.contains("/re/")
+        && !errors.contains("ImportError")
+    {
+        return false;
+    }
+    if errors.contains("IndexError") && last_statement.is_some_and(|line| line.contains("argv[")) {
+        return true;
+    }
+    lines.iter().any(|line| {
+        // Java puts the thread before the exception, or says that it is the cause of another.
+        let line = line.strip_prefix("Caused by: ").unwrap_or(line);
+        let line = line
+            .strip_prefix("Exception in thread")
+            .and_then(|rest| rest.split_once("\" "))
+            .map_or(line, |parts| parts.1);
+        let name = line.split(':').next().and_then(|path| path.rsplit('.').next()).unwrap_or_default();
+        let is_message = line.starts_with("    ") || line.contains("Assertion");
+        !is_message
+            && (MISTAKES.split(' ').any(|mistake| mistake == name)
+                || WORDS_OF_MISTAKES.split('|').any(|words| line.contains(words)))
+    })
 }

@@ -15,6 +15,7 @@ use super::case::Case;
 use super::driver::{Batch, Next, drive};
 use super::evaluate::{Outputs, Stopped};
 use super::roles::{Generator, Input, Roles, StressRun};
+use super::time_limit;
 use crate::base::sync::{into_inner, lock};
 use crate::base::{hash_of, interrupt, say};
 use crate::model::Points;
@@ -181,7 +182,7 @@ impl<'a> StressTest<'a> {
             answers: &[],
         };
         let outcome = match self.pipeline.steps.evaluate(case, &mut outputs) {
-            Ok(outcome) => outcome,
+            Ok(outcome) => time_limit::review(problem, outcome),
             Err(Stopped::Input(failure)) => return Attempt::Failed(of_jury(text, failure)),
             Err(Stopped::Answer(failure))
                 if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>

@@ -67,7 +67,10 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         }
     }
     let mut points = Setting::declared_or(common.points, DEFAULT_POINTS);
-    let time_limit = Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT);
+    let mut time_limit = Setting::declared_or(common.time_limit, DEFAULT_TIME_LIMIT);
+    if listing.is_some() && common.time_limit.is_none() {
+        time_limit.origin = Origin::Guessed;
+    }
     let memory_limit = Setting::declared_or(common.memory_limit, Problem::DEFAULT_MEMORY_LIMIT);
 
     let per_test: HashMap<_, _> =

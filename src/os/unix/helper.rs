@@ -104,7 +104,7 @@ impl Helper {
         }
         send(self.socket.get_ref(), launch)?;
         let mut guard =
-            launch.confinement.as_ref().map(|confinement| Guard::new(confinement, self.process.id()));
+            launch.confinement.as_ref().map(|confinement| Guard::new(launch, confinement, self.process.id()));
         let mut watch = watch::Watch::default();
         let mut was_watched = self.listener.is_some();
         let mut sent = if launch.may_signal_unseen { Sent::ANY } else { Sent::default() };
@@ -133,7 +133,9 @@ impl Helper {
         if !was_watched {
             sent.add(libc::SIGABRT);
         }
-        let examine = |finished| trouble::examine(launch, Finished { was_watched, ..finished }, sent);
+        let hindrance = guard.and_then(|guard| guard.hindrance);
+        let examine =
+            |finished| trouble::examine(launch, Finished { was_watched, hindrance, ..finished }, sent);
         Ok(serde_json::from_slice::<Reply>(&reply)?.map(examine))
     }
 }

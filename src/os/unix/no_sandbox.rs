@@ -3,17 +3,20 @@
 use std::io;
 use std::os::fd::OwnedFd;
 
+use crate::base::Message;
 use crate::os::{Confinement, Launch};
 
 pub fn start() -> Option<OwnedFd> {
     None
 }
 
-pub struct Guard;
+pub struct Guard {
+    pub hindrance: Option<Message>,
+}
 
 impl Guard {
-    pub fn new(_: &Confinement, _: u32) -> Self {
-        Self
+    pub fn new(_: &Launch, _: &Confinement, _: u32) -> Self {
+        Self { hindrance: None }
     }
 }
 

@@ -20,6 +20,7 @@ struct Process {
 /// What a poll sees of a program and its children.
 #[derive(Default)]
 pub struct Group {
+    pub members: Vec<i32>,
     pub usage: Usage,
     /// A signal has suspended one of them.
     pub is_stopped: bool,
@@ -54,7 +55,8 @@ pub fn group(leader: i32, is_confined: bool) -> Group {
     let members = processes_from(leader).filter(|process| process.pid == leader || process.group == leader);
     let mut all = Group::default();
     let mut sum = 0;
-    for Process { usage, is_stopped, .. } in members {
+    for Process { pid, usage, is_stopped, .. } in members {
+        all.members.push(pid);
         sum += if is_confined { usage.memory } else { 0 };
         all.usage.cpu += usage.cpu;
         all.usage.memory = all.usage.memory.max(usage.memory).max(sum / 4);

@@ -47,6 +47,9 @@ struct Running<'a> {
     stderr_copy: Option<File>,
     /// The most that a poll has seen, which counts children that nobody waited for.
     seen: Usage,
+    /// How long the program has waited for a core, and how long the other side of its dialogue has.
+    queued: Duration,
+    partner_queued: Duration,
 }
 
 impl<'a> Supervisor<'a> {
@@ -70,7 +73,8 @@ impl<'a> Supervisor<'a> {
         let mut rules = None;
         if let Some(confinement) = &launch.confinement {
             let environment = confinement.environment.iter().chain(&launch.command.environment);
-            command.env_clear().envs(environment.cloned());
+            std::fs::create_dir_all(launch.temporary_folder())?;
+            command.env_clear().env("TMPDIR", launch.temporary_folder()).envs(environment.cloned());
             rules = Some(Rules::of(launch, confinement)?);
         }
         command.stdin(stdin.try_clone()?).stdout(stdout).stderr(errors_end);
@@ -90,6 +94,8 @@ impl<'a> Supervisor<'a> {
             stderr: Excerpt::default(),
             stderr_copy,
             seen: Usage::default(),
+            queued: Duration::ZERO,
+            partner_queued: Duration::ZERO,
         };
         let stopped = self.watch(&mut running);
         processes::kill_group(pid);
@@ -108,6 +114,9 @@ impl<'a> Supervisor<'a> {
         let memory = without_inherited_peak(counted.memory, launch.limits.memory);
         let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: memory.max(seen.memory) };
         let written = launch.written();
+        if launch.confinement.is_some() {
+            let _ = std::fs::remove_dir_all(launch.temporary_folder()); // It goes with the command's folder at the latest.
+        }
         let signal = status.ok().and_then(|status| status.signal());
         let end = match (status, launch.overrun(Duration::ZERO, usage, written, &running.stderr)) {
             (Err(limit), _) | (_, Some(limit)) => Termination::Over(limit),
@@ -124,6 +133,7 @@ impl<'a> Supervisor<'a> {
             signal,
             was_killed: false,
             trouble: None,
+            hindrance: None,
             was_watched: false,
         })
     }
@@ -165,11 +175,7 @@ impl<'a> Supervisor<'a> {
                 running.seen =
                     Usage { cpu: now.usage.cpu, memory: now.usage.memory.max(running.seen.memory) };
                 is_paused = running.note_stopped(now.is_stopped && !stops_count);
-                let mut wall = running.clock.counted;
-                // Waiting for a core on a busy machine is not the fault of a program whose CPU time is limited.
-                if wall > launch.limits.wall && launch.limits.cpu.is_some() {
-                    wall = wall.saturating_sub(processes::time_queued(running.pid));
-                }
+                let wall = running.wall_time(&now.members);
                 if let Some(limit) = launch.overrun(wall, running.seen, launch.written(), &running.stderr) {
                     return Ok(Err(limit));
                 }
@@ -188,6 +194,25 @@ impl<'a> Supervisor<'a> {
 }
 
 impl Running<'_> {
+    /// The wall time without the waits for a core, which are no program's fault.
+    fn wall_time(&mut self, members: &[i32]) -> Duration {
+        let wall = self.clock.counted;
+        for &pid in members {
+            self.queued = self.queued.max(processes::time_queued(pid));
+        }
+        // In a dialogue, each side also waits while the other has no core. Files tell each side how long that was.
+        if let Some(line) = &self.launch.line {
+            let file = |is_jury: bool| {
+                Path::new(&line.stop).with_extension(if is_jury { "jury" } else { "solution" })
+            };
+            let _ = std::fs::write(file(line.may_hang_up), self.queued.as_millis().to_string());
+            let told = std::fs::read_to_string(file(!line.may_hang_up)).unwrap_or_default();
+            self.partner_queued = self.partner_queued.max(Duration::from_millis(told.parse().unwrap_or(0)));
+        }
+        // Waits may overlap, so the time of computing always counts. Zero would mean that the program has ended.
+        wall.saturating_sub(self.queued + self.partner_queued).max(self.seen.cpu.min(wall)).max(POLL)
+    }
+
     /// Tells whether the program's time stands still. In a dialogue, a file tells the other side to wait too.
     fn note_stopped(&mut self, is_stopped: bool) -> bool {
         let was_stopped = std::mem::replace(&mut self.is_stopped, is_stopped);

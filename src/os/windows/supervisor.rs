@@ -53,6 +53,7 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
         signal: None,
         was_killed: false,
         trouble: None,
+        hindrance: None,
         was_watched: false,
     })
 }

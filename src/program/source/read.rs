@@ -12,7 +12,7 @@ use crate::base::paths::{self, folder_of};
 use crate::base::sync::lock;
 use crate::base::{explained, interrupt, say};
 use crate::model::Language;
-use crate::program::BuildSpec;
+use crate::program::{BuildSpec, sandbox};
 use crate::{os, text};
 
 const LARGEST: u64 = 64 << 20;
@@ -199,7 +199,8 @@ fn may_use(spec: &BuildSpec, file: &Path) -> bool {
             let file = paths::real(file);
             let is_beside =
                 Language::of(&file).is_some() && file.starts_with(paths::real(folder_of(&spec.file)));
-            is_beside || grader::is_header(&file)
+            let is_library = spec.is_scored && (Language::of(&file).is_some() || !sandbox::is_closed(&file));
+            is_beside || is_library || grader::is_header(&file)
         }
         None => true,
     }

@@ -58,6 +58,16 @@ pub fn from_answer(answer: &dyn Readable) -> io::Result<Vec<Garbage>> {
     Ok(all)
 }
 
+/// The outputs that a checker may still reject where almost any output is right.
+pub fn oddities(input: &dyn Readable) -> io::Result<Vec<Garbage>> {
+    let mut echo = Vec::new();
+    text::copy_as_plain_text(input.reader()?.take(LONGEST), &mut echo)?;
+    let last_word = echo.trim_ascii().rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+    let long = b"A".repeat(100_000);
+    let texts: [&[u8]; 6] = [&echo, last_word, b"0", b"-1", &long, b"1 a\n2 b\n3 c"];
+    Ok(texts.iter().map(|text| Garbage::new(Damage::Junk, text)).collect())
+}
+
 /// Moves a number up or down by more than any tolerance, and by an odd amount. The blank after it stays.
 fn shift(piece: &[u8], sign: i8) -> Vec<u8> {
     let (word, blank) = piece.split_at(piece.trim_ascii_end().len());

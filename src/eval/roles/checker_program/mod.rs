@@ -16,13 +16,13 @@ use anyhow::Result;
 pub use self::extra_files::ExtraFiles;
 use self::samples::Samples;
 use self::trial::Confirmation;
-use super::protocols::{self, Call, Grade, RawScore, Rejection, jury_error};
+use super::protocols::{self, Call, Grade, Rejection, jury_error};
 use super::{Input, jury_failure};
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::{Memo, Message, say};
 use crate::eval::Steps;
-use crate::model::{Advice, Failure, InOut, Points, Problem, ProgramSpec, Protocol, Scale, Test, Verdict};
+use crate::model::{Doubt, Failure, InOut, Points, Problem, ProgramSpec, Protocol, Scale, Test, Verdict};
 use crate::program::{Program, Programs, undisturbed};
 use crate::text::{self, Comparer, Readable};
 
@@ -114,11 +114,6 @@ impl CheckerProgram {
         found.unwrap_or(&self.default_data)
     }
 
-    /// What the trial found suspect, if there has been a trial.
-    pub fn advice(&self) -> Option<Advice> {
-        self.confirmation.get()?.as_ref().ok()?.advice.clone()
-    }
-
     /// The confirmed protocol with its build. A checker that speaks several gives one of `wanted`.
     pub fn for_package(&self, wanted: &[Protocol]) -> Result<(&Program, Protocol), Failure> {
         let [confirmed] = &self.confirmed()?.fitting[..] else {
@@ -151,7 +146,7 @@ impl CheckerProgram {
         output: &dyn Readable,
         answer: &dyn Readable,
     ) -> Result<Option<Rejection>, Failure> {
-        let fitting = &self.confirmed()?.fitting;
+        let Confirmation { fitting, passes_nothing } = self.confirmed()?;
         // Only Themis hands a checker several output files.
         if fitting[0].protocol != Protocol::Themis
             && let Some(reason) = other_output_difference(Comparer::DEFAULT, input)?
@@ -171,6 +166,18 @@ impl CheckerProgram {
                  on this test depends on which it is",
                 file = self.program.file()
             )));
+        }
+        if *passes_nothing
+            && first.as_ref().is_ok_and(|grade| grade.score > Points::ZERO)
+            && text::is_blank(output.reader()?)?
+            && !text::is_blank(answer.reader()?)?
+        {
+            let finding = say!(
+                "the checker {file} gives full marks to an empty output on every test",
+                file = self.program.file()
+            );
+            let remedy = say!("make it reject an output that is cut short");
+            return Err(Failure::new(Verdict::CheckerError, Doubt { finding, remedy }));
         }
         match first {
             Ok(grade) => Ok(grade.rejection(say!("the checker rejects it"))),
@@ -219,11 +226,7 @@ impl CheckerProgram {
     }
 
     fn grade(&self, protocol: Protocol, call: Call) -> Result<Grade, Failure> {
-        let mut ruling = call.check(protocol)?;
-        // No points mean a wrong output, even on a test that is worth nothing.
-        if ruling.score == RawScore::Points(Points::ZERO) {
-            ruling.score = RawScore::WRONG;
-        }
+        let ruling = call.check(protocol)?;
         let of_answer = Call { output: call.answer, ..call.clone() };
         let points_of_answer = || of_answer.check(protocol).ok()?.score.points();
         ruling.grade(self.test_data(call.input).scale, &call.name, points_of_answer)

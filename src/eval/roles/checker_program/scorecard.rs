@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::garbage::{Damage, Garbage};
+use super::garbage::{self, Damage, Garbage};
 use super::samples::Sample;
 use super::{CheckerProgram, ProtocolBuild};
 use crate::base::wording::shortened;
@@ -36,12 +36,24 @@ pub struct Scorecard<'a> {
     pub flaw: Option<Message>,
     /// No later sample can make the protocol fit.
     is_out: bool,
+    /// An output of some unusual kind has been stopped.
+    has_stopped_oddity: bool,
+    has_stopped_nothing: bool,
 }
 
 impl<'a> Scorecard<'a> {
     pub fn new(build: &'a ProtocolBuild) -> Self {
         let reactions = Reactions::default();
-        Self { build, reactions, sound_samples: 0, has_refused_answer: false, flaw: None, is_out: false }
+        Self {
+            build,
+            reactions,
+            sound_samples: 0,
+            has_refused_answer: false,
+            flaw: None,
+            is_out: false,
+            has_stopped_oddity: false,
+            has_stopped_nothing: false,
+        }
     }
 
     pub fn examine(&mut self, checker: &CheckerProgram, sample: &Sample, garbage: &[Garbage]) {
@@ -67,7 +79,7 @@ impl<'a> Scorecard<'a> {
             }
         }
         right.limits.wall = right.limits.wall.min(PATIENCE + 10 * start.elapsed());
-        let react = |is_mirrored: bool| {
+        let react = |garbage: &[Garbage], is_mirrored: bool| {
             let mut reactions = Vec::new();
             for garbage in garbage {
                 let wrong: &dyn Readable = &&garbage.text[..];
@@ -85,16 +97,23 @@ impl<'a> Scorecard<'a> {
             }
             Reactions(reactions)
         };
-        let seen = react(false);
+        let seen = react(garbage, false);
         if !seen.stop_garbage() {
             self.flaw = Some(say!("it gives full marks to garbage"));
+            let mut results = garbage.iter().zip(&seen.0);
+            self.has_stopped_nothing |=
+                results.any(|(tried, seen)| tried.text.is_empty() && seen.1 != Reaction::Passed);
+            if checker.declared == Some(protocol) && !self.has_stopped_oddity {
+                let oddities = garbage::oddities(sample.input().text).unwrap_or_default();
+                self.has_stopped_oddity = react(&oddities, false).count(Reaction::Rejected) > 0;
+            }
         } else if seen.count(Reaction::Rejected) == 0 {
             self.has_refused_answer = true;
             self.flaw = Some(say!("it fails on all garbage, and rejects none"));
         } else if checker.declared.is_none()
             && protocol == Protocol::Testlib
             && seen.0.contains(&(Damage::Tail, Reaction::Passed))
-            && react(true).reject_tails_passed_by(&seen)
+            && react(garbage, true).reject_tails_passed_by(&seen)
         {
             self.flaw = Some(say!("it seems to take the answer before the output"));
             self.is_out = true;
@@ -112,6 +131,21 @@ impl<'a> Scorecard<'a> {
 
     pub fn fits(&self) -> bool {
         self.sound_samples > 0 && !self.is_out
+    }
+
+    /// Tells whether a checker that passes garbage may be right, in a problem where almost any output is.
+    ///
+    /// It must reject something. But one that minds the values, and passes all junk, has only failed to read the junk.
+    pub fn may_be_lenient(&self) -> bool {
+        let rejects = |kind| self.reactions.0.contains(&(kind, Reaction::Rejected));
+        let stops_junk =
+            rejects(Damage::Junk) || self.reactions.0.contains(&(Damage::Junk, Reaction::Failed));
+        stops_junk && self.rejections() > 0
+            || !rejects(Damage::Shifted) && (self.has_stopped_oddity || rejects(Damage::Tail))
+    }
+
+    pub fn passes_nothing(&self) -> bool {
+        !self.has_stopped_nothing
     }
 
     pub fn is_flawless(&self) -> bool {

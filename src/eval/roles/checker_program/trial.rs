@@ -5,7 +5,7 @@ use super::{CheckerProgram, ProtocolBuild, garbage};
 use crate::base::{Message, interrupt, say};
 use crate::eval::roles::jury_failure;
 use crate::eval::roles::protocols::{self, jury_error};
-use crate::model::{Advice, Failure};
+use crate::model::Failure;
 
 /// A protocol that leaves a doubt is believed after this many samples.
 const ENOUGH: usize = 3;
@@ -15,18 +15,21 @@ const ENOUGH_FOR_A_TIE: usize = 12;
 pub struct Confirmation {
     /// One protocol; or a protocol and its mirror, if nothing tells them apart.
     pub fitting: Vec<ProtocolBuild>,
-    pub advice: Option<Advice>,
+    /// The checker gives full marks to an empty output on every sample, so it may only compare as far as that goes.
+    pub passes_nothing: bool,
 }
 
 pub fn confirm(checker: &CheckerProgram) -> Result<Confirmation, Failure> {
     if checker.declared.is_none() {
-        return Ok(Confirmation { fitting: find(checker, &checker.builds)?, advice: None });
+        return Ok(Confirmation { fitting: find(checker, &checker.builds)?, passes_nothing: false });
     }
     let (declared, others) = checker.builds.split_at(1);
-    // After an interactor, which has had its own trial, a checker often has nothing left to reject.
-    if !passes_garbage(checker, &declared[0])? || checker.follows_interactor {
-        return Ok(Confirmation { fitting: declared.to_vec(), advice: None });
+    let believed = |passes_nothing| Ok(Confirmation { fitting: declared.to_vec(), passes_nothing });
+    // After an interactor, whose own trial includes the checker, a checker often has nothing left to reject.
+    if checker.follows_interactor {
+        return believed(false);
     }
+    let Some(card) = suspect_card(checker, &declared[0])? else { return believed(false) };
     let finding = say!(
         "the checker {file} gives full marks to garbage under its `protocol`, {protocol}",
         file = checker.program.file(),
@@ -35,10 +38,8 @@ pub fn confirm(checker: &CheckerProgram) -> Result<Confirmation, Failure> {
     let fitting = find(checker, others).unwrap_or_default();
     let names: Vec<_> = fitting.iter().map(|build| build.protocol.to_string()).collect();
     match &names[..] {
-        [] => {
-            let advice = say!("{finding}, so wrong answers may pass", finding);
-            Ok(Confirmation { fitting: declared.to_vec(), advice: Some(advice.into()) })
-        }
+        [] if card.may_be_lenient() => believed(card.passes_nothing()),
+        [] => Err(told_once(say!("{finding}, so its verdicts mean nothing; mend it", finding))),
         [other] => Err(told_once(say!("{finding}, but not under {other}; correct that key", finding, other))),
         [other, mirror, ..] => Err(told_once(say!(
             "{finding}, but not under {other} or {mirror}; correct that key",
@@ -49,17 +50,21 @@ pub fn confirm(checker: &CheckerProgram) -> Result<Confirmation, Failure> {
     }
 }
 
-/// A declared protocol need not take a stored answer for an output, so only garbage counts against it.
-fn passes_garbage(checker: &CheckerProgram, build: &ProtocolBuild) -> Result<bool, Failure> {
+/// A declared protocol need not take a stored answer for an output, so only garbage counts against it. `None` unless
+/// some garbage passes on every sample.
+fn suspect_card<'a>(
+    checker: &CheckerProgram,
+    build: &'a ProtocolBuild,
+) -> Result<Option<Scorecard<'a>>, Failure> {
     let mut card = Scorecard::new(build);
     for sample in checker.samples.iter() {
         card.examine(checker, &sample, &garbage::from_answer(&*sample.answer)?);
         interrupt::check()?;
         if card.fits() || card.has_refused_answer {
-            return Ok(false);
+            return Ok(None);
         }
     }
-    Ok(card.flaw.is_some())
+    Ok(card.flaw.is_some().then_some(card))
 }
 
 pub fn find(checker: &CheckerProgram, builds: &[ProtocolBuild]) -> Result<Vec<ProtocolBuild>, Failure> {

@@ -36,5 +36,5 @@ pub fn call(
     if let Ok(written) = std::fs::File::open(work.folder().join("log")) {
         text::copy_with_lf(written, log)?;
     }
-    testlib::ruling(&execution, "", &call.name)
+    testlib::ruling(&execution, "", call)
 }

@@ -1,6 +1,7 @@
 //! The ways to call a checker and to read its verdict, one module each.
 
 mod cms;
+mod crashes;
 pub mod interaction;
 mod kattis;
 mod ruling;
@@ -12,6 +13,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use self::crashes::Reports;
 pub use self::ruling::{Grade, RawScore, Rejection, Ruling};
 use super::Input;
 use crate::base::resources::Limits;
@@ -70,7 +72,7 @@ impl Call<'_> {
         match protocol {
             Protocol::Testlib => {
                 let Ended { execution, printed } = self.run_with_files(&["input", "output", "answer"])?;
-                testlib::ruling(&execution, &printed.tail(), &self.name)
+                testlib::ruling(&execution, &printed.tail(), self)
             }
             Protocol::Cms => cms::ruling(self.run_with_files(&["input", "answer", "output"])?, &self.name),
             Protocol::CmsSwapped => {
@@ -106,7 +108,13 @@ impl Call<'_> {
     fn run(&self, work: &mut Scratch, arguments: &[impl AsRef<OsStr>]) -> Result<Ended, Failure> {
         let arguments: Vec<_> =
             arguments.iter().map(AsRef::as_ref).chain(self.flags.iter().map(AsRef::as_ref)).collect();
-        let execution = self.program.run(work, &arguments, self.limits)?;
+        let mut execution = self.program.run(work, &arguments, self.limits)?;
+        if execution.claims_success
+            && execution.exit.is_err()
+            && self.reports_in(&[&execution.stderr.head(), &execution.stderr.tail()])? == Reports::Quoted
+        {
+            execution.exit = Ok(0);
+        }
         Ok(Ended { execution, printed: excerpt_of(work.stdout())? })
     }
 }

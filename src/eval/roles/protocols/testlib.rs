@@ -1,21 +1,27 @@
 //! testlib: three files as arguments, and the verdict in the exit code and a line of standard error.
 
-use super::{RawScore, Ruling, joined, points, unexpected_exit};
+use super::{Call, RawScore, Reports, Ruling, joined, points, unexpected_exit};
 use crate::base::Message;
 use crate::model::{Failure, Points};
 use crate::program::Execution;
 
-/// Some languages exit with 1 or 2 when they crash, as a checker does for a wrong answer.
-const CRASH_REPORTS: [&str; 3] =
-    ["Traceback (most recent call last)", "Exception in thread", "Runtime error "];
-const REJECTIONS: [&str; 3] = ["wrong answer ", "wrong output format ", "unexpected eof "];
+pub const REJECTIONS: [&str; 3] = ["wrong answer ", "wrong output format ", "unexpected eof "];
 /// `_pc(n)` exits with n more than one of these, by the build.
 const PARTIAL_BASES: [i32; 2] = [0, 50];
 
-pub fn ruling(execution: &Execution, printed: &str, program: &Message) -> Result<Ruling, Failure> {
+pub fn ruling(execution: &Execution, printed: &str, call: &Call) -> Result<Ruling, Failure> {
     let comment = joined(&[&execution.last_errors(), printed]);
     let errors = format!("{}\n{}", execution.stderr.head(), execution.stderr.tail());
-    Ok(Ruling { score: score(execution.code()?, &errors, printed, &comment, program)?, comment })
+    let code = execution.code()?;
+    if code != 0 && call.reports_in(&[&errors, printed])? == Reports::Own {
+        return Err(unexpected_exit(code, &comment, &call.name));
+    }
+    let score = match score(code, &errors, printed, &comment, &call.name)? {
+        // No points mean a wrong output, even on a test that is worth nothing.
+        RawScore::Points(points) if points == Points::ZERO => RawScore::WRONG,
+        score => score,
+    };
+    Ok(Ruling { score, comment })
 }
 
 fn score(
@@ -34,7 +40,6 @@ fn score(
     {
         return Ok(RawScore::Fraction(part));
     }
-    let has_crashed = CRASH_REPORTS.iter().any(|report| errors.contains(report) || printed.contains(report));
     let marks = || ["ok ", "FAIL ", "points "].into_iter().chain(REJECTIONS);
     let mark =
         errors.lines().rev().find_map(|line| marks().find(|mark| format!("{line} ").starts_with(mark)));
@@ -42,9 +47,9 @@ fn score(
         (7, _) | (0, Some("points ")) => {
             points(points_in(errors).or(points_in(printed)).unwrap_or_else(|| first_word(comment)), program)
         }
-        (1 | 2, _) if !has_crashed => Ok(RawScore::WRONG),
+        (1 | 2, _) => Ok(RawScore::WRONG),
         // The exit codes differ between builds, and the words do not.
-        (_, Some(mark)) if REJECTIONS.contains(&mark) && code != 3 && !has_crashed => Ok(RawScore::WRONG),
+        (_, Some(mark)) if REJECTIONS.contains(&mark) && code != 3 => Ok(RawScore::WRONG),
         (0, None | Some("ok ")) => Ok(RawScore::RIGHT),
         _ => Err(unexpected_exit(code, comment, program)),
     }
@@ -112,7 +117,6 @@ mod tests {
             (7, "points -1", None),
             (3, "wrong answer so far\nFAIL the jury is worse", None),
             (0, "FAIL no answer", None),
-            (1, "Traceback (most recent call last):", None),
             (8, "", None),
         ];
         for (code, errors, expected) in cases {

@@ -42,7 +42,8 @@ impl Supply<'_> {
         if !self.mirror.files.contains(&file) {
             // A folder that holds nothing but stand-ins lists them.
             let is_listed = access.intent == Intent::Read && stand_in.is_dir();
-            let has_real_files = || file.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+            let has_real_files =
+                || access.exists() && file.read_dir().is_ok_and(|mut entries| entries.next().is_some());
             return (is_listed && !has_real_files()).then_some(stand_in);
         }
         if access.intent == Intent::Run && stand_in.is_file() && !self.runner.program.is_confined() {
@@ -64,7 +65,7 @@ impl Supply<'_> {
         if is_own || file.starts_with(real(scratch.folder())) || is_runtimes(&file) {
             return None;
         }
-        let found = file.symlink_metadata().ok();
+        let found = if access.is_hidden { None } else { file.symlink_metadata().ok() };
         if access.claims() && found.is_none() && is_in_temporary_folder(&file) && !names::is_authors(&file) {
             self.mirror.temporary.push(file);
             return None;
@@ -80,8 +81,8 @@ impl Supply<'_> {
             return None;
         }
         let stand_in = scratch.folder().join(place);
-        if !access.claims() && (file.exists() || access.creates && !is_managed) {
-            let result = self.copy_original(scratch, &file, access.edits() && file.exists());
+        if !access.claims() && (access.exists() || access.creates && !is_managed) {
+            let result = self.copy_original(scratch, &file, access.edits() && access.exists());
             self.mirror.keep_error(result);
             self.mirror.dated.insert(stand_in.clone());
         } else if access.claims() && is_in_temporary_folder(&file) {

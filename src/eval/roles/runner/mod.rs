@@ -28,7 +28,7 @@ use crate::base::resources::Limits;
 use crate::base::sync::lock;
 use crate::base::traces::Traces;
 use crate::base::{Memo, paths, say};
-use crate::model::{Advice, Failure, InOut, IoRule, Problem, Test, Verdict};
+use crate::model::{Advice, Failure, InOut, IoRule, Problem, Reason, Test, Verdict};
 use crate::os::{self, Line};
 use crate::program::{Execution, Program, Scratch, is_answer_like, is_source};
 use crate::store::Lookup;
@@ -89,7 +89,12 @@ impl Runner {
             let answers = tests.filter_map(|test| test.beside.path.file_name()).map(folded);
             secrets = Some(answers.filter(|name| !is_answer_like(name)).collect());
         }
-        Self {
+        let io = &problem.io;
+        let has_rules = io.streams.is_some()
+            || io.input_files.declared().is_some()
+            || io.output_files.declared().is_some();
+        let is_held = has_rules && program.is_scored();
+        let runner = Self {
             starts_programs: Memo(program.starts_programs()),
             program,
             files: ProblemFiles::of(problem),
@@ -102,7 +107,8 @@ impl Runner {
             errors: None,
             found: Memo::default(),
             probes: Memo::default(),
-        }
+        };
+        if is_held { runner.held_to_rules(problem) } else { runner }
     }
 
     /// A contestant gets only declared files, so there is no secret to filter out.
@@ -141,18 +147,21 @@ impl Runner {
 
     /// Runs a program that must end well, and finds its output files.
     pub fn solve(&self, input: Input, wanted: &Wanted, limits: Limits) -> Result<(Run, Output), Failure> {
-        if let Policy::Contest { problem, rules } = &self.policy {
-            return self.solve_by_rules(problem, rules, input, limits);
-        }
-        self.solve_by_any_name(input, wanted, limits).map_err(|failure| {
-            // A run that is not watched does not show the loop.
-            let may_be_cause = [Verdict::NoOutput, Verdict::Crashed].contains(&failure.verdict);
-            if may_be_cause && !os::watches_files() && self.program.loops_over_tests() {
-                return failure
-                    .noting(say!("its source seems to loop over the tests' files; make it solve one test"));
-            }
-            failure
-        })
+        let (run, mut output) = match &self.policy {
+            Policy::Contest { problem, rules } => self.solve_by_rules(problem, rules, input, limits)?,
+            Policy::AnyName => self.solve_by_any_name(input, wanted, limits).map_err(|failure| {
+                // A run that is not watched does not show the loop.
+                let may_be_cause = [Verdict::NoOutput, Verdict::Crashed].contains(&failure.verdict);
+                if may_be_cause && !os::watches_files() && self.program.loops_over_tests() {
+                    return failure.noting(say!(
+                        "its source seems to loop over the tests' files; make it solve one test"
+                    ));
+                }
+                failure
+            })?,
+        };
+        output.suspicion = run.execution.hindrance.clone().map(Reason::Hindered).or(output.suspicion);
+        Ok((run, output))
     }
 
     fn solve_by_any_name(

@@ -15,11 +15,19 @@ use crate::program::{Scratch, is_in_workspace, is_input_like};
 
 /// A contestant's program may ask for names without end.
 const MOST_NAMES: usize = 64;
+const MOST_FILES: usize = 1000;
 
 impl Supply<'_> {
     /// Returns a file to use in place of one outside the program's folder.
     pub fn serve(&mut self, scratch: &mut Scratch, access: &Access) -> io::Result<Option<PathBuf>> {
         self.seen.starts += usize::from(access.intent == Intent::Run);
+        // The sandbox's limits on files and folders would not hold for those that are made here.
+        let is_excessive = self.made.len() + self.seen.given.len()
+            > MOST_FILES + self.runner.files.data.len()
+            || access.path.iter().count() > MOST_NAMES;
+        if is_excessive && self.runner.program.is_confined() {
+            return Ok(None);
+        }
         let relative = access.path.strip_prefix(scratch.folder()).ok();
         let name = relative.map_or_else(|| unicode(access.path), with_slashes);
         let inside = relative.filter(|path| path.components().all(|part| part != Component::ParentDir));
@@ -110,7 +118,8 @@ impl Supply<'_> {
     ) -> io::Result<Option<PathBuf>> {
         let &Access { path, intent, .. } = access;
         let Some(file_name) = path.file_name() else { return Ok(None) };
-        if !matches!(intent, Intent::Read | Intent::Probe) {
+        if !matches!(intent, Intent::Read | Intent::Probe) || access.is_hidden && self.runner.is_secret(path)
+        {
             return Ok(None);
         }
         let key = names::key(name);
@@ -127,10 +136,13 @@ impl Supply<'_> {
         }
         let climbs_out = path.starts_with(scratch.folder());
         let is_in_source = self.runner.program.file_names.elsewhere.input.contains(name) && !is_systems(path);
-        if !((climbs_out || is_in_source) && !path.is_dir() || names::is_authors(path)) {
+        if !((climbs_out || is_in_source) && (access.is_hidden || !path.is_dir()) || names::is_authors(path))
+        {
             return Ok(None);
         }
-        if !(climbs_out || is_in_workspace(path) && !path.exists() || self.stands_for_file_inside(path, &key))
+        if !(climbs_out
+            || is_in_workspace(path) && !access.exists()
+            || self.stands_for_file_inside(access, &key))
         {
             if intent == Intent::Read {
                 self.seen.stray_reads.push(path.to_owned());
@@ -138,7 +150,7 @@ impl Supply<'_> {
             return Ok(None);
         }
         // A template asks for a path on its author's machine, and does without it on any other.
-        if intent == Intent::Probe && !path.exists() && self.setup.input.is_some() {
+        if intent == Intent::Probe && !access.exists() && self.setup.input.is_some() {
             self.seen.missed.push(Missed { name: name.to_owned(), was_opened: false });
             return Ok(None);
         }
@@ -147,10 +159,10 @@ impl Supply<'_> {
         Ok((inside.is_file() || self.setup.absent.contains(&key)).then_some(inside))
     }
 
-    fn stands_for_file_inside(&self, path: &Path, key: &str) -> bool {
+    fn stands_for_file_inside(&self, access: &Access, key: &str) -> bool {
         // A sample that the author keeps there must not stand in for every test.
         let is_sample = self.setup.input.is_some() && (is_input_like(key) || self.is_inputs_name(key));
-        !path.exists() || is_sample && !self.setup.not_inputs.contains(key)
+        !access.exists() || is_sample && !self.setup.not_inputs.contains(key)
     }
 
     fn serve_inside(

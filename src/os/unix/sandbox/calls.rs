@@ -2,7 +2,7 @@
 
 use libc::*;
 
-/// The calls that name a file to open or to ask about are not here: they are watched.
+/// The calls that name a file are not here: they are watched.
 #[rustfmt::skip]
 pub const ALLOWED: &[c_long] = &[
     // Files that are open already
@@ -10,8 +10,8 @@ pub const ALLOWED: &[c_long] = &[
     SYS_close_range, SYS_dup, SYS_dup3, SYS_fstat, SYS_fstatfs, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
     SYS_getdents64, SYS_copy_file_range, SYS_splice, SYS_pipe2, SYS_eventfd2, SYS_ppoll, SYS_pselect6,
     SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
-    // Names, where Landlock has the last word
-    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_readlinkat, SYS_unlinkat, SYS_renameat2, SYS_statfs, SYS_umask,
+    // Its working folder
+    SYS_getcwd, SYS_fchdir, SYS_umask,
     // Memory
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
     SYS_membarrier,
@@ -37,22 +37,22 @@ pub const ALLOWED: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 pub const ALSO_ALLOWED: &[c_long] = &[
-    SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_getdents, SYS_readlink,
-    SYS_unlink, SYS_rmdir, SYS_rename, SYS_renameat, SYS_time, SYS_alarm, SYS_pause, SYS_getpgrp,
+    SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_getdents,
+    SYS_time, SYS_alarm, SYS_pause, SYS_getpgrp,
     SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl, SYS_fadvise64, SYS_sendfile,
 ];
-/// `renameat`, `getrlimit` and `setrlimit`.
+/// `getrlimit` and `setrlimit`.
 #[cfg(not(target_arch = "x86_64"))]
-pub const ALSO_ALLOWED: &[c_long] = &[38, 163, 164];
+pub const ALSO_ALLOWED: &[c_long] = &[163, 164];
 
 /// These calls are harmless or not by their arguments or by how many there are. `clone3` is left out, since its flags
 /// lie in memory that another thread could change.
 #[rustfmt::skip]
 pub const GUARDED: &[c_long] = &[
     SYS_clone, SYS_setpgid, SYS_kill, SYS_tkill, SYS_tgkill, SYS_prlimit64, SYS_prctl, SYS_fcntl, SYS_ioctl,
-    SYS_sendto, SYS_mkdirat, SYS_fchmod, SYS_fchmodat, SYS_fallocate, SYS_flock, SYS_timer_create,
+    SYS_sendto, SYS_fchmod, SYS_fallocate, SYS_flock, SYS_timer_create, SYS_socket, SYS_setsockopt, SYS_bind,
+    SYS_mknodat, SYS_shmget, SYS_semget, SYS_msgget, SYS_memfd_create,
     #[cfg(target_arch = "x86_64")] SYS_fork,
     #[cfg(target_arch = "x86_64")] SYS_vfork,
-    #[cfg(target_arch = "x86_64")] SYS_mkdir,
-    #[cfg(target_arch = "x86_64")] SYS_chmod,
+    #[cfg(target_arch = "x86_64")] SYS_mknod,
 ];

@@ -5,7 +5,9 @@
 use libc::{EAGAIN, EDQUOT, EINVAL, ENOSYS, ENOTTY, EPERM, c_int, c_long};
 use rustix::process::{Pid, getpgid};
 
-use crate::os::Confinement;
+use super::View;
+use crate::base::{Message, say};
+use crate::os::{Confinement, Launch};
 
 /// Threads and processes of one run, in all.
 const MOST_TASKS: u32 = 256;
@@ -35,7 +37,11 @@ const PLAIN_IOCTLS: [libc::Ioctl; 5] =
 const PLAIN_PRCTLS: [c_int; 3] = [libc::PR_SET_NAME, libc::PR_GET_NAME, libc::PR_SET_NO_NEW_PRIVS];
 
 /// The state of one run.
+#[derive(Default)]
 pub struct Guard {
+    pub view: View,
+    /// The last thing that was refused though an honest program may need it.
+    pub hindrance: Option<Message>,
     is_compiler: bool,
     /// The process group of the helper, which the program leaves as it starts.
     helper: c_int,
@@ -44,14 +50,16 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(confinement: &Confinement, helper: u32) -> Self {
-        Self { is_compiler: confinement.is_compiler, helper: helper.cast_signed(), tasks: 0, folders: 0 }
+    pub fn new(launch: &Launch, confinement: &Confinement, helper: u32) -> Self {
+        let view = View::of(launch, confinement);
+        Self { view, is_compiler: confinement.is_compiler, helper: helper.cast_signed(), ..Self::default() }
     }
 
     /// The error that the call is to fail with, if any.
     pub fn objection(&mut self, caller: c_int, number: c_long, arguments: [u64; 6]) -> Option<c_int> {
         let [first, second, third, ..] = arguments.map(|argument| argument as c_int);
-        let (is_allowed, error) = match current_form(number) {
+        let call = current_form(number);
+        let (is_allowed, error) = match call {
             libc::SYS_clone | libc::SYS_setpgid if group_of(caller) == Some(self.helper) => return None,
             libc::SYS_clone if number == libc::SYS_clone && first & ESCAPES != 0 => (false, EPERM),
             libc::SYS_clone => (self.may_start_task(), EAGAIN),
@@ -70,25 +78,52 @@ impl Guard {
                 (self.folders <= MOST_FOLDERS, EDQUOT)
             }
             // Landlock does not look at these, and a linker needs them.
-            libc::SYS_fchmod | libc::SYS_fchmodat | libc::SYS_fallocate | libc::SYS_flock => {
-                (self.is_compiler, EPERM)
-            }
+            libc::SYS_fchmod | libc::SYS_fallocate | libc::SYS_flock => (self.is_compiler, EPERM),
+            // A local socket reaches nothing without `connect` or `bind`. Runtimes try to connect, but do not bind.
+            libc::SYS_socket => (first == libc::AF_UNIX, ENOSYS),
+            libc::SYS_setsockopt => (second == libc::SOL_SOCKET && third == libc::SO_REUSEADDR, ENOSYS),
+            libc::SYS_bind | libc::SYS_mknodat | libc::SYS_memfd_create => (false, ENOSYS),
+            libc::SYS_shmget | libc::SYS_semget | libc::SYS_msgget => (false, ENOSYS),
+            // This flag leaves a device in place of the file.
+            libc::SYS_renameat2 => (arguments[4] & u64::from(libc::RENAME_WHITEOUT) == 0, EINVAL),
             // Landlock's first versions let a file be emptied by opening it to read.
             libc::SYS_openat => {
                 let flags = if number == libc::SYS_openat { third } else { second };
                 let writes = [libc::O_WRONLY, libc::O_RDWR].contains(&(flags & libc::O_ACCMODE));
-                (writes || flags & libc::O_TRUNC == 0, libc::EACCES)
+                // Landlock does not look at `O_PATH`, which would show the size of any file.
+                let is_unchecked = flags & (libc::O_PATH | libc::O_DIRECTORY) == libc::O_PATH;
+                ((writes || flags & libc::O_TRUNC == 0) && !is_unchecked, libc::EACCES)
             }
             libc::SYS_openat2 | libc::SYS_io_uring_enter => (false, ENOSYS),
             _ => return None,
         };
-        (!is_allowed).then_some(error)
+        if is_allowed {
+            return None;
+        }
+        self.hindrance = hindrance(call).or(self.hindrance.take());
+        Some(error)
     }
 
     fn may_start_task(&mut self) -> bool {
         self.tasks = self.tasks.saturating_add(1);
         self.tasks <= if self.is_compiler { MOST_TASKS_OF_COMPILER } else { MOST_TASKS }
     }
+}
+
+/// `None` for a call that runtimes only try, or that no honest program needs.
+fn hindrance(call: c_long) -> Option<Message> {
+    Some(match call {
+        libc::SYS_clone => say!("the sandbox refused it another thread or process"),
+        libc::SYS_mkdirat => say!("the sandbox refused it another folder"),
+        libc::SYS_bind | libc::SYS_mknodat => say!("the sandbox refused it a socket or a named pipe"),
+        libc::SYS_shmget | libc::SYS_semget | libc::SYS_msgget | libc::SYS_memfd_create => {
+            say!("the sandbox refused it shared memory")
+        }
+        libc::SYS_fchmod | libc::SYS_fallocate | libc::SYS_flock => {
+            say!("the sandbox did not let it lock a file, or set its mode or its room")
+        }
+        _ => return None,
+    })
 }
 
 fn current_form(number: c_long) -> c_long {
@@ -98,7 +133,7 @@ fn current_form(number: c_long) -> c_long {
         #[cfg(target_arch = "x86_64")]
         libc::SYS_mkdir => libc::SYS_mkdirat,
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_chmod => libc::SYS_fchmodat,
+        libc::SYS_mknod => libc::SYS_mknodat,
         #[cfg(target_arch = "x86_64")]
         libc::SYS_open => libc::SYS_openat,
         _ => number,
@@ -139,7 +174,7 @@ mod tests {
             (libc::SYS_openat, [0, 0, (libc::O_TRUNC | libc::O_WRONLY) as u64, 0, 0, 0], None),
         ];
         for (number, arguments, expected) in cases {
-            let objection = Guard::new(&Confinement::default(), 0).objection(own as c_int, number, arguments);
+            let objection = Guard::default().objection(own as c_int, number, arguments);
             assert_eq!(objection, expected, "{number} {arguments:?}");
         }
     }

@@ -1,10 +1,11 @@
 //! Confines a program and all that it starts, with no privilege.
 //!
 //! Landlock decides which files it may use. A seccomp filter lets through only the calls that a solution or a compiler
-//! needs, and holds some of those for the [`Guard`] in the main process.
+//! needs, and holds some of those for the [`Guard`] in the main process. There, the [`View`] hides all other files.
 
 mod calls;
 mod guard;
+mod view;
 
 use std::ffi::OsString;
 use std::io;
@@ -16,6 +17,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 pub use self::calls::GUARDED;
 pub use self::guard::Guard;
+pub use self::view::{Place, View};
 use super::watch;
 use crate::os::{Confinement, Launch};
 
@@ -37,6 +39,15 @@ fn empty_rules() -> Result<RulesetCreated, RulesetError> {
     rules.set_compatibility(CompatLevel::BestEffort).handle_access(AccessFs::from_all(NEWEST))?.create()
 }
 
+/// What a program may write to besides folders. It may open its streams again, as `/dev/stdout`.
+fn streams(launch: &Launch) -> Vec<OsString> {
+    let mut streams = vec![launch.stdout.clone(), "/dev/null".into()];
+    if let Some(line) = &launch.line {
+        streams.extend(line.pipes.clone());
+    }
+    streams
+}
+
 /// The files that one run may use.
 pub struct Rules(RulesetCreated);
 
@@ -51,11 +62,9 @@ impl Rules {
             | AccessFs::RemoveFile
             | AccessFs::RemoveDir
             | AccessFs::Refer;
-        // A program may open its streams again, as `/dev/stdin`.
-        let null = OsString::from("/dev/null");
-        let pipes = launch.line.iter().flat_map(|line| &line.pipes);
-        let writable =
-            confinement.writable.iter().chain([&launch.folder, &launch.stdout, &null]).chain(pipes);
+        let mut writable = streams(launch);
+        writable.extend([launch.folder.clone(), launch.temporary_folder().into()]);
+        writable.extend(confinement.writable.iter().cloned());
         let readable = confinement.readable.iter().chain([&launch.stdin]);
         let rules = empty_rules()
             .and_then(|rules| rules.add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST))))

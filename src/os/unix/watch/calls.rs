@@ -36,6 +36,12 @@ pub enum Kind {
     Move,
     Link,
     MakeFolder,
+    RemoveFolder,
+    ReadLink,
+    /// The program enters a folder, or asks about its disk.
+    Visit,
+    /// The path is the target of a new link.
+    Symlink,
     SetMode,
     SetTimes,
     /// The program says what a signal is to do.
@@ -70,6 +76,20 @@ const CALLS: &[Call] = &[
     call(libc::SYS_lstat, false, Kind::Stat),
     #[cfg(target_arch = "x86_64")]
     call(libc::SYS_access, false, Kind::Probe),
+];
+
+/// The other calls that name a file. They matter only in the sandbox, where they could show a hidden one.
+const REVEALING: &[Call] = &[
+    call(libc::SYS_readlinkat, true, Kind::ReadLink),
+    call(libc::SYS_chdir, false, Kind::Visit),
+    call(libc::SYS_statfs, false, Kind::Visit),
+    call(libc::SYS_symlinkat, false, Kind::Symlink),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_readlink, false, Kind::ReadLink),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_rmdir, false, Kind::RemoveFolder),
+    #[cfg(target_arch = "x86_64")]
+    call(libc::SYS_symlink, false, Kind::Symlink),
 ];
 
 /// The calls that change a file without opening it.
@@ -112,9 +132,8 @@ const HARMLESS_SIGNALS: [libc::c_int; 9] = [
     libc::SIGINT,
 ];
 
-/// In the sandbox, its own rules decide on [`CHANGES`], and the main process makes none for a program.
 pub fn watched(is_confined: bool) -> impl Iterator<Item = &'static Call> {
-    CALLS.iter().chain(if is_confined { &[] } else { CHANGES })
+    CALLS.iter().chain(CHANGES).chain(if is_confined { REVEALING } else { &[] })
 }
 
 /// Stops at each call that is [`watched`] or `guarded`, and at every call of a program for another architecture.
@@ -135,6 +154,8 @@ pub fn filter(architecture: u32, allowed: Option<&[c_long]>, guarded: &[c_long])
         |flags| vec![argument(flags), jump(BPF_JSET, libc::AT_EMPTY_PATH as u32, 0, 1), allow, stop];
     for call in watched(allowed.is_some()) {
         let body = match call.kind {
+            // The flag counts only with an empty path, which a filter cannot see.
+            Kind::Stat | Kind::Statx if allowed.is_some() => vec![stop],
             Kind::Stat if call.has_folder => unless_open(3),
             Kind::Statx => unless_open(2),
             Kind::Handler => {

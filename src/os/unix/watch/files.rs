@@ -25,14 +25,15 @@ pub struct FileCall<'a> {
 }
 
 /// A path that a call names.
-struct Named {
-    path: PathBuf,
+pub struct Named {
+    pub path: PathBuf,
     is_relative: bool,
 }
 
 impl Named {
     fn show(&self, watcher: &mut Watcher, intent: Intent, change: Change, creates: bool) -> Option<PathBuf> {
-        watcher(&Access { path: &self.path, is_relative: self.is_relative, intent, change, creates })
+        let is_relative = self.is_relative;
+        watcher(&Access { path: &self.path, is_relative, is_hidden: false, intent, change, creates })
     }
 }
 
@@ -40,23 +41,30 @@ impl FileCall<'_> {
     /// Fails if the call cannot be understood.
     pub fn show(&self, watcher: &mut Watcher) -> io::Result<Made> {
         let Some(named) = self.named(0)? else { return Ok(None) };
+        self.make(&named, watcher)
+    }
+
+    /// Makes the call, if the watcher chooses another file for it.
+    pub fn make(&self, named: &Named, watcher: &mut Watcher) -> io::Result<Made> {
         let after_path = &self.call.data.args[1 + usize::from(self.known.has_folder)..];
         let mut show = |intent, change| named.show(watcher, intent, change, false);
         let done = match self.known.kind {
-            Kind::Open => return Ok(self.open(&named, after_path[0], after_path[1], watcher)),
+            Kind::Open => return Ok(self.open(named, after_path[0], after_path[1], watcher)),
             Kind::OpenHow => {
                 let [flags, mode] = seccomp::read_pair(self.call.pid, after_path[0])?;
-                return Ok(self.open(&named, flags, mode, watcher));
+                return Ok(self.open(named, flags, mode, watcher));
             }
             Kind::Create => {
                 let flags = libc::O_WRONLY | libc::O_CREAT | libc::O_TRUNC;
-                return Ok(self.open(&named, flags as u64, after_path[0], watcher));
+                return Ok(self.open(named, flags as u64, after_path[0], watcher));
             }
             Kind::Probe => show(Intent::Probe, Change::None).map(|other| other.metadata().map(drop)),
-            Kind::Stat => show(Intent::Probe, Change::None)
-                .map(|other| seccomp::write_status(self.call.pid, after_path[0], &other)),
-            Kind::Statx => show(Intent::Probe, Change::None)
-                .map(|other| seccomp::write_long_status(self.call.pid, after_path[2], &other)),
+            Kind::Stat => show(Intent::Probe, Change::None).map(|other| {
+                seccomp::write_status(self.call.pid, after_path[0], &other, self.follows_link())
+            }),
+            Kind::Statx => show(Intent::Probe, Change::None).map(|other| {
+                seccomp::write_long_status(self.call.pid, after_path[2], &other, self.follows_link())
+            }),
             Kind::Run => show(Intent::Run, Change::None).map(|_| Err(io::ErrorKind::NotFound.into())),
             // Only an empty folder can be removed, so nothing is lost with it.
             Kind::Remove if self.known.has_folder && after_path[0] as i32 & libc::AT_REMOVEDIR != 0 => None,
@@ -74,10 +82,36 @@ impl FileCall<'_> {
             Kind::SetTimes => show(Intent::Manage, Change::None).map(|other| other.metadata().map(drop)),
             // `mkdtemp` makes its folder private.
             Kind::MakeFolder if after_path[0] & 0o077 == 0 => show(Intent::Manage, Change::Claim).and(None),
-            Kind::Move | Kind::Link => self.give_name(&named, watcher)?,
-            Kind::MakeFolder | Kind::Handler | Kind::Unseen => None,
+            Kind::Move | Kind::Link => self.give_name(named, watcher)?,
+            Kind::MakeFolder | Kind::RemoveFolder | Kind::ReadLink | Kind::Visit | Kind::Symlink => None,
+            Kind::Handler | Kind::Unseen => None,
         };
         Ok(done.map(|result| result.map(|()| 0)))
+    }
+
+    /// Tells whether the call is about the target of a link that it names.
+    pub fn follows_link(&self) -> bool {
+        let follows = |flags: usize| self.call.data.args[flags] & libc::AT_SYMLINK_NOFOLLOW as u64 == 0;
+        match self.known.kind {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Stat if self.known.number == libc::SYS_lstat => false,
+            Kind::Stat if self.known.has_folder => follows(3),
+            Kind::Statx => follows(2),
+            Kind::Remove
+            | Kind::RemoveFolder
+            | Kind::Move
+            | Kind::Link
+            | Kind::MakeFolder
+            | Kind::ReadLink => false,
+            _ => true,
+        }
+    }
+
+    /// A link to what the caller has open under this number.
+    pub fn open_file(&self, number: i32) -> PathBuf {
+        let pid = self.call.pid;
+        if number == libc::AT_FDCWD { format!("/proc/{pid}/cwd") } else { format!("/proc/{pid}/fd/{number}") }
+            .into()
     }
 
     fn open(&self, named: &Named, flags: u64, mode: u64, watcher: &mut Watcher) -> Made {
@@ -121,7 +155,7 @@ impl FileCall<'_> {
     }
 
     /// The path that starts at this argument. `None` if it is empty.
-    fn named(&self, index: usize) -> io::Result<Option<Named>> {
+    pub fn named(&self, index: usize) -> io::Result<Option<Named>> {
         let pid = self.call.pid;
         let arguments = &self.call.data.args[index..];
         let mut path = read_path(pid, arguments[usize::from(self.known.has_folder)])?;
@@ -130,13 +164,8 @@ impl FileCall<'_> {
             return Ok(None);
         }
         if is_relative {
-            let start = match arguments[0] as i32 {
-                folder if self.known.has_folder && folder != libc::AT_FDCWD => {
-                    format!("/proc/{pid}/fd/{folder}")
-                }
-                _ => format!("/proc/{pid}/cwd"),
-            };
-            path = fs::read_link(start)?.join(path);
+            let folder = if self.known.has_folder { arguments[0] as i32 } else { libc::AT_FDCWD };
+            path = fs::read_link(self.open_file(folder))?.join(path);
         }
         Ok(Some(Named { path, is_relative }))
     }

@@ -4,6 +4,7 @@
 //! main process has replied, so it can first put a missing file in place. Watching itself confines nothing.
 
 mod calls;
+mod confined;
 mod files;
 mod restart;
 mod seccomp;
@@ -46,7 +47,7 @@ impl Watch {
     pub fn serve(
         &mut self,
         listener: BorrowedFd,
-        guard: Option<&mut Guard>,
+        mut guard: Option<&mut Guard>,
         sent: &mut Sent,
         watcher: &mut Watcher,
     ) -> bool {
@@ -59,7 +60,7 @@ impl Watch {
         self.next_call = call.id.wrapping_add(1);
         sent.see(call.data.nr.into(), call.data.args);
         let is_confined = guard.is_some();
-        let objection = match guard {
+        let objection = match &mut guard {
             Some(_) if Some(call.data.arch) != ARCHITECTURE => Some(libc::ENOSYS),
             Some(guard) => guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args),
             None => None,
@@ -68,10 +69,15 @@ impl Watch {
             seccomp::reply(listener, &call, Some(Err(error)));
             return true;
         }
-        match self.show(listener, &call, is_confined, watcher) {
+        match self.show(listener, &call, guard, watcher) {
             Ok(made) => {
                 let code = |error: io::Error| error.raw_os_error().unwrap_or(libc::ENOENT);
                 seccomp::reply(listener, &call, made.map(|result| result.map_err(code)));
+                true
+            }
+            // A call that nobody has looked at must not go on in the sandbox.
+            Err(error) if is_confined => {
+                seccomp::reply(listener, &call, Some(Err(error.raw_os_error().unwrap_or(libc::ENOSYS))));
                 true
             }
             Err(error) => {
@@ -98,9 +104,10 @@ impl Watch {
         &mut self,
         listener: BorrowedFd,
         call: &Notification,
-        is_confined: bool,
+        guard: Option<&mut Guard>,
         watcher: &mut Watcher,
     ) -> io::Result<Made> {
+        let is_confined = guard.is_some();
         if Some(call.data.arch) != ARCHITECTURE {
             return Err(io::ErrorKind::Unsupported.into());
         }
@@ -119,7 +126,10 @@ impl Watch {
                 }
                 Ok(None)
             }
-            _ => FileCall { listener, call, known }.show(watcher),
+            _ => match guard {
+                Some(guard) => FileCall { listener, call, known }.show_confined(guard, watcher),
+                None => FileCall { listener, call, known }.show(watcher),
+            },
         }
     }
 }

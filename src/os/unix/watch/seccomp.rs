@@ -87,13 +87,17 @@ pub fn read_pair(pid: u32, address: u64) -> io::Result<[u64; 2]> {
 }
 
 /// Gives another process what `stat` says of `file`.
-pub fn write_status(pid: u32, address: u64, file: &Path) -> io::Result<()> {
-    write_memory(pid, address, &rustix::fs::stat(file)?)
+pub fn write_status(pid: u32, address: u64, file: &Path, follows: bool) -> io::Result<()> {
+    write_memory(pid, address, &rustix::fs::statat(CWD, file, link_flags(follows))?)
 }
 
 /// Gives another process what `statx` says of `file`.
-pub fn write_long_status(pid: u32, address: u64, file: &Path) -> io::Result<()> {
-    write_memory(pid, address, &rustix::fs::statx(CWD, file, AtFlags::empty(), StatxFlags::BASIC_STATS)?)
+pub fn write_long_status(pid: u32, address: u64, file: &Path, follows: bool) -> io::Result<()> {
+    write_memory(pid, address, &rustix::fs::statx(CWD, file, link_flags(follows), StatxFlags::BASIC_STATS)?)
+}
+
+fn link_flags(follows: bool) -> AtFlags {
+    if follows { AtFlags::empty() } else { AtFlags::SYMLINK_NOFOLLOW }
 }
 
 fn write_memory<T>(pid: u32, address: u64, value: &T) -> io::Result<()> {
