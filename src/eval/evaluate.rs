@@ -5,7 +5,7 @@ use super::roles::{Checker, Input, OtherOutput, Round, Solution, Solved};
 use super::{AnswerSource, OutputSource, Steps};
 use crate::base::resources::Limits;
 use crate::base::{ToMessage, say};
-use crate::model::{Answer, Evidence, Failure, Outcome, Points, Reason, Test, Verdict};
+use crate::model::{Answer, Doubt, Evidence, Failure, Outcome, Points, Reason, Test, Verdict};
 use crate::store::PendingOutput;
 use crate::text::{Comparer, Likeness, Readable, Screened, same_but_for_line_ends};
 
@@ -15,11 +15,13 @@ pub(super) struct Outputs<'a> {
     pub output: PendingOutput<'a>,
     /// The solver's other output files.
     pub others: Vec<PendingOutput<'static>>,
+    /// Why the solver's answer may be only progress text.
+    pub doubt: Option<Doubt>,
 }
 
 impl<'a> Outputs<'a> {
     pub fn new(answer: PendingOutput<'a>) -> Self {
-        Self { answer, output: PendingOutput::temporary(), others: Vec::new() }
+        Self { answer, output: PendingOutput::temporary(), others: Vec::new(), doubt: None }
     }
 }
 
@@ -125,6 +127,7 @@ impl Task<'_> {
     ) -> Result<Outcome, Stopped> {
         let solved = self.solve(input, &mut outputs.answer).map_err(Stopped::Answer)?;
         outputs.others = solved.further;
+        outputs.doubt = solved.doubt;
         let answers = match self.settings.answer {
             AnswerSource::Stored => stored.to_vec(),
             AnswerSource::Solver => readables(&outputs.answer, &outputs.others),

@@ -1,7 +1,8 @@
 //! Catches a solution that gives nothing on every test, such as one whose `main` is never called.
 //!
 //! One empty answer is ordinary. So an empty answer waits until the solution is seen to give something on any test of
-//! its problem, selected or not. The order of the jobs therefore changes no verdict.
+//! its problem, selected or not. The order of the jobs therefore changes no verdict. An answer that may be only
+//! progress text, such as `OK`, waits in the same way.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -19,8 +20,9 @@ use crate::text::{self, Readable};
 #[derive(Default)]
 pub struct Silence {
     has_given_something: AtomicBool,
-    /// Is worked out at the first empty answer.
-    is_ordinary: OnceLock<bool>,
+    /// These two are worked out when an answer first needs them.
+    gives_something_elsewhere: OnceLock<bool>,
+    has_only_blank_answers: OnceLock<bool>,
 }
 
 impl Pipeline<'_> {
@@ -36,16 +38,24 @@ impl Pipeline<'_> {
             return Ok(());
         }
         let is_empty = match new {
-            Some(outputs) => are_blank(outputs),
+            Some(outputs) => say_nothing(outputs),
             None => has_blank_answer(&problem.tests[job.test], storage.store().place),
         };
         if !is_empty {
             silence.has_given_something.store(true, Relaxed);
             return Ok(());
         }
-        let is_ordinary = || has_only_blank_answers(problem) || self.gives_something_elsewhere(job, storage);
-        if *silence.is_ordinary.get_or_init(is_ordinary) {
+        let doubtful = new.filter(|outputs| outputs.doubt.is_some());
+        let is_as_stored = match doubtful {
+            Some(outputs) => is_same(&outputs.answer, problem.tests[job.test].answer(problem.answers)),
+            None => *silence.has_only_blank_answers.get_or_init(|| has_only_blank_answers(problem)),
+        };
+        let search = || self.gives_something_elsewhere(job, storage);
+        if is_as_stored || *silence.gives_something_elsewhere.get_or_init(search) {
             return Ok(());
+        }
+        if let Some(doubt) = doubtful.and_then(|outputs| outputs.doubt.clone()) {
+            return Err(Failure::new(Verdict::NoOutput, doubt));
         }
         let file = &solution.file;
         let finding = if problem.folder.is_read_in_part {
@@ -98,7 +108,7 @@ impl Pipeline<'_> {
         }
         let mut outputs = Outputs::new(PendingOutput::temporary());
         self.steps.evaluate(case, &mut outputs)?;
-        Ok(!are_blank(&outputs))
+        Ok(!say_nothing(&outputs))
     }
 }
 
@@ -106,8 +116,12 @@ fn is_blank(text: &dyn Readable) -> bool {
     text.reader().and_then(text::is_blank).unwrap_or(false)
 }
 
-fn are_blank(outputs: &Outputs) -> bool {
-    is_blank(&outputs.answer) && outputs.others.iter().all(|other| is_blank(other))
+fn is_same(new: &dyn Readable, old: &dyn Readable) -> bool {
+    old.reader().and_then(|old| text::same_but_for_line_ends(old, new.reader()?)).unwrap_or(false)
+}
+
+fn say_nothing(outputs: &Outputs) -> bool {
+    outputs.doubt.is_some() || is_blank(&outputs.answer) && outputs.others.iter().all(|other| is_blank(other))
 }
 
 fn has_blank_answer(test: &Test, place: Place) -> bool {

@@ -60,6 +60,11 @@ impl Program {
         }
     }
 
+    pub fn lists_folders(&self) -> bool {
+        let listers = "glob iglob listdir scandir iterdir directory_iterator opendir listFiles read_dir findfirst";
+        self.sources.as_ref().is_some_and(|sources| sources.has_any(listers))
+    }
+
     /// A mere `system("pause")` or `system("cls")` does not count.
     pub fn starts_programs(&self) -> bool {
         let Some(sources) = &self.sources else { return false };

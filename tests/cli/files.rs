@@ -308,7 +308,7 @@ fn progress_text_is_not_stored_for_an_answer_that_went_elsewhere() {
         ("os.mkdir('kq')\ntry: print(n, file=open('kq', 'w'))\nexcept OSError: print('bye')", None),
         ("print(n, file=sys.stderr); print('Finished.')", None),
         ("print(n, file=open('debug.txt', 'w')); print('Xong!')", None),
-        ("if n < 0: print(n, file=open('kq.out', 'w'))\nprint('bye')", None),
+        ("if n < 0: sys.stdout = open('kq.out', 'w')\nprint('NO')", Some("NO\n")),
         ("print(n, file=sys.stderr); print(n, file=open('debug.txt', 'w')); print('YES')", Some("YES\n")),
         ("if n < 0: sys.stdin = open('a.in'); sys.stdout = open('a.out', 'w')\nprint('OK')", Some("OK\n")),
         ("print('done')", Some("done\n")),
@@ -318,6 +318,38 @@ fn progress_text_is_not_stored_for_an_answer_that_went_elsewhere() {
             assert_eq!(answer.as_deref(), *expected, "{source}");
         }
     }
+}
+
+#[test]
+fn ok_is_an_answer_once_another_test_or_the_stored_answer_shows_it() {
+    transcript::leave_out("only the statuses matter");
+    if !can_watch_python() {
+        return;
+    }
+    let source = "import sys; print('OK' if int(input()) else 'NO'); print('0.01 s', file=sys.stderr)";
+    let folder = Folder::with(&[("s.py", source), ("q/1.inp", "1"), ("r/1.inp", "1"), ("r/2.inp", "0")]);
+    folder.run("run r -s s.py -j1 --json").exits(0).gives(&["created"; 2]);
+    folder.run("run q -s s.py --json").exits(1).gives(&["no-output"]);
+    folder.write("q/1.out", "OK");
+    folder.run("run q -s s.py --json").exits(0).gives(&["created"]);
+}
+
+#[test]
+fn a_file_that_a_program_can_do_without_is_not_passed_over() {
+    transcript::leave_out("only the results matter");
+    if !can_watch_python() {
+        return;
+    }
+    let solution = "import os\nk = int(open('k.txt').read()) if os.path.exists('k.txt') else 0\nprint(k, input())";
+    let generator = "import glob, datetime\nnames = sorted(glob.glob('parts/**/*.txt', recursive=True))\n\
+        print(*[open(name).read() for name in names + glob.glob('k*')], datetime.datetime.now().microsecond > 0)";
+    let files = [("parts/a.txt", "1"), ("parts/b/c.txt", "2"), ("k.txt", "3"), ("echo.py", "print(input())")];
+    let folder = Folder::with(&files);
+    folder.write("s.py", solution);
+    folder.write("g.py", generator);
+    folder.run("gen p --generator g.py -s echo.py --count 1").exits(0);
+    assert_eq!(folder.read("p/Test01/p.INP"), "1 2 3 True\n");
+    folder.run("run p -s s.py").exits(1).prints("k.txt");
 }
 
 #[test]

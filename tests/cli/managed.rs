@@ -26,8 +26,9 @@ fn answers(name: &str, source: &str, variables: &[(&str, &str)], cases: &[(&str,
 }
 
 const PYTHON: &str = "import multiprocessing.dummy, os, sys, threading, traceback
-def caught(show):
-    try: [][int('1')]
+def own(): raise ValueError('no solution')
+def caught(show, work=lambda: [][int('1')]):
+    try: work()
     except Exception as error: show(error)
 def noise(): print('noise\\n' * 9000, file=sys.stderr)
 def child(code):
@@ -45,7 +46,9 @@ fn python_gives_a_whole_answer_or_none() {
         ("sys.stdout = open('p.out', 'w'); caught(lambda error: print(repr(error)))", None),
         ("print(1); child(3)", None),
         ("print(1); pooled('x'); os._exit(0)", None),
+        ("caught(lambda error: print(f'Oops: {error}'), lambda: max([]))", None),
         ("print(child(3).exitcode, pooled('4').get())", Some("3 4")),
+        ("caught(print, own)", Some("no solution")),
         ("print('Exception'); print('Error: ValueError at 3', file=sys.stderr)", Some("Exception")),
         ("print('java.lang.Error: / by zero')", Some("java.lang.Error: / by zero")),
         ("print('có', sys.argv); os._exit(0)", Some("có ['s.py']")),
@@ -69,6 +72,7 @@ class Sum {
         if (task.equals("chained")) CompletableFuture.completedFuture("x").thenApply(Tool::read);
         if (task.equals("printed")) try { new Scanner("").next(); } catch (Exception e) { System.out.println(e); }
         if (task.equals("asked")) try { pool.submit(() -> Tool.read("x")).get(); } catch (ExecutionException e) {}
+        if (task.equals("replaced")) System.out.println("NO");
         assert false;
         pool.shutdown();
     }
@@ -88,6 +92,7 @@ fn java_gives_a_whole_answer_or_none_whatever_its_options() {
         ("dropped", None),
         ("chained", None),
         ("printed", None),
+        ("replaced", None),
     ];
     if has("javac") {
         answers("s.java", JAVA, &variables, &cases);

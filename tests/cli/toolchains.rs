@@ -46,6 +46,7 @@ signed main() {
     if (habit == 6) { ofstream file("P.OUT"); file << 42; if (!fork()) exit(0); wait(0); exit(0); }
     if (habit == 7) *new fstream("P.OUT", ios::out) << 42;
     if (habit == 8) { wofstream file; file.open("P.OUT"); wofstream other(move(file)); other << 42; _exit(0); }
+    if (habit == 9) { ofstream draft("P.OUT"); draft << "draft"; ofstream("P.OUT") << 42; exit(0); }
 }"#;
 
 const PASCAL: &str = "uses part; var habit: longint; g: text;
@@ -75,13 +76,18 @@ fn main() {
 fn output_left_in_a_buffer_is_written_out() {
     transcript::leave_out(ONLY_RESULTS);
     if has("g++") && watches_files() {
-        answers(&[("a.cpp", CPP)], "", &["0", "1", "2", "3", "4", "5", "6", "7", "8"], "42");
+        answers(&[("a.cpp", CPP)], "", &["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"], "42");
     }
     if has("fpc") {
         answers(&[("a.pas", PASCAL), ("part.pas", UNIT)], "", &["0", "1", "2", "3"], "42");
     }
     if has("rustc") {
         answers(&[("a.rs", RUST)], "", &["0", "1", "2"], "42");
+        if cfg!(unix) {
+            let source = RUST.replace("let mut out", "println!(\"NO\"); let mut out");
+            let folder = Folder::with(&[("a.rs", &source), ("p/1.inp", "0")]);
+            folder.run("run p -s a.rs").exits(1).prints("left more in a buffer");
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
 use crate::base::traces::Traces;
 use crate::base::{Message, ToMessage, fail, say};
-use crate::model::{Advice, Failure, FilesUsed, Hint, Problem, Reason};
+use crate::model::{Advice, Doubt, Failure, FilesUsed, Hint, Problem, Reason};
 use crate::program::{Program, is_input_like};
 use crate::store::PendingOutput;
 use crate::text;
@@ -39,6 +39,8 @@ pub struct Solved {
     pub stderr: String,
     /// The likely cause, should the answer be wrong.
     pub suspicion: Option<Reason>,
+    /// Why the answer may be only progress text.
+    pub doubt: Option<Doubt>,
 }
 
 impl Solution {
@@ -99,6 +101,7 @@ impl Solution {
             further,
             stderr: run.execution.shown_errors(),
             suspicion: output.suspicion,
+            doubt: output.doubt,
         })
     }
 

@@ -9,7 +9,7 @@ use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, rest_of_line};
-use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::source::{Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
 pub static PYTHON: Support = Support {
@@ -137,6 +137,12 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
         }
         start.insert_str(0, "import inp2out_seed\n");
     }
+    if build.spec.role() == "maker" && names_an_exception(build.sources) {
+        build
+            .add(&format!("{HOOK_FOLDER}/inp2out_printed.py"), include_bytes!("hooks/inp2out_printed.py"))?;
+        start.insert_str(0, "import inp2out_printed\n");
+        start.push_str("inp2out_printed.watch(fail)\n");
+    }
     build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
     let hook = build.folder().join(HOOK_FOLDER);
     // This also leaves the hook compiled, so that no test pays for compiling it.
@@ -169,6 +175,14 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     }
     let script = (start.name.clone(), start.text.clone());
     Ok(Runnable { script: Some(script), ..Runnable::new(command) })
+}
+
+/// Only after `except … as error` can a program print the exception.
+fn names_an_exception(sources: &Sources) -> bool {
+    sources.files.iter().any(|file| {
+        let mut lines = file.tokens.chunk_by(|first, second| first.line == second.line);
+        lines.any(|line| line[0].is("except") && line.iter().any(|token| token.is("as")))
+    })
 }
 
 fn real_interpreter(tool: &InstalledTool) -> Option<&Path> {

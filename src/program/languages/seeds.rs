@@ -126,8 +126,15 @@ pub fn python(file: &SourceFile, sources: &Sources) -> Vec<Edit> {
             _ => return None,
         };
         let place = span(tokens, first..index + 3)?;
+        // The stand-in counts whole seconds, so a seed from the fraction of a second would always be 0.
+        let line = tokens[index..].iter().take_while(|token| token.line == tokens[index].line);
+        let takes_fraction = sources.has_any("microsecond") || line.take(32).any(|token| token.is("%"));
+        let mut new = new.to_owned();
+        if takes_fraction && units == "1" && !tokens[index].is("getpid") {
+            new = new.replace("inp2out_clock()", "(inp2out_clock() + inp2out_fraction)");
+        }
         let running = if tokens[index].is("getpid") {
-            new.to_owned()
+            new.clone()
         } else {
             new.replace("inp2out_clock()", &format!("inp2out_running_clock({units})"))
         };

@@ -5,6 +5,7 @@
 //! alone decides. Where one run cannot tell, `reruns` makes another.
 
 mod judge;
+mod listed;
 mod mirror;
 pub mod names;
 mod observation;

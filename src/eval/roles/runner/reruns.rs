@@ -7,6 +7,7 @@ use super::observation::{Content, Given, InputKind, Reading};
 use super::supply::Setup;
 use super::{Attempt, Input, Run, Runner, names};
 use crate::base::names::is_plain;
+use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
 use crate::base::wording::shortened;
@@ -49,6 +50,12 @@ impl Runner {
                     let Some(without) = self.does_without(&attempt, &setup)? else {
                         return attempt.accept(Some(name), None);
                     };
+                    // It could not use the test in place of the user's own file, so that file is its data.
+                    let has_failed = !attempt.execution.as_ref().is_ok_and(|ended| ended.exit == Ok(0));
+                    let folder = folder_of(self.program.file());
+                    if has_failed && !is_input_like(&name) && self.in_folder(folder, &name, false).is_some() {
+                        return Err(without.observation.failure_for(judge::lacks_file(&name, None)));
+                    }
                     // A probe does not keep all of standard error.
                     if self.errors.is_none() {
                         next = Some(without);

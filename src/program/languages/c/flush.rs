@@ -39,6 +39,9 @@ impl Flushing {
             build.add("compat/flush/fstream", include_bytes!("../hooks/fstream.h"))?;
             flushing.for_compiler.push("-Icompat/flush".into());
             flushing.replaces_fstream = true;
+            if sources.has_any("seekp pubseekpos pubseekoff") {
+                flushing.for_compiler.push("-DINP2OUT_SEEKS".into());
+            }
         }
         let functions = losing_functions(sources);
         // Apple's linker has no `--wrap`.

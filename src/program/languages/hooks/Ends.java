@@ -21,6 +21,8 @@ public final class Ends extends Thread {
     private static final Deque<Flushable> recent = new ArrayDeque<>();
     private static final Set<Flushable> older = Collections.newSetFromMap(new WeakHashMap<Flushable, Boolean>());
     private static final Set<Future<?>> tasks = Collections.newSetFromMap(new IdentityHashMap<Future<?>, Boolean>());
+    private static final int SMALLEST_BUFFER = 4096;
+    private static final int CRASHED = 70;
     private static int sweepAt;
 
     static {
@@ -123,8 +125,23 @@ public final class Ends extends Thread {
             writers.addAll(older);
             writers.addAll(recent);
         }
+        flush(System.out);
+        long before = printed();
         for (Flushable writer : writers) {
             flush(writer);
+        }
+        // So short a text did not come from a full buffer. It may be the whole answer, as `NO` is.
+        if (before > 0 && before < SMALLEST_BUFFER && printed() > before) {
+            System.err.println("it printed a short text, and left more in a buffer; flush that buffer, or print only once");
+            Runtime.getRuntime().halt(CRASHED);
+        }
+    }
+
+    private static long printed() {
+        try {
+            return new java.io.FileOutputStream(java.io.FileDescriptor.out).getChannel().size();
+        } catch (java.io.IOException isNoFile) {
+            return 0;
         }
     }
 }

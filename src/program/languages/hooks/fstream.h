@@ -48,10 +48,26 @@ __attribute__((__destructor__)) static void inp2out_flush_files() {
 }
 
 namespace std {
-template <class Inp2outChar> void inp2out_sync(basic_streambuf<Inp2outChar> *inp2out_buffer) { inp2out_buffer->pubsync(); }
-template <class Inp2outChar> void inp2out_sync(basic_ios<Inp2outChar> *inp2out_file) {
-    if (inp2out_file->rdbuf()) inp2out_file->rdbuf()->pubsync();
+// A file that has grown past the place of this stream was written by another stream, whose text must stay.
+template <class Inp2outChar> struct inp2out_peek : basic_filebuf<Inp2outChar> {
+    static bool inp2out_is_overtaken(basic_filebuf<Inp2outChar> *inp2out_buffer) {
+#if defined __GLIBCXX__ && !defined INP2OUT_SEEKS
+        __basic_file<char> &inp2out_file = inp2out_buffer->*&inp2out_peek::_M_file;
+        streamoff inp2out_place = inp2out_file.seekoff(0, ios_base::cur);
+        bool inp2out_has_more = inp2out_file.seekoff(0, ios_base::end) > inp2out_place;
+        inp2out_file.seekoff(inp2out_place, ios_base::beg);
+        return inp2out_has_more && !(inp2out_buffer->*&inp2out_peek::_M_mode & (ios_base::in | ios_base::app));
+#else
+        return false;
+#endif
+    }
+};
+template <class Inp2outChar> void inp2out_sync(basic_filebuf<Inp2outChar> *inp2out_buffer) {
+    if (!inp2out_buffer->is_open()) return;
+    if (!inp2out_peek<Inp2outChar>::inp2out_is_overtaken(inp2out_buffer)) inp2out_buffer->pubsync();
 }
+template <class Inp2outFile> void inp2out_sync(Inp2outFile *inp2out_file, void *) { inp2out_sync(inp2out_file->rdbuf()); }
+template <class Inp2outFile> void inp2out_sync(Inp2outFile *inp2out_file, filebuf *inp2out_buffer) { inp2out_sync(inp2out_buffer); }
 
 template <class Inp2outBase> struct inp2out_flushed : Inp2outBase, private inp2out_stream {
     inp2out_flushed() {}
@@ -65,7 +81,7 @@ template <class Inp2outBase> struct inp2out_flushed : Inp2outBase, private inp2o
         return *this;
     }
 #endif
-    void inp2out_flush() { inp2out_sync(this); }
+    void inp2out_flush() { inp2out_sync(this, this); }
 };
 
 typedef inp2out_flushed<ofstream> inp2out_ofstream;

@@ -23,6 +23,7 @@ real_seed = random.Random.seed
 class Source:
     def __init__(self, first: int) -> None:
         self.ticks = itertools.count(first)
+        self.fraction = first * 2654435761 % 999983 / 10**6
         self.entropy = random.Random(first)
         self.children = random.Random("children of " + str(first))
 
@@ -87,6 +88,7 @@ start = []  # type: list[tuple[int, float]]
 if SEED in os.environ:
     source = Source(int(os.environ[SEED] or random.getrandbits(30)))
     vars(builtins)["inp2out_clock"] = lambda: next(source.ticks)
+    vars(builtins)["inp2out_fraction"] = source.fraction
     vars(builtins)["inp2out_running_clock"] = running_clock
     # NumPy and `secrets` draw from these.
     vars(os)["urandom"] = vars(random)["_urandom"] = urandom

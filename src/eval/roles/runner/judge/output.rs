@@ -6,8 +6,8 @@ use super::super::names;
 use super::super::observation::{Observation, PRINTED_START, Written};
 use super::{ProblemFiles, RunContext};
 use crate::base::names::{folded, unicode};
-use crate::base::wording::{listed, printable, shortened};
-use crate::base::{Message, say};
+use crate::base::wording::{listed, shortened};
+use crate::base::{Message, ToMessage, say};
 use crate::model::{Advice, Doubt, Failure, Language, Reason, Verdict};
 use crate::program::{is_answer_like, is_input_like};
 
@@ -32,6 +32,8 @@ pub struct Output {
     /// The likely cause, should the output be wrong.
     pub suspicion: Option<Reason>,
     pub advice: Option<Advice>,
+    /// It may be progress text. That is settled if the solution gives a plain answer on another test.
+    pub doubt: Option<Doubt>,
 }
 
 impl Output {
@@ -81,8 +83,14 @@ pub fn output(
         return Ok(Output::printed(seen));
     }
     if seen.has_printed && are_scraps || files.is_empty() {
-        let Some(finding) = sign_of_result_elsewhere(context, seen) else { return Ok(Output::printed(seen)) };
-        return Err(no_output(Doubt { finding, remedy: remedy(wanted) }));
+        let doubt = |finding| Doubt { finding, remedy: remedy(wanted) };
+        if let Some(finding) = sign_of_result_elsewhere(context, seen) {
+            return Err(no_output(doubt(finding)));
+        }
+        return match sign_of_progress_text(seen).map(doubt) {
+            Some(doubt) if *wanted == Wanted::Input => Err(no_output(doubt)),
+            doubt => Ok(Output { doubt, ..Output::printed(seen) }),
+        };
     }
     if let [only] = files[..] {
         let is_well_named = best == Fitness::Declared || best > Fitness::None && !only.is_blank;
@@ -121,22 +129,22 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     // Java wraps standard output in the same writers as a file.
     let is_java = Language::of(context.program) == Some(Language::Java);
     let hides_a_name = !seen.is_watched && hints.has_unknown_output && !is_java;
-    let has_written = !seen.written.is_empty() || !seen.stray_writes.is_empty() || seen.has_errors;
+    let has_written = !seen.written.is_empty() || !seen.stray_writes.is_empty();
     // A template opens its input and its output in one branch, which a run may not take.
     let was_read =
         |name: &String| seen.given.iter().any(|file| file.key == names::key(name) && file.was_read());
     let skipped_unknown = hints.has_unknown_input && seen.read_copies().next().is_none();
     let has_skipped_files = skipped_unknown || !hints.inputs.iter().all(was_read);
     let names_a_file = !hints.outputs.is_empty() || !hints.elsewhere.output.is_empty() || hides_a_name;
-    if (has_written || names_a_file && !has_skipped_files) && names::is_progress_like(&seen.printed) {
-        let text = printable(shortened(seen.printed.trim().lines().next().unwrap_or_default(), 40));
+    // A watched run shows every file that it writes, so the names in its source add nothing.
+    let may_hide_a_write = !seen.is_watched && !has_skipped_files;
+    if (has_written || names_a_file && may_hide_a_write) && names::is_progress_like(&seen.printed) {
         return Some(say!(
-            "it printed `{text}`, which looks like progress text, and it also writes elsewhere",
-            text
+            "it printed `{text}`, which looks like progress text, and it also writes a file",
+            text = first_line(seen)
         ));
     }
-
-    if has_skipped_files {
+    if !may_hide_a_write {
         return None;
     }
     // A remark is short, and has words.
@@ -147,14 +155,26 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     if is_remark {
         unwritten = hints.outputs.iter().chain(&hints.elsewhere.output).filter(is_no_log).find(is_unwritten);
     }
-    if !seen.is_watched {
-        unwritten = unwritten.or(hints.elsewhere.output.iter().find(is_no_log));
-    }
-    if let Some(name) = unwritten {
+    if let Some(name) = unwritten.or(hints.elsewhere.output.iter().find(is_no_log)) {
         return Some(say!("its source writes {name}, and this run left no such file", name));
     }
     (hides_a_name && is_remark)
         .then(|| say!("it writes a file whose name could not be worked out, and none was found"))
+}
+
+/// `OK` may be an answer, and what goes to standard error may be only the time that the program took.
+fn sign_of_progress_text(seen: &Observation) -> Option<Message> {
+    if !seen.has_errors || !names::is_progress_like(&seen.printed) {
+        return None;
+    }
+    Some(say!(
+        "it printed `{text}`, which looks like progress text, and it also writes to standard error",
+        text = first_line(seen)
+    ))
+}
+
+fn first_line(seen: &Observation) -> Message {
+    shortened(seen.printed.trim().lines().next().unwrap_or_default(), 40).to_message()
 }
 
 pub fn other_outputs(files: &ProblemFiles, seen: &Observation) -> Result<Vec<PathBuf>, Failure> {
