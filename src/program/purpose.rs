@@ -61,7 +61,8 @@ impl Program {
     }
 
     pub fn lists_folders(&self) -> bool {
-        let listers = "glob iglob listdir scandir iterdir directory_iterator opendir listFiles read_dir findfirst";
+        let listers =
+            "glob iglob listdir scandir iterdir directory_iterator opendir listFiles read_dir findfirst";
         self.sources.as_ref().is_some_and(|sources| sources.has_any(listers))
     }
 

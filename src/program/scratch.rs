@@ -78,10 +78,14 @@ impl Scratch {
     ) -> io::Result<()> {
         let Some((first, others)) = names.split_first() else { return Ok(()) };
         let original = self.make_way_for(first.as_ref())?;
-        let mut file = File::create(&original).map_err(cannot_write(&original))?;
+        // The program may be running, and a file in its folder counts as its output until it has an old date.
+        let unfinished = tempfile::TempPath::try_from_path(self.folder.with_extension("given"))?;
+        let mut file = File::create(&unfinished).map_err(cannot_write(&original))?;
         write(&mut file)?;
         date_long_ago(&file);
         self.provided_bytes += file.metadata()?.len();
+        drop(file);
+        unfinished.persist(&original).map_err(|failed| cannot_write(&original)(failed.error))?;
         self.provided.push(original.clone());
         for name in others {
             // Where letter case does not count, a name may be taken by its twin.

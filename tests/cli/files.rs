@@ -340,7 +340,8 @@ fn a_file_that_a_program_can_do_without_is_not_passed_over() {
     if !can_watch_python() {
         return;
     }
-    let solution = "import os\nk = int(open('k.txt').read()) if os.path.exists('k.txt') else 0\nprint(k, input())";
+    let solution =
+        "import os\nk = int(open('k.txt').read()) if os.path.exists('k.txt') else 0\nprint(k, input())";
     let generator = "import glob, datetime\nnames = sorted(glob.glob('parts/**/*.txt', recursive=True))\n\
         print(*[open(name).read() for name in names + glob.glob('k*')], datetime.datetime.now().microsecond > 0)";
     let files = [("parts/a.txt", "1"), ("parts/b/c.txt", "2"), ("k.txt", "3"), ("echo.py", "print(input())")];

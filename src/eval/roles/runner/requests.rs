@@ -173,7 +173,10 @@ impl Supply<'_> {
         intent: Intent,
     ) -> io::Result<()> {
         let path = scratch.folder().join(place);
-        if self.setup.input.is_none() && intent == Intent::Read && !names::is_for_runtime(&with_slashes(place)) {
+        if self.setup.input.is_none()
+            && intent == Intent::Read
+            && !names::is_for_runtime(&with_slashes(place))
+        {
             self.give_listed(scratch, place)?;
         }
         if place.as_os_str().is_empty() {
