@@ -85,8 +85,8 @@ pub fn answer_words(path: &str) -> usize {
 pub struct InferredNaming {
     pub input: Affix,
     pub answer: Affix,
-    /// Every label has a number, so `words.dat` is no test beside `1.dat`.
-    pub needs_number: bool,
+    /// The labels that need no number, or `None` for all. So `words.dat` is no test beside `1.dat`.
+    pub unnumbered: Option<Vec<String>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -116,8 +116,9 @@ impl InferredNaming {
     }
 
     fn fits(&self, affix: &Affix, file: &Path) -> bool {
-        let has_number = |label: String| label.contains(|digit: char| digit.is_ascii_digit());
-        affix.label_of(file).is_some_and(|label| !self.needs_number || has_number(label))
+        let Some(label) = affix.label_of(file) else { return false };
+        label.contains(|digit: char| digit.is_ascii_digit())
+            || self.unnumbered.as_ref().is_none_or(|labels| labels.contains(&label))
     }
 }
 
@@ -174,13 +175,24 @@ pub fn cuts(name: &str) -> Vec<Cut> {
         if text.len() == 1 && stem[..word.start].ends_with(|digit: char| digit.is_ascii_digit()) {
             continue;
         }
-        // `addin.txt` goes with `addout.txt`.
+        // `addin.txt` goes with `addout.txt`, and `inputA` with `outputA`.
         if Hint::of_word(text) == Hint::Unknown
             && let Some(tail) = ["in", "out", "input", "output"].iter().find(|tail| text.ends_with(**tail))
         {
             word.start = word.end - tail.len();
+        } else if let Some(head) = ["input", "output"].iter().find(|head| text.starts_with(**head))
+            && text.len() == head.len() + 1
+            && Hint::of_word(text) == Hint::Unknown
+        {
+            word.end -= 1;
         }
-        let of_word = Hint::of_word(&stem[word.clone()]);
+        // `expected_output` counts as one word.
+        if let Some(start) =
+            stem[..word.start].strip_suffix(SEPARATORS).and_then(|start| start.strip_suffix("expected"))
+        {
+            word.start = start.len();
+        }
+        let of_word = Hint::of_name(&stem[word.clone()]);
         if hint == Hint::Blank || hint.is_known() && of_word.is_known() {
             cuts.push(around(stem, word.clone(), extension, hint.max(of_word)));
         }

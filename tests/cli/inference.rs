@@ -40,6 +40,10 @@ const LAYOUTS: &[(&str, &str, &str)] = &[
     ("in/add%.in", "out/add%.out", "1a 1b 1ocen"),
     ("add-%.in", "add-%.out", "subtask1-0 subtask1-1 subtask2-0"),
     ("add/%.in", "add/%.sol", "1/1 1/2 2/1"),
+    ("add.in%", "add.ok%", "1 2a 2b"),
+    ("Test0%/ADD.TXT", "Test0%/ADD.OUT", "1 2 3"),
+    ("input%.dat", "output%.dat", "A B C"),
+    ("t%_input.txt", "t%_expected_output.txt", "1 2 3"),
     ("add_%.in", "add_%.out", "1_1 1_2 2_1"),
 ];
 

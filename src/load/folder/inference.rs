@@ -212,7 +212,8 @@ impl<'a> Claims<'a> {
                     let Some(&input) = inputs.by_label.get(label) else { continue };
                     let pair = Pair { input, answer };
                     // A build leaves files that are named after the source, such as `sol.out` or `sum.lpi`.
-                    let may_be_built = proposal.is_guess || !answers.is_extension;
+                    let is_numbered = answer.extension().is_some_and(|end| has_digit(&unicode(end)));
+                    let may_be_built = !is_numbered && (proposal.is_guess || !answers.is_extension);
                     if self.is_open(&pair, proposal.answer_hint)
                         && !(may_be_built && self.sources.contains(&stem_key(answer)))
                     {
@@ -281,6 +282,7 @@ impl Proposal<'_, '_> {
             && answers.affix.split(|c: char| !c.is_alphabetic()).any(|word| word.len() == 1);
         let fewest = match (self.input_hint, self.answer_hint) {
             (Input | MaybeInput, MaybeAnswer | Output | Answer) if is_sure(inputs) && is_sure(answers) => 1,
+            (Blank, Output | Answer) if answers.is_extension && is_test_folder(inputs.folder) => 1,
             (Input | MaybeInput, MaybeAnswer | Output | Answer) | (Blank | Unknown, Output | Answer) => 2,
             (Blank, MaybeAnswer) if !is_letter => 2,
             // Another folder must mirror the inputs' names, or it may hold anything.
@@ -300,11 +302,21 @@ impl Proposal<'_, '_> {
             let folder = series.folder.file_name().map(unicode);
             Affix::new(&series.affix, if self.is_apart() { folder } else { None })
         };
-        let is_paired = |file: &Path| self.pairs.iter().any(|pair| pair.input == file);
-        let mut unnumbered = self.inputs.by_label.iter().filter(|(label, _)| !has_digit(label));
-        let needs_number = !unnumbered.any(|(_, file)| is_paired(file));
-        InferredNaming { input: affix(self.inputs), answer: affix(self.answers), needs_number }
+        let paired: HashSet<_> = self.pairs.iter().map(|pair| pair.input).collect();
+        let labels =
+            self.inputs.by_label.iter().filter(|(label, file)| !has_digit(label) && paired.contains(**file));
+        let mut labels = labels.map(|(label, _)| label.clone()).peekable();
+        // A bare `*.txt` would take any note.
+        let takes_any = labels.peek().is_some() && self.input_hint != Hint::Blank;
+        let unnumbered = if takes_any { None } else { Some(labels.collect()) };
+        InferredNaming { input: affix(self.inputs), answer: affix(self.answers), unnumbered }
     }
+}
+
+/// A folder such as `Test01` has room for only one pair.
+fn is_test_folder(folder: &Path) -> bool {
+    let name = folder_name(folder);
+    has_digit(&name) && name.starts_with("test")
 }
 
 fn has_digit(text: &str) -> bool {
