@@ -11,7 +11,7 @@ mod pairing;
 mod tests;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -178,21 +178,21 @@ impl Folder {
 
 /// Whether an `input.txt` is a test, and where its answer is, may rest on files that were not asked for.
 fn needs_other_tests(config: &ProblemConfig, files: &[ListedFile]) -> bool {
-    let layouts = config.keys.layouts();
-    let has = |layout: &&Layout| {
-        files.iter().any(|file| layout.includes(&file.relative) && config.selects(&file.relative))
-    };
     if config.selects_all() {
         return false;
     }
-    let Some(layout) = layouts.iter().find(has) else { return true };
-    let has_answers = files.iter().any(|file| layout.could_be_answer(&file.relative));
-    // The answers of `tests` may lie in a folder beside it. Those of `Test01` do not.
-    let may_lie_apart = |file: &ListedFile| {
-        let folder = path_key(file.relative.parent().unwrap_or(&file.relative));
-        !folder.is_empty() && !folder.ends_with(|digit: char| digit.is_ascii_digit())
-    };
-    layout.proof != Proof::Name || !has_answers && files.iter().any(may_lie_apart)
+    let paths = || files.iter().map(|file| &*file.relative);
+    for layout in config.keys.layouts() {
+        let is_input = |path: &&Path| layout.includes(path) && config.selects(path) && config.claims(path);
+        let Some(input) = paths().find(is_input) else { continue };
+        // The answers of `tests` may lie in a folder beside it. Those of `Test01` do not.
+        let folder = path_key(input.parent().unwrap_or(input));
+        let may_lie_apart = !folder.is_empty() && !folder.ends_with(|digit: char| digit.is_ascii_digit());
+        let answers: Vec<_> = layout.answers(input).map(|(_, name)| path_key(&name)).collect();
+        return layout.proof != Proof::Name
+            || may_lie_apart && !paths().any(|path| answers.contains(&path_key(path)));
+    }
+    true
 }
 
 /// The inputs that `gen` is to write, and the `inputs` that it wrote before.
