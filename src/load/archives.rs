@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::config::{ProblemConfig, ProgramKey};
+use crate::base::names::folded;
 use crate::base::unpacked::shown;
 use crate::base::{Message, ToMessage, interrupt, paths, say};
 use crate::model::{Event, EventSink};
@@ -62,7 +63,9 @@ pub fn readable(
 }
 
 fn open_all(config: &ProblemConfig, submissions: &[ProgramKey]) -> io::Result<()> {
-    archive::open(&config.dir)?;
+    if let Some(test) = lost_test(config, &archive::open(&config.dir)?) {
+        return Err(passed_over(&test).into());
+    }
     let programs = config.keys.programs().chain(submissions).map(|program| &program.file);
     for file in programs.chain(&config.keys.data) {
         let file = archive::open_file(file)?;
@@ -71,6 +74,23 @@ fn open_all(config: &ProblemConfig, submissions: &[ProgramKey]) -> io::Result<()
         }
     }
     Ok(())
+}
+
+/// A test of which the archive gave no file would go unnoticed. Half a test is reported as it is in a folder.
+fn lost_test(config: &ProblemConfig, dir: &Path) -> Option<PathBuf> {
+    let mut input = None;
+    let mut has_other = false;
+    for file in archive::left_out_below(dir) {
+        let Ok(relative) = file.strip_prefix(dir) else { continue };
+        if config.claims(relative) && config.keys.layouts().iter().any(|layout| layout.includes(relative)) {
+            input.get_or_insert(file);
+        } else if file.extension().is_some() {
+            has_other = true;
+        } else if folded(file.file_name().unwrap_or_default()).starts_with("test") {
+            return Some(file);
+        }
+    }
+    if has_other { input } else { None }
 }
 
 pub fn passed_over(file: &Path) -> Message {

@@ -80,7 +80,10 @@ impl Reader<'_> {
                 folder.files.push(File { path: entry, folders: folders.clone(), fault });
             }
         }
-        for path in archive::left_out_in(&folder.path).into_iter().filter(|path| is_work(path)) {
+        for path in archive::left_out_below(&folder.path) {
+            if path.parent() != Some(folder.path.as_path()) || !is_work(&path) {
+                continue;
+            }
             if is_source(&path) || archive::is_named_so(&path) || path.extension().is_none() {
                 let why = passed_over(&path);
                 let fault = Some(Remark::Unreadable { file: path.clone(), why });

@@ -97,9 +97,9 @@ pub fn left_out_at(path: &Path) -> Option<PathBuf> {
     lock(&OPENED).left_out.iter().find(|file| *file == path || file.parent() == Some(path)).cloned()
 }
 
-/// The files that an archive has right in `folder`, and that could not be unpacked.
-pub fn left_out_in(folder: &Path) -> Vec<PathBuf> {
-    lock(&OPENED).left_out.iter().filter(|file| file.parent() == Some(folder)).cloned().collect()
+/// The files that an archive has in `folder` at any depth, and that could not be unpacked.
+pub fn left_out_below(folder: &Path) -> Vec<PathBuf> {
+    lock(&OPENED).left_out.iter().filter(|file| file.starts_with(folder)).cloned().collect()
 }
 
 /// When `file` was last changed, which for an unpacked file is before it was packed.
