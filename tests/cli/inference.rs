@@ -129,7 +129,8 @@ fn a_pattern_in_the_differences_is_told_once() {
         }
         for (key, code) in [("solution = 'a.py'", 1), ("candidates = ['a.py']", 0)] {
             folder.write("config.toml", format!("[[problem]]\ndir = 'p'\n{key}"));
-            let run = folder.run("check").exits(code).complains(words);
+            let run = folder.run("check").exits(code);
+            assert!(run.stderr.contains(words), "{stored}");
             assert_eq!(run.stderr.matches("p: stored answers").count(), usize::from(!words.is_empty()));
         }
     }
