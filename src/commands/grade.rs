@@ -21,13 +21,12 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     };
     let (Loaded { problems, mut selection }, class) =
         class::load(contestants, &context.request, may_run, context.events)?;
-    let problems = shared(problems);
+    let problems = shared(context.settle(problems, &selection)?);
     if let Some(name) = &context.request.subtask {
         selection.add_needed(&problems, name);
     }
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);
-    pipeline.require_current_answers(&jobs)?;
     let results = pipeline.run(&jobs, false);
     let is_whole = context.shard.is_none()
         && problems.iter().all(|problem| selection.is_whole(problem))

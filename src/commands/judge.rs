@@ -9,7 +9,7 @@ use crate::load::Loaded;
 use crate::model::{Conclusion, Problem, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
-    let Loaded { problems, mut selection } = context.request.problems(context.events)?;
+    let Loaded { problems, mut selection } = context.settled_problems()?;
     let problems = shared(with_programs(context, problems)?);
     if let Some(name) = &context.request.subtask {
         selection.add_needed(&problems, name);
@@ -17,7 +17,6 @@ pub fn judge(context: &Context) -> Result<Exit> {
     context.session.score_submissions();
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);
-    pipeline.require_current_answers(&jobs)?;
     let results = pipeline.run(&jobs, context.fail_fast);
     let scores = eval::scores(&results, context.events);
     let time_limits = eval::time_limits(&results, &scores);

@@ -7,6 +7,7 @@ pub mod init;
 pub mod judge;
 pub mod pack;
 pub mod run;
+mod settle;
 pub mod show;
 pub mod solve;
 pub mod stress;

@@ -7,7 +7,6 @@ use anyhow::{Context as _, Result};
 
 use super::{Context, Exit, shared};
 use crate::base::names::folded;
-use crate::base::paths::real;
 use crate::base::{Message, ToMessage, fail, interrupt, say};
 use crate::eval::{self, AnswerSource, Entrants, Inspection, OrderedResults, OutputSource};
 use crate::eval::{Pipeline, Steps, Validation};
@@ -26,7 +25,7 @@ pub struct PackOptions {
 
 pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     let PackOptions { format, destination: path, force, lossy, dry_run } = options;
-    let Loaded { problems, selection } = context.request.problems(context.events)?;
+    let Loaded { problems, selection } = context.settled_problems()?;
     let config = &context.request.config;
     let destination = Destination(&path);
     if destination.exists() {
@@ -34,6 +33,9 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
         if !force {
             fail!("{path} exists; choose another --to, or replace it with --force", path);
         }
+    }
+    if !destination.is_zip() {
+        overwrites::check_outside_tests(&path, &problems, config)?;
     }
     // Every test must have an answer, and a built-in checker must take it.
     let steps = Steps {
@@ -48,7 +50,6 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     let problems = shared(selection.cut_out(&problems).into_owned());
     let pipeline = context.pipeline(&problems, &steps)?;
     let jobs = eval::jobs(&problems, &Selection::default(), None, Entrants::Solution);
-    pipeline.require_current_answers(&jobs)?;
     let failure = pipeline.first_failure(&jobs);
     // After Ctrl-C some tests are unchecked, so no failure does not mean that all are right.
     interrupt::check()?;
@@ -87,19 +88,9 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     for difference in differences {
         context.events.advise(difference);
     }
-    let place = real(&path);
-    let is_visible = !destination.is_zip() && !place.starts_with(real(&config.out));
     for (problem, package) in problems.iter().zip(&packages) {
         for note in &package.advice {
             context.events.advise(say!("{name}: {note}", name = problem.name, note));
-        }
-        if is_visible && place.starts_with(&problem.folder.real_dir) {
-            let dir = &problem.dir;
-            context.events.advise(say!(
-                "{path} lies in {dir}, where it will be taken for more tests; move it away",
-                path,
-                dir
-            ));
         }
     }
     let results = OrderedResults::start(&problems, &jobs, context.events);

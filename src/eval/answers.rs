@@ -1,5 +1,6 @@
 //! The last step of `run`: stores each answer.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -14,7 +15,7 @@ use crate::text::{self, Digested, Readable, Screened};
 
 pub struct AnswerWriter<'a> {
     store: &'a Store,
-    /// One for each problem, if answers go to `out`.
+    /// One for each problem, but none in a dry run.
     origins: Vec<Origins>,
     /// For each problem, the answers beside the inputs that differ from the new answers in `out`.
     disagreeing: Vec<AtomicUsize>,
@@ -24,9 +25,9 @@ pub struct AnswerWriter<'a> {
 }
 
 impl<'a> AnswerWriter<'a> {
-    pub fn new(store: &'a Store, problems: &[Arc<Problem>]) -> Self {
-        let is_recorded = store.place == Place::Out && !store.dry_run;
-        let origins = if is_recorded { problems.iter().map(Origins::load).collect() } else { Vec::new() };
+    pub fn new(store: &'a Store, state: &Path, problems: &[Arc<Problem>]) -> Self {
+        let load = |problem| Origins::load(problem, store.place, state);
+        let origins = if store.dry_run { Vec::new() } else { problems.iter().map(load).collect() };
         let counts = || problems.iter().map(|_| 0.into()).collect();
         Self { store, origins, disagreeing: counts(), refined: counts(), empty: 0.into() }
     }

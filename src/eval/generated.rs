@@ -12,9 +12,9 @@ use super::unplanned;
 use crate::base::sync::lock;
 use crate::base::wording::listed;
 use crate::base::{interrupt, say};
-use crate::model::{EventSink, Failure, Outcome, Problem, Test, TestResult, Verdict, by_problem};
+use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
 use crate::os;
-use crate::store::{Manifest, PairLock, PendingOutput, PlanGroup, Staged, Store, group_keys};
+use crate::store::{Manifest, Origins, PairLock, PendingOutput, PlanGroup, Staged, Store, group_keys};
 use crate::text::{self, Readable};
 
 pub struct TestWriter<'a> {
@@ -24,6 +24,8 @@ pub struct TestWriter<'a> {
     manifest: Manifest,
     /// The keys of each problem's groups, by the problem's name.
     keys: HashMap<&'a str, Vec<u64>>,
+    /// One for each problem.
+    origins: Vec<Origins>,
     force: bool,
     /// A digest of each input that was made, by its problem's name and its index, to find identical inputs.
     digests: Mutex<HashMap<(String, usize), u64>>,
@@ -37,6 +39,7 @@ impl<'a> TestWriter<'a> {
             state: state.to_owned(),
             manifest: Manifest::load_and_follow(state),
             keys,
+            origins: problems.iter().map(|problem| Origins::load(problem, Place::Beside, state)).collect(),
             force,
             digests: Mutex::default(),
         }
@@ -59,22 +62,23 @@ impl<'a> TestWriter<'a> {
         self.manifest.add_group(problem, test, PlanGroup { key, has_series })
     }
 
-    fn note_input(&self, problem: &Problem, test: &Test, input: &dyn Readable) -> Result<(), Failure> {
+    fn note_input(&self, problem: &Problem, test: &Test, input: &dyn Readable) -> Result<u64, Failure> {
         let digest = text::digest(input)?;
         lock(&self.digests).insert((problem.name.clone(), test.index), digest);
-        Ok(())
+        Ok(digest)
     }
 
     /// All that may fail or be interrupted comes first: the new files, the backups and the manifest.
     pub fn save(
         &self,
+        problem: usize,
         case: Case,
         test: &Test,
         input: PendingOutput,
         solved: Outcome,
         Outputs { answer, others, .. }: Outputs,
     ) -> Result<Outcome, Failure> {
-        self.note_input(case.problem, test, &input)?;
+        let input_digest = self.note_input(case.problem, test, &input)?;
         let pair = self.lock_pair(test)?;
         let is_new = self.is_new(test, &input)?;
         let stored = &test.beside;
@@ -104,8 +108,11 @@ impl<'a> TestWriter<'a> {
         if !is_accepted {
             self.require_replaceable(&stored.path, &relative)?;
         }
+        let new_digest = text::digest(&answer)?;
         let (verdict, answer) = self.store.stage_answer(case.problem, test, answer)?;
         if let Some(pair) = pair {
+            let answer_digest = if answer.is_some() { new_digest } else { text::digest(stored)? };
+            self.origins[problem].note(test, input_digest, answer_digest);
             self.manifest
                 .add_file(&relative, &answer.as_ref().map_or(&*stored.path, |new| new.hidden_path()))?;
             if is_new {
@@ -161,6 +168,9 @@ impl<'a> TestWriter<'a> {
         }
         if !self.store.dry_run {
             self.manifest.finish();
+            for origins in &self.origins {
+                let _ = origins.finish(); // A failure loses nothing: the files stay unmerged.
+            }
         }
     }
 

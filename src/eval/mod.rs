@@ -36,6 +36,7 @@ pub use candidates::{Bar, KnownOutcomes, choose};
 pub use confirm::confirm_answers;
 pub use count_tests::count_tests;
 pub use expectations::time_limits;
+pub use outdated::doubts_of_answers;
 pub use pipeline::Pipeline;
 pub use ranking::ranking;
 pub use results::OrderedResults;

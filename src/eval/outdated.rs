@@ -1,49 +1,144 @@
-//! Catches stored answers that were not made for today's inputs.
+//! Catches the stored answers that cannot be trusted: those made for another input, and those that have a rival.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::SystemTime;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::Pipeline;
-use crate::base::sync::lock;
+use super::roles::Checker;
+use super::{Session, Steps};
 use crate::base::wording::listed;
 use crate::base::{Message, ToMessage, paths, say};
-use crate::model::{Doubt, EventSink, Failure, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{LoggedRuns, Manifest, Origin, Origins};
+use crate::model::{Doubt, Failure, Job, Outcome, Place, Problem, Selection, Test, Verdict};
+use crate::store::{Manifest, Origin, Origins};
 use crate::text::{self, Readable};
 
 /// Holds stored answers against the manifest, which says what they were made for.
 pub struct OutdatedAnswers<'a> {
     problems: &'a [Arc<Problem>],
-    /// A problem's origins and logs are read when they are first needed.
-    origins: Vec<OnceLock<Origins>>,
-    logs: Vec<OnceLock<LoggedRuns>>,
-    generated: Manifest,
-    /// The tests of each problem with each sign of a mismatch.
-    suspects: Mutex<BTreeMap<(usize, Message), Vec<usize>>>,
+    state: PathBuf,
+    /// The origins are read when they are first needed.
+    beside: Vec<OnceLock<Origins>>,
+    in_out: Vec<OnceLock<Origins>>,
+    generated: OnceLock<Manifest>,
 }
 
-enum Mismatch {
-    /// The message says what the answer was made for.
-    Certain(Message),
-    /// The message names the sign of a mismatch.
-    Possible(Message),
+/// For each problem, why the stored answers of its selected tests cannot be taken on trust.
+pub fn doubts_of_answers(
+    problems: &[Arc<Problem>],
+    selection: &Selection,
+    session: &Session,
+) -> Result<Vec<Option<Doubt>>> {
+    let outdated = OutdatedAnswers::new(problems, &session.state);
+    let mut doubts = Vec::new();
+    for (index, problem) in problems.iter().enumerate() {
+        let tests: Vec<_> =
+            selection.positions(problem).into_iter().map(|test| &problem.tests[test]).collect();
+        let mut found: Vec<_> = tests.par_iter().filter_map(|test| outdated.doubt(index, test)).collect();
+        if found.is_empty() {
+            let rivals: Vec<_> = tests
+                .par_iter()
+                .flat_map_iter(|&test| {
+                    outdated.rivals(index, test).into_iter().map(move |rival| (test, rival))
+                })
+                .collect();
+            if !rivals.is_empty() {
+                let checker = Checker::load(problem, &Steps::JUDGE, &mut session.programs())?;
+                let judged = |(test, rival): &(&Test, PathBuf)| {
+                    dispute(problem, &checker, test, problem.answers, rival)
+                };
+                found = rivals.par_iter().filter_map(judged).collect();
+            }
+        }
+        let count = found.len().saturating_sub(1);
+        let mut first = found.into_iter().next();
+        if count > 0
+            && let Some(doubt) = &mut first
+        {
+            doubt.finding = say!(
+                "{finding}, and {count} more {count|test is|tests are} like that",
+                finding = doubt.finding,
+                count
+            );
+        }
+        doubts.push(first);
+    }
+    Ok(doubts)
+}
+
+/// Fails a test whose answer in `place` has a rival there, which a judge may read in its stead.
+pub fn require_one_answer(
+    problem: &Problem,
+    checker: &Checker,
+    test: &Test,
+    place: Place,
+) -> Result<(), Failure> {
+    for rival in differing_rivals(problem, test, place) {
+        if let Some(doubt) = dispute(problem, checker, test, place, &rival) {
+            return Err(Failure::new(Verdict::MissingAnswer, doubt));
+        }
+    }
+    Ok(())
+}
+
+fn differing_rivals(problem: &Problem, test: &Test, place: Place) -> Vec<PathBuf> {
+    let answer = &test.answer(place).path;
+    let rivals = problem.folder.rival_answers.get(answer).into_iter().flatten();
+    rivals.filter(|rival| differ(problem, answer, rival)).cloned().collect()
+}
+
+/// A file that cannot be read is left to the step that needs it.
+fn differ(problem: &Problem, first: &Path, second: &Path) -> bool {
+    let (Ok(first), Ok(second)) = (first.reader(), second.reader()) else { return false };
+    let same = if problem.is_bytewise() {
+        text::same_bytes(first, second)
+    } else {
+        text::same_but_for_line_ends(first, second)
+    };
+    same.is_ok_and(|same| !same)
+}
+
+/// Two answers may differ and both be right, if the checker takes each against the other.
+fn dispute(problem: &Problem, checker: &Checker, test: &Test, place: Place, rival: &Path) -> Option<Doubt> {
+    let answer = &*test.answer(place).path;
+    let rejects =
+        |output: &Path, right: &Path| matches!(checker.rejection(test.into(), &output, &right), Ok(Some(_)));
+    let is_in_out = place == Place::Beside && rival == test.in_out.path;
+    // A built-in checker judges by itself, and never reads `out`.
+    if is_in_out && !checker.needs_answer() || !rejects(answer, rival) && !rejects(rival, answer) {
+        return None;
+    }
+    let remedy = if is_in_out {
+        say!(
+            "delete {out} to keep the answers beside the inputs, or replace those with `inp2out run --in-place`",
+            out = problem.out
+        )
+    } else {
+        say!("delete the wrong one")
+    };
+    Some(Doubt {
+        finding: say!("{answer} and {rival} differ, and either may be the answer", answer, rival),
+        remedy,
+    })
 }
 
 impl<'a> OutdatedAnswers<'a> {
-    pub fn new(problems: &'a [Arc<Problem>], generated: Manifest) -> Self {
-        let (origins, logs) = problems.iter().map(|_| (OnceLock::new(), OnceLock::new())).collect();
-        Self { problems, origins, logs, generated, suspects: Mutex::default() }
+    pub fn new(problems: &'a [Arc<Problem>], state: &Path) -> Self {
+        let unread = || problems.iter().map(|_| OnceLock::new()).collect();
+        Self {
+            problems,
+            state: state.to_owned(),
+            beside: unread(),
+            in_out: unread(),
+            generated: OnceLock::new(),
+        }
     }
 
     /// In `check`, what a solver has found outweighs the manifest, which then only explains a wrong answer.
     pub fn review(&self, job: Job, mut outcome: Outcome) -> Outcome {
         if matches!(outcome.verdict, Verdict::Unverified | Verdict::WrongAnswer)
-            && let Some(doubt) = self.doubt(job)
+            && let Some(doubt) = self.doubt(job.problem, &self.problems[job.problem].tests[job.test])
         {
             if outcome.verdict == Verdict::Unverified {
                 return Outcome {
@@ -56,138 +151,69 @@ impl<'a> OutdatedAnswers<'a> {
         outcome
     }
 
-    /// Why the job's stored answer must not be used. A mismatch that is only possible is kept for [`Self::warn`].
-    fn doubt(&self, job: Job) -> Option<Doubt> {
-        let problem = &self.problems[job.problem];
-        let test = &problem.tests[job.test];
-        let mismatch = match problem.answers {
-            Place::Out => self.mismatch_in_out(job.problem, test)?,
-            Place::Beside if self.generated.has_only_answer(test) => {
-                Mismatch::Possible(say!("`gen` wrote it, and the input was edited since"))
+    /// Why the test's stored answer must not be used.
+    fn doubt(&self, problem: usize, test: &Test) -> Option<Doubt> {
+        let place = self.problems[problem].answers;
+        let finding = self.mismatch(problem, test, place)?;
+        let remedy = match place {
+            Place::Out => say!("`inp2out run` writes the answer for {input}", input = test.input),
+            Place::Beside => {
+                say!("`inp2out run --in-place` writes the answer for {input}", input = test.input)
             }
-            Place::Beside => return None,
         };
-        match mismatch {
-            Mismatch::Certain(finding) => {
-                let remedy = say!("`inp2out run` writes the answer for {input}", input = test.input);
-                Some(Doubt { finding, remedy })
-            }
-            Mismatch::Possible(sign) => {
-                lock(&self.suspects).entry((job.problem, sign)).or_default().push(job.test);
-                None
-            }
-        }
+        Some(Doubt { finding, remedy })
     }
 
-    /// A file that cannot be read is left to the step that needs it.
-    fn mismatch_in_out(&self, index: usize, test: &Test) -> Option<Mismatch> {
-        if !test.in_out.exists {
+    /// The other files that could be the test's answer, and differ from it.
+    fn rivals(&self, index: usize, test: &Test) -> Vec<PathBuf> {
+        let problem = &self.problems[index];
+        let mut rivals = differing_rivals(problem, test, problem.answers);
+        if test.beside.exists
+            && test.in_out.exists
+            && differ(problem, &test.beside.path, &test.in_out.path)
+            && self.mismatch(index, test, Place::Out).is_none()
+        {
+            rivals.push(test.in_out.path.clone());
+        }
+        rivals
+    }
+
+    /// Says what else the answer was made for. A file that cannot be read is left to the step that needs it.
+    fn mismatch(&self, index: usize, test: &Test, place: Place) -> Option<Message> {
+        if !test.answer(place).exists {
             return None;
         }
         let problem = &self.problems[index];
-        let answer = &test.in_out.path;
-        let logs = || self.logs[index].get_or_init(|| LoggedRuns::read(&problem.out));
-        Some(match self.origins[index].get_or_init(|| Origins::load(problem)).of(test).ok()? {
-            Origin::AnotherInput => Mismatch::Certain(say!("{answer} was made for another input", answer)),
-            Origin::OtherData if problem.data.is_empty() => Mismatch::Certain(say!(
-                "{answer} was made with `data`, and the problem has none by now",
-                answer
-            )),
-            Origin::OtherData => Mismatch::Certain(say!(
+        let answer = &test.answer(place).path;
+        let origins = if place == Place::Out { &self.in_out[index] } else { &self.beside[index] };
+        let made_for_another = || say!("{answer} was made for another input", answer);
+        match origins.get_or_init(|| Origins::load(problem, place, &self.state)).of(test).ok()? {
+            Origin::AnotherInput => Some(made_for_another()),
+            // The `data` of a solution is often only a flag of the command that runs it.
+            Origin::OtherData if problem.data.is_empty() && place == Place::Beside => None,
+            Origin::OtherData if problem.data.is_empty() => {
+                Some(say!("{answer} was made with `data`, and the problem has none by now", answer))
+            }
+            Origin::OtherData => Some(say!(
                 "{answer} was made before a change to `data` ({files})",
                 answer,
                 files = listed(problem.data.iter())
             )),
-            Origin::AnotherFolder(folder) => Mismatch::Certain(say!(
+            Origin::AnotherFolder(folder) if place == Place::Out => Some(say!(
                 "{answer} was made for {folder}, another folder of the same name",
                 answer,
                 folder = shown(&folder)
             )),
-            Origin::LostFolder(folder) => {
-                Mismatch::Possible(say!("made for {folder}, which is gone", folder = shown(&folder)))
+            // Earlier releases recorded only which files `gen` wrote.
+            Origin::Unrecorded if place == Place::Beside && problem.folder.package_file.is_none() => {
+                let generated = self.generated.get_or_init(|| Manifest::load(&self.state));
+                let is_edited =
+                    generated.group_of(problem, test).is_some() && generated.has_only_answer(test);
+                is_edited.then(made_for_another)
             }
-            Origin::Edited => Mismatch::Possible(say!("made for another input, and edited since")),
-            Origin::Unrecorded if logs().contradict(test) => {
-                Mismatch::Possible(say!("the timing log has an input of another size"))
-            }
-            Origin::Unrecorded if modified(&test.input) > modified(answer) => {
-                Mismatch::Possible(say!("the input is newer"))
-            }
-            _ if logs().has_failed(test) => Mismatch::Possible(say!("the last run failed on it")),
-            Origin::ThisInput | Origin::Unrecorded => return None,
-        })
-    }
-
-    pub fn warn(&self, events: &dyn EventSink) {
-        let suspects = std::mem::take(&mut *lock(&self.suspects));
-        for ((problem, sign), mut tests) in suspects {
-            let problem = &self.problems[problem];
-            tests.sort_unstable();
-            events.advise(say!(
-                "{name}: {count} {count|answer|answers} may be for another input or solution ({sign}): {answers}; \
-                 `inp2out check` with a solution tells",
-                name = problem.name,
-                count = tests.len(),
-                sign,
-                answers = listed(tests.iter().map(|&test| &problem.tests[test].answer(problem.answers).path))
-            ));
+            Origin::ThisInput | Origin::AnotherFolder(_) | Origin::Edited | Origin::Unrecorded => None,
         }
     }
-}
-
-impl Pipeline<'_> {
-    /// Guards the commands that take the stored answers on trust.
-    pub fn require_current_answers(&self, jobs: &[Job]) -> Result<()> {
-        let each_test = jobs.par_iter().filter(|job| job.entrant.submission().unwrap_or(0) == 0);
-        let doubts: Vec<_> = each_test.filter_map(|&job| Some((job, self.outdated.doubt(job)?))).collect();
-        let mut doubts = doubts.into_iter();
-        if let Some((job, mut doubt)) = doubts.next() {
-            if let count @ 1.. = doubts.len() {
-                doubt.remedy = say!(
-                    "`inp2out run` writes the answer for {input}, and for {count} more {count|test|tests} like it",
-                    input = self.problems[job.problem].tests[job.test].input,
-                    count
-                );
-            }
-            return Err(doubt.into());
-        }
-        self.outdated.warn(self.events);
-        for of_problem in jobs.chunk_by(|a, b| a.problem == b.problem) {
-            let tests: BTreeSet<_> = of_problem.iter().map(|job| job.test).collect();
-            self.require_none_newer_in_out(of_problem[0].problem, &tests)?;
-        }
-        Ok(())
-    }
-
-    /// Catches the user who wrote new answers into `out`, and is about to use the old answers all the same.
-    fn require_none_newer_in_out(&self, problem: usize, tests: &BTreeSet<usize>) -> Result<()> {
-        let is_outdated = |test: &&Test| {
-            let old = &test.beside;
-            let new = &test.in_out;
-            let is_same = || text::same_bytes(old.reader()?, new.reader()?);
-            old.exists
-                && new.exists
-                && modified(&new.path) >= modified(&old.path)
-                && !is_same().unwrap_or(true)
-                && !matches!(self.outdated.mismatch_in_out(problem, test), Some(Mismatch::Certain(_)))
-                && matches!(self.roles[problem].checker.rejection((*test).into(), old, new), Ok(Some(_)))
-        };
-        let tests: Vec<_> = tests.iter().map(|&test| &self.problems[problem].tests[test]).collect();
-        if let Some(test) = tests.into_par_iter().find_first(is_outdated) {
-            let finding = say!(
-                "the checker rejects {old} against the newer {new}",
-                old = test.beside.path,
-                new = test.in_out.path
-            );
-            let remedy = say!("store the new answers with `inp2out run --in-place`, or delete them");
-            return Err(Doubt { finding, remedy }.into());
-        }
-        Ok(())
-    }
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|file| file.modified()).ok()
 }
 
 /// The path from the working folder, if it lies there.

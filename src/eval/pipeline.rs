@@ -14,7 +14,7 @@ use super::driver::{Next, drive};
 use super::evaluate::{Outputs, Stopped};
 use super::generated::TestWriter;
 use super::lints::Lints;
-use super::outdated::OutdatedAnswers;
+use super::outdated::{OutdatedAnswers, require_one_answer};
 use super::remeasure::Remeasurer;
 use super::roles::{Input, Roles};
 use super::silence::Silence;
@@ -26,7 +26,7 @@ use crate::base::sync::{into_inner, lock};
 use crate::model::Points;
 use crate::model::{Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::{Sandbox, require_sandbox};
-use crate::store::{self, Manifest, PendingOutput};
+use crate::store::{self, PendingOutput};
 use crate::text::{Digested, Readable};
 
 pub struct Pipeline<'a> {
@@ -63,7 +63,7 @@ impl<'a> Pipeline<'a> {
             .map(|problem| Roles::load(problem, steps, &mut programs))
             .collect::<Result<Vec<_>>>()?;
         let writer = steps.storage.as_ref().map(|storage| match storage {
-            Storage::Answers { store } => FileWriter::Answers(AnswerWriter::new(store, problems)),
+            Storage::Answers { store } => FileWriter::Answers(AnswerWriter::new(store, state, problems)),
             Storage::Tests { store, force, .. } => {
                 FileWriter::Tests(TestWriter::new(store, *force, state, problems).into())
             }
@@ -78,7 +78,7 @@ impl<'a> Pipeline<'a> {
             lints: Lints::default(),
             silences: problems.iter().map(|_| Silence::default()).collect(),
             remeasurer: Remeasurer::default(),
-            outdated: OutdatedAnswers::new(problems, Manifest::load(state)),
+            outdated: OutdatedAnswers::new(problems, state),
             events,
         })
     }
@@ -133,7 +133,7 @@ impl<'a> Pipeline<'a> {
                 let is_sharded = matches!(self.steps.storage, Some(Storage::Tests { is_sharded: true, .. }));
                 writer.finish(&results, is_sharded, self.events);
             }
-            None => self.outdated.warn(self.events),
+            None => {}
         }
         if self.steps.inspection >= Inspection::Lints {
             self.lints.warn(self.problems, self.events);
@@ -267,6 +267,12 @@ impl<'a> Pipeline<'a> {
             }
             outcome
         };
+        let stored_in = self.steps.storage.as_ref().map(Storage::store);
+        if !outcome.verdict.is_failure() && (stored_in.is_some() || self.steps.inspection != Inspection::None)
+        {
+            let place = stored_in.map_or(problem.answers, |store| store.place);
+            require_one_answer(problem, &roles.checker, test, place)?;
+        }
         if self.steps.inspection == Inspection::None {
             return Ok(outcome);
         }
@@ -342,7 +348,7 @@ impl<'a> Pipeline<'a> {
                         if let Some(entry) = entry {
                             entry.note_made(&outputs, Some(&input));
                         }
-                        writer.save(case, test, input, solved, outputs)
+                        writer.save(job.problem, case, test, input, solved, outputs)
                     }
                     Err(Stopped::Answer(failure)) => {
                         writer.save_unsolved(case.problem, test, input).and(Err(traced(failure)))

@@ -31,6 +31,9 @@ pub fn jobs(
             }
             dealt += 1;
         }
+        if problem.is_stopped() {
+            continue;
+        }
         let entrants = match entrants {
             Entrants::Solution => vec![Entrant::Solution],
             Entrants::Submissions => {

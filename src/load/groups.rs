@@ -9,7 +9,7 @@ use super::folder::{Folder, Listings};
 use super::resolve::subtasks;
 use super::{ProblemConfig, Request};
 use crate::base::wording::listed;
-use crate::base::{fail, say};
+use crate::base::{Message, ToMessage, fail, say};
 use crate::model::{Doubt, EventSink, Problem, Silent, Test, TestGroup};
 use crate::store::{Manifest, group_keys};
 
@@ -27,11 +27,28 @@ impl Request {
         } else {
             self.by_number(problem, config, manifest)?;
         }
-        let lacking = lacking(problem);
-        if lacking > 0 && self.subtask.is_none() {
-            events.advise(say!("{name} lacks {lacking} {lacking|test|tests} of its plan; `inp2out gen` writes what is planned", name = problem.name, lacking));
+        let lacking = lacking(problem, self.subtask.as_ref());
+        if lacking > 0 && config.is_for_marks {
+            problem.folder.doubts.push(lack_in_plan(lacking));
+        } else if lacking > 0 {
+            events.advise(say!("{name}: {lack}", name = problem.name, lack = lack_in_plan(lacking)));
         }
         Ok(())
+    }
+
+    /// For a plan that decides no points: are the tests that `gen` would write all there?
+    pub(super) fn doubt_of_plan(&self, config: &ProblemConfig, manifest: &Manifest) -> Option<Message> {
+        let count = test_count(&config.keys.plan());
+        if count == 0 || count > MOST_TESTS {
+            return None;
+        }
+        let listings = Listings::new(&[], &self.config.out, true);
+        let planned = Folder::planned(&config.with_every_test(), &listings, count, manifest, &Silent).ok()?;
+        let gone = planned.tests.iter().filter(|test| test.size.is_none() && config.selects(&test.relative));
+        match gone.count() {
+            0 => None,
+            count => Some(lack_in_plan(count)),
+        }
     }
 
     /// With no manifest, as in a fresh checkout, the names that `gen` would give must fit the plan exactly.
@@ -109,7 +126,7 @@ fn by_manifest(problem: &mut Problem, manifest: &Manifest) -> Result<()> {
         }
     }
     // An edited test stays behind when `gen` has written the whole plan, and is then hand-made.
-    let is_written = lacking(problem) == 0;
+    let is_written = lacking(problem, None) == 0;
     let homeless = homeless.into_iter().map(|index| &problem.tests[index]);
     let outdated: Vec<_> = homeless.filter(|test| !is_written || manifest.has_test(test)).collect();
     if outdated.is_empty() {
@@ -144,9 +161,17 @@ pub fn require_own_places(problem: &Problem, manifest: &Manifest) -> Result<()> 
     Ok(())
 }
 
-/// At least so many planned tests are not there.
-fn lacking(problem: &Problem) -> usize {
-    let mut lacking: Vec<_> = problem.plan.iter().map(|group| group.count).collect();
+fn lack_in_plan(count: usize) -> Message {
+    let finding = say!("the folder lacks {count} {count|test|tests} of the plan", count);
+    Doubt { finding, remedy: say!("`inp2out gen` writes what is planned") }.to_message()
+}
+
+/// At least so many planned tests, of the problem or of one subtask, are not there.
+fn lacking(problem: &Problem, subtask: Option<&String>) -> usize {
+    let wanted = |group: &TestGroup| {
+        if subtask.is_none() || group.subtask.as_ref() == subtask { group.count } else { 0 }
+    };
+    let mut lacking: Vec<_> = problem.plan.iter().map(wanted).collect();
     for group in problem.tests.iter().filter_map(|test| test.membership.group) {
         lacking[group] = lacking[group].saturating_sub(1);
     }

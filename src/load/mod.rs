@@ -12,6 +12,7 @@ mod planned;
 mod resolve;
 mod select;
 mod tasks;
+mod unused_checker;
 
 use std::cell::LazyCell;
 use std::path::PathBuf;
@@ -22,7 +23,7 @@ use self::config::{Config, Keys, ProblemConfig, ProgramKey};
 use self::folder::{Folder, Listings};
 pub use self::planned::{PlanFlags, Planned};
 use self::resolve::subtasks;
-use crate::base::{Message, fail, interrupt};
+use crate::base::{Message, ToMessage, fail, interrupt};
 use crate::model::{EventSink, Problem, Selection, Silent, TestGroup};
 use crate::store::Manifest;
 
@@ -46,29 +47,69 @@ pub struct Loaded {
 impl Request {
     /// The problems that have tests. It is an error if no problem has any.
     pub fn problems(&self, events: &dyn EventSink) -> Result<Loaded> {
-        let configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
+        self.load(false, events)
+    }
+
+    /// As [`Self::problems`], without copies and strays, and with the doubts that stop a problem.
+    pub fn problems_for_marks(&self, events: &dyn EventSink) -> Result<Loaded> {
+        self.load(true, events)
+    }
+
+    fn load(&self, is_for_marks: bool, events: &dyn EventSink) -> Result<Loaded> {
+        let mut configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
+        for config in &mut configs {
+            config.is_for_marks = is_for_marks;
+        }
         let listings = Listings::new(&configs, &self.config.out, false);
         let manifest = LazyCell::new(|| Manifest::load(&self.config.state));
-        let mut problems = Vec::new();
-        let mut selection = Selection::default();
-        let mut lacks = Vec::new();
-        for config in &configs {
+        let load_one = |config: &ProblemConfig| -> Result<Option<Problem>> {
             let asked = self.resolve(config, Folder::read(config, &listings, events)?);
-            interrupt::check()?;
             if asked.tests.is_empty() {
-                lacks.push(folder::explain_no_input(config));
-                continue;
+                return Ok(None);
             }
             let mut problem = self.completed(config, asked)?;
             if problem.plan.iter().any(TestGroup::affects_points) {
                 self.find_groups(&mut problem, config, &manifest, events)?;
+            } else if is_for_marks && !config.keys.tests.is_empty() && !problem.is_stopped() {
+                problem.folder.doubts.extend(self.doubt_of_plan(config, &manifest));
             }
             subtasks::assign(&mut problem, &config.keys, true)?;
-            selection.retain(&problem, |test| config.selects(&test.relative));
-            problems.push(problem);
+            if is_for_marks {
+                let unused = unused_checker::doubt(config, &problem);
+                problem.folder.doubts.extend(unused.map(|doubt| doubt.to_message()));
+            }
+            Ok(Some(problem))
+        };
+        let mut problems = Vec::new();
+        let mut selection = Selection::default();
+        let mut lacks = Vec::new();
+        let mut faults = Vec::new();
+        for config in &configs {
+            let loaded = load_one(config);
+            interrupt::check()?;
+            let fault = match loaded {
+                Ok(Some(problem)) => {
+                    selection.retain(&problem, |test| config.selects(&test.relative));
+                    problems.push(problem);
+                    continue;
+                }
+                Ok(None) if is_for_marks && config.selects_all() && self.flags.files.is_none() => {
+                    folder::explain_no_input(config)
+                }
+                Ok(None) => {
+                    lacks.push(folder::explain_no_input(config));
+                    continue;
+                }
+                Err(error) if is_for_marks => error.to_message(),
+                Err(error) => return Err(error),
+            };
+            let mut stopped = self.resolve(config, Folder::default());
+            stopped.folder.doubts = vec![fault.clone()];
+            problems.push(stopped);
+            faults.push(fault);
         }
-        if problems.is_empty() {
-            return Err(Message::lines(lacks).into());
+        if problems.len() == faults.len() {
+            return Err(Message::lines([faults, lacks].concat()).into());
         }
         for lack in lacks {
             events.advise(lack);
@@ -108,6 +149,10 @@ impl Request {
         };
         whole.folder.is_read_in_part = is_cut_by_flag;
         whole.folder.lints = asked.folder.lints;
+        // Other tests count only if they change what these tests are worth.
+        if !config.keys.shares_points() {
+            whole.folder.doubts = asked.folder.doubts;
+        }
         Ok(whole)
     }
 
@@ -134,7 +179,9 @@ impl Request {
                 .selection
                 .retain(problem, |test| test.membership.subtasks().any(|index| Some(index) == wanted));
         }
-        loaded.problems.retain(|problem| !loaded.selection.positions(problem).is_empty());
+        loaded
+            .problems
+            .retain(|problem| problem.tests.is_empty() || !loaded.selection.positions(problem).is_empty());
         if loaded.problems.is_empty() {
             fail!("none of these tests is in the subtask {name}", name);
         }

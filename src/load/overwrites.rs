@@ -153,6 +153,26 @@ fn check_answers_are_distinct(problems: &[Problem]) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a folder for a package where later commands would look for tests.
+pub fn check_outside_tests(destination: &Path, problems: &[Problem], config: &Config) -> Result<()> {
+    let place = real(destination);
+    let loaded = problems.iter().filter(|problem| problem.folder.has_every_input);
+    let configured = config.problems.iter().filter(|problem| problem.keys.files.is_none());
+    let loaded = loaded.map(|problem| (&problem.dir, &problem.folder.real_dir));
+    for (dir, real_dir) in loaded.chain(configured.map(|problem| (&problem.dir, &problem.real_dir))) {
+        let Ok(relative) = place.strip_prefix(real_dir) else { continue };
+        let is_hidden = relative.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+        if !is_hidden && !place.starts_with(real(&config.out)) {
+            fail!(
+                "{destination} lies in {dir}, where it would be taken for more tests; give --to a folder elsewhere, or a .zip",
+                destination,
+                dir
+            );
+        }
+    }
+    Ok(())
+}
+
 /// Every input that the tool knows of, whether it was asked for or not.
 struct KnownInputs<'a> {
     /// Each problem's real folder, and the names of its inputs.

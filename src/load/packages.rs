@@ -1,16 +1,17 @@
 //! Finds the judge's package that a problem's folder is. Whatever the judge, its settings end up in `Folder::package`.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::config::ProblemConfig;
-use crate::base::paths::{self, folder_of};
+use crate::base::paths;
 use crate::base::say;
 use crate::base::wording::listed;
 use crate::formats::{self, PackageFolder, PackageSettings};
-use crate::model::{EventSink, Failure};
+use crate::model::{Doubt, EventSink, Failure, Layout};
 use crate::store::ListedFile;
 
 /// Reads a package that lists its own tests. Its list takes the place of a search of the folder.
@@ -30,7 +31,6 @@ pub fn read(config: &ProblemConfig, events: &dyn EventSink) -> Result<Option<Arc
 pub fn of_folder(
     config: &ProblemConfig,
     files: &[ListedFile],
-    events: &dyn EventSink,
 ) -> Option<Result<Arc<PackageSettings>, Failure>> {
     if let Some(package) = &config.package {
         return Some(Ok(Arc::clone(package)));
@@ -45,24 +45,68 @@ pub fn of_folder(
     }
     let is_shared = config.keys.files.is_some();
     let folder = PackageFolder { dir: &config.dir, files, inputs: &inputs, is_shared };
-    let settings = formats::read::settings_in(&folder, events).transpose()?;
+    let settings = formats::read::settings_in(&folder).transpose()?;
     Some(settings.map(Arc::new))
 }
 
-/// The tests of packages in subfolders would be taken for the tests of one problem, with none of their settings.
-pub fn warn_of_any_below(config: &ProblemConfig, files: &[ListedFile], events: &dyn EventSink) {
-    let mut dirs = BTreeSet::new();
-    for ListedFile { relative, .. } in files {
-        if formats::read::may_describe_package(relative) && config.claims(relative) {
-            dirs.insert(folder_of(&paths::join(&config.dir, relative)).to_owned());
-        }
+/// The subfolders that have settings of their own.
+pub fn below(config: &ProblemConfig, files: &[ListedFile]) -> BTreeSet<PathBuf> {
+    let dirs = settings_among(config, files).filter_map(Path::parent);
+    dirs.filter(|dir| !dir.as_os_str().is_empty()).map(Path::to_owned).collect()
+}
+
+fn settings_among<'a>(config: &ProblemConfig, files: &'a [ListedFile]) -> impl Iterator<Item = &'a Path> {
+    files.iter().map(|file| &*file.relative).filter(move |file| {
+        config.package.is_none()
+            && (formats::is_settings_file(file)
+                || formats::read::may_describe_package(file)
+                    && formats::read::is_package(paths::folder_of(&paths::join(&config.dir, file))))
+    })
+}
+
+/// Settings that the problem would not go by.
+pub struct Ignored {
+    /// The folders whose tests they are for.
+    pub dirs: Vec<PathBuf>,
+    pub doubt: Doubt,
+}
+
+/// `used` is the settings file of the problem, which overrules those above it.
+pub fn ignored(
+    config: &ProblemConfig,
+    files: &[ListedFile],
+    layouts: &[Layout],
+    used: Option<&Path>,
+) -> Option<Ignored> {
+    let mut settings: Vec<_> = settings_among(config, files).collect();
+    let is_shared = config.keys.files.is_some();
+    settings.retain(|relative| {
+        let file = paths::join(&config.dir, relative);
+        let Some(used) = used else { return !is_shared || relative.iter().count() > 1 };
+        let is_above = used.ancestors().skip(2).any(|dir| Some(dir) == file.parent());
+        !is_above && std::fs::read(&file).ok() != std::fs::read(used).ok()
+    });
+    if settings.is_empty() {
+        return None;
     }
-    dirs.retain(|dir| formats::read::is_package(dir));
-    if !dirs.is_empty() && config.package.is_none() {
-        events.advise(say!(
-            "{dir} holds packages, whose settings are not used: {packages}; `inp2out init` makes a problem of each",
-            dir = config.dir,
-            packages = listed(&dirs)
-        ));
+    let inputs = super::folder::inputs_among(config, files, layouts);
+    let dir_of = |file: &Path| file.parent().unwrap_or(file).to_owned();
+    let has_tests =
+        |file: &Path| inputs.iter().any(|input| input.starts_with(dir_of(file)) && config.selects(input));
+    // Of several Themis settings with no tests below them, any could be meant.
+    let are_rivals = used.is_none() && !is_shared && !settings.iter().any(|file| has_tests(file));
+    settings.retain(|file| has_tests(file) || are_rivals && formats::is_settings_file(file));
+    if settings.is_empty() {
+        return None;
     }
+    settings.sort();
+    let finding = say!(
+        "{dir} holds settings that would not be used: {files}",
+        dir = config.dir,
+        files = listed(settings.iter().map(|file| paths::join(&config.dir, file)))
+    );
+    let remedy =
+        say!("name each folder that has settings as a problem, as `inp2out init` does, or move it away");
+    let dirs = if are_rivals { vec![PathBuf::new()] } else { settings.into_iter().map(dir_of).collect() };
+    Some(Ignored { dirs, doubt: Doubt { finding, remedy } })
 }

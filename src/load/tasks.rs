@@ -1,17 +1,19 @@
 //! Gives `grade` the problems under a path that no config speaks of.
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::config::{Config, DEFAULT_FILE, TakenNames};
+use super::config::{Config, DEFAULT_FILE, Keys, TakenNames, default_name};
+use super::folder::{extra_folders, is_backup, original_path, path_key};
 use super::{ProblemConfig, Request, archives, discovery};
 use crate::base::names::{folded, matches_any};
 use crate::base::wording::{listed, printable};
 use crate::base::{cannot_read_folder, fail, paths};
 use crate::model::EventSink;
-use crate::os;
-use crate::store::archive;
+use crate::store::{Listing, archive};
+use crate::{formats, os};
 
 impl Request {
     /// The contestants' folder that `folder` means. A whole contest, as Themis saves it, also gives the problems.
@@ -100,7 +102,6 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
     archive::open(dir)?.read_dir().map_err(cannot_read_folder(dir))?;
     let config_file = discovery::config_file_for(dir);
     let base = config_file.parent().unwrap_or(Path::new(""));
-    let mut names = TakenNames::default();
     let mut problems = Vec::new();
     for found in discovery::problems_under(dir, Some(class), events)? {
         if found.checkers().len() > 1 {
@@ -110,9 +111,117 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
                 dir = os::shell_word(&printable(dir))
             );
         }
-        let problem = ProblemConfig::configured(found.keys()?, base)?;
-        names.take(&problem)?;
-        problems.push(problem);
+        problems.push(ProblemConfig::configured(found.keys()?, base)?);
+    }
+    let found = problems.len();
+    let emptied = without_inputs(dir, class, &problems);
+    join_layouts(&mut problems);
+    drop_copies(dir, &mut problems);
+    if problems.len() < found {
+        restore_names(&mut problems);
+    }
+    problems.extend(emptied);
+    let mut names = TakenNames::default();
+    for problem in &problems {
+        names.take(problem)?;
     }
     Ok(problems)
+}
+
+/// The folders in `dir` that have Themis settings or test folders with answers, and have lost every input.
+fn without_inputs(dir: &Path, class: &Path, found: &[ProblemConfig]) -> Vec<ProblemConfig> {
+    let mut emptied = Vec::new();
+    let entries = dir.read_dir().into_iter().flatten().flatten();
+    for name in entries.map(|entry| entry.file_name()).collect::<BTreeSet<_>>() {
+        let problem = ProblemConfig::new(paths::join(dir, &name), Keys::default());
+        let is_near =
+            |other: &Path| other.starts_with(&problem.real_dir) || problem.real_dir.starts_with(other);
+        let is_taken =
+            |other: &ProblemConfig| is_near(&other.real_dir) || folded(&other.name) == folded(&problem.name);
+        if !problem.dir.is_dir() || is_near(class) || found.iter().any(is_taken) {
+            continue;
+        }
+        let answer = folded(&name) + ".out";
+        let is_sign = |file: &Path| match file.iter().count() {
+            1 => formats::is_settings_file(file),
+            _ => {
+                file.file_name().is_some_and(|name| folded(name) == answer)
+                    && path_key(file).starts_with("test")
+            }
+        };
+        let files = Listing::of(&problem.dir, |folder| folder.iter().count() == 1).files;
+        if files.iter().any(|file| is_sign(&file.relative)) {
+            emptied.push(problem);
+        }
+    }
+    emptied
+}
+
+/// `init` makes two problems of `1.inp` and `2.in`. With nobody to look that over, they are one, whose tests are in doubt.
+fn join_layouts(problems: &mut Vec<ProblemConfig>) {
+    let mut by_dir = HashMap::<_, Vec<_>>::new();
+    for problem in problems.iter() {
+        by_dir.entry(problem.real_dir.clone()).or_default().push(is_named_after_folder(problem));
+    }
+    by_dir.retain(|_, named| named.len() > 1 && !named.contains(&false));
+    let mut joined = BTreeSet::new();
+    problems.retain_mut(|problem| {
+        if !by_dir.contains_key(&problem.real_dir) {
+            return true;
+        }
+        problem.keys.files = None;
+        joined.insert(problem.real_dir.clone())
+    });
+}
+
+/// Drops the backups of other problems, and the packages that lie in a problem and repeat its tests.
+fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>) {
+    let root = archives::real(root);
+    let dirs: BTreeSet<_> = problems.iter().map(|problem| problem.real_dir.clone()).collect();
+    let key = |dir: &Path| path_key(dir.strip_prefix(&root).unwrap_or(dir));
+    let keys: BTreeSet<_> = dirs.iter().map(|dir| key(dir)).collect();
+    let mut copies = BTreeSet::new();
+    for problem in problems.iter() {
+        let dir = &problem.real_dir;
+        let own = key(dir);
+        let outside_backups: Vec<_> = own.split('/').filter(|part| !is_backup(part, "")).collect();
+        let original = original_path(&outside_backups.join("/"));
+        // `SUM (2)` and `SUM_COPY` may be problems of their own, but `SUM/Test02 (2)` is none.
+        let has_word = own.contains(' ') && own.ends_with(char::is_alphabetic);
+        let is_marked = has_word || outside_backups.join("/") != own;
+        let is_inside = dir.ancestors().skip(1).any(|above| above != root && dirs.contains(above));
+        if original != own && (is_marked && keys.contains(&original) || is_inside) {
+            copies.insert(dir.clone());
+        }
+        if dirs.range(dir.clone()..).nth(1).is_some_and(|next| next.starts_with(dir)) {
+            let config = ProblemConfig::new(problem.dir.clone(), Keys::default());
+            let files = Listing::of(&problem.dir, |_| true).files;
+            copies.extend(extra_folders(&config, &files).into_iter().map(|folder| dir.join(folder)));
+        }
+    }
+    problems.retain(|problem| !problem.real_dir.ancestors().any(|dir| copies.contains(dir)));
+}
+
+/// A problem that was renamed for a namesake gets its folder's name back, once the namesake is gone.
+fn restore_names(problems: &mut [ProblemConfig]) {
+    let plain = |problem: &ProblemConfig| folded(default_name(&problem.dir, &problem.real_dir));
+    let mut counts = HashMap::<_, usize>::new();
+    for problem in problems.iter() {
+        for name in BTreeSet::from([plain(problem), folded(&problem.name)]) {
+            *counts.entry(name).or_default() += 1;
+        }
+    }
+    for problem in problems {
+        if counts[&plain(problem)] == 1 && is_named_after_folder(problem) {
+            *problem = ProblemConfig::new(problem.dir.clone(), Keys { name: None, ..problem.keys.clone() });
+        }
+    }
+}
+
+/// Also true of `Tasks-SUM` and `SUM-2`, the names that tell namesakes apart.
+fn is_named_after_folder(problem: &ProblemConfig) -> bool {
+    let plain = format!("-{}", folded(default_name(&problem.dir, &problem.real_dir)));
+    let name = format!("-{}", folded(&problem.name));
+    let uncounted = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).strip_suffix('-');
+    name.ends_with(&plain) || uncounted.is_some_and(|name| name.ends_with(&plain))
 }

@@ -1,5 +1,6 @@
 //! A problem with every setting resolved. Nothing that uses it knows where a setting was written.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -156,6 +157,10 @@ pub struct FolderContents {
     pub package_file: Option<PathBuf>,
     /// What is suspect but fails no test, such as an answer with no input.
     pub lints: Vec<Message>,
+    /// Why these may not be the problem's tests, each with its remedy. Only `judge`, `grade` and `pack` look for that.
+    pub doubts: Vec<Message>,
+    /// By the path of an answer, the other files in its place that could be that answer.
+    pub rival_answers: HashMap<PathBuf, Vec<PathBuf>>,
     /// Files in `out` that look like inputs.
     pub inputs_in_out: Vec<PathBuf>,
     /// Temporary files of other runs, which may have been killed.
@@ -170,6 +175,11 @@ impl Problem {
 
     pub fn has_solver(&self) -> bool {
         self.builtin.is_some() || self.solution.is_some()
+    }
+
+    /// A problem that is stopped has no jobs, and gives no marks.
+    pub fn is_stopped(&self) -> bool {
+        !self.folder.doubts.is_empty()
     }
 
     /// Tells whether line ends and trailing blanks are part of an answer.

@@ -67,7 +67,8 @@ impl<'a> Marks<'a> {
     pub fn entries(self, standing: &Standing) -> impl Iterator<Item = Entry<'a>> {
         self.ranking.problems.iter().zip(&standing.scores).map(move |(problem, &index)| {
             let work = self.work(index);
-            Entry { problem, work, mark: Mark::of(work, standing.contestant.is_unsettled(problem)) }
+            let is_unsettled = problem.is_stopped() || standing.contestant.is_unsettled(problem);
+            Entry { problem, work, mark: Mark::of(work, is_unsettled) }
         })
     }
 
@@ -92,7 +93,7 @@ impl<'a> Marks<'a> {
             tallies.push(Tally {
                 name: printable(&problem.name),
                 max_points: self.ranking.max_points[column],
-                handed_in: Some(works.len()),
+                handed_in: Some(if problem.is_stopped() { problem.submissions.len() } else { works.len() }),
                 solved: works.iter().filter(|work| all_pass(work.results)).count(),
             });
             for (index, subtask) in problem.subtasks.iter().enumerate() {

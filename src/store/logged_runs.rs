@@ -1,5 +1,4 @@
-//! What a problem's timing logs say of each test's last run. The input's size there is all that release 0.1.0 kept of
-//! what an answer was made for.
+//! What a problem's timing logs say of each test's last run.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,7 +15,6 @@ pub struct LoggedRuns(HashMap<String, Vec<Row>>);
 struct Row {
     input: String,
     status: String,
-    input_bytes: u64,
 }
 
 impl Row {
@@ -40,11 +38,6 @@ impl LoggedRuns {
             }
         }
         runs
-    }
-
-    /// Tells whether the input was logged, and never with the size that it has now.
-    pub fn contradict(&self, test: &Test) -> bool {
-        test.size.is_some_and(|size| self.always(test, |row| row.input_bytes != size))
     }
 
     pub fn has_failed(&self, test: &Test) -> bool {

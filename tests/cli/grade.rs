@@ -182,7 +182,10 @@ fn what_is_doubtful_about_the_tests_is_said() {
     folder.write("Tasks/SUM/Test02/SUM.OUT", "");
     folder.write("Tasks/SUM/Test03/SUM.OUT", "1");
     folder.write("Tasks/SUM/CheckSUM.exe", "MZ");
-    folder.run(GRADE).exits(0);
+    folder.run(GRADE).exits(1);
+    std::fs::remove_dir_all(folder.path("Tasks/SUM/Test03")).unwrap();
+    folder.run(&format!("{GRADE} --checker lines")).exits(0);
+    std::fs::remove_file(folder.path("Tasks/SUM/CheckSUM.exe")).unwrap();
     folder.write("Tasks/MAX.zip", "damaged");
     folder.run(GRADE).exits(1);
 }

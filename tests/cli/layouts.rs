@@ -54,10 +54,14 @@ fn an_existing_answer_keeps_its_name() {
 }
 
 #[test]
-fn ans_wins_over_out_with_a_warning() {
+fn an_ans_and_an_out_that_differ_fail_their_test() {
     let _transcript = transcript::start();
-    let run = answers_for(&["a.in", "a.ans", "a.out"], "", &[]);
-    assert_eq!(run.field("output"), ["p/a.ans"]);
+    let folder = Folder::with(&[("p/a.in", MAZE), ("p/a.ans", "2"), ("p/a.out", "2\r\n")]);
+    folder.run("check p -t robot --checker lines --json").exits(0).gives(&["ok"]);
+    folder.write("p/a.out", "3");
+    folder.run("check p -t robot --json").exits(1).gives(&["missing-answer"]);
+    folder.run("run p -t robot --in-place").exits(1);
+    folder.run("run p -t robot").exits(0);
 }
 
 #[test]

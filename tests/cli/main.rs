@@ -65,6 +65,7 @@ mod safety;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod selection;
+mod settled;
 mod short_way;
 mod solutions;
 mod stable;

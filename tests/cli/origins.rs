@@ -111,7 +111,7 @@ fn an_edited_answer_is_the_users() {
 }
 
 #[test]
-fn with_no_record_a_sign_of_a_mismatch_is_a_warning() {
+fn with_no_record_dates_and_sizes_say_nothing() {
     let _transcript = transcript::start();
     let folder = Folder::with_mazes(&["p/1.inp"]);
     folder.run("run p -t robot").exits(0);

@@ -149,5 +149,5 @@ fn tests_that_no_longer_fit_the_plan_or_their_answers_are_noticed() {
 
     folder.run("gen").exits(0);
     folder.write("p/Test01/p.INP", "100 100\n");
-    folder.run("pack dmoj --to d").exits(0);
+    folder.run("pack dmoj --to d").exits(2);
 }

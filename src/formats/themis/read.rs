@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::settings::{Evaluator, FILE_NAME, ThemisSettings, is_settings_file};
+use super::settings::{Evaluator, ThemisSettings, is_settings_file};
 use crate::base::names::folded;
 use crate::base::paths::{self, folder_of};
 use crate::base::say;
 use crate::formats::settings::unavailable_checker;
 use crate::formats::{PackageFolder, PackageSettings};
-use crate::model::{CheckerSpec, EventSink, Failure, ProgramSpec, Protocol, Verdict};
+use crate::model::{CheckerSpec, Failure, ProgramSpec, Protocol, Verdict};
 use crate::{os, program};
 
-pub fn settings(folder: &PackageFolder, events: &dyn EventSink) -> Result<Option<PackageSettings>, Failure> {
-    let Some(file) = settings_file(folder, events) else { return Ok(None) };
+pub fn settings(folder: &PackageFolder) -> Result<Option<PackageSettings>, Failure> {
+    let Some(file) = settings_file(folder) else { return Ok(None) };
     let settings = os::open_regular(&file).map_err(Into::into).and_then(ThemisSettings::read);
     let settings = settings.map_err(|error| {
         let message =
@@ -37,19 +37,12 @@ pub fn settings(folder: &PackageFolder, events: &dyn EventSink) -> Result<Option
 }
 
 /// The deepest settings file above every input, or else the only settings file.
-fn settings_file(folder: &PackageFolder, events: &dyn EventSink) -> Option<PathBuf> {
+fn settings_file(folder: &PackageFolder) -> Option<PathBuf> {
     let found: Vec<_> =
         folder.files.iter().map(|file| &file.relative).filter(|path| is_settings_file(path)).collect();
     let covers_all =
         |file: &&&PathBuf| folder.inputs.iter().all(|input| input.starts_with(file.parent().unwrap_or(file)));
     let deepest = found.iter().filter(covers_all).max_by_key(|file| (file.iter().count(), **file));
-    if deepest.is_none() && found.len() > 1 && !folder.is_shared {
-        events.advise(say!(
-            "{dir} holds several {name}, and none is used; `inp2out init` makes a problem of each",
-            dir = folder.dir,
-            name = FILE_NAME
-        ));
-    }
     let only = if found.len() == 1 { found.first() } else { None };
     deepest.or(only).map(|file| paths::join(folder.dir, file))
 }

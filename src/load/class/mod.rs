@@ -34,7 +34,7 @@ pub fn load(
     may_run: impl FnOnce(&[Problem]) -> Result<()>,
     events: &dyn EventSink,
 ) -> Result<(Loaded, Vec<Arc<Contestant>>)> {
-    let mut loaded = request.problems(events)?;
+    let mut loaded = request.problems_for_marks(events)?;
     may_run(&loaded.problems)?;
     let problems = &mut loaded.problems;
     let folder = paths::find_at_start(Path::new(""), folder);

@@ -18,7 +18,7 @@ pub struct Glob {
 }
 
 impl Glob {
-    fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         self.matcher.glob().glob()
     }
 
@@ -30,6 +30,18 @@ impl Glob {
     pub fn matches(&self, relative: &Path) -> bool {
         !self.is_path && relative.file_name().is_some_and(|name| self.matcher.is_match(folded(name)))
             || self.matcher.is_match(folded(with_slashes(relative)))
+    }
+
+    /// The files that it names one by one, as `{1,2}.in` does. Empty if it has a wildcard.
+    pub fn names(&self) -> Vec<Self> {
+        let text = self.text();
+        let parts = text.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)));
+        let Some((start, (list, end))) = parts else { return Vec::new() };
+        if text.contains(['*', '?', '[']) || text.matches('{').count() > 1 {
+            return Vec::new();
+        }
+        let root = if self.is_path { "./" } else { "" };
+        list.split(',').filter_map(|item| format!("{root}{start}{item}{end}").parse().ok()).collect()
     }
 
     /// How every name that it matches starts, once folded.

@@ -23,6 +23,8 @@ pub struct ProblemConfig {
     pub selected: NamedPaths,
     /// The package that the folder is, if the package lists its own tests. `None` until the folder is opened.
     pub package: Option<Arc<PackageSettings>>,
+    /// Its tests are wanted for marks. Then copies and strays are left out, and missing tests are looked for.
+    pub is_for_marks: bool,
     /// The configured problems by their real folders. A problem below `dir` keeps its own tests.
     configured: Arc<FolderIndex>,
 }
@@ -84,6 +86,11 @@ impl ProblemConfig {
         self.configured.below(&self.real_dir).next().is_some()
             && (self.configured.above(&self.real_dir.join(relative)))
                 .any(|(problems, rest)| is_deeper(rest) && test(problems, rest))
+    }
+
+    /// Tells whether the config has other problems in the same folder.
+    pub fn shares_folder(&self) -> bool {
+        self.configured.0.get(&self.real_dir).is_some_and(|problems| problems.all.len() > 1)
     }
 
     /// Tells whether a deeper problem takes all that is in the folder `relative`.

@@ -7,7 +7,7 @@ use super::grouping::InputGroup;
 use super::tree::Tree;
 use crate::base::paths;
 use crate::formats::{self, PackageFolder};
-use crate::model::{CheckerSpec, Protocol, Silent};
+use crate::model::{CheckerSpec, Protocol};
 use crate::program::is_source;
 use crate::store::ListedFile;
 
@@ -17,7 +17,7 @@ pub fn of(tree: &Tree, group: &InputGroup) -> Option<(PathBuf, Option<Protocol>)
     let dir = tree.path(&group.dir);
     let read = |files: &[ListedFile]| {
         let folder = PackageFolder { dir: &dir, files, inputs: &inputs, is_shared: group.files.is_some() };
-        formats::read::settings_in(&folder, &Silent).ok()?
+        formats::read::settings_in(&folder).ok()?
     };
     // The settings alone tell whether it is a package, and a shared folder may hold very many other files.
     read(&below(&tree.settings, &group.dir))?;

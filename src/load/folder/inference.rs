@@ -9,7 +9,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::inputs::{path_key, shape};
+use super::inputs::{has_digit, path_key, shape};
 use crate::base::names::{folded, unicode};
 use crate::model::{Affix, Hint, InferredNaming, Layout, Proof, cuts};
 use crate::program::is_source;
@@ -317,10 +317,6 @@ impl Proposal<'_, '_> {
 fn is_test_folder(folder: &Path) -> bool {
     let name = folder_name(folder);
     has_digit(&name) && name.starts_with("test")
-}
-
-fn has_digit(text: &str) -> bool {
-    text.contains(|digit: char| digit.is_ascii_digit())
 }
 
 fn folder_name(folder: &Path) -> String {

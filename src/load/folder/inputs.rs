@@ -26,6 +26,10 @@ pub fn shape(name: &str) -> String {
         .collect()
 }
 
+pub fn has_digit(text: &str) -> bool {
+    text.contains(|letter: char| letter.is_ascii_digit())
+}
+
 /// The runs of digits and of other characters, in turn.
 pub fn runs(text: &str) -> impl Iterator<Item = &str> {
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
@@ -56,12 +60,11 @@ pub fn are_tests<K: Hash + Eq>(
 /// The first layout in which the problem has a test, and its inputs. `declared` are a package's input files.
 pub fn choose<'a>(
     config: &ProblemConfig,
-    layouts: Vec<Layout>,
+    mut layouts: Vec<Layout>,
     files: &'a [ListedFile],
     declared: &[String],
     events: &dyn EventSink,
 ) -> (Layout, Vec<&'a ListedFile>) {
-    let mut layouts = with_declared(config, layouts, declared);
     // Of the names that a package declares, only the first is a test's.
     let is_other_input = |file: &ListedFile| {
         let has_name = |name: &String| file.relative.file_name().map(folded) == Some(folded(name));
@@ -86,7 +89,7 @@ pub fn choose<'a>(
             |input: &Path| (input.iter().count(), input.file_name().map(|name| shape(&folded(name))));
         let mut proofs = are_tests(layout, &paths, |input| has_answer(layout, input), series).into_iter();
         named.into_iter().partition(|file| {
-            let is_numbered = || path_key(&file.relative).contains(|letter: char| letter.is_ascii_digit());
+            let is_numbered = || has_digit(&path_key(&file.relative));
             proofs.next() == Some(true)
                 || config.selected.0.contains(&file.relative)
                 || layout.proof != Proof::Answer && is_numbered()
@@ -111,7 +114,8 @@ pub fn choose<'a>(
         } else {
             files.filter(|file| config.selects(file) && is_test(file)).count()
         };
-        if count > 0 {
+        // For marks, such tests are a doubt.
+        if count > 0 && !config.is_for_marks {
             events.advise(say!(
                 "{name}: passed over {count} {count|file|files} named {pattern}, since the inputs are {used}",
                 name,
@@ -139,7 +143,7 @@ pub fn passed_over(strays: &[PathBuf]) -> Message {
 }
 
 /// The layout that the keys name, or else the package's layout and then the known layouts.
-fn with_declared(config: &ProblemConfig, mut layouts: Vec<Layout>, declared: &[String]) -> Vec<Layout> {
+pub fn with_declared(config: &ProblemConfig, mut layouts: Vec<Layout>, declared: &[String]) -> Vec<Layout> {
     if let Some(name) = declared.first()
         && !config.keys.names_inputs()
         && !config.keys.sure_layouts().iter().any(|layout| layout.includes(name.as_ref()))

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Folder;
+use super::gaps::Survey;
 use super::inputs::path_key;
+use crate::base::wording::listed;
 use crate::base::{paths, say};
 use crate::formats::{ListedTest, PackageSettings};
 use crate::load::config::{ProblemConfig, group_of_each_test};
-use crate::model::{Answer, Failure, Membership, Points, Test, Verdict};
+use crate::model::{Answer, Doubt, Failure, Layout, Membership, Points, Test, Verdict};
 use crate::store::{self, Listing};
 
 /// The inputs must exist, unless `gen` is about to write them.
@@ -65,8 +67,30 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
         folders.into_iter().flat_map(|folder| Listing::of(folder, |_| false).leftovers).collect();
     store::restore_answers(&mut tests, &beside);
     let leftovers = [beside, Listing::of(&problem_out, |_| true).leftovers].concat();
+    let doubts =
+        if config.is_for_marks && !is_planned { doubts(config, package, &tests) } else { Vec::new() };
     let package = config.package.clone().map(Ok);
-    Folder { tests, has_answers_beside, leftovers, package, ..Folder::default() }
+    Folder { tests, has_answers_beside, doubts, leftovers, package, ..Folder::default() }
+}
+
+fn doubts(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> Vec<Doubt> {
+    let gone: Vec<_> = tests.iter().filter(|test| test.size.is_none()).map(|test| &test.input).collect();
+    if gone.is_empty() {
+        // Some judges list no tests, and take the inputs that they find.
+        let files = Listing::of(&config.dir, |_| true).files;
+        return Survey::new(config, tests, &files, Layout::known()).doubts(None, &files);
+    }
+    let finding = say!(
+        "the package lists {count} {count|test|tests} that it does not hold: {inputs}",
+        count = gone.len(),
+        inputs = listed(gone)
+    );
+    let remedy = if package.plan.iter().any(|group| group.is_generated()) {
+        say!("`inp2out gen` makes those that it has a command for")
+    } else {
+        say!("put each input back, or take it out of the package's list")
+    };
+    vec![Doubt { finding, remedy }]
 }
 
 fn numbered(file: &Path, number: usize) -> PathBuf {

@@ -135,7 +135,7 @@ impl<'a> Listings<'a> {
     }
 }
 
-fn layouts_of(files: &[ListedFile]) -> Vec<Layout> {
+pub fn layouts_of(files: &[ListedFile]) -> Vec<Layout> {
     layouts_among(&Vec::from_iter(files.iter().map(|file| &*file.relative)))
 }
 

@@ -1,5 +1,7 @@
 //! Finds the tests in a problem's folder, and their answers.
 
+mod extras;
+mod gaps;
 mod inference;
 mod inputs;
 mod listed;
@@ -10,18 +12,20 @@ mod pairing;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+pub use extras::{folders as extra_folders, inputs_among, is_backup, original_path};
 pub use inference::{infer, with_inferred};
 pub use inputs::{are_tests, passed_over, path_key, shape};
 pub use listings::{Listings, is_inferred_input, is_tools_own};
 pub use naming::twin_key;
 
+use self::gaps::Survey;
 use self::naming::{ExistingAnswers, Naming};
 use self::numbering::ExistingInput;
 use self::pairing::{AnswerFolder, Pairing};
@@ -30,7 +34,7 @@ use crate::base::names::natural_order;
 use crate::base::wording::listed;
 use crate::base::{Message, cannot_read_folder, fail, paths, say};
 use crate::formats::PackageSettings;
-use crate::model::{EventSink, Failure, Layout, Proof, Test};
+use crate::model::{Doubt, EventSink, Failure, Layout, Proof, Silent, Test, Verdict};
 use crate::store::{self, ListedFile, Listing, Manifest, archive};
 
 /// What `gen` is to write.
@@ -49,6 +53,8 @@ pub struct Folder {
     pub has_answers_beside: bool,
     /// Answers that have no input.
     pub orphans: Vec<PathBuf>,
+    pub doubts: Vec<Doubt>,
+    pub rival_answers: HashMap<PathBuf, Vec<PathBuf>>,
     pub inputs_in_out: Vec<PathBuf>,
     pub leftovers: Vec<PathBuf>,
     pub unplanned: Vec<Test>,
@@ -106,14 +112,16 @@ impl Folder {
         let problem_out = paths::join(listings.out, &config.name);
         let (mut beside, in_out) =
             rayon::join(|| listings.of_problem(config, &[]), || Listing::of(&problem_out, |_| true));
-        super::packages::warn_of_any_below(config, &beside.files, events);
-        let mut package = super::packages::of_folder(config, &beside.files, events);
+        let extra_folders = extras::folders(config, &beside.files);
+        extras::remove(config, &mut beside.files, &extra_folders, events);
+        let mut package = super::packages::of_folder(config, &beside.files);
         let mut is_partial = listings.is_shared(config) && config.keys.files.is_some();
         // A package may name any file as an answer or as its checker.
         if is_partial && config.package.is_none() && matches!(package, Some(Ok(_))) {
             beside = listings.whole(config);
+            extras::remove(config, &mut beside.files, &extra_folders, &Silent);
             is_partial = false;
-            package = super::packages::of_folder(config, &beside.files, events);
+            package = super::packages::of_folder(config, &beside.files);
         }
         // The file names in a package that lists its tests are not the names of the tests.
         let declared = match &package {
@@ -122,11 +130,20 @@ impl Folder {
         };
         if needs_other_tests(config, &beside.files) {
             beside = listings.with_unselected(config);
+            extras::remove(config, &mut beside.files, &extra_folders, &Silent);
             is_partial = false;
         }
         let layouts = listings.layouts(config, if is_partial { None } else { Some(&beside.files) });
+        let layouts = inputs::with_declared(config, layouts, &declared.input_files);
+        let mut doubts = Vec::new();
+        let mut all_files = Vec::new();
+        if config.is_for_marks {
+            all_files = beside.files.clone();
+            let extra = extras::inputs(config, &beside.files, &layouts, &mut doubts);
+            extras::remove(config, &mut beside.files, &extra, events);
+        }
         let (layout, mut on_disk) =
-            inputs::choose(config, layouts, &beside.files, &declared.input_files, events);
+            inputs::choose(config, layouts.clone(), &beside.files, &declared.input_files, events);
         on_disk.par_sort_unstable_by(|a, b| natural_order(&a.relative, &b.relative));
         let (planned, generated) =
             plan.map(|plan| plan_inputs(config, &layout, &on_disk, plan)).unwrap_or_default();
@@ -146,7 +163,6 @@ impl Folder {
             beside: AnswerFolder { path: &config.dir, existing: answers_beside },
             in_out: AnswerFolder { path: &problem_out, existing: answers_in_out },
         };
-        pairing.warn_of_doubles(inputs, events);
         let mut tests = pairing.selected_tests(inputs);
         store::restore_answers(&mut tests, &beside.leftovers);
         let in_plan: HashSet<_> = planned.iter().map(|input| &*input.relative).collect();
@@ -160,11 +176,40 @@ impl Folder {
             }
         }
 
+        let has_answers_beside = tests.iter().any(|test| test.beside.exists)
+            || inputs.iter().any(|input| pairing.has_answer_beside(input));
+        let used = package.as_ref().and_then(|package| package.as_ref().ok()?.file.as_deref());
+        if plan.is_none()
+            && !matches!(package, Some(Err(_)))
+            && let Some(ignored) = super::packages::ignored(config, &beside.files, &layouts, used)
+        {
+            // Those settings may name other files, or another checker.
+            let fault =
+                Arc::new(Failure::new(Verdict::IoError, ignored.doubt.clone()).caused_by(&config.dir));
+            for test in &mut tests {
+                if ignored.dirs.iter().any(|dir| test.relative.starts_with(dir)) {
+                    test.fault = Some(Arc::clone(&fault));
+                }
+            }
+            doubts = vec![ignored.doubt];
+        } else if plan.is_none() && config.is_for_marks {
+            // The listing of a shared folder has no answer that lacks its input. One loose test is like no other.
+            if is_partial && (tests.len() > 1 || tests.iter().any(|test| test.relative.iter().count() > 1)) {
+                all_files = listings.whole(config).files;
+            }
+            let survey = Survey::new(config, &tests, &all_files, &layouts);
+            doubts.extend(survey.doubts(Some(&layout), &beside.files));
+            if !has_answers_beside {
+                doubts.extend(survey.doubt_in_out(&problem_out, &in_out.files));
+            }
+        }
+
         let looks_like_input = |file: &&PathBuf| layout.includes(file) || Layout::inp().includes(file);
         let files_in_out = in_out.files.iter().map(|file| &file.relative);
         Self {
-            has_answers_beside: tests.iter().any(|test| test.beside.exists)
-                || inputs.iter().any(|input| pairing.has_answer_beside(input)),
+            has_answers_beside,
+            doubts,
+            rival_answers: pairing.rival_answers(inputs),
             orphans: pairing.orphans(&beside.files, &tests),
             inputs_in_out: files_in_out.filter(looks_like_input).map(|file| problem_out.join(file)).collect(),
             leftovers: [&beside.leftovers[..], &in_out.leftovers].concat(),

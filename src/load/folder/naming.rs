@@ -68,6 +68,13 @@ impl<'a> Naming<'a> {
         names.into_iter().map(|(_, name)| name).collect()
     }
 
+    /// The names of which no rule says which is the answer of `input`.
+    pub fn rival_names(&self, input: &Path) -> Vec<PathBuf> {
+        let mut names = self.declared(input).map_or_else(|| self.names(input), |name| vec![name]);
+        names.retain(|name| self.other_outputs(input).all(|other| path_key(&other) != path_key(name)));
+        names
+    }
+
     /// The package's name for the answer of `input`, unless it is the usual name.
     fn declared(&self, input: &Path) -> Option<PathBuf> {
         let answer = self.output_files.first()?;
@@ -130,9 +137,14 @@ impl<'a> ExistingAnswers<'a> {
 
     /// The file called `name`, or else a file that differs only in case, below the folders that it shares with `input`.
     pub fn find(&self, input: &Path, name: &Path) -> Option<&'a Path> {
-        let twins = self.files.get(&path_key(name))?.iter().copied();
+        self.twins(input, name).into_iter().min_by_key(|&twin| (twin != name, twin))
+    }
+
+    /// All the files that [`Self::find`] chooses from.
+    pub fn twins(&self, input: &Path, name: &Path) -> Vec<&'a Path> {
+        let Some(twins) = self.files.get(&path_key(name)) else { return Vec::new() };
         let shared = shared_folder(input, name);
-        twins.filter(|twin| twin.starts_with(shared)).min_by_key(|&twin| (twin != name, twin))
+        twins.iter().copied().filter(|twin| twin.starts_with(shared)).collect()
     }
 
     /// A new answer goes into `Output` if that is there, and makes no `output` beside it.

@@ -12,7 +12,7 @@ use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::natural_order;
 use crate::base::{Message, paths, say};
 use crate::load::config::ProblemConfig;
-use crate::model::{Answer, EventSink, Failure, Place, Points, Test, Verdict, answer_words};
+use crate::model::{Answer, Failure, Place, Points, Test, Verdict, answer_words};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
@@ -163,25 +163,25 @@ impl<'a> Pairing<'a> {
             && same_file::is_same_file(answer, input).unwrap_or(false)
     }
 
-    pub fn warn_of_doubles(&self, inputs: &[&ListedFile], events: &dyn EventSink) {
+    /// By the path of an answer, the other files that could be that answer.
+    pub fn rival_answers(&self, inputs: &[&ListedFile]) -> HashMap<PathBuf, Vec<PathBuf>> {
+        let mut all = HashMap::new();
         for AnswerFolder { path: folder, existing } in [&self.beside, &self.in_out] {
-            if existing.is_empty() {
-                continue;
-            }
-            let double = |input: &&ListedFile| {
-                let found = self.existing_names(input, existing);
-                let has_out = found.iter().any(|name| has_extension(name, "out"));
-                found.first().copied().filter(|name| has_out && has_extension(name, "ans"))
+            let with_rivals = |input: &&ListedFile| {
+                let answer = self.existing_answer(input, existing)?;
+                let names = self.naming.rival_names(&input.relative);
+                let twins = names.iter().flat_map(|name| existing.twins(&input.relative, name));
+                // Beside `1.ok`, `1.out` is somebody's output. Beside `1.ans`, it may be the answer.
+                let rank = |name: &Path| answer_words(&path_key(name));
+                let is_equal = |twin: &Path| has_extension(answer, "ans") || rank(twin) == rank(answer);
+                let rivals = twins.filter(|&twin| twin != answer && !self.is_input(twin) && is_equal(twin));
+                let mut rivals: Vec<_> = rivals.map(|rival| paths::join(folder, rival)).collect();
+                rivals.dedup();
+                if rivals.is_empty() { None } else { Some((paths::join(folder, answer), rivals)) }
             };
-            let doubles: Vec<_> = inputs.par_iter().filter_map(double).collect();
-            if let Some(first) = doubles.first() {
-                events.advise(say!(
-                    "both .ans and .out exist for {count} {count|test|tests}; the .ans is the answer, as in {first}",
-                    count = doubles.len(),
-                    first = paths::join(folder, first)
-                ));
-            }
+            all.extend(inputs.par_iter().filter_map(with_rivals).collect::<Vec<_>>());
         }
+        all
     }
 
     /// The faults of the inputs that would share an answer, by the index of the input.

@@ -35,7 +35,7 @@ const FOUND: &[(&str, &str, &str, usize)] = &[
     ("10.inp 2.inp notes.txt .3.inp", "", "2.inp>2.out? 10.inp>10.out?", 0),
     ("a.inp b.in", "", "a.inp>a.out?", 1),
     ("a.in a.ans", "", "a.in>a.ans", 0),
-    ("a.in a.ans a.out", "", "a.in>a.ans", 1),
+    ("a.in a.ans a.out", "", "a.in>a.ans", 0),
     ("P.IN0 P.IN1", "", "P.IN0>P.OU0? P.IN1>P.OU1?", 0),
     ("P.IN0 P.AN0 P.IN1", "", "P.IN0>P.AN0 P.IN1>P.AN1?", 0),
     ("a.txt b.inp", "input_ext = 'txt'\noutput_ext = 'Sol'", "a.txt>a.Sol?", 0),

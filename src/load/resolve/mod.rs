@@ -14,11 +14,11 @@ use super::folder::Folder;
 use crate::base::names::{folded, unicode};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::listed;
-use crate::base::{Message, say};
+use crate::base::{Message, ToMessage, say};
 use crate::formats::{PackageSettings, TestSettings};
 use crate::model::{
-    CheckerSpec, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Points, Problem,
-    Proof, Setting, Submission, Test,
+    CheckerSpec, Doubt, FolderContents, Grader, InteractorSpec, Io, Origin, Place, PointScale, Points,
+    Problem, Proof, Setting, Submission, Test,
 };
 use crate::store::archive;
 use crate::text::Comparer;
@@ -75,6 +75,9 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
 
     let per_test: HashMap<_, _> =
         package.tests.iter().map(|(name, settings)| (folded(name), *settings)).collect();
+    if listing.is_none() && keys.subtask.is_empty() {
+        mark_samples(config, &mut folder.tests, |test| per_test.contains_key(&folder_name(test)));
+    }
     for test in &mut folder.tests {
         let of_test = if per_test.is_empty() { None } else { per_test.get(&folder_name(test)) };
         let settings = chosen.or(of_test.copied().unwrap_or_default());
@@ -126,6 +129,8 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         timeout: Setting::declared_or(keys.timeout.map(|seconds| seconds.0), DEFAULT_TIMEOUT),
         folder: FolderContents {
             lints: lints(config, &folder, package),
+            doubts: doubts(config, &folder, package),
+            rival_answers: folder.rival_answers,
             real_dir: config.real_dir.clone(),
             has_every_input: config.is_whole(),
             is_read_in_part: false,
@@ -246,22 +251,68 @@ fn lints(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) -> 
             files = listed(&folder.orphans)
         ));
     }
-    if let Some(file) = &package.file
-        && config.selects_all()
-    {
-        let present: HashSet<_> = folder.tests.iter().map(folder_name).collect();
-        let names = package.tests.iter().map(|(name, _)| name);
-        let absent: Vec<_> = names.filter(|name| !present.contains(&folded(name))).collect();
-        if !absent.is_empty() {
-            lints.push(say!(
-                "{file} lists {count} {count|test|tests} that the folder lacks: {names}",
-                file,
-                count = absent.len(),
-                names = listed(absent)
-            ));
-        }
-    }
+    lints.extend(lack_of_listed(config, &folder.tests, package));
     lints
+}
+
+fn doubts(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) -> Vec<Message> {
+    if !config.is_for_marks {
+        return Vec::new();
+    }
+    let mut doubts = folder.doubts.clone();
+    if let Some(finding) = lack_of_listed(config, &folder.tests, package) {
+        let remedy = say!("put each back, save the settings again in Themis, or name the tests with --files");
+        doubts.push(Doubt { finding, remedy });
+    }
+    let patterns = config.keys.subtask.iter().filter_map(|table| table.files.as_ref());
+    let mut named: Vec<_> = patterns.chain(&config.keys.files).flat_map(|glob| glob.names()).collect();
+    named.retain(|name| !folder.tests.iter().any(|test| name.matches(&test.relative)));
+    if !named.is_empty() && config.selects_all() {
+        doubts.push(Doubt {
+            finding: say!(
+                "`files` names {count} {count|test|tests} that the folder lacks: {names}",
+                count = named.len(),
+                names = listed(named.iter().map(|name| name.text()))
+            ),
+            remedy: say!("put each back, or take it out of `files`"),
+        });
+    }
+    doubts.iter().map(Doubt::to_message).collect()
+}
+
+/// The tests that Themis settings list, and that are gone.
+fn lack_of_listed(config: &ProblemConfig, tests: &[Test], package: &PackageSettings) -> Option<Message> {
+    let file = package.file.as_ref()?;
+    let model = tests.iter().find(|test| test.relative.iter().count() > 1)?;
+    let present: HashSet<_> = tests.iter().map(folder_name).collect();
+    let is_absent = |name: &&String| {
+        let input = folder_of(&model.relative).with_file_name(name).join(model.file_name());
+        !present.contains(&folded(name)) && config.claims(&input) && !config.dir.join(&input).exists()
+    };
+    let absent: Vec<_> = package.tests.iter().map(|(name, _)| name).filter(is_absent).collect();
+    if absent.is_empty() || !config.selects_all() {
+        return None;
+    }
+    Some(say!(
+        "{file} lists {count} {count|test|tests} that the folder lacks: {names}",
+        file,
+        count = absent.len(),
+        names = listed(absent)
+    ))
+}
+
+/// Beside other tests, one that is named as a sample is worth nothing, unless the settings give it a mark.
+fn mark_samples(config: &ProblemConfig, tests: &mut Vec<Test>, has_mark: impl Fn(&Test) -> bool) {
+    let is_sample = |test: &Test| subtasks::is_named_as_sample(&test.relative) && !has_mark(test);
+    if tests.iter().all(is_sample) || subtasks::is_named_as_sample(config.name.as_ref()) {
+        return;
+    }
+    for test in tests.iter_mut() {
+        test.membership.is_sample |= is_sample(test);
+    }
+    if config.is_for_marks {
+        tests.retain(|test| !test.membership.is_sample || test.beside.exists || test.in_out.exists);
+    }
 }
 
 fn folder_name(test: &Test) -> String {

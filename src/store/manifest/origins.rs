@@ -1,8 +1,9 @@
-//! Which input, of which folder, each answer in `out` was made for.
+//! Which input, of which folder, each answer was made for.
 //!
-//! The manifest of `out/<name>` is `out/.inp2out/manifest/<name>`, so that it goes wherever `out` goes.
+//! The manifest of `out/<name>` is `out/.inp2out/manifest/<name>`, so that it goes wherever `out` goes. That of
+//! the answers beside the inputs is `.inp2out/answers/<name>`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -14,20 +15,18 @@ use super::{Entry, Manifest};
 use crate::base::names::{folded, with_slashes};
 use crate::base::paths::{self, folder_of};
 use crate::base::wording::printable;
-use crate::model::{Problem, Test};
+use crate::model::{Place, Problem, Test};
 use crate::store::{Pinned, STATE_FOLDER, archive};
 use crate::text;
 
 /// What the manifest says of an answer.
 pub enum Origin {
-    /// It was made for this input. The user may have edited it since.
+    /// It was made for this input. The user may have edited it, or moved the problem's folder, since.
     ThisInput,
     AnotherInput,
     /// It was made for this input, with other `data`.
     OtherData,
     AnotherFolder(PathBuf),
-    /// It was made for an equal input, in a folder that is gone. That may be the problem's folder before a move.
-    LostFolder(PathBuf),
     /// It was made for another input or folder, and edited since, perhaps to fit this input.
     Edited,
     Unrecorded,
@@ -35,26 +34,41 @@ pub enum Origin {
 
 pub struct Origins {
     problem: Arc<Problem>,
-    real_out: PathBuf,
+    place: Place,
+    /// The real folder that the manifest's `.inp2out` lies in.
+    root: PathBuf,
     /// The problem's folder, as entries name it.
     folder: Arc<str>,
     manifest: Manifest,
     data: OnceLock<DataEntry>,
+    /// The digests of each input and its answer in this folder, at whatever path.
+    pairs: OnceLock<HashSet<(u64, u64)>>,
 }
 
 impl Origins {
-    pub fn load(problem: &Arc<Problem>) -> Self {
+    pub fn load(problem: &Arc<Problem>, place: Place, state: &Path) -> Self {
         let out = folder_of(&problem.out);
-        let place = |kind| paths::join(out, STATE_FOLDER).join(kind).join(&problem.name);
-        let manifest = Manifest::open(place("manifest"), vec![(place("origins"), Entry::parse_answer)]);
-        let real_out = paths::real(out);
-        let folder = printable(with_slashes(&paths::way_from(&real_out, &problem.folder.real_dir))).into();
-        Self { problem: Arc::clone(problem), real_out, folder, manifest, data: OnceLock::new() }
+        let in_out = |kind| paths::join(out, STATE_FOLDER).join(kind).join(&problem.name);
+        let manifest = match place {
+            Place::Out => Manifest::open(in_out("manifest"), vec![(in_out("origins"), Entry::parse_answer)]),
+            Place::Beside => Manifest::open(state.join("answers").join(&problem.name), Vec::new()),
+        };
+        let root = paths::real(if place == Place::Out { out } else { folder_of(state) });
+        let folder = printable(with_slashes(&paths::way_from(&root, &problem.folder.real_dir))).into();
+        Self {
+            problem: Arc::clone(problem),
+            place,
+            root,
+            folder,
+            manifest,
+            data: OnceLock::new(),
+            pairs: OnceLock::new(),
+        }
     }
 
-    /// The origin of the test's answer in `out`.
+    /// The origin of the test's answer.
     pub fn of(&self, test: &Test) -> io::Result<Origin> {
-        let path = path_digest(test);
+        let path = self.path_digest(test);
         let later = self.manifest.known.answers.range(AnswerEntry { path, ..AnswerEntry::default() }..);
         let entries: Vec<_> = later.take_while(|entry| entry.path == path).collect();
         if entries.is_empty() {
@@ -66,8 +80,8 @@ impl Origins {
             let mut earlier = self.manifest.known.data.iter();
             entry.input == without_data || earlier.any(|data| data.with_input(without_data) == entry.input)
         };
-        let answer = text::digest(&test.in_out)?;
-        let place = |entry: &AnswerEntry| paths::real(&self.real_out.join(&*entry.folder));
+        let answer = text::digest(test.answer(self.place))?;
+        let place = |entry: &AnswerEntry| paths::real(&self.root.join(&*entry.folder));
         let is_here =
             |entry: &AnswerEntry| entry.folder == self.folder || place(entry) == self.problem.folder.real_dir;
         let exists = |folder: &Path| folder.is_dir() || archive::holds(folder);
@@ -76,22 +90,25 @@ impl Origins {
         Ok(match unedited.max_by_key(|entry| (fits(entry), is_here(entry), entry.input == input)) {
             Some(entry) if fits(entry) => Origin::ThisInput,
             Some(entry) if !is_here(entry) && exists(&place(entry)) => Origin::AnotherFolder(place(entry)),
-            Some(entry) if entry.input == input => Origin::LostFolder(place(entry)),
+            Some(entry) if entry.input == input => Origin::ThisInput,
             Some(entry) if has_this_input(entry) => Origin::OtherData,
+            // The tests were renumbered, and two of them have equal answers.
+            Some(_) if self.pairs().contains(&(input, answer)) => Origin::ThisInput,
             Some(_) => Origin::AnotherInput,
             None if entries.into_iter().all(fits) => Origin::ThisInput,
             None => Origin::Edited,
         })
     }
 
-    /// Notes the digests of a test's input and of its answer in `out`.
+    /// Notes the digests of a test's input and of its answer.
     pub fn note(&self, test: &Test, input: u64, answer: u64) {
         let data = self.data();
         if data.count > 0 {
             let _ = self.manifest.add(Entry::Data(data));
         }
         let input = data.with_input(self.with_other_inputs(test, input));
-        let entry = AnswerEntry { path: path_digest(test), input, answer, folder: Arc::clone(&self.folder) };
+        let entry =
+            AnswerEntry { path: self.path_digest(test), input, answer, folder: Arc::clone(&self.folder) };
         let _ = self.manifest.add(Entry::Answer(entry)); // `finish` writes the entry again, and tells of a failure.
     }
 
@@ -105,6 +122,17 @@ impl Origins {
         let names = self.problem.io.input_files[1..].iter();
         let beside = names.map(|name| paths::find(folder_of(&test.input), name.as_ref()));
         beside.fold(input, |all, file| with_file(all, &file))
+    }
+
+    /// Blind to case, since on Windows such paths are one file.
+    fn path_digest(&self, test: &Test) -> u64 {
+        let path = if self.place == Place::Out { test.relative_in_out() } else { test.relative_answer() };
+        XxHash3_64::oneshot(folded(with_slashes(&path)).as_bytes())
+    }
+
+    fn pairs(&self) -> &HashSet<(u64, u64)> {
+        let here = self.manifest.known.answers.iter().filter(|entry| entry.folder == self.folder);
+        self.pairs.get_or_init(|| here.map(|entry| (entry.input, entry.answer)).collect())
     }
 
     fn data(&self) -> DataEntry {
@@ -122,12 +150,13 @@ impl Origins {
         }
         let mut tests = HashMap::<_, Vec<_>>::new();
         for test in &self.problem.tests {
-            tests.entry(path_digest(test)).or_default().push(test);
+            tests.entry(self.path_digest(test)).or_default().push(test);
         }
         let all: Vec<_> = entries.iter().cloned().collect();
         for rivals in all.chunk_by(|a, b| a.path == b.path).filter(|rivals| rivals.len() > 1) {
             let tests = tests.get(&rivals[0].path).into_iter().flatten();
-            let stored: Vec<_> = tests.filter_map(|test| text::digest(&test.in_out).ok()).collect();
+            let stored: Vec<_> =
+                tests.filter_map(|test| text::digest(test.answer(self.place)).ok()).collect();
             if !rivals.iter().any(|entry| stored.contains(&entry.answer)) {
                 continue;
             }
@@ -146,9 +175,4 @@ impl Origins {
 /// Takes the version of the file that the solution was given.
 fn with_file(digest: u64, file: &Path) -> u64 {
     digest.rotate_left(1) ^ text::digest(Pinned::for_command(file)).unwrap_or(0)
-}
-
-/// Blind to case, since on Windows such paths are one file.
-fn path_digest(test: &Test) -> u64 {
-    XxHash3_64::oneshot(folded(with_slashes(&test.relative_in_out())).as_bytes())
 }
