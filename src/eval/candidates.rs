@@ -81,7 +81,10 @@ pub fn choose(problems: &[Problem], bar: Bar, session: &Session) -> Result<Choic
         (trial.stored() + 1).saturating_sub(best).min(trial.stored().div_ceil(2))
     })?;
     try_likelier(&mut trials, session)?;
-    try_for_second_opinion(&mut trials, session)?;
+    // Two old copies may share a mistake, so they may confirm the stored answers but must not make new ones.
+    if bar == Bar::MoreThanHalf {
+        try_for_second_opinion(&mut trials, session)?;
+    }
     let mut choices = Choices::default();
     for (problem, trials) in problems.into_iter().zip(trials) {
         let pattern =

@@ -94,6 +94,7 @@ fn a_candidate_is_held_to_the_checker_and_to_a_second_opinion() {
     folder.write("p/carla.py", other);
     folder.write("config.toml", folder.read("config.toml").replace(".py\"]", ".py\", \"p/carla.py\"]"));
     assert_eq!(folder.run("check --json").exits(0).field("solution"), ["p/boris.py"; 3]);
+    folder.run("run").exits(2).complains("either may be right");
 
     let checker = "import sys\nwanted = sum(map(int, open(sys.argv[1]).read().split()))\n\
                    print(int(open(sys.argv[3]).read().split() == [str(wanted)]))\n";
