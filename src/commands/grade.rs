@@ -21,7 +21,10 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     };
     let (Loaded { problems, mut selection }, class) =
         class::load(contestants, &context.request, may_run, context.events)?;
-    let problems = shared(context.settle(problems, &selection)?);
+    let mut problems = context.settle(problems, &selection)?;
+    context.session.score_submissions();
+    eval::work_out_time_limits(&mut problems, &context.session)?;
+    let problems = shared(problems);
     if let Some(name) = &context.request.subtask {
         selection.add_needed(&problems, name);
     }

@@ -10,11 +10,13 @@ use crate::model::{Conclusion, Problem, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
     let Loaded { problems, mut selection } = context.settled_problems()?;
-    let problems = shared(with_programs(context, problems)?);
+    let mut problems = with_programs(context, problems)?;
+    context.session.score_submissions();
+    eval::work_out_time_limits(&mut problems, &context.session)?;
+    let problems = shared(problems);
     if let Some(name) = &context.request.subtask {
         selection.add_needed(&problems, name);
     }
-    context.session.score_submissions();
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);
     let results = pipeline.run(&jobs, context.fail_fast);

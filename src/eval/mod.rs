@@ -47,3 +47,4 @@ pub use shard::{Entrants, Shard, jobs};
 pub use single::solve_one;
 pub use steps::{AnswerSource, Inspection, OutputSource, Steps, Storage, Validation};
 pub use stress::StressTest;
+pub use time_limit::work_out_time_limits;

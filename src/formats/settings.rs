@@ -27,6 +27,7 @@ pub struct PackageSettings {
     pub streams: Option<Streams>,
     pub checker: Option<CheckerSpec>,
     pub common: TestSettings,
+    pub timing: Option<crate::model::Timing>,
     /// By the name of each test's folder.
     pub tests: Vec<(String, TestSettings)>,
     /// In bytes.

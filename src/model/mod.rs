@@ -45,7 +45,7 @@ pub use program::{CheckerSpec, Grader, InteractorSpec, PointScale, ProgramSpec, 
 pub use reason::{Ending, Mismatch, Reason};
 pub use scale::Scale;
 pub use selection::Selection;
-pub use setting::{Origin, Setting};
+pub use setting::{Origin, Setting, Timing};
 pub use subtask::{Membership, Scoring, Share, Subtask};
 pub use summary::{Audit, Conclusion, Counterexample, Score, SubtaskScore, Summary, TimeLimits};
 pub use test::{Answer, Entrant, Job, Place, Test};

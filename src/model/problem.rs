@@ -55,6 +55,7 @@ pub struct Problem {
     pub points: Setting<Points>,
     /// CPU time.
     pub time_limit: Setting<Duration>,
+    pub timing: Option<super::Timing>,
     /// In bytes, as is `output_limit`.
     pub memory_limit: Setting<u64>,
     pub output_limit: Setting<u64>,

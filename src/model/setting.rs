@@ -2,6 +2,8 @@
 
 use std::ops::Deref;
 
+use super::ProgramSpec;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// A flag, the config or a judge's package gives it.
@@ -36,4 +38,14 @@ impl<T> Deref for Setting<T> {
     fn deref(&self) -> &T {
         &self.value
     }
+}
+
+/// How Kattis works out a time limit that its package does not give.
+#[derive(Clone)]
+pub struct Timing {
+    pub accepted: Vec<ProgramSpec>,
+    /// The limit is this many times the slowest run of an accepted program, rounded up to whole steps.
+    pub multiplier: f64,
+    /// In seconds.
+    pub step: f64,
 }

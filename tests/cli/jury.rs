@@ -114,4 +114,10 @@ fn a_guessed_time_limit_fails_no_one() {
     folder.write("loop.c", "int main() { for (volatile int i = 0;; i = !i) {} }");
     folder.run("judge -p sum.c -p loop.c --json").exits(1).gives(&["ok", "checker-error"]);
     folder.run("judge -p loop.c --time-limit 0.1 --json").exits(1).gives(&["time-limit"]);
+
+    folder.write("k/problem.yaml", "name: k\n");
+    folder.write("k/data/secret/1.in", "1 2\n");
+    folder.write("k/data/secret/1.ans", "3\n");
+    folder.write("k/submissions/accepted/sum.c", SUM_IN_C);
+    folder.run("judge k -p loop.c --json").exits(1).gives(&["time-limit"]);
 }

@@ -121,6 +121,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         },
         points,
         time_limit,
+        timing: package.timing.clone(),
         memory_limit,
         output_limit: Setting::declared_or(
             keys.output_limit.map(|limit| limit.bytes).or(package.output_limit),

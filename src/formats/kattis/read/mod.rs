@@ -4,6 +4,7 @@ mod data;
 mod programs;
 mod scoring;
 mod submissions;
+mod timing;
 
 use anyhow::Result;
 use serde::Deserialize;
