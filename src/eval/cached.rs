@@ -114,8 +114,7 @@ impl<'a> Caches<'a> {
             // A verdict must not come with someone else's tests, and `check` changes nothing among them.
             let programs: Vec<_> = roles.programs(entrant).iter().map(|program| program.file()).collect();
             let owner = (&problem.folder.real_dir, &problem.dir, &problem.name, programs);
-            let validates = roles.in_use(self.steps, entrant).validator.is_some();
-            let purpose = (self.steps.storage.is_some(), validates, std::mem::discriminant(&entrant));
+            let purpose = (self.steps.storage.is_some(), self.steps.output, std::mem::discriminant(&entrant));
             user_cache::entry("results", hash_of((owner, purpose)))?
         };
         let mut places = vec![std::path::absolute(&problem.dir).ok()?.into()];

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::driver::Next;
-use super::{Inspection, Pipeline, Session, Steps, Validation};
+use super::{Inspection, OutputSource, Pipeline, Session, Steps, Validation};
 use crate::base::sync::{into_inner, lock};
 use crate::base::{Message, interrupt, say};
 use crate::model::{CheckerSpec, Doubt, Evidence, Job, Outcome, Place, Problem, Test, Verdict};
@@ -66,7 +66,12 @@ fn ask_solution(
     let is_unasked = |outcome: &Outcome| {
         matches!(outcome.verdict, Verdict::CompileError | Verdict::IoError | Verdict::CheckerError)
     };
-    let steps = Steps { validation: Validation::None, inspection: Inspection::None, ..Steps::CHECK };
+    let steps = Steps {
+        validation: Validation::None,
+        inspection: Inspection::None,
+        output: Some(OutputSource::Solver),
+        ..Steps::CHECK
+    };
     let failures = Mutex::new(BTreeMap::new());
     Pipeline::new(problems, &steps, session)?.try_out(jobs, |index, outcome| {
         if !outcome.verdict.is_failure() {

@@ -87,7 +87,9 @@ impl Steps {
     /// There is an answer for each output file, or none if the steps read no stored answer.
     fn stored_answers<'a>(&self, case: Case<'a>) -> Result<Vec<&'a Answer>, Failure> {
         let mut stored = Vec::new();
-        if self.answer == AnswerSource::Stored || self.output == Some(OutputSource::Stored) {
+        if self.answer == AnswerSource::Stored
+            || matches!(self.output, Some(OutputSource::Stored | OutputSource::Solver))
+        {
             for (test, text) in case.test.into_iter().flat_map(Test::each_output).zip(case.answers) {
                 stored.push(case.problem.stored_answer(test)?);
                 text.reader()?;
@@ -139,6 +141,7 @@ impl Task<'_> {
             });
         }
         let mut outcome = match self.settings.output {
+            Some(OutputSource::Solver) => self.check(input, &answers, stored),
             Some(_) => self.check_stored(input, stored, &answers),
             None => Outcome::new(Verdict::Ok),
         };

@@ -76,6 +76,8 @@ pub enum AnswerSource {
 pub enum OutputSource {
     /// The test's stored answer.
     Stored,
+    /// The solver's output, with the stored answer as the right one, as a package's judge has them.
+    Solver,
     Submission,
 }
 

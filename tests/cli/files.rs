@@ -228,7 +228,8 @@ fn a_package_has_the_files_that_its_answers_were_made_from() {
     folder.write("p/Settings.cfg", settings("SUM.INP|MOD.TXT", "SUM.OUT"));
     folder.run("run p -s s.py").exits(0);
     folder.write("s.py", "1 / 0");
-    folder.run("pack themis p --to u").exits(0);
+    folder.run("run p -s s.py").exits(1);
+    folder.run("pack themis p --to u").exits(2);
     folder.write("p/Test01/mod.txt", "6");
     folder.run("pack themis p --to v").exits(2);
 }

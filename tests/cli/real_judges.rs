@@ -313,14 +313,12 @@ fn verifyproblem_keeps_a_declared_comparer_and_output_limit() {
     let (folder, programs) = lines_and_limit();
     folder.run("pack kattis --to k").exits(0);
     for (index, (source, verdict)) in programs.iter().enumerate() {
-        let kind = match *verdict {
-            "AC" => "accepted",
-            "WA" => "wrong_answer",
-            _ => "run_time_error",
-        };
+        let kind = if *verdict == "AC" { "accepted" } else { "wrong_answer" };
         folder.write(format!("k/submissions/{kind}/s{index}.c"), source);
     }
-    folder.shell("verifyproblem k -p config submissions").exits(0).prints("k tested: 0 errors");
+    // No folder of submissions expects too much output, so that is the one error.
+    let run = folder.shell("verifyproblem k -p config submissions").exits(1);
+    run.prints("s3.c (C) got OLE").prints("k tested: 1 error,");
 }
 
 /// Themis is a Windows program, and there a program's LF becomes CRLF.

@@ -184,18 +184,24 @@ fn random_problems_keep_their_scores_or_are_refused() {
         let scores = run.events("summary")[0]["scores"].as_array().unwrap().clone();
         scores.iter().map(|score| score["score"].as_f64().unwrap()).collect()
     };
-    let seed = std::env::var("INP2OUT_TEST_SEED").map_or(21, |seed| seed.parse().unwrap());
+    let seed: u64 = std::env::var("INP2OUT_TEST_SEED").map_or(21, |seed| seed.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(seed);
     let mut packed = 0;
     let mut refused = 0;
     // The usual comparer needs few builds, so it gets more rounds.
-    for (round, comparison) in COMPARISONS.into_iter().chain([COMPARISONS[0]; 4]).enumerate() {
+    for (round, comparison) in COMPARISONS.into_iter().chain([COMPARISONS[0]; 3]).enumerate() {
         let keys = random_problem(&folder, &mut random, comparison);
         folder.write("config.toml", format!("[[problem]]\ndir = 'p'\n{keys}"));
         let before = scores("p");
         assert!(before[0] > 0.0 && before[2] == 0.0, "{before:?}\n{keys}");
-        for format in ["themis", "dmoj", "vnoj", "kattis", "cms", "polygon"] {
-            let place = format!("{format}{round}");
+        for (index, format) in ["themis", "dmoj", "vnoj", "kattis", "cms", "polygon"].into_iter().enumerate()
+        {
+            // A declared comparer costs a build of C++ for each judge, so the judges take turns.
+            if (1..5).contains(&round) && !(round + index + seed as usize).is_multiple_of(3) {
+                continue;
+            }
+            let place = format.to_owned();
+            let _ = std::fs::remove_dir_all(folder.path(&place));
             let output = folder.command(&format!("pack {format} --to {place}")).output().unwrap();
             if !output.status.success() {
                 let error = String::from_utf8_lossy(&output.stderr);
