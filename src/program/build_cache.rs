@@ -16,6 +16,9 @@ use crate::base::{Message, hash_of};
 use crate::os;
 use crate::store::{Dependencies, record, user_cache};
 
+/// A larger build is not kept, since it would pass through memory whole.
+const LARGEST: u64 = 32 << 20;
+
 #[derive(Serialize, Deserialize)]
 pub struct CachedBuild {
     pub dependencies: Dependencies,
@@ -94,6 +97,9 @@ fn packed(folder: &Path) -> io::Result<Vec<u8>> {
         if entry.file_type().is_file()
             && let Ok(name) = entry.path().strip_prefix(folder)
         {
+            if contents.len() as u64 + entry.metadata()?.len() > LARGEST {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
             let length = io::copy(&mut File::open(entry.path())?, &mut contents)? as usize;
             files.push(CachedFile { name: name.into(), modified: entry.metadata()?.modified()?, length });
         }

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use super::build::{Build, BuildError};
 use super::build_cache::{CachedBuild, CompileError};
+use super::languages::lacking;
 use super::probe::COMPILER_LIMITS;
 use super::runnable::Runnable;
 use super::source::Sources;
@@ -120,6 +121,12 @@ impl Builder<'_> {
         if !matches!(result, Ok(_) | Err(BuildError::Starved(_))) {
             soundness::require(sources.language, spec)?;
         }
+        // The copies would only weigh on the cache.
+        if sources.support().is_self_contained {
+            for file in &sources.files {
+                let _ = std::fs::remove_file(build.folder().join(&file.name));
+            }
+        }
         let result = match result {
             Ok(runnable) => Ok(Runnable { files: build.scratch.keep().into(), ..runnable }),
             Err(BuildError::Rejected(said)) if blame::shows_fault_of_source(&said, sources) => {
@@ -163,6 +170,11 @@ impl Builder<'_> {
     }
 
     fn failure(self, error: &CompileError) -> Failure {
+        if self.spec.is_judged
+            && let Some(lack) = lacking::for_build(&error.said, self.sources)
+        {
+            return Failure::new(Verdict::IoError, lack);
+        }
         let reason = Reason::DoesNotCompile { file: self.spec.file.to_message(), said: self.shown(error) };
         Failure::new(Verdict::CompileError, reason)
     }

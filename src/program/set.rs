@@ -1,5 +1,7 @@
 //! The programs of one command. Problems that name the same program share its build.
 
+mod neighbours;
+
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
@@ -83,7 +85,7 @@ impl Programs {
         if let Some(known) = self.known.get(&spec) {
             return Ok(Arc::clone(known));
         }
-        let program = Arc::new(Program::load(spec.clone(), self.use_cache)?);
+        let program = Arc::new(neighbours::without_needless(Program::load(spec.clone(), self.use_cache)?)?);
         if let Some(sources) = &program.sources {
             super::languages::announce(sources, &spec);
         }

@@ -52,6 +52,7 @@ mod pictures;
 mod plans;
 #[cfg(unix)]
 mod privacy;
+mod pupils;
 #[cfg(target_os = "linux")]
 mod real_judges;
 mod reference;

@@ -14,7 +14,7 @@ use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::runnable::JavaMachine;
 use crate::program::source::tokens::{C_LIKE, Kind, Syntax, Token, before, calls, follows};
-use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::source::{Fit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub static JAVA: Support = Support {
@@ -32,6 +32,7 @@ pub static JAVA: Support = Support {
     is_self_contained: true,
     main_stem,
     uses,
+    fit,
     opens,
     patches: |_| Vec::new(),
     seed_patch: seeds::java,
@@ -90,6 +91,15 @@ fn uses(file: &SourceFile) -> Vec<Use> {
         .filter(|class| !declared.contains(class))
         .map(|class| Use::Module(format!("{class}.java")))
         .collect()
+}
+
+fn fit(file: &SourceFile, _: &Sources) -> Fit {
+    let class = file.name.trim_end_matches(".java");
+    if outer_classes(&file.tokens).any(|index| file.tokens[index].is(class)) {
+        Fit::IfNeeded
+    } else {
+        Fit::No
+    }
 }
 
 fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {

@@ -2,6 +2,7 @@
 
 mod c;
 mod java;
+pub mod lacking;
 mod pascal;
 mod python;
 mod rust;
@@ -16,7 +17,7 @@ use super::build::{Build, BuildError};
 use super::runnable::Runnable;
 use super::sandbox;
 use super::source::tokens::{Syntax, Token};
-use super::source::{Edit, Open, SourceFile, Sources, Use};
+use super::source::{Edit, Fit, Open, SourceFile, Sources, Use};
 use super::tool::{InstalledTool, Tool};
 use crate::model::Language;
 
@@ -34,6 +35,8 @@ pub struct Support {
     pub main_stem: fn(&str, &[Token]) -> String,
     /// The other files that a file may need.
     pub uses: fn(&SourceFile) -> Vec<Use>,
+    /// Judges a file that was found for one of those uses. Its `name` is the one that was asked for.
+    pub fit: fn(&SourceFile, &Sources) -> Fit,
     pub opens: fn(&[Token]) -> Vec<Open<'_>>,
     /// What to change in each copy, so that it means here what it meant to its author's compiler.
     pub patches: fn(&Sources) -> Vec<Vec<Edit>>,

@@ -9,9 +9,10 @@ use std::sync::OnceLock;
 use super::{Runnable, Support};
 use crate::base::names::matches_any;
 use crate::base::say;
+use crate::os;
 use crate::program::build::{Build, BuildError, EXECUTABLE};
 use crate::program::source::tokens::{Kind, Syntax, Token, calls, tokenize};
-use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
+use crate::program::source::{Edit, Fit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::Tool;
 
 pub static PASCAL: Support = Support {
@@ -36,6 +37,7 @@ pub static PASCAL: Support = Support {
     is_self_contained: true,
     main_stem,
     uses,
+    fit,
     opens,
     patches,
     seed_patch: |_, _| Vec::new(),
@@ -68,6 +70,20 @@ fn uses(file: &SourceFile) -> Vec<Use> {
         }
     }
     uses
+}
+
+/// A file that is not included must hold a unit.
+fn fit(file: &SourceFile, sources: &Sources) -> Fit {
+    let is_included = |user: &SourceFile| {
+        uses(user).iter().any(|used| matches!(used, Use::Included { path, .. } if *path == file.name))
+    };
+    if sources.files.iter().any(is_included) {
+        Fit::Yes
+    } else if file.tokens.iter().any(|token| token.is("unit")) {
+        Fit::IfNeeded
+    } else {
+        Fit::No
+    }
 }
 
 /// Delphi writes `{$R *.res}` into a project, for an icon that no solution needs.
@@ -109,9 +125,7 @@ fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {
 }
 
 fn build(build: &Build) -> Result<Runnable, BuildError> {
-    if build.sources.files.iter().all(|file| file.name != "crt.pas") {
-        build.add("crt.pas", include_bytes!("compat/crt.pas"))?;
-    }
+    add_stand_ins(build)?;
     let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
     if unit_name(&start.tokens).is_some() {
         return Err(BuildError::Unfit(say!(
@@ -128,9 +142,16 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     }
     let flags = build.flags(&[if build.spec.optimised { "-O2" } else { "-O-" }, "-XS", "-Sg"]);
     command = command.with(&flags);
-    command = command.with(build.spec.stack.map(|bytes| format!("-Cs{}", bytes.min(256 << 20))));
     // A unit that is loaded before the program's units hides procedures of the system. Only the last `-Fa` counts.
     let mut units = Vec::from_iter(flags.iter().rev().find_map(|flag| flag.to_str()?.strip_prefix("-Fa")));
+    if let Some(bytes) = build.spec.stack {
+        // `-Cs` takes less than 64 MiB, and gives way to `{$M}`.
+        let directive = format!("{{$maxstacksize {}}}", bytes.min(256 << 20));
+        build.add(&start.name, &[directive.as_bytes(), &start.text].concat())?;
+    } else {
+        build.add("inp2out_stack.pas", include_bytes!("hooks/inp2out_stack.pas"))?;
+        units.push("inp2out_stack");
+    }
     if build.spec.is_seeded && build.sources.has_any("randomize") {
         build.add("inp2out_seed.pas", include_bytes!("hooks/inp2out_seed.pas"))?;
         units.push("inp2out_seed");
@@ -144,6 +165,22 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     }
     build.compile(command.with([&format!("-o{EXECUTABLE}"), &start.name]))?;
     Ok(build.executable())
+}
+
+/// The units of the console, and those that only Windows has. A unit of the source's own wins.
+fn add_stand_ins(build: &Build) -> io::Result<()> {
+    let crt = include_str!("compat/crt.pas");
+    let mut units = vec![("crt", crt.to_owned()), ("wincrt", crt.replace("unit crt;", "unit wincrt;"))];
+    if !os::RUNS_WINDOWS_PROGRAMS && build.sources.has_any("windows mmsystem") {
+        units.push(("windows", include_str!("compat/windows.pas").to_owned()));
+        units.push(("mmsystem", include_str!("compat/mmsystem.pas").to_owned()));
+    }
+    for (name, text) in units {
+        if build.sources.files.iter().all(|file| unit_name(&file.tokens) != Some(name)) {
+            build.add(&format!("{name}.pas"), text.as_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 /// Free Pascal writes out the end of `output` by itself, but of no other file. `-Fa` does not reach a source's units.

@@ -9,7 +9,7 @@ use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, rest_of_line};
-use crate::program::source::{Mode, Open, SourceFile, Sources, Use};
+use crate::program::source::{Fit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
 pub static PYTHON: Support = Support {
@@ -38,6 +38,7 @@ pub static PYTHON: Support = Support {
     is_self_contained: false,
     main_stem: |stem, _| stem.to_owned(),
     uses,
+    fit,
     opens,
     patches: |_| Vec::new(),
     seed_patch: seeds::python,
@@ -105,6 +106,11 @@ fn uses(file: &SourceFile) -> Vec<Use> {
     uses
 }
 
+/// A package is nobody's work on another problem.
+fn fit(file: &SourceFile, _: &Sources) -> Fit {
+    if file.name.contains('/') { Fit::Yes } else { Fit::IfNeeded }
+}
+
 fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {
     let open = |(index, items): (usize, Vec<&'a [Token]>)| {
         let previous = |distance, codes: &[&str]| is_after(tokens, index, distance, codes);
@@ -149,6 +155,9 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let check =
         python.clone().with_variable("PYTHONPATH", &hook).with_variable("PYTHONDONTWRITEBYTECODE", "");
     build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;
+    if !build.sources.left_out.is_empty() {
+        require_no_other_module(build, &python)?;
+    }
     let start = build.sources.start(|_| true);
     if start.is_of_grader {
         let lacking = build.compile(python.clone().with(["-B", "-c", LIST_LACKING, &start.name]))?;
@@ -183,6 +192,19 @@ fn names_an_exception(sources: &Sources) -> bool {
         let mut lines = file.tokens.chunk_by(|first, second| first.line == second.line);
         lines.any(|line| line[0].is("except") && line.iter().any(|token| token.is("as")))
     })
+}
+
+/// Python would miss a module only as it runs, so the build fails in its place.
+fn require_no_other_module(build: &Build, python: &CommandLine) -> Result<(), BuildError> {
+    const SCRIPT: &str = "inp2out-needs/inp2out_needs.py";
+    const MODULES: &str = "inp2out-needs/modules";
+    build.add(SCRIPT, include_bytes!("hooks/inp2out_needs.py"))?;
+    for file in &build.sources.left_out {
+        build.add(&format!("{MODULES}/{}", file.name), &file.text)?;
+    }
+    let command = python.clone().with_variable("PYTHONPATH", "").with(["-B", SCRIPT, MODULES]);
+    build.compile(command.with(build.sources.files.iter().map(|file| &file.name)))?;
+    Ok(std::fs::remove_dir_all(build.folder().join("inp2out-needs"))?)
 }
 
 fn real_interpreter(tool: &InstalledTool) -> Option<&Path> {

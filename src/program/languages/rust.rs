@@ -11,7 +11,7 @@ use crate::program::blame;
 use crate::program::build::{Build, BuildError, EXECUTABLE};
 use crate::program::probe::direct_reply;
 use crate::program::source::tokens::{C_LIKE, Syntax, Token, before, calls, follows, is_after};
-use crate::program::source::{Mode, Open, SourceFile, Use};
+use crate::program::source::{Fit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
 pub static RUST: Support = Support {
@@ -29,6 +29,7 @@ pub static RUST: Support = Support {
     is_self_contained: true,
     main_stem: |stem, _| stem.to_owned(),
     uses,
+    fit,
     opens,
     patches: |_| Vec::new(),
     seed_patch: |_, _| Vec::new(),
@@ -61,6 +62,13 @@ fn uses(file: &SourceFile) -> Vec<Use> {
         }
     }
     uses
+}
+
+/// `MATH.rs` gives way to `math/mod.rs`, since the compiler refuses a module that is in two places.
+fn fit(file: &SourceFile, _: &Sources) -> Fit {
+    let name = file.name.rsplit('/').next().unwrap_or_default();
+    let has_twin = file.original.with_file_name(name).with_extension("").join("mod.rs").is_file();
+    if has_twin && !file.original.ends_with(&file.name) { Fit::No } else { Fit::Yes }
 }
 
 fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {

@@ -1,11 +1,13 @@
 //! The names of the files that a program opens.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Component, Path};
 
 use super::Sources;
 use super::testlib::is_testlib;
+use super::thinning::GAP;
 use super::tokens::Token;
 use super::values::StringEvaluator;
 use crate::base::names::folded;
@@ -54,14 +56,17 @@ const MOST_MENTIONED: usize = 64;
 impl FileNames {
     pub fn in_source(sources: &Sources) -> Self {
         // A header may hold the macro that the main file uses, or the other way round.
-        let mut tokens: Vec<Token> = Vec::new();
+        let mut tokens = Cow::<[Token]>::default();
         for file in sources.files.iter().rev().filter(|file| !is_testlib(&file.original)) {
-            let first_line = tokens.last().map_or(0, |last| last.line + 1);
-            tokens.extend(
+            let Some(first_line) = tokens.last().map(|last| last.line + 1) else {
+                tokens = Cow::Borrowed(&file.tokens);
+                continue;
+            };
+            tokens.to_mut().extend(
                 file.tokens.iter().map(|token| Token { line: first_line + token.line, ..token.clone() }),
             );
         }
-        let mut names = Self::default();
+        let mut names = Self { has_unknown_input: sources.has_any(GAP), ..Self::default() };
         let evaluator = StringEvaluator::new(&tokens, &sources.support().syntax);
         for Open { name, mode } in (sources.support().opens)(&tokens) {
             let values = if name.is_empty() { None } else { evaluator.evaluate(name) };

@@ -8,6 +8,7 @@ mod grader;
 pub mod outline;
 mod read;
 mod testlib;
+mod thinning;
 pub mod tokens;
 pub mod values;
 
@@ -42,6 +43,10 @@ pub struct Sources {
     pub units: Vec<usize>,
     /// A contestant's source is patched only where the contest's compiler would take it.
     pub is_of_contestant: bool,
+    /// One of the files is to be used only [if it is needed](Fit::IfNeeded).
+    pub may_hide_library: bool,
+    /// Such files that are not used, under the names by which the source asks for them.
+    pub left_out: Vec<SourceFile>,
 }
 
 pub struct SourceFile {
@@ -73,6 +78,16 @@ pub enum Use {
     /// Found by its name below the main file's folder, which the copy keeps.
     Module(String),
     Unknown,
+}
+
+/// Whether a file that has the name which a source asks for is what the source means.
+#[derive(PartialEq)]
+pub enum Fit {
+    Yes,
+    /// It is other work, such as a program for another problem.
+    No,
+    /// A library may have that name too, and comes first.
+    IfNeeded,
 }
 
 /// New text for a part of a source.
@@ -177,7 +192,7 @@ impl Sources {
 /// Of edits that overlap, the first counts.
 pub fn edited(text: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
     edits.sort_by_key(|(place, _)| place.start);
-    let mut result = Vec::new();
+    let mut result = Vec::with_capacity(text.len() + edits.iter().map(|(_, new)| new.len()).sum::<usize>());
     let mut done = 0;
     for (place, new) in edits {
         if place.start >= done {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
 use super::testlib::{self, is_testlib};
+use super::thinning::GAP;
 use super::tokens::tokenize;
-use super::{Edit, INCLUDED, SourceFile, Sources, Use, edited, grader, plain_stem};
+use super::{Edit, Fit, INCLUDED, SourceFile, Sources, Use, edited, grader, plain_stem};
 use crate::base::paths::{self, folder_of};
 use crate::base::sync::lock;
 use crate::base::{explained, interrupt, say};
@@ -24,12 +25,21 @@ struct SourceReader<'a> {
     renames: Vec<Vec<Edit>>,
     /// The folders that the flags name.
     searched: Vec<&'a Path>,
+    /// The files to use among those that may hide a library. `None` stands for all.
+    needed: Option<&'a [String]>,
     names: HashSet<String>,
+    /// Each file is read once under each name.
+    asked: HashSet<(PathBuf, String)>,
     by_real_path: HashMap<PathBuf, usize>,
 }
 
 impl Sources {
     pub fn read(language: Language, spec: &BuildSpec) -> io::Result<Self> {
+        Self::read_with(language, spec, None)
+    }
+
+    /// Of the files that may hide a library, only those in `needed` are used, if it is given.
+    pub fn read_with(language: Language, spec: &BuildSpec, needed: Option<&[String]>) -> io::Result<Self> {
         let is_of_contestant = spec.home.is_some();
         let flags = spec.flags.iter().flatten().filter_map(|flag| flag.to_str());
         let mut reader = SourceReader {
@@ -40,17 +50,22 @@ impl Sources {
                 is_complete: true,
                 units: Vec::new(),
                 is_of_contestant,
+                may_hide_library: false,
+                left_out: Vec::new(),
             },
             renames: Vec::new(),
             searched: flags
                 .map(|flag| Path::new(flag.trim_start_matches("-I")))
                 .filter(|path| path.is_dir())
                 .collect(),
+            needed,
             names: HashSet::new(),
+            asked: HashSet::new(),
             by_real_path: HashMap::new(),
         };
         reader.read_all()?;
         let SourceReader { mut sources, renames, .. } = reader;
+        sources.is_complete &= !sources.has_any(GAP);
         let mut patches = (sources.support().patches)(&sources);
         patches.resize(sources.files.len(), Vec::new());
         for (patch, file) in patches.iter_mut().zip(&sources.files) {
@@ -59,7 +74,9 @@ impl Sources {
             }
         }
         for ((file, renames), patch) in sources.files.iter_mut().zip(renames).zip(patches) {
-            file.text = edited(&file.text, [renames, patch].concat());
+            if !renames.is_empty() || !patch.is_empty() {
+                file.text = edited(&file.text, [renames, patch].concat());
+            }
         }
         Ok(sources)
     }
@@ -94,7 +111,7 @@ impl SourceReader<'_> {
 
     fn read(&self, file: &Path, name: String, is_of_grader: bool) -> io::Result<SourceFile> {
         interrupt::check()?;
-        let text = read_once(file)?;
+        let text = if self.spec.home.is_some() { read_text(file)? } else { read_once(file)? };
         let tokens = tokenize(&text, &self.sources.support().syntax);
         Ok(SourceFile { original: file.to_owned(), name, text, tokens, is_of_grader })
     }
@@ -103,6 +120,39 @@ impl SourceReader<'_> {
         self.names.insert(file.name.clone());
         self.by_real_path.entry(paths::real(&file.original)).or_insert(self.sources.files.len());
         self.sources.files.push(file);
+    }
+
+    /// Reads a file that has the name which a source asks for. `None` if the source is to do without it.
+    fn read_neighbour(
+        &mut self,
+        file: &Path,
+        name: &str,
+        is_of_grader: bool,
+    ) -> io::Result<Option<SourceFile>> {
+        if !self.asked.insert((file.to_owned(), name.to_owned())) {
+            return Ok(None);
+        }
+        let found = match self.read(file, name.to_owned(), is_of_grader) {
+            // The compiler will miss it, if it is needed.
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => return Ok(None),
+            found => found?,
+        };
+        // The flags name a folder in order to have its files used.
+        if self.searched.iter().any(|folder| *folder == folder_of(file)) {
+            return Ok(Some(found));
+        }
+        match (self.sources.support().fit)(&found, &self.sources) {
+            Fit::Yes => Ok(Some(found)),
+            Fit::No => Ok(None),
+            Fit::IfNeeded if self.needed.is_none_or(|needed| needed.contains(&found.name)) => {
+                self.sources.may_hide_library = true;
+                Ok(Some(found))
+            }
+            Fit::IfNeeded => {
+                self.sources.left_out.push(SourceFile { tokens: Vec::new(), ..found });
+                Ok(None)
+            }
+        }
     }
 
     fn push_of_grader(&mut self, file: &Path, name: String) -> io::Result<()> {
@@ -143,8 +193,9 @@ impl SourceReader<'_> {
                 } else if !is_of_grader
                     && let Some(file) = find(main_folder, &name)
                     && file != spec.file
+                    && let Some(module) = self.read_neighbour(&file, &name, false)?
                 {
-                    self.push(self.read(&file, name, false)?);
+                    self.push(module);
                 }
             }
             Use::Included { path, at } => {
@@ -166,7 +217,10 @@ impl SourceReader<'_> {
                 let next = self.sources.files.len();
                 let index = self.by_real_path.get(&paths::real(&file)).copied().unwrap_or(next);
                 if index == next {
-                    self.push(self.read(&file, format!("{INCLUDED}{index}.inc"), is_of_grader)?);
+                    let Some(header) = self.read_neighbour(&file, &path, is_of_grader)? else {
+                        return Ok(None);
+                    };
+                    self.push(SourceFile { name: format!("{INCLUDED}{index}.inc"), ..header });
                 }
                 return Ok(Some((at, self.sources.files[index].name.clone().into_bytes())));
             }
@@ -181,14 +235,20 @@ fn read_once(file: &Path) -> io::Result<Vec<u8>> {
     if let Some(text) = lock(&TEXTS).get(file) {
         return Ok(text.clone());
     }
-    let mut text = Vec::new();
-    let mut source = os::open_regular(file)?.take(LARGEST + 1);
+    let text = read_text(file)?;
+    Ok(lock(&TEXTS).entry(file.to_owned()).or_insert(text).clone())
+}
+
+fn read_text(file: &Path) -> io::Result<Vec<u8>> {
+    let source = os::open_regular(file)?;
+    let mut text = Vec::with_capacity(source.metadata()?.len().min(LARGEST + 1) as usize);
+    let mut source = source.take(LARGEST + 1);
     text::copy_as_plain_text(&mut source, &mut text)?;
     if source.limit() == 0 {
         let message = say!("{file} is too large to be a source", file);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
-    Ok(lock(&TEXTS).entry(file.to_owned()).or_insert(text).clone())
+    Ok(text)
 }
 
 /// The copies are made outside the sandbox, so a source must not get through a copy what it could not read itself.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::thinning::Thinner;
+
 pub struct Syntax {
     pub line_comment: &'static str,
     pub block_comments: &'static [(&'static str, &'static str)],
@@ -68,10 +70,13 @@ impl Token {
 
 /// In tokens. A longer expression is cut to this length, so that nested ones are not read over and over.
 pub const LONGEST_EXPRESSION: usize = 1024;
+/// In bytes. A token keeps only so much of its text.
+pub const LONGEST_TEXT: usize = 1 << 14;
 const PAIRS: [&str; 9] = ["==", "!=", "<=", ">=", ":=", "+=", "::", ">>", "##"];
 
+/// A huge source is [thinned](super::thinning).
 pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut thinner = Thinner::default();
     let mut at = 0;
     let mut line = 0;
     let mut unclosed = vec![0; syntax.quotes.len()];
@@ -80,9 +85,12 @@ pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
         let until =
             |mark: &str| memchr::memmem::find(&rest[1..], mark.as_bytes()).map_or(rest.len(), |end| end + 1);
         let mut push = |kind, text: String, place: Range<usize>| {
-            tokens.push(Token { kind, text, place: at + place.start..at + place.end, line, span: 0 });
+            let place = at + place.start..at + place.end;
+            thinner.push(Token { kind, text, place, line, span: 0 }, syntax.by_lines);
         };
-        let lossy = |place: Range<usize>| String::from_utf8_lossy(&rest[place]).into_owned();
+        let lossy = |Range { start, end }| {
+            String::from_utf8_lossy(&rest[start..usize::min(end, start + LONGEST_TEXT)]).into_owned()
+        };
         let mut string = |start: usize| string_at(source, at + start, syntax, &mut unclosed);
         at += if starts("\\\n") {
             2
@@ -127,6 +135,8 @@ pub fn tokenize(source: &[u8], syntax: &Syntax) -> Vec<Token> {
             end
         };
     }
+    let mut tokens = thinner.tokens;
+    tokens.shrink_to_fit();
     match_brackets(&mut tokens);
     tokens
 }

@@ -42,17 +42,10 @@ const NEWER_NAMES: &str = "contains starts_with ends_with erase erase_if ssize m
 const NEWER_C_WORDS: &str = "bool true false nullptr constexpr auto static_assert alignas alignof thread_local \
     typeof_unqual unreachable embed elifdef elifndef __STDC_VERSION__";
 
-/// What `compat/old.h` declares, for sources that lean on the headers that one header happened to include.
-const OLDER_NAMES: &str = "gets *printf *scanf puts putc* getc* ungetc fget* fput* fopen freopen fclose fflush fread \
-    fwrite feof ferror fseek ftell rewind remove rename perror setbuf setvbuf getline stdin stdout stderr FILE EOF NULL BUFSIZ SEEK_* \
-    mem* str* bzero ato* *alloc free exit _exit abort system getenv qsort bsearch *rand *rand48 RAND_MAX EXIT_* *abs* \
-    div ldiv lldiv sqrt* cbrt* pow* exp* log* hypot* floor* ceil* *round* trunc* *rint* fmod* fmin* fmax* modf* frexp* \
-    ldexp* remainder* copysign* nextafter* *gamma* erf* sin* cos* tan* asin* acos* atan* isnan isinf isfinite signbit \
-    M_* INFINITY NAN HUGE_VAL* time* clock* CLOCK* *time tm *size_t *int*_t uint ulong ushort *sleep read write close \
-    lseek access unlink isatty getpid fork alarm STD*_FILENO random_shuffle auto_ptr bind1st bind2nd ptr_fun mem_fun* \
-    *ary_function itoa *_nolock";
+/// What C++17 has dropped.
+const OLDER_NAMES: &str = "random_shuffle auto_ptr bind1st bind2nd ptr_fun mem_fun* *ary_function";
 
-const UNDECLARED: [&str; 10] = [
+const UNDECLARED: [&str; 12] = [
     "not declared",
     "not been declared",
     "undeclared",
@@ -63,7 +56,19 @@ const UNDECLARED: [&str; 10] = [
     "no template named",
     "no type named",
     "is not a namespace",
+    "undefined template",
+    "undefined reference",
 ];
+
+pub fn is_undeclared(error: &str) -> bool {
+    UNDECLARED.iter().any(|piece| error.contains(piece))
+}
+
+/// Each is without its namespace. What follows a `;` is a guess at the spelling.
+pub fn quoted_names(error: &str) -> Vec<&str> {
+    let quoted = error.split(';').next().unwrap_or(error).split(['‘', '’', '\'']).skip(1).step_by(2);
+    quoted.filter_map(|name| name.rsplit("::").next()).collect()
+}
 
 /// Tells whether a dialect of this age may be rid of the first error in `said`.
 pub fn may_help(age: Age, said: &str, sources: &Sources) -> bool {
@@ -85,10 +90,8 @@ pub fn may_help(age: Age, said: &str, sources: &Sources) -> bool {
             || sources.has_text("[[")
             || sources.has_text("u8'");
     }
-    let is_undeclared = UNDECLARED.iter().any(|piece| error.contains(piece));
-    // What follows is a guess at the spelling.
-    let quoted = error.split(';').next().unwrap_or(error).split(['‘', '’', '\'']).skip(1).step_by(2);
-    let names: Vec<_> = quoted.filter_map(|name| name.rsplit("::").next()).collect();
+    let is_undeclared = is_undeclared(error);
+    let names = quoted_names(error);
     let names_any = |patterns: &str| names.iter().any(|name| matches_any(name, patterns));
     let (name, number) = place.trim_start_matches("./").split_once(':').unwrap_or_default();
     let file = sources.files.iter().find(|file| file.name == name);

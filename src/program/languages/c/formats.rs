@@ -7,7 +7,7 @@ use std::ffi::OsString;
 
 use super::source::may_hold;
 use crate::program::build::{Build, BuildError};
-use crate::program::source::tokens::{Token, calls, contains, follows, is_after};
+use crate::program::source::tokens::{LONGEST_TEXT, Token, calls, contains, follows, is_after};
 use crate::program::source::{Edit, SourceFile};
 
 const WRAPPERS: &str = include_str!("../compat/i64.c");
@@ -33,7 +33,10 @@ pub fn patch(file: &SourceFile) -> Vec<Edit> {
         }
         for (index, items) in calls(tokens, &[name]) {
             let is_method = is_after(tokens, index, 1, &[".", ">"]);
-            if !is_method && let Some([format]) = items.get(position) {
+            if !is_method
+                && let Some([format]) = items.get(position)
+                && format.place.len() <= LONGEST_TEXT
+            {
                 edits.extend(rewritten(format, &file.text));
             }
         }

@@ -8,16 +8,19 @@ mod header;
 mod linker;
 mod long;
 mod main_function;
+mod mends;
 mod source;
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
 use self::attempt::Attempt;
+pub use self::dialects::is_undeclared;
 use self::dialects::{Age, may_help};
 use self::flush::Flushing;
 pub use self::header::announce;
 use self::linker::is_from_linker;
+use self::mends::Mends;
 use super::{Runnable, Support, seeds};
 use crate::base::say;
 use crate::model::Language;
@@ -55,6 +58,7 @@ const fn support(tool: Tool) -> Support {
         is_self_contained: true,
         main_stem: |stem, _| stem.to_owned(),
         uses: source::includes,
+        fit: source::fit,
         opens: source::opens,
         patches,
         seed_patch: seeds::c,
@@ -65,18 +69,16 @@ const fn support(tool: Tool) -> Support {
 }
 
 /// Stand-ins for what other compilers have. A real header of the same name wins.
-const HEADERS: [(&str, &str); 6] = [
+const HEADERS: [(&str, &str); 5] = [
     ("compat/bits/stdc++.h", include_str!("../compat/stdc++.h")),
     ("compat/conio.h", include_str!("../compat/conio.h")),
     ("compat/windows.h", include_str!("../compat/windows.h")),
-    ("compat/old.h", include_str!("../compat/old.h")),
     ("compat/seed.h", include_str!("../hooks/seed.h")),
     ("compat/seed_chrono.h", include_str!("../hooks/seed_chrono.h")),
 ];
 
 /// The first dialect is the usual one. The others are tried in turn, if the errors suggest them.
 fn dialects(build: &Build) -> &'static [(Age, &'static str)] {
-    const USUAL_C: &str = "-std=gnu11 -fcommon -Wno-implicit-int -Wno-implicit-function-declaration";
     let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
     // A contestant gets no leniency that the contest's compiler lacks.
     let is_strict = build.sources.is_of_contestant;
@@ -85,16 +87,16 @@ fn dialects(build: &Build) -> &'static [(Age, &'static str)] {
         &[(Age::Usual, "")]
     } else if build.sources.language == Language::C {
         if is_strict {
-            &[(Age::Usual, USUAL_C)]
+            &[(Age::Usual, "-std=gnu11")]
         } else {
-            &[(Age::Usual, USUAL_C), (Age::Newer, "-std=gnu2x")]
+            &[(Age::Usual, "-std=gnu11"), (Age::Newer, "-std=gnu2x")]
         }
     } else if is_strict {
-        &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=c++14 -include compat/old.h")]
+        &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=c++14")]
     } else {
         &[
             (Age::Usual, "-std=gnu++17"),
-            (Age::Older, "-std=gnu++14 -fpermissive -include compat/old.h"),
+            (Age::Older, "-std=gnu++14 -fpermissive"),
             (Age::Newer, "-std=gnu++20 -fpermissive"),
             (Age::Older, "-std=gnu++11 -fpermissive"),
             (Age::Older, "-std=gnu++98 -fpermissive"),
@@ -120,20 +122,26 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::wrappers(build)? };
     let flushing = Flushing::prepare(build)?;
     let plain = Flushing::default();
-    let mut first_reasons = None::<String>;
+    let mut mends = Mends::new(build.sources);
+    let mut shown = None::<String>;
     let mut ages = vec![Age::Usual];
     for &(age, dialect) in dialects(build) {
         if !ages.contains(&age) {
             continue;
         }
-        let attempt = |flushing| Attempt { build, dialect, wrappers: &wrappers, flushing }.run();
-        let result = match attempt(&flushing) {
-            Err(BuildError::Rejected(reasons)) if flushing.may_cause(&reasons) => attempt(&plain),
-            result => result,
-        };
-        let reasons = match result {
-            Err(BuildError::Rejected(reasons)) => reasons,
-            built => return built.map(|warnings| Runnable { warnings, ..build.executable() }),
+        let reasons = loop {
+            let dialect = &format!("{dialect} {} {}", mends::leniency(build), mends.options(build)?);
+            let attempt = |flushing| Attempt { build, dialect, wrappers: &wrappers, flushing }.run();
+            let result = match attempt(&flushing) {
+                Err(BuildError::Rejected(reasons)) if flushing.may_cause(&reasons) => attempt(&plain),
+                result => result,
+            };
+            match result {
+                Err(BuildError::Rejected(reasons)) if mends.learn(&reasons, build.sources) => {}
+                Err(BuildError::Rejected(reasons)) if mends::add_return_types(&reasons, build)? => {}
+                Err(BuildError::Rejected(reasons)) => break reasons,
+                built => return built.map(|warnings| Runnable { warnings, ..build.executable() }),
+            }
         };
         // An old compiler that does not know the dialect says nothing of the source.
         let helps = |age| {
@@ -144,11 +152,18 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
             Age::Older => ages.retain(|&other| other != age || helps(age)),
             Age::Newer => {}
         }
-        if first_reasons.as_deref().is_none_or(is_about_dialect) {
-            first_reasons = Some(reasons);
+        if shown.as_deref().is_none_or(|shown| is_about_dialect(shown) || gets_further(&reasons, shown)) {
+            shown = Some(reasons);
         }
     }
-    Err(BuildError::Rejected(first_reasons.unwrap_or_default()))
+    Err(BuildError::Rejected(shown.unwrap_or_default()))
+}
+
+/// Tells whether a dialect is rid of the first errors of another, and fails at a later one: the author's own.
+fn gets_further(reasons: &str, earlier: &str) -> bool {
+    let is_error = |line: &&str| line.contains(" error: ");
+    let first = reasons.lines().find(is_error);
+    earlier.lines().filter(is_error).position(|line| Some(line) == first).is_some_and(|place| place > 0)
 }
 
 fn is_about_dialect(reasons: &str) -> bool {

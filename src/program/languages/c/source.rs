@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::long;
+use crate::base::names::matches_any;
 use crate::program::source::tokens::{
     Kind, Token, arguments, before, calls, follows, is_after, lines, rest_of_line,
 };
-use crate::program::source::{Edit, Mode, Open, SourceFile, Sources, Use};
+use crate::program::source::{Edit, Fit, Mode, Open, SourceFile, Sources, Use};
 
 pub fn includes(SourceFile { tokens, text, .. }: &SourceFile) -> Vec<Use> {
     let directives = (0..tokens.len()).filter(|&index| follows(tokens, index, &["#", "include"]));
@@ -19,6 +20,18 @@ pub fn includes(SourceFile { tokens, text, .. }: &SourceFile) -> Vec<Use> {
         Use::Included { path: String::from_utf8_lossy(&text[at.clone()]).into_owned(), at }
     };
     directives.map(included).collect()
+}
+
+/// A jury that keeps its own `bits/stdc++.h` means it to be used.
+pub fn fit(file: &SourceFile, sources: &Sources) -> Fit {
+    const OTHERS: &str =
+        "windows.h conio.h unistd.h memory.h malloc.h strings.h stdbool.h fcntl.h sys/time.h ext/*";
+    let name = file.name.to_ascii_lowercase().replace('\\', "/");
+    let name_in_cpp = name.strip_suffix(".h").map_or(name.clone(), |stem| format!("c{stem}"));
+    let is_standard = include_str!("../compat/stdc++.h").contains(&format!("#include <{name_in_cpp}>"))
+        || matches_any(&name, OTHERS)
+        || name == "bits/stdc++.h" && sources.is_of_contestant;
+    if is_standard { Fit::IfNeeded } else { Fit::Yes }
 }
 
 /// Windows finds `<Math.h>` and `<bits\stdc++.h>`. Other libraries' headers do have capitals, so only the standard headers change.

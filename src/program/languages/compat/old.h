@@ -1,14 +1,21 @@
-// Brings back `gets`, adds what MinGW has, and frees the names that are taken on Unix but not on Windows.
-#ifndef _WIN32
-#include <cmath>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <ctime>
-#include <unistd.h>
-extern "C" char *gets(char *);
-// Templates, so that a source's own functions of these names win.
-template <class T> char *itoa(T value, char *text, int base) {
+/* What MinGW has and other systems lack. A source gets only the functions that it turns out to need. */
+#ifdef __cplusplus
+/* They are templates, so that a source's own functions of these names win. */
+#define INP2OUT_FUNCTION template <class Inp2outChar>
+#else
+typedef char Inp2outChar;
+#define INP2OUT_FUNCTION static
+#endif
+
+#ifdef INP2OUT_gets
+#ifdef __cplusplus
+extern "C"
+#endif
+char *gets(char *);
+#endif
+
+#ifdef INP2OUT_itoa
+INP2OUT_FUNCTION Inp2outChar *itoa(int value, Inp2outChar *text, int base) {
     unsigned rest = base == 10 && value < 0 ? -(unsigned)value : value;
     char digits[33], *digit = digits, *end = text;
     do *digit++ = "0123456789abcdefghijklmnopqrstuvwxyz"[rest % base]; while (rest /= base);
@@ -17,37 +24,31 @@ template <class T> char *itoa(T value, char *text, int base) {
     *end = 0;
     return text;
 }
-template <class T> T *strrev(T *text) {
-    for (T *left = text, *right = text + strlen(text); left + 1 < right; left++) {
-        T last = *--right;
+#endif
+
+#ifdef INP2OUT_strrev
+INP2OUT_FUNCTION Inp2outChar *strrev(Inp2outChar *text) {
+    Inp2outChar *left = text, *right = text + __builtin_strlen(text);
+    for (; left + 1 < right; left++) {
+        Inp2outChar last = *--right;
         *right = *left, *left = last;
     }
     return text;
 }
-template <class T> T *strupr(T *text) {
-    for (T *letter = text; *letter; letter++) *letter -= *letter >= 'a' && *letter <= 'z' ? 32 : 0;
+#endif
+
+#ifdef INP2OUT_strupr
+INP2OUT_FUNCTION Inp2outChar *strupr(Inp2outChar *text) {
+    Inp2outChar *letter = text;
+    for (; *letter; letter++) *letter -= *letter >= 'a' && *letter <= 'z' ? 32 : 0;
     return text;
 }
-template <class T> T *strlwr(T *text) {
-    for (T *letter = text; *letter; letter++) *letter += *letter >= 'A' && *letter <= 'Z' ? 32 : 0;
+#endif
+
+#ifdef INP2OUT_strlwr
+INP2OUT_FUNCTION Inp2outChar *strlwr(Inp2outChar *text) {
+    Inp2outChar *letter = text;
+    for (; *letter; letter++) *letter += *letter >= 'A' && *letter <= 'Z' ? 32 : 0;
     return text;
 }
-#define stricmp strcasecmp
-#define strcmpi strcasecmp
-#define _getchar_nolock getchar_unlocked
-#define _putchar_nolock putchar_unlocked
-#define y0 y0_
-#define y1 y1_
-#define yn yn_
-#define j0 j0_
-#define j1 j1_
-#define jn jn_
-#define index index_
-#define link link_
-#define pipe pipe_
-#define dup dup_
-#define nice nice_
-#define random random_
-#define select select_
-#define gamma gamma_
 #endif

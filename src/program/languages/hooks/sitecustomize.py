@@ -191,6 +191,16 @@ class Open:
         return file
 
 
+class Library:
+    """A script that has the name of a module, such as `queue.py`, does not hide that module."""
+
+    @staticmethod
+    def find_spec(name: str, path: "Any" = None, _: object = None) -> "Any":
+        if path is None and sys.argv[:1] == [name + ".py"]:
+            return sys.modules["_frozen_importlib_external"].PathFinder.find_spec(name, sys.path[1:])
+        return None
+
+
 def finish() -> None:
     for error in list(unseen.values()):
         fail("of a task", error)
@@ -223,6 +233,10 @@ if ROLE in ("maker", "checker"):
     sys.meta_path.insert(0, TaskWatch)
 if ROLE == "maker":
     vars(builtins)["open"] = vars(io)["open"] = Open()
+
+# It comes after the finders of built-in modules.
+if hasattr(sys, "argv"):
+    sys.meta_path.insert(sys.meta_path.index(sys.modules["_frozen_importlib_external"].PathFinder), Library)
 
 # The system may have a module of this name too.
 sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
