@@ -3,6 +3,8 @@
 use anyhow::Result;
 
 use super::{Context, Exit, is_disputed, lack_of_solver, shared};
+use crate::base::say;
+use crate::base::wording::listed;
 use crate::eval::{self, Bar, Entrants, Inspection, Steps};
 use crate::load::Loaded;
 use crate::model::{Conclusion, Event};
@@ -15,6 +17,14 @@ pub fn check(context: &Context, is_deep: bool) -> Result<Exit> {
     let problems = shared(choices.applied_to(problems));
     for problem in problems.iter().filter(|problem| is_disputed(problem)) {
         context.events.emit(Event::Unreadable(lack_of_solver(problem)));
+    }
+    for problem in problems.iter().filter(|problem| !problem.rules.unrun_validators.is_empty()) {
+        context.events.emit(Event::Unreadable(say!(
+            "{name}: the inputs may be illegal, since these validators cannot be run here: {validators}; remove them, \
+             or name the one to run with --validator",
+            name = problem.name,
+            validators = listed(&problem.rules.unrun_validators)
+        )));
     }
     let mut pipeline = context.pipeline(&problems, &steps)?;
     if !is_deep {

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Context, Exit, shared};
-use crate::base::fail;
+use crate::base::{fail, say};
 use crate::eval::{self, Entrants, Steps};
 use crate::load::Loaded;
-use crate::model::{Conclusion, Problem, Submission};
+use crate::model::{Conclusion, Event, Problem, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
     let Loaded { problems, mut selection } = context.settled_problems()?;
@@ -16,6 +16,18 @@ pub fn judge(context: &Context) -> Result<Exit> {
     let problems = shared(problems);
     if let Some(name) = &context.request.subtask {
         selection.add_needed(&problems, name);
+    }
+    for problem in &problems {
+        for (file, what) in &problem.rules.unchecked {
+            if problem.submissions.iter().any(|submission| submission.program.file == *file) {
+                context.events.emit(Event::Unreadable(say!(
+                    "what the package expects of {file} cannot be checked: {what}; remove that, or give an `expect` \
+                     in a [[problem.program]]",
+                    file,
+                    what
+                )));
+            }
+        }
     }
     let pipeline = context.pipeline(&problems, &Steps::JUDGE)?;
     let jobs = eval::jobs(&problems, &selection, context.shard, Entrants::Submissions);

@@ -5,7 +5,7 @@ use std::io;
 use super::roles::{Input, Roles, RolesInUse};
 use super::{AnswerSource, OutputSource, Steps};
 use crate::base::resources::Limits;
-use crate::model::{Entrant, Place, Points, Problem, Share, Test};
+use crate::model::{Entrant, Place, Points, Problem, Share, Test, ValidatorRun};
 use crate::store::Pinned;
 
 /// The files of a test, each held to one version for the length of a job.
@@ -53,8 +53,8 @@ pub(super) struct Task<'a> {
 pub(super) struct Settings<'a> {
     pub answer: AnswerSource,
     pub output: Option<OutputSource>,
-    /// The arguments for each run of the validator, with the name of the subtask that asks for them.
-    pub validations: Vec<(Option<&'a str>, Vec<String>)>,
+    /// Each run of a validator, with the name of the subtask that asks for it.
+    pub validations: Vec<(Option<&'a str>, ValidatorRun)>,
     /// Each entrant has its limits only if it runs, so that the contest's time limit does not void stored answers.
     pub solution_limits: Option<Limits>,
     pub submission_limits: Option<Limits>,
@@ -75,7 +75,7 @@ impl<'a> Case<'a> {
         let Self { problem, test, .. } = *self;
         let roles = self.roles.in_use(steps, self.entrant);
         let validations = match roles.validator {
-            Some(_) => problem.validations(self.shares.iter().map(|share| share.subtask)),
+            Some(_) => problem.validations(test, self.shares.iter().map(|share| share.subtask)),
             None => Vec::new(),
         };
         let is_stress = test.is_none() && roles.interactor.is_none();

@@ -1,5 +1,7 @@
 //! Adds up what each submission earned.
 
+use std::collections::HashSet;
+
 use super::expectations;
 use crate::model::{EventSink, Points, Problem, Score, Scoring, SubtaskScore, TestResult};
 
@@ -7,7 +9,9 @@ pub fn scores(results: &[TestResult], events: &dyn EventSink) -> Vec<Score> {
     let mut scores = Vec::new();
     let mut start = 0;
     for of_entrant in results.chunk_by(|a, b| a.job.is_same_work(b.job)) {
-        let subtasks = subtask_scores(&of_entrant[0].problem, of_entrant);
+        let problem = &of_entrant[0].problem;
+        let marking = &problem.rules.marking;
+        let mut subtasks = subtask_scores(problem, of_entrant);
         let mut points = Points::ZERO;
         let mut max_points = Points::ZERO;
         for subtask in &subtasks {
@@ -20,10 +24,17 @@ pub fn scores(results: &[TestResult], events: &dyn EventSink) -> Vec<Score> {
                 max_points += result.test().points;
             }
         }
+        if marking.acceptance.as_ref().is_some_and(|acceptance| !acceptance.is_met(&failed_tests(of_entrant)))
+        {
+            points = Points::ZERO;
+            for subtask in &mut subtasks {
+                subtask.points = Points::ZERO;
+            }
+        }
         let review = expectations::review(of_entrant, events);
         scores.push(Score {
-            points,
-            max_points,
+            points: marking.rounded(points),
+            max_points: marking.rounded(max_points),
             subtasks,
             surprise: review.surprise.map(|offset| start + offset),
             is_as_expected: !review.is_missed && review.surprise.is_none(),
@@ -32,6 +43,13 @@ pub fn scores(results: &[TestResult], events: &dyn EventSink) -> Vec<Score> {
         start += of_entrant.len();
     }
     scores
+}
+
+fn failed_tests(results: &[TestResult]) -> HashSet<usize> {
+    let has_failed = |result: &&TestResult| {
+        !result.is_ungraded() && result.outcome.score.unwrap_or_default() == Points::ZERO
+    };
+    results.iter().filter(has_failed).map(|result| result.test().index).collect()
 }
 
 /// What the graded tests of one subtask add up to.
@@ -55,18 +73,26 @@ fn subtask_scores(problem: &Problem, results: &[TestResult]) -> Vec<SubtaskScore
             tally.worst_score = Some(tally.worst_score.unwrap_or(score).min(score));
         }
     }
+    let marking = &problem.rules.marking;
+    let passes = |worst| worst == Points::ONE || marking.part_meets_needs && worst > Points::ZERO;
     let mut is_passed: Vec<bool> = Vec::new();
     let mut scores = Vec::new();
     for (index, (subtask, tally)) in problem.subtasks.iter().zip(tallies).enumerate() {
         let lacks = subtask.needs.iter().copied().find(|&needed| !is_passed[needed]);
-        is_passed.push(lacks.is_none() && tally.worst_score.is_none_or(|worst| worst == Points::ONE));
+        is_passed.push(lacks.is_none() && tally.worst_score.is_none_or(passes));
         let Some(worst_score) = tally.worst_score else { continue };
         let points = match subtask.scoring {
             _ if lacks.is_some() => Points::ZERO,
             Scoring::Sum => tally.sum,
             Scoring::Min => tally.max_points * worst_score,
         };
-        scores.push(SubtaskScore { index, points, max_points: tally.max_points, lacks });
+        let shown = |points| if marking.rounds_subtasks { marking.rounded(points) } else { points };
+        scores.push(SubtaskScore {
+            index,
+            points: shown(points),
+            max_points: shown(tally.max_points),
+            lacks,
+        });
     }
     scores
 }

@@ -95,11 +95,14 @@ impl ToMessage for Format {
 
 /// Fails if the judge has no place for a part of the problem.
 pub fn pack<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
-    match spec.format {
+    spec.problem.rules.require_no_doubt(&spec.problem.name)?;
+    let mut package = match spec.format {
         Format::Themis => themis::write::package(spec),
         Format::Dmoj | Format::Vnoj => dmoj::write::package(spec),
         Format::Kattis => kattis::write::package(spec),
         Format::Cms => cms::write::package(spec),
         Format::Polygon => polygon::write::package(spec),
-    }
+    }?;
+    write::judge_rules::lose_judge_rules(&mut package, spec);
+    Ok(package)
 }

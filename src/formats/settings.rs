@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::base::{Message, say};
 use crate::model::{CheckerSpec, Grader, InputSource, InteractorSpec, PointScale, Points, ProgramSpec};
-use crate::model::{Share, Streams, Submission, Subtask, TestGroup};
+use crate::model::{JudgeRules, Share, Streams, Submission, Subtask, TestGroup, TestRules};
 use crate::store::ListedFile;
 
 /// A problem's folder, in which a format looks for its files. The paths start from `dir`.
@@ -47,6 +47,7 @@ pub struct PackageSettings {
     pub validator_args: Vec<String>,
     pub solution: Option<ProgramSpec>,
     pub submissions: Vec<Submission>,
+    pub rules: JudgeRules,
     /// What is passed over, and changes no verdict.
     pub warnings: Vec<Message>,
 }
@@ -62,6 +63,7 @@ pub struct ListedTest {
     pub is_sample: bool,
     pub shares: Vec<Share>,
     pub points: Option<Points>,
+    pub rules: TestRules,
 }
 
 /// A test with the points that it earns in one group.

@@ -1,9 +1,10 @@
 //! XML, as Polygon and Themis write it.
 
 use anyhow::Result;
-use roxmltree::{Document, Error, ParsingOptions};
+use roxmltree::{Document, Error, Node, ParsingOptions};
 
 use crate::base::fail;
+use crate::base::wording::shortened;
 
 const DEEPEST: usize = 32;
 /// The parser compares each attribute of an element with every other.
@@ -42,6 +43,29 @@ fn check_limits(xml: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn unknown_element(element: Node) -> Result<()> {
+    fail!(
+        "the element `{name}` is unknown in `{parent}`; correct it, or remove it if it changes no verdict",
+        name = shortened(element.tag_name().name(), 80),
+        parent = element.parent_element().map_or("", |parent| parent.tag_name().name())
+    )
+}
+
+/// `is_known` is asked about the name of each attribute.
+pub fn require_known_attributes(element: Node, is_known: impl Fn(&str) -> bool) -> Result<()> {
+    match element
+        .attributes()
+        .find(|attribute| attribute.namespace().is_none() && !is_known(attribute.name()))
+    {
+        Some(attribute) => fail!(
+            "the attribute `{name}` of `{element}` is unknown; correct it, or remove it if it changes no verdict",
+            name = shortened(attribute.name(), 80),
+            element = shortened(element.tag_name().name(), 80)
+        ),
+        None => Ok(()),
+    }
 }
 
 pub fn escape(text: &str) -> String {

@@ -8,7 +8,7 @@ use super::{
     Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, PointScale, ProgramSpec, Setting,
     Submission,
 };
-use super::{Entrant, InOut, Points, Scoring, Subtask, Test, TestGroup, Verdict};
+use super::{Entrant, InOut, JudgeRules, Points, Scoring, Subtask, Test, TestGroup, ValidatorRun, Verdict};
 use crate::base::resources::Limits;
 use crate::base::{Message, say};
 use crate::builtin::ProblemType;
@@ -45,6 +45,7 @@ pub struct Problem {
     pub generator: Option<ProgramSpec>,
     pub plan: Vec<TestGroup>,
     pub submissions: Vec<Submission>,
+    pub rules: JudgeRules,
 
     pub io: Io,
     /// Files that every run of a solution finds in its folder.
@@ -204,6 +205,7 @@ impl Problem {
         [&self.solution, &self.validator, &self.generator]
             .into_iter()
             .flatten()
+            .chain(self.rules.further_validators.iter().map(|validator| &validator.program))
             .chain(checker)
             .chain(self.interactor.iter().map(|interactor| &interactor.program))
             .chain(submissions)
@@ -211,16 +213,35 @@ impl Problem {
             .chain(self.plan.iter().filter_map(TestGroup::own_generator))
     }
 
-    /// The validator's arguments for an input of these subtasks: once for each that has its own, with its name.
-    pub fn validations(&self, subtasks: impl Iterator<Item = usize>) -> Vec<(Option<&str>, Vec<String>)> {
-        let strict =
-            subtasks.map(|index| &self.subtasks[index]).filter(|subtask| !subtask.validator_args.is_empty());
-        let runs: Vec<_> = strict
-            .map(|subtask| {
-                (Some(&subtask.name[..]), [&self.validator_args[..], &subtask.validator_args].concat())
-            })
-            .collect();
-        if runs.is_empty() { vec![(None, self.validator_args.clone())] } else { runs }
+    /// The runs of the validators on an input of these subtasks, each with the name of the subtask that asks for it.
+    pub fn validations(
+        &self,
+        test: Option<&Test>,
+        subtasks: impl Iterator<Item = usize>,
+    ) -> Vec<(Option<&str>, ValidatorRun)> {
+        let mut runs = Vec::new();
+        for subtask in subtasks.map(|index| &self.subtasks[index]) {
+            if !subtask.validator_args.is_empty() {
+                let args = [&self.validator_args[..], &subtask.validator_args].concat();
+                runs.push((Some(&subtask.name[..]), ValidatorRun { validator: 0, args }));
+            }
+        }
+        if runs.is_empty() {
+            runs.push((None, ValidatorRun { validator: 0, args: self.validator_args.clone() }));
+        }
+        for (further, validator) in self.rules.further_validators.iter().zip(1..) {
+            runs.push((None, ValidatorRun { validator, args: further.args.clone() }));
+        }
+        let own = test.map_or(&[][..], |test| &test.membership.rules.validator_runs);
+        runs.retain(|(_, usual)| {
+            own.contains(usual) || own.iter().all(|run| run.validator != usual.validator)
+        });
+        for run in own {
+            if runs.iter().all(|(_, other)| other != run) {
+                runs.push((None, run.clone()));
+            }
+        }
+        runs
     }
 
     pub fn stored_answer<'a>(&self, test: &'a Test) -> Result<&'a Answer, Failure> {
@@ -246,6 +267,9 @@ impl Problem {
 
     /// The points by which a judge's program says that a test is wholly right. A `min` subtask counts as a whole.
     pub fn full_marks(&self, test: &Test) -> Points {
+        if let Some(points) = test.membership.rules.full_marks {
+            return points;
+        }
         let mut subtasks = test.membership.subtasks().map(|index| &self.subtasks[index]);
         subtasks.find(|subtask| subtask.scoring == Scoring::Min).map_or(test.points, |subtask| subtask.points)
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Author, Expectation};
+use super::{Author, Expectation, JudgeBuild};
 use crate::base::Message;
 use crate::base::names::with_slashes;
 use crate::base::paths::real;
@@ -19,6 +19,13 @@ pub struct ProgramSpec {
     pub file: PathBuf,
     /// Compiler flags, in place of the default ones.
     pub flags: Option<Vec<OsString>>,
+    pub build: JudgeBuild,
+}
+
+impl ProgramSpec {
+    pub fn of(file: PathBuf) -> Self {
+        Self { file, flags: None, build: JudgeBuild::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -16,6 +16,8 @@ impl Scale {
         match stated {
             PointScale::Unknown => Self::Unknown { worth },
             PointScale::Percent => Self::OutOf(Points::whole(100)),
+            // A program gives its usual points on a sample too.
+            PointScale::OfTest if full_marks == Points::ZERO => Self::Unknown { worth: None },
             PointScale::OfTest => Self::OutOf(full_marks),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Points;
+use super::{Points, TestRules};
 
 #[derive(Clone, Debug)]
 pub struct Subtask {
@@ -34,6 +34,7 @@ pub struct Membership {
     pub is_sample: bool,
     /// The group of the plan that it belongs to.
     pub group: Option<usize>,
+    pub rules: TestRules,
 }
 
 /// A test's part of a subtask's points.

@@ -154,7 +154,8 @@ impl Program {
             .collect();
         let mut files = sources.exported();
         // Not every judge takes flags.
-        for name in &self.spec.defines {
+        let of_judge = self.spec.of_judge.macro_in(sources.language).filter(|name| self.tests_macro(name));
+        for name in self.spec.defines.iter().chain(&of_judge) {
             files[0].1.splice(..0, format!("#ifndef {name}\n#define {name} 1\n#endif\n").into_bytes());
         }
         Some(ExportedSource { language: sources.language, files, flags })

@@ -58,6 +58,11 @@ impl Programs {
 
     /// A contestant's source that cannot be read fails its own tests, and no one else's.
     pub fn load_submission(&mut self, submission: &Submission, problem: &Problem) -> Result<Arc<Program>> {
+        if let Some(why) = problem.rules.objection(&submission.program.file) {
+            let built = Err(Failure::new(Verdict::CompileError, why)).into();
+            let spec = solution_spec(&submission.program, problem);
+            return Ok(Arc::new(Program { spec, built, ..Program::default() }));
+        }
         let Some(author) = &submission.author else {
             let mut spec = BuildSpec { is_judged: true, ..self.spec_of_jury(&submission.program, problem) };
             spec.is_scored = self.scores;
@@ -97,11 +102,15 @@ impl Programs {
 fn solution_spec(program: &ProgramSpec, problem: &Problem) -> BuildSpec {
     sandbox::close(&problem.dir);
     sandbox::close(&problem.out);
-    BuildSpec { grader: problem.grader.clone(), ..spec_of(program, problem.solution_limits(None)) }
+    let mut spec = spec_of(program, problem.solution_limits(None));
+    spec.grader = problem.grader.clone();
+    spec.of_judge.defined = problem.rules.solution_build.defined;
+    spec.of_judge.is_unbuffered = problem.rules.solution_build.is_unbuffered;
+    spec
 }
 
 fn spec_of(program: &ProgramSpec, limits: Limits) -> BuildSpec {
-    let ProgramSpec { file, flags } = program.clone();
+    let ProgramSpec { file, flags, build } = program.clone();
     let stack = os::STACK_IS_LINKED.then_some(limits.memory);
-    BuildSpec { file, flags, optimised: true, stack, ..BuildSpec::default() }
+    BuildSpec { file, flags, of_judge: build, optimised: true, stack, ..BuildSpec::default() }
 }

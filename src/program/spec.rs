@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::model::Grader;
+use crate::model::{Grader, JudgeBuild};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct BuildSpec {
@@ -24,6 +24,7 @@ pub struct BuildSpec {
     /// `judge` gives the program a score, and so is as strict with it as `grade`.
     pub is_scored: bool,
     pub grader: Grader,
+    pub of_judge: JudgeBuild,
     /// The program and its compiler run in the sandbox.
     pub is_confined: bool,
     /// The program only shows whether its language works in the sandbox.

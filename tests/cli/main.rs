@@ -47,6 +47,7 @@ mod pack_adapters;
 mod pack_scores;
 mod pack_sources;
 mod pack_subtasks;
+mod package_rules;
 mod packages;
 mod pictures;
 mod plans;

@@ -344,7 +344,7 @@ fn dmoj_counts_and_orders_batches_as_its_judge_does() {
     let [first, second, third] =
         [batch(0, ""), batch(1, "points: 3, "), batch(2, "points: 4, dependencies: [1], ")];
     folder.write("d/init.yml", format!("pretest-test-cases:\n{first}test_cases:\n{second}{third}"));
-    assert_eq!(scores(&folder, "d --time-limit 9"), [7.0, 3.0, 4.0]);
+    assert_eq!(scores(&folder, "d --time-limit 9"), [8.0, 4.0, 5.0]);
 
     add_tests(&folder, &[2, 3], |n| ["in", "out"].map(|end| format!("data/{}.1.{end}", ["big", "1"][n])));
     zip(&folder, "data", "", "e/data.zip");
@@ -405,6 +405,7 @@ fn a_kattis_package_says_what_it_lacks_and_where_a_submission_starts() {
     folder.run("judge k").exits(1);
     folder.write("k/output_validator/check.py", "exit(42)");
     folder.write("k/output_validator/run", "#!/bin/sh\npython3 check.py $2 0.5\n");
+    folder.write("k/output_validator/build", "#!/bin/sh\n");
     folder.run("pack dmoj k --to d").exits(2);
     folder.write("k/data/test_group.yaml", "output_validator_args: [lenient]");
     folder.write("k/data/sample/1.yaml", "output_validator_args: []");

@@ -9,10 +9,11 @@ use anyhow::Result;
 use super::Input;
 use super::checker_program::{CheckerProgram, TestData, other_output_difference};
 use super::protocols::Rejection;
+use super::shared_checker;
 use crate::base::{Memo, Message, say};
 use crate::builtin::ProblemType;
 use crate::eval::Steps;
-use crate::model::{Advice, CheckerSpec, Failure, Problem, Verdict};
+use crate::model::{Advice, CheckerSpec, Failure, Problem, SharedChecker, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::{self, Comparer, Readable};
 
@@ -20,6 +21,7 @@ use crate::text::{self, Comparer, Readable};
 pub enum Checker {
     Builtin(ProblemType),
     Comparer(Comparer),
+    Shared(SharedChecker),
     Program(Box<CheckerProgram>),
     Unavailable(Message),
     /// A program that cannot run here. The flag is raised once an output has passed without the program.
@@ -30,7 +32,9 @@ impl Checker {
     pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Result<Self> {
         Ok(match &*problem.checker {
             CheckerSpec::Builtin(kind) => Self::Builtin(*kind),
-            CheckerSpec::Comparer(comparer) => Self::Comparer(*comparer),
+            CheckerSpec::Comparer(comparer) => {
+                problem.rules.shared_checker.map_or(Self::Comparer(*comparer), Self::Shared)
+            }
             CheckerSpec::Program(spec, protocol) => {
                 let checker = Box::new(CheckerProgram::load(spec, *protocol, problem, steps, programs)?);
                 if checker.program.is_foreign() {
@@ -99,6 +103,7 @@ impl Checker {
                 None => other_output_difference(*comparer, input)?,
                 found => found,
             },
+            Self::Shared(checker) => shared_checker::difference(*checker, output, answer)?,
             Self::Foreign(_, is_bypassed) if is_identical(input, output, answer)? => {
                 is_bypassed.store(true, Relaxed);
                 None

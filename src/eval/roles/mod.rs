@@ -7,6 +7,7 @@ mod generator;
 mod interactor;
 mod protocols;
 mod runner;
+mod shared_checker;
 mod solution;
 mod validator;
 
@@ -103,6 +104,7 @@ impl Roles {
         };
         let mut submissions = Vec::new();
         if is_judging {
+            problem.rules.require_no_doubt(&problem.name)?;
             for submission in &problem.submissions {
                 let program = programs.load_submission(submission, problem)?;
                 submissions.push(match submission.author {
@@ -135,7 +137,7 @@ impl Roles {
     }
 
     pub fn validator_program(&self) -> Option<&Program> {
-        self.validator.as_ref()?.program().map(|program| &**program)
+        self.validator.as_ref()?.programs().into_iter().next().map(|program| &**program)
     }
 
     /// With its confirmed protocol, which is one of `wanted` if it speaks several.
@@ -214,7 +216,7 @@ impl Roles {
         if steps.output.is_some() && (steps.answer == AnswerSource::Stored || roles.solution.is_some()) {
             programs.extend(roles.checker.and_then(Checker::program));
         }
-        programs.extend(roles.validator.and_then(Validator::program));
+        programs.extend(roles.validator.into_iter().flat_map(Validator::programs));
         programs.extend(self.deep.as_ref().and_then(Deep::program));
         programs.extend(roles.interactor.map(|interactor| &interactor.program));
         programs.extend(self.generators());
@@ -232,7 +234,7 @@ impl Roles {
         let mut programs = Vec::new();
         programs.extend(self.solution.as_ref().map(Solution::program));
         programs.extend(entrant.submission().map(|index| self.submissions[index].program()));
-        programs.extend(self.validator.as_ref().and_then(Validator::program));
+        programs.extend(self.validator.iter().flat_map(Validator::programs));
         programs.extend(self.interactor.as_ref().map(|interactor| &interactor.program));
         programs.extend(self.generators());
         programs.extend(self.checker.builds());

@@ -9,7 +9,7 @@ use super::{Input, jury_failure};
 use crate::base::resources::Limits;
 use crate::base::{Message, say};
 use crate::builtin::ProblemType;
-use crate::model::{Failure, Problem, Verdict};
+use crate::model::{Failure, Problem, ValidatorRun, Verdict};
 use crate::program::{Execution, Program, Programs};
 
 /// Kattis validators exit with 42.
@@ -43,26 +43,32 @@ const SHELL_MISTAKES: [i32; 4] = [126, 127, 136, 139];
 pub enum Validator {
     /// Holds an input to the contest's limits.
     Builtin(ProblemType),
-    Program(Box<Runner>, Limits),
+    /// The problem's validator comes first.
+    Programs(Vec<Runner>, Limits),
 }
 
 impl Validator {
     pub fn load(problem: &Problem, programs: &mut Programs) -> Result<Option<Self>> {
         let Some(spec) = &problem.validator else { return Ok(problem.builtin.map(Self::Builtin)) };
         let limits = problem.jury_limits();
-        let runner = Runner::new(programs.load(spec, true, limits)?, problem).ending_last_line();
-        Ok(Some(Self::Program(Box::new(runner), limits)))
+        let further = problem.rules.further_validators.iter().map(|validator| &validator.program);
+        let mut runners = Vec::new();
+        for spec in [spec].into_iter().chain(further) {
+            runners.push(Runner::new(programs.load(spec, true, limits)?, problem).ending_last_line());
+        }
+        Ok(Some(Self::Programs(runners, limits)))
     }
 
-    pub fn program(&self) -> Option<&Arc<Program>> {
-        let Self::Program(runner, _) = self else { return None };
-        Some(&runner.program)
+    pub fn programs(&self) -> Vec<&Arc<Program>> {
+        let Self::Programs(runners, _) = self else { return Vec::new() };
+        runners.iter().map(|runner| &runner.program).collect()
     }
 
     /// testlib's log of the bounds that an input reaches. `None` for any other validator.
     pub fn overview(&self, input: Input, mut arguments: Vec<String>) -> Option<String> {
         const LOG: &str = "overview.log";
-        let Self::Program(runner, limits) = self else { return None };
+        let Self::Programs(runners, limits) = self else { return None };
+        let runner = &runners[0];
         if !runner.program.has_word("registerValidation") {
             return None;
         }
@@ -76,14 +82,14 @@ impl Validator {
         &self,
         input: Input,
         subtask: Option<&str>,
-        arguments: &[String],
+        run: &ValidatorRun,
     ) -> Result<(), Failure> {
         let (runner, limits) = match self {
             Self::Builtin(kind) => return Ok(kind.validate(input.text.reader()?)?),
-            Self::Program(runner, limits) => (runner, *limits),
+            Self::Programs(runners, limits) => (&runners[run.validator], *limits),
         };
         let blamed = |failure| jury_failure(say!("the validator"), failure);
-        let arguments: Vec<_> = arguments.iter().map(AsRef::as_ref).collect();
+        let arguments: Vec<_> = run.args.iter().map(AsRef::as_ref).collect();
         let Run { scratch, execution, .. } = runner.run(Some(input), &arguments, limits).map_err(blamed)?;
         if execution.code().is_ok_and(|code| LEGAL.contains(&code)) {
             return Ok(());
@@ -97,6 +103,9 @@ impl Validator {
         }
         let mut parts = vec![match subtask {
             Some(subtask) => say!("the validator rejects it for the subtask {subtask}", subtask),
+            None if run.validator > 0 => {
+                say!("the validator {file} rejects it", file = runner.program.file())
+            }
             None => say!("the validator rejects it"),
         }];
         let said = said.trim_end_matches([' ', ':']);

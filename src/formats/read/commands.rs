@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::root::shown;
 use crate::base::say;
-use crate::model::{InputSource, ProgramSpec, TestGroup};
+use crate::model::{InputSource, Language, ProgramSpec, TestGroup};
 
 const HARMLESS_FLAGS: &str = "-O -std= -W -w -g -l -m -static -pthread -S -M -d -fpermissive";
 
@@ -41,6 +41,38 @@ pub fn harmful_flag(flags: &[String]) -> Option<String> {
 
 pub fn with_flags(program: ProgramSpec, flags: &[String]) -> ProgramSpec {
     ProgramSpec { flags: (!flags.is_empty()).then(|| flags.iter().map(Into::into).collect()), ..program }
+}
+
+/// Builds a program in C++ in the standard that ends a judge's name for its language, as in `cpp.g++20`.
+pub fn in_standard(mut program: ProgramSpec, language: &str) -> ProgramSpec {
+    // C++17 is the usual dialect here.
+    let standards = [
+        ("03", "-std=gnu++98"),
+        ("11", "-std=gnu++11"),
+        ("14", "-std=gnu++14"),
+        ("20", "-std=gnu++2a"),
+        ("23", "-std=gnu++2b"),
+    ];
+    if Language::of(&program.file) == Some(Language::Cpp) {
+        let year = language.rsplit(['+', 'P']).next();
+        program.build.standard =
+            standards.iter().find(|(known, _)| Some(*known) == year).map(|&(_, flag)| flag);
+    }
+    program
+}
+
+/// Compiles a program in C or C++ with those of `files` that are in its language.
+pub fn with_sources(mut program: ProgramSpec, files: impl IntoIterator<Item = PathBuf>) -> ProgramSpec {
+    let language = Language::of(&program.file);
+    for file in files {
+        if language.is_some_and(Language::is_c_family)
+            && Language::of(&file) == language
+            && file != program.file
+        {
+            program.build.sources.push(file);
+        }
+    }
+    program
 }
 
 /// It matches from the start of a name, as in Python.

@@ -1,24 +1,22 @@
 //! What a reader has found so far: tests, the groups that score them, and programs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use super::groups::Group;
 use super::root::shown;
 use crate::base::names::is_plain;
 use crate::base::wording::listed;
 use crate::base::{Message, fail, interrupt, say, unpacked};
-use crate::formats::settings::TestShare;
 use crate::formats::{ListedTest, PackageSettings};
-use crate::model::{Expectation, InOut, Language, Points, ProgramSpec, Scoring, Share, Streams};
-use crate::model::{Submission, Subtask};
+use crate::model::{CheckerSpec, InputSource, PointScale, Submission, ValidatorSpec};
+use crate::model::{Expectation, InOut, Language, ProgramSpec, Scoring, Streams};
 use crate::{program, text};
 
 pub const MOST_TESTS: usize = 100_000;
 const MOST_GROUPS: usize = 2_000;
-/// Shares that differ by less were rounded from the same number, as 3.333333 and 3.333334 are.
-const ROUNDING: f64 = 2e-6;
 
 #[derive(Default)]
 pub struct Draft {
@@ -36,55 +34,6 @@ struct SameSize {
     /// Their files are read only once another test has their sizes.
     unread: Vec<usize>,
     by_hash: HashMap<InOut<u128>, Vec<usize>>,
-}
-
-#[derive(Clone, Default)]
-pub struct Group {
-    pub name: String,
-    pub scoring: Scoring,
-    pub shares: Vec<TestShare>,
-    /// Earlier groups.
-    pub needs: Vec<usize>,
-    pub validator_args: Vec<String>,
-    /// The package has no such group, only its tests.
-    pub is_loose: bool,
-}
-
-impl Group {
-    pub fn sharing(name: impl Into<String>, scoring: Scoring, tests: &[usize], points: Points) -> Self {
-        let points = points / tests.len().into();
-        let shares = tests.iter().map(|&test| TestShare { test, points }).collect();
-        Self { name: name.into(), scoring, shares, ..Self::default() }
-    }
-
-    pub fn tests(&self) -> impl Iterator<Item = usize> {
-        self.shares.iter().map(|share| share.test)
-    }
-
-    /// Rounded, since a package may write a third of 100 as 33.333333333333336.
-    pub fn points(&self) -> Points {
-        self.shares.iter().map(|share| share.points).sum::<Points>().rounded(9)
-    }
-
-    pub fn has_only_samples(&self, tests: &[ListedTest]) -> bool {
-        self.shares.iter().all(|share| tests[share.test].is_sample && share.points == Points::ZERO)
-    }
-
-    /// The tests of a subtask are worth the same, so a sum of unequal tests becomes several subtasks.
-    fn parts(&self) -> Vec<Self> {
-        let mut shares = self.shares.clone();
-        shares.sort_by_key(|share| share.points);
-        let runs =
-            shares.chunk_by(|a, b| self.scoring == Scoring::Min || (b.points - a.points).to_f64() < ROUNDING);
-        let mut runs: Vec<_> = runs.collect();
-        runs.sort_by_key(|run| run.iter().map(|share| share.test).min());
-        let mut parts = Vec::new();
-        for (run, number) in runs.iter().zip(1..) {
-            let name = if runs.len() == 1 { self.name.clone() } else { format!("{}.{number}", self.name) };
-            parts.push(Self { name, shares: run.to_vec(), ..Self::default() });
-        }
-        parts
-    }
 }
 
 impl Draft {
@@ -176,13 +125,18 @@ impl Draft {
         self.settings.warnings.push(warning);
     }
 
-    /// `None`, and a warning, if the program's language is unknown.
-    pub fn runnable(&mut self, program: ProgramSpec) -> Option<ProgramSpec> {
-        if program::is_source(&program.file) {
-            return Some(program);
+    /// `args` are for an input that has no runs of its own.
+    pub fn add_validator(&mut self, program: ProgramSpec, args: Vec<String>) {
+        if self.settings.validator.is_some() {
+            self.settings.rules.further_validators.push(ValidatorSpec { program, args });
+        } else {
+            self.settings.validator = Some(program);
+            self.settings.validator_args = args;
         }
-        self.pass_over(&program.file);
-        None
+    }
+
+    pub fn cannot_run_validator(&mut self, path: &str) {
+        self.settings.rules.unrun_validators.push(shown(path));
     }
 
     pub fn pass_over(&mut self, program: &Path) {
@@ -190,8 +144,10 @@ impl Draft {
     }
 
     pub fn add_submission(&mut self, program: ProgramSpec, expected: Expectation) {
-        if let Some(program) = self.runnable(program) {
+        if program::is_source(&program.file) {
             self.settings.submissions.push(Submission::expecting(program, expected));
+        } else {
+            self.pass_over(&program.file);
         }
     }
 
@@ -207,6 +163,8 @@ impl Draft {
             ));
         }
         self.score()?;
+        self.keep_full_marks();
+        self.define_for_jury();
         let PackageSettings { submissions, subtasks, solution, .. } = &mut self.settings;
         if solution.is_none() {
             let passing =
@@ -223,60 +181,40 @@ impl Draft {
         Ok(self.settings)
     }
 
-    /// Gives each test its points, and makes subtasks unless the tests are all that there is.
-    fn score(&mut self) -> Result<()> {
-        let needed: HashSet<_> = self.groups.iter().flat_map(|group| &group.needs).collect();
-        let mut is_idle = Vec::new();
-        let mut has_subtasks = !needed.is_empty();
-        for (index, group) in self.groups.iter().enumerate() {
-            let has_rules = needed.contains(&index) || !group.validator_args.is_empty();
-            is_idle.push(!has_rules && group.has_only_samples(&self.settings.listed));
-            has_subtasks |=
-                !is_idle[index] && (has_rules || !group.is_loose || group.scoring != Scoring::Sum);
+    /// A checker's points stay out of the package's own, even where `points` scales the problem.
+    fn keep_full_marks(&mut self) {
+        let PackageSettings { listed, subtasks, point_scale: PointScale::OfTest, .. } = &mut self.settings
+        else {
+            return;
+        };
+        for test in listed {
+            let whole = test
+                .shares
+                .iter()
+                .map(|share| &subtasks[share.subtask])
+                .find(|subtask| subtask.scoring == Scoring::Min);
+            test.rules.full_marks =
+                test.rules.full_marks.or(whole.map(|subtask| subtask.points)).or(test.points);
         }
-        if has_subtasks {
-            self.make_subtasks(&is_idle)?;
-        }
-        let tests = &mut self.settings.listed;
-        for share in self.groups.iter().flat_map(|group| &group.shares) {
-            *tests[share.test].points.get_or_insert_default() += share.points;
-        }
-        for test in tests {
-            if has_subtasks {
-                test.points = Some(test.shares.iter().map(|share| share.points).sum());
-            }
-            test.is_sample &= test.points.is_none_or(|points| points == Points::ZERO);
-        }
-        Ok(())
     }
 
-    /// An idle group has only samples, and becomes no subtask.
-    fn make_subtasks(&mut self, is_idle: &[bool]) -> Result<()> {
-        let PackageSettings { listed, subtasks, .. } = &mut self.settings;
-        let mut subtasks_of = vec![Vec::new(); self.groups.len()];
-        let mut names = HashSet::new();
-        for (index, group) in self.groups.iter().enumerate().filter(|&(index, _)| !is_idle[index]) {
-            for part in group.parts() {
-                check_group_count(subtasks.len() + 1)?;
-                if !names.insert(part.name.clone()) {
-                    fail!("two groups are named `{name}`", name = shown(&part.name));
-                }
-                let share =
-                    Share { subtask: subtasks.len(), points: part.points() / part.shares.len().into() };
-                for test in part.tests() {
-                    listed[test].shares.push(share);
-                }
-                subtasks.push(Subtask {
-                    points: part.points(),
-                    name: part.name,
-                    scoring: group.scoring,
-                    needs: group.needs.iter().flat_map(|&needed| subtasks_of[needed].clone()).collect(),
-                    validator_args: group.validator_args.clone(),
-                });
-                subtasks_of[index].push(share.subtask);
+    /// A judge builds its own programs with the macro that it defines for solutions.
+    fn define_for_jury(&mut self) {
+        let PackageSettings { checker, interactor, validator, plan, rules, .. } = &mut self.settings;
+        let mut programs = Vec::from_iter(validator);
+        programs.extend(rules.further_validators.iter_mut().map(|validator| &mut validator.program));
+        programs.extend(interactor.as_mut().map(|interactor| &mut interactor.program));
+        if let Some(CheckerSpec::Program(program, _)) = checker {
+            programs.push(program);
+        }
+        for group in plan {
+            if let InputSource::Generator(Some(program)) = &mut group.source {
+                programs.push(program);
             }
         }
-        Ok(())
+        for program in programs {
+            program.build.defined = rules.solution_build.defined;
+        }
     }
 }
 

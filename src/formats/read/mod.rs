@@ -3,6 +3,7 @@
 pub(super) mod commands;
 pub(super) mod draft;
 pub(super) mod expected;
+mod groups;
 pub(super) mod numbers;
 pub(super) mod root;
 pub(super) mod tolerance;

@@ -10,6 +10,7 @@ use crate::base::wording::shortened;
 use crate::base::{cannot_read, cannot_read_folder, fail, paths};
 use crate::formats::yaml::{self, Value};
 use crate::model::{InOut, ProgramSpec};
+use crate::store::archive;
 use crate::{os, text};
 
 /// Room for tens of thousands of tests.
@@ -55,12 +56,13 @@ impl Root {
     }
 
     pub fn program(&self, written: &str) -> Result<ProgramSpec> {
-        Ok(ProgramSpec { file: self.existing(written)?, flags: None })
+        Ok(ProgramSpec::of(self.existing(written)?))
     }
 
     /// With `\n` as its line ends. Empty if there is no such file.
     pub fn text(&self, name: &str) -> Result<String> {
         if !self.has(name) {
+            self.require_unpacked(name)?;
             return Ok(String::new());
         }
         let path = self.path(name)?;
@@ -74,7 +76,7 @@ impl Root {
     }
 
     pub fn yaml(&self, name: &str) -> Result<Value> {
-        yaml::parse(&self.text(name)?, &shown(name))
+        Ok(yaml::parse(&self.text(name)?, &shown(name))?.value)
     }
 
     /// A file that cannot be read, or that a failed copy has left empty, may have had any of the words.
@@ -84,6 +86,7 @@ impl Root {
 
     /// The paths of what `folder` holds and is not hidden, in the order of their bytes.
     pub fn entries(&self, folder: &str) -> Result<Vec<String>> {
+        self.require_unpacked(folder)?;
         if !self.is_folder(folder) {
             return Ok(Vec::new());
         }
@@ -97,6 +100,17 @@ impl Root {
         }
         entries.sort();
         Ok(entries)
+    }
+
+    /// An archive must not give a smaller problem than its folder does.
+    pub fn require_unpacked(&self, name: &str) -> Result<()> {
+        match archive::left_out_at(&self.dir.join(name)) {
+            Some(file) => fail!(
+                "{file} cannot be unpacked; store it in the archive as a plain file, under a name of its own",
+                file
+            ),
+            None => Ok(()),
+        }
     }
 
     pub fn is_folder(&self, name: &str) -> bool {

@@ -63,6 +63,6 @@ impl Tolerance {
             // Another run may have been quicker.
             written.or_else(|error| if file.is_file() { Ok(()) } else { Err(error) })?;
         }
-        Ok(CheckerSpec::Program(ProgramSpec { file, flags: None }, Some(Protocol::Testlib)))
+        Ok(CheckerSpec::Program(ProgramSpec::of(file), Some(Protocol::Testlib)))
     }
 }

@@ -56,7 +56,7 @@ fn checker(folder: &PackageFolder, file: &Path, settings: &ThemisSettings) -> Op
             unavailable_checker(say!("{file} asks for {evaluator}, which is unknown", file, evaluator))
         }
         Evaluator::External => match external_checker(folder, file, name) {
-            Some(file) => CheckerSpec::Program(ProgramSpec { file, flags: None }, Some(Protocol::Themis)),
+            Some(file) => CheckerSpec::Program(ProgramSpec::of(file), Some(Protocol::Themis)),
             None => unavailable_checker(say!(
                 "{file} asks for the checker Check{name}.exe, and neither it nor its source is there",
                 file,

@@ -76,19 +76,19 @@ impl ThemisSettings {
         }
         let common = test_settings(exam)?;
         let mut tests = Vec::new();
-        for test in exam.descendants().filter(|node| node.has_tag_name("TestCase")) {
+        require_known(exam, "InputFile UseStdIn OutputFile UseStdOut EvaluatorName")?;
+        for test in exam.descendants().skip(1).filter(Node::is_element) {
+            if !test.has_tag_name("TestCase") {
+                xml::unknown_element(test)?;
+            }
+            require_known(test, "")?;
             tests.push((attribute(test, "Name").to_owned(), test_settings(test)?));
         }
-        let names = |key| {
-            let names = attribute(exam, key).split('|').map(str::trim);
-            names.filter(|name| is_plain(name)).map(String::from).collect()
-        };
-        let is_set = |key| attribute(exam, key).eq_ignore_ascii_case("true");
         Ok(Self {
             name: attribute(exam, "Name").to_owned(),
-            input_files: names("InputFile"),
-            output_files: names("OutputFile"),
-            streams: Streams { stdin: is_set("UseStdIn"), stdout: is_set("UseStdOut") },
+            input_files: file_names(exam, "InputFile")?,
+            output_files: file_names(exam, "OutputFile")?,
+            streams: Streams { stdin: switch(exam, "UseStdIn")?, stdout: switch(exam, "UseStdOut")? },
             evaluator: attribute(exam, "EvaluatorName").to_owned(),
             common,
             tests,
@@ -127,6 +127,31 @@ impl ThemisSettings {
 fn attribute<'a>(element: Node<'a, '_>, key: &str) -> &'a str {
     let found = element.attributes().rfind(|attribute| attribute.name().eq_ignore_ascii_case(key));
     found.map_or("", |attribute| attribute.value().trim())
+}
+
+/// `further` are the attributes that only this kind of element has.
+fn require_known(element: Node, further: &str) -> Result<()> {
+    let known = || ["Name", "Mark", "TimeLimit", "MemoryLimit"].into_iter().chain(further.split(' '));
+    xml::require_known_attributes(element, |name| known().any(|known| known.eq_ignore_ascii_case(name)))
+}
+
+fn file_names(element: Node, key: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for name in attribute(element, key).split('|').map(str::trim).filter(|name| !name.is_empty()) {
+        if !is_plain(name) {
+            fail!("expected a file's name for {key}, found `{name}`", key, name = shortened(name, 40));
+        }
+        names.push(name.to_owned());
+    }
+    Ok(names)
+}
+
+fn switch(element: Node, key: &str) -> Result<bool> {
+    match &*attribute(element, key).to_ascii_lowercase() {
+        "true" | "1" | "-1" => Ok(true),
+        "false" | "0" | "" => Ok(false),
+        text => fail!("expected true or false for {key}, found `{text}`", key, text = shortened(text, 40)),
+    }
 }
 
 /// A Vietnamese Windows writes a decimal comma.

@@ -3,6 +3,7 @@
 pub mod adapter;
 pub mod cpp;
 pub mod groups;
+pub mod judge_rules;
 mod jury;
 mod limits;
 pub mod names;

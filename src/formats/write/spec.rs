@@ -124,6 +124,9 @@ impl<'a> PackageSpec<'a> {
 
     /// For a judge that counts a partial score as a pass.
     pub fn lose_partial_needs(&self, package: &mut Package, groups: &[Group]) {
+        if self.problem.rules.marking.part_meets_needs && matches!(self.format, Format::Dmoj | Format::Vnoj) {
+            return;
+        }
         let needy = groups.iter().find(|group| !group.needs.is_empty() && !group.is_worthless());
         if let Some(group) = needy
             && let Some(jury) = self.jury().filter(JuryProgram::may_give_part)

@@ -66,7 +66,7 @@ pub fn load(
         let contestant = Arc::new(Contestant { name, remarks: [doubts, advice].concat(), unsettled });
         for (problem, HandedIn { file, home }) in sources {
             problems[problem].submissions.push(Submission {
-                program: ProgramSpec { file: file.path, flags: None },
+                program: ProgramSpec::of(file.path),
                 expected: Expectation(Vec::new()),
                 author: Some(Author { contestant: Arc::clone(&contestant), home }),
             });

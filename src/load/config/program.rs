@@ -32,7 +32,7 @@ struct InlineTable {
 impl ProgramKey {
     pub fn spec(&self) -> ProgramSpec {
         let file = crate::store::archive::open_file(&self.file).unwrap_or_else(|_| self.file.clone());
-        ProgramSpec { file, flags: self.flags.clone() }
+        ProgramSpec { flags: self.flags.clone(), ..ProgramSpec::of(file) }
     }
 
     pub fn of_file(file: impl Into<PathBuf>) -> Self {

@@ -52,7 +52,11 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
             beside: Answer { path: answer.clone(), exists: answer.is_file(), is_input },
             in_out: Answer { exists: in_out.is_file(), path: in_out, is_input: false },
             other_outputs: Box::default(),
-            membership: Membership { shares: shares.into(), is_sample: listed.is_sample, group: None },
+            membership: Membership {
+                shares: shares.into(),
+                is_sample: listed.is_sample,
+                ..Membership::default()
+            },
             points: Points::ZERO,
             time_limit: Duration::ZERO,
             memory_limit: 0,

@@ -1,5 +1,6 @@
 //! Decides each setting of a problem, once: a flag or a key, else its package, else a guess or the default.
 
+mod rules;
 pub mod subtasks;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::rules::{Kept, as_in_package};
 use super::config::{Keys, ProblemConfig, ProgramKey, default_name};
 use super::folder::Folder;
 use crate::base::names::{folded, unicode};
@@ -46,20 +48,27 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
     let checker = keys
         .checker
         .as_ref()
-        .map(|key| key.spec(package.checker.as_ref()))
+        .map(|key| match key.spec(package.checker.as_ref()) {
+            CheckerSpec::Program(program, protocol) => {
+                CheckerSpec::Program(as_in_package(package, program), protocol)
+            }
+            other => other,
+        })
         .or(keys.builtin.map(CheckerSpec::Builtin));
     let interactor = interactor(keys, package);
     // The package's arguments and scale are meant for the package's checker or interactor.
     let keeps_jury = (package.interactor.is_some() || checker.is_none() || checker == package.checker)
         && interactor == package.interactor;
     let solution = if keys.has_solver() {
-        keys.solution.as_ref().map(ProgramKey::spec)
+        keys.solution.as_ref().map(|key| as_in_package(package, key.spec()))
     } else {
         package.solution.clone()
     };
     let candidates = if keys.has_solver() || solution.is_some() { &[][..] } else { &keys.candidates };
-    let validator = keys.validator.as_ref().map(ProgramKey::spec).or(package.validator.clone());
+    let validator =
+        keys.validator.as_ref().map(|key| as_in_package(package, key.spec())).or(package.validator.clone());
     let keeps_validator = validator == package.validator && keys.validator_args.is_empty();
+    let kept = Kept { jury: keeps_jury, validator: keeps_validator, scores: scored.is_some() };
     let mut subtasks = scored.map(|package| package.subtasks.clone()).unwrap_or_default();
     if !keeps_validator {
         for subtask in &mut subtasks {
@@ -88,6 +97,9 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         test.points = listed.or(settings.points).unwrap_or(*points);
         test.time_limit = settings.time_limit.unwrap_or(*time_limit);
         test.memory_limit = settings.memory_limit.unwrap_or(*memory_limit);
+        if let Some(package) = listing {
+            test.membership.rules = kept.of_test(&package.listed[test.index].rules);
+        }
         test.fault = damage.clone().or(test.fault.take());
     }
 
@@ -110,6 +122,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         generator: keys.generator.as_ref().map(ProgramKey::spec),
         plan: listing.map_or_else(|| keys.plan(), PackageSettings::generating_plan),
         submissions: submissions(keys, named, package, scored.is_some()),
+        rules: kept.rules(keys, package),
         io: io(config, package, &folder.tests),
         data: files(&keys.data),
         checker_args: if keeps_jury { package.checker_args.clone() } else { Vec::new() },
@@ -176,9 +189,11 @@ fn submissions(
     package: &PackageSettings,
     keeps_subtasks: bool,
 ) -> Vec<Submission> {
-    let passing = |key: &ProgramKey| Submission::passing(key.spec());
+    let passing = |key: &ProgramKey| Submission::passing(as_in_package(package, key.spec()));
     let configured = keys.program.iter().map(|table| match &table.expect {
-        Some(expected) => Submission::expecting(table.file.spec(), expected.0.clone()),
+        Some(expected) => {
+            Submission::expecting(as_in_package(package, table.file.spec()), expected.0.clone())
+        }
         None => passing(&table.file),
     });
     let packed = package.submissions.iter().cloned().map(|mut submission| {

@@ -133,6 +133,8 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let class = start::main_class(build.sources, &listing).map_err(BuildError::Unfit)?;
     let is_32_bit = listing.contains(" VM (") && !listing.contains("64-Bit");
     let machine = Some(JavaMachine { is_32_bit, has_assertions: build.spec.has_assertions });
+    let java =
+        java.with(build.spec.of_judge.macro_in(build.sources.language).map(|name| format!("-D{name}=true")));
     let command = java.with(["inp2out.Launcher", class]).with_variable("INP2OUT_ROLE", build.spec.role());
     Ok(Runnable { machine, ..Runnable::new(command) })
 }

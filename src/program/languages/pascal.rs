@@ -140,6 +140,8 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     if build.spec.has_assertions {
         command = command.with(["-Sa"]);
     }
+    command =
+        command.with(build.spec.of_judge.macro_in(build.sources.language).map(|name| format!("-d{name}")));
     let flags = build.flags(&[if build.spec.optimised { "-O2" } else { "-O-" }, "-XS", "-Sg"]);
     command = command.with(&flags);
     // A unit that is loaded before the program's units hides procedures of the system. Only the last `-Fa` counts.

@@ -171,6 +171,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
     let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
     let modules = std::env::join_paths([hook, build.folder().to_owned()].into_iter().chain(folders));
+    let python = python.with(build.spec.of_judge.is_unbuffered.then_some("-u"));
     let mut command = (python.with(build.flags(&[])).with([&start.name]))
         .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
         .with_variable("PYTHONDONTWRITEBYTECODE", "1")

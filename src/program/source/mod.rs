@@ -39,7 +39,7 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// False if the source uses files that cannot be told from reading it.
     pub is_complete: bool,
-    /// The grader's sources that nothing else uses, as indices into `files`. The first is the likeliest to start the program.
+    /// The further sources that nothing else uses, as indices into `files`. The first is the likeliest to start the program.
     pub units: Vec<usize>,
     /// A contestant's source is patched only where the contest's compiler would take it.
     pub is_of_contestant: bool,
@@ -179,7 +179,12 @@ impl Sources {
             edits.extend(renames);
             (new_names.get(name.as_bytes()).unwrap_or(name).clone(), edited(text, edits))
         };
-        self.files.iter().filter(|file| !file.is_of_grader).map(export).collect()
+        let mut files: Vec<_> = self.files.iter().filter(|file| !file.is_of_grader).map(export).collect();
+        // Not every judge compiles several sources, so the main one includes the others.
+        for name in self.units().filter_map(|unit| new_names.get(unit.name.as_bytes())) {
+            files[0].1.extend(format!("\n#include \"{name}\"\n").bytes());
+        }
+        files
     }
 
     /// Makes a compiler's messages speak of the user's files.

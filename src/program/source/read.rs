@@ -96,6 +96,15 @@ impl SourceReader<'_> {
         }
         self.push(main);
         self.follow_uses()?;
+        for file in &spec.of_judge.sources {
+            // The main source may include it.
+            if !self.by_real_path.contains_key(&paths::real(file)) {
+                let index = self.sources.files.len();
+                self.sources.units.push(index);
+                self.push(self.read(file, format!("{INCLUDED}{index}.{}", language.extension()), false)?);
+                self.follow_uses()?;
+            }
+        }
         for file in grader::files_for(language, &spec.grader.files) {
             if self.by_real_path.contains_key(&paths::real(file)) {
                 continue;

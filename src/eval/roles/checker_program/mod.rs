@@ -31,7 +31,6 @@ pub struct CheckerProgram {
     /// The build that is tried first.
     pub program: Arc<Program>,
     declared: Option<Protocol>,
-    args: Vec<String>,
     limits: Limits,
     declared_names: InOut<Vec<String>>,
     follows_interactor: bool,
@@ -50,6 +49,7 @@ pub struct CheckerProgram {
 #[derive(Hash)]
 pub struct TestData {
     scale: Scale,
+    args: Vec<String>,
     extra_files: Vec<PathBuf>,
 }
 
@@ -86,18 +86,18 @@ impl CheckerProgram {
         for test in &problem.tests {
             let folder = folder_of(&test.input);
             let extra_files = extras.of(Some(folder)).to_vec();
-            let data = TestData { scale: Scale::of_checker(problem, test), extra_files };
+            let args = [&problem.checker_args[..], &test.membership.rules.checker_args].concat();
+            let data = TestData { scale: Scale::of_checker(problem, test), args, extra_files };
             test_data.insert(folder.join(test.file_name()), data);
         }
         let scale = Scale::new(problem.point_scale, Points::ONE, None);
         Ok(Self {
             program: Arc::clone(&builds[0].program),
             declared,
-            args: problem.checker_args.clone(),
             limits,
             declared_names: problem.io.declared_names(),
             follows_interactor: problem.interactor.is_some(),
-            default_data: TestData { scale, extra_files: Vec::new() },
+            default_data: TestData { scale, args: problem.checker_args.clone(), extra_files: Vec::new() },
             test_data: Memo(test_data),
             builds: Memo(builds),
             samples: Memo(Samples::load(problem, steps, programs)),
@@ -216,7 +216,7 @@ impl CheckerProgram {
             program: &build.program,
             name: self.name(),
             limits: self.limits,
-            flags: &self.args,
+            flags: &self.test_data(input).args,
             input,
             output,
             answer,

@@ -22,8 +22,8 @@ impl Bounds {
     pub fn note(&self, validator: &Validator, problem: &Problem, test: &Test) {
         let whole = problem.subtasks.is_empty().then_some(None);
         for subtask in test.membership.subtasks().map(Some).chain(whole) {
-            let (_, arguments) = problem.validations(subtask.into_iter()).swap_remove(0);
-            let log = validator.overview(test.into(), arguments).unwrap_or_default();
+            let (_, run) = problem.validations(None, subtask.into_iter()).swap_remove(0);
+            let log = validator.overview(test.into(), run.args).unwrap_or_default();
             let mut all = lock(&self.0);
             // A line is `"n": min-value-hit max-value-hit`, with either word or none.
             for (name, hits) in log.lines().filter_map(|line| line.strip_prefix('"')?.rsplit_once("\":")) {

@@ -38,7 +38,7 @@ impl Reruns {
             for added in STRICT_BUILDS {
                 let mut flags = spec.flags.clone().unwrap_or_else(|| vec!["-w".into()]);
                 flags.extend(added.iter().flat_map(|flags| flags.split(' ')).map(OsString::from));
-                let spec = ProgramSpec { file: spec.file.clone(), flags: Some(flags) };
+                let spec = ProgramSpec { flags: Some(flags), ..spec.clone() };
                 let solution = Solution::of_jury(programs.load_solution(&spec, problem)?, problem)?;
                 strict.push(StrictBuild { solution, has_sanitizers: added.contains(&SANITIZERS) });
             }

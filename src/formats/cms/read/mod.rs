@@ -14,9 +14,12 @@ use crate::formats::read::draft::{Draft, check_test_count};
 use crate::formats::read::numbers::{mebibytes, number, points, seconds};
 use crate::formats::read::root::{Root, shown};
 use crate::formats::yaml::Text;
-use crate::model::{Points, Scoring};
+use crate::model::{JudgeMacro, Language, Points, Scoring};
 
 pub static READER: Reader = Reader { files: &[ORIGINAL_FILE, FILE], is_package, read };
+
+const MACRO: JudgeMacro =
+    JudgeMacro { name: "EVAL", languages: &[Language::Cpp, Language::C, Language::Pascal] };
 
 fn is_package(root: &Root) -> bool {
     let keys = ["n_input", "time_limit", "timeout", "infile", "score_type"];
@@ -26,7 +29,6 @@ fn is_package(root: &Root) -> bool {
 
 fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let task = task_yaml::read(root)?;
-    task.refuse(&["output_only", "output_optional_testcases", "output_only_testcases"])?;
     if !["", "Batch", "Communication"].contains(&&*task.task_type) {
         fail!("the `task_type` `{kind}` is not supported", kind = shown(&task.task_type));
     }
@@ -41,6 +43,11 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         seconds(number(&task.time_limit, "time_limit")?.or(number(&task.timeout, "timeout")?))?;
     limits.memory_limit =
         mebibytes(number(&task.memory_limit, "memory_limit")?.or(number(&task.memlimit, "memlimit")?))?;
+    let rules = &mut draft.settings.rules;
+    rules.solution_build.defined = Some(MACRO);
+    rules.marking.decimals =
+        Some(number(&task.score_precision, "score_precision")?.unwrap_or(0.0).min(12.0) as usize);
+    rules.marking.rounds_subtasks = task.score_mode == "max_subtask";
     programs::jury(root, &task, draft)?;
 
     let mut subtasks = subtasks::read_gen(root, draft).context(Message::verbatim(GEN))?;
@@ -64,6 +71,9 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     }
     let mut total = points(&task.total_value, "total_value")?.unwrap_or(Points::whole(100));
     let scoring = if !is_declared {
+        if task_yaml::file(root) == FILE && planned == count {
+            subtasks::deal_by_names(&mut subtasks, count);
+        }
         subtasks::scoring(root, &task, subtasks.len(), draft)?
     } else if task.score_type == "Sum" {
         let each = points(&Text::from(task.score_type_parameters.clone()), "score_type_parameters")?;

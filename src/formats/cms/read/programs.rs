@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 
+use super::subtasks::CASES;
 use super::task_yaml::TaskKeys;
 use crate::base::fail;
+use crate::base::names::unicode;
 use crate::formats::read::draft::Draft;
 use crate::formats::read::expected::{self, CRASH, FAILURE, SLOW, WRONG};
 use crate::formats::read::root::{Root, file_name, shown, stem};
@@ -54,8 +56,28 @@ pub fn jury(root: &Root, task: &TaskKeys, draft: &mut Draft) -> Result<()> {
             None => CheckerSpec::Comparer(Comparer::DEFAULT),
         });
     }
-    draft.settings.validator =
-        named(root, &["gen"], &["validator", "valida"])?.and_then(|validator| draft.runnable(validator));
+    validator(root, draft)
+}
+
+fn validator(root: &Root, draft: &mut Draft) -> Result<()> {
+    let validator = named(root, &["gen"], &["validator", "valida"])?;
+    // A line such as `: VAL default gen/validator.py` names a validator.
+    for line in root.text(CASES)?.lines().filter_map(|line| line.strip_prefix(':')) {
+        if let ["VAL", _, path, ..] = line.split_whitespace().collect::<Vec<_>>()[..]
+            && root
+                .path(path)
+                .is_ok_and(|file| file.is_file() && validator.as_ref().is_none_or(|run| run.file != file))
+        {
+            draft.cannot_run_validator(path);
+        }
+    }
+    match validator {
+        Some(validator) if is_source(&validator.file) => draft.add_validator(validator, Vec::new()),
+        Some(validator) => {
+            draft.cannot_run_validator(&unicode(validator.file.file_name().unwrap_or_default()))
+        }
+        None => {}
+    }
     Ok(())
 }
 

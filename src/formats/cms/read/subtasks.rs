@@ -6,19 +6,18 @@ use anyhow::{Context, Result};
 
 use super::programs::named;
 use super::task_yaml::{self, FILE, TaskKeys};
-use crate::base::{fail, say};
+use crate::base::{fail, interrupt, say};
 use crate::formats::read::commands::{arguments, copied, generated, regex};
-use crate::formats::read::draft::{Draft, Group, MOST_TESTS, check_test_count};
+use crate::formats::read::draft::{Draft, Group, MOST_TESTS, check_group_count, check_test_count};
 use crate::formats::read::numbers::points;
 use crate::formats::read::root::{Root, shown};
-use crate::formats::yaml::Text;
+use crate::formats::yaml::{Text, Value};
 use crate::model::{CheckerSpec, Points, Scoring};
 
 pub const GEN: &str = "gen/GEN";
 pub const CASES: &str = "gen/cases.gen";
-const MOST_SUBTASKS: usize = 1000;
 /// A test counts once for each subtask that holds it.
-const MOST_PLACES: usize = 10 * MOST_TESTS;
+const MOST_PLACES: usize = 40 * MOST_TESTS;
 
 #[derive(Default)]
 pub struct WrittenSubtask {
@@ -102,9 +101,7 @@ pub fn read_gen(root: &Root, draft: &mut Draft) -> Result<Vec<WrittenSubtask>> {
 
 /// A subtask also holds the tests of every subtask that it needs, earlier or later, directly or not.
 fn add_needed_tests(subtasks: &mut [WrittenSubtask]) -> Result<()> {
-    if subtasks.len() > MOST_SUBTASKS {
-        fail!("it has more than {most} subtasks", most = MOST_SUBTASKS);
-    }
+    check_group_count(subtasks.len())?;
     let mut direct = Vec::new();
     for subtask in subtasks.iter() {
         let mut needed = BTreeSet::new();
@@ -130,14 +127,36 @@ fn add_needed_tests(subtasks: &mut [WrittenSubtask]) -> Result<()> {
         }
         subtask.tests = reached.iter().flat_map(|&other| &tests[other]).copied().collect();
         places += subtask.tests.len();
-        if places > MOST_PLACES {
-            fail!("its subtasks have more than {most} tests together", most = MOST_PLACES);
-        }
+        check_places(places)?;
     }
     Ok(())
 }
 
-/// In `score_type_parameters`, a subtask has a number of tests, or a regular expression for their names.
+fn check_places(places: usize) -> Result<()> {
+    if places > MOST_PLACES {
+        fail!("its subtasks have more than {most} tests together", most = MOST_PLACES);
+    }
+    Ok(())
+}
+
+/// The tests with the names that CMS gives them, in the order of those names: 100, 1000, 1001, 101.
+fn by_names(count: usize) -> Vec<(String, usize)> {
+    let mut tests: Vec<_> = (0..count).map(|test| (format!("{test:03}"), test)).collect();
+    tests.sort();
+    tests
+}
+
+/// CMS takes only the sizes of the subtasks from `gen/GEN`. Where they need each other, task-maker names their tests.
+pub fn deal_by_names(subtasks: &mut [WrittenSubtask], count: usize) {
+    if subtasks.iter().all(|subtask| subtask.needs.is_empty()) {
+        let named = by_names(count);
+        for test in subtasks.iter_mut().flat_map(|subtask| &mut subtask.tests) {
+            *test = named[*test].1;
+        }
+    }
+}
+
+/// In `score_type_parameters`, a subtask has a number of tests, their names, or a regular expression for those.
 pub fn declared(task: &TaskKeys, count: usize, draft: &Draft) -> Result<Vec<WrittenSubtask>> {
     let kind = &*task.score_type;
     let has_comparer = matches!(draft.settings.checker, Some(CheckerSpec::Comparer(_)));
@@ -147,24 +166,38 @@ pub fn declared(task: &TaskKeys, count: usize, draft: &Draft) -> Result<Vec<Writ
     }
     let expected =
         || say!("expected `score_type_parameters` such as [[30, 5], [70, 10]], which fit `n_input`");
-    let pairs = task.score_type_parameters.as_array().filter(|pairs| pairs.len() <= MOST_SUBTASKS);
+    let pairs = task.score_type_parameters.as_array().with_context(expected)?;
+    check_group_count(pairs.len())?;
+    let named = by_names(count);
     let mut subtasks = Vec::new();
     let mut next = 0_usize;
-    let mut tries = 0;
-    for pair in pairs.with_context(expected)? {
-        let tests = if let Some(names) = pair[1].as_str() {
-            tries += count;
-            if tries > MOST_PLACES {
-                fail!("`score_type_parameters` has too many patterns for so many tests");
+    let mut places = 0;
+    for pair in pairs {
+        interrupt::check()?;
+        let tests: Vec<_> = match &pair[1] {
+            Value::String(names) => {
+                let names = regex(names)?;
+                named.iter().filter(|(name, _)| names.is_match(name)).map(|&(_, test)| test).collect()
             }
-            let names = regex(names)?;
-            (0..count).filter(|test| names.is_match(&format!("{test:03}"))).collect()
-        } else {
-            let start = next;
-            let end = pair[1].as_u64().map(|size| start.saturating_add(size as usize));
-            next = end.filter(|&end| end <= count).with_context(expected)?;
-            (start..next).collect()
+            Value::Array(names) => {
+                let test = |name: &Value| name.as_str()?.parse().ok().filter(|&test: &usize| test < count);
+                names
+                    .iter()
+                    .map(test)
+                    .collect::<Option<BTreeSet<_>>>()
+                    .with_context(expected)?
+                    .into_iter()
+                    .collect()
+            }
+            size => {
+                let start = next;
+                let end = size.as_u64().map(|size| start.saturating_add(size as usize));
+                next = end.filter(|&end| end <= count).with_context(expected)?;
+                named[start..next].iter().map(|&(_, test)| test).collect()
+            }
         };
+        places += tests.len();
+        check_places(places)?;
         let points = points(&Text::from(pair[0].clone()), "score_type_parameters")?.with_context(expected)?;
         subtasks.push(WrittenSubtask { points, tests, ..WrittenSubtask::default() });
     }
@@ -228,5 +261,8 @@ pub fn add_tests(
     } else {
         Group::sharing("ungrouped", Scoring::Sum, &loose, Points::ZERO)
     };
+    if loose.is_empty() {
+        return Ok(());
+    }
     draft.add_group(Group { is_loose: true, ..group }).map(drop)
 }

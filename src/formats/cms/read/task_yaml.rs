@@ -11,6 +11,14 @@ pub const FILE: &str = "task.yaml";
 /// task-maker writes `task.yaml` from this file, whose defaults differ.
 pub const ORIGINAL_FILE: &str = "task.yaml.orig";
 
+/// These keys are about the statement, the feedback, tokens, or a controller, which is refused by itself.
+const HARMLESS: &str = "name nome_breve title nome version primary_language difficulty syllabuslevel \
+    public_testcases risultati feedback_level max_submission_number max_user_test_number min_submission_interval \
+    min_user_test_interval token_mode token_max_number token_min_interval token_gen_initial token_gen_number \
+    token_gen_interval token_gen_max token_initial token_total token_gen_time token_max controller_time_limit \
+    controller_wall_time_limit controller_memory_limit controller_process_limit interactive_concurrent";
+const UNSUPPORTED: [&str; 3] = ["output_only", "output_optional_testcases", "output_only_testcases"];
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct TaskKeys {
@@ -27,6 +35,8 @@ pub struct TaskKeys {
     pub user_io: Text,
     pub n_input: Text,
     pub total_value: Text,
+    pub score_precision: Text,
+    pub score_mode: Text,
     pub score_type: Text,
     /// Its form depends on the `score_type`.
     pub score_type_parameters: Value,
@@ -46,5 +56,12 @@ pub fn read(root: &Root) -> Result<Table<TaskKeys>> {
             task[key] = usual.into();
         }
     }
-    Ok(task.try_into()?)
+    // task-maker has this switch in quotes too.
+    if task["output_only"] == "False" || task["output_only"] == "false" {
+        task["output_only"] = false.into();
+    }
+    let task = Table::<TaskKeys>::try_from(task)?;
+    task.refuse(&UNSUPPORTED)?;
+    task.allow(&[HARMLESS, &UNSUPPORTED.join(" ")])?;
+    Ok(task)
 }

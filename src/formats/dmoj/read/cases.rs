@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::init_yml::{CaseKeys, InitKeys, UNSUPPORTED};
+use super::init_yml::{CaseKeys, HARMLESS, InitKeys, UNSUPPORTED};
 use crate::base::names::with_slashes;
 use crate::base::{fail, say};
 use crate::formats::read::commands::{copied, generated, regex};
@@ -15,12 +15,13 @@ use crate::formats::read::draft::{Draft, Group};
 use crate::formats::read::numbers::{number, points};
 use crate::formats::read::root::{Root, shown};
 use crate::formats::settings::TestShare;
-use crate::formats::yaml::{Table, Value};
+use crate::formats::yaml::{Table, Value, is_set};
 use crate::model::{InOut, Points, Scoring};
 use crate::store::Listing;
 
 /// The judge lets a case have its own value of these keys.
-const FOR_ALL_CASES: [&str; 4] = ["checker", "file_io", "output_limit_length", "interactive"];
+const FOR_ALL_CASES: [&str; 6] =
+    ["checker", "file_io", "output_limit_length", "interactive", "binary_data", "unbuffered"];
 /// How the judge finds the numbers in the name of a file.
 const NUMBERS: &str = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$";
 
@@ -46,26 +47,34 @@ pub fn read(
 ) -> Result<()> {
     let entries = match &init.test_cases.shorthand {
         list @ Value::Array(_) => Vec::deserialize(list)?,
+        other if is_set(other) => fail!("expected a list of cases in `test_cases`"),
         _ => by_names(archive.with_context(|| say!("it has no `test_cases` and no `archive`"))?, init)?,
     };
     let pretests = init.pretest_test_cases.as_deref().unwrap_or_default();
-    let is_scored = |entry: &Case| number(&entry.points, "points").is_ok_and(|points| points != Some(0.0));
-    let end_of_scored = entries.iter().rposition(is_scored).map_or(0, |last| pretests.len() + last);
+    let mut worths = Vec::new();
+    for (place, entry) in pretests.iter().chain(&entries).enumerate() {
+        let written = points(&entry.points, "points")?.or(points(&top.points, "points")?);
+        // The judge clears the points of a pretest, but not those of the cases in its batch.
+        let is_cleared = place < pretests.len() && entry.batched.is_none();
+        worths.push(if is_cleared { Points::ZERO } else { written.unwrap_or(Points::ONE) });
+    }
+    let end_of_scored = worths.iter().rposition(|&points| points > Points::ZERO).unwrap_or(0);
     let mut cases = Cases { root, archive, top, draft, known: HashMap::new(), batches: Vec::new() };
     // After a failed case or batch of 0 points the judge skips all the others.
     let mut gate = None;
     for (place, entry) in pretests.iter().chain(&entries).enumerate() {
-        let is_pretest = place < pretests.len();
-        let written = points(&entry.points, "points")?.or(points(&top.points, "points")?);
-        let points = if is_pretest { Points::ZERO } else { written.unwrap_or(Points::ONE) };
+        let points = worths[place];
         let needs = if points > Points::ZERO { Vec::from_iter(gate) } else { Vec::new() };
         match &entry.batched {
-            Some(_) if is_pretest => {
-                cases.add_batch(entry, format!("pretest{}", place + 1), points, needs)?
-            }
             Some(batch) => {
                 check_same_points(batch, points)?;
-                cases.add_batch(entry, (cases.batches.len() + 1).to_string(), points, needs)?;
+                let is_pretest = place < pretests.len();
+                let name = if is_pretest {
+                    format!("pretest{}", place + 1)
+                } else {
+                    (cases.batches.len() + 1).to_string()
+                };
+                cases.add_batch(entry, name, points, needs)?;
             }
             None => cases.add_case(entry, place, points, needs)?,
         }
@@ -128,15 +137,28 @@ impl Cases<'_> {
         if !case.is_present || case.batched.is_some() {
             fail!("expected a case such as {{in: 1.in, out: 1.out}}");
         }
-        case.refuse(&UNSUPPORTED)?;
-        batch.refuse(&UNSUPPORTED)?;
+        for keys in [case, batch] {
+            keys.refuse(&UNSUPPORTED)?;
+            keys.allow(&[&[HARMLESS][..], &FOR_ALL_CASES].concat())?;
+        }
+        if !case.dependencies.0.is_empty() {
+            fail!("only a batch can have `dependencies`");
+        }
         for key in FOR_ALL_CASES {
             let common = self.top.unused.get(key).unwrap_or(&Value::Null);
-            if case.unused.get(key).or(batch.unused.get(key)).is_some_and(|value| value != common) {
+            if case
+                .unused
+                .get(key)
+                .or(batch.unused.get(key))
+                .is_some_and(|value| value != common && (is_set(value) || is_set(common)))
+            {
                 fail!("a case with its own `{key}` is not supported", key);
             }
         }
         let levels = [case, batch, self.top];
+        for generator in levels.iter().filter_map(|keys| keys.generator.as_ref()) {
+            generator.require_known()?;
+        }
         let mut input = levels.iter().find_map(|keys| keys.input.clone()).unwrap_or_default().0;
         let mut answer = levels.iter().find_map(|keys| keys.out.clone()).unwrap_or_default().0;
         let mut generator = levels.iter().find_map(|keys| keys.generator.as_ref());
@@ -168,8 +190,8 @@ impl Cases<'_> {
         }
         self.draft.settings.plan.push(match generator {
             Some(generator) => {
-                let args =
-                    levels.iter().find_map(|keys| keys.generator_args.as_ref()).unwrap_or(&generator.args);
+                let own = levels.iter().find_map(|keys| keys.generator_args.as_ref());
+                let args = own.filter(|args| !args.0.is_empty()).unwrap_or(&generator.args);
                 generated(generator.program(self.root, &generator.source, "source")?, args.0.clone())
             }
             None => copied(files.input.clone()),

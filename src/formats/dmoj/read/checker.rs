@@ -12,22 +12,29 @@ use crate::formats::read::numbers::number;
 use crate::formats::read::root::{Root, shown};
 use crate::formats::read::tolerance::Tolerance;
 use crate::formats::settings::unavailable_checker;
-use crate::formats::yaml::Text;
-use crate::model::{CheckerSpec, Protocol};
+use crate::formats::yaml::{Table, Text};
+use crate::model::{CheckerSpec, Protocol, SharedChecker};
 use crate::text::Comparer;
 
-/// The tests must have been read.
-pub fn read(root: &Root, init: &InitKeys, draft: &mut Draft) -> Result<CheckerSpec> {
+pub fn name(init: &InitKeys) -> Text {
     let checker = &init.checker;
-    let name = if checker.is_present { checker.name.clone() } else { Text::from(checker.shorthand.clone()) };
-    let args = &checker.args;
-    // Only VNOJ has `file_io`, and its checkers are not quite DMOJ's.
-    let is_vnoj = init.file_io.is_present;
-    if name == "linecount" && !is_vnoj {
-        draft.warn(say!(
-            "`linecount` gives all or nothing here, as on VNOJ; DMOJ gives a part for each right line"
-        ));
+    if checker.is_present { checker.name.clone() } else { Text::from(checker.shorthand.clone()) }
+}
+
+/// `None` if the checker is the same on DMOJ and VNOJ, or the judge is known.
+pub fn shared(init: &Table<InitKeys>, is_packed: bool) -> Option<SharedChecker> {
+    match &*name(init) {
+        _ if init.is_for_vnoj() => None,
+        "" | "standard" if !is_packed => Some(SharedChecker::Standard),
+        "linecount" => Some(SharedChecker::LineCount),
+        _ => None,
     }
+}
+
+/// The tests must have been read.
+pub fn read(root: &Root, init: &Table<InitKeys>, draft: &Draft) -> Result<CheckerSpec> {
+    let name = name(init);
+    let args = &init.checker.args;
     let comparer = |comparer| Ok(CheckerSpec::Comparer(comparer));
     let bridged =
         |protocol| Ok(CheckerSpec::Program(args.program(root, &args.files, "files")?, Some(protocol)));
@@ -40,7 +47,7 @@ pub fn read(root: &Root, init: &InitKeys, draft: &mut Draft) -> Result<CheckerSp
     };
     let dir = &draft.dir;
     let refusal = match &*name {
-        "" | "standard" if is_vnoj => return comparer(Comparer::Words { ignore_case: false }),
+        "" | "standard" if init.is_for_vnoj() => return comparer(Comparer::Words { ignore_case: false }),
         "" | "standard" | "linecount" => return comparer(Comparer::FilledLines),
         "identical" if !init.binary_data && draft.settings.listed.iter().any(has_odd_line_ends) => say!(
             "{dir} asks for `identical` on answers whose line ends the judge changes first, which is not supported",
@@ -59,7 +66,7 @@ pub fn read(root: &Root, init: &InitKeys, draft: &mut Draft) -> Result<CheckerSp
                 mode = shown(mode)
             ),
         },
-        "bridged" if args.refuse(&["args_format_string"]).is_err() => {
+        "bridged" if !args.args_format_string.is_empty() => {
             say!("{dir} asks for `args_format_string`, which is not supported", dir)
         }
         "bridged" => match &*args.kind {

@@ -8,8 +8,8 @@ use serde_json::Map;
 
 use crate::base::{fail, say};
 use crate::formats::read::draft::Draft;
-use crate::formats::read::root::{Root, shown, stem};
-use crate::formats::yaml::{List, Table, Text, Value, Words, present};
+use crate::formats::read::root::{Root, shown};
+use crate::formats::yaml::{List, Table, Text, Value, Words, present, require_known};
 
 /// Links may lead in a circle.
 const DEEPEST: usize = 12;
@@ -17,6 +17,10 @@ const MOST_FOLDERS: usize = 10_000;
 /// Each folder below gets a copy of the settings.
 const LARGEST: usize = 16 << 10;
 const UNSUPPORTED: [&str; 3] = ["args", "static_validation_score", "scoring"];
+/// These keys only say what a team or a judge is shown.
+const HARMLESS: &str = "hint description full_feedback input_visualizer_args output_visualizer_args";
+const ARGUMENTS: &str =
+    "input_validator_args input_validator_flags output_validator_args output_validator_flags";
 
 /// The keys of `test_group.yaml`, or of the legacy `testdata.yaml`.
 #[derive(Default, Deserialize)]
@@ -40,6 +44,12 @@ pub struct GroupKeys {
     pub range: Words,
 }
 
+impl GroupKeys {
+    pub fn validator_setting(&self) -> &Value {
+        self.input_validator_args.as_ref().unwrap_or(&self.input_validator_flags)
+    }
+}
+
 pub struct DataFolder {
     /// From `data`, whose own path is empty.
     pub path: String,
@@ -48,19 +58,22 @@ pub struct DataFolder {
     /// With the keys of the folders above.
     pub settings: Table<GroupKeys>,
     pub tests: Vec<usize>,
-    pub has_validator_args_by_test: bool,
+    /// For each of `tests`, its own arguments for the validators.
+    pub validator_settings: Vec<Option<Value>>,
     /// A folder with no test is left out.
     pub folders: Vec<DataFolder>,
 }
 
 impl DataFolder {
-    pub fn read(root: &Root, draft: &mut Draft) -> Result<Self> {
-        Self::at("data", Map::new(), root, draft, &mut 0)
+    /// `forced` are the keys that `problem.yaml` sets for every folder.
+    pub fn read(root: &Root, forced: &Map<String, Value>, draft: &mut Draft) -> Result<Self> {
+        Self::at("data", Map::new(), forced, root, draft, &mut 0)
     }
 
     fn at(
         path: &str,
         mut settings: Map<String, Value>,
+        forced: &Map<String, Value>,
         root: &Root,
         draft: &mut Draft,
         count: &mut usize,
@@ -70,10 +83,22 @@ impl DataFolder {
             fail!("the folders in data are nested too deeply, or too many");
         }
         let current = format!("{path}/test_group.yaml");
-        let file = if root.has(&current) { current } else { format!("{path}/testdata.yaml") };
-        let table = root.yaml(&file)?;
+        let legacy = format!("{path}/testdata.yaml");
+        if root.has(&current) && root.has(&legacy) {
+            fail!("{path} has both test_group.yaml and testdata.yaml; remove one", path = shown(path));
+        }
+        let file = if root.has(&current) { current } else { legacy };
+        let mut table = root.yaml(&file)?;
         if table.to_string().len() > LARGEST {
             fail!("{file} has more than {most} KiB of settings", file = shown(&file), most = LARGEST >> 10);
+        }
+        for (key, value) in forced {
+            table[key] = value.clone();
+        }
+        if let Some(key) =
+            ["output_validator_args", "output_validator_flags"].iter().find(|&&key| table[key].is_object())
+        {
+            fail!("a table in `{key}` of {file} is not supported", key, file = shown(&file));
         }
         settings.extend(table.as_object().cloned().unwrap_or_default());
         let mut folder = Self {
@@ -81,10 +106,22 @@ impl DataFolder {
             written: table.try_into()?,
             settings: Value::from(settings.clone()).try_into()?,
             tests: Vec::new(),
-            has_validator_args_by_test: false,
+            validator_settings: Vec::new(),
             folders: Vec::new(),
         };
-        folder.written.refuse(&UNSUPPORTED).with_context(|| say!("in {file}", file = shown(&file)))?;
+        let within = || say!("in {file}", file = shown(&file));
+        if !["", "default"].contains(&&*folder.written.grading) {
+            fail!(
+                "`grading: {way}` in {file} is not supported",
+                way = shown(&folder.written.grading),
+                file = shown(&file)
+            );
+        }
+        folder.written.refuse(&UNSUPPORTED).with_context(within)?;
+        folder
+            .written
+            .allow(&[HARMLESS, "static_validator_args", &UNSUPPORTED.join(" ")])
+            .with_context(within)?;
 
         let entries = if path == "data" {
             vec!["data/sample".into(), "data/secret".into()]
@@ -97,8 +134,7 @@ impl DataFolder {
         }
         let mut tests = Vec::new();
         for name in BTreeSet::from_iter(files.iter().filter_map(|file| file.strip_suffix(".in"))) {
-            folder.has_validator_args_by_test |=
-                has_validator_args(root, &format!("{name}.yaml"), &settings)?;
+            folder.validator_settings.push(validator_setting(root, &format!("{name}.yaml"), &settings)?);
             tests.push(root.test_files(&format!("{name}.in"), &format!("{name}.ans"))?);
         }
         folder.tests = if folder.is_sample() {
@@ -107,7 +143,7 @@ impl DataFolder {
             draft.add_tests_once(tests)?
         };
         for path in below {
-            folder.folders.push(Self::at(&path, settings.clone(), root, draft, count)?);
+            folder.folders.push(Self::at(&path, settings.clone(), forced, root, draft, count)?);
         }
         folder.folders.retain(|below| !below.tests.is_empty() || !below.folders.is_empty());
         Ok(folder)
@@ -128,13 +164,34 @@ impl DataFolder {
         tests.into_iter().copied().collect()
     }
 
-    pub fn is_legacy(&self) -> bool {
-        self.all().iter().map(|folder| &folder.written).any(|keys| {
-            keys.grader_flags.is_some()
-                || !keys.accept_score.is_empty()
-                || !keys.on_reject.is_empty()
-                || !keys.range.0.is_empty()
+    /// A key of some folder that only the legacy format scores by.
+    pub fn legacy_key(&self) -> Option<&'static str> {
+        self.all().iter().map(|folder| &folder.written).find_map(|keys| {
+            first_set(&[
+                ("grader_flags", keys.grader_flags.is_some()),
+                ("accept_score", !keys.accept_score.is_empty()),
+                ("reject_score", !keys.reject_score.is_empty()),
+                ("on_reject", !keys.on_reject.is_empty()),
+                ("range", !keys.range.0.is_empty()),
+            ])
         })
+    }
+
+    /// A key of some folder that only the later formats score by.
+    pub fn current_key(&self) -> Option<&'static str> {
+        self.all().iter().map(|folder| &folder.written).find_map(|keys| {
+            first_set(&[
+                ("max_score", !keys.max_score.is_empty()),
+                ("score_aggregation", !keys.score_aggregation.is_empty()),
+                ("require_pass", !keys.require_pass.0.is_empty()),
+            ])
+        })
+    }
+
+    /// Tells whether `pack` wrote the package, with an adapter that gives the scores.
+    pub fn has_adapter(&self) -> bool {
+        let mut flags = self.all().into_iter().flat_map(|folder| &folder.settings.output_validator_flags.0);
+        flags.any(|word| word.starts_with("inp2out_"))
     }
 
     pub fn checker_args(&self) -> Result<Vec<String>> {
@@ -154,26 +211,14 @@ impl DataFolder {
         }
         Ok(lists.pop().unwrap_or_default())
     }
-
-    /// For the validator of this name.
-    pub fn validator_args(&self, name: Option<&str>) -> Vec<String> {
-        let Some(name) = name else { return Vec::new() };
-        let args =
-            self.settings.input_validator_args.as_ref().unwrap_or(&self.settings.input_validator_flags);
-        let args = match args {
-            Value::Object(_) if args["name"].is_string() => &args["flags"],
-            Value::Object(_) => args.get(name).unwrap_or(&args[stem(name)]),
-            _ => args,
-        };
-        Words::from(args.clone()).0
-    }
 }
 
-/// A test's own `file` may differ from its folder only in the validator's arguments. Tells whether it does.
-fn has_validator_args(root: &Root, file: &str, of_folder: &Map<String, Value>) -> Result<bool> {
-    if !root.has(file) {
-        return Ok(false);
-    }
+fn first_set(keys: &[(&'static str, bool)]) -> Option<&'static str> {
+    keys.iter().find(|(_, is_set)| *is_set).map(|&(key, _)| key)
+}
+
+/// A test's own `file` may differ from its folder only in the arguments for the validators, which this returns.
+fn validator_setting(root: &Root, file: &str, of_folder: &Map<String, Value>) -> Result<Option<Value>> {
     let of_test = root.yaml(file)?;
     let words = |value: Option<&Value>| Words::from(value.cloned().unwrap_or_default());
     let differs =
@@ -182,5 +227,9 @@ fn has_validator_args(root: &Root, file: &str, of_folder: &Map<String, Value>) -
     if let Some(key) = refused.find(differs) {
         fail!("`{key}` for the one test of {file} is not supported", key, file = shown(file));
     }
-    Ok(["input_validator_args", "input_validator_flags"].iter().any(differs))
+    for key in of_test.as_object().into_iter().flat_map(Map::keys) {
+        require_known(key, &[HARMLESS, ARGUMENTS, "args"])
+            .with_context(|| say!("in {file}", file = shown(file)))?;
+    }
+    Ok(of_test.get("input_validator_args").or(of_test.get("input_validator_flags")).cloned())
 }

@@ -1,13 +1,16 @@
 //! Reads `problem.yaml`, in the legacy format and in the format of 2025-09.
 
+mod acceptance;
 mod data;
+mod problem_yaml;
 mod programs;
 mod scoring;
+mod scripts;
 mod submissions;
 mod timing;
+mod validators;
 
 use anyhow::Result;
-use serde::Deserialize;
 
 use self::data::DataFolder;
 use self::programs::Unusable;
@@ -15,12 +18,11 @@ use self::scoring::Style;
 use crate::base::{fail, say};
 use crate::formats::read::Reader;
 use crate::formats::read::draft::Draft;
-use crate::formats::read::numbers::{mebibytes, number, seconds};
-use crate::formats::read::root::{Root, file_name, shown};
+use crate::formats::read::numbers::number;
+use crate::formats::read::root::{Root, shown};
 use crate::formats::read::tolerance::Tolerance;
 use crate::formats::settings::unavailable_checker;
-use crate::formats::yaml::{Table, Text, Value, Words, is_set};
-use crate::model::{CheckerSpec, InteractorSpec, Language, Protocol};
+use crate::model::{CheckerSpec, Doubt, InteractorSpec, Language, Protocol};
 
 pub static READER: Reader = Reader { files: &[FILE, DOMJUDGE_FILE], is_package, read };
 const FILE: &str = "problem.yaml";
@@ -29,62 +31,29 @@ const GENERATORS: &str = "generators/generators.yaml";
 const VERSIONS: [&str; 7] =
     ["", "legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"];
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ProblemKeys {
-    problem_format_version: Text,
-    #[serde(rename = "type")]
-    kind: Words,
-    /// Words, or a table with a switch for each word.
-    validation: Value,
-    validator_flags: Words,
-    languages: Words,
-    limits: Table<LimitKeys>,
-    grading: Table<GradingKeys>,
-    scoring: Table<GradingKeys>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct LimitKeys {
-    time_limit: Text,
-    memory: Text,
-    output: Text,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct GradingKeys {
-    objective: Text,
-}
-
 fn is_package(root: &Root) -> bool {
-    root.is_folder("data/secret") || root.is_folder("data/sample") || root.has(GENERATORS)
+    let has_tests = root.is_folder("data/secret") || root.is_folder("data/sample");
+    // An archive may have its tests behind a link that leads nowhere.
+    has_tests || root.has(GENERATORS) || root.require_unpacked("data").is_err()
 }
 
 fn read(root: &Root, draft: &mut Draft) -> Result<()> {
-    let problem = Table::<ProblemKeys>::try_from(root.yaml(FILE)?)?;
+    let problem = problem_yaml::read(root)?;
     let version = &*problem.problem_format_version;
     if !VERSIONS.contains(&version) {
         fail!("the `problem_format_version` `{version}` is not supported", version = shown(version));
     }
     let is_legacy = !version.starts_with("20");
-    let kinds = kinds(&problem)?;
+    let kinds = problem.kinds()?;
     let is = |kind: &str| kinds.iter().any(|other| other == kind);
-    problem.refuse(&["constants"])?;
-    if problem.grading.objective == "min" || problem.scoring.objective == "min" {
-        fail!("`objective: min` is not supported");
-    }
     if root.has("static_validator") {
         fail!("a static_validator is not supported");
     }
-    if problem.languages.0.iter().any(|language| language != "all") {
-        draft.warn(say!("`languages` is not enforced here"));
-    }
-    limits(root, &problem.limits, draft)?;
+    problem.set_limits(root, draft)?;
     draft.set_files("", "")?;
 
-    let data = DataFolder::read(root, draft)?;
+    root.require_unpacked("data")?;
+    let data = DataFolder::read(root, &problem.forced_grading()?, draft)?;
     require_tests(root, &data, draft)?;
     let flags = [problem.validator_flags.0.clone(), data.checker_args()?].concat();
     let custom = programs::output_validator(root, draft);
@@ -109,20 +78,15 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         )));
     }
     grader(root, draft)?;
-    let validator = if data.all().iter().any(|folder| folder.has_validator_args_by_test) {
-        draft.warn(say!("no validator is run, since single tests have their own arguments for it"));
-        None
-    } else {
-        programs::input_validator(root, draft)?
-    };
+    let validator = validators::read(root, &data, draft)?;
     let style = if !is("scoring") {
         Style::PassFail
-    } else if is_legacy || version.starts_with("2023") && data.is_legacy() {
+    } else if is_legacy || version.starts_with("2023") && data.legacy_key().is_some() {
         Style::Legacy { has_scores: is("score") }
     } else {
         Style::Current
     };
-    scoring::score(&data, style, validator.as_deref().map(file_name), draft)?;
+    scoring::score(&data, style, validator.as_ref(), draft)?;
     submissions::read(root, is_legacy, draft)
 }
 
@@ -139,6 +103,12 @@ fn require_tests(root: &Root, data: &DataFolder, draft: &mut Draft) -> Result<()
     }
     if data.folders.iter().all(|folder| folder.path != "secret") {
         draft.warn(with_advice(say!("it has only samples, and no tests in data/secret")));
+        if root.text(GENERATORS)?.contains("secret") {
+            draft.settings.rules.score_doubt = Some(Doubt {
+                finding: say!("its secret tests have not been generated"),
+                remedy: say!("BAPCtools makes them with `bt generate`"),
+            });
+        }
     }
     Ok(())
 }
@@ -153,33 +123,6 @@ fn grader(root: &Root, draft: &mut Draft) -> Result<()> {
             draft.settings.grader.files.push(root.existing(&file)?);
         }
     }
-    Ok(())
-}
-
-/// The words of `type` and of `validation`.
-fn kinds(problem: &ProblemKeys) -> Result<Vec<String>> {
-    let mut kinds = problem.kind.0.clone();
-    match &problem.validation {
-        Value::Object(table) => kinds.extend(table.keys().filter(|&kind| is_set(&table[kind])).cloned()),
-        words => kinds.extend(Words::from(words.clone()).0),
-    }
-    let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
-    match kinds.iter().find(|kind| !known.contains(&&kind[..])) {
-        Some(kind) => fail!("`{kind}` problems are not supported", kind = shown(kind)),
-        None => Ok(kinds),
-    }
-}
-
-fn limits(root: &Root, limits: &LimitKeys, draft: &mut Draft) -> Result<()> {
-    let ini = root.text(DOMJUDGE_FILE)?;
-    let in_ini =
-        ini.lines().filter_map(|line| line.split_once('=')).find(|(key, _)| key.trim() == "timelimit");
-    let in_ini = number(in_ini.map_or("", |(_, value)| value.trim().trim_matches(['\'', '"'])), "timelimit")?;
-    let in_file = number(&root.text(".timelimit")?, ".timelimit")?;
-    draft.settings.common.time_limit =
-        seconds(number(&limits.time_limit, "time_limit")?.or(in_ini).or(in_file))?;
-    draft.settings.common.memory_limit = mebibytes(number(&limits.memory, "memory")?)?;
-    draft.settings.output_limit = mebibytes(number(&limits.output, "output")?)?;
     Ok(())
 }
 

@@ -4,20 +4,23 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::scripts;
 use crate::base::{Message, fail, say};
-use crate::formats::read::commands::{arguments, harmful_flag, with_flags};
+use crate::formats::read::commands::{arguments, harmful_flag, in_standard, with_flags, with_sources};
 use crate::formats::read::draft::Draft;
 use crate::formats::read::root::{Root, file_name, shown, stem};
 use crate::model::{Language, ProgramSpec};
 use crate::program::is_source;
 
 const MARK_OF_PACK: &str = "&& pwd) main=";
+/// As problemtools has it.
+const STANDARD: &str = "c++23";
 
 /// Why a package's output validator cannot be used.
 pub enum Unusable {
     Missing,
     Several,
-    OwnArguments(String),
+    OwnScripts(String),
     NoSource(String),
     Unreadable(anyhow::Error),
 }
@@ -29,8 +32,8 @@ impl Unusable {
                 say!("{dir} asks for an output validator that is not there, which is not supported", dir)
             }
             Self::Several => say!("{dir} asks for several output validators, which is not supported", dir),
-            Self::OwnArguments(path) => say!(
-                "{dir} asks for a `run` script with arguments of its own, in {path}, which is not supported",
+            Self::OwnScripts(path) => say!(
+                "{dir} asks for scripts in {path} that do more than compile and start a source, which is not supported",
                 dir,
                 path
             ),
@@ -47,8 +50,8 @@ impl Unusable {
         let why = match self {
             Self::Missing => say!("it asks for an output validator that is not there"),
             Self::Several => say!("it asks for several output validators"),
-            Self::OwnArguments(path) => {
-                say!("it asks for a `run` script with arguments of its own, in {path}", path)
+            Self::OwnScripts(path) => {
+                say!("it asks for scripts in {path} that do more than compile and start a source", path)
             }
             Self::NoSource(path) => say!("it asks for {path}, with no main source in a known language", path),
             Self::Unreadable(error) => say!("it asks for {error}", error),
@@ -57,10 +60,10 @@ impl Unusable {
     }
 }
 
-/// `None` if the program has no main source in a known language.
+/// `None` if the program has no main source in a known language, or has scripts that do more than build and start it.
 pub fn program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option<ProgramSpec>> {
     if !root.is_folder(path) {
-        return is_source(path.as_ref()).then(|| root.program(path)).transpose();
+        return is_source(path.as_ref()).then(|| Ok(in_standard(root.program(path)?, STANDARD))).transpose();
     }
     let build = script(root, path, "build");
     let run = script(root, path, "run");
@@ -71,8 +74,19 @@ pub fn program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option<Prog
         }
         return Ok(Some(program));
     }
+    let Some(scripts) = scripts::read(&build, &run) else { return Ok(None) };
     let mut sources = root.entries(path)?;
-    sources.retain(|file| is_source(file.as_ref()));
+    for folder in sources.clone() {
+        sources.extend(
+            root.entries(&folder)?
+                .into_iter()
+                .filter(|file| Language::of(file.as_ref()).is_some_and(Language::is_c_family)),
+        );
+    }
+    let is_named =
+        |file: &str| scripts.sources.is_empty() || scripts.sources.iter().any(|name| name == file_name(file));
+    sources.retain(|file| is_source(file.as_ref()) && is_named(file));
+    let files = sources.iter().map(|file| root.existing(file)).collect::<Result<Vec<_>>>()?;
     if sources.len() > 1 {
         let texts: Vec<_> = sources.iter().map(|file| root.text(file).unwrap_or_default()).collect();
         let is_included =
@@ -87,13 +101,19 @@ pub fn program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option<Prog
         sources = mains.map(|(file, _)| file).collect();
     }
     let [main] = &sources[..] else { return Ok(None) };
-    if !build.is_empty() || !run.is_empty() {
-        draft.warn(say!(
-            "{main} is built and run as any source is, and not by the scripts beside it",
-            main = shown(main)
-        ));
+    let program = with_sources(root.program(main)?, files);
+    Ok(Some(with_flags(in_standard(program, STANDARD), &scripts.flags)))
+}
+
+/// A validator may also be a script that needs no build, which then runs as it is.
+pub fn jury_program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option<ProgramSpec>> {
+    if let Some(program) = program(root, path, draft)? {
+        return Ok(Some(program));
     }
-    root.program(main).map(Some)
+    let file = if root.is_folder(path) { format!("{path}/run") } else { path.to_owned() };
+    let is_script =
+        root.text(&file).is_ok_and(|text| text.starts_with("#!")) && !root.has(&format!("{path}/build"));
+    (is_script && cfg!(unix)).then(|| root.program(&file)).transpose()
 }
 
 /// The `build` script that `pack` writes names the main source and its flags.
@@ -116,41 +136,14 @@ pub fn output_validator(root: &Root, draft: &mut Draft) -> Result<ProgramSpec, U
         ([], _) => return Err(Unusable::Several),
         _ => "output_validator",
     };
-    if changes_the_call(root, path) {
-        return Err(Unusable::OwnArguments(shown(path)));
+    match jury_program(root, path, draft).map_err(Unusable::Unreadable)? {
+        Some(program) => Ok(program),
+        None if root.has(&format!("{path}/build")) => Err(Unusable::OwnScripts(shown(path))),
+        None => Err(Unusable::NoSource(shown(path))),
     }
-    program(root, path, draft).map_err(Unusable::Unreadable)?.ok_or(Unusable::NoSource(shown(path)))
-}
-
-/// Scripts are not run, which does no harm only if `run` just passes on its arguments, or was written by `pack`.
-fn changes_the_call(root: &Root, path: &str) -> bool {
-    let build = script(root, path, "build");
-    let run = script(root, path, "run");
-    let passes_on =
-        |line: &str| ["$@", "$*"].iter().any(|all| line.trim_end().trim_end_matches('"').ends_with(all));
-    run.starts_with("#!") && !run.lines().any(passes_on) && !build.contains(MARK_OF_PACK)
 }
 
 /// Empty if the program at `path` has no such script.
-fn script(root: &Root, path: &str, name: &str) -> String {
+pub fn script(root: &Root, path: &str, name: &str) -> String {
     root.text(&format!("{path}/{name}")).unwrap_or_default()
-}
-
-/// Takes the first validator that can be run, and returns its path.
-pub fn input_validator(root: &Root, draft: &mut Draft) -> Result<Option<String>> {
-    let mut chosen = None;
-    for path in [root.entries("input_validators")?, root.entries("input_format_validators")?].concat() {
-        // Only the script that `pack` wrote knows the arguments that such a name stands for.
-        let needs_script = script(root, &path, "run").contains("arguments-in-run-");
-        match program(root, &path, draft)? {
-            Some(program) if chosen.is_none() && !needs_script => {
-                draft.settings.validator = Some(program);
-                chosen = Some(path);
-            }
-            Some(_) => draft.warn(say!("the validator {path} is not run", path = shown(&path))),
-            None if path.ends_with(".h") => {}
-            None => draft.pass_over(path.as_ref()),
-        }
-    }
-    Ok(chosen)
 }

@@ -4,12 +4,17 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 
+use super::acceptance;
 use super::data::DataFolder;
+use super::validators::Validator;
 use crate::base::{Message, fail, say};
 use crate::formats::read::draft::{Draft, Group};
 use crate::formats::read::numbers::{number, points};
 use crate::formats::read::root::shown;
-use crate::model::{PointScale, Points, Scoring};
+use crate::model::{Doubt, PointScale, Points, Scoring};
+
+const FLAGS: &str =
+    "sum avg min max first_error worst_error no_errors always_accept accept_if_any_accepted ignore_sample";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -23,14 +28,19 @@ pub enum Style {
 
 struct Scorer<'a> {
     draft: &'a mut Draft,
-    validator: Option<&'a str>,
+    validator: Option<&'a Validator>,
     has_scores: bool,
 }
 
-/// `validator` is the name of the validator that is run.
-pub fn score(data: &DataFolder, style: Style, validator: Option<&str>, draft: &mut Draft) -> Result<()> {
+/// `validator` is the first, whose arguments go with the subtasks.
+pub fn score(
+    data: &DataFolder,
+    style: Style,
+    validator: Option<&Validator>,
+    draft: &mut Draft,
+) -> Result<()> {
     let holders: Vec<_> = data.all().into_iter().filter(|folder| !folder.tests.is_empty()).collect();
-    let lists: Vec<_> = holders.iter().map(|folder| folder.validator_args(validator)).collect();
+    let lists: Vec<_> = holders.iter().map(|folder| validator_args(folder, validator)).collect();
     let mut common = lists.iter().min_by_key(|list| list.len()).cloned().unwrap_or_default();
     if !lists.iter().all(|list| list.starts_with(&common)) {
         common.clear();
@@ -38,13 +48,27 @@ pub fn score(data: &DataFolder, style: Style, validator: Option<&str>, draft: &m
     let is_uniform = lists.iter().all(|list| *list == common);
     draft.settings.validator_args = common;
     let has_scores = style == Style::Legacy { has_scores: true };
-    let is_averaged = |folder| Grading::of(folder).is_ok_and(|grading| grading.mode == "avg");
-    if has_scores && data.all().into_iter().any(is_averaged) {
-        draft.warn(say!(
-            "with `avg`, a validator's score counts as its part of what the jury's answer gets, and not as it is"
-        ));
-    } else if has_scores || style == Style::Current {
+    if has_scores || style == Style::Current {
         draft.settings.point_scale = PointScale::OfTest;
+    }
+    let foreign = match style {
+        Style::PassFail => None,
+        Style::Legacy { .. } => data.current_key(),
+        Style::Current => data.legacy_key(),
+    };
+    if let Some(key) = foreign {
+        fail!("`{key}` does not belong to this `problem_format_version`", key);
+    }
+    for folder in data.all() {
+        let mut flags = folder.settings.grader_flags.iter().flat_map(|words| &words.0);
+        if let Some(flag) = flags.find(|flag| FLAGS.split(' ').all(|known| known != *flag)) {
+            return Err(refusal(folder, say!("`grader_flags: {flag}` is not supported", flag = shown(flag))));
+        }
+    }
+    if has_scores && !data.has_adapter() {
+        set_full_marks(&holders, draft)?;
+        // A test that is accepted with few points does not end the judging.
+        draft.settings.rules.marking.part_meets_needs = true;
     }
     let mut scorer = Scorer { draft, validator, has_scores };
     match style {
@@ -56,10 +80,48 @@ pub fn score(data: &DataFolder, style: Style, validator: Option<&str>, draft: &m
                 scorer.draft.add_group(group)?;
             }
         }
-        Style::Legacy { .. } => _ = scorer.legacy(data, Points::ONE, &[])?,
+        Style::Legacy { .. } => {
+            scorer.legacy(data, Points::ONE, &[])?;
+            draft.settings.rules.marking.acceptance = acceptance::of_problem(data)?;
+        }
         Style::Current => scorer.current(data)?,
     }
     Ok(())
+}
+
+fn validator_args(folder: &DataFolder, validator: Option<&Validator>) -> Vec<String> {
+    validator.map_or(Vec::new(), |validator| validator.args(folder.settings.validator_setting()))
+}
+
+/// A validator's score is out of what its folder gives one test, whatever the folders above make of that.
+fn set_full_marks(holders: &[&DataFolder], draft: &mut Draft) -> Result<()> {
+    for folder in holders {
+        let worth = worth(folder, true)?;
+        let marks =
+            if Grading::of(folder)?.mode == "sum" { worth / folder.tests.len().into() } else { worth };
+        for &test in &folder.tests {
+            if *draft.settings.listed[test].rules.full_marks.get_or_insert(marks) != marks {
+                draft.settings.rules.score_doubt = Some(Doubt {
+                    finding: say!(
+                        "data/{path} repeats a test of a group with another worth, which is not supported with `score`",
+                        path = shown(&folder.path)
+                    ),
+                    remedy: say!("give the subtasks in [[problem.subtask]]"),
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What a folder of tests can earn in the legacy format.
+fn worth(folder: &DataFolder, has_scores: bool) -> Result<Points> {
+    let each = points(&folder.settings.accept_score, "accept_score")?.unwrap_or(Points::ONE);
+    Ok(match folder.written.range.0.get(1).and_then(|most| points(most, "range").ok()?) {
+        Some(most) if has_scores => most,
+        _ if Grading::of(folder)?.mode == "sum" => each * folder.tests.len().into(),
+        _ => each,
+    })
 }
 
 /// A group's name is its path below `secret`.
@@ -76,30 +138,40 @@ fn refusal(folder: &DataFolder, why: Message) -> anyhow::Error {
 }
 
 /// How the legacy format's default grader treats a folder.
-struct Grading<'a> {
-    mode: &'a str,
-    stops: bool,
-    /// The folder counts as accepted though some test is not.
-    is_lenient: bool,
-    ignores_sample: bool,
+pub struct Grading<'a> {
+    pub mode: &'a str,
+    pub stops: bool,
+    pub verdicts: Verdicts,
+    pub ignores_sample: bool,
+}
+
+/// Which of a folder's parts must be accepted for the folder to be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdicts {
+    All,
+    Any,
+    Always,
 }
 
 impl<'a> Grading<'a> {
-    fn of(DataFolder { settings, .. }: &'a DataFolder) -> Result<Self> {
-        if settings.grading == "custom" {
-            fail!("`grading: custom` is not supported");
+    pub fn of(DataFolder { settings, .. }: &'a DataFolder) -> Result<Self> {
+        if !["", "break", "continue"].contains(&&*settings.on_reject) {
+            fail!("`on_reject: {way}` is not supported", way = shown(&settings.on_reject));
         }
         if number(&settings.reject_score, "reject_score")?.is_some_and(|score| score != 0.0) {
             fail!("`reject_score` is not supported");
         }
         let stops = settings.on_reject != "continue";
-        let mut grading = Self { mode: "sum", stops, is_lenient: false, ignores_sample: false };
+        let mut grading = Self { mode: "sum", stops, verdicts: Verdicts::All, ignores_sample: false };
         for flag in settings.grader_flags.iter().flat_map(|words| &words.0) {
             match &flag[..] {
                 "sum" | "avg" | "min" => grading.mode = flag,
-                "accept_if_any_accepted" | "always_accept" => grading.is_lenient = true,
+                "always_accept" => grading.verdicts = Verdicts::Always,
+                "accept_if_any_accepted" if grading.verdicts == Verdicts::All => {
+                    grading.verdicts = Verdicts::Any
+                }
                 "ignore_sample" => grading.ignores_sample = true,
-                "first_error" | "worst_error" => {}
+                "accept_if_any_accepted" | "first_error" | "worst_error" | "no_errors" => {}
                 _ => fail!("`grader_flags: {flag}` is not supported", flag = shown(flag)),
             }
         }
@@ -109,7 +181,7 @@ impl<'a> Grading<'a> {
 
 impl Scorer<'_> {
     fn group(&self, folder: &DataFolder, scoring: Scoring, tests: &[usize], points: Points) -> Group {
-        let args = folder.validator_args(self.validator).into_iter();
+        let args = validator_args(folder, self.validator).into_iter();
         Group {
             validator_args: args.skip(self.draft.settings.validator_args.len()).collect(),
             is_loose: ["sample", "secret"].contains(&&folder.path[..]),
@@ -138,7 +210,10 @@ impl Scorer<'_> {
         let weight = if grading.mode == "avg" { weight / count.into() } else { weight };
         let mut added = Vec::new();
         for (place, below) in folder.folders.iter().enumerate() {
-            if grading.stops && place + 1 < folder.folders.len() && Grading::of(below)?.is_lenient {
+            if grading.stops
+                && place + 1 < folder.folders.len()
+                && Grading::of(below)?.verdicts != Verdicts::All
+            {
                 let why = say!("`on_reject: break` after a group that is accepted in part is not supported");
                 return Err(refusal(folder, why));
             }
@@ -155,12 +230,7 @@ impl Scorer<'_> {
     fn leaf(&self, folder: &DataFolder, weight: Points) -> Result<Group> {
         let Grading { mode, stops, .. } = Grading::of(folder)?;
         let count = folder.tests.len();
-        let each = points(&folder.settings.accept_score, "accept_score")?.unwrap_or(Points::ONE);
-        let points = match folder.written.range.0.get(1).and_then(|most| points(most, "range").ok()?) {
-            Some(most) if self.has_scores => weight * most,
-            _ if mode == "sum" => weight * each * count.into(),
-            _ => weight * each,
-        };
+        let points = weight * worth(folder, self.has_scores)?;
         let scoring = if mode == "min" { Scoring::Min } else { Scoring::Sum };
         if scoring == Scoring::Sum && stops && count > 1 && points != Points::ZERO {
             fail!("`{mode}` with `on_reject: break` is not supported", mode);
@@ -173,6 +243,12 @@ impl Scorer<'_> {
         let unsupported = || say!("this `min` over groups is not supported");
         if folder.path.is_empty() || folder.folders.iter().any(|below| !below.folders.is_empty()) {
             return Err(unsupported().into());
+        }
+        if self.draft.settings.rules.marking.part_meets_needs {
+            self.draft.settings.rules.score_doubt = Some(Doubt {
+                finding: say!("`min` over groups is not supported with `score`"),
+                remedy: say!("give the subtasks in [[problem.subtask]]"),
+            });
         }
         let mut gates =
             folder.folders.iter().map(|below| self.leaf(below, weight)).collect::<Result<Vec<_>>>()?;

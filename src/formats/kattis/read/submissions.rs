@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::problem_yaml::is_name_of;
 use super::programs::program;
 use super::scoring::name_of;
 use crate::base::wording::listed;
@@ -14,8 +15,8 @@ use crate::base::{Message, ToMessage, fail, say};
 use crate::formats::read::draft::Draft;
 use crate::formats::read::expected::{self, CRASH, FAILURE, SLOW, WRONG};
 use crate::formats::read::root::{Root, file_name, shown, stem};
-use crate::formats::yaml::{Table, Text, Value, Words, switch};
-use crate::model::{Expectation, ProgramSpec, Rule, Verdict};
+use crate::formats::yaml::{self, Table, Text, Value, Words, switch};
+use crate::model::{Expectation, Language, ProgramSpec, Rule, Verdict};
 use crate::program::is_source;
 
 const FILE: &str = "submissions/submissions.yaml";
@@ -33,8 +34,7 @@ struct SubmissionKeys {
     entrypoint: Option<Text>,
     #[serde(deserialize_with = "switch")]
     model_solution: bool,
-    #[serde(rename = "language")]
-    _language: Text,
+    language: Option<Text>,
     #[serde(rename = "authors")]
     _authors: Text,
     #[serde(rename = "use_for_time_limit")]
@@ -61,7 +61,16 @@ pub fn read(root: &Root, is_legacy: bool, draft: &mut Draft) -> Result<()> {
         fail!("{file} has more than {most} patterns", file = FILE, most = MOST_PATTERNS);
     }
     let globs = table.keys().map(|pattern| glob(pattern)).collect::<Result<Vec<_>>>()?;
-    let mut unchecked = BTreeSet::new();
+    for (pattern, keys) in &table {
+        if !keys.is_object() && !keys.is_null() {
+            fail!(
+                "expected keys with values for `{pattern}` in {file}",
+                pattern = shown(pattern),
+                file = FILE
+            );
+        }
+        require_known(keys, true)?;
+    }
     for folder in root.entries("submissions")? {
         let kind = file_name(&folder);
         let mut usual = usual(kind, is_legacy);
@@ -77,26 +86,14 @@ pub fn read(root: &Root, is_legacy: bool, draft: &mut Draft) -> Result<()> {
                 }
             }
             let tables: Vec<_> = tables.into_iter().map(Table::try_from).collect::<Result<_, _>>()?;
-            add(root, &path, &tables, draft, &mut unchecked)?;
+            add(root, &path, &tables, draft)?;
         }
-    }
-    if !unchecked.is_empty() {
-        let mut keys = Vec::from_iter(unchecked);
-        keys.sort_by_cached_key(Message::to_string);
-        let keys = listed(keys);
-        draft.warn(say!("these expectations in {file} are not checked: {keys}", file = FILE, keys));
     }
     Ok(())
 }
 
 /// Adds the submission at `path`, of which all the `tables` speak.
-fn add(
-    root: &Root,
-    path: &str,
-    tables: &[Table<SubmissionKeys>],
-    draft: &mut Draft,
-    unchecked: &mut BTreeSet<Message>,
-) -> Result<()> {
+fn add(root: &Root, path: &str, tables: &[Table<SubmissionKeys>], draft: &mut Draft) -> Result<()> {
     if tables.is_empty() {
         draft.warn(say!("passed over {path}, of which nothing is expected", path = shown(path)));
         return Ok(());
@@ -106,21 +103,42 @@ fn add(
         Some(program) => Some(program),
         None => program(root, path, draft)?,
     };
-    let Some(program) = program else {
+    let language = tables.iter().rev().find_map(|keys| keys.language.as_deref());
+    let is_in_language = |program: &ProgramSpec| {
+        language.zip(Language::of(&program.file)).is_none_or(|(name, language)| is_name_of(language, name))
+    };
+    let Some(program) = program.filter(is_in_language) else {
         draft.pass_over(path.as_ref());
         return Ok(());
     };
     let mut rules = Vec::new();
+    let mut unchecked = BTreeSet::new();
     for keys in tables {
-        rules.extend(rules_of(keys, draft, unchecked)?);
+        rules.extend(rules_of(keys, draft, &mut unchecked)?);
         if keys.model_solution {
             draft.settings.solution = Some(program.clone());
         }
+    }
+    if !unchecked.is_empty() {
+        draft.settings.rules.unchecked.push((program.file.clone(), listed(unchecked)));
     }
     draft.add_submission(
         program,
         if rules.is_empty() { expected::at_worst(FAILURE) } else { Expectation(rules) },
     );
+    Ok(())
+}
+
+/// Only the table of a pattern of submissions `may_nest` tables for patterns of tests.
+fn require_known(keys: &Value, may_nest: bool) -> Result<()> {
+    let table = Table::<SubmissionKeys>::try_from(keys.clone())?;
+    for (key, value) in &table.unused {
+        if may_nest && value.is_object() {
+            require_known(value, false)?;
+        } else {
+            yaml::require_known(key, &[]).with_context(|| say!("in {file}", file = FILE))?;
+        }
+    }
     Ok(())
 }
 
@@ -155,6 +173,9 @@ fn rules_of(
         let glob = glob(name_of(tests))?;
         let Some(rule) = Table::<SubmissionKeys>::try_from(keys.clone())?.rule(unchecked)? else { continue };
         let count = rules.len();
+        if tests == "secret" && draft.settings.listed.iter().all(|test| !test.is_sample) {
+            rules.push(rule.clone());
+        }
         for group in draft.groups.iter().filter(|group| !group.is_loose && glob.is_match(&group.name)) {
             rules.push(Rule { subtask: Some(group.name.clone()), ..rule.clone() });
         }

@@ -118,6 +118,8 @@ impl Attempt<'_> {
         command = command.with(["-iquote", ".", "-I.", "-idirafter", "compat"]);
         command = command.with(source::integer_types(build.sources));
         command = command.with(build.spec.defines.iter().map(|name| format!("-D{name}")));
+        command = command
+            .with(build.spec.of_judge.macro_in(build.sources.language).map(|name| format!("-D{name}")));
         // `CXX` may carry the flags of a contest.
         if build.spec.has_assertions && !build.tool.command.arguments.is_empty() {
             command = command.with(["-UNDEBUG"]);

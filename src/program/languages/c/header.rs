@@ -68,7 +68,7 @@ static KNOWN: LazyLock<Mutex<HashMap<u128, Progress>>> = LazyLock::new(Mutex::de
 static DEMAND: LazyLock<Mutex<HashMap<u128, usize>>> = LazyLock::new(Mutex::default);
 
 fn demand_key(spec: &BuildSpec) -> u128 {
-    hash_of((&spec.flags, spec.optimised, &spec.defines))
+    hash_of((&spec.flags, spec.optimised, &spec.defines, spec.of_judge.defined, spec.of_judge.standard))
 }
 
 /// Each of a command's sources is announced before any is built.

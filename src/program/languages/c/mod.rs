@@ -77,6 +77,9 @@ const HEADERS: [(&str, &str); 5] = [
     ("compat/seed_chrono.h", include_str!("../hooks/seed_chrono.h")),
 ];
 
+const UNBUFFER: &str = "#include <stdio.h>
+__attribute__((constructor)) static void inp2out_unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
+
 /// The first dialect is the usual one. The others are tried in turn, if the errors suggest them.
 fn dialects(build: &Build) -> &'static [(Age, &'static str)] {
     let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
@@ -116,7 +119,8 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     for (name, text) in HEADERS {
         build.add(name, text.as_bytes())?;
     }
-    if let preamble @ [_, ..] = build.spec.grader.preamble.as_bytes() {
+    let unbuffer = if build.spec.of_judge.is_unbuffered { UNBUFFER } else { "" };
+    if let preamble @ [_, ..] = [unbuffer, &build.spec.grader.preamble].concat().as_bytes() {
         build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
     }
     let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::wrappers(build)? };
@@ -125,7 +129,9 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let mut mends = Mends::new(build.sources);
     let mut shown = None::<String>;
     let mut ages = vec![Age::Usual];
-    for &(age, dialect) in dialects(build) {
+    // This machine's compiler may lack the judge's standard, so the usual dialects follow.
+    let of_judge = build.spec.of_judge.standard.map(|standard| (Age::Usual, standard));
+    for &(age, dialect) in of_judge.iter().chain(dialects(build)) {
         if !ages.contains(&age) {
             continue;
         }

@@ -1,5 +1,8 @@
 //! YAML as the judges read it. A key's type says how its value is taken, and takes any value, as the judges do.
 
+mod parse;
+mod scalar;
+
 use std::ops::Deref;
 
 use anyhow::Result;
@@ -9,32 +12,11 @@ use serde_ignored::Path;
 use serde_json::Map;
 pub use serde_json::Value;
 
-use crate::base::{Message, ToMessage, fail, say};
+pub use self::parse::parse;
+use self::scalar::printed;
+use crate::base::fail;
+use crate::base::wording::shortened;
 use crate::model::Points;
-
-/// Null if the text is empty, and else a table. The parser limits nesting and what aliases repeat.
-pub fn parse(text: &str, file: &str) -> Result<Value> {
-    let options = serde_saphyr::options! { with_snippet: false };
-    match serde_saphyr::from_str_with_options::<Option<Value>>(text, options) {
-        Ok(None) => Ok(Value::Null),
-        Ok(Some(value)) if value.is_object() || value.is_null() => Ok(value),
-        Ok(Some(_)) => fail!("expected keys with values in {file}", file),
-        Err(error) => fail!("the YAML of {file} cannot be read: {why}", file, why = explained(&error)),
-    }
-}
-
-fn explained(error: &serde_saphyr::Error) -> Message {
-    let why = error.to_string();
-    if !why.contains("budget") && !why.contains("recursi") {
-        return why.to_message();
-    }
-    match error.location().map(|place| place.line()) {
-        Some(line) => {
-            say!("it grows too large or too deep in line {line}, with its aliases written out", line)
-        }
-        None => say!("it grows too large or too deep, with its aliases written out"),
-    }
-}
 
 /// The keys that `T` has fields for, and the other keys beside them.
 #[derive(Clone, Default, Deserialize)]
@@ -74,6 +56,30 @@ impl<T> Table<T> {
             None => Ok(()),
         }
     }
+
+    /// Fails on an unused key that is not among the words of `harmless`.
+    pub fn allow(&self, harmless: &[&str]) -> Result<()> {
+        self.unused.keys().try_for_each(|key| require_known(key, harmless))
+    }
+
+    /// As `allow`, for the value of `key`, which has no shorthand.
+    pub fn allow_in(&self, key: &str, harmless: &[&str]) -> Result<()> {
+        if is_set(&self.shorthand) {
+            fail!("expected keys with values in `{key}`", key);
+        }
+        self.allow(harmless)
+    }
+}
+
+/// `known` has lists of words.
+pub fn require_known(key: &str, known: &[&str]) -> Result<()> {
+    if known.iter().flat_map(|words| words.split_whitespace()).all(|word| word != key) {
+        fail!(
+            "the key `{key}` is unknown here; correct it, or remove it if it changes no verdict",
+            key = shortened(key, 80)
+        );
+    }
+    Ok(())
 }
 
 impl<T> Deref for Table<T> {
@@ -91,11 +97,7 @@ pub struct Text(pub String);
 
 impl From<Value> for Text {
     fn from(value: Value) -> Self {
-        Self(match value {
-            Value::Null => String::new(),
-            Value::String(text) => text,
-            other => other.to_string(),
-        })
+        Self(if value.is_null() { String::new() } else { printed(value) })
     }
 }
 
@@ -122,7 +124,7 @@ impl From<Value> for List {
     fn from(value: Value) -> Self {
         Self(match value {
             Value::Null => Vec::new(),
-            Value::Array(items) => items.into_iter().map(|item| Text::from(item).0).collect(),
+            Value::Array(items) => items.into_iter().map(printed).collect(),
             lone => vec![Text::from(lone).0],
         })
     }
@@ -142,8 +144,16 @@ impl From<Value> for Words {
     }
 }
 
+/// Tells whether Python takes the value as true.
 pub fn is_set(value: &Value) -> bool {
-    !["", "false", "False", "[]", "{}"].contains(&&*Text::from(value.clone()))
+    match value {
+        Value::Null => false,
+        Value::Bool(is_true) => *is_true,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(table) => !table.is_empty(),
+    }
 }
 
 /// For `deserialize_with`: any value is true, unless it is empty or false.
