@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::base::{Message, say};
 use crate::model::{CheckerSpec, Grader, InputSource, InteractorSpec, PointScale, Points, ProgramSpec};
-use crate::model::{JudgeRules, Share, Streams, Submission, Subtask, TestGroup, TestRules};
+use crate::model::{JudgeRules, Share, Streams, Submission, Subtask, TestGroup, TestRules, Timing};
 use crate::store::ListedFile;
 
 /// A problem's folder, in which a format looks for its files. The paths start from `dir`.
@@ -27,7 +27,7 @@ pub struct PackageSettings {
     pub streams: Option<Streams>,
     pub checker: Option<CheckerSpec>,
     pub common: TestSettings,
-    pub timing: Option<crate::model::Timing>,
+    pub timing: Option<Timing>,
     /// By the name of each test's folder.
     pub tests: Vec<(String, TestSettings)>,
     /// In bytes.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{
     Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, PointScale, ProgramSpec, Setting,
-    Submission,
+    Submission, Timing,
 };
 use super::{Entrant, InOut, JudgeRules, Points, Scoring, Subtask, Test, TestGroup, ValidatorRun, Verdict};
 use crate::base::resources::Limits;
@@ -56,7 +56,7 @@ pub struct Problem {
     pub points: Setting<Points>,
     /// CPU time.
     pub time_limit: Setting<Duration>,
-    pub timing: Option<super::Timing>,
+    pub timing: Option<Timing>,
     /// In bytes, as is `output_limit`.
     pub memory_limit: Setting<u64>,
     pub output_limit: Setting<u64>,

@@ -87,7 +87,9 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         Style::Current
     };
     scoring::score(&data, style, validator.as_ref(), draft)?;
-    submissions::read(root, is_legacy, draft)
+    submissions::read(root, is_legacy, draft)?;
+    draft.settings.timing = Some(timing::read(root, is_legacy, &draft.settings.submissions)?);
+    Ok(())
 }
 
 fn require_tests(root: &Root, data: &DataFolder, draft: &mut Draft) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::formats::read::Root;
+use crate::formats::read::root::Root;
 use crate::model::{Submission, Timing, Verdict};
 
 pub fn read(root: &Root, is_legacy: bool, submissions: &[Submission]) -> Result<Timing> {
