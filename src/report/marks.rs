@@ -230,8 +230,8 @@ impl Mark {
         let meaning = match self {
             Self::Missing => say!("not handed in"),
             Self::CompileError => say!("does not compile"),
-            Self::Ungraded => say!("not graded, by a fault of the jury"),
-            Self::PartlyUngraded(_) => say!("some tests are not graded, by a fault of the jury"),
+            Self::Ungraded => say!("not graded; see the errors"),
+            Self::PartlyUngraded(_) => say!("some tests are not graded; see the errors"),
             Self::Points(_) => return None,
         };
         Some(meaning.render(locale))

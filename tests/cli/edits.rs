@@ -101,7 +101,7 @@ fn an_input_that_is_saved_meanwhile_fails_its_test_unless_its_bytes_are_the_same
 #[test]
 fn a_verdict_is_kept_only_for_the_answer_that_was_checked() {
     let Some(folder) = project() else { return };
-    for command in ["check p/1.inp", "judge p/1.inp --program s.c"] {
+    for command in ["check p/1.inp", "judge p/1.inp --program s.c --no-sandbox"] {
         for blanks in [0, 100_000] {
             let wrong = format!("99{}", " ".repeat(blanks));
             folder.write("p/1.out", &wrong);

@@ -574,7 +574,7 @@ fn an_input_that_is_rewritten_during_its_run_leaves_nothing_stale_in_the_cache()
         folder.write("sum.c", WAITS.replace("{gate}", folder.path("gate").to_str().unwrap()));
         fs::create_dir(folder.path("gate")).unwrap();
         let mut old = 0;
-        for arguments in ["run p -s sum.c", "check p -s sum.c", "judge p -p sum.c"] {
+        for arguments in ["run p -s sum.c", "check p -s sum.c", "judge p -p sum.c --no-sandbox"] {
             // The steps are added to the input's number. The first case changes nothing, and so shows that a result
             // is kept at all. The second keeps the new input, and the third goes back to the old input.
             for (step_during, step_after) in [(0, 0), (1, 1), (1, 0)] {

@@ -84,7 +84,8 @@ pub fn fuzz(file: &str, bytes: &[u8]) -> bool {
         "task.yaml" | "gen/GEN" => &["task.yaml", "input/input0.txt", "gen/generator.py", "sol/solution.c"],
         _ => &["problem.yaml", "data/sample/1.in", "data/secret/a/1.in", "submissions/accepted/a.c"],
     };
-    let usual = others.iter().map(|&name| (name, &b"type: scoring"[..]));
+    let text_of = |name: &str| if name == "task.yaml" { "name: a" } else { "type: scoring" };
+    let usual = others.iter().map(|&name| (name, text_of(name).as_bytes()));
     for (name, bytes) in usual.chain([(file, bytes)]) {
         let path = folder.path().join(name);
         std::fs::create_dir_all(paths::folder_of(&path)).unwrap();

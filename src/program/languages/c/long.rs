@@ -139,9 +139,9 @@ mod tests {
             ("a.pas", "var a: longint; b: Extended; begin a := RANDOM(5) end.", "`random` `extended`"),
             ("a.pas", "begin writeln('random') { extended } end.", ""),
         ];
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("testlib.h"), "long a = rand();").unwrap();
         for (name, source, expected) in cases {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join("testlib.h"), "long a = rand();").unwrap();
             let file = folder.path().join(name);
             std::fs::write(&file, source).unwrap();
             let program = Program::load(BuildSpec { file, ..BuildSpec::default() }, false).unwrap();
