@@ -9,6 +9,7 @@ use crate::os;
 
 thread_local! {
     /// The last run of this thread that something outside has ended.
+    #[allow(clippy::missing_const_for_thread_local, reason = "a false alarm on Windows")]
     static DISTURBED: RefCell<Option<Failure>> = const { RefCell::new(None) };
 }
 
