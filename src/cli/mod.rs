@@ -1,37 +1,30 @@
 //! From the command line to a command, and from its result to an exit code.
 
 mod args;
+mod context;
 mod default_command;
+mod tidy;
+mod times;
+mod undo;
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::Instant;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use self::args::{
-    AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, PartArgs, RunArgs, Solver, StressArgs, TestArgs,
-};
+use self::args::{AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, RunArgs, Solver, StressArgs};
+use self::context::{Extras, context};
 use crate::base::wording::printable;
-use crate::base::{ToMessage, interrupt, paths, say};
+use crate::base::{ToMessage, interrupt, paths};
 use crate::commands::generate::{GenOptions, generate};
 use crate::commands::pack::{PackOptions, pack};
-use crate::commands::run::{RunOptions, log_name, run};
+use crate::commands::run::{RunOptions, run};
 use crate::commands::stress::{StressOptions, stress};
-use crate::commands::{Context, Exit, check, grade, init, judge, show, solve};
-use crate::eval::Session;
-use crate::load::config::{Config, DEFAULT_FILE, ProgramKey};
-use crate::load::{PlanFlags, Request, overwrites};
+use crate::commands::{Exit, check, grade, init, judge, show, solve};
+use crate::load::PlanFlags;
 use crate::model::{Event, EventSink, Place};
-use crate::report::{ContestantReports, ReportFile, ReportFormat, Reporters, TimingLog};
-use crate::store::Writer;
+use crate::report::Reporters;
 use crate::{os, program};
-
-/// More threads than this only wait for each other.
-const MOST_JOBS: usize = 1024;
 
 /// The whole `inp2out` command. Not part of the library's interface.
 pub fn main() -> ExitCode {
@@ -75,7 +68,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         _ => os::catch_interrupts(),
     }
     match command {
-        Command::Run(RunArgs { in_place, dry_run, force, page, batch, tests }) => {
+        Command::Run(RunArgs { in_place, review, force, page, batch, tests, .. }) => {
+            let dry_run = review.dry_run || review.diff;
             let extras = Extras {
                 batch,
                 page: page.html,
@@ -87,11 +81,11 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             let place = if in_place { Place::Beside } else { Place::Out };
             run(&context(tests, extras, reporters)?, RunOptions { place, dry_run, force })
         }
-        Command::Check { deep, audit: AuditArgs { page, batch, tests } } => {
+        Command::Check { deep, audit: AuditArgs { page, batch, tests, .. }, .. } => {
             let extras = Extras { batch, page: page.html, ..Extras::default() };
             check::check(&context(tests, extras, reporters)?, deep)
         }
-        Command::Judge { programs, sheet, audit: AuditArgs { page, batch, tests } } => {
+        Command::Judge { programs, sheet, audit: AuditArgs { page, batch, tests, .. } } => {
             let extras = Extras {
                 batch,
                 page: page.html,
@@ -112,7 +106,10 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             };
             grade::grade(context(tests, extras, reporters)?, &contestants)
         }
-        Command::Gen(GenArgs { count, size, shape, args, seed, dry_run, force, batch, tests }) => {
+        Command::Gen(GenArgs {
+            count, size, shape, args, seed, review, force, page, batch, tests, ..
+        }) => {
+            let dry_run = review.dry_run || review.diff;
             let mut plan = PlanFlags { count, builtin_args: Vec::new(), args: args.map(words) };
             if let Some(size) = size {
                 plan.builtin_args.extend(["--size".into(), size]);
@@ -121,9 +118,13 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 plan.builtin_args.extend(["--shape".into(), shape]);
             }
             let options = GenOptions { plan, seed, dry_run, force };
-            let extras = Extras { batch, dry_run, changes_tests: true, ..Extras::default() };
+            let extras = Extras { batch, page: page.html, dry_run, changes_tests: true, ..Extras::default() };
             generate(&context(tests, extras, reporters)?, options)
         }
+        Command::Tidy(arguments) => tidy::tidy(arguments, reporters),
+        Command::Undo(arguments) => undo::undo(arguments, reporters),
+        Command::Clean(arguments) => undo::clean(arguments, reporters),
+        Command::Times(arguments) => times::times(arguments, reporters),
         Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
             let command_line = typed_line() + if seed.is_none() { " --seed 1" } else { "" };
             let options = StressOptions {
@@ -165,102 +166,4 @@ fn words(line: String) -> Vec<String> {
 fn typed_line() -> String {
     let words = std::env::args_os().skip(1).map(|word| os::shell_word(&printable(word)));
     format!("inp2out {}", words.collect::<Vec<_>>().join(" "))
-}
-
-/// What only some of the commands on tests take.
-#[derive(Default)]
-struct Extras {
-    batch: BatchArgs,
-    page: Option<PathBuf>,
-    sheet: Option<PathBuf>,
-    dry_run: bool,
-    changes_tests: bool,
-    logs_times: bool,
-    reports_to_contestants: bool,
-    needs_no_tests: bool,
-    submissions: Vec<ProgramKey>,
-}
-
-/// Also makes the working folder the path, if a solver is given for it.
-fn config(tests: &mut TestArgs, extras: &Extras) -> Result<Config> {
-    if let Some(named) = &tests.config {
-        return Config::load(named);
-    }
-    if extras.reports_to_contestants {
-        // The reports on a class stay in the working folder, also if the problems in it have a config of their own.
-        let here = paths::real(Path::new("."));
-        let outside = tests.paths.iter().filter(|path| !paths::real(path).starts_with(&here));
-        return Config::find(&outside.cloned().collect::<Vec<_>>());
-    }
-    let mut config = Config::find(&tests.paths)?;
-    if tests.paths.is_empty() && tests.keys.has_solver() && config.file != Some(DEFAULT_FILE.into()) {
-        let has_folder = !extras.needs_no_tests || !tests.keys.has_type() && config.covers(Path::new("."));
-        if has_folder {
-            tests.paths.push(".".into());
-        } else {
-            config.forget_problems();
-        }
-    }
-    Ok(config)
-}
-
-/// Also starts the pool, and adds the reporters that write files.
-fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result<Context<'_>> {
-    let started = Instant::now();
-    let BatchArgs { fail_fast, part: PartArgs { shard, no_cache } } = extras.batch;
-    os::keep_freed_memory();
-    reporters.is_strict = tests.strict;
-    let mut config = config(&mut tests, &extras)?;
-    if let Some(out) = &tests.out {
-        config.out = paths::tidy(out);
-    }
-    // The backups of tests are not to go into `out`, which users delete freely.
-    let writer = Arc::new(if extras.changes_tests {
-        Writer::new(&config.state)
-    } else {
-        Writer::with_fallback(&config.state, &config.out)
-    });
-    if !extras.dry_run {
-        writer.remove_litter();
-    }
-    reporters.writer = Some(Arc::clone(&writer));
-    let locale = reporters.locale;
-    if extras.reports_to_contestants {
-        reporters.add(ContestantReports { writer: Arc::clone(&writer), locale });
-    }
-    if let Some(path) = extras.page {
-        overwrites::check_report_path(&path, "html")?;
-        reporters.add(ReportFile { path, format: ReportFormat::Html, writer: Arc::clone(&writer), locale });
-    }
-    if let Some(path) = extras.sheet {
-        let format = ReportFormat::of_sheet(&path)?;
-        reporters.add(ReportFile { path, format, writer: Arc::clone(&writer), locale });
-    }
-    if extras.logs_times {
-        reporters.add(TimingLog { file_name: log_name(shard), writer: Arc::clone(&writer) });
-    }
-    let jobs =
-        tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(jobs.min(MOST_JOBS).min(os::most_jobs()))
-        .use_current_thread();
-    pool.build_global().with_context(|| say!("cannot start {jobs} threads; lower --jobs", jobs))?;
-    let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);
-    let request = Request {
-        config,
-        paths: tests.paths,
-        flags: tests.keys,
-        submissions: extras.submissions,
-        subtask: tests.subtask,
-    };
-    Ok(Context {
-        request,
-        shard,
-        fail_fast,
-        dry_run: extras.dry_run,
-        session,
-        writer,
-        events: reporters,
-        started,
-    })
 }

@@ -1,18 +1,21 @@
 //! The commands and their flags, as typed.
 
+mod shared;
+
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueHint};
 
+pub use self::shared::*;
+pub use super::tidy::TidyArgs;
+pub use super::times::TimesArgs;
+pub use super::undo::{CleanArgs, UndoArgs};
 use crate::base::Locale;
 use crate::builtin::{ProblemType, UnknownType};
-use crate::eval::Shard;
 use crate::formats::Format;
 use crate::load::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
-use crate::program::Sandbox;
 use crate::report::Verbosity;
 
 /// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
@@ -42,6 +45,9 @@ pub enum Command {
         /// Also put the solution, the checker and the validator to the test
         #[arg(long)]
         deep: bool,
+        /// Write each candidate that the answers confirm into the config, as its problem's solution
+        #[arg(long)]
+        pin: bool,
         #[command(flatten)]
         audit: AuditArgs,
     },
@@ -49,6 +55,9 @@ pub enum Command {
     Init {
         #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
         dir: PathBuf,
+        /// Add the problems that the config lacks, and keep the rest of it
+        #[arg(long)]
+        update: bool,
         /// Print the config, and store nothing
         #[arg(short = 'n', long)]
         dry_run: bool,
@@ -57,6 +66,14 @@ pub enum Command {
     },
     /// Write the planned tests, and their answers
     Gen(GenArgs),
+    /// Give inputs and answers plain line ends, and no stray blanks
+    Tidy(TidyArgs),
+    /// Take back the last command that changed files
+    Undo(UndoArgs),
+    /// Remove the caches, and old backups
+    Clean(CleanArgs),
+    /// Show the slowest tests in the timing logs, and what has become slower
+    Times(TimesArgs),
     /// Find a small input on which a program is wrong
     Stress(StressArgs),
     /// Run programs on the tests, and score them
@@ -110,12 +127,19 @@ impl Command {
         match self {
             Self::Run(RunArgs { tests, .. })
             | Self::Gen(GenArgs { tests, .. })
+            | Self::Tidy(TidyArgs { tests, .. })
+            | Self::Times(TimesArgs { tests, .. })
             | Self::Stress(StressArgs { tests, .. })
             | Self::Grade(GradeArgs { tests, .. })
             | Self::Check { audit: AuditArgs { tests, .. }, .. }
             | Self::Judge { audit: AuditArgs { tests, .. }, .. }
             | Self::Pack { tests, .. } => Some(tests),
-            Self::Solve { .. } | Self::Init { .. } | Self::Show { .. } | Self::Completions { .. } => None,
+            Self::Solve { .. }
+            | Self::Init { .. }
+            | Self::Undo(_)
+            | Self::Clean(_)
+            | Self::Show { .. }
+            | Self::Completions { .. } => None,
         }
     }
 
@@ -126,6 +150,9 @@ impl Command {
     pub fn verbosity(&self) -> Verbosity {
         let flags = match self {
             Self::Solve { verbosity, .. } | Self::Init { verbosity, .. } => *verbosity,
+            Self::Undo(UndoArgs { project, .. }) | Self::Clean(CleanArgs { project, .. }) => {
+                project.verbosity
+            }
             _ => self.tests().map(|tests| tests.verbosity).unwrap_or_default(),
         };
         match flags {
@@ -173,11 +200,15 @@ Examples:
 #[derive(Args)]
 pub struct RunArgs {
     /// Write each answer beside its input; what it replaces is kept in .inp2out/replaced
-    #[arg(long)]
+    #[arg(long, overrides_with = "no_in_place")]
     pub in_place: bool,
-    /// Do the work and report it, but store nothing
-    #[arg(short = 'n', long)]
-    pub dry_run: bool,
+    /// Write the answers to `out`, although the config has `in_place`
+    #[arg(long)]
+    pub no_in_place: bool,
+    #[command(flatten)]
+    pub review: ReviewArgs,
+    #[command(flatten)]
+    pub watch: WatchArgs,
     /// Replace an answer even if the checker accepts it, or it differs only in blanks; store answers that are all empty
     #[arg(long)]
     pub force: bool,
@@ -207,12 +238,15 @@ pub struct GenArgs {
     /// The same seed gives the same tests
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// Do the work and report it, but store nothing
-    #[arg(short = 'n', long)]
-    pub dry_run: bool,
+    #[command(flatten)]
+    pub review: ReviewArgs,
+    #[command(flatten)]
+    pub watch: WatchArgs,
     /// Also replace files that gen did not write; they are kept in .inp2out/replaced
     #[arg(long)]
     pub force: bool,
+    #[command(flatten)]
+    pub page: PageArgs,
     #[command(flatten)]
     pub batch: BatchArgs,
     #[command(flatten)]
@@ -256,112 +290,4 @@ pub struct GradeArgs {
     pub part: PartArgs,
     #[command(flatten)]
     pub tests: TestArgs,
-}
-
-#[derive(Args)]
-pub struct SheetArgs {
-    /// Also write the scores as a sheet: .xlsx or .csv
-    #[arg(long, value_name = "FILE")]
-    pub sheet: Option<PathBuf>,
-}
-
-#[derive(Args, Clone, Copy)]
-pub struct SandboxArgs {
-    /// Confine programs and their compilers to their own files (Linux) [default: for contestants and candidates]
-    #[arg(long, overrides_with = "no_sandbox")]
-    sandbox: bool,
-    /// Confine no program
-    #[arg(long)]
-    no_sandbox: bool,
-}
-
-impl From<SandboxArgs> for Sandbox {
-    fn from(flags: SandboxArgs) -> Self {
-        match flags {
-            SandboxArgs { sandbox: true, .. } => Self::All,
-            SandboxArgs { no_sandbox: true, .. } => Self::Off,
-            _ => Self::Strangers,
-        }
-    }
-}
-
-#[derive(Args)]
-pub struct PageArgs {
-    /// Also write the results as one web page
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
-}
-
-/// For the commands that only read tests.
-#[derive(Args)]
-pub struct AuditArgs {
-    #[command(flatten)]
-    pub page: PageArgs,
-    #[command(flatten)]
-    pub batch: BatchArgs,
-    #[command(flatten)]
-    pub tests: TestArgs,
-}
-
-/// How to go through many tests.
-#[derive(Args, Default)]
-pub struct BatchArgs {
-    /// Stop at the first failure
-    #[arg(long)]
-    pub fail_fast: bool,
-    #[command(flatten)]
-    pub part: PartArgs,
-}
-
-/// Which of the tests are run.
-#[derive(Args, Default)]
-pub struct PartArgs {
-    /// Take only the K-th of N disjoint parts of the tests
-    #[arg(long, value_name = "K/N")]
-    pub shard: Option<Shard>,
-    /// Build and run everything again, even if nothing has changed
-    #[arg(long)]
-    pub no_cache: bool,
-}
-
-/// Which tests, and with which settings.
-#[derive(Args)]
-pub struct TestArgs {
-    /// Folders or input files [default: every problem in the config]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// The config; paths in it are relative to it [default: config.toml, here or above]
-    #[arg(short, long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-    /// The folder for answers and timing logs [default: out]
-    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub out: Option<PathBuf>,
-    /// How many tests run at once [default: one per core]
-    #[arg(short, long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-    /// Take only the tests of this subtask, or its part of the plan
-    #[arg(id = "only_subtask", long = "subtask", value_name = "NAME")]
-    pub subtask: Option<String>,
-    /// Print JSON Lines, and nothing else, on standard output
-    #[arg(long)]
-    pub json: bool,
-    /// Also exit with 1 after a warning, or an unverified test
-    #[arg(long)]
-    pub strict: bool,
-    #[command(flatten)]
-    pub sandbox: SandboxArgs,
-    #[command(flatten)]
-    pub verbosity: VerbosityArgs,
-    #[command(flatten)]
-    pub keys: Keys,
-}
-
-#[derive(Args, Clone, Copy, Default)]
-pub struct VerbosityArgs {
-    /// Print only failures and errors
-    #[arg(short, long, overrides_with = "verbose")]
-    pub quiet: bool,
-    /// Print a line for every test, and a failing program's standard error
-    #[arg(short, long)]
-    pub verbose: bool,
 }

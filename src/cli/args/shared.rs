@@ -1,0 +1,141 @@
+//! The flags that several commands have.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use crate::eval::Shard;
+use crate::load::config::Keys;
+use crate::program::Sandbox;
+
+#[derive(Args)]
+pub struct SheetArgs {
+    /// Also write the scores as a sheet: .xlsx or .csv
+    #[arg(long, value_name = "FILE")]
+    pub sheet: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct SandboxArgs {
+    /// Confine programs and their compilers to their own files (Linux) [default: for contestants and candidates]
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+    /// Confine no program
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl From<SandboxArgs> for Sandbox {
+    fn from(flags: SandboxArgs) -> Self {
+        match flags {
+            SandboxArgs { sandbox: true, .. } => Self::All,
+            SandboxArgs { no_sandbox: true, .. } => Self::Off,
+            _ => Self::Strangers,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct PageArgs {
+    /// Also write the results as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+/// For the commands that only read tests.
+#[derive(Args)]
+pub struct AuditArgs {
+    #[command(flatten)]
+    pub watch: WatchArgs,
+    #[command(flatten)]
+    pub page: PageArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    #[command(flatten)]
+    pub tests: TestArgs,
+}
+
+/// How to go through many tests.
+#[derive(Args, Default)]
+pub struct BatchArgs {
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    #[command(flatten)]
+    pub part: PartArgs,
+}
+
+/// Which of the tests are run.
+#[derive(Args, Default)]
+pub struct PartArgs {
+    /// Take only the K-th of N disjoint parts of the tests
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// Build and run everything again, even if nothing has changed
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
+/// Which tests, and with which settings.
+#[derive(Args)]
+pub struct TestArgs {
+    /// Folders or input files [default: every problem in the config]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The PATHs are changed files of any kind; take the tests that they affect
+    #[arg(long)]
+    pub affected: bool,
+    /// The config; paths in it are relative to it [default: config.toml, here or above]
+    #[arg(short, long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The folder for answers and timing logs [default: out]
+    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+    /// How many tests run at once [default: one per core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Take only the tests of this subtask, or its part of the plan
+    #[arg(id = "only_subtask", long = "subtask", value_name = "NAME")]
+    pub subtask: Option<String>,
+    /// Print JSON Lines, and nothing else, on standard output
+    #[arg(long)]
+    pub json: bool,
+    /// Also exit with 1 after a warning, or an unverified test
+    #[arg(long)]
+    pub strict: bool,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+    #[command(flatten)]
+    pub verbosity: VerbosityArgs,
+    #[command(flatten)]
+    pub keys: Keys,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct VerbosityArgs {
+    /// Print only failures and errors
+    #[arg(short, long, overrides_with = "verbose")]
+    pub quiet: bool,
+    /// Print a line for every test, and a failing program's standard error
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+/// For the commands that change tests or answers.
+#[derive(Args)]
+pub struct ReviewArgs {
+    /// Do the work and report it, but store nothing
+    #[arg(short = 'n', long)]
+    pub dry_run: bool,
+    /// Print what would change as a patch, and store nothing; exit with 1 if anything would
+    #[arg(long, conflicts_with = "json")]
+    pub diff: bool,
+}
+
+#[derive(Args)]
+pub struct WatchArgs {
+    /// Run again whenever a file that it depends on is saved
+    #[arg(long)]
+    pub watch: bool,
+}

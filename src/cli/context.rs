@@ -1,0 +1,120 @@
+//! Puts together what a command on tests is given.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context as _, Result};
+
+use super::args::{BatchArgs, PartArgs, TestArgs};
+use crate::base::{paths, say};
+use crate::commands::Context;
+use crate::commands::run::log_name;
+use crate::eval::Session;
+use crate::load::config::{Config, DEFAULT_FILE, ProgramKey};
+use crate::load::{Request, overwrites};
+use crate::os;
+use crate::report::{ContestantReports, ReportFile, ReportFormat, Reporters, TimingLog};
+use crate::store::Writer;
+
+/// More threads than this only wait for each other.
+const MOST_JOBS: usize = 1024;
+
+/// What only some of the commands on tests take.
+#[derive(Default)]
+pub struct Extras {
+    pub batch: BatchArgs,
+    pub page: Option<PathBuf>,
+    pub sheet: Option<PathBuf>,
+    pub dry_run: bool,
+    pub changes_tests: bool,
+    pub logs_times: bool,
+    pub reports_to_contestants: bool,
+    pub needs_no_tests: bool,
+    pub submissions: Vec<ProgramKey>,
+}
+
+/// Also makes the working folder the path, if a solver is given for it.
+fn config(tests: &mut TestArgs, extras: &Extras) -> Result<Config> {
+    if let Some(named) = &tests.config {
+        return Config::load(named);
+    }
+    if extras.reports_to_contestants {
+        // The reports on a class stay in the working folder, also if the problems in it have a config of their own.
+        let here = paths::real(Path::new("."));
+        let outside = tests.paths.iter().filter(|path| !paths::real(path).starts_with(&here));
+        return Config::find(&outside.cloned().collect::<Vec<_>>());
+    }
+    let mut config = Config::find(&tests.paths)?;
+    if tests.paths.is_empty() && tests.keys.has_solver() && config.file != Some(DEFAULT_FILE.into()) {
+        let has_folder = !extras.needs_no_tests || !tests.keys.has_type() && config.covers(Path::new("."));
+        if has_folder {
+            tests.paths.push(".".into());
+        } else {
+            config.forget_problems();
+        }
+    }
+    Ok(config)
+}
+
+/// Also starts the pool, and adds the reporters that write files.
+pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -> Result<Context<'_>> {
+    let started = Instant::now();
+    let BatchArgs { fail_fast, part: PartArgs { shard, no_cache } } = extras.batch;
+    os::keep_freed_memory();
+    reporters.is_strict = tests.strict;
+    let mut config = config(&mut tests, &extras)?;
+    if let Some(out) = &tests.out {
+        config.out = paths::tidy(out);
+    }
+    // The backups of tests are not to go into `out`, which users delete freely.
+    let writer = Arc::new(if extras.changes_tests {
+        Writer::new(&config.state)
+    } else {
+        Writer::with_fallback(&config.state, &config.out)
+    });
+    if !extras.dry_run {
+        writer.remove_litter();
+    }
+    reporters.writer = Some(Arc::clone(&writer));
+    let locale = reporters.locale;
+    if extras.reports_to_contestants {
+        reporters.add(ContestantReports { writer: Arc::clone(&writer), locale });
+    }
+    if let Some(path) = extras.page {
+        overwrites::check_report_path(&path, "html")?;
+        reporters.add(ReportFile { path, format: ReportFormat::Html, writer: Arc::clone(&writer), locale });
+    }
+    if let Some(path) = extras.sheet {
+        let format = ReportFormat::of_sheet(&path)?;
+        reporters.add(ReportFile { path, format, writer: Arc::clone(&writer), locale });
+    }
+    if extras.logs_times {
+        reporters.add(TimingLog { file_name: log_name(shard), writer: Arc::clone(&writer) });
+    }
+    let jobs =
+        tests.jobs.or(config.jobs).or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.min(MOST_JOBS).min(os::most_jobs()))
+        .use_current_thread();
+    pool.build_global().with_context(|| say!("cannot start {jobs} threads; lower --jobs", jobs))?;
+    let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);
+    let request = Request {
+        config,
+        paths: tests.paths,
+        flags: tests.keys,
+        submissions: extras.submissions,
+        subtask: tests.subtask,
+    };
+    Ok(Context {
+        request,
+        shard,
+        fail_fast,
+        dry_run: extras.dry_run,
+        session,
+        writer,
+        events: reporters,
+        started,
+    })
+}
