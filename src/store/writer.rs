@@ -183,6 +183,21 @@ impl Writer {
         fs::remove_file(path).map_err(explained(|error| say!("cannot remove {path}: {error}", path, error)))
     }
 
+    /// Renames a file or a folder, and makes the folders on the way. Fails if `to` exists.
+    pub fn rename(&self, path: &Path, to: &Path) -> io::Result<()> {
+        if to.symlink_metadata().is_ok() {
+            return Err(say!("cannot move {path}: {to} is in the way", path, to).into());
+        }
+        self.journal.note_transfer(Action::Moved, path, to)?;
+        let moved = fs::create_dir_all(folder_of(to)).and_then(|()| os::rename(path, to));
+        moved.map_err(explained(|error| say!("cannot move {path}: {error}", path, error)))
+    }
+
+    /// Removes `folder` if it is empty, and tells whether it did.
+    pub fn remove_empty_folder(&self, folder: &Path) -> bool {
+        fs::remove_dir(folder).is_ok()
+    }
+
     /// Renames the finished file or folder `new` to `path`. Whatever was at `path` moves to the backups.
     pub fn install(&self, new: &Path, path: &Path, audience: Audience) -> io::Result<()> {
         interrupt::check()?;
