@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from harness import Bench, answers_in, require, seconds, write
+from harness import Bench, answers_in, duration, require, seconds, write
 
 # In numbers, of ten bytes each.
 SIZES = [200] * 18 + [100_000] * 2
@@ -64,6 +64,11 @@ def one_problem(bench: Bench) -> None:
         verify(theirs, tests, 0)
         times["empty"] = bench.expect(ours, "run", *flags, created=20)
         verify(ours / "out", tests, 0)
+        reviewed = lay_out(bench.new_folder(), tests, 0)
+        times["review"], patch = bench.ours(reviewed, "run", *flags, "--diff", code=1)
+        assert patch.count(b"new file mode") == 20
+        times["review"] += bench.expect(reviewed, "run", *flags, created=20)
+        verify(reviewed / "out", tests, 0)
         for version in range(1, 5):
             write(ours / "p.cpp", source(version))
             times[f"edit {version}"] = bench.expect(ours, "run", *flags, updated=20)
@@ -90,6 +95,8 @@ def one_problem(bench: Bench) -> None:
     bench.row("After a later one", times["edit 4"], "the same", times["loop"])
     for command in ["run", "check", "judge"]:
         bench.row(f"`{command}`, with one test added", times[command], "the same", times["loop"])
+    both, one = times["review"], times["empty"]
+    bench.line("**`--diff` and the run after it**", duration(both), "one `run`", duration(one), both / one)
     bench.row("**A compile error**, with an empty cache", times["empty error"], "`g++ -O2`", times["g++ error"])
     bench.row("After a later edit", times["later error"], "the same", times["g++ error"])
 

@@ -78,6 +78,7 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
         writer.remove_litter();
     }
     reporters.writer = Some(Arc::clone(&writer));
+    reporters.review(&writer, extras.page.is_some());
     let locale = reporters.locale;
     if extras.reports_to_contestants {
         reporters.add(ContestantReports { writer: Arc::clone(&writer), locale });

@@ -37,6 +37,9 @@ pub fn main() -> ExitCode {
                 command.verbosity(),
                 command.locale(),
             );
+            if command.prints_patch() {
+                reporters.expect_patch();
+            }
             let result = execute(command, &mut reporters);
             exit_code(result, &reporters)
         }

@@ -9,16 +9,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::case::{Case, Task, TestFiles};
 use super::evaluate::Outputs;
+use super::kept::{KeptEntry, KeptRuns};
 use super::roles::Roles;
 use super::{Steps, Storage};
 use crate::base::resources::Limits;
 use crate::base::{hash_of, say};
 use crate::model::{Entrant, EventSink, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{Cache, Dependencies, Pinned, user_cache};
+use crate::store::{Cache, Pinned, user_cache};
 use crate::text::Readable;
 use crate::{os, text};
 
@@ -29,9 +31,13 @@ pub struct Caches<'a> {
     steps: &'a Steps,
     /// The tool's own folder beside the tests.
     state: PathBuf,
+    use_cache: bool,
+    /// `--force` looks at every stored file again.
     is_read: bool,
     /// By the index of a problem and an entrant. A cache is opened late, because that builds its programs.
     caches: HashMap<(usize, Entrant), OnceLock<Option<Cache<CachedOutcome>>>>,
+    /// One for each problem, opened as late.
+    kept: Vec<OnceLock<Option<KeptRuns>>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +62,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Caches<'a> {
-    pub fn new(problems: &[Arc<Problem>], steps: &'a Steps, state: &Path, is_read: bool) -> Self {
+    pub fn new(problems: &[Arc<Problem>], steps: &'a Steps, state: &Path, use_cache: bool) -> Self {
         let mut caches = HashMap::new();
         for (index, problem) in problems.iter().enumerate() {
             caches.insert((index, Entrant::Solution), OnceLock::new());
@@ -64,8 +70,9 @@ impl<'a> Caches<'a> {
                 caches.insert((index, problem.entrant(submission)), OnceLock::new());
             }
         }
-        let is_read = is_read && !steps.storage.as_ref().is_some_and(Storage::is_forced);
-        Self { steps, state: state.to_owned(), is_read, caches }
+        let kept = problems.iter().map(|_| OnceLock::new()).collect();
+        let is_read = use_cache && !steps.storage.as_ref().is_some_and(Storage::is_forced);
+        Self { steps, state: state.to_owned(), use_cache, is_read, caches, kept }
     }
 
     pub fn entry<'b>(&'b self, job: Job, case: Case<'b>, files: &'b TestFiles) -> Option<Entry<'b>> {
@@ -74,6 +81,13 @@ impl<'a> Caches<'a> {
         let read = self.hash_of_read(case, test, files)?;
         let task = case.task(self.steps);
         Some(Entry { caches: self, cache, case, test, task, files, read, made: Cell::new(None) })
+    }
+
+    pub fn kept_entry<'b>(&'b self, job: Job, case: Case<'b>, files: &'b TestFiles) -> Option<KeptEntry<'b>> {
+        let runs = self.kept[job.problem].get_or_init(|| KeptRuns::open(case, self.steps)).as_ref()?;
+        let test = case.test?;
+        let key = hash_of((case.task(self.steps).settings, self.hash_of_read(case, test, files)?));
+        Some(KeptEntry { runs, test, files, key, is_read: self.use_cache })
     }
 
     fn hash_of_read(&self, case: Case, test: &Test, files: &TestFiles) -> Option<u128> {
@@ -97,13 +111,12 @@ impl<'a> Caches<'a> {
         Some(hash_of((input, answers, checker_data)))
     }
 
-    fn open(&self, Case { problem, roles, entrant, .. }: Case) -> Option<Cache<CachedOutcome>> {
+    fn open(&self, case: Case) -> Option<Cache<CachedOutcome>> {
+        let Case { problem, roles, entrant, .. } = case;
         // A job that runs none of the user's programs is as quick as a look at the cache.
-        let programs = roles.programs_to_build(self.steps, entrant);
-        if programs.is_empty()
+        if roles.programs_to_build(self.steps, entrant).is_empty()
             || roles.deep.is_some()
             || entrant == Entrant::Solution && !problem.has_solver()
-            || !programs.iter().all(|program| program.is_cacheable())
         {
             return None;
         }
@@ -117,24 +130,27 @@ impl<'a> Caches<'a> {
             let purpose = (self.steps.storage.is_some(), self.steps.output, std::mem::discriminant(&entrant));
             user_cache::entry("results", hash_of((owner, purpose)))?
         };
-        let mut places = vec![std::path::absolute(&problem.dir).ok()?.into()];
-        for data in &problem.data {
-            // The results that are about to be found current are for this version.
-            Pinned::for_command(data);
-            places.push(std::path::absolute(data).ok()?.into());
-        }
-        Some(Cache::load(file, hash_of((os::own_version(), roles.in_use(self.steps, entrant))), places))
+        load_cache(case, self.steps, file)
     }
 
     pub fn save_one(&self, roles: &[Roles], problem: usize, entrant: Entrant) -> io::Result<()> {
-        let Some(Some(cache)) = self.caches[&(problem, entrant)].get() else { return Ok(()) };
-        cache.save(|| {
-            let mut all = Dependencies::default();
+        let kept = if entrant == Entrant::Solution {
+            self.kept[problem].get().and_then(Option::as_ref)
+        } else {
+            None
+        };
+        let observed = || {
+            let mut all = kept.map(KeptRuns::dependencies).unwrap_or_default();
             for program in roles[problem].programs(entrant) {
                 all.add(program.observed.dependencies()?);
             }
             Some(all)
-        })
+        };
+        if let Some(kept) = kept {
+            kept.save(observed);
+        }
+        let Some(Some(cache)) = self.caches[&(problem, entrant)].get() else { return Ok(()) };
+        cache.save(observed)
     }
 
     pub fn save(&self, roles: &[Roles], events: &dyn EventSink) {
@@ -150,6 +166,25 @@ impl<'a> Caches<'a> {
             log::debug!("results are not kept: {error}");
         }
     }
+}
+
+/// The results in `file` that the case's programs would still give. `None` if that cannot be told.
+pub fn load_cache<T: Serialize + DeserializeOwned>(
+    case: Case,
+    steps: &Steps,
+    file: PathBuf,
+) -> Option<Cache<T>> {
+    let Case { problem, roles, entrant, .. } = case;
+    if !roles.programs_to_build(steps, entrant).iter().all(|program| program.is_cacheable()) {
+        return None;
+    }
+    let mut places = vec![std::path::absolute(&problem.dir).ok()?.into()];
+    for data in &problem.data {
+        // The results that are about to be found current are for this version.
+        Pinned::for_command(data);
+        places.push(std::path::absolute(data).ok()?.into());
+    }
+    Some(Cache::load(file, hash_of((os::own_version(), roles.in_use(steps, entrant))), places))
 }
 
 impl Entry<'_> {

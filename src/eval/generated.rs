@@ -115,8 +115,7 @@ impl<'a> TestWriter<'a> {
             self.origins[problem].note(test, input_digest, answer_digest);
             self.manifest
                 .add_file(&relative, &answer.as_ref().map_or(&*stored.path, |new| new.hidden_path()))?;
-            if is_new {
-                let input = self.stage_input(case.problem, test, input)?;
+            if is_new && let Some(input) = self.stage_input(case.problem, test, input)? {
                 // Until their new versions are stored, the other outputs are missing and not wrong.
                 for old in
                     test.other_outputs.iter().filter(|old| old.beside.path.is_file() && !old.beside.is_input)
@@ -128,6 +127,14 @@ impl<'a> TestWriter<'a> {
             } else if let Some(answer) = answer {
                 answer.commit()?;
             }
+        } else if is_new {
+            self.stage_input(case.problem, test, input)?;
+            // A real run would have removed the old outputs, so the new ones take nothing from them.
+            for (other, output) in test.other_outputs.iter().zip(others) {
+                self.store.stage(&other.beside.path, output, None)?;
+            }
+            let verdict = if verdict == Verdict::Created { verdict } else { Verdict::Updated };
+            return Ok(Outcome { verdict, ..solved }.about(stored));
         }
         let verdict = self.store.save_other_outputs(case.problem, test, others, verdict)?;
         let verdict = if is_new && verdict == Verdict::Unchanged { Verdict::Updated } else { verdict };
@@ -140,9 +147,10 @@ impl<'a> TestWriter<'a> {
         let pair = self.lock_pair(test)?;
         if self.is_new(test, &input)?
             && test.beside.path.symlink_metadata().is_err()
+            && let Some(input) = self.stage_input(problem, test, input)?
             && let Some(pair) = pair
         {
-            pair.replace(self.stage_input(problem, test, input)?, None)?;
+            pair.replace(input, None)?;
             self.note_group(problem, test)?;
         }
         Ok(())
@@ -223,8 +231,10 @@ impl<'a> TestWriter<'a> {
         problem: &Problem,
         test: &'t Test,
         input: PendingOutput,
-    ) -> io::Result<Staged<'t>> {
-        self.manifest.add_file(&test.relative, &input)?;
+    ) -> io::Result<Option<Staged<'t>>> {
+        if !self.store.dry_run {
+            self.manifest.add_file(&test.relative, &input)?;
+        }
         self.store.stage_input(problem, test, input)
     }
 

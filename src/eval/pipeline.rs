@@ -11,7 +11,7 @@ use super::builds::Builds;
 use super::cached::{Caches, Entry};
 use super::case::{Case, TestFiles};
 use super::driver::{Next, drive};
-use super::evaluate::{Outputs, Stopped};
+use super::evaluate::Outputs;
 use super::generated::TestWriter;
 use super::lints::Lints;
 use super::outdated::{OutdatedAnswers, require_one_answer};
@@ -27,7 +27,7 @@ use crate::model::Points;
 use crate::model::{Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::{Sandbox, require_sandbox};
 use crate::store::{self, PendingOutput};
-use crate::text::{Digested, Readable};
+use crate::text::Readable;
 
 pub struct Pipeline<'a> {
     pub problems: &'a [Arc<Problem>],
@@ -35,7 +35,7 @@ pub struct Pipeline<'a> {
     pub roles: Vec<Roles>,
     pub(super) steps: &'a Steps,
     writer: Option<FileWriter<'a>>,
-    caches: Caches<'a>,
+    pub(super) caches: Caches<'a>,
     /// Outcomes that need not be worked out again.
     pub known_outcomes: KnownOutcomes,
     lints: Lints,
@@ -45,7 +45,7 @@ pub struct Pipeline<'a> {
     pub(super) events: &'a dyn EventSink,
 }
 
-enum FileWriter<'a> {
+pub(super) enum FileWriter<'a> {
     Answers(AnswerWriter<'a>),
     Tests(Box<TestWriter<'a>>),
 }
@@ -195,7 +195,7 @@ impl<'a> Pipeline<'a> {
         Some(TestResult { problem: Arc::clone(&self.problems[job.problem]), job, outcome })
     }
 
-    fn test(&self, job: Job) -> &Test {
+    pub(super) fn test(&self, job: Job) -> &Test {
         &self.problems[job.problem].tests[job.test]
     }
 
@@ -229,7 +229,9 @@ impl<'a> Pipeline<'a> {
     fn outcome(&self, job: Job) -> Outcome {
         let outcome = self.carry_out(job).unwrap_or_else(Outcome::from);
         let outcome = time_limit::review(&self.problems[job.problem], outcome);
-        Outcome { score: outcome.score.or(job.entrant.submission().map(|_| Points::ZERO)), ..outcome }
+        let score = outcome.score.or(job.entrant.submission().map(|_| Points::ZERO));
+        let is_dry_run = self.steps.storage.as_ref().is_some_and(|storage| storage.store().dry_run);
+        Outcome { score, is_dry_run, ..outcome }
     }
 
     fn carry_out(&self, job: Job) -> Result<Outcome, Failure> {
@@ -303,59 +305,19 @@ impl<'a> Pipeline<'a> {
         entry: Option<&Entry>,
     ) -> Result<Outcome, Failure> {
         let test = self.test(job);
-        let storage = self.steps.storage.as_ref();
-        let pending =
-            || storage.map_or_else(PendingOutput::temporary, |storage| storage.store().pending(test));
-        let mut outputs = Outputs::new(pending());
-        match &self.writer {
-            None => {
-                let mut outcome = self
-                    .steps
-                    .evaluate(case, &mut outputs)
-                    .unwrap_or_else(|stopped| Failure::from(stopped).into());
-                if let Some(deep) = &case.roles.deep {
-                    let is_solved = outcome.usage.is_some()
-                        && [Verdict::Ok, Verdict::WrongAnswer].contains(&outcome.verdict);
-                    let answer = is_solved.then_some(&outputs.answer as &dyn Readable);
-                    outcome = deep.review(case.roles, case.problem, test, answer, outcome);
-                }
-                files.require_unchanged()?;
-                Ok(outcome)
-            }
-            Some(FileWriter::Answers(writer)) => {
-                let input = Digested::new(&files.input);
-                let case = Case { input: Input { text: &input, ..case.input }, ..case };
-                let solved = self.steps.evaluate(case, &mut outputs);
-                if solved.is_ok() {
-                    self.require_some_answer(job, Some(&outputs))?;
-                }
-                files.input.require_unchanged()?;
-                let solved = solved?;
-                if let Some(entry) = entry {
-                    entry.note_made(&outputs, None);
-                }
-                writer.save(job.problem, case, test, &input, solved, outputs)
-            }
-            Some(FileWriter::Tests(writer)) => {
-                let mut input = pending();
-                let traced = |failure| case.roles.generator().traced(test.index, failure);
-                let advice = case.roles.generator().test(test.index, &mut input).map_err(traced)?;
-                let generated = Input { text: &input, size: input.len()?, ..case.input };
-                match self.steps.evaluate(Case { input: generated, ..case }, &mut outputs) {
-                    Ok(mut solved) => {
-                        self.require_some_answer(job, Some(&outputs))?;
-                        solved.advice.extend(advice);
-                        if let Some(entry) = entry {
-                            entry.note_made(&outputs, Some(&input));
-                        }
-                        writer.save(job.problem, case, test, input, solved, outputs)
-                    }
-                    Err(Stopped::Answer(failure)) => {
-                        writer.save_unsolved(case.problem, test, input).and(Err(traced(failure)))
-                    }
-                    Err(Stopped::Input(failure)) => Err(traced(failure)),
-                }
-            }
+        if let (Some(writer), Some(storage)) = (&self.writer, &self.steps.storage) {
+            return self.make_and_store(writer, storage.store(), job, case, files, entry);
         }
+        let mut outputs = Outputs::new(PendingOutput::temporary());
+        let mut outcome =
+            self.steps.evaluate(case, &mut outputs).unwrap_or_else(|stopped| Failure::from(stopped).into());
+        if let Some(deep) = &case.roles.deep {
+            let is_solved =
+                outcome.usage.is_some() && [Verdict::Ok, Verdict::WrongAnswer].contains(&outcome.verdict);
+            let answer = is_solved.then_some(&outputs.answer as &dyn Readable);
+            outcome = deep.review(case.roles, case.problem, test, answer, outcome);
+        }
+        files.require_unchanged()?;
+        Ok(outcome)
     }
 }

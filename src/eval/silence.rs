@@ -101,6 +101,10 @@ impl Pipeline<'_> {
     fn gives_something(&self, job: Job, storage: &Storage) -> Result<bool, Failure> {
         let files = self.pin(job);
         let mut case = self.case(job, &files);
+        let kept = self.caches.kept_entry(job, case, &files);
+        if let Some(made) = kept.and_then(|kept| kept.restore(PendingOutput::temporary)) {
+            return Ok(!say_nothing(&made.outputs));
+        }
         let mut generated = PendingOutput::temporary();
         if let Storage::Tests { .. } = storage {
             case.roles.generator().test(case.problem.tests[job.test].index, &mut generated)?;

@@ -25,7 +25,7 @@ pub fn retire(
             inputs = inputs(&edited)
         ));
     }
-    if wrote_all && !store.dry_run {
+    if wrote_all {
         generated.retain(|test| {
             let Err(error) = store.remove_test(problem, test) else { return true };
             let input = &test.input;

@@ -30,6 +30,9 @@ pub struct Outcome {
     /// An earlier command found this outcome.
     #[serde(skip)]
     pub cached: bool,
+    /// The verdict tells what would be stored.
+    #[serde(skip)]
+    pub is_dry_run: bool,
     /// Equal advice is shown once, however many jobs have it.
     pub advice: Vec<Advice>,
     /// The part of the test's points that a submission earned, from 0 to 1.
@@ -55,6 +58,7 @@ impl Outcome {
             wall: Duration::ZERO,
             usage: None,
             cached: false,
+            is_dry_run: false,
             advice: Vec::new(),
             score: None,
             shared_cause: None,

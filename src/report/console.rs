@@ -12,12 +12,18 @@ use crate::base::say;
 pub struct Console {
     /// Set while standard error is a terminal that shows progress.
     pub bar: OnceLock<ProgressBar>,
+    /// Standard output is left to a patch, so what [`Self::print`] is given goes to standard error.
+    pub has_patch: AtomicBool,
     has_lost_output: AtomicBool,
 }
 
 impl Console {
     /// Colours are dropped where they are not wanted.
     pub fn print(&self, text: &str) -> io::Result<()> {
+        if self.has_patch.load(Relaxed) {
+            let _ = self.above_bar(|| anstream::stderr().write_all(text.as_bytes()));
+            return Ok(());
+        }
         self.print_with(|| anstream::stdout().write_all(text.as_bytes()))
     }
 
@@ -32,7 +38,7 @@ impl Console {
     }
 
     /// Only the first error is returned, and a closed pipe is no error.
-    fn print_with(&self, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    pub fn print_with(&self, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         let tears_bar = self.bar.get().is_some() && io::stdout().is_terminal();
         let written = if tears_bar { self.above_bar(write) } else { write() };
         if let Err(error) = written

@@ -43,7 +43,11 @@ impl Reporter for ReportFile {
         let Event::Finished(summary) = event else { return Ok(()) };
         let is_grade = matches!(summary.conclusion, Conclusion::Grade { .. });
         let bytes = match (self.format, Marks::of_final(summary, self.locale)) {
-            (ReportFormat::Html, _) if !is_grade => html::results::page(summary).into_string().into_bytes(),
+            (ReportFormat::Html, _) if !is_grade => {
+                let dry_run = summary.results.iter().any(|result| result.outcome.is_dry_run);
+                let changes = html::changes::section(&self.writer.review, dry_run)?;
+                html::results::page(summary, changes).into_string().into_bytes()
+            }
             (ReportFormat::Html, Some(marks)) => html::scoreboard::page(marks).into_string().into_bytes(),
             (ReportFormat::Workbook, Some(marks)) => sheet::workbook::of(marks).map_err(io::Error::other)?,
             (ReportFormat::Csv, Some(marks)) => sheet::csv(marks)?,

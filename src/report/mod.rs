@@ -4,10 +4,12 @@ mod audit;
 mod console;
 mod contestants;
 mod diagnostics;
+mod excerpt;
 mod file;
 mod html;
 mod json;
 mod marks;
+mod patch;
 pub mod pictures;
 mod scores;
 mod sheet;
@@ -27,6 +29,7 @@ pub use timing::TimingLog;
 use self::console::Console;
 use self::diagnostics::Diagnostics;
 use self::json::Json;
+use self::patch::Patch;
 use self::terminal::Terminal;
 use crate::base::{Locale, ToMessage};
 use crate::model::{Event, EventSink, Verdict};
@@ -55,6 +58,7 @@ pub struct Reporters {
     /// Tells the summary where the backups are.
     pub writer: Option<Arc<Writer>>,
     has_failed: AtomicBool,
+    console: Arc<Console>,
 }
 
 impl Reporters {
@@ -63,9 +67,9 @@ impl Reporters {
         let console = Arc::new(Console::default());
         let diagnostics = Box::new(Diagnostics::new(Arc::clone(&console), verbosity));
         let results: Box<dyn Reporter> = if json {
-            Box::new(Json { console, names_solution: is_check })
+            Box::new(Json { console: Arc::clone(&console), names_solution: is_check })
         } else {
-            Box::new(Terminal { console, verbosity, locale })
+            Box::new(Terminal { console: Arc::clone(&console), verbosity, locale })
         };
         Self {
             streams: vec![diagnostics, results],
@@ -74,6 +78,7 @@ impl Reporters {
             locale,
             writer: None,
             has_failed: false.into(),
+            console,
         }
     }
 
@@ -81,9 +86,26 @@ impl Reporters {
         self.files.push(Box::new(reporter));
     }
 
-    /// Tells whether some report could not be written, or a strict command had a doubt.
+    /// From now on, standard output is for the patch of `--diff`.
+    pub fn expect_patch(&self) {
+        self.console.has_patch.store(true, Relaxed);
+    }
+
+    /// Starts to note what `writer` changes, if a patch or a page will show it.
+    pub fn review(&mut self, writer: &Arc<Writer>, has_page: bool) {
+        let has_patch = self.console.has_patch.load(Relaxed);
+        if has_patch {
+            self.add(Patch { console: Arc::clone(&self.console), writer: Arc::clone(writer) });
+        }
+        if has_patch || has_page {
+            writer.review.start();
+        }
+    }
+
+    /// Tells whether some report could not be written, a strict command had a doubt, or a patch is not empty.
     pub fn has_failed(&self) -> bool {
-        self.has_failed.load(Relaxed)
+        let has_changes = || self.writer.as_ref().is_some_and(|writer| !writer.review.changes().is_empty());
+        self.has_failed.load(Relaxed) || self.console.has_patch.load(Relaxed) && has_changes()
     }
 
     fn render(&self, reporters: &[Box<dyn Reporter>], event: &Event) {

@@ -1,4 +1,6 @@
 //! Decides whether a new answer replaces the old one, and hands it to the writer.
+//!
+//! Every change to a test or an answer comes this way. So this is where a dry run stops, and where `--diff` looks.
 
 use std::fs;
 use std::io::{self, BufReader, Seek};
@@ -43,6 +45,7 @@ impl Store {
         if !exists
             && !is_input
             && !self.dry_run
+            && !self.writer.review.is_on()
             && pending
                 .in_memory()
                 .is_some_and(|bytes| self.writer.write_new(path, bytes, pending.audience).is_ok())
@@ -86,11 +89,10 @@ impl Store {
     ) -> io::Result<(Verdict, Option<Staged<'t>>)> {
         let Answer { path, is_input, .. } = test.answer(self.place);
         let test_name = (self.place == Place::Beside).then(|| backup_name(problem, &test.relative_answer()));
-        let stage = |pending: PendingOutput| self.writer.stage(path, pending, test_name.as_deref());
+        let stage = |pending: PendingOutput| self.stage(path, pending, test_name.as_deref());
         let mut old = match os::open_regular(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let staged = if self.dry_run { None } else { Some(stage(pending)?) };
-                return Ok((Verdict::Created, staged));
+                return Ok((Verdict::Created, stage(pending)?));
             }
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
                 return Err(say!("cannot replace {path}: {error}; move it away", path, error).into());
@@ -109,10 +111,24 @@ impl Store {
         if !is_input && text::same_bytes(&old, pending.reader()?)? {
             return Ok((Verdict::Unchanged, None));
         }
-        if self.dry_run {
-            return Ok((Verdict::Updated, None));
-        }
-        Ok((Verdict::Updated, Some(stage(pending)?)))
+        Ok((Verdict::Updated, stage(pending)?))
+    }
+
+    /// Stages exactly these bytes, as [`Writer::stage`] does. A dry run stages no file.
+    pub fn stage<'t>(
+        &self,
+        path: &'t Path,
+        pending: PendingOutput,
+        test_name: Option<&Path>,
+    ) -> io::Result<Option<Staged<'t>>> {
+        self.writer.review.write(path, &pending)?;
+        if self.dry_run { Ok(None) } else { self.writer.stage(path, pending, test_name).map(Some) }
+    }
+
+    /// Moves a file or a folder. A file that also gets a new text must get it first.
+    pub fn rename(&self, path: &Path, to: &Path) -> io::Result<()> {
+        self.writer.review.rename(path, to);
+        if self.dry_run { Ok(()) } else { self.writer.rename(path, to) }
     }
 
     pub fn stage_input<'t>(
@@ -120,18 +136,29 @@ impl Store {
         problem: &Problem,
         test: &'t Test,
         pending: PendingOutput,
-    ) -> io::Result<Staged<'t>> {
-        self.writer.stage(&test.input, pending, Some(&backup_name(problem, &test.relative)))
+    ) -> io::Result<Option<Staged<'t>>> {
+        self.stage(&test.input, pending, Some(&backup_name(problem, &test.relative)))
     }
 
     /// Moves the answer beside the input to the backups.
     pub fn remove_answer(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        self.writer.review.remove(&test.beside.path)?;
+        if self.dry_run {
+            return Ok(());
+        }
         self.back_up(problem, test, &test.beside.path, &test.relative_answer())?;
         self.writer.remove(&test.beside.path)
     }
 
     /// Moves the input and the answer beside it to the backups.
     pub fn remove_test(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+        self.writer.review.remove(&test.input)?;
+        if test.beside.path.symlink_metadata().is_ok() {
+            self.writer.review.remove(&test.beside.path)?;
+        }
+        if self.dry_run {
+            return Ok(());
+        }
         let lock = PairLock::take(test)?;
         self.back_up(problem, test, &test.input, &test.relative)?;
         if test.beside.path.exists() {

@@ -19,7 +19,8 @@ use crate::os;
 pub struct Cache<T> {
     file: PathBuf,
     known: CacheFile<T>,
-    learned: Mutex<HashMap<u128, Cached<T>>>,
+    /// `None` for a result that is to be forgotten.
+    learned: Mutex<HashMap<u128, Option<Cached<T>>>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,7 +72,16 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
     }
 
     pub fn remember(&self, test: &Test, digest: u128, result: T) {
-        lock(&self.learned).insert(hash_of(&test.relative), Cached { digest, result });
+        lock(&self.learned).insert(hash_of(&test.relative), Some(Cached { digest, result }));
+    }
+
+    pub fn forget(&self, test: &Test) {
+        lock(&self.learned).insert(hash_of(&test.relative), None);
+    }
+
+    /// What the known results depend on.
+    pub fn dependencies(&self) -> &Dependencies {
+        &self.known.dependencies
     }
 
     /// Adds to what is on disk by now, which other shards may have written. With no `dependencies`, nothing is kept.
@@ -85,7 +95,15 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
         let _turn = os::lock_folder(folder_of(&self.file))?;
         let mut all = Self::read(&self.file, self.known.key, self.known.places.clone());
         all.dependencies.add(dependencies);
-        all.results.extend(learned);
+        for (test, result) in learned {
+            match result {
+                Some(result) => all.results.insert(test, result),
+                None => all.results.remove(&test),
+            };
+        }
+        if all.results.is_empty() {
+            return std::fs::remove_file(&self.file);
+        }
         record::write(&self.file, &all)
     }
 }

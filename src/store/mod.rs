@@ -6,6 +6,7 @@ mod backup;
 mod cache;
 mod dependencies;
 mod journal;
+mod kept;
 mod listing;
 mod litter;
 mod logged_runs;
@@ -16,6 +17,7 @@ mod pinned;
 pub mod privacy;
 mod readers;
 pub mod record;
+mod review;
 mod run_folder;
 mod temporary;
 pub mod user_cache;
@@ -27,15 +29,18 @@ use std::path::Path;
 pub use answers::Store;
 pub use cache::Cache;
 pub use dependencies::{Dependencies, Lookup, Observed};
+pub use kept::KeptText;
 pub use listing::{ListedFile, Listing};
 pub use logged_runs::LoggedRuns;
 pub use manifest::{Manifest, Origin, Origins, PlanGroup, group_keys};
 pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
 pub use pinned::{Pinned, changed_in_use};
+pub use review::{Change, Review};
 pub use run_folder::RunFolder;
 pub use temporary::{
-    TemporaryFolder, create_folder_in, create_in, remove_leftovers, remove_litter, write_new, write_whole,
+    TemporaryFolder, clear_folder, create_folder_in, create_in, remove_leftovers, remove_litter, write_new,
+    write_whole,
 };
 pub use writer::{NO_SUBJECT, STATE_FOLDER, Staged, Writer};
 

@@ -18,6 +18,9 @@ const LIMIT: u64 = 2 << 30;
 const RECORDS: u64 = 256 << 20;
 /// Unpacked archives have a limit of their own, so that a large archive does not push every build out.
 const ARCHIVE_LIMIT: u64 = 8 << 30;
+/// The kind of entry that holds what a dry run made. These have a limit of their own too.
+pub const DRY_RUN: &str = "dry-run";
+const DRY_RUN_LIMIT: u64 = 8 << 30;
 /// Shared by the runs that read unpacked archives. A run that trims the archives must hold it alone.
 const ARCHIVE_LOCK: &str = "archives.lock";
 /// An entry's time of last use is this exact.
@@ -41,9 +44,17 @@ pub fn folder() -> Option<&'static Path> {
     FOLDER.get_or_init(make).as_deref()
 }
 
+pub fn has(kind: &str, key: u128) -> bool {
+    path_of(kind, key).is_some_and(|path| path.exists())
+}
+
+fn path_of(kind: &str, key: u128) -> Option<PathBuf> {
+    Some(folder()?.join(format!("{key:032x}.{kind}")))
+}
+
 /// Where the file or folder for `key` is, or would be. Asking counts as using it.
 pub fn entry(kind: &str, key: u128) -> Option<PathBuf> {
-    let path = folder()?.join(format!("{key:032x}.{kind}"));
+    let path = path_of(kind, key)?;
     match path.symlink_metadata().and_then(|entry| entry.modified()) {
         Ok(used) if used.elapsed().is_ok_and(|age| age < MINUTE) => {}
         Ok(_) => {
@@ -87,14 +98,19 @@ pub fn trim() {
         super::temporary::clear_folder(folder);
         trim_to(folder, RECORDS, is_record);
         trim_to(folder, LIMIT - RECORDS, |entry| {
-            !is_record(entry) && !is_archive(entry) && !entry.ends_with(ARCHIVE_LOCK)
+            !is_record(entry) && !is_archive(entry) && !is_dry_run(entry) && !entry.ends_with(ARCHIVE_LOCK)
         });
+        trim_to(folder, DRY_RUN_LIMIT, is_dry_run);
         trim_archives_to(folder, ARCHIVE_LIMIT);
     }
 }
 
 fn is_record(entry: &Path) -> bool {
     entry.extension().is_some_and(|kind| kind == "build" || kind == "results")
+}
+
+fn is_dry_run(entry: &Path) -> bool {
+    entry.extension().is_some_and(|kind| kind == DRY_RUN)
 }
 
 fn is_archive(entry: &Path) -> bool {

@@ -32,6 +32,7 @@ pub struct Writer {
     backups: Backups,
     written: OnceLock<Written>,
     in_use: Mutex<FoldersInUse>,
+    pub review: super::Review,
 }
 
 /// A complete file that waits under a hidden name. Dropping it removes it.
@@ -51,6 +52,7 @@ impl Writer {
             backups: Backups::under(state),
             written: OnceLock::new(),
             in_use: Mutex::default(),
+            review: super::Review::default(),
         }
     }
 

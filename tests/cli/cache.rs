@@ -47,13 +47,13 @@ fn every_test_runs_again_when_the_program_or_its_limits_change() {
 }
 
 #[test]
-fn failures_dry_runs_and_damage_leave_nothing_to_trust() {
+fn failures_and_damage_leave_nothing_to_trust() {
     let _transcript = transcript::start();
     let Some(folder) = solved() else { return };
     folder.write("p/3.inp", "x");
     folder.write("p/4.inp", "4");
     assert_eq!(rerun(&folder, "--dry-run", 1), [3, 4]);
-    assert_eq!(rerun(&folder, "", 1), [3, 4]);
+    assert_eq!(rerun(&folder, "", 1), [3]);
     assert_eq!(rerun(&folder, "", 1), [3]);
     for (name, bytes) in folder.snapshot(".inp2out/cache") {
         folder.write(format!(".inp2out/cache/{name}"), &bytes[1..]);

@@ -143,6 +143,15 @@ impl Command {
         }
     }
 
+    pub fn prints_patch(&self) -> bool {
+        match self {
+            Self::Run(RunArgs { review, .. })
+            | Self::Gen(GenArgs { review, .. })
+            | Self::Tidy(TidyArgs { review, .. }) => review.diff,
+            _ => false,
+        }
+    }
+
     pub fn locale(&self) -> Locale {
         if let Self::Grade(arguments) = self { arguments.lang } else { Locale::English }
     }

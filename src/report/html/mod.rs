@@ -1,5 +1,6 @@
 //! The report as one page that needs no other file, no script and no network.
 
+pub mod changes;
 mod parts;
 mod plot;
 pub mod results;

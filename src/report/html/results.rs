@@ -8,6 +8,7 @@ use crate::base::wording::{duration, printable};
 use crate::base::{Locale, ToMessage, say};
 use crate::model::{Audit, Conclusion, Outcome, Summary, TestResult, by_problem};
 use crate::report::scores::{self, Work, cost};
+use crate::report::style::status;
 use crate::report::{audit, pictures};
 use crate::text::Readable;
 
@@ -20,7 +21,7 @@ const SMALL_INPUT: u64 = 2000;
 /// A longer table starts folded.
 const SHORT_TABLE: usize = 100;
 
-pub fn page(summary: &Summary) -> Markup {
+pub fn page(summary: &Summary, changes: Markup) -> Markup {
     let Summary { total, failed, not_run, results, .. } = summary;
     let (command, works) = match &summary.conclusion {
         Conclusion::Judge { scores, .. } => ("judge", scores::works_by_problem(scores, results)),
@@ -36,6 +37,7 @@ pub fn page(summary: &Summary) -> Markup {
         } "\n"
         @if let Conclusion::Check { audits } = &summary.conclusion { (overview(results, audits)) }
         (failures(results))
+        (changes)
         @for (index, (problem, results)) in by_problem(results).enumerate() {
             h2 id={ "p" (results[0].job.problem) } { (printable(&problem.name)) } "\n"
             @if let Some(works) = works.get(index) {
@@ -103,7 +105,7 @@ fn anchor(TestResult { job, .. }: &TestResult) -> String {
 }
 
 fn verdict(outcome: &Outcome) -> Markup {
-    html! { span class=(class_of(outcome.verdict)) { (outcome.verdict.name()) } }
+    html! { span class=(class_of(outcome.verdict)) { (status(outcome.verdict, outcome.is_dry_run)) } }
 }
 
 fn message_lines(outcome: &Outcome) -> Vec<String> {

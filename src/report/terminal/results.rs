@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::base::wording::{duration, memory, printable};
 use crate::base::{ToMessage, say};
 use crate::model::{TestResult, Verdict, by_problem};
-use crate::report::style::{BAD, FAINT, style_of, styled, styled_verdict};
+use crate::report::style::{BAD, FAINT, status, style_of, styled, styled_status};
 use crate::report::table::{aligned, cell, heading, plain};
 
 /// The file that the verdict is about.
@@ -32,7 +32,7 @@ pub fn test_line(result: &TestResult) -> String {
     let program =
         result.submission().map(|submission| printable(submission.name()) + ": ").unwrap_or_default();
     let cost = styled(FAINT, format!("({cost})"));
-    format!("{program}{} {} {cost}\n", styled_verdict(outcome.verdict), printable(path_of(result)))
+    format!("{program}{} {} {cost}\n", styled_status(outcome), printable(path_of(result)))
 }
 
 /// What a submission that failed printed on standard error.
@@ -56,7 +56,7 @@ fn entries<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
         };
         text += &match outcome.message() {
             Some(why) => {
-                format!("{} {subject}: {}\n", styled_verdict(outcome.verdict), indented(&why.to_string()))
+                format!("{} {subject}: {}\n", styled_status(outcome), indented(&why.to_string()))
             }
             None => test_line(group[0]),
         };
@@ -87,7 +87,7 @@ pub fn counts(results: &[TestResult], verdicts: &[Verdict], names_updated: bool)
         return String::new();
     }
     let mut headings = vec![heading(say!("problem")), heading(say!("tests"))];
-    headings.extend(verdicts.iter().map(heading));
+    headings.extend(verdicts.iter().map(|&verdict| heading(status(verdict, results[0].outcome.is_dry_run))));
     headings.extend([say!("failed"), say!("total"), say!("slowest")].map(heading));
     let mut rows = vec![headings];
     for (problem, results) in by_problem(results) {
