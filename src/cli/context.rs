@@ -15,7 +15,7 @@ use crate::eval::Session;
 use crate::load::config::{Config, DEFAULT_FILE, ProgramKey};
 use crate::load::{Request, overwrites};
 use crate::os;
-use crate::report::{ContestantReports, ReportFile, ReportFormat, Reporters, TimingLog};
+use crate::report::{ContestantReports, ReportFile, ReportFormat, Reporters, TimesPage, TimingLog};
 use crate::store::Writer;
 
 /// More threads than this only wait for each other.
@@ -26,6 +26,7 @@ const MOST_JOBS: usize = 1024;
 pub struct Extras {
     pub batch: BatchArgs,
     pub page: Option<PathBuf>,
+    pub times_page: Option<PathBuf>,
     pub sheet: Option<PathBuf>,
     pub dry_run: bool,
     pub changes_tests: bool,
@@ -86,6 +87,10 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
     if let Some(path) = extras.page {
         overwrites::check_report_path(&path, "html")?;
         reporters.add(ReportFile { path, format: ReportFormat::Html, writer: Arc::clone(&writer), locale });
+    }
+    if let Some(path) = extras.times_page {
+        overwrites::check_report_path(&path, "html")?;
+        reporters.add(TimesPage { path, writer: Arc::clone(&writer) });
     }
     if let Some(path) = extras.sheet {
         let format = ReportFormat::of_sheet(&path)?;

@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::args::{PageArgs, TestArgs};
-use crate::commands::Exit;
+use super::context::{Extras, context};
+use crate::commands::{self, Exit};
 use crate::report::Reporters;
 
 #[derive(Args)]
@@ -20,6 +21,10 @@ pub struct TimesArgs {
     pub tests: TestArgs,
 }
 
-pub fn times(_: TimesArgs, _: &mut Reporters) -> Result<Exit> {
-    todo!()
+pub fn times(TimesArgs { against, page, tests }: TimesArgs, reporters: &mut Reporters) -> Result<Exit> {
+    let names_nothing = tests.paths.is_empty() && !tests.affected && !tests.keys.has_solver();
+    let context =
+        context(tests, Extras { times_page: page.html, dry_run: true, ..Extras::default() }, reporters)?;
+    let takes_every_log = names_nothing && context.request.config.file.is_none();
+    commands::times::times(&context, against.as_deref(), takes_every_log)
 }

@@ -11,6 +11,7 @@ mod settle;
 pub mod show;
 pub mod solve;
 pub mod stress;
+pub mod times;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -18,7 +19,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::base::{Message, ToMessage, say};
-use crate::eval::{self, Bar, Entrants, Pipeline, Session, Shard, Steps};
+use crate::eval::{self, Bar, Entrants, Pipeline, Session, Shard, Steps, Storage};
 use crate::load::{Loaded, Request};
 use crate::model::{Conclusion, Doubt, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
 use crate::store::{self, Writer};
@@ -55,7 +56,11 @@ impl Context<'_> {
                 store::remove_litter(&problem.folder.leftovers);
             }
         }
-        Pipeline::new(problems, steps, &self.session)
+        let pipeline = Pipeline::new(problems, steps, &self.session)?;
+        if !self.dry_run && matches!(steps.storage, Some(Storage::Answers { .. })) {
+            times::keep_earlier_times(&pipeline);
+        }
+        Ok(pipeline)
     }
 
     /// Gives a problem with candidates the one that reproduces every stored answer.

@@ -11,7 +11,8 @@ use super::{Inspection, OutputSource, Pipeline, Session, Steps, Validation};
 use crate::base::sync::{into_inner, lock};
 use crate::base::{Message, interrupt, say};
 use crate::model::{CheckerSpec, Doubt, Evidence, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{LoggedRuns, Store, Writer};
+use crate::store::timings::LoggedRuns;
+use crate::store::{Store, Writer};
 use crate::text::{self, Readable};
 
 /// Fails on an answer that the solution rejects, or that a failed run left behind.

@@ -1,11 +1,14 @@
 //! Takes one input through the steps: validate, solve, check.
 
+use std::time::Instant;
+
 use super::case::{Case, Task};
 use super::roles::{Checker, Input, OtherOutput, Round, Solution, Solved};
 use super::{AnswerSource, OutputSource, Steps};
 use crate::base::resources::Limits;
 use crate::base::{ToMessage, say};
 use crate::model::{Answer, Doubt, Evidence, Failure, Outcome, Points, Reason, Test, Verdict};
+use crate::os;
 use crate::store::PendingOutput;
 use crate::text::{Comparer, Likeness, Readable, Screened, same_but_for_line_ends};
 
@@ -40,11 +43,12 @@ impl From<Stopped> for Failure {
 impl Steps {
     /// Finds the stored files of a case, and carries out its task.
     pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
+        let start = Instant::now();
         let text = Screened::new(case.input.text);
         let outcome =
             self.evaluate_as_read(Case { input: Input { text: &text, ..case.input }, ..case }, outputs);
         require_real_input(&text).map_err(Stopped::Input)?;
-        outcome
+        Ok(Outcome { wall_of_steps: start.elapsed(), ..outcome? })
     }
 
     fn evaluate_as_read(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
@@ -149,7 +153,7 @@ impl Task<'_> {
             outcome.notes.extend(self.roles.solution.and_then(Solution::portability_hint));
         }
         outcome.advice.extend(solved.advice);
-        Ok(Outcome { usage: solved.usage, ..outcome })
+        Ok(Outcome { usage: solved.usage, builtin_cpu: solved.builtin_cpu, ..outcome })
     }
 
     pub(super) fn solution(&self) -> Option<(&Solution, Limits)> {
@@ -162,10 +166,11 @@ impl Task<'_> {
 
     fn solve(&self, input: Input, answer: &mut PendingOutput) -> Result<Solved, Failure> {
         let Some((solution, limits)) = self.solution() else {
-            if let Some(kind) = self.roles.builtin {
-                kind.solve(input.text.reader()?, answer)?;
-            }
-            return Ok(Solved::default());
+            let Some(kind) = self.roles.builtin else { return Ok(Solved::default()) };
+            let start = os::thread_cpu_time();
+            kind.solve(input.text.reader()?, answer)?;
+            let builtin_cpu = os::thread_cpu_time().and_then(|end| end.checked_sub(start?));
+            return Ok(Solved { builtin_cpu, ..Solved::default() });
         };
         let solved = solution.solve(input, answer, limits)?;
         // A built-in type holds the user's solution to its rules.

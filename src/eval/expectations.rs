@@ -121,5 +121,42 @@ fn limits_of_problem(all: &[TestResult], scores: &[Score]) -> Option<TimeLimits>
         }
     }
     let slowest_passing = passing.into_iter().max_by_key(time)?;
-    Some(TimeLimits { slowest_passing, quickest_slow: slow.into_iter().min_by_key(time) })
+    let quickest_slow = slow.into_iter().min_by_key(time);
+    let proposed = round_limit(time(&slowest_passing), quickest_slow.as_ref().map(time));
+    Some(TimeLimits { slowest_passing, quickest_slow, proposed })
+}
+
+/// Twice the time that must pass, in whole seconds. A `slow` time that must fail may press it down to 1.5 times.
+fn round_limit(passing: Duration, slow: Option<Duration>) -> Option<Duration> {
+    let wanted = (2 * passing).max(Duration::from_secs(1)).as_millis() as u64;
+    let highest = slow.map_or(u64::MAX, |slow| slow.div_f64(1.2).as_millis() as u64);
+    for step in [1000, 500, 100] {
+        let limit = Duration::from_millis(step * wanted.div_ceil(step).min(highest / step));
+        if 2 * limit > 3 * passing {
+            return Some(limit);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_proposed_limit_is_round_and_clear_of_both_times() {
+        let cases = [
+            (34, None, Some(1000)),
+            (620, None, Some(2000)),
+            (620, Some(1300), Some(1000)),
+            (900, Some(2000), Some(1500)),
+            (400, Some(900), Some(700)),
+            (400, Some(600), None),
+            (0, Some(50), None),
+        ];
+        let time = Duration::from_millis;
+        for (passing, slow, limit) in cases {
+            assert_eq!(round_limit(time(passing), slow.map(time)), limit.map(time), "{passing} {slow:?}");
+        }
+    }
 }

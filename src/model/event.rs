@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Advice, Counterexample, Problem, Summary, TestResult};
+use super::{Advice, Counterexample, Problem, ProblemTimes, Summary, TestResult};
 use crate::base::Message;
 
 pub enum Event {
@@ -37,6 +37,8 @@ pub enum Event {
         solved: usize,
         undecided: usize,
     },
+    /// All that `times` found.
+    Times(Vec<ProblemTimes>),
     /// Text that is itself the command's result, such as a picture.
     Text(String),
     /// What a program printed on standard error.

@@ -24,6 +24,7 @@ mod subtask;
 mod summary;
 mod test;
 mod test_result;
+mod times;
 mod verdict;
 
 pub use advice::{Advice, Doubt};
@@ -53,4 +54,5 @@ pub use subtask::{Membership, Scoring, Share, Subtask};
 pub use summary::{Audit, Conclusion, Counterexample, Score, SubtaskScore, Summary, TimeLimits};
 pub use test::{Answer, Entrant, Job, Place, Test};
 pub use test_result::{TestResult, by_problem};
+pub use times::{ProblemTimes, TestTime};
 pub use verdict::Verdict;

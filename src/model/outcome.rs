@@ -25,6 +25,10 @@ pub struct Outcome {
     pub answer: Option<PathBuf>,
     #[serde(skip)]
     pub wall: Duration,
+    /// The time that validating, solving and checking took, when they were last done.
+    pub wall_of_steps: Duration,
+    /// The CPU time of a built-in solver, which has no `usage` of its own.
+    pub builtin_cpu: Option<Duration>,
     /// What the user's program used, if a program ran.
     pub usage: Option<Usage>,
     /// An earlier command found this outcome.
@@ -56,6 +60,8 @@ impl Outcome {
             notes: Vec::new(),
             answer: None,
             wall: Duration::ZERO,
+            wall_of_steps: Duration::ZERO,
+            builtin_cpu: None,
             usage: None,
             cached: false,
             is_dry_run: false,
@@ -66,6 +72,11 @@ impl Outcome {
             stderr: String::new(),
             likeness: None,
         }
+    }
+
+    /// The CPU time of whatever solved the test.
+    pub fn cpu(&self) -> Option<Duration> {
+        self.usage.map(|usage| usage.cpu).or(self.builtin_cpu)
     }
 
     /// The reason and the notes, each on its own line. A repeated cause keeps only its first line.

@@ -35,6 +35,8 @@ pub struct TimeLimits {
     pub slowest_passing: usize,
     /// Of each program or subtask that must be too slow, take the slowest test: this is the quickest of those.
     pub quickest_slow: Option<usize>,
+    /// A round limit that is well clear of both.
+    pub proposed: Option<Duration>,
 }
 
 /// An input on which a stress test failed.

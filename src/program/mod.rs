@@ -166,6 +166,12 @@ impl Program {
         self.identity().is_some()
     }
 
+    /// A hash of the program as it is written, whatever its place, its compiler and its environment.
+    pub fn written_hash(&self) -> u128 {
+        let text = self.text_hash().or_else(|| text::content_hash(&self.file()).ok());
+        hash_of((text, &self.spec.flags))
+    }
+
     fn identity(&self) -> Option<u128> {
         // A module or a library that the program uses may read any variable, too.
         let reads_any = |sources: &Sources| {

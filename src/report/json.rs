@@ -12,7 +12,9 @@ use super::console::Console;
 use super::scores::milliseconds;
 use crate::base::ToMessage;
 use crate::base::names::with_slashes;
-use crate::model::{Conclusion, Event, EventSink, Outcome, Points, Score, SubtaskScore, Summary, TestResult};
+use crate::model::{
+    Conclusion, Event, EventSink, Outcome, Points, ProblemTimes, Score, SubtaskScore, Summary, TestResult,
+};
 
 pub struct Json {
     pub console: Arc<Console>,
@@ -47,6 +49,12 @@ enum JsonLine<'a> {
         cached: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         score: Option<f64>,
+    },
+    Times {
+        problem: &'a str,
+        slowest: &'a str,
+        cpu_ms: f64,
+        slower: Vec<&'a str>,
     },
     Warning {
         message: String,
@@ -140,6 +148,7 @@ impl Reporter for Json {
                 let input = saved_as.as_ref().unwrap_or(&problem.submissions[0].program.file);
                 self.test(&problem.name, input, None, &found.failure)
             }
+            Event::Times(problems) => return problems.iter().try_for_each(|problem| self.times(problem)),
             Event::Advice(advice) => JsonLine::Warning { message: advice.to_message().to_string() },
             Event::Unreadable(message) => JsonLine::Warning { message: message.to_string() },
             Event::Finished(summary) => JsonLine::Summary {
@@ -155,11 +164,26 @@ impl Reporter for Json {
             },
             _ => return Ok(()),
         };
-        self.console.print_exactly(&(serde_json::to_string(&line)? + "\n"))
+        self.print(&line)
     }
 }
 
 impl Json {
+    fn print(&self, line: &JsonLine) -> io::Result<()> {
+        self.console.print_exactly(&(serde_json::to_string(line)? + "\n"))
+    }
+
+    /// A problem that has not been run has no line.
+    fn times(&self, problem: &ProblemTimes) -> io::Result<()> {
+        let Some(&slowest) = problem.slowest_first().first() else { return Ok(()) };
+        self.print(&JsonLine::Times {
+            problem: &problem.name,
+            slowest: &slowest.input,
+            cpu_ms: milliseconds(slowest.cpu),
+            slower: problem.slower().map(|test| &test.input[..]).collect(),
+        })
+    }
+
     /// A counterexample has an outcome, but no `result`.
     fn test<'a>(
         &self,
@@ -185,7 +209,7 @@ impl Json {
             status: outcome.verdict.name(),
             message: outcome.message().map(|message| message.to_string()),
             wall_ms: milliseconds(outcome.wall),
-            cpu_ms: outcome.usage.map(|usage| milliseconds(usage.cpu)),
+            cpu_ms: outcome.cpu().map(milliseconds),
             memory_kib: outcome.usage.map(|usage| usage.memory >> 10),
             cached: outcome.cached,
         }

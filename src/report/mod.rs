@@ -16,6 +16,7 @@ mod sheet;
 mod style;
 mod table;
 mod terminal;
+mod times;
 mod timing;
 
 use std::io;
@@ -24,6 +25,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use contestants::ContestantReports;
 pub use file::{ReportFile, ReportFormat};
+pub use times::TimesPage;
 pub use timing::TimingLog;
 
 use self::console::Console;

@@ -1,20 +1,16 @@
 //! The timing log: a CSV row per test.
 
-use std::io::{self, Read};
-use std::path::Path;
+use std::io;
 use std::sync::Arc;
-
-use csv::StringRecord;
 
 use super::Reporter;
 use super::scores::milliseconds;
-use crate::base::names::{natural_order, with_slashes};
-use crate::base::{cannot_write, fail, paths, say};
+use crate::base::names::with_slashes;
+use crate::base::{cannot_write, paths, say};
 use crate::model::{Event, EventSink, Problem, TestResult, by_problem};
+use crate::os;
+use crate::store::timings::{self, Row, Rows};
 use crate::store::{Writer, privacy};
-use crate::{os, text};
-
-const COLUMNS: [&str; 7] = ["input", "status", "input_bytes", "wall_ms", "cpu_ms", "memory_kib", "cached"];
 
 pub struct TimingLog {
     pub file_name: String,
@@ -38,70 +34,51 @@ impl TimingLog {
         let _turn = privacy::create_folder_for(&problem.dir, &problem.out)
             .and_then(|()| os::lock_folder(&problem.out))
             .map_err(cannot_write(&path))?;
-        let mut rows: Vec<_> = results.iter().map(row).collect();
-        if results.len() < problem.tests.len() || !problem.folder.has_every_input {
-            let old = read(&path).unwrap_or_else(|error| {
-                events.advise(say!(
+        let is_partial = results.len() < problem.tests.len() || !problem.folder.has_every_input;
+        let mut old = Rows::new();
+        if is_partial || results.iter().any(|result| result.outcome.cached) {
+            match timings::read(&path) {
+                Ok(rows) => old = rows,
+                Err(error) if is_partial => events.advise(say!(
                     "starting {path} afresh, since it cannot be read as a timing log: {error}",
                     path,
                     error
-                ));
-                Vec::new()
-            });
-            let exists = |input| paths::join(&problem.dir, input).symlink_metadata().is_ok();
+                )),
+                Err(_) => {}
+            }
+        }
+        let mut rows = Vec::new();
+        for result in results {
+            let mut row = row(result);
+            // The same CPU time shows that the old row tells of the very run that was cached.
+            if let Some(measured) = old.remove(&row.input)
+                && result.outcome.cached
+                && measured.cpu_ms == row.cpu_ms
+            {
+                row.wall_ms = measured.wall_ms;
+            }
+            rows.push(row);
+        }
+        if is_partial {
+            let exists = |input: &str| paths::join(&problem.dir, input).symlink_metadata().is_ok();
             // A name that is not UTF-8 cannot be looked for, so its row stays.
-            rows.extend(old.iter().filter(|row| row[0].contains("\\x") || exists(input_of(row))).cloned());
-            rows.sort_by(|a, b| natural_order(input_of(a), input_of(b)));
-            rows.dedup_by(|older, newer| input_of(older) == input_of(newer));
+            rows.extend(old.into_values().filter(|row| row.input.contains("\\x") || exists(&row.input)));
         }
-        let mut log = csv::Writer::from_writer(Vec::new());
-        log.write_record(COLUMNS)?;
-        for row in &rows {
-            log.write_record(row)?;
-        }
-        let bytes = log.into_inner().map_err(|failed| failed.into_error())?;
-        self.writer.write_log(&path, &bytes, privacy::of_folder(&problem.dir, &path))
+        self.writer.write_log(&path, &timings::to_bytes(rows)?, privacy::of_folder(&problem.dir, &path))
     }
 }
 
-fn row(result: &TestResult) -> StringRecord {
+fn row(result: &TestResult) -> Row {
     let test = result.test();
     let outcome = &result.outcome;
-    let mut input = with_slashes(&test.relative);
-    // A spreadsheet would run such a cell as a formula. With `./` it is still the right path.
-    if input.starts_with(|first: char| "=+-@".contains(first) || first.is_whitespace()) {
-        input.insert_str(0, "./");
-    }
     let time = |time| format!("{:.3}", milliseconds(time));
-    let usage = if outcome.cached { None } else { outcome.usage };
-    StringRecord::from(vec![
-        input,
-        outcome.verdict.to_string(),
-        test.size.map(|size| size.to_string()).unwrap_or_default(),
-        time(outcome.wall),
-        usage.map(|usage| time(usage.cpu)).unwrap_or_default(),
-        usage.map(|usage| (usage.memory >> 10).to_string()).unwrap_or_default(),
-        outcome.cached.to_string(),
-    ])
-}
-
-fn input_of(row: &StringRecord) -> &Path {
-    Path::new(row[0].trim_start_matches("./"))
-}
-
-/// Also takes a log that a spreadsheet has saved again.
-fn read(path: &Path) -> io::Result<Vec<StringRecord>> {
-    let mut bytes = Vec::new();
-    match os::open_regular(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        file => text::decoded(file?).read_to_end(&mut bytes)?,
-    };
-    let header = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let delimiter = header.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
-    let mut log = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(&bytes[..]);
-    if log.headers()? != COLUMNS[..] {
-        fail!("expected the columns {columns}", columns = COLUMNS.join(","));
+    Row {
+        input: with_slashes(&test.relative),
+        status: outcome.verdict.to_string(),
+        input_bytes: test.size.map(|size| size.to_string()).unwrap_or_default(),
+        wall_ms: time(if outcome.cached { outcome.wall_of_steps } else { outcome.wall }),
+        cpu_ms: outcome.cpu().map(time).unwrap_or_default(),
+        memory_kib: outcome.usage.map(|usage| (usage.memory >> 10).to_string()).unwrap_or_default(),
+        cached: outcome.cached.to_string(),
     }
-    let rows = log.into_records().filter(|row| !row.as_ref().is_ok_and(|row| row[0].is_empty()));
-    Ok(rows.collect::<Result<_, _>>()?)
 }

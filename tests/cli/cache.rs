@@ -25,7 +25,7 @@ fn a_test_runs_again_when_its_own_files_change() {
     let Some(folder) = solved() else { return };
     folder.write("p/1.inp", "1");
     assert_eq!(rerun(&folder, "", 0), [0; 0]);
-    assert!(folder.read("out/p/timing.csv").ends_with(",,,true\n"));
+    assert!(folder.read("out/p/timing.csv").ends_with(",true\n"));
     folder.write("p/2.inp", "3");
     assert_eq!(rerun(&folder, "", 0), [2]);
     folder.write("out/p/1.out", "9\n");

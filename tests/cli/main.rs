@@ -75,6 +75,7 @@ mod stable;
 mod stress;
 mod subtasks;
 mod themis;
+mod times;
 #[cfg(unix)]
 mod toolchains;
 mod tools;

@@ -42,7 +42,7 @@ fn a_changed_input_is_noticed_by_its_content_alone() {
     folder.run("check p -t robot --json").exits(1).gives(&["wrong-answer"]);
     folder.run("run p -t robot").exits(0);
     is_trusted(&folder, "p");
-    assert_eq!(folder.files("out/.inp2out").len(), 1);
+    assert_eq!(folder.files("out/.inp2out/manifest").len(), 1);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use crate::folder::BINARY;
 const RULES: &[(&str, &str)] = &[
     (r"\[folder\]/tmp/inp2out-run-[0-9A-Za-z]{6}/[0-9]+", "[scratch]"),
     (r#""(wall_ms|cpu_ms)":[0-9.]+"#, r#""$1":"[time]""#),
+    // Only a built-in solver has a CPU time and no memory. `times.rs` asserts that it has one.
+    (r#","cpu_ms":"\[time\]","cached""#, r#","cached""#),
     (r#""memory_kib":[0-9]+"#, r#""memory_kib":"[memory]""#),
     // A measured time is in ms below a second, so a limit such as `0.05 s` stays.
     (r"\b([0-9]+(\.[0-9]{2})? ms|[1-9][0-9]*\.[0-9]{2} s)\b", "[time]"),
@@ -26,7 +28,8 @@ const RULES: &[(&str, &str)] = &[
     (r"(?m)^[0-9]+ inputs? tried in \[time\]$", "[count] tried in [time]"),
     (r#""total":[0-9]+(,"failed":1,"wall_ms":"\[time\]","passed_over")"#, r#""total":"[count]"$1"#),
     // Among quick programs and tests, chance decides which is the slowest.
-    (r"fit: \S+ takes \[time\] on \S+", "fit: [program] takes [time] on [test]"),
+    (r"is safe: \S+ takes \[time\] on \S+", "is safe: [program] takes [time] on [test]"),
+    (r"a time limit of [0-9.]+ s is safe", "a time limit of [limit] is safe"),
     (r"(takes (at least )?\[time\] on )[^\s,;\x22]+", "${1}[test]"),
     // What a compiler says changes with its version. The first of each pair is for text, the second for JSON.
     (r"does not compile(\n    .*)+", "does not compile\n    [the compiler's words]"),

@@ -120,7 +120,7 @@ fn what_is_expected_may_be_a_list_or_differ_by_subtask() {
     for (program, code) in cases.into_iter().filter(|_| measures_programs()) {
         let Some(folder) = contest(SUBTASKS, &[program]) else { return };
         // Where the program never loops, chance decides which subtask it is slower on.
-        let limits = r"time limits from .* to [0-9].* fit|no time limit fits: 0.c takes [0-9].*";
+        let limits = r"(a|no) time limit [^:]*: time limits from .* to [0-9].* fit|no time limit fits: 0.c takes [0-9].*";
         folder.run("judge").varies(limits).exits(code);
     }
 }

@@ -26,7 +26,7 @@ pub use self::solution::{Solution, Solved};
 use self::validator::Validator;
 use super::{AnswerSource, Inspection, OutputSource, Steps, Validation};
 use crate::base::paths::folder_of;
-use crate::base::{Message, say};
+use crate::base::{Message, hash_of, say};
 use crate::builtin::ProblemType;
 use crate::model::Entrant;
 use crate::model::{Failure, FilesUsed, Place, Points, Problem, Protocol, Test, Verdict};
@@ -134,6 +134,14 @@ impl Roles {
 
     pub fn solution_program(&self) -> Option<&Program> {
         self.solution.as_ref().map(|solution| &**solution.program())
+    }
+
+    /// Changes when the solver is rewritten.
+    pub fn solver_hash(&self) -> u128 {
+        match self.solution_program() {
+            Some(program) => program.written_hash(),
+            None => hash_of((self.builtin, env!("CARGO_PKG_VERSION"))),
+        }
     }
 
     pub fn validator_program(&self) -> Option<&Program> {

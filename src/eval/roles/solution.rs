@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -32,6 +33,7 @@ pub struct Solution {
 pub struct Solved {
     /// `None` for a built-in solver.
     pub usage: Option<Usage>,
+    pub builtin_cpu: Option<Duration>,
     pub advice: Vec<Advice>,
     /// The problem's other output files, in their order.
     pub further: Vec<PendingOutput<'static>>,
@@ -97,6 +99,7 @@ impl Solution {
         run.advice.extend(remarks.into_iter().map(Advice::from));
         Ok(Solved {
             usage: Some(run.execution.usage),
+            builtin_cpu: None,
             advice: run.advice,
             further,
             stderr: run.execution.shown_errors(),

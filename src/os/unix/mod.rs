@@ -1,6 +1,7 @@
 //! Linux, macOS and their relatives.
 
 mod audience;
+mod clock;
 mod files;
 mod helper;
 mod lifeline;
@@ -20,6 +21,7 @@ mod wait;
 mod watch;
 
 pub use audience::Audience;
+pub use clock::thread_cpu_time;
 pub use files::*;
 pub use helper::{can_confine, run, serve_if_helper, stop_helpers, watches_files};
 pub use memory::keep_freed_memory;

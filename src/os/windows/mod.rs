@@ -2,6 +2,7 @@
 
 mod audience;
 mod calls;
+mod clock;
 mod console;
 mod files;
 mod job;
@@ -11,6 +12,7 @@ mod supervisor;
 
 pub use audience::Audience;
 pub use calls::free_space;
+pub use clock::thread_cpu_time;
 pub use console::{catch_interrupts, exit_on_interrupt, keep_window_open};
 pub use files::*;
 pub use pipe::NamedPipe;

@@ -5,3 +5,4 @@ mod parts;
 mod plot;
 pub mod results;
 pub mod scoreboard;
+pub mod times;

@@ -56,6 +56,7 @@ impl Reporter for Terminal {
                 }
                 line(written) + &line(say!("Next: {command}", command))
             }
+            Event::Times(problems) => super::times::text(problems, self.verbosity),
             Event::Text(text) => return self.console.print_result(text),
             Event::Finished(summary) if is_quiet => summary::brief(summary),
             Event::Finished(summary) => summary::full(summary, is_verbose, self.locale),

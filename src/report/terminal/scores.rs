@@ -95,7 +95,7 @@ pub fn surprises(scores: &[Score], results: &[TestResult]) -> String {
     scores.iter().filter_map(entry).collect()
 }
 
-/// Says which time limits fit a problem's programs. A program that was stopped would have taken longer.
+/// Proposes a time limit for a problem's programs. A program that was stopped would have taken longer.
 pub fn time_limits(limits: &TimeLimits, results: &[TestResult]) -> String {
     let cpu = |result: &TestResult| result.outcome.usage.unwrap_or_default().cpu;
     let is_stopped = |result: &TestResult| result.outcome.verdict == Verdict::TimeLimit;
@@ -113,6 +113,7 @@ pub fn time_limits(limits: &TimeLimits, results: &[TestResult]) -> String {
     };
     let passing = &results[limits.slowest_passing];
     let from = duration(cpu(passing));
+    let limit = limits.proposed.unwrap_or_default().as_secs_f64();
     let finding = match limits.quickest_slow.map(|index| &results[index]) {
         Some(slow) if !is_stopped(slow) && cpu(slow) <= cpu(passing) => say!(
             "no time limit fits: {passing}, and must pass; {program} takes {time} on {test} at most, and must not",
@@ -124,14 +125,18 @@ pub fn time_limits(limits: &TimeLimits, results: &[TestResult]) -> String {
         _ if is_stopped(passing) => {
             say!("{timing}; raise --time-limit to see which limits fit", timing = timing(passing))
         }
-        None => say!("time limits from {from} fit: {timing}", from, timing = timing(passing)),
+        None => say!("a time limit of {limit} s is safe: {timing}", limit, timing = timing(passing)),
         Some(slow) => {
             let from = format!("{from} ({})", name(passing));
             let to = format!("{} ({})", duration(cpu(slow)), name(slow));
-            if is_stopped(slow) {
+            let range = if is_stopped(slow) {
                 say!("time limits from {from} to at least {to} fit", from, to)
             } else {
                 say!("time limits from {from} to {to} fit", from, to)
+            };
+            match limits.proposed {
+                Some(_) => say!("a time limit of {limit} s is safe: {range}", limit, range),
+                None => say!("no time limit has a safe margin: {range}", range),
             }
         }
     };
