@@ -4,7 +4,9 @@ use anyhow::Result;
 use clap::Args;
 
 use super::args::{PageArgs, ReviewArgs, TestArgs};
-use crate::commands::Exit;
+use super::context::{Extras, context};
+use crate::commands::tidy::TidyOptions;
+use crate::commands::{self, Exit};
 use crate::report::Reporters;
 
 #[derive(Args)]
@@ -23,6 +25,11 @@ pub struct TidyArgs {
     pub tests: TestArgs,
 }
 
-pub fn tidy(_: TidyArgs, _: &mut Reporters) -> Result<Exit> {
-    todo!()
+pub fn tidy(
+    TidyArgs { crlf, renumber, review, page, tests }: TidyArgs,
+    reporters: &mut Reporters,
+) -> Result<Exit> {
+    let dry_run = review.dry_run || review.diff;
+    let extras = Extras { page: page.html, dry_run, changes_tests: true, ..Extras::default() };
+    commands::tidy::tidy(&context(tests, extras, reporters)?, TidyOptions { crlf, renumber })
 }

@@ -11,6 +11,7 @@ mod settle;
 pub mod show;
 pub mod solve;
 pub mod stress;
+pub mod tidy;
 pub mod times;
 
 use std::sync::Arc;

@@ -267,7 +267,10 @@ impl Task<'_> {
     }
 }
 
-fn readables<'a>(first: &'a PendingOutput, others: &'a [PendingOutput<'static>]) -> Vec<&'a dyn Readable> {
+pub(super) fn readables<'a>(
+    first: &'a PendingOutput,
+    others: &'a [PendingOutput<'static>],
+) -> Vec<&'a dyn Readable> {
     let mut all: Vec<&dyn Readable> = vec![first];
     all.extend(others.iter().map(|other| other as &dyn Readable));
     all

@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex};
 use crate::base::names::natural_order;
 use crate::base::sync::lock;
 use crate::base::wording::listed;
-use crate::base::{Message, say};
+use crate::base::{Message, say, unpacked};
 use crate::model::{EventSink, Problem, Test};
-use crate::text::{self, Readable};
+use crate::text::{self, Form, Readable};
 
 /// By the name of each problem.
 #[derive(Default)]
@@ -26,24 +26,25 @@ struct ProblemLints {
 }
 
 impl Lints {
-    /// Inputs that a program could not tell apart are duplicates.
-    pub fn note_content(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+    /// Inputs that a program could not tell apart are duplicates. Tells whether the test needs tidying.
+    pub fn note_content(&self, problem: &Problem, test: &Test) -> io::Result<bool> {
         let content = text::plain_text_hash(test.reader()?)?;
         let mut doubled = Vec::new();
-        if let Some(line) = text::first_doubled_line_end(test)? {
-            doubled.push((test.input.clone(), line));
-        }
+        let form = Form::of(test)?;
+        let mut is_untidy = form.is_untidy && !test.is_link;
+        doubled.extend(form.doubled_line_end.map(|line| (test.input.clone(), line)));
         // An answer that is missing or unreadable fails its test later, in better words.
         if let Ok(answer) = problem.stored_answer(test)
-            && let Ok(Some(line)) = text::first_doubled_line_end(answer)
+            && let Ok(form) = Form::of(answer)
         {
-            doubled.push((answer.path.clone(), line));
+            is_untidy |= form.is_untidy && !problem.is_bytewise() && !answer.path.is_symlink();
+            doubled.extend(form.doubled_line_end.map(|line| (answer.path.clone(), line)));
         }
         let mut all = lock(&self.0);
         let found = all.entry(problem.name.clone()).or_default();
         found.inputs_by_content.entry(content).or_default().push(test.input.clone());
         found.doubled_line_ends.extend(doubled);
-        Ok(())
+        Ok(is_untidy && unpacked::root_of(&test.input).is_none())
     }
 
     pub fn note_format(&self, problem: &Problem, test: &Test) -> io::Result<()> {

@@ -252,7 +252,7 @@ impl<'a> Pipeline<'a> {
             entry = self.caches.entry(job, case, &files);
             known = entry.as_ref().and_then(Entry::known);
         }
-        let outcome = if let Some(known) = known {
+        let mut outcome = if let Some(known) = known {
             self.require_some_answer(job, None)?;
             self.keep(job, &files)?;
             known
@@ -279,7 +279,7 @@ impl<'a> Pipeline<'a> {
             return Ok(outcome);
         }
         if outcome.verdict != Verdict::IoError {
-            self.lints.note_content(problem, test)?;
+            outcome.is_untidy = self.lints.note_content(problem, test)?;
             if outcome.verdict != Verdict::InvalidInput {
                 self.lints.note_format(problem, test)?;
             }

@@ -83,12 +83,12 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
     Ok(())
 }
 
+pub fn is_archived(problem: &Problem) -> bool {
+    archive::holds(&problem.dir) || problem.tests.iter().any(|test| unpacked::root_of(&test.input).is_some())
+}
+
 fn check_none_is_archived(problems: &[Problem]) -> Result<()> {
-    let is_archived = |problem: &&Problem| {
-        archive::holds(&problem.dir)
-            || problem.tests.iter().any(|test| unpacked::root_of(&test.input).is_some())
-    };
-    match problems.iter().find(is_archived) {
+    match problems.iter().find(|problem| is_archived(problem)) {
         Some(Problem { dir, out, .. }) => fail!(
             "{dir} is read from an archive, which is never changed; leave out --in-place to get the answers in \
              {out}, or unpack it first",

@@ -37,6 +37,12 @@ pub enum Event {
         solved: usize,
         undecided: usize,
     },
+    /// `tidy` has given a test another number, or would.
+    Moved {
+        input: PathBuf,
+        to: PathBuf,
+        dry_run: bool,
+    },
     /// All that `times` found.
     Times(Vec<ProblemTimes>),
     /// Text that is itself the command's result, such as a picture.

@@ -37,6 +37,9 @@ pub struct Outcome {
     /// The verdict tells what would be stored.
     #[serde(skip)]
     pub is_dry_run: bool,
+    /// `check` has found that `tidy` has work to do on the test.
+    #[serde(skip)]
+    pub is_untidy: bool,
     /// Equal advice is shown once, however many jobs have it.
     pub advice: Vec<Advice>,
     /// The part of the test's points that a submission earned, from 0 to 1.
@@ -65,6 +68,7 @@ impl Outcome {
             usage: None,
             cached: false,
             is_dry_run: false,
+            is_untidy: false,
             advice: Vec::new(),
             score: None,
             shared_cause: None,

@@ -85,6 +85,9 @@ pub enum Conclusion {
     Gen {
         dry_run: bool,
     },
+    Tidy {
+        dry_run: bool,
+    },
     Judge {
         scores: Vec<Score>,
         time_limits: Vec<TimeLimits>,

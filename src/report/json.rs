@@ -50,6 +50,10 @@ enum JsonLine<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         score: Option<f64>,
     },
+    Moved {
+        input: String,
+        to: String,
+    },
     Times {
         problem: &'a str,
         slowest: &'a str,
@@ -147,6 +151,9 @@ impl Reporter for Json {
             Event::Counterexample { problem, found, saved_as, .. } => {
                 let input = saved_as.as_ref().unwrap_or(&problem.submissions[0].program.file);
                 self.test(&problem.name, input, None, &found.failure)
+            }
+            Event::Moved { input, to, .. } => {
+                JsonLine::Moved { input: with_slashes(input), to: with_slashes(to) }
             }
             Event::Times(problems) => return problems.iter().try_for_each(|problem| self.times(problem)),
             Event::Advice(advice) => JsonLine::Warning { message: advice.to_message().to_string() },

@@ -17,6 +17,7 @@ pub mod privacy;
 mod readers;
 pub mod record;
 mod review;
+mod rewriter;
 mod run_folder;
 mod temporary;
 pub mod timings;
@@ -36,6 +37,7 @@ pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
 pub use pinned::{Pinned, changed_in_use};
 pub use review::{Change, Review};
+pub use rewriter::{NewTexts, Rewriter};
 pub use run_folder::RunFolder;
 pub use temporary::{
     TemporaryFolder, clear_folder, create_folder_in, create_in, remove_leftovers, remove_litter, write_new,

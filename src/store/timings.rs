@@ -8,7 +8,7 @@ use std::{fs, iter};
 
 use serde::{Deserialize, Serialize};
 
-use super::{STATE_FOLDER, privacy, temporary};
+use super::{STATE_FOLDER, Writer, privacy, temporary};
 use crate::base::names::{natural_order, unicode, with_slashes};
 use crate::base::paths::{self, folder_of};
 use crate::base::{explained, fail, say};
@@ -154,10 +154,34 @@ pub fn note_solver(problem: &Problem, solver: u128) -> io::Result<()> {
         let logged = read(log).unwrap_or_default().into_iter();
         rows.extend(logged.filter(|(_, row)| row.has_succeeded() && row.time().is_some()));
     }
-    let bytes = to_bytes(rows.into_values().collect())?;
-    let file = temporary::holding(&bytes, &path, privacy::of_folder(&problem.dir, &path))?;
-    temporary::put_in_place(file, &path)?;
+    write_earlier(problem, &path, &to_bytes(rows.into_values().collect())?)?;
     outdated.iter().try_for_each(fs::remove_file)
+}
+
+fn write_earlier(problem: &Problem, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    temporary::put_in_place(temporary::holding(bytes, path, privacy::of_folder(&problem.dir, path))?, path)
+}
+
+/// Lets the rows follow tests that have moved. `moves` gives the new path of each input.
+pub fn rename_rows(problem: &Problem, moves: &HashMap<String, String>, writer: &Writer) -> io::Result<()> {
+    let earlier = earlier_folder(&problem.out);
+    for log in logs_in(&problem.out).into_iter().chain(logs_in(&earlier)) {
+        let Ok(mut rows) = read(&log) else { continue };
+        let moving: Vec<_> = moves.iter().map(|(old, new)| (rows.remove(old), new)).collect();
+        for (row, new) in moving {
+            rows.remove(new);
+            if let Some(row) = row {
+                rows.insert(new.clone(), Row { input: new.clone(), ..row });
+            }
+        }
+        let bytes = to_bytes(rows.into_values().collect())?;
+        if log.starts_with(&earlier) {
+            write_earlier(problem, &log, &bytes)?;
+        } else {
+            writer.write_log(&log, &bytes, privacy::of_folder(&problem.dir, &log))?;
+        }
+    }
+    Ok(())
 }
 
 /// What the logs of a problem say of each test's last run. The logs of shards may disagree.

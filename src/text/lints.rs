@@ -111,36 +111,3 @@ pub fn format_lints(input: &dyn Readable, format: LineFormat) -> io::Result<BTre
     }
     Ok(found)
 }
-
-/// The first line that ends in CR CR LF, as in a file that was made CRLF twice.
-pub fn first_doubled_line_end(text: &dyn Readable) -> io::Result<Option<u64>> {
-    const DOUBLED: &[u8] = b"\r\r\n";
-    let mut text = Buffer::new(text.reader()?)?;
-    let mut line = 1;
-    while let bytes @ [_, _, _, ..] = text.fill(DOUBLED.len())? {
-        let found = memchr::memmem::find(bytes, DOUBLED);
-        // The last two bytes may be the start of a match.
-        let passed = found.unwrap_or(bytes.len() - 2);
-        line += memchr::memchr_iter(b'\n', &bytes[..passed]).count() as u64;
-        if found.is_some() {
-            return Ok(Some(line));
-        }
-        text.consume(passed);
-    }
-    Ok(None)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::text::buffer::CAPACITY;
-
-    #[test]
-    fn a_doubled_line_end_is_found_wherever_the_buffer_ends() {
-        for lines in (0..4).chain(CAPACITY - 5..CAPACITY + 2) {
-            let first = |end: &str| first_doubled_line_end(&("\n".repeat(lines) + end).as_bytes()).unwrap();
-            assert_eq!(first("\r\r\n"), Some(lines as u64 + 1));
-            assert_eq!(first("\r\n\r\n\r\r"), None);
-        }
-    }
-}

@@ -14,6 +14,7 @@ mod readable;
 mod rows;
 mod scanner;
 pub mod simd;
+mod tidy;
 mod words;
 
 pub use compare::Comparer;
@@ -24,10 +25,11 @@ pub use error::{Error, InvalidInput};
 pub use forms::{decoded, is_blank, same_but_for_line_ends, same_bytes, uses_crlf};
 pub use git::{Screened, screened};
 pub use likeness::Likeness;
-pub use lints::{FormatLint, LineFormat, first_doubled_line_end, format_lints};
+pub use lints::{FormatLint, LineFormat, format_lints};
 pub use readable::{Readable, content_hash, plain_text_hash};
 pub use rows::{Cell, Size};
 pub use scanner::Scanner;
+pub use tidy::{Form, Tidiness, copy_tidied};
 pub use words::{Line, Words};
 
 /// What DOS editors put at the end of a file.

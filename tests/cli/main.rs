@@ -75,6 +75,7 @@ mod stable;
 mod stress;
 mod subtasks;
 mod themis;
+mod tidy;
 mod times;
 #[cfg(unix)]
 mod toolchains;

@@ -9,6 +9,8 @@ mod listings;
 mod naming;
 mod numbering;
 mod pairing;
+mod renumber;
+mod series;
 #[cfg(test)]
 mod tests;
 

@@ -15,7 +15,7 @@ use crate::model::{Layout, Proof};
 const BY_HAND: &str = "sample example ex demo dummy hand handmade manual custom extra edge corner special \
                        vd vidu vi ví mau mẫu tay";
 /// Only these, and the problem's name, may stand around the number of a lone test.
-const OF_TESTS: &str = "test t tc case testcase in inp input data secret";
+pub const OF_TESTS: &str = "test t tc case testcase in inp input data secret";
 
 pub struct ExistingInput<'a> {
     pub relative: &'a Path,
@@ -140,12 +140,12 @@ impl<'a> Series<'a> {
     }
 }
 
-fn number(piece: &str) -> Option<usize> {
+pub fn number(piece: &str) -> Option<usize> {
     piece.parse().ok().filter(|_| piece.len() < 9)
 }
 
 /// The 1 of `BAI1.INP` is part of the name of the problem `bai1`.
-fn is_part_of_name(pieces: &[String], at: usize, name: &str) -> bool {
+pub fn is_part_of_name(pieces: &[String], at: usize, name: &str) -> bool {
     let start = folded(pieces[..at].concat()).len();
     let covers = |(found, _)| found <= start && start + pieces[at].len() <= found + name.len();
     folded(pieces.concat()).match_indices(name).any(covers)

@@ -26,6 +26,7 @@ pub fn page(summary: &Summary, changes: Markup) -> Markup {
     let (command, works) = match &summary.conclusion {
         Conclusion::Judge { scores, .. } => ("judge", scores::works_by_problem(scores, results)),
         Conclusion::Check { .. } => ("check", Vec::new()),
+        Conclusion::Tidy { .. } => ("tidy", Vec::new()),
         _ => ("run", Vec::new()),
     };
     let title =

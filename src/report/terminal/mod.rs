@@ -56,6 +56,10 @@ impl Reporter for Terminal {
                 }
                 line(written) + &line(say!("Next: {command}", command))
             }
+            Event::Moved { input, to, dry_run: true } if !is_quiet => {
+                line(say!("would move {input} to {to}", input, to))
+            }
+            Event::Moved { input, to, .. } if !is_quiet => line(say!("moved {input} to {to}", input, to)),
             Event::Times(problems) => super::times::text(problems, self.verbosity),
             Event::Text(text) => return self.console.print_result(text),
             Event::Finished(summary) if is_quiet => summary::brief(summary),

@@ -41,9 +41,16 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
             }
             text + &totals(summary)
         }
+        Conclusion::Tidy { dry_run } => {
+            text += &counts(&[Verdict::Updated, Verdict::Unchanged]);
+            if *dry_run {
+                text += &line(say!("Dry run: nothing was stored"));
+            }
+            text + &totals(summary)
+        }
         Conclusion::Check { audits } => {
             text += &counts(&[Verdict::Ok, Verdict::Unverified]);
-            text + &read_places(results) + &totals(summary) + &audited(audits)
+            text + &read_places(results) + &untidy(results) + &totals(summary) + &audited(audits)
         }
         Conclusion::Judge { scores, time_limits, .. } => {
             let mut notes = brief(summary);
@@ -123,6 +130,16 @@ fn audited(audits: &[Audit]) -> String {
         text += &format!("{count:>6} {}\n", audit::label(audit));
     }
     text
+}
+
+fn untidy(results: &[TestResult]) -> String {
+    match results.iter().filter(|result| result.outcome.is_untidy).count() {
+        0 => String::new(),
+        count => line(say!(
+            "{count} {count|test needs|tests need} tidying; `inp2out tidy --diff` shows how",
+            count
+        )),
+    }
 }
 
 fn written_places(results: &[TestResult], place: Place, log_name: &str) -> String {

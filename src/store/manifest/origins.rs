@@ -3,6 +3,8 @@
 //! The manifest of `out/<name>` is `out/.inp2out/manifest/<name>`, so that it goes wherever `out` goes. That of
 //! the answers beside the inputs is `.inp2out/answers/<name>`.
 
+mod carry;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
