@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use crate::folder::{Folder, MAZE};
 use crate::run::Finish;
+use crate::themis::settings;
 use crate::tools::has;
 use crate::transcript;
 
@@ -134,6 +135,27 @@ fn git_apply_gives_the_tests_that_gen_gives() {
     let folder = Folder::new();
     for flags in ["--count 3", "--count 4 --seed 2", "--count 2 --seed 3"] {
         compare_with_git(&folder, "", &format!("gen 'đề 1' -t robot --size 30 {flags}"));
+    }
+}
+
+#[test]
+fn each_of_several_output_files_is_in_the_patch() {
+    transcript::leave_out(AGAINST_GIT);
+    if !has("git") || !has("gcc") {
+        return;
+    }
+    let source = r#"#include <stdio.h>
+        int main() { int a; fscanf(fopen("SUM.INP", "r"), "%d", &a);
+        fprintf(fopen("SUM.OUT", "w"), "%d\n", a); fprintf(fopen("MORE.TXT", "w"), "%0300d\n", 2 * a); }"#;
+    let folder = Folder::new();
+    folder.write("SUM/Settings.cfg", settings(r#"OutputFile="SUM.OUT|MORE.TXT""#, ""));
+    folder.write("a.c", source);
+    for text in ["1", "2"] {
+        let plan = format!("[[problem]]\ndir = 'SUM'\nsolution = 'a.c'\n[[problem.tests]]\ninput = '{text}'");
+        folder.write("config.toml", plan);
+        compare_with_git(&folder, "", "gen --force");
+        folder.write("SUM/Test01/MORE.TXT", "old\r\n");
+        compare_with_git(&folder, "", "run --in-place");
     }
 }
 

@@ -6,17 +6,14 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use similar::algorithms::{Capture, Replace, diff_slices};
-use similar::{Algorithm, DiffOp, DiffTag};
 use twox_hash::XxHash3_128;
 
 use super::Change;
 use super::spool::{Spool, Spooled};
+use super::steps::{Step, WINDOW, steps};
 use crate::base::{Hasher128, interrupt};
 use crate::text::Readable;
 
-/// In lines.
-const WINDOW: usize = 4096;
 const CONTEXT: usize = 3;
 
 pub fn compare(old: &dyn Readable, new: &dyn Readable, spool: &Spool) -> io::Result<Change> {
@@ -40,16 +37,15 @@ pub fn compare(old: &dyn Readable, new: &dyn Readable, spool: &Spool) -> io::Res
         }
         let mut old_taken = 0;
         let mut new_taken = 0;
-        for step in steps(&old.hashes, &new.hashes) {
-            let (tag, removed, added) = step.as_tag_tuple();
-            old_taken += removed.len();
-            new_taken += added.len();
-            if tag == DiffTag::Equal {
-                hunks.same += removed.len();
+        for Step { is_same, old_lines, new_lines } in steps(&old.hashes, &new.hashes) {
+            old_taken += old_lines;
+            new_taken += new_lines;
+            if is_same {
+                hunks.same += old_lines;
             } else {
-                hunks.replace(removed.len(), added.len())?;
-                change.removed_lines += removed.len();
-                change.added_lines += added.len();
+                hunks.replace(old_lines, new_lines)?;
+                change.removed_lines += old_lines;
+                change.added_lines += new_lines;
             }
         }
         old.hashes.drain(..old_taken);
@@ -57,31 +53,6 @@ pub fn compare(old: &dyn Readable, new: &dyn Readable, spool: &Spool) -> io::Res
     }
     hunks.end_hunk()?;
     Ok(Change { pieces: hunks.done.into_pieces()?, ..change })
-}
-
-/// The steps take at least half a window, unless they take all that is left.
-fn steps(old: &[u128], new: &[u128]) -> Vec<DiffOp> {
-    let mut captured = Replace::new(Capture::new());
-    let Ok(()) = diff_slices(Algorithm::Myers, &mut captured, old, new);
-    let mut steps = captured.into_inner().into_ops();
-    if old.len() < WINDOW && new.len() < WINDOW {
-        return steps;
-    }
-    // The lines at the end of a window may have their like in the next window, so they are compared again.
-    let mut old_taken = 0;
-    let mut new_taken = 0;
-    let mut count = 0;
-    for step in &steps {
-        let is_half_taken = old_taken.max(new_taken) >= WINDOW / 2;
-        old_taken += step.old_range().len();
-        new_taken += step.new_range().len();
-        if is_half_taken && step.tag() != DiffTag::Equal && old_taken.max(new_taken) > WINDOW * 3 / 4 {
-            break;
-        }
-        count += 1;
-    }
-    steps.truncate(count);
-    steps
 }
 
 struct Lines<'a> {

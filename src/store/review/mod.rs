@@ -1,9 +1,10 @@
-//! What a command does, or would do, to tests and answers: the stuff of `--diff` and of the page.
+//! What a command does, or would do, to tests and answers: what `--diff` and the page show.
 //!
 //! The [`Store`](super::Store) notes each change here before it makes it, and in a dry run instead of making it.
 
 mod hunks;
 mod spool;
+mod steps;
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
