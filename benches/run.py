@@ -61,10 +61,10 @@ def main() -> None:
     hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
     resource.setrlimit(resource.RLIMIT_STACK, (1 << 30 if hard < 0 else min(hard, 1 << 30), hard))
 
-    (PROJECT / "target").mkdir(exist_ok=True)
     print(f"On {processor()}, with {os.cpu_count()} cores; medians of {options.rounds} rounds.\n")
     print("| Work | inp2out | Against | Its figure | Ratio |\n|---|--:|---|--:|--:|")
-    with tempfile.TemporaryDirectory(prefix="bench-", dir=PROJECT / "target") as folder:
+    # Inside the project, its config.toml would decide where the answers go.
+    with tempfile.TemporaryDirectory(prefix="bench-") as folder:
         bench = Bench(
             binary, Path(folder), baselines, workloads, options.testlib, options.problems, options.rounds, options.seed
         )
