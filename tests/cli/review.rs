@@ -139,6 +139,19 @@ fn git_apply_gives_the_tests_that_gen_gives() {
 }
 
 #[test]
+fn git_apply_moves_the_tests_that_tidy_moves() {
+    transcript::leave_out(AGAINST_GIT);
+    let Some(folder) = has("git").then(Folder::new) else { return };
+    // Each test takes the place of the one before it.
+    for number in [1, 3, 4, 5] {
+        folder.write(format!("Bài 1/Test0{number}/A.INP"), format!("{number} \r\n"));
+        folder.write(format!("Bài 1/Test0{number}/A.OUT"), format!("{number}\n"));
+        folder.write(format!("Bài 1/Test0{number}/a note"), "");
+    }
+    compare_with_git(&folder, "", "tidy 'Bài 1' --renumber");
+}
+
+#[test]
 fn each_of_several_output_files_is_in_the_patch() {
     transcript::leave_out(AGAINST_GIT);
     if !has("git") || !has("gcc") {
