@@ -30,6 +30,7 @@ pub struct Extras {
     pub sheet: Option<PathBuf>,
     pub dry_run: bool,
     pub changes_tests: bool,
+    pub heeds_in_place_key: bool,
     pub logs_times: bool,
     pub reports_to_contestants: bool,
     pub needs_no_tests: bool,
@@ -69,8 +70,9 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
     if let Some(out) = &tests.out {
         config.out = paths::tidy(out);
     }
+    config.in_place &= extras.heeds_in_place_key;
     // The backups of tests are not to go into `out`, which users delete freely.
-    let writer = Arc::new(if extras.changes_tests {
+    let writer = Arc::new(if extras.changes_tests || config.in_place {
         Writer::new(&config.state)
     } else {
         Writer::with_fallback(&config.state, &config.out)

@@ -71,7 +71,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         _ => os::catch_interrupts(),
     }
     match command {
-        Command::Run(RunArgs { in_place, review, force, page, batch, tests, .. }) => {
+        Command::Run(RunArgs { in_place, no_in_place, review, force, page, batch, tests, .. }) => {
             let dry_run = review.dry_run || review.diff;
             let extras = Extras {
                 batch,
@@ -79,14 +79,16 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 logs_times: !dry_run,
                 dry_run,
                 changes_tests: in_place,
+                heeds_in_place_key: !no_in_place,
                 ..Extras::default()
             };
-            let place = if in_place { Place::Beside } else { Place::Out };
-            run(&context(tests, extras, reporters)?, RunOptions { place, dry_run, force })
+            let context = context(tests, extras, reporters)?;
+            let place = if in_place || context.request.config.in_place { Place::Beside } else { Place::Out };
+            run(&context, RunOptions { place, dry_run, force })
         }
-        Command::Check { deep, audit: AuditArgs { page, batch, tests, .. }, .. } => {
+        Command::Check { deep, pin, audit: AuditArgs { page, batch, tests, .. } } => {
             let extras = Extras { batch, page: page.html, ..Extras::default() };
-            check::check(&context(tests, extras, reporters)?, deep)
+            check::check(&context(tests, extras, reporters)?, deep, pin)
         }
         Command::Judge { programs, sheet, audit: AuditArgs { page, batch, tests, .. } } => {
             let extras = Extras {
@@ -144,7 +146,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             let options = PackOptions { format, destination: paths::tidy(&to), force, lossy, dry_run };
             pack(&context(tests, Extras { dry_run, ..Extras::default() }, reporters)?, options)
         }
-        Command::Init { dir, dry_run, .. } => init::init(&dir, dry_run, reporters),
+        Command::Init { dir, update, dry_run, .. } => init::init(&dir, update, dry_run, reporters),
         Command::Solve { solver: Solver::Builtin(kind), file, .. } => {
             solve::solve(kind, file.as_deref(), reporters)
         }

@@ -10,6 +10,7 @@ use crate::model::{Conclusion, Event, Problem, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
     let Loaded { problems, mut selection } = context.settled_problems()?;
+    context.request.untaken(context.events);
     let mut problems = with_programs(context, problems)?;
     context.session.score_submissions();
     eval::work_out_time_limits(&mut problems, &context.session)?;

@@ -6,6 +6,7 @@ pub mod grade;
 pub mod init;
 pub mod judge;
 pub mod pack;
+mod pin;
 pub mod run;
 mod settle;
 pub mod show;

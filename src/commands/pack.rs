@@ -12,8 +12,8 @@ use crate::eval::{self, AnswerSource, Entrants, Inspection, OrderedResults, Outp
 use crate::eval::{Pipeline, Steps, Validation};
 use crate::formats::{self, Destination, Difference, Format, JuryProgram, Package, PackageSpec};
 use crate::load::{Loaded, overwrites};
-use crate::model::{Advice, Conclusion, Outcome, Selection, Verdict};
-use crate::store::privacy;
+use crate::model::{Advice, Conclusion, Event, Outcome, Selection, Verdict};
+use crate::store::{packed, privacy};
 
 pub struct PackOptions {
     pub format: Format,
@@ -27,6 +27,7 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     let PackOptions { format, destination: path, force, lossy, dry_run } = options;
     let Loaded { problems, selection } = context.settled_problems()?;
     let config = &context.request.config;
+    context.request.untaken(context.events);
     let destination = Destination(&path);
     if destination.exists() {
         overwrites::check_holds_no_source(&path, &problems, config)?;
@@ -82,6 +83,9 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     if !dry_run {
         let audience = privacy::of_problems(problems.iter().map(|problem| &**problem), &path);
         destination.write(&packages, &context.writer, audience)?;
+        if config.file.is_some() && !destination.is_zip() {
+            packed::add(&config.state, &path);
+        }
     }
 
     // The user has accepted the differences.
@@ -91,6 +95,9 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     for (problem, package) in problems.iter().zip(&packages) {
         for note in &package.advice {
             context.events.advise(say!("{name}: {note}", name = problem.name, note));
+        }
+        for step in &package.next_steps {
+            context.events.emit(Event::Note(say!("{name}: {step}", name = problem.name, step)));
         }
     }
     let results = OrderedResults::start(&problems, &jobs, context.events);

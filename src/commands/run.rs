@@ -19,6 +19,7 @@ pub struct RunOptions {
 
 pub fn run(context: &Context, RunOptions { place, dry_run, force }: RunOptions) -> Result<Exit> {
     let Loaded { problems, selection } = context.request.problems(context.events)?;
+    context.request.untaken(context.events);
     let problems = solvable(context, context.with_solutions(problems)?)?;
     let log_name = log_name(context.shard);
     overwrites::check_writes(&selection.cut_out(&problems), place, &context.request.config, &log_name)?;
@@ -55,8 +56,10 @@ fn solvable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
         let left_out = say!("{lack}. It is left out", lack);
         if is_disputed(problem) {
             context.events.emit(Event::Unreadable(left_out));
-        } else {
+        } else if has_answers(problem) {
             context.events.advise(left_out);
+        } else {
+            context.events.emit(Event::Note(left_out));
         }
     }
     Ok(solvable)

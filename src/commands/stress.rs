@@ -58,10 +58,10 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     }
     let is_in_vain = test.tried() == 0 && test.passed_over() > 0;
     if is_in_vain {
-        context.events.advise(say!(
+        context.events.emit(Event::FailingAdvice(say!(
             "every input was too large for the trusted solution; ask for smaller ones with --args or --subtask, or \
              give it longer with --timeout"
-        ));
+        )));
     }
     context.events.emit(Event::Finished(Summary {
         conclusion: Conclusion::Stress { searched_for: started.elapsed(), passed_over: test.passed_over() },

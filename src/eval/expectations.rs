@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::base::{Message, say};
-use crate::model::{EventSink, Problem, Rule, Score, Test, TestResult, TimeLimits, Verdict};
+use crate::model::{Event, EventSink, Problem, Rule, Score, Test, TestResult, TimeLimits, Verdict};
 
 pub struct Review {
     /// The first result that goes against a rule.
@@ -57,7 +57,7 @@ pub fn review(results: &[TestResult], events: &dyn EventSink) -> Review {
             if untried.is_none()
                 && let Some(submission) = results[0].submission()
             {
-                events.advise(weak_tests(&problem.name, &submission.name(), rule));
+                events.emit(Event::FailingAdvice(weak_tests(&problem.name, &submission.name(), rule)));
             }
         }
     }

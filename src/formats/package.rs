@@ -22,8 +22,10 @@ pub struct Package<'a> {
     pub files: Vec<(String, Content<'a>)>,
     /// The path of each test's answer, in the order of the tests.
     pub answers: Vec<String>,
-    /// What is left to do, and what is left out but earns no points.
+    /// What is left out, or may not work on the judge, but earns no points.
     pub advice: Vec<Advice>,
+    /// What is left for the user to do, such as to enter the limits on the site.
+    pub next_steps: Vec<Message>,
     pub differences: Vec<Difference>,
 }
 
@@ -94,6 +96,10 @@ impl<'a> Package<'a> {
 
     pub fn advise(&mut self, advice: Message) {
         self.advice.push(advice.into());
+    }
+
+    pub fn add_next_step(&mut self, step: Message) {
+        self.next_steps.push(step);
     }
 
     pub fn lose(&mut self, difference: Difference) {

@@ -1,6 +1,7 @@
 //! From flags, the config and folders to resolved problems. No other folder reads a raw key.
 
 mod archives;
+mod by_rule;
 pub mod class;
 pub mod config;
 pub mod discovery;
@@ -12,6 +13,7 @@ mod planned;
 mod resolve;
 mod select;
 mod tasks;
+mod untaken;
 mod unused_checker;
 
 use std::cell::LazyCell;
@@ -56,6 +58,9 @@ impl Request {
     }
 
     fn load(&self, is_for_marks: bool, events: &dyn EventSink) -> Result<Loaded> {
+        if self.paths.is_empty() {
+            self.config.review_patterns(events)?;
+        }
         let mut configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;
         for config in &mut configs {
             config.is_for_marks = is_for_marks;
@@ -189,7 +194,7 @@ impl Request {
     }
 
     fn readable(&self, configs: Vec<ProblemConfig>, events: &dyn EventSink) -> Result<Vec<ProblemConfig>> {
-        archives::readable(configs, &self.submissions, events)
+        archives::readable(self.config.apply_rules(configs, &self.flags, events)?, &self.submissions, events)
     }
 
     fn resolve(&self, config: &ProblemConfig, folder: Folder) -> Problem {

@@ -45,11 +45,20 @@ pub enum Event {
     },
     /// All that `times` found.
     Times(Vec<ProblemTimes>),
+    /// `init --update` added the problems of these names, which may be none.
+    ConfigUpdated {
+        file: PathBuf,
+        added: Vec<String>,
+    },
     /// Text that is itself the command's result, such as a picture.
     Text(String),
     /// What a program printed on standard error.
     ProgramErrors(Vec<u8>),
+    /// A line that only says what was done, or what to do next. It never fails a command.
+    Note(Message),
     Advice(Advice),
+    /// A warning that fails the command, and so is shown even to a quiet user.
+    FailingAdvice(Message),
     /// A problem is left out since its files cannot be read, or its solution is in doubt. The others go on, and the command fails.
     Unreadable(Message),
     Error(Message),

@@ -14,7 +14,7 @@ use super::style::{BAD, FAINT, NOTABLE, styled};
 use super::{Reporter, Verbosity};
 use crate::base::sync::lock;
 use crate::base::wording::listed;
-use crate::base::{ToMessage, say};
+use crate::base::{Message, ToMessage, say};
 use crate::model::{Event, EventSink};
 
 pub struct Diagnostics {
@@ -61,6 +61,10 @@ impl Diagnostics {
         bar
     }
 
+    fn show(&self, level: Level, message: &Message) {
+        let _ = self.console.above_bar(|| anstream::stderr().write_all(line(level, message).as_bytes()));
+    }
+
     fn show_build(&self, file: &Path, is_over: bool) {
         let mut building = lock(&self.building);
         match building.iter().position(|known| known == file) {
@@ -85,12 +89,10 @@ impl Reporter for Diagnostics {
             (Event::Ended(_) | Event::Counterexample { .. }, Some(bar)) => bar.finish_and_clear(),
             (Event::Advice(advice), _) => self.console.above_bar(|| log::warn!("{}", advice.to_message())),
             (Event::ProgramErrors(bytes), _) => drop(io::stderr().write_all(bytes)),
-            // An error is shown whatever the log level is.
-            (Event::Error(message) | Event::Unreadable(message), _) => {
-                let _ = self
-                    .console
-                    .above_bar(|| anstream::stderr().write_all(line(Level::Error, message).as_bytes()));
-            }
+            (Event::Note(message), _) if log::log_enabled!(Level::Warn) => self.show(Level::Info, message),
+            // What fails the command is shown whatever the log level is.
+            (Event::FailingAdvice(message), _) => self.show(Level::Warn, message),
+            (Event::Error(message) | Event::Unreadable(message), _) => self.show(Level::Error, message),
             _ => {}
         }
         Ok(())

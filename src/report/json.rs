@@ -60,6 +60,9 @@ enum JsonLine<'a> {
         cpu_ms: f64,
         slower: Vec<&'a str>,
     },
+    Note {
+        message: String,
+    },
     Warning {
         message: String,
     },
@@ -157,7 +160,10 @@ impl Reporter for Json {
             }
             Event::Times(problems) => return problems.iter().try_for_each(|problem| self.times(problem)),
             Event::Advice(advice) => JsonLine::Warning { message: advice.to_message().to_string() },
-            Event::Unreadable(message) => JsonLine::Warning { message: message.to_string() },
+            Event::Unreadable(message) | Event::FailingAdvice(message) => {
+                JsonLine::Warning { message: message.to_string() }
+            }
+            Event::Note(message) => JsonLine::Note { message: message.to_string() },
             Event::Finished(summary) => JsonLine::Summary {
                 total: summary.total,
                 failed: summary.failed,

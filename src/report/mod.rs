@@ -34,7 +34,7 @@ use self::json::Json;
 use self::patch::Patch;
 use self::terminal::Terminal;
 use crate::base::{Locale, ToMessage};
-use crate::model::{Event, EventSink, Verdict};
+use crate::model::{Event, EventSink};
 use crate::store::Writer;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -122,10 +122,19 @@ impl Reporters {
 
 impl EventSink for Reporters {
     fn emit(&self, mut event: Event) {
-        let is_unverified =
-            matches!(&event, Event::Test(result) if result.outcome.verdict == Verdict::Unverified);
-        let is_doubt = is_unverified || matches!(event, Event::Advice(_));
-        if self.is_strict && is_doubt || matches!(event, Event::Unreadable(_)) {
+        if self.is_strict
+            && let Event::Advice(advice) = &event
+        {
+            event = Event::FailingAdvice(advice.to_message());
+        }
+        if self.is_strict
+            && let Event::Finished(summary) = &event
+            && let Some(refusal) = audit::refusal_of_unverified(&summary.results)
+        {
+            self.has_failed.store(true, Relaxed);
+            self.emit(Event::Error(refusal));
+        }
+        if matches!(event, Event::FailingAdvice(_) | Event::Unreadable(_)) {
             self.has_failed.store(true, Relaxed);
         }
         if !matches!(event, Event::Finished(_)) {

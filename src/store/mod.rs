@@ -10,6 +10,7 @@ mod kept;
 mod listing;
 mod litter;
 mod manifest;
+pub mod packed;
 mod pair;
 mod pending;
 mod pinned;

@@ -60,6 +60,7 @@ mod reference;
 mod refusals;
 mod releases;
 mod reports;
+mod repository;
 mod review;
 mod round_trips;
 mod run;

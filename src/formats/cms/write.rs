@@ -59,7 +59,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let problem = spec.problem;
     let mut package = Package::default();
-    package.advise(say!("it has no statement, which CMS's importer wants as statement/statement.pdf"));
+    package.add_next_step(say!("it has no statement, which CMS's importer wants as statement/statement.pdf"));
     let groups = groups::groups(problem);
     let samples = groups::samples(problem);
     let mut subtasks = Vec::new();
@@ -220,7 +220,7 @@ fn add_executable(
             extension
         )];
         parts.extend(source.flags.iter().map(|flag| say!("with {flag}", flag)));
-        package.advise(Message::joined(", ", parts));
+        package.add_next_step(Message::joined(", ", parts));
     }
     // The executable has had every flag, so none is lost.
     sources::move_macros_into_source(&mut source);

@@ -156,7 +156,11 @@ fn add_evaluator(package: &mut Package, spec: &PackageSpec, stem: &str) -> Resul
 
 fn advise_build(package: &mut Package, stem: &str, command: &str) {
     let command = format!("{command} -o {stem}.exe");
-    package.advise(say!("Themis needs {stem}.exe; build it in the package with `{command}`", stem, command));
+    package.add_next_step(say!(
+        "Themis needs {stem}.exe; build it in the package with `{command}`",
+        stem,
+        command
+    ));
 }
 
 /// A checker may read any file in a test's folder.
@@ -183,7 +187,7 @@ fn add_checker(package: &mut Package, checker: JuryProgram, stem: &str) -> Resul
                 vec![say!("Themis needs {stem}.exe; build it in the package from {main}", stem, main)];
             parts.extend(checker.program.defines().iter().map(|name| say!("with -D{name}", name)));
             parts.extend(source.flags.iter().map(|flag| say!("with {flag}", flag)));
-            package.advise(Message::joined(", ", parts));
+            package.add_next_step(Message::joined(", ", parts));
         }
         source.files[0].0 = main;
         package.add_all("", source.files);

@@ -8,11 +8,14 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::folders::Excluded;
+use super::glob::Glob;
 use super::keys::Keys;
-use super::problem::{ProblemConfig, TakenNames};
+use super::problem::ProblemConfig;
+use super::template::{Template, has_placeholder};
 use super::written_path::{WrittenPath, backslash_advice};
 use crate::base::wording::suggestion;
-use crate::base::{Message, ToMessage, cannot_read, fail, interrupt, say};
+use crate::base::{Message, ToMessage, cannot_read, fail, paths, say};
 use crate::store::STATE_FOLDER;
 use crate::{os, text};
 
@@ -24,7 +27,12 @@ pub struct Config {
     pub file: Option<PathBuf>,
     pub out: PathBuf,
     pub jobs: Option<NonZeroUsize>,
+    pub in_place: bool,
     pub(in crate::load) problems: Vec<ProblemConfig>,
+    pub(super) defaults: Template,
+    pub(in crate::load) excluded: Excluded,
+    /// Each `dir` that is a pattern, and matches nothing.
+    pub(in crate::load) idle_patterns: Vec<String>,
     /// Where the tool keeps its own files.
     pub state: PathBuf,
 }
@@ -35,7 +43,20 @@ struct ConfigFile {
     out: Option<Spanned<WrittenPath>>,
     jobs: Option<NonZeroUsize>,
     #[serde(default)]
+    in_place: bool,
+    #[serde(default)]
+    exclude: Vec<Spanned<String>>,
+    defaults: Option<Spanned<Keys>>,
+    #[serde(default)]
     problem: Vec<Spanned<Keys>>,
+}
+
+/// The same tables, in which placeholders can be filled whatever the key.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct UntypedFile {
+    defaults: Option<toml::Table>,
+    problem: Vec<toml::Table>,
 }
 
 impl Config {
@@ -44,8 +65,22 @@ impl Config {
     }
 
     pub(super) fn empty_in(folder: &Path) -> Self {
-        let state = folder.join(STATE_FOLDER);
-        Self { file: None, out: folder.join("out"), jobs: None, problems: Vec::new(), state }
+        Self {
+            file: None,
+            out: folder.join("out"),
+            jobs: None,
+            in_place: false,
+            problems: Vec::new(),
+            defaults: Template::default(),
+            excluded: Excluded::default(),
+            idle_patterns: Vec::new(),
+            state: folder.join(STATE_FOLDER),
+        }
+    }
+
+    /// The folder that the config's paths start from. It is empty for the working folder.
+    pub fn base(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 }
 
@@ -59,9 +94,13 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// With LF line ends, and no Ctrl-Z.
+pub(super) fn plain_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
-    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    let text = text.trim_end_matches('\x1A');
+    let text = &plain_text(bytes)[..];
     let fault = |offset: usize, message: Message| {
         let line: String = line_at(text, offset).replace('\t', " ").chars().take(200).collect();
         let number = line_index(text, offset) + 1;
@@ -82,19 +121,40 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
     })?;
 
     let base = path.parent().unwrap_or(Path::new(""));
-    let mut config = Config { file: Some(path.to_owned()), jobs: file.jobs, ..Config::empty_in(base) };
+    let mut config = Config {
+        file: Some(path.to_owned()),
+        jobs: file.jobs,
+        in_place: file.in_place,
+        ..Config::empty_in(base)
+    };
     if let Some(out) = file.out {
         config.out = out.get_ref().under(base).map_err(|message| fault(out.span().start, message))?;
     }
-    let mut names = TakenNames::default();
-    for table in file.problem {
-        interrupt::check()?;
-        let offset = table.span().start;
-        let problem =
-            ProblemConfig::configured(table.into_inner(), base).map_err(|message| fault(offset, message))?;
-        names.take(&problem).map_err(|message| fault(offset, message))?;
-        config.problems.push(problem);
+    config.excluded = Excluded {
+        real_base: paths::real(&paths::tidy(base)),
+        real_out: paths::real(&config.out),
+        globs: Vec::new(),
+    };
+    for pattern in file.exclude {
+        let glob = pattern.get_ref().trim_end_matches(['/', '\\']).parse::<Glob>();
+        config
+            .excluded
+            .globs
+            .push(glob.map_err(|error| fault(pattern.span().start, error.to_string().to_message()))?);
     }
+    let untyped = if has_placeholder(text) { toml::from_str(text)? } else { UntypedFile::default() };
+    if let Some(defaults) = file.defaults {
+        if let Some(key) = defaults.get_ref().key_of_one_problem() {
+            let message = say!("[defaults] cannot have `{key}`; it belongs under a line [[problem]]", key);
+            return Err(fault(defaults.span().start, message).into());
+        }
+        config.defaults = Template::new(defaults.into_inner(), untyped.defaults);
+    }
+    let offsets: Vec<_> = file.problem.iter().map(|table| table.span().start).collect();
+    let mut untyped = untyped.problem.into_iter();
+    let tables: Vec<_> =
+        file.problem.into_iter().map(|keys| Template::new(keys.into_inner(), untyped.next())).collect();
+    config.add_problems(&tables, |table, message| fault(offsets[table], message))?;
     Ok(config)
 }
 
@@ -105,7 +165,9 @@ fn explained(message: &str, line: &str) -> Message {
     {
         let known: Vec<_> = known.split('`').skip(1).step_by(2).collect();
         let advice = match key {
-            "out" | "jobs" => say!("it belongs above the first [[problem]]"),
+            "out" | "jobs" | "in_place" | "exclude" => {
+                say!("it belongs above [defaults] and the first [[problem]]")
+            }
             "dir" | "type" | "solution" => say!("it belongs under a line [[problem]]"),
             _ => suggestion(key, &known),
         };
@@ -113,6 +175,7 @@ fn explained(message: &str, line: &str) -> Message {
     }
     let advice = match line.trim() {
         "[problem]" => say!("write [[problem]], with double brackets"),
+        "[[defaults]]" => say!("write [defaults], with single brackets"),
         line if line.contains('\\') && line.contains('"') => backslash_advice(),
         line if line.contains(['“', '”', '‘', '’']) => say!("write straight quotes, \"…\""),
         line if line.contains('\u{A0}') => say!("the line holds a no-break space; type it again"),

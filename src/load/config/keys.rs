@@ -11,6 +11,7 @@ use super::glob::Glob;
 use super::plan::{GroupTable, ProgramTable};
 use super::program::ProgramKey;
 use super::subtask::SubtaskTable;
+use super::tables::Source;
 use super::values::{
     Extension, IoKey, Mebibytes, PlainName, Seconds, number, one_or_more, parse_points, parsed, points, words,
 };
@@ -26,6 +27,11 @@ use crate::model::{Layout, Pattern, Points, Proof, Protocol, TestGroup};
 pub struct Keys {
     #[arg(skip)]
     pub(in crate::load) dir: Option<WrittenPath>,
+
+    /// `None` for a problem that has no `[[problem]]`.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(in crate::load) source: Option<Source>,
 
     /// The built-in problem type
     #[arg(short = 't', long = "type", value_name = "TYPE", value_parser = ProblemTypeParser)]
@@ -226,6 +232,36 @@ impl Keys {
             .chain(&self.candidates)
     }
 
+    /// These keys, with `defaults` for those that are not set.
+    pub(in crate::load) fn with_defaults(self, mut defaults: Self) -> Self {
+        // What a problem says of itself beats a rule for all, and a type brings its own programs.
+        if self.builtin.is_some() {
+            defaults = Self { solution: None, checker: None, validator: None, generator: None, ..defaults };
+        }
+        if !self.candidates.is_empty() {
+            defaults.solution = None;
+            defaults.candidates = self.candidates.clone();
+        }
+        if !self.validator_args.is_empty() {
+            defaults.validator_args = self.validator_args.clone();
+        }
+        let merged = defaults.overridden_by(self.clone());
+        let Self { dir, source, tests, program, subtask, .. } = self;
+        Self { dir, source, tests, program, subtask, ..merged }
+    }
+
+    /// The first key that is set, of those that only a `[[problem]]` can have.
+    pub(super) fn key_of_one_problem(&self) -> Option<&'static str> {
+        let keys = [
+            ("dir", self.dir.is_some()),
+            ("name", self.name.is_some()),
+            ("tests", !self.tests.is_empty()),
+            ("program", !self.program.is_empty()),
+            ("subtask", !self.subtask.is_empty()),
+        ];
+        keys.into_iter().find(|(_, is_set)| *is_set).map(|(key, _)| key)
+    }
+
     /// These keys, with each of `flags` that is set in its place.
     pub(super) fn overridden_by(mut self, flags: Self) -> Self {
         // A pattern beats an extension, so the config's pattern must give way to a flag's extension.
@@ -237,6 +273,7 @@ impl Keys {
         }
         Self {
             dir: self.dir,
+            source: self.source,
             candidates: self.candidates,
             tests: self.tests,
             subtask: self.subtask,

@@ -1,8 +1,10 @@
 //! `config.toml` and the flags that mirror it, as they are written.
 
 mod checker;
+mod edit;
 mod expect;
 mod file;
+mod folders;
 mod glob;
 mod index;
 mod keys;
@@ -11,10 +13,13 @@ mod problem;
 mod program;
 mod search;
 mod subtask;
+mod tables;
+mod template;
 mod values;
 mod written_path;
 
 pub use checker::CheckerKey;
+pub use edit::ConfigEdit;
 #[cfg(any(fuzzing, test))]
 pub use file::parse;
 pub use file::{Config, DEFAULT_FILE};

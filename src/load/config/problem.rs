@@ -130,8 +130,16 @@ impl ProblemConfig {
 pub struct TakenNames(HashMap<String, PathBuf>);
 
 impl TakenNames {
-    pub fn take(&mut self, ProblemConfig { name, dir, .. }: &ProblemConfig) -> Result<(), Message> {
+    pub fn take(&mut self, ProblemConfig { name, dir, keys, .. }: &ProblemConfig) -> Result<(), Message> {
         if let Some(other) = self.0.insert(folded(name), dir.clone()) {
+            if keys.source.is_some_and(|source| source.is_pattern) {
+                fail!(
+                    "the problems in {other} and {dir} are both named `{name}`; give the pattern `name = \"{{dir}}\"`",
+                    other,
+                    dir,
+                    name
+                );
+            }
             fail!(
                 "the problems in {other} and {dir} are both named `{name}`; give each its own `name`",
                 other,

@@ -44,6 +44,12 @@ impl Config {
         is_near(&self.real_dirs(), &paths::real(path))
     }
 
+    /// Tells whether the working folder is in the project, and lies in a problem or holds some.
+    pub(in crate::load) fn is_around_working_folder(&self) -> bool {
+        let here = Path::new(".");
+        paths::real(here).starts_with(&self.excluded.real_base) && self.covers(here)
+    }
+
     pub fn forget_problems(&mut self) {
         self.problems.clear();
     }

@@ -33,6 +33,10 @@ impl TryFrom<String> for WrittenPath {
 }
 
 impl WrittenPath {
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
     /// The path from the working folder, given the config's folder.
     pub fn under(&self, base: &Path) -> Result<PathBuf, Message> {
         let path = find_at_start(base, Path::new(&self.0));

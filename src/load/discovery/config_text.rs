@@ -15,7 +15,11 @@ const SUBTASK_ADVICE: &str =
     "# The names of the tests suggest these subtasks. Each has one point a test; write its real worth.\n";
 
 pub fn config_text(problems: &[DiscoveredProblem]) -> String {
-    let mut text = HEADING.to_owned();
+    HEADING.to_owned() + &tables_text(problems)
+}
+
+pub fn tables_text(problems: &[DiscoveredProblem]) -> String {
+    let mut text = String::new();
     for problem in problems {
         text += &table(problem);
         for (index, subtask) in problem.subtasks.iter().enumerate() {

@@ -24,8 +24,8 @@ const MOST_NAMESAKES: usize = 20;
 const CHECKER_KINDS: [&str; 6] = ["cms", "themis", "testlib", "custom", "my", "output"];
 
 pub enum Solution {
-    /// The package names it.
-    InPackage,
+    /// The package names it, or the config's defaults do.
+    NamedElsewhere,
     Sure(PathBuf),
     /// The likeliest first. There may be none.
     Candidates(Vec<PathBuf>),

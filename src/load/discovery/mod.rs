@@ -15,6 +15,7 @@ mod packages;
 mod readings;
 mod recognition;
 mod samples;
+mod sets;
 mod stems;
 mod subtasks;
 #[cfg(test)]
@@ -28,7 +29,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rayon::prelude::*;
 
-pub use config_text::config_text;
+pub use config_text::{config_text, tables_text};
+pub use sets::{TestSet, is_part_of_problem, test_sets};
 
 use self::grouping::InputGroup;
 use self::matching::Solution;
@@ -44,7 +46,7 @@ use crate::store::archive;
 /// Its paths start from the root of the tree.
 pub struct DiscoveredProblem {
     group: InputGroup,
-    name: String,
+    pub name: String,
     /// Its name if the config has no `name` for it.
     default_name: String,
     recognition: Option<Recognition>,
@@ -57,8 +59,20 @@ pub struct DiscoveredProblem {
 
 impl DiscoveredProblem {
     pub fn has_solver(&self) -> bool {
-        matches!(self.solution, Solution::Sure(_) | Solution::InPackage)
+        matches!(self.solution, Solution::Sure(_) | Solution::NamedElsewhere)
             || self.recognition.is_some_and(|recognition| recognition.answers_agree)
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.group.dir
+    }
+
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.group.inputs
+    }
+
+    pub fn leave_out_solution(&mut self) {
+        self.solution = Solution::NamedElsewhere;
     }
 
     pub fn checkers(&self) -> &[PathBuf] {
@@ -123,6 +137,13 @@ pub fn problems_under(
     if problems.is_empty() {
         fail!("no input (*.inp, *.in, input.txt…) found under {root}", root);
     }
+    Ok(problems)
+}
+
+/// As [`problems_under`], but there may be none.
+pub fn any_problems_under(root: &Path, events: &dyn EventSink) -> Result<Vec<DiscoveredProblem>> {
+    let problems = search(root, None, events);
+    interrupt::check()?;
     Ok(problems)
 }
 

@@ -38,7 +38,7 @@ pub fn problem(tree: &Tree, dir: &Path, events: &dyn EventSink) -> DiscoveredPro
         name,
         recognition: None,
         solution: if package.solution.is_some() {
-            Solution::InPackage
+            Solution::NamedElsewhere
         } else {
             Solution::Candidates(Vec::new())
         },

@@ -1,6 +1,7 @@
 //! Results on standard output, for a person to read.
 
 mod counterexample;
+mod findings;
 mod ranking;
 mod results;
 mod scores;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use super::console::Console;
 use super::table::line;
 use super::{Reporter, Verbosity};
-use crate::base::wording::printable;
+use crate::base::wording::{listed, printable};
 use crate::base::{Locale, say};
 use crate::model::{Event, EventSink};
 use crate::os;
@@ -61,6 +62,15 @@ impl Reporter for Terminal {
             }
             Event::Moved { input, to, .. } if !is_quiet => line(say!("moved {input} to {to}", input, to)),
             Event::Times(problems) => super::times::text(problems, self.verbosity),
+            Event::ConfigUpdated { file, added } if !is_quiet => line(match added.len() {
+                0 => say!("{file} has every problem already", file),
+                count => say!(
+                    "Added {count} {count|problem|problems} to {file}: {names}",
+                    count,
+                    file,
+                    names = listed(added)
+                ),
+            }),
             Event::Text(text) => return self.console.print_result(text),
             Event::Finished(summary) if is_quiet => summary::brief(summary),
             Event::Finished(summary) => summary::full(summary, is_verbose, self.locale),

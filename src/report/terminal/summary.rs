@@ -1,10 +1,11 @@
 //! The last lines of each command.
 
+use super::findings::Findings;
 use super::results::{self, paragraph};
 use super::{ranking, scores};
 use crate::base::wording::{duration, listed, printable};
 use crate::base::{Locale, interrupt, say};
-use crate::model::{Audit, Conclusion, Place, Summary, TestResult, Verdict, by_problem};
+use crate::model::{Audit, Conclusion, Place, Score, Summary, TestResult, Verdict, by_problem};
 use crate::report::audit;
 use crate::report::marks::Marks;
 use crate::report::style::{BAD, GOOD, styled};
@@ -23,9 +24,12 @@ pub fn brief(summary: &Summary) -> String {
 
 pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
     let results = &summary.results[..];
-    let mut text = paragraph(candidates(results));
+    let findings = Findings::of(summary, is_verbose);
+    let shown = findings.results();
+    let mut text = paragraph(candidates(&shown));
     // With -v, each updated answer was named as it came.
-    let counts = |verdicts: &[Verdict]| results::counts(results, verdicts, !is_verbose);
+    let counts =
+        |verdicts: &[Verdict]| results::counts(&shown, verdicts, !is_verbose) + &findings.others(verdicts);
     match &summary.conclusion {
         Conclusion::Run { dry_run: true, .. } | Conclusion::Gen { dry_run: true } => {
             text + &counts(&STORED) + &line(say!("Dry run: nothing was stored")) + &totals(summary)
@@ -54,7 +58,10 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
         }
         Conclusion::Judge { scores, time_limits, .. } => {
             let mut notes = brief(summary);
-            notes.extend(time_limits.iter().map(|limits| scores::time_limits(limits, results)));
+            for limits in time_limits.iter().filter(|limits| findings.shows(limits.slowest_passing)) {
+                notes += &scores::time_limits(limits, results);
+            }
+            notes += &findings.others(&[]);
             notes += &read_places(results);
             notes += &backups(summary, Locale::default());
             notes += &line(match scores.iter().filter(|score| !score.is_as_expected).count() {
@@ -64,7 +71,13 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
             if scores.len() > scores::MOST_COLUMNS {
                 notes = wrapped(&notes);
             }
-            text + &scores::tables(scores, results) + &notes
+            let problem = |score: &Score| results[score.results.start].job.problem;
+            for scores in scores.chunk_by(|a, b| problem(a) == problem(b)) {
+                if findings.shows(scores[0].results.start) {
+                    text += &scores::tables(scores, results);
+                }
+            }
+            text + &notes
         }
         Conclusion::Grade { reports, .. } => match Marks::of(summary, locale) {
             Some(marks) => text + &ranking::text(marks, summary, reports) + &backups(summary, locale),

@@ -23,7 +23,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
     let limits = spec.limits();
-    package.advise(say!("the judge keeps limits on the problem's page; enter {limits} there", limits));
+    package.add_next_step(say!("the judge keeps limits on the problem's page; enter {limits} there", limits));
     let file_io = file_io(&mut package, spec);
     let checker = programs::checker(&mut package, spec)?;
     let paths = add_tests(&mut package, spec)?;
@@ -39,7 +39,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
         test_cases: cases::test_cases(&groups, &samples, &paths),
     };
     if groups::is_scored(spec.problem) {
-        package.advise(say!(
+        package.add_next_step(say!(
             "the site scales a score to the points on the problem's page; enter {total} there, and allow partial points",
             total = groups.iter().map(|group| group.points).sum::<Points>()
         ));

@@ -99,7 +99,7 @@ pub fn grader(package: &mut Package, spec: &PackageSpec) -> Result<Option<Signat
     let guard = b"#ifndef INP2OUT_GRADER_HEADER\n#define INP2OUT_GRADER_HEADER\n";
     package.add(header, [guard, declarations, b"\n#endif\n"].concat());
     package.add(entry, &entries[0].text[..]);
-    package.advise(say!(
+    package.add_next_step(say!(
         "{judge} builds every submission with {entry}, so allow only its language",
         judge,
         entry

@@ -40,7 +40,7 @@ pub fn describe(
         entries.push(say!("last, {tests} worth 0", tests = numbers(&last)));
     }
 
-    package.advise(say!(
+    package.add_next_step(say!(
         "the VNOJ site ignores init.yml, so enter in its form for test data: {entries}. Or use `pack polygon`, which the site imports whole",
         entries = Message::joined("; ", entries)
     ));

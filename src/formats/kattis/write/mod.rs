@@ -52,7 +52,7 @@ const USUAL_OUTPUT_LIMIT: u64 = 8;
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
-    package.advise(if groups::samples(spec.problem).is_empty() {
+    package.add_next_step(if groups::samples(spec.problem).is_empty() {
         say!("it has no statement; write problem_statement/problem.en.tex, and put samples in data/sample")
     } else {
         say!("it has no statement; write problem_statement/problem.en.tex")
@@ -74,7 +74,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     add_grader(&mut package, spec)?;
     package.add("problem.yaml", yaml::to_string(&settings)?);
     package.add("domjudge-problem.ini", format!("timelimit = {}\n", spec.seconds()));
-    package.advise(say!(
+    package.add_next_step(say!(
         "its limits are {limits}, but Kattis works the time out from the accepted solutions",
         limits = spec.limits()
     ));
@@ -197,7 +197,7 @@ fn add_validator(package: &mut Package, spec: &PackageSpec) {
         (None, Some(kind)) => package.add(format!("{FOLDER}validator.cpp"), cpp::validator(kind)),
         (None, None) => {
             package.add(format!("{FOLDER}validator.cpp"), cpp::ANY_INPUT);
-            package.advise(say!(
+            package.add_next_step(say!(
                 "it has no validator's source, so the one in input_validators takes every input"
             ));
         }
@@ -230,7 +230,7 @@ fn add_solution(package: &mut Package, spec: &PackageSpec) -> Result<()> {
                 if spec.interactor.is_some() { Script::default() } else { Script::through_files(spec) };
             add_scripted(package, &format!("{FOLDER}solution/"), source, script);
         }
-        None => package.advise(say!("it has no solution's source; put one in submissions/accepted")),
+        None => package.add_next_step(say!("it has no solution's source; put one in submissions/accepted")),
     }
     if spec.is_solved_with_files() {
         let InOut { input, output } = spec.file_names();

@@ -17,7 +17,7 @@ use crate::text::Comparer;
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
-    package.advise(say!("it has no statement; add one on the site"));
+    package.add_next_step(say!("it has no statement; add one on the site"));
     let testset = testset::add_tests(&mut package, spec);
     let mut writer = Writer { spec, package, resources: String::new(), assets: String::new() };
     let is_percent = writer.add_checker()?;

@@ -30,7 +30,7 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Strin
         groups.insert(place, PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new() });
     }
     if subtasks.iter().any(Group::is_worthless) {
-        package.advise(say!(
+        package.add_next_step(say!(
             "VNOJ skips every test after a failed one of 0 points; let its importer ignore those"
         ));
     }

@@ -1,0 +1,218 @@
+//! The tests of a project that no problem takes, as when a new problem has come with `git pull`.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::config::{Config, DEFAULT_FILE, FolderIndex, Keys, ProblemConfig};
+use super::discovery::{self, DiscoveredProblem, TestSet};
+use super::folder::Folder;
+use super::{Request, archives};
+use crate::base::names::folded;
+use crate::base::wording::listed;
+use crate::base::{paths, say};
+use crate::model::{Answer, EventSink, Points, Problem, Test};
+use crate::store::{Listing, archive, packed};
+
+/// The files that some problem takes, if they are inputs.
+struct Taken(FolderIndex);
+
+impl Taken {
+    fn by<'a>(problems: impl Iterator<Item = &'a ProblemConfig>) -> Self {
+        Self(FolderIndex::new(problems.map(|problem| (&problem.real_dir, &problem.keys.files))))
+    }
+
+    fn has_file(&self, real: &Path) -> bool {
+        // A folder does not reach into the archives that it holds.
+        let inside = archive::outermost(real).and_then(|archive| real.strip_prefix(archive).ok());
+        let longest_way = inside.map_or(usize::MAX, |inside| inside.iter().count());
+        let mut above = self.0.above(real);
+        above.any(|(problems, rest)| rest.iter().count() <= longest_way && !problems.of_file(rest).is_empty())
+    }
+
+    fn has_all_in(&self, real: &Path) -> bool {
+        self.0.above(real).any(|(problems, _)| problems.take_everything)
+    }
+}
+
+/// Such a folder is another project.
+fn has_own_config(folder: &Path) -> bool {
+    let file = folder.join(DEFAULT_FILE);
+    file.is_file() && std::fs::read(file).is_ok_and(|text| text.windows(9).any(|word| word == b"[[problem"))
+}
+
+impl Request {
+    /// Warns of the tests under the paths, or else in the project, that no problem takes. Returns them as problems
+    /// that have no solver.
+    pub fn untaken(&self, events: &dyn EventSink) -> Vec<Problem> {
+        let config = &self.config;
+        if config.problems.is_empty() || self.subtask.is_some() {
+            return Vec::new();
+        }
+        let mut roots = Vec::new();
+        // Any other path is a problem of its own.
+        let mut named = Vec::new();
+        for path in &self.paths {
+            let path = paths::find_at_start(Path::new(""), path);
+            if path.is_dir() && config.covers(&path) {
+                roots.push(path)
+            } else {
+                named.push(archives::real(&path))
+            }
+        }
+        if self.paths.is_empty() {
+            roots.push(if config.is_around_working_folder() {
+                ".".into()
+            } else {
+                paths::tidy(config.base())
+            });
+        }
+        let taken = Taken::by(config.problems.iter());
+        let mut seen = packed::folders(&config.state);
+        seen.extend(named);
+        let mut names: HashSet<_> = config.problems.iter().map(|problem| folded(&problem.name)).collect();
+        let mut problems = Vec::new();
+        let mut places = Vec::new();
+        for root in roots {
+            for set in self.sets_under(&root, &taken, &seen) {
+                let mut problem = ProblemConfig::new(paths::tidy(&root.join(&set.dir)), Keys::default());
+                if set.title.is_some() || config.covers(&problem.dir) {
+                    places.extend(set.inputs.iter().map(|input| paths::join(&root, input)));
+                } else {
+                    places.push(problem.dir.clone());
+                }
+                problem.name = unique(set.title.as_ref().unwrap_or(&problem.name), &mut names);
+                let folder =
+                    Folder { tests: tests_of(&root, &set), has_answers_beside: true, ..Folder::default() };
+                problems.push(self.resolve(&problem, folder));
+            }
+            seen.insert(paths::real(&root));
+        }
+        if !problems.is_empty() {
+            events.advise(say!(
+                "no problem takes {count} {count|test|tests}: {places}; `inp2out init --update` adds what the config \
+                 lacks, and `exclude` leaves it alone",
+                count = problems.iter().map(|problem| problem.tests.len()).sum::<usize>(),
+                places = listed(places)
+            ));
+        }
+        problems
+    }
+
+    /// What lies in `seen` is dealt with elsewhere.
+    fn sets_under(&self, root: &Path, taken: &Taken, seen: &BTreeSet<PathBuf>) -> Vec<TestSet> {
+        let excluded = &self.config.excluded;
+        let real_root = paths::real(root);
+        let real_out = paths::real(&self.config.out);
+        if taken.has_all_in(&real_root) {
+            return Vec::new();
+        }
+        let enters = |relative: &Path| {
+            let real = real_root.join(relative);
+            !(taken.has_all_in(&real)
+                || real == real_out
+                || real.is_symlink()
+                || excluded.has_folder(&real)
+                || self.paths.is_empty() && has_own_config(&real))
+        };
+        let is_wanted = |relative: &Path| {
+            let real = real_root.join(relative);
+            !(taken.has_file(&real)
+                || excluded.names(&real)
+                || real.ancestors().any(|path| seen.contains(path)))
+                && self.flags.files.as_ref().is_none_or(|glob| glob.matches(relative))
+        };
+        let files = Listing::of(root, enters).files.into_iter().map(|file| file.relative).collect();
+        discovery::test_sets(root, files, is_wanted)
+    }
+}
+
+impl Config {
+    /// The problems under `dir` that `init` would find, and that the config lacks. Their paths start from its folder.
+    pub fn lacking_problems(&self, dir: &Path, events: &dyn EventSink) -> Result<Vec<DiscoveredProblem>> {
+        let base = paths::tidy(self.base());
+        let real_base = &self.excluded.real_base;
+        let wanted = paths::real(dir);
+        let taken = Taken::by(self.problems.iter());
+        let mut names: HashSet<_> = self.problems.iter().map(|problem| folded(&problem.name)).collect();
+        let packages = packed::folders(&self.state);
+        let mut lacking = Vec::new();
+        for mut problem in discovery::any_problems_under(&base, events)? {
+            let real_dir = real_base.join(problem.dir());
+            let mut folders = real_dir.ancestors().take_while(|folder| folder != real_base);
+            if folders.any(|folder| {
+                self.excluded.has_folder(folder) || packages.contains(folder) || has_own_config(folder)
+            }) {
+                continue;
+            }
+            // A link may lead to the folder of a problem that is in the config.
+            let linked = paths::real(&real_dir);
+            let mut free = Vec::new();
+            for input in problem.inputs() {
+                let real = real_base.join(input);
+                let through_link = linked.join(input.strip_prefix(problem.dir()).unwrap_or(input));
+                if real.starts_with(&wanted)
+                    && !(self.excluded.names(&real) || taken.has_file(&real) || taken.has_file(&through_link))
+                {
+                    free.push(paths::join(&base, input));
+                }
+            }
+            let is_new_package =
+                problem.inputs().is_empty() && real_dir.starts_with(&wanted) && !taken.has_all_in(&linked);
+            if free.is_empty() && !is_new_package {
+                continue;
+            }
+            if free.len() < problem.inputs().len() {
+                events.advise(say!(
+                    "these tests seem to be of a problem that the config has; add them to its `files`: {inputs}",
+                    inputs = listed(free)
+                ));
+                continue;
+            }
+            problem.name = unique(&problem.name, &mut names);
+            let keys = problem.keys()?;
+            let defaults = self.defaults_for(&base.join(problem.dir()), &keys)?;
+            if defaults.solution.is_some_and(|solution| solution.file.exists()) {
+                problem.leave_out_solution();
+            }
+            lacking.push(problem);
+        }
+        Ok(lacking)
+    }
+}
+
+fn unique(name: &str, taken: &mut HashSet<String>) -> String {
+    let mut unique = name.to_owned();
+    let mut count = 1;
+    while !taken.insert(folded(&unique)) {
+        count += 1;
+        unique = format!("{name}-{count}");
+    }
+    unique
+}
+
+/// Nothing is run on these tests, so they have only their paths.
+fn tests_of(root: &Path, set: &TestSet) -> Vec<Test> {
+    let mut tests = Vec::new();
+    for (index, input) in set.inputs.iter().enumerate() {
+        let path = paths::join(root, input);
+        let answer = Answer { path: path.with_extension("out"), exists: false, is_input: false };
+        tests.push(Test {
+            relative: input.strip_prefix(&set.dir).unwrap_or(input).to_owned(),
+            size: path.metadata().ok().map(|file| file.len()),
+            input: path,
+            is_link: false,
+            index,
+            beside: answer.clone(),
+            in_out: answer,
+            other_outputs: Box::default(),
+            membership: Default::default(),
+            points: Points::ZERO,
+            time_limit: Default::default(),
+            memory_limit: 0,
+            fault: None,
+        });
+    }
+    tests
+}
