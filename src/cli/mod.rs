@@ -70,6 +70,9 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         Command::Solve { .. } | Command::Show { .. } | Command::Completions { .. } => os::exit_on_interrupt(),
         _ => os::catch_interrupts(),
     }
+    if matches!(command, Command::Run(_) | Command::Gen(_) | Command::Tidy(_) | Command::Grade(_)) {
+        crate::store::journal::make_undoable();
+    }
     match command {
         Command::Run(RunArgs { in_place, no_in_place, review, force, page, batch, tests, .. }) => {
             let dry_run = review.dry_run || review.diff;

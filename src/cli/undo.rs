@@ -1,12 +1,15 @@
 //! The flags of `undo` and `clean`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::args::VerbosityArgs;
 use crate::commands::Exit;
+use crate::commands::undo::{self as command, UndoOptions};
+use crate::load::config::OwnFolder;
 use crate::report::Reporters;
 
 #[derive(Args)]
@@ -26,8 +29,8 @@ pub struct UndoArgs {
 #[derive(Args)]
 pub struct CleanArgs {
     /// Also remove the backups that are older than this, such as 30d
-    #[arg(long, value_name = "AGE")]
-    backups: Option<String>,
+    #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
+    backups: Option<Duration>,
     #[command(flatten)]
     pub project: ProjectArgs,
 }
@@ -41,10 +44,15 @@ pub struct ProjectArgs {
     pub verbosity: VerbosityArgs,
 }
 
-pub fn undo(_: UndoArgs, _: &mut Reporters) -> Result<Exit> {
-    todo!()
+pub fn undo(UndoArgs { run, list, force, project }: UndoArgs, reporters: &Reporters) -> Result<Exit> {
+    let own = OwnFolder::find(project.config.as_deref())?;
+    if list {
+        command::list(&own, reporters)
+    } else {
+        command::undo(&own, UndoOptions { run, force, is_quiet: project.verbosity.quiet }, reporters)
+    }
 }
 
-pub fn clean(_: CleanArgs, _: &mut Reporters) -> Result<Exit> {
-    todo!()
+pub fn clean(CleanArgs { backups, project }: CleanArgs, reporters: &Reporters) -> Result<Exit> {
+    command::clean(&OwnFolder::find(project.config.as_deref())?, backups, project.verbosity.quiet, reporters)
 }

@@ -14,6 +14,7 @@ pub mod solve;
 pub mod stress;
 pub mod tidy;
 pub mod times;
+pub mod undo;
 
 use std::sync::Arc;
 use std::time::Instant;

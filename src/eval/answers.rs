@@ -1,22 +1,28 @@
 //! The last step of `run`: stores each answer.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::audit::warn_if_most_disagree;
 use super::case::{Case, TestFiles};
 use super::evaluate::Outputs;
-use crate::base::say;
+use super::orphans;
 use crate::base::wording::duration;
+use crate::base::{interrupt, say};
 use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
-use crate::store::{Origins, Store};
+use crate::store::{Manifest, Origins, PendingOutput, Store};
 use crate::text::{self, Digested, Readable, Screened};
 
 pub struct AnswerWriter<'a> {
     store: &'a Store,
+    problems: &'a [Arc<Problem>],
+    state: PathBuf,
     /// One for each problem, but none in a dry run.
     origins: Vec<Origins>,
+    /// What `gen` wrote, if the answers go beside the inputs.
+    generated: Option<Box<Manifest>>,
     /// For each problem, the answers beside the inputs that differ from the new answers in `out`.
     disagreeing: Vec<AtomicUsize>,
     /// For each problem, the old answers that were right within a tolerance, and gave way to the new ones.
@@ -25,11 +31,22 @@ pub struct AnswerWriter<'a> {
 }
 
 impl<'a> AnswerWriter<'a> {
-    pub fn new(store: &'a Store, state: &Path, problems: &[Arc<Problem>]) -> Self {
+    pub fn new(store: &'a Store, state: &Path, problems: &'a [Arc<Problem>]) -> Self {
         let load = |problem| Origins::load(problem, store.place, state);
         let origins = if store.dry_run { Vec::new() } else { problems.iter().map(load).collect() };
         let counts = || problems.iter().map(|_| 0.into()).collect();
-        Self { store, origins, disagreeing: counts(), refined: counts(), empty: 0.into() }
+        let generated =
+            (store.place == Place::Beside && !store.dry_run).then(|| Manifest::load(state).into());
+        Self {
+            store,
+            problems,
+            state: state.to_owned(),
+            generated,
+            origins,
+            disagreeing: counts(),
+            refined: counts(),
+            empty: 0.into(),
+        }
     }
 
     /// Takes note of an answer that is up to date, so that it gets the warnings that a new answer would.
@@ -59,6 +76,7 @@ impl<'a> AnswerWriter<'a> {
         let verdict = if others.is_empty() && self.keeps_stored(problem, case, test, &answer)? {
             Verdict::Unchanged
         } else {
+            self.note_generated(case.problem, test, &answer, &others)?;
             self.store.save(case.problem, test, answer)?
         };
         // The old answer stayed, and its blanks may differ. Another command may have replaced it by now.
@@ -85,6 +103,38 @@ impl<'a> AnswerWriter<'a> {
             origins.note(test, input.digest()?, text::digest(answer)?);
         }
         Ok(())
+    }
+
+    /// Lets `gen` replace these answers as it would its own.
+    fn note_generated(
+        &self,
+        problem: &Problem,
+        test: &Test,
+        answer: &PendingOutput,
+        others: &[PendingOutput],
+    ) -> io::Result<()> {
+        let Some(manifest) = &self.generated else { return Ok(()) };
+        if manifest.may_have_made(problem, test) {
+            manifest.add_answer(&test.relative_answer(), answer)?;
+            for (other, output) in test.other_outputs.iter().zip(others) {
+                manifest.add_file(&other.relative_answer(), output)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_orphans(&self, events: &dyn EventSink) {
+        for (index, problem) in self.problems.iter().enumerate() {
+            match self.origins.get(index) {
+                Some(origins) => orphans::remove(problem, origins, self.store, events),
+                None => orphans::remove(
+                    problem,
+                    &Origins::load(problem, Place::Out, &self.state),
+                    self.store,
+                    events,
+                ),
+            }
+        }
     }
 
     /// The user's answer stays if a declared checker takes it as another right answer.
@@ -121,6 +171,12 @@ impl<'a> AnswerWriter<'a> {
 
     /// Saves the origins, and warns of what is suspect but no failure.
     pub fn finish(&self, results: &[TestResult], events: &dyn EventSink) {
+        if self.store.place == Place::Out && !interrupt::requested() {
+            self.remove_orphans(events);
+        }
+        if let Some(manifest) = &self.generated {
+            manifest.finish();
+        }
         if let Some(error) = self.origins.iter().filter_map(|origins| origins.finish().err()).last() {
             events.advise(say!(
                 "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}",

@@ -48,7 +48,17 @@ impl<'a> TestWriter<'a> {
     /// Takes note of a test that is on disk as it would be made.
     pub fn keep(&self, problem: &Problem, test: &Test) -> Result<(), Failure> {
         self.note_input(problem, test, test)?;
+        self.adopt(problem, test, &test.relative, test)?;
         Ok(self.note_group(problem, test)?)
+    }
+
+    /// With no record of a test, as in a clone that lacks the manifest, what a generator would make is its own.
+    fn adopt(&self, problem: &Problem, test: &Test, relative: &Path, made: &dyn Readable) -> io::Result<()> {
+        let is_generated = test.membership.group.is_some_and(|group| problem.plan[group].is_generated());
+        if is_generated && !self.store.dry_run && self.manifest.group_of(problem, test).is_none() {
+            self.manifest.add_file(relative, made)?;
+        }
+        Ok(())
     }
 
     /// Call as soon as the input is in place.
@@ -84,6 +94,8 @@ impl<'a> TestWriter<'a> {
         let stored = &test.beside;
         let relative = test.relative_answer();
         if !is_new {
+            self.adopt(case.problem, test, &test.relative, &input)?;
+            self.adopt(case.problem, test, &relative, &answer)?;
             self.note_group(case.problem, test)?;
         }
         // Another `gen` may have written it since this one began.

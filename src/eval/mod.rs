@@ -15,6 +15,7 @@ mod generated;
 mod interactive;
 mod kept;
 mod lints;
+mod orphans;
 mod outdated;
 mod pipeline;
 mod ranking;

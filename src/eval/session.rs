@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard};
 use crate::base::sync::lock;
 use crate::model::EventSink;
 use crate::program::{Programs, Sandbox};
+use crate::store::user_cache;
 
 pub struct Session<'a> {
     /// The tool's own folder beside the tests.
@@ -18,6 +19,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(state: PathBuf, use_cache: bool, sandbox: Sandbox, events: &'a dyn EventSink) -> Self {
+        user_cache::work_for(&state);
         Self {
             state,
             use_cache,

@@ -35,7 +35,7 @@ use self::patch::Patch;
 use self::terminal::Terminal;
 use crate::base::{Locale, ToMessage};
 use crate::model::{Event, EventSink};
-use crate::store::Writer;
+use crate::store::{Writer, journal};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Verbosity {
@@ -144,6 +144,9 @@ impl EventSink for Reporters {
         }
         // The files come before the summary, which is the last line and tells of their backups.
         self.render(&self.files, &event);
+        if let Some(warning) = journal::undoable().and_then(|journal| journal.warning()) {
+            self.emit(Event::Advice(warning.into()));
+        }
         if let Event::Finished(summary) = &mut event {
             summary.backups = self.writer.as_ref().and_then(|writer| writer.backup_folder());
         }

@@ -2,13 +2,12 @@
 //!
 //! Every change to a test or an answer comes this way. So this is where a dry run stops, and where `--diff` looks.
 
-use std::fs;
 use std::io::{self, BufReader, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::journal::Action;
-use super::{NO_SUBJECT, PairLock, PendingOutput, Staged, Writer, cannot_replace, privacy};
+use super::{NO_SUBJECT, Origins, PairLock, PendingOutput, Staged, Writer, cannot_replace, privacy};
 use crate::base::paths::{folder_of, tidy};
 use crate::base::say;
 use crate::model::{Answer, Place, Problem, Test, Verdict};
@@ -137,7 +136,13 @@ impl Store {
         test: &'t Test,
         pending: PendingOutput,
     ) -> io::Result<Option<Staged<'t>>> {
-        self.stage(&test.input, pending, Some(&backup_name(problem, &test.relative)))
+        let staged = self.stage(&test.input, pending, Some(&backup_name(problem, &test.relative)))?;
+        if staged.is_some() {
+            for output in test.each_output() {
+                self.writer.journal.note_transfer(Action::Paired, &test.input, &output.beside.path)?;
+            }
+        }
+        Ok(staged)
     }
 
     /// Moves the answer beside the input to the backups.
@@ -163,14 +168,34 @@ impl Store {
         self.back_up(problem, test, &test.input, &test.relative)?;
         if test.beside.path.exists() {
             self.back_up(problem, test, &test.beside.path, &test.relative_answer())?;
-            self.writer.journal.note(Action::Removed, &test.beside.path, None)?;
+            self.writer.note_removed(&test.beside.path)?;
         }
         lock.without_answer(|| self.writer.remove(&test.input))?;
         drop(lock);
-        // Themis would take an empty folder for a test. A folder that holds anything else stays.
-        let mut folders = test.input.ancestors().skip(1).take(test.relative.iter().count() - 1);
-        let _ = folders.try_for_each(fs::remove_dir);
+        self.remove_empty_folders(&test.input, &test.relative);
         Ok(())
+    }
+
+    /// Removes an answer that `run` wrote at `relative` in the problem's `out`, and whose test is gone.
+    pub fn remove_orphan(&self, problem: &Problem, relative: &Path, origins: &Origins) -> io::Result<()> {
+        let path = problem.out.join(relative);
+        self.writer.review.remove(&path)?;
+        if self.dry_run {
+            return Ok(());
+        }
+        origins.forget(relative)?;
+        self.writer.remove_own(&path)?;
+        self.remove_empty_folders(&path, relative);
+        Ok(())
+    }
+
+    /// Themis would take an empty folder for a test. The folders above `relative` stay.
+    fn remove_empty_folders(&self, file: &Path, relative: &Path) {
+        for folder in file.ancestors().skip(1).take(relative.iter().count() - 1) {
+            if !self.writer.remove_empty_folder(folder) {
+                break;
+            }
+        }
     }
 
     fn back_up(&self, problem: &Problem, test: &Test, file: &Path, relative: &Path) -> io::Result<()> {

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::SystemTime;
 use std::{fs, io};
 
+use super::state::{BACKUPS, KEPT};
 use super::temporary;
 use crate::base::paths::folder_of;
 use crate::base::sync::lock;
@@ -13,13 +14,20 @@ use crate::os::{self, Audience};
 
 pub struct Backups {
     root: PathBuf,
+    /// Its copies are to survive a power cut.
+    must_last: bool,
     /// This command's folder, made when it is first needed.
     folder: Mutex<Option<PathBuf>>,
 }
 
 impl Backups {
     pub fn under(state: &Path) -> Self {
-        Self { root: state.join("replaced"), folder: Mutex::new(None) }
+        Self { root: state.join(BACKUPS), must_last: true, folder: Mutex::new(None) }
+    }
+
+    /// For the files that only `undo` wants.
+    pub fn kept_under(state: &Path) -> Self {
+        Self { root: state.join(KEPT), must_last: false, folder: Mutex::new(None) }
     }
 
     pub fn folder(&self) -> Option<PathBuf> {
@@ -46,22 +54,33 @@ impl Backups {
         }))
     }
 
-    /// The copy is whole and on the disk when this returns.
+    /// The copy is whole when this returns, and a backup is on the disk.
     pub fn copy(&self, path: &Path, copy: &Path) -> io::Result<()> {
         let write = || {
             fs::create_dir_all(folder_of(copy))?;
             let file = temporary::create_in(&self.root, Audience::ONLY_ME)?;
             io::copy(&mut os::open_regular(path)?, &mut file.as_file())?;
-            file.as_file().sync_all()?;
+            if self.must_last {
+                file.as_file().sync_all()?;
+            }
             // Until it is moved, no closed folder hides the copy.
             temporary::put_in_place(file, copy)?;
             Audience::EVERYONE.copy_rights(path, copy)
         };
         write().map_err(explained(|error| say!("cannot make the backup {copy}: {error}", copy, error)))?;
-        for folder in copy.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root)) {
-            os::sync_folder(folder);
+        if self.must_last {
+            for folder in copy.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root)) {
+                os::sync_folder(folder);
+            }
         }
         Ok(())
+    }
+
+    /// Gives a file that is about to lose its name another one. Copies it where there are no hard links.
+    pub fn link(&self, path: &Path, place: &Path) -> io::Result<()> {
+        let link = || fs::hard_link(path, place);
+        let linked = link().or_else(|_| fs::create_dir_all(folder_of(place)).and_then(|()| link()));
+        linked.or_else(|_| self.copy(path, place))
     }
 
     /// Copies a file or a whole folder.
@@ -94,4 +113,11 @@ impl Backups {
         }
         Ok(folder)
     }
+}
+
+/// When a command made this folder. Its name tells, since copying changes its date.
+pub fn time_of(folder: &Path) -> Option<SystemTime> {
+    let (day, rest) = folder.file_name()?.to_str()?.split_once('T')?;
+    let (time, _attempt) = rest.split_once('Z')?;
+    humantime::parse_rfc3339(&format!("{day}T{}Z", time.replace('-', ":"))).ok()
 }

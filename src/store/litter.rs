@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::state::{BACKUPS, CACHES, KEPT};
 use super::temporary;
 use crate::os::{self, Audience};
 
@@ -45,7 +46,9 @@ pub fn remove(state: &Path) {
             }
         }
     }
-    for folder in [".".into(), state.join("replaced"), state.join("cache"), std::env::temp_dir()] {
+    for folder in
+        [".".into(), state.join(BACKUPS), state.join(KEPT), state.join(CACHES), std::env::temp_dir()]
+    {
         temporary::clear_folder(&folder);
     }
 }

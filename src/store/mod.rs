@@ -5,7 +5,8 @@ pub mod archive;
 mod backup;
 mod cache;
 mod dependencies;
-mod journal;
+pub mod history;
+pub mod journal;
 mod kept;
 mod listing;
 mod litter;
@@ -20,6 +21,7 @@ pub mod record;
 mod review;
 mod rewriter;
 mod run_folder;
+pub mod state;
 mod temporary;
 pub mod timings;
 pub mod user_cache;
@@ -40,16 +42,21 @@ pub use pinned::{Pinned, changed_in_use};
 pub use review::{Change, Review};
 pub use rewriter::{NewTexts, Rewriter};
 pub use run_folder::RunFolder;
+pub use state::STATE_FOLDER;
 pub use temporary::{
     TemporaryFolder, clear_folder, create_folder_in, create_in, remove_leftovers, remove_litter, write_new,
     write_whole,
 };
-pub use writer::{NO_SUBJECT, STATE_FOLDER, Staged, Writer};
+pub use writer::{NO_SUBJECT, Staged, Writer};
 
 use crate::base::{explained, say};
 
 fn cannot_replace(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
     explained(move |error| say!("cannot replace {path}: {error}", path, error))
+}
+
+fn cannot_remove(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    explained(move |error| say!("cannot remove {path}: {error}", path, error))
 }
 
 fn cannot_write_in(folder: &Path) -> impl FnOnce(io::Error) -> io::Error {

@@ -33,7 +33,7 @@ impl<'a> PairLock<'a> {
         static QUEUES: [Mutex<()>; 64] = [const { Mutex::new(()) }; 64];
         let folder = folder_of(&test.input);
         let threads = lock(&QUEUES[hash_of(folder) as usize % QUEUES.len()]);
-        let processes = fs::create_dir_all(folder).and_then(|()| os::lock_folder(folder));
+        let processes = temporary::create_folders(folder).and_then(|()| os::lock_folder(folder));
         Ok(Self { test, _processes: processes.map_err(cannot_write_in(folder))?, _threads: threads })
     }
 

@@ -73,6 +73,7 @@ pub fn of_folder(folder: &Path, made: &Path) -> Audience {
 
 /// Makes the folder `made` if need be, as closed as the folder of tests that it stands for.
 pub fn create_folder_for(tests: &Path, made: &Path) -> io::Result<()> {
+    super::journal::note_new_folders(made)?;
     fs::create_dir_all(folder_of(made))?;
     match of_folder(tests, made).create_folder(made) {
         Err(_) if made.is_dir() => Ok(()),

@@ -31,6 +31,12 @@ pub fn label_of(path: &Path) -> Option<&str> {
     path.file_name()?.to_str()?.strip_prefix(PREFIX)?.strip_suffix(SUFFIX)
 }
 
+/// Makes a folder of the user's, and those on the way, so that `undo` knows of them.
+pub fn create_folders(folder: &Path) -> io::Result<()> {
+    super::journal::note_new_folders(folder)?;
+    fs::create_dir_all(folder)
+}
+
 /// A file in `folder`, which is made if need be. Dropping it removes it.
 pub fn create_in(folder: &Path, audience: Audience) -> io::Result<NamedTempFile> {
     let create = || {
@@ -39,7 +45,7 @@ pub fn create_in(folder: &Path, audience: Audience) -> io::Result<NamedTempFile>
     loop {
         let temporary = match create() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                fs::create_dir_all(folder).and_then(|()| create())
+                create_folders(folder).and_then(|()| create())
             }
             created => created,
         }?;

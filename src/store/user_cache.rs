@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::base::paths::real;
 use crate::base::wording::printable;
-use crate::base::{interrupt, unpacked};
+use crate::base::{hash_of, interrupt, unpacked};
 use crate::os;
 
 /// Past this size, the entries that were used longest ago are dropped.
@@ -27,6 +27,8 @@ const ARCHIVE_LOCK: &str = "archives.lock";
 const MINUTE: Duration = Duration::from_secs(60);
 
 static HAS_GROWN: AtomicBool = AtomicBool::new(false);
+/// What the names of this project's results start with.
+static PROJECT: OnceLock<String> = OnceLock::new();
 
 /// `None` if there is no folder that only this user can write in.
 pub fn folder() -> Option<&'static Path> {
@@ -49,7 +51,28 @@ pub fn has(kind: &str, key: u128) -> bool {
 }
 
 fn path_of(kind: &str, key: u128) -> Option<PathBuf> {
-    Some(folder()?.join(format!("{key:032x}.{kind}")))
+    let project = match PROJECT.get() {
+        Some(project) if kind == "results" || kind == DRY_RUN => project.as_str(),
+        _ => "",
+    };
+    Some(folder()?.join(format!("{project}{key:032x}.{kind}")))
+}
+
+/// From now on, results count as those of the project whose own folder is `state`.
+pub fn work_for(state: &Path) {
+    PROJECT.get_or_init(|| prefix_of(state));
+}
+
+/// The results that were worked out for a project. Builds are shared, and are not among them.
+pub(super) fn entries_of(state: &Path) -> Vec<PathBuf> {
+    let prefix = prefix_of(state);
+    let entries = folder().into_iter().flat_map(fs::read_dir).flatten().flatten();
+    let own = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()));
+    own.map(|entry| entry.path()).collect()
+}
+
+fn prefix_of(state: &Path) -> String {
+    format!("{:016x}-", hash_of(real(state)) as u64)
 }
 
 /// Where the file or folder for `key` is, or would be. Asking counts as using it.

@@ -1,35 +1,38 @@
 //! The one way by which a command makes, replaces or moves a file of the user's.
 //!
 //! Every file appears whole or not at all, and every change is noted in the journal first. The old file is backed up,
-//! unless the writer wrote those very bytes there itself, on the same subject. Caches and scratch folders are not the
-//! user's, and do not come this way.
+//! unless the writer wrote those very bytes there itself, on the same subject. Then it is only kept for `undo`. Caches
+//! and scratch folders are not the user's, and do not come this way.
+
+mod moves;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{fs, io};
 
 use tempfile::NamedTempFile;
 use twox_hash::XxHash3_128;
 
 use super::backup::Backups;
-use super::journal::{Action, Journal};
+use super::journal::{self, Action, Journal};
 use super::litter::{self, FoldersInUse};
 use super::manifest::Written;
-use super::{PendingOutput, cannot_replace, create_folder_in, privacy, temporary};
+use super::state::{self, STATE_FOLDER};
+use super::{PendingOutput, cannot_replace, privacy, temporary};
 use crate::base::paths::folder_of;
 use crate::base::sync::lock;
-use crate::base::{Hasher128, cannot_write, explained, hash_of, interrupt, say};
+use crate::base::{Hasher128, cannot_write, hash_of};
 use crate::os::{self, Audience};
 use crate::text::{self, Digester};
-
-/// The tool's own folder. It lies beside the config, or else in the working folder.
-pub const STATE_FOLDER: &str = ".inp2out";
 
 /// A command has one. It touches no disk until the first change.
 pub struct Writer {
     state: PathBuf,
-    pub(super) journal: Journal,
+    pub(super) journal: Arc<Journal>,
     backups: Backups,
+    kept: Backups,
+    kept_count: AtomicUsize,
     written: OnceLock<Written>,
     in_use: Mutex<FoldersInUse>,
     pub review: super::Review,
@@ -41,6 +44,12 @@ pub struct Staged<'a> {
     pub(super) path: &'a Path,
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    Change { digest: Option<u64> },
+    Log,
+}
+
 /// The subject of a file whose path says all that it is about.
 pub const NO_SUBJECT: u128 = 0;
 
@@ -50,6 +59,8 @@ impl Writer {
             state: state.to_owned(),
             journal: Journal::under(state),
             backups: Backups::under(state),
+            kept: Backups::kept_under(state),
+            kept_count: 0.into(),
             written: OnceLock::new(),
             in_use: Mutex::default(),
             review: super::Review::default(),
@@ -71,8 +82,14 @@ impl Writer {
         self.backups.folder()
     }
 
-    /// Removes the temporary files of commands that were killed.
+    /// Keeps other commands out until this one ends. Fails if one is at work.
+    pub fn work_alone(&self) -> io::Result<()> {
+        self.journal.turn.take_alone()
+    }
+
+    /// Waits for an `undo` that is at work, and removes the temporary files of commands that were killed.
     pub fn remove_litter(&self) {
+        self.journal.turn.share_if_known();
         litter::remove(&self.state);
     }
 
@@ -83,26 +100,38 @@ impl Writer {
 
     /// Makes or replaces a file. `subject` is a hash of what it is about, such as whose marks it holds.
     pub fn write(&self, path: &Path, bytes: &[u8], subject: u128, audience: Audience) -> io::Result<()> {
+        state::ignore_in_git(&self.state);
         self.will_write_in(folder_of(path));
-        let staged = self.stage_bytes(path, bytes, subject, audience)?;
-        self.note_written(path, digest_of(bytes))?;
+        let hash = XxHash3_128::oneshot(bytes);
+        let staged = Staged::holding(bytes, path, audience)?;
+        self.make_way(&staged, hash, subject, audience, Kind::Change { digest: digest_of(bytes) })?;
         staged.commit()
     }
 
     /// Fails if `path` exists.
     pub fn write_new(&self, path: &Path, bytes: &[u8], audience: Audience) -> io::Result<()> {
-        self.journal.note(Action::Made, path, digest_of(bytes))?;
-        if audience == Audience::EVERYONE && os::create_at_once(path, bytes).is_ok() {
+        self.journal.note_content(Action::Made, path, digest_of(bytes), XxHash3_128::oneshot(bytes))?;
+        let at_once = || os::create_at_once(path, bytes);
+        let in_new_folder = |_| temporary::create_folders(folder_of(path)).and_then(|()| at_once());
+        if audience == Audience::EVERYONE && at_once().or_else(in_new_folder).is_ok() {
             return Ok(());
         }
-        temporary::put_in_new_place(temporary::holding(bytes, path, audience)?, path)
+        let made = temporary::holding(bytes, path, audience)
+            .and_then(|file| temporary::put_in_new_place(file, path));
+        if made.is_err() {
+            // The file that is in the way is not this command's to take back.
+            self.journal.note(Action::NotMade, path)?;
+        }
+        made
     }
 
     /// A log alone is no change, so a command that has changed nothing else still leaves no journal.
     pub fn write_log(&self, path: &Path, bytes: &[u8], audience: Audience) -> io::Result<()> {
-        let staged = self.stage_bytes(path, bytes, NO_SUBJECT, audience)?;
+        state::ignore_in_git(&self.state);
+        let staged = Staged::holding(bytes, path, audience)?;
+        self.make_way(&staged, XxHash3_128::oneshot(bytes), NO_SUBJECT, audience, Kind::Log)?;
         if !self.journal.is_empty() {
-            self.journal.note(Action::Logged, path, None)?;
+            self.journal.note(Action::Logged, path)?;
         }
         staged.commit()
     }
@@ -120,43 +149,51 @@ impl Writer {
         let hash = content.exact_hash();
         let audience = content.audience;
         let staged = Staged { file: content.into_file().map_err(cannot_write(path))?, path };
-        match test_name {
-            None => self.make_way(&staged, hash, NO_SUBJECT, audience)?,
-            Some(name) if path.exists() => {
-                self.back_up(path, name, audience)?;
-                Audience::EVERYONE.copy_rights(path, staged.hidden_path())?;
-            }
-            Some(_) => {}
+        let Some(name) = test_name else {
+            self.make_way(&staged, hash, NO_SUBJECT, audience, Kind::Change { digest })?;
+            return Ok(staged);
+        };
+        if path.exists() {
+            self.back_up(path, name, audience)?;
+            Audience::EVERYONE.copy_rights(path, staged.hidden_path())?;
         }
-        self.note_written(path, digest)?;
+        self.note_written(path, digest, hash)?;
         Ok(staged)
     }
 
-    fn stage_bytes<'a>(
+    /// Backs up or keeps the file that `new` will replace, gives `new` its rights, and notes the change.
+    fn make_way(
         &self,
-        path: &'a Path,
-        bytes: &[u8],
+        new: &Staged,
+        hash: u128,
         subject: u128,
         audience: Audience,
-    ) -> io::Result<Staged<'a>> {
-        let file = temporary::holding(bytes, path, audience.and(privacy::of_file(path, path)))?;
-        let staged = Staged { file, path };
-        self.make_way(&staged, XxHash3_128::oneshot(bytes), subject, audience)?;
-        Ok(staged)
-    }
-
-    /// Backs up the file that `new` will replace, unless nothing would be lost, and gives `new` its rights.
-    fn make_way(&self, new: &Staged, hash: u128, subject: u128, audience: Audience) -> io::Result<()> {
+        kind: Kind,
+    ) -> io::Result<()> {
         let path = new.path;
+        let mut is_same = false;
         if path.exists() {
             let old = exact_hash(path).map_err(cannot_replace(path))?;
-            if old != hash && !self.written().has(path, content_key(old, subject)) {
+            let key = content_key(old, subject);
+            is_same = old == hash;
+            if !is_same && !self.written().has(path, key) {
                 self.back_up(path, &self.written().name_of(path), audience)?;
+            } else if !is_same && matches!(kind, Kind::Change { .. }) {
+                self.written().note_superseded(path, key)?;
+                self.keep(path, audience)?;
             }
             audience.copy_rights(path, new.hidden_path())?;
         }
         self.claim(path, hash, subject);
-        Ok(())
+        match kind {
+            Kind::Change { digest } if !is_same || path.is_symlink() => self.note_written(path, digest, hash),
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells whether the file is an answer that is as it was written.
+    pub fn has_written(&self, path: &Path) -> bool {
+        exact_hash(path).is_ok_and(|hash| self.written().has(path, content_key(hash, NO_SUBJECT)))
     }
 
     /// From now on, bytes with this `hash` at `path` need no backup.
@@ -171,79 +208,89 @@ impl Writer {
     /// Copies a file to `name` among this command's backups. The copy is on the disk when this returns.
     pub(super) fn back_up(&self, path: &Path, name: &Path, audience: Audience) -> io::Result<()> {
         let copy = self.place_for_backup(path, name, audience)?;
-        self.backups.copy(path, &copy)?;
-        self.journal.note_transfer(Action::BackedUp, path, &copy)
+        self.journal.note_transfer(Action::BackedUp, path, &copy)?;
+        self.backups.copy(path, &copy)
+    }
+
+    /// As [`Self::back_up`], for a file that will be replaced or removed with no further look at it.
+    pub(super) fn back_up_by_link(&self, path: &Path) -> io::Result<()> {
+        let place = self.place_for_backup(path, &self.written().name_of(path), Audience::EVERYONE)?;
+        self.journal.note_transfer(Action::BackedUp, path, &place)?;
+        self.backups.link(path, &place)
+    }
+
+    /// Keeps for `undo` a file that needs no backup, or the rights of a folder.
+    fn keep(&self, path: &Path, audience: Audience) -> io::Result<()> {
+        if journal::undoable().is_none() || !self.journal.begin() {
+            return Ok(());
+        }
+        let name = self.kept_count.fetch_add(1, Relaxed).to_string();
+        let place =
+            self.kept.place_for(name.as_ref(), audience.and(privacy::of_file(path, self.kept.root())))?;
+        if path.symlink_metadata()?.is_dir() {
+            fs::create_dir(&place)?;
+            Audience::EVERYONE.copy_rights(path, &place)?;
+        } else {
+            self.kept.link(path, &place)?;
+        }
+        self.journal.note_transfer(Action::Kept, path, &place)
+    }
+
+    /// A backup holds only what a link leads to, and must do if the link itself cannot be kept.
+    fn keep_if_link(&self, path: &Path) {
+        if path.is_symlink() {
+            let _ = self.keep(path, Audience::EVERYONE);
+        }
     }
 
     fn place_for_backup(&self, path: &Path, name: &Path, audience: Audience) -> io::Result<PathBuf> {
+        self.journal.begin();
         self.backups.place_for(name, audience.and(privacy::of_file(path, self.backups.root())))
     }
 
-    /// The file must have been backed up.
-    pub(super) fn remove(&self, path: &Path) -> io::Result<()> {
-        self.journal.note(Action::Removed, path, None)?;
-        fs::remove_file(path).map_err(explained(|error| say!("cannot remove {path}: {error}", path, error)))
-    }
-
-    /// Renames a file or a folder, and makes the folders on the way. Fails if `to` exists.
-    pub fn rename(&self, path: &Path, to: &Path) -> io::Result<()> {
-        if to.symlink_metadata().is_ok() {
-            return Err(say!("cannot move {path}: {to} is in the way", path, to).into());
-        }
-        self.journal.note_transfer(Action::Moved, path, to)?;
-        let moved = fs::create_dir_all(folder_of(to)).and_then(|()| os::rename(path, to));
-        moved.map_err(explained(|error| say!("cannot move {path}: {error}", path, error)))
-    }
-
-    /// Removes `folder` if it is empty, and tells whether it did.
-    pub fn remove_empty_folder(&self, folder: &Path) -> bool {
-        fs::remove_dir(folder).is_ok()
-    }
-
-    /// Renames the finished file or folder `new` to `path`. Whatever was at `path` moves to the backups.
-    pub fn install(&self, new: &Path, path: &Path, audience: Audience) -> io::Result<()> {
-        interrupt::check()?;
-        let put_new = || self.journal.note(Action::Made, path, None).and_then(|()| os::rename(new, path));
-        if path.symlink_metadata().is_err() {
-            return put_new();
-        }
-        audience.copy_rights(path, new)?;
-        let name = Path::new(path.file_name().unwrap_or_default());
-        let backup = self.place_for_backup(path, name, audience)?;
-        self.journal.note_transfer(Action::Moved, path, &backup)?;
-        // If the backups are on another disk, the old version waits here, from where one rename brings it back.
-        let aside;
-        let old = match os::rename(path, &backup) {
-            Ok(()) => backup.clone(),
-            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-                self.backups.copy_all(path, &backup)?;
-                aside = create_folder_in(folder_of(path))?;
-                let waiting = aside.path().join(name);
-                os::rename(path, &waiting)?;
-                waiting
-            }
-            Err(error) => return Err(say!("cannot move {path}: {error}", path, error).into()),
+    fn note_written(&self, path: &Path, digest: Option<u64>, hash: u128) -> io::Result<()> {
+        let Ok(old) = path.symlink_metadata() else {
+            return self.journal.note_content(Action::Made, path, digest, hash);
         };
-        let Err(error) = put_new() else { return Ok(()) };
-        if os::rename(&old, path).is_err() {
-            return Err(say!("{error}; the old one is now {old}", error, old = backup).into());
+        if old.is_symlink() {
+            self.keep_if_link(path);
         }
-        self.journal.note_transfer(Action::Moved, &backup, path).and(Err(error))
-    }
-
-    fn note_written(&self, path: &Path, digest: Option<u64>) -> io::Result<()> {
-        let action = if path.symlink_metadata().is_ok() { Action::Replaced } else { Action::Made };
-        self.journal.note(action, path, digest)
+        self.journal.note_content(Action::Replaced, path, digest, hash)
     }
 }
 
-impl Staged<'_> {
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if !self.journal.is_empty() {
+            let _ = self.journal.note(Action::Ended, &self.state); // Else the command passes for a killed one.
+        }
+    }
+}
+
+impl<'a> Staged<'a> {
+    fn holding(bytes: &[u8], path: &'a Path, audience: Audience) -> io::Result<Self> {
+        Ok(Self { file: temporary::holding(bytes, path, audience.and(privacy::of_file(path, path)))?, path })
+    }
+
     pub fn hidden_path(&self) -> &Path {
         self.file.path()
     }
 
     pub fn commit(self) -> io::Result<()> {
         temporary::put_in_place(self.file, self.path).map_err(cannot_write(self.path))
+    }
+}
+
+/// A hash of the file's exact bytes, or of where a link leads. `None` if nothing is there.
+pub(super) fn content_of(path: &Path) -> io::Result<Option<u128>> {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_symlink() => Ok(Some(hash_of(path.read_link()?))),
+        Ok(found) if found.is_file() => exact_hash(path).map(Some),
+        Ok(_) => Ok(Some(0)),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Err(error) => Err(error),
     }
 }
 

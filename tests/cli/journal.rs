@@ -35,6 +35,12 @@ fn actions_of(folder: &Folder, command: &str, code: i32) -> Vec<String> {
     for line in &lines[1..] {
         let action = line["action"].as_str().unwrap();
         let path = line["path"].as_str().unwrap().replace('\\', "/");
+        // The tests of `undo` hold these lines to account.
+        if ["kept", "paired", "made-folder", "removed-folder", "recorded", "superseded", "ended"]
+            .contains(&action)
+        {
+            continue;
+        }
         actions.insert(action.to_owned());
         match action {
             "made" | "replaced" | "removed" => {
@@ -107,11 +113,15 @@ fn a_command_that_changes_nothing_leaves_no_journal() {
 fn a_journal_that_cannot_be_written_stops_nothing() {
     transcript::leave_out(PINS_FILES);
     let folder = Folder::with(&[("p/1.inp", MAZE), (".inp2out/journal", "in the way")]);
-    folder.run("run p -t robot --strict --json").exits(0).gives(&["created"]);
+    folder
+        .run("run p -t robot --json")
+        .exits(0)
+        .gives(&["created"])
+        .complains("cannot take this command back");
 }
 
 #[test]
-fn paths_start_at_the_working_folder() {
+fn paths_start_at_the_project() {
     transcript::leave_out(PINS_FILES);
     let folder =
         Folder::with(&[("p/1.inp", MAZE), ("config.toml", "[[problem]]\ndir = 'p'\ntype = 'robot'\n")]);
@@ -119,6 +129,7 @@ fn paths_start_at_the_working_folder() {
         folder.command("run --in-place").current_dir(folder.path("p")).output().unwrap().status.success()
     );
     let lines = journal(&folder, 1);
-    assert_eq!(lines[0]["folder"], "p");
-    assert_eq!(folder.read(folder.path("p").join(lines[1]["path"].as_str().unwrap())), "2\n");
+    assert_eq!(lines[0]["folder"], "");
+    let made = lines.iter().find(|line| line["action"] == "made").unwrap();
+    assert_eq!(folder.read(made["path"].as_str().unwrap()), "2\n");
 }

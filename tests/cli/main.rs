@@ -82,6 +82,7 @@ mod times;
 mod toolchains;
 mod tools;
 mod transcript;
+mod undo;
 mod verdicts;
 #[cfg(windows)]
 mod windows;

@@ -283,3 +283,27 @@ fn old_origins_that_cannot_be_moved_stay_with_no_warning() {
     after.retain(|name, _| !name.starts_with("earlier/"));
     assert_eq!(after, before);
 }
+
+#[test]
+fn old_backups_are_listed_and_restored_by_force() {
+    for (release, backups) in
+        [(FIRST, "2026-12-25T18-49-18Z"), (SECOND, "2026-12-29T21-44-00Z"), (THIRD, "2026-12-29T23-24-47Z")]
+    {
+        let folder = release.folder();
+        let before = release.generated_files(&folder);
+        folder.run("undo --list").exits(0).prints(backups);
+        folder.run("undo").exits(1).complains("--force");
+        assert_eq!(release.generated_files(&folder), before);
+        folder.run(&format!("undo {backups} --force")).exits(0);
+        assert_eq!(
+            folder.snapshot("maze/Test01"),
+            folder.snapshot(&format!("{BACKUPS}/{backups}/maze/Test01"))
+        );
+        let input = "maze/Test01/maze.INP";
+        assert_eq!(release.new_backups(&folder)[input], before[input]);
+        assert!(!folder.run("undo --list").exits(0).stdout.contains(backups));
+    }
+    let folder = SECOND.folder();
+    folder.run("undo 2026-12-29T21-44-02Z --force").exits(0);
+    assert_eq!(folder.snapshot("")["old.zip"], folder.snapshot(BACKUPS)["2026-12-29T21-44-02Z/old.zip"]);
+}

@@ -76,7 +76,7 @@ pub fn free_space(folder: &Path) -> Option<u64> {
 }
 
 /// Makes a new file appear whole with one change to its folder, where a temporary name takes three.
-/// Fails if the name is taken, or the system cannot do it.
+/// Fails if the name is taken, the folder is missing, or the system cannot do it.
 #[cfg(target_os = "linux")]
 pub fn create_at_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
     use std::io::Write;
@@ -84,8 +84,7 @@ pub fn create_at_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
     use rustix::fs::{AtFlags, CWD, linkat};
     let folder = crate::base::paths::folder_of(path);
-    let open = || File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder);
-    let mut file = open().or_else(|_| fs::create_dir_all(folder).and_then(|()| open()))?;
+    let mut file = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder)?;
     file.write_all(bytes)?;
     Ok(linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }

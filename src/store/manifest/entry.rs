@@ -140,6 +140,33 @@ impl Entries {
         }
     }
 
+    /// A test loses its group, whichever that is by now.
+    pub fn remove(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Generated(hash) => _ = self.generated.remove(hash),
+            Entry::Planned { test, .. } => _ = self.planned.remove(test),
+            Entry::Answer(answer) => _ = self.answers.remove(answer),
+            Entry::Written { path, .. } => _ = self.written.remove(path),
+            Entry::Data(data) => _ = self.data.remove(data),
+        }
+    }
+
+    pub fn answers_at(&self, path: u64) -> impl Iterator<Item = &AnswerEntry> {
+        let later = self.answers.range(AnswerEntry { path, ..AnswerEntry::default() }..);
+        later.take_while(move |entry| entry.path == path)
+    }
+
+    /// The entries of a test that `new` may take the place of.
+    pub fn rivals(&self, new: &Entry) -> Vec<Entry> {
+        match new {
+            &Entry::Planned { test, .. } => {
+                self.planned.get(&test).map(|&group| Entry::Planned { test, group }).into_iter().collect()
+            }
+            Entry::Answer(answer) => self.answers_at(answer.path).cloned().map(Entry::Answer).collect(),
+            Entry::Generated(_) | Entry::Written { .. } | Entry::Data(_) => Vec::new(),
+        }
+    }
+
     pub fn has(&self, entry: &Entry) -> bool {
         match entry {
             Entry::Generated(hash) => self.generated.contains(hash),

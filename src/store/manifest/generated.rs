@@ -12,6 +12,7 @@ use crate::base::Hasher128;
 use crate::base::names::{folded, with_slashes};
 use crate::base::sync::lock;
 use crate::model::{InputSource, Problem, Test};
+use crate::store::PendingOutput;
 use crate::text::{self, Readable};
 
 /// The manifest as it was last seen on the disk.
@@ -91,6 +92,18 @@ impl Manifest {
 
     pub fn add_file(&self, relative: &Path, content: &dyn Readable) -> io::Result<()> {
         self.add(Entry::Generated(file_key(relative, hash_with_lf(content)?)))
+    }
+
+    /// As [`Self::add_file`], for an answer that is about to be stored. It is not read again.
+    pub fn add_answer(&self, relative: &Path, answer: &PendingOutput) -> io::Result<()> {
+        self.add(Entry::Generated(file_key(relative, answer.exact_hash())))
+    }
+
+    /// False if `gen` never wrote this test. It reads no file.
+    pub fn may_have_made(&self, problem: &Problem, test: &Test) -> bool {
+        // The first release recorded no groups.
+        let has_no_groups = self.known.planned.is_empty() && !self.known.generated.is_empty();
+        has_no_groups || self.group_of(problem, test).is_some()
     }
 
     pub fn group_of(&self, problem: &Problem, test: &Test) -> Option<PlanGroup> {

@@ -24,7 +24,8 @@ use self::generated::Latest;
 pub use self::generated::group_keys;
 pub use self::origins::{Origin, Origins};
 pub use self::written::Written;
-use super::{cannot_write_in, temporary};
+use super::journal::{self, Action};
+use super::{STATE_FOLDER, cannot_write_in, temporary};
 use crate::base::cannot_write;
 use crate::base::paths::folder_of;
 use crate::base::sync::lock;
@@ -77,6 +78,9 @@ impl Manifest {
 
     fn add(&self, entry: Entry) -> io::Result<()> {
         let mut line = if self.known.has(&entry) { None } else { Some(entry.line()) };
+        if line.is_some() && !matches!(entry, Entry::Written { .. }) {
+            self.note_new(&entry)?;
+        }
         let mut added = lock(&self.added);
         if matches!(entry, Entry::Data(_)) && added.entries.has(&entry) {
             line = None;
@@ -95,6 +99,41 @@ impl Manifest {
         Ok(())
     }
 
+    /// Tells the journal what `undo` must take out of the manifest, and what it must put back.
+    fn note_new(&self, entry: &Entry) -> io::Result<()> {
+        for old in self.known.rivals(entry) {
+            self.note(Action::Superseded, &old)?;
+        }
+        self.note(Action::Recorded, entry)?;
+        match journal::undoable() {
+            // No change to a file follows a test's group, so no later line would take this one along.
+            Some(journal) if matches!(entry, Entry::Planned { .. }) => journal.flush(),
+            _ => Ok(()),
+        }
+    }
+
+    fn note(&self, action: Action, entry: &Entry) -> io::Result<()> {
+        journal::undoable().map_or(Ok(()), |journal| journal.note_record(action, &self.home, &entry.line()))
+    }
+
+    /// Takes lines out of the manifest in the folder `home`, and puts others in.
+    pub(super) fn amend(home: &Path, taken: &BTreeSet<String>, put: &[String]) -> io::Result<()> {
+        if put.is_empty() && (taken.is_empty() || !home.is_dir()) {
+            return Ok(());
+        }
+        Self::open(home.to_owned(), Vec::new()).write_merged(&Entries::default(), |entries, _| {
+            for entry in taken.iter().filter_map(|line| Entry::parse(line)) {
+                entries.remove(&entry);
+            }
+            entries.extend(put.iter().filter_map(|line| Entry::parse(line)));
+        })?;
+        // A manifest that the undone command began is gone with its last line.
+        let _ = fs::remove_file(home.join(merged_name("")));
+        let mut own = home.ancestors().take_while(|folder| folder.iter().any(|name| name == STATE_FOLDER));
+        let _ = own.try_for_each(fs::remove_dir);
+        Ok(())
+    }
+
     /// A merge removes only the files that nobody holds. If it has taken this command's file in, another is made.
     fn own_file(&self, added: &mut Added) -> io::Result<File> {
         static MADE: AtomicUsize = AtomicUsize::new(0);
@@ -108,7 +147,7 @@ impl Manifest {
             {
                 return Ok(file);
             }
-            fs::create_dir_all(&self.home)?;
+            temporary::create_folders(&self.home)?;
             let made =
                 tempfile::Builder::new().prefix(UNMERGED).make_in(&self.home, |path| File::create_new(path));
             let (file, path) = made?.keep()?;
@@ -122,6 +161,9 @@ impl Manifest {
     fn merge(&self, prune: impl FnOnce(&mut Entries, &Entries)) -> io::Result<()> {
         let added = std::mem::take(&mut *lock(&self.added));
         drop(added.file);
+        if let Some(journal) = journal::undoable() {
+            journal.flush()?;
+        }
         if added.has_new {
             return self.write_merged(&added.entries, prune);
         }
@@ -142,8 +184,7 @@ impl Manifest {
         entries.extend(added.iter());
         prune(&mut entries, added);
         let lines: String = entries.iter().map(|entry| entry.line()).collect();
-        // Named by its content: equal runs leave equal folders, and the folders of several machines can be joined.
-        let merged = self.home.join(format!("{:016x}", XxHash3_64::oneshot(lines.as_bytes())));
+        let merged = self.home.join(merged_name(&lines));
         let file = temporary::holding(lines.as_bytes(), &merged, Audience::EVERYONE)?;
         // Answers can be made again after a power cut, but nothing else tells which tests `gen` wrote.
         let must_last = !entries.generated.is_empty();
@@ -165,6 +206,11 @@ impl Manifest {
         }
         Ok(())
     }
+}
+
+/// Named by its content: equal runs leave equal folders, and the folders of several machines can be joined.
+fn merged_name(lines: &str) -> String {
+    format!("{:016x}", XxHash3_64::oneshot(lines.as_bytes()))
 }
 
 /// The oldest part comes first, so that the later of two entries for a test counts.

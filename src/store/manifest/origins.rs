@@ -8,7 +8,7 @@ mod carry;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use twox_hash::XxHash3_64;
 
@@ -16,8 +16,10 @@ use super::entry::{AnswerEntry, DataEntry};
 use super::{Entry, Manifest};
 use crate::base::names::{folded, with_slashes};
 use crate::base::paths::{self, folder_of};
+use crate::base::sync::lock;
 use crate::base::wording::printable;
 use crate::model::{Place, Problem, Test};
+use crate::store::journal::Action;
 use crate::store::{Pinned, STATE_FOLDER, archive};
 use crate::text;
 
@@ -45,6 +47,7 @@ pub struct Origins {
     data: OnceLock<DataEntry>,
     /// The digests of each input and its answer in this folder, at whatever path.
     pairs: OnceLock<HashSet<(u64, u64)>>,
+    forgotten: Mutex<Vec<AnswerEntry>>,
 }
 
 impl Origins {
@@ -65,14 +68,14 @@ impl Origins {
             manifest,
             data: OnceLock::new(),
             pairs: OnceLock::new(),
+            forgotten: Mutex::default(),
         }
     }
 
     /// The origin of the test's answer.
     pub fn of(&self, test: &Test) -> io::Result<Origin> {
         let path = self.path_digest(test);
-        let later = self.manifest.known.answers.range(AnswerEntry { path, ..AnswerEntry::default() }..);
-        let entries: Vec<_> = later.take_while(|entry| entry.path == path).collect();
+        let entries: Vec<_> = self.manifest.known.answers_at(path).collect();
         if entries.is_empty() {
             return Ok(Origin::Unrecorded);
         }
@@ -114,9 +117,43 @@ impl Origins {
         let _ = self.manifest.add(Entry::Answer(entry)); // `finish` writes the entry again, and tells of a failure.
     }
 
-    /// Merges the manifest, without the entries of answers that have been replaced.
+    /// Tells whether some answer of this folder belongs to none of the problem's tests.
+    pub fn has_other_answers(&self) -> bool {
+        let mut here =
+            self.manifest.known.answers.iter().filter(|entry| entry.folder == self.folder).peekable();
+        if here.peek().is_none() {
+            return false;
+        }
+        let paths: HashSet<_> = self.problem.tests.iter().map(|test| self.path_digest(test)).collect();
+        here.any(|entry| !paths.contains(&entry.path))
+    }
+
+    /// The digest of the input of this folder that the answer at `relative` in `out` was made for, if it is unedited.
+    pub fn input_of(&self, relative: &Path) -> Option<u64> {
+        let mut entries = self.manifest.known.answers_at(digest_of_path(relative)).peekable();
+        entries.peek()?;
+        let answer = text::digest(&self.problem.out.join(relative).as_path()).ok()?;
+        entries.find(|entry| entry.answer == answer && entry.folder == self.folder).map(|entry| entry.input)
+    }
+
+    /// Drops the entries of an answer that is no longer at `relative`.
+    pub fn forget(&self, relative: &Path) -> io::Result<()> {
+        for entry in self.manifest.known.answers_at(digest_of_path(relative)) {
+            self.manifest.note(Action::Superseded, &Entry::Answer(entry.clone()))?;
+            lock(&self.forgotten).push(entry.clone());
+            lock(&self.manifest.added).has_new = true;
+        }
+        Ok(())
+    }
+
+    /// Merges the manifest, without the entries of answers that have been replaced or removed.
     pub fn finish(&self) -> io::Result<()> {
-        self.manifest.merge(|all, added| self.drop_outdated(&mut all.answers, &added.answers))
+        self.manifest.merge(|all, added| {
+            for entry in lock(&self.forgotten).iter() {
+                all.answers.remove(entry);
+            }
+            self.drop_outdated(&mut all.answers, &added.answers);
+        })
     }
 
     /// The digest of an input together with the problem's other input files.
@@ -126,10 +163,9 @@ impl Origins {
         beside.fold(input, |all, file| with_file(all, &file))
     }
 
-    /// Blind to case, since on Windows such paths are one file.
     fn path_digest(&self, test: &Test) -> u64 {
         let path = if self.place == Place::Out { test.relative_in_out() } else { test.relative_answer() };
-        XxHash3_64::oneshot(folded(with_slashes(&path)).as_bytes())
+        digest_of_path(&path)
     }
 
     fn pairs(&self) -> &HashSet<(u64, u64)> {
@@ -172,6 +208,11 @@ impl Origins {
             }
         }
     }
+}
+
+/// Blind to case, since on Windows such paths are one file.
+fn digest_of_path(path: &Path) -> u64 {
+    XxHash3_64::oneshot(folded(with_slashes(path)).as_bytes())
 }
 
 /// Takes the version of the file that the solution was given.

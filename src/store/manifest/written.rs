@@ -1,5 +1,6 @@
 //! The exact bytes that were last written at each path, by which the writer knows its own untouched files.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use twox_hash::XxHash3_64;
@@ -7,6 +8,7 @@ use twox_hash::XxHash3_64;
 use super::{Entry, Manifest};
 use crate::base::names::with_slashes;
 use crate::base::paths::{folder_of, real};
+use crate::store::journal::Action;
 
 pub struct Written {
     manifest: Manifest,
@@ -32,6 +34,11 @@ impl Written {
     /// A failure loses nothing: a file with no entry is backed up.
     pub fn add(&self, path: &Path, content: u64) {
         let _ = self.manifest.add(self.entry(path, content));
+    }
+
+    /// Lets `undo` bring the entry back with its file. It leaves the other entries, since it leaves the logs.
+    pub fn note_superseded(&self, path: &Path, content: u64) -> io::Result<()> {
+        self.manifest.note(Action::Superseded, &self.entry(path, content))
     }
 
     /// A path that is the same from whichever folder the command is given. It has no root and no `..`.

@@ -19,18 +19,14 @@ impl Origins {
         if known.answers.is_empty() {
             return Ok(());
         }
-        let answers_at = |path| {
-            let later = known.answers.range(AnswerEntry { path, ..AnswerEntry::default() }..);
-            later.take_while(move |entry| entry.path == path)
-        };
         let old_answer = text::digest(test.answer(self.place))?;
         let new_answer = text::digest(answer)?;
         let old_input = self.with_other_inputs(test, text::digest(test)?);
         let new_input = self.with_other_inputs(test, text::digest(input)?);
         let path = self.path_digest(moved);
-        let mut entries: Vec<_> = answers_at(self.path_digest(test)).cloned().collect();
+        let mut entries: Vec<_> = known.answers_at(self.path_digest(test)).cloned().collect();
         // An answer with no entry must not be taken for an equal answer that was made for its new path.
-        if entries.is_empty() && answers_at(path).any(|entry| entry.answer == new_answer) {
+        if entries.is_empty() && known.answers_at(path).any(|entry| entry.answer == new_answer) {
             let input = self.data().with_input(old_input);
             entries.push(AnswerEntry { path, input, answer: old_answer, folder: self.folder.clone() });
         }
