@@ -107,9 +107,12 @@ fn gaps_close_in_every_layout() {
         for name in names(before) {
             folder.write(format!("p/{name}"), format!("{name}\n"));
         }
+        let first = folder.snapshot("p");
         folder.run("tidy p --renumber").exits(0);
         let texts = names(before).into_iter().map(|name| format!("{name}\n").into_bytes());
         assert_eq!(folder.snapshot("p"), names(after).into_iter().zip(texts).collect());
+        folder.run("undo").exits(0);
+        assert_eq!(folder.snapshot("p"), first);
     }
 }
 
