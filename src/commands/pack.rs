@@ -37,10 +37,10 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     if !destination.is_zip() {
         overwrites::check_outside_tests(&path, &problems, config)?;
     }
-    // Every test must have an answer, and a built-in checker must take it.
+    // Every test must pass the validator and have an answer, and a built-in checker must take that.
     let steps = Steps {
         seed: None,
-        validation: Validation::None,
+        validation: Validation::Program,
         inspection: Inspection::None,
         answer: AnswerSource::Stored,
         output: Some(OutputSource::Stored),

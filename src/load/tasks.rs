@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::config::{Config, DEFAULT_FILE, Keys, TakenNames, default_name};
+use super::discovery::DiscoveredProblem;
 use super::folder::{extra_folders, is_backup, original_path, path_key};
 use super::{ProblemConfig, Request, archives, discovery};
 use crate::base::names::{folded, matches_any};
 use crate::base::wording::{listed, printable};
-use crate::base::{cannot_read_folder, fail, paths};
+use crate::base::{cannot_read_folder, fail, paths, say};
 use crate::model::EventSink;
 use crate::store::{Listing, archive};
 use crate::{formats, os};
@@ -103,7 +104,8 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
     let config_file = discovery::config_file_for(dir);
     let base = config_file.parent().unwrap_or(Path::new(""));
     let mut problems = Vec::new();
-    for found in discovery::problems_under(dir, Some(class), events)? {
+    let all = discovery::problems_under(dir, Some(class), events)?;
+    for found in &all {
         if found.checkers().len() > 1 {
             fail!(
                 "any of {checkers} could be a checker; run `inp2out init {dir}`, and choose one in the config that it writes",
@@ -111,12 +113,19 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
                 dir = os::shell_word(&printable(dir))
             );
         }
-        problems.push(ProblemConfig::configured(found.keys()?, base)?);
+        if all.iter().any(|problem| is_mistyped_test(found, problem)) {
+            continue;
+        }
+        let mut keys = found.keys()?;
+        if all.iter().any(|odd| is_mistyped_test(odd, found)) {
+            keys.files = None;
+        }
+        problems.push(ProblemConfig::configured(keys, base)?);
     }
     let found = problems.len();
     let emptied = without_inputs(dir, class, &problems);
     join_layouts(&mut problems);
-    drop_copies(dir, &mut problems);
+    drop_copies(dir, &mut problems, events);
     if problems.len() < found {
         restore_names(&mut problems);
     }
@@ -126,6 +135,19 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
         names.take(problem)?;
     }
     Ok(problems)
+}
+
+/// Whether `odd` is only a test of `problem` under another name, as `Test04/SUN.INP` is beside `Test03/SUM.INP`.
+fn is_mistyped_test(odd: &DiscoveredProblem, problem: &DiscoveredProblem) -> bool {
+    let ([odd], inputs @ [_, _, ..]) = (odd.inputs(), problem.inputs()) else {
+        return false;
+    };
+    let Some(folder) = odd.parent().filter(|folder| folder.parent() == Some(problem.dir())) else {
+        return false;
+    };
+    let unnumbered = |folder: &Path| folded(folder).replace(char::is_numeric, "");
+    let mut siblings = inputs.iter().filter_map(|input| input.parent());
+    siblings.all(|sibling| sibling != folder && unnumbered(sibling) == unnumbered(folder))
 }
 
 /// The folders in `dir` that have Themis settings or test folders with answers, and have lost every input.
@@ -175,7 +197,7 @@ fn join_layouts(problems: &mut Vec<ProblemConfig>) {
 }
 
 /// Drops the backups of other problems, and the packages that lie in a problem and repeat its tests.
-fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>) {
+fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>, events: &dyn EventSink) {
     let root = archives::real(root);
     let dirs: BTreeSet<_> = problems.iter().map(|problem| problem.real_dir.clone()).collect();
     let key = |dir: &Path| path_key(dir.strip_prefix(&root).unwrap_or(dir));
@@ -199,7 +221,13 @@ fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>) {
             copies.extend(extra_folders(&config, &files).into_iter().map(|folder| dir.join(folder)));
         }
     }
-    problems.retain(|problem| !problem.real_dir.ancestors().any(|dir| copies.contains(dir)));
+    let dropped =
+        problems.extract_if(.., |problem| problem.real_dir.ancestors().any(|dir| copies.contains(dir)));
+    // What lies inside a problem is told of with that problem.
+    let is_outside = |copy: &ProblemConfig| !copy.real_dir.ancestors().skip(1).any(|dir| dirs.contains(dir));
+    for copy in dropped.filter(is_outside) {
+        events.advise(say!("{dir} is passed over as a copy of another problem", dir = copy.dir));
+    }
 }
 
 /// A problem that was renamed for a namesake gets its folder's name back, once the namesake is gone.

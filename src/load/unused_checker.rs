@@ -10,6 +10,8 @@ use crate::model::{CheckerSpec, Doubt, Problem};
 use crate::program::{BuildSpec, Program, Purpose, is_source};
 
 const JURY_WORDS: [&str; 6] = ["checker", "check", "chk", "trinhcham", "interactor", "interact"];
+/// These words count only in the name of a source, whose text can tell more.
+const WEAK_WORDS: [&str; 9] = ["cham", "chấm", "verif", "compar", "cmp", "scor", "spj", "judge", "grad"];
 
 /// A comparer that the user has named settles it. One in Themis settings may be only that program's default.
 pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
@@ -39,10 +41,15 @@ pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
     files.retain(|file| {
         let stem = stem(file);
         stem != name
-            && JURY_WORDS.iter().any(|word| stem.contains(word))
+            && JURY_WORDS.iter().chain(&WEAK_WORDS).any(|word| stem.contains(word))
             && (!is_shared || stem.contains(&name))
     });
     let mut found = Vec::new();
+    // A contest may keep its checkers together, each under the name of its problem.
+    for folder in ["checkers", "checker", "interactors"] {
+        let sources = entries(&paths::find(folder_of(&problem.dir), folder.as_ref())).into_iter();
+        found.extend(sources.filter(|file| stem(file) == name && is_source(file) && may_judge(file)));
+    }
     for file in &files {
         // Nothing but its name tells a program that has no source from the solution of `CHECKPRIME`.
         let rest = stem(file).replace(&name, "");

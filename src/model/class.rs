@@ -40,6 +40,10 @@ pub enum Remark {
     },
     /// It has another contestant's name in brackets.
     Anothers(PathBuf),
+    /// The `other` contestant has a like name, and worked only on the days that this one did not.
+    MayBeSame {
+        other: String,
+    },
     /// The `inner` folders may be those of several contestants.
     MayBeSeveral {
         folder: PathBuf,
@@ -98,6 +102,10 @@ impl ToMessage for Remark {
                 problems = listed(problems)
             ),
             Self::Anothers(file) => say!("{file} has another contestant's name; rename it, or move it", file),
+            Self::MayBeSame { other } => say!(
+                "{other} may be the same contestant on another day; give one person one name and one room, and two people two names",
+                other
+            ),
             Self::MayBeSeveral { folder, inner } => say!(
                 "{inner} may be the work of one contestant or of several; move the sources into {folder}, or move these folders out of it",
                 inner = listed(inner),

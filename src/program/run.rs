@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, PathBuf};
 
 use super::crash::{self, crash, last_lines};
+use super::languages::lacking;
 use super::observe::Observer;
 use super::runnable::Runnable;
 use super::{Program, Scratch, sandbox, soundness, trouble};
@@ -36,6 +37,8 @@ pub struct Execution {
     pub claims_success: bool,
     /// What the sandbox has kept from the program. Then a failure is no verdict.
     pub hindrance: Option<Message>,
+    /// What a judged program has missed, and the contest's machine may have.
+    lack: Option<Message>,
 }
 
 impl Program {
@@ -145,7 +148,18 @@ impl Program {
         if exit != Ok(0) {
             hindrance = hindrance.or_else(|| missed.named_in(&stderr.tail(), self.spec.home.is_some()));
         }
-        Ok(Execution { exit, usage, read_stdin, written, was_watched, stderr, claims_success, hindrance })
+        let lack = if self.spec.is_judged && exit != Ok(0) { lacking::for_run(&stderr.tail()) } else { None };
+        Ok(Execution {
+            exit,
+            usage,
+            read_stdin,
+            written,
+            was_watched,
+            stderr,
+            claims_success,
+            hindrance,
+            lack,
+        })
     }
 
     fn confinement(&self, runnable: &Runnable, scratch: &Scratch) -> Confinement {
@@ -220,6 +234,9 @@ impl Execution {
         if let Some(finding) = self.hindrance.clone() {
             return Failure::new(Verdict::IoError, Reason::Hindered(finding))
                 .with_stderr(self.shown_errors());
+        }
+        if let Some(lack) = self.lack.clone() {
+            return Failure::new(Verdict::IoError, lack);
         }
         if matches!(ending, Ending::ExitCode(_))
             && !self.shows_exception()

@@ -61,6 +61,8 @@ fn contestants_are_never_merged_and_never_split() {
         (ONE_DAY, "001/P.py+, 001/002/Q.py>", "001,1, 002,,1"),
         (ONE_DAY, "X/1[an][P].py+, X/2[vy][Q].py>, ha/[an][P].py+, ha/Q.py>", "an,1, ha,?,1 vy,,1"),
         (ONE_DAY, "Day 1/an/P.py+, Day 2/AN/Q.py>, Day 1/vy/P.py+, Day 2/vy/P.py>", "an,1,1 vy,?,"),
+        (ONE_DAY, "X/HS01/P.py+, X/HS02/P.py+, Y/HS01/Q.py>, Y/HS02/Q.py>", "HS01,1,1 HS02,1,1"),
+        (ONE_DAY, "Day 1/Hà/P.py+, Day 2/Ha/Q.py>, Day 2/vy/Q.py>", "Ha,?,? Hà,?,? vy,,1"),
         (ONE_DAY, "P/an/P.py+, Q/an/Q.py>", "an,1,1"),
         (
             ONE_DAY,

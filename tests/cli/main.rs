@@ -5,6 +5,7 @@ mod archive_files;
 mod archives;
 #[cfg(unix)]
 mod backups;
+#[cfg(unix)]
 mod builds;
 mod cache;
 mod candidates;

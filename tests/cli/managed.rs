@@ -1,7 +1,5 @@
 //! Java and Python behave as they do alone, and give a whole answer or none.
 
-use std::collections::BTreeSet;
-
 use crate::folder::Folder;
 use crate::run::Finish;
 use crate::tools::has;
@@ -160,7 +158,7 @@ if __name__ == '__main__':
             let folder = Folder::with(&[(name, source), ("s.py", "print(input())")]);
             folder.run(&format!("gen p -s s.py --generator {name} --count 1 --strict")).exits(0);
             let input = folder.read("p/Test01/p.INP");
-            assert_eq!(BTreeSet::from_iter(input.lines()).len(), 9, "{name}: {input}");
+            assert_eq!(std::collections::BTreeSet::from_iter(input.lines()).len(), 9, "{name}: {input}");
         }
     }
 }

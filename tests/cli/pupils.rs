@@ -58,6 +58,7 @@ fn other_work_hides_no_module_of_python() {
         ("ok", &[("SUM.py", "import queue as q\nprint(q.three())"), ("queue.py", own)]),
         ("ok", &[("SUM.py", "from bisect import *\nprint(three())"), ("bisect.py", own)]),
         ("crashed", &[("SUM.py", "import mathh")]),
+        (if cfg!(windows) { "ok" } else { "io-error" }, &[("SUM.py", "import msvcrt\nprint(3)")]),
     ];
     grades("python3", works);
     if has("python3") {

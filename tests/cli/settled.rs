@@ -1,6 +1,7 @@
 //! All the tests, or no marks.
 
 use crate::folder::{Folder, MAZE};
+use crate::run::Finish;
 use crate::tools::has;
 use crate::transcript;
 
@@ -45,6 +46,10 @@ const REFUSED: &[(&str, &str, &str, &str)] = &[
     (THEMIS, "T2~-~Copy/p.inp=8 T2~-~Copy/p.out", "named as a copy", ""),
     (THEMIS, "p_checker.py=CHECKER", "is not used", "--checker lines"),
     (THEMIS, "checker/main.py=CHECKER", "is not used", "--checker lines"),
+    (THEMIS, "spj.py=CHECKER", "is not used", "--checker lines"),
+    (THEMIS, "../checkers/P.py=CHECKER", "is not used", "--checker lines"),
+    (THEMIS, "T3.zip", "in archives of their own", ""),
+    ("A/T1/A.inp A/T1/A.out", "B/T1/B.inp B/T1/B.out", "several problems", ""),
     (THEMIS, "CheckP.exe", "is not used", "--checker words"),
     (FLAT, "k/problem.yaml=name:~k k/data/secret/1.in=8 k/data/secret/1.ans", "would not be used", ""),
     ("problem.yaml=name:~k data/secret/1.in data/secret/1.ans", "data/secret/2.ans", "answer has no input", ""),
@@ -71,6 +76,7 @@ fn clutter_and_copies_leave_the_two_tests() {
         (THEMIS, "p.out an/p.out T1/brute.out desktop.ini check.py=STRESS T1/K.IN"),
         (THEMIS, "p.inp=1 p.out=2 input.txt output.txt code/p.inp code/p.py sample.inp"),
         (THEMIS, "T1~-~Bản~sao/p.inp T1~copy~2/p.inp T2~(2)/p.inp Copy~of~T2/p.inp T2/p~-~Copy~(3).inp"),
+        (THEMIS, "T1~-~копия/p.inp T2~-~Kopie/p.inp Ví~dụ/p.inp TestMau/p.inp"),
         (THEMIS, "backup/T1/p.inp=8 backup/T9/p.out T2_old/p.inp=8 __MACOSX/T1/p.inp"),
         (FLAT, "a.out 1.ans=7~ 1_brute.out mine/3.out 2~-~Copy.in 2~-~Copy.out p.inp p.out"),
         (FLAT, "k/problem.yaml=name:~k k/data/secret/1.in k/data/secret/1.ans"),
@@ -94,10 +100,29 @@ fn an_answer_beside_its_input_is_known_to_be_outdated() {
         folder.run(writer).exits(0);
         folder.write(input, "4 2\n.#..\n....\n");
         folder.run("pack dmoj p --to d").exits(2).complains("was made for another input");
+        let mut inside = folder.command("pack dmoj . --to ../d");
+        inside.current_dir(folder.path("p")).finish().exits(2).complains("was made for another input");
         folder.run("run p -t robot --in-place").exits(0);
         folder.run("pack dmoj p --to p/d").exits(2).complains("would be taken for more tests");
         folder.run("pack dmoj p --to d").exits(0);
     }
+}
+
+#[test]
+fn odd_names_take_no_test_and_no_problem_away() {
+    transcript::leave_out("the marks say it all");
+    if !has("python3") {
+        return;
+    }
+    let tests = "A/T1/A A/T2/A A/T3/S COPY/T1/COPY COPY/T2/COPY SAMPLE/T1/SAMPLE SAMPLE/T2/SAMPLE".split(' ');
+    let folder = with(&tests.map(|test| format!("{test}.inp {test}.out ")).collect::<String>());
+    for problem in ["A", "COPY", "SAMPLE"] {
+        folder.write(format!("class/an/{problem}.py"), "print(7)");
+    }
+    folder.run("grade class p --time-limit 9 --no-sandbox --sheet s.csv").exits(0);
+    assert!(folder.read("s.csv").contains("1,an,3,2,2,7"), "{}", folder.read("s.csv"));
+    folder.write("no.py", "exit(1)");
+    folder.run("pack kattis p/A --validator no.py --to k").exits(2).complains("invalid-input");
 }
 
 #[test]

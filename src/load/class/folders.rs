@@ -1,6 +1,6 @@
 //! Tells whose each file in a class's folder is.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::names::{ProblemNames, online_name};
 use super::rooms::{Contents, Kind, kinds_in};
 use super::tree::{File, Folder};
+use super::words::Words;
 use crate::base::names::{folded, natural_order};
 use crate::base::{paths, say};
 use crate::model::{EventSink, Remark};
@@ -62,8 +63,29 @@ pub fn works_in(mut folder: &Folder, problems: &ProblemNames, events: &dyn Event
             }
         }
     }
+    doubt_namesakes(&mut class.works);
     class.works.sort_by(|a, b| natural_order(a.name.as_ref(), b.name.as_ref()));
     class.works
+}
+
+/// People change rooms between days, and type their names with diacritics or without.
+fn doubt_namesakes(works: &mut [Work]) {
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for (place, work) in works.iter().enumerate() {
+        let folders = work.files.iter().flat_map(|it| &it.file.folders);
+        let days: BTreeSet<_> = folders.filter_map(Words::day).collect();
+        if !days.is_empty() {
+            by_name.entry(Words::of(&work.own_name)).or_default().push((place, days));
+        }
+    }
+    for namesakes in by_name.values() {
+        for (place, days) in namesakes {
+            if let Some(&(other, _)) = namesakes.iter().find(|(_, others)| others.is_disjoint(days)) {
+                let other = works[other].name.clone();
+                works[*place].doubt.get_or_insert(Remark::MayBeSame { other });
+            }
+        }
+    }
 }
 
 struct Class<'a> {

@@ -83,7 +83,7 @@ pub fn load(
         );
     }
     for problem in problems {
-        for warning in warnings::of(problem) {
+        for warning in warnings::of(problem, &class) {
             events.advise(say!("{name}: {warning}", name = problem.name, warning));
         }
     }

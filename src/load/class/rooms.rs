@@ -93,9 +93,19 @@ pub fn kinds_in(room: &Folder, problems: &ProblemNames) -> Vec<Kind> {
             && others.all(|other| other.contents.names() != it.contents.names())
     };
     let are_rooms = plain.is_empty() && all.iter().any(|it| it.kind == Kind::Room || has_people(it));
-    let kind = |Sibling { folder, contents, kind }: &Sibling| {
+    // `Morning` and `Afternoon` hold the same people's work on different problems.
+    let is_session = |it: &Sibling| {
+        let names = it.contents.names();
+        let is_twin = |other: &Sibling| {
+            other.folder.stems.is_disjoint(&it.folder.stems)
+                && 2 * other.contents.names().intersection(&names).count() > names.len()
+        };
+        it.kind == Kind::Room && !it.folder.words.may_be_room() && all.iter().any(is_twin)
+    };
+    let kind = |sibling @ Sibling { folder, contents, kind }: &Sibling| {
         let is_like_plain = || plain.iter().any(|other| folder.words.is_code_like(&other.folder.words));
         match kind {
+            _ if is_session(sibling) => Kind::Part,
             Kind::Nested | Kind::Unknown if are_rooms && !contents.has_own_work => Kind::Room,
             Kind::Unknown if !plain.is_empty() && contents.has_own_work || is_like_plain() => {
                 Kind::Contestant

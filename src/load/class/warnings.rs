@@ -1,12 +1,13 @@
 //! What is odd about a problem, and changes no mark.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::base::wording::listed;
 use crate::base::{Message, say};
-use crate::model::{Problem, Test};
+use crate::model::{Contestant, Problem, Test};
 
-pub fn of(problem: &Problem) -> Vec<Message> {
+pub fn of(problem: &Problem, class: &[Arc<Contestant>]) -> Vec<Message> {
     let mut warnings = Vec::new();
     let mut warn = |is_amiss: &dyn Fn(&Test) -> bool, explain: fn(usize, Message) -> Message| {
         let inputs: Vec<_> =
@@ -24,7 +25,7 @@ pub fn of(problem: &Problem) -> Vec<Message> {
             say!("{count} {count|test|tests} with an empty answer: {inputs}", count, inputs)
         });
     }
-    if problem.submissions.is_empty() {
+    if problem.submissions.is_empty() && !class.iter().any(|contestant| contestant.is_unsettled(problem)) {
         warnings.push(say!("nobody handed it in"));
     }
     warnings

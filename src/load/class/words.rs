@@ -17,7 +17,7 @@ static DAY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:\b(?:ngay|day|vong|round|buoi)(?: thi| thu)?|^[nd]) 0?(\d)\b"));
 static PART: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b(ngay|day|vong|round|buoi)( thi| thu)? \d\d?\b|^(bai|cau|problem|task) \d\d?$|^buoi (sang|chieu)$",
+        r"\b(ngay|day|vong|round|buoi)( thi| thu)? \d\d?\b|^(bai|cau|problem|task) \d\d?$|^buoi (sang|chieu)$|^(morning|afternoon)$",
     )
 });
 static ROOM: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,7 +35,7 @@ static OWN: LazyLock<Regex> = LazyLock::new(|| {
 static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\d{3,}\b|^[a-z]+ \d\d\b|^(sbd|hs|ts) \d"));
 
 /// A name as words in lower case with no diacritics, and each number as a word: `Phòng_01` is `phong 01`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Words(String);
 
 impl Words {

@@ -112,7 +112,10 @@ fn by_dir<'a>(tree: &'a Tree) -> BTreeMap<&'a Path, Problems<'a>> {
             inputs.iter().any(|input| namesakes[&namesake_key(tree, folder, input)] > here[&*input.stem]);
         let is_one_test = is_test_folder(tree, folder, inputs, has_namesake);
         let mut dir = if is_one_test { parent(folder) } else { folder };
+        // `SAMPLE/Test01/SAMPLE.INP` is a problem of that name.
+        let is_problem = |dir: &Path| is_one_test && inputs[0].stem == tree.folder_name(dir);
         while dir.parent().is_some()
+            && !is_problem(dir)
             && (stems::is_subtask(&tree.folder_name(dir)) || is_numbered_part(tree, dir))
         {
             dir = parent(dir);

@@ -17,7 +17,11 @@ use crate::store::ListedFile;
 use crate::text;
 
 /// File managers put these words after the name of a copy, and older ones put them in front.
-const COPY_WORDS: [&str; 5] = ["another copy", "copy", "bản sao", "sao chép", "ban sao"];
+#[rustfmt::skip]
+const COPY_WORDS: [&str; 15] = [
+    "another copy", "copy", "bản sao", "sao chép", "ban sao", "копия", "копія", "kopie", "kopia", "copie", "copia", "cópia",
+    "副本", "コピー", "복사본",
+];
 const BACKUP_WORDS: [&str; 10] =
     ["backup", "backups", "bak", "old", "orig", "cũ", "sao lưu", "sao luu", "saoluu", "macosx"];
 /// A solution that is tried by hand reads a file of such a name.
@@ -35,7 +39,8 @@ pub fn folders(config: &ProblemConfig, files: &[ListedFile]) -> BTreeSet<PathBuf
     let mut own = Vec::new();
     let layouts = if config.keys.names_inputs() { config.keys.layouts() } else { layouts_of(files) };
     for input in inputs_among(config, files, &layouts) {
-        let folders = input.ancestors().skip(1);
+        // `COPY/Test01/COPY.INP` is a problem of that name.
+        let folders = input.ancestors().skip(1).filter(|folder| folder.file_name() != input.file_stem());
         match folders
             .filter(|folder| is_backup(&folded(folder.file_name().unwrap_or_default()), &name))
             .last()

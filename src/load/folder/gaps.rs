@@ -13,6 +13,7 @@ use crate::load::resolve::subtasks::is_named_as_sample;
 use crate::model::{Doubt, Layout, Place, Proof, Test};
 use crate::program::is_source;
 use crate::store::ListedFile;
+use crate::store::archive;
 
 /// Programs leave outputs of these names.
 const SCRATCH_STEMS: [&str; 5] = ["a", "test", "out", "output", "sol"];
@@ -71,6 +72,7 @@ impl<'a> Survey<'a> {
         let mut told = self.lost_answers(Place::Beside, dir, self.files);
         doubts.extend(doubt_of_lost(dir, &told));
         let Some(used) = used else { return doubts };
+        doubts.extend(self.doubt_of_several());
         let others = self.in_other_layouts(used, kept);
         if !others.is_empty() {
             doubts.push(Doubt {
@@ -84,7 +86,17 @@ impl<'a> Survey<'a> {
             });
         }
         told.extend(others);
-        let empty = self.empty_folders(used, &told);
+        let (packed, empty): (Vec<_>, Vec<_>) =
+            self.empty_folders(used, &told).into_iter().partition(|folder| archive::is_named_so(folder));
+        if !packed.is_empty() {
+            doubts.push(Doubt {
+                finding: say!(
+                    "some tests are in archives of their own: {files}",
+                    files = in_order(dir, &packed)
+                ),
+                remedy: say!("unpack each, or move it away"),
+            });
+        }
         if !empty.is_empty() {
             doubts.push(Doubt {
                 finding: say!(
@@ -96,6 +108,26 @@ impl<'a> Survey<'a> {
             });
         }
         doubts
+    }
+
+    /// `Tasks/SUM/Test01/SUM.INP` and `Tasks/MAX/Test01/MAX.INP` are not the tests of a problem `Tasks`.
+    fn doubt_of_several(&self) -> Option<Doubt> {
+        let mut problems = BTreeSet::new();
+        for input in self.tests.iter().map(|test| &test.relative) {
+            let mut folders = input.ancestors().skip(2);
+            problems.extend(folders.find(|folder| folder.file_name().map(folded) == Some(stem(input))));
+        }
+        if problems.len() < 2 || !self.config.keys.subtask.is_empty() {
+            return None;
+        }
+        let folders: Vec<_> = problems.into_iter().map(Path::to_owned).collect();
+        Some(Doubt {
+            finding: say!(
+                "it holds several problems: {folders}",
+                folders = in_order(&self.config.dir, &folders)
+            ),
+            remedy: say!("name each of these folders, or run `inp2out init`"),
+        })
     }
 
     /// For a problem whose answers are the `files` in `out`.
@@ -219,11 +251,13 @@ impl<'a> Survey<'a> {
         for above in models.keys().map(|(above, _)| *above).collect::<BTreeSet<_>>() {
             for entry in config.dir.join(above).read_dir().into_iter().flatten().flatten() {
                 let folder = above.join(entry.file_name());
-                let Some(rest) = models.get(&(above, shape(&folded(entry.file_name())))) else { continue };
+                let is_archive = archive::is_named_so(&folder) && !entry.path().with_extension("").exists();
+                let name = if is_archive { stem(&folder) } else { folded(entry.file_name()) };
+                let Some(rest) = models.get(&(above, shape(&name))) else { continue };
                 let input = folder.join(rest);
                 // A folder that cannot be read is a test with a fault already.
                 if !filled.contains(&*folder)
-                    && entry.path().read_dir().is_ok()
+                    && (is_archive || entry.path().read_dir().is_ok())
                     && !self.sources.contains(&folder)
                     && config.selects(&input)
                     && config.claims(&input)

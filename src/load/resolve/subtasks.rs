@@ -180,5 +180,7 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
 }
 
 pub fn is_named_as_sample(relative: &Path) -> bool {
-    folded(relative).split(|letter: char| !letter.is_alphabetic()).any(|word| SAMPLE_WORDS.contains(&word))
+    let path = folded(relative).replace("ví dụ", "vidu").replace("vi du", "vidu").replace("mẫu", "mau");
+    let mut words = path.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| SAMPLE_WORDS.contains(&word.trim_start_matches("test")))
 }

@@ -17,6 +17,8 @@ const UNITS: &str = "graph wingraph winmouse winprocs wintypes windos messages s
     jwa* contnrs inifiles regexpr syncobjs process avl_tree gvector gset gmap gqueue gdeque gstack gpriorityqueue \
     garrayutils gutil ghashmap ghashset strutils dateutils variants objects matrix ucomplex generics.collections \
     generics.defaults keyboard video mouse printer";
+const MODULES: &str =
+    "msvcrt winsound winreg tkinter _tkinter turtle numpy scipy sympy gmpy2 sortedcontainers";
 /// The names in the interface of Windows, in lower case.
 const WINDOWS_NAMES: &str = "get*time* get*info* get*handle* get*process* get*thread* get*error get*state get*name* \
     get*directory* get*window* *console* set*priority* setcursor* createfile* createthread createprocess* closehandle \
@@ -60,6 +62,13 @@ pub fn for_build(said: &str, sources: &Sources) -> Option<Message> {
         Language::Java | Language::Python => None,
     };
     name.map(lack)
+}
+
+/// Python misses a module only as it runs.
+pub fn for_run(stderr: &str) -> Option<Message> {
+    let name =
+        stderr.lines().last()?.strip_prefix("ModuleNotFoundError: No module named '")?.strip_suffix('\'')?;
+    matches_any(name, MODULES).then(|| lack(name))
 }
 
 fn lack(name: &str) -> Message {

@@ -48,6 +48,8 @@ pub struct Origins {
 impl Origins {
     pub fn load(problem: &Arc<Problem>, place: Place, state: &Path) -> Self {
         let out = folder_of(&problem.out);
+        let state =
+            &if place == Place::Beside { state_with_record(problem, state) } else { state.to_owned() };
         let in_out = |kind| paths::join(out, STATE_FOLDER).join(kind).join(&problem.name);
         let manifest = match place {
             Place::Out => Manifest::open(in_out("manifest"), vec![(in_out("origins"), Entry::parse_answer)]),
@@ -173,6 +175,15 @@ impl Origins {
 }
 
 /// Takes the version of the file that the solution was given.
+/// With no config, an earlier command may have had another working folder. Its record holds all the same.
+fn state_with_record(problem: &Problem, state: &Path) -> PathBuf {
+    let above = problem.folder.real_dir.ancestors().map(|folder| folder.join(STATE_FOLDER));
+    let mut states = std::iter::once(state.to_owned()).chain(above);
+    states
+        .find(|state| state.join("answers").join(&problem.name).exists())
+        .unwrap_or_else(|| state.to_owned())
+}
+
 fn with_file(digest: u64, file: &Path) -> u64 {
     digest.rotate_left(1) ^ text::digest(Pinned::for_command(file)).unwrap_or(0)
 }

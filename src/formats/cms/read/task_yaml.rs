@@ -12,7 +12,7 @@ pub const FILE: &str = "task.yaml";
 pub const ORIGINAL_FILE: &str = "task.yaml.orig";
 
 /// These keys are about the statement, the feedback, tokens, or a controller, which is refused by itself.
-const HARMLESS: &str = "name nome_breve title nome version primary_language difficulty syllabuslevel \
+const HARMLESS: &str = "name nome_breve title nome version primary_language difficulty syllabuslevel tags \
     public_testcases risultati feedback_level max_submission_number max_user_test_number min_submission_interval \
     min_user_test_interval token_mode token_max_number token_min_interval token_gen_initial token_gen_number \
     token_gen_interval token_gen_max token_initial token_total token_gen_time token_max controller_time_limit \
