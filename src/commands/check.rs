@@ -14,7 +14,7 @@ pub fn check(context: &Context, is_deep: bool) -> Result<Exit> {
         Steps { inspection: if is_deep { Inspection::Deep } else { Inspection::Lints }, ..Steps::CHECK };
     let Loaded { problems, selection } = context.request.problems(context.events)?;
     let choices = eval::choose(&problems, Bar::MoreThanHalf, &context.session)?;
-    let problems = shared(choices.applied_to(problems));
+    let problems = shared(context.without_mixed_folders(choices.applied_to(problems)));
     for problem in problems.iter().filter(|problem| is_disputed(problem)) {
         context.events.emit(Event::Unreadable(lack_of_solver(problem)));
     }

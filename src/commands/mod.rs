@@ -63,6 +63,22 @@ impl Context<'_> {
         Ok(eval::choose(&problems, Bar::Every, &self.session)?.applied_to(problems))
     }
 
+    /// Leaves out each folder that seems to hold several problems, so that it does not stop the others.
+    fn without_mixed_folders(&self, problems: Vec<Problem>) -> Vec<Problem> {
+        let doubts: Vec<_> = problems.iter().map(|problem| self.session.doubt_of_inputs(problem)).collect();
+        if doubts.iter().all(Option::is_some) {
+            return problems;
+        }
+        let mut kept = Vec::new();
+        for (problem, doubt) in problems.into_iter().zip(doubts) {
+            match doubt {
+                Some(doubt) => self.events.emit(Event::Unreadable(doubt)),
+                None => kept.push(problem),
+            }
+        }
+        kept
+    }
+
     /// Takes each selected test of the shard through `steps`. It is a failure if any test fails.
     fn run_tests(&self, loaded: Loaded, steps: &Steps, conclusion: Conclusion) -> Result<Exit> {
         let problems = shared(loaded.problems);

@@ -19,7 +19,7 @@ pub struct RunOptions {
 
 pub fn run(context: &Context, RunOptions { place, dry_run, force }: RunOptions) -> Result<Exit> {
     let Loaded { problems, selection } = context.request.problems(context.events)?;
-    let problems = solvable(context, context.with_solutions(problems)?)?;
+    let problems = context.without_mixed_folders(solvable(context, context.with_solutions(problems)?)?);
     let log_name = log_name(context.shard);
     overwrites::check_writes(&selection.cut_out(&problems), place, &context.request.config, &log_name)?;
     let steps = Steps::run(Store { place, writer: Arc::clone(&context.writer), force, dry_run });

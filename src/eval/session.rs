@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
+use super::roles::Solution;
 use crate::base::sync::lock;
-use crate::model::EventSink;
+use crate::base::{Message, ToMessage};
+use crate::model::{EventSink, Problem};
 use crate::program::{Programs, Sandbox};
 
 pub struct Session<'a> {
@@ -34,5 +36,11 @@ impl<'a> Session<'a> {
 
     pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {
         lock(&self.programs)
+    }
+
+    /// Why the inputs may not all be for the problem's solution.
+    pub fn doubt_of_inputs(&self, problem: &Problem) -> Option<Message> {
+        let program = self.programs().load_solution(problem.solution.as_ref()?, problem).ok()?;
+        Some(Solution::of_jury(program, problem).err()?.to_message())
     }
 }

@@ -179,6 +179,21 @@ fn other_problems_in_the_folder_are_not_answered() {
 }
 
 #[test]
+fn a_folder_of_several_problems_stops_no_other() {
+    transcript::leave_out("the statuses say it all");
+    let source = in_c(r#"freopen("input.in", "r", stdin);"#, "");
+    let config = "[[problem]]\ndir = 'p'\nsolution = 'a.c'\n[[problem]]\ndir = 'q'\nsolution = 'a.c'";
+    let folder = Folder::with(&[("a.c", &source), ("config.toml", config)]);
+    for input in ["p/input.in", "p/maze.in", "q/input.in", "q/input2.in"] {
+        folder.write(input, "1 2");
+    }
+    if has("gcc") {
+        folder.run("run --in-place --json").exits(1).gives(&["created", "created"]).complains("maze.in");
+        folder.run("check --json").exits(1).gives(&["ok", "ok"]);
+    }
+}
+
+#[test]
 fn a_compile_error_is_told_once_and_a_missing_compiler_by_name() {
     let _transcript = transcript::start();
     let folder =

@@ -196,7 +196,11 @@ fn require_one_problem(program: &Program, problem: &Problem) -> Result<()> {
     // `3.inp` and `add3.inp` are tests of `add.cpp`. `bai3.inp` may be a problem, and so may the `3.inp` of `3.cpp`.
     let is_numbered_like = |other: &OsStr, opened: &OsStr| {
         let own = folded(program.file().file_stem().unwrap_or_default());
-        let start = |name| folded(name).split(|digit: char| digit.is_ascii_digit()).next().map(str::to_owned);
+        let start = |name: &OsStr| {
+            let name = folded(name);
+            let end = name.find(|digit: char| digit.is_ascii_digit()).or_else(|| name.rfind('.'));
+            end.map(|end| name[..end].to_owned())
+        };
         let shared = start(opened).unwrap_or_default();
         let word = shared.trim_end_matches(['.', '_', '-']);
         let names_tests =
