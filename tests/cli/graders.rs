@@ -65,3 +65,23 @@ fn java_starts_in_the_grader() {
     let solution = "public class Task { static int twice(int n) { return n OP 2; } }";
     is_graded("javac", &[("Grader.java", grader), ("Task.java", solution)]);
 }
+
+#[test]
+fn init_finds_a_grader_beside_the_tests() {
+    transcript::leave_out("the statuses say it all");
+    let Some(folder) = has("gcc").then(Folder::new) else { return };
+    let grader = "#include <stdio.h>\n#include \"twice.h\"\nint main() { int a; scanf(\"%d\", &a); printf(\"%d\", twice(a)); }";
+    folder.write("twice/graders/grader.c", grader);
+    folder.write("twice/graders/grader-old.c", grader);
+    folder.write("twice/graders/twice.h", "int twice(int);");
+    folder.write(
+        "twice/solutions/correct/twice-ann.c",
+        "#include \"twice.h\"\nint twice(int a) { return 2 * a; }",
+    );
+    for number in 1..=2 {
+        folder.write(format!("twice/tests/{number}.in"), format!("{number}\n"));
+        folder.write(format!("twice/tests/{number}.out"), format!("{}\n", 2 * number));
+    }
+    folder.run("init").exits(0);
+    folder.run("check --json").exits(0).gives(&["ok", "ok"]);
+}

@@ -194,8 +194,9 @@ fn verifyproblem_gives_partial_solutions_our_scores() {
 #[ignore = "needs verifyproblem"]
 fn verifyproblem_gives_the_validator_its_arguments() {
     transcript::leave_out("the output that counts is that of other programs");
-    let validator =
-        "import sys\nassert sys.argv[1] == sys.argv[2].strip() and int(input()) <= int((sys.argv + [9])[3])";
+    // `pack` refuses illegal inputs, so the validator takes its limit seriously only under the judge.
+    let validator = "import os, sys\nassert sys.argv[1] == sys.argv[2].strip()
+assert int(input()) <= int((sys.argv + [9])[3]) or 'AT_JUDGE' not in os.environ";
     let subtasks = |most| {
         format!(
             "subtask = [{{ name = 'a', points = 1, range = [2, 3], validator_args = [{most}] }},
@@ -208,7 +209,7 @@ fn verifyproblem_gives_the_validator_its_arguments() {
                 contest(4, &format!("validator_args = {arguments}\ntests = [{{ sample = true }}]\n{rest}"));
             folder.write("valid.py", validator);
             folder.run("pack kattis --validator valid.py --to k").exits(0);
-            let run = folder.shell("verifyproblem k -p config data").exits(errors.min(1));
+            let run = folder.shell("AT_JUDGE=1 verifyproblem k -p config data").exits(errors.min(1));
             run.prints(&format!("k tested: {errors} errors"));
         }
     }

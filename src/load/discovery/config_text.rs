@@ -60,6 +60,9 @@ fn table(problem: &DiscoveredProblem) -> String {
             line("candidates", Vec::from_iter(candidates.iter().map(|file| with_slashes(file))))
         }
     };
+    if !problem.grader.is_empty() {
+        text += &line("grader", Vec::from_iter(problem.grader.iter().map(|file| with_slashes(file))));
+    }
     let checkers: String = problem.checkers.iter().map(|file| line("checker", with_slashes(file))).collect();
     match (&problem.checkers[..], problem.protocol) {
         ([file], Some(protocol)) => {

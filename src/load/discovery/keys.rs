@@ -26,6 +26,7 @@ impl DiscoveredProblem {
             files: self.group.files.as_deref().map(str::parse).transpose()?,
             builtin: self.recognition.filter(|found| found.answers_agree).map(|found| found.kind),
             candidates: self.candidates().iter().map(|file| program(file)).collect(),
+            grader: self.grader.clone(),
             ..Keys::default()
         };
         if self.name != self.default_name {

@@ -5,6 +5,7 @@ mod candidates;
 mod config_text;
 mod declared_checker;
 mod files_key;
+mod grader;
 mod grouping;
 mod inputs;
 mod keys;
@@ -49,6 +50,7 @@ pub struct DiscoveredProblem {
     default_name: String,
     recognition: Option<Recognition>,
     solution: Solution,
+    grader: Vec<PathBuf>,
     checkers: Vec<PathBuf>,
     /// The protocol of a lone checker, if a package declares it.
     protocol: Option<Protocol>,
@@ -150,6 +152,7 @@ fn search(root: &Path, class: Option<&Path>, events: &dyn EventSink) -> Vec<Disc
             default_name,
             recognition: recognition::of(&tree, &group.inputs),
             solution: matcher.solution(group, is_guessed && !checkers.is_empty()),
+            grader: grader::of(&tree, group),
             checkers,
             protocol,
             subtasks: subtasks::of(&tree, group),

@@ -42,6 +42,7 @@ pub fn problem(tree: &Tree, dir: &Path, events: &dyn EventSink) -> DiscoveredPro
         } else {
             Solution::Candidates(Vec::new())
         },
+        grader: Vec::new(),
         checkers: Vec::new(),
         protocol: None,
         subtasks: Vec::new(),
