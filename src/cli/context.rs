@@ -8,12 +8,13 @@ use std::time::Instant;
 use anyhow::{Context as _, Result};
 
 use super::args::{BatchArgs, PartArgs, TestArgs};
+use super::{listed_paths, watch};
 use crate::base::{paths, say};
 use crate::commands::Context;
 use crate::commands::run::log_name;
 use crate::eval::Session;
 use crate::load::config::{Config, DEFAULT_FILE, ProgramKey};
-use crate::load::{Request, overwrites};
+use crate::load::{AffectedFor, Request, Scope, overwrites};
 use crate::os;
 use crate::report::{ContestantReports, ReportFile, ReportFormat, Reporters, TimesPage, TimingLog};
 use crate::store::Writer;
@@ -31,6 +32,7 @@ pub struct Extras {
     pub dry_run: bool,
     pub changes_tests: bool,
     pub heeds_in_place_key: bool,
+    pub affected_for: AffectedFor,
     pub logs_times: bool,
     pub reports_to_contestants: bool,
     pub needs_no_tests: bool,
@@ -49,6 +51,16 @@ fn config(tests: &mut TestArgs, extras: &Extras) -> Result<Config> {
         return Config::find(&outside.cloned().collect::<Vec<_>>());
     }
     let mut config = Config::find(&tests.paths)?;
+    if tests.affected {
+        // A shared header lies in no problem, and neither does the config.
+        let has_config = |folder: &&Path| folder.join(DEFAULT_FILE).is_file();
+        let projects = tests.paths.iter().filter_map(|path| path.ancestors().find(has_config));
+        return if config.file.is_some() {
+            Ok(config)
+        } else {
+            Config::find(&Vec::from_iter(projects.map(PathBuf::from)))
+        };
+    }
     if tests.paths.is_empty() && tests.keys.has_solver() && config.file != Some(DEFAULT_FILE.into()) {
         let has_folder = !extras.needs_no_tests || !tests.keys.has_type() && config.covers(Path::new("."));
         if has_folder {
@@ -66,6 +78,7 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
     let BatchArgs { fail_fast, part: PartArgs { shard, no_cache } } = extras.batch;
     os::keep_freed_memory();
     reporters.is_strict = tests.strict;
+    listed_paths::expand(&mut tests)?;
     let mut config = config(&mut tests, &extras)?;
     if let Some(out) = &tests.out {
         config.out = paths::tidy(out);
@@ -108,13 +121,26 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
         .use_current_thread();
     pool.build_global().with_context(|| say!("cannot start {jobs} threads; lower --jobs", jobs))?;
     let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);
-    let request = Request {
+    let given = tests.paths.len();
+    if !tests.affected {
+        if tests.paths.is_empty() && tests.config.is_none() {
+            config.select_around_here();
+        }
+        config.select_by_names(&mut tests.paths, &tests.keys);
+    }
+    let scope = if tests.paths.len() < given { Scope::Names } else { Scope::Paths };
+    let mut request = Request {
         config,
         paths: tests.paths,
         flags: tests.keys,
         submissions: extras.submissions,
         subtask: tests.subtask,
+        scope,
     };
+    if tests.affected {
+        request.narrow_to_affected(extras.affected_for, reporters)?;
+    }
+    watch::answer_survey(&request)?;
     Ok(Context {
         request,
         shard,

@@ -3,9 +3,11 @@
 mod args;
 mod context;
 mod default_command;
+mod listed_paths;
 mod tidy;
 mod times;
 mod undo;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -14,14 +16,15 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, RunArgs, Solver, StressArgs};
 use self::context::{Extras, context};
+use self::watch::Watch;
 use crate::base::wording::printable;
-use crate::base::{ToMessage, interrupt, paths};
+use crate::base::{ToMessage, interrupt, paths, say};
 use crate::commands::generate::{GenOptions, generate};
 use crate::commands::pack::{PackOptions, pack};
 use crate::commands::run::{RunOptions, run};
 use crate::commands::stress::{StressOptions, stress};
 use crate::commands::{Exit, check, grade, init, judge, show, solve};
-use crate::load::PlanFlags;
+use crate::load::{AffectedFor, NothingAffected, PlanFlags};
 use crate::model::{Event, EventSink, Place};
 use crate::report::Reporters;
 use crate::{os, program};
@@ -40,7 +43,18 @@ pub fn main() -> ExitCode {
             if command.prints_patch() {
                 reporters.expect_patch();
             }
-            let result = execute(command, &mut reporters);
+            let is_json = command.tests().is_some_and(|tests| tests.json);
+            let mut result = match Watch::of(&command, &mut reporters) {
+                Some(watch) => watch.run(&reporters),
+                None => execute(command, &mut reporters),
+            };
+            if result.as_ref().is_err_and(|error| error.is::<NothingAffected>()) {
+                reporters.emit(Event::Note(say!("no test is affected")));
+                if is_json {
+                    reporters.print_empty_summary();
+                }
+                result = Ok(Exit::Success);
+            }
             exit_code(result, &reporters)
         }
         Err(usage) => {
@@ -90,7 +104,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
             run(&context, RunOptions { place, dry_run, force })
         }
         Command::Check { deep, pin, audit: AuditArgs { page, batch, tests, .. } } => {
-            let extras = Extras { batch, page: page.html, ..Extras::default() };
+            let extras =
+                Extras { batch, page: page.html, affected_for: AffectedFor::Check, ..Extras::default() };
             check::check(&context(tests, extras, reporters)?, deep, pin)
         }
         Command::Judge { programs, sheet, audit: AuditArgs { page, batch, tests, .. } } => {
@@ -126,7 +141,14 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 plan.builtin_args.extend(["--shape".into(), shape]);
             }
             let options = GenOptions { plan, seed, dry_run, force };
-            let extras = Extras { batch, page: page.html, dry_run, changes_tests: true, ..Extras::default() };
+            let extras = Extras {
+                batch,
+                page: page.html,
+                dry_run,
+                changes_tests: true,
+                affected_for: AffectedFor::Gen,
+                ..Extras::default()
+            };
             generate(&context(tests, extras, reporters)?, options)
         }
         Command::Tidy(arguments) => tidy::tidy(arguments, reporters),

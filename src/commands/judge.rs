@@ -58,6 +58,7 @@ fn with_programs(context: &Context, mut problems: Vec<Problem>) -> Result<Vec<Pr
     }
     problems.retain(|problem| !problem.submissions.is_empty());
     if problems.is_empty() {
+        context.request.end_if_for_changes()?;
         fail!("there is no program to judge; name each with --program, or in a [[problem.program]]");
     }
     Ok(problems)

@@ -50,7 +50,7 @@ fn solvable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
                 name = problem.name
             )
         };
-        if solvable.is_empty() {
+        if solvable.is_empty() && !context.request.is_for_changes() {
             return Err(lack.into());
         }
         let left_out = say!("{lack}. It is left out", lack);
@@ -61,6 +61,9 @@ fn solvable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
         } else {
             context.events.emit(Event::Note(left_out));
         }
+    }
+    if solvable.is_empty() {
+        context.request.end_if_for_changes()?;
     }
     Ok(solvable)
 }

@@ -20,7 +20,7 @@ use super::{Steps, Storage};
 use crate::base::resources::Limits;
 use crate::base::{hash_of, say};
 use crate::model::{Entrant, EventSink, Job, Outcome, Place, Problem, Test, Verdict};
-use crate::store::{Cache, Pinned, user_cache};
+use crate::store::{Cache, Pinned, Whereabouts, used_files, user_cache};
 use crate::text::Readable;
 use crate::{os, text};
 
@@ -28,6 +28,7 @@ use crate::{os, text};
 pub const NEAR: f64 = 0.25;
 
 pub struct Caches<'a> {
+    problems: &'a [Arc<Problem>],
     steps: &'a Steps,
     /// The tool's own folder beside the tests.
     state: PathBuf,
@@ -62,7 +63,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Caches<'a> {
-    pub fn new(problems: &[Arc<Problem>], steps: &'a Steps, state: &Path, use_cache: bool) -> Self {
+    pub fn new(problems: &'a [Arc<Problem>], steps: &'a Steps, state: &Path, use_cache: bool) -> Self {
         let mut caches = HashMap::new();
         for (index, problem) in problems.iter().enumerate() {
             caches.insert((index, Entrant::Solution), OnceLock::new());
@@ -72,7 +73,7 @@ impl<'a> Caches<'a> {
         }
         let kept = problems.iter().map(|_| OnceLock::new()).collect();
         let is_read = use_cache && !steps.storage.as_ref().is_some_and(Storage::is_forced);
-        Self { steps, state: state.to_owned(), use_cache, is_read, caches, kept }
+        Self { problems, steps, state: state.to_owned(), use_cache, is_read, caches, kept }
     }
 
     pub fn entry<'b>(&'b self, job: Job, case: Case<'b>, files: &'b TestFiles) -> Option<Entry<'b>> {
@@ -126,9 +127,10 @@ impl<'a> Caches<'a> {
         } else {
             // A verdict must not come with someone else's tests, and `check` changes nothing among them.
             let programs: Vec<_> = roles.programs(entrant).iter().map(|program| program.file()).collect();
-            let owner = (&problem.folder.real_dir, &problem.dir, &problem.name, programs);
+            // No absolute path is in the name, so a copy of the project finds these results.
+            let owner = (&problem.dir, &problem.name, programs, roles.in_use(self.steps, entrant));
             let purpose = (self.steps.storage.is_some(), self.steps.output, std::mem::discriminant(&entrant));
-            user_cache::entry("results", hash_of((owner, purpose)))?
+            user_cache::results(hash_of((owner, purpose)))?
         };
         load_cache(case, self.steps, file)
     }
@@ -153,7 +155,27 @@ impl<'a> Caches<'a> {
         cache.save(observed)
     }
 
+    /// Tells `--affected` and `--watch` what the programs of each problem have used, now or for a kept result.
+    fn note_used_files(&self, roles: &[Roles]) {
+        let mut used = vec![Vec::new(); self.problems.len()];
+        for (&(problem, entrant), cache) in &self.caches {
+            if let Some(cache) = cache.get()
+                && !matches!(entrant, Entrant::Contestant(_))
+            {
+                used[problem]
+                    .extend(roles[problem].programs(entrant).iter().flat_map(|program| program.used_files()));
+                used[problem]
+                    .extend(cache.iter().flat_map(|cache| cache.dependencies().paths()).map(Path::to_owned));
+            }
+        }
+        self.problems
+            .par_iter()
+            .zip(used)
+            .for_each(|(problem, files)| used_files::add(problem, &self.state, files));
+    }
+
     pub fn save(&self, roles: &[Roles], events: &dyn EventSink) {
+        self.note_used_files(roles);
         let saved =
             self.caches.par_iter().map(|(&(problem, entrant), _)| self.save_one(roles, problem, entrant));
         let Some(error) = saved.filter_map(Result::err).min_by_key(ToString::to_string) else { return };
@@ -178,13 +200,13 @@ pub fn load_cache<T: Serialize + DeserializeOwned>(
     if !roles.programs_to_build(steps, entrant).iter().all(|program| program.is_cacheable()) {
         return None;
     }
-    let mut places = vec![std::path::absolute(&problem.dir).ok()?.into()];
     for data in &problem.data {
         // The results that are about to be found current are for this version.
         Pinned::for_command(data);
-        places.push(std::path::absolute(data).ok()?.into());
     }
-    Some(Cache::load(file, hash_of((os::own_version(), roles.in_use(steps, entrant))), places))
+    let executables = roles.programs(entrant).into_iter().filter(|program| program.is_executable());
+    let place = Whereabouts::of(problem, executables.map(|program| program.file()));
+    Some(Cache::load(file, hash_of((os::own_version(), roles.in_use(steps, entrant))), place))
 }
 
 impl Entry<'_> {

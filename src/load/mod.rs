@@ -1,7 +1,9 @@
 //! From flags, the config and folders to resolved problems. No other folder reads a raw key.
 
+mod aliases;
 mod archives;
 mod by_rule;
+mod changes;
 pub mod class;
 pub mod config;
 pub mod discovery;
@@ -21,6 +23,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+pub use self::changes::{AffectedFor, NothingAffected, Watched};
 use self::config::{Config, Keys, ProblemConfig, ProgramKey};
 use self::folder::{Folder, Listings};
 pub use self::planned::{PlanFlags, Planned};
@@ -38,6 +41,17 @@ pub struct Request {
     pub submissions: Vec<ProgramKey>,
     /// Only the tests of the subtask of this name.
     pub subtask: Option<String>,
+    pub scope: Scope,
+}
+
+/// What selects tests besides `paths`. It has marked them in the config already.
+#[derive(PartialEq)]
+pub enum Scope {
+    Paths,
+    /// Some problems were given by their names.
+    Names,
+    /// The real paths of changed files. It is no error if they leave nothing to do.
+    Changes(Vec<PathBuf>),
 }
 
 /// Problems, and which of their tests were asked for.
@@ -47,6 +61,10 @@ pub struct Loaded {
 }
 
 impl Request {
+    fn names_nothing(&self) -> bool {
+        self.paths.is_empty() && self.scope == Scope::Paths
+    }
+
     /// The problems that have tests. It is an error if no problem has any.
     pub fn problems(&self, events: &dyn EventSink) -> Result<Loaded> {
         self.load(false, events)
@@ -58,7 +76,10 @@ impl Request {
     }
 
     fn load(&self, is_for_marks: bool, events: &dyn EventSink) -> Result<Loaded> {
-        if self.paths.is_empty() {
+        if self.is_for_changes() && !self.config.has_selection() {
+            return Ok(Loaded { problems: Vec::new(), selection: Selection::default() });
+        }
+        if self.names_nothing() {
             self.config.review_patterns(events)?;
         }
         let mut configs = self.readable(self.config.select(&self.paths, &self.flags)?, events)?;

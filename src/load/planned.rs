@@ -75,6 +75,7 @@ impl Request {
             planned.push(config);
         }
         if problems.is_empty() {
+            self.end_if_for_changes()?;
             fail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
         }
         count_tests(&mut problems)?;

@@ -16,7 +16,7 @@ use crate::store::archive;
 use crate::{os, program};
 
 impl Config {
-    /// No paths mean every configured problem.
+    /// Adds to what is selected already. If nothing is, no paths mean every configured problem.
     pub(super) fn select(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
         let paths: Vec<_> =
             paths.iter().map(|path| archives::opened(paths::find_at_start(Path::new(""), path))).collect();
@@ -43,25 +43,25 @@ impl Config {
     }
 
     fn select_found(&self, paths: &[PathBuf], flags: &Keys) -> Result<Vec<ProblemConfig>> {
-        let wanted: Vec<_> = paths.iter().map(|path| archives::real(path)).collect();
+        let paths = &self.with_inputs_for_answers(paths.to_vec(), flags);
+        let mut wanted: Vec<_> = paths.iter().map(|path| archives::real(path)).collect();
+        let selected = self.problems.iter().filter(|problem| !problem.selected.0.is_empty());
+        wanted.extend(selected.map(|problem| problem.real_dir.clone()));
         let problems: Vec<_> = self
             .problems
             .iter()
             .map(|problem| problem.moved_to(archives::dir_for(problem, &wanted)))
             .collect();
-        let all = Arc::new(FolderIndex::new(
-            problems.iter().map(|problem| (&problem.real_dir, &problem.keys.files)),
-        ));
-        let mut configured = Vec::new();
-        for problem in &problems {
-            interrupt::check()?;
-            configured.push(problem.with_flags(flags, &all));
+        let mut configured = with_flags(&problems, flags);
+        interrupt::check()?;
+        for (problem, before) in configured.iter_mut().zip(&self.problems) {
+            problem.selected = before.selected.clone();
         }
         let by_dir = FolderIndex::new(configured.iter().map(|problem| (&problem.dir, &problem.keys.files)));
         let by_real_dir =
             FolderIndex::new(configured.iter().map(|problem| (&problem.real_dir, &problem.keys.files)));
         let mut others = Unconfigured::default();
-        if paths.is_empty() {
+        if wanted.is_empty() {
             self.check_has_problems()?;
             for problem in &mut configured {
                 problem.selected.0.insert(PathBuf::new());
@@ -106,6 +106,15 @@ impl Config {
         Ok(configured)
     }
 
+    /// Every configured problem with all its tests, in order. No archive is opened.
+    pub(super) fn each_whole(&self, flags: &Keys) -> Vec<ProblemConfig> {
+        with_flags(&self.problems, flags).iter().map(ProblemConfig::with_every_test).collect()
+    }
+
+    pub(super) fn add_working_folder(&mut self) {
+        self.problems.push(ProblemConfig::new(".".into(), Keys::default()));
+    }
+
     fn check_has_problems(&self) -> Result<()> {
         let lack = match &self.file {
             _ if !self.problems.is_empty() => return Ok(()),
@@ -117,6 +126,12 @@ impl Config {
             lack
         )
     }
+}
+
+fn with_flags(problems: &[ProblemConfig], flags: &Keys) -> Vec<ProblemConfig> {
+    let all =
+        Arc::new(FolderIndex::new(problems.iter().map(|problem| (&problem.real_dir, &problem.keys.files))));
+    problems.iter().map(|problem| problem.with_flags(flags, &all)).collect()
 }
 
 fn explain_not_input(file: &Path, layouts: &[Layout]) -> Message {

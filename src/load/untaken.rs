@@ -8,11 +8,12 @@ use anyhow::Result;
 use super::config::{Config, DEFAULT_FILE, FolderIndex, Keys, ProblemConfig};
 use super::discovery::{self, DiscoveredProblem, TestSet};
 use super::folder::Folder;
-use super::{Request, archives};
-use crate::base::names::folded;
+use super::{Request, Scope, archives};
+use crate::base::names::{folded, unicode};
 use crate::base::wording::listed;
 use crate::base::{paths, say};
 use crate::model::{Answer, EventSink, Points, Problem, Test};
+use crate::program::is_answer_like;
 use crate::store::{Listing, archive, packed};
 
 /// The files that some problem takes, if they are inputs.
@@ -47,7 +48,7 @@ impl Request {
     /// that have no solver.
     pub fn untaken(&self, events: &dyn EventSink) -> Vec<Problem> {
         let config = &self.config;
-        if config.problems.is_empty() || self.subtask.is_some() {
+        if config.problems.is_empty() && !self.is_for_changes() || self.subtask.is_some() {
             return Vec::new();
         }
         let mut roots = Vec::new();
@@ -61,7 +62,9 @@ impl Request {
                 named.push(archives::real(&path))
             }
         }
-        if self.paths.is_empty() {
+        if self.is_for_changes() {
+            roots.push(paths::tidy(config.base()));
+        } else if self.names_nothing() {
             roots.push(if config.is_around_working_folder() {
                 ".".into()
             } else {
@@ -75,7 +78,7 @@ impl Request {
         let mut problems = Vec::new();
         let mut places = Vec::new();
         for root in roots {
-            for set in self.sets_under(&root, &taken, &seen) {
+            for set in self.changed_among(&root, self.sets_under(&root, &taken, &seen)) {
                 let mut problem = ProblemConfig::new(paths::tidy(&root.join(&set.dir)), Keys::default());
                 if set.title.is_some() || config.covers(&problem.dir) {
                     places.extend(set.inputs.iter().map(|input| paths::join(&root, input)));
@@ -98,6 +101,23 @@ impl Request {
             ));
         }
         problems
+    }
+
+    /// Under `--affected`, keeps only the tests whose input, answer or folder has changed.
+    fn changed_among(&self, root: &Path, mut sets: Vec<TestSet>) -> Vec<TestSet> {
+        let Scope::Changes(changed) = &self.scope else { return sets };
+        let real_root = paths::real(root);
+        let whole: HashSet<_> = changed.iter().map(PathBuf::as_path).collect();
+        let tests = changed.iter().filter(|path| is_answer_like(&unicode(path)));
+        let stems: HashSet<_> = tests.map(|path| path.with_extension("")).collect();
+        for set in &mut sets {
+            set.inputs.retain(|input| {
+                let real = real_root.join(input);
+                stems.contains(&real.with_extension("")) || real.ancestors().any(|path| whole.contains(path))
+            });
+        }
+        sets.retain(|set| !set.inputs.is_empty());
+        sets
     }
 
     /// What lies in `seen` is dealt with elsewhere.

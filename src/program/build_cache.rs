@@ -21,6 +21,7 @@ const LARGEST: u64 = 32 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct CachedBuild {
+    /// A relative path starts in the source's folder.
     pub dependencies: Dependencies,
     /// The runnable still names the folder in which it was built.
     pub result: Result<Runnable, CompileError>,
@@ -49,9 +50,13 @@ struct CachedFile {
 }
 
 impl CachedBuild {
-    pub fn find(key: u128) -> Option<Self> {
-        record::read(&user_cache::entry("build", key)?)
-            .filter(|build: &Self| build.dependencies.were_current())
+    pub fn find(key: u128, folder: &Path) -> Option<Self> {
+        let build: Self = record::read(&user_cache::entry("build", key)?)?;
+        build.dependencies_from(folder).were_current().then_some(build)
+    }
+
+    pub fn dependencies_from(&self, folder: &Path) -> Dependencies {
+        self.dependencies.renamed(|path| Some(folder.join(path))).unwrap_or_default()
     }
 
     /// A build that cannot be saved is simply made again.

@@ -1,6 +1,7 @@
 //! Gets the build of a source: from the cache, or else from the compiler.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::build::{Build, BuildError};
@@ -11,13 +12,13 @@ use super::runnable::Runnable;
 use super::source::Sources;
 use super::tool::InstalledTool;
 use super::{BuildSpec, Scratch, blame, environment, sandbox, soundness, workspace};
-use crate::base::paths::{folder_of, real};
+use crate::base::paths::{folder_of, real, way_from};
 use crate::base::sync::{into_inner, lock};
 use crate::base::wording::shortened;
 use crate::base::{Message, ToMessage, hash_of, say};
 use crate::model::{Advice, Failure, Reason, Verdict};
 use crate::os::{self, Confinement};
-use crate::store::{Observed, changed_in_use};
+use crate::store::{Dependencies, Observed, changed_in_use};
 
 /// A build that has come to an end, now or in an earlier command.
 pub struct Built {
@@ -43,7 +44,9 @@ impl Builder<'_> {
             Failure::new(verdict, say!("{file} cannot be built: {lack}", file = self.spec.file, lack))
         })?;
         let shared_key = self.shared_key(tool);
-        let find = |key| Some(Built { record: CachedBuild::find(key)?, key: Some(key), is_fresh: false });
+        let folder = self.folder();
+        let find =
+            |key| Some(Built { record: CachedBuild::find(key, &folder)?, key: Some(key), is_fresh: false });
         let built =
             if use_cache && let Some(built) = find(shared_key).or_else(|| find(self.file_key(shared_key))) {
                 built
@@ -68,7 +71,7 @@ impl Builder<'_> {
             None => {
                 let again = self.build(false)?;
                 // The results are filed under the build that was lost.
-                if again.key.is_none() || !built.record.dependencies.are_current() {
+                if again.key.is_none() || !built.record.dependencies_from(&self.folder()).are_current() {
                     return Err(changed_in_use(&self.spec.file).into());
                 }
                 self.runnable(&again)
@@ -76,10 +79,46 @@ impl Builder<'_> {
         }
     }
 
+    fn folder(self) -> PathBuf {
+        real(folder_of(&self.spec.file))
+    }
+
+    /// The option and the folder of a flag that only says where sources are searched for.
+    fn searched(self, flag: &OsStr) -> Option<(&'static str, &Path)> {
+        // A source with a hidden `#include` may name that folder by its absolute path too.
+        if !self.sources.is_complete {
+            return None;
+        }
+        let split = |option| Some((option, Path::new(flag.to_str()?.strip_prefix(option)?)));
+        ["-I", "-Fu", "-Fi"].into_iter().find_map(split).filter(|(_, folder)| folder.is_absolute())
+    }
+
+    /// Names the files of the project from the source's folder, so that a build follows a project that is moved.
+    fn portable(self, dependencies: Dependencies) -> Dependencies {
+        if !self.sources.is_complete {
+            return dependencies;
+        }
+        let folder = self.folder();
+        let searched = self.spec.flags.iter().flatten().filter_map(|flag| self.searched(flag));
+        let places: Vec<_> = searched.map(|(_, place)| place).chain([&*folder]).collect();
+        let renamed = dependencies.renamed(|path| {
+            let from_place =
+                |place: &&Path| Some(way_from(&folder, place).join(path.strip_prefix(place).ok()?));
+            places.iter().find_map(from_place).or_else(|| Some(path.to_owned()))
+        });
+        renamed.unwrap_or(dependencies)
+    }
+
     /// The key of a build that serves the same source wherever it lies.
     fn shared_key(self, tool: &InstalledTool) -> u128 {
         let mut spec = BuildSpec { file: PathBuf::new(), ..self.spec.clone() };
         spec.grader.files.clear();
+        for flag in spec.flags.iter_mut().flatten() {
+            if let Some((option, place)) = self.searched(flag) {
+                let way = way_from(&self.folder(), place);
+                *flag = [option.as_ref(), way.as_os_str()].into_iter().collect();
+            }
+        }
         if let Some(home) = &mut spec.home {
             home.clear();
         }
@@ -89,7 +128,8 @@ impl Builder<'_> {
 
     /// The key of a build that serves only this file.
     fn file_key(self, shared_key: u128) -> u128 {
-        hash_of((shared_key, &self.spec.file, real(&self.spec.file)))
+        let place = if self.sources.is_complete { None } else { Some(real(&self.spec.file)) };
+        hash_of((shared_key, &self.spec.file, place))
     }
 
     fn compile(self, tool: &InstalledTool, shared_key: u128, use_cache: bool) -> Result<Built, Failure> {
@@ -158,13 +198,15 @@ impl Builder<'_> {
         };
         dependencies.add(into_inner(build.inherited));
         // The source's folder is searched last, which matters only if something was looked for in it.
-        let folder = real(folder_of(&spec.file));
+        let folder = self.folder();
         dependencies.remove(&folder);
         // A warning names the file.
         let has_warnings = result.as_ref().is_ok_and(|runnable| !runnable.warnings.is_empty());
-        let is_tied_to_file = has_warnings || dependencies.paths().any(|path| path.starts_with(&folder));
+        // A file that was only looked for is looked for again from each folder.
+        let is_own = |path: &Path| path.starts_with(&folder) && (!sources.is_complete || path.exists());
+        let is_tied_to_file = has_warnings || dependencies.paths().any(is_own);
         let key = if is_tied_to_file { self.file_key(shared_key) } else { shared_key };
-        let record = CachedBuild { dependencies, result };
+        let record = CachedBuild { dependencies: self.portable(dependencies), result };
         record.save(key);
         Ok(Built { record, key: Some(key), is_fresh: true })
     }
@@ -196,6 +238,12 @@ impl Builder<'_> {
 }
 
 impl Built {
+    /// What the compiler has read or looked for, in a build of `file`.
+    pub fn paths(&self, file: &Path) -> Vec<PathBuf> {
+        let folder = real(folder_of(file));
+        self.record.dependencies.paths().map(|path| folder.join(path)).collect()
+    }
+
     /// Changes whenever what was built could change. `None` if that cannot be told.
     pub fn code_hash(&self) -> Option<u128> {
         Some(hash_of((self.key?, self.record.dependencies.version())))

@@ -38,7 +38,7 @@ pub use run::{CONTEST_OVERTIME, Execution};
 pub use sandbox::{Sandbox, require_sandbox};
 pub use scratch::Scratch;
 pub use set::Programs;
-pub use source::{FileNames, is_answer_like, is_input_like};
+pub use source::{FileNames, Reach, SEARCH_OPTIONS, Scanner, is_answer_like, is_input_like};
 pub use spec::BuildSpec;
 pub use trouble::undisturbed;
 pub use workspace::{clean_up, holds as is_in_workspace};
@@ -190,7 +190,8 @@ impl Program {
             return built.code_hash();
         }
         let content = text::content_hash(&self.file()).ok()?;
-        let file = std::path::absolute(self.file()).ok()?;
+        // The cache itself minds where an executable lies.
+        let file = self.file().file_name()?.into();
         Some(hash_of((content, BuildSpec { file, ..self.spec.clone() })))
     }
 

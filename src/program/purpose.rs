@@ -30,6 +30,8 @@ const STARTERS: &str = "execl execlp execv execve execvp spawnl spawnv _spawnl _
     executeprocess runcommand tprocess subprocess startfile pexpect ProcessBuilder";
 const READERS: &str = "cin wcin scanf scanf_s gets getchar getchar_unlocked _getchar_nolock stdin read readln \
     readline readlines input raw_input fileinput Scanner BufferedReader";
+pub(super) const LISTERS: &str =
+    "glob iglob listdir scandir iterdir directory_iterator opendir listFiles read_dir findfirst";
 const RANDOM: &str = "rand srand random randint randomize mt19937 mt19937_64 Random";
 
 impl Program {
@@ -61,9 +63,7 @@ impl Program {
     }
 
     pub fn lists_folders(&self) -> bool {
-        let listers =
-            "glob iglob listdir scandir iterdir directory_iterator opendir listFiles read_dir findfirst";
-        self.sources.as_ref().is_some_and(|sources| sources.has_any(listers))
+        self.sources.as_ref().is_some_and(|sources| sources.has_any(LISTERS))
     }
 
     /// A mere `system("pause")` or `system("cls")` does not count.

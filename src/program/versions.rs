@@ -3,7 +3,6 @@
 //! A source is read once, and built from a copy. An executable runs where it lies, since it may look for files beside
 //! itself, and so do the modules and scripts that only a run shows. Those must stay as the first run found them.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -15,11 +14,24 @@ use crate::store::{Lookup, Pinned, changed_in_use};
 
 impl Program {
     /// A file of the user's that a run in `scratch` is to get a copy of.
-    pub fn original(&self, file: &Path, scratch: &mut Scratch) -> io::Result<&'static Pinned<'static>> {
-        self.observed.note(&std::path::absolute(file)?, Lookup::Read);
+    pub fn original(&self, file: &Path, scratch: &mut Scratch) -> &'static Pinned<'static> {
+        self.observed.note(file, Lookup::Read);
         let original = Pinned::for_command(file);
         scratch.originals.push(original);
-        Ok(original)
+        original
+    }
+
+    /// The files that its runs have used so far. Its compiler's files count where the source does not name them all.
+    pub fn used_files(&self) -> Vec<PathBuf> {
+        let mut files = self.observed.paths();
+        let is_plain = self
+            .sources
+            .as_ref()
+            .is_some_and(|sources| sources.is_complete && sources.language.is_c_family());
+        if !is_plain && let Some(Ok(Some(built))) = self.built.get() {
+            files.extend(built.paths(self.file()));
+        }
+        files
     }
 
     /// Call after a run, however it ended.

@@ -22,6 +22,7 @@ mod timing;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 pub use contestants::ContestantReports;
 pub use file::{ReportFile, ReportFormat};
@@ -33,8 +34,8 @@ use self::diagnostics::Diagnostics;
 use self::json::Json;
 use self::patch::Patch;
 use self::terminal::Terminal;
-use crate::base::{Locale, ToMessage};
-use crate::model::{Event, EventSink};
+use crate::base::{Locale, ToMessage, interrupt};
+use crate::model::{Conclusion, Event, EventSink, Summary};
 use crate::store::{Writer, journal};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -56,6 +57,8 @@ pub struct Reporters {
     files: Vec<Box<dyn Reporter>>,
     /// A warning, or a test that is unverified, counts as a failure.
     pub is_strict: bool,
+    /// A round of `--watch` that is dropped says no more.
+    pub is_round: bool,
     pub locale: Locale,
     /// Tells the summary where the backups are.
     pub writer: Option<Arc<Writer>>,
@@ -77,6 +80,7 @@ impl Reporters {
             streams: vec![diagnostics, results],
             files: Vec::new(),
             is_strict: false,
+            is_round: false,
             locale,
             writer: None,
             has_failed: false.into(),
@@ -110,6 +114,20 @@ impl Reporters {
         self.has_failed.load(Relaxed) || self.console.has_patch.load(Relaxed) && has_changes()
     }
 
+    /// Gives a script the summary that it waits for, where no test was run. No file is written.
+    pub fn print_empty_summary(&self) {
+        let summary = Summary {
+            conclusion: Conclusion::Check { audits: Vec::new() },
+            results: Arc::default(),
+            total: 0,
+            failed: 0,
+            not_run: 0,
+            wall: Duration::ZERO,
+            backups: None,
+        };
+        self.render(&self.streams, &Event::Finished(summary));
+    }
+
     fn render(&self, reporters: &[Box<dyn Reporter>], event: &Event) {
         for reporter in reporters {
             if let Err(error) = reporter.render(event, self) {
@@ -122,6 +140,9 @@ impl Reporters {
 
 impl EventSink for Reporters {
     fn emit(&self, mut event: Event) {
+        if self.is_round && interrupt::requested() && !matches!(event, Event::Ended(_)) {
+            return;
+        }
         if self.is_strict
             && let Event::Advice(advice) = &event
         {

@@ -1,7 +1,6 @@
 //! Remembers what became of each test of one problem, for as long as nothing that it depends on changes.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -9,7 +8,7 @@ use std::sync::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Dependencies, record};
+use super::{Dependencies, Whereabouts, record};
 use crate::base::hash_of;
 use crate::base::paths::folder_of;
 use crate::base::sync::lock;
@@ -27,8 +26,7 @@ pub struct Cache<T> {
 struct CacheFile<T> {
     /// A hash of the programs and the settings.
     key: u128,
-    /// The absolute paths of the problem's folder and its `data`.
-    places: Vec<OsString>,
+    place: Whereabouts,
     /// What the programs read as they ran.
     dependencies: Dependencies,
     /// By a hash of each test's path.
@@ -42,27 +40,20 @@ struct Cached<T> {
     result: T,
 }
 
-impl<T> CacheFile<T> {
-    /// False if, in a copy of the project, a dependency would still name a file of the original.
-    fn can_move(&self) -> bool {
-        !self.dependencies.paths().any(|path| self.places.iter().any(|place| path.starts_with(place)))
-    }
-}
-
 impl<T: Serialize + DeserializeOwned> Cache<T> {
-    pub fn load(file: PathBuf, key: u128, places: Vec<OsString>) -> Self {
-        Self { known: Self::read(&file, key, places), file, learned: Mutex::default() }
+    pub fn load(file: PathBuf, key: u128, place: Whereabouts) -> Self {
+        Self { known: Self::read(&file, key, place), file, learned: Mutex::default() }
     }
 
-    fn read(file: &Path, key: u128, places: Vec<OsString>) -> CacheFile<T> {
+    fn read(file: &Path, key: u128, place: Whereabouts) -> CacheFile<T> {
         if let Some(known) = record::read::<CacheFile<T>>(file)
             && known.key == key
-            && (known.places == places || known.can_move())
-            && known.dependencies.are_current()
+            && let Some(dependencies) = known.place.follow(known.dependencies, &place)
+            && dependencies.are_current()
         {
-            return CacheFile { places, ..known };
+            return CacheFile { key, place, dependencies, results: known.results };
         }
-        CacheFile { key, places, dependencies: Dependencies::default(), results: HashMap::new() }
+        CacheFile { key, place, dependencies: Dependencies::default(), results: HashMap::new() }
     }
 
     /// `digest` is only worked out if the test is known.
@@ -93,7 +84,7 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
         let Some(dependencies) = dependencies() else { return Ok(()) };
         std::fs::create_dir_all(folder_of(&self.file))?;
         let _turn = os::lock_folder(folder_of(&self.file))?;
-        let mut all = Self::read(&self.file, self.known.key, self.known.places.clone());
+        let mut all = Self::read(&self.file, self.known.key, self.known.place.clone());
         all.dependencies.add(dependencies);
         for (test, result) in learned {
             match result {

@@ -18,7 +18,7 @@ use crate::base::sync::lock;
 use crate::base::{hash_of, paths};
 use crate::{os, text};
 
-/// A larger file, such as a compiler, is known by its stamp alone.
+/// A larger file, such as a compiler, is known by its stamp alone, unless it would be copied with the project.
 const LARGEST_HASHED: u64 = 8 << 20;
 /// A file that changed less long ago could change again and keep its stamp.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
@@ -110,6 +110,10 @@ impl Observed {
         }
     }
 
+    pub fn paths(&self) -> Vec<PathBuf> {
+        lock(&self.uses).keys().map(|(path, _)| path.clone()).collect()
+    }
+
     pub fn note_written(&self, path: &Path) {
         if let Some(first) = lock(&self.uses).get_mut(&(path.to_owned(), Lookup::Read)) {
             first.file = None;
@@ -149,7 +153,8 @@ impl Dependency {
             os::change_stamp(found).is_some_and(|(time, _)| time.elapsed().is_ok_and(|age| age > CLOCK_STEP))
         };
         let is_stamp_sure = state.found.as_ref().is_none_or(is_settled);
-        let is_small = state.found.as_ref().is_some_and(|found| found.len() <= LARGEST_HASHED);
+        let is_small =
+            state.found.as_ref().is_some_and(|found| found.len() <= LARGEST_HASHED || path.is_relative());
         let content = if is_small || !is_stamp_sure { state.content() } else { None };
         let is_unchanged = stamp == content.map_or(state.stamp, |_| State::of(path, lookup).stamp);
         is_unchanged.then(|| Self {
@@ -188,7 +193,18 @@ impl Dependencies {
     }
 
     pub fn remove(&mut self, path: &Path) {
-        self.0.retain(|dependency| Path::new(&dependency.path) != path);
+        self.retain(|other, _| other != path);
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&Path, Lookup) -> bool) {
+        self.0.retain(|dependency| is_kept(dependency.path.as_ref(), dependency.lookup));
+    }
+
+    /// `None` if some path has no new name.
+    pub fn renamed(&self, new_name: impl Fn(&Path) -> Option<PathBuf>) -> Option<Self> {
+        let rename =
+            |old: &Dependency| Some(Dependency { path: new_name(old.path.as_ref())?.into(), ..*old });
+        self.0.iter().map(rename).collect::<Option<_>>().map(Self)
     }
 
     pub fn add(&mut self, others: Self) {

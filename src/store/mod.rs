@@ -24,7 +24,9 @@ mod run_folder;
 pub mod state;
 mod temporary;
 pub mod timings;
+pub mod used_files;
 pub mod user_cache;
+mod whereabouts;
 mod writer;
 
 use std::io;
@@ -38,7 +40,7 @@ pub use listing::{ListedFile, Listing};
 pub use manifest::{Manifest, Origin, Origins, PlanGroup, group_keys};
 pub use pair::{PairLock, restore_answers};
 pub use pending::PendingOutput;
-pub use pinned::{Pinned, changed_in_use};
+pub use pinned::{Pinned, Stamp, changed_in_use};
 pub use review::{Change, Review};
 pub use rewriter::{NewTexts, Rewriter};
 pub use run_folder::RunFolder;
@@ -47,6 +49,7 @@ pub use temporary::{
     TemporaryFolder, clear_folder, create_folder_in, create_in, remove_leftovers, remove_litter, write_new,
     write_whole,
 };
+pub use whereabouts::Whereabouts;
 pub use writer::{NO_SUBJECT, Staged, Writer};
 
 use crate::base::{explained, say};

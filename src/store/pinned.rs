@@ -21,7 +21,7 @@ const LONGEST_IN_MEMORY: u64 = 64 << 10;
 
 /// What the system says of a file. Writing or replacing the file changes it.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(super) struct Stamp {
+pub struct Stamp {
     length: u64,
     modified: Option<SystemTime>,
     changed: Option<(SystemTime, u64)>,

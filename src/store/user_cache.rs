@@ -1,5 +1,6 @@
 //! The user's own cache folder. Any of it may be gone, damaged or read-only at any time.
 
+use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -75,6 +76,30 @@ fn prefix_of(state: &Path) -> String {
     format!("{:016x}-", hash_of(real(state)) as u64)
 }
 
+/// This project's results for `key`. Where it has none, it starts with the latest of any project, since it may be a
+/// copy of that one. The reader checks whether they hold here.
+pub fn results(key: u128) -> Option<PathBuf> {
+    static OF_OTHERS: OnceLock<HashMap<String, Vec<PathBuf>>> = OnceLock::new();
+    let list = || {
+        let mut by_key = HashMap::<_, Vec<_>>::new();
+        for entry in folder().into_iter().flat_map(fs::read_dir).flatten().flatten() {
+            if let Some((_, name)) = entry.file_name().to_string_lossy().split_once('-') {
+                by_key.entry(name.to_owned()).or_default().push(entry.path());
+            }
+        }
+        by_key
+    };
+    let path = entry("results", key)?;
+    if !path.exists()
+        && let Some(others) = OF_OTHERS.get_or_init(list).get(&format!("{key:032x}.results"))
+        && let Some(latest) =
+            others.iter().max_by_key(|other| other.metadata().and_then(|file| file.modified()).ok())
+    {
+        let _ = fs::read(latest).and_then(|bytes| super::write_new(&path, &bytes)); // The cache only saves time.
+    }
+    Some(path)
+}
+
 /// Where the file or folder for `key` is, or would be. Asking counts as using it.
 pub fn entry(kind: &str, key: u128) -> Option<PathBuf> {
     let path = path_of(kind, key)?;
@@ -129,7 +154,7 @@ pub fn trim() {
 }
 
 fn is_record(entry: &Path) -> bool {
-    entry.extension().is_some_and(|kind| kind == "build" || kind == "results")
+    entry.extension().is_some_and(|kind| kind == "build" || kind == "results" || kind == "used")
 }
 
 fn is_dry_run(entry: &Path) -> bool {

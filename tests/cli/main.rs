@@ -9,6 +9,7 @@ mod backups;
 mod builds;
 mod cache;
 mod candidates;
+mod changes;
 mod check;
 mod checkers;
 mod class;
@@ -85,6 +86,7 @@ mod tools;
 mod transcript;
 mod undo;
 mod verdicts;
+mod watch;
 #[cfg(windows)]
 mod windows;
 mod windows_code;

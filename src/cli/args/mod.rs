@@ -46,7 +46,7 @@ pub enum Command {
         #[arg(long)]
         deep: bool,
         /// Write each candidate that the answers confirm into the config, as its problem's solution
-        #[arg(long)]
+        #[arg(long, conflicts_with = "watch")]
         pin: bool,
         #[command(flatten)]
         audit: AuditArgs,

@@ -80,7 +80,8 @@ pub struct PartArgs {
 /// Which tests, and with which settings.
 #[derive(Args)]
 pub struct TestArgs {
-    /// Folders or input files [default: every problem in the config]
+    /// Folders, inputs, answers or names of problems; `-` reads them from standard input [default: the problems
+    /// of the config here]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The PATHs are changed files of any kind; take the tests that they affect

@@ -11,6 +11,7 @@ use serde::de::{self, Deserializer, MapAccess};
 use super::written_path::resolve_path;
 use crate::base::{Message, fail, paths, say};
 use crate::model::{ProgramSpec, Protocol};
+use crate::program::SEARCH_OPTIONS;
 
 #[derive(Clone, Debug)]
 pub struct ProgramKey {
@@ -52,7 +53,7 @@ impl ProgramKey {
         // The compiler runs elsewhere, so paths among the flags become absolute.
         for flag in self.flags.iter_mut().flatten() {
             let text = flag.to_string_lossy();
-            let option = ["-I", "-L", "-Fu", "-Fi"].into_iter().find(|option| text.starts_with(option));
+            let option = SEARCH_OPTIONS.into_iter().find(|option| text.starts_with(option));
             let path = &text[option.map_or(0, str::len)..];
             if !path.is_empty() && base.join(path).exists() {
                 let mut absolute = OsString::from(option.unwrap_or_default());

@@ -33,6 +33,7 @@ fn resolved(flags: &str, keys: &str, package: &str) -> Problem {
         flags: Flags::parse_from(["inp2out"].into_iter().chain(flags.split_whitespace())).keys,
         submissions: Vec::new(),
         subtask: None,
+        scope: crate::load::Scope::Paths,
     };
     request.problems(&Recorder::default()).unwrap().problems.remove(0)
 }

@@ -6,6 +6,7 @@
 mod file_names;
 mod grader;
 pub mod outline;
+mod reach;
 mod read;
 mod testlib;
 mod thinning;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
+pub use reach::{Reach, SEARCH_OPTIONS, Scanner};
 
 use self::tokens::{Kind, Token, calls, contains, tokenize};
 use super::languages::{Support, support};

@@ -248,7 +248,7 @@ fn read_once(file: &Path) -> io::Result<Vec<u8>> {
     Ok(lock(&TEXTS).entry(file.to_owned()).or_insert(text).clone())
 }
 
-fn read_text(file: &Path) -> io::Result<Vec<u8>> {
+pub(super) fn read_text(file: &Path) -> io::Result<Vec<u8>> {
     let source = os::open_regular(file)?;
     let mut text = Vec::with_capacity(source.metadata()?.len().min(LARGEST + 1) as usize);
     let mut source = source.take(LARGEST + 1);

@@ -43,8 +43,8 @@ impl Generator {
         let groups: Vec<_> = (0..self.groups.len()).filter(|&group| is_used(&self.groups[group])).collect();
         let Some(&first) = groups.first() else { return Vec::new() };
         let first = self.invocation(&self.groups[first], 0);
-        // The paths of `data` may be relative, and a copy of the project has its own files.
-        let here = std::env::current_dir().ok();
+        // An executable may look for files beside itself, and a copy of the project has its own.
+        let here = if program.runner.program.is_executable() { std::env::current_dir().ok() } else { None };
         let file = user_cache::entry("generator", hash_of((os::own_version(), program, &first, here)));
         let mut cached = None;
         if use_cache && let Some(file) = &file {

@@ -56,7 +56,7 @@ fn lay_out(call: &Call, test: &mut Scratch, work: &mut Scratch) -> io::Result<()
             continue;
         }
         let names = Vec::from_iter(spellings(&name, call.program));
-        let original = call.program.original(file, work)?;
+        let original = call.program.original(file, work);
         test.provide(&names, |copy| text::copy_as_data(original, copy))?;
         if is_input_like(&name)
             || call.declared_names.input.iter().any(|input| folded(input) == folded(&name))

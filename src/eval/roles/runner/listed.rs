@@ -20,7 +20,7 @@ impl Supply<'_> {
         }
         let mut originals = self.runner.folders.iter().map(|folder| folder.join(place));
         let Some(original) = originals.find(|folder| folder.is_dir()) else { return Ok(()) };
-        program.observed.note(&std::path::absolute(&original)?, Lookup::Read);
+        program.observed.note(&original, Lookup::Read);
         std::fs::create_dir_all(scratch.folder().join(place))?;
         for entry in original.read_dir()? {
             let entry = entry?;

@@ -256,7 +256,7 @@ impl Runner {
 
     fn find(&self, path: PathBuf) -> Option<PathBuf> {
         let search = |path: &PathBuf| {
-            self.program.observed.note(&std::path::absolute(path).ok()?, Lookup::AnyCase);
+            self.program.observed.note(path, Lookup::AnyCase);
             let file = paths::find(Path::new(""), path);
             (file.is_file() && !self.is_secret(&file)).then_some(file)
         };

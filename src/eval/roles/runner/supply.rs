@@ -132,7 +132,7 @@ impl<'a> Supply<'a> {
         content: Content,
     ) -> io::Result<()> {
         if let Content::Declared(file) | Content::Beside(file) = &content {
-            let data = text::Screened::new(self.runner.program.original(file, scratch)?);
+            let data = text::Screened::new(self.runner.program.original(file, scratch));
             let provided = scratch.provide(&[place], |copy| text::copy_as_data(&data, copy));
             if let Some(stand_in) = data.stand_in()? {
                 return Err(say!("the program cannot have {file}: {stand_in}", file, stand_in).into());
