@@ -1,6 +1,6 @@
 //! Gives `grade` the keys that `init` would write for a problem.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -10,14 +10,6 @@ use crate::base::paths::tidy;
 use crate::load::config::{CheckerKey, Keys, ProgramKey, SubtaskTable};
 
 impl DiscoveredProblem {
-    pub(in crate::load) fn dir(&self) -> &Path {
-        &self.group.dir
-    }
-
-    pub(in crate::load) fn inputs(&self) -> &[PathBuf] {
-        &self.group.inputs
-    }
-
     /// The paths start from the root of the tree.
     pub(in crate::load) fn keys(&self) -> Result<Keys> {
         let program = |file: &Path| ProgramKey::of_file(with_slashes(file));
