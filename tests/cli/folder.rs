@@ -111,7 +111,9 @@ impl Folder {
     pub fn shell(&self, line: &str) -> Finished {
         let path =
             format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let output = self.program("sh").args(["-c", line]).env("PATH", path).output().unwrap();
+        let mut shell = self.program("sh");
+        shell.env("GIT_CONFIG_GLOBAL", Path::new(PROJECT).join("tests/cli/gitconfig"));
+        let output = shell.args(["-c", line]).env("PATH", path).output().unwrap();
         // What other programs print is not ours to pin.
         let typed = line.contains("inp2out").then(|| line.to_owned());
         Finished::new(typed, output)

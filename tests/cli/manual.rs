@@ -29,14 +29,9 @@ fn replay(folder: &Folder, body: &str) -> usize {
     body.lines().filter(|line| line.starts_with("$ ")).count()
 }
 
-/// A block after a line that ends in "`NAME`:" is that file.
-#[test]
-fn the_walk_through_is_true() {
-    transcript::leave_out("the manual itself says what is printed");
-    if !has("g++") || !has("python3") {
-        return;
-    }
-    let (folder, text) = (Folder::new(), page("walk-through.md"));
+/// Follows a guide from an empty folder. A block after a line that ends in "`NAME`:" is that file.
+fn follow(guide: &str) {
+    let (folder, text) = (Folder::new(), page(guide));
     let parts: Vec<_> = text.split("```").collect();
     let mut commands = 0;
     for [prose, block] in parts.as_chunks().0 {
@@ -50,6 +45,22 @@ fn the_walk_through_is_true() {
         commands += replay(&folder, body);
     }
     assert!(commands >= 5);
+}
+
+#[test]
+fn the_walk_through_is_true() {
+    transcript::leave_out("the manual itself says what is printed");
+    if has("g++") && has("python3") {
+        follow("walk-through.md");
+    }
+}
+
+#[test]
+fn the_guide_to_a_repository_is_true() {
+    transcript::leave_out("the manual itself says what is printed");
+    if has("g++") && has("git") && has("make") {
+        follow("repository.md");
+    }
 }
 
 #[test]
