@@ -10,8 +10,6 @@ use crate::folder::BINARY;
 const RULES: &[(&str, &str)] = &[
     (r"\[folder\]/tmp/inp2out-run-[0-9A-Za-z]{6}/[0-9]+", "[scratch]"),
     (r#""(wall_ms|cpu_ms)":[0-9.]+"#, r#""$1":"[time]""#),
-    // Only a built-in solver has a CPU time and no memory. `times.rs` asserts that it has one.
-    (r#","cpu_ms":"\[time\]","cached""#, r#","cached""#),
     (r#""memory_kib":[0-9]+"#, r#""memory_kib":"[memory]""#),
     // A measured time is in ms below a second, so a limit such as `0.05 s` stays.
     (r"\b([0-9]+(\.[0-9]{2})? ms|[1-9][0-9]*\.[0-9]{2} s)\b", "[time]"),
