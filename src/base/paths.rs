@@ -104,3 +104,8 @@ pub fn real_entry(path: &Path) -> PathBuf {
         _ => dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
     }
 }
+
+/// The top of the git checkout that holds the real path `folder`.
+pub fn top_of_checkout(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").is_file() || folder.join(".git/HEAD").is_file())
+}

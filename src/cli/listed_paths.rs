@@ -56,7 +56,7 @@ fn changed_file(path: &Path) -> PathBuf {
         return found;
     }
     let here = paths::real(Path::new("."));
-    let Some(top) = here.ancestors().find(|folder| folder.join(".git").exists()) else { return found };
+    let Some(top) = paths::top_of_checkout(&here) else { return found };
     let from_top = top.join(path);
     if from_top.exists() || from_top.starts_with(&here) { paths::way_from(&here, &from_top) } else { found }
 }

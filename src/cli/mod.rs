@@ -96,6 +96,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 logs_times: !dry_run,
                 dry_run,
                 changes_tests: in_place,
+                makes_answers: true,
                 heeds_in_place_key: !no_in_place,
                 ..Extras::default()
             };
@@ -146,6 +147,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 page: page.html,
                 dry_run,
                 changes_tests: true,
+                makes_answers: true,
                 affected_for: AffectedFor::Gen,
                 ..Extras::default()
             };

@@ -182,7 +182,7 @@ impl<'a> TestWriter<'a> {
             let _turn = if problem.folder.unplanned.is_empty() || self.store.dry_run {
                 None
             } else {
-                os::lock_folder(&self.state).ok()
+                os::lock_folder(&self.state).ok().flatten()
             };
             unplanned::retire(problem, wrote_all, self.store, &self.manifest, events);
         }

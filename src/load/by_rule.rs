@@ -1,6 +1,6 @@
 //! Problems whose files are named by a pattern or by `[defaults]`. One that lacks a file does not stop the others.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -28,6 +28,7 @@ impl Config {
         &self,
         problems: Vec<ProblemConfig>,
         flags: &Keys,
+        makes_answers: bool,
         events: &dyn EventSink,
     ) -> Result<Vec<ProblemConfig>> {
         let mut complete = Vec::new();
@@ -42,18 +43,17 @@ impl Config {
                 Some(source) if source.follows_rule => {
                     let name = &problem.name;
                     if let Some(file) = missing_file(&problem.keys) {
-                        faults.push(say!(
-                            "{name} is left out, since there is no {file}; add the file, or give the problem a \
-                             [[problem]] that names another",
-                            name,
-                            file
-                        ));
+                        faults.push(left_out(name, &file));
                         continue;
                     }
                     if flags.solution.is_none()
                         && let Some(file) = drop_missing_solvers(&mut problem.keys)
                         && problem.keys.candidates.is_empty()
                     {
+                        if makes_answers && !flags.has_type() {
+                            faults.push(left_out(name, &file));
+                            continue;
+                        }
                         events.advise(say!("{name} has no solution, since there is no {file}", name, file));
                     }
                 }
@@ -88,4 +88,12 @@ fn missing_file(keys: &Keys) -> Option<PathBuf> {
     }
     needed.extend(keys.grader.iter().chain(&keys.data).map(ProgramKey::of_file));
     Some(needed.into_iter().find(is_missing)?.file)
+}
+
+fn left_out(name: &str, file: &Path) -> Message {
+    say!(
+        "{name} is left out, since there is no {file}; add the file, or give the problem a [[problem]] that names another",
+        name,
+        file
+    )
 }

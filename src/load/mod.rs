@@ -42,6 +42,8 @@ pub struct Request {
     /// Only the tests of the subtask of this name.
     pub subtask: Option<String>,
     pub scope: Scope,
+    /// The command is there to bring answers up to date.
+    pub makes_answers: bool,
 }
 
 /// What selects tests besides `paths`. It has marked them in the config already.
@@ -215,7 +217,8 @@ impl Request {
     }
 
     fn readable(&self, configs: Vec<ProblemConfig>, events: &dyn EventSink) -> Result<Vec<ProblemConfig>> {
-        archives::readable(self.config.apply_rules(configs, &self.flags, events)?, &self.submissions, events)
+        let configs = self.config.apply_rules(configs, &self.flags, self.makes_answers, events)?;
+        archives::readable(configs, &self.submissions, events)
     }
 
     fn resolve(&self, config: &ProblemConfig, folder: Folder) -> Problem {

@@ -8,7 +8,7 @@ use super::Reporter;
 use super::console::Console;
 use super::excerpt::{Excerpt, Kind};
 use super::style::{ADDED, FAINT, HEADING, PLACE, REMOVED, styled};
-use crate::base::paths::{real, real_entry, way_from};
+use crate::base::paths::{real, real_entry, top_of_checkout, way_from};
 use crate::base::wording::printable;
 use crate::base::{interrupt, say};
 use crate::model::{Event, EventSink};
@@ -54,8 +54,7 @@ impl Reporter for Patch {
 
 /// The folder from which git reads a patch's paths: the top of the repository, or else the working folder.
 fn top_of(here: &Path) -> &Path {
-    let is_top = |folder: &&Path| folder.join(".git").is_file() || folder.join(".git/HEAD").is_file();
-    here.ancestors().find(is_top).unwrap_or(here)
+    top_of_checkout(here).unwrap_or(here)
 }
 
 /// In a repository, `git apply` passes over such files in silence.

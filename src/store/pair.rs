@@ -23,7 +23,7 @@ use crate::text::content_hash;
 /// The sole right to change a test, among threads and processes.
 pub struct PairLock<'a> {
     test: &'a Test,
-    _processes: File,
+    _processes: Option<File>,
     _threads: MutexGuard<'static, ()>,
 }
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::{temporary, user_cache};
-use crate::base::paths::folder_of;
+use crate::base::paths::{self, folder_of};
 use crate::base::{cannot_write, fail};
 use crate::os::Audience;
 
@@ -23,14 +23,33 @@ pub const KEPT: &str = "kept";
 const IGNORED: &str = "# Written by inp2out. Commit what is not named here.\n\
     /.gitignore\n/cache/\n/journal/\n/kept/\n/lock\n/replaced/\n/written/\n.inp2out-*\n.inp2out.lock\n";
 
+/// A manifest is a set of lines, so the lines of two branches never conflict.
+const ATTRIBUTES: &str = "# Written by inp2out.\nrecords merge=union\n";
+
 /// Call before anything that git is not to keep is put in `state`. A file of the user's stays.
 pub fn ignore_in_git(state: &Path) {
-    let path = state.join(".gitignore");
-    if path.symlink_metadata().is_err()
-        && let Ok(file) = temporary::holding(IGNORED.as_bytes(), &path, Audience::EVERYONE)
-    {
-        let _ = temporary::put_in_new_place(file, &path); // Another command may have been quicker.
+    write_if_missing(&state.join(".gitignore"), IGNORED);
+}
+
+pub fn let_git_merge(manifest: &Path) {
+    if let Some(state) = manifest.ancestors().find(|folder| folder.ends_with(STATE_FOLDER)) {
+        write_if_missing(&state.join(".gitattributes"), ATTRIBUTES);
     }
+}
+
+fn write_if_missing(path: &Path, text: &str) {
+    if path.symlink_metadata().is_err()
+        && let Ok(file) = temporary::holding(text.as_bytes(), path, Audience::EVERYONE)
+    {
+        let _ = temporary::put_in_new_place(file, path); // Another command may have been quicker.
+    }
+}
+
+/// Tells whether `manifest` is that of the tests, or of the answers beside them, in a git checkout.
+pub fn is_kept_in_git(manifest: &Path) -> bool {
+    let state = Path::new(STATE_FOLDER);
+    (manifest.ends_with(state.join("manifest")) || folder_of(manifest).ends_with(state.join("answers")))
+        && paths::top_of_checkout(&paths::real(manifest)).is_some()
 }
 
 /// Tells whether a command has worked with `state` on this machine. A clone has only the manifests.

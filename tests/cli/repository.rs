@@ -68,6 +68,7 @@ fn defaults_give_way_to_keys_and_a_missing_file_stops_only_its_problem() {
     assert_eq!(folder.read("p/maze/1.out"), "7\n");
     folder.run("run p/maze -q").exits(0);
     assert_eq!(folder.read("p/maze/1.out"), "2\n");
+    folder.run("run -q").exits(1);
     folder.write("config.toml", config.replace("'p/*'", "'p/*'\nchecker = '{dir}/check.py'"));
     folder.run("check -q").exits(1);
     for wrong in ["[defaults]\nname = 'x'", "[defaults]\nin_place = true", "[[problem]]\ndir = 'q/*'"] {
@@ -155,4 +156,18 @@ fn what_fails_a_quiet_command_is_printed_and_a_next_step_fails_none() {
     add_maze(&folder, "p/2.inp");
     folder.run("check p -t robot -q").exits(0);
     folder.run("check p -t robot -q --strict").exits(1);
+}
+
+#[cfg(unix)]
+#[test]
+fn two_branches_that_add_tests_merge_with_no_conflict() {
+    transcript::leave_out("git's exit code says it all");
+    let Some(folder) = has("git").then(Folder::new) else { return };
+    let plan = |name| format!("[[problem]]\ndir = '{name}'\ntype = 'robot'\n");
+    folder.write("config.toml", plan("a") + &plan("b") + &plan("c"));
+    let script = "set -e; git init -q -b main; echo out > .gitignore; mkdir c
+        add() { inp2out gen $1 --count $2 --size 4; cp $1/Test01/*.INP c/$1$2.INP; inp2out run c --in-place; git add .; git commit -qm $1; }
+        add a 1; git switch -qc other; add b 3; git switch -q main; add a 3
+        git merge -q --no-edit other; inp2out check; inp2out gen a b --count 3 --size 4 --seed 2";
+    folder.shell(script).exits(0);
 }

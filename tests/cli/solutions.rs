@@ -259,3 +259,33 @@ fn a_java_class_in_lower_case_is_found_beside_the_source() {
     folder.write("box.java", "class box { int two = 2; }");
     assert_eq!(folder.run("solve a.java").exits(0).stdout.trim(), "3");
 }
+
+#[test]
+fn a_program_finds_what_it_shares_with_others() {
+    transcript::leave_out("the answers say it all");
+    let programs = [
+        ("python3", "a.py", "from pkg.sub.m import K\nprint(K)"),
+        (
+            "python3",
+            "b.py",
+            "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../lib')\nimport h\nprint(h.K)",
+        ),
+        (
+            "python3",
+            "c.py",
+            "from pathlib import Path\nf = Path(__file__).parent.parent / 'lib/h.py'\nprint(f.read_text()[2] if f.exists() else 0)",
+        ),
+        ("fpc", "d.pas", "const {$I Consts} begin writeln(K) end."),
+    ];
+    for (_, name, source) in programs.into_iter().filter(|(tool, ..)| has(tool)) {
+        let folder = Folder::with(&[("Tổng/1.inp", "1"), ("Tổng/pkg/sub/m.py", "from ..c import K")]);
+        folder.write(format!("Tổng/{name}"), source);
+        for value in [5, 6] {
+            for shared in ["Tổng/pkg/c.py", "lib/h.py", "Tổng/consts.inc"] {
+                folder.write(shared, format!("K={value};"));
+            }
+            folder.run(&format!("run Tổng -s Tổng/{name} --in-place")).exits(0);
+            assert_eq!(folder.read("Tổng/1.out").trim(), value.to_string(), "{name}");
+        }
+    }
+}

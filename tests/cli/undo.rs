@@ -229,7 +229,7 @@ fn a_clone_can_run_gen_after_run_has_replaced_its_answers() {
     );
     folder.shell(&script).exits(0);
     let cloned = folder.shell("git -C b ls-files '.inp*' | cut -d/ -f2").exits(0).stdout;
-    assert_eq!(cloned, "answers\nmanifest\n");
+    assert_eq!(cloned, ".gitattributes\nanswers\nmanifest\n");
 }
 
 /// Kills a command once `is_far_enough`, or lets it end.

@@ -57,10 +57,10 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.
-pub fn lock_folder(folder: &Path) -> io::Result<File> {
+/// `None` where there are no locks. Then files stay whole, but the last writer wins.
+pub fn lock_folder(folder: &Path) -> io::Result<Option<File>> {
     let handle = File::open(folder)?;
-    let _ = handle.lock(); // Without locks files stay whole, but the last writer wins.
-    Ok(handle)
+    Ok(handle.lock().is_ok().then_some(handle))
 }
 
 /// Makes the names in `folder` survive a power cut, where its file system can.

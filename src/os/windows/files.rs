@@ -64,10 +64,10 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.
-pub fn lock_folder(folder: &Path) -> io::Result<File> {
+pub fn lock_folder(folder: &Path) -> io::Result<Option<File>> {
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
-    retry(&IN_THE_WAY, 10 * BRIEFLY, || options.open(folder.join(".inp2out.lock")))
+    retry(&IN_THE_WAY, 10 * BRIEFLY, || options.open(folder.join(".inp2out.lock"))).map(Some)
 }
 
 /// NTFS journals names by itself.

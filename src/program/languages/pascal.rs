@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::{Runnable, Support};
 use crate::base::names::matches_any;
-use crate::base::say;
+use crate::base::{paths, say};
 use crate::os;
 use crate::program::build::{Build, BuildError, EXECUTABLE};
 use crate::program::source::tokens::{Kind, Syntax, Token, calls, tokenize};
@@ -66,10 +66,18 @@ fn uses(file: &SourceFile) -> Vec<Use> {
             && ["i", "include"].contains(&&order.to_ascii_lowercase()[..])
         {
             let at = token.place.start + order.len() + 1..token.place.end;
-            uses.push(Use::Included { path: path.trim().trim_matches('\'').to_owned(), at });
+            uses.push(Use::Included { path: with_extension(path.trim().trim_matches('\''), file), at });
         }
     }
     uses
+}
+
+/// The compiler adds an extension to an included name that has none.
+fn with_extension(path: &str, user: &SourceFile) -> String {
+    let exists =
+        |name: &String| paths::find_at_start(paths::folder_of(&user.original), name.as_ref()).is_file();
+    let mut names = ["", ".inc", ".pp", ".pas"].into_iter().map(|extension| format!("{path}{extension}"));
+    names.find(exists).unwrap_or_else(|| path.to_owned())
 }
 
 /// A file that is not included must hold a unit.

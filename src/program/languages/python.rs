@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::{Runnable, Support, seeds};
-use crate::base::say;
+use crate::base::{paths, say};
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, rest_of_line};
-use crate::program::source::{Fit, Mode, Open, SourceFile, Sources, Use};
+use crate::program::source::{Edit, Fit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
 pub static PYTHON: Support = Support {
@@ -40,7 +40,7 @@ pub static PYTHON: Support = Support {
     uses,
     fit,
     opens,
-    patches: |_| Vec::new(),
+    patches,
     seed_patch: seeds::python,
     patch_for_export: |_, _| Vec::new(),
     unportable_features: |_| Vec::new(),
@@ -68,7 +68,6 @@ fn tool_files(tool: &InstalledTool) -> Vec<PathBuf> {
 
 fn uses(file: &SourceFile) -> Vec<Use> {
     let tokens = &file.tokens[..];
-    let package = file.name.rsplit_once('/').map(|(package, _)| format!("{package}/")).unwrap_or_default();
     let mut uses = Vec::new();
     for index in 0..tokens.len() {
         if tokens[index].is_any(&["importlib", "__import__"]) || follows(tokens, index, &["sys", ".", "path"])
@@ -80,7 +79,8 @@ fn uses(file: &SourceFile) -> Vec<Use> {
         }
         // Whatever could be a module is tried: `a`, `a.b`, and for `from a import b` also `a.b`.
         let line = rest_of_line(tokens, index);
-        let root = if follows(line, 0, &["."]) { &package[..] } else { "" };
+        let dots = line.iter().take_while(|token| token.is(".")).count();
+        let root = if dots > 0 { package_above(&file.name, dots) } else { "" };
         let mut path = root.to_owned();
         let mut imported_from = root.to_owned();
         let mut awaits_import = tokens[index].is("from");
@@ -104,6 +104,54 @@ fn uses(file: &SourceFile) -> Vec<Use> {
         }
     }
     uses
+}
+
+/// What so many dots before an import mean in the module at `name`, with a `/` at its end.
+fn package_above(name: &str, dots: usize) -> &str {
+    name.rmatch_indices('/').nth(dots - 1).map_or("", |(place, _)| &name[..=place])
+}
+
+/// A program runs from a copy. One that finds other folders by `__file__` is told where its source really lies.
+fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
+    let mut patches = Vec::new();
+    for file in &sources.files {
+        let mut edits = Vec::new();
+        if !sources.is_of_contestant
+            && leaves_its_folder(&file.tokens)
+            && let Some(path) = paths::real_entry(&file.original).to_str()
+        {
+            for (index, token) in file.tokens.iter().enumerate() {
+                if token.is("__file__") && !is_after(&file.tokens, index, 1, &["."]) {
+                    edits.push((token.place.clone(), literal(path).into_bytes()));
+                }
+            }
+        }
+        patches.push(edits);
+    }
+    patches
+}
+
+fn leaves_its_folder(tokens: &[Token]) -> bool {
+    let count = |words: &[&str]| tokens.iter().filter(|token| token.is_any(words)).count();
+    let climbs = |token: &Token| token.is_string() && token.text.split(['/', '\\']).any(|part| part == "..");
+    // One `dirname` gives the program's own folder, where it must find the test that is being run.
+    count(&["dirname", "parent"]) > count(&["__file__"])
+        || count(&["pardir", "parents"]) > 0
+        || tokens.iter().any(climbs)
+        || (0..tokens.len()).any(|index| follows(tokens, index, &["sys", ".", "path"]))
+}
+
+/// In ASCII, since the source may declare any encoding.
+fn literal(text: &str) -> String {
+    let mut literal = String::from('"');
+    for letter in text.chars() {
+        if letter.is_ascii_alphanumeric() || "/._- ".contains(letter) {
+            literal.push(letter);
+        } else {
+            literal += &format!("\\U{:08x}", u32::from(letter));
+        }
+    }
+    literal + "\""
 }
 
 /// A package is nobody's work on another problem.

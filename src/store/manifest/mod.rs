@@ -8,7 +8,7 @@ mod generated;
 mod origins;
 mod written;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub use self::generated::group_keys;
 pub use self::origins::{Origin, Origins};
 pub use self::written::Written;
 use super::journal::{self, Action};
-use super::{STATE_FOLDER, cannot_write_in, temporary};
+use super::{STATE_FOLDER, cannot_write_in, state, temporary};
 use crate::base::cannot_write;
 use crate::base::paths::folder_of;
 use crate::base::sync::lock;
@@ -33,6 +33,8 @@ use crate::os::{self, Audience};
 
 /// The name of a command's own file starts with this.
 const UNMERGED: &str = "part-";
+/// The merged file of a manifest that git keeps. It sorts after the others, so a reader finds what a merge took from them.
+const IN_GIT: &str = "records";
 /// Each problem has a manifest, and there may be thousands. The others open their file for each line.
 const MOST_KEPT_OPEN: usize = 8;
 
@@ -121,14 +123,17 @@ impl Manifest {
         if put.is_empty() && (taken.is_empty() || !home.is_dir()) {
             return Ok(());
         }
-        Self::open(home.to_owned(), Vec::new()).write_merged(&Entries::default(), |entries, _| {
-            for entry in taken.iter().filter_map(|line| Entry::parse(line)) {
-                entries.remove(&entry);
-            }
-            entries.extend(put.iter().filter_map(|line| Entry::parse(line)));
-        })?;
+        let merged =
+            Self::open(home.to_owned(), Vec::new()).write_merged(&Entries::default(), |entries, _| {
+                for entry in taken.iter().filter_map(|line| Entry::parse(line)) {
+                    entries.remove(&entry);
+                }
+                entries.extend(put.iter().filter_map(|line| Entry::parse(line)));
+            })?;
         // A manifest that the undone command began is gone with its last line.
-        let _ = fs::remove_file(home.join(merged_name("")));
+        if merged.metadata().is_ok_and(|file| file.len() == 0) {
+            let _ = fs::remove_file(merged);
+        }
         let mut own = home.ancestors().take_while(|folder| folder.iter().any(|name| name == STATE_FOLDER));
         let _ = own.try_for_each(fs::remove_dir);
         Ok(())
@@ -165,7 +170,7 @@ impl Manifest {
             journal.flush()?;
         }
         if added.has_new {
-            return self.write_merged(&added.entries, prune);
+            return self.write_merged(&added.entries, prune).map(drop);
         }
         // With no new entry a failure loses nothing, as in a read-only folder.
         if !self.was_merged {
@@ -174,9 +179,14 @@ impl Manifest {
         Ok(())
     }
 
-    fn write_merged(&self, added: &Entries, prune: impl FnOnce(&mut Entries, &Entries)) -> io::Result<()> {
+    /// Returns the merged file.
+    fn write_merged(
+        &self,
+        added: &Entries,
+        prune: impl FnOnce(&mut Entries, &Entries),
+    ) -> io::Result<PathBuf> {
         let turn = fs::create_dir_all(&self.home).and_then(|()| os::lock_folder(&self.home));
-        let _turn = turn.map_err(cannot_write_in(&self.home))?;
+        let turn = turn.map_err(cannot_write_in(&self.home))?;
         let mut parts = read_parts(&self.home, &self.old_places);
         let mut entries = Entries::default();
         entries.extend(parts.iter_mut().flat_map(|part| part.entries.drain(..)));
@@ -184,7 +194,12 @@ impl Manifest {
         entries.extend(added.iter());
         prune(&mut entries, added);
         let lines: String = entries.iter().map(|entry| entry.line()).collect();
-        let merged = self.home.join(merged_name(&lines));
+        // Git merges two branches' lines only under one name. With no lock, two commands would overwrite each other.
+        let is_in_git = turn.is_some() && state::is_kept_in_git(&self.home);
+        if is_in_git {
+            state::let_git_merge(&self.home);
+        }
+        let merged = self.home.join(if is_in_git { IN_GIT.to_owned() } else { merged_name(&lines) });
         let file = temporary::holding(lines.as_bytes(), &merged, Audience::EVERYONE)?;
         // Answers can be made again after a power cut, but nothing else tells which tests `gen` wrote.
         let must_last = !entries.generated.is_empty();
@@ -204,7 +219,7 @@ impl Manifest {
         for (place, _) in &self.old_places {
             let _ = fs::remove_dir(place).and_then(|()| fs::remove_dir(folder_of(place))); // Only if empty.
         }
-        Ok(())
+        Ok(merged)
     }
 }
 
@@ -234,6 +249,20 @@ fn read_parts(home: &Path, old_places: &[(PathBuf, Parser)]) -> Vec<Part> {
     parts
 }
 
+/// A merge in git may leave two groups for one test. Then it is in no group of the plan, and commands ask for `gen`.
+fn doubt_rival_groups(entries: &mut [Entry]) {
+    let mut groups = HashMap::new();
+    for entry in entries {
+        if let Entry::Planned { test, group } = entry {
+            let first = groups.entry(*test).or_insert(*group);
+            if first != group {
+                first.key = 0;
+                group.key = 0;
+            }
+        }
+    }
+}
+
 fn files_in(folder: &Path) -> BTreeSet<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
@@ -255,7 +284,10 @@ impl Part {
             Entry::Answer(_) if !line.ends_with('\n') => None,
             entry => Some(entry),
         };
-        let entries = text.split_inclusive('\n').filter_map(parse_whole).collect();
+        let mut entries: Vec<_> = text.split_inclusive('\n').filter_map(parse_whole).collect();
+        if path.ends_with(IN_GIT) {
+            doubt_rival_groups(&mut entries);
+        }
         Ok(Self { path, modified: file.metadata()?.modified()?, length: bytes.len() as u64, entries })
     }
 }
