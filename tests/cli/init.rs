@@ -8,7 +8,9 @@ use crate::transcript;
 fn problems(folder: &Folder) -> Vec<String> {
     folder.run("init").exits(0);
     let is_input = |name: &&String| {
-        name.rsplit('.').next().unwrap().to_lowercase().starts_with("in") && !name.starts_with("Make")
+        name.rsplit('.').next().unwrap().to_lowercase().starts_with("in")
+            && !name.starts_with("Make")
+            && !name.starts_with(".inp2out")
     };
     let mut inputs = folder.run("check --json --timeout 0.001").exits(1).field("input");
     inputs.sort();

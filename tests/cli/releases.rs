@@ -307,3 +307,17 @@ fn old_backups_are_listed_and_restored_by_force() {
     folder.run("undo 2026-12-29T21-44-02Z --force").exits(0);
     assert_eq!(folder.snapshot("")["old.zip"], folder.snapshot(BACKUPS)["2026-12-29T21-44-02Z/old.zip"]);
 }
+
+/// The folder has had two runs, each with another solution, and then `tidy --renumber`.
+#[test]
+fn the_journals_of_a_release_are_undone_unforced() {
+    let folder = Release { dir: "tests/releases/4", generated: 0 }.folder();
+    folder.run("times").exits(0).prints("0 of 2 compared tests became slower");
+    folder.run("undo").exits(0);
+    assert_eq!([folder.read("SUM/3.inp"), folder.read("SUM/3.out")], ["3 4\r\n", "7\n"]);
+    folder.run("undo").exits(0);
+    assert_eq!([folder.read("SUM/1.out"), folder.read("SUM/3.out")], ["0\n", "0\n"]);
+    folder.run("undo").exits(0);
+    assert_eq!(folder.files("SUM"), ["1.inp", "1.out", "3.inp"]);
+    assert_eq!(folder.read("SUM/1.out"), "mine\n");
+}
