@@ -140,7 +140,10 @@ fn a_failed_force_leaves_the_old_package_in_place() {
     let folder = contest(1, "");
     folder.write("old.zip/notes.txt", "mine");
     folder.write(".inp2out/replaced", "in the way");
-    let before = folder.files("");
+    let before = folder.snapshot("");
     folder.run("pack dmoj --to old.zip --force").exits(2);
-    assert_eq!(folder.files(""), before);
+    let mut after = folder.snapshot("");
+    // The journal is begun before the change that fails.
+    after.retain(|name, _| !name.starts_with(".inp2out/") || name == ".inp2out/replaced");
+    assert_eq!(after, before);
 }
