@@ -45,7 +45,6 @@ impl Finished {
     }
 
     /// For a run whose exit code is a matter of chance.
-    #[cfg(unix)]
     pub fn ended(self) -> Run {
         self.run
     }
