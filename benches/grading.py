@@ -1,4 +1,4 @@
-"""A class of 40 on 3 problems of 20 tests, and what the sandbox adds to a test."""
+"""A class of 40 on 3 problems of 20 tests, a class whose programs loop, and what the sandbox adds to a test."""
 
 import json
 from pathlib import Path
@@ -12,6 +12,21 @@ LOOP = """g++ -O2 "$0" -o "${0%.cpp}"; name=${0##*/}
 for test in Tasks/${name%.cpp}/*.INP; do "${0%.cpp}" <"$test" | cmp -s - "${test%.INP}.OUT" && echo "$0"; done; true"""
 TINY_TESTS = 2000
 A_PLUS_B = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n'
+LOOPING_STUDENTS, LOOPING_TESTS, ENDLESS = 3, 10, 4
+LOOPING = """#include <cstdio>
+int main() {
+    int a, b;
+    scanf("%d %d", &a, &b);
+    for (volatile unsigned turn = STUDENT; a < ENDLESS; turn = turn + 1) {}
+    printf("%d\\n", a + b);
+}
+"""
+# One process for each test, so that both cores are busy to the end. It prints the program, the test and the verdict.
+WITH_TIMEOUT = """ls Class/*/SUM.cpp | xargs -P2 -I{} g++ -O2 {} -o {}.exe
+for program in Class/*/*.exe; do for test in SUM/*.INP; do echo "$program $test"; done; done | xargs -P2 -n2 bash -c '
+if ! said=$(timeout 1 "$0" <"$1"); then verdict=time-limit
+elif [ "$said" = "$(<"${1%.INP}.OUT")" ]; then verdict=ok; else verdict=wrong-answer; fi
+echo "$0 $1 $verdict"' >verdicts"""
 
 
 def is_right(student: int, problem: int) -> bool:
@@ -59,6 +74,36 @@ def a_class(bench: Bench) -> None:
     work = f"**`grade` of {STUDENTS} students on {len(PROBLEMS)} problems**, with an empty cache"
     bench.row(work, times["empty"], "`xargs -P2` over `g++ -O2` and a shell loop", times["xargs"])
     bench.row("After one source changes", times["changed"], "the same", times["xargs"])
+
+
+def endless_loops(bench: Bench) -> None:
+    require("g++")
+    require("timeout")
+    expected = {
+        (str(student), f"SUM/{test}.INP"): "time-limit" if test < ENDLESS else "ok"
+        for student in range(LOOPING_STUDENTS)
+        for test in range(LOOPING_TESTS)
+    }
+
+    def lap() -> dict[str, float]:
+        place = bench.new_folder()
+        for test in range(LOOPING_TESTS):
+            write(place / f"SUM/{test}.INP", f"{test} 1\n")
+            write(place / f"SUM/{test}.OUT", f"{test + 1}\n")
+        for student in range(LOOPING_STUDENTS):
+            text = LOOPING.replace("STUDENT", str(student)).replace("ENDLESS", str(ENDLESS))
+            write(place / f"Class/{student}/SUM.cpp", text)
+        ours, output = bench.ours(place, "grade", "Class", "SUM", "--time-limit", "1", "-j2", "--json")
+        tests = [event for event in map(json.loads, output.splitlines()) if event["event"] == "test"]
+        assert {(test["contestant"], test["input"]): test["status"] for test in tests} == expected
+        theirs = seconds("bash", "-ec", WITH_TIMEOUT, cwd=place)
+        lines = map(str.split, (place / "verdicts").read_text().splitlines())
+        assert {(Path(program).parent.name, test): verdict for program, test, verdict in lines} == expected
+        return {"ours": ours, "xargs": theirs}
+
+    times = bench.medians(lap)
+    work = "**`grade` where four tests in ten loop for ever**"
+    bench.row(work, times["ours"], "`xargs -P2` with `timeout 1`", times["xargs"])
 
 
 def sandbox(bench: Bench) -> None:

@@ -22,6 +22,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "job": job.one_problem,
     "archive": job.archive,
     "class": grading.a_class,
+    "loops": grading.endless_loops,
     "sandbox": grading.sandbox,
     "testlib": testlib.against_bapctools,
     "a+b": many_tests.a_plus_b,

@@ -18,4 +18,6 @@ pub struct Usage {
     pub cpu: Duration,
     /// The peak, in bytes.
     pub memory: u64,
+    /// The program was stopped at a CPU time that a busy machine cannot explain.
+    pub is_far_over: bool,
 }

@@ -1,7 +1,7 @@
 //! Keeps a contestant's marks from depending on what else the machine is doing.
 //!
 //! A core that shares its caches can take up to twice the CPU time. So a test that ends over its limit, but within
-//! twice of it, runs again while nothing else of this command does. The best run counts.
+//! what load could explain, runs again while nothing else of this command does. The best run counts.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError, RwLock};
@@ -49,7 +49,8 @@ impl Remeasurer {
             }
         }
         for most in SECOND_CHANCES {
-            if share(&outcome).is_some_and(|share| share > 1.0 && share < most) {
+            let is_far_over = outcome.usage.is_some_and(|usage| usage.is_far_over);
+            if !is_far_over && share(&outcome).is_some_and(|share| share > 1.0 && share < most) {
                 let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
                 outcome = run();
             }
@@ -66,7 +67,9 @@ mod tests {
     #[test]
     fn only_a_time_that_a_busy_machine_could_explain_is_measured_again() {
         // The milliseconds of CPU time in each run, against a limit of 1000. Below 100 it has waited for the timeout.
-        let cases: [(&[u64], Verdict); 6] = [
+        const STOPPED: u64 = 1280;
+        let cases: [(&[u64], Verdict); 7] = [
+            (&[STOPPED], Verdict::TimeLimit),
             (&[900], Verdict::Ok),
             (&[2010], Verdict::TimeLimit),
             (&[1700, 900], Verdict::Ok),
@@ -80,7 +83,11 @@ mod tests {
                 let time = *rest.lock().unwrap().next().unwrap();
                 let verdict = if (100..=1000).contains(&time) { Verdict::Ok } else { Verdict::TimeLimit };
                 Outcome {
-                    usage: Some(Usage { cpu: Duration::from_millis(time), memory: 0 }),
+                    usage: Some(Usage {
+                        cpu: Duration::from_millis(time),
+                        memory: 0,
+                        is_far_over: time == STOPPED,
+                    }),
                     ..Outcome::new(verdict)
                 }
             };

@@ -109,6 +109,9 @@ pub struct Launch {
     /// Gets a copy of all of standard error.
     pub stderr: Option<OsString>,
     pub limits: Limits,
+    /// The CPU limit on an idle machine, if that of `limits` allows for a busy one. The program may then be stopped
+    /// between the two, once load cannot explain its time.
+    pub idle_cpu_limit: Option<Duration>,
     pub line: Option<Line>,
     pub confinement: Option<Confinement>,
     /// The program may send signals that nobody sees, so any signal counts as its own.

@@ -16,7 +16,7 @@ use crate::os::{self, Access, Confinement, Excerpt, Intent, Limit, Termination};
 
 /// A program may compute this much longer than its limit, to show whether it is just over or far over.
 const OVERTIME: f64 = 1.3;
-/// A contestant's program gets more, since a busy machine can slow it that much. It is then measured again.
+/// A contestant's program gets up to so much, since a busy machine can slow it. It is then measured again.
 pub const CONTEST_OVERTIME: f64 = 2.0;
 
 /// The variable from which the hooks in a generator take its seed.
@@ -82,6 +82,9 @@ impl Program {
             command = command.with_variable(SEED, seed.to_string());
         }
         let mut launch = scratch.launch(command, lenient)?;
+        if self.spec.home.is_some() {
+            launch.idle_cpu_limit = limits.cpu;
+        }
         launch.may_signal_unseen = self.may_signal_unseen();
         launch.exits_on_signal = runnable.machine.is_some();
         if self.spec.is_confined {
@@ -124,6 +127,8 @@ impl Program {
         if was_killed || trouble.is_some() || !was_watched && !self.is_self_contained() {
             self.observed.note_gap();
         }
+        let usage =
+            Usage { is_far_over: self.spec.home.is_some() && end == Termination::Over(Limit::Cpu), ..usage };
         let over = |limit| overrun(limit, limits).having_used(usage).with_stderr(crash::excerpt(&stderr));
         let is_slow = limits.cpu.is_some_and(|limit| usage.cpu > limit);
         if !is_slow && let Some(trouble) = trouble {

@@ -177,6 +177,7 @@ impl Scratch {
             stdout: self.stdout.clone().into(),
             stderr: self.errors.clone().map(Into::into),
             limits,
+            idle_cpu_limit: None,
             line: self.line.clone(),
             confinement: None,
             may_signal_unseen: false,

@@ -12,6 +12,7 @@ mod programs;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
 mod sandbox;
 mod signals;
+mod slowdown;
 mod spawner;
 mod supervisor;
 mod trouble;

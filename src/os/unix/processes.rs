@@ -32,19 +32,23 @@ fn processes_from(lowest_pid: i32) -> impl Iterator<Item = Process> {
     pids.filter(move |&pid| pid >= lowest_pid).filter_map(process)
 }
 
-/// The fields are numbered as in `proc_pid_stat(5)`.
-fn process(pid: i32) -> Option<Process> {
+/// The fields of `proc_pid_stat(5)`, from the third on.
+pub fn stat_fields(pid: i32) -> Option<Vec<String>> {
     let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+    Some(String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').map(Into::into).collect())
+}
+
+fn process(pid: i32) -> Option<Process> {
+    let fields = stat_fields(pid)?;
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     let ticks: u64 = (14..=17).map(field).sum::<Option<_>>()?;
     let usage = Usage {
         cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         memory: field(24)? * page_size() as u64,
+        ..Usage::default()
     };
     // A traced process stops with `t`. A program that waits for the terminal has stopped itself.
-    let is_stopped = matches!(fields[0], "T" | "t")
+    let is_stopped = matches!(&*fields[0], "T" | "t")
         && !matches!(field(52).unwrap_or(0) as i32, libc::SIGTTIN | libc::SIGTTOU);
     Some(Process { pid, parent: field(4)? as i32, group: field(5)? as i32, usage, is_stopped })
 }

@@ -13,6 +13,7 @@ use rustix::process::Resource;
 
 use super::lifeline::Lifeline;
 use super::sandbox::Rules;
+use super::slowdown::Slowdown;
 use super::spawner::Spawner;
 use super::wait::{Ended, wait};
 use super::{processes, signals, ulimits};
@@ -112,7 +113,7 @@ impl<'a> Supervisor<'a> {
 
         let seen = running.seen;
         let memory = without_inherited_peak(counted.memory, launch.limits.memory);
-        let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: memory.max(seen.memory) };
+        let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: memory.max(seen.memory), ..seen };
         let written = launch.written();
         if launch.confinement.is_some() {
             let _ = std::fs::remove_dir_all(launch.temporary_folder()); // It goes with the command's folder at the latest.
@@ -145,6 +146,7 @@ impl<'a> Supervisor<'a> {
         let mut next_poll = POLL;
         let mut stops_count = false;
         let mut is_paused = false;
+        let mut slowdown = Slowdown::default();
         loop {
             let sources = [self.child_ended.as_fd(), running.errors.as_fd(), self.parent];
             let [child_ended, has_errors, has_beat] = readable(sources, POLL);
@@ -172,12 +174,20 @@ impl<'a> Supervisor<'a> {
                 // Looking costs time, and a long run needs it less exactly.
                 next_poll = elapsed + (elapsed / 16).clamp(POLL, 5 * POLL);
                 let now = processes::group(running.pid, launch.confinement.is_some());
-                running.seen =
-                    Usage { cpu: now.usage.cpu, memory: now.usage.memory.max(running.seen.memory) };
+                running.seen = Usage {
+                    cpu: now.usage.cpu,
+                    memory: now.usage.memory.max(running.seen.memory),
+                    ..now.usage
+                };
                 is_paused = running.note_stopped(now.is_stopped && !stops_count);
                 let wall = running.wall_time(&now.members);
                 if let Some(limit) = launch.overrun(wall, running.seen, launch.written(), &running.stderr) {
                     return Ok(Err(limit));
+                }
+                if let (Some(limit), Some(most)) = (launch.idle_cpu_limit, launch.limits.cpu)
+                    && slowdown.is_surely_over(limit, most, &now.members, running.seen)
+                {
+                    return Ok(Err(Limit::Cpu));
                 }
             }
         }

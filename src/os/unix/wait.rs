@@ -25,7 +25,7 @@ pub fn wait(pid: i32, block: bool) -> io::Result<Option<Ended>> {
     let ended = unsafe { libc::wait4(pid, &mut status, if block { 0 } else { libc::WNOHANG }, &mut counted) };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = time(counted.ru_utime) + time(counted.ru_stime);
-    let usage = Usage { cpu, memory: counted.ru_maxrss as u64 * RSS_UNIT };
+    let usage = Usage { cpu, memory: counted.ru_maxrss as u64 * RSS_UNIT, ..Usage::default() };
     match ended {
         -1 => Err(io::Error::last_os_error()),
         0 => Ok(None),

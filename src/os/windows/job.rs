@@ -77,6 +77,7 @@ impl JobObject {
         Usage {
             cpu: Duration::from_nanos(100 * (times.TotalUserTime + times.TotalKernelTime).max(0) as u64),
             memory: limits.PeakJobMemoryUsed.max(counters.PeakWorkingSetSize) as u64,
+            ..Usage::default()
         }
     }
 
