@@ -19,6 +19,10 @@ int main() {
     cout << a[n / 2] + %s << '\\n';
 }
 """
+# Each of these needs a header that is not precompiled.
+MORE_HEADERS = """void unused(map<int, int> &, set<int> &, priority_queue<int> &, unordered_map<int, int> &, mt19937 &,
+    chrono::seconds &) { setprecision(1); }
+"""
 # Both start in a problem's folder.
 COMPILE = "g++ -O2 p.cpp -o p"
 SOLVE = COMPILE + '; for test in tests/*.INP; do ./p <"$test" >"${test%.INP}.OUT"; done'
@@ -73,6 +77,15 @@ def one_problem(bench: Bench) -> None:
             write(ours / "p.cpp", source(version))
             times[f"edit {version}"] = bench.expect(ours, "run", *flags, updated=20)
             verify(ours / "out", tests, version)
+        times["slowest edit"] = max(times[f"edit {version}"] for version in range(1, 5))
+        for place in (ours, theirs):
+            write(place / "p.cpp", source(5) + MORE_HEADERS)
+        times["more"] = bench.expect(ours, "run", *flags, updated=20)
+        verify(ours / "out", tests, 5)
+        times["loop with more"] = seconds("bash", "-ec", SOLVE, cwd=theirs)
+        verify(theirs, tests, 5)
+        write(ours / "p.cpp", source(version))
+        bench.expect(ours, "run", *flags, updated=20)
 
         for command in ["check", "judge"]:
             bench.expect(ours, command, *flags, ok=20)
@@ -90,9 +103,9 @@ def one_problem(bench: Bench) -> None:
 
     times = bench.medians(lap)
     bench.row("**`run` of the job**, with an empty cache", times["empty"], LOOP, times["loop"])
-    bench.row("After the first edit of the source", times["edit 1"], "the same", times["loop"])
-    bench.row("After the second", times["edit 2"], "the same", times["loop"])
-    bench.row("After a later one", times["edit 4"], "the same", times["loop"])
+    bench.row("After an edit of the source: the slowest of four", times["slowest edit"], "the same", times["loop"])
+    bench.row("The fourth", times["edit 4"], "the same", times["loop"])
+    bench.row("An edit that needs seven more headers", times["more"], "the same", times["loop with more"])
     for command in ["run", "check", "judge"]:
         bench.row(f"`{command}`, with one test added", times[command], "the same", times["loop"])
     both, one = times["review"], times["empty"]

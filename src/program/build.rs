@@ -12,7 +12,7 @@ use super::probe::{COMPILER_LIMITS, ToolRun, run_tool};
 use super::runnable::Runnable;
 use super::source::Sources;
 use super::tool::InstalledTool;
-use super::{BuildSpec, Scratch, blame, environment};
+use super::{BuildSpec, Scratch, blame, environment, workspace};
 use crate::base::paths::{folder_of, real};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
@@ -83,6 +83,17 @@ impl Build<'_> {
         std::fs::write(&path, text).map_err(cannot_write(&path))
     }
 
+    /// The same build in an empty folder, for work that has dependencies of its own.
+    pub fn aside(&self) -> io::Result<Self> {
+        Ok(Self {
+            scratch: Scratch::in_folder(workspace::folder_on_disk()?),
+            observed: Observed::default(),
+            inherited: Mutex::default(),
+            confinement: self.confinement.as_ref().map(|confinement| Mutex::new(lock(confinement).clone())),
+            ..*self
+        })
+    }
+
     /// Lets a compiler in the sandbox use more than its toolchain.
     pub fn allow(&self, widen: impl FnOnce(&mut Confinement)) {
         if let Some(confinement) = &self.confinement {
@@ -105,15 +116,7 @@ impl Build<'_> {
     }
 
     /// Runs a compiler in the folder, which also takes its temporary files. Returns what it said.
-    pub fn compile(&self, command: CommandLine) -> Result<String, BuildError> {
-        self.compile_noting(command, &self.observed)
-    }
-
-    pub fn compile_noting(
-        &self,
-        mut command: CommandLine,
-        observed: &Observed,
-    ) -> Result<String, BuildError> {
+    pub fn compile(&self, mut command: CommandLine) -> Result<String, BuildError> {
         for name in ["TMPDIR", "TMP", "TEMP"] {
             command = command.with_variable(name, self.folder());
         }
@@ -123,9 +126,9 @@ impl Build<'_> {
         let confinement = self.confinement.as_ref().map(|confinement| lock(confinement).clone());
         let start = SystemTime::now();
         let ToolRun { end, was_watched, said } =
-            run_tool(&self.scratch, command, limits, confinement, observed)?;
+            run_tool(&self.scratch, command, limits, confinement, &self.observed)?;
         if !was_watched {
-            self.note_unwatched(&program, end == Termination::Exited(0), start, observed);
+            self.note_unwatched(&program, end == Termination::Exited(0), start);
         }
         let cause = match end {
             Termination::Exited(0) => return Ok(said),
@@ -148,7 +151,8 @@ impl Build<'_> {
     }
 
     /// A compiler that cannot be watched lists its headers in [`DEPENDENCY_FILE`]. Nothing tells of libraries.
-    fn note_unwatched(&self, compiler: &Path, has_succeeded: bool, start: SystemTime, observed: &Observed) {
+    fn note_unwatched(&self, compiler: &Path, has_succeeded: bool, start: SystemTime) {
+        let observed = &self.observed;
         let rule = std::fs::read_to_string(self.folder().join(DEPENDENCY_FILE));
         let is_plain = |flag: &OsString| {
             let flag = flag.to_string_lossy();

@@ -13,6 +13,9 @@ use crate::transcript;
 const LIBRARY: &str = "#ifndef LIBRARY\n#define LIBRARY\n#include <stdio.h>\n#ifndef WIDTH\n#define WIDTH 1\n#endif\n\
     #if __has_include(<extra.h>)\n#include <extra.h>\n#endif\ninline int width() { return WIDTH; }\n#endif\n";
 
+/// A source that joins words needs the whole of `bits/stdc++.h`.
+const WHOLE: &str = "#define JOIN(a, b) a##b\n";
+
 /// A folder with one test, in which `gcc` and `g++` log their arguments.
 fn folder() -> Option<Folder> {
     let folder =
@@ -54,7 +57,7 @@ fn compiles(calls: &str) -> usize {
 #[track_caller]
 fn prints_width(folder: &Folder, file: &str, before: &str, expected: &str) -> String {
     let main = format!("int main() {{ printf(\"%d\", width()); }} // {}", fastrand::u64(..));
-    folder.write(file, format!("{before}#include <bits/stdc++.h>\n{main}"));
+    folder.write(file, format!("{before}#include <bits/stdc++.h>\n{WHOLE}{main}"));
     let (_, calls) = run(folder, &format!("run p -s {file}"), 0);
     assert_eq!(folder.read("out/p/1.out"), expected, "{before}");
     calls
@@ -238,7 +241,7 @@ fn many_sources_get_a_header_at_once() {
     for number in 0..4 {
         folder.write(
             format!("{number}.cpp"),
-            format!("#include <bits/stdc++.h>\nint main() {{ puts(\"{number}\"); }}"),
+            format!("#include <bits/stdc++.h>\n{WHOLE}int main() {{ puts(\"{number}\"); }}"),
         );
         folder.write(format!("p{number}/1.inp"), "1\n");
         config += &format!("[[problem]]\ndir = 'p{number}'\nsolution = '{number}.cpp'\n");
@@ -246,4 +249,32 @@ fn many_sources_get_a_header_at_once() {
     folder.write("config.toml", config);
     let (_, calls) = run(&folder, "run -j1", 0);
     assert_eq!([".precompiled", "c++-header"].map(|word| calls.matches(word).count()), [4, 1], "{calls}");
+}
+
+#[test]
+fn a_shortened_library_has_all_that_the_source_names() {
+    transcript::leave_out("only the answers and the calls of the compiler count");
+    let Some(folder) = folder() else { return };
+    fs::remove_file(folder.path("../system/bits/stdc++.h")).unwrap();
+    // The lines before the `#include`, those after it, what `main` prints, and the answer.
+    let cases = [
+        ("", "", "mt19937()()", "3499211612"),
+        ("", "#ifdef SIGINT\nint a = 1;\n#else\nint a = 2;\n#endif", "a << (2s + 1ms).count()", "12001"),
+        ("#define ll int64_t\r\n", "void f(stringstream &s) { s << 1; }", "INT_MAX + ll(1)", "2147483648"),
+        // The library's function is the better match.
+        ("", "template <class T> T quoted(const T &a) { return a; }", "quoted(string(\"a\"))", "\"a\""),
+        ("#pragma GCC optimize(\"O3\")\n", "#define int long long\n#include <bitset>", "sizeof(int)", "8"),
+    ];
+    for (before, after, printed, expected) in cases {
+        let main = format!("signed main() {{ cout << {printed}; }}");
+        folder.write(
+            "a.cpp",
+            format!("{before}#include <bits/stdc++.h>\nusing namespace std;\n{after}\n{main}"),
+        );
+        let (_, calls) = run(&folder, "run p -s a.cpp -j1", 0);
+        assert_eq!(folder.read("out/p/1.out"), expected);
+        assert!(compiles(&calls) == 1 && calls.contains("-I inp2out-library"), "{calls}");
+        assert_eq!(calls.contains(" -include "), !after.is_empty() && !before.contains("pragma"), "{calls}");
+    }
+    assert_eq!(headers(&folder).len(), 1);
 }

@@ -1,10 +1,12 @@
 //! C and C++: compiling and linking in one dialect.
 
 use std::ffi::{OsStr, OsString};
+use std::sync::Arc;
 use std::thread;
 
 use super::flush::Flushing;
-use super::header::Header;
+use super::header::{self, Contents, Header, Making, SHORTENED, STUB};
+use super::library::{self, Library};
 use super::{linker, long, source};
 use crate::base::sync::lock;
 use crate::model::Advice;
@@ -35,10 +37,62 @@ impl Attempt<'_> {
             && !self.flushing.replaces_fstream
             && self.has_plain_flags()
             && !self.dialect.contains("-include");
-        let header = if can_precompile { Header::get(build, &self.compiler(&[])) } else { None };
-        let Some(header) = header else { return self.run_with(Vec::new()) };
-        build.allow(|confinement| confinement.readable.push((&header.folder).into()));
-        let result = self.run_with(vec!["-I".into(), header.folder.clone().into()]);
+        if !can_precompile {
+            return self.run_with(Vec::new());
+        }
+        let compiler = self.compiler(&[]);
+        let get = |contents, making| Header::get(build, &compiler, contents, making);
+        let with_whole = || match get(Contents::Whole, Making::IfDue) {
+            Some(header) => {
+                self.run_with_library(vec!["-I".into(), header.folder.clone().into()], Some(header))
+            }
+            None => self.run_with(Vec::new()),
+        };
+        if !library::may_shorten(build.sources, build.spec) {
+            return with_whole();
+        }
+        thread::scope(|scope| {
+            let mut making = Making::IfDue;
+            if header::has_idle_core(build.spec) {
+                thread::Builder::new().spawn_scoped(scope, || get(Contents::Common, Making::Now))?;
+                making = Making::Never;
+            }
+            let Some(library) = Library::get(build, &compiler) else { return with_whole() };
+            let Some(further) = library.further_includes(build.sources) else { return with_whole() };
+            lock(&build.inherited).add(library.dependencies.clone());
+            let header = get(Contents::Common, making);
+            let mut inputs = vec!["-I".into(), SHORTENED.into()];
+            // GCC takes a precompiled header only as the first file that is included.
+            let includes = if let Some(header) = &header {
+                inputs.extend(["-include".into(), header.folder.join(STUB).into()]);
+                further
+            } else {
+                library::common_includes() + &further
+            };
+            build.add(&format!("{SHORTENED}/{STUB}"), includes.as_bytes())?;
+            match self.run_with_library(inputs, header) {
+                // Such an error could come from a definition that was left out.
+                Err(BuildError::Rejected(said))
+                    if said.contains("incomplete") || linker::is_from_linker(&said) =>
+                {
+                    self.run_with(Vec::new())
+                }
+                result => result,
+            }
+        })
+    }
+
+    /// `inputs` lead the compiler to our own `bits/stdc++.h`. A header that fails is done without.
+    fn run_with_library(
+        self,
+        inputs: Vec<OsString>,
+        header: Option<Arc<Header>>,
+    ) -> Result<Vec<Advice>, BuildError> {
+        let build = self.build;
+        if let Some(header) = &header {
+            build.allow(|confinement| confinement.readable.push((&header.folder).into()));
+        }
+        let result = self.run_with(inputs);
         let is_suspect = match &result {
             Ok(_) => false,
             Err(BuildError::Rejected(said)) => ["PCH", "precompiled header", "internal compiler error"]
@@ -47,17 +101,19 @@ impl Attempt<'_> {
             Err(BuildError::Aborted(_) | BuildError::Starved(_)) => true,
             Err(BuildError::Unfit(_) | BuildError::TimedOut | BuildError::Io(_)) => return result,
         };
-        let is_whole = header.is_whole();
-        if is_suspect || !is_whole {
-            let warnings = self.run_with(Vec::new())?;
-            if is_whole {
-                header.give_up();
+        if let Some(header) = header {
+            let is_whole = header.is_whole();
+            if is_suspect || !is_whole {
+                let warnings = self.run_with(Vec::new())?;
+                if is_whole {
+                    header.give_up();
+                }
+                return Ok(warnings);
             }
-            return Ok(warnings);
+            lock(&build.inherited).add(header.made.dependencies.clone());
         }
-        lock(&build.inherited).add(header.made.dependencies.clone());
         result.map_err(|error| match error {
-            BuildError::Rejected(said) => BuildError::Rejected(header.hidden_in(&said, build.main())),
+            BuildError::Rejected(said) => BuildError::Rejected(header::hidden_in(&said, build.main())),
             error => error,
         })
     }

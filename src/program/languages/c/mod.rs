@@ -5,10 +5,12 @@ mod dialects;
 mod flush;
 mod formats;
 mod header;
+mod library;
 mod linker;
 mod long;
 mod main_function;
 mod mends;
+mod names;
 mod source;
 
 use std::ffi::OsString;
