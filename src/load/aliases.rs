@@ -1,6 +1,6 @@
 //! What a command line means besides folders and inputs: the name of a problem, an answer, or no path at all.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, Keys, ProblemConfig};
@@ -93,7 +93,7 @@ impl Config {
 
     fn inputs_by_answer(&self, mut problem: ProblemConfig) -> HashMap<PathBuf, PathBuf> {
         problem.dir = archives::opened(problem.dir);
-        problem.package = packages::read(&problem, &Silent).ok().flatten();
+        problem.package = packages::read(&problem, &mut HashSet::new(), &Silent).ok().flatten();
         let folder =
             Folder::read(&problem, &Listings::new(&[], &self.out, false), &Silent).unwrap_or_default();
         let mut inputs = HashMap::new();

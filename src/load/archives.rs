@@ -1,5 +1,6 @@
 //! Opens the archives that problems lie in, each only when its problem is wanted.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -39,9 +40,12 @@ pub fn readable(
 ) -> Result<Vec<ProblemConfig>> {
     let mut readable = Vec::new();
     let mut faults = Vec::new();
+    let mut plain_dirs = HashSet::new();
     for mut config in configs {
         let opened = open_all(&config, submissions).map_err(Into::into);
-        match opened.and_then(|()| super::packages::read(&config, events)).map_err(|error| error.to_message())
+        match opened
+            .and_then(|()| super::packages::read(&config, &mut plain_dirs, events))
+            .map_err(|error| error.to_message())
         {
             Ok(package) => {
                 config.package = package;

@@ -1,6 +1,6 @@
 //! Finds the judge's package that a problem's folder is. Whatever the judge, its settings end up in `Folder::package`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,8 +15,20 @@ use crate::model::{Doubt, EventSink, Failure, Layout};
 use crate::store::ListedFile;
 
 /// Reads a package that lists its own tests. Its list takes the place of a search of the folder.
-pub fn read(config: &ProblemConfig, events: &dyn EventSink) -> Result<Option<Arc<PackageSettings>>> {
-    let Some(package) = formats::read::package(&config.dir)? else { return Ok(None) };
+///
+/// `plain_dirs` are known to be no packages, since thousands of problems may share one folder.
+pub fn read(
+    config: &ProblemConfig,
+    plain_dirs: &mut HashSet<PathBuf>,
+    events: &dyn EventSink,
+) -> Result<Option<Arc<PackageSettings>>> {
+    if plain_dirs.contains(&config.dir) {
+        return Ok(None);
+    }
+    let Some(package) = formats::read::package(&config.dir)? else {
+        plain_dirs.insert(config.dir.clone());
+        return Ok(None);
+    };
     if !package.listed.iter().any(|test| config.claims(&test.relative)) {
         return Ok(None); // `files` means another problem in this folder.
     }

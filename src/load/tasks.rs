@@ -105,7 +105,8 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
     let base = config_file.parent().unwrap_or(Path::new(""));
     let mut problems = Vec::new();
     let all = discovery::problems_under(dir, Some(class), events)?;
-    for found in &all {
+    let mistyped = mistyped_tests(&all);
+    for (index, found) in all.iter().enumerate() {
         if found.checkers().len() > 1 {
             fail!(
                 "any of {checkers} could be a checker; run `inp2out init {dir}`, and choose one in the config that it writes",
@@ -113,11 +114,11 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
                 dir = os::shell_word(&printable(dir))
             );
         }
-        if all.iter().any(|problem| is_mistyped_test(found, problem)) {
+        if mistyped.tests.contains(&index) {
             continue;
         }
         let mut keys = found.keys()?;
-        if all.iter().any(|odd| is_mistyped_test(odd, found)) {
+        if mistyped.problems.contains(&index) {
             keys.files = None;
         }
         problems.push(ProblemConfig::configured(keys, base)?);
@@ -137,16 +138,40 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
     Ok(problems)
 }
 
+/// Indices of the discovered problems.
+#[derive(Default)]
+struct Mistyped {
+    /// Each of these is only a test of another problem.
+    tests: BTreeSet<usize>,
+    /// These have such a test.
+    problems: BTreeSet<usize>,
+}
+
+fn mistyped_tests(all: &[DiscoveredProblem]) -> Mistyped {
+    let mut by_dir = HashMap::<_, Vec<_>>::new();
+    for (index, problem) in all.iter().enumerate() {
+        if problem.inputs().len() > 1 {
+            by_dir.entry(problem.dir()).or_default().push(index);
+        }
+    }
+    let mut mistyped = Mistyped::default();
+    for (index, odd) in all.iter().enumerate() {
+        let [input] = odd.inputs() else { continue };
+        for &owner in input.ancestors().nth(2).and_then(|dir| by_dir.get(dir)).into_iter().flatten() {
+            if is_mistyped_test(input, &all[owner]) {
+                mistyped.tests.insert(index);
+                mistyped.problems.insert(owner);
+            }
+        }
+    }
+    mistyped
+}
+
 /// Whether `odd` is only a test of `problem` under another name, as `Test04/SUN.INP` is beside `Test03/SUM.INP`.
-fn is_mistyped_test(odd: &DiscoveredProblem, problem: &DiscoveredProblem) -> bool {
-    let ([odd], inputs @ [_, _, ..]) = (odd.inputs(), problem.inputs()) else {
-        return false;
-    };
-    let Some(folder) = odd.parent().filter(|folder| folder.parent() == Some(problem.dir())) else {
-        return false;
-    };
+fn is_mistyped_test(odd: &Path, problem: &DiscoveredProblem) -> bool {
+    let folder = paths::folder_of(odd);
     let unnumbered = |folder: &Path| folded(folder).replace(char::is_numeric, "");
-    let mut siblings = inputs.iter().filter_map(|input| input.parent());
+    let mut siblings = problem.inputs().iter().filter_map(|input| input.parent());
     siblings.all(|sibling| sibling != folder && unnumbered(sibling) == unnumbered(folder))
 }
 

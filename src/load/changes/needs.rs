@@ -104,13 +104,14 @@ pub struct Project {
 impl Project {
     pub fn read(request: &Request, mut configs: Vec<ProblemConfig>) -> anyhow::Result<Self> {
         let mut unread = HashSet::new();
+        let mut plain_dirs = HashSet::new();
         for config in &mut configs {
             if config.keys.source.is_none() {
                 let defaults = request.config.defaults_for(&config.dir, &config.keys)?;
                 config.keys = config.keys.clone().with_defaults(defaults);
             }
             if !archive::holds(&config.dir)
-                && let Ok(package) = packages::read(config, &Silent)
+                && let Ok(package) = packages::read(config, &mut plain_dirs, &Silent)
             {
                 config.package = package;
             } else {
