@@ -13,10 +13,17 @@ pub fn hash_of(value: impl Hash) -> u128 {
 }
 
 /// The 128-bit XXH3 of what is written to it.
-#[derive(Default)]
+///
+/// The hash is a third as fast if its state straddles cache lines.
+#[derive(Clone, Default)]
+#[repr(align(64))]
 pub struct Hasher128(XxHash3_128);
 
 impl Hasher128 {
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.0.write(bytes);
+    }
+
     pub fn finish_128(&self) -> u128 {
         self.0.finish_128()
     }

@@ -23,7 +23,7 @@ use self::generator::BuiltinGenerator;
 use self::rows::Candidates;
 use crate::base::wording::suggestion;
 use crate::base::{Message, ToMessage, say};
-use crate::text::{Error, LineFormat, Scanner, Words};
+use crate::text::{Error, LineFormat, Readable, Scanner, Words, is_written_by};
 
 const TYPES: &[&BuiltinProblem] = &[&checkers::CHECKERS, &bishop::BISHOP, &robot::ROBOT];
 
@@ -96,6 +96,16 @@ impl ProblemType {
     /// Why `answer` is wrong, if it is. An error is about the input.
     pub(crate) fn verify(self, input: impl Read, answer: impl Read) -> Result<Option<Message>, Error> {
         self.read(input, |input| (self.0.verify)(input, &mut Words::new(answer)?))
+    }
+
+    /// As [`Self::verify`]. The solver's own bytes need no checker, which takes far longer over a long answer.
+    pub(crate) fn check(self, input: &dyn Readable, answer: &dyn Readable) -> Result<Option<Message>, Error> {
+        let solve = |sink: &mut dyn Write| input.reader().is_ok_and(|input| self.solve(input, sink).is_ok());
+        // The checker of a type with one right answer is its solver.
+        if self.0.cpp_source.has_many_answers && is_written_by(answer.reader()?, solve).unwrap_or(false) {
+            return Ok(None);
+        }
+        self.verify(input.reader()?, answer.reader()?)
     }
 
     pub(crate) fn generator(self) -> &'static BuiltinGenerator {

@@ -152,6 +152,25 @@ fn checkers_take_any_form_of_a_right_answer_and_nothing_more() {
 }
 
 #[test]
+fn only_the_whole_answer_of_the_solver_passes_without_the_checker() {
+    for (kind, input, _) in SAMPLES {
+        let answer = solve(kind, input).unwrap();
+        let kind: ProblemType = kind.parse().unwrap();
+        let is_right = |text: &str| kind.check(&input.as_bytes(), &text.as_bytes()).unwrap().is_none();
+        assert!(
+            is_right(&answer)
+                && is_right(&answer.replace('\n', "\r\n"))
+                && is_right(&answer.replace('\n', " \n"))
+        );
+        for wrong in
+            [String::new(), answer.repeat(2), answer[..answer.len() - 2].into(), format!("9{}", &answer[1..])]
+        {
+            assert!(!is_right(&wrong), "{kind}: {wrong}");
+        }
+    }
+}
+
+#[test]
 fn untidy_forms_are_named_but_for_line_ends_and_final_blanks() {
     for (kind, clean, _) in SAMPLES {
         let line_format = kind.parse::<ProblemType>().unwrap().line_format();

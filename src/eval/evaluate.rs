@@ -45,9 +45,14 @@ impl Steps {
     pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
         let start = Instant::now();
         let text = Screened::new(case.input.text);
-        let outcome =
-            self.evaluate_as_read(Case { input: Input { text: &text, ..case.input }, ..case }, outputs);
-        require_real_input(&text).map_err(Stopped::Input)?;
+        // A built-in solver refuses any stand-in, so its input is searched only to explain a failure.
+        let roles = case.roles.in_use(self, case.entrant);
+        let is_parsed = roles.builtin.is_some() && roles.solution.is_none() && roles.interactor.is_none();
+        let input = if is_parsed { case.input } else { Input { text: &text, ..case.input } };
+        let outcome = self.evaluate_as_read(Case { input, ..case }, outputs);
+        if !is_parsed || outcome.is_err() {
+            require_real_input(&text).map_err(Stopped::Input)?;
+        }
         Ok(Outcome { wall_of_steps: start.elapsed(), ..outcome? })
     }
 

@@ -5,6 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::case::TestFiles;
 use crate::base::names::natural_order;
 use crate::base::sync::lock;
 use crate::base::wording::listed;
@@ -27,15 +28,15 @@ struct ProblemLints {
 
 impl Lints {
     /// Inputs that a program could not tell apart are duplicates. Tells whether the test needs tidying.
-    pub fn note_content(&self, problem: &Problem, test: &Test) -> io::Result<bool> {
-        let content = text::plain_text_hash(test.reader()?)?;
+    pub(super) fn note_content(&self, problem: &Problem, test: &Test, files: &TestFiles) -> io::Result<bool> {
+        let content = text::plain_text_hash(files.input.reader()?)?;
         let mut doubled = Vec::new();
-        let form = Form::of(test)?;
+        let form = Form::of(&files.input)?;
         let mut is_untidy = form.is_untidy && !test.is_link;
         doubled.extend(form.doubled_line_end.map(|line| (test.input.clone(), line)));
         // An answer that is missing or unreadable fails its test later, in better words.
         if let Ok(answer) = problem.stored_answer(test)
-            && let Ok(form) = Form::of(answer)
+            && let Ok(form) = Form::of(&files.answers[0])
         {
             is_untidy |= form.is_untidy && !problem.is_bytewise() && !answer.path.is_symlink();
             doubled.extend(form.doubled_line_end.map(|line| (answer.path.clone(), line)));
@@ -47,9 +48,9 @@ impl Lints {
         Ok(is_untidy && unpacked::root_of(&test.input).is_none())
     }
 
-    pub fn note_format(&self, problem: &Problem, test: &Test) -> io::Result<()> {
+    pub(super) fn note_format(&self, problem: &Problem, test: &Test, files: &TestFiles) -> io::Result<()> {
         let Some(kind) = problem.builtin else { return Ok(()) };
-        for (fault, line) in text::format_lints(test, kind.line_format())? {
+        for (fault, line) in text::format_lints(&files.input, kind.line_format())? {
             let mut all = lock(&self.0);
             let found = all.entry(problem.name.clone()).or_default();
             found.formats.entry(fault).or_default().push((test.input.clone(), line));

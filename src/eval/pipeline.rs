@@ -279,9 +279,9 @@ impl<'a> Pipeline<'a> {
             return Ok(outcome);
         }
         if outcome.verdict != Verdict::IoError {
-            outcome.is_untidy = self.lints.note_content(problem, test)?;
+            outcome.is_untidy = self.lints.note_content(problem, test, &files)?;
             if outcome.verdict != Verdict::InvalidInput {
-                self.lints.note_format(problem, test)?;
+                self.lints.note_format(problem, test, &files)?;
             }
         }
         Ok(self.outdated.review(job, outcome))

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use twox_hash::XxHash3_128;
 
 use super::{RunFolder, temporary};
-use crate::base::{explained, interrupt, say};
+use crate::base::{Hasher128, explained, interrupt, say};
 use crate::os::Audience;
 use crate::text::{Digester, Readable};
 
@@ -27,7 +27,7 @@ pub struct PendingOutput<'a> {
     /// Has seen the part in `file`. `None` if the text will not be stored.
     digester: Option<Digester>,
     /// Has seen the exact bytes in `file`, if they will be stored.
-    hasher: Option<XxHash3_128>,
+    hasher: Option<Box<Hasher128>>,
 }
 
 impl<'a> PendingOutput<'a> {
@@ -70,7 +70,7 @@ impl<'a> PendingOutput<'a> {
     /// The hash of the exact bytes of a text that is to be stored.
     pub(super) fn exact_hash(&self) -> u128 {
         let Some(mut hasher) = self.hasher.clone() else { return XxHash3_128::oneshot(&self.tail) };
-        hasher.write(&self.tail);
+        hasher.update(&self.tail);
         hasher.finish_128()
     }
 
@@ -117,7 +117,7 @@ impl Write for PendingOutput<'_> {
             self.file = Some(self.take_file_with_tail().map_err(explained(explain))?);
             if let Some(digester) = &mut self.digester {
                 digester.update(&self.tail);
-                self.hasher.get_or_insert_default().write(&self.tail);
+                self.hasher.get_or_insert_default().update(&self.tail);
             }
             self.tail.clear();
         }

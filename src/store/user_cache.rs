@@ -13,6 +13,8 @@ use crate::base::wording::printable;
 use crate::base::{hash_of, interrupt, unpacked};
 use crate::os;
 
+/// The folder that the user has chosen may hold other things, so all of ours goes one deeper.
+const ENTRIES: &str = "entries";
 /// Past this size, the entries that were used longest ago are dropped.
 const LIMIT: u64 = 2 << 30;
 /// The part of [`LIMIT`] that is kept for records such as verdicts, so that a large class's executables do not push them out.
@@ -35,10 +37,7 @@ static PROJECT: OnceLock<String> = OnceLock::new();
 pub fn folder() -> Option<&'static Path> {
     static FOLDER: OnceLock<Option<PathBuf>> = OnceLock::new();
     let make = || {
-        let chosen = std::env::var_os("INP2OUT_CACHE_DIR").filter(|path| !path.is_empty());
-        // The chosen folder may hold other things, so all of ours goes one deeper.
-        let folder = real(&chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("inp2out")))?)
-            .join("entries");
+        let folder = real(&parent_folder()?).join(ENTRIES);
         let made = os::create_private_folder(&folder);
         made.inspect_err(|error| log::debug!("no cache in {}: {error}", printable(&folder)))
             .ok()
@@ -47,16 +46,22 @@ pub fn folder() -> Option<&'static Path> {
     FOLDER.get_or_init(make).as_deref()
 }
 
-pub fn has(kind: &str, key: u128) -> bool {
-    path_of(kind, key).is_some_and(|path| path.exists())
+fn parent_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("INP2OUT_CACHE_DIR").filter(|path| !path.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("inp2out")))
 }
 
-fn path_of(kind: &str, key: u128) -> Option<PathBuf> {
+/// Makes no folder, since a built-in solver needs none.
+pub fn has(kind: &str, key: u128) -> bool {
+    parent_folder().is_some_and(|parent| parent.join(ENTRIES).join(name_of(kind, key)).exists())
+}
+
+fn name_of(kind: &str, key: u128) -> String {
     let project = match PROJECT.get() {
         Some(project) if kind == "results" || kind == DRY_RUN => project.as_str(),
         _ => "",
     };
-    Some(folder()?.join(format!("{project}{key:032x}.{kind}")))
+    format!("{project}{key:032x}.{kind}")
 }
 
 /// From now on, results count as those of the project whose own folder is `state`.
@@ -102,7 +107,7 @@ pub fn results(key: u128) -> Option<PathBuf> {
 
 /// Where the file or folder for `key` is, or would be. Asking counts as using it.
 pub fn entry(kind: &str, key: u128) -> Option<PathBuf> {
-    let path = path_of(kind, key)?;
+    let path = folder()?.join(name_of(kind, key));
     match path.symlink_metadata().and_then(|entry| entry.modified()) {
         Ok(used) if used.elapsed().is_ok_and(|age| age < MINUTE) => {}
         Ok(_) => {

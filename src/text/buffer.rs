@@ -9,14 +9,16 @@ use crate::base::interrupt;
 pub const CAPACITY: usize = 64 * 1024;
 /// Lets a vector load start at the last byte.
 const OVERHANG: usize = 64;
+/// A cache line.
+const ALIGNMENT: usize = 64;
 
 pub struct Buffer<'a> {
     source: Box<dyn Read + 'a>,
     bytes: Box<[u8]>,
     start: usize,
     end: usize,
-    /// The bytes that came before `bytes[0]`.
-    passed: u64,
+    /// The bytes that came before `bytes[end]`.
+    read: u64,
     exhausted: bool,
 }
 
@@ -37,8 +39,8 @@ impl<'a> Buffer<'a> {
 
     /// Takes every byte as it is.
     pub fn raw(source: impl Read + 'a) -> Self {
-        let bytes = vec![0; CAPACITY + OVERHANG].into_boxed_slice();
-        Self { source: Box::new(source), bytes, start: 0, end: 0, passed: 0, exhausted: false }
+        let bytes = vec![0; ALIGNMENT + CAPACITY + OVERHANG].into_boxed_slice();
+        Self { source: Box::new(source), bytes, start: 0, end: 0, read: 0, exhausted: false }
     }
 
     /// The unread bytes: at least `wanted` of them, unless the text ends first.
@@ -53,15 +55,19 @@ impl<'a> Buffer<'a> {
     #[cold]
     fn refill(&mut self, wanted: usize) -> io::Result<()> {
         debug_assert!(wanted <= CAPACITY);
-        self.bytes.copy_within(self.start..self.end, 0);
-        self.passed += self.start as u64;
-        self.end -= self.start;
-        self.start = 0;
-        while self.end < wanted && !self.exhausted {
+        // The system copies up to four times as fast between places that lie alike in their cache lines.
+        let start = (self.offset() as usize).wrapping_sub(self.bytes.as_ptr().addr()) % ALIGNMENT;
+        self.bytes.copy_within(self.start..self.end, start);
+        self.end = start + self.end - self.start;
+        self.start = start;
+        while self.end - start < wanted && !self.exhausted {
             interrupt::check()?;
-            match self.source.read(&mut self.bytes[self.end..CAPACITY]) {
+            match self.source.read(&mut self.bytes[self.end..start + CAPACITY]) {
                 Ok(0) => self.exhausted = true,
-                Ok(count) => self.end += count,
+                Ok(count) => {
+                    self.end += count;
+                    self.read += count as u64;
+                }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
@@ -84,6 +90,6 @@ impl<'a> Buffer<'a> {
     /// The bytes consumed so far.
     #[inline]
     pub fn offset(&self) -> u64 {
-        self.passed + self.start as u64
+        self.read - (self.end - self.start) as u64
     }
 }

@@ -24,6 +24,11 @@ pub fn copy_as_plain_text(source: impl Read, sink: &mut dyn Write) -> io::Result
         }
         let end = if is_end { bytes.len() } else { bytes.len() - LOOKAHEAD };
         let mut at = 0;
+        if end > 0 && memchr::memchr(b'\r', &bytes[..end]).is_none() {
+            sink.write_all(&bytes[..end])?;
+            last = bytes[end - 1];
+            at = end;
+        }
         while at < end {
             let line_end = memchr::memchr(b'\r', &bytes[at..end]).map_or(end, |length| at + length);
             plain.extend_from_slice(&bytes[at..line_end]);

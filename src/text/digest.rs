@@ -90,7 +90,10 @@ impl Read for Tee<'_> {
 }
 
 /// Takes CRLF and CR for LF, and ends the last line.
+///
+/// The hash is a third as fast if its state straddles cache lines.
 #[derive(Clone, Default)]
+#[repr(C, align(64))]
 struct Hasher {
     state: XxHash3_64,
     last: Option<u8>,

@@ -1,11 +1,11 @@
 //! BOMs, UTF-16 and line ends: the ways in which two files hold the same text.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::CTRL_Z;
 use super::buffer::Buffer;
+use super::{CTRL_Z, CrlfWriter};
 
 pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 /// The first byte of any BOM is at least this.
@@ -47,6 +47,31 @@ pub fn same_bytes(left: impl Read, right: impl Read) -> io::Result<bool> {
         }
         left.consume(shared);
         right.consume(shared);
+    }
+}
+
+/// Tells whether `write` succeeds, and writes exactly `text`, or that with CRLF. It is stopped at a difference.
+pub fn is_written_by(text: impl Read, write: impl FnOnce(&mut dyn Write) -> bool) -> io::Result<bool> {
+    let mut expected = Expected(Buffer::raw(text));
+    let has_crlf = uses_crlf(expected.0.fill(1)?)?;
+    let is_start = if has_crlf { write(&mut CrlfWriter(&mut expected)) } else { write(&mut expected) };
+    Ok(is_start && expected.0.fill(1)?.is_empty())
+}
+
+/// Takes only the bytes that come next in its text.
+struct Expected<'a>(Buffer<'a>);
+
+impl Write for Expected<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let next = self.0.fill(1)?;
+        let length = next.len().min(bytes.len());
+        let taken = if next[..length] == bytes[..length] { length } else { 0 };
+        self.0.consume(taken);
+        Ok(taken)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

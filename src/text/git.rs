@@ -128,7 +128,9 @@ impl Search {
         self.end_line();
         let (Some(first_end), Some(last_end)) = (first_end, memchr::memrchr(b'\n', piece)) else { return };
         let mut lines = &piece[first_end..last_end];
+        // A single byte is found twice as fast, and few texts have it.
         while self.found.is_none()
+            && memchr::memchr(MARKERS[self.markers][1], lines).is_some()
             && let Some(at) = memchr::memmem::find(lines, MARKERS[self.markers])
         {
             lines = &lines[at + 1..];

@@ -5,8 +5,12 @@ use std::io::{self, Read};
 
 use super::buffer::Buffer;
 use super::forms::{UTF8_BOM, is_utf16};
+use super::simd::Simd;
 use super::{CTRL_Z, Readable};
 use crate::base::{Message, say};
+
+/// Shorter lines are always whole in the buffer, so they can be passed at once.
+const LONG_LINE: usize = 8192;
 
 /// How the lines after the first should look.
 #[derive(Clone, Copy)]
@@ -67,7 +71,17 @@ pub fn format_lints(input: &dyn Readable, format: LineFormat) -> io::Result<BTre
     let mut has_text = false;
     let mut gap = 0u64;
     let mut previous = 0;
-    while let bytes @ [_, ..] = text.fill(1)? {
+    while let mut bytes @ [_, ..] = text.fill(LONG_LINE)? {
+        if is_header || previous != b'\n' {
+            bytes = &bytes[..memchr::memchr(b'\n', bytes).map_or(bytes.len(), |end| end + 1)];
+        } else if let Some(end) = memchr::memrchr(b'\n', bytes) {
+            bytes = &bytes[..=end];
+            if let Some(count) = count_clean_lines(bytes, format) {
+                line += count;
+                text.consume(end + 1);
+                continue;
+            }
+        }
         for &byte in bytes {
             let lint = match byte {
                 b'\n' if previous == b'\r' => None,
@@ -110,4 +124,68 @@ pub fn format_lints(input: &dyn Readable, format: LineFormat) -> io::Result<BTre
         found.insert(FormatLint::NoFinalNewline, line);
     }
     Ok(found)
+}
+
+/// Looks at whole lines after the header, 64 bytes at a time. `None` if they need a closer look.
+fn count_clean_lines(lines: &[u8], format: LineFormat) -> Option<u64> {
+    let runs = format.letters.chunk_by(|letter, next| letter + 1 == *next);
+    let runs: Vec<_> = runs.map(|run| run[0] - 1..run[run.len() - 1]).collect();
+    let (blocks, rest) = lines.as_chunks::<64>();
+    let mut last_block = [0; 64];
+    last_block[..rest.len()].copy_from_slice(rest);
+    Simd::best().run(
+        #[inline(always)]
+        |simd| {
+            let mut count = 0;
+            let mut odd = 0;
+            // What the last block had. The lines come after a line end.
+            let mut old_text = 0;
+            let mut old_spaces = 0;
+            let mut old_ends = 1 << 63;
+            for index in 0..=blocks.len() {
+                let block = blocks.get(index).unwrap_or(&last_block);
+                let text = simd.above(block, b' ');
+                let spaces = simd.positions(block, b' ');
+                let ends = simd.positions(block, b'\n');
+                let mut wrong_letters = simd.above(block, b'A' - 1);
+                for run in &runs {
+                    wrong_letters &= !simd.above(block, run.start) | simd.above(block, run.end);
+                }
+                let after_text = text << 1 | old_text >> 63;
+                let after_space = spaces << 1 | old_spaces >> 63;
+                let after_end = ends << 1 | old_ends >> 63;
+                let may_be_text = after_end | if format.is_spaced { after_space } else { after_text };
+                let clean = text & !wrong_letters & may_be_text
+                    | spaces & after_text
+                    | simd.positions(block, b'\r') & (after_text | after_space)
+                    | ends & !after_end;
+                odd |= !clean & if index < blocks.len() { u64::MAX } else { (1 << rest.len()) - 1 };
+                count += u64::from(ends.count_ones());
+                old_text = text;
+                old_spaces = spaces;
+                old_ends = ends;
+            }
+            (odd == 0).then_some(count)
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With CR as the line end, no line is passed at once.
+    #[test]
+    fn passing_clean_lines_at_once_changes_no_lint() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let pieces = ["A\n", "A 1\n", "A", "1", "b", " ", "\t", "\n", "\u{A0}", "\x1A"];
+        for round in 0..20_000 {
+            let format = LineFormat { letters: b"A", is_spaced: round % 2 == 0 };
+            let start = "1\n".repeat(if round % 1000 < 2 { 32_766 } else { random.usize(1..40) });
+            let rest: String = (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let lints =
+                |end| format_lints(&(start.clone() + &rest).replace('\n', end).as_bytes(), format).unwrap();
+            assert_eq!([lints("\n"), lints("\r\n")], [lints("\r"), lints("\r")], "{rest:?}");
+        }
+    }
 }

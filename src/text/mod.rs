@@ -22,7 +22,7 @@ pub use convert::{CrlfWriter, copy_as_data, copy_as_plain_text, copy_with_lf};
 pub use decimal::has_real_number;
 pub use digest::{Digested, Digester, digest};
 pub use error::{Error, InvalidInput};
-pub use forms::{decoded, is_blank, same_but_for_line_ends, same_bytes, uses_crlf};
+pub use forms::{decoded, is_blank, is_written_by, same_but_for_line_ends, same_bytes, uses_crlf};
 pub use git::{Screened, screened};
 pub use likeness::Likeness;
 pub use lints::{FormatLint, LineFormat, format_lints};

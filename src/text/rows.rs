@@ -58,13 +58,12 @@ impl Scanner<'_> {
         cells: &[Cell; CELLS],
         planes: &mut [&mut [u64]; PLANES],
     ) -> bool {
-        let simd = self.simd;
         let blocks = self.buffer.blocks(width);
-        simd.run(
+        self.simd.run(
             #[inline(always)]
-            || {
+            |simd| {
                 // Local copies, which the compiler can keep in registers.
-                let (simd, cells) = (simd, *cells);
+                let cells = *cells;
                 let mut rows: [&mut [u64]; PLANES] = std::array::from_fn(|_| Default::default());
                 for (row, plane) in rows.iter_mut().zip(planes) {
                     *row = &mut plane[..blocks.len()];

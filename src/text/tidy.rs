@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 
 use super::buffer::Buffer;
 use super::forms::{UTF8_BOM, is_utf16};
+use super::simd::Simd;
 use super::{CTRL_Z, CrlfWriter, Readable, copy_as_plain_text};
 
 /// What one reading tells of a file's form.
@@ -31,6 +32,9 @@ impl Form {
         // Any bytes can be read as UTF-16, but seldom do they give ASCII.
         let mut seems_text = !is_wide || head.len() == 2;
         loop {
+            if !is_wide && !has_ctrl_z {
+                line += pass_tidy_blocks(&mut text)?;
+            }
             let bytes = text.fill(DOUBLED.len())?;
             let is_end = bytes.len() < DOUBLED.len();
             // The last two bytes may be the start of a match.
@@ -60,6 +64,37 @@ impl Form {
             let length = passed.len();
             text.consume(length);
         }
+    }
+}
+
+/// Passes ASCII that has no control character but LF, and no space before that. Returns the lines passed.
+///
+/// It leaves the end of the text, and any buffer that has something else, to a closer look.
+fn pass_tidy_blocks(text: &mut Buffer) -> io::Result<u64> {
+    let mut lines = 0;
+    loop {
+        let bytes = text.fill(128)?;
+        let blocks = bytes[..bytes.len().saturating_sub(1)].as_chunks::<64>().0;
+        let count = Simd::best().run(
+            #[inline(always)]
+            |simd| {
+                let mut count = 0;
+                let mut odd = 0;
+                for (index, block) in blocks.iter().enumerate() {
+                    let ends = simd.positions(block, b'\n');
+                    let before_ends = ends >> 1 | u64::from(bytes[index * 64 + 64] == b'\n') << 63;
+                    odd |= !(simd.above(block, 0x1F) | ends) | simd.positions(block, b' ') & before_ends;
+                    count += u64::from(ends.count_ones());
+                }
+                (odd == 0).then_some(count)
+            },
+        );
+        let length = blocks.len() * 64;
+        match count {
+            Some(count) if length > 0 => lines += count,
+            _ => return Ok(lines),
+        }
+        text.consume(length);
     }
 }
 
@@ -171,6 +206,18 @@ mod tests {
                 |end: &str| Form::of(&("\n".repeat(lines) + end).as_bytes()).unwrap().doubled_line_end;
             assert_eq!(first("\r\r\n"), Some(lines as u64 + 1));
             assert_eq!(first("\r\n\r\n\r\r"), None);
+        }
+    }
+
+    #[test]
+    fn a_flaw_is_found_wherever_the_blocks_end() {
+        for length in (0..200).chain(CAPACITY - 70..CAPACITY + 3) {
+            let form = |flaw: &str| {
+                Form::of(&format!("{}{flaw}{:b<200}\n", "a".repeat(length), "").as_bytes()).unwrap()
+            };
+            assert!(!form(" a\n").is_untidy);
+            assert!(form(" \n").is_untidy && form("\t\n").is_untidy && form("\r\n").is_untidy);
+            assert!(form("\0").is_binary && form("\x1A").is_binary);
         }
     }
 }

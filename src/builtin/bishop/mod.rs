@@ -181,19 +181,36 @@ fn read_clean_cases(input: &mut Scanner, cases: &mut [Query]) -> Result<usize, E
     Ok(count)
 }
 
-/// A line is one 64-bit word. Less the `lowest` line, a clean one has only four 3-bit fields left.
+/// Testing eight lines at once saves a third of the time.
 fn clean_lines<const LENGTH: usize>(bytes: &[u8], lowest: [u8; 8], cases: &mut [Query]) -> usize {
+    let lines = bytes.as_chunks().0;
+    let count = clean_groups::<LENGTH, 8>(lines, lowest, cases);
+    count + clean_groups::<LENGTH, 1>(&lines[count..], lowest, &mut cases[count..])
+}
+
+/// A line is one 64-bit word. Less the `lowest` line, a clean one has only four 3-bit fields left.
+fn clean_groups<const LENGTH: usize, const GROUP: usize>(
+    lines: &[[u8; LENGTH]],
+    lowest: [u8; 8],
+    cases: &mut [Query],
+) -> usize {
     const FIELDS: u64 = 0x0007_0007_0007_0007;
     const GATHER_FIELDS: u64 = 1 << 48 | 1 << 35 | 1 << 22 | 1 << 9;
     let mut count = 0;
-    for (line, case) in bytes.as_chunks::<LENGTH>().0.iter().zip(cases) {
-        let word = u64::from_le_bytes(*line.first_chunk().unwrap_or(&[0; 8]));
-        let fields = word.wrapping_sub(u64::from_le_bytes(lowest));
-        if fields & !FIELDS != 0 || line[LENGTH - 1] != b'\n' {
+    for (lines, cases) in lines.as_chunks::<GROUP>().0.iter().zip(cases.as_chunks_mut::<GROUP>().0) {
+        let mut all_fields = 0;
+        let mut are_ended = true;
+        for (line, case) in lines.iter().zip(cases) {
+            let word = u64::from_le_bytes(*line.first_chunk().unwrap_or(&[0; 8]));
+            let fields = word.wrapping_sub(u64::from_le_bytes(lowest));
+            all_fields |= fields;
+            are_ended &= LENGTH == 8 || line[LENGTH - 1] == b'\n';
+            *case = Query((fields.wrapping_mul(GATHER_FIELDS) >> 48) as u16);
+        }
+        if all_fields & !FIELDS != 0 || !are_ended {
             break;
         }
-        *case = Query((fields.wrapping_mul(GATHER_FIELDS) >> 48) as u16);
-        count += 1;
+        count += GROUP;
     }
     count
 }

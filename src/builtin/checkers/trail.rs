@@ -11,7 +11,7 @@ use crate::text::simd::Simd;
 pub fn winning_turn(board: &Board, simd: Simd) -> Option<Vec<Position>> {
     simd.run(
         #[inline(always)]
-        || {
+        |_| {
             let first_landing_row = first_landing_row(&board.pieces)?;
             let mut kings = possible_kings(board, first_landing_row);
             kings.sort_unstable();

@@ -93,21 +93,26 @@ impl Block {
 fn smallest_block(walls: BitGrid, simd: Simd) -> io::Result<Option<Block>> {
     simd.run(
         #[inline(always)]
-        || {
-            let usable = usable_cells(&walls);
-            match banks::shores(walls)? {
-                Some(shores) => search::smallest_square(&usable, &shores),
-                None => Ok(usable.first().map(Block::single)),
+        |simd| {
+            let shores = banks::shores(&walls)?;
+            let obstacles = obstacles(walls);
+            match shores {
+                Some(shores) => search::smallest_square(&obstacles, &shores, simd),
+                None => Ok(obstacles.inverted().first().map(Block::single)),
             }
         },
     )
 }
 
-/// The cells that a square may cover: the free ones but the start and the goal.
+/// The cells that no square may cover: the walls, the start, the goal, and what lies right of the maze.
 #[inline(always)]
-fn usable_cells(walls: &BitGrid) -> BitGrid {
-    let mut grid = walls.inverted();
-    grid.set(0, 0, false);
-    grid.set(grid.height - 1, grid.width - 1, false);
+fn obstacles(mut grid: BitGrid) -> BitGrid {
+    grid.set(0, 0, true);
+    grid.set(grid.height - 1, grid.width - 1, true);
+    let last_word = grid.stride - 1;
+    let spare_bits = u64::MAX << (grid.width % 64);
+    for row in 0..grid.height {
+        grid.row_mut(row)[last_word] |= spare_bits;
+    }
     grid
 }

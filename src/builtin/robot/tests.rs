@@ -94,6 +94,84 @@ fn sides_around_the_vector_widths_match_a_brute_force() {
     }
 }
 
+/// Repeated rows are left out of the flood, and words in which nothing changes are left out of the search.
+#[test]
+fn stretched_mazes_match_a_search_that_skips_nothing() {
+    let mut random = Rng::with_seed(8);
+    for round in 0..300 {
+        let (width, height) =
+            if round % 30 == 0 { (120, 4) } else { (random.usize(2..9), random.usize(2..9)) };
+        let density = random.f64().powi(2) * 0.3;
+        let mut stretches = |count| -> Vec<_> {
+            (0..count).map(|_| if random.u8(..4) == 0 { 1 } else { random.usize(2..110) }).collect()
+        };
+        let widths = stretches(width);
+        let heights = stretches(height);
+        let mut maze = Maze::new();
+        for (row, height) in noise(&mut random, width, height, density).into_iter().zip(heights) {
+            let cells = row.iter().zip(&widths).flat_map(|(&cell, &width)| vec![cell; width]);
+            maze.extend(vec![cells.collect(); height]);
+        }
+        for _ in 0..random.usize(..6) {
+            let row = random.usize(..maze.len());
+            let column = random.usize(..maze[0].len());
+            maze[row][column] = b'#';
+        }
+        if has_route(&maze) {
+            assert_eq!(side(&maze), plain_search(&maze), "round {round}");
+        }
+    }
+}
+
+/// For each cell, the side of the smallest square that ends there and covers an obstacle, and each shore.
+fn plain_search(maze: &Maze) -> Option<usize> {
+    let height = maze.len();
+    let width = maze[0].len();
+    let shore = |edge_row: usize, edge_column: usize| {
+        let mut shore = vec![vec![false; width]; height];
+        let mut stack: Vec<_> = (0..width).map(|column| (edge_row, column)).collect();
+        stack.extend((0..height).map(|row| (row, edge_column)));
+        while let Some((row, column)) = stack.pop() {
+            if row < height
+                && column < width
+                && !std::mem::replace(&mut shore[row][column], true)
+                && maze[row][column] == b'#'
+            {
+                stack.extend(
+                    (0..9)
+                        .map(|step| ((row + step / 3).wrapping_sub(1), (column + step % 3).wrapping_sub(1))),
+                );
+            }
+        }
+        shore
+    };
+    let lower = shore(height - 1, 0);
+    let upper = shore(0, width - 1);
+    let mut above = vec![[1; 3]; width + 1];
+    let mut best = usize::MAX;
+    for row in 0..height {
+        let mut sides = vec![[1; 3]; width + 1];
+        for column in 0..width {
+            let is_obstacle =
+                maze[row][column] == b'#' || [(0, 0), (height - 1, width - 1)].contains(&(row, column));
+            for (kind, is_marked) in
+                [is_obstacle, lower[row][column], upper[row][column]].into_iter().enumerate()
+            {
+                if !is_marked {
+                    sides[column + 1][kind] =
+                        sides[column][kind].min(above[column][kind]).min(above[column + 1][kind]) + 1;
+                }
+            }
+            let [obstacle, lower, upper] = sides[column + 1];
+            if lower.max(upper) < obstacle {
+                best = best.min(lower.max(upper));
+            }
+        }
+        above = sides;
+    }
+    (best != usize::MAX).then_some(best)
+}
+
 /// Two walls that leave one doorway, among pillars that keep the rest of the maze from blocking.
 #[test]
 fn a_doorway_is_found_wherever_it_falls_among_the_tiles() {

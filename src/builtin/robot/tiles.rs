@@ -12,17 +12,20 @@ pub const TILE: usize = 64;
 
 /// For each band of `TILE` rows, the words of a row that are worth searching.
 #[inline(always)]
-pub fn spans_to_search(usable: &BitGrid, shores: &Shores) -> Vec<Range<usize>> {
-    let free = Tiles::counting(usable, u64::MAX, |all, word| all & word);
-    let any = |any, word| any | word;
-    let shores = [Tiles::counting(&shores.lower, 0, any), Tiles::counting(&shores.upper, 0, any)];
+pub fn spans_to_search(obstacles: &BitGrid, shores: &Shores) -> Vec<Range<usize>> {
+    let free = Tiles::counting(obstacles, |rows| {
+        &obstacles.words[obstacles.start_of(rows.start)..obstacles.start_of(rows.end)]
+    });
+    let lower = Tiles::counting(obstacles, |rows| shores.lower.sources(rows));
+    let upper = Tiles::counting(obstacles, |rows| shores.upper.sources(rows));
+    let shores = [lower, upper];
     // Without (t + 1)² whole tiles a side is under 64(t + 2), and overlaps at most t + 3 tiles.
     let reach = free.largest_unmarked_square() + 2;
     let around = |middle: usize| middle.saturating_sub(reach)..middle + reach + 1;
     let span = |band| {
         let near_both =
             |&word: &usize| shores.iter().all(|shore| shore.marked(around(band), around(word)) > 0);
-        let mut words = (0..usable.stride).filter(near_both);
+        let mut words = (0..obstacles.stride).filter(near_both);
         words.next().map_or(0..0, |first| first..words.next_back().unwrap_or(first) + 1)
     };
     (0..free.bands).map(span).collect()
@@ -36,21 +39,23 @@ struct Tiles {
 }
 
 impl Tiles {
-    /// Marks the tiles whose words, merged into `plain`, change it.
+    /// Marks the tiles that have a set cell in the `words_of` their rows.
     #[inline(always)]
-    fn counting(grid: &BitGrid, plain: u64, merge: impl Fn(u64, u64) -> u64) -> Self {
+    fn counting<'a>(grid: &BitGrid, words_of: impl Fn(Range<usize>) -> &'a [u64]) -> Self {
         let bands = grid.height.div_ceil(TILE);
         let columns = grid.stride;
         let mut before = vec![0; (bands + 1) * (columns + 1)];
-        let mut merged = vec![plain; columns];
+        let mut merged = vec![0; columns];
         for band in 0..bands {
-            merged.fill(plain);
-            for row in band * TILE..grid.height.min((band + 1) * TILE) {
-                merged.iter_mut().zip(grid.row(row)).for_each(|(all, &word)| *all = merge(*all, word));
+            merged.fill(0);
+            for row in words_of(band * TILE..grid.height.min((band + 1) * TILE)).chunks_exact(columns) {
+                for (all, word) in merged.iter_mut().zip(row) {
+                    *all |= word;
+                }
             }
             let mut in_band = 0;
             for (column, &all) in merged.iter().enumerate() {
-                in_band += u32::from(all != plain);
+                in_band += u32::from(all != 0);
                 let above = band * (columns + 1) + column + 1;
                 before[above + columns + 1] = before[above] + in_band;
             }

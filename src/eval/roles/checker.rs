@@ -98,7 +98,7 @@ impl Checker {
         answer: &dyn Readable,
     ) -> Result<Option<Rejection>, Failure> {
         let reason = match self {
-            Self::Builtin(kind) => kind.verify(input.text.reader()?, output.reader()?)?,
+            Self::Builtin(kind) => kind.check(input.text, output)?,
             Self::Comparer(comparer) => match comparer.difference(output, answer)? {
                 None => other_output_difference(*comparer, input)?,
                 found => found,

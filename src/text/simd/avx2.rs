@@ -1,7 +1,13 @@
 //! x86-64 with AVX2.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{_mm256_cmpeq_epi8, _mm256_loadu_si256, _mm256_movemask_epi8, _mm256_set1_epi8};
+use std::mem::transmute;
+
+use super::Lanes;
+use std::arch::x86_64::{
+    __m256i, _mm256_cmpeq_epi8, _mm256_cmpgt_epi8, _mm256_loadu_si256, _mm256_max_epi16, _mm256_min_epi16,
+    _mm256_movemask_epi8, _mm256_set1_epi8, _mm256_sub_epi16,
+};
 
 /// Proof that this CPU has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -37,4 +43,46 @@ impl Vector {
         };
         u64::from(low.cast_unsigned()) | u64::from(high.cast_unsigned()) << 32
     }
+
+    #[inline(always)]
+    pub fn above(self, block: &[u8; 64], limit: u8) -> u64 {
+        // SAFETY: `self` proves AVX2, and the two unaligned loads cover exactly `block`.
+        let (low, high) = unsafe {
+            let limit = _mm256_set1_epi8(limit.cast_signed());
+            let low = _mm256_cmpgt_epi8(_mm256_loadu_si256(block.as_ptr().cast()), limit);
+            let high = _mm256_cmpgt_epi8(_mm256_loadu_si256(block[32..].as_ptr().cast()), limit);
+            (_mm256_movemask_epi8(low), _mm256_movemask_epi8(high))
+        };
+        u64::from(low.cast_unsigned()) | u64::from(high.cast_unsigned()) << 32
+    }
+
+    #[inline(always)]
+    pub fn max(self, a: Lanes, b: Lanes) -> Lanes {
+        // SAFETY: `self` proves AVX2.
+        lanes(unsafe { _mm256_max_epi16(vector(a), vector(b)) })
+    }
+
+    #[inline(always)]
+    pub fn min(self, a: Lanes, b: Lanes) -> Lanes {
+        // SAFETY: `self` proves AVX2.
+        lanes(unsafe { _mm256_min_epi16(vector(a), vector(b)) })
+    }
+
+    #[inline(always)]
+    pub fn sub(self, a: Lanes, b: Lanes) -> Lanes {
+        // SAFETY: `self` proves AVX2.
+        lanes(unsafe { _mm256_sub_epi16(vector(a), vector(b)) })
+    }
+}
+
+#[inline(always)]
+fn vector(lanes: Lanes) -> __m256i {
+    // SAFETY: Both types are 32 bytes, and any bits are a value of each.
+    unsafe { transmute(lanes) }
+}
+
+#[inline(always)]
+fn lanes(vector: __m256i) -> Lanes {
+    // SAFETY: As in `vector`.
+    unsafe { transmute(vector) }
 }

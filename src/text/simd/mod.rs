@@ -15,6 +15,9 @@ use neon::Vector;
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 use portable::Vector;
 
+/// Sixteen numbers that are worked on at once.
+pub type Lanes = [i16; 16];
+
 /// The instructions that a computation may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Simd(Option<Vector>);
@@ -32,11 +35,16 @@ impl Simd {
     }
 
     /// Compiles `work`, and all that is inlined into it, for these instructions.
+    ///
+    /// The compiler knows the value that `work` is given, so the methods of that value have no branch.
     #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
         match self.0 {
-            Some(vector) => vector.run(work),
-            None => work(),
+            Some(vector) => vector.run(
+                #[inline(always)]
+                || work(Self(Some(vector))),
+            ),
+            None => work(Self::PORTABLE),
         }
     }
 
@@ -46,6 +54,39 @@ impl Simd {
         match self.0 {
             Some(vector) => vector.positions(block, symbol),
             None => portable::positions(block, symbol),
+        }
+    }
+
+    /// Bit `i` is set where `block[i]` is ASCII and above `limit`, which is ASCII. Fast only inside [`Simd::run`].
+    #[inline(always)]
+    pub fn above(self, block: &[u8; 64], limit: u8) -> u64 {
+        match self.0 {
+            Some(vector) => vector.above(block, limit),
+            None => portable::above(block, limit),
+        }
+    }
+
+    #[inline(always)]
+    pub fn max(self, a: Lanes, b: Lanes) -> Lanes {
+        match self.0 {
+            Some(vector) => vector.max(a, b),
+            None => std::array::from_fn(|i| a[i].max(b[i])),
+        }
+    }
+
+    #[inline(always)]
+    pub fn min(self, a: Lanes, b: Lanes) -> Lanes {
+        match self.0 {
+            Some(vector) => vector.min(a, b),
+            None => std::array::from_fn(|i| a[i].min(b[i])),
+        }
+    }
+
+    #[inline(always)]
+    pub fn sub(self, a: Lanes, b: Lanes) -> Lanes {
+        match self.0 {
+            Some(vector) => vector.sub(a, b),
+            None => std::array::from_fn(|i| a[i].wrapping_sub(b[i])),
         }
     }
 }
@@ -62,8 +103,11 @@ mod tests {
             let near = [symbol, symbol ^ 0x80, symbol ^ 1, symbol.wrapping_sub(1), random.u8(..)];
             let block = std::array::from_fn(|_| near[random.usize(..near.len())]);
             let expected: u64 = (0..64).map(|i| u64::from(block[i] == symbol) << i).sum();
+            let limit = symbol & 0x7F;
+            let above: u64 = (0..64).map(|i| u64::from((limit + 1..0x80).contains(&block[i])) << i).sum();
             for simd in [Simd::PORTABLE, Simd::best()] {
-                assert_eq!(simd.run(|| simd.positions(&block, symbol)), expected, "{simd:?}");
+                assert_eq!(simd.run(|simd| simd.positions(&block, symbol)), expected, "{simd:?}");
+                assert_eq!(simd.run(|simd| simd.above(&block, limit)), above, "{simd:?}");
             }
         }
     }
