@@ -15,7 +15,13 @@ pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
     if arguments.is_empty() || !arguments.get(1).is_none_or(starts_with_flag) {
         return arguments;
     }
-    let definition = Command::command();
+    if arguments.len() == 1 {
+        arguments.push("run".into());
+        return arguments;
+    }
+    // The flags of a command are defined only when they are needed, which saves a millisecond at each start.
+    let mut definition = Command::command();
+    definition.build();
     let takes_value = |word: &OsString| {
         let flags = definition.get_subcommands().flat_map(clap::Command::get_arguments);
         flags.filter(|flag| flag.get_action().takes_values()).any(|flag| {
@@ -24,7 +30,10 @@ pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
         })
     };
     let is_command = |&index: &usize| {
-        definition.find_subcommand(&arguments[index]).is_some() && !takes_value(&arguments[index - 1])
+        // Building adds `help`, which here is more likely a folder.
+        arguments[index] != "help"
+            && definition.find_subcommand(&arguments[index]).is_some()
+            && !takes_value(&arguments[index - 1])
     };
     let command = match (2..arguments.len()).find(is_command) {
         Some(index) => arguments.remove(index),

@@ -1,4 +1,6 @@
 //! The commands and their flags, as typed.
+//!
+//! A struct of flags has no doc comment, since clap would show that as the help of its command.
 
 mod shared;
 
@@ -22,7 +24,7 @@ use crate::report::Verbosity;
 ///
 /// With no command, inp2out runs every problem in config.toml.
 #[derive(Parser)]
-#[command(name = "inp2out", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(name = "inp2out", version, after_help = EXAMPLES, args_override_self = true, defer = true)]
 pub enum Command {
     /// Write the answer of every test
     Run(RunArgs),

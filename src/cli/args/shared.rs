@@ -43,7 +43,7 @@ pub struct PageArgs {
     pub html: Option<PathBuf>,
 }
 
-/// For the commands that only read tests.
+// For the commands that only read tests.
 #[derive(Args)]
 pub struct AuditArgs {
     #[command(flatten)]
@@ -56,7 +56,7 @@ pub struct AuditArgs {
     pub tests: TestArgs,
 }
 
-/// How to go through many tests.
+// How to go through many tests.
 #[derive(Args, Default)]
 pub struct BatchArgs {
     /// Stop at the first failure
@@ -66,7 +66,7 @@ pub struct BatchArgs {
     pub part: PartArgs,
 }
 
-/// Which of the tests are run.
+// Which of the tests are run.
 #[derive(Args, Default)]
 pub struct PartArgs {
     /// Take only the K-th of N disjoint parts of the tests
@@ -77,7 +77,7 @@ pub struct PartArgs {
     pub no_cache: bool,
 }
 
-/// Which tests, and with which settings.
+// Which tests, and with which settings.
 #[derive(Args)]
 pub struct TestArgs {
     /// Folders, inputs, answers or names of problems; `-` reads them from standard input [default: the problems
@@ -123,7 +123,7 @@ pub struct VerbosityArgs {
     pub verbose: bool,
 }
 
-/// For the commands that change tests or answers.
+// For the commands that change tests or answers.
 #[derive(Args)]
 pub struct ReviewArgs {
     /// Do the work and report it, but store nothing
