@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import grading
+import interpreted
 import job
 import many_tests
 import scaling
@@ -26,6 +27,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "sandbox": grading.sandbox,
     "testlib": testlib.against_bapctools,
     "a+b": many_tests.a_plus_b,
+    "python": interpreted.python,
+    "java": interpreted.java,
     "solvers": solvers.against_baselines,
     "growth": scaling.problems,
     "memory": scaling.memory,

@@ -118,6 +118,8 @@ pub struct Launch {
     pub may_signal_unseen: bool,
     /// The program turns a signal into an exit code, as Java does.
     pub exits_on_signal: bool,
+    /// The same launch will come again, and its program can leave a copy of itself for those runs.
+    pub may_fork: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,6 +155,8 @@ pub struct Finished {
     pub hindrance: Option<Message>,
     /// The watcher saw every file that the program asked for.
     pub was_watched: bool,
+    /// The run was forked from a copy that an earlier run had left, so no program was started for it.
+    pub was_forked: bool,
 }
 
 impl Launch {

@@ -46,6 +46,16 @@ impl Program {
         self.spec.is_scored
     }
 
+    /// A folder for one of many runs that differ only in their files. `room` is the most that may be written.
+    pub fn scratch_for_test(&self, room: u64) -> Result<Scratch, Failure> {
+        let runnable = self.runnable()?;
+        // Under a hard limit, a spare interpreter could take what the program needs.
+        if runnable.can_fork && os::hidden_trouble().is_none() {
+            return Ok(Scratch::recurring(&runnable.command, room)?);
+        }
+        Ok(Scratch::new(room)?)
+    }
+
     pub fn run(
         &self,
         scratch: &mut Scratch,

@@ -21,6 +21,8 @@ pub struct Runnable {
     pub machine: Option<JavaMachine>,
     /// A file to put in the scratch folder, since a script may look for its input beside itself.
     pub script: Option<(String, Vec<u8>)>,
+    /// Its runs may be forked from one start of its interpreter.
+    pub can_fork: bool,
     pub warnings: Vec<Advice>,
 }
 
@@ -37,7 +39,14 @@ impl Runnable {
         let command = command.with_variable("RUST_BACKTRACE", "0");
         // `system("clear")` would put its escape codes into the answer.
         let command = command.with_variable("TERM", "dumb");
-        Self { command, files: OsString::new(), machine: None, script: None, warnings: Vec::new() }
+        Self {
+            command,
+            files: OsString::new(),
+            machine: None,
+            script: None,
+            can_fork: false,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn of_executable(file: &Path) -> Result<Self, Failure> {

@@ -12,7 +12,7 @@ use crate::base::names::with_slashes;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
-use crate::base::{cannot_write, explained, say};
+use crate::base::{cannot_write, explained, hash_of, say};
 use crate::os::{self, CommandLine, Finished, LONG_AGO, Launch, is_recent};
 use crate::store::Pinned;
 
@@ -35,12 +35,35 @@ pub struct Scratch {
     /// Second names of files that the program wrote itself.
     aliases: Vec<PathBuf>,
     provided_bytes: u64,
+    /// Other runs have had this path, so the run may be forked from one of them.
+    is_recurring: bool,
 }
 
 impl Scratch {
     /// `room` is the most that may be written.
     pub fn new(room: u64) -> io::Result<Self> {
-        workspace::folder_with_room(room).map(Self::in_folder)
+        workspace::new_folder(workspace::root_with_room(room)?).map(Self::in_folder)
+    }
+
+    /// An empty folder, at the path that the last run of `command` on this thread had.
+    pub(super) fn recurring(command: &CommandLine, room: u64) -> io::Result<Self> {
+        let root = workspace::root_with_room(room)?;
+        // A run's folder may still be there when the next run is made to compare it with.
+        for turn in 0..2 {
+            let number = hash_of((command, rayon::current_thread_index(), turn)) as u32;
+            // No count of folders gets so far.
+            let folder = root.join((u64::from(number) + (1 << 32)).to_string());
+            if fs::create_dir(&folder).is_ok() {
+                let mut scratch = Self::in_folder(folder);
+                scratch.is_recurring = true;
+                return Ok(scratch);
+            }
+        }
+        Self::new(room)
+    }
+
+    pub fn is_recurring(&self) -> bool {
+        self.is_recurring
     }
 
     pub(super) fn in_folder(folder: PathBuf) -> Self {
@@ -182,6 +205,7 @@ impl Scratch {
             confinement: None,
             may_signal_unseen: false,
             exits_on_signal: false,
+            may_fork: self.is_recurring,
         })
     }
 
@@ -216,8 +240,9 @@ fn date_long_ago(file: &File) {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = fs::remove_dir(&self.folder).or_else(|_| fs::remove_dir_all(&self.folder));
         let _ = fs::remove_file(&self.stdin);
         let _ = fs::remove_file(&self.stdout);
+        // The folder goes last, since that frees its name for another run.
+        let _ = fs::remove_dir(&self.folder).or_else(|_| fs::remove_dir_all(&self.folder));
     }
 }

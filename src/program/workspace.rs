@@ -12,24 +12,28 @@ use crate::store::{RunFolder, archive, user_cache};
 static ON_DISK: OnceLock<Result<RunFolder, Message>> = OnceLock::new();
 static IN_MEMORY: OnceLock<Option<RunFolder>> = OnceLock::new();
 
-fn new_folder(root: &RunFolder) -> io::Result<PathBuf> {
+/// A folder in `root`, under a number that no other folder has had.
+pub fn new_folder(root: &Path) -> io::Result<PathBuf> {
     static COUNT: AtomicU64 = AtomicU64::new(0);
-    let folder = root.path().join(COUNT.fetch_add(1, Relaxed).to_string());
+    let folder = root.join(COUNT.fetch_add(1, Relaxed).to_string());
     fs::create_dir(&folder).map(|()| folder)
+}
+
+fn root_on_disk() -> io::Result<&'static Path> {
+    Ok(ON_DISK.get_or_init(RunFolder::on_disk).as_ref().map_err(Message::clone)?.path())
 }
 
 /// A new folder with an absolute path. Executables need the disk, since memory may be mounted `noexec`.
 pub fn folder_on_disk() -> io::Result<PathBuf> {
-    let root = ON_DISK.get_or_init(RunFolder::on_disk);
-    new_folder(root.as_ref().map_err(Message::clone)?)
+    new_folder(root_on_disk()?)
 }
 
-/// A new folder, in memory if every thread could write `bytes` there.
-pub fn folder_with_room(bytes: u64) -> io::Result<PathBuf> {
+/// The place for new folders: in memory, if every thread could write `bytes` there.
+pub fn root_with_room(bytes: u64) -> io::Result<&'static Path> {
     let wanted = bytes.saturating_mul(rayon::current_num_threads() as u64);
     match IN_MEMORY.get_or_init(|| RunFolder::under(&os::memory_folder()?).ok()) {
-        Some(root) if os::free_space(root.path()).is_some_and(|free| free > wanted) => new_folder(root),
-        _ => folder_on_disk(),
+        Some(root) if os::free_space(root.path()).is_some_and(|free| free > wanted) => Ok(root.path()),
+        _ => root_on_disk(),
     }
 }
 

@@ -23,6 +23,8 @@ mod differential;
 mod edits;
 mod files;
 mod folder;
+#[cfg(target_os = "linux")]
+mod forks;
 mod generate;
 mod generators;
 mod grade;

@@ -25,8 +25,9 @@ use super::supervisor::{AWAKE, AWAKE_AND_STOPS_COUNT, Supervisor, readable};
 use super::{processes, trouble, ulimits, watch};
 use crate::base::sync::lock;
 use crate::base::{fail, interrupt};
-use crate::os::Watcher;
+use crate::os::access::Change;
 use crate::os::launch::{Finished, Launch, POLL};
+use crate::os::{Access, Intent, Watcher};
 
 const MARK: &str = "--supervise-programs";
 /// Follows [`MARK`], for a helper whose programs all run in the sandbox.
@@ -77,7 +78,7 @@ fn with_helper<T>(confines: bool, work: impl FnOnce(&mut Helper) -> io::Result<T
 pub fn stop_helpers() {
     lock(&IDLE).clear();
     if HAS_LOST_HELPER.load(Relaxed) {
-        processes::end_adopted(false);
+        processes::end_adopted(false, &[]);
     }
 }
 
@@ -134,9 +135,20 @@ impl Helper {
             sent.add(libc::SIGABRT);
         }
         let hindrance = guard.and_then(|guard| guard.hindrance);
-        let examine =
-            |finished| trouble::examine(launch, Finished { was_watched, hindrance, ..finished }, sent);
-        Ok(serde_json::from_slice::<Reply>(&reply)?.map(examine))
+        let reply: Reply = serde_json::from_slice(&reply)?;
+        // The watcher counts the programs of a run, and a forked run is one too.
+        if was_watched && reply.as_ref().is_ok_and(|finished| finished.was_forked) {
+            watcher(&Access {
+                path: launch.command.program.as_ref(),
+                is_relative: false,
+                is_hidden: false,
+                intent: Intent::Run,
+                change: Change::None,
+                creates: false,
+            });
+        }
+        Ok(reply
+            .map(|finished| trouble::examine(launch, Finished { was_watched, hindrance, ..finished }, sent)))
     }
 }
 

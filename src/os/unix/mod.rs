@@ -3,6 +3,7 @@
 mod audience;
 mod clock;
 mod files;
+mod forks;
 mod helper;
 mod lifeline;
 mod memory;
@@ -13,6 +14,8 @@ mod programs;
 mod sandbox;
 mod signals;
 mod slowdown;
+#[cfg_attr(not(target_os = "linux"), path = "plain_spawn.rs")]
+mod spawn;
 mod spawner;
 mod supervisor;
 mod trouble;

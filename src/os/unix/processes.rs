@@ -95,15 +95,21 @@ pub fn adopt_orphans() {
 /// Kills the orphans that this process has adopted, and then theirs.
 ///
 /// The main process spares its own group, which may hold a command of the user's pipeline.
-pub fn end_adopted(is_helper: bool) {
+pub fn end_adopted(is_helper: bool, spared: &[i32]) {
     while let Ok(ended) = wait(-1, false) {
         if ended.is_some() {
             continue;
         }
+        if listed_children().is_some_and(|children| children.iter().all(|pid| spared.contains(pid))) {
+            return;
+        }
         let this = std::process::id().cast_signed();
         let own_group = getpgrp().as_raw_pid();
-        let is_orphan =
-            |process: &Process| process.parent == this && (is_helper || process.group != own_group);
+        let is_orphan = |process: &Process| {
+            process.parent == this
+                && !spared.contains(&process.pid)
+                && (is_helper || process.group != own_group)
+        };
         let children: Vec<_> = processes_from(1).filter(is_orphan).collect();
         if children.is_empty() {
             return;
@@ -113,6 +119,16 @@ pub fn end_adopted(is_helper: bool) {
         }
         let _ = wait(-1, true);
     }
+}
+
+/// This is far quicker than a look at every process, but not every kernel has the lists.
+fn listed_children() -> Option<Vec<i32>> {
+    let mut children = Vec::new();
+    for thread in std::fs::read_dir("/proc/self/task").ok()? {
+        let list = std::fs::read_to_string(thread.ok()?.path().join("children")).ok()?;
+        children.extend(list.split_whitespace().flat_map(str::parse::<i32>));
+    }
+    Some(children)
 }
 
 /// In bytes. Unlike the figure of `getrusage`, it leaves out what this process inherited from its parent.

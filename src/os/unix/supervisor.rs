@@ -3,18 +3,19 @@
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Resource;
 
+use super::forks::{Offer, Spares};
 use super::lifeline::Lifeline;
 use super::sandbox::Rules;
 use super::slowdown::Slowdown;
-use super::spawner::Spawner;
+use super::spawner::{Spawner, Start};
 use super::wait::{Ended, wait};
 use super::{processes, signals, ulimits};
 use crate::base::resources::Usage;
@@ -31,6 +32,7 @@ pub struct Supervisor<'a> {
     /// The socket to the main process.
     parent: BorrowedFd<'a>,
     spawner: Spawner,
+    spares: Spares,
     lifeline: Lifeline,
     child_ended: PipeReader,
     buffer: Vec<u8>,
@@ -59,7 +61,15 @@ impl<'a> Supervisor<'a> {
         ulimits::set(Resource::Core, 0);
         signals::survive_file_size_limit();
         let child_ended = signals::watch_children()?;
-        Ok(Self { parent, spawner, lifeline: Lifeline::new()?, child_ended, buffer: vec![0; 1 << 16] })
+        let lifeline = Lifeline::new()?;
+        Ok(Self {
+            parent,
+            spawner,
+            spares: Spares::default(),
+            lifeline,
+            child_ended,
+            buffer: vec![0; 1 << 16],
+        })
     }
 
     pub fn run(&mut self, launch: &Launch) -> io::Result<Finished> {
@@ -70,20 +80,29 @@ impl<'a> Supervisor<'a> {
         // Holding the writing end too spares a wake-up when the program closes its own.
         let (errors, errors_end) = io::pipe()?;
         let stderr_copy = launch.stderr.as_ref().map(File::create).transpose()?;
-        let mut command = launch.command.to_std();
+        let mut start = Start {
+            command: launch.command.clone(),
+            inherits_environment: launch.confinement.is_none(),
+            streams: [stdin.try_clone()?.into(), stdout.into(), errors_end.into()],
+        };
         let mut rules = None;
         if let Some(confinement) = &launch.confinement {
-            let environment = confinement.environment.iter().chain(&launch.command.environment);
             std::fs::create_dir_all(launch.temporary_folder())?;
-            command.env_clear().env("TMPDIR", launch.temporary_folder()).envs(environment.cloned());
+            let temporary = [("TMPDIR".into(), launch.temporary_folder().into())];
+            start.command.environment =
+                [&temporary[..], &confinement.environment, &launch.command.environment].concat();
             rules = Some(Rules::of(launch, confinement)?);
         }
-        command.stdin(stdin.try_clone()?).stdout(stdout).stderr(errors_end);
-        command.process_group(0);
-        let (mut streams, pid) = self.spawner.spawn(command, rules)?;
+        let forked = if launch.may_fork { self.spares.fork(launch, &start)? } else { None };
+        let offer = if launch.may_fork && forked.is_none() { Some(Offer::to(&mut start)?) } else { None };
+        let (start, pid, start_up) = match &forked {
+            Some(forked) => (start, forked.pid, forked.start_up),
+            None => self.spawner.spawn(start, rules).map(|(start, pid)| (start, pid, Usage::default()))?,
+        };
         self.lifeline.tie_to(pid);
+        let [_stdin, stdout, _stderr] = start.streams;
         if launch.line.as_ref().is_some_and(|line| line.may_hang_up) {
-            streams.stdout(Stdio::null());
+            drop(stdout);
         }
 
         let mut running = Running {
@@ -104,7 +123,10 @@ impl<'a> Supervisor<'a> {
             Ok(Ok(ended)) => ended.usage,
             _ => reap(pid),
         };
-        processes::end_adopted(true);
+        if let Some(offer) = offer {
+            self.spares.accept(launch, offer)?;
+        }
+        processes::end_adopted(true, &self.spares.pids());
         running.note_stopped(false);
         let status = stopped?.map(|ended| ended.status);
         while readable([running.errors.as_fd()], Duration::ZERO) == [true] {
@@ -113,7 +135,8 @@ impl<'a> Supervisor<'a> {
 
         let seen = running.seen;
         let memory = without_inherited_peak(counted.memory, launch.limits.memory);
-        let usage = Usage { cpu: counted.cpu.max(seen.cpu), memory: memory.max(seen.memory), ..seen };
+        let cpu = seen.cpu.max(start_up.cpu + counted.cpu);
+        let usage = Usage { cpu, memory: memory.max(seen.memory).max(start_up.memory), ..seen };
         let written = launch.written();
         if launch.confinement.is_some() {
             let _ = std::fs::remove_dir_all(launch.temporary_folder()); // It goes with the command's folder at the latest.
@@ -136,6 +159,7 @@ impl<'a> Supervisor<'a> {
             trouble: None,
             hindrance: None,
             was_watched: false,
+            was_forked: forked.is_some(),
         })
     }
 

@@ -55,6 +55,7 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
         trouble: None,
         hindrance: None,
         was_watched: false,
+        was_forked: false,
     })
 }
 

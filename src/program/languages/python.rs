@@ -197,12 +197,19 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
         start.insert_str(0, "import inp2out_printed\n");
         start.push_str("inp2out_printed.watch(fail)\n");
     }
+    let may_fork = may_fork(build, is_chosen);
+    if may_fork {
+        build.add(&format!("{HOOK_FOLDER}/inp2out_fork.py"), include_bytes!("hooks/inp2out_fork.py"))?;
+        start.insert_str(0, "import inp2out_fork\n");
+    }
     build.add(&format!("{HOOK_FOLDER}/sitecustomize.py"), start.as_bytes())?;
     let hook = build.folder().join(HOOK_FOLDER);
     // This also leaves the hook compiled, so that no test pays for compiling it.
     let check =
         python.clone().with_variable("PYTHONPATH", &hook).with_variable("PYTHONDONTWRITEBYTECODE", "");
-    build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;
+    let said = build.compile(check.with(["-c", CHECK_SYNTAX, build.main()]))?;
+    // What a package prints as Python starts, a forked run would not print again.
+    let can_fork = may_fork && said.is_empty();
     if !build.sources.left_out.is_empty() {
         require_no_other_module(build, &python)?;
     }
@@ -232,7 +239,20 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
         command = command.with_variable("PYTHONOPTIMIZE", "");
     }
     let script = (start.name.clone(), start.text.clone());
-    Ok(Runnable { script: Some(script), ..Runnable::new(command) })
+    Ok(Runnable { script: Some(script), can_fork, ..Runnable::new(command) })
+}
+
+/// Tells whether a run may be forked from an interpreter that has started up already.
+fn may_fork(build: &Build, is_chosen: bool) -> bool {
+    let spec = build.spec;
+    // A script in front of the interpreter has to run each time.
+    let is_wrapped = is_chosen && (build.tool.is_wrapped() || !build.tool.command.arguments.is_empty());
+    // The clocks of a forked process do not count the start-up.
+    let measures_itself = build.sources.has_any(
+        "process_time process_time_ns thread_time thread_time_ns clock clock_gettime clock_gettime_ns getrusage psutil",
+    ) || build.sources.has_code(&["os", ".", "times"]);
+    let runs_alone = spec.is_judged || spec.is_confined || spec.is_seeded || spec.flags.is_some();
+    cfg!(target_os = "linux") && !runs_alone && !is_wrapped && !measures_itself
 }
 
 /// Only after `except … as error` can a program print the exception.

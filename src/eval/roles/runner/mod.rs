@@ -34,6 +34,9 @@ use crate::os::{self, Line};
 use crate::program::{Execution, Program, Scratch, is_answer_like, is_source};
 use crate::store::Lookup;
 
+/// A forked run lacks the pages of code that only its start-up needed. This near its memory limit, it is made again.
+const FORK_MARGIN: u64 = 16 << 20;
+
 /// Which names of files count.
 #[derive(Hash)]
 pub enum Policy {
@@ -204,15 +207,21 @@ impl Runner {
     fn observe(&self, setup: &Setup) -> Result<Attempt, Failure> {
         self.program.build()?;
         let mut is_watched = self.program.is_confined() || os::watches_files();
+        let mut may_fork = true;
         loop {
             let mut supply = Supply::new(self, setup, is_watched);
-            let mut scratch = supply.prepare()?;
+            let mut scratch = supply.prepare(may_fork)?;
             let execution =
                 self.program.run_with(&mut scratch, setup.arguments, setup.limits, &mut |scratch, access| {
                     supply.serve(scratch, access)
                 });
             if let Some(error) = supply.mirror.error.take() {
                 return Err(error.into());
+            }
+            let is_near_limit = |ended: &Execution| ended.usage.memory + FORK_MARGIN > setup.limits.memory;
+            if scratch.is_recurring() && execution.as_ref().is_ok_and(is_near_limit) {
+                may_fork = false;
+                continue;
             }
             let has_lost_sight = is_watched && execution.as_ref().is_ok_and(|ended| !ended.was_watched);
             // A dialogue cannot be held again. It has no input file to miss either.

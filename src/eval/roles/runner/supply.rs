@@ -77,9 +77,14 @@ impl<'a> Supply<'a> {
         Self { runner, setup, seen, made: Vec::new(), read_back: BTreeSet::new(), mirror: Mirror::default() }
     }
 
-    pub fn prepare(&mut self) -> Result<Scratch, Failure> {
+    pub fn prepare(&mut self, may_fork: bool) -> Result<Scratch, Failure> {
         let setup = self.setup;
-        let mut scratch = Scratch::new(setup.limits.output + 2 * setup.input.map_or(0, |input| input.size))?;
+        let room = setup.limits.output + 2 * setup.input.map_or(0, |input| input.size);
+        let mut scratch = if may_fork && setup.arguments.is_empty() && setup.line.is_none() {
+            self.runner.program.scratch_for_test(room)?
+        } else {
+            Scratch::new(room)?
+        };
         scratch.seed = setup.seed;
         scratch.line = setup.line.clone();
         if !setup.is_probe {
