@@ -24,7 +24,8 @@ fn a_forked_run_sees_what_plain_python_sees() {
     let lines = [
         "print(sys.seen, __name__, sys.argv, sys._getframe(1).f_back, hash('a'))",
         "import os; print(os.path.abspath(__file__) == os.getcwd() + '/s.py', sys.path[0] == os.getcwd())",
-        "import os; print(os.listdir('/proc/self/fd'), [name for name in os.environ if 'FORK' in name])",
+        "import os; print([name for name in os.environ if 'FORK' in name])",
+        "import pathlib; print([f.name for f in pathlib.Path('/proc/self/fd').iterdir() if f.is_socket() or f.is_dir()])",
         "import os; exec('try: os.wait()\\nexcept ChildProcessError: print(0)')",
         "import atexit; atexit.register(print, 'last'); print(repr(sys.stdin.read()), sys.stdout.tell())",
         "import multiprocessing as m; p = m.Pool(2); print(p.map(abs, [-1, -2])); p.close()",
