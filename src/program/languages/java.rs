@@ -116,6 +116,13 @@ fn opens<'a>(tokens: &'a [Token]) -> Vec<Open<'a>> {
     calls(tokens, &READERS).chain(calls(tokens, &WRITERS)).filter_map(open).collect()
 }
 
+/// By default, a quarter of a short run goes into compiling methods of the start-up that are never called again.
+const PATIENT_COMPILER: [&str; 3] = [
+    "-XX:Tier3InvocationThreshold=4000",
+    "-XX:Tier3MinInvocationThreshold=2000",
+    "-XX:Tier3CompileThreshold=20000",
+];
+
 fn build(build: &Build) -> Result<Runnable, BuildError> {
     let known = std::env::var_os("CLASSPATH").unwrap_or_default();
     let libraries = std::env::split_paths(&known).filter(|path| path.is_absolute());
@@ -135,6 +142,8 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let machine = Some(JavaMachine { is_32_bit, has_assertions: build.spec.has_assertions });
     let java =
         java.with(build.spec.of_judge.macro_in(build.sources.language).map(|name| format!("-D{name}=true")));
+    // A judged program's time is its mark, so it warms up as it does alone.
+    let java = if build.spec.is_judged { java } else { java.with(PATIENT_COMPILER) };
     let command = java.with(["inp2out.Launcher", class]).with_variable("INP2OUT_ROLE", build.spec.role());
     Ok(Runnable { machine, ..Runnable::new(command) })
 }
@@ -143,6 +152,10 @@ fn compile(build: &Build, javac: CommandLine) -> Result<String, BuildError> {
     let sources = build.sources;
     let is_utf8 = sources.files.iter().all(|file| str::from_utf8(&file.text).is_ok());
     let mut javac = javac.with(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-d", "."]);
+    // A second collector in the environment would keep it from starting.
+    if !["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"].iter().any(|name| std::env::var_os(name).is_some()) {
+        javac = javac.with(["-J-XX:+UseSerialGC"]);
+    }
     javac = javac.with(["-J-Duser.language=en", "-encoding", if is_utf8 { "UTF-8" } else { "ISO-8859-1" }]);
     javac = javac.with(build.flags(&["-nowarn"])).with([build.main()]);
     javac = javac.with(sources.units().map(|file| &file.name));
