@@ -146,3 +146,19 @@ fn the_other_problems_go_on() {
     folder.write("config.toml", "problem = [{ dir = 'p/A' }, { dir = 'p/B' }, { dir = 'gone' }]");
     folder.run("pack dmoj --to e").exits(1).prints("of 1 problem");
 }
+
+#[test]
+fn a_numbered_test_with_the_name_of_its_problem_is_no_stray() {
+    transcript::leave_out("the count says it all");
+    for (problem, tests, counted) in
+        [("2", "1 2 3", 3), ("10", "8 9 10", 3), ("bai1", "bai1 bai2 bai3", 3), ("bai1", "bai1 1 2", 2)]
+    {
+        let folder = Folder::new();
+        for test in tests.split(' ') {
+            folder.write(format!("{problem}/{test}.inp"), MAZE);
+        }
+        folder.run(&format!("run {problem} -t robot --in-place")).exits(0);
+        folder.run(&format!("pack dmoj {problem} --to d")).exits(0);
+        assert_eq!(folder.files("d").iter().filter(|name| name.ends_with(".in")).count(), counted, "{tests}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::inputs::{has_digit, path_key};
+use super::inputs::{has_digit, path_key, shape};
 use super::listings::layouts_of;
 use crate::base::names::folded;
 use crate::base::wording::listed;
@@ -162,8 +162,19 @@ fn strays(config: &ProblemConfig, files: &[ListedFile], inputs: &[&Path]) -> Vec
     let in_folders: HashSet<_> =
         inputs.iter().filter(|input| is_in_numbered_folder(input)).map(|input| stem(input)).collect();
     let name = folded(&config.name);
-    let has_own_name =
-        |path: &Path| stem(path) == name || in_folders.len() == 1 && in_folders.contains(&stem(path));
+    let series_of = |path: &Path| shape(&path_key(path));
+    let mut series_sizes = HashMap::<_, usize>::new();
+    for input in inputs.iter().filter(|input| has_digit(&path_key(input))) {
+        *series_sizes.entry(series_of(input)).or_default() += 1;
+    }
+    // In the problem `4`, `4.inp` is a test like the `3.inp` beside it.
+    let is_in_series = |path: &Path| {
+        has_digit(&path_key(path)) && series_sizes.get(&series_of(path)).is_some_and(|&size| size > 1)
+    };
+    let has_own_name = |path: &Path| {
+        (stem(path) == name || in_folders.len() == 1 && in_folders.contains(&stem(path)))
+            && !is_in_series(path)
+    };
     let (numbered, others): (Vec<&Path>, Vec<&Path>) = inputs.iter().copied().partition(|input| {
         is_in_numbered_folder(input)
             || !has_own_name(input) && has_digit(&folded(input.file_name().unwrap_or_default()))
