@@ -22,7 +22,8 @@ pub static JAVA: Support = Support {
     tool: Tool {
         variable: "JAVAC",
         names: &["javac"],
-        version: &["-J-XX:-UsePerfData", "-version"],
+        // The launcher answers this by itself, and starts no virtual machine.
+        version: &["-J-fullversion"],
         self_test: None,
         install: || say!("install a Java development kit (Debian: default-jdk; Windows: adoptium.net)"),
         found: OnceLock::new(),

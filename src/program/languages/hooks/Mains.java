@@ -13,9 +13,10 @@ public final class Mains {
 
     private static void list(File folder, String prefix) {
         for (File file : folder.listFiles()) {
-            String name = prefix + file.getName();
+            // The operator + would take a third of this program's time to get ready.
+            String name = prefix.concat(file.getName());
             if (file.isDirectory() && !name.equals("inp2out")) {
-                list(file, name + ".");
+                list(file, name.concat("."));
             } else if (name.endsWith(".class")) {
                 show(name.substring(0, name.length() - ".class".length()));
             }
