@@ -1,6 +1,7 @@
 //! File names as text: compared as Windows compares them, and put in natural order.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::{MAIN_SEPARATOR, Path};
@@ -38,6 +39,35 @@ pub fn folded(name: impl AsRef<OsStr>) -> String {
         return text;
     }
     text.to_lowercase().nfc().collect()
+}
+
+/// Equal for paths that Windows would take as one.
+pub fn path_key(path: &Path) -> String {
+    folded(with_slashes(path))
+}
+
+/// Gives out names that differ in more than their letter case: `SUM`, then `SUM-2`.
+#[derive(Default)]
+pub struct FreeNames {
+    /// For each folded name that is taken, the last number that was put after it.
+    taken: HashMap<String, usize>,
+}
+
+impl FreeNames {
+    pub fn besides<'a>(names: impl Iterator<Item = &'a String>) -> Self {
+        Self { taken: names.map(|name| (folded(name), 1)).collect() }
+    }
+
+    pub fn take(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while self.taken.contains_key(&folded(&name)) {
+            let number = self.taken.entry(folded(wanted)).or_default();
+            *number += 1;
+            name = format!("{wanted}-{number}");
+        }
+        self.taken.insert(folded(&name), 1);
+        name
+    }
 }
 
 /// Orders paths as people count, 2 before 10, and blind to case unless nothing else differs.

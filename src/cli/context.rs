@@ -31,7 +31,7 @@ pub struct Extras {
     pub sheet: Option<PathBuf>,
     pub dry_run: bool,
     pub changes_tests: bool,
-    pub makes_answers: bool,
+    pub needs_solutions: bool,
     pub heeds_in_place_key: bool,
     pub affected_for: AffectedFor,
     pub logs_times: bool,
@@ -137,7 +137,7 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
         submissions: extras.submissions,
         subtask: tests.subtask,
         scope,
-        makes_answers: extras.makes_answers,
+        needs_solutions: extras.needs_solutions,
     };
     if tests.affected {
         request.narrow_to_affected(extras.affected_for, reporters)?;

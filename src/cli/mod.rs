@@ -17,7 +17,6 @@ use clap::{CommandFactory, Parser};
 use self::args::{AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, RunArgs, Solver, StressArgs};
 use self::context::{Extras, context};
 use self::watch::Watch;
-use crate::base::wording::printable;
 use crate::base::{ToMessage, interrupt, paths, say};
 use crate::commands::generate::{GenOptions, generate};
 use crate::commands::pack::{PackOptions, pack};
@@ -89,14 +88,14 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
     }
     match command {
         Command::Run(RunArgs { in_place, no_in_place, review, force, page, batch, tests, .. }) => {
-            let dry_run = review.dry_run || review.diff;
+            let dry_run = review.stores_nothing();
             let extras = Extras {
                 batch,
                 page: page.html,
                 logs_times: !dry_run,
                 dry_run,
                 changes_tests: in_place,
-                makes_answers: true,
+                needs_solutions: true,
                 heeds_in_place_key: !no_in_place,
                 ..Extras::default()
             };
@@ -133,7 +132,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         Command::Gen(GenArgs {
             count, size, shape, args, seed, review, force, page, batch, tests, ..
         }) => {
-            let dry_run = review.dry_run || review.diff;
+            let dry_run = review.stores_nothing();
             let mut plan = PlanFlags { count, builtin_args: Vec::new(), args: args.map(words) };
             if let Some(size) = size {
                 plan.builtin_args.extend(["--size".into(), size]);
@@ -147,7 +146,7 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 page: page.html,
                 dry_run,
                 changes_tests: true,
-                makes_answers: true,
+                needs_solutions: true,
                 affected_for: AffectedFor::Gen,
                 ..Extras::default()
             };
@@ -158,7 +157,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         Command::Clean(arguments) => undo::clean(arguments, reporters),
         Command::Times(arguments) => times::times(arguments, reporters),
         Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
-            let command_line = typed_line() + if seed.is_none() { " --seed 1" } else { "" };
+            let command_line =
+                os::typed_line(std::env::args_os().skip(1)) + if seed.is_none() { " --seed 1" } else { "" };
             let options = StressOptions {
                 count,
                 seconds: seconds.map(|seconds| seconds.0),
@@ -171,7 +171,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         }
         Command::Pack { format, to, force, lossy, dry_run, tests } => {
             let options = PackOptions { format, destination: paths::tidy(&to), force, lossy, dry_run };
-            pack(&context(tests, Extras { dry_run, ..Extras::default() }, reporters)?, options)
+            let extras = Extras { dry_run, needs_solutions: true, ..Extras::default() };
+            pack(&context(tests, extras, reporters)?, options)
         }
         Command::Init { dir, update, dry_run, .. } => init::init(&dir, update, dry_run, reporters),
         Command::Solve { solver: Solver::Builtin(kind), file, .. } => {
@@ -192,10 +193,4 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
 
 fn words(line: String) -> Vec<String> {
     line.split_whitespace().map(String::from).collect()
-}
-
-/// This command, ready to be pasted into a shell.
-fn typed_line() -> String {
-    let words = std::env::args_os().skip(1).map(|word| os::shell_word(&printable(word)));
-    format!("inp2out {}", words.collect::<Vec<_>>().join(" "))
 }

@@ -29,7 +29,8 @@ pub fn tidy(
     TidyArgs { crlf, renumber, review, page, tests }: TidyArgs,
     reporters: &mut Reporters,
 ) -> Result<Exit> {
-    let dry_run = review.dry_run || review.diff;
-    let extras = Extras { page: page.html, dry_run, changes_tests: true, ..Extras::default() };
+    let dry_run = review.stores_nothing();
+    let extras =
+        Extras { page: page.html, dry_run, changes_tests: true, needs_solutions: true, ..Extras::default() };
     commands::tidy::tidy(&context(tests, extras, reporters)?, TidyOptions { crlf, renumber })
 }

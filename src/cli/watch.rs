@@ -86,7 +86,7 @@ impl<'a> Watch<'a> {
             reporters.is_round = true;
             follow_watcher();
         }
-        let writes_answers = review.is_some_and(|review| !review.dry_run && !review.diff);
+        let writes_answers = review.is_some_and(|review| !review.stores_nothing());
         let writes_inputs = writes_answers && matches!(command, Command::Gen(_));
         (flag.watch && std::env::var_os(PART).is_none()).then_some(Self {
             tests,

@@ -8,9 +8,12 @@ use super::{Context, Exit, shared};
 use crate::eval::{self, Entrants, Steps};
 use crate::load::{Loaded, class};
 use crate::model::{Conclusion, Problem, TestResult};
+use crate::os;
 use crate::program::{Sandbox, require_sandbox};
 
 pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
+    // This measures the machine, so it comes before any other work.
+    os::are_cores_apart();
     let contestants = &*context.request.class_in(contestants);
     context.request.discover(contestants, context.events)?;
     let may_run = |problems: &[Problem]| {

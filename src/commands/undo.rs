@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 
 use super::Exit;
-use crate::base::wording::{listed, memory, printable};
+use crate::base::wording::{listed, memory};
 use crate::base::{Message, ToMessage, fail, say};
 use crate::load::config::OwnFolder;
 use crate::model::{Event, EventSink};
@@ -130,11 +130,7 @@ pub fn list(own: &OwnFolder, events: &dyn EventSink) -> Result<Exit> {
 
 fn command_of(run: &Run) -> Message {
     let Some(arguments) = &run.arguments else { return say!("backups with no journal") };
-    let mut line = String::from("inp2out");
-    for word in arguments {
-        line += &format!(" {}", os::shell_word(&printable(word)));
-    }
-    Message::verbatim(line)
+    Message::verbatim(os::typed_line(arguments))
 }
 
 /// With an `age`, the backups that are older go too.

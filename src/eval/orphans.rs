@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::base::names::{folded, with_slashes};
+use crate::base::names::path_key;
 use crate::base::wording::listed;
 use crate::base::{paths, say};
 use crate::model::{Event, EventSink, Problem, Test};
@@ -43,17 +43,17 @@ fn find(problem: &Problem, origins: &Origins, writer: &Writer) -> Vec<PathBuf> {
     }
     // A pattern or a flag may have left an input out, so every file that may be one keeps its answer.
     let outputs = problem.tests.iter().flat_map(Test::each_output);
-    let mut wanted: HashSet<_> = outputs.map(|test| key(&test.relative_in_out())).collect();
+    let mut wanted: HashSet<_> = outputs.map(|test| path_key(&test.relative_in_out())).collect();
     let mut stems = HashSet::new();
     for file in &sources.files {
         for layout in problem.folder.layouts.iter().filter(|layout| layout.includes(&file.relative)) {
-            wanted.extend(layout.answers(&file.relative).map(|(_, name)| key(&name)));
+            wanted.extend(layout.answers(&file.relative).map(|(_, name)| path_key(&name)));
             stems.insert(stem(&file.relative));
         }
     }
     let mut strays = Listing::of(&problem.out, |_| true).files;
     strays.retain(|file| {
-        !file.is_link && !wanted.contains(&key(&file.relative)) && !stems.contains(&stem(&file.relative))
+        !file.is_link && !wanted.contains(&path_key(&file.relative)) && !stems.contains(&stem(&file.relative))
     });
     let mut orphans = Vec::new();
     for answer in strays.iter().map(|file| &file.relative) {
@@ -66,7 +66,7 @@ fn find(problem: &Problem, origins: &Origins, writer: &Writer) -> Vec<PathBuf> {
         orphans.push(answer.clone());
         for name in problem.io.other_outputs() {
             for other in [answer.with_file_name(name), answer.with_extension(name)] {
-                if !wanted.contains(&key(&other)) && writer.has_written(&problem.out.join(&other)) {
+                if !wanted.contains(&path_key(&other)) && writer.has_written(&problem.out.join(&other)) {
                     orphans.push(other);
                 }
             }
@@ -75,10 +75,6 @@ fn find(problem: &Problem, origins: &Origins, writer: &Writer) -> Vec<PathBuf> {
     orphans
 }
 
-fn key(path: &Path) -> String {
-    folded(with_slashes(path))
-}
-
 fn stem(path: &Path) -> String {
-    key(&path.with_extension(""))
+    path_key(&path.with_extension(""))
 }

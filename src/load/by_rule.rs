@@ -28,7 +28,7 @@ impl Config {
         &self,
         problems: Vec<ProblemConfig>,
         flags: &Keys,
-        makes_answers: bool,
+        needs_solutions: bool,
         events: &dyn EventSink,
     ) -> Result<Vec<ProblemConfig>> {
         let mut complete = Vec::new();
@@ -50,7 +50,7 @@ impl Config {
                         && let Some(file) = drop_missing_solvers(&mut problem.keys)
                         && problem.keys.candidates.is_empty()
                     {
-                        if makes_answers && !flags.has_type() {
+                        if needs_solutions && !flags.has_type() {
                             faults.push(left_out(name, &file));
                             continue;
                         }

@@ -42,8 +42,8 @@ pub struct Request {
     /// Only the tests of the subtask of this name.
     pub subtask: Option<String>,
     pub scope: Scope,
-    /// The command is there to bring answers up to date.
-    pub makes_answers: bool,
+    /// The command writes tests or answers, which are only right if their solution has seen them.
+    pub needs_solutions: bool,
 }
 
 /// What selects tests besides `paths`. It has marked them in the config already.
@@ -217,7 +217,7 @@ impl Request {
     }
 
     fn readable(&self, configs: Vec<ProblemConfig>, events: &dyn EventSink) -> Result<Vec<ProblemConfig>> {
-        let configs = self.config.apply_rules(configs, &self.flags, self.makes_answers, events)?;
+        let configs = self.config.apply_rules(configs, &self.flags, self.needs_solutions, events)?;
         archives::readable(configs, &self.submissions, events)
     }
 

@@ -7,14 +7,16 @@ use anyhow::Result;
 
 use super::config::{Config, DEFAULT_FILE, Keys, TakenNames, default_name};
 use super::discovery::DiscoveredProblem;
-use super::folder::{extra_folders, is_backup, original_path, path_key};
+use super::folder::{extra_folders, has_backup_word, is_backup, is_trace_of_tests, original_path, shape};
 use super::{ProblemConfig, Request, archives, discovery};
-use crate::base::names::{folded, matches_any};
+use crate::base::names::{folded, matches_any, path_key, unicode};
 use crate::base::wording::{listed, printable};
 use crate::base::{cannot_read_folder, fail, paths, say};
+use crate::formats::is_settings_file;
 use crate::model::EventSink;
+use crate::program::{is_answer_like, is_input_like};
 use crate::store::{Listing, archive};
-use crate::{formats, os};
+use crate::{os, text};
 
 impl Request {
     /// The contestants' folder that `folder` means. A whole contest, as Themis saves it, also gives the problems.
@@ -45,6 +47,15 @@ impl Request {
             fail!(
                 "there is no {file} here; name the folder of the problems too, as in `inp2out grade Contestants Tasks`",
                 file = DEFAULT_FILE
+            );
+        }
+        if self.paths.is_empty()
+            && let Some(pattern) = self.config.idle_patterns.first()
+        {
+            fail!(
+                "no folder matches `dir = \"{pattern}\"`, so the totals would lack its problems; put them back, or \
+                 take the pattern out of the config",
+                pattern
             );
         }
         let class = archives::real(&paths::find_at_start(Path::new(""), class));
@@ -126,7 +137,7 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
     let found = problems.len();
     let emptied = without_inputs(dir, class, &problems);
     join_layouts(&mut problems);
-    drop_copies(dir, &mut problems, events);
+    drop_copies(dir, &mut problems, events)?;
     if problems.len() < found {
         restore_names(&mut problems);
     }
@@ -170,9 +181,8 @@ fn mistyped_tests(all: &[DiscoveredProblem]) -> Mistyped {
 /// Whether `odd` is only a test of `problem` under another name, as `Test04/SUN.INP` is beside `Test03/SUM.INP`.
 fn is_mistyped_test(odd: &Path, problem: &DiscoveredProblem) -> bool {
     let folder = paths::folder_of(odd);
-    let unnumbered = |folder: &Path| folded(folder).replace(char::is_numeric, "");
     let mut siblings = problem.inputs().iter().filter_map(|input| input.parent());
-    siblings.all(|sibling| sibling != folder && unnumbered(sibling) == unnumbered(folder))
+    siblings.all(|sibling| sibling != folder && shape(&path_key(sibling)) == shape(&path_key(folder)))
 }
 
 /// The folders in `dir` that have Themis settings or test folders with answers, and have lost every input.
@@ -188,16 +198,8 @@ fn without_inputs(dir: &Path, class: &Path, found: &[ProblemConfig]) -> Vec<Prob
         if !problem.dir.is_dir() || is_near(class) || found.iter().any(is_taken) {
             continue;
         }
-        let answer = folded(&name) + ".out";
-        let is_sign = |file: &Path| match file.iter().count() {
-            1 => formats::is_settings_file(file),
-            _ => {
-                file.file_name().is_some_and(|name| folded(name) == answer)
-                    && path_key(file).starts_with("test")
-            }
-        };
-        let files = Listing::of(&problem.dir, |folder| folder.iter().count() == 1).files;
-        if files.iter().any(|file| is_sign(&file.relative)) {
+        let files = Listing::of(&problem.dir, |folder| folder.iter().count() <= 2).files;
+        if files.iter().any(|file| is_trace_of_tests(&file.relative, &unicode(&name))) {
             emptied.push(problem);
         }
     }
@@ -222,11 +224,11 @@ fn join_layouts(problems: &mut Vec<ProblemConfig>) {
 }
 
 /// Drops the backups of other problems, and the packages that lie in a problem and repeat its tests.
-fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>, events: &dyn EventSink) {
+fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>, events: &dyn EventSink) -> Result<()> {
     let root = archives::real(root);
     let dirs: BTreeSet<_> = problems.iter().map(|problem| problem.real_dir.clone()).collect();
     let key = |dir: &Path| path_key(dir.strip_prefix(&root).unwrap_or(dir));
-    let keys: BTreeSet<_> = dirs.iter().map(|dir| key(dir)).collect();
+    let by_key: HashMap<_, _> = dirs.iter().map(|dir| (key(dir), dir)).collect();
     let mut copies = BTreeSet::new();
     for problem in problems.iter() {
         let dir = &problem.real_dir;
@@ -237,7 +239,19 @@ fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>, events: &dyn Even
         let has_word = own.contains(' ') && own.ends_with(char::is_alphabetic);
         let is_marked = has_word || outside_backups.join("/") != own;
         let is_inside = dir.ancestors().skip(1).any(|above| above != root && dirs.contains(above));
-        if original != own && (is_marked && keys.contains(&original) || is_inside) {
+        if original != own && is_inside {
+            copies.insert(dir.clone());
+        } else if let Some(first) = by_key.get(&original)
+            && original != own
+            && is_marked
+        {
+            if !has_backup_word(&own, &original) && !repeats(dir, first) {
+                fail!(
+                    "{dir} is named as a copy of another problem, but its tests differ; move the wrong one away, or \
+                     name the folders of the problems one by one",
+                    dir = problem.dir
+                );
+            }
             copies.insert(dir.clone());
         }
         if dirs.range(dir.clone()..).nth(1).is_some_and(|next| next.starts_with(dir)) {
@@ -253,6 +267,20 @@ fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>, events: &dyn Even
     for copy in dropped.filter(is_outside) {
         events.advise(say!("{dir} is passed over as a copy of another problem", dir = copy.dir));
     }
+    Ok(())
+}
+
+/// Tells whether `original` has each test and each setting of `copy`, with the same text.
+fn repeats(copy: &Path, original: &Path) -> bool {
+    let digest = |folder: &Path, file: &Path| text::digest(&folder.join(file).as_path()).ok();
+    for file in Listing::of(copy, |_| true).files.iter().map(|file| &file.relative) {
+        let name = unicode(file);
+        let counts = is_input_like(&name) || is_answer_like(&name) || is_settings_file(file);
+        if counts && digest(copy, file) != digest(original, file) {
+            return false;
+        }
+    }
+    true
 }
 
 /// A problem that was renamed for a namesake gets its folder's name back, once the namesake is gone.

@@ -9,7 +9,7 @@ use super::config::{Config, DEFAULT_FILE, FolderIndex, Keys, ProblemConfig};
 use super::discovery::{self, DiscoveredProblem, TestSet};
 use super::folder::Folder;
 use super::{Request, Scope, archives};
-use crate::base::names::{folded, unicode};
+use crate::base::names::{FreeNames, unicode};
 use crate::base::wording::listed;
 use crate::base::{paths, say};
 use crate::model::{Answer, EventSink, Points, Problem, Test};
@@ -74,7 +74,7 @@ impl Request {
         let taken = Taken::by(config.problems.iter());
         let mut seen = packed::folders(&config.state);
         seen.extend(named);
-        let mut names: HashSet<_> = config.problems.iter().map(|problem| folded(&problem.name)).collect();
+        let mut names = FreeNames::besides(config.problems.iter().map(|problem| &problem.name));
         let mut problems = Vec::new();
         let mut places = Vec::new();
         for root in roots {
@@ -85,7 +85,7 @@ impl Request {
                 } else {
                     places.push(problem.dir.clone());
                 }
-                problem.name = unique(set.title.as_ref().unwrap_or(&problem.name), &mut names);
+                problem.name = names.take(set.title.as_ref().unwrap_or(&problem.name));
                 let folder =
                     Folder { tests: tests_of(&root, &set), has_answers_beside: true, ..Folder::default() };
                 problems.push(self.resolve(&problem, folder));
@@ -155,7 +155,7 @@ impl Config {
         let real_base = &self.excluded.real_base;
         let wanted = paths::real(dir);
         let taken = Taken::by(self.problems.iter());
-        let mut names: HashSet<_> = self.problems.iter().map(|problem| folded(&problem.name)).collect();
+        let mut names = FreeNames::besides(self.problems.iter().map(|problem| &problem.name));
         let packages = packed::folders(&self.state);
         let mut lacking = Vec::new();
         for mut problem in discovery::any_problems_under(&base, events)? {
@@ -190,7 +190,7 @@ impl Config {
                 ));
                 continue;
             }
-            problem.name = unique(&problem.name, &mut names);
+            problem.name = names.take(&problem.name);
             let keys = problem.keys()?;
             let defaults = self.defaults_for(&base.join(problem.dir()), &keys)?;
             if defaults.solution.is_some_and(|solution| solution.file.exists()) {
@@ -200,16 +200,6 @@ impl Config {
         }
         Ok(lacking)
     }
-}
-
-fn unique(name: &str, taken: &mut HashSet<String>) -> String {
-    let mut unique = name.to_owned();
-    let mut count = 1;
-    while !taken.insert(folded(&unique)) {
-        count += 1;
-        unique = format!("{name}-{count}");
-    }
-    unique
 }
 
 /// Nothing is run on these tests, so they have only their paths.

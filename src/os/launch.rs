@@ -112,6 +112,8 @@ pub struct Launch {
     /// The CPU limit on an idle machine, if that of `limits` allows for a busy one. The program may then be stopped
     /// between the two, once load cannot explain its time.
     pub idle_cpu_limit: Option<Duration>,
+    /// Work on other cores does not slow the program's core.
+    pub are_cores_apart: bool,
     pub line: Option<Line>,
     pub confinement: Option<Confinement>,
     /// The program may send signals that nobody sees, so any signal counts as its own.

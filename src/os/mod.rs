@@ -1,12 +1,14 @@
 //! All that differs between operating systems, behind one interface.
 
 mod access;
+mod cores;
 mod launch;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -16,9 +18,11 @@ use unix as imp;
 #[cfg(windows)]
 use windows as imp;
 
+use crate::base::wording::printable;
 use crate::base::{Message, hash_of, say};
 
 pub use access::{Access, Intent, Watcher};
+pub use cores::are_cores_apart;
 pub use imp::Audience;
 pub use imp::{
     NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, can_confine, catch_interrupts, change_stamp,
@@ -45,6 +49,15 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
         kind if kind.is_dir() => Err(folder()),
         _ => Err(not_a_file(say!("it is a pipe or a device, not a file"))),
     }
+}
+
+/// The command with these arguments, ready to be pasted into a shell.
+pub fn typed_line(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    let mut line = String::from("inp2out");
+    for argument in arguments {
+        line += &format!(" {}", shell_word(&printable(argument.as_ref())));
+    }
+    line
 }
 
 /// The version and the size of this tool: another build of it may work differently, and keeps its own cache.

@@ -94,6 +94,7 @@ impl Program {
         let mut launch = scratch.launch(command, lenient)?;
         if self.spec.home.is_some() {
             launch.idle_cpu_limit = limits.cpu;
+            launch.are_cores_apart = os::are_cores_apart();
         }
         launch.may_signal_unseen = self.may_signal_unseen();
         launch.exits_on_signal = runnable.machine.is_some();

@@ -201,6 +201,7 @@ impl Scratch {
             stderr: self.errors.clone().map(Into::into),
             limits,
             idle_cpu_limit: None,
+            are_cores_apart: false,
             line: self.line.clone(),
             confinement: None,
             may_signal_unseen: false,

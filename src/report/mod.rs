@@ -110,7 +110,7 @@ impl Reporters {
 
     /// Tells whether some report could not be written, a strict command had a doubt, or a patch is not empty.
     pub fn has_failed(&self) -> bool {
-        let has_changes = || self.writer.as_ref().is_some_and(|writer| !writer.review.changes().is_empty());
+        let has_changes = || self.writer.as_ref().is_some_and(|writer| writer.review.has_changes());
         self.has_failed.load(Relaxed) || self.console.has_patch.load(Relaxed) && has_changes()
     }
 

@@ -32,7 +32,8 @@ impl Reporter for Patch {
         let review = &self.writer.review;
         let changes = review.changes();
         let here = real(Path::new("."));
-        let top = top_of(&here);
+        // Git reads a patch's paths from the top of the repository.
+        let top = top_of_checkout(&here).unwrap_or(&here);
         if io::stdout().is_terminal() {
             let text = for_terminal(review, &changes, top)?;
             return self.console.print_with(|| anstream::stdout().write_all(text.as_bytes()));
@@ -50,11 +51,6 @@ impl Reporter for Patch {
         warn_of_outside_files(&changes, &here, top, events);
         Ok(())
     }
-}
-
-/// The folder from which git reads a patch's paths: the top of the repository, or else the working folder.
-fn top_of(here: &Path) -> &Path {
-    top_of_checkout(here).unwrap_or(here)
 }
 
 /// In a repository, `git apply` passes over such files in silence.

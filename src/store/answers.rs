@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::journal::Action;
 use super::{NO_SUBJECT, Origins, PairLock, PendingOutput, Staged, Writer, cannot_replace, privacy};
-use crate::base::paths::{folder_of, tidy};
+use crate::base::paths::{folder_of, join, tidy};
 use crate::base::say;
 use crate::model::{Answer, Place, Problem, Test, Verdict};
 use crate::os::{self, Audience};
@@ -172,7 +172,7 @@ impl Store {
         }
         lock.without_answer(|| self.writer.remove(&test.input))?;
         drop(lock);
-        self.remove_empty_folders(&test.input, &test.relative);
+        self.remove_empty_folders(&join(&problem.dir, ""), &test.input);
         Ok(())
     }
 
@@ -185,14 +185,15 @@ impl Store {
         }
         origins.forget(relative)?;
         self.writer.remove_own(&path)?;
-        self.remove_empty_folders(&path, relative);
+        self.remove_empty_folders(&problem.out, &path);
         Ok(())
     }
 
-    /// Themis would take an empty folder for a test. The folders above `relative` stay.
-    fn remove_empty_folders(&self, file: &Path, relative: &Path) {
-        for folder in file.ancestors().skip(1).take(relative.iter().count() - 1) {
-            if !self.writer.remove_empty_folder(folder) {
+    /// Removes the empty folders between `top` and `file`, since Themis would take an empty folder for a test.
+    pub(super) fn remove_empty_folders(&self, top: &Path, file: &Path) {
+        let Ok(relative) = file.strip_prefix(top) else { return };
+        for folder in file.ancestors().take(relative.iter().count()).skip(1) {
+            if self.dry_run || !self.writer.remove_empty_folder(folder) {
                 break;
             }
         }

@@ -89,11 +89,7 @@ impl<'a> Rewriter<'a> {
         for change in changes {
             let answers = problem.tests[change.test].each_output().map(|output| &output.in_out.path);
             for answer in answers.chain(&change.stale) {
-                for folder in answer.ancestors().skip(1).take_while(|folder| *folder != problem.out) {
-                    if self.store.dry_run || !self.store.writer.remove_empty_folder(folder) {
-                        break;
-                    }
-                }
+                self.store.remove_empty_folders(&problem.out, answer);
             }
         }
     }

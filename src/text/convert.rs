@@ -24,6 +24,7 @@ pub fn copy_as_plain_text(source: impl Read, sink: &mut dyn Write) -> io::Result
         }
         let end = if is_end { bytes.len() } else { bytes.len() - LOOKAHEAD };
         let mut at = 0;
+        // Most texts have no CR, and need no second copy.
         if end > 0 && memchr::memchr(b'\r', &bytes[..end]).is_none() {
             sink.write_all(&bytes[..end])?;
             last = bytes[end - 1];

@@ -78,6 +78,48 @@ fn defaults_give_way_to_keys_and_a_missing_file_stops_only_its_problem() {
 }
 
 #[test]
+fn a_pattern_hides_no_lost_solution_and_no_lost_tests() {
+    transcript::leave_out("each refusal is looked for by its words");
+    let Some(folder) = has("python3").then(Folder::new) else { return };
+    add_sum(&folder, "p/A", "A.py");
+    add_sum(&folder, "p/B", "renamed.py");
+    folder.write("p/B/Test01/a.inp", "1 2 \n");
+    folder.write("p/logs/slurm-12.out", "");
+    folder.write("class/An/A.py", SUM);
+    let config = "[[problem]]\ndir = 'p/*'\nsolution = '{dir}/{name}.py'\n";
+    folder.write("config.toml", config);
+    folder.run("tidy").exits(1).complains("B is left out");
+    assert_eq!(folder.read("p/B/Test01/a.inp"), "1 2 \n");
+    folder.run("pack dmoj p/B --to packed").exits(2).complains("B is left out");
+
+    folder.write("p/B/B.py", SUM);
+    folder.run("grade class --no-sandbox").exits(0);
+    for trace in ["Test01/C.OUT", "tests/1.ans", "C.OUT"] {
+        folder.write(format!("p/C/{trace}"), "3\n");
+        folder.run("grade class --no-sandbox").exits(1).complains("C is stopped");
+        folder.run("check --strict --affected p/C/Test01/C.INP").exits(1);
+        std::fs::remove_dir_all(folder.path("p/C")).unwrap();
+    }
+    folder.write("config.toml", format!("{config}[[problem]]\ndir = 'day2/*'\n"));
+    folder.run("grade class --no-sandbox").exits(2).complains("day2/*");
+}
+
+#[test]
+fn a_copy_of_a_problem_is_passed_over_only_if_it_is_the_same() {
+    transcript::leave_out("the refusal is looked for by its words");
+    let Some(folder) = has("python3").then(Folder::new) else { return };
+    for dir in ["p/A", "p/A - Copy", "p/backup/A"] {
+        add_sum(&folder, dir, "A.py");
+    }
+    folder.write("class/An/A.py", SUM);
+    folder.write("p/backup/A/Test01/a.out", "4\n");
+    folder.run("grade class p --no-sandbox").exits(0).complains("passed over");
+    folder.write("p/A - Copy/Test01/a.out", "4\n");
+    folder.run("grade class p --no-sandbox").exits(2).complains("its tests differ");
+    folder.run("grade class p/A --no-sandbox").exits(0);
+}
+
+#[test]
 fn tests_that_no_problem_takes_are_unverified_until_the_config_is_updated() {
     let _transcript = transcript::start();
     let folder = Folder::new();

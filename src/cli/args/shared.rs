@@ -128,10 +128,16 @@ pub struct VerbosityArgs {
 pub struct ReviewArgs {
     /// Do the work and report it, but store nothing
     #[arg(short = 'n', long)]
-    pub dry_run: bool,
+    dry_run: bool,
     /// Print what would change as a patch, and store nothing; exit with 1 if anything would
     #[arg(long, conflicts_with = "json")]
     pub diff: bool,
+}
+
+impl ReviewArgs {
+    pub fn stores_nothing(&self) -> bool {
+        self.dry_run || self.diff
+    }
 }
 
 #[derive(Args)]

@@ -9,10 +9,11 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::glob::Glob;
 use super::keys::Keys;
-use crate::base::names::{folded, natural_order, with_slashes};
+use crate::base::names::{folded, natural_order, unicode, with_slashes};
 use crate::base::{interrupt, paths};
 use crate::formats::read::is_package;
 use crate::load::discovery::{self, TestSet};
+use crate::load::folder::is_trace_of_tests;
 use crate::store::{Listing, archive};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
@@ -165,6 +166,10 @@ pub fn holds_tests(dir: &Path, keys: &Keys, others: &BTreeSet<PathBuf>) -> bool 
             && is_claimed(&file)
             && layouts.iter().any(|layout| layout.includes(&file))
         {
+            return true;
+        }
+        // A problem that has lost its inputs must not vanish from the marks.
+        if keys.files.is_none() && is_trace_of_tests(&file, &unicode(real.file_name().unwrap_or_default())) {
             return true;
         }
         files.push(file);

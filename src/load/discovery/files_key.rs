@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::stems;
 use super::tree::Input;
-use crate::base::names::{folded, with_slashes};
+use crate::base::names::{folded, path_key, with_slashes};
 use crate::load::config::Glob;
-use crate::load::folder::path_key;
 
 /// The files below one folder that a problem there could take.
 pub struct Rivals<'a> {

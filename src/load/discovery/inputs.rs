@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::stems;
 use super::tree::{Input, Tree, parent};
 use crate::base::interrupt;
-use crate::base::names::folded;
-use crate::load::folder::{are_tests, infer, path_key, shape, with_inferred};
+use crate::base::names::{folded, path_key};
+use crate::load::folder::{are_tests, infer, shape, with_inferred};
 use crate::model::{Layout, answer_words};
 
 /// The layout of each file that is named as an input, with its place in the order of preference.

@@ -24,7 +24,7 @@ mod tests;
 mod tree;
 mod words;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -37,7 +37,7 @@ use self::grouping::InputGroup;
 use self::matching::Solution;
 use self::recognition::Recognition;
 use self::tree::{Tree, parent};
-use crate::base::names::{folded, natural_order, unicode};
+use crate::base::names::{FreeNames, folded, natural_order, unicode};
 use crate::base::{Message, fail, interrupt, paths, say};
 use crate::load::config::{DEFAULT_FILE, default_name};
 use crate::load::folder::passed_over;
@@ -218,13 +218,8 @@ fn make_names_unique(problems: &mut [DiscoveredProblem]) {
             }
         }
     }
-    let mut taken = HashSet::new();
-    let mut counts = HashMap::new();
+    let mut names = FreeNames::default();
     for problem in problems {
-        let plain = problem.name.replace(['\\', ':'], "-");
-        let counts = counts.entry(folded(&plain)).or_insert(1..);
-        let mut names =
-            counts.map(|count| if count == 1 { plain.clone() } else { format!("{plain}-{count}") });
-        problem.name = names.find(|name| taken.insert(folded(name))).unwrap_or_default();
+        problem.name = names.take(&problem.name.replace(['\\', ':'], "-"));
     }
 }

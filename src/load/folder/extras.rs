@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::inputs::{has_digit, path_key, shape};
+use super::inputs::{has_digit, shape};
 use super::listings::layouts_of;
-use crate::base::names::folded;
+use crate::base::names::{folded, path_key};
 use crate::base::wording::listed;
 use crate::base::{paths, say};
 use crate::load::config::ProblemConfig;
@@ -93,9 +93,7 @@ pub fn inputs(
             unmarked.push(input);
             continue;
         }
-        let has_word = |words: &[&str]| {
-            words.iter().any(|word| key.matches(word).count() > original.matches(word).count())
-        };
+        let has_word = |words: &[&str]| adds_word(&key, &original, words);
         match by_key.get(&original) {
             Some(first) if has_word(&BACKUP_WORDS) || digest(config, input) == digest(config, first) => {
                 extra.insert(input.to_owned());
@@ -217,6 +215,15 @@ pub fn is_backup(folder: &str, problem: &str) -> bool {
     let words = words.join(" ");
     BACKUP_WORDS.contains(&&words[..])
         || COPY_WORDS.contains(&&words[..]) && !has_digit(folder) && rest == folder
+}
+
+/// Tells whether the folded path `key` is marked as a backup of `original`, and not as a mere copy.
+pub fn has_backup_word(key: &str, original: &str) -> bool {
+    adds_word(key, original, &BACKUP_WORDS)
+}
+
+fn adds_word(key: &str, original: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| key.matches(word).count() > original.matches(word).count())
 }
 
 /// A folded path without the marks that copying puts on its folders and on its file.

@@ -4,8 +4,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::inputs::{has_digit, path_key, runs, shape};
-use crate::base::names::{folded, natural_order};
+use super::inputs::{has_digit, runs, shape};
+use crate::base::names::{folded, natural_order, path_key};
 use crate::base::wording::listed;
 use crate::base::{Message, paths, say};
 use crate::load::config::ProblemConfig;

@@ -9,8 +9,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::inputs::{has_digit, path_key, shape};
-use crate::base::names::{folded, unicode};
+use super::inputs::{has_digit, shape};
+use crate::base::names::{folded, path_key, unicode};
 use crate::model::{Affix, Hint, InferredNaming, Layout, Proof, cuts};
 use crate::program::is_source;
 

@@ -5,17 +5,14 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-use crate::base::names::{folded, with_slashes};
+use crate::base::names::{folded, path_key, unicode};
 use crate::base::wording::listed;
 use crate::base::{Message, paths, say};
+use crate::formats::is_settings_file;
 use crate::load::config::ProblemConfig;
 use crate::model::{EventSink, Layout, Proof};
+use crate::program::is_answer_like;
 use crate::store::ListedFile;
-
-/// Equal for paths that Windows would take as one.
-pub fn path_key(path: &Path) -> String {
-    folded(with_slashes(path))
-}
 
 /// Equal for names that differ only in their numbers. `2a` at the end counts as a number.
 pub fn shape(name: &str) -> String {
@@ -24,6 +21,20 @@ pub fn shape(name: &str) -> String {
     runs(name)
         .map(|run| if run.starts_with(|digit: char| digit.is_ascii_digit()) { "0" } else { run })
         .collect()
+}
+
+/// Tells whether a file shows that the problem `name` has had inputs: Themis's settings, or the answer of a test.
+/// The path starts from the problem's folder.
+pub fn is_trace_of_tests(file: &Path, name: &str) -> bool {
+    let is_test = |part: &str| part.trim_start_matches("test").parse::<u32>().is_ok();
+    let key = path_key(&file.with_extension(""));
+    let parts: Vec<_> = key.split('/').filter(|part| !["test", "tests"].contains(part)).collect();
+    let is_answer = is_answer_like(&unicode(file));
+    match parts[..] {
+        [stem] => is_settings_file(file) || is_answer && (is_test(stem) || stem == folded(name)),
+        [folder, _] => is_answer && (is_test(folder) || folder.starts_with("test")),
+        _ => false,
+    }
 }
 
 pub fn has_digit(text: &str) -> bool {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Folder;
 use super::gaps::Survey;
-use super::inputs::path_key;
+use crate::base::names::path_key;
 use crate::base::wording::listed;
 use crate::base::{paths, say};
 use crate::formats::{ListedTest, PackageSettings};

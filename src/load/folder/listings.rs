@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::inference::layouts_among;
-use super::inputs::path_key;
-use crate::base::names::folded;
+use crate::base::names::{folded, path_key};
 use crate::base::paths;
 use crate::formats;
 use crate::load::config::{FolderIndex, NamedPaths, ProblemConfig, ProblemsInFolder};

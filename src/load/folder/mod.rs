@@ -21,9 +21,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
-pub use extras::{folders as extra_folders, inputs_among, is_backup, original_path};
+pub use extras::{folders as extra_folders, has_backup_word, inputs_among, is_backup, original_path};
 pub use inference::{infer, with_inferred};
-pub use inputs::{are_tests, passed_over, path_key, shape};
+pub use inputs::{are_tests, is_trace_of_tests, passed_over, shape};
 pub use listings::{Listings, is_inferred_input, is_tools_own};
 pub use naming::twin_key;
 
@@ -32,7 +32,7 @@ use self::naming::{ExistingAnswers, Naming};
 use self::numbering::ExistingInput;
 use self::pairing::{AnswerFolder, Pairing};
 use super::config::ProblemConfig;
-use crate::base::names::natural_order;
+use crate::base::names::{natural_order, path_key};
 use crate::base::wording::listed;
 use crate::base::{Message, cannot_read_folder, fail, paths, say};
 use crate::formats::PackageSettings;

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::inputs::path_key;
-use crate::base::names::{folded, unicode};
+use crate::base::names::{folded, path_key, unicode};
 use crate::formats::PackageSettings;
 use crate::load::config::{Extension, Keys};
 use crate::model::Layout;

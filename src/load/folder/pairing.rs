@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::inputs::path_key;
 use super::naming::{ExistingAnswers, Naming, twin_key};
-use crate::base::names::natural_order;
+use crate::base::names::{natural_order, path_key};
 use crate::base::{Message, paths, say};
 use crate::load::config::ProblemConfig;
 use crate::model::{Answer, Failure, Place, Points, Test, Verdict, answer_words};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::series::{NewNumber, new_numbers};
-use super::{Folder, Listings, path_key};
-use crate::base::names::{folded, natural_order};
+use super::{Folder, Listings};
+use crate::base::names::{folded, natural_order, path_key};
 use crate::base::paths::{self, folder_of};
 use crate::base::{fail, say};
 use crate::formats::is_settings_file;

@@ -28,7 +28,7 @@ fn resolved(flags: &str, keys: &str, package: &str) -> Problem {
     }
     let text = format!("[[problem]]\ndir = 'p'\n{keys}");
     let request = Request {
-        makes_answers: false,
+        needs_solutions: false,
         config: config::parse(text.as_bytes(), &root.path().join("config.toml")).unwrap(),
         paths: Vec::new(),
         flags: Flags::parse_from(["inp2out"].into_iter().chain(flags.split_whitespace())).keys,

@@ -4,8 +4,6 @@
 //! memory, the kernel, or the core's own circuits and clock. Whatever the system does not show counts as shared.
 
 use std::fs;
-use std::path::Path;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
@@ -20,16 +18,9 @@ const CACHED: f64 = (2 << 20) as f64;
 /// In bytes. A program with so much data may lose the most to other work.
 const UNCACHED: f64 = (16 << 20) as f64;
 
-/// Linux has a `cpufreq` where the clock follows the load.
-static ARE_CORES_APART: LazyLock<bool> = LazyLock::new(|| {
-    let folder = Path::new("/sys/devices/system/cpu");
-    let has_one_thread = fs::read(folder.join("smt/active")).is_ok_and(|active| active == b"0\n");
-    has_one_thread && !folder.join("cpu0/cpufreq").exists()
-});
-
 /// Serves one run.
-#[derive(Default)]
 pub struct Slowdown {
+    are_cores_apart: bool,
     start: Option<Sample>,
 }
 
@@ -40,11 +31,15 @@ struct Sample {
 }
 
 impl Slowdown {
+    pub fn new(are_cores_apart: bool) -> Self {
+        Self { are_cores_apart, start: None }
+    }
+
     /// Tells whether the program would be over `limit` on an idle machine too. Call it at each poll.
     ///
     /// `most` is the CPU time at which that holds for any program.
     pub fn is_surely_over(&mut self, limit: Duration, most: Duration, members: &[i32], seen: Usage) -> bool {
-        if self.start.is_none() {
+        if self.start.is_none() && !self.are_cores_apart {
             self.start = busy_time().map(|machine| Sample { machine, program: seen.cpu });
         }
         let least = limit.mul_f64(LEAST);
@@ -69,7 +64,7 @@ impl Slowdown {
         let of_files = statm.split(' ').nth(2)?.parse::<u64>().ok()? * page_size() as u64;
         let data = seen.memory.saturating_sub(of_files) as f64;
         let memory = (data - CACHED).max(0.0) / (UNCACHED - CACHED);
-        let core = if *ARE_CORES_APART { 0.0 } else { self.others_part(seen)? };
+        let core = if self.are_cores_apart { 0.0 } else { self.others_part(seen)? };
         Some((kernel + memory + core).min(1.0))
     }
 

@@ -170,7 +170,7 @@ impl<'a> Supervisor<'a> {
         let mut next_poll = POLL;
         let mut stops_count = false;
         let mut is_paused = false;
-        let mut slowdown = Slowdown::default();
+        let mut slowdown = Slowdown::new(launch.are_cores_apart);
         loop {
             let sources = [self.child_ended.as_fd(), running.errors.as_fd(), self.parent];
             let [child_ended, has_errors, has_beat] = readable(sources, POLL);

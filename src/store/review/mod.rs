@@ -150,6 +150,11 @@ impl Review {
         changes
     }
 
+    pub fn has_changes(&self) -> bool {
+        let files = lock(&self.files);
+        files.removed.iter().chain(files.staying.values()).any(|change| change.is_real())
+    }
+
     /// The hunks of a unified diff, in pieces of a bounded size that may end anywhere.
     pub fn hunks(&self, change: &Change) -> impl Iterator<Item = io::Result<Vec<u8>>> {
         change.pieces.iter().map(|piece| self.spool.read(piece))

@@ -34,23 +34,23 @@ impl Vector {
 
     #[inline(always)]
     pub fn positions(self, block: &[u8; 64], symbol: u8) -> u64 {
-        // SAFETY: `self` proves AVX2, and the two unaligned loads cover exactly `block`.
-        let (low, high) = unsafe {
-            let symbol = _mm256_set1_epi8(symbol.cast_signed());
-            let low = _mm256_cmpeq_epi8(_mm256_loadu_si256(block.as_ptr().cast()), symbol);
-            let high = _mm256_cmpeq_epi8(_mm256_loadu_si256(block[32..].as_ptr().cast()), symbol);
-            (_mm256_movemask_epi8(low), _mm256_movemask_epi8(high))
-        };
-        u64::from(low.cast_unsigned()) | u64::from(high.cast_unsigned()) << 32
+        // SAFETY: `self` proves AVX2.
+        self.mask(block, |bytes| unsafe { _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(symbol.cast_signed())) })
     }
 
     #[inline(always)]
     pub fn above(self, block: &[u8; 64], limit: u8) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        self.mask(block, |bytes| unsafe { _mm256_cmpgt_epi8(bytes, _mm256_set1_epi8(limit.cast_signed())) })
+    }
+
+    /// One bit for each byte that passes `test`.
+    #[inline(always)]
+    fn mask(self, block: &[u8; 64], test: impl Fn(__m256i) -> __m256i) -> u64 {
         // SAFETY: `self` proves AVX2, and the two unaligned loads cover exactly `block`.
         let (low, high) = unsafe {
-            let limit = _mm256_set1_epi8(limit.cast_signed());
-            let low = _mm256_cmpgt_epi8(_mm256_loadu_si256(block.as_ptr().cast()), limit);
-            let high = _mm256_cmpgt_epi8(_mm256_loadu_si256(block[32..].as_ptr().cast()), limit);
+            let low = test(_mm256_loadu_si256(block.as_ptr().cast()));
+            let high = test(_mm256_loadu_si256(block[32..].as_ptr().cast()));
             (_mm256_movemask_epi8(low), _mm256_movemask_epi8(high))
         };
         u64::from(low.cast_unsigned()) | u64::from(high.cast_unsigned()) << 32
