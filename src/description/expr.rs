@@ -9,7 +9,7 @@ use super::model::VariableId;
 /// A power stops growing at about so many bits. The parser sees to it that nothing else in its comparison comes near.
 const POWER_BITS: u64 = 4000;
 
-/// The parser has folded every part that has no variable into a `Number`. `-x` is `0 - x`.
+/// The parser has folded every part that has no variable into a `Number`, if it fits. `-x` is `0 - x`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     Number(i128),
@@ -126,6 +126,16 @@ impl Expr {
     pub fn variables(&self) -> Vec<VariableId> {
         variables_of(&[self])
     }
+
+    pub fn sums(&self) -> Vec<usize> {
+        let mut sums = Vec::new();
+        self.walk(&mut |part| {
+            if let Self::Sum(sum) = part {
+                sums.push(*sum);
+            }
+        });
+        sums
+    }
 }
 
 fn variables_of(expressions: &[&Expr]) -> Vec<VariableId> {
@@ -219,14 +229,6 @@ impl Comparison {
 
     /// The places in `Description::sums` of its sums.
     pub fn sums(&self) -> Vec<usize> {
-        let mut sums = Vec::new();
-        for side in [&self.left, &self.right] {
-            side.walk(&mut |part| {
-                if let Expr::Sum(sum) = part {
-                    sums.push(*sum);
-                }
-            });
-        }
-        sums
+        [self.left.sums(), self.right.sums()].concat()
     }
 }

@@ -3,7 +3,15 @@
 //! `Description::parse(format, constraints)` gives a problem's description, and `description.with(constraints)` that of
 //! a subtask or a group. `description.validate(reader)` checks an input.
 
+mod cursor;
 mod expr;
+mod format;
+mod formula;
+mod lower;
 mod model;
+mod parse;
+mod property;
+mod statement;
 
+pub use cursor::{Mistake, Source};
 pub use model::Description;

@@ -204,6 +204,12 @@ impl Description {
         if self.encloses(first, second) { first } else { self.common_scope(self.scopes[first].parent, second) }
     }
 
+    /// Tells whether the variable is a matrix in the block `within`: lines of an array, or lines of one string.
+    pub fn is_matrix(&self, variable: VariableId, within: ScopeId) -> bool {
+        let levels = self.depth(self.scope_of(variable)) - self.depth(within);
+        levels == 2 || levels == 1 && self.variables[variable].kind.is_string()
+    }
+
     /// The nearest block around the scope, which is never the scope itself unless that is [`INPUT`].
     pub fn block_around(&self, scope: ScopeId) -> ScopeId {
         let parent = self.scopes[scope].parent;
