@@ -11,7 +11,11 @@ mod lower;
 mod model;
 mod parse;
 mod property;
+mod schedule;
+mod shapes;
 mod statement;
+mod validate;
 
 pub use cursor::{Mistake, Source};
 pub use model::Description;
+pub use validate::Fault;

@@ -24,7 +24,7 @@ pub const INPUT: ScopeId = 0;
 /// The largest magnitude of a value in an input: 38 nines. For a real, the decimals count among the 38 digits.
 pub const LARGEST: i128 = 10i128.pow(38) - 1;
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Description {
     /// The lines of the input.
     pub items: Vec<Item>,
@@ -36,7 +36,7 @@ pub struct Description {
     pub constraints: Vec<Constraint>,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Item {
     /// The variables of one line. A variable whose scope is a [`ScopeKind::Array`] stands for all its elements.
     Line(Vec<VariableId>),
@@ -44,7 +44,7 @@ pub enum Item {
     Repeat { scope: ScopeId, body: Vec<Item> },
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Scope {
     pub kind: ScopeKind,
     /// The parent of [`INPUT`] is itself.
@@ -70,7 +70,7 @@ pub enum ScopeKind {
     Array,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Variable {
     pub name: String,
     pub kind: Kind,
@@ -105,7 +105,7 @@ pub struct Sum {
 }
 
 /// One rule. A written constraint gives several: `1 <= n, q <= 9` gives four comparisons with the same `text`.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Constraint {
     /// The whole constraint as it was written, for messages.
     pub text: String,
@@ -208,6 +208,18 @@ impl Description {
     pub fn is_matrix(&self, variable: VariableId, within: ScopeId) -> bool {
         let levels = self.depth(self.scope_of(variable)) - self.depth(within);
         levels == 2 || levels == 1 && self.variables[variable].kind.is_string()
+    }
+
+    /// Tells whether the strings of a matrix are its rows, and not its cells.
+    pub fn is_row_of_characters(&self, variable: VariableId) -> bool {
+        let scope = self.scope_of(variable);
+        self.variables[variable].kind.is_string() && self.scopes[scope].parent == self.block_around(scope)
+    }
+
+    /// Tells whether a constraint lists the words that a string can be.
+    pub fn is_from_words(&self, variable: VariableId) -> bool {
+        let mut rules = self.constraints.iter().map(|constraint| &constraint.rule);
+        rules.any(|rule| matches!(rule, Rule::OneOfWords { variable: own, .. } if *own == variable))
     }
 
     /// The nearest block around the scope, which is never the scope itself unless that is [`INPUT`].

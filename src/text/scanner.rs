@@ -55,6 +55,17 @@ impl<'a> Scanner<'a> {
         self.buffer.fill(wanted)
     }
 
+    /// Counted from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// Moves past bytes of the current line that the caller has read from [`Scanner::upcoming`].
+    #[inline]
+    pub fn pass(&mut self, bytes: usize) {
+        self.buffer.consume(bytes);
+    }
+
     /// Moves past whole lines that the caller has read from [`Scanner::upcoming`].
     #[inline]
     pub fn pass_lines(&mut self, lines: usize, bytes: usize) {
@@ -82,7 +93,7 @@ impl<'a> Scanner<'a> {
 
     /// Moves past a line end, if one is next.
     #[inline]
-    fn pass_line_end(&mut self) -> io::Result<bool> {
+    pub fn pass_line_end(&mut self) -> io::Result<bool> {
         match self.buffer.fill(2)? {
             [b'\r', b'\n', ..] => self.pass_lines(1, 2),
             [b'\r' | b'\n', ..] => self.pass_lines(1, 1),
@@ -112,15 +123,20 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Fails if the file has more text.
-    pub fn end_file(&mut self, expected: impl FnOnce() -> Message) -> Result<(), Error> {
+    /// Like [`Scanner::seek_text`], but it also finds text after a Ctrl-Z.
+    pub fn seek_past_ctrl_z(&mut self) -> io::Result<bool> {
         while !self.seek_text()? {
             if self.buffer.fill(1)?.is_empty() {
-                return Ok(());
+                return Ok(false);
             }
-            self.buffer.consume(1); // Ctrl-Z
+            self.buffer.consume(1);
         }
-        Err(self.unexpected(expected()))
+        Ok(true)
+    }
+
+    /// Fails if the file has more text.
+    pub fn end_file(&mut self, expected: impl FnOnce() -> Message) -> Result<(), Error> {
+        if self.seek_past_ctrl_z()? { Err(self.unexpected(expected())) } else { Ok(()) }
     }
 
     /// Moves to the first text of the file, and fails if there is none.
