@@ -5,6 +5,7 @@ use std::io::Write;
 use flate2::{Compression, write::ZlibEncoder};
 
 use crate::builtin::ProblemType;
+use crate::description::{Description, ExitCodes, Mistake, Source};
 use crate::formats::read::fuzz as package;
 use crate::formats::themis::settings::ThemisSettings;
 use crate::load::config;
@@ -17,6 +18,7 @@ const KATTIS_FILES: [&str; 4] =
 pub fn read(reader: &str, bytes: &[u8]) {
     match reader {
         "config" => drop(config::parse(bytes, "config.toml".as_ref())),
+        "description" => description(bytes),
         "archives" => _ = crate::store::archive::fuzz(bytes),
         "settings" => {
             let mut packed = ZlibEncoder::new(Vec::new(), Compression::none());
@@ -49,6 +51,23 @@ pub fn read(reader: &str, bytes: &[u8]) {
             }
             text::format_lints(&bytes, kind.line_format()).unwrap();
         }
+    }
+}
+
+/// The bytes are a format, then constraints, then an input, with `;` between the three. A constraint is one line.
+fn description(bytes: &[u8]) {
+    let mut parts = bytes.splitn(3, |&byte| byte == b';');
+    let format = String::from_utf8_lossy(parts.next().unwrap_or_default());
+    let constraints = String::from_utf8_lossy(parts.next().unwrap_or_default());
+    let constraints: Vec<_> = constraints.lines().collect();
+    let input = parts.next().unwrap_or_default();
+    match Description::parse(&format, &constraints) {
+        Ok(description) => {
+            let _ = description.validate(input);
+            description.cpp_validator(&[], ExitCodes { legal: 0, illegal: 1 });
+        }
+        Err(Mistake { source: Source::Format, span, .. }) => assert!(format.get(span).is_some()),
+        Err(Mistake { source: Source::Constraint(index), span, .. }) => assert!(constraints[index].get(span).is_some()),
     }
 }
 

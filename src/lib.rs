@@ -12,6 +12,7 @@ mod base;
 mod builtin;
 mod cli;
 mod commands;
+mod description;
 mod eval;
 mod formats;
 #[cfg(fuzzing)]

@@ -3,6 +3,7 @@
 //! `Description::parse(format, constraints)` gives a problem's description, and `description.with(constraints)` that of
 //! a subtask or a group. `description.validate(reader)` checks an input.
 
+mod cpp;
 mod cursor;
 mod expr;
 mod format;
@@ -16,6 +17,7 @@ mod shapes;
 mod statement;
 mod validate;
 
+pub use cpp::{ExitCodes, NamedGroup};
 pub use cursor::{Mistake, Source};
 pub use model::Description;
 pub use validate::Fault;

@@ -2,8 +2,9 @@
 
 use std::io;
 
+use super::described::Descriptions;
 use super::roles::{Input, Roles, RolesInUse};
-use super::{AnswerSource, OutputSource, Steps};
+use super::{AnswerSource, OutputSource, Steps, Validation};
 use crate::base::resources::Limits;
 use crate::model::{Entrant, Place, Points, Problem, Share, Test, ValidatorRun};
 use crate::store::Pinned;
@@ -55,6 +56,7 @@ pub(super) struct Settings<'a> {
     pub output: Option<OutputSource>,
     /// Each run of a validator, with the name of the subtask that asks for it.
     pub validations: Vec<(Option<&'a str>, ValidatorRun)>,
+    pub descriptions: Option<Descriptions<'a>>,
     /// Each entrant has its limits only if it runs, so that the contest's time limit does not void stored answers.
     pub solution_limits: Option<Limits>,
     pub submission_limits: Option<Limits>,
@@ -78,12 +80,17 @@ impl<'a> Case<'a> {
             Some(_) => problem.validations(test, self.shares.iter().map(|share| share.subtask)),
             None => Vec::new(),
         };
+        let descriptions = match steps.validation {
+            Validation::None => None,
+            Validation::Program | Validation::Full => Descriptions::of(problem, test, self.shares),
+        };
         let is_stress = test.is_none() && roles.interactor.is_none();
         let solution_limits = if is_stress { problem.stress_limits() } else { problem.solution_limits(test) };
         let settings = Settings {
             answer: steps.answer,
             output: steps.output,
             validations,
+            descriptions,
             solution_limits: roles.solution.map(|_| solution_limits),
             submission_limits: roles.submission.map(|_| problem.contest_limits(test)),
             full_marks: test.map_or(Points::ONE, |test| problem.full_marks(test)),

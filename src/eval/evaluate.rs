@@ -122,6 +122,9 @@ impl Task<'_> {
             // No solver will find out that the input cannot be read.
             input.text.reader()?;
         }
+        if let Some(descriptions) = &self.settings.descriptions {
+            descriptions.require_fit(input)?;
+        }
         if let Some(validator) = self.roles.validator {
             for (subtask, arguments) in &self.settings.validations {
                 validator.require_legal(input, *subtask, arguments)?;

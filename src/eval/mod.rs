@@ -8,6 +8,7 @@ mod candidates;
 mod case;
 mod confirm;
 mod count_tests;
+mod described;
 mod driver;
 mod evaluate;
 mod expectations;

@@ -60,7 +60,7 @@ pub enum Inspection {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Validation {
     None,
-    /// Only the user's validator runs. A built-in solver also takes inputs past the contest's limits.
+    /// Only the user's validator and description are asked. A built-in solver also takes inputs past the contest's limits.
     Program,
     Full,
 }

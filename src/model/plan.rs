@@ -1,8 +1,10 @@
 //! The plan of a problem's tests.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::ProgramSpec;
+use crate::description::Description;
 
 const SEED: &str = "{seed}";
 const NUMBER: &str = "{n}";
@@ -24,6 +26,8 @@ pub struct TestGroup {
     /// The name of the subtask that the tests are in.
     pub subtask: Option<String>,
     pub is_sample: bool,
+    /// If the group has constraints: the description of its subtask or its problem, with them.
+    pub description: Option<Arc<Description>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +50,7 @@ impl TestGroup {
             tests_per_run: Vec::new(),
             subtask: None,
             is_sample: false,
+            description: None,
         }
     }
 

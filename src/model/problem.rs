@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
@@ -12,6 +13,7 @@ use super::{Entrant, InOut, JudgeRules, Points, Scoring, Subtask, Test, TestGrou
 use crate::base::resources::Limits;
 use crate::base::{Message, say};
 use crate::builtin::ProblemType;
+use crate::description::Description;
 use crate::text::Comparer;
 
 #[derive(Clone)]
@@ -42,6 +44,8 @@ pub struct Problem {
     pub grader: Grader,
     pub validator: Option<ProgramSpec>,
     pub validator_args: Vec<String>,
+    /// It is asked wherever a validator is, and beside it.
+    pub description: Option<Arc<Description>>,
     pub generator: Option<ProgramSpec>,
     pub plan: Vec<TestGroup>,
     pub submissions: Vec<Submission>,

@@ -1,8 +1,11 @@
 //! Groups of tests that are scored together.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use super::{Points, TestRules};
+use crate::description::Description;
 
 #[derive(Clone, Debug)]
 pub struct Subtask {
@@ -13,6 +16,8 @@ pub struct Subtask {
     pub needs: Vec<usize>,
     /// These arguments follow the problem's `validator_args`.
     pub validator_args: Vec<String>,
+    /// If the subtask has constraints: the problem's description, with them.
+    pub description: Option<Arc<Description>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -113,6 +113,7 @@ impl Draft {
                     scoring: group.scoring,
                     needs: group.needs.iter().flat_map(|&needed| subtasks_of[needed].clone()).collect(),
                     validator_args: group.validator_args.clone(),
+                    description: None,
                 });
                 subtasks_of[index].push(share.subtask);
             }

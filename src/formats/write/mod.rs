@@ -10,6 +10,7 @@ pub mod names;
 pub mod solutions;
 pub mod sources;
 mod spec;
+mod validator;
 
 pub use jury::JuryProgram;
 pub use spec::{PackageSpec, PackedChecker};

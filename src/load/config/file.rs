@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::description::marked_line;
 use super::folders::Excluded;
 use super::glob::Glob;
 use super::keys::Keys;
@@ -141,6 +142,19 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
             .excluded
             .globs
             .push(glob.map_err(|error| fault(pattern.span().start, error.to_string().to_message()))?);
+    }
+    // The place of a mistake is known only here. `keys` have their defaults.
+    let check_description = |mut keys: Keys, problem: Option<usize>| {
+        let Err(wrong) = keys.describe() else { return Ok(()) };
+        let place = wrong.place(text, problem).unwrap_or(0..0);
+        let number = line_index(text, place.start) + 1;
+        let head = say!("{path}: line {number}: {message}", path, number, message = wrong.mistake.message);
+        Err(Message::lines([head, marked_line(text, place, number)]))
+    };
+    let defaults = file.defaults.as_ref().map(|keys| keys.get_ref().clone()).unwrap_or_default();
+    check_description(Keys::default().with_defaults(defaults.clone()), None)?;
+    for (position, keys) in file.problem.iter().enumerate() {
+        check_description(keys.get_ref().clone().with_defaults(defaults.clone()), Some(position))?;
     }
     let untyped = if has_placeholder(text) { toml::from_str(text)? } else { UntypedFile::default() };
     if let Some(defaults) = file.defaults {

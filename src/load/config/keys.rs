@@ -1,12 +1,14 @@
 //! The keys of a `[[problem]]`. All the plain ones but `dir` are flags too.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ValueHint;
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
 use serde::Deserialize;
 
 use super::checker::CheckerKey;
+use super::description::constraints;
 use super::glob::Glob;
 use super::plan::{GroupTable, ProgramTable};
 use super::program::ProgramKey;
@@ -19,6 +21,7 @@ use super::written_path::{WrittenPath, resolve_path};
 use crate::base::names::folded;
 use crate::base::{Message, fail};
 use crate::builtin::ProblemType;
+use crate::description::Description;
 use crate::model::{Layout, Pattern, Points, Proof, Protocol, TestGroup};
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
@@ -79,6 +82,18 @@ pub struct Keys {
     #[arg(skip)]
     #[serde(deserialize_with = "words")]
     pub(in crate::load) validator_args: Vec<String>,
+
+    #[arg(skip)]
+    pub(in crate::load) input_format: Option<String>,
+
+    #[arg(skip)]
+    #[serde(deserialize_with = "constraints")]
+    pub(in crate::load) constraints: Option<Vec<String>>,
+
+    /// What `input_format` and `constraints` say, once the keys are resolved.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(in crate::load) description: Option<Arc<Description>>,
 
     /// The problem's worth, shared equally by its tests [default: Themis settings, else one a test]
     #[arg(long, value_name = "N", value_parser = parse_points)]
@@ -158,6 +173,7 @@ pub struct Keys {
 impl Keys {
     /// Makes the paths of programs start from `base`, the config's folder.
     pub(super) fn resolve(&mut self, base: &Path) -> Result<(), Message> {
+        self.describe().map_err(|wrong| wrong.mistake.message)?;
         let programs = self.solution.iter_mut().chain(&mut self.validator).chain(&mut self.generator);
         for program in programs.chain(&mut self.candidates) {
             program.check_has_no_protocol()?;
@@ -237,6 +253,10 @@ impl Keys {
         // What a problem says of itself beats a rule for all, and a type brings its own programs.
         if self.builtin.is_some() {
             defaults = Self { solution: None, checker: None, validator: None, generator: None, ..defaults };
+            defaults.input_format = None;
+        }
+        if self.input_format.is_none() && defaults.input_format.is_none() {
+            defaults.constraints = None;
         }
         if !self.candidates.is_empty() {
             defaults.solution = None;
@@ -278,6 +298,9 @@ impl Keys {
             tests: self.tests,
             subtask: self.subtask,
             validator_args: self.validator_args,
+            input_format: flags.input_format.or(self.input_format),
+            constraints: flags.constraints.or(self.constraints),
+            description: self.description,
             points: flags.points.or(self.points),
             program: self.program,
             generator: flags.generator.or(self.generator),

@@ -1,6 +1,7 @@
 //! `config.toml` and the flags that mirror it, as they are written.
 
 mod checker;
+mod description;
 mod edit;
 mod expect;
 mod file;

@@ -1,14 +1,16 @@
 //! The lists inside a problem: `[[problem.tests]]` and `[[problem.program]]`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::expect::ExpectKey;
 use super::program::ProgramKey;
-use super::values::{word, words};
+use super::values::{one_or_more, word, words};
 use super::written_path::resolve_path;
 use crate::base::{Message, fail};
+use crate::description::Description;
 use crate::model::{InputSource, TestGroup};
 
 pub const MOST_TESTS: usize = 1_000_000;
@@ -37,8 +39,12 @@ pub struct GroupKeys {
     args: Vec<String>,
     seed: Option<bool>,
     #[serde(deserialize_with = "word")]
-    subtask: Option<String>,
+    pub subtask: Option<String>,
     pub sample: bool,
+    #[serde(deserialize_with = "one_or_more")]
+    pub constraints: Vec<String>,
+    #[serde(skip)]
+    pub description: Option<Arc<Description>>,
 }
 
 impl TryFrom<GroupKeys> for GroupTable {
@@ -77,13 +83,14 @@ impl GroupTable {
     }
 
     pub fn group(&self) -> TestGroup {
-        let GroupKeys { input, file, generator, count, args, seed, subtask, sample } = self.0.clone();
+        let GroupKeys { input, file, generator, count, args, seed, subtask, sample, description, .. } = self.0.clone();
         let source = input.map(InputSource::Text).or(file.map(InputSource::File));
         TestGroup {
             source: source.unwrap_or(InputSource::Generator(generator.map(|key| key.spec()))),
             adds_seed: seed.unwrap_or(true),
             subtask,
             is_sample: sample,
+            description,
             ..TestGroup::runs(count.unwrap_or(1), args)
         }
     }

@@ -1,9 +1,12 @@
 //! `[[problem.subtask]]`.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use super::glob::Glob;
-use super::values::{parsed, points, word, words};
+use super::values::{one_or_more, parsed, points, word, words};
+use crate::description::Description;
 use crate::model::{Points, Scoring};
 
 #[derive(Clone, Default, Deserialize)]
@@ -22,6 +25,10 @@ pub struct SubtaskTable {
     pub needs: Vec<String>,
     #[serde(default, deserialize_with = "words")]
     pub validator_args: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub constraints: Vec<String>,
+    #[serde(skip)]
+    pub description: Option<Arc<Description>>,
 }
 
 /// The first and the last test of a subtask, counted from 1.

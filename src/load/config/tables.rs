@@ -116,6 +116,9 @@ impl Config {
         };
         let written = with_slashes(&paths::tidy(relative));
         let mut defaults = self.defaults.filled(&Placeholders::new(self.base(), &written, keys))?;
+        if defaults.input_format.is_none() {
+            defaults.constraints = None;
+        }
         defaults.resolve(self.base())?;
         Ok(defaults)
     }

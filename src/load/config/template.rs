@@ -13,8 +13,8 @@ use crate::base::{Message, ToMessage, paths};
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{dir\}|\{name\}").expect("the pattern is valid"));
 
-/// The text of a test, and a program's arguments, are taken as they are written.
-const VERBATIM_KEYS: [&str; 4] = ["dir", "input", "args", "validator_args"];
+/// The text of a test, a program's arguments and a description are taken as they are written.
+const VERBATIM_KEYS: [&str; 6] = ["dir", "input", "args", "validator_args", "input_format", "constraints"];
 
 pub fn has_placeholder(text: &str) -> bool {
     text.contains("{dir}") || text.contains("{name}")

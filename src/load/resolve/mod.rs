@@ -118,6 +118,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         ),
         validator,
         validator_args: if keeps_validator { &package.validator_args } else { &keys.validator_args }.clone(),
+        description: keys.description.clone(),
         subtasks,
         generator: keys.generator.as_ref().map(ProgramKey::spec),
         plan: listing.map_or_else(|| keys.plan(), PackageSettings::generating_plan),

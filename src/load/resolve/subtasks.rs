@@ -58,7 +58,7 @@ pub fn declare(problem: &mut Problem, keys: &Keys) -> Result<()> {
 
 fn subtasks(tables: &[SubtaskTable]) -> Result<Vec<Subtask>> {
     let mut all = Vec::<Subtask>::new();
-    for SubtaskTable { name, points, scoring, needs, validator_args, .. } in tables {
+    for SubtaskTable { name, points, scoring, needs, validator_args, description, .. } in tables {
         if name.is_empty() || all.iter().any(|other| other.name == *name) {
             fail!("each subtask needs a name of its own, and `{name}` is none", name);
         }
@@ -71,6 +71,7 @@ fn subtasks(tables: &[SubtaskTable]) -> Result<Vec<Subtask>> {
             scoring: *scoring,
             needs,
             validator_args: validator_args.clone(),
+            description: description.clone(),
         });
     }
     Ok(all)

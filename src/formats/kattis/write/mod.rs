@@ -8,10 +8,11 @@ use std::io::{BufReader, Read};
 use anyhow::Result;
 use serde::Serialize;
 
-use self::scripts::{Script, add_scripted};
+use self::scripts::{Script, add_scripted, described_groups};
 use crate::base::shell::sh_word;
 use crate::base::wording::memory;
 use crate::base::{fail, say};
+use crate::description::ExitCodes;
 use crate::formats::write::solutions::main_solution;
 use crate::formats::write::sources::{self, GraderFile};
 use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp, groups};
@@ -192,9 +193,14 @@ fn add_comparer(
 
 fn add_validator(package: &mut Package, spec: &PackageSpec) {
     const FOLDER: &str = "input_validators/validator/";
+    let codes = ExitCodes { legal: 42, illegal: 43 };
+    if let Some(source) = spec.described_validator(package, &described_groups(spec.problem), codes) {
+        package.add("input_validators/description/validator.cpp", source);
+    }
     match (spec.validator.and_then(Program::export), spec.problem.builtin) {
         (Some(source), _) => add_scripted(package, FOLDER, source, Script::of_validator(spec.problem)),
         (None, Some(kind)) => package.add(format!("{FOLDER}validator.cpp"), cpp::validator(kind)),
+        (None, None) if spec.problem.description.is_some() => {}
         (None, None) => {
             package.add(format!("{FOLDER}validator.cpp"), cpp::ANY_INPUT);
             package.add_next_step(say!(

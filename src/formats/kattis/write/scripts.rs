@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::shell::sh_word;
+use crate::description::NamedGroup;
 use crate::formats::{Package, PackageSpec};
 use crate::model::{Language, Problem, Subtask};
 use crate::program::ExportedSource;
@@ -37,39 +38,65 @@ impl Script {
     /// Passes on the arguments that [`validator_flags`] stands for, and gives Kattis's exit codes.
     pub fn of_validator(problem: &Problem) -> Self {
         let mut before = String::new();
-        for arguments in argument_lists(problem) {
-            if let Some(name) = name_for(problem, &arguments) {
-                let words: Vec<_> = arguments.iter().map(|argument| sh_word(argument)).collect();
+        for subtask in flag_owners(problem) {
+            if let Some(name) = name_for(problem, subtask) {
+                let words: Vec<_> = arguments_of(problem, subtask).iter().map(|argument| sh_word(argument)).collect();
                 before += &format!("[ \"$*\" = {name} ] && set -- {}\n", words.join(" "));
             }
         }
-        let arguments = if argument_lists(problem).all(|list| list.is_empty()) { "" } else { " \"$@\"" };
+        let has_arguments = flag_owners(problem).any(|subtask| !arguments_of(problem, subtask).is_empty());
+        let arguments = if has_arguments { " \"$@\"" } else { "" };
         Self { before, after: format!("{arguments}\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac") }
     }
 }
 
-/// The validator's arguments for the problem, then for each subtask that has more.
-fn argument_lists(problem: &Problem) -> impl Iterator<Item = Vec<String>> {
-    let strict = problem.subtasks.iter().filter(|subtask| !subtask.validator_args.is_empty());
-    [None].into_iter().chain(strict.map(Some)).map(|subtask| arguments_of(problem, subtask))
+/// Tells whether the subtask asks more of an input than the problem does.
+pub fn is_strict(subtask: &Subtask) -> bool {
+    !subtask.validator_args.is_empty() || subtask.description.is_some()
+}
+
+/// The problem, and then each subtask that has flags of its own.
+fn flag_owners(problem: &Problem) -> impl Iterator<Item = Option<&Subtask>> {
+    [None].into_iter().chain(problem.subtasks.iter().filter(|subtask| is_strict(subtask)).map(Some))
+}
+
+/// The subtasks that have constraints, each under its number.
+pub fn described_groups(problem: &Problem) -> Vec<NamedGroup<'_>> {
+    let mut groups = Vec::new();
+    for (subtask, number) in problem.subtasks.iter().zip(1..) {
+        if let Some(description) = &subtask.description {
+            groups.push(NamedGroup { name: format!("{number}"), description });
+        }
+    }
+    groups
 }
 
 fn arguments_of(problem: &Problem, subtask: Option<&Subtask>) -> Vec<String> {
     [&problem.validator_args[..], subtask.map_or(&[], |subtask| &subtask.validator_args)].concat()
 }
 
-/// Kattis splits flags at blanks. Arguments that would not survive that get a name, which the script replaces.
-fn name_for(problem: &Problem, arguments: &[String]) -> Option<String> {
-    let is_word =
-        |argument: &String| !argument.is_empty() && argument.bytes().all(|byte| byte.is_ascii_graphic());
-    let index = argument_lists(problem).position(|list| list == arguments)?;
+/// A word that stands for the validator program's arguments, and that its script replaces with them.
+///
+/// Kattis splits flags at blanks, which some arguments would not survive. It also gives every validator the same
+/// flags, so where the description needs the subtask, that is the word.
+fn name_for(problem: &Problem, subtask: Option<&Subtask>) -> Option<String> {
+    if let Some(subtask) = subtask.filter(|subtask| subtask.description.is_some()) {
+        let index = problem.subtasks.iter().position(|other| other.name == subtask.name)?;
+        return Some(format!("--group={}", index + 1));
+    }
+    let arguments = arguments_of(problem, subtask);
+    // The description's validator would take `--group` for itself.
+    let is_word = |argument: &String| {
+        let is_taken = problem.description.is_some() && argument.starts_with("--group");
+        !argument.is_empty() && argument.bytes().all(|byte| byte.is_ascii_graphic()) && !is_taken
+    };
+    let index = flag_owners(problem).position(|other| arguments_of(problem, other) == arguments)?;
     (!arguments.iter().all(is_word)).then(|| format!("arguments-in-run-{index}"))
 }
 
 /// The `input_validator_flags` of a subtask, or of the whole problem.
 pub fn validator_flags(problem: &Problem, subtask: Option<&Subtask>) -> String {
-    let arguments = arguments_of(problem, subtask);
-    name_for(problem, &arguments).unwrap_or_else(|| arguments.join(" "))
+    name_for(problem, subtask).unwrap_or_else(|| arguments_of(problem, subtask).join(" "))
 }
 
 /// Adds a program with scripts that build and run it.

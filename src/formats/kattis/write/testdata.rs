@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::scripts::validator_flags;
+use super::scripts::{is_strict, validator_flags};
 use crate::base::fail;
 use crate::formats::package::LineEnds;
 use crate::formats::write::groups::{self, Group};
@@ -156,7 +156,7 @@ fn scored_folders<'a>(problem: &Problem, groups: &'a [Group], samples: &'a [usiz
         None => format!("from{:0test_digits$}", groups[index].tests[0] + 1),
     };
     let holding = |path: String, group: &'a Group, settings: TestdataYaml| {
-        let strict = group.subtask.filter(|subtask| !subtask.validator_args.is_empty());
+        let strict = group.subtask.filter(|subtask| is_strict(subtask));
         let input_validator_flags = strict.map(|subtask| validator_flags(problem, Some(subtask)));
         Folder::new(path, TestdataYaml { input_validator_flags, ..settings }, &group.tests)
     };

@@ -5,6 +5,7 @@ mod testset;
 use anyhow::Result;
 
 use crate::base::{fail, say};
+use crate::description::{ExitCodes, NamedGroup};
 use crate::formats::write::solutions::{PackedSolution, solutions};
 use crate::formats::write::sources::{self, GraderFile};
 use crate::formats::write::{JuryProgram, PackageSpec, PackedChecker, adapter, cpp};
@@ -18,11 +19,11 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
     package.add_next_step(say!("it has no statement; add one on the site"));
-    let testset = testset::add_tests(&mut package, spec);
+    let (testset, described_groups) = testset::add_tests(&mut package, spec);
     let mut writer = Writer { spec, package, resources: String::new(), assets: String::new() };
     let is_percent = writer.add_checker()?;
     writer.add_interactor()?;
-    writer.add_validator();
+    writer.add_validators(&described_groups);
     writer.add_solutions()?;
     writer.add_grader()?;
     let Writer { mut package, resources, assets, .. } = writer;
@@ -118,17 +119,28 @@ impl Writer<'_, '_> {
         Ok(source)
     }
 
-    fn add_validator(&mut self) {
+    fn add_validators(&mut self, groups: &[NamedGroup]) {
         let problem = self.spec.problem;
-        let Some(source) = self.spec.validator.and_then(|validator| validator.export()) else { return };
-        let mut lists = problem.subtasks.iter().map(|subtask| &subtask.validator_args);
-        if !problem.validator_args.is_empty() || lists.any(|list| !list.is_empty()) {
-            self.package.advise(say!(
-                "Polygon gives a validator only --testset and --group, so `validator_args` are lost"
-            ));
+        let mut elements = Vec::new();
+        if let Some(source) = self.spec.validator.and_then(|validator| validator.export()) {
+            let mut lists = problem.subtasks.iter().map(|subtask| &subtask.validator_args);
+            if !problem.validator_args.is_empty() || lists.any(|list| !list.is_empty()) {
+                self.package.advise(say!(
+                    "Polygon gives a validator only --testset and --group, so `validator_args` are lost"
+                ));
+            }
+            elements.push(self.add_program("validator", source));
         }
-        let element = self.add_program("validator", source);
-        self.assets += &format!("    <validators><validator>{element}</validator></validators>\n");
+        // testlib fails with 3.
+        let codes = ExitCodes { legal: 0, illegal: 3 };
+        if let Some(text) = self.spec.described_validator(&mut self.package, groups, codes) {
+            let stem = if elements.is_empty() { "validator" } else { "description" };
+            elements.push(self.add_program(stem, sources::of_cpp("validator.cpp", text)));
+        }
+        if !elements.is_empty() {
+            let elements = elements.join("</validator><validator>");
+            self.assets += &format!("    <validators><validator>{elements}</validator></validators>\n");
+        }
     }
 
     fn add_solutions(&mut self) -> Result<()> {

@@ -1,22 +1,25 @@
 //! The `testset` of `problem.xml`, where every test is in one group.
 
 use crate::base::say;
+use crate::description::{Description, NamedGroup};
 use crate::formats::settings::TestShare;
 use crate::formats::write::groups::{self, Group};
 use crate::formats::xml::escape;
 use crate::formats::{Package, PackageSpec};
 use crate::model::{InOut, Points};
 
-struct PolygonGroup {
+struct PolygonGroup<'a> {
     name: String,
     /// Otherwise each test earns its own points.
     is_complete: bool,
     tests: Vec<TestShare>,
     dependencies: Vec<String>,
+    /// That of its subtask, if the subtask has constraints.
+    description: Option<&'a Description>,
 }
 
-/// Adds the tests, and returns the element.
-pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> String {
+/// Adds the tests, and returns the element, with the groups that have constraints of their own.
+pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> (String, Vec<NamedGroup<'a>>) {
     let problem = spec.problem;
     let subtasks = groups::groups(problem);
     let samples = groups::samples(problem);
@@ -27,7 +30,7 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Strin
         let tests = samples.iter().map(|&test| TestShare { test, points: Points::ZERO }).collect();
         // VNOJ skips every case after a failed one of 0 points, and takes complete groups first.
         let place = if groups.iter().all(|group| group.is_complete) { 0 } else { groups.len() };
-        groups.insert(place, PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new() });
+        groups.insert(place, PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new(), description: None });
     }
     if subtasks.iter().any(Group::is_worthless) {
         package.add_next_step(say!(
@@ -64,20 +67,22 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Strin
         xml +=
             &format!("      <groups>\n{}      </groups>\n", groups.iter().map(element).collect::<String>());
     }
-    xml + "    </testset>\n"
+    let described = groups.into_iter().filter_map(|group| Some(NamedGroup { name: group.name, description: group.description? }));
+    (xml + "    </testset>\n", described.collect())
 }
 
 /// VNOJ refuses dependencies of an `each-test` group, so there each test becomes a complete group.
-fn polygon_groups(subtasks: &[Group]) -> Vec<PolygonGroup> {
+fn polygon_groups<'a>(subtasks: &[Group<'a>]) -> Vec<PolygonGroup<'a>> {
     let mut groups = Vec::new();
     let mut names_of = Vec::<Vec<String>>::new();
     for group in subtasks {
         let dependencies: Vec<_> = group.needs.iter().flat_map(|&needed| names_of[needed].clone()).collect();
         let is_complete = group.is_min() || !dependencies.is_empty();
         let first = groups.len();
+        let description = group.subtask.and_then(|subtask| subtask.description.as_deref());
         let mut add = |name, tests| {
             let name = free_name(name, &groups);
-            groups.push(PolygonGroup { name, is_complete, tests, dependencies: dependencies.clone() });
+            groups.push(PolygonGroup { name, is_complete, tests, dependencies: dependencies.clone(), description });
         };
         if is_complete && !group.is_min() && group.tests.len() > 1 {
             for (share, part) in group.shares().zip(1..) {
@@ -98,7 +103,7 @@ fn free_name(mut name: String, groups: &[PolygonGroup]) -> String {
     name
 }
 
-fn element(PolygonGroup { name, is_complete, tests, dependencies }: &PolygonGroup) -> String {
+fn element(PolygonGroup { name, is_complete, tests, dependencies, .. }: &PolygonGroup) -> String {
     let points: Points = tests.iter().map(|share| share.points).sum();
     let policies = if *is_complete {
         format!("points=\"{points}\" points-policy=\"complete-group\" feedback-policy=\"icpc\"")
