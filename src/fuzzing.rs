@@ -67,7 +67,9 @@ fn description(bytes: &[u8]) {
             description.cpp_validator(&[], ExitCodes { legal: 0, illegal: 1 });
         }
         Err(Mistake { source: Source::Format, span, .. }) => assert!(format.get(span).is_some()),
-        Err(Mistake { source: Source::Constraint(index), span, .. }) => assert!(constraints[index].get(span).is_some()),
+        Err(Mistake { source: Source::Constraint(index), span, .. }) => {
+            assert!(constraints[index].get(span).is_some())
+        }
     }
 }
 

@@ -35,8 +35,12 @@ struct Line {
 
 impl<'a> Outline<'a> {
     pub fn read(text: &'a str) -> Parsed<Self> {
-        let input =
-            Scope { kind: ScopeKind::Input, parent: INPUT, count: Some(Expr::Number(1)), count_text: "1".into() };
+        let input = Scope {
+            kind: ScopeKind::Input,
+            parent: INPUT,
+            count: Some(Expr::Number(1)),
+            count_text: "1".into(),
+        };
         let description = Description {
             items: Vec::new(),
             variables: Vec::new(),
@@ -44,9 +48,11 @@ impl<'a> Outline<'a> {
             sums: Vec::new(),
             constraints: Vec::new(),
         };
-        let mut outline = Self { description, counts: Vec::new(), places: Vec::new(), text, lines: lines_of(text) };
+        let mut outline =
+            Self { description, counts: Vec::new(), places: Vec::new(), text, lines: lines_of(text) };
         let Some(first) = outline.lines.last() else {
-            return Source::Format.mistake(&(0..0), say!("expected the lines of an input, such as `n` and `a[n]`"));
+            return Source::Format
+                .mistake(&(0..0), say!("expected the lines of an input, such as `n` and `a[n]`"));
         };
         outline.description.items = outline.block(INPUT, first.indent)?;
         match outline.lines.last() {
@@ -62,7 +68,8 @@ impl<'a> Outline<'a> {
                 return misplaced(&line);
             }
             let mut cursor = Cursor::new(Source::Format, self.text, line.span.clone());
-            let is_head = cursor.rest().split(is_blank).skip(1).any(|word| word == "lines" || word == "times");
+            let is_head =
+                cursor.rest().split(is_blank).skip(1).any(|word| word == "lines" || word == "times");
             if is_head || cursor.rest().contains(':') {
                 items.push(self.repeat(cursor, scope, &line)?);
             } else {
@@ -84,7 +91,8 @@ impl<'a> Outline<'a> {
                 return cursor.unexpected(say!("expected `lines until end:`, or a count before `lines`"));
             }
             if parent != INPUT || self.lines.last().is_some_and(|next| next.indent <= line.indent) {
-                let message = say!("`lines until end` must be the last line of the format, outside every block");
+                let message =
+                    say!("`lines until end` must be the last line of the format, outside every block");
                 return Source::Format.mistake(&line.span, message);
             }
         } else {
@@ -101,7 +109,9 @@ impl<'a> Outline<'a> {
             return Ok(Item::Repeat { scope, body: vec![self.fields(&mut cursor, scope)?] });
         }
         match self.lines.last() {
-            Some(next) if next.indent > line.indent => Ok(Item::Repeat { scope, body: self.block(scope, next.indent)? }),
+            Some(next) if next.indent > line.indent => {
+                Ok(Item::Repeat { scope, body: self.block(scope, next.indent)? })
+            }
             _ => Source::Format.mistake(&line.span, say!("expected indented lines below this one")),
         }
     }
@@ -139,10 +149,12 @@ impl<'a> Outline<'a> {
     fn variable(&mut self, Name { text: name, span }: Name, scope: ScopeId) -> Parsed<VariableId> {
         let variables = &mut self.description.variables;
         if variables.iter().any(|variable| variable.name == name) {
-            return Source::Format.mistake(&span, say!("the format has `{name}` already; choose another name", name));
+            return Source::Format
+                .mistake(&span, say!("the format has `{name}` already; choose another name", name));
         }
         if variables.len() == MOST_NAMES {
-            return Source::Format.mistake(&span, say!("a format may have at most {most} names", most = MOST_NAMES));
+            return Source::Format
+                .mistake(&span, say!("a format may have at most {most} names", most = MOST_NAMES));
         }
         variables.push(Variable { name, kind: Kind::Integer, scope });
         self.places.push(span);
@@ -151,7 +163,8 @@ impl<'a> Outline<'a> {
 }
 
 fn misplaced<T>(line: &Line) -> Parsed<T> {
-    let message = say!("this line is not indented like the others of its block; only `times:` starts a block");
+    let message =
+        say!("this line is not indented like the others of its block; only `times:` starts a block");
     Source::Format.mistake(&line.span, message)
 }
 
@@ -162,7 +175,8 @@ fn lines_of(text: &str) -> Vec<Line> {
     for line in text.split(['\n', '\r']) {
         let words = line.trim_start_matches(is_blank);
         let margin = &line[..line.len() - words.len()];
-        let indent = margin.chars().fold(0, |width, blank| if blank == '\t' { width / 4 * 4 + 4 } else { width + 1 });
+        let indent =
+            margin.chars().fold(0, |width, blank| if blank == '\t' { width / 4 * 4 + 4 } else { width + 1 });
         if !words.is_empty() {
             let start = offset + margin.len();
             lines.push(Line { indent, span: start..start + words.trim_end_matches(is_blank).len() });

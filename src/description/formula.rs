@@ -20,7 +20,10 @@ pub struct Formula {
 #[derive(Clone, Debug)]
 pub enum Form {
     /// The value is `digits` times ten to the `exponent`.
-    Number { digits: i128, exponent: i32 },
+    Number {
+        digits: i128,
+        exponent: i32,
+    },
     Name(String),
     Abs(Box<Formula>),
     Sum(Box<Formula>),
@@ -187,7 +190,11 @@ impl Cursor<'_> {
         let start = self.at;
         let whole = self.take_while(|next| is_digit(next) || next == '_').replace('_', "");
         let mut fraction = "";
-        if self.rest().strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit) && !is_power_of_ten(rest)) {
+        if self
+            .rest()
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(is_digit) && !is_power_of_ten(rest))
+        {
             self.at += 1;
             fraction = self.take_while(is_digit);
         }
@@ -206,7 +213,9 @@ impl Cursor<'_> {
             }
         }
         match (format!("{whole}{fraction}").parse(), exponent) {
-            (Ok(digits), Some(exponent)) => Ok(Form::Number { digits, exponent: exponent - fraction.len() as i32 }),
+            (Ok(digits), Some(exponent)) => {
+                Ok(Form::Number { digits, exponent: exponent - fraction.len() as i32 })
+            }
             _ => self.source.mistake(&(start..self.at), super::lower::too_long()),
         }
     }

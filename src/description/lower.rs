@@ -94,10 +94,13 @@ impl Fraction {
             Self { bottom: 2.., .. } => None,
             Self { top: Expr::Number(exponent), .. } => {
                 let base = if exponent < 0 { self.inverse()? } else { self };
-                let bottom = if base.bottom == 1 { 1 } else { Operator::Power.small(base.bottom, exponent.abs())? };
+                let bottom =
+                    if base.bottom == 1 { 1 } else { Operator::Power.small(base.bottom, exponent.abs())? };
                 Some(Self { top: by_number(Operator::Power, base.top, exponent.abs()), bottom })
             }
-            Self { top, .. } if self.bottom == 1 => Some(Self::whole(combined(Operator::Power, self.top, top))),
+            Self { top, .. } if self.bottom == 1 => {
+                Some(Self::whole(combined(Operator::Power, self.top, top)))
+            }
             _ => None,
         }
     }
@@ -113,7 +116,8 @@ pub fn compare(left: Fraction, sign: Sign, right: Fraction, comparisons: &mut Ve
     let is_greater = matches!(sign, Sign::Greater | Sign::AtLeast);
     if is_less && let Expr::Abs(inner) = &left.top {
         let inner = Fraction { top: (**inner).clone(), ..left };
-        let opposite = Fraction { top: combined(Operator::Subtract, Expr::Number(0), right.top.clone()), ..right };
+        let opposite =
+            Fraction { top: combined(Operator::Subtract, Expr::Number(0), right.top.clone()), ..right };
         compare(inner.clone(), sign, right, comparisons);
         return compare(inner, sign.flipped(), opposite, comparisons);
     }
@@ -142,7 +146,8 @@ pub fn compare(left: Fraction, sign: Sign, right: Fraction, comparisons: &mut Ve
 
 impl Lowering<'_> {
     pub fn find(&self, name: &str, span: &Span) -> Parsed<VariableId> {
-        let names: Vec<_> = self.description.variables.iter().map(|variable| variable.name.as_str()).collect();
+        let names: Vec<_> =
+            self.description.variables.iter().map(|variable| variable.name.as_str()).collect();
         if let Some(variable) = names.iter().position(|&known| known == name) {
             return Ok(variable);
         }
@@ -155,8 +160,10 @@ impl Lowering<'_> {
         let span = &formula.span;
         let fraction = match &formula.form {
             &Form::Number { digits, exponent } => {
-                let power = Fraction::whole(Expr::Number(10)).raised(Fraction::whole(Expr::Number(exponent.into())));
-                power.and_then(|power| Fraction::whole(Expr::Number(digits)).joined(Operator::Multiply, power))
+                let power =
+                    Fraction::whole(Expr::Number(10)).raised(Fraction::whole(Expr::Number(exponent.into())));
+                power
+                    .and_then(|power| Fraction::whole(Expr::Number(digits)).joined(Operator::Multiply, power))
             }
             Form::Name(name) => {
                 let variable = self.find(name, span)?;
@@ -172,13 +179,18 @@ impl Lowering<'_> {
             Form::Binary(Operator::Divide, left, right) => {
                 let left = self.fraction(left)?;
                 let Some(inverse) = self.fraction(right)?.inverse() else {
-                    let message = say!("expected a number other than 0 to divide by; multiply the other side instead");
+                    let message =
+                        say!("expected a number other than 0 to divide by; multiply the other side instead");
                     return self.source.mistake(&right.span, message);
                 };
                 left.joined(Operator::Multiply, inverse)
             }
-            Form::Binary(Operator::Power, base, exponent) => self.fraction(base)?.raised(self.fraction(exponent)?),
-            Form::Binary(operator, left, right) => self.fraction(left)?.joined(*operator, self.fraction(right)?),
+            Form::Binary(Operator::Power, base, exponent) => {
+                self.fraction(base)?.raised(self.fraction(exponent)?)
+            }
+            Form::Binary(operator, left, right) => {
+                self.fraction(left)?.joined(*operator, self.fraction(right)?)
+            }
         };
         match fraction {
             Some(fraction) => Ok(fraction),
@@ -194,7 +206,8 @@ impl Lowering<'_> {
             }
         }
         let Fraction { top, bottom } = self.fraction(inner)?;
-        let top = if let Expr::Number(top) = top { Expr::Number(top.abs()) } else { Expr::Abs(Box::new(top)) };
+        let top =
+            if let Expr::Number(top) = top { Expr::Number(top.abs()) } else { Expr::Abs(Box::new(top)) };
         Ok(Fraction { top, bottom })
     }
 
@@ -205,7 +218,8 @@ impl Lowering<'_> {
         let scope = variables.last().map(|&last| self.description.scope_of(last));
         let can_add = |&scope: &ScopeId| self.description.are_twins(scope, deepest) && term.sums().is_empty();
         let Some(scope) = scope.filter(can_add) else {
-            let message = say!("a sum needs a name, and can hold no other sum and no value that follows its terms");
+            let message =
+                say!("a sum needs a name, and can hold no other sum and no value that follows its terms");
             return self.source.mistake(span, message);
         };
         let sum = Sum { term, scope, text: self.text[span.clone()].to_owned(), scale };
@@ -249,7 +263,9 @@ impl Lowering<'_> {
             }
         }
         if powers > 1 {
-            return self.source.mistake(span, say!("only one exponent of a comparison may have a name in it"));
+            return self
+                .source
+                .mistake(span, say!("only one exponent of a comparison may have a name in it"));
         }
         Ok(())
     }

@@ -147,10 +147,16 @@ pub enum Property {
     Symmetric,
     /// The two columns are the ends of undirected edges. `vertices` uses only values that come before them, in
     /// `within` or around it.
-    Tree { vertices: Expr },
+    Tree {
+        vertices: Expr,
+    },
     /// A tree in which no vertex has three edges. The edges may come in any order.
-    Path { vertices: Expr },
-    Connected { vertices: Expr },
+    Path {
+        vertices: Expr,
+    },
+    Connected {
+        vertices: Expr,
+    },
     /// No edge is a loop, and no two edges join the same vertices, in either direction.
     Simple,
     /// The edges lead from the first column to the second, and form no directed cycle.
@@ -201,7 +207,11 @@ impl Description {
 
     /// The innermost scope that encloses both.
     pub fn common_scope(&self, first: ScopeId, second: ScopeId) -> ScopeId {
-        if self.encloses(first, second) { first } else { self.common_scope(self.scopes[first].parent, second) }
+        if self.encloses(first, second) {
+            first
+        } else {
+            self.common_scope(self.scopes[first].parent, second)
+        }
     }
 
     /// Tells whether the variable is a matrix in the block `within`: lines of an array, or lines of one string.

@@ -29,7 +29,8 @@ impl Description {
         let Outline { mut description, counts, places, .. } = Outline::read(format)?;
         let statements = statements_of(constraints)?;
         for (index, statement) in statements.iter().enumerate() {
-            Lowering { description: &mut description, source: Source::Constraint(index), text: "" }.declare(statement)?;
+            Lowering { description: &mut description, source: Source::Constraint(index), text: "" }
+                .declare(statement)?;
         }
         description.require_text_last(&description.items, &places)?;
         for count in counts {
@@ -48,7 +49,8 @@ impl Description {
 
     fn add(&mut self, statements: &[Statement], texts: &[impl AsRef<str>]) -> Parsed<()> {
         for (index, (statement, text)) in statements.iter().zip(texts).enumerate() {
-            Lowering { description: self, source: Source::Constraint(index), text: text.as_ref() }.add(statement)?;
+            Lowering { description: self, source: Source::Constraint(index), text: text.as_ref() }
+                .add(statement)?;
         }
         Ok(())
     }
@@ -60,7 +62,9 @@ impl Description {
                 Item::Line(fields) => {
                     for field in fields {
                         let variable = &self.variables[*field];
-                        if variable.kind == Kind::Text && (self.is_array(*field) || Some(field) != fields.last()) {
+                        if variable.kind == Kind::Text
+                            && (self.is_array(*field) || Some(field) != fields.last())
+                        {
                             let message = say!(
                                 "`{name}` can hold a blank, so it must be a single value at the end of its line",
                                 name = variable.name
@@ -126,7 +130,8 @@ impl Lowering<'_> {
         self.require_modest(&[&size], &formula.span)?;
         for variable in size.variables() {
             let own = &self.description.variables[variable];
-            if variable >= known || own.kind != Kind::Integer || !self.description.encloses(own.scope, scope) {
+            if variable >= known || own.kind != Kind::Integer || !self.description.encloses(own.scope, scope)
+            {
                 let message = say!(
                     "`{name}` cannot be a count here: that needs a single whole number which is read before",
                     name = own.name
@@ -165,7 +170,9 @@ impl Lowering<'_> {
                     let variable = self.declared(name, Kind::is_string)?;
                     self.push(Rule::Characters { variable, characters: characters.clone() })?;
                     let length = Fraction::whole(Expr::Variable(variable));
-                    for (sign, bound) in [(Sign::AtLeast, shortest), (Sign::AtMost, longest.as_ref().unwrap_or(shortest))] {
+                    for (sign, bound) in
+                        [(Sign::AtLeast, shortest), (Sign::AtMost, longest.as_ref().unwrap_or(shortest))]
+                    {
                         let fraction = self.fraction(bound)?;
                         self.compare(length.clone(), sign, fraction, &bound.span)?;
                     }
@@ -229,7 +236,8 @@ impl Lowering<'_> {
             let variables = comparison.variables();
             let has_sums = !comparison.sums().is_empty();
             if self.deepest(&variables, span)? != INPUT && has_sums {
-                let message = say!("a sum is over the whole input, so it cannot be compared with a value that repeats");
+                let message =
+                    say!("a sum is over the whole input, so it cannot be compared with a value that repeats");
                 return self.source.mistake(span, message);
             }
             if variables.is_empty() && !has_sums {
@@ -251,7 +259,9 @@ impl Lowering<'_> {
         let has_number = members.iter().any(|member| member.number.is_some());
         for member in members {
             if has_number && self.description.variables.iter().any(|variable| variable.name == member.word) {
-                return self.source.mistake(&member.span, say!("a set holds numbers or words, not the names of values"));
+                return self
+                    .source
+                    .mistake(&member.span, say!("a set holds numbers or words, not the names of values"));
             }
         }
         let variable = self.find(&name.text, &name.span)?;
@@ -266,11 +276,16 @@ impl Lowering<'_> {
         let mut values = Vec::new();
         for number in members.iter().flat_map(|member| &member.number) {
             let value = match self.fraction(number)? {
-                Fraction { top: Expr::Number(top), bottom } if scale % bottom == 0 => top.checked_mul(scale / bottom),
+                Fraction { top: Expr::Number(top), bottom } if scale % bottom == 0 => {
+                    top.checked_mul(scale / bottom)
+                }
                 _ => None,
             };
             let Some(value) = value else {
-                let message = say!("`{name}` cannot have this value; `real({name}, 2)` allows two decimals", name = name.text);
+                let message = say!(
+                    "`{name}` cannot have this value; `real({name}, 2)` allows two decimals",
+                    name = name.text
+                );
                 return self.source.mistake(&number.span, message);
             };
             values.push(value);

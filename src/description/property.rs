@@ -66,7 +66,12 @@ impl Lowering<'_> {
         self.push(Rule::Property { property, columns, within })
     }
 
-    fn column(&self, argument: &Formula, others: &[VariableId], needs_whole_numbers: bool) -> Parsed<VariableId> {
+    fn column(
+        &self,
+        argument: &Formula,
+        others: &[VariableId],
+        needs_whole_numbers: bool,
+    ) -> Parsed<VariableId> {
         let Form::Name(name) = &argument.form else {
             return self.source.mistake(&argument.span, say!("expected the name of an array or a column"));
         };

@@ -23,15 +23,27 @@ pub enum Step<'a> {
     Compare(ConstraintId, &'a Comparison),
     /// Checks a rule that is no comparison, or notes the value for it.
     Rule(ConstraintId),
-    Add { sum: usize },
+    Add {
+        sum: usize,
+    },
     /// Saves the value for a twin that comes later.
-    Enqueue { queue: usize },
+    Enqueue {
+        queue: usize,
+    },
     /// Brings back the value that `variable` had at this position.
-    Dequeue { queue: usize, variable: VariableId },
+    Dequeue {
+        queue: usize,
+        variable: VariableId,
+    },
     /// Saves the values of a comparison that lacks a later one.
-    Delay { delayed: usize },
+    Delay {
+        delayed: usize,
+    },
     /// Supplies one of the later values. The last of them settles the comparison.
-    Supply { delayed: usize, stage: usize },
+    Supply {
+        delayed: usize,
+        stage: usize,
+    },
 }
 
 pub struct Bound<'a> {
@@ -63,7 +75,9 @@ impl<'a> Schedule<'a> {
         };
         for (id, constraint) in description.constraints.iter().enumerate() {
             match &constraint.rule {
-                Rule::Compare(comparison) if comparison.sums().is_empty() => schedule.compare(description, id, comparison),
+                Rule::Compare(comparison) if comparison.sums().is_empty() => {
+                    schedule.compare(description, id, comparison)
+                }
                 Rule::Compare(comparison) => schedule.last.push((id, comparison)),
                 Rule::OneOf { variable, .. }
                 | Rule::OneOfWords { variable, .. }
@@ -93,7 +107,8 @@ impl<'a> Schedule<'a> {
                 continue;
             }
             has_twins = true;
-            let is_it = |step: &Step| matches!(step, Step::Dequeue { variable: other, .. } if *other == variable);
+            let is_it =
+                |step: &Step| matches!(step, Step::Dequeue { variable: other, .. } if *other == variable);
             if !self.steps[last].iter().any(is_it) {
                 self.steps[variable].push(Step::Enqueue { queue: self.queues });
                 self.steps[last].push(Step::Dequeue { queue: self.queues, variable });
@@ -120,7 +135,8 @@ impl<'a> Schedule<'a> {
         let others = comparison.right.variables();
         let is_bound = comparison.left == Expr::Variable(last) && comparison.relation != Relation::Unequal;
         if is_bound && !has_twins && !others.contains(&last) {
-            let is_fixed = others.iter().all(|&other| description.scope_of(other) != description.scope_of(last));
+            let is_fixed =
+                others.iter().all(|&other| description.scope_of(other) != description.scope_of(last));
             self.bounds[last].push(Bound { constraint, comparison, is_fixed });
             if is_fixed {
                 return;
@@ -140,7 +156,10 @@ fn extreme_side<'a>(
     for (early, relation, late) in [(left, *relation, right), (right, relation.flipped(), left)] {
         if matches!(relation, Relation::AtMost | Relation::AtLeast)
             && early.variables().iter().all(|&variable| variable <= last)
-            && late.variables().iter().all(|&variable| description.encloses(description.scope_of(variable), outer))
+            && late
+                .variables()
+                .iter()
+                .all(|&variable| description.encloses(description.scope_of(variable), outer))
         {
             return Some((early, relation));
         }

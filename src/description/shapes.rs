@@ -27,7 +27,10 @@ fn all_differ<T: Ord>(keys: impl Iterator<Item = T>) -> Checked {
 pub fn distinct(columns: &[Vec<i128>]) -> Checked {
     match columns {
         [only] => all_differ(only.iter().copied()),
-        _ => all_differ((0..columns[0].len()).map(|row| columns.iter().fold(0, |key, column| hash_of((key, column[row]))))),
+        _ => all_differ(
+            (0..columns[0].len())
+                .map(|row| columns.iter().fold(0, |key, column| hash_of((key, column[row])))),
+        ),
     }
 }
 

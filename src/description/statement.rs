@@ -20,11 +20,28 @@ const PROPERTIES: [&str; 10] = [
 
 pub enum Statement {
     /// `1 <= l, r <= n` has three lists and two signs.
-    Chain { lists: Vec<Vec<Formula>>, signs: Vec<Sign> },
-    OneOf { names: Vec<Name>, members: Vec<Member> },
-    String { names: Vec<Name>, characters: Vec<u8>, shortest: Formula, longest: Option<Formula> },
-    Real { names: Vec<Name>, decimals: u32 },
-    Property { name: Name, arguments: Vec<Formula> },
+    Chain {
+        lists: Vec<Vec<Formula>>,
+        signs: Vec<Sign>,
+    },
+    OneOf {
+        names: Vec<Name>,
+        members: Vec<Member>,
+    },
+    String {
+        names: Vec<Name>,
+        characters: Vec<u8>,
+        shortest: Formula,
+        longest: Option<Formula>,
+    },
+    Real {
+        names: Vec<Name>,
+        decimals: u32,
+    },
+    Property {
+        name: Name,
+        arguments: Vec<Formula>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,7 +156,9 @@ impl Cursor<'_> {
         // `n <= 9, m <= 5` would be read as one chain, with the list `9, m` in its middle.
         let text_of = |formula: &Formula| &self.text[formula.span.clone()];
         for (index, list) in lists.iter().enumerate() {
-            let is_repeated = |formula| lists.concat().iter().filter(|other| text_of(other) == text_of(formula)).count() > 1;
+            let is_repeated = |formula| {
+                lists.concat().iter().filter(|other| text_of(other) == text_of(formula)).count() > 1
+            };
             let constants = list.iter().filter(|formula| formula.is_constant()).count();
             let is_inner = index > 0 && index < signs.len() && list.len() > 1;
             if constants > 1 || is_inner && (constants > 0 || list.iter().any(is_repeated)) {
@@ -165,7 +184,8 @@ impl Cursor<'_> {
                 self.require(")")?;
                 Ok(Statement::Real { names, decimals })
             }
-            _ => self.unexpected(say!("expected the number of decimals, from 0 to {most}", most = MOST_DECIMALS)),
+            _ => self
+                .unexpected(say!("expected the number of decimals, from 0 to {most}", most = MOST_DECIMALS)),
         }
     }
 
@@ -176,11 +196,13 @@ impl Cursor<'_> {
             return Ok(Statement::OneOf { names, members });
         }
         if !self.eat(&["["]) {
-            return self.unexpected(say!("expected a set such as `{{1, 2}}`, or a string such as `[a-z]{{1,100}}`"));
+            return self
+                .unexpected(say!("expected a set such as `{{1, 2}}`, or a string such as `[a-z]{{1,100}}`"));
         }
         let characters = self.characters()?;
         if !self.eat(&["{"]) {
-            return self.unexpected(say!("expected the length of the string, such as `{{n}}` or `{{1,100}}`"));
+            return self
+                .unexpected(say!("expected the length of the string, such as `{{n}}` or `{{1,100}}`"));
         }
         let shortest = self.formula()?;
         let longest = if self.eat(&[","]) { Some(self.formula()?) } else { None };

@@ -1,5 +1,6 @@
 //! Finds out which group of the plan each test on disk came from, where that decides its points.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -104,6 +105,22 @@ impl Request {
             test.membership.group = groups.get(&test.relative).copied().flatten();
         }
         Ok(())
+    }
+}
+
+/// Where the plan decides no points, a test is held to a group's constraints only if `gen` made it for that group.
+pub(super) fn find_constrained(
+    problem: &mut Problem,
+    manifest: &LazyCell<Manifest, impl FnOnce() -> Manifest>,
+) {
+    let plan = &problem.plan;
+    if plan.iter().any(TestGroup::affects_points) || plan.iter().all(|group| group.description.is_none()) {
+        return;
+    }
+    let keys = group_keys(problem);
+    for index in 0..problem.tests.len() {
+        let key = manifest.group_of(problem, &problem.tests[index]).map(|known| known.key);
+        problem.tests[index].membership.group = keys.iter().position(|&own| Some(own) == key);
     }
 }
 

@@ -101,6 +101,7 @@ impl Request {
             } else if is_for_marks && !config.keys.tests.is_empty() && !problem.is_stopped() {
                 problem.folder.doubts.extend(self.doubt_of_plan(config, &manifest));
             }
+            groups::find_constrained(&mut problem, &manifest);
             subtasks::assign(&mut problem, &config.keys, true)?;
             if is_for_marks {
                 let unused = unused_checker::doubt(config, &problem);

@@ -36,10 +36,13 @@ impl Description {
             if known.is_none() {
                 descriptions.push(group.description);
             }
-            choice += &format!("if (group == {}) check_{number}();\n    else ", literal(group.name.as_bytes()));
+            choice +=
+                &format!("if (group == {}) check_{number}();\n    else ", literal(group.name.as_bytes()));
         }
-        let constants = format!("const int LEGAL = {legal}, ILLEGAL = {illegal}, MOST_CUT_LINES = {MOST_CUT_LINES};\n");
-        let mut parts = vec![include_str!("number.cpp").to_owned(), constants, include_str!("reader.cpp").to_owned()];
+        let constants =
+            format!("const int LEGAL = {legal}, ILLEGAL = {illegal}, MOST_CUT_LINES = {MOST_CUT_LINES};\n");
+        let mut parts =
+            vec![include_str!("number.cpp").to_owned(), constants, include_str!("reader.cpp").to_owned()];
         let mut constraints = descriptions.iter().flat_map(|description| &description.constraints);
         if constraints.any(|constraint| matches!(constraint.rule, Rule::Property { .. })) {
             parts.push(include_str!("shapes.cpp").to_owned());
@@ -130,7 +133,8 @@ impl Function<'_> {
     fn written(mut self, number: usize) -> String {
         let Self { description, schedule, .. } = self;
         self.line(format!("void check_{number}() {{"));
-        let mut numbers: Vec<_> = (0..description.variables.len()).map(|variable| self.name(variable)).collect();
+        let mut numbers: Vec<_> =
+            (0..description.variables.len()).map(|variable| self.name(variable)).collect();
         numbers.extend((0..description.sums.len()).map(|sum| format!("sum{sum}")));
         self.line(format!("Num {};", numbers.join(", ")));
         self.line("std::string text;");
@@ -178,7 +182,9 @@ impl Function<'_> {
                 Property::Sorted => ("sorted", None),
                 Property::Permutation => ("permutation", None),
                 Property::Equal => ("equal", None),
-                Property::Symmetric if self.description.is_row_of_characters(column) => ("symmetric_strings", None),
+                Property::Symmetric if self.description.is_row_of_characters(column) => {
+                    ("symmetric_strings", None)
+                }
                 Property::Symmetric => ("symmetric", None),
                 Property::Tree { vertices } => ("tree", Some(vertices)),
                 Property::Path { vertices } => ("path", Some(vertices)),
@@ -195,7 +201,9 @@ impl Function<'_> {
         match &self.description.scopes[scope].count {
             Some(count) => {
                 let count = self.expr(count);
-                self.line(format!("for (long long left{scope} = count({count}); left{scope} > 0; left{scope}--) {{"));
+                self.line(format!(
+                    "for (long long left{scope} = count({count}); left{scope} > 0; left{scope}--) {{"
+                ));
             }
             None => self.line("while (file_has_more()) {"),
         }
@@ -238,14 +246,17 @@ impl Function<'_> {
             match *step {
                 Step::Compare(constraint, comparison) => self.compare(constraint, comparison),
                 Step::Rule(constraint) => self.rule(constraint, variable),
-                Step::Add { sum } => self.line(format!("sum{sum} = sum{sum} + {};", self.expr(&description.sums[sum].term))),
+                Step::Add { sum } => {
+                    self.line(format!("sum{sum} = sum{sum} + {};", self.expr(&description.sums[sum].term)))
+                }
                 Step::Enqueue { queue } => self.line(format!("queue{queue}.push_back({name});")),
                 Step::Dequeue { queue, variable } => {
                     self.line(format!("{} = queue{queue}.front();", self.name(variable)));
                     self.line(format!("queue{queue}.pop_front();"));
                 }
                 Step::Delay { delayed } => {
-                    let row: Vec<_> = schedule.delayed[delayed].variables.iter().map(|&own| self.name(own)).collect();
+                    let row: Vec<_> =
+                        schedule.delayed[delayed].variables.iter().map(|&own| self.name(own)).collect();
                     self.line(format!("waiting{delayed}.push_back(std::vector<Num>{{{}}});", row.join(", ")));
                 }
                 Step::Supply { delayed, stage } => self.supply(delayed, stage, &name),
@@ -257,7 +268,9 @@ impl Function<'_> {
         let delayed = &self.schedule.delayed[index];
         let place = delayed.variables.len() - delayed.stages + stage;
         let supplied = format!("supplied{index}[{stage}]");
-        self.line(format!("while ({supplied} < waiting{index}.size()) waiting{index}[{supplied}++][{place}] = {name};"));
+        self.line(format!(
+            "while ({supplied} < waiting{index}.size()) waiting{index}[{supplied}++][{place}] = {name};"
+        ));
         if stage + 1 < delayed.stages {
             return;
         }
@@ -277,8 +290,12 @@ impl Function<'_> {
         let any = |conditions: &mut dyn Iterator<Item = String>| Vec::from_iter(conditions).join(" || ");
         let condition = match &self.description.constraints[id].rule {
             Rule::Compare(comparison) => return self.compare(id, comparison),
-            Rule::OneOf { values, .. } => any(&mut values.iter().map(|&value| format!("{name} == {}", number(value)))),
-            Rule::OneOfWords { words, .. } => any(&mut words.iter().map(|word| format!("text == {}", literal(word.as_bytes())))),
+            Rule::OneOf { values, .. } => {
+                any(&mut values.iter().map(|&value| format!("{name} == {}", number(value))))
+            }
+            Rule::OneOfWords { words, .. } => {
+                any(&mut words.iter().map(|word| format!("text == {}", literal(word.as_bytes()))))
+            }
             Rule::Characters { characters, .. } => format!("has_only(text, {})", literal(characters)),
             Rule::Decimals { decimals, .. } => {
                 let unit = number(10i128.pow(kind.decimals() - decimals));

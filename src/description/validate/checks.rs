@@ -61,8 +61,12 @@ impl Validation<'_> {
     }
 
     pub(super) fn broken<T>(&self, constraint: ConstraintId, line: u64, values: Message) -> Checked<T> {
-        let constraint = &self.description.constraints[constraint].text;
-        Err(Fault::Invalid { line, cause: say!("`{constraint}` does not hold for {values}", constraint, values) })
+        let cause = say!(
+            "`{text}` does not hold for {values}",
+            text = self.description.constraints[constraint].text,
+            values
+        );
+        Err(Fault::Invalid { line, constraint: Some(constraint), cause })
     }
 
     /// `x = 1.5`, or `|s| = 3` for a string.
@@ -74,7 +78,10 @@ impl Validation<'_> {
 
     /// The variables of a comparison with their values, and with no place in an array.
     fn plainly_shown(&self, variables: &[VariableId]) -> Vec<String> {
-        variables.iter().map(|&variable| self.shown(&self.description.variables[variable].name, variable)).collect()
+        variables
+            .iter()
+            .map(|&variable| self.shown(&self.description.variables[variable].name, variable))
+            .collect()
     }
 
     #[inline]
@@ -82,7 +89,11 @@ impl Validation<'_> {
         if comparison.holds(Values::of(&self.values)) {
             return Ok(());
         }
-        let values = comparison.variables().into_iter().rev().map(|variable| self.shown(&self.label(variable), variable));
+        let values = comparison
+            .variables()
+            .into_iter()
+            .rev()
+            .map(|variable| self.shown(&self.label(variable), variable));
         self.broken(constraint, self.line, Message::joined(", ", values))
     }
 
@@ -102,18 +113,28 @@ impl Validation<'_> {
             return Ok(());
         }
         let kind = self.description.variables[variable].kind;
-        let value = if kind.is_string() { shortened_bytes(&self.text, SHOWN) } else { unscaled(value, kind.decimals()) };
+        let value = if kind.is_string() {
+            shortened_bytes(&self.text, SHOWN)
+        } else {
+            unscaled(value, kind.decimals())
+        };
         self.broken(constraint, self.line, say!("{name} = {value}", name = self.label(variable), value))
     }
 
     fn characters(&self, constraint: ConstraintId, variable: VariableId, allowed: &[u8]) -> Checked {
         let length = self.values[variable];
-        let is_foreign = |&&(byte, place): &&(u8, u64)| i128::from(place) <= length && allowed.binary_search(&byte).is_err();
+        let is_foreign = |&&(byte, place): &&(u8, u64)| {
+            i128::from(place) <= length && allowed.binary_search(&byte).is_err()
+        };
         let Some(&(byte, place)) = self.first_places.iter().find(is_foreign) else { return Ok(()) };
         let name = self.label(variable);
         let from_there = self.text.get(place as usize - 1..).unwrap_or_default();
         let found = characters(from_there).chain(characters(&[byte])).next().unwrap_or_default();
-        self.broken(constraint, self.line, say!("character {place} of {name}, which is `{found}`", place, name, found))
+        self.broken(
+            constraint,
+            self.line,
+            say!("character {place} of {name}, which is `{found}`", place, name, found),
+        )
     }
 
     fn delay(&mut self, delayed: usize) {
@@ -153,7 +174,11 @@ impl Validation<'_> {
                 self.values[variable] = value;
             }
             if !delayed.comparison.holds(Values::of(&self.values)) {
-                return self.broken(delayed.constraint, line, Message::joined(", ", self.plainly_shown(&delayed.variables)));
+                return self.broken(
+                    delayed.constraint,
+                    line,
+                    Message::joined(", ", self.plainly_shown(&delayed.variables)),
+                );
             }
         }
         self.values = current;

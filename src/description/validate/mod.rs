@@ -25,7 +25,12 @@ pub const MOST_CUT_LINES: u64 = 1_000_000;
 /// Why an input did not pass.
 #[derive(Debug)]
 pub enum Fault {
-    Invalid { line: u64, cause: Message },
+    /// `constraint` is a place in `Description::constraints`. It is `None` if the format is broken.
+    Invalid {
+        line: u64,
+        constraint: Option<usize>,
+        cause: Message,
+    },
     Io(io::Error),
 }
 
@@ -38,7 +43,7 @@ impl From<io::Error> for Fault {
 impl ToMessage for Fault {
     fn to_message(&self) -> Message {
         match self {
-            Self::Invalid { line, cause } => say!("line {line}: {cause}", line, cause),
+            Self::Invalid { line, cause, .. } => say!("line {line}: {cause}", line, cause),
             Self::Io(error) => error.to_message(),
         }
     }
@@ -121,7 +126,7 @@ impl Description {
 
 impl<'a> Validation<'a> {
     fn fault<T>(&self, cause: Message) -> Checked<T> {
-        Err(Fault::Invalid { line: self.line.max(1), cause })
+        Err(Fault::Invalid { line: self.line.max(1), constraint: None, cause })
     }
 
     fn input(&mut self) -> Checked {
@@ -166,9 +171,11 @@ impl<'a> Validation<'a> {
         self.passes[scope] = 0;
         let own = &self.description.scopes[scope];
         match own.count.as_ref().map_or(i128::MAX, |count| count.value(values)) {
-            count @ ..0 => {
-                self.fault(say!("the count `{text}` is {count}", text = own.count_text, count = count.to_string()))
-            }
+            count @ ..0 => self.fault(say!(
+                "the count `{text}` is {count}",
+                text = own.count_text,
+                count = count.to_string()
+            )),
             count => Ok(count),
         }
     }
@@ -220,7 +227,11 @@ impl<'a> Validation<'a> {
         } else if self.is_in_line {
             let found = self.word_ahead()?;
             let name = self.label(last);
-            return self.fault(say!("expected the end of the line after {name}, found `{found}`", name, found));
+            return self.fault(say!(
+                "expected the end of the line after {name}, found `{found}`",
+                name,
+                found
+            ));
         }
         Ok(())
     }
@@ -247,7 +258,8 @@ impl<'a> Validation<'a> {
         if !keeps_margin && self.scanner.peek_in_line()?.is_none() && !may_be_blank {
             return self.fault(self.lack_of_values(variable));
         }
-        self.values[variable] = if kind.is_string() { self.string(variable, shortest)? } else { self.number(variable)? };
+        self.values[variable] =
+            if kind.is_string() { self.string(variable, shortest)? } else { self.number(variable)? };
         self.check(variable)
     }
 

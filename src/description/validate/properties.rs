@@ -25,7 +25,13 @@ pub struct Noted {
 
 impl Validation<'_> {
     /// Tells whether the property still holds.
-    pub(super) fn note(&mut self, id: ConstraintId, property: &Property, columns: &[VariableId], variable: VariableId) -> bool {
+    pub(super) fn note(
+        &mut self,
+        id: ConstraintId,
+        property: &Property,
+        columns: &[VariableId],
+        variable: VariableId,
+    ) -> bool {
         let description = self.description;
         let noted = &mut self.noted[id];
         let is_string = description.variables[variable].kind.is_string();
@@ -67,7 +73,9 @@ impl Validation<'_> {
     pub(super) fn settle_properties(&mut self, block: ScopeId) -> Checked {
         for index in 0..self.members[block].properties.len() {
             let id = self.members[block].properties[index];
-            let Rule::Property { property, columns, .. } = &self.description.constraints[id].rule else { continue };
+            let Rule::Property { property, columns, .. } = &self.description.constraints[id].rule else {
+                continue;
+            };
             let mut noted = std::mem::take(&mut self.noted[id]);
             noted.columns.resize_with(columns.len(), Vec::new);
             let first = &noted.columns[0];
@@ -112,12 +120,20 @@ impl Validation<'_> {
         let (row, message) = match flaw {
             Flaw::Repeated { row, earlier } => (
                 row,
-                say!("{values}, which is on line {line} already", values = values(row), line = noted.lines[earlier]),
+                say!(
+                    "{values}, which is on line {line} already",
+                    values = values(row),
+                    line = noted.lines[earlier]
+                ),
             ),
-            Flaw::OutOfRange { row } => (row, say!("{values}, which is not from 1 to {count}", values = values(row), count)),
+            Flaw::OutOfRange { row } => {
+                (row, say!("{values}, which is not from 1 to {count}", values = values(row), count))
+            }
             Flaw::Loop { row } => (row, say!("{values}, which is a loop", values = values(row))),
             Flaw::Cycle { row } => (row, say!("{values}, which closes a cycle", values = values(row))),
-            Flaw::Fork { row } => (row, say!("{values}, which is the third edge of a vertex", values = values(row))),
+            Flaw::Fork { row } => {
+                (row, say!("{values}, which is the third edge of a vertex", values = values(row)))
+            }
             Flaw::Asymmetric { row, mirror } => (
                 row,
                 say!(
@@ -130,10 +146,16 @@ impl Validation<'_> {
             Flaw::NotSquare => return (last_line, say!("a matrix that is not square")),
             Flaw::EdgeCount { vertices } => {
                 let vertices = vertices.to_string();
-                let message = say!("{vertices} {vertices|vertex|vertices} with {count} {count|edge|edges}", vertices, count);
+                let message = say!(
+                    "{vertices} {vertices|vertex|vertices} with {count} {count|edge|edges}",
+                    vertices,
+                    count
+                );
                 return (last_line, message);
             }
-            Flaw::Apart { vertex } => return (last_line, say!("vertex {vertex}, which has no path to vertex 1", vertex)),
+            Flaw::Apart { vertex } => {
+                return (last_line, say!("vertex {vertex}, which has no path to vertex 1", vertex));
+            }
         };
         (noted.lines[row], message)
     }

@@ -46,7 +46,9 @@ fn past_blanks(bytes: &[u8], mut at: usize) -> usize {
 
 #[inline(always)]
 fn comparisons_hold(steps: &[Step], values: &[i128]) -> bool {
-    steps.iter().all(|step| matches!(step, Step::Compare(_, comparison) if comparison.holds(Values::of(values))))
+    steps
+        .iter()
+        .all(|step| matches!(step, Step::Compare(_, comparison) if comparison.holds(Values::of(values))))
 }
 
 impl<'a> Validation<'a> {
@@ -96,7 +98,9 @@ impl<'a> Validation<'a> {
             for &field in fields {
                 let Some((value, end)) = integer(bytes, at) else { break 'rows };
                 self.values[field] = value.into();
-                if !self.ranges[field].contains(&value.into()) || !comparisons_hold(&self.schedule.steps[field], &self.values) {
+                if !self.ranges[field].contains(&value.into())
+                    || !comparisons_hold(&self.schedule.steps[field], &self.values)
+                {
                     break 'rows;
                 }
                 at = past_blanks(bytes, end);

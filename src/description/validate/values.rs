@@ -103,9 +103,13 @@ impl Validation<'_> {
         let found = self.word_ahead()?;
         let name = self.label(variable);
         self.fault(match flaw {
-            Flaw::NoNumber if decimals == 0 => say!("expected a whole number for {name}, found `{found}`", name, found),
+            Flaw::NoNumber if decimals == 0 => {
+                say!("expected a whole number for {name}, found `{found}`", name, found)
+            }
             Flaw::NoNumber => say!("expected a number for {name}, found `{found}`", name, found),
-            Flaw::Padded => say!("expected {name} with no leading zero and no -0, found `{found}`", name, found),
+            Flaw::Padded => {
+                say!("expected {name} with no leading zero and no -0, found `{found}`", name, found)
+            }
             Flaw::TooLong => say!("expected at most 38 digits for {name}, found `{found}`", name, found),
             Flaw::TooPrecise => say!(
                 "`real({variable}, {decimals})` does not hold for {name} = {found}",
@@ -121,9 +125,9 @@ impl Validation<'_> {
     pub(super) fn string(&mut self, variable: VariableId, shortest: i128) -> Checked<i128> {
         let description = self.description;
         let has_blanks = description.variables[variable].kind == Kind::Text;
-        let is_property =
-            |step: &Step| matches!(step, Step::Rule(id) if matches!(description.constraints[*id].rule, Rule::Property { .. }));
-        let most_kept = if self.schedule.steps[variable].iter().any(is_property) { usize::MAX } else { KEPT_OF_STRING };
+        let is_property = |step: &Step| matches!(step, Step::Rule(id) if matches!(description.constraints[*id].rule, Rule::Property { .. }));
+        let most_kept =
+            if self.schedule.steps[variable].iter().any(is_property) { usize::MAX } else { KEPT_OF_STRING };
         self.text.clear();
         self.first_places.clear();
         let mut is_seen = [false; 256];

@@ -7,7 +7,12 @@ use crate::formats::{Difference, Package};
 
 impl PackageSpec<'_> {
     /// Its source in C++. It stands beside the validator program, which the package must then have too.
-    pub fn described_validator(&self, package: &mut Package, groups: &[NamedGroup], codes: ExitCodes) -> Option<String> {
+    pub fn described_validator(
+        &self,
+        package: &mut Package,
+        groups: &[NamedGroup],
+        codes: ExitCodes,
+    ) -> Option<String> {
         let description = self.problem.description.as_ref()?;
         if let Some(program) = self.validator.filter(|program| program.export().is_none()) {
             package.lose(Difference(say!(

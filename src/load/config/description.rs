@@ -39,24 +39,31 @@ impl Keys {
         let constraints = self.constraints.as_deref().unwrap_or_default();
         self.description = match &self.input_format {
             Some(format) => Some(Arc::new(
-                Description::parse(format, constraints).map_err(|mistake| Misdescribed { owner: Owner::Problem, mistake })?,
+                Description::parse(format, constraints)
+                    .map_err(|mistake| Misdescribed { owner: Owner::Problem, mistake })?,
             )),
             None => narrowed(None, constraints, Owner::Problem)?,
         };
         for (index, table) in self.subtask.iter_mut().enumerate() {
-            table.description = narrowed(self.description.as_deref(), &table.constraints, Owner::Subtask(index))?;
+            table.description =
+                narrowed(self.description.as_deref(), &table.constraints, Owner::Subtask(index))?;
         }
         for (index, table) in self.tests.iter_mut().enumerate() {
             let group = &mut table.0;
             let subtask = self.subtask.iter().find(|subtask| Some(&subtask.name) == group.subtask.as_ref());
-            let wider = subtask.and_then(|subtask| subtask.description.as_deref()).or(self.description.as_deref());
+            let wider =
+                subtask.and_then(|subtask| subtask.description.as_deref()).or(self.description.as_deref());
             group.description = narrowed(wider, &group.constraints, Owner::Group(index))?;
         }
         Ok(())
     }
 }
 
-fn narrowed(wider: Option<&Description>, constraints: &[String], owner: Owner) -> Result<Option<Arc<Description>>, Misdescribed> {
+fn narrowed(
+    wider: Option<&Description>,
+    constraints: &[String],
+    owner: Owner,
+) -> Result<Option<Arc<Description>>, Misdescribed> {
     let narrower = match wider {
         _ if constraints.is_empty() => return Ok(None),
         Some(wider) => wider.with(constraints),
@@ -76,7 +83,9 @@ impl Misdescribed {
         let key = if self.mistake.source == Source::Format { "input_format" } else { "constraints" };
         let own = problem.and_then(|position| root.get("problem")?.get(position));
         let mut item = match self.owner {
-            Owner::Problem => own.and_then(|table| table.get(key)).or_else(|| root.get("defaults")?.get(key))?,
+            Owner::Problem => {
+                own.and_then(|table| table.get(key)).or_else(|| root.get("defaults")?.get(key))?
+            }
             Owner::Subtask(index) => own?.get("subtask")?.get(index)?.get(key)?,
             Owner::Group(index) => own?.get("tests")?.get(index)?.get(key)?,
         };
@@ -105,7 +114,8 @@ fn written_offset(written: &str, offset: usize) -> usize {
             }
             _ if passed >= offset => None,
             Some(after) => {
-                let digits = [('x', 2), ('u', 4), ('U', 8)].into_iter().find(|(letter, _)| after.starts_with(*letter));
+                let digits =
+                    [('x', 2), ('u', 4), ('U', 8)].into_iter().find(|(letter, _)| after.starts_with(*letter));
                 let length = 1 + digits.map_or(0, |(_, digits)| digits);
                 let code = u32::from_str_radix(&after[1..length], 16).ok().and_then(char::from_u32);
                 Some((1 + length, code.map_or(1, char::len_utf8)))

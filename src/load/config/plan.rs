@@ -83,7 +83,8 @@ impl GroupTable {
     }
 
     pub fn group(&self) -> TestGroup {
-        let GroupKeys { input, file, generator, count, args, seed, subtask, sample, description, .. } = self.0.clone();
+        let GroupKeys { input, file, generator, count, args, seed, subtask, sample, description, .. } =
+            self.0.clone();
         let source = input.map(InputSource::Text).or(file.map(InputSource::File));
         TestGroup {
             source: source.unwrap_or(InputSource::Generator(generator.map(|key| key.spec()))),

@@ -40,7 +40,8 @@ impl Script {
         let mut before = String::new();
         for subtask in flag_owners(problem) {
             if let Some(name) = name_for(problem, subtask) {
-                let words: Vec<_> = arguments_of(problem, subtask).iter().map(|argument| sh_word(argument)).collect();
+                let words: Vec<_> =
+                    arguments_of(problem, subtask).iter().map(|argument| sh_word(argument)).collect();
                 before += &format!("[ \"$*\" = {name} ] && set -- {}\n", words.join(" "));
             }
         }

@@ -30,7 +30,10 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> (Stri
         let tests = samples.iter().map(|&test| TestShare { test, points: Points::ZERO }).collect();
         // VNOJ skips every case after a failed one of 0 points, and takes complete groups first.
         let place = if groups.iter().all(|group| group.is_complete) { 0 } else { groups.len() };
-        groups.insert(place, PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new(), description: None });
+        groups.insert(
+            place,
+            PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new(), description: None },
+        );
     }
     if subtasks.iter().any(Group::is_worthless) {
         package.add_next_step(say!(
@@ -67,7 +70,9 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> (Stri
         xml +=
             &format!("      <groups>\n{}      </groups>\n", groups.iter().map(element).collect::<String>());
     }
-    let described = groups.into_iter().filter_map(|group| Some(NamedGroup { name: group.name, description: group.description? }));
+    let described = groups
+        .into_iter()
+        .filter_map(|group| Some(NamedGroup { name: group.name, description: group.description? }));
     (xml + "    </testset>\n", described.collect())
 }
 
@@ -82,7 +87,13 @@ fn polygon_groups<'a>(subtasks: &[Group<'a>]) -> Vec<PolygonGroup<'a>> {
         let description = group.subtask.and_then(|subtask| subtask.description.as_deref());
         let mut add = |name, tests| {
             let name = free_name(name, &groups);
-            groups.push(PolygonGroup { name, is_complete, tests, dependencies: dependencies.clone(), description });
+            groups.push(PolygonGroup {
+                name,
+                is_complete,
+                tests,
+                dependencies: dependencies.clone(),
+                description,
+            });
         };
         if is_complete && !group.is_min() && group.tests.len() > 1 {
             for (share, part) in group.shares().zip(1..) {
