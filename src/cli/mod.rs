@@ -22,7 +22,7 @@ use crate::commands::generate::{GenOptions, generate};
 use crate::commands::pack::{PackOptions, pack};
 use crate::commands::run::{RunOptions, run};
 use crate::commands::stress::{StressOptions, stress};
-use crate::commands::{Exit, check, grade, init, judge, show, solve};
+use crate::commands::{Exit, check, describe, grade, init, judge, show, solve};
 use crate::load::{AffectedFor, NothingAffected, PlanFlags};
 use crate::model::{Event, EventSink, Place};
 use crate::report::Reporters;
@@ -151,6 +151,9 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
                 ..Extras::default()
             };
             generate(&context(tests, extras, reporters)?, options)
+        }
+        Command::Describe(tests) => {
+            describe::describe(&context(tests, Extras { dry_run: true, ..Extras::default() }, reporters)?)
         }
         Command::Tidy(arguments) => tidy::tidy(arguments, reporters),
         Command::Undo(arguments) => undo::undo(arguments, reporters),

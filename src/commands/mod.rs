@@ -1,6 +1,7 @@
 //! One file per command: load the problems, choose the jobs, and hand over the events.
 
 pub mod check;
+pub mod describe;
 pub mod generate;
 pub mod grade;
 pub mod init;

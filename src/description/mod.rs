@@ -8,6 +8,7 @@ mod cursor;
 mod expr;
 mod format;
 mod formula;
+mod infer;
 mod lower;
 mod model;
 mod parse;
@@ -19,5 +20,6 @@ mod validate;
 
 pub use cpp::{ExitCodes, NamedGroup};
 pub use cursor::{Mistake, Source};
+pub use infer::{Inferred, SizedInput, infer};
 pub use model::Description;
 pub use validate::Fault;

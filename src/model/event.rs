@@ -43,6 +43,13 @@ pub enum Event {
         to: PathBuf,
         dry_run: bool,
     },
+    /// What `describe` inferred for a problem. `toml` says the same as the other fields.
+    Described {
+        problem: String,
+        input_format: String,
+        constraints: Vec<String>,
+        toml: String,
+    },
     /// All that `times` found.
     Times(Vec<ProblemTimes>),
     /// `init --update` added the problems of these names, which may be none.

@@ -54,6 +54,11 @@ enum JsonLine<'a> {
         input: String,
         to: String,
     },
+    Description {
+        problem: &'a str,
+        input_format: &'a str,
+        constraints: &'a [String],
+    },
     Times {
         problem: &'a str,
         slowest: &'a str,
@@ -157,6 +162,9 @@ impl Reporter for Json {
             }
             Event::Moved { input, to, .. } => {
                 JsonLine::Moved { input: with_slashes(input), to: with_slashes(to) }
+            }
+            Event::Described { problem, input_format, constraints, .. } => {
+                JsonLine::Description { problem, input_format, constraints }
             }
             Event::Times(problems) => return problems.iter().try_for_each(|problem| self.times(problem)),
             Event::Advice(advice) => JsonLine::Warning { message: advice.to_message().to_string() },

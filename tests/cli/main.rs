@@ -18,6 +18,7 @@ mod config;
 mod crashes;
 mod deep;
 #[cfg(unix)]
+mod description;
 mod differential;
 #[cfg(unix)]
 mod edits;

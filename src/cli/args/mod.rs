@@ -66,6 +66,8 @@ pub enum Command {
         #[command(flatten)]
         verbosity: VerbosityArgs,
     },
+    /// Infer `input_format` and `constraints` from the tests, and name those that do not fit
+    Describe(TestArgs),
     /// Write the planned tests, and their answers
     Gen(GenArgs),
     /// Give inputs and answers plain line ends, and no stray blanks
@@ -135,6 +137,7 @@ impl Command {
             | Self::Grade(GradeArgs { tests, .. })
             | Self::Check { audit: AuditArgs { tests, .. }, .. }
             | Self::Judge { audit: AuditArgs { tests, .. }, .. }
+            | Self::Describe(tests)
             | Self::Pack { tests, .. } => Some(tests),
             Self::Solve { .. }
             | Self::Init { .. }

@@ -13,6 +13,7 @@ use num_bigint::BigInt;
 
 use self::checks::Waiting;
 use self::properties::Noted;
+pub(super) use self::values::{Flaw, scaled};
 use super::expr::{Relation, Values};
 use super::model::{Description, INPUT, Item, Kind, Rule, ScopeId, ScopeKind, VariableId};
 use super::schedule::Schedule;

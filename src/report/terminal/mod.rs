@@ -71,7 +71,9 @@ impl Reporter for Terminal {
                     names = listed(added)
                 ),
             }),
-            Event::Text(text) => return self.console.print_result(text),
+            Event::Text(text) | Event::Described { toml: text, .. } => {
+                return self.console.print_result(text);
+            }
             Event::Finished(summary) if is_quiet => summary::brief(summary),
             Event::Finished(summary) => summary::full(summary, is_verbose, self.locale),
             _ => return Ok(()),
