@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import described
 import grading
 import interpreted
 import job
@@ -26,6 +27,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "loops": grading.endless_loops,
     "sandbox": grading.sandbox,
     "testlib": testlib.against_bapctools,
+    "description": described.against_testlib,
     "a+b": many_tests.a_plus_b,
     "python": interpreted.python,
     "java": interpreted.java,

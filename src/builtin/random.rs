@@ -20,6 +20,26 @@ impl Random {
         ((u64::from(self.0.next_u32()) * end as u64) >> 32) as usize
     }
 
+    /// From 0 to `most`, however large that is.
+    #[inline]
+    pub fn up_to(&mut self, most: u128) -> u128 {
+        if most < 1 << 48 {
+            return (u128::from(self.0.next_u64()) * (most + 1)) >> 64;
+        }
+        loop {
+            let bits = u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64());
+            if bits >> most.leading_zeros() <= most {
+                return bits >> most.leading_zeros();
+            }
+        }
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in 1..items.len() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
     /// An empty range gives its start.
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
         range.start() + self.below((range.end() + 1).saturating_sub(*range.start()))

@@ -8,18 +8,24 @@ mod cursor;
 mod expr;
 mod format;
 mod formula;
+mod generate;
 mod infer;
 mod lower;
+#[cfg(test)]
+mod made_inputs;
 mod model;
 mod parse;
 mod property;
 mod schedule;
 mod shapes;
+mod shrink;
 mod statement;
+mod table;
 mod validate;
 
 pub use cpp::{ExitCodes, NamedGroup};
 pub use cursor::{Mistake, Source};
+pub use generate::{Series, SeriesPlan};
 pub use infer::{Inferred, SizedInput, infer};
 pub use model::Description;
 pub use validate::Fault;

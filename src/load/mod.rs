@@ -6,6 +6,7 @@ mod by_rule;
 mod changes;
 pub mod class;
 pub mod config;
+mod default_plan;
 pub mod discovery;
 mod folder;
 mod groups;
@@ -96,6 +97,9 @@ impl Request {
                 return Ok(None);
             }
             let mut problem = self.completed(config, asked)?;
+            if config.keys.has_default_plan() && config.listing().is_none() {
+                default_plan::recall(&mut problem, &config.keys.subtask, &manifest);
+            }
             if problem.plan.iter().any(TestGroup::affects_points) {
                 self.find_groups(&mut problem, config, &manifest, events)?;
             } else if is_for_marks && !config.keys.tests.is_empty() && !problem.is_stopped() {

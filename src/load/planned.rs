@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::config::{MOST_TESTS, ProblemConfig, test_count};
+use super::default_plan::{self, DEFAULT_COUNT};
 use super::folder::{Folder, Listings};
 use super::resolve::subtasks;
 use super::{Loaded, Request, groups};
@@ -12,8 +13,6 @@ use crate::base::names::natural_order;
 use crate::base::{fail, interrupt, say};
 use crate::model::{EventSink, InputSource, Problem, Selection, Silent, Test, TestGroup};
 use crate::store::{Manifest, archive};
-
-const DEFAULT_COUNT: usize = 20;
 
 /// The flags that make a plan.
 pub struct PlanFlags {
@@ -59,7 +58,11 @@ impl Request {
             if !config.selects_all() || self.subtask.is_some() {
                 folder.unplanned.clear();
             }
-            Ok(Problem { plan, ..self.resolve(config, folder) })
+            let mut problem = Problem { plan, ..self.resolve(config, folder) };
+            if problem.description.is_some() {
+                subtasks::declare(&mut problem, &config.keys)?;
+            }
+            Ok(problem)
         };
         let mut problems = Vec::new();
         let mut planned = Vec::new();
@@ -148,6 +151,12 @@ impl Request {
         plan.retain(|group| {
             group.is_generated() && (self.subtask.is_none() || group.subtask == self.subtask)
         });
+        // The description has small inputs of its own for a stress test, so one group stands for all that use it.
+        let described = TestGroup { subtask: self.subtask.clone(), ..TestGroup::runs(1, Vec::new()) };
+        if problem.is_described(&described) && args.is_none() {
+            plan.retain(|group| !problem.is_described(group));
+            plan.insert(0, described);
+        }
         if let Some(name) = &self.subtask {
             subtasks::index_of(&problem.subtasks, name)?;
             if args.is_none() && plan.is_empty() {
@@ -212,6 +221,9 @@ impl Request {
                 "the plan of {name} decides its samples or subtasks, so --args cannot replace it; change its `args`",
                 name
             );
+        }
+        if config.keys.has_default_plan() && flags.args.is_none() && flags.builtin_args.is_empty() {
+            return default_plan::for_gen(name, &config.keys.subtask, flags.count).map(Some);
         }
         if !has_flags && self.flags.builtin.is_none() && self.flags.generator.is_none() {
             return Ok(None);

@@ -28,6 +28,8 @@ pub struct TestGroup {
     pub is_sample: bool,
     /// If the group has constraints: the description of its subtask or its problem, with them.
     pub description: Option<Arc<Description>>,
+    /// With no plan in the config: the number of tests that the subtasks share.
+    pub share_of: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +53,7 @@ impl TestGroup {
             subtask: None,
             is_sample: false,
             description: None,
+            share_of: None,
         }
     }
 

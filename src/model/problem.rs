@@ -176,6 +176,22 @@ pub struct FolderContents {
 }
 
 impl Problem {
+    /// Tells whether the inputs of a group come from the description. Its own constraints overrule the problem's generator.
+    pub fn is_described(&self, group: &TestGroup) -> bool {
+        let has_generator = self.generator.is_some() || self.builtin.is_some();
+        self.description.is_some()
+            && group.is_generated()
+            && group.own_generator().is_none()
+            && (!has_generator || group.description.is_some() && group.args.is_empty())
+    }
+
+    /// The description with all the constraints that the inputs of a group are held to.
+    pub fn description_of<'a>(&'a self, group: &'a TestGroup) -> Option<&'a Arc<Description>> {
+        let subtask = self.subtasks.iter().find(|subtask| Some(&subtask.name) == group.subtask.as_ref());
+        let wider = subtask.and_then(|subtask| subtask.description.as_ref()).or(self.description.as_ref());
+        group.description.as_ref().or(wider)
+    }
+
     pub const DEFAULT_MEMORY_LIMIT: u64 = 1 << 30;
     pub const DEFAULT_OUTPUT_LIMIT: u64 = 1 << 30;
 

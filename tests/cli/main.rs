@@ -17,6 +17,7 @@ mod class_folders;
 mod config;
 mod crashes;
 mod deep;
+mod described_tests;
 #[cfg(unix)]
 mod description;
 mod differential;

@@ -86,7 +86,7 @@ impl<'a> StressTest<'a> {
             None => self.warn_of_repeats(),
         }
         self.pipeline.warn_of_programs(&[]);
-        smallest.map(|find| self.shrunk_by_type(find))
+        smallest.map(|find| self.shrunk_by_rules(find))
     }
 
     /// Small inputs repeat by chance. When half of them do, the count of tried inputs misleads.

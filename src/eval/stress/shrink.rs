@@ -1,4 +1,4 @@
-//! Makes a failing input smaller: with the user's generator, and by the rules of a built-in type.
+//! Makes a failing input smaller: with the user's generator, and by a description or the rules of a built-in type.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -13,7 +13,7 @@ use crate::base::hash_of;
 use crate::base::sync::lock;
 use crate::builtin::ProblemType;
 use crate::eval::roles::StressRun;
-use crate::model::Counterexample;
+use crate::model::{Counterexample, TestGroup};
 
 /// How long each way of shrinking may take, which matters when each attempt runs into a time limit.
 const SHRINKING: Duration = Duration::from_secs(10);
@@ -161,16 +161,38 @@ impl StressTest<'_> {
     }
 
     /// Says how the input was made, unless it is no longer the generator's.
-    pub(super) fn shrunk_by_type(&self, Find { run, failing }: Find) -> Counterexample {
+    pub(super) fn shrunk_by_rules(&self, Find { run, failing }: Find) -> Counterexample {
         let deadline = Instant::now() + SHRINKING;
         let simpler = |failing: &Counterexample| {
             failing.answer_and_output.as_ref()?;
             self.simpler(self.problem.builtin?, run.group, failing, deadline)
         };
-        match std::iter::successors(simpler(&failing), simpler).last() {
+        let by_type = std::iter::successors(simpler(&failing), simpler).last();
+        match self
+            .shrunk_by_description(run.group, by_type.as_ref().unwrap_or(&failing), deadline)
+            .or(by_type)
+        {
             Some(simplest) => simplest,
             None => Counterexample { failure: self.generator.traced_to(&run, failing.failure), ..failing },
         }
+    }
+
+    fn shrunk_by_description(
+        &self,
+        group: usize,
+        failing: &Counterexample,
+        deadline: Instant,
+    ) -> Option<Counterexample> {
+        failing.answer_and_output.as_ref()?;
+        // A group's own constraints only choose what it generates.
+        let wider = TestGroup { description: None, ..self.problem.plan[group].clone() };
+        let mut smallest = None;
+        self.problem.description_of(&wider)?.shrink(&failing.input, &|| has_time(deadline), &mut |input| {
+            let Some(found) = self.failure_like(failing, group, input.to_vec()) else { return false };
+            smallest = Some(found);
+            true
+        });
+        smallest
     }
 
     /// The first simpler input on which the program fails in the same way.

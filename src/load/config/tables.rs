@@ -104,7 +104,7 @@ impl Config {
             let is_namesake = file.file_stem().map(folded) == place.path.file_name().map(folded);
             (file.starts_with(&place.path) || is_namesake) && file.is_file()
         };
-        (!keys.tests.is_empty() || keys.generator.is_some())
+        (!keys.tests.is_empty() || keys.generator.is_some() || keys.input_format.is_some())
             && keys.programs().any(|program| is_own(&program.file))
     }
 

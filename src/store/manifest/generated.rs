@@ -150,6 +150,12 @@ pub fn group_keys(problem: &Problem) -> Vec<u64> {
         let source = match &group.source {
             InputSource::Text(text) => format!("text {text}"),
             InputSource::File(file) => format!("file {}", name(file)),
+            InputSource::Generator(None) if problem.is_described(group) => {
+                let constraints = group.description.iter().flat_map(|description| &description.constraints);
+                let texts: Vec<_> = constraints.map(|constraint| &constraint.text[..]).collect();
+                let subtask = group.subtask.as_deref().unwrap_or_default();
+                format!("described {subtask}\0{}\0{}", group.share_of.unwrap_or(0), texts.join("\0"))
+            }
             InputSource::Generator(None) => String::new(),
             InputSource::Generator(Some(generator)) => format!("run {}", name(&generator.file)),
         };

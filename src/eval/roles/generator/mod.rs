@@ -1,6 +1,7 @@
 //! Makes inputs, by a plan.
 
 mod count;
+mod described;
 mod program;
 mod run_cache;
 mod stress;
@@ -17,6 +18,7 @@ pub use self::stress::StressRun;
 use super::runner::Runner;
 use crate::base::{Memo, explained, fail, hash_of, say};
 use crate::builtin::{ProblemType, Random};
+use crate::description::{Series, SeriesPlan};
 use crate::eval::{Steps, Storage};
 use crate::model::{Advice, Failure, InputSource, Problem, TestGroup, Verdict};
 use crate::program::{Program, Programs};
@@ -30,6 +32,7 @@ pub struct Generator {
     seed: u64,
     groups: Memo<Vec<Group>>,
     programs: Memo<Vec<GeneratorProgram>>,
+    series: Memo<Vec<Series>>,
     runs: Memo<Arc<RunCache>>,
 }
 
@@ -48,6 +51,8 @@ enum Maker {
     Builtin(ProblemType),
     /// An index into `programs`.
     Program(usize),
+    /// An index into `series`.
+    Description(usize),
 }
 
 /// All that one planned input is made from.
@@ -56,6 +61,11 @@ enum PlannedInput<'a> {
     Text(&'a str),
     File(&'a Path),
     Builtin(BuiltinRun),
+    Described {
+        plan: &'a SeriesPlan,
+        run: usize,
+        series: Memo<&'a Series>,
+    },
     /// The run gives `count` inputs, and `part` counts them from 0.
     Program {
         program: &'a GeneratorProgram,
@@ -84,7 +94,8 @@ impl Generator {
         let mut generators: Vec<GeneratorProgram> = Vec::new();
         let mut first_test = 0;
         let mut first_run = 0;
-        for plan in &problem.plan {
+        let mut series = Vec::new();
+        for (position, plan) in problem.plan.iter().enumerate() {
             let spec = plan.own_generator().or(problem.generator.as_ref());
             let maker = match (&plan.source, spec, problem.builtin) {
                 (InputSource::Text(_), ..) => Maker::Hand,
@@ -93,6 +104,16 @@ impl Generator {
                         |error| say!("cannot read the planned test {file}: {error}", file, error);
                     os::open_regular(file).map_err(explained(unreadable))?;
                     Maker::Hand
+                }
+                _ if problem.is_described(plan) => {
+                    series.push(described::series(
+                        problem,
+                        position,
+                        seed,
+                        first_run,
+                        steps.storage.is_none(),
+                    )?);
+                    Maker::Description(series.len() - 1)
                 }
                 (_, Some(spec), _) => {
                     let id = hash_of((name, &spec.file, &spec.flags));
@@ -120,7 +141,13 @@ impl Generator {
             Some(Storage::Tests { runs, .. }) => Arc::clone(runs),
             _ => Arc::default(),
         };
-        Ok(Self { seed, groups: Memo(groups), programs: Memo(generators), runs: Memo(runs) })
+        Ok(Self {
+            seed,
+            groups: Memo(groups),
+            programs: Memo(generators),
+            series: Memo(series),
+            runs: Memo(runs),
+        })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Arc<Program>> {
@@ -147,6 +174,11 @@ impl Generator {
                 text::copy_as_plain_text(Pinned::for_command(file).reader()?, input)?;
             }
             PlannedInput::Builtin(run) => input.write_all(&run.input()?)?,
+            PlannedInput::Described { run, series, .. } => {
+                let (text, warning) = series.test(run).map_err(described::failure)?;
+                input.write_all(&text)?;
+                return Ok(warning.into_iter().map(Advice::from).collect());
+            }
             PlannedInput::Program { program, invocation, part, count } => {
                 let made = self.runs.get(program, &invocation, count > 1)?;
                 made.require_count(count)?;
@@ -175,6 +207,10 @@ impl Generator {
             (InputSource::File(file), _) => PlannedInput::File(file),
             (_, Maker::Builtin(kind)) => {
                 PlannedInput::Builtin(self.builtin_run(kind, &group.plan, run, group.first_run + run))
+            }
+            (_, Maker::Description(index)) => {
+                let series = &self.series[index];
+                PlannedInput::Described { plan: &series.plan, run, series: Memo(series) }
             }
             (_, Maker::Program(index)) => PlannedInput::Program {
                 program: &self.programs[index],

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::program::{GeneratorProgram, Invocation};
-use super::{Generator, Maker};
+use super::{Generator, Maker, described};
 use crate::base::resources::Limits;
 use crate::builtin::Random;
 use crate::model::{Advice, Failure};
@@ -42,6 +42,10 @@ impl Generator {
                 self.builtin_run(kind, &group.plan, self.run_of(run.group, run.stream), run.stream).input()?
             };
             return Ok(vec![input]);
+        }
+        if let Maker::Description(index) = group.maker {
+            let input = self.series[index].stress_input(run.stream / self.groups.len(), run.stream as u64);
+            return Ok(vec![input.map_err(described::failure)?]);
         }
         let (program, invocation) = self.program_for(run).expect("a stress test's plan has only generators");
         let made = program.run(&invocation, Limits { cpu: patience, ..program.limits })?;

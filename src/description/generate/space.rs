@@ -1,0 +1,240 @@
+//! All the inputs of a description: whether there are any, and how to get one of a given shape.
+
+use super::build;
+use super::fill::{Filler, MOST_VALUES, Stuck};
+use super::graphs::Backbone;
+use super::network::{Content, Network};
+use super::patterns::Pattern;
+use super::range::{ENDLESS, Range};
+use super::shapes::{Cases, LEAST, Shape, Size, TINY};
+use super::solver::Solver;
+use crate::base::{Message, fail, say};
+use crate::builtin::Random;
+use crate::description::model::{Description, INPUT, LARGEST};
+
+/// A test has fewer cases than it could, rather than more values than this.
+const MOST_VALUES_IN_CASES: i128 = 20_000_000;
+/// No input of a stress test has more values than this, unless all have.
+const MOST_VALUES_IN_STRESS: i128 = 2_000_000;
+
+/// Only properties and sums can clash after they were made. So a longer input with neither is left to the caller to
+/// validate.
+const TRUSTED_BYTES: usize = 1 << 20;
+
+pub struct Space {
+    pub(super) description: Description,
+    pub(super) network: Network,
+    ranges: Vec<Range>,
+}
+
+pub struct Made {
+    pub text: Vec<u8>,
+    /// No input of the size that was asked for was found.
+    pub is_smaller: bool,
+}
+
+impl Space {
+    /// Fails if the description has no input, or lacks a bound.
+    pub fn new(description: &Description) -> Result<Self, Message> {
+        Self::settled(description).ok_or_else(|| conflict(description))?.bounded()
+    }
+
+    pub(super) fn bounded(mut self) -> Result<Self, Message> {
+        let mut solver = self.solver();
+        for (id, variable) in self.description.variables.iter().enumerate() {
+            let name = &variable.name;
+            let range = solver.ranges[id];
+            let unknown = &self.network.unknowns[id];
+            if solver.is_absent(unknown.level) {
+                continue;
+            }
+            if range.high > LARGEST + 1 && matches!(unknown.content, Content::Characters(_)) {
+                fail!(
+                    "the length of `{name}` has no upper bound; add a constraint such as `{name} in [a-z]{{1,100}}`",
+                    name
+                );
+            }
+            if range.high > LARGEST + 1 {
+                fail!("`{name}` has no upper bound; add a constraint such as `{name} <= 100`", name);
+            }
+            if range.low < -LARGEST - 1 {
+                fail!("`{name}` has no lower bound; add a constraint such as `{name} >= 0`", name);
+            }
+            solver.require(id, Range::new(-LARGEST, LARGEST));
+        }
+        self.ranges = solver.ranges;
+        Ok(self)
+    }
+
+    /// `None` if the description has no input.
+    pub(super) fn settled(description: &Description) -> Option<Self> {
+        let network = build::network(description);
+        let mut solver =
+            Solver::new(&network, network.unknowns.iter().map(|unknown| unknown.range).collect());
+        if !solver.settle(description.variables.len()) {
+            return None;
+        }
+        let ranges = solver.ranges.clone();
+        let top = [&network.levels[INPUT].sizes[..], &network.levels[INPUT].values].concat();
+        let has_input = solver.choose(&top, &mut |_, _| 0);
+        has_input.then(|| Self { description: description.clone(), network, ranges })
+    }
+
+    fn solver(&self) -> Solver<'_> {
+        Solver::new(&self.network, self.ranges.clone())
+    }
+
+    /// About how many values and letters an input of this shape has.
+    pub(super) fn estimate(&self, shape: &Shape) -> i128 {
+        Filler::new(&self.description, self.solver(), &mut Random::new(0, 0)).estimate(shape).unwrap_or(0)
+    }
+
+    /// Takes cases from a shape whose cases are too many and too large together.
+    pub(super) fn fitted(&self, mut shape: Shape) -> Shape {
+        if matches!(shape.size, Size::UpTo(_)) || self.estimate(&shape) <= MOST_VALUES_IN_CASES {
+            return shape;
+        }
+        let whole = self.estimate(&shape);
+        let one = self.estimate(&Shape { most_cases: 1, ..shape });
+        if one < whole {
+            shape.most_cases = MOST_VALUES_IN_CASES / one.max(1);
+            while shape.most_cases > 1 && self.estimate(&shape) > MOST_VALUES_IN_CASES {
+                shape.most_cases /= 2;
+            }
+            shape.most_cases = shape.most_cases.max(1);
+        }
+        shape
+    }
+
+    /// An input of the shape. Where the constraints rule that shape out, it has another, and at last a smaller size.
+    pub(super) fn input(&self, wanted: Shape, random: &mut Random) -> Result<Made, Message> {
+        let mut limits = self.solver();
+        let mut is_smaller = false;
+        let mut last_fault = None;
+        let is_plain =
+            self.network.levels.iter().all(|level| level.bundles.is_empty() && level.sums.is_empty());
+        for size in [wanted.size, Size::Medium, TINY, LEAST] {
+            for attempt in 0..6 {
+                let any = Shape { size, cases: wanted.cases, reach: wanted.reach, ..Shape::any(random) };
+                let shape = match attempt {
+                    0 | 1 => Shape { size, ..wanted },
+                    2 => Shape { values: Some(Pattern::Uniform), ..any },
+                    3 => any,
+                    4 => any.plain(Backbone::Ordered),
+                    _ => any.plain(Backbone::Star),
+                };
+                let solver = Solver::new(&self.network, limits.ranges.clone());
+                match Filler::new(&self.description, solver, random).fill(&self.fitted(shape)) {
+                    Ok(table) => {
+                        let text = table.text(&self.description);
+                        if is_plain && text.len() > TRUSTED_BYTES {
+                            return Ok(Made { text, is_smaller });
+                        }
+                        match self.description.validate(&text[..]) {
+                            Ok(()) => return Ok(Made { text, is_smaller }),
+                            Err(fault) => last_fault = Some(fault),
+                        }
+                    }
+                    Err(Stuck::Crowded { cells, room }) => {
+                        limits.require(cells, Range::at_most(room as i128));
+                    }
+                    Err(Stuck::TooLarge) => break,
+                    Err(Stuck::NoRow) => {}
+                }
+            }
+            is_smaller = true;
+        }
+        match last_fault {
+            Some(fault) => fail!(
+                "no input was found that satisfies all the constraints together ({fault}); give these tests a generator",
+                fault
+            ),
+            None => fail!(
+                "no input was found that satisfies {constraints} together; give these tests a generator",
+                constraints = quoted(&texts_of(&self.description))
+            ),
+        }
+    }
+
+    /// Input number `index` of a stress test. The first are tiny, and one in four of the later ones can have any size.
+    pub fn stress_input(&self, index: usize, random: &mut Random) -> Result<Vec<u8>, Message> {
+        let mut shape = Shape::any(random);
+        let mut most: u128 = 2 + (index as u128 / 8).min(10);
+        if index >= 100 && index.is_multiple_of(4) {
+            most <<= random.up_to((index as u128 / 20 - 4).min(24));
+        }
+        // A brute force may take as long as the values are large.
+        shape.reach = if index < 20 || index < 100 && random.percent(70) || random.percent(40) {
+            2 * most as i128
+        } else {
+            ENDLESS
+        };
+        shape.cases = if most > 12 && random.percent(20) {
+            Cases::Most
+        } else {
+            random.pick(&[Cases::One, Cases::Few])
+        };
+        shape.most_cases = most as i128;
+        shape.size = Size::UpTo(most);
+        if most > 1 << 16 && self.estimate(&Shape { size: Size::Largest, ..shape }) <= MOST_VALUES_IN_STRESS {
+            shape.size = Size::Largest;
+        }
+        while most > 0 && self.estimate(&shape) > MOST_VALUES_IN_STRESS / 4 && shape.size != Size::Largest {
+            most /= 4;
+            shape.size = Size::UpTo(most);
+        }
+        self.require_storable(&shape)?;
+        Ok(self.input(shape, random)?.text)
+    }
+
+    pub(super) fn require_storable(&self, shape: &Shape) -> Result<(), Message> {
+        if self.estimate(shape) <= MOST_VALUES {
+            return Ok(());
+        }
+        // The bound to blame is that of the largest size.
+        let sizes = self.network.levels.iter().flat_map(|level| &level.sizes);
+        let variables = sizes.filter(|&&size| size < self.description.variables.len());
+        let most = MOST_VALUES as u64;
+        match variables.max_by_key(|&&size| self.ranges[size].high) {
+            Some(&size) => fail!(
+                "an input would have more than {most} values and letters, as `{name}` can be {high}; lower its bound",
+                most,
+                name = self.description.variables[size].name,
+                high = self.ranges[size].high.to_string()
+            ),
+            None => fail!(
+                "an input would have more than {most} values and letters; lower the counts in `input_format`",
+                most
+            ),
+        }
+    }
+}
+
+fn texts_of(description: &Description) -> Vec<&str> {
+    let mut texts: Vec<_> = description.constraints.iter().map(|constraint| &constraint.text[..]).collect();
+    texts.dedup();
+    texts
+}
+
+fn quoted(texts: &[&str]) -> Message {
+    Message::joined(", ", texts.iter().map(|text| say!("`{text}`", text)))
+}
+
+/// Names constraints that cannot hold together, and of which none can be left out.
+fn conflict(description: &Description) -> Message {
+    let mut needed = description.clone();
+    for text in texts_of(description) {
+        let mut others = needed.clone();
+        others.constraints.retain(|constraint| constraint.text != text);
+        if Space::settled(&others).is_none() {
+            needed = others;
+        }
+    }
+    match &texts_of(&needed)[..] {
+        [] => say!("no input fits `input_format`, as one of its counts is always negative"),
+        [only] => say!("no input satisfies `{only}`", only),
+        [others @ .., last] => {
+            say!("no input satisfies `{last}` together with {others}", last, others = quoted(others))
+        }
+    }
+}
