@@ -212,8 +212,11 @@ fn a_package_keeps_the_description_beside_the_program() {
         folder.run(&format!("pack {format} -c own.toml --to k")).exits(0);
         for (file, input, is_legal) in [(last, "11\n", true), (last, "12\n", false), (first, "11\n", false)] {
             folder.write(format!("k/{file}"), input);
-            let run = folder.run(&format!("check k/{file} --json")).exits((!is_legal).into());
-            assert_eq!(run.field("status") == ["invalid-input"], !is_legal, "{run}");
+            let run = folder.run("check k --json").exits((!is_legal).into());
+            let is_invalid = |test: &serde_json::Value| {
+                test["status"] == "invalid-input" && test["input"] == format!("k/{file}")
+            };
+            assert_eq!(run.events("test").iter().any(is_invalid), !is_legal, "{run}");
         }
     }
 }
@@ -256,7 +259,7 @@ fn describe_finds_the_format_and_the_broken_test() {
     );
     let run = folder.run("describe tree cases grid").exits(0);
     folder.write("config.toml", &run.stdout);
-    let tests = folder.run("check --json").exits(1).events("test");
+    let tests = folder.run("check tree cases grid --json").exits(1).events("test");
     let invalid = tests.iter().filter(|test| test["status"] == "invalid-input");
     let invalid: Vec<_> = invalid.map(|test| test["input"].as_str().unwrap()).collect();
     assert_eq!(invalid, ["tree/4.inp", "cases/4.inp", "grid/4.inp"]);

@@ -21,7 +21,7 @@ use crate::base::{Message, ToMessage, say};
 use crate::text::Scanner;
 
 /// So many empty strings may stand after the end of the text, where an editor may have cut their lines off.
-pub const MOST_CUT_LINES: u64 = 1_000_000;
+pub const MOST_CUT_LINES: u64 = 200_000;
 
 /// Why an input did not pass.
 #[derive(Debug)]
