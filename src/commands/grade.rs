@@ -37,7 +37,10 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     let is_whole = context.shard.is_none()
         && problems.iter().all(|problem| selection.is_whole(problem))
         && results.len() == jobs.len();
-    let scores = eval::scores(&results, context.events);
+    let mut scores = eval::scores(&results, context.events);
+    for score in &mut scores {
+        score.compiler = pipeline.compiler_of(results[score.results.start].job);
+    }
     let ranking = eval::ranking(&problems, &selection, &class, &scores, &results);
     let reports = context.request.config.out.join("reports");
     let exit = Exit::success_if(!results.iter().any(TestResult::is_ungraded));

@@ -22,7 +22,7 @@ pub fn count_tests(problems: &mut [Problem], seed: u64, steps: &Steps, session: 
         // The other programs would otherwise wait for the generators. An unreadable program is reported by its role.
         if generator.programs().next().is_some() {
             if let Some(spec) = &problem.validator {
-                builds.extend(programs.load(spec, true, problem.jury_limits()));
+                builds.extend(programs.load(spec, true, problem));
             }
             if let Some(spec) = &problem.solution {
                 builds.extend(programs.load_solution(spec, problem));

@@ -21,8 +21,8 @@ use super::silence::Silence;
 use super::time_limit;
 use super::timed::timed;
 use super::{Inspection, KnownOutcomes, OrderedResults, Session, Steps, Storage};
-use crate::base::interrupt;
 use crate::base::sync::{into_inner, lock};
+use crate::base::{Message, interrupt};
 use crate::model::Points;
 use crate::model::{Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
 use crate::program::{Sandbox, require_sandbox};
@@ -159,17 +159,9 @@ impl<'a> Pipeline<'a> {
         self.events.emit(Event::Ended(Arc::default()));
     }
 
-    /// Tells, once each, what compilers, the checker and the runs have found suspect.
+    /// Tells, once each, what the checker and the runs have found suspect.
     pub fn warn_of_programs(&self, results: &[TestResult]) {
         let mut all = Vec::new();
-        for roles in &self.roles {
-            let submissions = (0..roles.submissions.len()).map(Entrant::Program);
-            for entrant in [Entrant::Solution].into_iter().chain(submissions) {
-                for program in roles.programs_to_build(self.steps, entrant) {
-                    all.extend(program.warnings().iter().cloned());
-                }
-            }
-        }
         all.extend(self.roles.iter().filter_map(|roles| roles.checker.advice()));
         all.extend(results.iter().flat_map(|result| &result.outcome.advice).cloned());
         let mut told = HashSet::new();
@@ -178,6 +170,12 @@ impl<'a> Pipeline<'a> {
                 self.events.advise(advice);
             }
         }
+    }
+
+    /// What builds the submission of a job.
+    pub fn compiler_of(&self, job: Job) -> Option<Message> {
+        let (Entrant::Contestant(index) | Entrant::Program(index)) = job.entrant else { return None };
+        self.roles[job.problem].submissions[index].program().compiler()
     }
 
     /// The first of `jobs` that fails. Emits no result.

@@ -38,6 +38,7 @@ pub fn scores(results: &[TestResult], events: &dyn EventSink) -> Vec<Score> {
             subtasks,
             surprise: review.surprise.map(|offset| start + offset),
             is_as_expected: !review.is_missed && review.surprise.is_none(),
+            compiler: None,
             results: start..start + of_entrant.len(),
         });
         start += of_entrant.len();

@@ -1,7 +1,6 @@
 //! Solves one input with the user's program, outside any set of tests.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -29,7 +28,7 @@ pub fn solve_one(
     }
     let limits = problem.solution_limits(None);
     let program = Programs::new(true).with_sandbox(sandbox).load_solution(program, problem)?;
-    let solution = Solution::of_jury(Arc::clone(&program), problem)?.keeping_errors_in(errors);
+    let solution = Solution::of_jury(program, problem)?.keeping_errors_in(errors);
     let name = file.and_then(Path::file_name).unwrap_or(problem.io.input_files[0].as_ref());
     let text = Screened::new(input);
     let input =
@@ -37,7 +36,7 @@ pub fn solve_one(
     let mut answer = PendingOutput::temporary();
     let solved = solution.solve(input, &mut answer, limits);
     Ok(require_real_input(&text).and(solved).map(|solved| {
-        for warning in program.warnings().iter().cloned().chain(solved.advice) {
+        for warning in solved.advice {
             events.advise(warning);
         }
         answer

@@ -10,6 +10,8 @@ use crate::base::{Message, say};
 pub struct JudgeRules {
     /// How every solution is built, whoever wrote it.
     pub solution_build: JudgeBuild,
+    /// The judge builds contestants' work on Windows.
+    pub is_of_windows: bool,
     /// `None` allows every language.
     pub languages: Option<Vec<Language>>,
     /// In bytes.

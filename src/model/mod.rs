@@ -46,7 +46,9 @@ pub use pattern::Pattern;
 pub use plan::{InputSource, TestGroup};
 pub use points::Points;
 pub use problem::{Evidence, FilesUsed, FolderContents, Io, Problem, Streams};
-pub use program::{CheckerSpec, Grader, InteractorSpec, PointScale, ProgramSpec, Protocol, Submission};
+pub use program::{
+    CheckerSpec, Grader, InteractorSpec, Platform, PointScale, ProgramSpec, Protocol, Submission,
+};
 pub use reason::{Ending, Mismatch, Reason};
 pub use renumbering::Renumbering;
 pub use scale::Scale;

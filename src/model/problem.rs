@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{
-    Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, PointScale, ProgramSpec, Setting,
-    Submission, Timing,
+    Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, Platform, PointScale, ProgramSpec,
+    Setting, Submission, Timing,
 };
 use super::{Entrant, InOut, JudgeRules, Points, Scoring, Subtask, Test, TestGroup, ValidatorRun, Verdict};
 use crate::base::resources::Limits;
@@ -46,6 +46,8 @@ pub struct Problem {
     pub plan: Vec<TestGroup>,
     pub submissions: Vec<Submission>,
     pub rules: JudgeRules,
+    /// For all its programs. `None` leaves it to each source, and for a contestant to the judge.
+    pub platform: Option<Platform>,
 
     pub io: Io,
     /// Files that every run of a solution finds in its folder.

@@ -28,6 +28,14 @@ impl ProgramSpec {
     }
 }
 
+/// Whose `long` and `rand()` a program has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    Windows,
+    Native,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum CheckerSpec {
     Builtin(ProblemType),

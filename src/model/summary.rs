@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Failure, Place, Points, Ranking, TestResult};
+use crate::base::Message;
 
 /// How one submission did on one problem.
 pub struct Score {
@@ -18,6 +19,8 @@ pub struct Score {
     /// The first of the command's results that goes against what was expected of the submission.
     pub surprise: Option<usize>,
     pub is_as_expected: bool,
+    /// With its version and its width. Only `grade` asks for it.
+    pub compiler: Option<Message>,
 }
 
 pub struct SubtaskScore {

@@ -16,7 +16,7 @@ use crate::base::paths::{folder_of, real, way_from};
 use crate::base::sync::{into_inner, lock};
 use crate::base::wording::shortened;
 use crate::base::{Message, ToMessage, hash_of, say};
-use crate::model::{Advice, Failure, Reason, Verdict};
+use crate::model::{Failure, Reason, Verdict};
 use crate::os::{self, Confinement};
 use crate::store::{Dependencies, Observed, changed_in_use};
 
@@ -36,7 +36,7 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn build(self, use_cache: bool) -> Result<Built, Failure> {
-        let wanted = &self.sources.support().tool;
+        let wanted = self.sources.tool(self.spec);
         let tool = wanted.find(use_cache).map_err(|lack| {
             // A contestant is not to blame for a missing compiler, and nobody for one that cannot start.
             let is_trouble = self.spec.home.is_some() || wanted.is_installed();
@@ -200,11 +200,9 @@ impl Builder<'_> {
         // The source's folder is searched last, which matters only if something was looked for in it.
         let folder = self.folder();
         dependencies.remove(&folder);
-        // A warning names the file.
-        let has_warnings = result.as_ref().is_ok_and(|runnable| !runnable.warnings.is_empty());
         // A file that was only looked for is looked for again from each folder.
         let is_own = |path: &Path| path.starts_with(&folder) && (!sources.is_complete || path.exists());
-        let is_tied_to_file = has_warnings || dependencies.paths().any(is_own);
+        let is_tied_to_file = dependencies.paths().any(is_own);
         let key = if is_tied_to_file { self.file_key(shared_key) } else { shared_key };
         let record = CachedBuild { dependencies: self.portable(dependencies), result };
         record.save(key);
@@ -249,8 +247,8 @@ impl Built {
         Some(hash_of((self.key?, self.record.dependencies.version())))
     }
 
-    pub fn warnings(&self) -> &[Advice] {
-        self.record.result.as_ref().map_or(&[], |runnable| &runnable.warnings)
+    pub fn shows_windows(&self) -> bool {
+        self.record.result.as_ref().is_ok_and(|runnable| runnable.shows_windows)
     }
 }
 

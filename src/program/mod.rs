@@ -4,6 +4,7 @@ mod blame;
 mod build;
 mod build_cache;
 mod builder;
+mod compiler;
 mod crash;
 pub mod dialogue;
 mod environment;
@@ -48,7 +49,7 @@ use self::runnable::Runnable;
 use self::source::Sources;
 use crate::base::wording::printable;
 use crate::base::{hash_of, say};
-use crate::model::{Advice, Failure, Language, Verdict};
+use crate::model::{Failure, Language, Platform, Verdict};
 use crate::store::{Lookup, Observed};
 use crate::{os, text};
 
@@ -152,7 +153,8 @@ impl Program {
             .filter(|flag| flag.starts_with("-D") || !flag.contains(['/', '\\']))
             .map(String::from)
             .collect();
-        let mut files = sources.exported();
+        let converted = if self.is_c_for_windows() { languages::texts_for_export(sources) } else { None };
+        let mut files = sources.exported(converted);
         // Not every judge takes flags.
         let of_judge = self.spec.of_judge.macro_in(sources.language).filter(|name| self.tests_macro(name));
         for name in self.spec.defines.iter().chain(&of_judge) {
@@ -169,7 +171,10 @@ impl Program {
     /// A hash of the program as it is written, whatever its place, its compiler and its environment.
     pub fn written_hash(&self) -> u128 {
         let text = self.text_hash().or_else(|| text::content_hash(&self.file()).ok());
-        hash_of((text, &self.spec.flags))
+        match self.spec.platform {
+            Some(platform) => hash_of((text, &self.spec.flags, platform)),
+            None => hash_of((text, &self.spec.flags)),
+        }
     }
 
     fn identity(&self) -> Option<u128> {
@@ -195,12 +200,14 @@ impl Program {
         Some(hash_of((content, BuildSpec { file, ..self.spec.clone() })))
     }
 
-    /// What the compiler found that may change the program's answers. Empty until it is built.
-    pub fn warnings(&self) -> &[Advice] {
-        match self.built.get() {
-            Some(Ok(Some(built))) => built.warnings(),
-            _ => &[],
-        }
+    /// Builds the program if only the compiler can tell.
+    fn is_c_for_windows(&self) -> bool {
+        let Some(sources) = self.sources.as_ref().filter(|sources| sources.language.is_c_family()) else {
+            return false;
+        };
+        sources.platform == Some(Platform::Windows)
+            || languages::may_mix_long_and_int(sources)
+                && matches!(self.built(), Ok(Some(built)) if built.shows_windows())
     }
 
     /// What the source uses that gives other results on Windows, such as "`rand()`".

@@ -182,7 +182,7 @@ impl Program {
         let readable = self.readable.get_or_init(|| {
             let mut readable = vec![runnable.files.clone().into()];
             if let Some(sources) = &self.sources
-                && let Ok(tool) = sources.support().tool.find(true)
+                && let Ok(tool) = sources.tool(&self.spec).find(true)
             {
                 readable.extend(sources.support().toolchain(tool));
             }

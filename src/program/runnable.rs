@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::resources::Limits;
 use crate::base::{cannot_read, say};
-use crate::model::{Advice, Failure, Verdict};
+use crate::model::{Failure, Verdict};
 use crate::os::{self, CommandLine};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,7 +23,8 @@ pub struct Runnable {
     pub script: Option<(String, Vec<u8>)>,
     /// Its runs may be forked from one start of its interpreter.
     pub can_fork: bool,
-    pub warnings: Vec<Advice>,
+    /// The compiler has found a format that fits its argument only on Windows.
+    pub shows_windows: bool,
 }
 
 impl Runnable {
@@ -45,7 +46,7 @@ impl Runnable {
             machine: None,
             script: None,
             can_fork: false,
-            warnings: Vec::new(),
+            shows_windows: false,
         }
     }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{BuildSpec, Program, Sandbox, sandbox};
+use super::{BuildSpec, Program, Sandbox, sandbox, soundness};
 use crate::base::ToMessage;
 use crate::base::resources::Limits;
-use crate::model::{Failure, Problem, ProgramSpec, Submission, Verdict};
+use crate::model::{Failure, Language, Platform, Problem, ProgramSpec, Submission, Verdict};
 use crate::os;
 
 pub struct Programs {
@@ -31,18 +31,28 @@ impl Programs {
         Self { sandbox, ..self }
     }
 
-    pub fn load(&mut self, program: &ProgramSpec, optimised: bool, limits: Limits) -> Result<Arc<Program>> {
-        self.load_defining(program, optimised, limits, Vec::new())
+    pub fn load(
+        &mut self,
+        program: &ProgramSpec,
+        optimised: bool,
+        problem: &Problem,
+    ) -> Result<Arc<Program>> {
+        self.load_defining(program, optimised, problem, Vec::new())
     }
 
     pub fn load_defining(
         &mut self,
         program: &ProgramSpec,
         optimised: bool,
-        limits: Limits,
+        problem: &Problem,
         defines: Vec<&'static str>,
     ) -> Result<Arc<Program>> {
-        self.load_spec(BuildSpec { optimised, defines, has_assertions: true, ..spec_of(program, limits) })
+        self.load_spec(BuildSpec {
+            optimised,
+            defines,
+            has_assertions: true,
+            ..spec_of(program, problem, problem.jury_limits())
+        })
     }
 
     /// A solution is built with the problem's grader.
@@ -71,8 +81,14 @@ impl Programs {
         };
         let home = Some(author.home.clone());
         let is_confined = self.sandbox != Sandbox::Off;
-        let spec =
-            BuildSpec { home, is_confined, is_judged: true, ..solution_spec(&submission.program, problem) };
+        let platform = problem.platform.or(problem.rules.is_of_windows.then_some(Platform::Windows));
+        let spec = BuildSpec {
+            home,
+            is_confined,
+            platform,
+            is_judged: true,
+            ..solution_spec(&submission.program, problem)
+        };
         Ok(self.load_spec(spec.clone()).unwrap_or_else(|error| {
             let is_too_large = error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::FileTooLarge);
             let verdict = if is_too_large { Verdict::CompileError } else { Verdict::IoError };
@@ -81,12 +97,15 @@ impl Programs {
         }))
     }
 
-    pub fn load_generator(&mut self, program: &ProgramSpec, limits: Limits) -> Result<Arc<Program>> {
-        self.load_spec(BuildSpec { is_seeded: true, ..spec_of(program, limits) })
+    pub fn load_generator(&mut self, program: &ProgramSpec, problem: &Problem) -> Result<Arc<Program>> {
+        self.load_spec(BuildSpec { is_seeded: true, ..spec_of(program, problem, problem.jury_limits()) })
     }
 
     fn load_spec(&mut self, mut spec: BuildSpec) -> Result<Arc<Program>> {
         spec.is_confined |= self.sandbox == Sandbox::All;
+        spec.is_32_bit_pascal = spec.platform == Some(Platform::Windows)
+            && Language::of(&spec.file) == Some(Language::Pascal)
+            && soundness::has_32_bit_pascal(spec.is_confined);
         if let Some(known) = self.known.get(&spec) {
             return Ok(Arc::clone(known));
         }
@@ -102,15 +121,23 @@ impl Programs {
 fn solution_spec(program: &ProgramSpec, problem: &Problem) -> BuildSpec {
     sandbox::close(&problem.dir);
     sandbox::close(&problem.out);
-    let mut spec = spec_of(program, problem.solution_limits(None));
+    let mut spec = spec_of(program, problem, problem.solution_limits(None));
     spec.grader = problem.grader.clone();
     spec.of_judge.defined = problem.rules.solution_build.defined;
     spec.of_judge.is_unbuffered = problem.rules.solution_build.is_unbuffered;
     spec
 }
 
-fn spec_of(program: &ProgramSpec, limits: Limits) -> BuildSpec {
+fn spec_of(program: &ProgramSpec, problem: &Problem, limits: Limits) -> BuildSpec {
     let ProgramSpec { file, flags, build } = program.clone();
     let stack = os::STACK_IS_LINKED.then_some(limits.memory);
-    BuildSpec { file, flags, of_judge: build, optimised: true, stack, ..BuildSpec::default() }
+    BuildSpec {
+        file,
+        flags,
+        of_judge: build,
+        optimised: true,
+        stack,
+        platform: problem.platform,
+        ..BuildSpec::default()
+    }
 }

@@ -1,4 +1,4 @@
-//! Confirms that a language works in the sandbox, before a failure there is blamed on a source.
+//! Confirms that a compiler works: in the sandbox before a failure is blamed on a source, and Pascal's of 32 bits.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -26,15 +26,23 @@ pub fn require(language: Language, failed: &BuildSpec) -> Result<(), Failure> {
         );
         Failure::new(Verdict::IoError, message).caused_by(language)
     };
-    lock(&TRIED).entry(language).or_insert_with(|| run_empty_program(language).map_err(explain)).clone()
+    let spec = BuildSpec { is_confined: true, ..BuildSpec::default() };
+    lock(&TRIED).entry(language).or_insert_with(|| run_empty_program(language, spec).map_err(explain)).clone()
 }
 
-fn run_empty_program(language: Language) -> Result<(), Failure> {
+/// The compiler may be there without its units or its linker, and the system may not run what it makes.
+pub fn has_32_bit_pascal(is_confined: bool) -> bool {
+    static TRIED: Mutex<BTreeMap<bool, bool>> = Mutex::new(BTreeMap::new());
+    let spec = BuildSpec { is_confined, is_32_bit_pascal: true, ..BuildSpec::default() };
+    *lock(&TRIED).entry(is_confined).or_insert_with(|| run_empty_program(Language::Pascal, spec).is_ok())
+}
+
+fn run_empty_program(language: Language, spec: BuildSpec) -> Result<(), Failure> {
     let mut home = Scratch::new(0)?;
     let name = format!("empty.{}", language.extension());
     home.provide(&[&name], |file| file.write_all(support(language).empty_program.as_bytes()))?;
     let file = home.folder().join(name);
-    let spec = BuildSpec { file, is_confined: true, is_trial: true, ..BuildSpec::default() };
+    let spec = BuildSpec { file, is_trial: true, ..spec };
     let program = Program::load(spec, true).map_err(std::io::Error::other)?;
     let limits = Limits { memory: Problem::DEFAULT_MEMORY_LIMIT, ..COMPILER_LIMITS };
     program.run(&mut Scratch::new(0)?, &[], limits)?.require_success().map(drop)

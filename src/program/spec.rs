@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::model::{Grader, JudgeBuild};
+use crate::model::{Grader, JudgeBuild, Platform};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct BuildSpec {
@@ -25,6 +25,10 @@ pub struct BuildSpec {
     pub is_scored: bool,
     pub grader: Grader,
     pub of_judge: JudgeBuild,
+    /// `None` leaves it to the source.
+    pub platform: Option<Platform>,
+    /// A source in Pascal is built by the compiler of 32 bits.
+    pub is_32_bit_pascal: bool,
     /// The program and its compiler run in the sandbox.
     pub is_confined: bool,
     /// The program only shows whether its language works in the sandbox.

@@ -69,6 +69,9 @@ fn report(marks: Marks, standing: &Standing) -> String {
 
 fn details(marks: Marks, problem: &Problem, work: Work) -> Vec<String> {
     let mut lines = vec![format!("{}: {}", marks.translate(say!("Source")), work.name())];
+    if let Some(compiler) = &work.score.compiler {
+        lines.push(marks.translate(say!("Compiler: {compiler}", compiler)));
+    }
     if let Some(result) = work.compile_error() {
         return [lines, marks.explanation(result)].concat();
     }

@@ -1,5 +1,7 @@
 //! A ranking with the results behind it, as the terminal, the sheet, the page and the reports all show it.
 
+use std::collections::BTreeSet;
+
 use super::scores::{Work, all_pass};
 use crate::base::wording::printable;
 use crate::base::{Locale, Message, ToMessage, say};
@@ -123,6 +125,17 @@ impl<'a> Marks<'a> {
             }
         }
         legend
+    }
+
+    pub fn compiler(self, work: Work) -> Option<String> {
+        work.score.compiler.clone().map(|compiler| self.translate(compiler))
+    }
+
+    /// A line for each compiler that has built some of the work.
+    pub fn compilers(self) -> Vec<String> {
+        let used = self.scores.iter().filter_map(|score| score.compiler.as_ref());
+        let lines = used.map(|compiler| self.translate(say!("Compiler: {compiler}", compiler)));
+        Vec::from_iter(lines.collect::<BTreeSet<_>>())
     }
 
     pub fn verdict(self, result: &TestResult) -> String {

@@ -55,6 +55,7 @@ mod package_rules;
 mod packages;
 mod pictures;
 mod plans;
+mod platform;
 #[cfg(unix)]
 mod privacy;
 mod pupils;

@@ -133,26 +133,6 @@ fn a_function_without_its_return_returns_under_any_flags() {
 }
 
 #[test]
-fn a_long_in_the_wrong_format_is_warned_of() {
-    let _transcript = transcript::start();
-    let source = r#"#include <cstdio>
-        #include <stdint.h>
-        typedef long number;
-        number a; int b; long long c; int64_t d;
-        void unused() {
-            scanf("%d", &a);
-            printf("%ld", b);
-            scanf("%5ld", &c);
-            printf("%I64d", a);
-            printf("%d %lld %ld %I64d", sizeof a, d, a, c);
-        }
-        int main() { puts("1"); }"#;
-    for flags in [&[][..], &["-w", "-O1"]].into_iter().filter(|_| has("g++")) {
-        answers("1", flags, &[("bài.cpp", source)]);
-    }
-}
-
-#[test]
 fn a_delphi_project_has_delphis_types() {
     let _transcript = transcript::start();
     let source =

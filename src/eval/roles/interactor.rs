@@ -71,7 +71,7 @@ impl Interactor {
         programs: &mut Programs,
     ) -> Result<Self> {
         Ok(Self {
-            program: programs.load(&spec.program, true, problem.jury_limits())?,
+            program: programs.load(&spec.program, true, problem)?,
             declared: spec.protocol,
             names_pipes: spec.names_pipes,
             flags: problem.checker_args.clone(),

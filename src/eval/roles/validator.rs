@@ -54,7 +54,7 @@ impl Validator {
         let further = problem.rules.further_validators.iter().map(|validator| &validator.program);
         let mut runners = Vec::new();
         for spec in [spec].into_iter().chain(further) {
-            runners.push(Runner::new(programs.load(spec, true, limits)?, problem).ending_last_line());
+            runners.push(Runner::new(programs.load(spec, true, problem)?, problem).ending_last_line());
         }
         Ok(Some(Self::Programs(runners, limits)))
     }

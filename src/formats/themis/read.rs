@@ -8,7 +8,7 @@ use crate::base::paths::{self, folder_of};
 use crate::base::say;
 use crate::formats::settings::unavailable_checker;
 use crate::formats::{PackageFolder, PackageSettings};
-use crate::model::{CheckerSpec, Failure, ProgramSpec, Protocol, Verdict};
+use crate::model::{CheckerSpec, Failure, JudgeRules, ProgramSpec, Protocol, Verdict};
 use crate::{os, program};
 
 pub fn settings(folder: &PackageFolder) -> Result<Option<PackageSettings>, Failure> {
@@ -32,6 +32,7 @@ pub fn settings(folder: &PackageFolder) -> Result<Option<PackageSettings>, Failu
         streams: Some(settings.streams),
         common: settings.common,
         tests: settings.tests,
+        rules: JudgeRules { is_of_windows: true, ..JudgeRules::default() },
         ..PackageSettings::default()
     }))
 }

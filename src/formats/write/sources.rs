@@ -151,7 +151,7 @@ pub fn build(source: &ExportedSource, problem: &Problem, is_static: bool) -> Res
     flags.extend(source.flags.iter().map(Into::into));
     let file = folder.path().join(&source.files[0].0);
     let spec = ProgramSpec { flags: (!flags.is_empty()).then_some(flags), ..ProgramSpec::of(file) };
-    let program = Programs::new(false).load(&spec, is_static, problem.jury_limits())?;
+    let program = Programs::new(false).load(&spec, is_static, problem)?;
     let executable = program.executable().map_err(|failure| failure.to_message())?;
     Ok(fs::read(executable)?)
 }

@@ -19,7 +19,7 @@ use super::written_path::{WrittenPath, resolve_path};
 use crate::base::names::folded;
 use crate::base::{Message, fail};
 use crate::builtin::ProblemType;
-use crate::model::{Layout, Pattern, Points, Proof, Protocol, TestGroup};
+use crate::model::{Layout, Pattern, Platform, Points, Proof, Protocol, TestGroup};
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields, expecting = "a [[problem]] table")]
@@ -128,6 +128,11 @@ pub struct Keys {
     /// What contestants must use [default: Themis settings, else either]
     #[arg(long)]
     pub(in crate::load) io: Option<IoKey>,
+
+    /// With windows, `long` has 32 bits and `rand()` is that of Windows [default: windows for a source that shows it,
+    /// and for contestants under Themis settings]
+    #[arg(long)]
+    pub(in crate::load) platform: Option<Platform>,
 
     /// A file that every run of a solution finds in its folder; repeat the flag for each
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -296,6 +301,7 @@ impl Keys {
             input_file: flags.input_file.or(self.input_file),
             output_file: flags.output_file.or(self.output_file),
             io: flags.io.or(self.io),
+            platform: flags.platform.or(self.platform),
             data: if flags.data.is_empty() { self.data } else { flags.data },
             timeout: flags.timeout.or(self.timeout),
             time_limit: flags.time_limit.or(self.time_limit),

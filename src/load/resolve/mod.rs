@@ -123,6 +123,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         plan: listing.map_or_else(|| keys.plan(), PackageSettings::generating_plan),
         submissions: submissions(keys, named, package, scored.is_some()),
         rules: kept.rules(keys, package),
+        platform: keys.platform,
         io: io(config, package, &folder.tests),
         data: files(&keys.data),
         checker_args: if keeps_jury { package.checker_args.clone() } else { Vec::new() },

@@ -37,7 +37,7 @@ pub static JAVA: Support = Support {
     opens,
     patches: |_| Vec::new(),
     seed_patch: seeds::java,
-    patch_for_export: |_, _| Vec::new(),
+    patch_for_export: |_, _, _| Vec::new(),
     unportable_features: |_| Vec::new(),
     build,
 };

@@ -10,9 +10,10 @@ pub mod seeds;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub use self::c::announce;
+pub use self::c::{announce, may_mix_long_and_int, shows_windows, texts_for_export};
+pub use self::pascal::PASCAL_OF_32_BITS;
 use super::build::{Build, BuildError};
 use super::runnable::Runnable;
 use super::sandbox;
@@ -42,8 +43,8 @@ pub struct Support {
     pub patches: fn(&Sources) -> Vec<Vec<Edit>>,
     /// What else to change in a generator, so that its run's seed stands in for the clock.
     pub seed_patch: fn(&SourceFile, &Sources) -> Vec<Edit>,
-    /// What else to change for a judge, which lacks the options given here. The tokens are those of the patched text.
-    pub patch_for_export: fn(&SourceFile, &[Token]) -> Vec<Edit>,
+    /// What else to change for a judge, which lacks the options given here. It gets the file and its patched text.
+    pub patch_for_export: fn(&Path, &[u8], &[Token]) -> Vec<Edit>,
     /// What the source uses that gives other results on Windows.
     pub unportable_features: fn(&Sources) -> Vec<&'static str>,
     pub build: fn(&Build) -> Result<Runnable, BuildError>,

@@ -46,6 +46,16 @@ pub static PASCAL: Support = Support {
     build,
 };
 
+/// Themis has a compiler of 32 bits, in which `longint + longint` wraps. A compiler that the user names comes first.
+pub static PASCAL_OF_32_BITS: Tool = Tool {
+    variable: "FPC",
+    names: &["ppc386", "ppcross386", "fpc -Pi386"],
+    version: &["-iW"],
+    self_test: None,
+    install: || say!("install Free Pascal for i386"),
+    found: OnceLock::new(),
+};
+
 /// A program with no header takes its file's name, which then clashes with a unit such as `math`.
 fn main_stem(stem: &str, tokens: &[Token]) -> String {
     unit_name(tokens).map_or_else(|| format!("{stem}_main"), String::from)
@@ -103,10 +113,10 @@ fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
     sources.files.iter().map(|file| file.tokens.iter().filter(is_icon).map(edit).collect()).collect()
 }
 
-fn patch_for_export(file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
+fn patch_for_export(file: &Path, _: &[u8], tokens: &[Token]) -> Vec<Edit> {
     let sets_mode =
         |token: &Token| token.kind == Kind::Directive && token.text.to_ascii_lowercase().starts_with("mode ");
-    let needs_mode = is_delphi(&file.original) && !tokens.iter().any(sets_mode);
+    let needs_mode = is_delphi(file) && !tokens.iter().any(sets_mode);
     if needs_mode { vec![(0..0, b"{$mode delphi}".into())] } else { Vec::new() }
 }
 

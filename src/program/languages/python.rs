@@ -42,7 +42,7 @@ pub static PYTHON: Support = Support {
     opens,
     patches,
     seed_patch: seeds::python,
-    patch_for_export: |_, _| Vec::new(),
+    patch_for_export: |_, _, _| Vec::new(),
     unportable_features: |_| Vec::new(),
     build,
 };

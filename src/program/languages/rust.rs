@@ -33,7 +33,7 @@ pub static RUST: Support = Support {
     opens,
     patches: |_| Vec::new(),
     seed_patch: |_, _| Vec::new(),
-    patch_for_export: |_, _| Vec::new(),
+    patch_for_export: |_, _, _| Vec::new(),
     unportable_features: |_| Vec::new(),
     build,
 };

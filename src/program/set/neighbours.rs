@@ -16,7 +16,7 @@ const LACKS: [&str; 5] = ["symbol:", "does not exist", "find unit", "module `", 
 /// `whole` has all the files that its source names. This builds it only if one of them may hide a library.
 pub fn without_needless(whole: Program) -> io::Result<Program> {
     let Some(sources) = &whole.sources else { return Ok(whole) };
-    if !sources.may_hide_library || sources.support().tool.find(whole.use_cache).is_err() {
+    if !sources.may_hide_library || sources.tool(&whole.spec).find(whole.use_cache).is_err() {
         return Ok(whole);
     }
     let having = |needed: &[String]| {

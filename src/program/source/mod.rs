@@ -21,11 +21,15 @@ use std::path::{Path, PathBuf};
 pub use file_names::{FileNames, Mode, Open, is_answer_like, is_input_like};
 pub use reach::{Reach, SEARCH_OPTIONS, Scanner};
 
+pub use self::testlib::is_testlib;
+pub use self::thinning::may_be_thinned;
 use self::tokens::{Kind, Token, calls, contains, tokenize};
-use super::languages::{Support, support};
+use super::BuildSpec;
+use super::languages::{PASCAL_OF_32_BITS, Support, support};
+use super::tool::Tool;
 use crate::base::names::unicode;
 use crate::base::wording::printable;
-use crate::model::Language;
+use crate::model::{Language, Platform};
 
 /// How the name of an included file's copy starts. Its own name could hide a header of the system.
 const INCLUDED: &str = "inp2out-";
@@ -45,6 +49,8 @@ pub struct Sources {
     pub units: Vec<usize>,
     /// A contestant's source is patched only where the contest's compiler would take it.
     pub is_of_contestant: bool,
+    /// What was declared, or what the text shows. With `None`, the compiler may still find a sign of Windows.
+    pub platform: Option<Platform>,
     /// One of the files is to be used only [if it is needed](Fit::IfNeeded).
     pub may_hide_library: bool,
     /// Such files that are not used, under the names by which the source asks for them.
@@ -98,6 +104,10 @@ pub type Edit = (Range<usize>, Vec<u8>);
 impl Sources {
     pub fn support(&self) -> &'static Support {
         support(self.language)
+    }
+
+    pub fn tool(&self, spec: &BuildSpec) -> &'static Tool {
+        if spec.is_32_bit_pascal { &PASCAL_OF_32_BITS } else { &self.support().tool }
     }
 
     pub fn units(&self) -> impl Iterator<Item = &SourceFile> {
@@ -160,7 +170,9 @@ impl Sources {
     }
 
     /// The copies by name, for use elsewhere: a header has its own name again where that is safe.
-    pub fn exported(&self) -> Vec<(String, Vec<u8>)> {
+    ///
+    /// `texts` take the place of the files' own.
+    pub fn exported(&self, texts: Option<Vec<Vec<u8>>>) -> Vec<(String, Vec<u8>)> {
         let mut taken: HashSet<_> = self.files.iter().map(|file| file.name.clone()).collect();
         let mut new_names = HashMap::new();
         for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.name.starts_with(INCLUDED))
@@ -170,18 +182,24 @@ impl Sources {
                 plain_stem(&file.original).map(|stem| stem + ".h").filter(|name| taken.insert(name.clone()));
             new_names.insert(file.name.as_bytes(), name.unwrap_or_else(|| format!("{INCLUDED}{index}.h")));
         }
-        let export = |file: &SourceFile| {
-            let SourceFile { name, text, .. } = file;
+        let export = |(index, file): (usize, &SourceFile)| {
+            let name = &file.name;
+            let text = texts.as_ref().map_or(&file.text, |texts| &texts[index]);
             let renames = memchr::memmem::find_iter(text, INCLUDED).filter_map(|start| {
                 let digits = text[start + INCLUDED.len()..].iter().take_while(|byte| byte.is_ascii_digit());
                 let place = start..start + INCLUDED.len() + digits.count() + ".inc".len();
                 Some((place.clone(), new_names.get(text.get(place)?)?.clone().into_bytes()))
             });
-            let mut edits = (self.support().patch_for_export)(file, &tokenize(text, &self.support().syntax));
+            let mut edits = (self.support().patch_for_export)(
+                &file.original,
+                text,
+                &tokenize(text, &self.support().syntax),
+            );
             edits.extend(renames);
             (new_names.get(name.as_bytes()).unwrap_or(name).clone(), edited(text, edits))
         };
-        let mut files: Vec<_> = self.files.iter().filter(|file| !file.is_of_grader).map(export).collect();
+        let mut files: Vec<_> =
+            self.files.iter().enumerate().filter(|(_, file)| !file.is_of_grader).map(export).collect();
         // Not every judge compiles several sources, so the main one includes the others.
         for name in self.units().filter_map(|unit| new_names.get(unit.name.as_bytes())) {
             files[0].1.extend(format!("\n#include \"{name}\"\n").bytes());

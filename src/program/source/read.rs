@@ -12,7 +12,8 @@ use super::{Edit, Fit, INCLUDED, SourceFile, Sources, Use, edited, grader, plain
 use crate::base::paths::{self, folder_of};
 use crate::base::sync::lock;
 use crate::base::{explained, interrupt, say};
-use crate::model::Language;
+use crate::model::{Language, Platform};
+use crate::program::languages::shows_windows;
 use crate::program::{BuildSpec, sandbox};
 use crate::{os, text};
 
@@ -50,6 +51,7 @@ impl Sources {
                 is_complete: true,
                 units: Vec::new(),
                 is_of_contestant,
+                platform: spec.platform,
                 may_hide_library: false,
                 left_out: Vec::new(),
             },
@@ -66,6 +68,9 @@ impl Sources {
         reader.read_all()?;
         let SourceReader { mut sources, renames, .. } = reader;
         sources.is_complete &= !sources.has_any(GAP);
+        if spec.platform.is_none() && language.is_c_family() && shows_windows(&sources) {
+            sources.platform = Some(Platform::Windows);
+        }
         let mut patches = (sources.support().patches)(&sources);
         patches.resize(sources.files.len(), Vec::new());
         for (patch, file) in patches.iter_mut().zip(&sources.files) {

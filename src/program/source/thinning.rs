@@ -15,6 +15,11 @@ const MOST_TOKENS: usize = 2 * LONG_SOURCE;
 /// This symbol stands for tokens that were dropped unseen. No source has it.
 pub const GAP: &str = "…";
 
+/// False if the tokens lack nothing but literals.
+pub fn may_be_thinned(tokens: &[Token]) -> bool {
+    tokens.len() >= LONG_SOURCE
+}
+
 /// The items in a pair of brackets, or in the whole source.
 #[derive(Default)]
 struct List {

@@ -14,7 +14,7 @@ pub fn page(marks: Marks) -> Markup {
     let tallies = marks.tallies();
     let body = html! {
         main {
-            div { (board(marks, &tallies)) "\n" p { small { (lines(&marks.legend())) } } }
+            div { (board(marks, &tallies)) "\n" p { small { (lines(&[marks.legend(), marks.compilers()].concat())) } } }
             aside { (tally_table(marks, &tallies)) }
         } "\n"
         @if standings.iter().any(|standing| !standing.contestant.remarks.is_empty()) { (remarks(marks)) }

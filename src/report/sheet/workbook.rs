@@ -24,6 +24,7 @@ struct Detail {
     milliseconds: Option<f64>,
     mebibytes: Option<f64>,
     note: String,
+    compiler: String,
 }
 
 pub fn of(marks: Marks) -> Result<Vec<u8>, XlsxError> {
@@ -99,6 +100,7 @@ fn write_details(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
         (say!("Time (ms)"), 8),
         (say!("Memory (MiB)"), 8),
         (say!("Note"), 60),
+        (say!("Compiler"), 24),
     ];
     write_headings(sheet, marks, headings)?;
     let format = Format::new().set_num_format(TWO_DECIMALS);
@@ -121,9 +123,10 @@ fn write_details(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
                 }
             }
             sheet.write_string(row, 10, shortened(&detail.note, MOST_CHARACTERS))?;
+            sheet.write_string(row, 11, &detail.compiler)?;
         }
     }
-    sheet.autofilter(0, 0, row, 10).map(drop)
+    sheet.autofilter(0, 0, row, 11).map(drop)
 }
 
 fn details(marks: Marks, standing: &Standing) -> Vec<Detail> {
@@ -135,6 +138,7 @@ fn details(marks: Marks, standing: &Standing) -> Vec<Detail> {
             continue;
         };
         common.source = work.name();
+        common.compiler = marks.compiler(work).unwrap_or_default();
         if let Some(result) = work.compile_error() {
             rows.push(Detail {
                 verdict: marks.verdict(result),

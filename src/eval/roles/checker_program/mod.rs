@@ -68,12 +68,12 @@ impl CheckerProgram {
         programs: &mut Programs,
     ) -> Result<Self> {
         let limits = problem.jury_limits();
-        let plain = programs.load(spec, true, limits)?;
+        let plain = programs.load(spec, true, problem)?;
         let mut builds = Vec::new();
         for protocol in Protocol::ALL {
             let defines = Vec::from_iter(protocols::switch(protocol).filter(|name| plain.tests_macro(name)));
             // Some Themis checkers work only without optimisation.
-            let program = programs.load_defining(spec, protocol != Protocol::Themis, limits, defines)?;
+            let program = programs.load_defining(spec, protocol != Protocol::Themis, problem, defines)?;
             builds.push(ProtocolBuild { protocol, program });
         }
         // A source that speaks both says more as testlib, since Themis has no points above 1.

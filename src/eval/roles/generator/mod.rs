@@ -99,7 +99,7 @@ impl Generator {
                     let index =
                         generators.iter().position(|known| *known.id == id).unwrap_or(generators.len());
                     if index == generators.len() {
-                        let runner = Runner::for_generator(programs.load_generator(spec, limits)?, problem);
+                        let runner = Runner::for_generator(programs.load_generator(spec, problem)?, problem);
                         generators.push(GeneratorProgram { runner, limits, id: Memo(id) });
                     }
                     Maker::Program(index)

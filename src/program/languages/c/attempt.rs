@@ -7,9 +7,8 @@ use std::thread;
 use super::flush::Flushing;
 use super::header::{self, Contents, Header, Making, SHORTENED, STUB};
 use super::library::{self, Library};
-use super::{linker, long, source};
+use super::{linker, platform, source};
 use crate::base::sync::lock;
-use crate::model::Advice;
 use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError, EXECUTABLE, listing_headers};
 use crate::program::probe::direct_reply;
@@ -27,8 +26,8 @@ pub struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// Returns the warnings.
-    pub fn run(self) -> Result<Vec<Advice>, BuildError> {
+    /// Tells whether the compiler has found a sign that the source is for Windows.
+    pub fn run(self) -> Result<bool, BuildError> {
         let build = self.build;
         let is_gcc = build.tool.version.contains("Free Software Foundation");
         let can_precompile = build.use_cache
@@ -87,7 +86,7 @@ impl Attempt<'_> {
         self,
         inputs: Vec<OsString>,
         header: Option<Arc<Header>>,
-    ) -> Result<Vec<Advice>, BuildError> {
+    ) -> Result<bool, BuildError> {
         let build = self.build;
         if let Some(header) = &header {
             build.allow(|confinement| confinement.readable.push((&header.folder).into()));
@@ -104,11 +103,11 @@ impl Attempt<'_> {
         if let Some(header) = header {
             let is_whole = header.is_whole();
             if is_suspect || !is_whole {
-                let warnings = self.run_with(Vec::new())?;
+                let shows_windows = self.run_with(Vec::new())?;
                 if is_whole {
                     header.give_up();
                 }
-                return Ok(warnings);
+                return Ok(shows_windows);
             }
             lock(&build.inherited).add(header.made.dependencies.clone());
         }
@@ -118,7 +117,7 @@ impl Attempt<'_> {
         })
     }
 
-    fn run_with(self, mut inputs: Vec<OsString>) -> Result<Vec<Advice>, BuildError> {
+    fn run_with(self, mut inputs: Vec<OsString>) -> Result<bool, BuildError> {
         let build = self.build;
         inputs.extend(self.flushing.for_compiler.iter().map(Into::into));
         // The source's folder is searched last.
@@ -128,14 +127,14 @@ impl Attempt<'_> {
         inputs.push(build.main().into());
         inputs.extend(build.sources.units().map(|file| file.name.clone().into()));
         let compiler = self.compiler(&inputs);
-        if !long::may_warn(build.sources) {
-            return self.compile_and_link(compiler).map(|()| Vec::new());
+        if !platform::may_mix_long_and_int(build.sources) {
+            return self.compile_and_link(compiler).map(|()| false);
         }
         thread::scope(|scope| {
-            let warnings =
-                thread::Builder::new().spawn_scoped(scope, || long::warnings(build, compiler.clone()))?;
+            let search = thread::Builder::new()
+                .spawn_scoped(scope, || platform::mixes_long_and_int(build, compiler.clone()))?;
             self.compile_and_link(compiler.clone())?;
-            warnings.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 

@@ -4,6 +4,7 @@
 //! and `compat/i64.c` rewrites it if it reaches `printf` or `scanf` at run time.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::source::may_hold;
 use crate::program::build::{Build, BuildError};
@@ -45,33 +46,43 @@ pub fn patch(file: &SourceFile) -> Vec<Edit> {
 }
 
 /// A judge links no wrappers, so there each string is taken for a format unless it is plainly printed.
-pub fn patch_for_export(file: &SourceFile, tokens: &[Token]) -> Vec<Edit> {
+pub fn patch_for_export(_: &Path, text: &[u8], tokens: &[Token]) -> Vec<Edit> {
+    possible_formats(tokens).flat_map(|string| rewritten(string, text)).collect()
+}
+
+pub fn has_i64(tokens: &[Token], text: &[u8]) -> bool {
+    possible_formats(tokens).any(|string| !resized(string, text, "I64", "").is_empty())
+}
+
+fn possible_formats(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     let is_printed = |index: usize| {
         [["<", "<"], ["puts", "("], ["fputs", "("]]
             .iter()
             .any(|start| index >= 2 && follows(tokens, index - 2, start))
     };
-    let formats = (0..tokens.len()).filter(|&index| !is_printed(index));
-    formats.flat_map(|index| rewritten(&tokens[index], &file.text)).collect()
+    (0..tokens.len()).filter(move |&index| !is_printed(index)).map(|index| &tokens[index])
 }
 
 fn rewritten(string: &Token, text: &[u8]) -> Vec<Edit> {
+    [resized(string, text, "I64", "ll"), resized(string, text, "I32", "")].concat()
+}
+
+/// Gives the size `new` to each whole number that has the size `old` in a format.
+pub fn resized(string: &Token, text: &[u8], old: &str, new: &str) -> Vec<Edit> {
     let text = if string.is_string() { &text[..string.place.end] } else { return Vec::new() };
     let mut edits = Vec::new();
     let mut at = string.place.start;
     while let Some(distance) = text.get(at..).and_then(|rest| memchr::memchr(b'%', rest)) {
         at += distance + 1;
         at += text[at..].iter().take_while(|byte| b"-+ #'.*$0123456789".contains(byte)).count();
-        match &text[at..] {
-            [b'I', b'6', b'4', kind, ..] if b"diouxXn".contains(kind) => {
-                edits.push((at..at + 3, b"ll".into()))
-            }
-            [b'I', b'3', b'2', kind, ..] if b"diouxXn".contains(kind) => edits.push((at..at + 3, Vec::new())),
-            // The first character of a set may be `]`.
-            [b'[', b'^', _, rest @ ..] | [b'[', _, rest @ ..] => {
-                at = text.len() - rest.len() + memchr::memchr(b']', rest).unwrap_or(rest.len());
-            }
-            _ => {}
+        if let Some([kind, ..]) = text[at..].strip_prefix(old.as_bytes())
+            && b"diouxXn".contains(kind)
+        {
+            edits.push((at..at + old.len(), new.into()));
+        }
+        // The first character of a set may be `]`.
+        if let [b'[', b'^', _, rest @ ..] | [b'[', _, rest @ ..] = &text[at..] {
+            at = text.len() - rest.len() + memchr::memchr(b']', rest).unwrap_or(rest.len());
         }
         at += 1;
     }

@@ -7,11 +7,12 @@ mod formats;
 mod header;
 mod library;
 mod linker;
-mod long;
 mod main_function;
 mod mends;
 mod names;
+mod platform;
 mod source;
+mod standard;
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
@@ -23,6 +24,8 @@ use self::flush::Flushing;
 pub use self::header::announce;
 use self::linker::is_from_linker;
 use self::mends::Mends;
+pub use self::platform::{may_mix_long_and_int, shows_windows, texts_for_export};
+use self::standard::STANDARDS;
 use super::{Runnable, Support, seeds};
 use crate::base::say;
 use crate::model::Language;
@@ -66,7 +69,7 @@ const fn support(tool: Tool) -> Support {
         seed_patch: seeds::c,
         patch_for_export: formats::patch_for_export,
         unportable_features: source::unportable_features,
-        build,
+        build: |build| platform::build(build, compile),
     }
 }
 
@@ -83,30 +86,44 @@ const UNBUFFER: &str = "#include <stdio.h>
 __attribute__((constructor)) static void inp2out_unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
 
 /// The first dialect is the usual one. The others are tried in turn, if the errors suggest them.
-fn dialects(build: &Build) -> &'static [(Age, &'static str)] {
+fn dialects(build: &Build) -> Result<Vec<(Age, String)>, BuildError> {
     let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
     // A contestant gets no leniency that the contest's compiler lacks.
     let is_strict = build.sources.is_of_contestant;
     if is_strict && build.tool.command.arguments.iter().any(is_standard) {
         // The user has named the contest's standard, as in `CXX='g++ -std=c++20'`.
-        &[(Age::Usual, "")]
-    } else if build.sources.language == Language::C {
-        if is_strict {
-            &[(Age::Usual, "-std=gnu11")]
-        } else {
-            &[(Age::Usual, "-std=gnu11"), (Age::Newer, "-std=gnu2x")]
-        }
-    } else if is_strict {
-        &[(Age::Usual, "-std=gnu++17"), (Age::Older, "-std=c++14")]
-    } else {
-        &[
-            (Age::Usual, "-std=gnu++17"),
-            (Age::Older, "-std=gnu++14 -fpermissive"),
-            (Age::Newer, "-std=gnu++20 -fpermissive"),
-            (Age::Older, "-std=gnu++11 -fpermissive"),
-            (Age::Older, "-std=gnu++98 -fpermissive"),
-        ]
+        return Ok(vec![(Age::Usual, String::new())]);
     }
+    if build.sources.language == Language::C {
+        let mut dialects = vec![(Age::Usual, "-std=gnu11".into())];
+        if !is_strict {
+            dialects.push((Age::Newer, "-std=gnu2x".into()));
+        }
+        return Ok(dialects);
+    }
+    let standards = &STANDARDS[standard::newest(build)?..];
+    let is_old = standards.len() < STANDARDS.len();
+    let mut dialects = Vec::new();
+    // This machine's compiler may lack the judge's standard, so the usual dialects follow.
+    if let Some(standard) = build.spec.of_judge.standard
+        && !(is_old && standard.starts_with("-std=gnu++2"))
+    {
+        dialects.push((Age::Usual, standard.into()));
+    }
+    dialects.push((Age::Usual, standards[0].into()));
+    if is_strict {
+        if !is_old {
+            dialects.push((Age::Older, standards[1].into()));
+        }
+        return Ok(dialects);
+    }
+    for standard in standards.iter().skip(usize::from(!is_old)).chain(&["-std=gnu++98"]) {
+        dialects.push((Age::Older, format!("{standard} -fpermissive")));
+        if *standard == STANDARDS[1] && !is_old {
+            dialects.push((Age::Newer, "-std=gnu++20 -fpermissive".into()));
+        }
+    }
+    Ok(dialects)
 }
 
 fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
@@ -117,13 +134,17 @@ fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
     files.map(|(file, main)| [rewritten(file), main, source::respelled_headers(file)].concat()).collect()
 }
 
-fn build(build: &Build) -> Result<Runnable, BuildError> {
+/// `texts` are those of the source's files.
+fn compile(build: &Build, texts: &[Vec<u8>]) -> Result<Runnable, BuildError> {
+    for (file, text) in build.sources.files.iter().zip(texts) {
+        build.add(&file.name, text)?;
+    }
     for (name, text) in HEADERS {
         build.add(name, text.as_bytes())?;
     }
     let unbuffer = if build.spec.of_judge.is_unbuffered { UNBUFFER } else { "" };
     if let preamble @ [_, ..] = [unbuffer, &build.spec.grader.preamble].concat().as_bytes() {
-        build.add(build.main(), &[preamble, b"\n#line 1\n", &build.sources.files[0].text].concat())?;
+        build.add(build.main(), &[preamble, b"\n#line 1\n", &texts[0]].concat())?;
     }
     let wrappers = if os::RUNS_WINDOWS_PROGRAMS { Vec::new() } else { formats::wrappers(build)? };
     let flushing = Flushing::prepare(build)?;
@@ -131,9 +152,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let mut mends = Mends::new(build.sources);
     let mut shown = None::<String>;
     let mut ages = vec![Age::Usual];
-    // This machine's compiler may lack the judge's standard, so the usual dialects follow.
-    let of_judge = build.spec.of_judge.standard.map(|standard| (Age::Usual, standard));
-    for &(age, dialect) in of_judge.iter().chain(dialects(build)) {
+    for (age, dialect) in dialects(build)? {
         if !ages.contains(&age) {
             continue;
         }
@@ -148,7 +167,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
                 Err(BuildError::Rejected(reasons)) if mends.learn(&reasons, build.sources) => {}
                 Err(BuildError::Rejected(reasons)) if mends::add_return_types(&reasons, build)? => {}
                 Err(BuildError::Rejected(reasons)) => break reasons,
-                built => return built.map(|warnings| Runnable { warnings, ..build.executable() }),
+                built => return built.map(|shows_windows| Runnable { shows_windows, ..build.executable() }),
             }
         };
         // An old compiler that does not know the dialect says nothing of the source.

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::long;
+use super::platform;
 use crate::base::names::matches_any;
+use crate::model::Platform;
 use crate::program::source::tokens::{
     Kind, Token, arguments, before, calls, follows, is_after, lines, rest_of_line,
 };
@@ -61,6 +62,9 @@ pub fn includes_testlib(sources: &Sources) -> bool {
 }
 
 pub fn unportable_features(sources: &Sources) -> Vec<&'static str> {
+    if sources.platform == Some(Platform::Windows) {
+        return Vec::new();
+    }
     let is_called = |call: &[&str]| {
         sources.without_testlib().any(|SourceFile { tokens, .. }| {
             let is_method = |index| is_after(tokens, index, 1, &["."]);
@@ -70,7 +74,7 @@ pub fn unportable_features(sources: &Sources) -> Vec<&'static str> {
     let features = [
         ("`rand()`", is_called(&["rand", "(", ")"])),
         ("`random_shuffle`", is_called(&["random_shuffle", "("])),
-        ("`long`", long::is_used_with("long", sources)),
+        ("`long`", platform::uses_long(sources)),
     ];
     features.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect()
 }
