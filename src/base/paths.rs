@@ -49,7 +49,9 @@ fn find_with(
     }
     let Some(text) = path.to_str() else { return exact };
     let mut found = base.to_owned();
-    for part in Path::new(&text.replace('\\', "/")).components() {
+    // On Windows, `\\server\share` keeps its spelling.
+    let text = if cfg!(windows) { text.to_owned() } else { text.replace('\\', "/") };
+    for part in Path::new(&text).components() {
         if (respells || !found.join(part).exists())
             && let Some(name) = twin(&tidy(&found), part.as_os_str())
         {
@@ -93,7 +95,16 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// Where `path` really is, or will be once it is made. It has no `\\?\` in front, which compilers refuse.
 pub fn real(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| real_entry(path))
+    canonical(path).unwrap_or_else(|_| real_entry(path))
+}
+
+/// Windows gives a share, and so a network drive, as `\\?\UNC\server\share`, which `dunce` leaves as it is.
+fn canonical(path: &Path) -> std::io::Result<PathBuf> {
+    let found = dunce::canonicalize(path)?;
+    match found.to_str().and_then(|text| text.strip_prefix(r"\\?\UNC\")) {
+        Some(share) => Ok(format!(r"\\{share}").into()),
+        None => Ok(found),
+    }
 }
 
 /// Where the name `path` really is: a link at the end is not followed.
@@ -101,7 +112,7 @@ pub fn real_entry(path: &Path) -> PathBuf {
     match path.components().next_back() {
         Some(Component::Normal(name)) => real(folder_of(path)).join(name),
         Some(Component::ParentDir) => folder_of(&real(folder_of(path))).to_owned(),
-        _ => dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
+        _ => canonical(path).unwrap_or_else(|_| path.to_owned()),
     }
 }
 

@@ -22,18 +22,11 @@ pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
     // The flags of a command are defined only when they are needed, which saves a millisecond at each start.
     let mut definition = Command::command();
     definition.build();
-    let takes_value = |word: &OsString| {
-        let flags = definition.get_subcommands().flat_map(clap::Command::get_arguments);
-        flags.filter(|flag| flag.get_action().takes_values()).any(|flag| {
-            flag.get_long().is_some_and(|long| *word == *format!("--{long}"))
-                || flag.get_short().is_some_and(|short| *word == *format!("-{short}"))
-        })
-    };
     let is_command = |&index: &usize| {
         // Building adds `help`, which here is more likely a folder.
         arguments[index] != "help"
             && definition.find_subcommand(&arguments[index]).is_some()
-            && !takes_value(&arguments[index - 1])
+            && !takes_value(&definition, &arguments[index - 1])
     };
     let command = match (2..arguments.len()).find(is_command) {
         Some(index) => arguments.remove(index),
@@ -41,4 +34,13 @@ pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
     };
     arguments.insert(1, command);
     arguments
+}
+
+/// Tells whether `word` is a flag of any command, and the next word is its value. `definition` must be built.
+pub fn takes_value(definition: &clap::Command, word: &OsString) -> bool {
+    let flags = definition.get_subcommands().flat_map(clap::Command::get_arguments);
+    flags.filter(|flag| flag.get_action().takes_values()).any(|flag| {
+        flag.get_long().is_some_and(|long| *word == *format!("--{long}"))
+            || flag.get_short().is_some_and(|short| *word == *format!("-{short}"))
+    })
 }

@@ -8,6 +8,7 @@ mod tidy;
 mod times;
 mod undo;
 mod watch;
+mod wildcards;
 
 use std::process::ExitCode;
 
@@ -31,7 +32,8 @@ use crate::{os, program};
 /// The whole `inp2out` command. Not part of the library's interface.
 pub fn main() -> ExitCode {
     os::serve_if_helper();
-    let code = match Command::try_parse_from(default_command::command_first(std::env::args_os().collect())) {
+    let words = if cfg!(windows) { wildcards::expand(os::arguments()) } else { os::arguments() };
+    let code = match Command::try_parse_from(default_command::command_first(words)) {
         Ok(command) => {
             let mut reporters = Reporters::new(
                 command.tests().is_some_and(|tests| tests.json),

@@ -256,7 +256,7 @@ impl Drop for Round {
 
 fn part(part: &str) -> io::Result<std::process::Command> {
     let mut command = std::process::Command::new(std::env::current_exe()?);
-    command.args(std::env::args_os().skip(1)).env(PART, part);
+    command.args(os::arguments().into_iter().skip(1)).env(PART, part);
     Ok(command)
 }
 

@@ -23,7 +23,7 @@ use crate::base::{Message, hash_of, say};
 
 pub use access::{Access, Intent, Watcher};
 pub use cores::are_cores_apart;
-pub use imp::Audience;
+pub use imp::{Audience, FolderLock, arguments, prepare_shell};
 pub use imp::{
     NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, can_confine, catch_interrupts, change_stamp,
     compiler_folders, create_at_once, create_private_folder, exit_on_interrupt, for_any_program, free_space,
@@ -34,6 +34,12 @@ pub use imp::{
 pub use launch::{
     CommandLine, Confinement, Excerpt, Finished, LONG_AGO, Launch, Limit, Line, Termination, is_recent,
 };
+
+/// The file by which a folder is locked. It has a temporary name, so what a kill leaves goes with the other leftovers.
+pub const FOLDER_LOCK: &str = ".inp2out-lock.tmp";
+
+/// These commands of a shell only tend the console.
+pub const CONSOLE_COMMANDS: [&str; 7] = ["pause", "cls", "clear", "color", "title", "chcp", "mode"];
 
 /// Opens a regular file, and refuses anything that could block a reader for ever, as `InvalidInput`.
 pub fn open_regular(path: &Path) -> io::Result<File> {

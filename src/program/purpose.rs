@@ -6,6 +6,7 @@ use super::source::tokens::{Token, calls, follows, is_after};
 use super::source::{SourceFile, Sources};
 use crate::base::hash_of;
 use crate::base::names::folded;
+use crate::os::CONSOLE_COMMANDS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -23,8 +24,6 @@ pub enum Purpose {
 
 /// Each function takes a command line first.
 const SHELLS: [&str; 5] = ["system", "_wsystem", "fpsystem", "popen", "_popen"];
-/// These commands only tend the console.
-const CONSOLE_COMMANDS: [&str; 7] = ["pause", "cls", "clear", "color", "title", "chcp", "mode"];
 const STARTERS: &str = "execl execlp execv execve execvp spawnl spawnv _spawnl _spawnv posix_spawn posix_spawnp \
     CreateProcess CreateProcessA CreateProcessW ShellExecute ShellExecuteA ShellExecuteW WinExec winexec shellexecute \
     executeprocess runcommand tprocess subprocess startfile pexpect ProcessBuilder";

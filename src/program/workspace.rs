@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fs, io};
 
-use crate::base::Message;
+use crate::base::{Message, say};
 use crate::os;
 use crate::store::{RunFolder, archive, user_cache};
 
@@ -20,7 +20,15 @@ pub fn new_folder(root: &Path) -> io::Result<PathBuf> {
 }
 
 fn root_on_disk() -> io::Result<&'static Path> {
-    Ok(ON_DISK.get_or_init(RunFolder::on_disk).as_ref().map_err(Message::clone)?.path())
+    let make = || {
+        let root = RunFolder::on_disk()?;
+        let folder = root.path();
+        os::prepare_shell(folder).map_err(|error| {
+            say!("cannot work in {parent}: {error}; set TMPDIR to another folder", parent = folder, error)
+        })?;
+        Ok(root)
+    };
+    Ok(ON_DISK.get_or_init(make).as_ref().map_err(Message::clone)?.path())
 }
 
 /// A new folder with an absolute path. Executables need the disk, since memory may be mounted `noexec`.

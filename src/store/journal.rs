@@ -239,7 +239,7 @@ impl Journal {
             let header = Header {
                 format: FORMAT,
                 time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-                arguments: std::env::args_os().skip(1).map(unicode).collect(),
+                arguments: crate::os::arguments().into_iter().skip(1).map(unicode).collect(),
                 folder: ExactPath::of(Path::new("")),
                 root: Some(ExactPath::of(&self.root)),
                 undoable: undoable().is_some(),

@@ -4,7 +4,7 @@
 //! names, each named after a hash of its own input. Wherever the process dies, no input has a wrong answer beside it,
 //! and a missing answer is put back by [`restore_answers`], which every command calls.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
@@ -23,13 +23,13 @@ use crate::text::content_hash;
 /// The sole right to change a test, among threads and processes.
 pub struct PairLock<'a> {
     test: &'a Test,
-    _processes: Option<File>,
+    _processes: Option<os::FolderLock>,
     _threads: MutexGuard<'static, ()>,
 }
 
 impl<'a> PairLock<'a> {
     pub fn take(test: &'a Test) -> io::Result<Self> {
-        // On Windows the folder's lock is polled for, so a thread could wait on it in vain.
+        // The folder's lock may be polled for, so a thread could wait on it in vain.
         static QUEUES: [Mutex<()>; 64] = [const { Mutex::new(()) }; 64];
         let folder = folder_of(&test.input);
         let threads = lock(&QUEUES[hash_of(folder) as usize % QUEUES.len()]);

@@ -21,7 +21,7 @@ pub const KEPT: &str = "kept";
 
 /// The manifests are left to git, since a clone needs them to run `gen`.
 const IGNORED: &str = "# Written by inp2out. Commit what is not named here.\n\
-    /.gitignore\n/cache/\n/journal/\n/kept/\n/lock\n/replaced/\n/written/\n.inp2out-*\n.inp2out.lock\n";
+    /.gitignore\n/cache/\n/journal/\n/kept/\n/lock\n/replaced/\n/written/\n.inp2out-*\n";
 
 /// A manifest is a set of lines, so the lines of two branches never conflict.
 const ATTRIBUTES: &str = "# Written by inp2out.\nrecords merge=union\n";

@@ -75,6 +75,8 @@ mod safety;
 mod sandbox;
 mod selection;
 mod settled;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod shares;
 mod short_way;
 mod solutions;
 mod stable;

@@ -1,11 +1,12 @@
-//! What only Windows has: locks, jobs, code pages, and compilers that are not on `PATH`.
+//! What only Windows has: locks, jobs, code pages, the console, the command line, shares, and compilers that are not on `PATH`.
 
 use std::fs::{self, File};
 use std::os::windows::fs::OpenOptionsExt;
+use std::os::windows::process::CommandExt;
 
-use crate::folder::{Folder, MAZE, SUM_IN_C};
+use crate::folder::{BINARY, Folder, MAZE, SUM_IN_C};
 use crate::run::{Finish, Finished, wait_until};
-use crate::tools::has;
+use crate::tools::{has, skip};
 use crate::transcript;
 
 const SHARE_READ: u32 = 1;
@@ -106,4 +107,121 @@ fn a_compiler_is_found_where_an_editor_installs_it() {
     run("my apps").exits(0).gives(&["created"]);
     let keeps_short_names = folder.path("MYAPPS~1").exists() || std::env::var_os("WINELOADER").is_some();
     assert_eq!(folder.read("called-as").contains("my apps"), !keeps_short_names);
+}
+
+/// `.ci/wine` runs this once more on a terminal, since only there would a program wait for a key.
+#[test]
+fn pauses_and_keys_change_no_answer_and_need_no_user() {
+    transcript::leave_out("it runs only on Windows");
+    let in_c = |middle: &str| {
+        format!(
+            r#"#include <stdio.h>
+            #include <stdlib.h>
+            #include <conio.h>
+            int main() {{ int a = 0, b = 0; {middle}; scanf("%d %d", &a, &b); printf("%d\n", a + b); {middle}; }}"#
+        )
+    };
+    let in_python = r#"
+import msvcrt, os, subprocess
+os.system("cls"); os.system("pause"); subprocess.run("pause", shell=True); msvcrt.getch()
+print(sum(map(int, input().split())), flush=True)
+while not msvcrt.kbhit(): pass
+os.system("pause")"#;
+    let echoes = r#"#include <stdlib.h>
+        #include <stdio.h>
+        int main() { getchar(); return system("cls & echo 3&& pause >nul 2>&1") || system("exit 7") != 7; }"#;
+    let programs = [
+        (
+            "pause.c",
+            in_c(r#"system("pause"); system("PAUSE>nul"); system("cls && color 0A"); system("chcp 65001")"#),
+        ),
+        (
+            "keys.cpp",
+            in_c("if (!a && getch() != 10) return 1; while (_getch() != 13); while (!kbhit()); getche()"),
+        ),
+        ("both.py", in_python.to_owned()),
+        ("echoes.c", echoes.to_owned()),
+    ];
+    let Some(folder) = (has("g++") && has("python3")).then(Folder::new) else { return };
+    folder.write("p/1.inp", "1 2\n");
+    // `system` cannot take this path.
+    folder.write("Đề thi/inp2out.exe", fs::read(BINARY).unwrap());
+    for (index, (name, source)) in programs.iter().enumerate() {
+        folder.write(name, source);
+        let binary = if index == 0 { folder.path("Đề thi/inp2out.exe") } else { BINARY.into() };
+        folder
+            .program(binary)
+            .args(["run", "p", "-s", name, "--out", &format!("out{index}")])
+            .finish()
+            .exits(0);
+        assert_eq!(folder.read(format!("out{index}/p/1.out")), "3\n", "{name}");
+    }
+}
+
+#[test]
+fn wildcards_and_quoted_folders_work_as_typed() {
+    transcript::leave_out("it runs only on Windows");
+    let folder =
+        Folder::with_mazes(&["Bo test/a1.INP", "Bo test/a2.inp", "Bo test/b[1].INP", "Đề/c.inp", "a.INP"]);
+    for (typed, count) in [
+        (r#"".\Bo test\" -t robot"#, 3),
+        (r#"".\Bo test\" ".\Đề\" --out ".\Ket qua\" -t "robot""#, 4),
+        (r#"-t robot ".\Bo test\\""#, 3),
+        (r#"-t robot "Bo test\*.INP""#, 3),
+        (r"-t robot bo*\a?.inp đ*\", 3),
+        (r"-t robot Bo*\*[1].inp", 1),
+        (r"-t robot *.INP", 1),
+        (r#"-t robot "Bo test" --files a*"#, 2),
+    ] {
+        let run = folder.command("run --json").raw_arg(typed).finish().exits(0);
+        assert_eq!(run.field("status").len(), count, "{typed}");
+    }
+    assert_eq!(folder.read("Ket qua/Đề/c.out"), "2\n");
+    folder.run("run -t robot none*.INP").exits(2).complains("none*.INP");
+
+    // A quote that is meant as a letter stays one.
+    for word in [r#"a" b"#, r#"a" b" c"#, r#"-DX="a b" -DY="c""#, r"a b\", r#"a" "#, "*"] {
+        let mut command = folder.command("run");
+        command
+            .arg(format!("--jobs={word}"))
+            .arg("Bo test")
+            .finish()
+            .exits(2)
+            .complains(&format!("'{word}'"));
+    }
+}
+
+/// `INP2OUT_SHARE` names a folder such as `\\server\share`.
+#[test]
+fn a_share_serves_as_the_working_folder_and_as_a_path() {
+    transcript::leave_out("it runs only on Windows");
+    let Some(share) = std::env::var_os("INP2OUT_SHARE") else { return skip("INP2OUT_SHARE names no share") };
+    let Some(folder) = has("gcc").then(Folder::new) else { return };
+    let remote = tempfile::tempdir_in(share).unwrap();
+    let remote = remote.path().join("Bộ đề");
+    folder.write(remote.join("p/1.inp"), "1 2\n");
+    folder.write(remote.join("sum.h"), SUM_IN_C);
+    folder.write(remote.join("sum.c"), "#include \"sum.h\"");
+    folder.write(remote.join("config.toml"), "[[problem]]\ndir = 'p'\nsolution = 'sum.c'");
+    let there = |arguments: &str| {
+        let mut command = folder.command(arguments);
+        // Wine cannot start a program in a share, but the config leads there too.
+        if std::env::var_os("WINELOADER").is_some() {
+            command.arg("--config").arg(remote.join("config.toml")).finish()
+        } else {
+            command.current_dir(&remote).finish()
+        }
+    };
+    there("run --in-place").exits(0);
+    assert_eq!(folder.read(remote.join("p/1.out")), "3\n");
+    there("check --json").exits(0).gives(&["ok"]);
+    there("undo").exits(0);
+    assert!(!remote.join("p/1.out").exists());
+    fs::remove_file(remote.join("config.toml")).unwrap();
+
+    let mut command = folder.command("run --in-place");
+    command.arg(remote.join("p")).arg("-s").arg(remote.join("sum.c")).finish().exits(0);
+    assert_eq!(folder.read(remote.join("p/1.out")), "3\n");
+    folder.run("undo").exits(0);
+    assert_eq!(folder.files(remote.join("p").to_str().unwrap()), ["1.inp"]);
 }

@@ -1,7 +1,7 @@
-//! Opening, locking and syncing files.
+//! Opening and syncing files.
 
 pub use std::fs::rename;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
@@ -12,26 +12,6 @@ use crate::base::say;
 /// Opening a named pipe would otherwise wait for a writer.
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)
-}
-
-/// Marks a new file as in use for as long as it is open. False if another run removed it first.
-pub fn hold(file: &File) -> io::Result<bool> {
-    let _ = file.lock(); // Some network file systems have no locks.
-    Ok(file.metadata()?.nlink() > 0)
-}
-
-/// Removes a file if no live process [holds](hold) it, and tells whether it did.
-pub fn remove_if_abandoned(path: &Path) -> io::Result<bool> {
-    const SURELY_DEAD: Duration = Duration::from_secs(24 * 60 * 60);
-    let file = open_without_waiting(path)?;
-    let abandoned = match file.try_lock() {
-        Ok(()) => true,
-        Err(TryLockError::WouldBlock) => false,
-        Err(TryLockError::Error(_)) => {
-            file.metadata()?.modified()?.elapsed().is_ok_and(|age| age > SURELY_DEAD)
-        }
-    };
-    if abandoned { fs::remove_file(path).map(|()| true) } else { Ok(false) }
 }
 
 pub fn make_executable(file: &File) -> io::Result<()> {
@@ -54,13 +34,6 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
         return Err(say!("other users can write in it").into());
     }
     super::Audience::ONLY_ME.close_folder(folder)
-}
-
-/// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.
-/// `None` where there are no locks. Then files stay whole, but the last writer wins.
-pub fn lock_folder(folder: &Path) -> io::Result<Option<File>> {
-    let handle = File::open(folder)?;
-    Ok(handle.lock().is_ok().then_some(handle))
 }
 
 /// Makes the names in `folder` survive a power cut, where its file system can.

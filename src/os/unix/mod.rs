@@ -6,6 +6,7 @@ mod files;
 mod forks;
 mod helper;
 mod lifeline;
+mod locks;
 mod memory;
 mod pipe;
 mod processes;
@@ -28,6 +29,7 @@ pub use audience::Audience;
 pub use clock::thread_cpu_time;
 pub use files::*;
 pub use helper::{can_confine, run, serve_if_helper, stop_helpers, watches_files};
+pub use locks::{FolderLock, hold, lock_folder, remove_if_abandoned};
 pub use memory::keep_freed_memory;
 pub use pipe::NamedPipe;
 pub use programs::*;
@@ -37,3 +39,12 @@ pub use ulimits::{hard_limits, most_jobs};
 
 /// A terminal outlives the commands typed into it.
 pub fn keep_window_open() {}
+
+pub fn arguments() -> Vec<std::ffi::OsString> {
+    std::env::args_os().collect()
+}
+
+/// The shell knows no `pause` here, and complains only on standard error.
+pub fn prepare_shell(_: &std::path::Path) -> std::io::Result<()> {
+    Ok(())
+}

@@ -1,4 +1,4 @@
-//! Safe forms of the system calls on names and disks.
+//! Safe forms of the system calls on names, disks and the command line.
 #![allow(unsafe_code)]
 
 use std::ffi::OsString;
@@ -6,8 +6,9 @@ use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 
-use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
+use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar, lstrlenW};
 use windows_sys::Win32::Storage::FileSystem::{GetDiskFreeSpaceExW, GetShortPathNameW};
+use windows_sys::Win32::System::Environment::GetCommandLineW;
 
 const LONGEST: usize = 1024;
 
@@ -38,4 +39,12 @@ pub fn from_code_page(bytes: &[u8]) -> Option<String> {
     let length =
         unsafe { MultiByteToWideChar(CP_ACP, 0, bytes.as_ptr(), count, text.as_mut_ptr(), LONGEST as i32) };
     String::from_utf16(&text[..length as usize]).ok().filter(|text| !text.is_empty())
+}
+
+pub fn command_line() -> Vec<u16> {
+    // SAFETY: the text ends in a zero, and lasts as long as the process.
+    unsafe {
+        let start = GetCommandLineW();
+        std::slice::from_raw_parts(start, lstrlenW(start) as usize).to_vec()
+    }
 }

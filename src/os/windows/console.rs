@@ -38,7 +38,7 @@ pub fn keep_window_open() {
     // SAFETY: the buffer has the length given.
     let is_alone = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) } == 1;
     // A scheduled task is alone too, but it names a command, and nobody would press a key.
-    let has_no_command = std::env::args_os().skip(1).all(|word| Path::new(&word).is_absolute());
+    let has_no_command = super::arguments().iter().skip(1).all(|word| Path::new(word).is_absolute());
     if is_alone && has_no_command && io::stdin().is_terminal() && io::stderr().is_terminal() {
         exit_on_interrupt();
         eprintln!("\n{}", say!("Press Enter to close this window."));

@@ -10,6 +10,7 @@ use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, 
 use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
 
 use crate::base::{interrupt, say};
+use crate::os::FOLDER_LOCK;
 
 /// Enough for a virus scanner or an indexer to let go.
 const BRIEFLY: Duration = Duration::from_secs(1);
@@ -63,11 +64,25 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)
 }
 
+/// The system removes the file when it is closed, even by a kill.
+pub type FolderLock = File;
+
 /// Waits for other runs to be done with `folder`, and keeps them out until the result is dropped.
-pub fn lock_folder(folder: &Path) -> io::Result<Option<File>> {
+/// `None` if this user can change nothing in the folder.
+pub fn lock_folder(folder: &Path) -> io::Result<Option<FolderLock>> {
     let mut options = File::options();
-    options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
-    retry(&IN_THE_WAY, 10 * BRIEFLY, || options.open(folder.join(".inp2out.lock"))).map(Some)
+    options.write(true).create(true).truncate(false).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    let is_denied = |error: &io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    let is_read_only = || {
+        let probe = tempfile::Builder::new().prefix(".inp2out-").suffix(".tmp").tempfile_in(folder);
+        probe.is_err_and(|error| is_denied(&error))
+    };
+    let take = || match options.open(folder.join(FOLDER_LOCK)) {
+        Err(error) if is_denied(&error) && is_read_only() => Ok(None),
+        opened => opened.map(Some),
+    };
+    // The other run may be backing up a large test over the network.
+    retry(&IN_THE_WAY, 60 * BRIEFLY, take)
 }
 
 /// NTFS journals names by itself.

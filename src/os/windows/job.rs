@@ -15,7 +15,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, CREATE_SUSPENDED, WaitForSingleObject,
 };
 use windows_sys::core::BOOL;
 
@@ -42,12 +42,13 @@ fn checked(result: BOOL) -> io::Result<()> {
 impl JobObject {
     /// The program is in the job before its first instruction, so nothing that it starts is outside.
     /// The system refuses it more than `memory` bytes.
-    pub fn start(mut command: Command, memory: u64) -> io::Result<Self> {
+    pub fn start(mut command: Command, memory: u64, has_own_console: bool) -> io::Result<Self> {
         let handle = create(memory)?;
         // SAFETY: this only sets flags, which the program inherits: no dialog waits for a click.
         unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX) };
+        let console = if has_own_console { CREATE_NO_WINDOW } else { 0 };
         // A group of its own does not get Ctrl-C, which would look like a crash.
-        let child = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let child = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | console).spawn()?;
         let job = Self { handle, child };
         // SAFETY: both handles are open.
         checked(unsafe { AssignProcessToJobObject(job.handle.as_raw_handle(), job.child.as_raw_handle()) })?;

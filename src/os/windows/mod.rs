@@ -1,15 +1,19 @@
 //! Windows.
 
+mod arguments;
 mod audience;
 mod calls;
 mod clock;
 mod console;
 mod files;
 mod job;
+mod keys;
 mod pipe;
 mod programs;
+mod shell;
 mod supervisor;
 
+pub use arguments::arguments;
 pub use audience::Audience;
 pub use calls::free_space;
 pub use clock::thread_cpu_time;
@@ -17,11 +21,16 @@ pub use console::{catch_interrupts, exit_on_interrupt, keep_window_open};
 pub use files::*;
 pub use pipe::NamedPipe;
 pub use programs::*;
+pub use shell::prepare_shell;
 pub use supervisor::run;
 
-/// A job measures a program by itself, so there are no helpers.
-pub fn serve_if_helper() {}
+/// Does not return if this process was started as a helper.
+pub fn serve_if_helper() {
+    shell::serve();
+    keys::serve();
+}
 
+/// Each helper ends with its program.
 pub fn stop_helpers() {}
 
 /// Windows does not show which files a program asks for.

@@ -8,6 +8,8 @@ use tempfile::NamedTempFile;
 use windows_sys::Win32::Foundation::*;
 
 use super::job::JobObject;
+use super::keys::{self, Typist};
+use super::shell;
 use crate::base::paths::folder_of;
 use crate::base::{interrupt, say};
 use crate::os::Watcher;
@@ -20,8 +22,12 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
     let mut command = launch.command.to_std();
     command.current_dir(&launch.folder).stdin(stdin.try_clone()?);
     command.stdout(stdout).stderr(errors.reopen()?);
+    shell::give_to(&mut command);
+    let awaits_keys = keys::may_be_awaited_by(&launch.command.program);
     // A refused allocation looks like any crash, so the system's limit lies well past the one polled for.
-    let mut job = JobObject::start(command, launch.limits.memory.saturating_mul(2).saturating_add(1 << 30))?;
+    let memory = launch.limits.memory.saturating_mul(2).saturating_add(1 << 30);
+    let mut job = JobObject::start(command, memory, awaits_keys)?;
+    let typist = if awaits_keys { Some(Typist::start(&job.child)?) } else { None };
 
     let mut clock = Clock::start();
     let mut stderr = Excerpt::default();
@@ -38,6 +44,7 @@ pub fn run(launch: &Launch, _: &mut Watcher) -> io::Result<Finished> {
             None => {}
         }
     };
+    drop(typist);
     drop(job);
     if let Some(copy) = &launch.stderr {
         std::fs::copy(errors.path(), copy)?;

@@ -124,7 +124,7 @@ impl Manifest {
             return Ok(());
         }
         let merged =
-            Self::open(home.to_owned(), Vec::new()).write_merged(&Entries::default(), |entries, _| {
+            Self::open(home.to_owned(), Vec::new()).write_merged(&Added::default(), |entries, _| {
                 for entry in taken.iter().filter_map(|line| Entry::parse(line)) {
                     entries.remove(&entry);
                 }
@@ -164,29 +164,27 @@ impl Manifest {
 
     /// Makes one file of all. `prune` is given every entry, and the entries that this command added or confirmed.
     fn merge(&self, prune: impl FnOnce(&mut Entries, &Entries)) -> io::Result<()> {
-        let added = std::mem::take(&mut *lock(&self.added));
-        drop(added.file);
+        let mut added = std::mem::take(&mut *lock(&self.added));
+        added.file = None;
         if let Some(journal) = journal::undoable() {
             journal.flush()?;
         }
         if added.has_new {
-            return self.write_merged(&added.entries, prune).map(drop);
+            return self.write_merged(&added, prune).map(drop);
         }
         // With no new entry a failure loses nothing, as in a read-only folder.
         if !self.was_merged {
-            let _ = self.write_merged(&added.entries, prune);
+            let _ = self.write_merged(&added, prune);
         }
         Ok(())
     }
 
     /// Returns the merged file.
-    fn write_merged(
-        &self,
-        added: &Entries,
-        prune: impl FnOnce(&mut Entries, &Entries),
-    ) -> io::Result<PathBuf> {
+    fn write_merged(&self, added: &Added, prune: impl FnOnce(&mut Entries, &Entries)) -> io::Result<PathBuf> {
+        let own = added.path.as_deref().and_then(Path::file_name);
+        let added = &added.entries;
         let turn = fs::create_dir_all(&self.home).and_then(|()| os::lock_folder(&self.home));
-        let turn = turn.map_err(cannot_write_in(&self.home))?;
+        let _turn = turn.map_err(cannot_write_in(&self.home))?;
         let mut parts = read_parts(&self.home, &self.old_places);
         let mut entries = Entries::default();
         entries.extend(parts.iter_mut().flat_map(|part| part.entries.drain(..)));
@@ -194,8 +192,8 @@ impl Manifest {
         entries.extend(added.iter());
         prune(&mut entries, added);
         let lines: String = entries.iter().map(|entry| entry.line()).collect();
-        // Git merges two branches' lines only under one name. With no lock, two commands would overwrite each other.
-        let is_in_git = turn.is_some() && state::is_kept_in_git(&self.home);
+        // Git merges two branches' lines only under one name.
+        let is_in_git = state::is_kept_in_git(&self.home);
         if is_in_git {
             state::let_git_merge(&self.home);
         }
@@ -211,9 +209,16 @@ impl Manifest {
             os::sync_folder(&self.home);
             os::sync_folder(folder_of(&self.home));
         }
-        for Part { path, length, .. } in parts {
-            if path != merged && path.metadata().is_ok_and(|file| file.len() == length) {
-                let _ = os::remove_if_abandoned(&path);
+        for part in parts {
+            let path = &part.path;
+            if *path == merged || !path.metadata().is_ok_and(|file| file.len() == part.length) {
+                continue;
+            }
+            // No other command writes to these, so they go even where there are no locks to tell that.
+            if path.file_name() == own || part.is_merged() && path.starts_with(&self.home) {
+                let _ = fs::remove_file(path);
+            } else {
+                let _ = os::remove_if_abandoned(path);
             }
         }
         for (place, _) in &self.old_places {
@@ -264,7 +269,8 @@ fn doubt_rival_groups(entries: &mut [Entry]) {
 }
 
 fn files_in(folder: &Path) -> BTreeSet<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| !path.ends_with(os::FOLDER_LOCK)).collect()
 }
 
 impl Part {

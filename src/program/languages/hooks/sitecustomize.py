@@ -234,6 +234,12 @@ if ROLE in ("maker", "checker"):
 if ROLE == "maker":
     vars(builtins)["open"] = vars(io)["open"] = Open()
 
+# Nobody sits at the console to press a key.
+if sys.platform == "win32":
+    keyboard = vars(__import__("msvcrt"))
+    keyboard.update(getch=lambda: b"\r", getche=lambda: b"\r", getwch=lambda: "\r", getwche=lambda: "\r")
+    keyboard.update(kbhit=lambda: True)
+
 # It comes after the finders of built-in modules.
 if hasattr(sys, "argv"):
     sys.meta_path.insert(sys.meta_path.index(sys.modules["_frozen_importlib_external"].PathFinder), Library)
