@@ -52,3 +52,24 @@ cross_toolchain() {
 cross_cargo() {
     PATH=$CROSS_SYSROOT/bin:$PATH RUSTC_BOOTSTRAP=1 cargo "$1" -Zbuild-std --locked "${@:2}"
 }
+
+# Makes `wine` work, with MinGW and Python for Windows.
+wine_tools() {
+    debian_packages wine wine64 gcc-mingw-w64-x86-64-win32
+    export WINEPREFIX=$CACHE/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+    # Starting the debugger would cost seconds for each program that crashes.
+    export WINEDLLOVERRIDES=winedbg.exe=d
+    [[ -d $WINEPREFIX ]] || wine wineboot --init
+
+    # Rust's library needs one function of this DLL, which Wine has only from version 9.
+    local random_library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+    if [[ ! -e $random_library ]]; then
+        printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$WINEPREFIX/forward.def"
+        x86_64-w64-mingw32-gcc -shared "$WINEPREFIX/forward.def" -o "$random_library"
+    fi
+
+    # GCC 5 is about as old as the compilers that come with Themis and Dev-C++.
+    [[ -e $WINEPREFIX/drive_c/tools/python.exe ]] ||
+        micromamba create -q -y --platform win-64 -p "$WINEPREFIX/drive_c/tools" -c conda-forge m2w64-gcc python=3.11
+    export WINEPATH='C:\tools;C:\tools\Library\bin;C:\tools\Library\mingw-w64\bin'
+}
