@@ -1,4 +1,4 @@
-//! What a running program asks of files, where the system can show that.
+//! What a running program asks of files.
 
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,6 @@ pub struct Access<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux shows any"))]
 pub enum Intent {
     /// The program asks whether the file is there, or how large it is.
     Probe,
@@ -26,6 +25,7 @@ pub enum Intent {
     Read,
     /// The program creates a file, or opens one only to write.
     Write,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux shows it"))]
     Run,
     /// The program works on a file without opening it, as when it removes or moves it.
     Manage,
@@ -33,7 +33,6 @@ pub enum Intent {
 
 /// What a call may do to the file that it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux shows any"))]
 pub enum Change {
     None,
     /// The program needs what the file holds, and may change or move it.

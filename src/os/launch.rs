@@ -4,10 +4,12 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::Reads;
 use crate::base::Message;
 use crate::base::resources::{Limits, Usage};
 use crate::base::traces::Traces;
@@ -16,7 +18,7 @@ use crate::base::wording::characters;
 /// How often a running program is held against its limits.
 pub const POLL: Duration = Duration::from_millis(10);
 
-/// The files that a program is given get this date, which tells them from output. A read moves the access time.
+/// The files that a program is given get this date, which tells them from output.
 pub const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 
 /// Some file systems keep only the day.
@@ -122,6 +124,8 @@ pub struct Launch {
     pub exits_on_signal: bool,
     /// The same launch will come again, and its program can leave a copy of itself for those runs.
     pub may_fork: bool,
+    #[serde(skip)]
+    pub reads: Arc<Reads>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

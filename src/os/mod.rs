@@ -3,6 +3,8 @@
 mod access;
 mod cores;
 mod launch;
+mod observer;
+mod reads;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -34,6 +36,8 @@ pub use imp::{
 pub use launch::{
     CommandLine, Confinement, Excerpt, Finished, LONG_AGO, Launch, Limit, Line, Termination, is_recent,
 };
+pub use observer::{declines_watching, run_observed};
+pub use reads::Reads;
 
 /// The file by which a folder is locked. It has a temporary name, so what a kill leaves goes with the other leftovers.
 pub const FOLDER_LOCK: &str = ".inp2out-lock.tmp";

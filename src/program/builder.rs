@@ -123,7 +123,8 @@ impl Builder<'_> {
             home.clear();
         }
         let environment = environment::hash(self.sources.may_read_environment() || tool.is_wrapped());
-        hash_of((os::own_version(), self.sources, spec, tool, environment))
+        // Only a program that is not to be watched gets an observer.
+        hash_of((os::own_version(), self.sources, spec, tool, environment, os::declines_watching()))
     }
 
     /// The key of a build that serves only this file.

@@ -23,6 +23,13 @@ impl Program {
         self.tokens().flatten().any(|token| token.is(word))
     }
 
+    /// Tells whether the source may read a file and leave its position at the start.
+    pub fn may_map_files(&self) -> bool {
+        self.sources
+            .as_ref()
+            .is_some_and(|sources| sources.has_any("mmap mmap64 pread MapViewOfFile MapMode"))
+    }
+
     pub fn is_c_family(&self) -> bool {
         self.language().is_some_and(Language::is_c_family)
     }

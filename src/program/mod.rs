@@ -246,11 +246,11 @@ impl Program {
         runnable.as_ref().map_err(|failure| failure.clone().caused_by(&self.spec))
     }
 
-    /// Tells whether the source shows all that a run can use, for a system that cannot watch a run.
-    fn is_self_contained(&self) -> bool {
+    /// Tells whether the source and the observer show all that a run can use, for a system that cannot watch a run.
+    fn is_self_contained(&self, was_observed: bool) -> bool {
         self.sources.as_ref().is_some_and(|sources| {
             sources.support().is_self_contained
-                && !self.file_names.has_unknown_input
+                && (was_observed || !self.file_names.has_unknown_input)
                 && !sources.may_start_programs()
         })
     }

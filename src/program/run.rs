@@ -11,7 +11,7 @@ use super::runnable::Runnable;
 use super::{Program, Scratch, sandbox, soundness, trouble};
 use crate::base::resources::{Limits, Usage};
 use crate::base::{Message, interrupt, paths, say};
-use crate::model::{Ending, Failure, Reason, Verdict};
+use crate::model::{Ending, Failure, Language, Reason, Verdict};
 use crate::os::{self, Access, Confinement, Excerpt, Intent, Limit, Termination};
 
 /// A program may compute this much longer than its limit, to show whether it is just over or far over.
@@ -30,8 +30,10 @@ pub struct Execution {
     pub read_stdin: bool,
     /// In bytes.
     pub written: u64,
-    /// Every file that the program asked for was seen.
+    /// The system showed every call of the program, and of the programs that it started.
     pub was_watched: bool,
+    /// The program's own observer told of the files that it asked for.
+    pub was_observed: bool,
     pub stderr: Excerpt,
     /// The program exited with 0, though its standard error may tell of a crash.
     pub claims_success: bool,
@@ -44,6 +46,20 @@ pub struct Execution {
 impl Program {
     pub fn is_scored(&self) -> bool {
         self.spec.is_scored
+    }
+
+    pub fn is_judged(&self) -> bool {
+        self.spec.is_judged
+    }
+
+    /// Tells whether a run is likely to show the files that the program asks for.
+    pub fn can_be_seen(&self) -> bool {
+        self.spec.is_confined || os::watches_files() || self.has_observer()
+    }
+
+    pub fn has_observer(&self) -> bool {
+        let is_fitted = self.is_c_family() || self.language() == Some(Language::Python);
+        is_fitted && !self.spec.is_confined && !os::watches_files()
     }
 
     /// A folder for one of many runs that differ only in their files. `room` is the most that may be written.
@@ -72,7 +88,7 @@ impl Program {
         })
     }
 
-    /// `supply` is shown each file that the program asks for, where the system can do that. It may put the file in
+    /// `supply` is shown each file that the program asks for, where that can be seen. It may put the file in
     /// the folder, or return another to be opened in its place.
     pub fn run_with(
         &self,
@@ -115,9 +131,13 @@ impl Program {
             }
             other
         };
-        let finished = os::run(&launch, &mut watcher);
+        let finished = if self.has_observer() {
+            os::run_observed(&mut launch, &mut watcher)
+        } else {
+            os::run(&launch, &mut watcher).map(|finished| (finished, false))
+        };
         self.require_same_files(scratch, &observer).map_err(trouble::note)?;
-        let finished = finished.map_err(|error| {
+        let (finished, was_observed) = finished.map_err(|error| {
             let failure = self.cannot_start(&error);
             // Without a code from the system, it is the helper that was lost.
             if error.raw_os_error().is_none() { trouble::note(failure) } else { failure }
@@ -135,7 +155,8 @@ impl Program {
             was_watched,
             ..
         } = finished;
-        if was_killed || trouble.is_some() || !was_watched && !self.is_self_contained() {
+        scratch.was_stdin_read = read_stdin;
+        if was_killed || trouble.is_some() || !was_watched && !self.is_self_contained(was_observed) {
             self.observed.note_gap();
         }
         let usage =
@@ -171,6 +192,7 @@ impl Program {
             read_stdin,
             written,
             was_watched,
+            was_observed,
             stderr,
             claims_success,
             hindrance,

@@ -1,9 +1,9 @@
 //! The folder in which a program runs once, and the files that serve as its standard streams.
 
-use std::fs::{self, File, FileTimes};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
 
@@ -11,9 +11,8 @@ use super::workspace;
 use crate::base::names::with_slashes;
 use crate::base::paths::folder_of;
 use crate::base::resources::Limits;
-use crate::base::sync::lock;
 use crate::base::{cannot_write, explained, hash_of, say};
-use crate::os::{self, CommandLine, Finished, LONG_AGO, Launch, is_recent};
+use crate::os::{self, CommandLine, Finished, LONG_AGO, Launch, Reads, is_recent};
 use crate::store::Pinned;
 
 #[derive(Default)]
@@ -31,6 +30,9 @@ pub struct Scratch {
     pub neighbour: Option<PathBuf>,
     /// The user's files, besides the test, of which the run got copies.
     pub originals: Vec<&'static Pinned<'static>>,
+    pub reads: Arc<Reads>,
+    /// The program has read standard input, however it then ended.
+    pub was_stdin_read: bool,
     provided: Vec<PathBuf>,
     /// Second names of files that the program wrote itself.
     aliases: Vec<PathBuf>,
@@ -142,32 +144,6 @@ impl Scratch {
         Ok(path)
     }
 
-    /// False also on a file system that keeps no access times.
-    pub fn was_read(&self, name: &Path) -> bool {
-        self.folder.join(name).metadata().and_then(|file| file.accessed()).is_ok_and(is_recent)
-    }
-
-    /// For a program that opened its standard input again, or was stopped. On Windows our own opening can leave that trace.
-    pub fn was_stdin_read(&self) -> bool {
-        cfg!(unix) && self.was_read(&self.stdin)
-    }
-
-    /// Tells whether reading a file leaves a trace here.
-    pub fn keeps_access_times(&self) -> bool {
-        static KNOWN: Mutex<Vec<(PathBuf, bool)>> = Mutex::new(Vec::new());
-        let root = folder_of(&self.folder);
-        let mut known = lock(&KNOWN);
-        if let Some(&(_, keeps)) = known.iter().find(|(other, _)| other == root) {
-            return keeps;
-        }
-        let probe = root.join("read-me");
-        let written =
-            File::create(&probe).and_then(|mut file| file.write_all(b"\n").map(|()| date_long_ago(&file)));
-        let keeps = written.and_then(|()| fs::read(&probe)).is_ok() && self.was_read(&probe);
-        known.push((root.to_owned(), keeps));
-        keeps
-    }
-
     /// The last lines on standard output.
     pub fn last_printed(&self) -> io::Result<String> {
         let mut printed = os::Excerpt::default();
@@ -207,6 +183,7 @@ impl Scratch {
             may_signal_unseen: false,
             exits_on_signal: false,
             may_fork: self.is_recurring,
+            reads: Arc::clone(&self.reads),
         })
     }
 
@@ -235,12 +212,13 @@ impl Scratch {
 }
 
 fn date_long_ago(file: &File) {
-    let long_ago = SystemTime::UNIX_EPOCH + LONG_AGO;
-    let _ = file.set_times(FileTimes::new().set_accessed(long_ago).set_modified(long_ago));
+    let _ = file.set_modified(SystemTime::UNIX_EPOCH + LONG_AGO);
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
+        // Windows removes no file that is open.
+        self.reads = Arc::default();
         let _ = fs::remove_file(&self.stdin);
         let _ = fs::remove_file(&self.stdout);
         // The folder goes last, since that frees its name for another run.

@@ -130,32 +130,6 @@ fn a_program_may_need_no_input() {
 }
 
 #[test]
-fn where_nothing_can_be_watched_an_unread_input_is_told() {
-    let _transcript = transcript::start();
-    let Some(folder) = has("python3").then(|| with_python("print(7)", &[])) else { return };
-    let run = |flags| folder.command(&format!("run p -s s.py {flags}")).env("INP2OUT_NO_WATCH", "1").finish();
-    run("").exits(0);
-    folder.write(
-        "s.py",
-        format!("{ADD}import os\nn = chr(97)\nprint(add(open(n).read()) if os.path.exists(n) else 0)"),
-    );
-    run("").exits(1);
-    run("--input-file a").exits(0);
-    assert_eq!(folder.read(ANSWER), "42\n");
-    folder.write(
-        "s.py",
-        "import os\ninput()\nprint('done')\nif os.path.isdir('d'): open(chr(100) + '/a.out', 'w')",
-    );
-    run("").exits(1);
-    let real = folder.path("p/Test01/SUM.INP").display().to_string().replace('\\', "/");
-    for source in [format!("input(); open('{real}', 'w')"), format!("print(open('{real}').read())")] {
-        folder.write("s.py", source);
-        folder.command("run p -s s.py --input-file SUM.INP").env("INP2OUT_NO_WATCH", "1").finish().exits(1);
-    }
-    assert_eq!([folder.read(TEST.0), folder.read(ANSWER)], [TEST.1, "42\n"]);
-}
-
-#[test]
 fn a_second_file_comes_from_the_tests_folder_or_from_data() {
     let _transcript = transcript::start();
     let readings = [
@@ -279,7 +253,6 @@ fn a_write_outside_its_folder_leaves_the_real_file_alone() {
         "print(n, file=open(os.path.relpath(KEPT), 'w'))",
         "f = open(KEPT, 'r+'); assert f.read() == 'mine\\n'; f.seek(0); print(n, file=f); f.truncate()",
         "open(KEPT, 'w').write('x' * n); print(os.path.getsize(KEPT) * len(open(KEPT).read(1)))",
-        "f = open(KEPT + '.new', 'w+'); f.write('x' * n); f.seek(0); print(len(f.read()))",
         "f = tempfile.NamedTemporaryFile(suffix='.txt'); print(f.write(b'x' * n))",
         "os.truncate(KEPT, 2); print(n + os.path.getsize(KEPT) - 2)",
         "os.remove(KEPT); print(n + os.path.exists(KEPT))",
@@ -305,6 +278,7 @@ fn progress_text_is_not_stored_for_an_answer_that_went_elsewhere() {
     let cases = [
         ("print(n, file=open(KEPT, 'w')); print('bye')", None),
         ("print(n, file=open('/no/such/folder/kq', 'w')); print('bye')", None),
+        ("f = open(KEPT + '.new', 'w+'); f.write('x' * n); f.seek(0); print(len(f.read()))", None),
         ("os.mkdir('kq')\ntry: print(n, file=open('kq', 'w'))\nexcept OSError: print('bye')", None),
         ("print(n, file=sys.stderr); print('Finished.')", None),
         ("print(n, file=open('debug.txt', 'w')); print('Xong!')", None),

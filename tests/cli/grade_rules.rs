@@ -85,7 +85,7 @@ fn only_what_the_contests_compiler_takes_is_patched() {
 #[test]
 fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
     let _transcript = transcript::start();
-    if !has("gcc") || !crate::tools::watches_files() {
+    if !has("gcc") {
         return;
     }
     let folder = contest(&[("A/SUM.c", &sum_after(r#"if (!fopen("hint.txt", "r")) return 1"#))]);
@@ -100,7 +100,7 @@ fn a_file_beside_the_tests_is_given_only_if_it_is_declared() {
 #[test]
 fn a_program_that_only_tries_a_wrong_name_and_needs_no_input_keeps_its_points() {
     let _transcript = transcript::start();
-    if !has("gcc") || !crate::tools::watches_files() || !crate::tools::keeps_access_times() {
+    if !has("gcc") {
         return;
     }
     let start = "#include <stdio.h>\nint a;\nint main() { FILE *input = fopen(\"input.txt\", \"r\");";

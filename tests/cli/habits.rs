@@ -6,7 +6,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use self::Source::{C, Python};
+use self::Source::{C, Cpp, Python};
 use crate::class::{GRADE, contest, sum_after};
 use crate::folder::{Folder, SUM_IN_C};
 use crate::run::{Finish, Finished, Run};
@@ -29,6 +29,8 @@ const RIGHT_BY_CHANCE: Verdicts = ["wrong-answer", "wrong-answer", "ok"];
 enum Source {
     /// The body of `main`. `READ` and `PRINT` use the standard streams.
     C(&'static str),
+    /// What follows the headers.
+    Cpp(&'static str),
     Python(&'static str),
 }
 
@@ -37,8 +39,6 @@ struct Habit {
     source: Source,
     /// From `run`, `check`, `judge` and `stress`, which accept any file names.
     verdicts: Verdicts,
-    /// Replaces `verdicts` where programs cannot be watched.
-    unwatched: Option<Verdicts>,
     /// From `grade`, which holds a program to the contest's file names.
     graded: Verdicts,
     /// With an interactor, which leaves the test in no file.
@@ -49,19 +49,7 @@ struct Habit {
 
 impl Habit {
     const fn new(name: &'static str, verdicts: Verdicts, source: Source) -> Self {
-        Self {
-            name,
-            source,
-            verdicts,
-            unwatched: None,
-            graded: verdicts,
-            interactive: verdicts,
-            wrong_answer: "",
-        }
-    }
-
-    const fn unwatched(self, verdicts: Verdicts) -> Self {
-        Self { unwatched: Some(verdicts), ..self }
+        Self { name, source, verdicts, graded: verdicts, interactive: verdicts, wrong_answer: "" }
     }
 
     const fn graded(self, graded: Verdicts) -> Self {
@@ -79,6 +67,7 @@ impl Habit {
     fn file(&self) -> String {
         match self.source {
             C(_) => format!("Class/{}/SUM.c", self.name),
+            Cpp(_) => format!("Class/{}/SUM.cpp", self.name),
             Python(_) => format!("Class/{}/SUM.py", self.name),
         }
     }
@@ -88,8 +77,11 @@ impl Habit {
             C(body) => {
                 let body = body.replace("READ", r#"scanf("%d %d", &a, &b)"#);
                 let body = body.replace("PRINT", r#"printf("%d\n", a + b)"#);
-                format!("#include <stdio.h>\nint a, b;\nint main() {{\n{body}\n}}\n")
+                let headers =
+                    ["fcntl", "stdio", "sys/stat", "unistd"].map(|name| format!("#include <{name}.h>\n"));
+                format!("{}int a, b;\nint main() {{\n{body}\n}}\n", headers.concat())
             }
+            Cpp(text) => format!("#include <fstream>\nint a, b;\n{text}\n"),
             Python(text) => text.to_owned(),
         }
     }
@@ -148,10 +140,30 @@ const HABITS: &[Habit] = &[
         .interactive(CRASHED),
     Habit::new("python-raises-on-one", CRASHED_ON_ONE, Python(
         "a, b = map(int, input().split())\nprint((a + b) * (b - 7) // (b - 7))")),
-    // docs/files-and-streams.md: unwatched, a run fails if the source opens a name that cannot be worked out.
     Habit::new("python-computed-name", OK, Python(
         "print(sum(map(int, open('txt.tupni'[::-1]).read().split())))"))
-        .unwatched(CRASHED).graded(CRASHED).interactive(CRASHED),
+        .graded(CRASHED).interactive(CRASHED),
+    Habit::new("python-pathlib", OK, Python(
+        "from pathlib import Path\na, b = Path('D:/thi/SUM.INP').read_text().split()\nPath('D:/thi/SUM.OUT').write_text(str(int(a) + int(b)) + '\\n')"))
+        .graded(CRASHED).interactive(CRASHED),
+    Habit::new("python-switch", OK, Python(
+        "import os, sys\nif os.path.exists('input.txt'): sys.stdin = open('input.txt'); print('local')\nprint(sum(map(int, input().split())))")),
+    Habit::new("switch", OK, C(r#"if (fopen("input.txt", "r")) puts("local"); READ; PRINT;"#)),
+    Habit::new("descriptors", OK, C(r#"
+        struct stat found; char name[] = "tum.inp"; name[0]--;
+        if (!access(name, F_OK) && !stat(name, &found) && found.st_size) dup2(open(name, O_RDONLY), 0); else return 1;
+        READ; PRINT;"#))
+        .interactive(CRASHED),
+    Habit::new("both-paths-from-home", OK, C(r#"
+        freopen("D:/thi/SUM.INP", "r", stdin); freopen("D:\\thi\\SUM.OUT", "w", stdout); READ; PRINT;"#))
+        .graded(NO_OUTPUT).interactive(WRONG),
+    Habit::new("single-backslashes", OK, C(r#"
+        freopen("D:\thi\SUM.INP", "r", stdin); freopen("D:\thi\SUM.OUT", "w", stdout); READ; PRINT;"#))
+        .graded(NO_OUTPUT).interactive(WRONG),
+    Habit::new("global-streams", OK, Cpp(r#"
+        std::ifstream in("Sum.inp"); std::ofstream out("sum.OUT");
+        int main() { in >> a >> b; out << a + b << "\n"; }"#))
+        .interactive(WRONG),
 ];
 
 /// Says the test to the solution, and expects the sum. It speaks testlib's protocol.
@@ -222,10 +234,6 @@ impl Mode {
 
     fn select(self, verdicts: Verdicts) -> Vec<&'static str> {
         self.tests().into_iter().map(|test| verdicts[test]).collect()
-    }
-
-    fn verdicts(self, habit: &Habit) -> Verdicts {
-        if self.is_watched { habit.verdicts } else { habit.unwatched.unwrap_or(habit.verdicts) }
     }
 }
 
@@ -334,7 +342,7 @@ impl Table {
             let mut statuses = Vec::new();
             for (index, Sum { a, b }) in self.tests.into_iter().enumerate() {
                 let is_silent = habit.name == "writes-nothing";
-                let verdict = if is_silent { "no-output" } else { mode.verdicts(habit)[index] };
+                let verdict = if is_silent { "no-output" } else { habit.verdicts[index] };
                 let is_taken = mode.tests().contains(&index);
                 let expected = match verdict {
                     "ok" if is_taken => Some(format!("{}\n", a + b)),
@@ -363,7 +371,7 @@ impl Table {
         let run = self.on_copies("check", mode);
         for habit in HABITS {
             let cell = Cell { habit, command: "check", mode };
-            self.compare(&cell, &run, "problem", habit.name, &mode.select(mode.verdicts(habit)));
+            self.compare(&cell, &run, "problem", habit.name, &mode.select(habit.verdicts));
         }
     }
 
@@ -395,7 +403,7 @@ impl Table {
         let Sum { a, b } = self.tests[ONE_TEST];
         let inputs = if mode.is_whole { "--count 3".to_owned() } else { format!("--count 1 --args {a},{b}") };
         for habit in HABITS {
-            let mut failures = mode.select(mode.verdicts(habit));
+            let mut failures = mode.select(habit.verdicts);
             failures.retain(|&verdict| verdict != "ok");
             failures.truncate(1);
             let arguments = format!("stress {} -c stress.toml --seconds 600 {inputs}", habit.file());
@@ -407,7 +415,7 @@ impl Table {
     fn every_cached_command(&mut self, mode: Mode) {
         self.run(mode);
         self.check(mode);
-        self.judge("judge", mode, |habit| mode.verdicts(habit));
+        self.judge("judge", mode, |habit| habit.verdicts);
         self.grade(mode);
         self.judge(INTERACTIVE, mode, |habit| habit.interactive);
     }
@@ -428,16 +436,15 @@ impl Cell {
             return None;
         }
         let is_failed_run = self.command == "run" && status != "unchanged";
-        // Unwatched, nothing is kept for Python, nor for the interactor, which opens a name from its arguments.
-        let is_opaque = matches!(self.habit.source, Python(_)) || self.command == INTERACTIVE;
-        let is_unseen = is_opaque && !self.mode.is_watched;
+        // Unwatched, nothing tells which modules Python has loaded.
+        let is_unseen = matches!(self.habit.source, Python(_)) && !self.mode.is_watched;
         Some(self.mode.cache == Cache::Warm && !is_failed_run && !is_unseen)
     }
 }
 
 /// All modes share one folder, so a result that one mode or command left in the cache could mislead the next.
 fn run_the_table(is_watched: bool) {
-    if !has("gcc") || !has("python3") {
+    if !has("gcc") || !has("g++") || !has("python3") {
         return;
     }
     let mut table = Table::new();
@@ -454,7 +461,7 @@ fn run_the_table(is_watched: bool) {
     }
     // This compiles every program again, so only one command is given it.
     let mode = Mode { is_watched, is_whole: false, jobs: 2, cache: Cache::Off };
-    table.judge("judge", mode, |habit| mode.verdicts(habit));
+    table.judge("judge", mode, |habit| habit.verdicts);
     assert!(table.disagreements.is_empty(), "\n{}", table.disagreements.join("\n"));
 }
 

@@ -90,6 +90,7 @@ mod toolchains;
 mod tools;
 mod transcript;
 mod undo;
+mod unwatched;
 mod verdicts;
 mod watch;
 #[cfg(windows)]

@@ -90,9 +90,7 @@ fn python_works_with_modules_and_paths_beside_itself() {
             ("tổng.py", with_module),
             ("lib/maths.py", "def add(text): return sum(map(int, text.split()))"),
         ]);
-        if crate::tools::keeps_access_times() {
-            adds(&[("a.py", beside_itself), ("S.INP", "1 1")]);
-        }
+        adds(&[("a.py", beside_itself), ("S.INP", "1 1")]);
     }
 }
 
@@ -151,12 +149,6 @@ fn a_guess_is_never_stored() {
     let _transcript = transcript::start();
     let Some(folder) = has("gcc").then(|| Folder::with(&[("p/1.inp", "1 2")])) else { return };
     folder.write("a.c", in_c(r#"char name[] = "a.dat"; name[0] += 1; freopen(name, "r", stdin);"#, ""));
-    folder
-        .command("run p -s a.c --json")
-        .env("INP2OUT_NO_WATCH", "1")
-        .finish()
-        .exits(1)
-        .gives(&["no-output"]);
     folder.run("run p -s a.c --input-file b.dat").exits(0);
     assert_eq!(folder.read("out/p/1.out"), "3\n");
 

@@ -1,9 +1,7 @@
 //! What this machine has and can do. A test that needs more is skipped, and says so.
 
-use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 /// Goes past the test runner's capture, so that a skip is seen.
 /// With `INP2OUT_REQUIRE_TOOLS=1`, no test may skip for any reason.
@@ -43,20 +41,6 @@ pub fn measures_programs() -> bool {
         skip("Wine measures no program");
     }
     !is_wine
-}
-
-/// Tells whether reading a file in the temporary folder leaves a trace.
-pub fn keeps_access_times() -> bool {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, "text").unwrap();
-    let long_ago = std::time::UNIX_EPOCH + Duration::from_secs(1 << 30);
-    file.as_file().set_times(fs::FileTimes::new().set_accessed(long_ago)).unwrap();
-    fs::read(&file).unwrap();
-    let is_kept = file.path().metadata().unwrap().accessed().unwrap() > long_ago;
-    if !is_kept {
-        skip("this file system keeps no access times");
-    }
-    is_kept
 }
 
 /// Only Linux shows which files a program asks for.

@@ -16,7 +16,7 @@ use crate::base::resources::{Limits, Usage};
 use crate::base::traces::Traces;
 use crate::base::{Message, ToMessage, fail, say};
 use crate::model::{Advice, Doubt, Failure, FilesUsed, Hint, Problem, Reason};
-use crate::program::{Program, is_input_like};
+use crate::program::Program;
 use crate::store::PendingOutput;
 use crate::text;
 
@@ -116,12 +116,7 @@ impl Solution {
         };
         run.execution.require_success()?;
         let output = self.runner.output(&run, &self.wanted)?.name;
-        let mut input = run.input_name;
-        // Where reading leaves no trace, only the source can tell.
-        if input.is_none() && !run.observation.is_watched && !run.execution.read_stdin {
-            input = self.program().file_names.inputs.iter().find(|name| is_input_like(name)).cloned();
-        }
-        Ok(FilesUsed { input, output, further: run.observation.other_inputs() })
+        Ok(FilesUsed { input: run.input_name, output, further: run.observation.other_inputs() })
     }
 
     /// What the program uses that gives other results on Windows, where stored answers often come from.

@@ -27,13 +27,12 @@ use crate::base::sync::lock;
 use crate::base::{fail, interrupt};
 use crate::os::access::Change;
 use crate::os::launch::{Finished, Launch, POLL};
+use crate::os::observer::{NO_WATCH, declines_watching};
 use crate::os::{Access, Intent, Watcher};
 
 const MARK: &str = "--supervise-programs";
 /// Follows [`MARK`], for a helper whose programs all run in the sandbox.
 const CONFINING: &str = "--confine";
-/// For a program that watching gets in the way of, such as one that must change its user.
-const NO_WATCH: &str = "INP2OUT_NO_WATCH";
 
 /// A failure to start carries its OS error code.
 type Reply = Result<Finished, Option<i32>>;
@@ -51,6 +50,8 @@ struct Helper {
 static IDLE: Mutex<Vec<Helper>> = Mutex::new(Vec::new());
 /// A helper was killed, so this process may have adopted its programs.
 static HAS_LOST_HELPER: AtomicBool = AtomicBool::new(false);
+/// Calls can be stopped here, but their paths cannot be read, as under a strict Yama.
+static IS_BLIND: AtomicBool = AtomicBool::new(false);
 
 /// Runs a program to its end. When this returns, nothing that it started is left.
 pub fn run(launch: &Launch, watcher: &mut Watcher) -> io::Result<Finished> {
@@ -91,11 +92,18 @@ impl Helper {
         if confines {
             command.arg(CONFINING);
         }
+        if IS_BLIND.load(Relaxed) {
+            command.env(NO_WATCH, "1");
+        }
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         let process = command.process_group(0).spawn()?;
         drop(command);
         let mut helper = Self { process, socket: BufReader::new(ours), listener: None, owner, confines };
-        helper.listener = receive_listener(helper.socket.get_ref())?;
+        helper.listener = receive_descriptor(helper.socket.get_ref())?;
+        if helper.listener.is_some() && !watch::can_read_memory(helper.process.id()) {
+            IS_BLIND.store(true, Relaxed);
+            return Self::start(owner, confines);
+        }
         Ok(helper)
     }
 
@@ -122,7 +130,9 @@ impl Helper {
             }
             match readable([socket, listener], POLL) {
                 [true, _] => break,
-                [false, true] => was_watched &= watch.serve(listener, guard.as_mut(), &mut sent, watcher),
+                [false, true] => {
+                    was_watched &= watch.serve(listener, guard.as_mut(), &mut sent, watcher, &launch.reads)
+                }
                 [false, false] => {}
             }
         }
@@ -180,7 +190,7 @@ fn send_listener(socket: &UnixStream, listener: Option<OwnedFd>) -> io::Result<(
     Ok(net::sendmsg(socket, &[IoSlice::new(b"\n")], &mut attached, SendFlags::empty()).map(drop)?)
 }
 
-fn receive_listener(socket: &UnixStream) -> io::Result<Option<OwnedFd>> {
+pub fn receive_descriptor(socket: &UnixStream) -> io::Result<Option<OwnedFd>> {
     #[cfg(target_os = "linux")]
     const FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
     #[cfg(not(target_os = "linux"))]
@@ -205,7 +215,7 @@ pub fn serve_if_helper() {
 fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (spawner, listener) = Spawner::start(match std::env::args_os().nth(2) {
-        _ if std::env::var_os(NO_WATCH).is_some_and(|value| !value.is_empty()) => || None,
+        _ if declines_watching() => || None,
         Some(mode) if mode == CONFINING => sandbox::start,
         _ => watch::start,
     })?;

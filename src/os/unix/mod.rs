@@ -1,6 +1,7 @@
 //! Linux, macOS and their relatives.
 
 mod audience;
+pub mod channel;
 mod clock;
 mod files;
 mod forks;

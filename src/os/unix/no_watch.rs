@@ -4,10 +4,14 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 
 use super::sandbox::Guard;
 use super::signals::Sent;
-use crate::os::Watcher;
+use crate::os::{Reads, Watcher};
 
 pub fn start() -> Option<OwnedFd> {
     None
+}
+
+pub fn can_read_memory(_: u32) -> bool {
+    false
 }
 
 pub fn hand_over_directly(_: BorrowedFd) {}
@@ -18,7 +22,14 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn serve(&mut self, _: BorrowedFd, _: Option<&mut Guard>, _: &mut Sent, _: &mut Watcher) -> bool {
+    pub fn serve(
+        &mut self,
+        _: BorrowedFd,
+        _: Option<&mut Guard>,
+        _: &mut Sent,
+        _: &mut Watcher,
+        _: &Reads,
+    ) -> bool {
         false
     }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod audience;
 mod calls;
+pub mod channel;
 mod clock;
 mod console;
 mod files;

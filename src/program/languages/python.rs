@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::{Runnable, Support, seeds};
 use crate::base::{paths, say};
-use crate::os::CommandLine;
+use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
 use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, rest_of_line};
@@ -196,6 +196,13 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
             .add(&format!("{HOOK_FOLDER}/inp2out_printed.py"), include_bytes!("hooks/inp2out_printed.py"))?;
         start.insert_str(0, "import inp2out_printed\n");
         start.push_str("inp2out_printed.watch(fail)\n");
+    }
+    if !os::watches_files() {
+        build.add(
+            &format!("{HOOK_FOLDER}/inp2out_observer.py"),
+            include_bytes!("hooks/inp2out_observer.py"),
+        )?;
+        start.insert_str(0, "import inp2out_observer\n");
     }
     let may_fork = may_fork(build, is_chosen);
     if may_fork {

@@ -23,8 +23,6 @@ const MIRROR: &str = ".elsewhere";
 pub struct Mirror {
     /// The real paths that have a stand-in.
     files: BTreeSet<PathBuf>,
-    /// The stand-ins that were made with an old access time, which then shows whether the program read them.
-    dated: BTreeSet<PathBuf>,
     /// The temporary files and folders that the program has made. They are real.
     temporary: Vec<PathBuf>,
     /// The first stand-in that could not be made or used.
@@ -84,7 +82,6 @@ impl Supply<'_> {
         if !access.claims() && (access.exists() || access.creates && !is_managed) {
             let result = self.copy_original(scratch, &file, access.edits() && access.exists());
             self.mirror.keep_error(result);
-            self.mirror.dated.insert(stand_in.clone());
         } else if access.claims() && is_in_temporary_folder(&file) {
             self.read_back.insert(stand_in.clone());
         }
@@ -109,20 +106,8 @@ impl Supply<'_> {
         if access.intent == Intent::Read {
             self.read_back.insert(scratch.folder().join(&place));
         }
-        if access.intent == Intent::Manage && access.changes() {
-            self.mirror.dated.remove(&scratch.folder().join(&place));
-        }
         if access.changes() && (access.intent != Intent::Manage || access.creates) {
             self.note_write(scratch, &unicode(file), &place);
-        }
-    }
-
-    /// A program may read a stand-in without opening it again.
-    pub fn note_stand_ins_read(&mut self, scratch: &Scratch) {
-        for stand_in in &self.mirror.dated {
-            if scratch.was_read(stand_in) {
-                self.read_back.insert(stand_in.clone());
-            }
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! `supply` sets up the program's folder, and `requests` adds what the program asks for as it runs, while
 //! `mirror` keeps its writes off the user's files. The run leaves an `Observation`, watched or not, from which `judge`
-//! alone decides. Where one run cannot tell, `reruns` makes another.
+//! alone decides. Where one run cannot tell, `reruns` makes another. Where nothing can be seen, `trial` experiments.
 
 mod judge;
 mod listed;
@@ -12,6 +12,7 @@ mod observation;
 mod requests;
 mod reruns;
 mod supply;
+mod trial;
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
@@ -30,7 +31,7 @@ use crate::base::sync::lock;
 use crate::base::traces::Traces;
 use crate::base::{Memo, paths, say};
 use crate::model::{Advice, Failure, InOut, IoRule, Problem, Reason, Test, Verdict};
-use crate::os::{self, Line};
+use crate::os::Line;
 use crate::program::{Execution, Program, Scratch, is_answer_like, is_source};
 use crate::store::Lookup;
 
@@ -66,6 +67,9 @@ pub struct Runner {
     found: Memo<Mutex<HashMap<PathBuf, Option<PathBuf>>>>,
     /// How the probes ended that read nothing of their test. They would end so on any test, so order plays no part.
     probes: Memo<Mutex<HashMap<u128, Option<RunResult>>>>,
+    /// For a program that cannot be seen: the tests to experiment with, and what came of that.
+    samples: Memo<Vec<Test>>,
+    trials: Memo<Mutex<HashMap<u128, trial::Finding>>>,
 }
 
 /// A run that is not yet judged.
@@ -111,6 +115,8 @@ impl Runner {
             errors: None,
             found: Memo::default(),
             probes: Memo::default(),
+            samples: Memo(trial::samples(problem)),
+            trials: Memo::default(),
         };
         if is_held { runner.held_to_rules(problem) } else { runner }
     }
@@ -154,9 +160,9 @@ impl Runner {
         let (run, mut output) = match &self.policy {
             Policy::Contest { problem, rules } => self.solve_by_rules(problem, rules, input, limits)?,
             Policy::AnyName => self.solve_by_any_name(input, wanted, limits).map_err(|failure| {
-                // A run that is not watched does not show the loop.
+                // A run that is not seen does not show the loop.
                 let may_be_cause = [Verdict::NoOutput, Verdict::Crashed].contains(&failure.verdict);
-                if may_be_cause && !os::watches_files() && self.program.loops_over_tests() {
+                if may_be_cause && !self.program.can_be_seen() && self.program.loops_over_tests() {
                     return failure.noting(say!(
                         "its source seems to loop over the tests' files; make it solve one test"
                     ));
@@ -206,7 +212,7 @@ impl Runner {
     /// Runs the program once, and once more if watching it fails, as with a program for another processor.
     fn observe(&self, setup: &Setup) -> Result<Attempt, Failure> {
         self.program.build()?;
-        let mut is_watched = self.program.is_confined() || os::watches_files();
+        let mut is_watched = !setup.is_unseen && self.program.can_be_seen();
         let mut may_fork = true;
         loop {
             let mut supply = Supply::new(self, setup, is_watched);
@@ -223,7 +229,8 @@ impl Runner {
                 may_fork = false;
                 continue;
             }
-            let has_lost_sight = is_watched && execution.as_ref().is_ok_and(|ended| !ended.was_watched);
+            let has_lost_sight =
+                is_watched && execution.as_ref().is_ok_and(|ended| !ended.was_watched && !ended.was_observed);
             // A dialogue cannot be held again. It has no input file to miss either.
             if !has_lost_sight || setup.line.is_some() {
                 let observation = supply.finish(&scratch, &execution);
@@ -237,8 +244,6 @@ impl Runner {
         RunContext {
             files: &self.files,
             program: self.program.file(),
-            is_executable: self.program.is_executable(),
-            starts_programs: *self.starts_programs,
             hints: &self.program.file_names,
             tests: &self.stored_names,
         }

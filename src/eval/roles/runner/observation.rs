@@ -15,7 +15,7 @@ pub struct Observation {
     /// A limit that the program passed, a crash, or an exit code other than 0.
     pub failure: Option<Failure>,
     pub usage: Option<Usage>,
-    /// Every request for a file was seen. Otherwise only the folder and the source tell what the program did.
+    /// The system or an observer showed the requests for files. Otherwise only the folder and the source tell what the program did.
     pub is_watched: bool,
     pub input: InputKind,
     pub read_stdin: bool,
@@ -82,9 +82,7 @@ pub enum Content {
 pub enum Reading {
     Yes,
     No,
-    /// The file was opened, on a disk that keeps no access times.
-    Likely,
-    /// The run was not watched, and the disk keeps no access times.
+    /// The run was not seen.
     Unknown,
 }
 
@@ -127,7 +125,7 @@ impl Given {
     }
 
     pub fn was_read(&self) -> bool {
-        matches!(self.reading, Reading::Yes | Reading::Likely)
+        self.reading == Reading::Yes
     }
 }
 

@@ -4,13 +4,13 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::mirror::is_systems;
-use super::observation::{Content, Missed, Reading};
+use super::observation::{Content, Given, Missed, Reading};
 use super::supply::Supply;
 use super::{Policy, names};
 use crate::base::names::{unicode, with_slashes};
 use crate::base::paths::{folder_of, real};
 use crate::model::{IoRule, is_same_on_windows};
-use crate::os::{Access, Intent};
+use crate::os::{self, Access, Intent};
 use crate::program::{Scratch, is_in_workspace, is_input_like};
 
 /// A contestant's program may ask for names without end.
@@ -52,7 +52,28 @@ impl Supply<'_> {
         {
             self.seen.stray_writes.push(name);
         }
+        self.follow(scratch, access, other.as_deref().unwrap_or(access.path));
         Ok(other)
+    }
+
+    /// Finds out whether the program goes on to read a given file that it opens.
+    fn follow(&mut self, scratch: &Scratch, access: &Access, used: &Path) {
+        if ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"].iter().any(|name| used == Path::new(name)) {
+            self.seen.read_stdin |= access.intent == Intent::Read;
+        }
+        let Ok(place) = used.strip_prefix(scratch.folder()) else { return };
+        if place.components().any(|part| part == Component::ParentDir) {
+            return;
+        }
+        let key = names::key(&unicode(place));
+        let Some(given) = self.seen.given.iter().find(|given| given.key == key) else { return };
+        // A contestant's program only has to open the right file.
+        let matters = matches!(self.runner.policy, Policy::AnyName) || given.content == Content::Guess;
+        match access.intent {
+            Intent::Read if matters && given.reading == Reading::Unknown => scratch.reads.follow(&given.path),
+            Intent::Write | Intent::Manage if access.changes() => scratch.reads.release(&given.path),
+            _ => {}
+        }
     }
 
     fn serve_by_rule(
@@ -207,8 +228,7 @@ impl Supply<'_> {
         }
         // Whatever the program reads from this file later is no longer what it was given.
         if let Some(given) = self.seen.given.iter_mut().find(|given| given.key == key)
-            && scratch.keeps_access_times()
-            && !scratch.was_read(&given.path)
+            && !scratch.reads.was_read(&given.path)
         {
             given.reading = Reading::No;
         }
@@ -230,7 +250,13 @@ impl Supply<'_> {
         let was_opened = intent == Intent::Read;
         let metadata = scratch.folder().join(place).symlink_metadata();
         let is_missing = metadata.is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
-        if let Some(given) = self.seen.given.iter_mut().find(|given| given.key == key) {
+        // On Windows, a name from a source in UTF-8 may arrive in another code page.
+        let is_meant = |given: &Given| {
+            given.key == key
+                || !key.is_ascii()
+                    && os::name_as_opened(&given.name).is_some_and(|opened| names::key(&opened) == key)
+        };
+        if let Some(given) = self.seen.given.iter_mut().find(|given| is_meant(given)) {
             if was_opened
                 && given.was_opened
                 && given.is_copy_of_input()
@@ -287,7 +313,11 @@ impl Supply<'_> {
         {
             return Some(Content::Beside(file));
         }
-        if self.setup.is_strict || self.setup.absent.contains(key) { None } else { Some(Content::Guess) }
+        let is_untried = !self.seen.is_watched && !self.setup.guesses.contains(key);
+        if self.setup.is_strict || self.setup.absent.contains(key) || is_untried {
+            return None;
+        }
+        Some(Content::Guess)
     }
 
     fn is_inputs_name(&self, key: &str) -> bool {

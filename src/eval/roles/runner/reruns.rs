@@ -20,8 +20,8 @@ use crate::text;
 const MOST_RUNS: usize = 8;
 /// A program that misses its input may run for ever. It gets this long, and ten times what it took with the input.
 const PATIENCE: Duration = Duration::from_secs(1);
-const BLANK_LINES: &[u8] = &[b'\n'; 16];
-const NUMBERS: &[u8] = b"3 2\n1 2\n2 3\n1 3\n3 1\n2 1\n1 1\n2 2\n";
+pub const BLANK_LINES: &[u8] = &[b'\n'; 16];
+pub const NUMBERS: &[u8] = b"3 2\n1 2\n2 3\n1 3\n3 1\n2 1\n1 1\n2 2\n";
 
 /// How a run ended, and the hashes of all that it wrote.
 pub type RunResult = (Result<i32, Message>, Vec<u128>);
@@ -32,9 +32,20 @@ impl Runner {
     }
 
     fn find_input(&self, mut setup: Setup) -> Result<Run, Failure> {
+        if let Some(input) = setup.input
+            && !self.program.can_be_seen()
+        {
+            self.program.build()?;
+            return self.run_unseen(&setup, input);
+        }
         let mut next = None;
         for _ in 0..MOST_RUNS {
             let attempt = next.take().map_or_else(|| self.observe(&setup), Ok)?;
+            if let Some(input) = setup.input
+                && (!attempt.observation.is_watched || self.may_have_escaped(&attempt))
+            {
+                return self.run_unseen(&setup, input);
+            }
             match judge::input(&self.context(), &attempt.observation) {
                 Finding::NoFile => return attempt.accept(None, None),
                 Finding::Missed(mut missed) => {
@@ -81,12 +92,26 @@ impl Runner {
         ))
     }
 
+    /// An observer sees neither every way to open a file, nor the programs that its own program starts.
+    fn may_have_escaped(&self, attempt: &Attempt) -> bool {
+        let seen = &attempt.observation;
+        let is_about_input = |file: &Given| !matches!(file.content, Content::Declared(_));
+        let has_asked =
+            seen.given.iter().any(is_about_input) || !seen.missed.is_empty() || !seen.stray_reads.is_empty();
+        let hints = &self.program.file_names;
+        attempt.execution.as_ref().is_ok_and(|ended| ended.was_observed)
+            && !seen.read_stdin
+            && !has_asked
+            && seen.overwritten.is_none()
+            && (self.may_open_files() || hints.mentioned.iter().any(|name| is_input_like(name)))
+    }
+
     /// The run without the file from which the program read the input in `first`, if it does as well so.
     ///
     /// `if (fopen("input.txt"))` is for the author's own machine, and may turn on more than a redirection. In a
     /// contest that file is not there, so here it must not be either.
     fn does_without(&self, first: &Attempt, setup: &Setup) -> Result<Option<Attempt>, Failure> {
-        if !first.observation.is_watched || lock(&self.probes).contains_key(&setup.probe_key()) {
+        if lock(&self.probes).contains_key(&setup.probe_key()) {
             return Ok(None);
         }
         let mut setup = setup.clone();
@@ -117,11 +142,11 @@ impl Runner {
         }
         let plain_names = missed.iter().map(|name| names::last_part(name)).filter(|name| is_plain(name));
         let decoys = plain_names.map(String::from).collect();
-        let Ok(second) = self.observe(&Setup { decoys, is_probe: true, ..setup.clone() }) else {
-            return Some(&missed[0]);
-        };
-        let is_read = |file: &Given| {
-            file.reading == Reading::Yes || file.reading != Reading::No && !is_input_like(&file.key)
+        let setup = Setup { decoys, is_probe: true, ..setup.clone() };
+        let Ok(second) = self.observe(&setup) else { return Some(&missed[0]) };
+        let is_read = |file: &Given| match file.reading {
+            Reading::Unknown => !is_input_like(&file.key) || self.reads_decoy(&setup, &file.key),
+            reading => reading == Reading::Yes,
         };
         let read: Vec<_> = second.observation.given.iter().filter(|file| is_read(file)).collect();
         missed.iter().map(String::as_str).find(|name| read.iter().any(|file| file.key == names::key(name)))
@@ -142,7 +167,7 @@ impl Runner {
     fn probe(&self, setup: &Setup) -> Result<Attempt, Failure> {
         let attempt = undisturbed(|| self.observe(&Setup { is_probe: true, ..setup.clone() }))?;
         let seen = &attempt.observation;
-        // Reading an empty file may leave no trace.
+        // Reading an empty file leaves no trace.
         let may_have_read = setup.stdin.is_none() && (seen.read_stdin || seen.input == InputKind::Empty);
         let is_data =
             |content: &Content| matches!(content, Content::Declared(file) if self.files.data.contains(file));
@@ -163,6 +188,20 @@ impl Runner {
     ) -> Result<(Run, Output), Failure> {
         let setup = Setup::new(Some(input), &[], limits);
         let mut attempt = self.observe(&setup)?;
+        if self.may_have_escaped(&attempt) {
+            let with_files = self.observe(&Setup { is_unseen: true, ..setup.clone() })?;
+            if with_files.result() != attempt.result() {
+                attempt = with_files;
+            }
+        }
+        // Where nothing was seen, the source may name files that the run never asked for.
+        if !attempt.observation.is_watched
+            && judge::wrong_input(&rules.input, &attempt.observation).is_some()
+            && undisturbed(|| self.takes_input(&setup))?
+        {
+            attempt.observation.missed.clear();
+            attempt.observation.read_stdin = false;
+        }
         let advice = self.withheld_file(problem, &attempt, input);
         if judge::may_need_no_input(&self.context(), rules, &attempt.observation)
             && undisturbed(|| Ok(self.ignores_missed(&attempt, setup)))?
@@ -181,7 +220,11 @@ impl Runner {
     /// A template may only try some names. Then the program reads none of those files when they are there.
     fn ignores_missed(&self, first: &Attempt, setup: Setup) -> bool {
         let decoys = first.observation.missed.iter().map(|missed| missed.name.clone()).collect();
-        let Ok(second) = self.observe(&Setup { decoys, is_probe: true, ..setup }) else { return false };
+        let setup = Setup { decoys, is_probe: true, ..setup };
+        if !first.observation.is_watched {
+            return self.takes_input(&setup).is_ok_and(|takes| !takes);
+        }
+        let Ok(second) = self.observe(&setup) else { return false };
         let mut decoys = second.observation.given.iter().filter(|file| file.content == Content::Guess);
         second.execution.is_ok() && decoys.all(|file| file.reading == Reading::No)
     }
@@ -209,8 +252,16 @@ impl Setup<'_> {
 }
 
 impl Attempt {
-    fn result(&self) -> Option<RunResult> {
-        let files = self.observation.written.iter().map(|file| &file.path).chain([&self.observation.stdout]);
+    pub(super) fn result(&self) -> Option<RunResult> {
+        // A log may hold the time, unless it is the answer to a problem of such a name.
+        let is_log = |key: &str| names::is_log_like(key) && !is_answer_like(key);
+        let files = self
+            .observation
+            .written
+            .iter()
+            .filter(|file| !is_log(&file.key))
+            .map(|file| &file.path)
+            .chain([&self.observation.stdout]);
         let hashes = files.map(|file| text::content_hash(&file.as_path()).ok()).collect::<Option<_>>()?;
         Some((self.execution.as_ref().ok()?.exit.clone(), hashes))
     }

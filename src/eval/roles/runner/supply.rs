@@ -40,6 +40,14 @@ pub struct Setup<'a> {
     pub is_probe: bool,
     /// The input has only the test's name and the problem's.
     pub is_strict: bool,
+    /// The program is run as one that cannot be seen, and so finds its files in place.
+    pub is_unseen: bool,
+    /// For such a run: the names besides the problem's that the input has.
+    pub guesses: BTreeSet<String>,
+    /// For such a run: the input is in no file at all.
+    pub has_no_file: bool,
+    /// The file of this name holds another input than the others.
+    pub odd_one: Option<(String, Input<'a>)>,
 }
 
 impl<'a> Setup<'a> {
@@ -56,6 +64,10 @@ impl<'a> Setup<'a> {
             stdin: None,
             is_probe: false,
             is_strict: false,
+            is_unseen: false,
+            guesses: BTreeSet::new(),
+            has_no_file: false,
+            odd_one: None,
         }
     }
 }
@@ -69,6 +81,19 @@ pub struct Supply<'a> {
     /// The files of `made` that the program then opened for reading.
     pub read_back: BTreeSet<PathBuf>,
     pub mirror: Mirror,
+}
+
+impl Runner {
+    /// The names that the program may read, whatever the test.
+    pub(super) fn hinted_inputs(&self, setup: &Setup) -> BTreeSet<String> {
+        let hints = &self.program.file_names;
+        let mut names = hints.inputs.clone();
+        names.extend(hints.mentioned.iter().filter(|name| is_input_like(name)).cloned());
+        names.extend(self.files.declared.input.first().cloned());
+        names
+            .extend(setup.arguments.iter().map(unicode).filter(|word| is_plain(word) && is_input_like(word)));
+        names
+    }
 }
 
 impl<'a> Supply<'a> {
@@ -96,7 +121,7 @@ impl<'a> Supply<'a> {
             scratch.set_stdin(|file| match &self.runner.policy {
                 // A program may wait for a key. One that takes this line for its input is found out.
                 Policy::Contest { rules, .. } if !rules.input.allows_stream => file.write_all(b"\n"),
-                _ => self.write_input(file),
+                _ => self.write_input(setup.input, file),
             })?;
         }
         self.give_declared(&mut scratch)?;
@@ -143,16 +168,22 @@ impl<'a> Supply<'a> {
                 return Err(say!("the program cannot have {file}: {stand_in}", file, stand_in).into());
             }
             provided?;
+        } else if self.setup.has_no_file {
+            return Ok(());
         } else {
-            scratch.provide(&[place], |copy| self.write_input(copy))?;
+            let input = match &self.setup.odd_one {
+                Some((key, input)) if *key == names::key(name) => Some(*input),
+                _ => self.setup.input,
+            };
+            scratch.provide(&[place], |copy| self.write_input(input, copy))?;
         }
         self.seen.given.push(Given::new(name, scratch.folder().join(place), content));
         Ok(())
     }
 
-    fn write_input(&self, file: &mut dyn Write) -> io::Result<()> {
-        // A generator's decoy must not be empty, since reading an empty file may leave no trace.
-        let Some(input) = self.setup.input else { return file.write_all(b"1\n") };
+    fn write_input(&self, input: Option<Input>, file: &mut dyn Write) -> io::Result<()> {
+        // A generator's decoy must not be empty, since reading an empty file leaves no trace.
+        let Some(input) = input else { return file.write_all(b"1\n") };
         let is_ended = text::copy_as_plain_text(input.text.reader()?, file)?;
         if self.runner.ends_last_line && !is_ended {
             file.write_all(b"\n")?;
@@ -180,22 +211,15 @@ impl<'a> Supply<'a> {
         Ok(())
     }
 
-    /// An unwatched program gets the input under every name that its source or its arguments suggest.
+    /// A program that cannot be seen finds in place the files that its source or its arguments suggest.
     fn give_hinted(&mut self, scratch: &mut Scratch) -> io::Result<()> {
-        let Runner { program, files, .. } = self.runner;
-        let hints = &program.file_names;
-        let mut names = hints.inputs.clone();
-        names.extend(hints.mentioned.iter().filter(|name| is_input_like(name)).cloned());
-        names.extend(files.declared.input.first().cloned());
-        names.extend(
-            self.setup.arguments.iter().map(unicode).filter(|word| is_plain(word) && is_input_like(word)),
-        );
-        if hints.has_unknown_input || program.is_executable() {
-            names.extend(files.declared.input.iter().take(1).flat_map(|name| spellings(name)));
-            if let Some(input) = self.setup.input {
-                names.extend(spellings(&files.listed_name(input.name)));
-                names.extend(spellings(&unicode(input.name)));
-            }
+        let hints = &self.runner.program.file_names;
+        let mut names = self.runner.hinted_inputs(self.setup);
+        if let Some(input) = self.setup.input
+            && (hints.has_unknown_input || self.runner.may_hide_names())
+        {
+            names.extend(spellings(&self.runner.files.usual_input));
+            names.extend(spellings(&unicode(input.name)));
         }
         if self.setup.input.is_none() {
             names = hints.inputs.clone();
@@ -238,18 +262,24 @@ impl<'a> Supply<'a> {
         seen.failure =
             execution.as_ref().map_or_else(|over| Err(over.clone()), Execution::require_success).err();
         seen.usage = execution.as_ref().map_or_else(|over| over.usage, |ended| Some(ended.usage));
-        seen.read_stdin = execution.as_ref().is_ok_and(|ended| ended.read_stdin) || scratch.was_stdin_read();
+        seen.read_stdin |= scratch.was_stdin_read;
         seen.has_errors = execution.as_ref().is_ok_and(|ended| !ended.stderr.head().trim().is_empty());
-        // The access times come first, since looking into a file changes them.
-        for file in &mut seen.given {
-            if file.reading == Reading::Unknown {
-                file.reading = reading(file, scratch, seen.is_watched);
+        if seen.is_watched {
+            for file in seen.given.iter_mut().filter(|file| file.reading == Reading::Unknown) {
+                file.reading = if scratch.reads.was_read(&file.path) { Reading::Yes } else { Reading::No };
+            }
+            if !seen.read_stdin && seen.read_copies().next().is_none() && self.runner.program.may_map_files()
+            {
+                // A file that is mapped into memory keeps its position.
+                match seen.given.iter_mut().rfind(|file| file.is_copy_of_input() && file.was_opened) {
+                    Some(file) => file.reading = Reading::Yes,
+                    None => seen.read_stdin = true,
+                }
             }
         }
         if let Some(input) = self.setup.input {
             self.note_input(input);
         }
-        self.note_stand_ins_read(scratch);
         self.note_output(scratch);
         if !self.seen.is_watched && matches!(self.runner.policy, Policy::Contest { .. }) {
             self.note_from_source(scratch);
@@ -304,24 +334,16 @@ impl<'a> Supply<'a> {
     /// Only the source tells which names an unwatched contestant asked for in vain.
     fn note_from_source(&mut self, scratch: &Scratch) {
         let hints = &self.runner.program.file_names;
-        let missed = hints.inputs.iter().filter(|name| !scratch.folder().join(name).exists());
+        let mut inputs = hints.inputs.clone();
+        if self.runner.program.is_executable() {
+            inputs.extend(hints.mentioned.iter().filter(|name| is_input_like(name)).cloned());
+        }
+        let missed = inputs.iter().filter(|name| !scratch.folder().join(name).exists());
         let missed =
             missed.chain(&hints.elsewhere.input).map(|name| Missed { name: name.clone(), was_opened: true });
         self.seen.missed = missed.collect();
         let written = self.seen.written.iter().map(|file| &file.name);
         self.seen.stray_writes = written.chain(&hints.elsewhere.output).cloned().collect();
-    }
-}
-
-fn reading(file: &Given, scratch: &Scratch, is_watched: bool) -> Reading {
-    if is_watched && !file.was_opened {
-        Reading::No
-    } else if scratch.keeps_access_times() {
-        if scratch.was_read(&file.path) { Reading::Yes } else { Reading::No }
-    } else if file.was_opened {
-        Reading::Likely
-    } else {
-        Reading::Unknown
     }
 }
 

@@ -13,7 +13,7 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 use super::calls::{Call, Kind};
 use super::seccomp::{self, Notification};
 use crate::os::access::Change;
-use crate::os::{Access, Intent, Watcher};
+use crate::os::{Access, Intent, Reads, Watcher};
 
 /// What a call came to, if it was made here. `None` lets the program make it.
 pub type Made = Option<io::Result<i64>>;
@@ -22,6 +22,7 @@ pub struct FileCall<'a> {
     pub listener: BorrowedFd<'a>,
     pub call: &'a Notification,
     pub known: &'a Call,
+    pub reads: &'a Reads,
 }
 
 /// A path that a call names.
@@ -117,13 +118,26 @@ impl FileCall<'_> {
     fn open(&self, named: &Named, flags: u64, mode: u64, watcher: &mut Watcher) -> Made {
         let flags = flags as i32;
         let (intent, change) = opening(flags);
-        let other = named.show(watcher, intent, change, flags & libc::O_CREAT != 0)?;
+        let other = named.show(watcher, intent, change, flags & libc::O_CREAT != 0);
+        let followed = self.reads.take_next();
+        if other.is_none() && followed.is_none() {
+            return None;
+        }
         let access = flags & libc::O_ACCMODE;
         let mut options = File::options();
         options.read(access != libc::O_WRONLY).write(access != libc::O_RDONLY);
         // The kernel hands over no descriptor that was opened with `O_PATH`.
-        let file = options.custom_flags(flags & !libc::O_PATH).mode(mode as u32).open(other);
-        Some(file.and_then(|file| seccomp::hand_in(self.listener, self.call, file.as_fd(), flags)))
+        let file = options
+            .custom_flags(flags & !libc::O_PATH)
+            .mode(mode as u32)
+            .open(other.as_ref().unwrap_or(&named.path));
+        Some(file.and_then(|file| {
+            let number = seccomp::hand_in(self.listener, self.call, file.as_fd(), flags)?;
+            if let Some(followed) = followed {
+                self.reads.keep(followed, file);
+            }
+            Ok(number)
+        }))
     }
 
     /// Moves a file, or links to it.

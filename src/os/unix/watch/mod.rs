@@ -19,7 +19,7 @@ pub use self::seccomp::hand_over_directly;
 use super::sandbox::{GUARDED, Guard};
 use super::signals::Sent;
 use crate::base::say;
-use crate::os::Watcher;
+use crate::os::{Reads, Watcher};
 
 /// Watches what the calling thread starts. Returns the descriptor to [`Watch::serve`], or `None` if the system cannot.
 pub fn start() -> Option<OwnedFd> {
@@ -30,6 +30,12 @@ pub fn start() -> Option<OwnedFd> {
 /// A guarded call waits for the guard.
 pub fn install(allowed: Option<&[libc::c_long]>, guarded: &[libc::c_long]) -> Option<OwnedFd> {
     seccomp::install(&mut calls::filter(ARCHITECTURE?, allowed, guarded)).ok()
+}
+
+/// The system checks the right to read before it looks at the address.
+pub fn can_read_memory(pid: u32) -> bool {
+    let error = seccomp::read_memory(pid, 0, &mut [0]).err().and_then(|error| error.raw_os_error());
+    !matches!(error, Some(libc::EPERM | libc::EACCES | libc::ENOSYS))
 }
 
 /// Serves the calls of one run.
@@ -50,6 +56,7 @@ impl Watch {
         mut guard: Option<&mut Guard>,
         sent: &mut Sent,
         watcher: &mut Watcher,
+        reads: &Reads,
     ) -> bool {
         // A signal may have taken the call back.
         let Ok(call) = seccomp::receive(listener) else {
@@ -69,7 +76,7 @@ impl Watch {
             seccomp::reply(listener, &call, Some(Err(error)));
             return true;
         }
-        match self.show(listener, &call, guard, watcher) {
+        match self.show(listener, &call, guard, watcher, reads) {
             Ok(made) => {
                 let code = |error: io::Error| error.raw_os_error().unwrap_or(libc::ENOENT);
                 seccomp::reply(listener, &call, made.map(|result| result.map_err(code)));
@@ -106,6 +113,7 @@ impl Watch {
         call: &Notification,
         guard: Option<&mut Guard>,
         watcher: &mut Watcher,
+        reads: &Reads,
     ) -> io::Result<Made> {
         let is_confined = guard.is_some();
         if Some(call.data.arch) != ARCHITECTURE {
@@ -127,8 +135,8 @@ impl Watch {
                 Ok(None)
             }
             _ => match guard {
-                Some(guard) => FileCall { listener, call, known }.show_confined(guard, watcher),
-                None => FileCall { listener, call, known }.show(watcher),
+                Some(guard) => FileCall { listener, call, known, reads }.show_confined(guard, watcher),
+                None => FileCall { listener, call, known, reads }.show(watcher),
             },
         }
     }

@@ -63,10 +63,19 @@ pub fn reply(listener: BorrowedFd, call: &Notification, result: Option<Result<i6
 pub fn hand_in(listener: BorrowedFd, call: &Notification, file: BorrowedFd, flags: i32) -> io::Result<i64> {
     let srcfd = file.as_raw_fd() as u32;
     let newfd_flags = (flags & libc::O_CLOEXEC) as u32;
-    let request = libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags };
-    // SAFETY: the kernel only reads the request.
-    let number = unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) };
-    checked(number.into()).map(|_| number.into())
+    let add = |flags| {
+        let request = libc::seccomp_notif_addfd { id: call.id, flags, srcfd, newfd: 0, newfd_flags };
+        // SAFETY: the kernel only reads the request.
+        checked(
+            unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) }.into(),
+        )
+    };
+    // Since Linux 5.14 this can end the call too, so that the caller is woken only once.
+    let number = match add(libc::SECCOMP_ADDFD_FLAG_SEND as u32) {
+        Err(error) if error.raw_os_error() == Some(libc::EINVAL) => add(0),
+        result => result,
+    };
+    number.map(|number| number as _)
 }
 
 /// Fills `buffer` from another process's memory, as far as that is mapped. Returns the count.

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 
 use super::attempt::is_plain_flag;
+use super::observer;
 use crate::base::names::matches_any;
 use crate::os::{self, CommandLine};
 use crate::program::blame;
@@ -36,6 +37,28 @@ const LIBRARY_FUNCTIONS: &str = "str* mem* wcs* *alloc free qsort bsearch abort 
 
 /// Runs `command`, which links and may compile too. Only the system's usual linker has the last word.
 pub fn link(build: &Build, command: &CommandLine, may_choose: bool) -> Result<(), BuildError> {
+    if !os::watches_files() {
+        // The observer's form depends on whether the link is static, which the flags or a script may decide.
+        let mut forms = vec![false];
+        if cfg!(target_os = "linux") {
+            forms.insert(usize::from(!may_be_static(build)), true);
+        }
+        for is_static in forms {
+            let mut command = observer::add_to(build, command.clone(), is_static)?;
+            let adds_flag = os::RUNS_WINDOWS_PROGRAMS || is_static && may_be_static(build);
+            if adds_flag {
+                command = command.with(["-static"]);
+            }
+            match build.compile(command) {
+                Ok(said) if !adds_flag || is_sound(build, &said) => return Ok(()),
+                Err(BuildError::Rejected(reasons)) if !is_from_linker(&reasons) => {
+                    return Err(BuildError::Rejected(reasons));
+                }
+                Ok(_) | Err(BuildError::Rejected(_) | BuildError::Starved(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
     // On Windows a program that is not static may not find its compiler's libraries.
     if os::RUNS_WINDOWS_PROGRAMS || may_be_static(build) {
         // Static linking halves the cost of starting, but not every system has the libraries.

@@ -10,6 +10,7 @@ mod linker;
 mod main_function;
 mod mends;
 mod names;
+mod observer;
 mod platform;
 mod source;
 mod standard;

@@ -55,6 +55,10 @@ INP2OUT_WRAPPER(signed, fclose, (void *inp2out_file)) {
 #endif
 
 #ifdef INP2OUT_WRAP_freopen
+#ifdef __linux__
+/* The observer's own wrapper, in a program that has one. */
+__attribute__((__weak__)) void *inp2out_observed(const char *, const char *, void *) INP2OUT_SYMBOL("inp2out_freopen");
+#endif
 /* Leaving one file for another closes the first. */
 INP2OUT_WRAPPER(void *, freopen, (const char *inp2out_path, const char *inp2out_mode, void *inp2out_file)) {
     static char inp2out_last[4096];
@@ -62,6 +66,9 @@ INP2OUT_WRAPPER(void *, freopen, (const char *inp2out_path, const char *inp2out_
         if (*inp2out_last && __builtin_strcmp(inp2out_last, inp2out_path)) inp2out_flush_cout();
         __builtin_strncpy(inp2out_last, inp2out_path, sizeof inp2out_last - 1);
     }
+#ifdef __linux__
+    if (inp2out_observed) return inp2out_observed(inp2out_path, inp2out_mode, inp2out_file);
+#endif
     return inp2out_real_freopen(inp2out_path, inp2out_mode, inp2out_file);
 }
 #endif

@@ -1,7 +1,7 @@
 //! Holds a contestant's run to the contest's rules for the input and the output.
 
 use super::super::names;
-use super::super::observation::{Content, InputKind, Observation, Reading, Written};
+use super::super::observation::{Content, InputKind, Observation, Written};
 use super::RunContext;
 use super::output::{Output, no_output};
 use crate::base::names::is_plain;
@@ -13,7 +13,7 @@ use crate::program::{is_answer_like, is_input_like};
 pub const LONGEST_NAME: usize = 100;
 
 pub fn by_rules(context: &RunContext, rules: &InOut<IoRule>, seen: &Observation) -> Result<Output, Failure> {
-    match (&seen.failure, wrong_input(context, &rules.input, seen)) {
+    match (&seen.failure, wrong_input(&rules.input, seen)) {
         (Some(failure), _) if failure.verdict.is_jury_fault() => Err(failure.clone()),
         (_, Some(mismatch)) => Err(seen.failure_for(Reason::WrongInput(mismatch))),
         (Some(failure), None) => Err(failure.clone()),
@@ -27,20 +27,14 @@ pub fn by_rules(context: &RunContext, rules: &InOut<IoRule>, seen: &Observation)
 pub fn may_need_no_input(context: &RunContext, rules: &InOut<IoRule>, seen: &Observation) -> bool {
     seen.failure.is_none()
         && !seen.read_stdin
-        && wrong_input(context, &rules.input, seen).is_some()
+        && wrong_input(&rules.input, seen).is_some()
         && seen.missed.iter().all(|missed| is_plain(&missed.name))
         && output(context, &rules.output, seen).is_ok()
 }
 
 /// `None` if the program got its input, or never looked for one.
-fn wrong_input(context: &RunContext, rule: &IoRule, seen: &Observation) -> Option<Mismatch> {
-    let hints = context.hints;
-    let source_may_read = hints.has_unknown_input && hints.elsewhere.input.is_empty()
-        || hints.inputs.iter().any(|name| rule.allows(name));
-    let mut copies = seen.given.iter().filter(|file| file.content == Content::Input);
-    if copies
-        .any(|file| file.was_opened || file.was_read() || file.reading == Reading::Unknown && source_may_read)
-    {
+pub fn wrong_input(rule: &IoRule, seen: &Observation) -> Option<Mismatch> {
+    if seen.given.iter().any(|file| file.content == Content::Input && file.was_opened) {
         return None;
     }
     if rule.allows_stream && (seen.read_stdin || seen.input == InputKind::Empty) {

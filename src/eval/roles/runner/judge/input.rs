@@ -40,7 +40,7 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
     let unread = seen.given.iter().filter(|file| file.content == Content::Guess && !file.was_read());
     let switches: Vec<_> =
         unread.filter(|file| has_input || !file.was_opened).map(|file| file.key.clone()).collect();
-    if seen.is_watched && !switches.is_empty() {
+    if !switches.is_empty() {
         return Finding::Switches(switches);
     }
 
@@ -49,10 +49,7 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
         return if seen.read_stdin { Finding::NoFile } else { unread_input(context, seen) };
     };
     let name = first.name.clone();
-    // With no access times, a name that the program only tries cannot be told from one that it reads.
-    let is_second =
-        |file: &Given| file.content == Content::Guess && (file.reading == Reading::Yes || !suits_input(file));
-    if let Some(second) = others.iter().find(|file| is_second(file)) {
+    if let Some(second) = others.iter().find(|file| file.content == Content::Guess) {
         Finding::SecondFile {
             name: second.name.clone(),
             first: Some(name),
@@ -109,38 +106,17 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
     if let Some(file) = read_beside.or(seen.stray_reads.first()) {
         return unsound(say!("it reads {file}, and never read the test", file));
     }
-    if let Some(missed) = seen.missed.iter().find(|missed| missed.was_opened || missed.name.contains('/')) {
+    if let Some(missed) =
+        seen.missed.iter().find(|missed| missed.was_opened || missed.name.contains(['/', '\\']))
+    {
         return unsound(say!("it looks for {name}, and never read the test", name = missed.name));
     }
     let hints = context.hints;
     let has_hint = hints.has_unknown_input || hints.mentioned.iter().any(|name| is_input_like(name));
-    if seen.is_watched {
-        if seen.has_listed_folder && has_hint && seen.given.iter().all(|file| !file.was_opened) {
-            return unsound(say!("it searches its folder, and never read the test"));
-        }
-        return Finding::NoFile;
+    if seen.has_listed_folder && has_hint && seen.given.iter().all(|file| !file.was_opened) {
+        return unsound(say!("it searches its folder, and never read the test"));
     }
-    let has_unknown_name = if context.is_executable { !has_hint } else { hints.has_unknown_input };
-    let is_named = !context.files.declared.input.is_empty() && hints.elsewhere.input.is_empty();
-    // On a disk that keeps no access times, only the names in the program can tell.
-    let untraced =
-        seen.given.iter().filter(|file| file.is_copy_of_input() && file.reading == Reading::Unknown);
-    if let Some(file) = untraced.min_by_key(|file| file.content != Content::Input)
-        && (is_named || !has_unknown_name)
-    {
-        return Finding::File(file.name.clone());
-    }
-    if let Some(path) = hints.elsewhere.input.first() {
-        let finding = say!("it looks for {name}, and never read the test", name = path);
-        return Finding::Unsound(Doubt { finding, remedy: say!("give that file a plain name") }.into());
-    }
-    if hints.has_unknown_input {
-        unsound(say!("it opens a file whose name could not be worked out, and never read the test"))
-    } else if context.is_executable || context.starts_programs {
-        unsound(say!("there is no sign that it read the test"))
-    } else {
-        Finding::NoFile
-    }
+    Finding::NoFile
 }
 
 pub fn unnamed_input(finding: Message) -> Doubt {

@@ -13,9 +13,9 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-pub use self::contest::{LONGEST_NAME, by_rules, may_need_no_input};
+pub use self::contest::{LONGEST_NAME, by_rules, may_need_no_input, wrong_input};
 pub use self::input::{Finding, input, lacks_data, lacks_file, unnamed_input};
-pub use self::output::{Output, Wanted, other_outputs, output};
+pub use self::output::{Output, Wanted, no_output, other_outputs, output};
 pub use self::series::inputs;
 use crate::base::names::{folded, unicode};
 use crate::model::{InOut, Problem, Streams};
@@ -25,9 +25,6 @@ use crate::program::{FileNames, is_answer_like};
 pub struct RunContext<'a> {
     pub files: &'a ProblemFiles,
     pub program: &'a Path,
-    pub is_executable: bool,
-    /// Its source may start other programs.
-    pub starts_programs: bool,
     /// What the program's source suggests.
     pub hints: &'a FileNames,
     /// The folded names of the problem's inputs.

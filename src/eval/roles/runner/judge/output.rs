@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::super::names;
-use super::super::observation::{Observation, PRINTED_START, Written};
+use super::super::observation::{Observation, Written};
 use super::{ProblemFiles, RunContext};
 use crate::base::names::{folded, unicode};
 use crate::base::wording::{listed, shortened};
 use crate::base::{Message, ToMessage, say};
-use crate::model::{Advice, Doubt, Failure, Language, Reason, Verdict};
+use crate::model::{Advice, Doubt, Failure, Reason, Verdict};
 use crate::program::{is_answer_like, is_input_like};
 
 /// What a program's result is to be.
@@ -126,40 +126,17 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     if let Some(name) = seen.stray_writes.iter().find(is_no_log) {
         return Some(say!("it writes to {name}, which cannot be opened", name));
     }
-    // Java wraps standard output in the same writers as a file.
-    let is_java = Language::of(context.program) == Some(Language::Java);
-    let hides_a_name = !seen.is_watched && hints.has_unknown_output && !is_java;
+    // A run that was seen shows every file that it writes, so the names in its source add nothing.
+    let may_hide_a_write =
+        !seen.is_watched && (hints.has_unknown_output || !hints.elsewhere.output.is_empty());
     let has_written = !seen.written.is_empty() || !seen.stray_writes.is_empty();
-    // A template opens its input and its output in one branch, which a run may not take.
-    let was_read =
-        |name: &String| seen.given.iter().any(|file| file.key == names::key(name) && file.was_read());
-    let skipped_unknown = hints.has_unknown_input && seen.read_copies().next().is_none();
-    let has_skipped_files = skipped_unknown || !hints.inputs.iter().all(was_read);
-    let names_a_file = !hints.outputs.is_empty() || !hints.elsewhere.output.is_empty() || hides_a_name;
-    // A watched run shows every file that it writes, so the names in its source add nothing.
-    let may_hide_a_write = !seen.is_watched && !has_skipped_files;
-    if (has_written || names_a_file && may_hide_a_write) && names::is_progress_like(&seen.printed) {
+    if (has_written || may_hide_a_write) && names::is_progress_like(&seen.printed) {
         return Some(say!(
             "it printed `{text}`, which looks like progress text, and it also writes a file",
             text = first_line(seen)
         ));
     }
-    if !may_hide_a_write {
-        return None;
-    }
-    // A remark is short, and has words.
-    let is_remark = seen.printed.len() < PRINTED_START && seen.printed.contains(char::is_alphabetic);
-    let is_unwritten =
-        |name: &&String| is_answer_like(name) && seen.written_as(names::last_part(name)).is_none();
-    let mut unwritten = None;
-    if is_remark {
-        unwritten = hints.outputs.iter().chain(&hints.elsewhere.output).filter(is_no_log).find(is_unwritten);
-    }
-    if let Some(name) = unwritten.or(hints.elsewhere.output.iter().find(is_no_log)) {
-        return Some(say!("its source writes {name}, and this run left no such file", name));
-    }
-    (hides_a_name && is_remark)
-        .then(|| say!("it writes a file whose name could not be worked out, and none was found"))
+    None
 }
 
 /// `OK` may be an answer, and what goes to standard error may be only the time that the program took.

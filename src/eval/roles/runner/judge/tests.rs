@@ -15,15 +15,13 @@ fn observed(steps: &str) -> Observation {
         let given = Given::new(name, name.into(), content);
         let written = Written { name: name.into(), key: names::key(name), ..Written::default() };
         match verb {
-            "unwatched" => seen.is_watched = false,
             "empty" => seen.input = InputKind::Empty,
             "stdin" => seen.read_stdin = true,
             "print" => seen.has_printed = true,
             "crash" => seen.failure = Some(Failure::new(Verdict::Crashed, Ending::ExitCode(1))),
             "read" => seen.given.push(Given { was_opened: true, reading: Reading::Yes, ..given }),
-            "open" => seen.given.push(Given { was_opened: true, reading: Reading::Likely, ..given }),
+            "open" => seen.given.push(Given { was_opened: true, reading: Reading::No, ..given }),
             "probe" => seen.given.push(Given { reading: Reading::No, ..given }),
-            "unknown" => seen.given.push(given),
             "miss" => seen.missed.push(Missed { name: name.into(), was_opened: true }),
             "write" => seen.written.push(written),
             "copy" => seen.written.push(Written { hash: Some(1), ..written }),
@@ -38,14 +36,8 @@ fn observed(steps: &str) -> Observation {
 fn check(table: &[(&str, &str)], judge: impl Fn(&RunContext, &Observation) -> String) {
     let files = ProblemFiles { usual_input: "SUM.INP".into(), ..ProblemFiles::default() };
     let hints = FileNames { inputs: ["SUM.INP".into()].into(), ..FileNames::default() };
-    let context = RunContext {
-        tests: &BTreeSet::new(),
-        files: &files,
-        program: "a.py".as_ref(),
-        is_executable: false,
-        starts_programs: false,
-        hints: &hints,
-    };
+    let context =
+        RunContext { tests: &BTreeSet::new(), files: &files, program: "a.py".as_ref(), hints: &hints };
     for (steps, expected) in table {
         let judged = judge(&context, &observed(steps));
         assert!(judged.starts_with(expected), "{steps}: {judged}");
@@ -64,14 +56,12 @@ fn the_input_is_believed_only_if_nothing_else_was_taken_for_it() {
     let table = [
         ("stdin", "NoFile"),
         ("print", "NoFile"),
-        ("unwatched print", "NoFile"),
-        ("unwatched empty", "NoFile"),
+        ("empty", "NoFile"),
         ("stdin read:SUM.INP", r#"File("SUM.INP")"#),
         ("read:input.txt", r#"GuessedFile("input.txt")"#),
         ("stdin probe:DEBUG", r#"Switches(["debug"])"#),
-        ("unwatched stdin probe:a.in", "NoFile"),
         ("read:a.in read:SUM.INP", r#"SecondFile { name: "a.in", first: Some("SUM.INP")"#),
-        ("open:a.in open:SUM.INP", r#"File("SUM.INP")"#),
+        ("open:a.in read:SUM.INP", r#"Switches(["a.in"])"#),
         ("stdin read:a.in", r#"SecondFile { name: "a.in", first: None"#),
         ("stdin read:primes", r#"Unsound(Doubt(Doubt { finding: "it reads primes besides standard input"#),
         ("read:SUM.OUT", r#"Unsound(Doubt(Doubt { finding: "it reads SUM.OUT, which is named as an answer"#),
@@ -115,7 +105,7 @@ fn a_contestant_scores_only_with_the_contests_names() {
         ("stdin print touch:SUM.OUT", "stdout"),
         ("miss:input.txt stdin print", "stdout"),
         ("miss:input.txt empty print", "stdout"),
-        ("unwatched unknown:SUM.INP miss:input.txt print", "stdout"),
+        ("open:SUM.INP miss:input.txt print", "stdout"),
         ("miss:x miss:input.txt print", "no-output: opens input.txt, but this problem reads SUM.INP"),
         ("miss:input.txt crash", "crashed: opens input.txt"),
         ("stdin stray:output.txt", "no-output: writes output.txt, but this problem writes SUM.OUT"),
