@@ -159,8 +159,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         Command::Clean(arguments) => undo::clean(arguments, reporters),
         Command::Times(arguments) => times::times(arguments, reporters),
         Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
-            let command_line =
-                os::typed_line(std::env::args_os().skip(1)) + if seed.is_none() { " --seed 1" } else { "" };
+            let command_line = os::typed_line(os::arguments().into_iter().skip(1))
+                + if seed.is_none() { " --seed 1" } else { "" };
             let options = StressOptions {
                 count,
                 seconds: seconds.map(|seconds| seconds.0),
