@@ -114,12 +114,13 @@ impl Runner {
         if lock(&self.probes).contains_key(&setup.probe_key()) {
             return Ok(None);
         }
+        let longest = setup.limits.wall;
         let mut setup = setup.clone();
         if let Ok(with_file) = &first.execution {
             setup.limits.wall = setup.limits.wall.min(PATIENCE + 10 * with_file.usage.cpu);
             setup.limits.output = setup.limits.output.min((1 << 20) + 2 * with_file.written);
         }
-        let without = self.probe(&setup)?;
+        let without = self.probe(&setup, longest)?;
         let Ok(ended) = &without.execution else { return Ok(None) };
         if ended.exit != Ok(0) && first.execution.as_ref().is_ok_and(|with_file| with_file.exit != ended.exit)
         {
@@ -158,14 +159,21 @@ impl Runner {
         let known = lock(&self.probes).get(&setup.probe_key()).cloned();
         let other = match known {
             Some(result) => result,
-            None => self.probe(&setup)?.result(),
+            None => self.probe(&setup, setup.limits.wall)?.result(),
         };
         Ok(other.is_some() && other == attempt.result())
     }
 
     /// Makes a run to compare another with, and remembers it if the test had no part in it.
-    fn probe(&self, setup: &Setup) -> Result<Attempt, Failure> {
-        let attempt = undisturbed(|| self.observe(&Setup { is_probe: true, ..setup.clone() }))?;
+    fn probe(&self, setup: &Setup, longest: Duration) -> Result<Attempt, Failure> {
+        let run = |limits| undisturbed(|| self.observe(&Setup { is_probe: true, limits, ..setup.clone() }));
+        let mut attempt = run(setup.limits)?;
+        // A run that was kept waiting by a busy machine says nothing of the program.
+        let is_late = attempt.execution.as_ref().is_err_and(|failure| failure.verdict == Verdict::TimeLimit);
+        let was_idle = attempt.observation.usage.is_none_or(|usage| 2 * usage.cpu < setup.limits.wall);
+        if is_late && was_idle && longest > setup.limits.wall {
+            attempt = run(Limits { wall: longest, ..setup.limits })?;
+        }
         let seen = &attempt.observation;
         // Reading an empty file leaves no trace.
         let may_have_read = setup.stdin.is_none() && (seen.read_stdin || seen.input == InputKind::Empty);
