@@ -2,7 +2,7 @@
 //!
 //! The new text needs no option of the compiler, so a judge can build it too.
 
-use super::library::{HEADER, Library, may_be_in_long_format};
+use super::library::{HEADER, Library, has_long_format};
 use super::long::{self, Types, has_bare_long};
 use super::parts::{Part, parts};
 use crate::base::{Message, say};
@@ -81,10 +81,6 @@ pub fn converted(sources: &Sources) -> Result<Vec<Vec<u8>>, Message> {
         }
     }
     Ok(texts)
-}
-
-fn has_long_format(token: &Token) -> bool {
-    token.text.contains('%') && may_be_in_long_format(token)
 }
 
 /// A macro with `#x` turns its argument into a string. One that writes a log changes no answer.

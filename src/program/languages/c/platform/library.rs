@@ -50,7 +50,9 @@ impl<'a> Library<'a> {
             for (index, token) in body.iter().enumerate() {
                 let is_declared = before(body, index, 1).is_some_and(|kind| {
                     kind.kind == Kind::Word
-                        && !kind.is_any(&["return", "else", "do", "case", "sizeof", "defined"])
+                        && !kind.is_any(&[
+                            "return", "else", "do", "case", "sizeof", "defined", "and", "or", "not", "xor",
+                        ])
                 });
                 if is_declared && !token.is("ldiv_t") && token.kind == Kind::Word {
                     own.insert(&token.text[..]);
@@ -142,10 +144,14 @@ fn narrowed_format(tokens: &[Token], index: usize, position: usize, text: &[u8])
 }
 
 /// `%ld`, `%5lu`, or a string or a character that may be a piece of one.
-pub fn may_be_in_long_format(token: &Token) -> bool {
+fn may_be_in_long_format(token: &Token) -> bool {
     let is_long = |piece: &str| {
         let rest = piece.trim_start_matches(|c| "-+ #'.*$0123456789".contains(c)).strip_prefix('l');
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['d', 'i', 'o', 'u', 'x', 'X', 'n']))
     };
     token.is_string() && token.text.split('%').any(is_long)
+}
+
+pub fn has_long_format(token: &Token) -> bool {
+    token.text.contains('%') && may_be_in_long_format(token)
 }

@@ -1,6 +1,6 @@
 //! What shows that a source was written for Windows.
 
-use super::library::may_be_in_long_format;
+use super::library::has_long_format;
 use super::long::has_bare_long;
 use super::parts::parts;
 use crate::base::names::folded;
@@ -54,7 +54,7 @@ pub fn may_mix_long_and_int(sources: &Sources) -> bool {
     let calls = |end: &str| sources.tokens().any(|token| token.text.ends_with(end));
     sources.platform.is_none()
         && (calls("scanf") && uses_long(sources)
-            || (calls("scanf") || calls("printf")) && sources.tokens().any(may_be_in_long_format))
+            || (calls("scanf") || calls("printf")) && sources.tokens().any(has_long_format))
 }
 
 /// Asks `compiler`, which builds the source with its warnings off. Only it knows the type of each argument.
