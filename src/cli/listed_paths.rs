@@ -9,13 +9,17 @@ use bstr::{ByteSlice, ByteVec};
 use super::args::TestArgs;
 use crate::base::{fail, paths, say};
 
-pub const STANDARD_INPUT: &str = "-";
+const STANDARD_INPUT: &str = "-";
+
+pub fn are_on_standard_input(tests: &TestArgs) -> bool {
+    tests.paths.iter().any(|path| path.as_os_str() == STANDARD_INPUT)
+}
 
 /// Puts the paths on standard input in the place of `-`, and finds the changed files of `--affected`.
 pub fn expand(tests: &mut TestArgs) -> Result<()> {
     let is_dash = |path: &PathBuf| path.as_os_str() == STANDARD_INPUT;
     let mut listed = Vec::new();
-    if tests.paths.iter().any(is_dash) {
+    if are_on_standard_input(tests) {
         let mut bytes = Vec::new();
         io::stdin()
             .read_to_end(&mut bytes)

@@ -26,6 +26,7 @@ use crate::commands::stress::{StressOptions, stress};
 use crate::commands::{Exit, check, grade, init, judge, show, solve};
 use crate::load::{AffectedFor, NothingAffected, PlanFlags};
 use crate::model::{Event, EventSink, Place};
+use crate::program::consent;
 use crate::report::Reporters;
 use crate::{os, program};
 
@@ -45,6 +46,9 @@ pub fn main() -> ExitCode {
                 reporters.expect_patch();
             }
             let is_json = command.tests().is_some_and(|tests| tests.json);
+            if !is_json && !command.tests().is_some_and(listed_paths::are_on_standard_input) {
+                consent::allow_asking();
+            }
             let mut result = match Watch::of(&command, &mut reporters) {
                 Some(watch) => watch.run(&reporters),
                 None => execute(command, &mut reporters),
@@ -71,6 +75,7 @@ pub fn main() -> ExitCode {
 fn exit_code(result: Result<Exit>, reporters: &Reporters) -> u8 {
     match result {
         _ if interrupt::requested() => interrupt::EXIT_CODE,
+        Err(_) if reporters.is_round && consent::is_lacking() => watch::LACKS_CONSENT,
         Err(error) => {
             reporters.emit(Event::Error(error.to_message()));
             2

@@ -14,19 +14,24 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context as _, Result};
 
 use super::args::{AuditArgs, Command, GenArgs, RunArgs, TestArgs};
-use super::listed_paths::STANDARD_INPUT;
+use super::listed_paths;
 use crate::base::{fail, interrupt, paths, say};
 use crate::commands::Exit;
 use crate::load::config::DEFAULT_FILE;
 use crate::load::{Request, Watched};
 use crate::model::{Event, EventSink};
 use crate::os;
+use crate::program::consent;
 use crate::report::Reporters;
 use crate::store::{Listing, Stamp};
 
 /// Tells a process that it is a round or a survey.
 const PART: &str = "INP2OUT_WATCH_PART";
 const ROUND: &str = "round";
+/// A round that may run code with no sandbox.
+const ROUND_WITH_CONSENT: &str = "round-with-consent";
+/// The exit code by which a round leaves it to its watcher to ask for consent, since only the watcher has the keyboard.
+pub const LACKS_CONSENT: u8 = 3;
 const SURVEY: &str = "survey";
 const POLL: Duration = Duration::from_millis(100);
 /// A round that does not stop by itself in this time is killed.
@@ -82,7 +87,10 @@ impl<'a> Watch<'a> {
             | Command::Judge { audit: AuditArgs { watch, tests, .. }, .. } => (watch, tests, None),
             _ => return None,
         };
-        if flag.watch && is_part(ROUND) {
+        if flag.watch && is_part(ROUND_WITH_CONSENT) {
+            consent::give();
+        }
+        if flag.watch && (is_part(ROUND) || is_part(ROUND_WITH_CONSENT)) {
             reporters.is_round = true;
             follow_watcher();
         }
@@ -97,7 +105,7 @@ impl<'a> Watch<'a> {
 
     /// Goes on until Ctrl-C.
     pub fn run(&self, events: &dyn EventSink) -> Result<Exit> {
-        if self.tests.paths.iter().any(|path| path.as_os_str() == STANDARD_INPUT) {
+        if listed_paths::are_on_standard_input(self.tests) {
             fail!("--watch cannot take its paths from standard input; name them on the command line");
         }
         os::catch_interrupts();
@@ -124,6 +132,10 @@ impl<'a> Watch<'a> {
                 return Ok(file.clone());
             }
             pause = POLL.max(4 * start.elapsed());
+        }
+        if round.0.wait()?.code() == Some(LACKS_CONSENT.into()) {
+            consent::require(events)?;
+            return self.round(survey, events);
         }
         // The round may have shown further files that its programs read.
         let mut has_told = false;
@@ -237,7 +249,8 @@ struct Round(Child);
 
 impl Round {
     fn start() -> Result<Self> {
-        let child = part(ROUND)?.stdin(Stdio::piped()).spawn();
+        let child =
+            part(if consent::is_given() { ROUND_WITH_CONSENT } else { ROUND })?.stdin(Stdio::piped()).spawn();
         Ok(Self(child.with_context(|| say!("cannot start a round of --watch"))?))
     }
 }

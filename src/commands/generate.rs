@@ -34,6 +34,9 @@ pub fn generate(context: &Context, GenOptions { plan, seed, dry_run, force }: Ge
     };
     let count_tests = |problems: &mut [Problem]| {
         require_solvers(problems.iter().filter(|problem| problem.candidates.is_empty()))?;
+        if problems.iter().any(|problem| !problem.candidates.is_empty()) {
+            context.session.require_consent()?;
+        }
         eval::count_tests(problems, seed, &steps, &context.session)
     };
     let Planned { loaded, on_disk } = context.request.planned_problems(&plan, count_tests, context.events)?;

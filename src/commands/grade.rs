@@ -9,7 +9,7 @@ use crate::eval::{self, Entrants, Steps};
 use crate::load::{Loaded, class};
 use crate::model::{Conclusion, Event, Problem, TestResult};
 use crate::os;
-use crate::program::{Sandbox, require_sandbox};
+use crate::program::{Sandbox, consent, require_sandbox};
 
 pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     // This measures the machine, so it comes before any other work.
@@ -17,7 +17,8 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     let contestants = &*context.request.class_in(contestants);
     context.request.discover(contestants, context.events)?;
     let may_run = |problems: &[Problem]| {
-        if context.session.sandbox != Sandbox::Off {
+        context.session.require_consent()?;
+        if context.session.sandbox != Sandbox::Off && !consent::is_given() {
             require_sandbox(problems.iter().map(|problem| &*problem.dir).chain([contestants]))?;
         }
         Ok(())

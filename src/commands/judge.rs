@@ -9,7 +9,10 @@ use crate::load::Loaded;
 use crate::model::{Conclusion, Event, Problem, Submission};
 
 pub fn judge(context: &Context) -> Result<Exit> {
-    let Loaded { problems, mut selection } = context.settled_problems()?;
+    let needs_consent = |problem: &Problem| {
+        problem.judges_package_programs || problem.submissions.is_empty() && problem.can_try_candidates()
+    };
+    let Loaded { problems, mut selection } = context.settled_problems(needs_consent)?;
     context.request.untaken(context.events);
     let mut problems = with_programs(context, problems)?;
     context.session.score_submissions();

@@ -12,7 +12,7 @@ use crate::eval::{self, AnswerSource, Entrants, Inspection, OrderedResults, Outp
 use crate::eval::{Pipeline, Steps, Validation};
 use crate::formats::{self, Destination, Difference, Format, JuryProgram, Package, PackageSpec};
 use crate::load::{Loaded, overwrites};
-use crate::model::{Advice, Conclusion, Event, Outcome, Selection, Verdict};
+use crate::model::{Advice, Conclusion, Event, Outcome, Problem, Selection, Verdict};
 use crate::store::{packed, privacy};
 
 pub struct PackOptions {
@@ -25,7 +25,7 @@ pub struct PackOptions {
 
 pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     let PackOptions { format, destination: path, force, lossy, dry_run } = options;
-    let Loaded { problems, selection } = context.settled_problems()?;
+    let Loaded { problems, selection } = context.settled_problems(Problem::can_try_candidates)?;
     let config = &context.request.config;
     context.request.untaken(context.events);
     let destination = Destination(&path);

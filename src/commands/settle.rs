@@ -12,8 +12,13 @@ use crate::model::{Event, Problem, Selection};
 
 impl Context<'_> {
     /// The problems whose tests are beyond doubt. The others are reported, and it is an error if that is all of them.
-    pub(super) fn settled_problems(&self) -> Result<Loaded> {
+    ///
+    /// `needs_consent` tells whether the command will run code of a problem that the user did not choose.
+    pub(super) fn settled_problems(&self, needs_consent: fn(&Problem) -> bool) -> Result<Loaded> {
         let Loaded { problems, selection } = self.request.problems_for_marks(self.events)?;
+        if problems.iter().any(needs_consent) {
+            self.session.require_consent()?;
+        }
         let mut problems = self.stop_unsettled(problems, &selection)?;
         let reasons = reasons(&problems);
         problems.retain(|problem| !problem.is_stopped());

@@ -73,6 +73,9 @@ struct Trial {
 }
 
 pub fn choose(problems: &[Problem], bar: Bar, session: &Session) -> Result<Choices> {
+    if problems.iter().any(Problem::can_try_candidates) {
+        session.require_consent()?;
+    }
     let problems: Vec<_> = problems.iter().filter(|problem| !problem.candidates.is_empty()).collect();
     let mut trials: Vec<Vec<Trial>> = problems.iter().map(|problem| Trial::all(problem)).collect();
     // Mostly one candidate is right throughout, so at first each is dropped at its first miss.

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
+use anyhow::Result;
+
 use super::roles::Solution;
 use crate::base::sync::lock;
 use crate::base::{Message, ToMessage};
 use crate::model::{EventSink, Problem};
-use crate::program::{Programs, Sandbox};
+use crate::program::{Programs, Sandbox, consent};
 use crate::store::user_cache;
 
 pub struct Session<'a> {
@@ -34,6 +36,11 @@ impl<'a> Session<'a> {
     /// From now on, the setter's submissions are treated as strictly as a contestant's.
     pub fn score_submissions(&self) {
         self.programs().scores = true;
+    }
+
+    /// Call this before anything is built, if the command will run code that the user did not choose.
+    pub fn require_consent(&self) -> Result<()> {
+        if self.sandbox == Sandbox::Strangers { consent::require(self.events) } else { Ok(()) }
     }
 
     pub(super) fn programs(&self) -> MutexGuard<'_, Programs> {

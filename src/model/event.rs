@@ -56,6 +56,8 @@ pub enum Event {
     ProgramErrors(Vec<u8>),
     /// A line that only says what was done, or what to do next. It never fails a command.
     Note(Message),
+    /// The user's answer is read next, on the same line.
+    Question(Message),
     Advice(Advice),
     /// A warning that fails the command, and so is shown even to a quiet user.
     FailingAdvice(Message),

@@ -45,6 +45,8 @@ pub struct Problem {
     pub generator: Option<ProgramSpec>,
     pub plan: Vec<TestGroup>,
     pub submissions: Vec<Submission>,
+    /// `judge` runs solutions that the package chose: as its submissions, or to work out the time limit.
+    pub judges_package_programs: bool,
     pub rules: JudgeRules,
     /// For all its programs. `None` leaves it to each source, and for a contestant to the judge.
     pub platform: Option<Platform>,
@@ -179,6 +181,11 @@ impl Problem {
 
     pub fn has_solver(&self) -> bool {
         self.builtin.is_some() || self.solution.is_some()
+    }
+
+    /// A candidate is run only if there is an answer to try it on.
+    pub fn can_try_candidates(&self) -> bool {
+        !self.candidates.is_empty() && self.tests.iter().any(|test| test.answer(self.answers).exists)
     }
 
     /// A problem that is stopped has no jobs, and gives no marks.

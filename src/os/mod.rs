@@ -29,9 +29,10 @@ pub use imp::{Audience, FolderLock, arguments, prepare_shell};
 pub use imp::{
     NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, can_confine, catch_interrupts, change_stamp,
     compiler_folders, create_at_once, create_private_folder, exit_on_interrupt, for_any_program, free_space,
-    hard_limits, hidden_trouble, hold, keep_freed_memory, keep_window_open, lock_folder, make_executable,
-    memory_folder, most_jobs, name_as_opened, private_builder, remove_if_abandoned, rename, run,
-    serve_if_helper, shell_word, stop_helpers, sync_folder, temporary_folder, thread_cpu_time, watches_files,
+    hard_limits, hidden_trouble, hold, keep_freed_memory, keep_window_open, lack_of_sandbox, lock_folder,
+    make_executable, memory_folder, most_jobs, name_as_opened, private_builder, remove_if_abandoned, rename,
+    run, serve_if_helper, shell_word, stop_helpers, sync_folder, temporary_folder, thread_cpu_time,
+    watches_files,
 };
 pub use launch::{
     CommandLine, Confinement, Excerpt, Finished, LONG_AGO, Launch, Limit, Line, Termination, is_recent,

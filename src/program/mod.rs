@@ -5,6 +5,7 @@ mod build;
 mod build_cache;
 mod builder;
 mod compiler;
+pub mod consent;
 mod crash;
 pub mod dialogue;
 mod environment;

@@ -18,8 +18,8 @@ use crate::os::{self, Access, Confinement};
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Sandbox {
     Off,
-    /// For the programs that nobody vouches for: contestants' work, and where the system has a sandbox, candidates
-    /// and what `judge` runs.
+    /// For the programs that nobody vouches for: contestants' work, candidates, and where the system has a sandbox,
+    /// what `judge` runs.
     #[default]
     Strangers,
     All,
@@ -153,8 +153,8 @@ pub fn confinement(files: impl IntoIterator<Item = PathBuf>) -> Confinement {
 pub fn require_sandbox<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     if !os::can_confine() {
         fail!(
-            "this system has no sandbox, which needs Linux with Landlock and seccomp; if you trust the programs with \
-             all your files, add --no-sandbox"
+            "there is no sandbox here, since {cause}; if you trust the programs with all your files, leave out --sandbox",
+            cause = os::lack_of_sandbox()
         );
     }
     for folder in folders {

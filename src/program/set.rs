@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{BuildSpec, Program, Sandbox, sandbox, soundness};
+use super::{BuildSpec, Program, Sandbox, consent, sandbox, soundness};
 use crate::base::ToMessage;
 use crate::base::resources::Limits;
 use crate::model::{Failure, Language, Platform, Problem, ProgramSpec, Submission, Verdict};
@@ -60,9 +60,14 @@ impl Programs {
         self.load_spec(self.spec_of_jury(program, problem))
     }
 
+    /// With neither a sandbox nor consent, such a program fails to start.
+    fn confines_strangers(&self) -> bool {
+        self.sandbox != Sandbox::Off && !consent::is_given()
+    }
+
     fn spec_of_jury(&self, program: &ProgramSpec, problem: &Problem) -> BuildSpec {
         let is_candidate = problem.candidates.iter().any(|candidate| candidate.file == program.file);
-        let is_confined = is_candidate && self.sandbox != Sandbox::Off && os::can_confine();
+        let is_confined = is_candidate && self.confines_strangers();
         BuildSpec { is_confined, ..solution_spec(program, problem) }
     }
 
@@ -80,7 +85,7 @@ impl Programs {
             return self.load_spec(spec);
         };
         let home = Some(author.home.clone());
-        let is_confined = self.sandbox != Sandbox::Off;
+        let is_confined = self.confines_strangers();
         let platform = problem.platform.or(problem.rules.is_of_windows.then_some(Platform::Windows));
         let spec = BuildSpec {
             home,

@@ -89,6 +89,7 @@ impl Reporter for Diagnostics {
             (Event::Ended(_) | Event::Counterexample { .. }, Some(bar)) => bar.finish_and_clear(),
             (Event::Advice(advice), _) => self.console.above_bar(|| log::warn!("{}", advice.to_message())),
             (Event::ProgramErrors(bytes), _) => drop(io::stderr().write_all(bytes)),
+            (Event::Question(question), _) => drop(write!(io::stderr(), "{question} ")),
             (Event::Note(message), _) if log::log_enabled!(Level::Warn) => self.show(Level::Info, message),
             // What fails the command is shown whatever the log level is.
             (Event::FailingAdvice(message), _) => self.show(Level::Warn, message),

@@ -99,6 +99,16 @@ impl Folder {
                 _ => command.arg(piece),
             };
         }
+        // Candidates and a package's solutions need this flag where there is no sandbox.
+        let may_run_strangers = ["run", "check", "judge", "gen", "tidy", "stress", "pack"]
+            .contains(&arguments.split(' ').next().unwrap_or_default());
+        if !cfg!(target_os = "linux")
+            && may_run_strangers
+            && !arguments.contains("sandbox")
+            && !arguments.contains(" -- ")
+        {
+            command.arg("--no-sandbox");
+        }
         command
     }
 

@@ -15,6 +15,7 @@ mod checkers;
 mod class;
 mod class_folders;
 mod config;
+mod consent;
 mod crashes;
 mod deep;
 #[cfg(unix)]

@@ -103,6 +103,9 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         test.fault = damage.clone().or(test.fault.take());
     }
 
+    let names_programs = !named.is_empty() || !keys.program.is_empty() || keys.solution.is_some();
+    let is_timed = time_limit.origin == Origin::Guessed && package.timing.is_some();
+
     Problem {
         name: config.name.clone(),
         dir: config.dir.clone(),
@@ -122,6 +125,7 @@ pub fn problem(config: &ProblemConfig, out: &Path, mut folder: Folder, named: &[
         generator: keys.generator.as_ref().map(ProgramKey::spec),
         plan: listing.map_or_else(|| keys.plan(), PackageSettings::generating_plan),
         submissions: submissions(keys, named, package, scored.is_some()),
+        judges_package_programs: !package.submissions.is_empty() && (!names_programs || is_timed),
         rules: kept.rules(keys, package),
         platform: keys.platform,
         io: io(config, package, &folder.tests),

@@ -24,7 +24,7 @@ use super::spawner::Spawner;
 use super::supervisor::{AWAKE, AWAKE_AND_STOPS_COUNT, Supervisor, readable};
 use super::{processes, trouble, ulimits, watch};
 use crate::base::sync::lock;
-use crate::base::{fail, interrupt};
+use crate::base::{Message, fail, interrupt, say};
 use crate::os::access::Change;
 use crate::os::launch::{Finished, Launch, POLL};
 use crate::os::observer::{NO_WATCH, declines_watching};
@@ -66,6 +66,17 @@ pub fn watches_files() -> bool {
 
 pub fn can_confine() -> bool {
     with_helper(true, |helper| Ok(helper.listener.is_some())).unwrap_or(false)
+}
+
+/// Why [`can_confine`] has said no.
+pub fn lack_of_sandbox() -> Message {
+    if cfg!(target_os = "linux") && declines_watching() {
+        say!("{variable} is set", variable = NO_WATCH)
+    } else if let Err(error) = with_helper(true, |_| Ok(())) {
+        say!("the process that confines programs could not be started: {error}", error)
+    } else {
+        sandbox::obstacle()
+    }
 }
 
 fn with_helper<T>(confines: bool, work: impl FnOnce(&mut Helper) -> io::Result<T>) -> io::Result<T> {

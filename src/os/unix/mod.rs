@@ -29,7 +29,7 @@ mod watch;
 pub use audience::Audience;
 pub use clock::thread_cpu_time;
 pub use files::*;
-pub use helper::{can_confine, run, serve_if_helper, stop_helpers, watches_files};
+pub use helper::{can_confine, lack_of_sandbox, run, serve_if_helper, stop_helpers, watches_files};
 pub use locks::{FolderLock, hold, lock_folder, remove_if_abandoned};
 pub use memory::keep_freed_memory;
 pub use pipe::NamedPipe;

@@ -3,11 +3,16 @@
 use std::io;
 use std::os::fd::OwnedFd;
 
-use crate::base::Message;
+use crate::base::{Message, say};
 use crate::os::{Confinement, Launch};
 
 pub fn start() -> Option<OwnedFd> {
     None
+}
+
+pub fn obstacle() -> Message {
+    let system = if cfg!(target_os = "macos") { "macOS" } else { std::env::consts::OS };
+    say!("only Linux has one, and this system is {system}", system)
 }
 
 pub struct Guard {

@@ -43,6 +43,10 @@ pub fn can_confine() -> bool {
     false
 }
 
+pub fn lack_of_sandbox() -> crate::base::Message {
+    crate::base::say!("only Linux has one, and this system is Windows")
+}
+
 pub fn keep_freed_memory() {}
 
 /// Windows has no `ulimit`.

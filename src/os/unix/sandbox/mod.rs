@@ -19,6 +19,7 @@ pub use self::calls::GUARDED;
 pub use self::guard::Guard;
 pub use self::view::{Place, View};
 use super::watch;
+use crate::base::{Message, say};
 use crate::os::{Confinement, Launch};
 
 /// What a later kernel adds to the first version, the filter and the guard stop as well.
@@ -31,6 +32,24 @@ pub fn start() -> Option<OwnedFd> {
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none }).ok()?;
     watch::install(Some(&[calls::ALLOWED, calls::ALSO_ALLOWED].concat()), calls::GUARDED)
+}
+
+/// Why a helper cannot confine. A thread of its own tries the steps again, since a filter cannot be taken off.
+pub fn obstacle() -> Message {
+    if empty_rules().is_err() {
+        return say!("this kernel lacks Landlock, which came with Linux 5.13, or has it switched off");
+    }
+    match std::thread::Builder::new().spawn(watch::try_listener).map(|thread| thread.join()) {
+        Ok(Ok(Err(error))) if error.raw_os_error() == Some(libc::EBUSY) => say!(
+            "another seccomp listener watches this process already, as that of WSL2 does with mirrored networking"
+        ),
+        Ok(Ok(Err(error))) => say!("the system refuses a seccomp listener: {error}", error),
+        // A listener is of no use unless it can read the paths in the calls.
+        Ok(Ok(Ok(()))) => {
+            say!("one process may not read another's memory, as when Yama's `ptrace_scope` is 2 or 3")
+        }
+        _ => say!("no further thread could be started"),
+    }
 }
 
 fn empty_rules() -> Result<RulesetCreated, RulesetError> {

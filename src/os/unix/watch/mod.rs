@@ -38,6 +38,13 @@ pub fn can_read_memory(pid: u32) -> bool {
     !matches!(error, Some(libc::EPERM | libc::EACCES | libc::ENOSYS))
 }
 
+/// Gives the calling thread a filter that holds no call, to see what the system says.
+pub fn try_listener() -> io::Result<()> {
+    ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?;
+    let code = (libc::BPF_RET | libc::BPF_K) as u16;
+    seccomp::install(&mut [libc::sock_filter { code, jt: 0, jf: 0, k: libc::SECCOMP_RET_ALLOW }]).map(drop)
+}
+
 /// Serves the calls of one run.
 #[derive(Default)]
 pub struct Watch {
