@@ -92,6 +92,11 @@ fn a_script_is_refused_with_the_cause() {
     transcript::leave_out("each command gives the same error");
     let folder = class();
     for arguments in ["run", "check --watch", "pack kattis --to packed", "judge K"] {
-        folder.command(arguments).env("INP2OUT_NO_WATCH", "1").finish().exits(2).complains("since INP2OUT_NO_WATCH is set");
+        folder
+            .command(arguments)
+            .env("INP2OUT_NO_WATCH", "1")
+            .finish()
+            .exits(2)
+            .complains("since INP2OUT_NO_WATCH is set");
     }
 }
