@@ -65,7 +65,7 @@ fn children_end_with_their_test() {
             _spawnl(_P_NOWAIT, words[0], "child", "hold", NULL);
             while (GetFileAttributesA(getenv("HELD")) == INVALID_FILE_ATTRIBUTES) Sleep(5);
             if (getchar() == 'w') Sleep(1000000);
-            puts("done"); }"#;
+            puts("1234"); }"#;
     let Some(folder) = has("gcc").then(|| Folder::with(&[("parent.c", source)])) else { return };
     for (order, code, status) in [("leave", 0, "created"), ("wait", 1, "time-limit")] {
         folder.write("p/1.inp", order);
