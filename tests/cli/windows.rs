@@ -61,7 +61,7 @@ fn children_end_with_their_test() {
         #include <process.h>
         #include <windows.h>
         int main(int count, char **words) {
-            if (count > 1) fopen(getenv("HELD"), "w"), Sleep(1000000);
+            if (count > 1) _lcreat(getenv("HELD"), 0), Sleep(1000000);
             _spawnl(_P_NOWAIT, words[0], "child", "hold", NULL);
             while (GetFileAttributesA(getenv("HELD")) == INVALID_FILE_ATTRIBUTES) Sleep(5);
             if (getchar() == 'w') Sleep(1000000);
