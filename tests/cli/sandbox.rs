@@ -36,6 +36,30 @@ fn stops(folder: &Folder, attempts: &[String], is_unharmed: impl Fn() -> bool) {
     grade("--no-sandbox").gives(&vec!["crashed"; attempts.len()]);
 }
 
+/// The 32-bit Free Pascal makes its calls in this way.
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn calls_of_32_bits_are_held_to_the_same_rules() {
+    transcript::leave_out("only the statuses matter");
+    let folder = contest(&[]);
+    let call = |number: u32, path: &str, second: &str| {
+        format!(
+            "({{ char *low = (char *)syscall(9, 0, 4096, 3, 0x62, -1, 0); __builtin_strcpy(low, {path:?}); int result; \
+             asm volatile(\"int $0x80\" : \"=a\"(result) : \"a\"({number}), \"b\"(low), \"c\"({second}), \"d\"(0600) : \"memory\"); \
+             result >= 0 && ({number} != 195 || *(long *)(low + 2048 + 44) == 3); }})"
+        )
+    };
+    let answer = folder.path("secret").display().to_string();
+    folder.write("secret", "abc");
+    // Each attempt first makes the same call on a file of its own, which must work in the sandbox too.
+    let attempts = [(5, "0"), (33, "0"), (195, "low + 2048")].map(|(number, second)| {
+        let own = call(number, "own", second);
+        let other = call(number, &answer, second);
+        format!("write(creat(\"own\", 0600), \"abc\", 3) != 3 || !{own} || unlink(\"own\") || {other}")
+    });
+    stops(&folder, &attempts, || true);
+}
+
 #[test]
 fn it_reads_no_answer_and_no_other_work() {
     let _transcript = transcript::start();

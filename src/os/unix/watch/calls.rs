@@ -2,6 +2,8 @@
 
 use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
 
+use super::i386;
+
 /// How the kernel names this processor's way of making calls. `None` where that is not known here.
 pub const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     Some(0xC000_003E)
@@ -137,7 +139,7 @@ pub fn watched(is_confined: bool) -> impl Iterator<Item = &'static Call> {
 }
 
 /// Stops at each call that is [`watched`] or `guarded`, and at every call of a program for another architecture.
-/// With a list of `allowed` calls, any other fails.
+/// With a list of `allowed` calls, any other fails, and the plain calls of i386 go through as well.
 pub fn filter(architecture: u32, allowed: Option<&[c_long]>, guarded: &[c_long]) -> Vec<sock_filter> {
     let step = |code: u32, k, jt, jf| sock_filter { code: code as u16, jt, jf, k };
     // The offsets are those of `seccomp_data`.
@@ -147,7 +149,17 @@ pub fn filter(architecture: u32, allowed: Option<&[c_long]>, guarded: &[c_long])
     let allow = result(libc::SECCOMP_RET_ALLOW);
     let stop = result(libc::SECCOMP_RET_USER_NOTIF);
     let refuse = result(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32);
-    let mut filter = vec![load(4), jump(BPF_JEQ, architecture, 1, 0), stop, load(0)];
+    let mut foreign = Vec::new();
+    if allowed.is_some() {
+        foreign.extend([jump(BPF_JEQ, i386::ARCHITECTURE, 1, 0), stop, load(0)]);
+        for &number in i386::ALLOWED {
+            foreign.extend([jump(BPF_JEQ, number as u32, 0, 1), allow]);
+        }
+    }
+    foreign.push(stop);
+    let mut filter = vec![load(4), jump(BPF_JEQ, architecture, foreign.len() as u8, 0)];
+    filter.extend(foreign);
+    filter.push(load(0));
     let argument = |index: u32| load(16 + 8 * index);
     // With this flag, a call is about a file that is open already.
     let unless_open =

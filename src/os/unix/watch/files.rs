@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use super::calls::{Call, Kind};
+use super::i386;
 use super::seccomp::{self, Notification};
 use crate::os::access::Change;
 use crate::os::{Access, Intent, Reads, Watcher};
@@ -60,6 +61,8 @@ impl FileCall<'_> {
                 return Ok(self.open(named, flags as u64, after_path[0], watcher));
             }
             Kind::Probe => show(Intent::Probe, Change::None).map(|other| other.metadata().map(drop)),
+            Kind::Stat if self.call.data.arch == i386::ARCHITECTURE => show(Intent::Probe, Change::None)
+                .map(|other| i386::write_status(self.call.pid, after_path[0], &other, self.follows_link())),
             Kind::Stat => show(Intent::Probe, Change::None).map(|other| {
                 seccomp::write_status(self.call.pid, after_path[0], &other, self.follows_link())
             }),

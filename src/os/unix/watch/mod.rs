@@ -6,6 +6,7 @@
 mod calls;
 mod confined;
 mod files;
+mod i386;
 mod restart;
 mod seccomp;
 
@@ -66,20 +67,23 @@ impl Watch {
         reads: &Reads,
     ) -> bool {
         // A signal may have taken the call back.
-        let Ok(call) = seccomp::receive(listener) else {
+        let Ok(mut call) = seccomp::receive(listener) else {
             self.is_disturbed |= self.is_exposed;
             return true;
         };
         self.is_disturbed |= self.is_exposed && call.id != self.next_call;
         self.next_call = call.id.wrapping_add(1);
-        sent.see(call.data.nr.into(), call.data.args);
         let is_confined = guard.is_some();
-        let objection = match &mut guard {
-            Some(_) if Some(call.data.arch) != ARCHITECTURE => Some(libc::ENOSYS),
-            Some(guard) => guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args),
-            None => None,
-        };
-        if let Some(error) = objection {
+        let is_understood = Some(call.data.arch) == ARCHITECTURE
+            || is_confined && call.data.arch == i386::ARCHITECTURE && i386::translate(&mut call);
+        if !is_understood {
+            seccomp::reply(listener, &call, is_confined.then_some(Err(libc::ENOSYS)));
+            return is_confined;
+        }
+        sent.see(call.data.nr.into(), call.data.args);
+        if let Some(guard) = &mut guard
+            && let Some(error) = guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args)
+        {
             seccomp::reply(listener, &call, Some(Err(error)));
             return true;
         }
@@ -123,9 +127,6 @@ impl Watch {
         reads: &Reads,
     ) -> io::Result<Made> {
         let is_confined = guard.is_some();
-        if Some(call.data.arch) != ARCHITECTURE {
-            return Err(io::ErrorKind::Unsupported.into());
-        }
         let mut watched = calls::watched(is_confined);
         let Some(known) = watched.find(|known| known.number == libc::c_long::from(call.data.nr)) else {
             return Ok(None);

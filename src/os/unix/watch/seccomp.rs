@@ -109,7 +109,7 @@ fn link_flags(follows: bool) -> AtFlags {
     if follows { AtFlags::empty() } else { AtFlags::SYMLINK_NOFOLLOW }
 }
 
-fn write_memory<T>(pid: u32, address: u64, value: &T) -> io::Result<()> {
+pub fn write_memory<T>(pid: u32, address: u64, value: &T) -> io::Result<()> {
     let iov_len = size_of::<T>();
     let ours = libc::iovec { iov_base: std::ptr::from_ref(value).cast_mut().cast(), iov_len };
     let theirs = libc::iovec { iov_base: std::ptr::without_provenance_mut(address as usize), iov_len };
