@@ -14,7 +14,7 @@ use crate::base::paths;
 
 /// A pattern that matches nothing stays, and is later reported as a missing path.
 pub fn expand(words: Vec<OsString>) -> Vec<OsString> {
-    if !words.iter().any(|word| is_pattern(word)) {
+    if !words.iter().any(|word| is_pattern(word) || word.as_encoded_bytes().starts_with(b"'")) {
         return words;
     }
     let mut definition = Command::command();
@@ -27,7 +27,7 @@ pub fn expand(words: Vec<OsString>) -> Vec<OsString> {
             if keeps_next || is_flag || !is_pattern(&word) { Vec::new() } else { matches(word.as_ref()) };
         keeps_next = !keeps_next && takes_value(&definition, &word);
         if found.is_empty() {
-            expanded.push(word);
+            expanded.push(without_single_quotes(word));
         }
         for path in found {
             let looks_like_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
@@ -35,6 +35,14 @@ pub fn expand(words: Vec<OsString>) -> Vec<OsString> {
         }
     }
     expanded
+}
+
+/// `cmd` keeps the quotes of `--files 'A*'`.
+fn without_single_quotes(word: OsString) -> OsString {
+    match word.to_str().and_then(|text| text.strip_prefix('\'')?.strip_suffix('\'')) {
+        Some(inner) => inner.into(),
+        None => word,
+    }
 }
 
 /// Brackets are no pattern, since Themis names a submission `[contestant][problem].cpp`.

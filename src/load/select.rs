@@ -22,8 +22,11 @@ impl Config {
             paths.iter().map(|path| archives::opened(paths::find_at_start(Path::new(""), path))).collect();
         let dirs: HashSet<_> = self.problems.iter().map(|problem| &problem.dir).collect();
         for path in paths.iter().filter(|path| !dirs.contains(path) && archive::outermost(path).is_none()) {
-            path.symlink_metadata()
-                .map_err(explained(|error| say!("cannot find {path}: {error}", path, error)))?;
+            path.symlink_metadata().map_err(explained(|error| match error.kind() {
+                // Windows says so of a pattern that matched nothing.
+                std::io::ErrorKind::InvalidFilename => say!("no file matches {path}", path),
+                _ => say!("cannot find {path}: {error}", path, error),
+            }))?;
         }
         self.select_found(&paths, flags)
     }

@@ -198,6 +198,11 @@ impl Problem {
         *self.checker == CheckerSpec::Comparer(Comparer::Bytes)
     }
 
+    /// `None` leaves it to each source.
+    pub fn contestants_platform(&self) -> Option<Platform> {
+        self.platform.or(self.rules.is_of_windows.then_some(Platform::Windows))
+    }
+
     pub fn entrant(&self, submission: usize) -> Entrant {
         match self.submissions[submission].author {
             Some(_) => Entrant::Contestant(submission),

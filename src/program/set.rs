@@ -86,11 +86,10 @@ impl Programs {
         };
         let home = Some(author.home.clone());
         let is_confined = self.confines_strangers();
-        let platform = problem.platform.or(problem.rules.is_of_windows.then_some(Platform::Windows));
         let spec = BuildSpec {
             home,
             is_confined,
-            platform,
+            platform: problem.contestants_platform(),
             is_judged: true,
             ..solution_spec(&submission.program, problem)
         };

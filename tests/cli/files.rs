@@ -524,10 +524,9 @@ fn any_mix_of_naming_opening_and_writing_gives_the_answer_or_a_failure() {
     let mut right = 0;
     for test in run.events("test").iter().filter(|test| test["status"] == "created") {
         let name = format!("{}.c", &test["problem"].as_str().unwrap()[1..]);
-        let is_warned_of = !cfg!(target_os = "linux") && run.stderr.contains(&format!(" {name} "));
         let answer = folder.read(test["output"].as_str().unwrap());
-        assert!(answer == "42\n" || is_warned_of, "{answer:?} from\n{}", folder.read(name));
+        assert!(answer == "42\n", "{answer:?} from\n{}", folder.read(name));
         right += 1;
     }
-    assert!(!cfg!(target_os = "linux") || right > PROGRAMS * 2 / 3, "only {right} got an answer\n{run}");
+    assert!(right > PROGRAMS * 2 / 3, "only {right} got an answer\n{run}");
 }

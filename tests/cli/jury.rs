@@ -1,7 +1,7 @@
 //! A fault of the jury's programs is never a mark.
 
 use crate::folder::{Folder, SUM_IN_C};
-use crate::tools::has;
+use crate::tools::{has, measures_programs};
 use crate::transcript;
 
 fn sums(keys: &str) -> Option<Folder> {
@@ -110,6 +110,9 @@ fn a_subtask_is_judged_together_with_those_that_it_needs() {
 #[test]
 fn a_guessed_time_limit_fails_no_one() {
     let Some(folder) = sums("") else { return };
+    if !measures_programs() {
+        return;
+    }
     folder.write("p/init.yml", "test_cases:\n- {in: 1.inp, out: 1.out, points: 1}\n");
     folder.write("loop.c", "int main() { for (volatile int i = 0;; i = !i) {} }");
     folder.run("judge -p sum.c -p loop.c --json").exits(1).gives(&["ok", "checker-error"]);

@@ -258,7 +258,9 @@ fn programs_are_built_as_their_judge_builds_them() {
         folder.write("a.c", echo(name));
         score(&folder, "p -p a.c", 0);
     }
-    let main = echo("BUILT && __cplusplus > 201703L").replace(", n);", ", same(n));");
+    // GCC has C++20 from version 8. An older one must at least get its own newest standard.
+    let main = echo("BUILT && __cplusplus > (__GNUC__ < 8 && !defined __clang__ ? 201103L : 201703L)")
+        .replace(", n);", ", same(n));");
     let folder = package(&[
         ("problem.yaml", "name: P"),
         ("submissions/accepted/two/main.cpp", &main),

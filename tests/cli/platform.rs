@@ -3,6 +3,7 @@
 //! The expected answers are those of MinGW, so under Wine these tests compare the table with the real compiler.
 
 use crate::folder::Folder;
+#[cfg(unix)]
 use crate::run::Finish;
 use crate::tools::has;
 use crate::transcript;
@@ -221,4 +222,17 @@ fn the_standard_of_an_old_compiler_is_found_once() {
         assert!(folder.read("out/reports/C.txt").contains("slip"));
         assert_eq!(folder.read("tries"), "\n");
     }
+}
+
+#[test]
+fn bytes_are_compared_alike_whichever_system_ended_the_lines() {
+    transcript::leave_out(ONLY_RESULTS);
+    let Some(folder) = has("gcc").then(Folder::new) else { return };
+    for (number, answer) in ["3\r\n4\r\n", "3\n4\n", "3 \r\n4\r\n", "3\r\n4"].into_iter().enumerate() {
+        folder.write(format!("T/P/Test{number}/P.INP"), "1");
+        folder.write(format!("T/P/Test{number}/P.OUT"), answer);
+    }
+    folder.write("C/A/P.c", "#include <stdio.h>\nint main() { puts(\"3\\n4\"); }");
+    let run = folder.run("grade C T --no-sandbox --json --checker bytes --platform windows");
+    run.exits(0).gives(&["ok", "ok", "wrong-answer", "wrong-answer"]);
 }

@@ -127,6 +127,7 @@ fn an_executable_is_believed_only_if_its_result_follows_from_the_input() {
         (r#"if (fopen("input.txt", "r")) freopen("OLD/SUM.INP", "r", stdin)"#, true),
         (r#"getchar(); freopen("OLD/SUM.INP", "r", stdin)"#, false),
         (r#"freopen("bai1.dat", "r", stdin)"#, false),
+        (r#"freopen("SUM.INP", "r", stdin); puts("Tong la:"); freopen("OLD/SUM.OUT", "w", stdout)"#, false),
         (r#"FILE *table = fopen("k.in", "r"); if (table) fscanf(table, "%d", &k)"#, false),
     ];
     for (start, is_right) in cases.into_iter().filter(|_| has("gcc")) {
@@ -135,6 +136,43 @@ fn an_executable_is_believed_only_if_its_result_follows_from_the_input() {
         expect(&folder, "SUM -s a.exe", is_right, start);
         let one_test = unwatched(&folder, "check SUM -s a.exe --files Test0/* -j1 --no-cache");
         one_test.exits((!is_right).into());
+    }
+}
+
+#[test]
+fn a_program_that_cannot_be_seen_is_refused_if_it_works_in_another_folder() {
+    transcript::leave_out("only the answers matter");
+    let in_java = |body: &str| {
+        format!(
+            "import java.io.*; import java.util.*; class A {{ public static void main(String[] words) throws Exception {{ {body} }} }}"
+        )
+    };
+    let programs = [
+        (
+            "fpc",
+            "a.pas",
+            "var a, b: longint; begin chdir('OLD'); assign(input, 'SUM.INP'); reset(input); \
+             assign(output, 'SUM.OUT'); rewrite(output); read(a, b); writeln(a + b + 1) end."
+                .to_owned(),
+        ),
+        (
+            "javac",
+            "A.java",
+            in_java(
+                r#"System.out.println(new Scanner(java.nio.file.Paths.get("OLD", "SUM.INP")).nextInt());"#,
+            ),
+        ),
+        (
+            "javac",
+            "A.java",
+            in_java(
+                r#"int a = new Scanner(new File("SUM.INP")).nextInt(); System.out.println("Tong la: " + a);
+                try (PrintWriter out = new PrintWriter(new File(new File("OLD"), "SUM.OUT"))) { out.println(a); }"#,
+            ),
+        ),
+    ];
+    for (_, name, source) in programs.iter().filter(|(tool, ..)| has(tool)) {
+        expect(&with_tests(name, source), &format!("SUM -s {name}"), false, source);
     }
 }
 

@@ -172,12 +172,13 @@ fn wildcards_and_quoted_folders_work_as_typed() {
         (r"-t robot Bo*\*[1].inp", 1),
         (r"-t robot *.INP", 1),
         (r#"-t robot "Bo test" --files a*"#, 2),
+        (r#"-t robot "Bo test" --files 'a*'"#, 2),
     ] {
         let run = folder.command("run --json").raw_arg(typed).finish().exits(0);
         assert_eq!(run.field("status").len(), count, "{typed}");
     }
     assert_eq!(folder.read("Ket qua/Đề/c.out"), "2\n");
-    folder.run("run -t robot none*.INP").exits(2).complains("none*.INP");
+    folder.run("run -t robot none*.INP").exits(2).complains("no file matches none*.INP");
 
     // A quote that is meant as a letter stays one.
     for word in [r#"a" b"#, r#"a" b" c"#, r#"-DX="a b" -DY="c""#, r"a b\", r#"a" "#, "*"] {

@@ -47,6 +47,8 @@ pub struct FileNames {
     pub has_unknown_output: bool,
     /// The paths outside its folder that the program may read or write.
     pub elsewhere: InOut<BTreeSet<String>>,
+    /// Strings that are absolute paths. The program may join a name to one, or change to it.
+    pub absolute: BTreeSet<String>,
     /// Strings that look like the names of tests' files, and may or may not be opened.
     pub mentioned: BTreeSet<String>,
 }
@@ -82,6 +84,7 @@ impl FileNames {
         }
         names.inputs.retain(|name| is_input_like(name) || !names.outputs.contains(name));
         let strings = tokens.iter().filter(|token| token.is_string()).map(|token| &token.text[..]);
+        names.absolute = strings.clone().filter(|text| is_absolute(text)).map(Into::into).collect();
         names.mention(strings.chain(sources.files[0].name.split('.').next()), names.has_unknown_input);
         names
     }
@@ -93,6 +96,14 @@ impl FileNames {
         let words = bytes.split(|byte| !is_in_name(byte)).filter(|word| word.contains(&b'.'));
         let mut names = Self::default();
         names.mention(words.filter_map(|word| str::from_utf8(word).ok()), false);
+        let texts = bytes.split(u8::is_ascii_control).filter_map(|text| str::from_utf8(text).ok());
+        for path in texts.filter(|text| is_absolute(text)) {
+            if is_input_like(path) {
+                names.elsewhere.input.insert(path.into());
+            } else if is_answer_like(path) {
+                names.elsewhere.output.insert(path.into());
+            }
+        }
         Ok(names)
     }
 
@@ -136,6 +147,12 @@ impl FileNames {
 
 fn is_stream(name: &str) -> bool {
     ["", "con", "nul", "conin$", "conout$"].contains(&&folded(name)[..]) || name.starts_with("/dev/")
+}
+
+/// A root alone does not count, since `/` is mostly a sign of division.
+fn is_absolute(text: &str) -> bool {
+    let path = Path::new(text);
+    path.is_absolute() && path.file_name().is_some() && !is_stream(text)
 }
 
 fn stays_inside(name: &str) -> bool {

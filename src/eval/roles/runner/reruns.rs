@@ -36,7 +36,7 @@ impl Runner {
             && !self.program.can_be_seen()
         {
             self.program.build()?;
-            return self.run_unseen(&setup, input);
+            return self.run_unseen(&setup, input, false);
         }
         let mut next = None;
         for _ in 0..MOST_RUNS {
@@ -44,7 +44,7 @@ impl Runner {
             if let Some(input) = setup.input
                 && (!attempt.observation.is_watched || self.may_have_escaped(&attempt))
             {
-                return self.run_unseen(&setup, input);
+                return self.run_unseen(&setup, input, attempt.observation.is_watched);
             }
             match judge::input(&self.context(), &attempt.observation) {
                 Finding::NoFile => return attempt.accept(None, None),
@@ -98,12 +98,11 @@ impl Runner {
         let is_about_input = |file: &Given| !matches!(file.content, Content::Declared(_));
         let has_asked =
             seen.given.iter().any(is_about_input) || !seen.missed.is_empty() || !seen.stray_reads.is_empty();
-        let hints = &self.program.file_names;
         attempt.execution.as_ref().is_ok_and(|ended| ended.was_observed)
             && !seen.read_stdin
             && !has_asked
             && seen.overwritten.is_none()
-            && (self.may_open_files() || hints.mentioned.iter().any(|name| is_input_like(name)))
+            && self.may_open_files()
     }
 
     /// The run without the file from which the program read the input in `first`, if it does as well so.

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::mirror::Mirror;
+use super::mirror::{Mirror, is_systems};
 use super::observation::{Content, Given, InputKind, Missed, Observation, PRINTED_START, Reading, Written};
 use super::{Input, Policy, Runner, names};
 use crate::base::names::{folded, is_plain, unicode};
@@ -142,15 +142,22 @@ impl<'a> Supply<'a> {
 
     /// Nothing can lead the writes of an unwatched program elsewhere.
     fn require_harmless(&self) -> Result<(), Failure> {
-        for name in &self.runner.program.file_names.elsewhere.output {
+        let hints = &self.runner.program.file_names;
+        let mut places = Vec::new();
+        for name in &hints.elsewhere.output {
             let path = Path::new(name);
             if path.is_absolute() && folder_of(path).is_dir() && !names::is_log_like(&names::key(name)) {
-                let finding = say!("it may write to {path}, outside its own folder", path);
-                let doubt = Doubt { finding, remedy: say!("give that file a plain name") };
-                return Err(Failure::new(Verdict::NoOutput, doubt));
+                places.push(path);
             }
         }
-        Ok(())
+        if hints.has_unknown_output || !hints.outputs.is_empty() {
+            places.extend(
+                hints.absolute.iter().map(Path::new).filter(|path| path.is_dir() && !is_systems(path)),
+            );
+        }
+        let Some(path) = places.first() else { return Ok(()) };
+        let finding = say!("it may write to {path}, outside its own folder", path);
+        Err(Failure::new(Verdict::NoOutput, Doubt { finding, remedy: say!("give that file a plain name") }))
     }
 
     /// Puts a file at `place` in the folder. `name` is how the program wrote it.

@@ -56,14 +56,19 @@ impl Runner {
     /// Tells whether the program may take its input from a file.
     pub(super) fn may_open_files(&self) -> bool {
         let hints = &self.program.file_names;
-        !hints.inputs.is_empty() || hints.has_unknown_input || self.may_hide_names()
+        !hints.inputs.is_empty()
+            || hints.has_unknown_input
+            || !hints.absolute.is_empty()
+            || hints.mentioned.iter().any(|name| is_input_like(name))
+            || self.may_hide_names()
     }
 
     pub(super) fn may_hide_names(&self) -> bool {
         self.program.is_executable() || *self.starts_programs
     }
 
-    pub(super) fn run_unseen(&self, setup: &Setup, input: Input) -> Result<Run, Failure> {
+    /// With `was_observed`, an observer has seen a run of the program, and heard of no input.
+    pub(super) fn run_unseen(&self, setup: &Setup, input: Input, was_observed: bool) -> Result<Run, Failure> {
         let setup = &Setup { is_unseen: true, ..setup.clone() };
         if !self.may_open_files() {
             return self.observe(setup)?.accept(None, None);
@@ -86,7 +91,7 @@ impl Runner {
                 best = self.observe(&with_guess)?;
             }
         }
-        match self.doubt_of_unread(&best) {
+        match self.doubt_of_unread(&best, was_observed) {
             Some(doubt) => Err(best.observation.failure_for(doubt)),
             None => best.accept(None, None),
         }
@@ -238,7 +243,7 @@ impl Runner {
     }
 
     /// The program gives the same with the test and without it. That is right only if it needs no input.
-    fn doubt_of_unread(&self, attempt: &Attempt) -> Option<Doubt> {
+    fn doubt_of_unread(&self, attempt: &Attempt, was_observed: bool) -> Option<Doubt> {
         let seen = &attempt.observation;
         let hints = &self.program.file_names;
         // A submission is judged by what it gives, and a failure speaks for itself.
@@ -256,7 +261,8 @@ impl Runner {
         let has_other_file = seen.given.iter().any(|file| matches!(file.content, Content::Beside(_)));
         // A validator that accepts anything gives nothing.
         let is_silent = seen.read_stdin && !seen.has_printed && seen.written.is_empty();
-        if is_silent || !(has_other_file || hints.has_unknown_input || self.may_hide_names()) {
+        let may_read_elsewhere = !was_observed && (hints.has_unknown_input || !seen.read_stdin);
+        if is_silent || !(has_other_file || may_read_elsewhere || self.may_hide_names()) {
             return None;
         }
         Some(Doubt {

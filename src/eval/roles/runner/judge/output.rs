@@ -136,6 +136,13 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
             text = first_line(seen)
         ));
     }
+    // A template that reads standard input has not taken its branch for files. Numbers alone are no remark.
+    if may_hide_a_write && !seen.read_stdin && seen.printed.contains(char::is_alphabetic) {
+        return Some(say!(
+            "it printed `{text}`, and may have written its answer to another folder",
+            text = first_line(seen)
+        ));
+    }
     None
 }
 
