@@ -8,6 +8,7 @@ mod tidy;
 mod times;
 mod undo;
 mod watch;
+mod wildcards;
 
 use std::process::ExitCode;
 
@@ -25,13 +26,15 @@ use crate::commands::stress::{StressOptions, stress};
 use crate::commands::{Exit, check, describe, grade, init, judge, show, solve};
 use crate::load::{AffectedFor, NothingAffected, PlanFlags};
 use crate::model::{Event, EventSink, Place};
+use crate::program::consent;
 use crate::report::Reporters;
 use crate::{os, program};
 
 /// The whole `inp2out` command. Not part of the library's interface.
 pub fn main() -> ExitCode {
     os::serve_if_helper();
-    let code = match Command::try_parse_from(default_command::command_first(std::env::args_os().collect())) {
+    let words = if cfg!(windows) { wildcards::expand(os::arguments()) } else { os::arguments() };
+    let code = match Command::try_parse_from(default_command::command_first(words)) {
         Ok(command) => {
             let mut reporters = Reporters::new(
                 command.tests().is_some_and(|tests| tests.json),
@@ -43,6 +46,9 @@ pub fn main() -> ExitCode {
                 reporters.expect_patch();
             }
             let is_json = command.tests().is_some_and(|tests| tests.json);
+            if !is_json && !command.tests().is_some_and(listed_paths::are_on_standard_input) {
+                consent::allow_asking();
+            }
             let mut result = match Watch::of(&command, &mut reporters) {
                 Some(watch) => watch.run(&reporters),
                 None => execute(command, &mut reporters),
@@ -69,6 +75,7 @@ pub fn main() -> ExitCode {
 fn exit_code(result: Result<Exit>, reporters: &Reporters) -> u8 {
     match result {
         _ if interrupt::requested() => interrupt::EXIT_CODE,
+        Err(_) if reporters.is_round && consent::is_lacking() => watch::LACKS_CONSENT,
         Err(error) => {
             reporters.emit(Event::Error(error.to_message()));
             2
@@ -160,8 +167,8 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         Command::Clean(arguments) => undo::clean(arguments, reporters),
         Command::Times(arguments) => times::times(arguments, reporters),
         Command::Stress(StressArgs { program, args, count, seconds, seed, tests }) => {
-            let command_line =
-                os::typed_line(std::env::args_os().skip(1)) + if seed.is_none() { " --seed 1" } else { "" };
+            let command_line = os::typed_line(os::arguments().into_iter().skip(1))
+                + if seed.is_none() { " --seed 1" } else { "" };
             let options = StressOptions {
                 count,
                 seconds: seconds.map(|seconds| seconds.0),

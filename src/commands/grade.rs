@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::{Context, Exit, shared};
 use crate::eval::{self, Entrants, Steps};
 use crate::load::{Loaded, class};
-use crate::model::{Conclusion, Problem, TestResult};
+use crate::model::{Conclusion, Event, Problem, TestResult};
 use crate::os;
-use crate::program::{Sandbox, require_sandbox};
+use crate::program::{Sandbox, consent, require_sandbox};
 
 pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     // This measures the machine, so it comes before any other work.
@@ -17,7 +17,8 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     let contestants = &*context.request.class_in(contestants);
     context.request.discover(contestants, context.events)?;
     let may_run = |problems: &[Problem]| {
-        if context.session.sandbox != Sandbox::Off {
+        context.session.require_consent()?;
+        if context.session.sandbox != Sandbox::Off && !consent::is_given() {
             require_sandbox(problems.iter().map(|problem| &*problem.dir).chain([contestants]))?;
         }
         Ok(())
@@ -37,7 +38,13 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     let is_whole = context.shard.is_none()
         && problems.iter().all(|problem| selection.is_whole(problem))
         && results.len() == jobs.len();
-    let scores = eval::scores(&results, context.events);
+    let mut scores = eval::scores(&results, context.events);
+    for score in &mut scores {
+        score.compiler = pipeline.compiler_of(results[score.results.start].job);
+    }
+    if let Some(note) = crate::program::note_on_32_bit_pascal() {
+        context.events.emit(Event::Note(note));
+    }
     let ranking = eval::ranking(&problems, &selection, &class, &scores, &results);
     let reports = context.request.config.out.join("reports");
     let exit = Exit::success_if(!results.iter().any(TestResult::is_ungraded));

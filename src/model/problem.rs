@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, PointScale, ProgramSpec, Setting,
-    Submission, Timing,
+    Answer, CheckerSpec, Failure, Grader, InteractorSpec, Layout, Place, Platform, PointScale, ProgramSpec,
+    Setting, Submission, Timing,
 };
 use super::{Entrant, InOut, JudgeRules, Points, Scoring, Subtask, Test, TestGroup, ValidatorRun, Verdict};
 use crate::base::resources::Limits;
@@ -49,7 +49,11 @@ pub struct Problem {
     pub generator: Option<ProgramSpec>,
     pub plan: Vec<TestGroup>,
     pub submissions: Vec<Submission>,
+    /// `judge` runs solutions that the package chose: as its submissions, or to work out the time limit.
+    pub judges_package_programs: bool,
     pub rules: JudgeRules,
+    /// For all its programs. `None` leaves it to each source, and for a contestant to the judge.
+    pub platform: Option<Platform>,
 
     pub io: Io,
     /// Files that every run of a solution finds in its folder.
@@ -199,6 +203,11 @@ impl Problem {
         self.builtin.is_some() || self.solution.is_some()
     }
 
+    /// A candidate is run only if there is an answer to try it on.
+    pub fn can_try_candidates(&self) -> bool {
+        !self.candidates.is_empty() && self.tests.iter().any(|test| test.answer(self.answers).exists)
+    }
+
     /// A problem that is stopped has no jobs, and gives no marks.
     pub fn is_stopped(&self) -> bool {
         !self.folder.doubts.is_empty()
@@ -207,6 +216,11 @@ impl Problem {
     /// Tells whether line ends and trailing blanks are part of an answer.
     pub fn is_bytewise(&self) -> bool {
         *self.checker == CheckerSpec::Comparer(Comparer::Bytes)
+    }
+
+    /// `None` leaves it to each source.
+    pub fn contestants_platform(&self) -> Option<Platform> {
+        self.platform.or(self.rules.is_of_windows.then_some(Platform::Windows))
     }
 
     pub fn entrant(&self, submission: usize) -> Entrant {

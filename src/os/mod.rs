@@ -3,6 +3,8 @@
 mod access;
 mod cores;
 mod launch;
+mod observer;
+mod reads;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -23,17 +25,26 @@ use crate::base::{Message, hash_of, say};
 
 pub use access::{Access, Intent, Watcher};
 pub use cores::are_cores_apart;
-pub use imp::Audience;
+pub use imp::{Audience, FolderLock, arguments, prepare_shell};
 pub use imp::{
     NamedPipe, RUNS_WINDOWS_PROGRAMS, STACK_IS_LINKED, can_confine, catch_interrupts, change_stamp,
     compiler_folders, create_at_once, create_private_folder, exit_on_interrupt, for_any_program, free_space,
-    hard_limits, hidden_trouble, hold, keep_freed_memory, keep_window_open, lock_folder, make_executable,
-    memory_folder, most_jobs, name_as_opened, private_builder, remove_if_abandoned, rename, run,
-    serve_if_helper, shell_word, stop_helpers, sync_folder, temporary_folder, thread_cpu_time, watches_files,
+    hard_limits, hidden_trouble, hold, keep_freed_memory, keep_window_open, lack_of_sandbox, lock_folder,
+    make_executable, memory_folder, most_jobs, name_as_opened, private_builder, remove_if_abandoned, rename,
+    run, serve_if_helper, shell_word, stop_helpers, sync_folder, temporary_folder, thread_cpu_time,
+    watches_files,
 };
 pub use launch::{
     CommandLine, Confinement, Excerpt, Finished, LONG_AGO, Launch, Limit, Line, Termination, is_recent,
 };
+pub use observer::{declines_watching, run_observed};
+pub use reads::Reads;
+
+/// The file by which a folder is locked. It has a temporary name, so what a kill leaves goes with the other leftovers.
+pub const FOLDER_LOCK: &str = ".inp2out-lock.tmp";
+
+/// These commands of a shell only tend the console.
+pub const CONSOLE_COMMANDS: [&str; 7] = ["pause", "cls", "clear", "color", "title", "chcp", "mode"];
 
 /// Opens a regular file, and refuses anything that could block a reader for ever, as `InvalidInput`.
 pub fn open_regular(path: &Path) -> io::Result<File> {

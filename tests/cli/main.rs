@@ -15,6 +15,7 @@ mod checkers;
 mod class;
 mod class_folders;
 mod config;
+mod consent;
 mod crashes;
 mod deep;
 mod described_tests;
@@ -57,6 +58,7 @@ mod package_rules;
 mod packages;
 mod pictures;
 mod plans;
+mod platform;
 #[cfg(unix)]
 mod privacy;
 mod pupils;
@@ -76,6 +78,8 @@ mod safety;
 mod sandbox;
 mod selection;
 mod settled;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod shares;
 mod short_way;
 mod solutions;
 mod stable;
@@ -89,6 +93,7 @@ mod toolchains;
 mod tools;
 mod transcript;
 mod undo;
+mod unwatched;
 mod verdicts;
 mod watch;
 #[cfg(windows)]

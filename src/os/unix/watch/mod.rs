@@ -6,6 +6,7 @@
 mod calls;
 mod confined;
 mod files;
+mod i386;
 mod restart;
 mod seccomp;
 
@@ -19,7 +20,7 @@ pub use self::seccomp::hand_over_directly;
 use super::sandbox::{GUARDED, Guard};
 use super::signals::Sent;
 use crate::base::say;
-use crate::os::Watcher;
+use crate::os::{Reads, Watcher};
 
 /// Watches what the calling thread starts. Returns the descriptor to [`Watch::serve`], or `None` if the system cannot.
 pub fn start() -> Option<OwnedFd> {
@@ -30,6 +31,19 @@ pub fn start() -> Option<OwnedFd> {
 /// A guarded call waits for the guard.
 pub fn install(allowed: Option<&[libc::c_long]>, guarded: &[libc::c_long]) -> Option<OwnedFd> {
     seccomp::install(&mut calls::filter(ARCHITECTURE?, allowed, guarded)).ok()
+}
+
+/// The system checks the right to read before it looks at the address.
+pub fn can_read_memory(pid: u32) -> bool {
+    let error = seccomp::read_memory(pid, 0, &mut [0]).err().and_then(|error| error.raw_os_error());
+    !matches!(error, Some(libc::EPERM | libc::EACCES | libc::ENOSYS))
+}
+
+/// Gives the calling thread a filter that holds no call, to see what the system says.
+pub fn try_listener() -> io::Result<()> {
+    ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?;
+    let code = (libc::BPF_RET | libc::BPF_K) as u16;
+    seccomp::install(&mut [libc::sock_filter { code, jt: 0, jf: 0, k: libc::SECCOMP_RET_ALLOW }]).map(drop)
 }
 
 /// Serves the calls of one run.
@@ -50,26 +64,30 @@ impl Watch {
         mut guard: Option<&mut Guard>,
         sent: &mut Sent,
         watcher: &mut Watcher,
+        reads: &Reads,
     ) -> bool {
         // A signal may have taken the call back.
-        let Ok(call) = seccomp::receive(listener) else {
+        let Ok(mut call) = seccomp::receive(listener) else {
             self.is_disturbed |= self.is_exposed;
             return true;
         };
         self.is_disturbed |= self.is_exposed && call.id != self.next_call;
         self.next_call = call.id.wrapping_add(1);
-        sent.see(call.data.nr.into(), call.data.args);
         let is_confined = guard.is_some();
-        let objection = match &mut guard {
-            Some(_) if Some(call.data.arch) != ARCHITECTURE => Some(libc::ENOSYS),
-            Some(guard) => guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args),
-            None => None,
-        };
-        if let Some(error) = objection {
+        let is_understood = Some(call.data.arch) == ARCHITECTURE
+            || is_confined && call.data.arch == i386::ARCHITECTURE && i386::translate(&mut call);
+        if !is_understood {
+            seccomp::reply(listener, &call, is_confined.then_some(Err(libc::ENOSYS)));
+            return is_confined;
+        }
+        sent.see(call.data.nr.into(), call.data.args);
+        if let Some(guard) = &mut guard
+            && let Some(error) = guard.objection(call.pid.cast_signed(), call.data.nr.into(), call.data.args)
+        {
             seccomp::reply(listener, &call, Some(Err(error)));
             return true;
         }
-        match self.show(listener, &call, guard, watcher) {
+        match self.show(listener, &call, guard, watcher, reads) {
             Ok(made) => {
                 let code = |error: io::Error| error.raw_os_error().unwrap_or(libc::ENOENT);
                 seccomp::reply(listener, &call, made.map(|result| result.map_err(code)));
@@ -106,11 +124,9 @@ impl Watch {
         call: &Notification,
         guard: Option<&mut Guard>,
         watcher: &mut Watcher,
+        reads: &Reads,
     ) -> io::Result<Made> {
         let is_confined = guard.is_some();
-        if Some(call.data.arch) != ARCHITECTURE {
-            return Err(io::ErrorKind::Unsupported.into());
-        }
         let mut watched = calls::watched(is_confined);
         let Some(known) = watched.find(|known| known.number == libc::c_long::from(call.data.nr)) else {
             return Ok(None);
@@ -127,8 +143,8 @@ impl Watch {
                 Ok(None)
             }
             _ => match guard {
-                Some(guard) => FileCall { listener, call, known }.show_confined(guard, watcher),
-                None => FileCall { listener, call, known }.show(watcher),
+                Some(guard) => FileCall { listener, call, known, reads }.show_confined(guard, watcher),
+                None => FileCall { listener, call, known, reads }.show(watcher),
             },
         }
     }
