@@ -19,8 +19,8 @@ mod consent;
 mod crashes;
 mod deep;
 mod described_tests;
-#[cfg(unix)]
 mod description;
+#[cfg(unix)]
 mod differential;
 #[cfg(unix)]
 mod edits;
