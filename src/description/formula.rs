@@ -175,7 +175,10 @@ impl Cursor<'_> {
     /// The values of `min(` or `max(`, of which there are two or more.
     fn extreme(&mut self, operator: Operator) -> Parsed<Form> {
         let mut formula = self.formula()?;
-        self.require(",")?;
+        if !self.eat(&[","]) {
+            return self
+                .unexpected(say!("expected a second value, since `min` and `max` take no whole array"));
+        }
         loop {
             formula = Formula::binary(operator, formula, self.formula()?);
             if !self.eat(&[","]) {

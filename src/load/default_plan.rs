@@ -1,12 +1,14 @@
 //! The plan of a problem that has a description, and neither a generator nor a plan of its own.
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::config::{Keys, SubtaskTable};
 use super::resolve::subtasks::is_named_as_sample;
 use crate::base::fail;
 use crate::model::{Points, Problem, TestGroup};
 use crate::store::{Manifest, group_keys};
+use crate::text::Readable;
 
 pub const DEFAULT_COUNT: usize = 20;
 /// Up to so many tests may be gone, and the count that `gen` was given is still found.
@@ -63,28 +65,57 @@ pub fn for_gen(name: &str, subtasks: &[SubtaskTable], count: Option<usize>) -> R
     Ok(plan)
 }
 
-/// The plan that `gen` followed, where nothing else sorts the tests into subtasks. With no record, the tests on disk give its count.
-pub fn recall(problem: &mut Problem, subtasks: &[SubtaskTable], manifest: &Manifest) {
+/// Finds the plan that `gen` followed, where nothing else sorts the tests into subtasks. With no record of that, it
+/// sorts them by their constraints, and returns true.
+pub fn recall(problem: &mut Problem, subtasks: &[SubtaskTable], manifest: &Manifest) -> Result<bool> {
     if subtasks.is_empty() || subtasks.iter().any(names_tests) {
-        return;
+        return Ok(false);
     }
     let recorded: Vec<_> = problem.tests.iter().filter_map(|test| manifest.group_of(problem, test)).collect();
-    let found = match recorded.len() {
-        0 => problem.tests.iter().filter(|test| !is_named_as_sample(&test.relative)).count(),
-        count => count,
+    let Some(first) = recorded.first() else {
+        return sort_by_constraints(problem, subtasks).map(|()| true);
     };
     // The key of each group holds the count of the whole plan.
-    if let Some(first) = recorded.first() {
-        for count in
-            (found..found + MOST_LOST).chain((1..found).rev()).filter(|&count| count >= subtasks.len())
-        {
-            problem.plan = by_points(subtasks, count);
-            if group_keys(problem).contains(&first.key) {
-                return;
-            }
+    let found = recorded.len();
+    for count in (found..found + MOST_LOST).chain((1..found).rev()).filter(|&count| count >= subtasks.len()) {
+        problem.plan = by_points(subtasks, count);
+        if group_keys(problem).contains(&first.key) {
+            return Ok(false);
         }
     }
     problem.plan = by_points(subtasks, found.max(subtasks.len()));
+    Ok(false)
+}
+
+/// A test is in the first subtask that it fits, which is where `gen` puts it. The last subtask takes all the others.
+fn sort_by_constraints(problem: &mut Problem, subtasks: &[SubtaskTable]) -> Result<()> {
+    let last = subtasks.len() - 1;
+    problem.tests.par_iter_mut().for_each(|test| {
+        if is_named_as_sample(&test.relative) {
+            return;
+        }
+        let fits = |subtask: &SubtaskTable| match &subtask.description {
+            Some(description) => test.reader().is_ok_and(|input| description.validate(input).is_ok()),
+            None => true,
+        };
+        test.membership.group = Some(subtasks[..last].iter().position(fits).unwrap_or(last));
+    });
+    problem.plan.clear();
+    for (index, subtask) in subtasks.iter().enumerate() {
+        let count = problem.tests.iter().filter(|test| test.membership.group == Some(index)).count();
+        if count == 0 {
+            fail!(
+                "{name}: nothing records which tests are in the subtask {subtask}, and its constraints pick out none; \
+                 give each subtask a `range`, or run `inp2out gen`",
+                name = problem.name,
+                subtask = subtask.name
+            );
+        }
+        problem
+            .plan
+            .push(TestGroup { subtask: Some(subtask.name.clone()), ..TestGroup::runs(count, Vec::new()) });
+    }
+    Ok(())
 }
 
 /// Each subtask gets a test, and otherwise as nearly its share as can be. A tie goes to the later subtask.

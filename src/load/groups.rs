@@ -165,7 +165,8 @@ pub fn require_own_places(problem: &Problem, manifest: &Manifest) -> Result<()> 
         if let Some(group) = test.membership.group
             && let Some(known) = manifest.group_of(problem, test)
             && known.key != keys[group]
-            && keys.contains(&known.key)
+            // Another count changes every key of a default plan.
+            && (keys.contains(&known.key) || problem.plan[group].share_of.is_some())
         {
             fail!(
                 "{name}: its plan has changed, and {input} belongs to another group; run `inp2out gen` on the \

@@ -97,10 +97,10 @@ impl Request {
                 return Ok(None);
             }
             let mut problem = self.completed(config, asked)?;
-            if config.keys.has_default_plan() && config.listing().is_none() {
-                default_plan::recall(&mut problem, &config.keys.subtask, &manifest);
-            }
-            if problem.plan.iter().any(TestGroup::affects_points) {
+            let is_sorted = config.keys.has_default_plan()
+                && config.listing().is_none()
+                && default_plan::recall(&mut problem, &config.keys.subtask, &manifest)?;
+            if !is_sorted && problem.plan.iter().any(TestGroup::affects_points) {
                 self.find_groups(&mut problem, config, &manifest, events)?;
             } else if is_for_marks && !config.keys.tests.is_empty() && !problem.is_stopped() {
                 problem.folder.doubts.extend(self.doubt_of_plan(config, &manifest));

@@ -14,6 +14,8 @@ use crate::text::simd::Simd;
 pub struct Scanner<'a> {
     pub(super) buffer: Buffer<'a>,
     pub(super) simd: Simd,
+    /// A no-break space counts as a blank.
+    is_lenient: bool,
     line: u64,
     /// The offset of column 1, moved up for each character that takes several bytes.
     line_start: u64,
@@ -38,7 +40,12 @@ impl<'a> Scanner<'a> {
 
     pub fn with_simd(source: impl Read + 'a, simd: Simd) -> io::Result<Self> {
         let buffer = Buffer::new(source)?;
-        Ok(Self { line: 1, line_start: buffer.offset(), buffer, simd })
+        Ok(Self { line: 1, line_start: buffer.offset(), buffer, simd, is_lenient: true })
+    }
+
+    /// For a text that the user's programs will read, to which a no-break space is no blank.
+    pub fn strict(source: impl Read + 'a) -> io::Result<Self> {
+        Ok(Self { is_lenient: false, ..Self::new(source)? })
     }
 
     pub fn simd(&self) -> Simd {
@@ -80,9 +87,10 @@ impl<'a> Scanner<'a> {
         loop {
             match self.buffer.fill(2)? {
                 [] | [b'\n' | b'\r' | CTRL_Z, ..] => return Ok(None),
+                [b' ' | b'\t', ..] => self.buffer.consume(1),
                 // A lone 0xA0 is the no-break space of the Windows code pages.
-                [b' ' | b'\t' | 0xA0, ..] => self.buffer.consume(1),
-                [0xC2, 0xA0, ..] => {
+                [0xA0, ..] if self.is_lenient => self.buffer.consume(1),
+                [0xC2, 0xA0, ..] if self.is_lenient => {
                     self.buffer.consume(2);
                     self.line_start += 1;
                 }

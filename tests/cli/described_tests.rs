@@ -42,6 +42,11 @@ fn subtasks_share_the_tests_by_their_points() {
         clone.write(format!("MAX/{name}"), bytes);
     }
     clone.run("judge --subtask large --json").exits(0).gives(&["ok"; 3]);
+    clone.write("config.toml", folder.read("config.toml").replace("points = 60", "points = 400"));
+    clone.run("judge --subtask large --json").exits(0).gives(&["ok"; 3]);
+    std::fs::remove_dir_all(clone.path("MAX/Test05")).unwrap();
+    clone.run("judge --subtask small --json").exits(0).gives(&["ok"; 2]);
+    folder.run("gen --subtask small").exits(2).complains("belongs to another group");
     std::fs::remove_dir_all(folder.path("MAX/Test05")).unwrap();
     folder.run("judge").exits(2).complains("lacks 1 test of the plan");
 }

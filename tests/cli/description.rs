@@ -26,8 +26,16 @@ const ROWS: &[Row] = &[
             ("2 1\n5 6\n2 1\n", "line 3: `1 <= l <= r <= n` does not hold for r = 1, l = 2"),
             ("2 1\n5 -1000000001\n1 1\n", "does not hold for a[2] = -1000000001"),
             ("1 1\n05\n1 1\n", "no leading zero"),
+            ("1\u{A0}1\n5\n1 1\n", "expected a whole number for n"),
+            ("1 1\n\u{A0}5\n1 1\n", "expected a whole number for a[1]"),
             ("1 1\n5\n1 1\n7\n", "line 4: expected the end of the file, found `7`"),
         ],
+    ),
+    (
+        "n\nn lines: s",
+        "s in [a-z ]{0,9}",
+        "3\na b\n\n",
+        &[("3\na b\n", "expected 3 lines with `s`, but the file ends")],
     ),
     (
         "t\nt times:\n\tn\n\tn-1 lines: u v",

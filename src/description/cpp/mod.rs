@@ -3,7 +3,6 @@
 use super::expr::{Comparison, Expr, Operator, Relation};
 use super::model::{Description, INPUT, Item, Kind, Property, Rule, ScopeId, VariableId};
 use super::schedule::{ConstraintId, Schedule, Step};
-use super::validate::MOST_CUT_LINES;
 
 /// How the judge wants to be told.
 pub struct ExitCodes {
@@ -39,8 +38,7 @@ impl Description {
             choice +=
                 &format!("if (group == {}) check_{number}();\n    else ", literal(group.name.as_bytes()));
         }
-        let constants =
-            format!("const int LEGAL = {legal}, ILLEGAL = {illegal}, MOST_CUT_LINES = {MOST_CUT_LINES};\n");
+        let constants = format!("const int LEGAL = {legal}, ILLEGAL = {illegal};\n");
         let mut parts =
             vec![include_str!("number.cpp").to_owned(), constants, include_str!("reader.cpp").to_owned()];
         let mut constraints = descriptions.iter().flat_map(|description| &description.constraints);

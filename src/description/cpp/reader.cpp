@@ -25,15 +25,10 @@ void read_input() {
 bool is_at_end() { return at == input.size() || input[at] == '\x1A'; }
 bool is_at_line_end() { return is_at_end() || input[at] == '\n' || input[at] == '\r'; }
 
-// The bytes of the blank that comes next, which may be a no-break space.
-size_t blank() {
-    const char *next = input.c_str() + at;
-    if (next[0] == ' ' || next[0] == '\t' || next[0] == '\xA0') return 1;
-    return next[0] == '\xC2' && next[1] == '\xA0' ? 2 : 0;
-}
+bool is_at_blank() { return input[at] == ' ' || input[at] == '\t'; }
 
 bool line_has_more() {
-    while (blank() > 0) at += blank();
+    while (is_at_blank()) at++;
     return !is_at_line_end();
 }
 
@@ -74,7 +69,7 @@ void start_value(const char *name, bool may_be_blank, bool has_blanks) {
     if (starts_line) {
         lines_read++;
         if (may_be_blank && is_at_end()) cut_lines++;
-        if (cut_lines > MOST_CUT_LINES || (!may_be_blank && !file_has_more()))
+        if (cut_lines > 1 || (!may_be_blank && !file_has_more()))
             reject(std::string("expected ") + name + ", found the end of the file");
     }
     if (!(has_blanks && starts_line) && !line_has_more() && !may_be_blank)
@@ -85,8 +80,8 @@ void start_value(const char *name, bool may_be_blank, bool has_blanks) {
 std::string read_string(const char *name, bool has_blanks, const Num &shortest) {
     start_value(name, has_blanks || shortest <= 0, has_blanks);
     size_t start = at, end = at;
-    while (!is_at_line_end() && (has_blanks || blank() == 0)) {
-        if (blank() > 0) at += blank();
+    while (!is_at_line_end() && (has_blanks || !is_at_blank())) {
+        if (is_at_blank()) at++;
         else end = ++at;
     }
     if (shortest <= (long long)(at - start) && shortest >= (long long)(end - start)) end = start + size_t(shortest.value);

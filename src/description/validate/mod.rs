@@ -20,9 +20,6 @@ use super::schedule::Schedule;
 use crate::base::{Message, ToMessage, say};
 use crate::text::Scanner;
 
-/// So many empty strings may stand after the end of the text, where an editor may have cut their lines off.
-pub const MOST_CUT_LINES: u64 = 200_000;
-
 /// Why an input did not pass.
 #[derive(Debug)]
 pub enum Fault {
@@ -62,6 +59,7 @@ struct Validation<'a> {
     is_in_line: bool,
     /// The lines that have had a value.
     lines_read: u64,
+    /// The empty strings after the end of the text. One is a last line that lacks its line end.
     cut_lines: u64,
     values: Vec<i128>,
     /// The last string: whole if a property needs it, and else its start.
@@ -104,7 +102,7 @@ impl Description {
         let mut validation = Validation {
             description: self,
             schedule,
-            scanner: Scanner::new(input)?,
+            scanner: Scanner::strict(input)?,
             line: 0,
             is_in_line: false,
             lines_read: 0,
@@ -250,7 +248,7 @@ impl<'a> Validation<'a> {
             if may_be_blank {
                 self.cut_lines += u64::from(matches!(self.scanner.upcoming(1)?, [] | [0x1A, ..]));
             }
-            if self.cut_lines > MOST_CUT_LINES || !may_be_blank && !self.scanner.seek_text()? {
+            if self.cut_lines > 1 || !may_be_blank && !self.scanner.seek_text()? {
                 return self.fault(self.lack_of_lines(variable));
             }
             self.line = self.line.max(self.scanner.line());

@@ -12,13 +12,8 @@ const KEPT_OF_STRING: usize = 1024;
 const WINDOW: usize = 64;
 pub const SHOWN: usize = 45;
 
-/// The bytes of the blank that comes first, as the scanner knows blanks.
-fn blank_length(bytes: &[u8]) -> usize {
-    match bytes {
-        [b' ' | b'\t' | 0xA0, ..] => 1,
-        [0xC2, 0xA0, ..] => 2,
-        _ => 0,
-    }
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
 }
 
 fn ends_line(byte: u8) -> bool {
@@ -27,7 +22,7 @@ fn ends_line(byte: u8) -> bool {
 
 fn first_word(bytes: &[u8]) -> &[u8] {
     let bytes = &bytes[..bytes.len().min(WINDOW)];
-    let end = (0..bytes.len()).find(|&index| ends_line(bytes[index]) || blank_length(&bytes[index..]) > 0);
+    let end = bytes.iter().position(|&byte| ends_line(byte) || is_blank(byte));
     &bytes[..end.unwrap_or(bytes.len())]
 }
 
@@ -134,29 +129,22 @@ impl Validation<'_> {
         let mut length = 0;
         let mut trimmed = 0;
         loop {
-            let bytes = self.scanner.upcoming(2)?;
-            // The last byte of the buffer may be half of a no-break space.
-            let available = if bytes.len() > 1 { bytes.len() - 1 } else { bytes.len() };
+            let bytes = self.scanner.upcoming(1)?;
+            let available = bytes.len();
             let mut used = 0;
-            while used < available {
-                let byte = bytes[used];
-                let mut step = 1;
-                if byte.is_ascii_graphic() {
+            for &byte in bytes {
+                if ends_line(byte) || is_blank(byte) && !has_blanks {
+                    break;
+                }
+                if !is_blank(byte) {
                     trimmed = length + 1;
-                } else {
-                    let blank = blank_length(&bytes[used..]);
-                    if ends_line(byte) || blank > 0 && !has_blanks {
-                        break;
-                    }
-                    step = blank.max(1);
-                    trimmed = if blank == 0 { length + 1 } else { trimmed };
                 }
                 if !is_seen[usize::from(byte)] {
                     is_seen[usize::from(byte)] = true;
                     self.first_places.push((byte, length + 1));
                 }
-                length += step as u64;
-                used += step;
+                length += 1;
+                used += 1;
             }
             self.text.extend_from_slice(&bytes[..used.min(most_kept - self.text.len())]);
             self.scanner.pass(used);
