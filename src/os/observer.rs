@@ -141,7 +141,7 @@ fn possible_on_windows(path: &Path) -> PathBuf {
     let mut possible = PathBuf::new();
     for part in path.components() {
         if let Component::Normal(name) = part {
-            let is_forbidden = |letter: char| letter.is_ascii_control() || "<>:\"|?*".contains(letter);
+            let is_forbidden = |letter: char| letter.is_ascii_control() || letter == ':';
             possible.push(name.to_string_lossy().replace(is_forbidden, "_"));
         } else {
             possible.push(part);

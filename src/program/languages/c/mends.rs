@@ -80,6 +80,8 @@ pub struct Mends {
     headers: BTreeSet<&'static str>,
     /// Each is what follows a `#define`.
     macros: BTreeSet<String>,
+    /// The source's own names that a header takes too. MinGW's headers take some of them.
+    renamed: BTreeSet<String>,
     flags: BTreeSet<&'static str>,
 }
 
@@ -102,7 +104,8 @@ impl Mends {
 
     /// Tells whether the errors call for a further mend.
     pub fn learn(&mut self, said: &str, sources: &Sources) -> bool {
-        let count = |mends: &Self| mends.headers.len() + mends.macros.len() + mends.flags.len();
+        let count =
+            |mends: &Self| mends.headers.len() + mends.macros.len() + mends.renamed.len() + mends.flags.len();
         let known = count(self);
         let lines: Vec<_> = said.lines().collect();
         for (index, line) in lines.iter().enumerate() {
@@ -142,7 +145,7 @@ impl Mends {
         for (header, names) in TAKEN {
             for name in words(error).filter(|word| matches_any(word, names)) {
                 self.headers.insert(header);
-                self.macros.insert(format!("{name} {name}_"));
+                self.renamed.insert(name.to_owned());
             }
         }
     }
@@ -189,6 +192,9 @@ impl Mends {
                 text += &format!("#if __cplusplus >= 201103L\n#include <c{stem}>\n#endif\n");
             }
             text += &format!("#include <{header}>\n");
+        }
+        for name in &self.renamed {
+            text += &format!("#define {name} {name}_\n");
         }
         text += "#ifndef _WIN32\n";
         for definition in &self.macros {
