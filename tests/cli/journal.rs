@@ -29,7 +29,10 @@ fn actions_of(folder: &Folder, command: &str, code: i32) -> Vec<String> {
     folder.run(command).exits(code);
     let after = users_files(folder);
     let lines = journal(folder, number);
-    assert_eq!(lines[0]["arguments"], Value::from_iter(command.split(' ')));
+    assert_eq!(
+        lines[0]["arguments"],
+        Value::from_iter(folder.command(command).get_args().map(|word| word.to_str().unwrap()))
+    );
     let mut actions = BTreeSet::new();
     let mut listed = BTreeSet::new();
     for line in &lines[1..] {
