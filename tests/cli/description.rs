@@ -32,12 +32,6 @@ const ROWS: &[Row] = &[
         ],
     ),
     (
-        "n\nn lines: s",
-        "s in [a-z ]{0,9}",
-        "3\na b\n\n",
-        &[("3\na b\n", "expected 3 lines with `s`, but the file ends")],
-    ),
-    (
         "t\nt times:\n\tn\n\tn-1 lines: u v",
         "tree(n, u, v);sum(n) <= 5",
         "2\n1\n4\n1 2\n4 2\n2 3\n",
@@ -105,6 +99,14 @@ fn folder_of((format, constraints, legal, illegal): &Row) -> Folder {
         folder.write(format!("p/{number}.out"), "0\n");
     }
     folder
+}
+
+/// Here blank lines are values, so a file that is saved with more or fewer of them is another input.
+#[test]
+fn only_the_last_of_some_empty_lines_may_be_cut_off() {
+    transcript::leave_out("only the verdicts matter");
+    let folder = folder_of(&("n\nn lines: s", "s in [a-z ]{0,9}", "3\na b\n\n", &[("3\na b\n", "")]));
+    folder.run("check --json").exits(1).gives(&["unverified", "invalid-input"]);
 }
 
 #[test]
