@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Context, Exit, shared};
 use crate::eval::{self, Entrants, Steps};
 use crate::load::{Loaded, class};
-use crate::model::{Conclusion, Event, Problem, TestResult};
+use crate::model::{Conclusion, Problem, TestResult};
 use crate::os;
 use crate::program::{Sandbox, consent, require_sandbox};
 
@@ -41,9 +41,6 @@ pub fn grade(mut context: Context, contestants: &Path) -> Result<Exit> {
     let mut scores = eval::scores(&results, context.events);
     for score in &mut scores {
         score.compiler = pipeline.compiler_of(results[score.results.start].job);
-    }
-    if let Some(note) = crate::program::note_on_32_bit_pascal() {
-        context.events.emit(Event::Note(note));
     }
     let ranking = eval::ranking(&problems, &selection, &class, &scores, &results);
     let reports = context.request.config.out.join("reports");

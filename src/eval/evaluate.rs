@@ -214,7 +214,7 @@ impl Task<'_> {
     fn check_stored(&self, input: Input, stored: &[&dyn Readable], made: &[&dyn Readable]) -> Outcome {
         let mut outcome = self.check(input, stored, made);
         match (self.roles.checker, outcome.verdict) {
-            (Some(Checker::Comparer(comparer)), Verdict::WrongAnswer) if *comparer != Comparer::Bytes => {
+            (Some(Checker::Comparer(comparer)), Verdict::WrongAnswer) if !comparer.counts_bytes() => {
                 outcome.likeness = Likeness::of(stored[0], made[0]).ok().flatten();
             }
             // A checker may never look at the jury's answer, and then takes the stored one whatever the solver made.

@@ -22,7 +22,7 @@ impl Task<'_> {
         // A checker program may do without an answer, but a comparison cannot.
         let check_log = |log: &dyn Readable, answer: Option<&dyn Readable>| {
             if answer.is_none()
-                && matches!(self.roles.checker, Some(Checker::Comparer(_) | Checker::WindowsBytes))
+                && matches!(self.roles.checker, Some(Checker::Comparer(_)))
                 && let Some(failure) = &missing_answer
             {
                 return failure.clone().into();

@@ -40,7 +40,6 @@ pub use run::{CONTEST_OVERTIME, Execution};
 pub use sandbox::{Sandbox, require_sandbox};
 pub use scratch::Scratch;
 pub use set::Programs;
-pub use soundness::note_on_32_bit_pascal;
 pub use source::{FileNames, Reach, SEARCH_OPTIONS, Scanner, is_answer_like, is_input_like};
 pub use spec::BuildSpec;
 pub use trouble::undisturbed;

@@ -109,7 +109,7 @@ impl Programs {
         spec.is_confined |= self.sandbox == Sandbox::All;
         spec.is_32_bit_pascal = spec.platform == Some(Platform::Windows)
             && Language::of(&spec.file) == Some(Language::Pascal)
-            && soundness::has_32_bit_pascal(spec.is_confined);
+            && soundness::has_32_bit_pascal(spec.is_confined)?;
         if let Some(known) = self.known.get(&spec) {
             return Ok(Arc::clone(known));
         }

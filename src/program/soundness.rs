@@ -8,7 +8,7 @@ use super::probe::COMPILER_LIMITS;
 use super::{BuildSpec, Program, Scratch};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
-use crate::base::{Message, say};
+use crate::base::{fail, say};
 use crate::model::{Failure, Language, Problem, Verdict};
 
 /// Call this when a program has failed. Each language is tried once, with a program that does nothing.
@@ -30,26 +30,25 @@ pub fn require(language: Language, failed: &BuildSpec) -> Result<(), Failure> {
     lock(&TRIED).entry(language).or_insert_with(|| run_empty_program(language, spec).map_err(explain)).clone()
 }
 
-/// Whether the Pascal of 32 bits works, in the sandbox and outside it.
-static PASCAL_TRIALS: Mutex<BTreeMap<bool, bool>> = Mutex::new(BTreeMap::new());
-
-/// The compiler may be there without its units or its linker, and the system may not run what it makes.
-pub fn has_32_bit_pascal(is_confined: bool) -> bool {
-    let spec = BuildSpec { is_confined, is_32_bit_pascal: true, ..BuildSpec::default() };
-    *lock(&PASCAL_TRIALS)
-        .entry(is_confined)
-        .or_insert_with(|| run_empty_program(Language::Pascal, spec).is_ok())
+/// Tells whether there is a Pascal of 32 bits to use. Fails if only the sandbox keeps it from working, because the
+/// compiler of 64 bits could give other marks.
+pub fn has_32_bit_pascal(is_confined: bool) -> anyhow::Result<bool> {
+    let works = works_with_32_bits(is_confined);
+    if !works && is_confined && PASCAL_OF_32_BITS.find(true).is_ok() && works_with_32_bits(false) {
+        fail!(
+            "the 32-bit Free Pascal does not work in the sandbox\n\
+             Add --no-sandbox if you trust the programs with all your files.\n\
+             Or set FPC=fpc to use the 64-bit compiler."
+        );
+    }
+    Ok(works)
 }
 
-/// Tells the user if a source went without that compiler in the sandbox, though it is installed.
-pub fn note_on_32_bit_pascal() -> Option<Message> {
-    if lock(&PASCAL_TRIALS).get(&true) != Some(&false) || PASCAL_OF_32_BITS.find(true).is_err() {
-        return None;
-    }
-    Some(say!(
-        "the 32-bit Free Pascal does not work in the sandbox, so the 64-bit one was used; if you trust the programs \
-         with all your files, add --no-sandbox"
-    ))
+/// The compiler may be there without its units or its linker, and the system may not run what it makes.
+fn works_with_32_bits(is_confined: bool) -> bool {
+    static TRIED: Mutex<BTreeMap<bool, bool>> = Mutex::new(BTreeMap::new());
+    let spec = BuildSpec { is_confined, is_32_bit_pascal: true, ..BuildSpec::default() };
+    *lock(&TRIED).entry(is_confined).or_insert_with(|| run_empty_program(Language::Pascal, spec).is_ok())
 }
 
 fn run_empty_program(language: Language, spec: BuildSpec) -> Result<(), Failure> {

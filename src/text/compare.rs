@@ -25,6 +25,8 @@ pub enum Comparer {
         ignore_case: bool,
     },
     Bytes,
+    /// `Bytes`, where texts come from Windows. A program there cannot help writing CRLF for each LF.
+    WindowsBytes,
     /// The same words, but numbers may differ by this much, absolutely or relatively. With 0, every digit counts.
     Float(f64),
 }
@@ -66,14 +68,18 @@ impl Comparer {
         NAMED.iter().find(|(known, _)| *known == name).map(|&(_, comparer)| comparer)
     }
 
+    pub fn counts_bytes(self) -> bool {
+        matches!(self, Self::Bytes | Self::WindowsBytes)
+    }
+
     pub fn ignores_case(self) -> bool {
         matches!(self, Self::Lines { ignore_case: true } | Self::Words { ignore_case: true })
     }
 
     /// `None` if the texts agree.
     pub fn difference(self, found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<Message>> {
-        if self == Self::Bytes {
-            return byte_difference(found, expected);
+        if self.counts_bytes() {
+            return byte_difference(found, expected, self == Self::WindowsBytes);
         }
         // Equal texts pass without being split into words. Floats take no short cut, since `nan` equals nothing.
         if !matches!(self, Self::Float(_)) && same_but_for_line_ends(found.reader()?, expected.reader()?)? {
@@ -210,7 +216,11 @@ fn describe(
     Ok(Message::lines([message, context]))
 }
 
-fn byte_difference(found: &dyn Readable, expected: &dyn Readable) -> io::Result<Option<Message>> {
+fn byte_difference(
+    found: &dyn Readable,
+    expected: &dyn Readable,
+    crlf_is_lf: bool,
+) -> io::Result<Option<Message>> {
     let mut found = Buffer::raw(found.reader()?);
     let mut expected = Buffer::raw(expected.reader()?);
     let mut line = 1;
@@ -220,7 +230,20 @@ fn byte_difference(found: &dyn Readable, expected: &dyn Readable) -> io::Result<
         if found_bytes.is_empty() && expected_bytes.is_empty() {
             return Ok(None);
         }
-        let shared = shared_length(found_bytes, expected_bytes);
+        let mut shared = shared_length(found_bytes, expected_bytes);
+        if crlf_is_lf {
+            let found_has_crlf = found_bytes.starts_with(b"\r\n");
+            let expected_has_crlf = expected_bytes.starts_with(b"\r\n");
+            if found_has_crlf || expected_has_crlf {
+                found.consume(found_has_crlf.into());
+                expected.consume(expected_has_crlf.into());
+                continue;
+            }
+            // A last CR waits for the byte after it, which tells whether it belongs to a line end.
+            if shared > 1 && found_bytes[shared - 1] == b'\r' {
+                shared -= 1;
+            }
+        }
         if shared == 0 {
             let token = |rest: &[u8]| match &rest[..rest.len().min(CONTEXT)] {
                 [] => Token::EndOfFile,
@@ -241,6 +264,7 @@ impl fmt::Display for Comparer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Float(error) => write!(formatter, "float:{error:e}"),
+            Self::WindowsBytes => formatter.write_str("bytes, with CRLF for LF"),
             _ => formatter
                 .write_str(NAMED.iter().find(|(_, known)| known == self).map_or("", |(name, _)| name)),
         }
@@ -286,6 +310,23 @@ mod tests {
             for (comparer, same) in verdicts {
                 assert_eq!(difference(comparer, &a, &b).is_none(), same, "{comparer} {a:?} {b:?}");
             }
+        }
+    }
+
+    #[test]
+    fn windows_bytes_agree_with_replacing_each_crlf() {
+        let mut random = fastrand::Rng::with_seed(11);
+        let mut text =
+            || -> String { (0..random.usize(..6)).map(|_| ['a', '\r', '\n'][random.usize(..3)]).collect() };
+        for _ in 0..20_000 {
+            let a = text();
+            let b = text();
+            let difference = Comparer::WindowsBytes.difference(&a.as_bytes(), &b.as_bytes()).unwrap();
+            assert_eq!(
+                difference.is_none(),
+                a.replace("\r\n", "\n") == b.replace("\r\n", "\n"),
+                "{a:?} {b:?}"
+            );
         }
     }
 

@@ -191,6 +191,25 @@ fn a_pascal_of_32_bits_is_used_only_if_it_works_and_the_reports_say_so() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_pascal_of_32_bits_that_only_the_sandbox_stops_leaves_the_source_ungraded() {
+    transcript::leave_out(ONLY_RESULTS);
+    let source = "begin {$ifdef narrow} write(32) {$else} write(64) {$endif} end.";
+    let folder = Folder::with(&[("T/P/1.inp", "1"), ("T/P/1.out", "32"), ("C/A/P.pas", source)]);
+    if !has("fpc") {
+        return;
+    }
+    // The sandbox hides the answer.
+    let compiles = format!("test -r '{}' && exec fpc -dnarrow \"$@\"", folder.path("T/P/1.out").display());
+    let script = format!("case $1 in -iW) echo 3.0.4;; -iTP) echo i386;; *) {compiles};; esac");
+    let path = with_script(&folder, "ppc386", &script);
+    let grade = |flags| folder.command(&format!("grade C T --json --platform windows {flags}"));
+    grade("").env("PATH", &path).finish().exits(1).gives(&["io-error"]);
+    grade("--no-sandbox").env("PATH", &path).finish().exits(0).gives(&["ok"]);
+    grade("").env("PATH", &path).env("FPC", "fpc").finish().exits(0).gives(&["wrong-answer"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn the_standard_of_an_old_compiler_is_found_once() {

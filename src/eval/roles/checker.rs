@@ -16,15 +16,12 @@ use crate::eval::Steps;
 use crate::model::{Advice, CheckerSpec, Failure, Platform, Problem, SharedChecker, Verdict};
 use crate::os;
 use crate::program::{Program, Programs};
-use crate::store::PendingOutput;
 use crate::text::{self, Comparer, Readable};
 
 #[derive(Hash)]
 pub enum Checker {
     Builtin(ProblemType),
     Comparer(Comparer),
-    /// `bytes`, where outputs or answers come from Windows. A program there cannot help writing CRLF for each LF.
-    WindowsBytes,
     Shared(SharedChecker),
     Program(Box<CheckerProgram>),
     Unavailable(Message),
@@ -39,7 +36,7 @@ impl Checker {
             CheckerSpec::Comparer(Comparer::Bytes)
                 if os::RUNS_WINDOWS_PROGRAMS || problem.contestants_platform() == Some(Platform::Windows) =>
             {
-                Self::WindowsBytes
+                Self::Comparer(Comparer::WindowsBytes)
             }
             CheckerSpec::Comparer(comparer) => {
                 problem.rules.shared_checker.map_or(Self::Comparer(*comparer), Self::Shared)
@@ -112,16 +109,6 @@ impl Checker {
                 None => other_output_difference(*comparer, input)?,
                 found => found,
             },
-            Self::WindowsBytes => {
-                let mut difference = difference_with_lf(output, answer)?;
-                for other in input.other_outputs {
-                    if difference.is_none() {
-                        difference = difference_with_lf(other.output, other.answer)?
-                            .map(|difference| say!("in {file}: {difference}", file = other.name, difference));
-                    }
-                }
-                difference
-            }
             Self::Shared(checker) => shared_checker::difference(*checker, output, answer)?,
             Self::Foreign(_, is_bypassed) if is_identical(input, output, answer)? => {
                 is_bypassed.store(true, Relaxed);
@@ -136,14 +123,6 @@ impl Checker {
         };
         Ok(reason.map(Rejection::without_points))
     }
-}
-
-fn difference_with_lf(output: &dyn Readable, answer: &dyn Readable) -> io::Result<Option<Message>> {
-    let with_lf = |text: &dyn Readable| {
-        let mut converted = PendingOutput::temporary();
-        text::copy_with_lf(text.reader()?, &mut converted).map(|()| converted)
-    };
-    Comparer::Bytes.difference(&with_lf(output)?, &with_lf(answer)?)
 }
 
 fn is_identical(input: Input, output: &dyn Readable, answer: &dyn Readable) -> io::Result<bool> {
