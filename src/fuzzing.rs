@@ -1,5 +1,6 @@
 //! What `cargo fuzz` calls. It exists in no other build.
 
+use std::cell::Cell;
 use std::io::Write;
 
 use flate2::{Compression, write::ZlibEncoder};
@@ -64,6 +65,9 @@ fn description(bytes: &[u8]) {
     match Description::parse(&format, &constraints) {
         Ok(description) => {
             let _ = description.validate(input);
+            let steps = Cell::new(0);
+            description
+                .shrink(input, &|| steps.replace(steps.get() + 1) < 30, &mut |text| text.len() % 3 != 0);
             description.cpp_validator(&[], ExitCodes { legal: 0, illegal: 1 });
         }
         Err(Mistake { source: Source::Format, span, .. }) => assert!(format.get(span).is_some()),

@@ -122,6 +122,17 @@ impl Expr {
         }
     }
 
+    pub fn with_sums_replaced(&self, replace: &mut impl FnMut(usize) -> Self) -> Self {
+        match self {
+            Self::Number(_) | Self::Variable(_) => self.clone(),
+            Self::Sum(sum) => replace(*sum),
+            Self::Abs(inner) => Self::Abs(Box::new(inner.with_sums_replaced(replace))),
+            Self::Binary(operator, left, right) => {
+                Self::binary(*operator, left.with_sums_replaced(replace), right.with_sums_replaced(replace))
+            }
+        }
+    }
+
     /// Its variables in the order of reading, each once. Those inside a sum are left out.
     pub fn variables(&self) -> Vec<VariableId> {
         variables_of(&[self])

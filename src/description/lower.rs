@@ -223,12 +223,7 @@ impl Lowering<'_> {
             return self.source.mistake(span, message);
         };
         let sum = Sum { term, scope, text: self.text[span.clone()].to_owned(), scale };
-        let sums = &mut self.description.sums;
-        let index = sums.iter().position(|known| *known == sum).unwrap_or(sums.len());
-        if index == sums.len() {
-            sums.push(sum);
-        }
-        Ok(Fraction { top: Expr::Sum(index), bottom: scale })
+        Ok(Fraction { top: Expr::Sum(self.description.add_sum(sum)), bottom: scale })
     }
 
     /// The scope for whose passes the variables have values together.

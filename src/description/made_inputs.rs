@@ -211,6 +211,15 @@ fn tight_constraints_are_met_at_their_largest_and_their_least() {
         ("n;n lines: s", "1 <= n; s in [ab]{1,5}; distinct(s)", "1", "62"),
         ("t;t times:;  n;  a[n]", "1 <= t <= 1e4; 3 <= n; sum(n) <= 900; 1 <= a <= n", "1", "300"),
         ("n;n lines: s x", "1 <= n; s in [a-c]{1,2}; 1 <= x <= 5; distinct(s, x)", "1", "60"),
+        ("n;n lines: x y", "1 <= n <= 1e5; x * x + y^2 <= 100; distinct(x, y)", "1", "317"),
+        (
+            "n;n lines: l r",
+            "1 <= n <= 300; 1 <= l <= r <= 1e9; sum(r - l) <= 1e6; distinct(l, r)",
+            "1",
+            "300",
+        ),
+        ("n;n-1 lines: u v", "1 <= n <= 300; tree(n, u, v); 2u <= v <= 2u + 1", "1", "300"),
+        ("n;n lines: s", "1 <= n <= 300; s in [a-z]{1,500}; sum(|s|) <= 300; distinct(s)", "1", "163"),
         ("n a", "1 <= a; n = a * a; n <= 1e6", "1 1", "1000000 1000"),
     ] {
         let tests = tests(&series(&described(format, constraints), &[], 4, 1).unwrap());
@@ -239,12 +248,70 @@ fn what_cannot_be_made_is_refused() {
 }
 
 #[test]
-fn no_test_belongs_to_an_earlier_subtask() {
-    let whole = described("t;t times:;  n;  a[n]", "1 <= t <= 9; 1 <= n <= 300; 1 <= a <= 1e9");
-    let earlier = ["n <= 20", "a <= 100", "sorted(a)", "sum(n) <= 50", "t = 1"]
-        .map(|rule| whole.with(&[rule]).unwrap());
-    for test in tests(&series(&whole, &earlier, 20, 1).unwrap()) {
-        assert!(earlier.iter().all(|earlier| earlier.validate(test.as_bytes()).is_err()), "{test}");
+fn a_set_that_misses_its_largest_size_fails() {
+    for constraints in
+        ["1 <= n <= 301; a in {-1, 1}; sum(a) = 0", "1 <= n <= 300; sum(|a|) <= 1e4; distinct(a)"]
+    {
+        let series = series(&described("n;a[n]", constraints), &[], 1, 1).unwrap();
+        let message = series.test(0).unwrap_err().to_string();
+        assert!(message.contains("give the large tests a generator"), "{message}");
+    }
+}
+
+#[test]
+fn no_test_belongs_to_an_earlier_subtask_that_it_could_avoid() {
+    let graph = "2 <= n <= 20; 1 <= m; 1 <= u, v <= n; simple(u, v)";
+    for (format, constraints, avoided, unavoidable) in [
+        (
+            "t;t times:;  n;  a[n]",
+            "1 <= t <= 9; 1 <= n <= 300; 1 <= a <= 1e9",
+            "n <= 20; a <= 100; sorted(a); sum(n) <= 50; t = 1",
+            "",
+        ),
+        ("n;a[n]", "1 <= n <= 300; |a| <= 1e9", "a >= 0; a <= 0; n <= 100", ""),
+        ("n;a[n]", "1 <= n <= 300; 1 <= a <= 2", "a = 1; a = 2", ""),
+        ("n m;m lines: u v", graph, "connected(n, u, v); acyclic(u, v)", ""),
+        ("n;a[n]", "1 <= n <= 50; 1 <= a <= 9; equal(a)", "n <= 5", "sorted(a); n <= 60"),
+    ] {
+        let whole = described(format, constraints);
+        let subtasks = |rules: &str| -> Vec<_> {
+            rules.split_terminator(';').map(|rule| whole.with(&[rule]).unwrap()).collect()
+        };
+        let avoided = subtasks(avoided);
+        let earlier = [subtasks(unavoidable), avoided.clone()].concat();
+        for test in tests(&series(&whole, &earlier, 20, 1).unwrap()) {
+            assert!(avoided.iter().all(|subtask| subtask.validate(test.as_bytes()).is_err()), "{test}");
+        }
+    }
+}
+
+#[test]
+fn each_factor_of_a_bounded_product_gets_all_of_it_and_half_of_it() {
+    let most = 10i128.pow(18);
+    for (format, constraints) in [("a b", ""), ("t;t lines: a b", "; 1 <= t <= 50")] {
+        let description = described(format, &format!("1 <= a, b; a * b <= 1e18{constraints}"));
+        let tests = tests(&series(&description, &[], 20, 1).unwrap());
+        let pairs: Vec<_> = tests.iter().flat_map(|test| test.lines()).map(numbers).collect();
+        for pair in [[1, 1], [most, 1], [1, most], [most.isqrt(); 2]] {
+            assert!(pairs.contains(&pair.to_vec()), "{format}: {pair:?}");
+        }
+        let are_large = |pair: &&Vec<i128>| pair.len() == 2 && pair[0].min(pair[1]) > 1000;
+        assert!(pairs.iter().filter(are_large).count() >= 4, "{pairs:?}");
+    }
+}
+
+#[test]
+fn shrinking_reads_whatever_the_validator_passes() {
+    let description = described("n;n lines: s x", "1 <= n <= 9; s in [a-z]{1,3}; 0 <= x <= 9");
+    for input in ["\n2\n\nab 7\n \n\tc  8\n\n", "\u{FEFF}2\r\nab 7\r\nc 8\r\n\x1A", "2\rab 7\rc 8"] {
+        let mut smallest = Vec::new();
+        description.shrink(input.as_bytes(), &|| true, &mut |text| {
+            if text.contains(&b'8') {
+                smallest = text.to_vec();
+            }
+            text.contains(&b'8')
+        });
+        assert_eq!(smallest, b"1\na 8\n", "{input:?}");
     }
 }
 
@@ -259,7 +326,7 @@ fn a_seed_gives_the_same_bytes_on_every_system() {
             tests(&series(&described(&format, &constraints), &[], 20, seed).unwrap()).concat().as_bytes(),
         );
     }
-    assert_eq!(format!("{:x}", hasher.finish_128()), "b380fdbbb75b04becf882fee152d1592");
+    assert_eq!(format!("{:x}", hasher.finish_128()), "f0551b70aa2e9bfb8ee64359842fc5de");
 }
 
 #[test]

@@ -181,6 +181,15 @@ impl Description {
         self.variables[variable].scope
     }
 
+    /// The place of the sum in `sums`, where it is added unless it is there.
+    pub fn add_sum(&mut self, sum: Sum) -> usize {
+        if let Some(place) = self.sums.iter().position(|known| *known == sum) {
+            return place;
+        }
+        self.sums.push(sum);
+        self.sums.len() - 1
+    }
+
     pub fn is_array(&self, variable: VariableId) -> bool {
         self.scopes[self.scope_of(variable)].kind == ScopeKind::Array
     }

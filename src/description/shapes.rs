@@ -27,6 +27,7 @@ fn all_differ<T: Ord>(keys: impl Iterator<Item = T>) -> Checked {
 pub fn distinct(columns: &[Vec<i128>]) -> Checked {
     match columns {
         [only] => all_differ(only.iter().copied()),
+        [first, second] => all_differ(first.iter().zip(second)),
         _ => all_differ(
             (0..columns[0].len())
                 .map(|row| columns.iter().fold(0, |key, column| hash_of((key, column[row])))),

@@ -100,7 +100,7 @@ impl Builder<'_> {
         unknown.grid = list.map_or(Grid::Step(step), Grid::List);
         if let Some(mut words) = words {
             words.retain(|word| !has_characters || word.iter().all(|letter| characters.contains(letter)));
-            words.retain(|word| bounds.nearest(word.len() as i128) == word.len() as i128);
+            words.retain(|word| bounds.contains(word.len() as i128));
             unknown.range = Range::new(0, words.len() as i128 - 1);
             unknown.content = Content::Word(words);
         } else if kind.is_string() {
@@ -171,23 +171,16 @@ impl Builder<'_> {
     }
 
     fn with_totals(&mut self, expression: &Expr) -> Expr {
-        match expression {
-            Expr::Number(_) | Expr::Variable(_) => expression.clone(),
-            Expr::Abs(inner) => Expr::Abs(Box::new(self.with_totals(inner))),
-            Expr::Binary(operator, left, right) => {
-                Expr::binary(*operator, self.with_totals(left), self.with_totals(right))
-            }
-            Expr::Sum(index) => {
-                let sum = &self.description.sums[*index];
-                let total = self.totals[*index].unwrap_or_else(|| {
-                    let level = level_of(self.description, sum.scope);
-                    let term = self.term(level, &sum.term);
-                    self.total(term, level, INPUT)
-                });
-                self.totals[*index] = Some(total);
-                Expr::Variable(total)
-            }
-        }
+        expression.with_sums_replaced(&mut |index| {
+            let sum = &self.description.sums[index];
+            let total = self.totals[index].unwrap_or_else(|| {
+                let level = level_of(self.description, sum.scope);
+                let term = self.term(level, &sum.term);
+                self.total(term, level, INPUT)
+            });
+            self.totals[index] = Some(total);
+            Expr::Variable(total)
+        })
     }
 
     fn term(&mut self, level: ScopeId, expression: &Expr) -> UnknownId {
@@ -231,8 +224,7 @@ impl Builder<'_> {
                         LinkKind::Room { rows: bundle.level, cells: bundle.cells, key: key.clone(), orders };
                     network.links.push(Link { level: within, kind });
                     for sum in &mut network.levels[bundle.level].sums {
-                        let is_number = matches!(network.unknowns[sum.term].content, Content::Number);
-                        sum.is_distinct |= is_number && key.columns == [sum.term];
+                        sum.is_distinct |= key.columns == [sum.term];
                     }
                 }
             }

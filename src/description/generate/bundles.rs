@@ -69,6 +69,11 @@ impl Maker<'_, '_> {
         let bundle = self.bundle;
         let wholes: Vec<_> = bundle.columns.iter().map(|&column| self.solver.ranges[column]).collect();
         let totals: Vec<_> = bundle.columns.iter().map(|&column| self.share_sum(column, within)).collect();
+        // A term such as that of `sum(r - l)` is fixed with the columns, before any row could save for the next.
+        let level = &self.solver.network.levels[bundle.level];
+        for sum in level.sums.iter().filter(|sum| !level.variables.contains(&sum.term)) {
+            self.share_sum(sum.term, within);
+        }
         let mut wanted = self.columns.clone();
         for (values, &column) in wanted.iter_mut().zip(&bundle.columns) {
             if !bundle.graphs.iter().any(|graph| graph.from == column || graph.to == column) {
@@ -162,7 +167,7 @@ impl Maker<'_, '_> {
         let (ranks, zero) =
             Style { reach: style.reach.saturating_add(count as i128), ..*style }.ranks(grid, range);
         if ranks.size() < count as i128 {
-            return Err(Stuck::Crowded { cells: self.bundle.cells, room: ranks.size() as usize });
+            return Err(self.stuck_at(ranks.size() as usize));
         }
         Ok(style.distinct(ranks, zero, count, self.random).into_iter().map(|rank| grid.value(rank)).collect())
     }
@@ -197,7 +202,7 @@ impl Maker<'_, '_> {
             for (value, column) in row.iter_mut().zip(wanted) {
                 *value = column[index];
             }
-            if is_free && row.iter().zip(&ranges).all(|(&value, range)| range.nearest(value) == value) {
+            if is_free && row.iter().zip(&ranges).all(|(&value, range)| range.contains(value)) {
                 self.keep(&row);
                 continue;
             }
@@ -272,10 +277,16 @@ impl Maker<'_, '_> {
             self.solver.undo(mark);
         }
         self.take_in_order(0);
-        if self.is_full() {
-            Ok(())
+        if self.is_full() { Ok(()) } else { Err(self.stuck_at(self.columns[0].len())) }
+    }
+
+    /// The rows that were found are all that exist only if none was passed over, for a sum or for another key.
+    fn stuck_at(&self, room: usize) -> Stuck {
+        let has_sums = !self.solver.network.levels[self.bundle.level].sums.is_empty();
+        if has_sums || self.bundle.keys.len() > 1 || self.steps_left == 0 {
+            Stuck::NoRow
         } else {
-            Err(Stuck::Crowded { cells: self.bundle.cells, room: self.columns[0].len() })
+            Stuck::Crowded { cells: self.bundle.cells, room }
         }
     }
 

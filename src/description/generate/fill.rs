@@ -1,6 +1,5 @@
 //! Makes the rows of one input, from the outside in.
 
-use super::bundles;
 use super::graphs::{self, Backbone};
 use super::network::{Content, Role, Sum, UnknownId};
 use super::patterns::{self, Pattern, Place, Style};
@@ -9,6 +8,7 @@ use super::shapes::{Cases, Shape, Size};
 use super::sizes::{choose_row, own_values};
 use super::solver::Solver;
 use super::strings::{self, Spelling};
+use super::{bundles, factors};
 use crate::builtin::Random;
 use crate::description::model::{Description, INPUT, ScopeId};
 use crate::description::table::{Column, Table};
@@ -18,7 +18,7 @@ pub const MOST_VALUES: i128 = 50_000_000;
 
 /// Why a shape gave no input.
 pub enum Stuck {
-    /// A key had only so many values, where `cells` asked for more.
+    /// A key has only so many values, where `cells` asked for more.
     Crowded {
         cells: UnknownId,
         room: usize,
@@ -275,7 +275,16 @@ impl<'a> Filler<'a> {
         // A row leaves the later rows their share of each sum, if it can.
         let mark = solver.mark();
         for budget in budgets {
-            let share = budget.total.high.saturating_sub(budget.spent).div_euclid(rest + 1);
+            let left = budget.total.high.saturating_sub(budget.spent);
+            if budget.sum.is_distinct
+                && let Content::Characters(characters) = &network.unknowns[budget.sum.term].content
+            {
+                // The later strings need enough letters to differ. Where those are lacking, the shortest come first.
+                let spare = left.saturating_sub(rest * strings::length_for(characters, place.count) as i128);
+                solver
+                    .require(budget.sum.term, Range::at_most(spare.max(solver.ranges[budget.sum.term].low)));
+            }
+            let share = left.div_euclid(rest + 1);
             let is_value =
                 network.levels[level].sizes.is_empty() && network.levels[level].children.is_empty();
             let most = match (shape.cases, shape.values) {
@@ -288,6 +297,7 @@ impl<'a> Filler<'a> {
             };
             solver.require(budget.sum.term, Range::at_most(most));
         }
+        factors::share(solver, level, shape.size, place.index, random);
         let mut value = |unknown: UnknownId, range: Range, random: &mut Random| {
             styles[unknown].value(&network.unknowns[unknown].grid, range, place, random)
         };

@@ -18,6 +18,7 @@ pub enum Backbone {
     Star,
     /// Each vertex hangs from one of the few before it.
     Deep,
+    /// The children of vertex `k` are `2k` and `2k + 1`.
     Binary,
     /// A path with a leaf at each vertex.
     Caterpillar,
@@ -46,7 +47,7 @@ pub fn edges(
     let mut names: Vec<_> = (0..used).map(|index| vertices.at(index as u128)).collect();
     match backbone {
         _ if graph.is_acyclic || used < 3 => {}
-        Ordered => {}
+        Ordered | Binary => {}
         Scattered => random.shuffle(&mut names),
         _ => random.shuffle(&mut names[1..used - 1]),
     }

@@ -4,6 +4,7 @@ use super::build::allowed_by;
 use super::network::{Content, Key, Link, LinkKind, Orders, Sum, UnknownId};
 use super::range::{ENDLESS, Range};
 use super::solver::Solver;
+use super::strings;
 use crate::description::expr::{Comparison, Expr, Operator, Relation};
 use crate::description::model::ScopeId;
 
@@ -64,9 +65,15 @@ impl Solver<'_> {
         let count = self.ranges[count_id];
         let term = self.ranges[sum.term];
         let mut total = count.times(term);
-        if sum.is_distinct {
-            let steps = count.low.saturating_mul(count.low - 1) / 2;
-            total = total.plus(Range::new(steps, -steps));
+        match &self.network.unknowns[sum.term].content {
+            _ if !sum.is_distinct => {}
+            Content::Characters(characters) if characters.len() > 1 => {
+                total.low = strings::fewest_letters(characters, term.low, count.low);
+            }
+            _ => {
+                let steps = count.low.saturating_mul(count.low - 1) / 2;
+                total = total.plus(Range::new(steps, -steps));
+            }
         }
         self.bound(sum.total, total, depth)
             && self.bound(count_id, self.ranges[sum.total].cofactors(term), depth)
@@ -150,6 +157,10 @@ impl Solver<'_> {
             }
             Expr::Sum(_) => Range::ALL,
             Expr::Abs(inner) => self.range_of(inner).abs(),
+            Expr::Binary(operator, left, right) if is_square(*operator, left, right) => {
+                let magnitude = self.range_of(left).abs();
+                magnitude.times(magnitude)
+            }
             Expr::Binary(operator, left, right) => {
                 self.range_of(left).combined(*operator, self.range_of(right))
             }
@@ -169,11 +180,9 @@ impl Solver<'_> {
                 matches!(self.network.unknowns[*unknown].content, Content::Word(_))
                     || self.bound(*unknown, allowed, depth)
             }
-            Expr::Abs(inner) => {
-                let inner_range = self.range_of(inner);
-                let sides = [allowed, allowed.negated()].map(|side| side.and(inner_range));
-                let both = sides.into_iter().filter(|side| !side.is_empty()).reduce(Range::hull);
-                both.is_some_and(|both| self.restrict(inner, both, depth))
+            Expr::Abs(inner) => self.restrict_magnitude(inner, allowed, depth),
+            Expr::Binary(operator, left, right) if is_square(*operator, left, right) => {
+                self.restrict_magnitude(left, allowed.roots(), depth)
             }
             Expr::Binary(operator, left, right) => {
                 let left_range = self.range_of(left);
@@ -193,6 +202,19 @@ impl Solver<'_> {
             }
         }
     }
+
+    fn restrict_magnitude(&mut self, expression: &Expr, allowed: Range, depth: usize) -> bool {
+        let range = self.range_of(expression);
+        let sides = [allowed, allowed.negated()].map(|side| side.and(range));
+        let both = sides.into_iter().filter(|side| !side.is_empty()).reduce(Range::hull);
+        both.is_some_and(|both| self.restrict(expression, both, depth))
+    }
+}
+
+/// As a product of two independent factors, `x * x` could be negative, and would bound no `x`.
+fn is_square(operator: Operator, left: &Expr, right: &Expr) -> bool {
+    operator == Operator::Multiply && left == right
+        || operator == Operator::Power && *right == Expr::Number(2)
 }
 
 fn is_sure(relation: Relation, left: Range, right: Range) -> bool {

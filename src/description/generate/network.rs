@@ -66,6 +66,8 @@ pub struct Level {
     pub sizes: Vec<UnknownId>,
     /// What each row chooses next. A variable that is `equal` is chosen by its block.
     pub values: Vec<UnknownId>,
+    /// The values that take room from each other, as those of `a * b <= 1e18` do.
+    pub factors: Vec<UnknownId>,
     /// The comparisons that hold in each row, as places in the links.
     pub comparisons: Vec<usize>,
     pub sums: Vec<Sum>,
@@ -78,7 +80,7 @@ pub struct Level {
 pub struct Sum {
     pub term: UnknownId,
     pub total: UnknownId,
-    /// No two terms are alike.
+    /// No two terms are alike, or they are the lengths of strings of which no two are.
     pub is_distinct: bool,
 }
 

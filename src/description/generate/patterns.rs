@@ -172,6 +172,12 @@ pub fn uniform(range: Range, random: &mut Random) -> i128 {
     range.at(random.up_to(range.span()))
 }
 
+/// Up to `most`, and as likely to have any number of bits as any other.
+pub fn of_any_magnitude(most: u128, random: &mut Random) -> u128 {
+    let least = 1 << random.up_to(most.max(1).ilog2().into());
+    most.min(least + random.up_to(least - 1))
+}
+
 /// It gives `most` itself if that is below 2, or too large to test.
 fn prime_up_to(most: i128) -> i128 {
     let Ok(start) = u64::try_from(most) else { return most };

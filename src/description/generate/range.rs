@@ -57,6 +57,10 @@ impl Range {
         self.at(self.span() / 2)
     }
 
+    pub fn contains(self, value: i128) -> bool {
+        self.low <= value && value <= self.high
+    }
+
     pub fn nearest(self, value: i128) -> i128 {
         value.min(self.high).max(self.low)
     }
@@ -101,7 +105,7 @@ impl Range {
 
     /// The numbers that can give a product in this range when they are multiplied by one of `factor`.
     pub fn cofactors(self, mut factor: Self) -> Self {
-        if factor.low == 0 && self.nearest(0) != 0 {
+        if factor.low == 0 && !self.contains(0) {
             factor.low = 1;
         }
         if factor.high < 0 {
@@ -112,6 +116,12 @@ impl Range {
         }
         let upper = |end: i128| floor(end, factor.low).max(floor(end, factor.high));
         Self::new(-upper(-self.low), upper(self.high))
+    }
+
+    /// The numbers from 0 up whose squares are in this range, which has no negative number.
+    pub fn roots(self) -> Self {
+        let low = if self.low == 0 { 0 } else { (self.low - 1).isqrt() + 1 };
+        Self::new(low, if self.high == ENDLESS { ENDLESS } else { self.high.isqrt() })
     }
 
     pub fn combined(self, operator: Operator, other: Self) -> Self {

@@ -3,20 +3,24 @@
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
+use super::earlier::{Candidate, Earlier};
 use super::patterns::Pattern;
 use super::range::ENDLESS;
 use super::shapes::{self, LEAST, Shape, Size, TINY};
-use super::space::{Made, Space};
+use super::space::Space;
 use crate::base::{Message, hash_of, say};
 use crate::builtin::Random;
-use crate::description::expr::{Comparison, Expr, Operator, Relation};
-use crate::description::model::{Constraint, Description, INPUT, Rule};
+use crate::description::model::Description;
 
 /// Inputs of so few values may be alike by chance, so they are compared.
 const SMALL: i128 = 12_000;
 /// So many tests of a group are compared.
 const COMPARED: usize = 500;
 const MOST_SALTS: u64 = 40;
+/// So many shapes are tried for a test that belongs to an earlier subtask.
+const TURNS: usize = 40;
+/// The largest test gets more, as it fails if none will do.
+const TURNS_OF_LARGEST: usize = 200;
 
 /// All that the tests of a group are made from.
 #[derive(Hash)]
@@ -37,8 +41,9 @@ pub struct SeriesPlan {
 pub struct Series {
     pub plan: SeriesPlan,
     space: Space,
-    /// The earlier subtasks that do not hold all of this one's inputs.
-    earlier: Vec<Arc<Description>>,
+    earlier: Earlier,
+    /// An input that belongs to as few earlier subtasks as any that a wide search finds. No test belongs to more.
+    most_apart: OnceLock<Option<Candidate>>,
     /// The shapes from the table, with the most telling first. Further tests have shapes at random.
     shapes: Vec<Shape>,
     /// For each of the first tests, its place in `shapes`. Small tests come first.
@@ -54,8 +59,7 @@ impl Series {
         if space.estimate(&Shape::small(LEAST)) <= SMALL {
             space.input(Shape::small(LEAST), &mut Random::new(0, 0))?;
         }
-        let mut earlier = plan.earlier.clone();
-        earlier.retain(|earlier| further_rules(earlier, &plan.description).next().is_some());
+        let earlier = Earlier::of(&plan.description, &plan.earlier);
         let shapes = if plan.is_sample {
             vec![Shape::small(TINY); plan.count]
         } else {
@@ -69,7 +73,7 @@ impl Series {
         order.sort_by_cached_key(|&place| {
             (shapes[place].size != LEAST, space.estimate(&space.fitted(shapes[place])).max(1).ilog2())
         });
-        Ok(Self { plan, space, earlier, shapes, order, salts: OnceLock::new() })
+        Ok(Self { plan, space, earlier, most_apart: OnceLock::new(), shapes, order, salts: OnceLock::new() })
     }
 
     /// Fails if a test would be too large.
@@ -87,22 +91,23 @@ impl Series {
         self.space.stress_input(index, &mut Random::new(self.plan.seed, stream))
     }
 
-    /// The input of test `index`, and a warning if it is not as large as it should be.
+    /// The input of test `index`, and a warning if it has fewer cases than the description allows.
     pub fn test(&self, index: usize) -> Result<(Vec<u8>, Option<Message>), Message> {
         let place = self.order.get(index).copied().unwrap_or(index);
         let salt = self.salts.get_or_init(|| self.find_salts()).get(place).copied().unwrap_or(0);
-        let made = self.input(place, salt)?;
-        let warning = match self.shapes.get(place) {
-            Some(shape) if place > 0 || shape.size != Size::Largest => None,
-            Some(_) if made.is_smaller => Some(say!(
-                "no input of the largest size was found that satisfies all the constraints together; give the large tests a generator"
-            )),
-            Some(&shape) if self.space.fitted(shape).most_cases < ENDLESS => Some(say!(
+        let text = self.input(place, salt)?;
+        let mut warning = None;
+        if self.is_largest(place) && self.space.fitted(self.shapes[place]).most_cases < ENDLESS {
+            warning = Some(say!(
                 "no test has both the most cases and the largest, as it would be too large; if the statement bounds their sum, add a constraint such as `sum(n) <= 1e6`"
-            )),
-            _ => None,
-        };
-        Ok((made.text, warning))
+            ));
+        }
+        Ok((text, warning))
+    }
+
+    /// This test has the largest size, or fails. The others may be smaller than their shapes say.
+    fn is_largest(&self, place: usize) -> bool {
+        place == 0 && self.plan.skip == 0 && !self.plan.is_sample
     }
 
     fn shape(&self, place: usize, salt: u64) -> (Shape, Random) {
@@ -125,7 +130,7 @@ impl Series {
             let place = salts.len();
             let is_new = |&salt: &u64| {
                 self.space.estimate(&self.shape(place, salt).0) > SMALL
-                    || self.input(place, salt).map_or(true, |made| seen.insert(hash_of(made.text)))
+                    || self.input(place, salt).map_or(true, |text| seen.insert(hash_of(text)))
             };
             let salt = (0..MOST_SALTS).find(is_new);
             repeats += usize::from(salt.is_none());
@@ -134,134 +139,81 @@ impl Series {
         salts
     }
 
-    /// If every attempt belongs to some earlier subtask, it is the first of those that belong to the fewest.
-    fn input(&self, place: usize, salt: u64) -> Result<Made, Message> {
+    fn input(&self, place: usize, salt: u64) -> Result<Vec<u8>, Message> {
         let (wanted, mut random) = self.shape(place, salt);
-        let mut made = self.space.input(wanted, &mut random)?;
-        let mut holders = self.holders(&made);
-        let mut narrowed = Vec::new();
-        let mut escaped = vec![false; self.earlier.len()];
-        let mut latest = holders.clone();
-        let mut attempt = 0;
-        while !holders.is_empty() && attempt < 8 {
-            let depth = narrowed.len();
-            for &holder in &latest {
-                if !std::mem::replace(&mut escaped[holder], true)
-                    && let Some(space) =
-                        outside(narrowed.last().unwrap_or(&self.space), &self.earlier[holder])
-                {
-                    narrowed.push(space);
-                }
-            }
-            attempt += usize::from(narrowed.len() == depth);
-            let any = Shape::any(&mut random);
-            let shape = match attempt {
-                0 => wanted,
-                1 => Shape { values: Some(Pattern::Uniform), ..wanted },
-                2..=4 if !matches!(wanted.size, Size::UpTo(_) | Size::One) => {
-                    Shape { size: wanted.size, cases: wanted.cases, ..any }
-                }
-                2..=5 => Shape { size: Size::UpTo(2 << attempt), values: Some(Pattern::Uniform), ..any },
-                _ => Shape { size: Size::Large, ..any },
-            };
-            let other = match narrowed.last().unwrap_or(&self.space).input(shape, &mut random) {
-                Ok(other) if !other.is_smaller || narrowed.is_empty() => other,
-                // Breaking the comparison in all rows asks too much.
-                _ => {
-                    narrowed.truncate(depth.min(narrowed.len().saturating_sub(1)));
-                    continue;
-                }
-            };
-            latest = self.holders(&other);
-            if latest.len() < holders.len() {
-                holders.clone_from(&latest);
-                made = other;
-            }
-        }
-        Ok(made)
-    }
-
-    /// The earlier subtasks that an input belongs to.
-    fn holders(&self, made: &Made) -> Vec<usize> {
-        (0..self.earlier.len())
-            .filter(|&index| self.earlier[index].validate(&made.text[..]).is_ok())
-            .collect()
-    }
-}
-
-/// The rules of `earlier` that `own` lacks.
-fn further_rules<'a>(earlier: &'a Description, own: &Description) -> impl Iterator<Item = &'a Constraint> {
-    let is_shared = |rule: &Constraint| own.constraints.iter().any(|other| other.text == rule.text);
-    earlier.constraints.iter().filter(move |rule| !is_shared(rule))
-}
-
-/// The part of a space in which all rows break one comparison of `earlier`. An upper bound is tried first.
-fn outside(space: &Space, earlier: &Description) -> Option<Space> {
-    let mut comparisons = Vec::new();
-    for constraint in further_rules(earlier, &space.description) {
-        if let Rule::Compare(comparison) = &constraint.rule {
-            comparisons.push(comparison);
-        }
-    }
-    // A bound on all ends of edges would leave a graph in pieces.
-    let graphs =
-        || space.network.levels.iter().flat_map(|level| &level.bundles).flat_map(|bundle| &bundle.graphs);
-    let is_end = |variable| graphs().any(|graph| graph.from == variable || graph.to == variable);
-    comparisons.retain(|comparison| !comparison.variables().into_iter().any(is_end));
-    comparisons.sort_by_key(|comparison| comparison.relation != Relation::AtMost);
-    comparisons.into_iter().find_map(|comparison| {
-        let mut description = space.description.clone();
-        let left = with_own_sums(&comparison.left, earlier, &mut description);
-        let right = with_own_sums(&comparison.right, earlier, &mut description);
-        let (relation, right) = match comparison.relation {
-            Relation::AtMost => (Relation::AtLeast, plus(right, 1)),
-            Relation::AtLeast => (Relation::AtMost, plus(right, -1)),
-            Relation::Equal => (Relation::Unequal, right),
-            Relation::Unequal => (Relation::Equal, right),
+        let is_largest = self.is_largest(place);
+        let no_largest = || {
+            say!(
+                "no input of the largest size was found that satisfies all the constraints together; give the large tests a generator"
+            )
         };
-        let mut added = vec![Comparison { left, relation, right }];
-        // There must be a row to break it.
-        for variable in comparison.variables() {
-            let mut scope = description.scope_of(variable);
-            while scope != INPUT {
-                if let Some(count) = &description.scopes[scope].count {
-                    added.push(Comparison {
-                        left: count.clone(),
-                        relation: Relation::AtLeast,
-                        right: Expr::Number(1),
-                    });
-                }
-                scope = description.scopes[scope].parent;
+        let text = if is_largest {
+            self.space.input_of_size(wanted, &mut random).map_err(|_| no_largest())?
+        } else {
+            self.space.input(wanted, &mut random)?
+        };
+        let first = self.earlier.avoid(text, &self.space, wanted, 0, &mut random);
+        if first.holders.is_empty() {
+            return Ok(first.text);
+        }
+        let most_apart = match self.most_apart.get_or_init(|| self.find_most_apart()) {
+            Some(most_apart) if most_apart.holders.len() < first.holders.len() => most_apart,
+            _ => return Ok(first.text),
+        };
+        for turn in 0..if is_largest { TURNS_OF_LARGEST } else { TURNS } {
+            let shape = varied(wanted, most_apart.shape, turn, is_largest, &mut random);
+            if let Some(other) = self.candidate(shape, turn, &mut random)
+                && other.holders.len() <= most_apart.holders.len()
+            {
+                return Ok(other.text);
             }
         }
-        for comparison in added {
-            description.constraints.push(Constraint { text: String::new(), rule: Rule::Compare(comparison) });
+        if is_largest {
+            return Err(say!(
+                "every large input that was found fits an earlier subtask too; give the large tests a generator"
+            ));
         }
-        Space::settled(&description)?.bounded().ok()
-    })
-}
+        Ok(most_apart.text.clone())
+    }
 
-fn plus(expression: Expr, offset: i128) -> Expr {
-    match expression {
-        Expr::Number(number) if number.abs() < ENDLESS => Expr::Number(number + offset),
-        _ => Expr::binary(Operator::Add, expression, Expr::Number(offset)),
+    fn candidate(&self, shape: Shape, turn: usize, random: &mut Random) -> Option<Candidate> {
+        let text = self.space.input_of_size(shape, random).ok()?;
+        Some(self.earlier.avoid(text, &self.space, shape, turn, random))
+    }
+
+    /// Tiny shapes come first, as they cost little, and meet a rare coincidence most often.
+    fn find_most_apart(&self) -> Option<Candidate> {
+        let mut random = Random::new(self.plan.seed, self.plan.first_stream + (MOST_SALTS << 48));
+        let mut shapes = Vec::new();
+        let are_cheap = self.space.estimate(&Shape::small(LEAST)) <= SMALL;
+        for turn in 0..if are_cheap { 300 } else { 10 } {
+            shapes.push(Shape { size: Size::UpTo(2 << (turn % 5)), ..Shape::any(&mut random) });
+        }
+        shapes.extend(shapes::ranked(&self.space.network, false));
+        let mut best: Option<Candidate> = None;
+        for (turn, shape) in shapes.into_iter().enumerate() {
+            let Some(other) = self.candidate(shape, turn, &mut random) else { continue };
+            if other.holders.is_empty() {
+                return Some(other);
+            }
+            if best.as_ref().is_none_or(|best| other.holders.len() < best.holders.len()) {
+                best = Some(other);
+            }
+        }
+        best
     }
 }
 
-/// Each description numbers its sums in its own way.
-fn with_own_sums(expression: &Expr, from: &Description, into: &mut Description) -> Expr {
-    match expression {
-        Expr::Number(_) | Expr::Variable(_) => expression.clone(),
-        Expr::Abs(inner) => Expr::Abs(Box::new(with_own_sums(inner, from, into))),
-        Expr::Binary(operator, left, right) => {
-            Expr::binary(*operator, with_own_sums(left, from, into), with_own_sums(right, from, into))
-        }
-        Expr::Sum(index) => {
-            let sum = &from.sums[*index];
-            if !into.sums.contains(sum) {
-                into.sums.push(sum.clone());
-            }
-            Expr::Sum(into.sums.iter().take_while(|own| *own != sum).count())
-        }
+/// A shape to try in place of `wanted`. Each turn is further from it, and every other one takes after `proven`.
+fn varied(wanted: Shape, proven: Shape, turn: usize, must_be_large: bool, random: &mut Random) -> Shape {
+    let other = if turn.is_multiple_of(2) { Shape::any(random) } else { proven };
+    let is_small = matches!(wanted.size, Size::UpTo(_) | Size::One);
+    match turn {
+        0 => Shape { values: Some(Pattern::Uniform), ..wanted },
+        24.. if !must_be_large => other,
+        _ if is_small => Shape { size: Size::UpTo(1 << (turn / 3)), ..other },
+        1..10 => Shape { size: wanted.size, cases: wanted.cases, ..other },
+        10..14 => Shape { size: Size::Large, cases: wanted.cases, ..other },
+        _ => Shape { size: Size::Skewed, cases: wanted.cases, ..other },
     }
 }

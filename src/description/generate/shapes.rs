@@ -38,6 +38,8 @@ pub enum Size {
     Sparse,
     /// The others are half as large as they could be.
     Halved,
+    /// The first is largest, and the others have any magnitude.
+    Skewed,
     Medium,
     /// At most so far above the least.
     UpTo(u128),

@@ -2,6 +2,7 @@
 
 use super::graphs::Backbone;
 use super::network::{Content, LinkKind, Role, UnknownId};
+use super::patterns::of_any_magnitude;
 use super::range::{ENDLESS, Range};
 use super::shapes::{Cases, Shape, Size};
 use super::solver::Solver;
@@ -70,6 +71,7 @@ pub fn choose_row(
             Size::Dense if Some(unknown) == first => first_wanted.unwrap_or(range.high),
             Size::Sparse if Some(unknown) == second => range.nearest(1),
             Size::Halved if Some(unknown) != first => range.middle(),
+            Size::Skewed if Some(unknown) != first => range.at(of_any_magnitude(span, random)),
             Size::Large => range.at(span
                 - random.up_to(if second.is_some() { span.min(range.high as u128 / 20) } else { span / 20 })),
             Size::Medium => range.at(span.isqrt() + random.up_to(span.isqrt()).min(span - span.isqrt())),
@@ -139,7 +141,7 @@ pub fn own_values(solver: &Solver, level: ScopeId) -> i128 {
 }
 
 /// Raises the lower ends of all sizes together, so that none takes the room of the others.
-fn balance(solver: &mut Solver, sizes: &[UnknownId], slack_percent: i128) {
+pub fn balance(solver: &mut Solver, sizes: &[UnknownId], slack_percent: i128) {
     let highs: Vec<_> = sizes.iter().map(|&size| solver.ranges[size].high).collect();
     let raise = |solver: &mut Solver, floor: i128, slack_percent: i128| {
         sizes.iter().zip(&highs).all(|(&size, &high)| {

@@ -1,6 +1,5 @@
 //! All the inputs of a description: whether there are any, and how to get one of a given shape.
 
-use super::build;
 use super::fill::{Filler, MOST_VALUES, Stuck};
 use super::graphs::Backbone;
 use super::network::{Content, Network};
@@ -8,8 +7,10 @@ use super::patterns::Pattern;
 use super::range::{ENDLESS, Range};
 use super::shapes::{Cases, LEAST, Shape, Size, TINY};
 use super::solver::Solver;
+use super::{build, factors};
 use crate::base::{Message, fail, say};
 use crate::builtin::Random;
+use crate::description::Fault;
 use crate::description::model::{Description, INPUT, LARGEST};
 
 /// A test has fewer cases than it could, rather than more values than this.
@@ -25,12 +26,6 @@ pub struct Space {
     pub(super) description: Description,
     pub(super) network: Network,
     ranges: Vec<Range>,
-}
-
-pub struct Made {
-    pub text: Vec<u8>,
-    /// No input of the size that was asked for was found.
-    pub is_smaller: bool,
 }
 
 impl Space {
@@ -68,16 +63,22 @@ impl Space {
 
     /// `None` if the description has no input.
     pub(super) fn settled(description: &Description) -> Option<Self> {
-        let network = build::network(description);
+        let mut network = build::network(description);
         let mut solver =
             Solver::new(&network, network.unknowns.iter().map(|unknown| unknown.range).collect());
         if !solver.settle(description.variables.len()) {
             return None;
         }
         let ranges = solver.ranges.clone();
+        let factors: Vec<_> = (0..network.levels.len()).map(|level| factors::find(&solver, level)).collect();
         let top = [&network.levels[INPUT].sizes[..], &network.levels[INPUT].values].concat();
-        let has_input = solver.choose(&top, &mut |_, _| 0);
-        has_input.then(|| Self { description: description.clone(), network, ranges })
+        if !solver.choose(&top, &mut |_, _| 0) {
+            return None;
+        }
+        for (level, factors) in network.levels.iter_mut().zip(factors) {
+            level.factors = factors;
+        }
+        Some(Self { description: description.clone(), network, ranges })
     }
 
     fn solver(&self) -> Solver<'_> {
@@ -91,10 +92,10 @@ impl Space {
 
     /// Takes cases from a shape whose cases are too many and too large together.
     pub(super) fn fitted(&self, mut shape: Shape) -> Shape {
-        if matches!(shape.size, Size::UpTo(_)) || self.estimate(&shape) <= MOST_VALUES_IN_CASES {
+        let whole = if matches!(shape.size, Size::UpTo(_)) { 0 } else { self.estimate(&shape) };
+        if whole <= MOST_VALUES_IN_CASES {
             return shape;
         }
-        let whole = self.estimate(&shape);
         let one = self.estimate(&Shape { most_cases: 1, ..shape });
         if one < whole {
             shape.most_cases = MOST_VALUES_IN_CASES / one.max(1);
@@ -106,43 +107,55 @@ impl Space {
         shape
     }
 
-    /// An input of the shape. Where the constraints rule that shape out, it has another, and at last a smaller size.
-    pub(super) fn input(&self, wanted: Shape, random: &mut Random) -> Result<Made, Message> {
+    /// An input of the wanted size. Where the constraints rule the rest of the shape out, it has another.
+    ///
+    /// The error has the fault of the last input that was made, if any was.
+    pub(super) fn input_of_size(&self, wanted: Shape, random: &mut Random) -> Result<Vec<u8>, Option<Fault>> {
         let mut limits = self.solver();
-        let mut is_smaller = false;
         let mut last_fault = None;
         let is_plain =
             self.network.levels.iter().all(|level| level.bundles.is_empty() && level.sums.is_empty());
-        for size in [wanted.size, Size::Medium, TINY, LEAST] {
-            for attempt in 0..6 {
-                let any = Shape { size, cases: wanted.cases, reach: wanted.reach, ..Shape::any(random) };
-                let shape = match attempt {
-                    0 | 1 => Shape { size, ..wanted },
-                    2 => Shape { values: Some(Pattern::Uniform), ..any },
-                    3 => any,
-                    4 => any.plain(Backbone::Ordered),
-                    _ => any.plain(Backbone::Star),
-                };
-                let solver = Solver::new(&self.network, limits.ranges.clone());
-                match Filler::new(&self.description, solver, random).fill(&self.fitted(shape)) {
-                    Ok(table) => {
-                        let text = table.text(&self.description);
-                        if is_plain && text.len() > TRUSTED_BYTES {
-                            return Ok(Made { text, is_smaller });
-                        }
-                        match self.description.validate(&text[..]) {
-                            Ok(()) => return Ok(Made { text, is_smaller }),
-                            Err(fault) => last_fault = Some(fault),
-                        }
+        for attempt in 0..7 {
+            let any =
+                Shape { size: wanted.size, cases: wanted.cases, reach: wanted.reach, ..Shape::any(random) };
+            let shape = match attempt {
+                0 | 1 => wanted,
+                2 => Shape { values: Some(Pattern::Uniform), ..any },
+                3 => any,
+                4 => any.plain(Backbone::Ordered),
+                5 => any.plain(Backbone::Star),
+                _ => any.plain(Backbone::Binary),
+            };
+            let solver = Solver::new(&self.network, limits.ranges.clone());
+            match Filler::new(&self.description, solver, random).fill(&self.fitted(shape)) {
+                Ok(table) => {
+                    let text = table.text(&self.description);
+                    if is_plain && text.len() > TRUSTED_BYTES {
+                        return Ok(text);
                     }
-                    Err(Stuck::Crowded { cells, room }) => {
-                        limits.require(cells, Range::at_most(room as i128));
+                    match self.description.validate(&text[..]) {
+                        Ok(()) => return Ok(text),
+                        Err(fault) => last_fault = Some(fault),
                     }
-                    Err(Stuck::TooLarge) => break,
-                    Err(Stuck::NoRow) => {}
                 }
+                Err(Stuck::Crowded { cells, room }) => {
+                    limits.require(cells, Range::at_most(room as i128));
+                }
+                Err(Stuck::TooLarge) => break,
+                Err(Stuck::NoRow) => {}
             }
-            is_smaller = true;
+        }
+        Err(last_fault)
+    }
+
+    /// An input of the wanted size, or else of a small one.
+    pub(super) fn input(&self, wanted: Shape, random: &mut Random) -> Result<Vec<u8>, Message> {
+        let mut last_fault = None;
+        for size in [wanted.size, Size::Medium, TINY, LEAST] {
+            match self.input_of_size(Shape { size, ..wanted }, random) {
+                Ok(text) => return Ok(text),
+                Err(fault) => last_fault = fault.or(last_fault),
+            }
         }
         match last_fault {
             Some(fault) => fail!(
@@ -184,7 +197,7 @@ impl Space {
             shape.size = Size::UpTo(most);
         }
         self.require_storable(&shape)?;
-        Ok(self.input(shape, random)?.text)
+        self.input(shape, random)
     }
 
     pub(super) fn require_storable(&self, shape: &Shape) -> Result<(), Message> {

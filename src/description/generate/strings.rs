@@ -123,6 +123,23 @@ pub fn all(characters: &[u8], lengths: Range) -> Option<Vec<Vec<u8>>> {
     Some(all)
 }
 
+/// The least total length of so many distinct strings. There must be several characters.
+pub fn fewest_letters(characters: &[u8], mut length: i128, mut count: i128) -> i128 {
+    let mut letters = 0i128;
+    while count > 0 {
+        let taken = strings_of(characters, length.min(128) as usize).min(count as u128) as i128;
+        letters = letters.saturating_add(taken.saturating_mul(length));
+        count -= taken;
+        length = length.saturating_add(1);
+    }
+    letters
+}
+
+/// A length up to which there are so many distinct strings.
+pub fn length_for(characters: &[u8], count: usize) -> usize {
+    (0..64).find(|&length| strings_of(characters, length) >= count as u128).unwrap_or(count)
+}
+
 fn strings_of(characters: &[u8], length: usize) -> u128 {
     (characters.len() as u128).saturating_pow(length.min(128) as u32)
 }

@@ -33,6 +33,26 @@ pub struct Evidence<'a> {
     pub facts: Vec<Facts>,
 }
 
+/// What stands before a name and what stands after it, as in `1 <= ` and ` <= 100`.
+#[derive(PartialEq)]
+struct Bounds {
+    /// It is empty if the name is between bars.
+    before: String,
+    after: String,
+}
+
+/// Names that share their bounds.
+struct Bounded {
+    bounds: Bounds,
+    names: String,
+}
+
+impl Bounded {
+    fn text(self) -> String {
+        format!("{}{}{}", self.bounds.before, self.names, self.bounds.after)
+    }
+}
+
 impl Guess {
     /// So many of the tests may break it. These guesses hardly hold by chance, so the odd test is more likely broken.
     pub fn most_exceptions(self, tests: usize) -> usize {
@@ -178,8 +198,7 @@ impl Evidence<'_> {
         Some(format!("{name} in [{}]{{{length}}}", facts.character_class()))
     }
 
-    /// What stands before the name and what stands after it, as in `1 <= ` and ` <= 100`.
-    fn bounds(&self, variable: usize, held: &[Guess]) -> (String, String) {
+    fn bounds(&self, variable: usize, held: &[Guess]) -> Bounds {
         let facts = &self.facts[variable];
         let is_repeated =
             |is_reached: &dyn Fn(&Facts) -> bool| self.tests_where(|own| is_reached(&own[variable])) > 1;
@@ -192,13 +211,14 @@ impl Evidence<'_> {
             1.. => 1,
             least => -rounded_up(-least, is_least_repeated),
         };
+        let before = format!("{} <= ", written(low));
         if let Some(limit) = (0..variable).find(|&limit| held.contains(&Guess::AtMost(variable, limit))) {
-            return (format!("{} <= ", written(low)), format!(" <= {}", placeholder(limit)));
+            return Bounds { before, after: format!(" <= {}", placeholder(limit)) };
         }
         if low < 0 && -low >= high / 10 && high >= -low / 10 {
-            return (String::new(), format!(" <= {}", written(high.max(-low))));
+            return Bounds { before: String::new(), after: format!(" <= {}", written(high.max(-low))) };
         }
-        (format!("{} <= ", written(low)), format!(" <= {}", written(high)))
+        Bounds { before, after: format!(" <= {}", written(high)) }
     }
 
     /// `held` are the guesses that the tests bear out.
@@ -208,41 +228,40 @@ impl Evidence<'_> {
             |first| held.iter().any(|guess| matches!(guess, Guess::Graph("tree", own, _) if *own == first));
         let is_range = |first| has(Guess::Ordered(first)) && !is_tree(first) && !has(Guess::Simple(first));
         let mut constraints = Vec::new();
-        let mut open: Option<((String, String), String)> = None;
-        let close =
-            |open: Option<((String, String), String)>| open.map(|((low, high), names)| low + &names + &high);
+        let mut open: Option<Bounded> = None;
         for (variable, facts) in self.facts.iter().enumerate() {
             let before = variable.wrapping_sub(1);
-            let declaration = self.declaration(variable, held);
-            if declaration.is_some() {
-                constraints.extend(close(open.take()));
+            if let Some(declaration) = self.declaration(variable, held) {
+                constraints.extend(open.take().map(Bounded::text));
+                constraints.push(declaration);
             }
-            constraints.extend(declaration);
             let is_bounded = is_tree(variable) || is_tree(before) || has(Guess::Of("permutation", variable));
             if facts.is_string() || facts.count == 0 || is_bounded {
                 continue;
             }
             let bounds = self.bounds(variable, held);
-            let name = if bounds.0.is_empty() {
+            let name = if bounds.before.is_empty() {
                 format!("|{}|", placeholder(variable))
             } else {
                 placeholder(variable)
             };
             match &mut open {
-                Some((known, names))
-                    if is_range(before) && *names == placeholder(before) && !bounds.0.is_empty() =>
+                Some(known)
+                    if is_range(before)
+                        && known.names == placeholder(before)
+                        && !bounds.before.is_empty() =>
                 {
-                    let chain = format!("{}{names} <= {name}{}", known.0, bounds.1);
-                    constraints.push(chain);
+                    constraints
+                        .push(format!("{}{} <= {name}{}", known.bounds.before, known.names, bounds.after));
                     open = None;
                 }
-                Some((known, names)) if *known == bounds && !is_range(variable) => {
-                    *names += &format!(", {name}")
+                Some(known) if known.bounds == bounds && !is_range(variable) => {
+                    known.names += &format!(", {name}")
                 }
-                _ => constraints.extend(close(open.replace((bounds, name)))),
+                _ => constraints.extend(open.replace(Bounded { bounds, names: name }).map(Bounded::text)),
             }
         }
-        constraints.extend(close(open));
+        constraints.extend(open.map(Bounded::text));
         for &guess in held {
             let is_news = match guess {
                 Guess::AtMost(..) | Guess::Length(..) | Guess::Ordered(_) => false,

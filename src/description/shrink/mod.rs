@@ -4,7 +4,6 @@
 //! and the rounds go on until none changes anything.
 
 mod lower;
-mod read;
 mod remove;
 mod rows;
 mod vertices;
@@ -31,10 +30,7 @@ struct Shrinker<'a> {
 impl Description {
     /// Asks `fails` about smaller legal inputs, while there is time. The last one that fails is the smallest.
     pub fn shrink(&self, text: &[u8], has_time: &dyn Fn() -> bool, fails: &mut dyn FnMut(&[u8]) -> bool) {
-        if self.validate(text).is_err() {
-            return;
-        }
-        let Some(table) = read::table(self, text) else { return };
+        let Some(table) = self.table_of(text) else { return };
         let levels = (0..self.scopes.len()).map(|scope| level_of(self, scope)).collect();
         let tried = HashSet::from([hash_of(table.text(self))]);
         Shrinker { description: self, levels, table, fails, has_time, tried, successes: 0 }.run();

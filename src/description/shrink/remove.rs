@@ -181,14 +181,12 @@ impl Shrinker<'_> {
             }
             self.remove_rows(table, scope, &|row| is_lost[row]);
         }
-        let mut bounded: Vec<_> =
-            self.bounded_by(count).map(|(variable, bound)| (variable, variable, bound)).collect();
+        let mut bounded: Vec<_> = self.bounded_by(count).collect();
         // In `l <= r <= n`, the bound of `r` is that of `l` too.
-        for index in 0..bounded.len() {
-            let (_, greater, bound) = bounded[index];
-            bounded.extend(self.lesser_than(greater).map(|lesser| (lesser, greater, bound)));
+        for (greater, bound) in self.bounded_by(count) {
+            bounded.extend(self.lesser_than(greater).map(|lesser| (lesser, bound)));
         }
-        for (variable, _, bound) in bounded {
+        for (variable, bound) in bounded {
             let level = self.level_of(variable);
             if renamed.contains(&variable)
                 || !self.encloses(home, level)

@@ -17,6 +17,7 @@ pub(super) use self::values::{Flaw, scaled};
 use super::expr::{Relation, Values};
 use super::model::{Description, INPUT, Item, Kind, Rule, ScopeId, ScopeKind, VariableId};
 use super::schedule::Schedule;
+use super::table::{Column, Table};
 use crate::base::{Message, ToMessage, say};
 use crate::text::Scanner;
 
@@ -62,7 +63,7 @@ struct Validation<'a> {
     /// The empty strings after the end of the text. One is a last line that lacks its line end.
     cut_lines: u64,
     values: Vec<i128>,
-    /// The last string: whole if a property needs it, and else its start.
+    /// The last string: whole if a property or the table needs it, and else its start.
     text: Vec<u8>,
     /// Each byte that the last string has, with the place where it first does, counted from 1.
     first_places: Vec<(u8, u64)>,
@@ -79,6 +80,8 @@ struct Validation<'a> {
     waiting: Vec<Waiting>,
     /// For each constraint.
     noted: Vec<Noted>,
+    /// All the values so far, if they are wanted.
+    table: Option<Table>,
 }
 
 #[derive(Clone, Default)]
@@ -89,6 +92,15 @@ struct Members {
 
 impl Description {
     pub fn validate(&self, input: impl Read) -> Result<(), Fault> {
+        self.read(input, None).map(drop)
+    }
+
+    /// The values of a legal input.
+    pub(super) fn table_of(&self, text: &[u8]) -> Option<Table> {
+        self.read(text, Some(Table::new(self))).ok()?
+    }
+
+    fn read(&self, input: impl Read, table: Option<Table>) -> Checked<Option<Table>> {
         let schedule = &Schedule::of(self);
         let mut members = vec![Members::default(); self.scopes.len()];
         for (id, variable) in self.variables.iter().enumerate() {
@@ -118,8 +130,10 @@ impl Description {
             queues: vec![VecDeque::new(); schedule.queues],
             waiting: schedule.delayed.iter().map(Waiting::new).collect(),
             noted: self.constraints.iter().map(|_| Noted::default()).collect(),
+            table,
         };
-        validation.input()
+        validation.input()?;
+        Ok(validation.table)
     }
 }
 
@@ -130,6 +144,7 @@ impl<'a> Validation<'a> {
 
     fn input(&mut self) -> Checked {
         self.enter(INPUT)?;
+        self.keep_count(INPUT, 1);
         self.items(&self.description.items)?;
         if self.scanner.seek_past_ctrl_z()? {
             self.line = self.scanner.line();
@@ -196,10 +211,21 @@ impl<'a> Validation<'a> {
             self.settle_properties(scope)?;
             // The other passes would read nothing either, however many they are.
             if before == (self.lines_read, self.scanner.line()) {
+                // A table would need a row for each of them.
+                if self.passes[scope] < count {
+                    self.table = None;
+                }
                 break;
             }
         }
+        self.keep_count(scope, self.passes[scope]);
         Ok(())
+    }
+
+    fn keep_count(&mut self, scope: ScopeId, passes: i128) {
+        if let Some(table) = &mut self.table {
+            table.counts[scope].push(passes as usize);
+        }
     }
 
     fn fields(&mut self, fields: &[VariableId]) -> Checked {
@@ -220,6 +246,7 @@ impl<'a> Validation<'a> {
                     self.passes[scope] += self.quick_elements(variable, count - self.passes[scope])?;
                 }
             }
+            self.keep_count(scope, count);
         }
         if self.scanner.peek_in_line()?.is_none() {
             self.scanner.pass_line_end()?;
@@ -259,6 +286,14 @@ impl<'a> Validation<'a> {
         }
         self.values[variable] =
             if kind.is_string() { self.string(variable, shortest)? } else { self.number(variable)? };
+        if let Some(table) = &mut self.table {
+            match &mut table.columns[variable] {
+                Column::Strings(strings) => strings.push(self.text.clone()),
+                Column::Numbers(numbers) | Column::Words { places: numbers, .. } => {
+                    numbers.push(self.values[variable])
+                }
+            }
+        }
         self.check(variable)
     }
 

@@ -53,7 +53,8 @@ fn comparisons_hold(steps: &[Step], values: &[i128]) -> bool {
 
 impl<'a> Validation<'a> {
     pub(super) fn is_plain(&self, variable: VariableId) -> bool {
-        self.description.variables[variable].kind == Kind::Integer
+        self.table.is_none()
+            && self.description.variables[variable].kind == Kind::Integer
             && self.schedule.steps[variable].iter().all(|step| matches!(step, Step::Compare(..)))
     }
 

@@ -121,8 +121,8 @@ impl Validation<'_> {
         let description = self.description;
         let has_blanks = description.variables[variable].kind == Kind::Text;
         let is_property = |step: &Step| matches!(step, Step::Rule(id) if matches!(description.constraints[*id].rule, Rule::Property { .. }));
-        let most_kept =
-            if self.schedule.steps[variable].iter().any(is_property) { usize::MAX } else { KEPT_OF_STRING };
+        let is_needed_whole = self.table.is_some() || self.schedule.steps[variable].iter().any(is_property);
+        let most_kept = if is_needed_whole { usize::MAX } else { KEPT_OF_STRING };
         self.text.clear();
         self.first_places.clear();
         let mut is_seen = [false; 256];
