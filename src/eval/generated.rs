@@ -90,7 +90,7 @@ impl<'a> TestWriter<'a> {
     ) -> Result<Outcome, Failure> {
         let input_digest = self.note_input(case.problem, test, &input)?;
         let pair = self.lock_pair(test)?;
-        let is_new = self.is_new(test, &input)?;
+        let is_new = self.is_new(case.problem, test, &input)?;
         let stored = &test.beside;
         let relative = test.relative_answer();
         if !is_new {
@@ -111,14 +111,14 @@ impl<'a> TestWriter<'a> {
         {
             return Ok(Outcome { verdict: Verdict::Unchanged, ..solved }.about(stored));
         }
-        for (test, output) in test.other_outputs.iter().zip(&others) {
-            self.require_replaceable(&test.beside.path, &test.relative_answer())?;
+        for (other, output) in test.other_outputs.iter().zip(&others) {
+            self.require_replaceable(case.problem, test, &other.beside.path, &other.relative_answer())?;
             if pair.is_some() {
-                self.manifest.add_file(&test.relative_answer(), output)?;
+                self.manifest.add_file(&other.relative_answer(), output)?;
             }
         }
         if !is_accepted {
-            self.require_replaceable(&stored.path, &relative)?;
+            self.require_replaceable(case.problem, test, &stored.path, &relative)?;
         }
         let new_digest = text::digest(&answer)?;
         let (verdict, answer) = self.store.stage_answer(case.problem, test, answer)?;
@@ -157,7 +157,7 @@ impl<'a> TestWriter<'a> {
     pub fn save_unsolved(&self, problem: &Problem, test: &Test, input: PendingOutput) -> Result<(), Failure> {
         interrupt::check()?; // Then the solver did not fail: it was stopped.
         let pair = self.lock_pair(test)?;
-        if self.is_new(test, &input)?
+        if self.is_new(problem, test, &input)?
             && test.beside.path.symlink_metadata().is_err()
             && let Some(input) = self.stage_input(problem, test, input)?
             && let Some(pair) = pair
@@ -229,12 +229,12 @@ impl<'a> TestWriter<'a> {
     }
 
     /// Fails if the input is new, and the old input must stay.
-    fn is_new(&self, test: &Test, input: &PendingOutput) -> Result<bool, Failure> {
+    fn is_new(&self, problem: &Problem, test: &Test, input: &PendingOutput) -> Result<bool, Failure> {
         let same = test.reader().and_then(|old| text::same_but_for_line_ends(old, input.reader()?));
         if same.unwrap_or(false) {
             Ok(false)
         } else {
-            self.require_replaceable(&test.input, &test.relative).map(|()| true)
+            self.require_replaceable(problem, test, &test.input, &test.relative).map(|()| true)
         }
     }
 
@@ -250,12 +250,25 @@ impl<'a> TestWriter<'a> {
         self.store.stage_input(problem, test, input)
     }
 
-    fn require_replaceable(&self, path: &Path, relative: &Path) -> Result<(), Failure> {
+    /// `path` is a file of the test.
+    fn require_replaceable(
+        &self,
+        problem: &Problem,
+        test: &Test,
+        path: &Path,
+        relative: &Path,
+    ) -> Result<(), Failure> {
         if self.force || path.symlink_metadata().is_err() || self.manifest.has(relative, &path) {
             return Ok(());
         }
-        let message =
-            say!("{path} is not as `gen` wrote it, so it stays; --force replaces it, with a backup", path);
+        let message = if self.manifest.may_have_made(problem, test) {
+            say!("{path} is not as `gen` wrote it, so it stays; --force replaces it, with a backup", path)
+        } else {
+            say!(
+                "nothing records that `gen` wrote {path}, so it stays; --force replaces it, with a backup",
+                path
+            )
+        };
         Err(Failure::new(Verdict::IoError, message))
     }
 }

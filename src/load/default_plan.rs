@@ -3,10 +3,12 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::ProblemConfig;
 use super::config::{Keys, SubtaskTable};
 use super::resolve::subtasks::is_named_as_sample;
-use crate::base::fail;
-use crate::model::{Points, Problem, TestGroup};
+use crate::base::{Message, ToMessage, fail, say};
+use crate::description::Fault;
+use crate::model::{Doubt, Points, Problem, Test, TestGroup};
 use crate::store::{Manifest, group_keys};
 use crate::text::Readable;
 
@@ -67,13 +69,14 @@ pub fn for_gen(name: &str, subtasks: &[SubtaskTable], count: Option<usize>) -> R
 
 /// Finds the plan that `gen` followed, where nothing else sorts the tests into subtasks. With no record of that, it
 /// sorts them by their constraints, and returns true.
-pub fn recall(problem: &mut Problem, subtasks: &[SubtaskTable], manifest: &Manifest) -> Result<bool> {
+pub fn recall(problem: &mut Problem, config: &ProblemConfig, manifest: &Manifest) -> Result<bool> {
+    let subtasks = &config.keys.subtask[..];
     if subtasks.is_empty() || subtasks.iter().any(names_tests) {
         return Ok(false);
     }
     let recorded: Vec<_> = problem.tests.iter().filter_map(|test| manifest.group_of(problem, test)).collect();
     let Some(first) = recorded.first() else {
-        return sort_by_constraints(problem, subtasks).map(|()| true);
+        return sort_by_constraints(problem, config).map(|()| true);
     };
     // The key of each group holds the count of the whole plan.
     let found = recorded.len();
@@ -88,18 +91,26 @@ pub fn recall(problem: &mut Problem, subtasks: &[SubtaskTable], manifest: &Manif
 }
 
 /// A test is in the first subtask that it fits, which is where `gen` puts it. The last subtask takes all the others.
-fn sort_by_constraints(problem: &mut Problem, subtasks: &[SubtaskTable]) -> Result<()> {
-    let last = subtasks.len() - 1;
-    problem.tests.par_iter_mut().for_each(|test| {
+///
+/// All tests are sorted even if one is asked for, since its points depend on how many share its subtask.
+fn sort_by_constraints(problem: &mut Problem, config: &ProblemConfig) -> Result<()> {
+    let subtasks = &config.keys.subtask[..];
+    let found: Vec<_> = problem.tests.par_iter().map(|test| first_fitting(problem, test, subtasks)).collect();
+    for (test, found) in problem.tests.iter_mut().zip(found) {
         if is_named_as_sample(&test.relative) {
-            return;
+            continue;
         }
-        let fits = |subtask: &SubtaskTable| match &subtask.description {
-            Some(description) => test.reader().is_ok_and(|input| description.validate(input).is_ok()),
-            None => true,
-        };
-        test.membership.group = Some(subtasks[..last].iter().position(fits).unwrap_or(last));
-    });
+        // The commands that give no marks report the test as invalid.
+        if config.is_for_marks
+            && let Err(fault) = &found
+        {
+            let finding =
+                say!("nothing shows which subtask {input} is in ({fault})", input = test.input, fault);
+            let remedy = say!("mend the test, or give each subtask a `range`");
+            problem.folder.doubts.push(Doubt { finding, remedy }.to_message());
+        }
+        test.membership.group = Some(found.unwrap_or(subtasks.len() - 1));
+    }
     problem.plan.clear();
     for (index, subtask) in subtasks.iter().enumerate() {
         let count = problem.tests.iter().filter(|test| test.membership.group == Some(index)).count();
@@ -116,6 +127,23 @@ fn sort_by_constraints(problem: &mut Problem, subtasks: &[SubtaskTable]) -> Resu
             .push(TestGroup { subtask: Some(subtask.name.clone()), ..TestGroup::runs(count, Vec::new()) });
     }
     Ok(())
+}
+
+/// Each reading ends at the first value that a subtask forbids, and the last subtask needs none.
+///
+/// The error is a fault that the problem itself forbids, which leaves open whether the rest would fit the subtask.
+fn first_fitting(problem: &Problem, test: &Test, subtasks: &[SubtaskTable]) -> Result<usize, Message> {
+    let shared = problem.description.as_ref().map_or(0, |description| description.constraints.len());
+    let last = subtasks.len() - 1;
+    for (index, subtask) in subtasks[..last].iter().enumerate() {
+        let Some(description) = &subtask.description else { return Ok(index) };
+        match test.reader().map_err(Fault::Io).and_then(|input| description.validate(input)) {
+            Ok(()) => return Ok(index),
+            Err(Fault::Invalid { constraint: Some(constraint), .. }) if constraint >= shared => {}
+            Err(fault) => return Err(fault.to_message()),
+        }
+    }
+    Ok(last)
 }
 
 /// Each subtask gets a test, and otherwise as nearly its share as can be. A tie goes to the later subtask.

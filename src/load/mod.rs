@@ -99,7 +99,7 @@ impl Request {
             let mut problem = self.completed(config, asked)?;
             let is_sorted = config.keys.has_default_plan()
                 && config.listing().is_none()
-                && default_plan::recall(&mut problem, &config.keys.subtask, &manifest)?;
+                && default_plan::recall(&mut problem, config, &manifest)?;
             if !is_sorted && problem.plan.iter().any(TestGroup::affects_points) {
                 self.find_groups(&mut problem, config, &manifest, events)?;
             } else if is_for_marks && !config.keys.tests.is_empty() && !problem.is_stopped() {

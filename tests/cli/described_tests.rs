@@ -52,6 +52,25 @@ fn subtasks_share_the_tests_by_their_points() {
 }
 
 #[test]
+fn a_copy_with_no_manifest_claims_nothing_that_it_cannot_know() {
+    transcript::leave_out("two sentences are what counts");
+    let Some(folder) = project(&format!("{PROBLEM}{SUBTASKS}")) else { return };
+    folder.run("gen --count 5").exits(0);
+    std::fs::remove_dir_all(folder.path(".inp2out")).unwrap();
+    let small = folder.read("MAX/Test02/MAX.INP");
+    folder.write("MAX/Test02/MAX.INP", format!("{small}7\n"));
+    folder.run("judge").exits(2).complains("nothing shows which subtask MAX/Test02/MAX.INP is in");
+    folder.write("MAX/Test02/MAX.INP", &small);
+    // The second time, the manifest has the further tests.
+    for _ in 0..2 {
+        let run = folder.run("gen --count 9 --json").exits(1).prints("nothing records that `gen` wrote");
+        assert!(!run.stdout.contains("is not as"), "{run}");
+    }
+    assert_eq!(folder.read("MAX/Test02/MAX.INP"), small);
+    folder.run("gen --count 9 --force").exits(0);
+}
+
+#[test]
 fn a_plan_has_groups_with_constraints_of_their_own() {
     transcript::leave_out("the files are what counts");
     let plan = "[[problem.tests]]\nsample = true\n[[problem.tests]]\nsubtask = 'small'\n\
