@@ -279,6 +279,49 @@ fn p2d_converts_a_polygon_package_whose_checker_then_works() {
     }
 }
 
+/// A sum of numbers, and a sum of the weights of a tree, with subtasks.
+fn described_problems() -> [Folder; 2] {
+    let array = "input_format = \"n\\na[n]\"\nconstraints = ['1 <= n <= 500', '|a| <= 1e9']";
+    let tree = "input_format = \"n\\nn-1 lines: u v w\"
+        constraints = ['2 <= n <= 500', '1 <= w <= 1e9', 'tree(n, u, v)']
+        subtask = [{ name = 'small', points = 30, constraints = ['n <= 20'] },
+            { name = 'path', points = 30, constraints = ['path(n, u, v)'] }, { name = 'all', points = 40 }]";
+    let sum = "#include <stdio.h>\n\
+        int main() { long long a, sum = 0; while (scanf(\"%lld\", &a) == 1) sum += a; printf(\"%lld\\n\", sum); }";
+    [array, tree].map(|keys| {
+        let config = format!("[[problem]]\ndir = 'p'\nsolution = 'sum.c'\n{keys}");
+        let folder = Folder::with(&[("config.toml", &config), ("sum.c", sum)]);
+        folder.run("gen --count 9").exits(0);
+        folder
+    })
+}
+
+#[test]
+#[ignore = "needs verifyproblem"]
+fn verifyproblem_holds_each_subtask_to_its_description() {
+    transcript::leave_out("the output that counts is that of other programs");
+    let [array, tree] = described_problems();
+    verify(&array, "p");
+    verify(&tree, "p").prints("AC (100)");
+    let spoil = "printf '4\\n1 2 1\\n1 3 1\\n1 4 1\\n' >\"$(ls k/data/secret/*path/*.in | head -1)\"";
+    let run = tree.shell(&format!("{spoil} && verifyproblem k -p data")).exits(1);
+    run.prints("`path(n, u, v)` does not hold").prints("k tested: 1 error,");
+}
+
+#[test]
+#[ignore = "needs p2d"]
+fn p2d_converts_a_package_with_a_description() {
+    transcript::leave_out("the output that counts is that of other programs");
+    for folder in described_problems() {
+        folder.run("pack polygon --to g").exits(0);
+        folder.shell("p2d --code A -y -o d.zip g && python3 -m zipfile -e d.zip d").exits(0);
+        let all =
+            "for input in d/data/secret/*.in; do ./valid <$input; echo $?; done; echo 0 | ./valid; echo $?";
+        let run = folder.shell(&format!("g++ g/files/validator.cpp -o valid && {all}"));
+        assert_eq!(run.exits(0).stdout, "0\n".repeat(9) + "3\n");
+    }
+}
+
 /// Prints the answer `1\n2\n` in the way of `TEXT`, after `PADDING` blanks.
 const PRINTER: &str = "#include <stdio.h>\nint main() { for (int n = 0; n < PADDING; n++) putchar(' '); fputs(\"TEXT\", stdout); }";
 
