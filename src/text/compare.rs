@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::buffer::Buffer;
 use super::decimal::Decimal;
 use super::forms::shared_length;
-use super::{Readable, Words, same_but_for_line_ends};
+use super::{Readable, Words, same_text};
 use crate::base::wording::{characters, printable, shortened, shortened_bytes};
 use crate::base::{Message, say};
 
@@ -82,7 +82,7 @@ impl Comparer {
             return byte_difference(found, expected, self == Self::WindowsBytes);
         }
         // Equal texts pass without being split into words. Floats take no short cut, since `nan` equals nothing.
-        if !matches!(self, Self::Float(_)) && same_but_for_line_ends(found.reader()?, expected.reader()?)? {
+        if !matches!(self, Self::Float(_)) && same_text(found, expected)? {
             return Ok(None);
         }
         let mut found = Words::new(found.reader()?)?;

@@ -54,10 +54,10 @@ impl ToMessage for Error {
 }
 
 impl Error {
-    /// Adds a guess at the cause, or what to do about it.
+    /// Adds a line with a guess at the cause, or with what to do about it.
     pub(crate) fn hint(mut self, hint: Message) -> Self {
         if let Self::Invalid(invalid) = &mut self {
-            invalid.message = Message::joined("; ", [&invalid.message, &hint]);
+            invalid.message = Message::lines([invalid.message.clone(), hint]);
         }
         self
     }

@@ -22,10 +22,17 @@ pub enum StandIn {
 impl ToMessage for StandIn {
     fn to_message(&self) -> Message {
         match self {
-            Self::LfsPointer => say!("it is a Git LFS pointer; fetch the real file with `git lfs pull`"),
-            Self::AnnexPointer => say!("it is a git-annex pointer; fetch the real file with `git annex get`"),
+            Self::LfsPointer => {
+                say!("it is a Git LFS pointer\nFetch the real file with `git lfs pull`.")
+            }
+            Self::AnnexPointer => {
+                say!("it is a git-annex pointer\nFetch the real file with `git annex get`.")
+            }
             Self::Conflict => {
-                say!("it holds a merge conflict, from `<<<<<<<` to `>>>>>>>`; resolve the conflict")
+                say!(
+                    "the file holds a merge conflict, from `<<<<<<<` to `>>>>>>>`\n\
+                     Resolve the conflict."
+                )
             }
         }
     }

@@ -40,16 +40,16 @@ impl FormatLint {
     #[rustfmt::skip]
     pub fn warning(self) -> Message {
         match self {
-            Self::Bom => say!("a contestant's program may misread an input that has a BOM"),
-            Self::BlankLine => say!("a contestant's program may misread an input that has a blank line"),
-            Self::WrongCase => say!("a contestant's program may misread an input that has a letter in the wrong case"),
-            Self::NoBreakSpace => say!("a contestant's program may misread an input that has a no-break space"),
-            Self::WideGap => say!("a contestant's program may misread an input that has a tab or several blanks in place of one"),
-            Self::Indent => say!("a contestant's program may misread an input that has blanks at the start of a line"),
-            Self::GapBetweenCells => say!("a contestant's program may misread an input that has blanks between cells"),
-            Self::NoGap => say!("a contestant's program may misread an input that has no blank between two characters"),
-            Self::NoFinalNewline => say!("a contestant's program may misread an input that has no final newline"),
-            Self::Utf16 => say!("a contestant's program may misread an input that has the encoding UTF-16"),
+            Self::Bom => say!("an input has a BOM"),
+            Self::BlankLine => say!("an input has a blank line"),
+            Self::WrongCase => say!("an input has a letter in the wrong case"),
+            Self::NoBreakSpace => say!("an input has a no-break space"),
+            Self::WideGap => say!("an input has a tab or several blanks in place of one"),
+            Self::Indent => say!("an input has blanks at the start of a line"),
+            Self::GapBetweenCells => say!("an input has blanks between cells"),
+            Self::NoGap => say!("an input has no blank between two characters"),
+            Self::NoFinalNewline => say!("an input has no final newline"),
+            Self::Utf16 => say!("an input has the encoding UTF-16"),
         }
     }
 }

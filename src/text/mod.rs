@@ -26,7 +26,7 @@ pub use forms::{decoded, is_blank, is_written_by, same_but_for_line_ends, same_b
 pub use git::{Screened, screened};
 pub use likeness::Likeness;
 pub use lints::{FormatLint, LineFormat, format_lints};
-pub use readable::{Readable, content_hash, plain_text_hash};
+pub use readable::{Readable, content_hash, plain_text_hash, same_text};
 pub use rows::{Cell, Size};
 pub use scanner::Scanner;
 pub use tidy::{Form, Tidiness, copy_tidied};

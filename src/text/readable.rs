@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use super::buffer::Buffer;
-use super::copy_as_plain_text;
+use super::{copy_as_plain_text, same_but_for_line_ends};
 use crate::base::Hasher128;
 
 pub trait Readable {
@@ -20,6 +20,11 @@ impl Readable for &[u8] {
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(*self))
     }
+}
+
+/// As [`same_but_for_line_ends`], for texts that are not open yet.
+pub fn same_text(left: &dyn Readable, right: &dyn Readable) -> io::Result<bool> {
+    same_but_for_line_ends(left.reader()?, right.reader()?)
 }
 
 pub fn content_hash(text: &dyn Readable) -> io::Result<u128> {

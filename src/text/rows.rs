@@ -69,7 +69,8 @@ impl Scanner<'_> {
                     *row = &mut plane[..blocks.len()];
                 }
                 let mut planes = rows;
-                let (mut unknown, mut last_unknown) = (0, 0);
+                let mut unknown = 0;
+                let mut last_unknown = 0;
                 for word in 0..blocks.len() {
                     let mut known = 0;
                     for (index, cell) in cells.iter().enumerate() {
@@ -118,9 +119,9 @@ impl Scanner<'_> {
         let allowed = cells.iter().find(|cell| cell.columns & column_bit != 0);
         let error = self.unexpected((allowed.expect("every column allows some cell").expected)());
         if cells.iter().any(|cell| cell.is(byte)) {
-            error.hint(say!("the top-left square is light, and colours alternate"))
+            error.hint(say!("The top-left square is light, and colours alternate."))
         } else if byte == b'0' && cells.iter().any(|cell| cell.is(b'o')) {
-            error.hint(say!("write the letter `o`, not the digit zero"))
+            error.hint(say!("Write the letter `o`, not the digit zero."))
         } else {
             error
         }
@@ -150,8 +151,10 @@ impl Scanner<'_> {
         });
         if row == 1 && length == height {
             let header = format!("{height} {width}");
-            return error
-                .hint(say!("width and height may be swapped: the width comes first, `{header}`", header));
+            return error.hint(say!(
+                "The width and the height may be swapped.\nThe width comes first: `{header}`.",
+                header
+            ));
         }
         error
     }

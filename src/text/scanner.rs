@@ -150,7 +150,7 @@ impl<'a> Scanner<'a> {
     /// Moves to the first text of the file, and fails if there is none.
     pub fn start_file(&mut self, expected: fn() -> Message) -> Result<(), Error> {
         if !self.seek_text()? {
-            return Err(self.unexpected(expected()).hint(say!("the file is empty")));
+            return Err(self.unexpected(expected()).hint(say!("The file is empty.")));
         }
         Ok(())
     }
@@ -170,7 +170,7 @@ impl<'a> Scanner<'a> {
         let mut value = 0u64;
         while let &[digit @ b'0'..=b'9', ..] = self.buffer.fill(1)? {
             let longer = value.checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into()));
-            value = longer.ok_or_else(|| out_of_range(say!("found a far larger one")))?;
+            value = longer.ok_or_else(|| out_of_range(say!("found a far larger number")))?;
             self.buffer.consume(1);
         }
         match u32::try_from(value) {
@@ -209,7 +209,10 @@ fn found(next: &[u8]) -> Message {
         (Some(b'\n' | b'\r'), _) => say!("found the end of the line"),
         (Some(&CTRL_Z), _) => say!("found Ctrl-Z, which ends the file"),
         (Some(0), _) => {
-            say!("found a zero byte, as in a binary file or UTF-16 without a BOM (save it as UTF-8)")
+            say!(
+                "found a zero byte\n\
+                 The file may be binary, or UTF-16 without a BOM. Save it as UTF-8."
+            )
         }
         (Some(byte), None) => say!("found the byte 0x{code}", code = format!("{byte:02X}")),
         (_, Some(text)) if text.is_ascii_graphic() => say!("found `{text}`", text),

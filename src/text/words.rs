@@ -25,7 +25,7 @@ pub struct Words<'a> {
     counts_blank_lines: bool,
 }
 
-/// A line that is not blank, with one space between its words. A long one is cut off.
+/// A line that is not blank, with one space between its words. A long line is cut off.
 pub struct Line {
     pub number: u64,
     pub text: String,
