@@ -21,7 +21,7 @@ use crate::base::paths::{folder_of, real};
 
 /// The variable that tells an observer where to call.
 const OBSERVER: &str = "INP2OUT_OBSERVER";
-/// For a program that watching gets in the way of, such as one that must change its user.
+/// Turns watching off. Watching gets in the way of some programs, as when they must change their user.
 pub(super) const NO_WATCH: &str = "INP2OUT_NO_WATCH";
 
 const LONGEST_REQUEST: u64 = 1 << 16;

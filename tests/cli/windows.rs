@@ -17,8 +17,10 @@ fn a_locked_answer_stays_and_gets_a_clear_error() {
     let folder = Folder::with(&[("p/1.inp", MAZE), ("p/1.out", "old"), ("p/2.inp", MAZE)]);
     for sharing in [0, SHARE_READ] {
         let lock = File::options().read(true).share_mode(sharing).open(folder.path("p/1.out")).unwrap();
-        let run =
-            folder.run("run p -t robot --in-place --json").exits(1).prints("another program has it open");
+        let run = folder
+            .run("run p -t robot --in-place --json")
+            .exits(1)
+            .prints("another program has the file open");
         assert_eq!(run.field("status")[0], "io-error");
         drop(lock);
         assert_eq!((folder.read("p/1.out"), folder.files("p").len()), ("old".into(), 4));

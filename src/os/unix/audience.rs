@@ -29,7 +29,7 @@ impl Audience {
         if found.mode() & needed == needed {
             return Self::EVERYONE;
         }
-        let group = (found.mode() & needed & 0o070 != 0).then_some(found.gid());
+        let group = if found.mode() & needed & 0o070 != 0 { Some(found.gid()) } else { None };
         Self(Some(Circle { owner: Some(found.uid()), group, group_rights: found.mode() & 0o020 | 0o040 }))
     }
 

@@ -31,7 +31,7 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     let found = folder.symlink_metadata()?;
     let is_private = found.uid() == rustix::process::geteuid().as_raw() && found.mode() & 0o022 == 0;
     if !is_private {
-        return Err(say!("other users can write in it").into());
+        return Err(say!("other users can write in the folder").into());
     }
     super::Audience::ONLY_ME.close_folder(folder)
 }

@@ -73,7 +73,7 @@ pub fn lack_of_sandbox() -> Message {
     if cfg!(target_os = "linux") && declines_watching() {
         say!("{variable} is set", variable = NO_WATCH)
     } else if let Err(error) = with_helper(true, |_| Ok(())) {
-        say!("the process that confines programs could not be started: {error}", error)
+        say!("the process that runs the sandbox could not be started: {error}", error)
     } else {
         sandbox::obstacle()
     }
@@ -83,8 +83,13 @@ fn with_helper<T>(confines: bool, work: impl FnOnce(&mut Helper) -> io::Result<T
     let owner = rayon::current_thread_index();
     let idle =
         lock(&IDLE).extract_if(.., |helper| helper.owner == owner && helper.confines == confines).next();
-    let mut helper = idle.map_or_else(|| Helper::start(owner, confines), Ok)?;
-    work(&mut helper).inspect(|_| lock(&IDLE).push(helper))
+    let mut helper = match idle {
+        Some(helper) => helper,
+        None => Helper::start(owner, confines)?,
+    };
+    let result = work(&mut helper)?;
+    lock(&IDLE).push(helper);
+    Ok(result)
 }
 
 pub fn stop_helpers() {
@@ -150,7 +155,7 @@ impl Helper {
         watch.require_undisturbed()?;
         let mut reply = Vec::new();
         if self.socket.read_until(b'\n', &mut reply).is_err() || !reply.ends_with(b"\n") {
-            fail!("the process that watched over it was killed");
+            fail!("the process that watched over the program was killed");
         }
         if !was_watched {
             sent.add(libc::SIGABRT);

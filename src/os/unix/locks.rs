@@ -71,7 +71,7 @@ pub fn lock_folder(folder: &Path) -> io::Result<Option<FolderLock>> {
             Ok(file) => {
                 // Other users of the folder must be able to wait for it.
                 let _ = file.set_permissions(fs::Permissions::from_mode(0o666));
-                // Where there are no locks, the folder is that of the run that made the file.
+                // Where there are no locks, the folder belongs to the run that made the file.
                 let _ = lock(&file, libc::F_OFD_SETLKW, libc::F_WRLCK as _);
                 Ok(file)
             }

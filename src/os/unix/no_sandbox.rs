@@ -12,7 +12,7 @@ pub fn start() -> Option<OwnedFd> {
 
 pub fn obstacle() -> Message {
     let system = if cfg!(target_os = "macos") { "macOS" } else { std::env::consts::OS };
-    say!("only Linux has one, and this system is {system}", system)
+    say!("the sandbox needs Linux, and this system is {system}", system)
 }
 
 pub struct Guard {

@@ -79,11 +79,15 @@ pub fn time_queued(pid: i32) -> Duration {
 }
 
 pub fn kill(pid: i32) {
-    let _ = Pid::from_raw(pid).map(|pid| kill_process(pid, Signal::KILL)); // It may have ended.
+    if let Some(pid) = Pid::from_raw(pid) {
+        let _ = kill_process(pid, Signal::KILL); // It may have ended.
+    }
 }
 
 pub fn kill_group(leader: i32) {
-    let _ = Pid::from_raw(leader).map(|leader| kill_process_group(leader, Signal::KILL));
+    if let Some(leader) = Pid::from_raw(leader) {
+        let _ = kill_process_group(leader, Signal::KILL);
+    }
 }
 
 /// Makes the descendants of this process its children when their parents die.

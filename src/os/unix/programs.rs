@@ -33,7 +33,8 @@ pub fn name_as_opened(_: &str) -> Option<String> {
 
 /// A folder that lives in memory, unless the user has chosen where temporary files go.
 pub fn memory_folder() -> Option<PathBuf> {
-    Some(PathBuf::from("/dev/shm")).filter(|folder| std::env::var_os("TMPDIR").is_none() && folder.is_dir())
+    let folder = PathBuf::from("/dev/shm");
+    if std::env::var_os("TMPDIR").is_none() && folder.is_dir() { Some(folder) } else { None }
 }
 
 /// Where compilers may be, besides `PATH`.

@@ -294,13 +294,13 @@ fn explain(status: ExitStatus) -> Termination {
     let cause = match signal {
         libc::SIGSEGV => say!("SIGSEGV: a bad memory access, or recursion that is too deep"),
         libc::SIGBUS => say!("SIGBUS: a bad memory access"),
-        libc::SIGABRT => say!("SIGABRT: it aborted, as on a failed assertion or an uncaught exception"),
+        libc::SIGABRT => say!("SIGABRT: an abort, as on a failed assertion or an uncaught exception"),
         libc::SIGFPE => say!("SIGFPE: a division by zero"),
         libc::SIGILL | libc::SIGTRAP => {
             say!("SIGILL: an illegal instruction, or code that should be unreachable")
         }
-        libc::SIGKILL => say!("SIGKILL: it was killed"),
-        libc::SIGTERM => say!("SIGTERM: it was told to stop"),
+        libc::SIGKILL => say!("SIGKILL: the program was killed"),
+        libc::SIGTERM => say!("SIGTERM: the program was told to stop"),
         _ => return Termination::Crashed(say!("signal {signal}", signal)),
     };
     Termination::Crashed(say!("signal {signal}, {cause}", signal, cause))

@@ -121,14 +121,16 @@ fn last_words(launch: &Launch, finished: &Finished) -> String {
 
 fn blame_signal(signal: i32) -> Message {
     say!(
-        "signal {signal} from outside ended it, as `kill` or a lack of memory can; run the command again",
+        "signal {signal} from outside ended the program\n\
+         `kill` or a lack of memory can cause this. Run the command again.",
         signal
     )
 }
 
 fn blame_limit(flag: &str) -> Message {
     say!(
-        "the shell's hard limit `ulimit {flag}` may have made it fail; run the command without that limit",
+        "the shell's hard limit `ulimit {flag}` may have caused the failure\n\
+         Run the command without that limit.",
         flag
     )
 }

@@ -94,8 +94,11 @@ fn retry<T>(codes: &[u32], patience: Duration, mut action: impl FnMut() -> io::R
         match action() {
             Err(error) if error.raw_os_error().is_some_and(|code| codes.contains(&code.cast_unsigned())) => {
                 if Instant::now() > deadline || interrupt::requested() {
-                    let message =
-                        say!("{error}; if another program has it open, close that and run again", error);
+                    let message = say!(
+                        "{error}\n\
+                             If another program has the file open, close it and run the command again.",
+                        error
+                    );
                     return Err(io::Error::new(error.kind(), message));
                 }
                 std::thread::sleep(Duration::from_millis(20));

@@ -55,7 +55,10 @@ impl JobObject {
         // SAFETY: the handle is open.
         match unsafe { NtResumeProcess(job.child.as_raw_handle()) } {
             0.. => Ok(job),
-            status => fail!("it could not be resumed (status {status})", status = format!("{status:#X}")),
+            status => fail!(
+                "the new process could not be resumed (status {status})",
+                status = format!("{status:#X}")
+            ),
         }
     }
 

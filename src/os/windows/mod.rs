@@ -44,7 +44,7 @@ pub fn can_confine() -> bool {
 }
 
 pub fn lack_of_sandbox() -> crate::base::Message {
-    crate::base::say!("only Linux has one, and this system is Windows")
+    crate::base::say!("the sandbox needs Linux, and this system is {system}", system = "Windows")
 }
 
 pub fn keep_freed_memory() {}

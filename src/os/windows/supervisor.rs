@@ -72,12 +72,15 @@ fn explain(code: i32) -> Termination {
         STATUS_STACK_OVERFLOW => say!("recursion that is too deep"),
         STATUS_INTEGER_DIVIDE_BY_ZERO => say!("a division by zero"),
         STATUS_ILLEGAL_INSTRUCTION => say!("an illegal instruction, or code that should be unreachable"),
-        STATUS_STACK_BUFFER_OVERRUN => say!("it aborted, as on a failed assertion or an uncaught exception"),
-        STATUS_NO_MEMORY | STATUS_COMMITMENT_LIMIT => say!("the system had no memory for it"),
+        STATUS_STACK_BUFFER_OVERRUN => say!("an abort, as on a failed assertion or an uncaught exception"),
+        STATUS_NO_MEMORY | STATUS_COMMITMENT_LIMIT => say!("the system had no memory left for the program"),
         STATUS_DLL_NOT_FOUND | STATUS_ENTRYPOINT_NOT_FOUND => {
-            say!("a DLL that it needs is missing; give its source")
+            say!(
+                "a DLL that the program needs is missing\n\
+                 Give the source of the program in place of its executable."
+            )
         }
-        _ if code.cast_unsigned() >> 20 == 0xC00 => say!("an error that it did not handle"),
+        _ if code.cast_unsigned() >> 20 == 0xC00 => say!("an error that the program did not handle"),
         _ => return Termination::Exited(code),
     };
     Termination::Crashed(say!("exception {code}: {cause}", code = format!("{code:#X}"), cause))

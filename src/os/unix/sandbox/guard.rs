@@ -113,14 +113,16 @@ impl Guard {
 /// `None` for a call that runtimes only try, or that no honest program needs.
 fn hindrance(call: c_long) -> Option<Message> {
     Some(match call {
-        libc::SYS_clone => say!("the sandbox refused it another thread or process"),
-        libc::SYS_mkdirat => say!("the sandbox refused it another folder"),
-        libc::SYS_bind | libc::SYS_mknodat => say!("the sandbox refused it a socket or a named pipe"),
+        libc::SYS_clone => say!("the sandbox refused the program another thread or process"),
+        libc::SYS_mkdirat => say!("the sandbox refused the program another folder"),
+        libc::SYS_bind | libc::SYS_mknodat => {
+            say!("the sandbox refused the program a socket or a named pipe")
+        }
         libc::SYS_shmget | libc::SYS_semget | libc::SYS_msgget | libc::SYS_memfd_create => {
-            say!("the sandbox refused it shared memory")
+            say!("the sandbox refused the program shared memory")
         }
         libc::SYS_fchmod | libc::SYS_fallocate | libc::SYS_flock => {
-            say!("the sandbox did not let it lock a file, or set its mode or its room")
+            say!("the sandbox did not let the program lock, chmod or fallocate a file")
         }
         _ => return None,
     })

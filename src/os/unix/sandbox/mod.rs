@@ -17,7 +17,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 pub use self::calls::GUARDED;
 pub use self::guard::Guard;
-pub use self::view::{Place, View};
+pub use self::view::{Destination, View};
 use super::watch;
 use crate::base::{Message, say};
 use crate::os::{Confinement, Launch};
@@ -37,18 +37,18 @@ pub fn start() -> Option<OwnedFd> {
 /// Why a helper cannot confine. A thread of its own tries the steps again, since a filter cannot be taken off.
 pub fn obstacle() -> Message {
     if empty_rules().is_err() {
-        return say!("this kernel lacks Landlock, which came with Linux 5.13, or has it switched off");
+        return say!("this kernel lacks Landlock (Linux 5.13 or later), or has it off");
     }
     match std::thread::Builder::new().spawn(watch::try_listener).map(|thread| thread.join()) {
-        Ok(Ok(Err(error))) if error.raw_os_error() == Some(libc::EBUSY) => say!(
-            "another seccomp listener watches this process already, as that of WSL2 does with mirrored networking"
-        ),
+        Ok(Ok(Err(error))) if error.raw_os_error() == Some(libc::EBUSY) => {
+            say!("another seccomp listener is active, as in WSL2's mirrored networking")
+        }
         Ok(Ok(Err(error))) => say!("the system refuses a seccomp listener: {error}", error),
         // A listener is of no use unless it can read the paths in the calls.
         Ok(Ok(Ok(()))) => {
-            say!("one process may not read another's memory, as when Yama's `ptrace_scope` is 2 or 3")
+            say!("a program's memory cannot be read, as when `ptrace_scope` is 2 or 3")
         }
-        _ => say!("no further thread could be started"),
+        _ => say!("no new thread could be started"),
     }
 }
 

@@ -28,7 +28,7 @@ pub struct View {
 }
 
 /// Where a path leads.
-pub enum Place {
+pub enum Destination {
     /// To this real path, which need not exist.
     Shown(PathBuf),
     /// Into a temporary folder of the system, and so to this path in the program's own.
@@ -55,21 +55,21 @@ impl View {
     }
 
     /// `task` has named the absolute `path`. With `follows`, a link at its end stands for its target.
-    pub fn find(&self, task: u32, path: &Path, follows: bool) -> Place {
+    pub fn find(&self, task: u32, path: &Path, follows: bool) -> Destination {
         let text = path.as_os_str().as_bytes();
         let follows = follows || text.ends_with(b"/") || text.ends_with(b"/.");
-        let Some(found) = self.resolve(task, path, follows) else { return Place::Hidden };
+        let Some(found) = self.resolve(task, path, follows) else { return Destination::Hidden };
         if SHARED_TEMPORARY.contains(&found) {
-            return Place::Temporary(self.temporary.clone());
+            return Destination::Temporary(self.temporary.clone());
         }
         let leads_to_shown =
             || self.resolve(task, path, true).is_some_and(|target| self.shows(task, &target));
         if self.shows(task, &found) || !follows && leads_to_shown() {
-            return Place::Shown(found);
+            return Destination::Shown(found);
         }
         match SHARED_TEMPORARY.iter().find_map(|folder| found.strip_prefix(folder).ok()) {
-            Some(rest) => Place::Temporary(self.temporary.join(rest)),
-            None => Place::Hidden,
+            Some(rest) => Destination::Temporary(self.temporary.join(rest)),
+            None => Destination::Hidden,
         }
     }
 

@@ -11,7 +11,7 @@ use super::calls::Kind;
 use super::files::{FileCall, Made, Named};
 use super::seccomp;
 use crate::base::say;
-use crate::os::unix::sandbox::{Guard, Place, View};
+use crate::os::unix::sandbox::{Destination, Guard, View};
 use crate::os::{Access, Watcher};
 
 impl FileCall<'_> {
@@ -38,11 +38,11 @@ impl FileCall<'_> {
         let is_kept =
             |file: &Path| file.exists() || file.parent().is_some_and(|up| view.owns(up) && up.exists());
         let is_private = match &place {
-            Place::Shown(file) => file.starts_with(&view.temporary),
-            Place::Temporary(file) => is_kept(file),
-            Place::Hidden => false,
+            Destination::Shown(file) => file.starts_with(&view.temporary),
+            Destination::Temporary(file) => is_kept(file),
+            Destination::Hidden => false,
         };
-        let is_hidden = !matches!(place, Place::Shown(_));
+        let is_hidden = !matches!(place, Destination::Shown(_));
         if !is_private && let Some(other) = watcher(&Access { is_hidden, ..*access }) {
             return Some(other);
         }
@@ -51,12 +51,12 @@ impl FileCall<'_> {
             Kind::Move | Kind::Link | Kind::Truncate | Kind::SetMode | Kind::SetTimes
         );
         match place {
-            Place::Shown(file) | Place::Temporary(file) if changes_unopened => {
+            Destination::Shown(file) | Destination::Temporary(file) if changes_unopened => {
                 Some(if view.owns(&file) { file } else { PathBuf::new() })
             }
-            Place::Shown(file) => matches!(self.known.kind, Kind::Stat | Kind::Statx).then_some(file),
-            Place::Temporary(file) => Some(file),
-            Place::Hidden => Some(PathBuf::new()),
+            Destination::Shown(file) => matches!(self.known.kind, Kind::Stat | Kind::Statx).then_some(file),
+            Destination::Temporary(file) => Some(file),
+            Destination::Hidden => Some(PathBuf::new()),
         }
     }
 
@@ -65,22 +65,22 @@ impl FileCall<'_> {
         let fail = |code| Some(Err(io::Error::from_raw_os_error(code)));
         let done = |result: io::Result<()>| Some(result.map(|()| 0));
         match (self.known.kind, guard.view.find(self.call.pid, &named.path, self.follows_link())) {
-            (Kind::Symlink, Place::Temporary(file)) if !file.exists() => fail(libc::EPERM),
-            (Kind::Symlink, Place::Shown(_) | Place::Temporary(_)) => {
-                guard.hindrance = Some(say!("the sandbox refused it a symbolic link"));
+            (Kind::Symlink, Destination::Temporary(file)) if !file.exists() => fail(libc::EPERM),
+            (Kind::Symlink, Destination::Shown(_) | Destination::Temporary(_)) => {
+                guard.hindrance = Some(say!("the sandbox refused the program a symbolic link"));
                 fail(libc::EPERM)
             }
-            (Kind::Move | Kind::Link, _) | (_, Place::Hidden) => fail(libc::ENOENT),
-            (_, Place::Shown(_)) => None,
-            (Kind::MakeFolder, Place::Temporary(folder)) => done(fs::create_dir(folder)),
-            (_, Place::Temporary(file)) if !file.exists() => fail(libc::ENOENT),
+            (Kind::Move | Kind::Link, _) | (_, Destination::Hidden) => fail(libc::ENOENT),
+            (_, Destination::Shown(_)) => None,
+            (Kind::MakeFolder, Destination::Temporary(folder)) => done(fs::create_dir(folder)),
+            (_, Destination::Temporary(file)) if !file.exists() => fail(libc::ENOENT),
             (Kind::ReadLink, _) => fail(libc::EINVAL),
-            (Kind::Visit, Place::Temporary(folder)) if folder == guard.view.temporary => None,
+            (Kind::Visit, Destination::Temporary(folder)) if folder == guard.view.temporary => None,
             (Kind::Visit, _) => {
-                guard.hindrance = Some(say!("the sandbox kept it from entering a temporary folder"));
+                guard.hindrance = Some(say!("the sandbox kept the program from entering a temporary folder"));
                 fail(libc::EACCES)
             }
-            (_, Place::Temporary(folder)) if guard.view.owns(&folder) => done(fs::remove_dir(folder)),
+            (_, Destination::Temporary(folder)) if guard.view.owns(&folder) => done(fs::remove_dir(folder)),
             _ => fail(libc::EACCES),
         }
     }

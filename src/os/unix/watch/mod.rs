@@ -111,7 +111,8 @@ impl Watch {
     pub fn require_undisturbed(&self) -> io::Result<()> {
         if self.is_disturbed {
             let message = say!(
-                "a signal may have failed one of its calls while it was watched; set INP2OUT_NO_WATCH=1"
+                "watching the program may have made one of its system calls fail\n\
+                 Set the variable INP2OUT_NO_WATCH=1, and run the command again."
             );
             return Err(message.into());
         }
