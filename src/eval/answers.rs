@@ -19,13 +19,13 @@ pub struct AnswerWriter<'a> {
     store: &'a Store,
     problems: &'a [Arc<Problem>],
     state: PathBuf,
-    /// One for each problem, but none in a dry run.
+    /// The origins of each problem. Empty in a dry run.
     origins: Vec<Origins>,
     /// What `gen` wrote, if the answers go beside the inputs.
     generated: Option<Box<Manifest>>,
     /// For each problem, the answers beside the inputs that differ from the new answers in `out`.
     disagreeing: Vec<AtomicUsize>,
-    /// For each problem, the old answers that were right within a tolerance, and gave way to the new ones.
+    /// For each problem, the old answers that were right within a tolerance, and were replaced.
     refined: Vec<AtomicUsize>,
     empty: AtomicUsize,
 }
@@ -35,8 +35,10 @@ impl<'a> AnswerWriter<'a> {
         let load = |problem| Origins::load(problem, store.place, state);
         let origins = if store.dry_run { Vec::new() } else { problems.iter().map(load).collect() };
         let counts = || problems.iter().map(|_| 0.into()).collect();
-        let generated =
-            (store.place == Place::Beside && !store.dry_run).then(|| Manifest::load(state).into());
+        let mut generated = None;
+        if store.place == Place::Beside && !store.dry_run {
+            generated = Some(Box::new(Manifest::load(state)));
+        }
         Self {
             store,
             problems,
@@ -149,7 +151,7 @@ impl<'a> AnswerWriter<'a> {
             return Ok(false);
         }
         // The store deals with an answer that is missing, unreadable or the same.
-        let same = test.beside.reader().and_then(|old| text::same_but_for_line_ends(old, new.reader()?));
+        let same = text::same_text(&test.beside, new);
         let checker = &case.roles.checker;
         if !matches!(same, Ok(false))
             || Screened::new(&test.beside).stand_in()?.is_some()
@@ -163,8 +165,10 @@ impl<'a> AnswerWriter<'a> {
     }
 
     fn compare_with_beside(&self, problem: usize, test: &Test, new: &dyn Readable) {
-        let same = || text::same_but_for_line_ends(test.beside.reader()?, new.reader()?);
-        if self.store.place == Place::Out && test.beside.exists && !same().unwrap_or(false) {
+        if self.store.place == Place::Out
+            && test.beside.exists
+            && !text::same_text(&test.beside, new).unwrap_or(false)
+        {
             self.disagreeing[problem].fetch_add(1, Relaxed);
         }
     }
@@ -179,7 +183,8 @@ impl<'a> AnswerWriter<'a> {
         }
         if let Some(error) = self.origins.iter().filter_map(|origins| origins.finish().err()).last() {
             events.advise(say!(
-                "`check`, `judge` and `pack` will not know which inputs these answers are for: {error}",
+                "cannot record which inputs these answers are for: {error}\n\
+                 `check`, `judge` and `pack` will not notice if an input changes.",
                 error
             ));
         }
@@ -199,13 +204,15 @@ impl<'a> AnswerWriter<'a> {
             };
             warn_if_most_disagree(problem, disagreeing, compared.count(), events);
         }
-        if let count @ 1.. = self.empty.load(Relaxed) {
+        let count = self.empty.load(Relaxed);
+        if count > 0 {
             events.advise(say!("the solution gave an empty answer for {count} {count|test|tests}", count));
         }
-        if let count @ 1.. = self.disagreeing.iter().map(|count| count.load(Relaxed)).sum::<usize>() {
+        let count: usize = self.disagreeing.iter().map(|count| count.load(Relaxed)).sum();
+        if count > 0 {
             events.advise(say!(
-                "{count} {count|answer|answers} beside the inputs {count|disagrees|disagree} with the new \
-                 {count|one|ones}; `inp2out check` tells whether {count|it is|they are} wrong",
+                "{count} {count|answer|answers} beside the inputs {count|disagrees|disagree} with the new {count|one|ones}\n\
+                 Run `inp2out check` to see whether {count|it is|they are} wrong.",
                 count
             ));
         }
@@ -218,8 +225,8 @@ fn warn_of_slow_tests(problem: &Problem, results: &[TestResult], events: &dyn Ev
     let slow: Vec<_> = times.filter(|(cpu, test)| *cpu > test.time_limit).collect();
     if let Some((cpu, test)) = slow.iter().max_by_key(|(cpu, _)| cpu) {
         events.advise(say!(
-            "{name}: the solution passes the time limit of {limit} s on {count} {count|test|tests}, and takes \
-             {time} on {input}",
+            "{name}: the solution is over the time limit on {count} {count|test|tests}\n\
+             The limit is {limit} s, and the solution takes {time} on {input}.",
             name = problem.name,
             limit = test.time_limit.as_secs_f64(),
             count = slow.len(),

@@ -42,36 +42,38 @@ pub fn pattern_of_differences<'a>(
     let file = &problem.solution.as_ref()?.file;
     Some(match likeness? {
         Likeness::FirstLineStored => say!(
-            "{name}: stored answers hold only the first line of what {file} prints; the rest needs a `checker`",
+            "{name}: the answers hold only the first line of what {file} prints\n\
+             To check the other lines, give the problem a `checker`.",
             name,
             file
         ),
         Likeness::FirstLinePrinted => say!(
-            "{name}: {file} prints only the first line of stored answers; see that it solves the whole problem",
+            "{name}: {file} prints only the first line of stored answers\n\
+             Check that it solves the whole problem.",
             name,
             file
         ),
         Likeness::Order => say!(
-            "{name}: stored answers have the words that {file} prints, in another order; if several answers are \
-             right, give the problem a `checker`",
+            "{name}: {file} prints the stored answers in another order\n\
+             If several answers are right, give the problem a `checker`.",
             name,
             file
         ),
         Likeness::LineBreaks => say!(
-            "{name}: stored answers differ from what {file} prints only in line breaks; if that is fine, set \
-             `checker` to \"words\"",
+            "{name}: {file} differs from stored answers only in line breaks\n\
+             If that is fine, set `checker` to \"words\".",
             name,
             file
         ),
         Likeness::LetterCase => say!(
-            "{name}: stored answers differ from what {file} prints only in letter case; if that is fine, set \
-             `checker` to \"words-ignore-case\"",
+            "{name}: {file} differs from stored answers only in letter case\n\
+             If that is fine, set `checker` to \"words-ignore-case\".",
             name,
             file
         ),
         Likeness::Rounding => say!(
-            "{name}: stored answers differ from what {file} prints only in rounding; if that is fine, set `checker` \
-             to a tolerance such as \"float:1e-4\"",
+            "{name}: {file} differs from stored answers only in rounding\n\
+             If that is fine, set `checker` to a tolerance such as \"float:1e-4\".",
             name,
             file
         ),
@@ -83,8 +85,8 @@ pub fn warn_if_most_disagree(problem: &Problem, disagreeing: usize, compared: us
     let Some(solution) = &problem.solution else { return };
     if 2 * disagreeing > compared && compared > 1 {
         events.advise(say!(
-            "{name}: {file} disagrees with {disagreeing} of {compared} stored answers; see that it is this \
-             problem's solution",
+            "{name}: {file} disagrees with {disagreeing} of {compared} stored answers\n\
+             Check that it is the solution of this problem.",
             name = problem.name,
             file = solution.file,
             disagreeing,

@@ -37,11 +37,14 @@ impl<'a> Builds<'a> {
         Self { programs, batches }
     }
 
-    /// Whoever runs the program learns if this failed.
     pub fn build(&self, index: usize, events: &dyn EventSink) {
-        let program = self.programs[index];
-        events.emit(Event::Building { file: program.file().to_owned(), is_over: false });
-        let _ = program.build();
-        events.emit(Event::Building { file: program.file().to_owned(), is_over: true });
+        build(self.programs[index], events);
     }
+}
+
+/// A build that fails is reported when the program is run.
+pub fn build(program: &Program, events: &dyn EventSink) {
+    events.emit(Event::Building { file: program.file().to_owned(), is_over: false });
+    let _ = program.build();
+    events.emit(Event::Building { file: program.file().to_owned(), is_over: true });
 }

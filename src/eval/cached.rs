@@ -24,7 +24,7 @@ use crate::store::{Cache, Pinned, Whereabouts, used_files, user_cache};
 use crate::text::Readable;
 use crate::{os, text};
 
-/// A time within this part of its limit could fall on the other side in another run.
+/// A time that is within this fraction of its limit could be on the other side of the limit in another run.
 pub const NEAR: f64 = 0.25;
 
 pub struct Caches<'a> {
@@ -37,7 +37,7 @@ pub struct Caches<'a> {
     is_read: bool,
     /// By the index of a problem and an entrant. A cache is opened late, because that builds its programs.
     caches: HashMap<(usize, Entrant), OnceLock<Option<Cache<CachedOutcome>>>>,
-    /// One for each problem, opened as late.
+    /// The dry runs of each problem. They are opened late too.
     kept: Vec<OnceLock<Option<KeptRuns>>>,
 }
 
@@ -181,7 +181,7 @@ impl<'a> Caches<'a> {
         let Some(error) = saved.filter_map(Result::err).min_by_key(ToString::to_string) else { return };
         if let Some(Storage::Answers { .. }) = self.steps.storage {
             events.advise(say!(
-                "the next run will repeat this one, since the cache cannot be saved: {error}",
+                "the cache cannot be saved: {error}\nThe next run will do the same work again.",
                 error
             ));
         } else {

@@ -19,7 +19,7 @@ use crate::model::{Entrant, Evidence, Job, Outcome, Problem, ProgramSpec, Reason
 /// A candidate that has run into the timeout this often is not tried further.
 const MOST_TIMEOUTS: usize = 3;
 
-/// A candidate is tried on so many tests even after a miss, so that one which agrees in part can show that.
+/// A candidate is tried on so many tests even after a miss, so that it can show that it agrees in part.
 const FEWEST_TESTS: usize = 2;
 
 /// How many of the stored answers a candidate must reproduce.
@@ -161,7 +161,7 @@ fn try_likelier(trials: &mut [Vec<Trial>], session: &Session) -> Result<()> {
     if round.is_empty() { Ok(()) } else { run_round(round, session) }
 }
 
-/// A likelier candidate that differs may be a partial solution. It is, if two unlike sources reproduce every answer.
+/// A likelier candidate that differs counts as a partial solution if two unlike sources reproduce every answer.
 fn try_for_second_opinion(trials: &mut [Vec<Trial>], session: &Session) -> Result<()> {
     for of_problem in trials {
         let Some(place) = of_problem.iter().position(Trial::is_perfect) else { continue };
@@ -179,7 +179,7 @@ fn try_for_second_opinion(trials: &mut [Vec<Trial>], session: &Session) -> Resul
     Ok(())
 }
 
-/// Tries the first candidate of every problem, then the second, and so on, until a problem has a perfect one.
+/// Tries the first candidate of every problem, then the second, and so on, until a problem has a perfect candidate.
 ///
 /// `patience` is given a trial and the best count of its problem, and says at how many misses the trial ends.
 fn try_in_turn(
@@ -285,7 +285,7 @@ impl Trial {
         if self.outcomes.iter().any(is_own_output_rejected) { 0 } else { self.count(Verdict::Ok) }
     }
 
-    /// Tells whether one source may be a copy of the other: they share most lines of the shorter one.
+    /// Tells whether one source may be a copy of the other: they share most lines of the shorter source.
     fn is_like(&self, other: &Self) -> bool {
         let lines = |trial: &Self| -> HashSet<Vec<u8>> {
             let text =
@@ -319,7 +319,8 @@ impl Trial {
         }
         let test = self.outcomes.iter().position(|outcome| outcome.verdict == Verdict::WrongAnswer)?;
         Some(say!(
-            "{name} reproduces {reproduced} of {stored} stored answers but differs on {input}, and either may be right",
+            "{name} reproduces {reproduced} of {stored} stored answers\n\
+             It differs from the answer for {input}, and either may be right.",
             name = self.name(),
             reproduced = self.reproduced(),
             stored = self.stored(),
@@ -333,7 +334,7 @@ impl Trial {
         }
         let test = self.outcomes.iter().position(|outcome| outcome.verdict == Verdict::WrongAnswer)?;
         let input = &self.problem.tests[test].input;
-        Some(say!("the likelier {name} gives a different answer for {input}", name = self.name(), input))
+        Some(say!("{name} looks more like the solution, but differs on {input}", name = self.name(), input))
     }
 
     fn first_miss(&self) -> Message {
@@ -343,7 +344,7 @@ impl Trial {
             return say!("the checker rejects what {name} prints for {input}", name, input);
         }
         let Some(test) = self.outcomes.iter().position(is_miss) else {
-            return say!("{name} has no legal input to be tried on", name);
+            return say!("there is no legal input to try {name} on", name);
         };
         if let Some(Reason::Doubt(doubt)) = self.outcomes[test].reason.as_deref() {
             return say!(
@@ -353,14 +354,19 @@ impl Trial {
                 doubt
             );
         }
-        match self.outcomes[test].verdict {
-            Verdict::CompileError => say!("{name} does not compile", name),
-            verdict => say!(
-                "{name} misses too many of {count} stored {count|answer|answers}, first with {verdict} on {input}",
+        let input = &self.problem.tests[test].input;
+        match (self.outcomes[test].verdict, self.stored()) {
+            (Verdict::CompileError, _) => say!("{name} does not compile", name),
+            (Verdict::WrongAnswer, 1) => {
+                say!("{name} gives a different answer on the only test, {input}", name, input)
+            }
+            (verdict, 1) => say!("{name} gets {verdict} on the only test, {input}", name, verdict, input),
+            (verdict, count) => say!(
+                "{name} fails too many of {count} tests, first {input} ({verdict})",
                 name,
-                count = self.stored(),
-                verdict,
-                input = self.problem.tests[test].input
+                count,
+                input,
+                verdict
             ),
         }
     }

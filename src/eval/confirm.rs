@@ -94,7 +94,10 @@ fn ask_solution(
             reason = outcome.message().unwrap_or(Message::verbatim(""))
         );
         if !is_unasked(&outcome) {
-            let remedy = say!("`inp2out check` shows every such test, and --solution names another solution");
+            let remedy = say!(
+                "Run `inp2out check` to see every such test.\n\
+                 If the solution is wrong, name another one with --solution."
+            );
             return Err(Doubt { finding, remedy }.into());
         }
         unasked.entry(job.problem).or_insert(finding);
@@ -118,7 +121,8 @@ fn require_none_left_behind(problem: &Problem) -> Result<()> {
                 answer = answer.path
             );
             let remedy = say!(
-                "run again, or name a --solution that confirms it; if you wrote it yourself, delete the timing log in {out}",
+                "Run `inp2out run` again, or add a --solution that confirms the answer.\n\
+                 If you wrote the answer yourself, delete the timing log in {out}.",
                 out = problem.out
             );
             return Err(Doubt { finding, remedy }.into());

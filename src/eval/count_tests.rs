@@ -5,10 +5,11 @@ use std::cell::LazyCell;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::builds::build;
 use super::roles::Generator;
 use super::{Session, Steps};
 use crate::base::{fail, interrupt};
-use crate::model::{Event, Problem};
+use crate::model::Problem;
 use crate::store::{Manifest, group_keys};
 
 /// Fills in the `tests_per_run` of each group.
@@ -31,11 +32,7 @@ pub fn count_tests(problems: &mut [Problem], seed: u64, steps: &Steps, session: 
         generators.push(generator);
     }
     drop(programs);
-    builds.into_iter().par_bridge().for_each(|program| {
-        session.events.emit(Event::Building { file: program.file().to_owned(), is_over: false });
-        let _ = program.build();
-        session.events.emit(Event::Building { file: program.file().to_owned(), is_over: true });
-    });
+    builds.into_iter().par_bridge().for_each(|program| build(&program, session.events));
     let counted: Vec<_> = generators
         .par_iter()
         .map(|generator| generator.count_tests(session.use_cache, session.events))

@@ -38,8 +38,10 @@ impl<'a> Descriptions<'a> {
         for &(subtask, description) in &self.stricter {
             let Some(fault) = fault_by(description)? else { continue };
             stricter_fault = Some(match subtask {
-                Some(subtask) => say!("it does not fit the subtask {subtask}: {fault}", subtask, fault),
-                None => say!("it does not fit its [[problem.tests]]: {fault}", fault),
+                Some(subtask) => {
+                    say!("the input does not fit the subtask {subtask}: {fault}", subtask, fault)
+                }
+                None => say!("the input does not fit its [[problem.tests]]: {fault}", fault),
             });
             break;
         }

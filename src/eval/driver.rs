@@ -47,20 +47,20 @@ pub fn drive(
 ) {
     let queue = Mutex::new(Queue::new(batches, sizes));
     let built = Condvar::new();
-    let next_task = || {
+    let next_work = || {
         let ready = built.wait_while(lock(&queue), |queue| queue.must_wait());
         ready.unwrap_or_else(PoisonError::into_inner).take()
     };
     rayon::broadcast(|_| {
-        while let Some(task) = next_task() {
-            match task {
-                Task::Build(index) => {
+        while let Some(next) = next_work() {
+            match next {
+                Work::Build(index) => {
                     // The first item that needs this build meets the panic again, and reports it.
                     let _ = catch_unwind(AssertUnwindSafe(|| build(index)));
                     lock(&queue).end_build(index);
                     built.notify_all();
                 }
-                Task::Item { item, batch } => match work(item) {
+                Work::Item { item, batch } => match work(item) {
                     Next::GoOn => {}
                     Next::EndBatchAt(end) => lock(&queue).end_at(batch..batch + 1, end),
                     Next::EndAt(end) => lock(&queue).end_at(0..batches.len(), end),
@@ -70,7 +70,7 @@ pub fn drive(
     });
 }
 
-enum Task {
+enum Work {
     Build(usize),
     Item { item: usize, batch: usize },
 }
@@ -140,7 +140,7 @@ impl<'a> Queue<'a> {
         self.ready.is_empty() && self.builds_started == self.waiting.len() && self.builds_running > 0
     }
 
-    fn take(&mut self) -> Option<Task> {
+    fn take(&mut self) -> Option<Work> {
         if interrupt::requested() {
             return None;
         }
@@ -150,14 +150,14 @@ impl<'a> Queue<'a> {
             self.builds_started += 1;
             if self.waiting[build].iter().any(|&batch| self.batches[batch].items.start < self.ends[batch]) {
                 self.builds_running += 1;
-                return Some(Task::Build(build));
+                return Some(Work::Build(build));
             }
         }
         let Ready { size, first: Reverse(item), end, batch } = self.ready.pop()?;
         if item + 1 < end.min(self.ends[batch]) {
             self.ready.push(Ready { size, first: Reverse(item + 1), end, batch });
         }
-        Some(Task::Item { item, batch })
+        Some(Work::Item { item, batch })
     }
 
     fn end_build(&mut self, build: usize) {

@@ -10,7 +10,7 @@ use crate::base::{ToMessage, say};
 use crate::model::{Answer, Doubt, Evidence, Failure, Outcome, Points, Reason, Test, Verdict};
 use crate::os;
 use crate::store::PendingOutput;
-use crate::text::{Comparer, Likeness, Readable, Screened, same_but_for_line_ends};
+use crate::text::{Comparer, Likeness, Readable, Screened, same_text};
 
 /// What the solver and the submission write.
 pub(super) struct Outputs<'a> {
@@ -45,7 +45,7 @@ impl Steps {
     pub(super) fn evaluate(&self, case: Case, outputs: &mut Outputs) -> Result<Outcome, Stopped> {
         let start = Instant::now();
         let text = Screened::new(case.input.text);
-        // A built-in solver refuses any stand-in, so its input is searched only to explain a failure.
+        // A built-in solver refuses any stand-in, so the input is searched only to explain a failure.
         let roles = case.roles.in_use(self, case.entrant);
         let is_parsed = roles.builtin.is_some() && roles.solution.is_none() && roles.interactor.is_none();
         let input = if is_parsed { case.input } else { Input { text: &text, ..case.input } };
@@ -82,7 +82,7 @@ impl Steps {
         };
         for (answer, text) in stored.iter().zip(&texts) {
             if let Ok(Some(stand_in)) = text.stand_in() {
-                let lack = say!("{path} is no answer: {stand_in}", path = answer.path, stand_in);
+                let lack = say!("{path} is not an answer: {stand_in}", path = answer.path, stand_in);
                 return Err(Stopped::Input(Failure::new(Verdict::MissingAnswer, lack)));
             }
         }
@@ -108,7 +108,7 @@ impl Steps {
     }
 }
 
-/// Call it after the steps, whose reading has mostly settled the question. They also report an unreadable input.
+/// Fails if Git has left a stand-in for the input. Call it after the steps, which have mostly read the input already.
 pub(super) fn require_real_input(text: &Screened) -> Result<(), Failure> {
     match text.stand_in() {
         Ok(Some(stand_in)) => Err(Failure::new(Verdict::InvalidInput, stand_in.to_message())),
@@ -140,7 +140,7 @@ impl Task<'_> {
         outputs: &mut Outputs,
     ) -> Result<Outcome, Stopped> {
         let solved = self.solve(input, &mut outputs.answer).map_err(Stopped::Answer)?;
-        outputs.others = solved.further;
+        outputs.others = solved.other_outputs;
         outputs.doubt = solved.doubt;
         let answers = match self.settings.answer {
             AnswerSource::Stored => stored.to_vec(),
@@ -198,7 +198,7 @@ impl Task<'_> {
         solved: Solved,
         answers: &[&dyn Readable],
     ) -> Outcome {
-        let mut outcome = self.check(input, &readables(output, &solved.further), answers);
+        let mut outcome = self.check(input, &readables(output, &solved.other_outputs), answers);
         if outcome.verdict.is_failure() {
             outcome.stderr = solved.stderr;
         }
@@ -217,10 +217,9 @@ impl Task<'_> {
             (Some(Checker::Comparer(comparer)), Verdict::WrongAnswer) if !comparer.counts_bytes() => {
                 outcome.likeness = Likeness::of(stored[0], made[0]).ok().flatten();
             }
-            // A checker may never look at the jury's answer, and then takes the stored one whatever the solver made.
+            // A checker may never look at the jury's answer, and then takes the stored answer whatever the solver made.
             (Some(Checker::Program(_)), Verdict::Ok) if self.settings.is_candidate => {
-                let is_same = || same_but_for_line_ends(stored[0].reader()?, made[0].reader()?);
-                if made.len() > 1 || !is_same().unwrap_or(false) {
+                if made.len() > 1 || !same_text(stored[0], made[0]).unwrap_or(false) {
                     outcome = self.check(input, made, stored);
                 }
                 if let Some(reason) = outcome.reason.as_deref_mut()
@@ -241,7 +240,12 @@ impl Task<'_> {
                 {
                     outcome = Outcome::new(Verdict::Ok);
                     outcome.advice.push(
-                        say!("only the answers that a candidate reproduces can pass: {fault}", fault).into(),
+                        say!(
+                            "only the answers that a candidate reproduces can pass\n\
+                             The checker does not work: {fault}",
+                            fault
+                        )
+                        .into(),
                     );
                 }
             }

@@ -68,15 +68,16 @@ fn weak_tests(problem: &str, program: &str, rule: &Rule) -> Message {
     let verdicts = rule.verdicts_in_words();
     match &rule.subtask {
         Some(subtask) => say!(
-            "{problem}: {program} should get {verdicts} on some test of {subtask}, and never does; the tests may be \
-             too weak",
+            "{problem}: {program} should get {verdicts} in {subtask}, but never does\n\
+             The tests may be too weak. Add a test on which this program fails.",
             problem,
             program,
             verdicts,
             subtask
         ),
         None => say!(
-            "{problem}: {program} should get {verdicts} on some test, and never does; the tests may be too weak",
+            "{problem}: {program} should get {verdicts} on some test, but never does\n\
+             The tests may be too weak. Add a test on which this program fails.",
             problem,
             program,
             verdicts

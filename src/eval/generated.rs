@@ -1,4 +1,4 @@
-//! The last step of `gen`: stores each input with its answer, over nothing but its own files.
+//! The last step of `gen`: stores each input with its answer, and replaces only files that `gen` wrote.
 
 use std::collections::HashMap;
 use std::io;
@@ -11,8 +11,10 @@ use super::roles::Input;
 use super::unplanned;
 use crate::base::sync::lock;
 use crate::base::wording::listed;
-use crate::base::{interrupt, say};
-use crate::model::{EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem};
+use crate::base::{Message, interrupt, say};
+use crate::model::{
+    Doubt, EventSink, Failure, Outcome, Place, Problem, Test, TestResult, Verdict, by_problem,
+};
 use crate::os;
 use crate::store::{Manifest, Origins, PairLock, PendingOutput, PlanGroup, Staged, Store, group_keys};
 use crate::text::{self, Readable};
@@ -52,7 +54,7 @@ impl<'a> TestWriter<'a> {
         Ok(self.note_group(problem, test)?)
     }
 
-    /// With no record of a test, as in a clone that lacks the manifest, what a generator would make is its own.
+    /// A clone may lack the manifest. There, a file counts as written by `gen` if `gen` would make the same file.
     fn adopt(&self, problem: &Problem, test: &Test, relative: &Path, made: &dyn Readable) -> io::Result<()> {
         let is_generated = test.membership.group.is_some_and(|group| problem.plan[group].is_generated());
         if is_generated && !self.store.dry_run && self.manifest.group_of(problem, test).is_none() {
@@ -98,17 +100,14 @@ impl<'a> TestWriter<'a> {
             self.adopt(case.problem, test, &relative, &answer)?;
             self.note_group(case.problem, test)?;
         }
-        // Another `gen` may have written it since this one began.
+        // Another `gen` may have written it since this command began.
         let exists = stored.exists || !stored.is_input && stored.path.is_file();
         let is_users_answer = !is_new && !self.force && exists && !self.manifest.has(&relative, stored);
         let generated = Input { text: &input, size: input.len()?, ..case.input };
         let checker = &case.roles.checker;
         let is_accepted =
             is_users_answer && others.is_empty() && checker.rejection(generated, stored, &answer)?.is_none();
-        if is_accepted
-            && (!checker.may_tolerate(stored, &answer)?
-                || text::same_but_for_line_ends(stored.reader()?, answer.reader()?)?)
-        {
+        if is_accepted && (!checker.may_tolerate(stored, &answer)? || text::same_text(stored, &answer)?) {
             return Ok(Outcome { verdict: Verdict::Unchanged, ..solved }.about(stored));
         }
         for (other, output) in test.other_outputs.iter().zip(&others) {
@@ -141,7 +140,7 @@ impl<'a> TestWriter<'a> {
             }
         } else if is_new {
             self.stage_input(case.problem, test, input)?;
-            // A real run would have removed the old outputs, so the new ones take nothing from them.
+            // A real run would have removed the old outputs, so the new outputs take nothing from them.
             for (other, output) in test.other_outputs.iter().zip(others) {
                 self.store.stage(&other.beside.path, output, None)?;
             }
@@ -216,11 +215,11 @@ impl<'a> TestWriter<'a> {
         let name = &problem.name;
         let inputs = groups.iter().map(|tests| listed(tests.iter().map(|test| &test.input)));
         let groups = listed(inputs.map(|inputs| say!("({inputs})", inputs)));
-        events.advise(if is_seeded {
-            say!("{name}: identical inputs: {groups}; see that the generator uses its seed, which is its last argument", name, groups)
-        } else {
-            say!("{name}: identical inputs: {groups}", name, groups)
-        });
+        let mut lines = vec![say!("{name}: identical inputs: {groups}", name, groups)];
+        if is_seeded {
+            lines.push(say!("Check that the generator uses its seed, which is its last argument."));
+        }
+        events.advise(Message::lines(lines));
     }
 
     /// `None` in a dry run, which changes nothing.
@@ -230,12 +229,11 @@ impl<'a> TestWriter<'a> {
 
     /// Fails if the input is new, and the old input must stay.
     fn is_new(&self, problem: &Problem, test: &Test, input: &PendingOutput) -> Result<bool, Failure> {
-        let same = test.reader().and_then(|old| text::same_but_for_line_ends(old, input.reader()?));
-        if same.unwrap_or(false) {
-            Ok(false)
-        } else {
-            self.require_replaceable(problem, test, &test.input, &test.relative).map(|()| true)
+        if text::same_text(test, input).unwrap_or(false) {
+            return Ok(false);
         }
+        self.require_replaceable(problem, test, &test.input, &test.relative)?;
+        Ok(true)
     }
 
     fn stage_input<'t>(
@@ -261,14 +259,13 @@ impl<'a> TestWriter<'a> {
         if self.force || path.symlink_metadata().is_err() || self.manifest.has(relative, &path) {
             return Ok(());
         }
-        let message = if self.manifest.may_have_made(problem, test) {
-            say!("{path} is not as `gen` wrote it, so it stays; --force replaces it, with a backup", path)
+        // Scripts know this refusal as an `io-error`. The doubt tells it from a write that has failed.
+        let finding = if self.manifest.may_have_made(problem, test) {
+            say!("{path} was not replaced, because it is not as `gen` wrote it", path)
         } else {
-            say!(
-                "nothing records that `gen` wrote {path}, so it stays; --force replaces it, with a backup",
-                path
-            )
+            say!("{path} was not replaced, because nothing shows that `gen` wrote it", path)
         };
-        Err(Failure::new(Verdict::IoError, message))
+        let remedy = say!("To replace it, add --force. The old file then goes to the backups.");
+        Err(Failure::new(Verdict::IoError, Doubt { finding, remedy }))
     }
 }

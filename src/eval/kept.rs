@@ -34,7 +34,7 @@ pub struct KeptRuns {
 struct KeptRun {
     outcome: Outcome,
     doubt: Option<Doubt>,
-    /// One for each output file.
+    /// An answer for each output file.
     answers: Vec<KeptText>,
     input: Option<KeptText>,
 }
@@ -50,7 +50,7 @@ pub struct KeptEntry<'a> {
 }
 
 impl KeptRuns {
-    /// `None` for a real run with no dry run before it, which so pays nothing for each test.
+    /// `None` for a real run with no dry run before it, so that such a run pays nothing for each test.
     pub fn open(case: Case, steps: &Steps) -> Option<Self> {
         let storage = steps.storage.as_ref()?;
         let is_gen = matches!(storage, Storage::Tests { .. });
@@ -78,7 +78,7 @@ impl KeptRuns {
 impl KeptEntry<'_> {
     /// `pending` gives a place for a text that is to be stored.
     pub fn restore<'a>(&self, pending: impl Fn() -> PendingOutput<'a>) -> Option<Made<'a>> {
-        let kept = self.runs.cache.get(self.test, || self.is_read.then_some(self.key))?;
+        let kept = self.runs.cache.get(self.test, || if self.is_read { Some(self.key) } else { None })?;
         let restore =
             |index: usize, text: &KeptText| text.restore(self.stored(index), &self.file(index), pending());
         let mut outputs = Outputs::new(restore(0, kept.answers.first()?)?);

@@ -1,4 +1,4 @@
-//! What is suspect in a problem's tests, though none fails for it.
+//! What is suspect in a problem's tests, though no test fails for it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -33,13 +33,17 @@ impl Lints {
         let mut doubled = Vec::new();
         let form = Form::of(&files.input)?;
         let mut is_untidy = form.is_untidy && !test.is_link;
-        doubled.extend(form.doubled_line_end.map(|line| (test.input.clone(), line)));
+        if let Some(line) = form.doubled_line_end {
+            doubled.push((test.input.clone(), line));
+        }
         // An answer that is missing or unreadable fails its test later, in better words.
         if let Ok(answer) = problem.stored_answer(test)
             && let Ok(form) = Form::of(&files.answers[0])
         {
             is_untidy |= form.is_untidy && !problem.is_bytewise() && !answer.path.is_symlink();
-            doubled.extend(form.doubled_line_end.map(|line| (answer.path.clone(), line)));
+            if let Some(line) = form.doubled_line_end {
+                doubled.push((answer.path.clone(), line));
+            }
         }
         let mut all = lock(&self.0);
         let found = all.entry(problem.name.clone()).or_default();
@@ -83,11 +87,18 @@ impl ProblemLints {
         }
         if !self.doubled_line_ends.is_empty() {
             let places = listed_places(self.doubled_line_ends);
-            messages
-                .push(say!("lines end in CR CR LF, which Themis reads as two line ends: {places}", places));
+            messages.push(say!(
+                "lines end in CR CR LF: {places}\n\
+                     Themis reads that as two line ends. Run `inp2out tidy` to fix the files.",
+                places
+            ));
         }
         for (fault, places) in self.formats {
-            messages.push(Message::joined(": ", [fault.warning(), listed_places(places)]));
+            messages.push(say!(
+                "{fault}: {places}\nA contestant's program may misread such an input.",
+                fault = fault.warning(),
+                places = listed_places(places)
+            ));
         }
         messages
     }

@@ -19,11 +19,14 @@ pub fn remove(problem: &Problem, origins: &Origins, store: &Store, events: &dyn 
             Ok(()) => removed.push(path),
             Err(_) if !path.exists() => {} // Another shard was quicker.
             Err(error) => {
-                events.advise(say!("{name}: the answer of a removed test stays: {error}", name, error))
+                events.advise(say!("{name}: cannot remove an answer that has no test: {error}", name, error))
             }
         }
     }
-    let count @ 1.. = removed.len() else { return };
+    if removed.is_empty() {
+        return;
+    }
+    let count = removed.len();
     let files = listed(removed);
     events.emit(Event::Note(if store.dry_run {
         say!("{name}: would remove {count} {count|answer|answers} with no test: {files}", name, count, files)
@@ -41,7 +44,7 @@ fn find(problem: &Problem, origins: &Origins, writer: &Writer) -> Vec<PathBuf> {
     if !sources.unreadable.is_empty() {
         return Vec::new();
     }
-    // A pattern or a flag may have left an input out, so every file that may be one keeps its answer.
+    // A pattern or a flag may have left an input out, so every file that may be an input keeps its answer.
     let outputs = problem.tests.iter().flat_map(Test::each_output);
     let mut wanted: HashSet<_> = outputs.map(|test| path_key(&test.relative_in_out())).collect();
     let mut stems = HashSet::new();

@@ -1,5 +1,7 @@
-//! Catches the stored answers that cannot be trusted: those made for another input, and those that have a rival.
+//! Catches the stored answers that cannot be trusted: an answer that was made for another input, or that
+//! differs from a second file which could be the answer.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -57,7 +59,7 @@ pub fn doubts_of_answers(
             && let Some(doubt) = &mut first
         {
             doubt.finding = say!(
-                "{finding}, and {count} more {count|test is|tests are} like that",
+                "{finding}\n{count} more {count|test has|tests have} such a fault.",
                 finding = doubt.finding,
                 count
             );
@@ -88,15 +90,18 @@ fn differing_rivals(problem: &Problem, test: &Test, place: Place) -> Vec<PathBuf
     rivals.filter(|rival| differ(problem, answer, rival)).cloned().collect()
 }
 
-/// A file that cannot be read is left to the step that needs it.
+/// False if a file cannot be read. The step that needs the file reports that.
 fn differ(problem: &Problem, first: &Path, second: &Path) -> bool {
-    let (Ok(first), Ok(second)) = (first.reader(), second.reader()) else { return false };
-    let same = if problem.is_bytewise() {
-        text::same_bytes(first, second)
+    is_same_answer(problem, &first, &second).is_ok_and(|same| !same)
+}
+
+/// Answers that differ only in trailing blanks and line ends are the same, unless the problem counts every byte.
+pub fn is_same_answer(problem: &Problem, first: &dyn Readable, second: &dyn Readable) -> io::Result<bool> {
+    if problem.is_bytewise() {
+        text::same_bytes(first.reader()?, second.reader()?)
     } else {
-        text::same_but_for_line_ends(first, second)
-    };
-    same.is_ok_and(|same| !same)
+        text::same_text(first, second)
+    }
 }
 
 /// Two answers may differ and both be right, if the checker takes each against the other.
@@ -111,11 +116,12 @@ fn dispute(problem: &Problem, checker: &Checker, test: &Test, place: Place, riva
     }
     let remedy = if is_in_out {
         say!(
-            "delete {out} to keep the answers beside the inputs, or replace those with `inp2out run --in-place`",
+            "To keep the answers beside the inputs, delete {out}.\n\
+             To replace them, run `inp2out run --in-place`.",
             out = problem.out
         )
     } else {
-        say!("delete the wrong one")
+        say!("Delete the wrong file.")
     };
     Some(Doubt {
         finding: say!("{answer} and {rival} differ, and either may be the answer", answer, rival),
@@ -156,9 +162,9 @@ impl<'a> OutdatedAnswers<'a> {
         let place = self.problems[problem].answers;
         let finding = self.mismatch(problem, test, place)?;
         let remedy = match place {
-            Place::Out => say!("`inp2out run` writes the answer for {input}", input = test.input),
+            Place::Out => say!("Run `inp2out run` to write the answer for {input}.", input = test.input),
             Place::Beside => {
-                say!("`inp2out run --in-place` writes the answer for {input}", input = test.input)
+                say!("Run `inp2out run --in-place` to write the answer for {input}.", input = test.input)
             }
         };
         Some(Doubt { finding, remedy })
@@ -192,7 +198,7 @@ impl<'a> OutdatedAnswers<'a> {
             // The `data` of a solution is often only a flag of the command that runs it.
             Origin::OtherData if problem.data.is_empty() && place == Place::Beside => None,
             Origin::OtherData if problem.data.is_empty() => {
-                Some(say!("{answer} was made with `data`, and the problem has none by now", answer))
+                Some(say!("{answer} was made with `data`, but the problem now has no `data`", answer))
             }
             Origin::OtherData => Some(say!(
                 "{answer} was made before a change to `data` ({files})",

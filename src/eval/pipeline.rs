@@ -23,8 +23,9 @@ use super::timed::timed;
 use super::{Inspection, KnownOutcomes, OrderedResults, Session, Steps, Storage};
 use crate::base::sync::{into_inner, lock};
 use crate::base::{Message, interrupt};
-use crate::model::Points;
-use crate::model::{Entrant, Event, EventSink, Failure, Job, Outcome, Problem, Test, TestResult, Verdict};
+use crate::model::{
+    Entrant, Event, EventSink, Failure, Job, Outcome, Points, Problem, Test, TestResult, Verdict,
+};
 use crate::program::{Sandbox, require_sandbox};
 use crate::store::{self, PendingOutput};
 use crate::text::Readable;
@@ -312,7 +313,7 @@ impl<'a> Pipeline<'a> {
         if let Some(deep) = &case.roles.deep {
             let is_solved =
                 outcome.usage.is_some() && [Verdict::Ok, Verdict::WrongAnswer].contains(&outcome.verdict);
-            let answer = is_solved.then_some(&outputs.answer as &dyn Readable);
+            let answer = if is_solved { Some(&outputs.answer as &dyn Readable) } else { None };
             outcome = deep.review(case.roles, case.problem, test, answer, outcome);
         }
         files.require_unchanged()?;

@@ -13,7 +13,7 @@ use crate::base::sync::lock;
 use crate::model::{Entrant, Job, Outcome, Verdict};
 use crate::program::CONTEST_OVERTIME;
 
-/// For each further run, how many times its limit the one before may have taken.
+/// A test is run again if its last run took less than so many times its limit. There is a factor for each new run.
 const SECOND_CHANCES: [f64; 2] = [CONTEST_OVERTIME, 1.0 + NEAR];
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 
-use super::roles::Solution;
+use super::roles::require_one_problem;
 use crate::base::sync::lock;
 use crate::base::{Message, ToMessage};
 use crate::model::{EventSink, Problem};
@@ -50,6 +50,6 @@ impl<'a> Session<'a> {
     /// Why the inputs may not all be for the problem's solution.
     pub fn doubt_of_inputs(&self, problem: &Problem) -> Option<Message> {
         let program = self.programs().load_solution(problem.solution.as_ref()?, problem).ok()?;
-        Some(Solution::of_jury(program, problem).err()?.to_message())
+        Some(require_one_problem(&program, problem).err()?.to_message())
     }
 }

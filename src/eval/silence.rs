@@ -1,4 +1,4 @@
-//! Catches a solution that gives nothing on every test, such as one whose `main` is never called.
+//! Catches a solution that gives nothing on every test, as when its `main` is never called.
 //!
 //! One empty answer is ordinary. So an empty answer waits until the solution is seen to give something on any test of
 //! its problem, selected or not. The order of the jobs therefore changes no verdict. An answer that may be only
@@ -20,7 +20,7 @@ use crate::text::{self, Readable};
 #[derive(Default)]
 pub struct Silence {
     has_given_something: AtomicBool,
-    /// These two are worked out when an answer first needs them.
+    /// This field and the next are worked out when an answer first needs them.
     gives_something_elsewhere: OnceLock<bool>,
     has_only_blank_answers: OnceLock<bool>,
 }
@@ -38,7 +38,7 @@ impl Pipeline<'_> {
             return Ok(());
         }
         let is_empty = match new {
-            Some(outputs) => say_nothing(outputs),
+            Some(outputs) => has_no_answer(outputs),
             None => has_blank_answer(&problem.tests[job.test], storage.store().place),
         };
         if !is_empty {
@@ -47,7 +47,10 @@ impl Pipeline<'_> {
         }
         let doubtful = new.filter(|outputs| outputs.doubt.is_some());
         let is_as_stored = match doubtful {
-            Some(outputs) => is_same(&outputs.answer, problem.tests[job.test].answer(problem.answers)),
+            Some(outputs) => {
+                text::same_text(problem.tests[job.test].answer(problem.answers), &outputs.answer)
+                    .unwrap_or(false)
+            }
             None => *silence.has_only_blank_answers.get_or_init(|| has_only_blank_answers(problem)),
         };
         let search = || self.gives_something_elsewhere(job, storage);
@@ -59,11 +62,11 @@ impl Pipeline<'_> {
         }
         let file = &solution.file;
         let finding = if problem.folder.is_read_in_part {
-            say!("{file} gives an empty answer, and no other on the tests that were named", file)
+            say!("{file} gives an empty answer on every test that you named", file)
         } else {
             say!("{file} gives nothing on every test", file)
         };
-        let remedy = say!("if empty answers are right, --force stores them");
+        let remedy = say!("If empty answers are right, add --force to store them.");
         Err(Failure::new(Verdict::NoOutput, Doubt { finding, remedy }).caused_by((&problem.name, file)))
     }
 
@@ -103,7 +106,7 @@ impl Pipeline<'_> {
         let mut case = self.case(job, &files);
         let kept = self.caches.kept_entry(job, case, &files);
         if let Some(made) = kept.and_then(|kept| kept.restore(PendingOutput::temporary)) {
-            return Ok(!say_nothing(&made.outputs));
+            return Ok(!has_no_answer(&made.outputs));
         }
         let mut generated = PendingOutput::temporary();
         if let Storage::Tests { .. } = storage {
@@ -112,7 +115,7 @@ impl Pipeline<'_> {
         }
         let mut outputs = Outputs::new(PendingOutput::temporary());
         self.steps.evaluate(case, &mut outputs)?;
-        Ok(!say_nothing(&outputs))
+        Ok(!has_no_answer(&outputs))
     }
 }
 
@@ -120,11 +123,7 @@ fn is_blank(text: &dyn Readable) -> bool {
     text.reader().and_then(text::is_blank).unwrap_or(false)
 }
 
-fn is_same(new: &dyn Readable, old: &dyn Readable) -> bool {
-    old.reader().and_then(|old| text::same_but_for_line_ends(old, new.reader()?)).unwrap_or(false)
-}
-
-fn say_nothing(outputs: &Outputs) -> bool {
+fn has_no_answer(outputs: &Outputs) -> bool {
     outputs.doubt.is_some() || is_blank(&outputs.answer) && outputs.others.iter().all(|other| is_blank(other))
 }
 

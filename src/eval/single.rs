@@ -1,6 +1,7 @@
 //! Solves one input with the user's program, outside any set of tests.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -24,11 +25,14 @@ pub fn solve_one(
     events: &dyn EventSink,
 ) -> Result<Result<PendingOutput<'static>, Failure>> {
     if problem.interactor.is_some() {
-        fail!("an interactive problem has no answer to print; `inp2out judge` plays its tests");
+        fail!(
+            "an interactive problem has no answer to print\n\
+             Use `inp2out judge` to run a program on its tests."
+        );
     }
     let limits = problem.solution_limits(None);
     let program = Programs::new(true).with_sandbox(sandbox).load_solution(program, problem)?;
-    let solution = Solution::of_jury(program, problem)?.keeping_errors_in(errors);
+    let solution = Solution::of_jury(program, &Arc::new(problem.clone()))?.keeping_errors_in(errors);
     let name = file.and_then(Path::file_name).unwrap_or(problem.io.input_files[0].as_ref());
     let text = Screened::new(input);
     let input =

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::case::{Case, TestFiles};
 use super::driver::{Batch, Next, drive};
 use super::evaluate::Outputs;
+use super::outdated::is_same_answer;
 use super::roles::Input;
 use super::timed::timed;
 use super::{OrderedResults, Pipeline};
@@ -63,10 +64,11 @@ impl<'a> Tidier<'a> {
         if level != Tidiness::Blanks {
             let input = &test.input;
             let kept = if level == Tidiness::LastLine {
-                say!("{input} keeps its trailing blanks, since its answer would change without them", input)
+                say!("{input} keeps its trailing blanks\nIts answer would change without them.", input)
             } else {
                 say!(
-                    "{input} keeps its blanks and its last line as they are, since its answer would change",
+                    "{input} keeps its blanks and its last line as they are\n\
+                     Its answer would change if they were tidied.",
                     input
                 )
             };
@@ -96,7 +98,7 @@ impl<'a> Tidier<'a> {
         Ok(outcome)
     }
 
-    /// False for a file that is to stay as it is. It is named, unless it is tidy already.
+    /// False for a file that is to stay as it is. A warning names the file, unless it is tidy already.
     fn may_tidy(&self, path: &Path, file: &Pinned, outcome: &mut Outcome) -> Result<bool, Failure> {
         let screened = Screened::new(file);
         let form = Form::of(&screened);
@@ -120,7 +122,7 @@ impl<'a> Tidier<'a> {
         Ok(form.is_untidy || self.crlf)
     }
 
-    /// `None` if the file is like that already.
+    /// `None` if tidying would not change the file.
     fn tidied(&self, path: &'a Path, old: &Pinned, level: Tidiness) -> io::Result<Option<Tidied<'a>>> {
         let mut text = self.rewriter.pending(path);
         let level = text::copy_tidied(old.reader()?, &mut text, level, self.crlf)?;
@@ -162,7 +164,7 @@ impl<'a> Tidier<'a> {
                 (Err(failure), _) | (_, Err(failure)) => {
                     return Err(failure
                         .clone()
-                        .noting(say!("It stays as it is, since its answer might change")));
+                        .noting(say!("The input stays as it is, since its answer might change.")));
                 }
             };
             if stays {
@@ -176,7 +178,10 @@ impl<'a> Tidier<'a> {
     fn solve(&self, case: Case) -> Result<Outputs<'static>, Failure> {
         let mut outputs = Outputs::new(PendingOutput::temporary());
         let outcome = self.pipeline.steps.evaluate(case, &mut outputs)?;
-        outcome.failure().map_or(Ok(outputs), Err)
+        match outcome.failure() {
+            Some(failure) => Err(failure),
+            None => Ok(outputs),
+        }
     }
 }
 
@@ -186,15 +191,10 @@ impl Outputs<'_> {
     }
 }
 
-/// As for `run`, an answer that differs only in its own blanks and line ends is the same answer.
+/// Compares each output file.
 fn is_same(problem: &Problem, made: &Outputs, known: &[&dyn Readable]) -> io::Result<bool> {
     for (made, known) in made.answers().into_iter().zip(known) {
-        let same = if problem.is_bytewise() {
-            text::same_bytes(made.reader()?, known.reader()?)?
-        } else {
-            text::same_but_for_line_ends(made.reader()?, known.reader()?)?
-        };
-        if !same {
+        if !is_same_answer(problem, made, *known)? {
             return Ok(false);
         }
     }

@@ -13,7 +13,7 @@ use crate::model::{
     Doubt, Ending, Failure, Origin, Outcome, Problem, Reason, Selection, Setting, Submission, Verdict,
 };
 
-/// Gives each Kattis package that has no time limit the one that its accepted programs imply.
+/// Gives each Kattis package that has no time limit the limit that its accepted programs imply.
 pub fn work_out_time_limits(problems: &mut [Problem], session: &Session) -> Result<()> {
     for problem in problems {
         let Some(timing) = problem.timing.clone() else { continue };
@@ -67,9 +67,10 @@ pub(super) fn review(problem: &Problem, outcome: Outcome) -> Outcome {
         return outcome;
     }
     let finding = say!(
-        "it computed for more than {seconds} s, and the package has no time limit",
+        "the program computed for more than {seconds} s\n\
+         The package has no time limit, so this may or may not be too slow.",
         seconds = limit.as_secs_f64()
     );
-    let doubt = Doubt { finding, remedy: say!("give the judge's with --time-limit") };
+    let doubt = Doubt { finding, remedy: say!("Give the time limit of the online judge with --time-limit.") };
     Failure::new(Verdict::CheckerError, doubt).having_used(outcome.usage).into()
 }

@@ -17,10 +17,14 @@ pub fn timed(work: impl FnOnce() -> Outcome) -> Outcome {
 /// The panic is no verdict on a program.
 fn explain(panic: &(dyn Any + Send)) -> Failure {
     let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    let details = text.map_or_else(|| say!("no details"), Message::verbatim);
+    let details = Message::verbatim(text.unwrap_or("?"));
     Failure::new(
         Verdict::IoError,
-        say!("a bug in inp2out ({details}); please report it with this input", details),
+        say!(
+            "inp2out has a bug ({details})\n\
+             Please report the bug, and send this input with the report.",
+            details
+        ),
     )
 }
 
@@ -34,7 +38,7 @@ mod tests {
         assert_eq!(outcome.verdict, Verdict::IoError);
         assert_eq!(
             outcome.message().unwrap().to_string(),
-            "a bug in inp2out (broken solver); please report it with this input"
+            "inp2out has a bug (broken solver)\nPlease report the bug, and send this input with the report."
         );
     }
 }

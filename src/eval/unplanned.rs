@@ -19,7 +19,8 @@ pub fn retire(
     let (mut generated, edited): (Vec<_>, Vec<_>) = left.partition(|test| manifest.has_test(test));
     if !edited.is_empty() {
         events.advise(say!(
-            "{name}: {count} {count|test|tests} left the plan and will stay, since you edited the answer: {inputs}",
+            "{name}: {count} {count|test|tests} left the plan and will stay: {inputs}\n\
+             `gen` does not move a test whose answer you have edited.",
             name,
             count = edited.len(),
             inputs = inputs(&edited)
@@ -30,7 +31,7 @@ pub fn retire(
             let Err(error) = store.remove_test(problem, test) else { return true };
             let input = &test.input;
             events.advise(say!(
-                "{name}: 1 test left the plan and will stay ({error}): {input}",
+                "{name}: {input} left the plan, but cannot be moved: {error}",
                 name,
                 error,
                 input
@@ -38,26 +39,32 @@ pub fn retire(
             false
         });
     }
-    let count @ 1.. = generated.len() else { return };
+    if generated.is_empty() {
+        return;
+    }
+    let count = generated.len();
     let inputs = inputs(&generated);
     events.advise(if !wrote_all {
         say!(
-            "{name}: {count} {count|test|tests} left the plan and will stay until `gen` writes all of it, \
-             with no shard and no failure: {inputs}",
+            "{name}: {count} {count|test|tests} left the plan and will stay: {inputs}\n\
+             Old tests move to the backups only when `gen` writes the whole plan.\n\
+             Run `gen` with no --shard, and fix any test that fails.",
             name,
             count,
             inputs
         )
     } else if store.dry_run {
         say!(
-            "{name}: {count} {count|test|tests} left the plan and would move to the backups: {inputs}",
+            "{name}: {count} {count|test|tests} left the plan: {inputs}\n\
+             {count|It|They} would move to the backups.",
             name,
             count,
             inputs
         )
     } else {
         say!(
-            "{name}: {count} {count|test|tests} left the plan and moved to the backups: {inputs}",
+            "{name}: {count} {count|test|tests} left the plan: {inputs}\n\
+             {count|It|They} moved to the backups.",
             name,
             count,
             inputs

@@ -179,7 +179,7 @@ fn a_subtask_has_its_own_constraints_and_the_cache_follows_them() {
     folder.run("check").exits(0);
     folder.write("config.toml", config_with_subtasks("", 9));
     folder.write("p/1.inp", "101\n");
-    folder.run("check").exits(1).prints("it does not fit the subtask small");
+    folder.run("check").exits(1).prints("the input does not fit the subtask small");
     folder.run("pack kattis --to k").exits(2);
 }
 

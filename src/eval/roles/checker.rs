@@ -79,7 +79,9 @@ impl Checker {
     pub fn advice(&self) -> Option<Advice> {
         match self {
             Self::Foreign(checker, is_bypassed) if is_bypassed.load(Relaxed) => Some(Advice::from(say!(
-                "the checker {file} cannot run here, so only what is identical to the answer can pass; give its source",
+                "the checker {file} cannot run here\n\
+                 Only an output that is identical to the answer can pass.\n\
+                 Name the source of the checker with --checker.",
                 file = checker.program.file()
             ))),
             _ => None,
@@ -126,6 +128,5 @@ impl Checker {
 }
 
 fn is_identical(input: Input, output: &dyn Readable, answer: &dyn Readable) -> io::Result<bool> {
-    let is_same = text::same_but_for_line_ends(output.reader()?, answer.reader()?)?;
-    Ok(is_same && other_output_difference(Comparer::DEFAULT, input)?.is_none())
+    Ok(text::same_text(output, answer)? && other_output_difference(Comparer::DEFAULT, input)?.is_none())
 }

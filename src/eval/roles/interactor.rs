@@ -1,4 +1,4 @@
-//! The user's program as an interactor. Its word counts only once it has rejected a solution that talks nonsense.
+//! The user's program as an interactor. Its verdict counts only once it has rejected a solution that talks nonsense.
 
 use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
@@ -21,7 +21,7 @@ use crate::text::Readable;
 
 const NOTHING: &[u8] = b"";
 const NONSENSE: &[u8] = b"inp2out nonsense\n";
-/// Where almost any talk is right, an interactor may still reject one of these.
+/// Where almost any talk is right, an interactor may still reject one of these texts.
 const ODDITIES: [&[u8]; 3] = [NOTHING, b"-1\n", b"0\n0\n0\n"];
 /// So many tests are tried before an interactor is found to pass anything.
 const MOST_TESTS: usize = 24;
@@ -85,7 +85,7 @@ impl Interactor {
     pub fn round<'a>(&self, problem: &Problem, test: Option<&'a Test>, input: Input<'a>) -> Round<'a> {
         let Some(test) = test else { return Round { input, answer: None, worth: Points::ONE } };
         let stored = test.answer(problem.answers);
-        let answer = (stored.exists && !self.is_storing).then_some(stored as &dyn Readable);
+        let answer = if stored.exists && !self.is_storing { Some(stored as &dyn Readable) } else { None };
         Round { input, answer, worth: problem.full_marks(test) }
     }
 
@@ -147,35 +147,38 @@ impl Interactor {
         let rejects = |protocol| {
             rounds.iter().filter_map(|round| score(protocol, round)).any(|score| score < Points::ONE)
         };
-        let message = match (
-            self.declared,
-            interaction::PROTOCOLS.into_iter().find(|&protocol| rejects(protocol)),
-        ) {
-            (None, Some(protocol)) => return Ok(protocol),
-            (Some(protocol), None) => {
-                if !all_rounds.iter().all(|&round| self.passes_anything(protocol, round, limits, checker)) {
-                    return Ok(protocol);
+        let message =
+            match (self.declared, interaction::PROTOCOLS.into_iter().find(|&protocol| rejects(protocol))) {
+                (None, Some(protocol)) => return Ok(protocol),
+                (Some(protocol), None) => {
+                    if !all_rounds.iter().all(|&round| self.passes_anything(protocol, round, limits, checker))
+                    {
+                        return Ok(protocol);
+                    }
+                    say!(
+                        "the interactor {file} gives full marks to nonsense\n\
+                     Its `protocol` is {protocol}.\n\
+                     Its verdicts cannot be trusted. Fix the interactor.",
+                        file,
+                        protocol = protocol.to_string()
+                    )
                 }
-                say!(
-                    "the interactor {file} gives full marks to nonsense under its `protocol`, {protocol}, so its \
-                     verdicts mean nothing; mend it",
+                (Some(declared), Some(other)) => say!(
+                    "the interactor {file} gives full marks to nonsense\n\
+                 Its `protocol` is {declared}.\n\
+                 It works under {other}, so set `protocol` to that.",
                     file,
-                    protocol = protocol.to_string()
-                )
-            }
-            (Some(declared), Some(other)) => say!(
-                "the interactor {file} gives full marks to nonsense under its `protocol`, {declared}, but not under \
-                 {other}; correct that key",
-                file,
-                declared = declared.to_string(),
-                other = other.to_string()
-            ),
-            (None, None) => say!(
-                "the interactor {file} fits no protocol: under none does it reject a solution that talks nonsense\n\
-                 mend it, or declare its `protocol` in the config: interactor = {{ file = \"…\", protocol = \"…\" }}",
-                file
-            ),
-        };
+                    declared = declared.to_string(),
+                    other = other.to_string()
+                ),
+                (None, None) => say!(
+                    "the interactor {file} fits no protocol\n\
+                 An interactor must reject a solution that prints nonsense.\n\
+                 Fix the interactor, or give its `protocol` in the config:\n\
+                 interactor = {{ file = \"…\", protocol = \"…\" }}",
+                    file
+                ),
+            };
         Err(Failure::new(Verdict::CheckerError, message.clone()).caused_by(message))
     }
 
@@ -239,7 +242,7 @@ impl Interactor {
             failure.notes.extend(dialogue.last_exchanges.iter().cloned());
             failure
         })?;
-        let mut rejection = grade.rejection(say!("the interactor rejects it"));
+        let mut rejection = grade.rejection(say!("the interactor rejects what the program printed"));
         if let Some(Rejection { reason, .. }) = &mut rejection {
             *reason = Message::lines([reason.clone()].into_iter().chain(dialogue.last_exchanges));
         }
@@ -283,7 +286,8 @@ fn explain_wait(mut failure: Failure, limits: Limits, stopped: Option<Failure>) 
         return failure;
     }
     if stopped.is_some_and(|interactor| cpu(&interactor) > limits.wall / 4) {
-        let message = say!("the interactor was still computing at the timeout; --timeout sets that limit");
+        let message =
+            say!("the interactor was still computing at the timeout\nGive it more time with --timeout.");
         return Failure::new(Verdict::CheckerError, message);
     }
     if let Some(Reason::Ended { ending, .. }) = failure.reason.as_deref() {

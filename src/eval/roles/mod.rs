@@ -22,14 +22,13 @@ pub use self::checker_program::ExtraFiles;
 use self::deep::Deep;
 pub use self::generator::{Generator, RunCache, StressRun};
 pub use self::interactor::{Interactor, Played, Round};
-pub use self::solution::{Solution, Solved};
+pub use self::solution::{Solution, Solved, require_one_problem};
 use self::validator::Validator;
 use super::{AnswerSource, Inspection, OutputSource, Steps, Validation};
 use crate::base::paths::folder_of;
 use crate::base::{Message, hash_of, say};
 use crate::builtin::ProblemType;
-use crate::model::Entrant;
-use crate::model::{Failure, FilesUsed, Place, Points, Problem, Protocol, Test, Verdict};
+use crate::model::{Entrant, Failure, FilesUsed, Place, Points, Problem, Protocol, Test, Verdict};
 use crate::program::{Program, Programs};
 use crate::text::Readable;
 
@@ -51,6 +50,14 @@ pub struct OtherOutput<'a> {
     pub name: &'a str,
     pub output: &'a dyn Readable,
     pub answer: &'a dyn Readable,
+}
+
+impl<'a> Input<'a> {
+    /// An input that is no test of the problem. It takes the name of the first test.
+    pub fn generated(problem: &'a Problem, text: &'a dyn Readable, size: u64) -> Self {
+        let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), Test::file_name);
+        Self { text, name, size, folder: None, other_outputs: &[] }
+    }
 }
 
 impl<'a> From<&'a Test> for Input<'a> {
@@ -91,7 +98,7 @@ pub(super) struct RolesInUse<'a> {
 }
 
 impl Roles {
-    /// Reads only the programs that the steps may use, so that a fault in another stops nothing.
+    /// Reads only the programs that the steps may use, so that a fault in any other program stops nothing.
     pub fn load(problem: &Arc<Problem>, steps: &Steps, programs: &mut Programs) -> Result<Self> {
         let is_judging = steps.output == Some(OutputSource::Submission);
         let needs_jury = !is_judging || steps.answer == AnswerSource::Solver;
@@ -148,7 +155,7 @@ impl Roles {
         self.validator.as_ref()?.programs().into_iter().next().map(|program| &**program)
     }
 
-    /// With its confirmed protocol, which is one of `wanted` if it speaks several.
+    /// The checker and its confirmed protocol. A checker that speaks several protocols gives one of `wanted`.
     pub fn checker_program(&self, wanted: &[Protocol]) -> Result<Option<(&Program, Protocol)>, Failure> {
         let (Checker::Program(checker) | Checker::Foreign(checker, _)) = &self.checker else {
             return Ok(None);
@@ -168,7 +175,7 @@ impl Roles {
         matches!(self.checker.rejection(Input { folder: None, ..test.into() }, answer, answer), Ok(None))
     }
 
-    /// With its confirmed protocol.
+    /// The interactor and its confirmed protocol.
     pub fn interactor_program(&self, problem: &Problem) -> Result<Option<(&Program, Protocol)>, Failure> {
         let Some(interactor) = &self.interactor else { return Ok(None) };
         Ok(Some((&interactor.program, interactor.protocol(problem, self)?)))
@@ -178,7 +185,7 @@ impl Roles {
         self.generator.as_ref().expect("steps that generate have a seed")
     }
 
-    /// The files that the solution uses, as a run on the smallest test that it reads shows them.
+    /// The files that the solution uses in a run on the smallest test that is not empty.
     pub fn files_used(&self, problem: &Problem) -> Option<Result<FilesUsed, Failure>> {
         if self.interactor.is_some() {
             return Some(Ok(FilesUsed::default()));
@@ -248,6 +255,14 @@ impl Roles {
         programs.extend(self.checker.builds());
         programs
     }
+}
+
+/// Picks at most `most` tests for a trial. They are of every size, the smallest first.
+fn spread<'a>(tests: impl IntoIterator<Item = &'a Test>, most: usize) -> impl Iterator<Item = &'a Test> {
+    let mut tests: Vec<_> = tests.into_iter().filter(|test| test.fault.is_none()).collect();
+    tests.sort_by_key(|test| test.size);
+    let step = tests.len().div_ceil(most).max(1);
+    tests.into_iter().step_by(step)
 }
 
 /// The failure of a checker or a validator is no verdict on the test.

@@ -20,21 +20,27 @@ pub fn difference(
                 return Ok(difference);
             }
             Doubt {
-                finding: say!("only the line breaks differ, which `standard` allows on VNOJ and not on DMOJ"),
-                remedy: say!("give --checker words for VNOJ, or --checker filled-lines for DMOJ"),
+                finding: say!(
+                    "the output differs from the answer only in line breaks\n\
+                     The checker `standard` allows that on VNOJ, but not on DMOJ."
+                ),
+                remedy: say!("Add --checker words for VNOJ, or --checker filled-lines for DMOJ."),
             }
         }
         SharedChecker::LineCount => {
             let Lines { right, wrong } = lines_on_dmoj(output, answer)?;
-            if if difference.is_none() { wrong == 0 } else { right == 0 } {
+            let judges_agree = if difference.is_none() { wrong == 0 } else { right == 0 };
+            if judges_agree {
                 return Ok(difference);
             }
             Doubt {
                 finding: say!(
-                    "`linecount` gives this output another score on DMOJ, which counts equal lines, than on VNOJ"
+                    "`linecount` scores this output differently on DMOJ and on VNOJ\n\
+                     DMOJ gives points for each equal line. VNOJ gives all or nothing."
                 ),
                 remedy: say!(
-                    "give --checker filled-lines for VNOJ's all or nothing, or name a checker's source"
+                    "Add --checker filled-lines to score as VNOJ does.\n\
+                     Or name the source of a checker with --checker."
                 ),
             }
         }

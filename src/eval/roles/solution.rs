@@ -14,17 +14,20 @@ use super::runner::{Output, Policy, Run, Runner, Wanted};
 use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
 use crate::base::traces::Traces;
-use crate::base::{Message, ToMessage, fail, say};
-use crate::model::{Advice, Doubt, Failure, FilesUsed, Hint, Problem, Reason};
+use crate::base::wording::{listed, printable};
+use crate::base::{Message, fail, say};
+use crate::model::{Advice, Doubt, Failure, FilesUsed, Hint, Mismatch, Problem, Reason};
 use crate::program::Program;
 use crate::store::PendingOutput;
-use crate::text;
+use crate::{os, text};
 
 #[derive(Hash)]
 pub struct Solution {
     pub(super) runner: Runner,
     wanted: Wanted,
     problem_name: String,
+    /// What contestants would call the output, whether that is declared or not.
+    usual_output: String,
     is_bytewise: bool,
 }
 
@@ -36,7 +39,7 @@ pub struct Solved {
     pub builtin_cpu: Option<Duration>,
     pub advice: Vec<Advice>,
     /// The problem's other output files, in their order.
-    pub further: Vec<PendingOutput<'static>>,
+    pub other_outputs: Vec<PendingOutput<'static>>,
     /// The end of the program's standard error.
     pub stderr: String,
     /// The likely cause, should the answer be wrong.
@@ -47,21 +50,27 @@ pub struct Solved {
 
 impl Solution {
     fn new(runner: Runner, wanted: Wanted, problem: &Problem) -> Self {
-        Self { runner, wanted, problem_name: problem.name.clone(), is_bytewise: problem.is_bytewise() }
+        Self {
+            runner,
+            wanted,
+            problem_name: problem.name.clone(),
+            usual_output: problem.io.output_files[0].clone(),
+            is_bytewise: problem.is_bytewise(),
+        }
     }
 
-    pub fn of_jury(program: Arc<Program>, problem: &Problem) -> Result<Self> {
+    pub fn of_jury(program: Arc<Program>, problem: &Arc<Problem>) -> Result<Self> {
         require_one_problem(&program, problem)?;
         let wanted = Wanted::Answer(problem.io.solution_output.clone());
         Ok(Self::new(Runner::new(program, problem), wanted, problem))
     }
 
     /// A program that the setter judges, which may name its files in its own way.
-    pub fn submitted(program: Arc<Program>, problem: &Problem) -> Self {
+    pub fn submitted(program: Arc<Program>, problem: &Arc<Problem>) -> Self {
         Self::new(Runner::new(program, problem), Wanted::Submitted, problem)
     }
 
-    pub fn of_contestant(program: Arc<Program>, problem: &Problem) -> Self {
+    pub fn of_contestant(program: Arc<Program>, problem: &Arc<Problem>) -> Self {
         Self::new(Runner::new(program, problem).held_to_rules(problem), Wanted::Submitted, problem)
     }
 
@@ -78,30 +87,32 @@ impl Solution {
         let (mut run, output) = self.runner.solve(input, &self.wanted, limits)?;
         let mut traces = Traces::default();
         self.copy(&output.path, answer, &mut traces)?;
-        let mut further = Vec::new();
+        let mut other_outputs = Vec::new();
         for file in &output.others {
             let mut copy = PendingOutput::temporary();
             self.copy(file, &mut copy, &mut traces)?;
-            further.push(copy);
+            other_outputs.push(copy);
         }
         if output.name.is_some() && run.observation.has_printed {
             traces.search_file(&run.observation.stdout)?;
         }
         self.program().require_no_exception(&run.execution, traces, Some(input.text))?;
-        let remarks = match (&self.wanted, &self.runner.policy) {
-            (Wanted::Answer(_), _) => Vec::new(),
-            (_, Policy::AnyName) => {
-                self.wrong_input(&run).into_iter().chain(self.wrong_output(&output)).collect()
+        run.advice.extend(output.advice.clone());
+        if self.wanted == Wanted::Submitted && matches!(self.runner.policy, Policy::AnyName) {
+            for reason in self.broken_rules(&run, &output) {
+                run.advice.push(Advice::from(say!(
+                    "{problem}: {program} would score nothing in the contest: {reason}",
+                    problem = self.problem_name,
+                    program = self.program().file(),
+                    reason
+                )));
             }
-            (_, Policy::Contest { .. }) => Vec::new(),
-        };
-        run.advice.extend(output.advice);
-        run.advice.extend(remarks.into_iter().map(Advice::from));
+        }
         Ok(Solved {
             usage: Some(run.execution.usage),
             builtin_cpu: None,
             advice: run.advice,
-            further,
+            other_outputs,
             stderr: run.execution.shown_errors(),
             suspicion: output.suspicion,
             doubt: output.doubt,
@@ -121,11 +132,14 @@ impl Solution {
 
     /// What the program uses that gives other results on Windows, where stored answers often come from.
     pub fn portability_hint(&self) -> Option<Message> {
-        let features = self.program().unportable_features().into_iter().map(|feature| feature.to_message());
+        let features = self.program().unportable_features();
+        if features.is_empty() {
+            return None;
+        }
         Some(say!(
-            "a possible cause: {program} uses {features}, which another system may treat differently",
+            "A possible cause: {program} uses {features}.\nAnother system may give other results for the same code.",
             program = self.program().file(),
-            features = features.reduce(|first, second| say!("{first} and {second}", first, second))?
+            features = listed(features)
         ))
     }
 
@@ -134,60 +148,41 @@ impl Solution {
         if self.is_bytewise { io::copy(&mut file, sink).map(drop) } else { text::copy_with_lf(file, sink) }
     }
 
-    fn wrong_input(&self, run: &Run) -> Option<Message> {
-        if run.input_name.is_none() && !run.execution.read_stdin {
-            return None;
+    /// How a run's input and output go against the contest's rules.
+    fn broken_rules(&self, run: &Run, output: &Output) -> Vec<Reason> {
+        let files = &self.runner.files;
+        let mut reasons = Vec::new();
+        if run.input_name.is_some() || run.execution.read_stdin {
+            let wants_stream = files.streams.map(|streams| streams.stdin);
+            let found = mismatch(&run.input_name, &files.declared.input, &files.usual_input, wants_stream);
+            reasons.extend(found.map(Reason::WrongInput));
         }
-        let files = &self.runner.files;
-        let wants_stream = files.streams.map(|streams| streams.stdin);
-        let stream = say!("standard input");
-        let (used, wanted) =
-            mismatch(run.input_name.as_ref(), files.declared.input.first(), wants_stream, stream)?;
-        Some(say!(
-            "{program} reads {used}, but {problem} reads {wanted}; in the contest it would score nothing",
-            program = self.program().file(),
-            problem = self.problem_name,
-            used,
-            wanted
-        ))
-    }
-
-    fn wrong_output(&self, output: &Output) -> Option<Message> {
-        let files = &self.runner.files;
         let wants_stream = files.streams.map(|streams| streams.stdout);
-        let stream = say!("standard output");
-        let (used, wanted) =
-            mismatch(output.name.as_ref(), files.declared.output.first(), wants_stream, stream)?;
-        Some(say!(
-            "{program} writes {used}, but {problem} writes {wanted}; in the contest it would score nothing",
-            program = self.program().file(),
-            problem = self.problem_name,
-            used,
-            wanted
-        ))
+        let found = mismatch(&output.name, &files.declared.output, &self.usual_output, wants_stream);
+        reasons.extend(found.map(Reason::WrongOutput));
+        reasons
     }
 }
 
 /// Returns what a submission used and what the problem wants, if the two differ.
 fn mismatch(
-    used: Option<&String>,
-    declared: Option<&String>,
+    used: &Option<String>,
+    declared: &[String],
+    usual: &str,
     wants_stream: Option<bool>,
-    stream: Message,
-) -> Option<(Message, Message)> {
-    match (used, declared) {
-        (Some(used), Some(declared)) if folded(used) == folded(declared) => None,
-        (Some(used), _) if wants_stream == Some(true) => Some((used.to_message(), stream)),
-        (Some(used), Some(declared)) => Some((used.to_message(), declared.to_message())),
-        (None, _) if wants_stream == Some(false) => {
-            Some((stream, declared.map_or(say!("a file"), String::to_message)))
-        }
-        _ => None,
-    }
+) -> Option<Mismatch> {
+    let wanted = match (used, declared.first()) {
+        (Some(used), Some(declared)) if folded(used) == folded(declared) => return None,
+        (Some(_), _) if wants_stream == Some(true) => None,
+        (Some(_), Some(declared)) => Some(declared.clone()),
+        (None, _) if wants_stream == Some(false) => Some(usual.to_owned()),
+        _ => return None,
+    };
+    Some(Mismatch { used: used.clone(), wanted })
 }
 
 /// Fails if the program opens one input of the folder by its name, and not the others.
-fn require_one_problem(program: &Program, problem: &Problem) -> Result<()> {
+pub fn require_one_problem(program: &Program, problem: &Problem) -> Result<()> {
     let inputs = problem.io.solution_input.iter().chain(&program.file_names.inputs);
     let opened_names: Vec<_> = inputs.map(folded).collect();
     let tests = problem.tests.iter().filter_map(|test| test.relative.file_name());
@@ -214,12 +209,16 @@ fn require_one_problem(program: &Program, problem: &Problem) -> Result<()> {
             .find(|name| !opened_names.contains(&folded(name)) && !is_numbered_like(name, opened))
     {
         fail!(
-            "{program} opens {opened}, but {dir} also holds {other}, which looks like another problem's; take this \
-             problem's inputs with --files '{opened}', or all of them with --files '*'",
+            "{program} opens {opened}, but {dir} also holds {other}\n\
+             {other} looks like an input of another problem.\n\
+             Add --files {pattern} to take only the inputs of this problem.\n\
+             Add --files {all} to take all inputs.",
             program = program.file(),
             dir = problem.dir,
             opened,
-            other
+            other,
+            pattern = os::shell_word(&printable(opened)),
+            all = os::shell_word("*")
         );
     }
     Ok(())

@@ -48,12 +48,12 @@ pub enum Validator {
 }
 
 impl Validator {
-    pub fn load(problem: &Problem, programs: &mut Programs) -> Result<Option<Self>> {
+    pub fn load(problem: &Arc<Problem>, programs: &mut Programs) -> Result<Option<Self>> {
         let Some(spec) = &problem.validator else { return Ok(problem.builtin.map(Self::Builtin)) };
         let limits = problem.jury_limits();
-        let further = problem.rules.further_validators.iter().map(|validator| &validator.program);
+        let others = problem.rules.further_validators.iter().map(|validator| &validator.program);
         let mut runners = Vec::new();
-        for spec in [spec].into_iter().chain(further) {
+        for spec in [spec].into_iter().chain(others) {
             runners.push(Runner::new(programs.load(spec, true, problem)?, problem).ending_last_line());
         }
         Ok(Some(Self::Programs(runners, limits)))
@@ -102,11 +102,11 @@ impl Validator {
             said = scratch.last_printed()?;
         }
         let mut parts = vec![match subtask {
-            Some(subtask) => say!("the validator rejects it for the subtask {subtask}", subtask),
+            Some(subtask) => say!("the validator rejects the input for the subtask {subtask}", subtask),
             None if run.validator > 0 => {
-                say!("the validator {file} rejects it", file = runner.program.file())
+                say!("the validator {file} rejects the input", file = runner.program.file())
             }
-            None => say!("the validator rejects it"),
+            None => say!("the validator rejects the input"),
         }];
         let said = said.trim_end_matches([' ', ':']);
         if !said.is_empty() {

@@ -18,11 +18,10 @@ use super::roles::{Generator, Input, Roles, StressRun};
 use super::time_limit;
 use crate::base::sync::{into_inner, lock};
 use crate::base::{hash_of, interrupt, say};
-use crate::model::Points;
-use crate::model::{Counterexample, Entrant, Event, Failure, Problem, Share, Verdict};
+use crate::model::{Counterexample, Entrant, Event, Failure, Points, Problem, Share, Verdict};
 use crate::store::PendingOutput;
 
-/// Tests the first submission of a pipeline's first problem.
+/// Tests the first submission of the pipeline's first problem.
 pub struct StressTest<'a> {
     pipeline: &'a Pipeline<'a>,
     problem: &'a Problem,
@@ -36,7 +35,7 @@ pub struct StressTest<'a> {
 }
 
 /// What came of one input.
-enum Attempt {
+enum InputResult {
     Passed,
     /// The input is too large for the trusted solution.
     TooLarge,
@@ -94,7 +93,12 @@ impl<'a> StressTest<'a> {
         let distinct = lock(&self.distinct).len();
         let tried = self.tried();
         if (1..=tried / 2).contains(&distinct) {
-            self.pipeline.events.advise(say!("the generator gave only {distinct} distinct {distinct|input|inputs} in {tried} runs; see that the generator uses its seed, which is its last argument", distinct, tried));
+            self.pipeline.events.advise(say!(
+                "the generator gave only {distinct} distinct {distinct|input|inputs} in {tried} runs\n\
+                 Check that the generator uses its seed, which is its last argument.",
+                distinct,
+                tried
+            ));
         }
     }
 
@@ -143,14 +147,14 @@ impl<'a> StressTest<'a> {
     }
 
     fn counted_attempt(&self, run: &StressRun, input: Vec<u8>) -> Option<Counterexample> {
-        let hash = (!self.generator.is_builtin(run)).then(|| hash_of(&input));
+        let hash = if self.generator.is_builtin(run) { None } else { Some(hash_of(&input)) };
         let failing = match self.attempt(run.group, input) {
-            Attempt::TooLarge => {
+            InputResult::TooLarge => {
                 self.passed_over.fetch_add(1, Relaxed);
                 return None;
             }
-            Attempt::Passed => None,
-            Attempt::Failed(failing) => Some(failing),
+            InputResult::Passed => None,
+            InputResult::Failed(failing) => Some(failing),
         };
         self.tried.fetch_add(1, Relaxed);
         lock(&self.distinct).extend(hash);
@@ -158,14 +162,13 @@ impl<'a> StressTest<'a> {
     }
 
     /// The input must be legal for the subtask of its `group`.
-    fn attempt(&self, group: usize, text: Vec<u8>) -> Attempt {
+    fn attempt(&self, group: usize, text: Vec<u8>) -> InputResult {
         let Self { problem, roles, .. } = *self;
         let bytes = &text[..];
         if self.oversized.is_known(group, text.len()) {
-            return Attempt::TooLarge;
+            return InputResult::TooLarge;
         }
-        let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), |test| test.file_name());
-        let input = Input { text: &bytes, name, size: text.len() as u64, folder: None, other_outputs: &[] };
+        let input = Input::generated(problem, &bytes, text.len() as u64);
         let subtask = problem
             .subtasks
             .iter()
@@ -183,23 +186,23 @@ impl<'a> StressTest<'a> {
         };
         let outcome = match self.pipeline.steps.evaluate(case, &mut outputs) {
             Ok(outcome) => time_limit::review(problem, outcome),
-            Err(Stopped::Input(failure)) => return Attempt::Failed(of_jury(text, failure)),
+            Err(Stopped::Input(failure)) => return InputResult::Failed(of_jury(text, failure)),
             Err(Stopped::Answer(failure))
                 if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
             {
                 self.oversized.note_overrun(group, text.len());
-                return Attempt::TooLarge;
+                return InputResult::TooLarge;
             }
             Err(Stopped::Answer(failure)) => {
-                return Attempt::Failed(of_jury(
+                return InputResult::Failed(of_jury(
                     text,
-                    failure.explained(|cause| say!("the trusted solution: {cause}", cause)),
+                    failure.explained(|cause| say!("the trusted solution failed: {cause}", cause)),
                 ));
             }
         };
         self.oversized.note_solved(group, text.len());
-        let Some(failure) = outcome.failure() else { return Attempt::Passed };
-        Attempt::Failed(match (outputs.answer.into_bytes(), outputs.output.into_bytes()) {
+        let Some(failure) = outcome.failure() else { return InputResult::Passed };
+        InputResult::Failed(match (outputs.answer.into_bytes(), outputs.output.into_bytes()) {
             _ if failure.verdict.is_jury_fault() => of_jury(text, failure),
             (Ok(answer), Ok(output)) => {
                 Counterexample { input: text, failure, answer_and_output: Some([answer, output]) }

@@ -1,11 +1,11 @@
-//! Learns from which size on a group's inputs are too large for the trusted solution, so that the search need not wait for them.
+//! Learns which sizes of input are too large for the trusted solution, so that the search need not wait for them.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
 
 use crate::base::sync::lock;
 
-/// So many overruns must speak against a size.
+/// A size is too large once the trusted solution has passed a limit on so many inputs.
 const ENOUGH: usize = 2;
 
 #[derive(Default)]

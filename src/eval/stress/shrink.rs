@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::{Attempt, Find, StressTest, arguments, has_time};
+use super::{Find, InputResult, StressTest, arguments, has_time};
 use crate::base::hash_of;
 use crate::base::sync::lock;
 use crate::builtin::ProblemType;
@@ -29,7 +29,7 @@ const PATIENCE: Duration = Duration::from_millis(250);
 struct Descent {
     deadline: Instant,
     patience: Duration,
-    /// By its hash, whether each input that was of no use was legal.
+    /// The hash of each input that did not fail, and whether the input was legal.
     inputs: Mutex<HashMap<u128, bool>>,
     /// The arguments that gave nothing legal, and get no more seeds.
     hopeless: HashSet<Vec<String>>,
@@ -53,8 +53,8 @@ impl StressTest<'_> {
 
     /// The submission's failure on `input`, if the input is legal.
     fn failure_on(&self, group: usize, input: Vec<u8>) -> Option<Counterexample> {
-        let Attempt::Failed(failing) = self.attempt(group, input) else { return None };
-        failing.answer_and_output.is_some().then_some(failing)
+        let InputResult::Failed(failing) = self.attempt(group, input) else { return None };
+        if failing.answer_and_output.is_some() { Some(failing) } else { None }
     }
 
     fn shortest_of_plan(&self, indices: Range<usize>, known: &Find) -> Option<Find> {
@@ -123,8 +123,10 @@ impl StressTest<'_> {
                 Some(was_legal) => was_legal,
                 None if input.len() > best.failing.input.len() => true,
                 None => match self.attempt(best.run.group, input) {
-                    Attempt::Failed(failing) if failing.answer_and_output.is_none() => false,
-                    Attempt::Failed(failing) if failing.failure.verdict == best.failing.failure.verdict => {
+                    InputResult::Failed(failing) if failing.answer_and_output.is_none() => false,
+                    InputResult::Failed(failing)
+                        if failing.failure.verdict == best.failing.failure.verdict =>
+                    {
                         return Some(failing);
                     }
                     _ => true,
@@ -160,7 +162,7 @@ impl StressTest<'_> {
         self.failure_on(group, input).filter(|found| found.failure.verdict == known.failure.verdict)
     }
 
-    /// Says how the input was made, unless it is no longer the generator's.
+    /// Shrinks the input by the built-in type and the description. If it stays, the failure says how to make it again.
     pub(super) fn shrunk_by_rules(&self, Find { run, failing }: Find) -> Counterexample {
         let deadline = Instant::now() + SHRINKING;
         let simpler = |failing: &Counterexample| {

@@ -1,4 +1,4 @@
-//! The user's program as a checker. Its word counts only once a trial has confirmed its protocol.
+//! The user's program as a checker. Its verdict counts only once a trial has confirmed its protocol.
 
 mod extra_files;
 mod garbage;
@@ -38,7 +38,7 @@ pub struct CheckerProgram {
     default_data: TestData,
     /// By the path of the input. Each entry goes into the cache key of its own test.
     test_data: Memo<HashMap<PathBuf, TestData>>,
-    /// One for each protocol, the likeliest first. Hashing them would compile them all.
+    /// A build for each protocol, the likeliest first. Hashing the builds would compile them all.
     builds: Memo<Vec<ProtocolBuild>>,
     /// Samples only reveal the program's protocol, so a changed test does not void the results of the others.
     samples: Memo<Samples>,
@@ -76,7 +76,7 @@ impl CheckerProgram {
             let program = programs.load_defining(spec, protocol != Protocol::Themis, problem, defines)?;
             builds.push(ProtocolBuild { protocol, program });
         }
-        // A source that speaks both says more as testlib, since Themis has no points above 1.
+        // A source that speaks both protocols says more as testlib, since Themis has no points above 1.
         let is_for_themis = plain.reads_arguments() == Some(false) && !plain.tests_macro("THEMIS");
         let likeliest = declared.or(is_for_themis.then_some(Protocol::Themis));
         builds.sort_by_key(|build| Some(build.protocol) != likeliest);
@@ -118,8 +118,7 @@ impl CheckerProgram {
     pub fn for_package(&self, wanted: &[Protocol]) -> Result<(&Program, Protocol), Failure> {
         let [confirmed] = &self.confirmed()?.fitting[..] else {
             return Err(unknown_order(say!(
-                "the checker {file} takes either `input answer output` or `input output answer`, and no trial \
-                 shows which it is",
+                "cannot tell in which order the checker {file} takes its files",
                 file = self.program.file()
             )));
         };
@@ -162,8 +161,8 @@ impl CheckerProgram {
             && grade(mirror).ok().map(|grade| grade.score) != first.as_ref().ok().map(|grade| grade.score)
         {
             return Err(unknown_order(say!(
-                "the checker {file} takes either `input answer output` or `input output answer`, and its verdict \
-                 on this test depends on which it is",
+                "cannot tell in which order the checker {file} takes its files\n\
+                 Its verdict on this test depends on that order.",
                 file = self.program.file()
             )));
         }
@@ -173,14 +172,14 @@ impl CheckerProgram {
             && !text::is_blank(answer.reader()?)?
         {
             let finding = say!(
-                "the checker {file} gives full marks to an empty output on every test",
+                "the checker {file} always gives full marks to an empty output",
                 file = self.program.file()
             );
-            let remedy = say!("make it reject an output that is cut short");
+            let remedy = say!("Make the checker reject an output that is cut short.");
             return Err(Failure::new(Verdict::CheckerError, Doubt { finding, remedy }));
         }
         match first {
-            Ok(grade) => Ok(grade.rejection(say!("the checker rejects it"))),
+            Ok(grade) => Ok(grade.rejection(say!("the checker rejects the output"))),
             Err(failure) if failure.verdict == Verdict::Crashed => Err(jury_failure(self.name(), failure)),
             Err(failure) => Err(jury_failure(say!("the checker"), failure)),
         }
@@ -234,10 +233,11 @@ impl CheckerProgram {
 }
 
 fn unknown_order(finding: Message) -> Failure {
-    jury_error(say!(
-        "{finding}; set its `protocol` to \"cms\" for the first, or to \"cms-swapped\" for the second",
-        finding
-    ))
+    let remedy = say!(
+        "If it takes `input answer output`, set its `protocol` to \"cms\".\n\
+         If it takes `input output answer`, set its `protocol` to \"cms-swapped\"."
+    );
+    jury_error(Message::lines([finding, remedy]))
 }
 
 /// The first difference in the output files after the first.

@@ -1,17 +1,16 @@
 //! Inputs with right answers, on which to try a checker. They depend on the problem alone, and not on the
 //! test that happens to need the checker first.
 
-use std::ffi::OsString;
 use std::io::Write;
 use std::sync::Arc;
 
 use crate::base::resources::Limits;
 use crate::builtin::ProblemType;
-use crate::eval::roles::Input;
 use crate::eval::roles::generator::Generator;
 use crate::eval::roles::solution::Solution;
+use crate::eval::roles::{Input, spread};
 use crate::eval::{AnswerSource, Steps};
-use crate::model::{Place, Problem, Test};
+use crate::model::{Problem, Test};
 use crate::program::Programs;
 use crate::store::PendingOutput;
 use crate::text::Readable;
@@ -21,17 +20,14 @@ const MOST: usize = 24;
 const NOTHING: &[u8] = b"";
 
 pub struct Samples {
-    answered: Vec<Test>,
-    answers: Place,
+    problem: Arc<Problem>,
     /// Neither solver is there if the command does not solve.
     solution: Option<Solution>,
     builtin: Option<ProblemType>,
-    to_solve: Vec<Test>,
-    limits: Limits,
+
     generator: Option<Generator>,
-    /// The indexes of the planned tests. `None` in a stress test.
-    planned: Option<Vec<usize>>,
-    generated_name: OsString,
+    /// The generator makes the tests of the plan, and not the inputs of a stress test.
+    is_planned: bool,
 }
 
 pub struct Sample<'a> {
@@ -49,52 +45,49 @@ impl Samples {
             Some(spec) if may_solve => programs.load_solution(spec, problem).ok(),
             _ => None,
         };
-        let planned = problem.tests.iter().take(MOST).map(|test| test.index).collect();
-        let name = problem.tests.first().map_or(problem.io.input_files[0].as_ref(), Test::file_name);
         Self {
-            answered: spread(problem.tests.iter().filter(|test| test.answer(problem.answers).exists)),
-            answers: problem.answers,
+            problem: Arc::clone(problem),
             solution: program.and_then(|program| Solution::of_jury(program, problem).ok()),
             builtin: if may_solve { problem.builtin } else { None },
-            to_solve: spread(problem.tests.iter()),
-            limits: problem.solution_limits(None),
+
             generator: steps.seed.and_then(|seed| Generator::load(problem, seed, steps, programs).ok()),
-            planned: steps.storage.is_some().then_some(planned),
-            generated_name: name.to_owned(),
+            is_planned: steps.storage.is_some(),
         }
     }
 
     /// Each sample is made only when it is asked for. Stored answers cost nothing, so they come first. They may be
     /// wrong, so the solver's answers follow.
     pub fn iter(&self) -> impl Iterator<Item = Sample<'_>> {
-        let stored = self.answered.iter().filter_map(|test| self.stored(test));
-        let solved = self.to_solve.iter().filter_map(|test| self.solved(test));
+        let tests = &self.problem.tests;
+        let answered = tests.iter().filter(|test| test.answer(self.problem.answers).exists);
+        let stored = spread(answered, MOST).filter_map(|test| self.stored(test));
+        let solved = spread(tests, MOST).filter_map(|test| self.solved(test));
         stored.chain(solved).chain((0..MOST).filter_map(|index| self.generated(index)))
     }
 
     fn stored<'a>(&self, test: &'a Test) -> Option<Sample<'a>> {
-        let answer = test.answer(self.answers);
+        let answer = test.answer(self.problem.answers);
         test.reader().ok()?;
         answer.reader().ok()?;
         Some(Sample { input: test.into(), generated: None, answer: Box::new(answer.path.as_path()) })
     }
 
     fn solved<'a>(&self, test: &'a Test) -> Option<Sample<'a>> {
-        let answer = self.solve(test.into(), Limits { memory: test.memory_limit, ..self.limits })?;
+        let limits = Limits { memory: test.memory_limit, ..self.problem.solution_limits(None) };
+        let answer = self.solve(test.into(), limits)?;
         Some(Sample { input: test.into(), generated: None, answer })
     }
 
     fn generated(&self, index: usize) -> Option<Sample<'_>> {
         let generator = self.generator.as_ref()?;
         let mut text = PendingOutput::temporary();
-        if let Some(planned) = &self.planned {
-            generator.test(*planned.get(index)?, &mut text).ok()?;
+        if self.is_planned {
+            generator.test(self.problem.tests.get(index)?.index, &mut text).ok()?;
         } else {
             text.write_all(&generator.inputs(&generator.stress_run(index), None).ok()?[0]).ok()?;
         }
-        let name = &self.generated_name;
-        let input = Input { text: &NOTHING, name, size: text.len().ok()?, folder: None, other_outputs: &[] };
-        let answer = self.solve(Input { text: &text, ..input }, self.limits)?;
+        let input = Input::generated(&self.problem, &NOTHING, text.len().ok()?);
+        let answer = self.solve(Input { text: &text, ..input }, self.problem.solution_limits(None))?;
         Some(Sample { input, generated: Some(text), answer })
     }
 
@@ -112,12 +105,4 @@ impl Sample<'_> {
     pub fn input(&self) -> Input<'_> {
         self.generated.as_ref().map_or(self.input, |text| Input { text, ..self.input })
     }
-}
-
-/// Picks tests of every size, the smallest first.
-fn spread<'a>(tests: impl Iterator<Item = &'a Test>) -> Vec<Test> {
-    let mut tests: Vec<_> = tests.filter(|test| test.fault.is_none()).collect();
-    tests.sort_by_key(|test| test.size);
-    let step = tests.len().div_ceil(MOST).max(1);
-    tests.into_iter().step_by(step).cloned().collect()
 }

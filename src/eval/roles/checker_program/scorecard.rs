@@ -8,7 +8,7 @@ use super::{CheckerProgram, ProtocolBuild};
 use crate::base::wording::shortened;
 use crate::base::{Message, ToMessage, say};
 use crate::eval::roles::protocols::Call;
-use crate::model::{Points, Protocol, Verdict};
+use crate::model::{Failure, Points, Protocol, Reason, Verdict};
 use crate::text::Readable;
 
 /// Garbage may send a checker into an endless loop. It gets this long, and ten times a right answer's time.
@@ -43,10 +43,9 @@ pub struct Scorecard<'a> {
 
 impl<'a> Scorecard<'a> {
     pub fn new(build: &'a ProtocolBuild) -> Self {
-        let reactions = Reactions::default();
         Self {
             build,
-            reactions,
+            reactions: Reactions::default(),
             sound_samples: 0,
             has_refused_answer: false,
             flaw: None,
@@ -61,11 +60,11 @@ impl<'a> Scorecard<'a> {
             return;
         }
         if self.build.program.build().is_err() {
-            return self.refuse(say!("it cannot be built"), true);
+            return self.refuse(say!("it does not compile"), true);
         }
         let protocol = self.build.protocol;
         let mut right = checker.call(self.build, sample.input(), &*sample.answer, &*sample.answer);
-        right.name = Message::verbatim(""); // A failure is quoted in a sentence that has named the checker.
+
         let start = Instant::now();
         match checker.grade(protocol, right.clone()) {
             Ok(grade) if grade.score == Points::ONE => {}
@@ -74,8 +73,7 @@ impl<'a> Scorecard<'a> {
                 return self.refuse(with_quote(flaw, &grade.comment), false);
             }
             Err(failure) => {
-                let flaw = with_quote(say!("it fails on a right answer"), &failure.to_message());
-                return self.refuse(flaw, failure.verdict == Verdict::TimeLimit);
+                return self.refuse(flaw_of(&failure), failure.verdict == Verdict::TimeLimit);
             }
         }
         right.limits.wall = right.limits.wall.min(PATIENCE + 10 * start.elapsed());
@@ -135,7 +133,7 @@ impl<'a> Scorecard<'a> {
 
     /// Tells whether a checker that passes garbage may be right, in a problem where almost any output is.
     ///
-    /// It must reject something. But one that minds the values, and passes all junk, has only failed to read the junk.
+    /// It must reject something. But a checker that minds the values, and passes all junk, has only failed to read the junk.
     pub fn may_be_lenient(&self) -> bool {
         let rejects = |kind| self.reactions.0.contains(&(kind, Reaction::Rejected));
         let stops_junk =
@@ -203,13 +201,19 @@ impl Reactions {
     }
 }
 
-/// Adds the first and the last line of what the checker said.
-fn with_quote(flaw: Message, said: &Message) -> Message {
-    let said = said.to_string();
-    let mut lines = said.lines().map(|line| Message::verbatim(shortened(line.trim(), 120)));
-    match (lines.next(), lines.next_back()) {
-        (Some(first), Some(last)) => say!("{flaw} ({first} … {last})", flaw, first, last),
-        (Some(line), None) => say!("{flaw} ({line})", flaw, line),
-        _ => flaw,
-    }
+/// Says how the checker failed on a right answer.
+fn flaw_of(failure: &Failure) -> Message {
+    let (cause, said) = match failure.reason.as_deref() {
+        Some(Reason::Ended { ending, last_errors, .. }) => (ending.to_message(), last_errors.clone()),
+        // The notes hold only the checker's own words.
+        Some(reason) => (reason.to_message(), Message::lines(failure.notes.clone()).to_string()),
+        None => (failure.to_message(), String::new()),
+    };
+    with_quote(say!("it fails on a right answer: {cause}", cause), &said)
+}
+
+/// Adds the last line of what the checker said.
+fn with_quote(flaw: Message, said: &str) -> Message {
+    let Some(line) = said.trim().lines().next_back() else { return flaw };
+    say!("{flaw} ({line})", flaw, line = Message::verbatim(shortened(line.trim(), 120)))
 }

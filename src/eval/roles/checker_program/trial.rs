@@ -31,23 +31,21 @@ pub fn confirm(checker: &CheckerProgram) -> Result<Confirmation, Failure> {
     }
     let Some(card) = suspect_card(checker, &declared[0])? else { return believed(false) };
     let finding = say!(
-        "the checker {file} gives full marks to garbage under its `protocol`, {protocol}",
+        "the checker {file} gives full marks to garbage\nIts `protocol` is {protocol}.",
         file = checker.program.file(),
         protocol = declared[0].protocol.to_string()
     );
     let fitting = find(checker, others).unwrap_or_default();
     let names: Vec<_> = fitting.iter().map(|build| build.protocol.to_string()).collect();
-    match &names[..] {
-        [] if card.may_be_lenient() => believed(card.passes_nothing()),
-        [] => Err(told_once(say!("{finding}, so its verdicts mean nothing; mend it", finding))),
-        [other] => Err(told_once(say!("{finding}, but not under {other}; correct that key", finding, other))),
-        [other, mirror, ..] => Err(told_once(say!(
-            "{finding}, but not under {other} or {mirror}; correct that key",
-            finding,
-            other,
-            mirror
-        ))),
-    }
+    let remedy = match &names[..] {
+        [] if card.may_be_lenient() => return believed(card.passes_nothing()),
+        [] => say!("Its verdicts cannot be trusted. Fix the checker."),
+        [other] => say!("It works under {other}, so set `protocol` to that.", other),
+        [other, mirror, ..] => {
+            say!("It works under {other} or {mirror}, so set `protocol` to one of them.", other, mirror)
+        }
+    };
+    Err(told_once(Message::lines([finding, remedy])))
 }
 
 /// A declared protocol need not take a stored answer for an output, so only garbage counts against it. `None` unless
@@ -122,11 +120,14 @@ fn nothing_fits(checker: &CheckerProgram, cards: &[Scorecard]) -> Failure {
         }
     }
     if findings.is_empty() {
-        findings.push(say!("there is no right answer to try it with"));
+        findings.push(say!("There is no right answer to try it with."));
     }
     told_once(say!(
-        "the checker {file} fits no protocol: under none does it take a right answer and reject garbage\n{findings}\n\
-         mend it, or declare its `protocol` in the config: checker = {{ file = \"…\", protocol = \"…\" }}",
+        "the checker {file} fits no protocol\n\
+         A checker must accept a right answer and reject garbage.\n\
+         {findings}\n\
+         Fix the checker, or give its `protocol` in the config:\n\
+         checker = {{ file = \"…\", protocol = \"…\" }}",
         file = checker.program.file(),
         findings = Message::lines(findings)
     ))

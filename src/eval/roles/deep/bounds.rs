@@ -20,8 +20,11 @@ struct Reached {
 
 impl Bounds {
     pub fn note(&self, validator: &Validator, problem: &Problem, test: &Test) {
-        let whole = problem.subtasks.is_empty().then_some(None);
-        for subtask in test.membership.subtasks().map(Some).chain(whole) {
+        let mut subtasks: Vec<_> = test.membership.subtasks().map(Some).collect();
+        if problem.subtasks.is_empty() {
+            subtasks.push(None);
+        }
+        for subtask in subtasks {
             let (_, run) = problem.validations(None, subtask.into_iter()).swap_remove(0);
             let log = validator.overview(test.into(), run.args).unwrap_or_default();
             let mut all = lock(&self.0);
@@ -38,23 +41,23 @@ impl Bounds {
         let name = &problem.name;
         let mut advice = Vec::new();
         for (subtask, variables) in lock(&self.0).iter() {
-            let mut missed = Vec::new();
+            let mut lines = vec![match subtask.map(|index| &problem.subtasks[index].name) {
+                Some(subtask) => {
+                    say!("{name}: the tests of the subtask {subtask} miss some bounds", name, subtask)
+                }
+                None => say!("{name}: the tests miss some bounds", name),
+            }];
             for (variable, reached) in variables {
                 if !reached.least {
-                    missed.push(say!("the least `{variable}`", variable));
+                    lines.push(say!("No test reaches the least `{variable}`.", variable));
                 }
                 if !reached.largest {
-                    missed.push(say!("the largest `{variable}`", variable));
+                    lines.push(say!("No test reaches the largest `{variable}`.", variable));
                 }
             }
-            let bounds = Message::joined(", ", &missed);
-            advice.push(Advice::from(match subtask.map(|index| &problem.subtasks[index].name) {
-                _ if missed.is_empty() => continue,
-                Some(subtask) => {
-                    say!("{name}: no test of the subtask {subtask} reaches {bounds}", name, subtask, bounds)
-                }
-                None => say!("{name}: no test reaches {bounds}", name, bounds),
-            }));
+            if lines.len() > 1 {
+                advice.push(Message::lines(lines).into());
+            }
         }
         advice
     }

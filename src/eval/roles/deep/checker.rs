@@ -34,8 +34,7 @@ impl BrokenAnswers {
                 Ok(Some(_)) => {}
                 Ok(None) => lock(&self.0).entry(kind).or_default().push(test.input.clone()),
                 Err(failure) => {
-                    let failure = failure.explained(|cause| say!("given {kind}, {cause}", kind, cause));
-                    return Err(failure.caused_by((program.file(), kind)));
+                    return Err(failure.noting(kind.clone()).caused_by((program.file(), kind)));
                 }
             }
         }
@@ -47,7 +46,9 @@ impl BrokenAnswers {
         for (kind, inputs) in lock(&self.0).iter_mut() {
             inputs.sort_by(|a, b| natural_order(a, b));
             advice.push(Advice::from(say!(
-                "{name}: the checker accepts {kind} on {count} {count|test|tests}: {inputs}",
+                "{name}: the checker accepts a broken answer on {count} {count|test|tests}\n\
+                 {kind}\n\
+                 The {count|test is|tests are} {inputs}.",
                 name = problem.name,
                 kind,
                 count = inputs.len(),
@@ -58,21 +59,27 @@ impl BrokenAnswers {
     }
 }
 
-/// Each copy comes with the name of its kind. No copy has the same words as `answer`.
+/// Each copy comes with a sentence that says how it is broken. No copy has the same words as `answer`.
 fn broken_copies(answer: &[u8]) -> Vec<(Message, Vec<u8>)> {
     let whole = answer.trim_ascii();
     let before_last = &whole[..whole.iter().rposition(u8::is_ascii_whitespace).map_or(0, |blank| blank + 1)];
     let after_first = &whole[whole.iter().position(u8::is_ascii_whitespace).unwrap_or(whole.len())..];
     let all: [(Message, &[&[u8]]); 9] = [
-        (say!("an empty answer"), &[]),
-        (say!("an answer cut in half"), &[&whole[..whole.len() / 2]]),
-        (say!("an answer cut before its last word"), &[before_last]),
-        (say!("an answer padded with one more number"), &[whole, b"\n7"]),
-        (say!("an answer garbled with letters at its start"), &[b"x?z", after_first]),
-        (say!("an answer garbled with letters at its end"), &[before_last, b"x?z"]),
-        (say!("an answer garbled with a huge number at its start"), &[b"2000000011", after_first]),
-        (say!("an answer garbled with a negative number at its end"), &[before_last, b"-2000000011"]),
-        (say!("an answer garbled with `nan` at its end"), &[before_last, b"nan"]),
+        (say!("The checker was given an empty answer."), &[]),
+        (say!("The checker was given an answer cut in half."), &[&whole[..whole.len() / 2]]),
+        (say!("The checker was given an answer without its last word."), &[before_last]),
+        (say!("The checker was given an answer with one more number at its end."), &[whole, b"\n7"]),
+        (say!("The checker was given an answer with letters as its first word."), &[b"x?z", after_first]),
+        (say!("The checker was given an answer with letters as its last word."), &[before_last, b"x?z"]),
+        (
+            say!("The checker was given an answer with a huge number as its first word."),
+            &[b"2000000011", after_first],
+        ),
+        (
+            say!("The checker was given an answer that ends in a negative number."),
+            &[before_last, b"-2000000011"],
+        ),
+        (say!("The checker was given an answer with `nan` as its last word."), &[before_last, b"nan"]),
     ];
     let mut seen = HashSet::from([whole.to_vec()]);
     let texts = all.into_iter().map(|(kind, parts)| (kind, parts.concat()));

@@ -71,17 +71,19 @@ impl Reruns {
         if let Some(strict) = self.strict.iter().find(|build| build.solution.program().build().is_ok()) {
             let (program, finding) = if strict.has_sanitizers {
                 (
-                    say!("{file}, built with sanitizers,", file),
+                    say!("{file} (built with sanitizers)", file),
                     say!(
-                        "{file} gives another answer when built with sanitizers, so its behaviour is undefined",
+                        "{file} gives another answer when built with sanitizers\n\
+                         This means that its behaviour is undefined.",
                         file
                     ),
                 )
             } else {
                 (
-                    say!("{file}, built at -O0,", file),
+                    say!("{file} (built at -O0)", file),
                     say!(
-                        "{file} gives another answer when built at -O0, so its behaviour is undefined",
+                        "{file} gives another answer when built at -O0\n\
+                         This means that its behaviour is undefined.",
                         file
                     ),
                 )
@@ -93,7 +95,8 @@ impl Reruns {
                     return Err(failure.of_program(program));
                 }
                 Err(failure) => advice.push(Advice::from(say!(
-                    "{program} gets {verdict} on some tests, so those are not examined",
+                    "{program} gets {verdict} on some tests\n\
+                     Those tests are not examined for undefined behaviour.",
                     program,
                     verdict = failure.verdict
                 ))),
@@ -106,16 +109,20 @@ impl Reruns {
         let finding = say!("{file} gives another answer when it is run again", file);
         others.insert(0, (answer_of(solution, usual)?, finding));
         for (other, finding) in &others {
-            if text::same_but_for_line_ends(first.reader()?, other.reader()?)? {
+            if text::same_text(first, other)? {
                 continue;
             }
             if let Some(rejection) = roles.checker.rejection(test.into(), other, first)? {
-                let message = say!("{finding}: {reason}", finding, reason = rejection.reason);
-                return Err(Failure::new(Verdict::WrongAnswer, message));
+                let difference = say!("The difference: {reason}", reason = rejection.reason);
+                return Err(Failure::new(Verdict::WrongAnswer, finding.clone()).noting(difference));
             }
             advice.push(
-                say!("{file} does not always give the same answer, though the checker takes each", file)
-                    .into(),
+                say!(
+                    "{file} does not always give the same answer\n\
+                     The checker accepts each of its answers.",
+                    file
+                )
+                .into(),
             );
         }
         Ok(())

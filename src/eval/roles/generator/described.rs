@@ -18,7 +18,8 @@ pub fn series(
     let group = &problem.plan[position];
     if !group.args.is_empty() {
         fail!(
-            "{name} has no generator to take arguments; its tests come from its description, so give them `constraints`",
+            "{name} has no generator to take arguments\n\
+             Its tests come from its description, so give them `constraints` instead.",
             name
         );
     }

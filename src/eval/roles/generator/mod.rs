@@ -131,7 +131,10 @@ impl Generator {
                     }
                     Maker::Builtin(kind)
                 }
-                (_, None, None) => fail!("{name} has no generator; give it a --generator or a --type", name),
+                (_, None, None) => fail!(
+                    "{name} has no generator\nName one with --generator, or give a built-in --type.",
+                    name
+                ),
             };
             groups.push(Group { plan: plan.clone(), maker, first_test, first_run });
             first_test = first_test.saturating_add(plan.tests());
@@ -193,7 +196,7 @@ impl Generator {
     pub fn traced(&self, index: usize, failure: Failure) -> Failure {
         match self.planned(index) {
             _ if failure.shared_cause.is_some() => failure,
-            PlannedInput::File(file) => failure.noting(say!("the input is {file}", file)),
+            PlannedInput::File(file) => failure.noting(say!("The input comes from {file}.", file)),
             PlannedInput::Program { program, invocation, .. } => program.traced(&invocation, failure),
             _ => failure,
         }

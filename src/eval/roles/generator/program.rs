@@ -43,10 +43,11 @@ impl GeneratorProgram {
         let file = self.runner.program.file();
         let may_start_programs = self.runner.program.starts_programs();
         let remedy = say!(
-            "keep only the part that writes the input, and take out the calls that run solutions and compare \
-             answers, with the loop around them: `gen` and `stress` do that"
+            "Keep only the part that writes the input.\n\
+             Take out the loop that runs solutions and compares answers.\n\
+             `gen` and `stress` do that work for you."
         );
-        let is_stress_test = say!("{file} starts other programs; {remedy}", file, remedy);
+        let is_stress_test = say!("{file} starts other programs\n{remedy}", file, remedy);
         let arguments: Vec<_> = invocation.arguments.iter().map(OsStr::new).collect();
         let mut run = match self.runner.generate(&arguments, invocation.seed, limits) {
             Ok(run) => run,
@@ -82,7 +83,14 @@ impl GeneratorProgram {
         let mut advice = std::mem::take(&mut run.advice);
         if is_suspect {
             advice.push(
-                say!("{file} starts other programs; if it is a stress test, {remedy}", file, remedy).into(),
+                say!(
+                    "{file} starts other programs\n\
+                     If it is a stress test, change it in this way.\n\
+                     {remedy}",
+                    file,
+                    remedy
+                )
+                .into(),
             );
         }
         let files = inputs.into_iter().map(|input| input.path).collect();
@@ -101,8 +109,8 @@ impl GeneratorProgram {
 
     pub fn unrepeatable(&self) -> Advice {
         Advice::from(say!(
-            "{file} gave different inputs in two runs with the same seed, so its tests cannot be made again; \
-             seed it from its last argument",
+            "{file} gave different inputs in two runs with the same seed\n\
+             Its tests cannot be made again. Seed it from its last argument.",
             file = self.runner.program.file()
         ))
     }
@@ -115,7 +123,7 @@ impl GeneratorProgram {
         let mut words = vec![printable(self.runner.program.file())];
         words.extend(invocation.arguments.iter().map(printable));
         let command = Message::joined(" ", words.iter().map(|word| os::shell_word(word)));
-        failure.noting(say!("the generator was run as: {command}", command))
+        failure.noting(say!("The generator was run as: {command}", command))
     }
 }
 
@@ -126,8 +134,8 @@ impl GeneratedInputs {
             return Ok(());
         }
         let message = say!(
-            "the generator wrote {count} {count|input|inputs}, and not the {expected} that an earlier run led to \
-             expect; let it always print its input, or always write the same files",
+            "the generator wrote {count} {count|input|inputs}, but {expected} {expected|was|were} expected\n\
+             Make it always print its input, or always write the same files.",
             count = self.files.len(),
             expected
         );
@@ -140,7 +148,10 @@ impl GeneratedInputs {
             return Ok(text::copy_with_lf(File::open(file)?, input)?);
         }
         let message = if self.is_printed {
-            say!("the generator printed nothing; it must print the input, or write it to a file")
+            say!(
+                "the generator printed nothing\n\
+                 It must print the input, or write the input to a file."
+            )
         } else {
             say!("the generator left {file} empty", file = file.file_name().unwrap_or_default())
         };

@@ -24,7 +24,9 @@ pub enum RawScore {
 /// A ruling on the scale from 0 to 1.
 pub struct Grade {
     pub score: Points,
-    pub comment: Message,
+    pub comment: String,
+    /// The output is partly right by no known measure, so its score is 0.
+    has_unknown_scale: bool,
 }
 
 /// An output that is not wholly right.
@@ -66,13 +68,10 @@ impl Ruling {
                 infer_fraction(points, points_of_answer(), worth, program)?
             }
         };
-        let comment = Message::verbatim(self.comment);
-        Ok(match fraction {
-            Some(score) => Grade { score, comment },
-            None => Grade {
-                score: Points::ZERO,
-                comment: say!("partly right on an unknown scale, which counts as 0: {comment}", comment),
-            },
+        Ok(Grade {
+            score: fraction.unwrap_or(Points::ZERO),
+            comment: self.comment,
+            has_unknown_scale: fraction.is_none(),
         })
     }
 }
@@ -86,7 +85,7 @@ fn infer_fraction(
 ) -> Result<Option<Points>, Failure> {
     if let Some(best) = best.filter(|&best| Scale::is_full_marks(best, worth)) {
         let excess = say!(
-            "{program} gave {points} points, and only {best} to the right answer",
+            "{program} gave {points} points, but only {best} to the right answer",
             program,
             points,
             best
@@ -99,8 +98,8 @@ fn infer_fraction(
     let fraction = worth.and_then(|worth| Scale::part_of(worth, points));
     if fraction.is_none() && points == Points::ONE {
         return Err(jury_error(say!(
-            "{program} gave `points 1`, which may or may not be full marks, since the right answer gets no points \
-             to compare with",
+            "{program} gave `points 1`, which may or may not be full marks\n\
+             It gives no points to the right answer, so the scale is unknown.",
             program
         )));
     }
@@ -110,13 +109,18 @@ fn infer_fraction(
 impl Grade {
     /// `None` for full marks. `default_reason` stands in for an empty comment.
     pub fn rejection(self, default_reason: Message) -> Option<Rejection> {
-        let comment = self.comment.to_string();
-        let reason = match shortened(&comment, 600) {
-            short if short.is_empty() => default_reason,
-            short if short == comment => self.comment,
-            short => Message::verbatim(short),
+        if self.score >= Points::ONE {
+            return None;
+        }
+        let comment = Message::verbatim(shortened(&self.comment, 600));
+        let reason = if self.has_unknown_scale {
+            say!("partly right on an unknown scale, which counts as 0: {comment}", comment)
+        } else if self.comment.is_empty() {
+            default_reason
+        } else {
+            comment
         };
-        (self.score < Points::ONE).then_some(Rejection { reason, score: self.score })
+        Some(Rejection { reason, score: self.score })
     }
 }
 

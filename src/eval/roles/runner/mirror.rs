@@ -90,7 +90,7 @@ impl Supply<'_> {
         Some(stand_in)
     }
 
-    /// An answer that is added to an old one starts empty, as it does in a contest.
+    /// An answer that is added to an old file starts empty, as it does in a contest.
     fn copy_original(&mut self, scratch: &mut Scratch, file: &Path, keeps_content: bool) -> io::Result<()> {
         let place = place_of(file);
         if !keeps_content || self.runner.program.is_confined() {
@@ -169,7 +169,12 @@ fn install(stand_in: &Path, file: &Path) -> io::Result<()> {
     let is_build =
         File::open(file).and_then(|mut old| old.read_exact(&mut start)).is_ok() && start == *b"\x7fELF";
     if file.exists() && !is_build && fs::read(file)? != fs::read(stand_in)? {
-        return Err(say!("it writes over {file} and starts that; let it work in its own folder", file).into());
+        return Err(say!(
+            "the program writes over {file}, and then starts that file\n\
+             Make it write only in its own folder.",
+            file
+        )
+        .into());
     }
     // Another test may be running the older build.
     let copy = file.with_file_name(format!(".inp2out-{:x}", hash_of(stand_in)));

@@ -65,11 +65,11 @@ pub struct Runner {
     pub errors: Option<PathBuf>,
     /// The result of each search in a test's folder.
     found: Memo<Mutex<HashMap<PathBuf, Option<PathBuf>>>>,
-    /// How the probes ended that read nothing of their test. They would end so on any test, so order plays no part.
+    /// The results of the probes that read nothing of their test. Any other test would give the same results.
     probes: Memo<Mutex<HashMap<u128, Option<RunResult>>>>,
-    /// For a program that cannot be seen: the tests to experiment with, and what came of that.
-    samples: Memo<Vec<Test>>,
-    trials: Memo<Mutex<HashMap<u128, trial::Finding>>>,
+    /// Its tests serve the trials of a program that cannot be seen. A generator has no input, and so no trial.
+    problem: Memo<Option<Arc<Problem>>>,
+    trials: Memo<Mutex<HashMap<u128, trial::TrialResult>>>,
 }
 
 /// A run that is not yet judged.
@@ -90,7 +90,11 @@ pub struct Run {
 }
 
 impl Runner {
-    pub fn new(program: Arc<Program>, problem: &Problem) -> Self {
+    pub fn new(program: Arc<Program>, problem: &Arc<Problem>) -> Self {
+        Self { problem: Memo(Some(Arc::clone(problem))), ..Self::without_trials(program, problem) }
+    }
+
+    fn without_trials(program: Arc<Program>, problem: &Problem) -> Self {
         let mut secrets = None;
         if program.is_confined() {
             let tests = problem.tests.iter().flat_map(Test::each_output);
@@ -115,7 +119,7 @@ impl Runner {
             errors: None,
             found: Memo::default(),
             probes: Memo::default(),
-            samples: Memo(trial::samples(problem)),
+            problem: Memo(None),
             trials: Memo::default(),
         };
         if is_held { runner.held_to_rules(problem) } else { runner }
@@ -135,7 +139,7 @@ impl Runner {
     /// A generator gets the files that lie beside its source, or in the problem's folder.
     pub fn for_generator(program: Arc<Program>, problem: &Problem) -> Self {
         let folders = vec![paths::folder_of(program.file()).to_owned(), problem.dir.clone()];
-        Self { folders, ..Self::new(program, problem) }
+        Self { folders, ..Self::without_trials(program, problem) }
     }
 
     /// The exit code is left to the caller.
@@ -164,7 +168,7 @@ impl Runner {
                 let may_be_cause = [Verdict::NoOutput, Verdict::Crashed].contains(&failure.verdict);
                 if may_be_cause && !self.program.can_be_seen() && self.program.loops_over_tests() {
                     return failure.noting(say!(
-                        "its source seems to loop over the tests' files; make it solve one test"
+                        "The source seems to loop over the tests. Make it solve only one test."
                     ));
                 }
                 failure
@@ -194,7 +198,10 @@ impl Runner {
     /// Runs the solution of an interactive problem, which gets `data` but no input.
     pub fn talk(&self, line: Line, arguments: &[&OsStr], limits: Limits) -> Result<Execution, Failure> {
         let attempt = self.observe(&Setup { line: Some(line), ..Setup::new(None, arguments, limits) })?;
-        let execution = attempt.observation.failure.map_or(attempt.execution, Err)?;
+        if let Some(failure) = attempt.observation.failure {
+            return Err(failure);
+        }
+        let execution = attempt.execution?;
         self.program.require_no_exception(&execution, Traces::default(), None)?;
         Ok(execution)
     }

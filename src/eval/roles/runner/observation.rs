@@ -1,4 +1,4 @@
-//! What one run did, as plain data. The same type serves a system that can watch a program and one that cannot.
+//! What one run did, as plain data. The same type serves every system, whether it can watch a program or not.
 
 use std::path::{Path, PathBuf};
 

@@ -36,15 +36,19 @@ impl Runner {
             && !self.program.can_be_seen()
         {
             self.program.build()?;
-            return self.run_unseen(&setup, input, false);
+            return self.run_unseen(&setup, input);
         }
         let mut next = None;
         for _ in 0..MOST_RUNS {
-            let attempt = next.take().map_or_else(|| self.observe(&setup), Ok)?;
+            let attempt = match next.take() {
+                Some(attempt) => attempt,
+                None => self.observe(&setup)?,
+            };
             if let Some(input) = setup.input
                 && (!attempt.observation.is_watched || self.may_have_escaped(&attempt))
             {
-                return self.run_unseen(&setup, input, attempt.observation.is_watched);
+                setup.asked_for_no_file = attempt.observation.is_watched;
+                return self.run_unseen(&setup, input);
             }
             match judge::input(&self.context(), &attempt.observation) {
                 Finding::NoFile => return attempt.accept(None, None),
@@ -61,7 +65,7 @@ impl Runner {
                     let Some(without) = self.does_without(&attempt, &setup)? else {
                         return attempt.accept(Some(name), None);
                     };
-                    // It could not use the test in place of the user's own file, so that file is its data.
+                    // The program failed with the test in place of the user's own file, so it needs the real file.
                     let has_failed = !attempt.execution.as_ref().is_ok_and(|ended| ended.exit == Ok(0));
                     let folder = folder_of(self.program.file());
                     if has_failed && !is_input_like(&name) && self.in_folder(folder, &name, false).is_some() {
@@ -88,7 +92,7 @@ impl Runner {
         }
         Err(Failure::new(
             Verdict::NoOutput,
-            judge::unnamed_input(say!("it asks for other files in each run")),
+            judge::unnamed_input(say!("the program asks for different files in each run")),
         ))
     }
 
@@ -105,7 +109,7 @@ impl Runner {
             && self.may_open_files()
     }
 
-    /// The run without the file from which the program read the input in `first`, if it does as well so.
+    /// Runs the program without the file that it read in `first`. Returns that run, if the program still got its input.
     ///
     /// `if (fopen("input.txt"))` is for the author's own machine, and may turn on more than a redirection. In a
     /// contest that file is not there, so here it must not be either.
@@ -133,7 +137,7 @@ impl Runner {
         Ok(has_input.then_some(without))
     }
 
-    /// The first of the files that a generator missed which it reads when it is there. A template only tries its names.
+    /// The first missed file that a generator reads when the file is there. A template only tries some names.
     fn needed_file<'a>(&self, missed: &'a [String], first: &Attempt, setup: &Setup) -> Option<&'a str> {
         // Unwatched, a file in another folder can get no decoy.
         let elsewhere = &self.program.file_names.elsewhere.input;
@@ -243,7 +247,8 @@ impl Runner {
             !is_input_like(name) && !is_answer_like(name) && self.beside(input, name).is_some()
         })?;
         let advice = say!(
-            "{problem}: {name} lies with the tests, and is not given to contestants; if they need it, list it in `data`",
+            "{problem}: {name} is with the tests, but is not given to contestants\n\
+             If they need this file, list it in `data`.",
             problem,
             name = shortened(name, judge::LONGEST_NAME)
         );

@@ -40,11 +40,13 @@ pub struct Setup<'a> {
     pub is_probe: bool,
     /// The input has only the test's name and the problem's.
     pub is_strict: bool,
-    /// The program is run as one that cannot be seen, and so finds its files in place.
+    /// The program is run as if it could not be seen, and so finds its files in place.
     pub is_unseen: bool,
-    /// For such a run: the names besides the problem's that the input has.
+    /// An observer has seen an earlier run, in which the program asked for no input file.
+    pub asked_for_no_file: bool,
+    /// For an unseen run: the names besides the problem's that the input has.
     pub guesses: BTreeSet<String>,
-    /// For such a run: the input is in no file at all.
+    /// For an unseen run: the input is in no file at all.
     pub has_no_file: bool,
     /// The file of this name holds another input than the others.
     pub odd_one: Option<(String, Input<'a>)>,
@@ -65,6 +67,7 @@ impl<'a> Setup<'a> {
             is_probe: false,
             is_strict: false,
             is_unseen: false,
+            asked_for_no_file: false,
             guesses: BTreeSet::new(),
             has_no_file: false,
             odd_one: None,
@@ -119,7 +122,7 @@ impl<'a> Supply<'a> {
             scratch.set_stdin(|file| file.write_all(text))?;
         } else if setup.input.is_some() {
             scratch.set_stdin(|file| match &self.runner.policy {
-                // A program may wait for a key. One that takes this line for its input is found out.
+                // A program may wait for a key. A program that takes this line for its input is found out.
                 Policy::Contest { rules, .. } if !rules.input.allows_stream => file.write_all(b"\n"),
                 _ => self.write_input(setup.input, file),
             })?;
@@ -156,8 +159,11 @@ impl<'a> Supply<'a> {
             );
         }
         let Some(path) = places.first() else { return Ok(()) };
-        let finding = say!("it may write to {path}, outside its own folder", path);
-        Err(Failure::new(Verdict::NoOutput, Doubt { finding, remedy: say!("give that file a plain name") }))
+        let finding = say!("the program may write to {path}, outside its own folder", path);
+        Err(Failure::new(
+            Verdict::NoOutput,
+            Doubt { finding, remedy: say!("In the source, give that file a plain name, with no folder.") },
+        ))
     }
 
     /// Puts a file at `place` in the folder. `name` is how the program wrote it.
@@ -172,7 +178,7 @@ impl<'a> Supply<'a> {
             let data = text::Screened::new(self.runner.program.original(file, scratch));
             let provided = scratch.provide(&[place], |copy| text::copy_as_data(&data, copy));
             if let Some(stand_in) = data.stand_in()? {
-                return Err(say!("the program cannot have {file}: {stand_in}", file, stand_in).into());
+                return Err(say!("cannot give {file} to the program: {stand_in}", file, stand_in).into());
             }
             provided?;
         } else if self.setup.has_no_file {
@@ -210,7 +216,7 @@ impl<'a> Supply<'a> {
                 continue;
             }
             let Some(file) = self.runner.beside(input, name) else {
-                let lack = say!("its folder lacks {name}, one of the problem's input files", name);
+                let lack = say!("the test's folder lacks {name}, one of the problem's input files", name);
                 return Err(Failure::new(Verdict::InvalidInput, lack));
             };
             self.give(scratch, name, name.as_ref(), Content::Declared(file))?;

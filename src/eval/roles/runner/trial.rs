@@ -1,6 +1,6 @@
 //! Finds out by experiment where a program that cannot be seen takes its input from.
 //!
-//! A program takes its input from us if its result changes when that input is withheld. The trial is made once, on
+//! A program reads the test if its result changes when the test is withheld. The trial is made once, on
 //! inputs that depend on the problem alone. Only if it shows nothing does each test try for itself.
 
 use std::collections::BTreeSet;
@@ -14,7 +14,8 @@ use super::{Attempt, Input, Run, Runner, names};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
 use crate::base::{hash_of, say};
-use crate::model::{Doubt, Failure, Problem, Test};
+use crate::eval::roles::spread;
+use crate::model::{Doubt, Failure};
 use crate::program::is_input_like;
 
 /// A program that misses its input may run for ever.
@@ -33,7 +34,7 @@ pub struct Source {
 }
 
 /// `None` if the trial showed nothing.
-pub type Finding = Result<Option<Source>, Failure>;
+pub type TrialResult = Result<Option<Source>, Failure>;
 
 /// A run to compare others with.
 struct Probe {
@@ -42,14 +43,6 @@ struct Probe {
     /// The run ended so early that a busy machine would not have taken it to its limit.
     is_quick: bool,
     attempt: Attempt,
-}
-
-/// The tests for a trial, of every size.
-pub fn samples(problem: &Problem) -> Vec<Test> {
-    let mut tests: Vec<_> = problem.tests.iter().filter(|test| test.fault.is_none()).collect();
-    tests.sort_by_key(|test| test.size);
-    let step = tests.len().div_ceil(MOST_SAMPLES).max(1);
-    tests.into_iter().step_by(step).cloned().collect()
 }
 
 impl Runner {
@@ -67,8 +60,8 @@ impl Runner {
         self.program.is_executable() || *self.starts_programs
     }
 
-    /// With `was_observed`, an observer has seen a run of the program, and heard of no input.
-    pub(super) fn run_unseen(&self, setup: &Setup, input: Input, was_observed: bool) -> Result<Run, Failure> {
+    /// Runs a program with its input in place, under the names that experiments show it to need.
+    pub(super) fn run_unseen(&self, setup: &Setup, input: Input) -> Result<Run, Failure> {
         let setup = &Setup { is_unseen: true, ..setup.clone() };
         if !self.may_open_files() {
             return self.observe(setup)?.accept(None, None);
@@ -91,7 +84,7 @@ impl Runner {
                 best = self.observe(&with_guess)?;
             }
         }
-        match self.doubt_of_unread(&best, was_observed) {
+        match self.doubt_of_unread(&best, setup) {
             Some(doubt) => Err(best.observation.failure_for(doubt)),
             None => best.accept(None, None),
         }
@@ -116,7 +109,7 @@ impl Runner {
     }
 
     /// The result of the problem's trial.
-    fn tried_source(&self, setup: &Setup) -> Finding {
+    fn tried_source(&self, setup: &Setup) -> TrialResult {
         let key = hash_of((setup.arguments, setup.is_strict, &setup.decoys));
         let mut trials = lock(&self.trials);
         if let Some(result) = trials.get(&key) {
@@ -129,10 +122,10 @@ impl Runner {
         result
     }
 
-    fn make_trial(&self, setup: &Setup) -> Finding {
+    fn make_trial(&self, setup: &Setup) -> TrialResult {
         let name = self.files.usual_input.as_ref();
-        let mut inputs: Vec<_> =
-            self.samples.iter().map(|test| Input { name, ..Input::from(test) }).collect();
+        let samples = spread(self.problem.iter().flat_map(|problem| &problem.tests), MOST_SAMPLES);
+        let mut inputs: Vec<_> = samples.map(|test| Input { name, ..Input::from(test) }).collect();
         let folder = inputs.first().and_then(|input| input.folder);
         // Some inputs have to come from the test's folder.
         if folder.is_some() || self.files.declared.input.len() < 2 {
@@ -206,7 +199,7 @@ impl Runner {
         Ok(true)
     }
 
-    /// Fails if the result depends both on one guessed file and on the input elsewhere. That file is then a second one.
+    /// Fails if the result depends both on one guessed file and on the input elsewhere. The guessed file is then a second input.
     fn require_one_file(&self, setup: &Setup, input: Input, source: &Source) -> Result<(), Failure> {
         let withheld = Input { text: &BLANK_LINES, ..input };
         for key in self.guesses(setup).into_iter().flatten() {
@@ -243,7 +236,7 @@ impl Runner {
     }
 
     /// The program gives the same with the test and without it. That is right only if it needs no input.
-    fn doubt_of_unread(&self, attempt: &Attempt, was_observed: bool) -> Option<Doubt> {
+    fn doubt_of_unread(&self, attempt: &Attempt, setup: &Setup) -> Option<Doubt> {
         let seen = &attempt.observation;
         let hints = &self.program.file_names;
         // A submission is judged by what it gives, and a failure speaks for itself.
@@ -251,23 +244,32 @@ impl Runner {
             return None;
         }
         if let Some(path) = hints.elsewhere.input.first() {
-            let finding = say!("it looks for {name}, and never read the test", name = path);
-            return Some(Doubt { finding, remedy: say!("give that file a plain name") });
+            let finding = say!("the program looks for {name}, and never reads the test", name = path);
+            return Some(Doubt {
+                finding,
+                remedy: say!("In the source, give that file a plain name, with no folder."),
+            });
         }
         if let Some(file) = seen.written.iter().find(|file| is_input_like(&file.key)) {
-            let finding = say!("it writes to {name} before it has read the test", name = file.name);
-            return Some(Doubt { finding, remedy: say!("give that file another name") });
+            let finding = say!("the program writes to {name} before it has read the test", name = file.name);
+            return Some(Doubt { finding, remedy: say!("In the source, give that file another name.") });
         }
         let has_other_file = seen.given.iter().any(|file| matches!(file.content, Content::Beside(_)));
         // A validator that accepts anything gives nothing.
         let is_silent = seen.read_stdin && !seen.has_printed && seen.written.is_empty();
-        let may_read_elsewhere = !was_observed && (hints.has_unknown_input || !seen.read_stdin);
+        let may_read_elsewhere = !setup.asked_for_no_file && (hints.has_unknown_input || !seen.read_stdin);
         if is_silent || !(has_other_file || may_read_elsewhere || self.may_hide_names()) {
             return None;
         }
         Some(Doubt {
-            finding: say!("nothing shows that it reads the test: its result does not follow from the input"),
-            remedy: say!("name its input with --input-file, or give a source that opens a plain name"),
+            finding: say!(
+                "nothing shows that the program reads the test\n\
+                 Its result does not follow from the input."
+            ),
+            remedy: say!(
+                "Name its input file with --input-file.\n\
+                 Or give a source that opens the input by a plain name, with no folder."
+            ),
         })
     }
 

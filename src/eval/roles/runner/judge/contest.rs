@@ -60,7 +60,10 @@ fn output(context: &RunContext, rule: &IoRule, seen: &Observation) -> Result<Out
         Some(file) if !(rule.allows_stream && seen.has_printed && file.is_blank) => Output::in_file(file),
         _ if rule.allows_stream && (seen.has_printed || stray.is_none()) => {
             let wrote_answer = stray.is_some_and(|name| is_answer_like(name));
-            Output { suspicion: wrote_answer.then_some(wrong_output), ..Output::printed(seen) }
+            Output {
+                suspicion: if wrote_answer { Some(wrong_output) } else { None },
+                ..Output::printed(seen)
+            }
         }
         _ if stray.is_some() || seen.has_printed => return Err(no_output(wrong_output)),
         _ => return Err(no_output(Reason::NoFile(rule.names.first().map(printable).unwrap_or_default()))),

@@ -58,9 +58,10 @@ pub fn input(context: &RunContext, seen: &Observation) -> Finding {
     } else if first.content == Content::Input {
         Finding::File(name)
     } else if context.files.is_answers_name(&first.key) {
-        let finding = say!("it reads {name}, which is named as an answer", name);
+        let finding = say!("the program reads {name}, which is named as an answer", name);
         Finding::Unsound(
-            Doubt { finding, remedy: say!("if that is its input, say so with --input-file") }.into(),
+            Doubt { finding, remedy: say!("If that file is its input, name the file with --input-file.") }
+                .into(),
         )
     } else if !seen.read_stdin {
         Finding::GuessedFile(name)
@@ -81,8 +82,8 @@ fn loop_over_tests(context: &RunContext, seen: &Observation) -> Option<Doubt> {
     let series = series.map(|pair| (pair[0].name.clone(), pair[1].name.clone()));
     let (first, second) = seen.next_in_series.clone().or(series)?;
     Some(Doubt {
-        finding: say!("it loops over the tests: it reads {first}, and then {second}", first, second),
-        remedy: say!("make it solve one test, since it is run once for each"),
+        finding: say!("the program loops over the tests: it reads {first}, and then {second}", first, second),
+        remedy: say!("Make it solve only one test. It is run once for each test."),
     })
 }
 
@@ -97,30 +98,32 @@ fn unread_input(context: &RunContext, seen: &Observation) -> Finding {
     }
     let unsound = |finding| Finding::Unsound(unnamed_input(finding).into());
     if let Some(name) = &seen.overwritten {
-        return Finding::Unsound(say!("it writes to {name} before it has read the test", name).into());
+        return Finding::Unsound(
+            say!("the program writes to {name} before it has read the test", name).into(),
+        );
     }
     let read_beside = seen.given.iter().find_map(|file| match &file.content {
         Content::Beside(original) if file.was_read() => Some(original),
         _ => None,
     });
     if let Some(file) = read_beside.or(seen.stray_reads.first()) {
-        return unsound(say!("it reads {file}, and never read the test", file));
+        return unsound(say!("the program reads {file}, and never reads the test", file));
     }
     if let Some(missed) =
         seen.missed.iter().find(|missed| missed.was_opened || missed.name.contains(['/', '\\']))
     {
-        return unsound(say!("it looks for {name}, and never read the test", name = missed.name));
+        return unsound(say!("the program looks for {name}, and never reads the test", name = missed.name));
     }
     let hints = context.hints;
     let has_hint = hints.has_unknown_input || hints.mentioned.iter().any(|name| is_input_like(name));
     if seen.has_listed_folder && has_hint && seen.given.iter().all(|file| !file.was_opened) {
-        return unsound(say!("it searches its folder, and never read the test"));
+        return unsound(say!("the program searches its folder, and never reads the test"));
     }
     Finding::NoFile
 }
 
 pub fn unnamed_input(finding: Message) -> Doubt {
-    Doubt { finding, remedy: say!("name its input with --input-file") }
+    Doubt { finding, remedy: say!("Name its input file with --input-file.") }
 }
 
 fn generators_files(seen: &Observation) -> Finding {
@@ -146,21 +149,28 @@ fn generators_files(seen: &Observation) -> Finding {
 }
 
 pub fn lacks_data(name: &str) -> Doubt {
-    let finding =
-        say!("it reads {name}, which lies neither beside its source nor in the problem's folder", name);
-    Doubt { finding, remedy: say!("put it there, or list it in `data`") }
+    let finding = say!("the program reads {name}, but there is no such file", name);
+    Doubt {
+        finding,
+        remedy: say!("Put the file beside the source, or in the problem's folder.\nOr list it in `data`."),
+    }
 }
 
 /// `first` is `None` for standard input.
 pub fn lacks_file(name: &str, first: Option<&str>) -> Doubt {
     let finding = match first {
         Some(first) => {
-            say!("it reads {name} besides {first}, and the test's folder has no such file", name, first)
+            say!("the program reads {name} besides {first}\nThe test's folder has no such file.", name, first)
         }
-        None => say!("it reads {name} besides standard input, and the test's folder has no such file", name),
+        None => {
+            say!("the program reads {name} besides standard input\nThe test's folder has no such file.", name)
+        }
     };
     Doubt {
         finding,
-        remedy: say!("put it there, or list it in `data`. If it is the input, say so with --input-file"),
+        remedy: say!(
+            "Put the file there, or list it in `data`.\n\
+             If that file is the input, name it with --input-file."
+        ),
     }
 }

@@ -67,7 +67,7 @@ pub fn output(
     wanted: &Wanted,
 ) -> Result<Output, Failure> {
     if let Wanted::Answer(Some(name)) = wanted {
-        let lack = || no_output(say!("it wrote no {name}, the file that --output-file names", name));
+        let lack = || no_output(say!("the program wrote no {name}, the file that --output-file names", name));
         let path = seen.written_as(name).ok_or_else(lack)?.to_owned();
         return Ok(Output { path, name: Some(name.clone()), ..Output::default() });
     }
@@ -100,22 +100,30 @@ pub fn output(
     }
     let names = listed(files.iter().map(|file| &file.name));
     if seen.has_printed && *wanted == Wanted::Submitted {
-        let advice =
-            say!("{program} also writes {names}; what it prints is judged", program = context.program, names);
+        let advice = say!(
+            "{program} also writes {names}\nOnly what it prints is judged.",
+            program = context.program,
+            names
+        );
         return Ok(Output { advice: Some(advice.into()), ..Output::printed(seen) });
     }
     let finding = match wanted {
-        _ if files.len() > 1 => say!("it wrote several files ({names})", names),
-        Wanted::Input => say!("it printed text and also wrote {names}, and either could be the input", names),
-        _ => say!("it printed text and also wrote {names}, and either could be the answer", names),
+        _ if files.len() > 1 => say!("the program wrote several files ({names})", names),
+        Wanted::Input => {
+            say!("the program printed text and also wrote {names}\nEither could be the input.", names)
+        }
+        _ => say!("the program printed text and also wrote {names}\nEither could be the answer.", names),
     };
     Err(no_output(Doubt { finding, remedy: remedy(wanted) }))
 }
 
 fn remedy(wanted: &Wanted) -> Message {
     match wanted {
-        Wanted::Input => say!("name the input with --input-file, or write no other"),
-        _ => say!("name the answer with --output-file, or say `--io streams`"),
+        Wanted::Input => say!("Name the input with --input-file, or write nothing but the input."),
+        _ => say!(
+            "If the answer is in a file, name that file with --output-file.\n\
+             If the program prints the answer, add `--io streams`."
+        ),
     }
 }
 
@@ -124,7 +132,7 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     let hints = context.hints;
     let is_no_log = |name: &&String| !names::is_log_like(&names::key(name));
     if let Some(name) = seen.stray_writes.iter().find(is_no_log) {
-        return Some(say!("it writes to {name}, which cannot be opened", name));
+        return Some(say!("the program writes to {name}, which cannot be opened", name));
     }
     // A run that was seen shows every file that it writes, so the names in its source add nothing.
     let may_hide_a_write =
@@ -132,14 +140,14 @@ fn sign_of_result_elsewhere(context: &RunContext, seen: &Observation) -> Option<
     let has_written = !seen.written.is_empty() || !seen.stray_writes.is_empty();
     if (has_written || may_hide_a_write) && names::is_progress_like(&seen.printed) {
         return Some(say!(
-            "it printed `{text}`, which looks like progress text, and it also writes a file",
+            "the program printed `{text}`, which looks like progress text\nIt also writes a file.",
             text = first_line(seen)
         ));
     }
     // A template that reads standard input has not taken its branch for files. Numbers alone are no remark.
     if may_hide_a_write && !seen.read_stdin && seen.printed.contains(char::is_alphabetic) {
         return Some(say!(
-            "it printed `{text}`, and may have written its answer to another folder",
+            "the program printed `{text}`\nIt may have written its answer to another folder.",
             text = first_line(seen)
         ));
     }
@@ -152,7 +160,8 @@ fn sign_of_progress_text(seen: &Observation) -> Option<Message> {
         return None;
     }
     Some(say!(
-        "it printed `{text}`, which looks like progress text, and it also writes to standard error",
+        "the program printed `{text}`, which looks like progress text\n\
+         It also writes to standard error.",
         text = first_line(seen)
     ))
 }
@@ -164,7 +173,7 @@ fn first_line(seen: &Observation) -> Message {
 pub fn other_outputs(files: &ProblemFiles, seen: &Observation) -> Result<Vec<PathBuf>, Failure> {
     let mut paths = Vec::new();
     for name in &files.other_outputs {
-        let lack = || no_output(say!("it wrote no {name}, one of the problem's output files", name));
+        let lack = || no_output(say!("the program wrote no {name}, one of the problem's output files", name));
         paths.push(seen.written_as(name).ok_or_else(lack)?.to_owned());
     }
     Ok(paths)

@@ -63,9 +63,15 @@ fn the_input_is_believed_only_if_nothing_else_was_taken_for_it() {
         ("read:a.in read:SUM.INP", r#"SecondFile { name: "a.in", first: Some("SUM.INP")"#),
         ("open:a.in read:SUM.INP", r#"Switches(["a.in"])"#),
         ("stdin read:a.in", r#"SecondFile { name: "a.in", first: None"#),
-        ("stdin read:primes", r#"Unsound(Doubt(Doubt { finding: "it reads primes besides standard input"#),
-        ("read:SUM.OUT", r#"Unsound(Doubt(Doubt { finding: "it reads SUM.OUT, which is named as an answer"#),
-        ("miss:a.in", r#"Unsound(Doubt(Doubt { finding: "it looks for a.in"#),
+        (
+            "stdin read:primes",
+            r#"Unsound(Doubt(Doubt { finding: "the program reads primes besides standard input"#,
+        ),
+        (
+            "read:SUM.OUT",
+            r#"Unsound(Doubt(Doubt { finding: "the program reads SUM.OUT, which is named as an answer"#,
+        ),
+        ("miss:a.in", r#"Unsound(Doubt(Doubt { finding: "the program looks for a.in"#),
     ];
     check(&table, |context, seen| format!("{:?}", input(context, seen)));
 }
@@ -77,10 +83,10 @@ fn an_answer_in_doubt_fails_the_jury_but_not_a_submission() {
         ("write:result", "result"),
         ("print write:debug.txt touch:scrap", "stdout"),
         ("print write:sum.out write:x.out", "sum.out"),
-        ("print write:result", "no-output: it printed text and also wrote result"),
-        ("write:x write:y", "no-output: it wrote several files (x, y)"),
-        ("print stray:a.txt", "no-output: it writes to a.txt"),
-        ("stray:/home/a.txt", "no-output: it writes to /home/a.txt"),
+        ("print write:result", "no-output: the program printed text and also wrote result"),
+        ("write:x write:y", "no-output: the program wrote several files (x, y)"),
+        ("print stray:a.txt", "no-output: the program writes to a.txt"),
+        ("stray:/home/a.txt", "no-output: the program writes to /home/a.txt"),
     ];
     check(&table, |context, seen| shown(output(context, seen, None, &Wanted::Answer(None))));
     let table = [("print write:result", "stdout"), ("write:x write:y", "no-output")];
