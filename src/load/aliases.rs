@@ -32,7 +32,7 @@ impl Config {
         }
     }
 
-    /// Selects each problem whose name is among `paths`, and takes that out. A path that has tests stays a path.
+    /// Selects each problem whose name is among `paths`, and takes the name out. A path that has tests stays a path.
     pub fn select_by_names(&mut self, paths: &mut Vec<PathBuf>, flags: &Keys) {
         let by_name: HashMap<_, _> =
             self.problems.iter().enumerate().map(|(place, problem)| (folded(&problem.name), place)).collect();

@@ -10,7 +10,7 @@ use super::config::{ProblemConfig, ProgramKey};
 use crate::base::names::folded;
 use crate::base::unpacked::shown;
 use crate::base::{Message, ToMessage, interrupt, paths, say};
-use crate::model::{Event, EventSink};
+use crate::model::EventSink;
 use crate::store::archive;
 
 /// Where `path` really is. A path in an archive goes through the archive, and not through the cache.
@@ -57,12 +57,7 @@ pub fn readable(
     }
     interrupt::check()?;
     report_warnings(events);
-    if readable.is_empty() && !faults.is_empty() {
-        return Err(Message::lines(faults).into());
-    }
-    for fault in faults {
-        events.emit(Event::Unreadable(fault));
-    }
+    super::report_left_out(faults, &readable, events)?;
     Ok(readable)
 }
 

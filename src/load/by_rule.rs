@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::config::{CheckerKey, Config, Keys, ProblemConfig, ProgramKey};
 use crate::base::{Message, say};
-use crate::model::{Event, EventSink};
+use crate::model::EventSink;
 
 impl Config {
     /// Warns of each pattern that gives no problem. It is an error if there are no other problems.
@@ -22,8 +22,8 @@ impl Config {
         Ok(())
     }
 
-    /// Gives `[defaults]` to the problems that have no table. Leaves out those that lack a file which could change a
-    /// result, and it is an error if that is all of them.
+    /// Gives `[defaults]` to the problems that have no table. Leaves out each problem that lacks a file which could
+    /// change a result. It is an error if no problem is left.
     pub(super) fn apply_rules(
         &self,
         problems: Vec<ProblemConfig>,
@@ -61,12 +61,7 @@ impl Config {
             }
             complete.push(problem);
         }
-        if complete.is_empty() && !faults.is_empty() {
-            return Err(Message::lines(faults).into());
-        }
-        for fault in faults {
-            events.emit(Event::Unreadable(fault));
-        }
+        super::report_left_out(faults, &complete, events)?;
         Ok(complete)
     }
 }

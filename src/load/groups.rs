@@ -75,8 +75,9 @@ impl Request {
             group.is_generated() && (problem.generator.is_some() || group.own_generator().is_some())
         };
         let longer = named(count + 1)?;
-        let next = problem.tests.iter().filter(|test| !is_planned(test));
-        let mut next = next.filter(|test| longer.last().is_some_and(|last| last.relative == test.relative));
+        let unplanned = problem.tests.iter().filter(|test| !is_planned(test));
+        let mut next =
+            unplanned.filter(|test| longer.last().is_some_and(|last| last.relative == test.relative));
         let is_generated = |test: &Test| manifest.has(&test.relative, test);
         let may_go_on = next.any(|next| {
             is_generated(next)
@@ -127,7 +128,7 @@ pub(super) fn find_constrained(
 fn by_manifest(problem: &mut Problem, manifest: &Manifest) -> Result<()> {
     let places: HashMap<_, usize> = group_keys(problem).into_iter().zip(0..).collect();
     let mut counts = vec![0; problem.plan.len()];
-    let mut homeless = Vec::new();
+    let mut ungrouped = Vec::new();
     for index in 0..problem.tests.len() {
         let Some(known) = manifest.group_of(problem, &problem.tests[index]) else { continue };
         match places.get(&known.key) {
@@ -138,14 +139,14 @@ fn by_manifest(problem: &mut Problem, manifest: &Manifest) -> Result<()> {
             }
             _ => {
                 problem.tests[index].membership.group = None;
-                homeless.push(index);
+                ungrouped.push(index);
             }
         }
     }
     // An edited test stays behind when `gen` has written the whole plan, and is then hand-made.
     let is_written = lacking(problem, None) == 0;
-    let homeless = homeless.into_iter().map(|index| &problem.tests[index]);
-    let outdated: Vec<_> = homeless.filter(|test| !is_written || manifest.has_test(test)).collect();
+    let ungrouped = ungrouped.into_iter().map(|index| &problem.tests[index]);
+    let outdated: Vec<_> = ungrouped.filter(|test| !is_written || manifest.has_test(test)).collect();
     if outdated.is_empty() {
         return Ok(());
     }

@@ -30,7 +30,7 @@ use self::folder::{Folder, Listings};
 pub use self::planned::{PlanFlags, Planned};
 use self::resolve::subtasks;
 use crate::base::{Message, ToMessage, fail, interrupt};
-use crate::model::{EventSink, Problem, Selection, Silent, TestGroup};
+use crate::model::{Event, EventSink, Problem, Selection, Silent, TestGroup};
 use crate::store::Manifest;
 
 /// What the command line asks for.
@@ -47,7 +47,7 @@ pub struct Request {
     pub needs_solutions: bool,
 }
 
-/// What selects tests besides `paths`. It has marked them in the config already.
+/// What selects tests besides `paths`. Such tests are marked in the config already.
 #[derive(PartialEq)]
 pub enum Scope {
     Paths,
@@ -61,6 +61,17 @@ pub enum Scope {
 pub struct Loaded {
     pub problems: Vec<Problem>,
     pub selection: Selection,
+}
+
+/// Reports why some problems are left out. It is an error if no problem is `kept`.
+fn report_left_out(faults: Vec<Message>, kept: &[ProblemConfig], events: &dyn EventSink) -> Result<()> {
+    if kept.is_empty() && !faults.is_empty() {
+        return Err(Message::lines(faults).into());
+    }
+    for fault in faults {
+        events.emit(Event::Unreadable(fault));
+    }
+    Ok(())
 }
 
 impl Request {

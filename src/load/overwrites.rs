@@ -16,7 +16,9 @@ use crate::store::archive;
 /// `log_name` is the file that each problem gets under `out`.
 pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_name: &str) -> Result<()> {
     if place == Place::Out {
-        problems.iter().try_for_each(|problem| check_no_input_nearby(problem, log_name))?;
+        for problem in problems {
+            check_no_input_nearby(problem, log_name)?;
+        }
     } else {
         check_none_is_archived(problems)?;
         check_answers_are_distinct(problems)?;
@@ -227,10 +229,10 @@ struct Patterns {
 
 impl Patterns {
     fn add(&mut self, pattern: Layout) {
-        match pattern.inputs.only_name() {
-            Some(name) => drop(self.file_names.insert(folded(name))),
-            _ if self.others.contains(&pattern) => {}
-            _ => self.others.push(pattern),
+        if let Some(name) = pattern.inputs.only_name() {
+            self.file_names.insert(folded(name));
+        } else if !self.others.contains(&pattern) {
+            self.others.push(pattern);
         }
     }
 

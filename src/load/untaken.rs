@@ -7,12 +7,12 @@ use anyhow::Result;
 
 use super::config::{Config, DEFAULT_FILE, FolderIndex, Keys, ProblemConfig};
 use super::discovery::{self, DiscoveredProblem, TestSet};
-use super::folder::Folder;
+use super::folder::{Folder, bare_test};
 use super::{Request, Scope, archives};
 use crate::base::names::{FreeNames, unicode};
 use crate::base::wording::listed;
 use crate::base::{paths, say};
-use crate::model::{Answer, EventSink, Points, Problem, Test};
+use crate::model::{Answer, EventSink, Problem, Test};
 use crate::program::is_answer_like;
 use crate::store::{Listing, archive, packed};
 
@@ -37,7 +37,7 @@ impl Taken {
     }
 }
 
-/// Such a folder is another project.
+/// A folder with a config of its own is another project.
 fn has_own_config(folder: &Path) -> bool {
     let file = folder.join(DEFAULT_FILE);
     file.is_file() && std::fs::read(file).is_ok_and(|text| text.windows(9).any(|word| word == b"[[problem"))
@@ -208,21 +208,9 @@ fn tests_of(root: &Path, set: &TestSet) -> Vec<Test> {
     for (index, input) in set.inputs.iter().enumerate() {
         let path = paths::join(root, input);
         let answer = Answer { path: path.with_extension("out"), exists: false, is_input: false };
-        tests.push(Test {
-            relative: input.strip_prefix(&set.dir).unwrap_or(input).to_owned(),
-            size: path.metadata().ok().map(|file| file.len()),
-            input: path,
-            is_link: false,
-            index,
-            beside: answer.clone(),
-            in_out: answer,
-            other_outputs: Box::default(),
-            membership: Default::default(),
-            points: Points::ZERO,
-            time_limit: Default::default(),
-            memory_limit: 0,
-            fault: None,
-        });
+        let relative = input.strip_prefix(&set.dir).unwrap_or(input).to_owned();
+        let size = path.metadata().ok().map(|file| file.len());
+        tests.push(Test { size, index, ..bare_test(path, relative, answer.clone(), answer) });
     }
     tests
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::config::ProblemConfig;
+use super::folder::folded_stem;
 use crate::base::names::folded;
 use crate::base::paths::{self, folder_of};
 use crate::base::say;
@@ -13,7 +14,7 @@ const JURY_WORDS: [&str; 6] = ["checker", "check", "chk", "trinhcham", "interact
 /// These words count only in the name of a source, whose text can tell more.
 const WEAK_WORDS: [&str; 9] = ["cham", "chấm", "verif", "compar", "cmp", "scor", "spj", "judge", "grad"];
 
-/// A comparer that the user has named settles it. One in Themis settings may be only that program's default.
+/// A comparer that the user has named settles the doubt. A comparer in Themis settings may be only Themis's default.
 pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
     if config.keys.checker.is_some()
         || config.package.is_some()
@@ -39,7 +40,7 @@ pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
     let name = folded(&problem.name);
     let is_shared = config.keys.files.is_some() && config.shares_folder();
     files.retain(|file| {
-        let stem = stem(file);
+        let stem = folded_stem(file);
         stem != name
             && JURY_WORDS.iter().chain(&WEAK_WORDS).any(|word| stem.contains(word))
             && (!is_shared || stem.contains(&name))
@@ -48,12 +49,12 @@ pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
     // A contest may keep its checkers together, each under the name of its problem.
     for folder in ["checkers", "checker", "interactors"] {
         let sources = entries(&paths::find(folder_of(&problem.dir), folder.as_ref())).into_iter();
-        found.extend(sources.filter(|file| stem(file) == name && is_source(file) && may_judge(file)));
+        found.extend(sources.filter(|file| folded_stem(file) == name && is_source(file) && may_judge(file)));
     }
     for file in &files {
         // Nothing but its name tells a program that has no source from the solution of `CHECKPRIME`.
-        let rest = stem(file).replace(&name, "");
-        let is_named_so = [rest, stem(file)]
+        let rest = folded_stem(file).replace(&name, "");
+        let is_named_so = [rest, folded_stem(file)]
             .iter()
             .any(|stem| JURY_WORDS.contains(&stem.trim_matches(|letter: char| !letter.is_alphabetic())));
         if file.is_dir() {
@@ -66,7 +67,7 @@ pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
             }
         } else if is_named_so
             && file.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("exe"))
-            && !files.iter().any(|other| is_source(other) && stem(other) == stem(file))
+            && !files.iter().any(|other| is_source(other) && folded_stem(other) == folded_stem(file))
         {
             found.push(file.clone());
         }
@@ -79,10 +80,6 @@ pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
         ),
         remedy: say!("name it with --checker or --interactor, or give a comparer, as in `--checker lines`"),
     })
-}
-
-fn stem(file: &Path) -> String {
-    folded(file.file_stem().unwrap_or_default())
 }
 
 /// A `check.cpp` is often a stress test.

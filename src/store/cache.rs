@@ -59,7 +59,7 @@ impl<T: Serialize + DeserializeOwned> Cache<T> {
     /// `digest` is only worked out if the test is known.
     pub fn get(&self, test: &Test, digest: impl FnOnce() -> Option<u128>) -> Option<&T> {
         let cached = self.known.results.get(&hash_of(&test.relative))?;
-        (digest()? == cached.digest).then_some(&cached.result)
+        if digest()? == cached.digest { Some(&cached.result) } else { None }
     }
 
     pub fn remember(&self, test: &Test, digest: u128, result: T) {

@@ -157,12 +157,11 @@ impl Dependency {
             state.found.as_ref().is_some_and(|found| found.len() <= LARGEST_HASHED || path.is_relative());
         let content = if is_small || !is_stamp_sure { state.content() } else { None };
         let is_unchanged = stamp == content.map_or(state.stamp, |_| State::of(path, lookup).stamp);
-        is_unchanged.then(|| Self {
-            path: path.into(),
-            lookup,
-            stamp: is_stamp_sure.then_some(stamp),
-            content,
-        })
+        if !is_unchanged {
+            return None;
+        }
+        let stamp = if is_stamp_sure { Some(stamp) } else { None };
+        Some(Self { path: path.into(), lookup, stamp, content })
     }
 
     fn is_current(&self) -> bool {

@@ -41,7 +41,7 @@ impl KeptText {
         Ok(Self::InFile(hash))
     }
 
-    /// `None` if the text is lost or damaged. `stored` and `file` are those that it was kept with.
+    /// `None` if the text is lost or damaged. `stored` and `file` must be the same as for [`Self::keep`].
     pub fn restore<'a>(
         &self,
         stored: &Pinned,
@@ -54,7 +54,7 @@ impl KeptText {
             Self::AsStored(hash) => (stored, *hash),
         };
         copy_text(source, &mut into).ok()?;
-        (content_hash(&into).ok()? == hash).then_some(into)
+        if content_hash(&into).ok()? == hash { Some(into) } else { None }
     }
 }
 

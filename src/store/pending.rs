@@ -64,7 +64,7 @@ impl<'a> PendingOutput<'a> {
 
     /// The whole text, if it is short.
     pub(super) fn in_memory(&self) -> Option<&[u8]> {
-        self.file.is_none().then_some(&self.tail)
+        if self.file.is_none() { Some(&self.tail) } else { None }
     }
 
     /// The hash of the exact bytes of a text that is to be stored.

@@ -14,7 +14,7 @@ pub struct Rewriter<'a> {
     problems: &'a [Arc<Problem>],
     state: &'a Path,
     generated: Manifest,
-    /// For each problem, those of both places. They are read when they are first needed.
+    /// For each problem, the origins of its answers in both places. They are read when they are first needed.
     origins: Vec<OnceLock<[(Place, Origins); 2]>>,
 }
 
@@ -59,7 +59,10 @@ impl<'a> Rewriter<'a> {
             };
             staged.extend(self.store.stage(path, answer, Some(&name))?);
         }
-        staged.into_iter().try_for_each(|file| file.commit())
+        for file in staged {
+            file.commit()?;
+        }
+        Ok(())
     }
 
     /// The test moves whole before the next one does, so no input ever lies beside another's answer.

@@ -155,7 +155,10 @@ pub fn note_solver(problem: &Problem, solver: u128) -> io::Result<()> {
         rows.extend(logged.filter(|(_, row)| row.has_succeeded() && row.time().is_some()));
     }
     write_earlier(problem, &path, &to_bytes(rows.into_values().collect())?)?;
-    outdated.iter().try_for_each(fs::remove_file)
+    for log in outdated {
+        fs::remove_file(log)?;
+    }
+    Ok(())
 }
 
 fn write_earlier(problem: &Problem, path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! Lets kept results follow a project that was moved or copied, or is used from another folder.
 //!
-//! A source runs in a scratch folder, and gets the user's files only from us. Those are noted as they are written,
+//! A source runs in a scratch folder, and gets the user's files only from us. The files are noted as they are written,
 //! from the working folder, so they move along by themselves. An absolute path means the same file anywhere.
 
 use std::ffi::OsString;

@@ -84,7 +84,9 @@ impl Request {
                             let tests = positions.into_iter().map(|position| &needs.problem.tests[position]);
                             selected.0.extend(tests.map(|test| test.relative.clone()));
                         }
-                        Effect::All | Effect::LostTest => drop(selected.0.insert(PathBuf::new())),
+                        Effect::All | Effect::LostTest => {
+                            selected.0.insert(PathBuf::new());
+                        }
                     }
                 }
             }
@@ -111,7 +113,7 @@ impl Request {
             problem.selected = selected;
         }
         self.scope = Scope::Changes(real_paths);
-        // `check` names and counts those tests by itself.
+        // `check` by itself names and counts the tests that no problem takes.
         let untaken =
             if purpose == AffectedFor::Check { self.untaken(&Silent) } else { self.untaken(events) };
         let counts_untaken = purpose == AffectedFor::Check && !untaken.is_empty();

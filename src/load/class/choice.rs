@@ -171,7 +171,9 @@ impl Source {
 
     /// Tells whether a rule puts this source before `other`. `day` is the problem's.
     fn beats(&self, other: &Self, day: Option<&Words>) -> bool {
-        let standing = |it: &Self| (day.is_some() && it.day.is_some() && it.day.as_ref() != day, it.is_old);
+        let standing = |source: &Self| {
+            (day.is_some() && source.day.is_some() && source.day.as_ref() != day, source.is_old)
+        };
         if standing(self) != standing(other) {
             standing(self) < standing(other)
         } else if self.is_online || other.is_online {

@@ -72,7 +72,7 @@ pub fn works_in(mut folder: &Folder, problems: &ProblemNames, events: &dyn Event
 fn doubt_namesakes(works: &mut [Work]) {
     let mut by_name = HashMap::<_, Vec<_>>::new();
     for (place, work) in works.iter().enumerate() {
-        let folders = work.files.iter().flat_map(|it| &it.file.folders);
+        let folders = work.files.iter().flat_map(|handed_in| &handed_in.file.folders);
         let days: BTreeSet<_> = folders.filter_map(Words::day).collect();
         if !days.is_empty() {
             by_name.entry(Words::of(&work.own_name)).or_default().push((place, days));
@@ -134,7 +134,7 @@ impl Class<'_> {
     fn add_contestant(&mut self, folder: &Folder, kind: Kind, room: &Folder, rooms: &[String]) {
         let mut files = Vec::new();
         gather(folder, &paths::real(&folder.path), &mut files);
-        if folded(&folder.name) == LOGS && !files.iter().any(|it| is_source(&it.file.path)) {
+        if folded(&folder.name) == LOGS && !files.iter().any(|handed_in| is_source(&handed_in.file.path)) {
             return;
         }
         let mut doubt = None;

@@ -106,8 +106,11 @@ fn drop_contestants_tests(problems: &mut Vec<Problem>, class: &Path, events: &dy
 
 /// The jury's programs run outside the sandbox, and decide everyone's marks.
 fn refuse_contestants_programs(problems: &[Problem], works: &[Work]) -> Result<()> {
-    let theirs: HashSet<_> =
-        works.iter().flat_map(|work| &work.files).map(|it| paths::real_entry(&it.file.path)).collect();
+    let theirs: HashSet<_> = works
+        .iter()
+        .flat_map(|work| &work.files)
+        .map(|handed_in| paths::real_entry(&handed_in.file.path))
+        .collect();
     for problem in problems {
         let checker =
             if let CheckerSpec::Program(checker, _) = &*problem.checker { Some(&checker.file) } else { None };

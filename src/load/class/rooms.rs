@@ -40,7 +40,9 @@ impl<'a> Contents<'a> {
         while let Some(next) = own.pop() {
             for File { path, .. } in next.files.iter().filter(|file| file.is_source_in(problems)) {
                 match online_name(path).map(|(name, _)| folded(name)) {
-                    Some(name) if name != folded(&folder.name) => _ = contents.online_names.insert(name),
+                    Some(name) if name != folded(&folder.name) => {
+                        contents.online_names.insert(name);
+                    }
                     _ => contents.has_own_work = true,
                 }
             }
@@ -81,26 +83,30 @@ fn is_of_problem(folder: &Folder) -> bool {
 /// The kind of each folder in `room`.
 pub fn kinds_in(room: &Folder, problems: &ProblemNames) -> Vec<Kind> {
     let all: Vec<_> = room.folders.iter().map(|folder| Sibling::of(folder, problems)).collect();
-    let plain: Vec<_> =
-        all.iter().filter(|it| it.kind == Kind::Contestant && it.contents.has_own_work).collect();
+    let plain: Vec<_> = all
+        .iter()
+        .filter(|sibling| sibling.kind == Kind::Contestant && sibling.contents.has_own_work)
+        .collect();
     // Versions of one person's work have the same names in everyone's folder, and people do not.
-    let has_people = |it: &Sibling| {
-        let others = all.iter().filter(|other| other.folder.has_work && other.folder.path != it.folder.path);
+    let has_people = |sibling: &Sibling| {
+        let others =
+            all.iter().filter(|other| other.folder.has_work && other.folder.path != sibling.folder.path);
         let mut others = others.peekable();
-        it.kind == Kind::Unknown
-            && it.contents.has_rivals()
-            && (others.peek().is_some() || it.contents.others.len() > 2)
-            && others.all(|other| other.contents.names() != it.contents.names())
+        sibling.kind == Kind::Unknown
+            && sibling.contents.has_rivals()
+            && (others.peek().is_some() || sibling.contents.others.len() > 2)
+            && others.all(|other| other.contents.names() != sibling.contents.names())
     };
-    let are_rooms = plain.is_empty() && all.iter().any(|it| it.kind == Kind::Room || has_people(it));
+    let are_rooms =
+        plain.is_empty() && all.iter().any(|sibling| sibling.kind == Kind::Room || has_people(sibling));
     // `Morning` and `Afternoon` hold the same people's work on different problems.
-    let is_session = |it: &Sibling| {
-        let names = it.contents.names();
+    let is_session = |sibling: &Sibling| {
+        let names = sibling.contents.names();
         let is_twin = |other: &Sibling| {
-            other.folder.stems.is_disjoint(&it.folder.stems)
+            other.folder.stems.is_disjoint(&sibling.folder.stems)
                 && 2 * other.contents.names().intersection(&names).count() > names.len()
         };
-        it.kind == Kind::Room && !it.folder.words.may_be_room() && all.iter().any(is_twin)
+        sibling.kind == Kind::Room && !sibling.folder.words.may_be_room() && all.iter().any(is_twin)
     };
     let kind = |sibling @ Sibling { folder, contents, kind }: &Sibling| {
         let is_like_plain = || plain.iter().any(|other| folder.words.is_code_like(&other.folder.words));

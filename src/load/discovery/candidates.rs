@@ -40,7 +40,7 @@ pub enum Standing {
     /// Tied to it by a name, and near it or in a folder of the same contest.
     Close,
     /// In the problem's folder, with nothing else to show.
-    Lodger,
+    InFolder,
     /// Elsewhere, and tied to it by a rare name.
     Far,
     /// Only worth a try if there is nothing better.
@@ -110,10 +110,12 @@ pub fn ranked<'a>(
             continue;
         }
         for &source in strays {
-            let standing = match is_home {
-                true => Standing::Lodger,
-                false if is_in_own_folders(source, folder) => Standing::Remote,
-                false => Standing::Neighbour,
+            let standing = if is_home {
+                Standing::InFolder
+            } else if is_in_own_folders(source, folder) {
+                Standing::Remote
+            } else {
+                Standing::Neighbour
             };
             add(source, Clue::Nearness, standing, height);
         }
@@ -126,7 +128,7 @@ pub fn ranked<'a>(
             reading.may_solve && (reading.reads_input || rank.clue <= Clue::PartOfName)
         }
     });
-    if found.iter().any(|(rank, _)| !rank.is_weak && rank.standing <= Standing::Lodger) {
+    if found.iter().any(|(rank, _)| !rank.is_weak && rank.standing <= Standing::InFolder) {
         let is_ours = home.parent().is_some_and(|above| leads.problems_in(above) == 1);
         found.retain(|(rank, _)| {
             rank.standing < Standing::Remote

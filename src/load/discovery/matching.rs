@@ -130,7 +130,7 @@ impl<'a> Matcher<'a> {
             || group.title.iter().any(|title| folded(title) == stem)
             || opened.is_empty() && names(self.tree, group).contains(&stem);
         let is_rival =
-            |rank: &Rank| !rank.is_weak && [Standing::Own, Standing::Lodger].contains(&rank.standing);
+            |rank: &Rank| !rank.is_weak && [Standing::Own, Standing::InFolder].contains(&rank.standing);
         let rivals = ranked.iter().filter(|(rank, _)| is_rival(rank)).map(|&(_, rival)| rival);
         is_tied
             && parent(source) == group.home(self.tree)

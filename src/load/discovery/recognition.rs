@@ -13,7 +13,7 @@ const SAMPLE: usize = 24;
 #[derive(Clone, Copy)]
 pub struct Recognition {
     pub kind: ProblemType,
-    /// If they do not, the problem is another one on the same kind of input.
+    /// If the answers are not the type's, this is another problem with the same kind of input.
     pub answers_agree: bool,
     /// No input looks like another type.
     pub is_unanimous: bool,
@@ -40,5 +40,5 @@ pub fn of(tree: &Tree, inputs: &[impl AsRef<Path>]) -> Option<Recognition> {
     }
     let is_unanimous = looks.iter().flatten().all(|look| *look == kind);
     let recognition = Recognition { kind, answers_agree: 2 * right >= answered, is_unanimous };
-    (2 * readable >= sample.len()).then_some(recognition)
+    if 2 * readable >= sample.len() { Some(recognition) } else { None }
 }

@@ -22,7 +22,8 @@ pub fn problem_of<'a>(tree: &Tree, input: &'a Input) -> Option<&'a str> {
         let sources = tree.sources.get(&input.stem);
         sources.is_some_and(|sources| sources.iter().any(|source| parent(source) == parent(&input.path)))
     };
-    stems::before_sample(&input.stem).filter(|_| !has_own_source())
+    let name = stems::before_sample(&input.stem)?;
+    if has_own_source() { None } else { Some(name) }
 }
 
 pub fn join<'a>(tree: &Tree, by_dir: &mut BTreeMap<&'a Path, Problems<'a>>) {

@@ -60,7 +60,7 @@ fn following(rule: Rule, inputs: &[&Path]) -> Option<Vec<ProposedSubtask>> {
             glob.matches(input) == is_member
         })
     };
-    (all.len() > 1 && all.iter().all(is_exact)).then_some(all)
+    if all.len() > 1 && all.iter().all(is_exact) { Some(all) } else { None }
 }
 
 fn by_folder(input: &Path) -> Option<(String, String)> {

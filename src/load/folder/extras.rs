@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::inputs::{has_digit, shape};
+use super::inputs::{folded_stem, has_digit, shape};
 use super::listings::layouts_of;
 use crate::base::names::{folded, path_key};
 use crate::base::wording::listed;
@@ -41,12 +41,14 @@ pub fn folders(config: &ProblemConfig, files: &[ListedFile]) -> BTreeSet<PathBuf
     for input in inputs_among(config, files, &layouts) {
         // `COPY/Test01/COPY.INP` is a problem of that name.
         let folders = input.ancestors().skip(1).filter(|folder| folder.file_name() != input.file_stem());
-        match folders
-            .filter(|folder| is_backup(&folded(folder.file_name().unwrap_or_default()), &name))
-            .last()
+        let is_of_backups =
+            |folder: &&Path| is_backup(&folded(folder.file_name().unwrap_or_default()), &name);
+        if let Some(folder) = folders.filter(is_of_backups).last()
+            && !config.selected.leads_into(folder)
         {
-            Some(folder) if !config.selected.leads_into(folder) => _ = extra.insert(folder.to_owned()),
-            _ => own.push(input),
+            extra.insert(folder.to_owned());
+        } else {
+            own.push(input);
         }
     }
     if own.is_empty() {
@@ -155,10 +157,9 @@ pub fn inputs_among<'a>(
 
 /// Among numbered tests, the inputs that were left where a solution was tried.
 fn strays(config: &ProblemConfig, files: &[ListedFile], inputs: &[&Path]) -> Vec<PathBuf> {
-    let stem = |path: &Path| folded(path.file_stem().unwrap_or_default());
     let is_in_numbered_folder = |path: &Path| has_digit(&path_key(paths::folder_of(path)));
     let in_folders: HashSet<_> =
-        inputs.iter().filter(|input| is_in_numbered_folder(input)).map(|input| stem(input)).collect();
+        inputs.iter().filter(|input| is_in_numbered_folder(input)).map(|input| folded_stem(input)).collect();
     let name = folded(&config.name);
     let series_of = |path: &Path| shape(&path_key(path));
     let mut series_sizes = HashMap::<_, usize>::new();
@@ -170,7 +171,7 @@ fn strays(config: &ProblemConfig, files: &[ListedFile], inputs: &[&Path]) -> Vec
         has_digit(&path_key(path)) && series_sizes.get(&series_of(path)).is_some_and(|&size| size > 1)
     };
     let has_own_name = |path: &Path| {
-        (stem(path) == name || in_folders.len() == 1 && in_folders.contains(&stem(path)))
+        (folded_stem(path) == name || in_folders.len() == 1 && in_folders.contains(&folded_stem(path)))
             && !is_in_series(path)
     };
     let (numbered, others): (Vec<&Path>, Vec<&Path>) = inputs.iter().copied().partition(|input| {
@@ -189,11 +190,11 @@ fn strays(config: &ProblemConfig, files: &[ListedFile], inputs: &[&Path]) -> Vec
     let is_stray = |input: &&Path| {
         // `SUM.INP` may be the first of `SUM2.INP` and `SUM3.INP`.
         let starts_series = || {
-            numbered
-                .iter()
-                .any(|other| other.parent() == input.parent() && stem(other).starts_with(&stem(input)))
+            numbered.iter().any(|other| {
+                other.parent() == input.parent() && folded_stem(other).starts_with(&folded_stem(input))
+            })
         };
-        let is_scratch = has_own_name(input) || SCRATCH_STEMS.contains(&&stem(input)[..]);
+        let is_scratch = has_own_name(input) || SCRATCH_STEMS.contains(&&folded_stem(input)[..]);
         let is_apart = match input.iter().count() {
             1 => is_scratch || is_as_in_themis,
             _ => is_scratch && with_source.contains(&input.parent()),

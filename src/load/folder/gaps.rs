@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::inputs::{has_digit, runs, shape};
+use super::inputs::{folded_stem, has_digit, runs, shape, stem_key};
 use crate::base::names::{folded, natural_order, path_key};
 use crate::base::wording::listed;
 use crate::base::{Message, paths, say};
@@ -19,7 +19,7 @@ use crate::store::archive;
 const SCRATCH_STEMS: [&str; 5] = ["a", "test", "out", "output", "sol"];
 
 /// The tests that were found, and the files around them. Paths are below the problem's folder.
-pub struct Survey<'a> {
+pub struct GapFinder<'a> {
     config: &'a ProblemConfig,
     tests: Vec<&'a Test>,
     files: &'a [ListedFile],
@@ -37,7 +37,7 @@ struct Pair<'a> {
     answer: &'a Path,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> GapFinder<'a> {
     pub fn new(
         config: &'a ProblemConfig,
         tests: &'a [Test],
@@ -69,8 +69,8 @@ impl<'a> Survey<'a> {
     pub fn doubts(&self, used: Option<&Layout>, kept: &[ListedFile]) -> Vec<Doubt> {
         let dir = &self.config.dir;
         let mut doubts = Vec::new();
-        let mut told = self.lost_answers(Place::Beside, dir, self.files);
-        doubts.extend(doubt_of_lost(dir, &told));
+        let mut reported = self.lost_answers(Place::Beside, dir, self.files);
+        doubts.extend(doubt_of_lost(dir, &reported));
         let Some(used) = used else { return doubts };
         doubts.extend(self.doubt_of_several());
         let others = self.in_other_layouts(used, kept);
@@ -85,9 +85,9 @@ impl<'a> Survey<'a> {
                 remedy: say!("name all tests alike, or take only one kind with --input-ext or --input-pattern"),
             });
         }
-        told.extend(others);
+        reported.extend(others);
         let (packed, empty): (Vec<_>, Vec<_>) =
-            self.empty_folders(used, &told).into_iter().partition(|folder| archive::is_named_so(folder));
+            self.empty_folders(used, &reported).into_iter().partition(|folder| archive::is_named_so(folder));
         if !packed.is_empty() {
             doubts.push(Doubt {
                 finding: say!(
@@ -115,7 +115,8 @@ impl<'a> Survey<'a> {
         let mut problems = BTreeSet::new();
         for input in self.tests.iter().map(|test| &test.relative) {
             let mut folders = input.ancestors().skip(2);
-            problems.extend(folders.find(|folder| folder.file_name().map(folded) == Some(stem(input))));
+            problems
+                .extend(folders.find(|folder| folder.file_name().map(folded) == Some(folded_stem(input))));
         }
         if problems.len() < 2 || !self.config.keys.subtask.is_empty() {
             return None;
@@ -147,9 +148,10 @@ impl<'a> Survey<'a> {
         // The digit in `Test01/BAI1.OUT` counts no tests.
         let name = match &pairs[..] {
             [first, rest @ ..]
-                if !rest.is_empty() && rest.iter().all(|pair| stem(pair.answer) == stem(first.answer)) =>
+                if !rest.is_empty()
+                    && rest.iter().all(|pair| folded_stem(pair.answer) == folded_stem(first.answer)) =>
             {
-                stem(first.answer)
+                folded_stem(first.answer)
             }
             _ => folded(&config.name),
         };
@@ -176,8 +178,8 @@ impl<'a> Survey<'a> {
             } else if alike.contains_key(&in_any_folder(file)) {
                 self.sources.contains(parent(file))
             } else {
-                stem(file) == name
-                    || SCRATCH_STEMS.contains(&&stem(file)[..])
+                folded_stem(file) == name
+                    || SCRATCH_STEMS.contains(&&folded_stem(file)[..])
                     || self.sources.contains(&file.with_extension(""))
             };
             let models =
@@ -217,7 +219,7 @@ impl<'a> Survey<'a> {
             let is_numbered = if has_digit(&path_key(parent(file))) {
                 !folders.contains(parent(file))
             } else {
-                has_digit(&stem(file)) && !stems.contains(&stem_key(file))
+                has_digit(&folded_stem(file)) && !stems.contains(&stem_key(file))
             };
             if (has_answer || is_numbered && layout.proof == Proof::Name)
                 && config.selects(file)
@@ -231,12 +233,12 @@ impl<'a> Survey<'a> {
         others
     }
 
-    /// The folders that are numbered like those of the tests, and hold neither a test nor a file that was `told` of.
-    fn empty_folders(&self, used: &Layout, told: &[PathBuf]) -> Vec<PathBuf> {
+    /// The folders that are numbered like those of the tests, and hold neither a test nor a `reported` file.
+    fn empty_folders(&self, used: &Layout, reported: &[PathBuf]) -> Vec<PathBuf> {
         let config = self.config;
         let is_known =
             |input: &&Path| used.includes(input) || config.keys.names_inputs() || !config.claims(input);
-        let known = self.inputs.iter().copied().filter(is_known).chain(told.iter().map(PathBuf::as_path));
+        let known = self.inputs.iter().copied().filter(is_known).chain(reported.iter().map(PathBuf::as_path));
         let filled: HashSet<_> = known.flat_map(Path::ancestors).collect();
         let mut models = HashMap::new();
         for test in &self.tests {
@@ -252,7 +254,7 @@ impl<'a> Survey<'a> {
             for entry in config.dir.join(above).read_dir().into_iter().flatten().flatten() {
                 let folder = above.join(entry.file_name());
                 let is_archive = archive::is_named_so(&folder) && !entry.path().with_extension("").exists();
-                let name = if is_archive { stem(&folder) } else { folded(entry.file_name()) };
+                let name = if is_archive { folded_stem(&folder) } else { folded(entry.file_name()) };
                 let Some(rest) = models.get(&(above, shape(&name))) else { continue };
                 let input = folder.join(rest);
                 // A folder that cannot be read is a test with a fault already.
@@ -295,7 +297,7 @@ fn likenesses(answer: &Path, name: &str, has_numbers: bool) -> Vec<String> {
     }
     let mut all = vec![pattern(answer, name)];
     // `01_small.out` is like `02_big.out`.
-    let stem = stem(answer);
+    let stem = folded_stem(answer);
     if stem != name
         && let Some((start, _)) = stem.split_once(|letter: char| letter.is_ascii_digit())
     {
@@ -306,12 +308,12 @@ fn likenesses(answer: &Path, name: &str, has_numbers: bool) -> Vec<String> {
 
 /// Equal for paths that differ only in their numbers. The problem's `name` has none.
 fn pattern(answer: &Path, name: &str) -> String {
-    let stem = if stem(answer) == name { "=".into() } else { shape(&stem(answer)) };
+    let stem = if folded_stem(answer) == name { "=".into() } else { shape(&folded_stem(answer)) };
     format!("{}/{stem}.{}", shape_of_folder(answer), shape(&extension(answer)))
 }
 
 fn in_any_folder(answer: &Path) -> String {
-    format!("{}{}.{}", "*/".repeat(answer.iter().count()), stem(answer), extension(answer))
+    format!("{}{}.{}", "*/".repeat(answer.iter().count()), folded_stem(answer), extension(answer))
 }
 
 fn shape_of_folder(file: &Path) -> String {
@@ -320,7 +322,7 @@ fn shape_of_folder(file: &Path) -> String {
 
 /// `t/01` for `t/01_small.out`.
 fn up_to_number(file: &Path) -> String {
-    let stem = stem(file);
+    let stem = folded_stem(file);
     let count = if stem.starts_with(|letter: char| letter.is_ascii_digit()) { 1 } else { 2 };
     path_key(parent(file)) + "/" + &runs(&stem).take(count).collect::<String>()
 }
@@ -354,14 +356,6 @@ fn below<'p>(dir: &Path, path: &'p Path) -> &'p Path {
 
 fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
-}
-
-fn stem(path: &Path) -> String {
-    folded(path.file_stem().unwrap_or_default())
-}
-
-fn stem_key(path: &Path) -> String {
-    path_key(&path.with_extension(""))
 }
 
 /// `ans` and `out` count as one.

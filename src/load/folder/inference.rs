@@ -9,7 +9,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::inputs::{has_digit, shape};
+use super::inputs::{has_digit, shape, stem_key};
 use crate::base::names::{folded, path_key, unicode};
 use crate::model::{Affix, Hint, InferredNaming, Layout, Proof, cuts};
 use crate::program::is_source;
@@ -321,8 +321,4 @@ fn is_test_folder(folder: &Path) -> bool {
 
 fn folder_name(folder: &Path) -> String {
     folded(folder.file_name().unwrap_or_default())
-}
-
-fn stem_key(file: &Path) -> String {
-    path_key(&file.with_extension(""))
 }

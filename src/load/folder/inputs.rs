@@ -27,7 +27,7 @@ pub fn shape(name: &str) -> String {
 /// The path starts from the problem's folder.
 pub fn is_trace_of_tests(file: &Path, name: &str) -> bool {
     let is_test = |part: &str| part.trim_start_matches("test").parse::<u32>().is_ok();
-    let key = path_key(&file.with_extension(""));
+    let key = stem_key(file);
     let parts: Vec<_> = key.split('/').filter(|part| !["test", "tests"].contains(part)).collect();
     let is_answer = is_answer_like(&unicode(file));
     match parts[..] {
@@ -35,6 +35,15 @@ pub fn is_trace_of_tests(file: &Path, name: &str) -> bool {
         [folder, _] => is_answer && (is_test(folder) || folder.starts_with("test")),
         _ => false,
     }
+}
+
+pub fn folded_stem(path: &Path) -> String {
+    folded(path.file_stem().unwrap_or_default())
+}
+
+/// Equal for an input and its answer in the usual layouts.
+pub fn stem_key(path: &Path) -> String {
+    path_key(&path.with_extension(""))
 }
 
 pub fn has_digit(text: &str) -> bool {
@@ -125,7 +134,7 @@ pub fn choose<'a>(
         } else {
             files.filter(|file| config.selects(file) && is_test(file)).count()
         };
-        // For marks, such tests are a doubt.
+        // For marks, the tests of a second layout are a doubt.
         if count > 0 && !config.is_for_marks {
             events.advise(say!(
                 "{name}: passed over {count} {count|file|files} named {pattern}, since the inputs are {used}",

@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::Folder;
-use super::gaps::Survey;
+use super::gaps::GapFinder;
+use super::{Folder, bare_test};
 use crate::base::names::path_key;
 use crate::base::wording::listed;
 use crate::base::{paths, say};
 use crate::formats::{ListedTest, PackageSettings};
 use crate::load::config::{ProblemConfig, group_of_each_test};
-use crate::model::{Answer, Doubt, Failure, Layout, Membership, Points, Test, Verdict};
+use crate::model::{Answer, Doubt, Failure, Layout, Membership, Test, Verdict};
 use crate::store::{self, Listing};
 
 /// The inputs must exist, unless `gen` is about to write them.
@@ -43,25 +42,12 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
             fault = Some(Failure::new(Verdict::IoError, lack.clone()).caused_by(lack).into());
         }
         let shares = if config.keys.subtask.is_empty() { listed.shares.clone() } else { Vec::new() };
-        tests.push(Test {
-            input: input.clone(),
-            relative: relative.clone(),
-            size,
-            is_link: input.is_symlink(),
-            index,
-            beside: Answer { path: answer.clone(), exists: answer.is_file(), is_input },
-            in_out: Answer { exists: in_out.is_file(), path: in_out, is_input: false },
-            other_outputs: Box::default(),
-            membership: Membership {
-                shares: shares.into(),
-                is_sample: listed.is_sample,
-                ..Membership::default()
-            },
-            points: Points::ZERO,
-            time_limit: Duration::ZERO,
-            memory_limit: 0,
-            fault,
-        });
+        let beside = Answer { path: answer.clone(), exists: answer.is_file(), is_input };
+        let in_out = Answer { exists: in_out.is_file(), path: in_out, is_input: false };
+        let membership =
+            Membership { shares: shares.into(), is_sample: listed.is_sample, ..Membership::default() };
+        let test = bare_test(input.clone(), relative.clone(), beside, in_out);
+        tests.push(Test { size, is_link: input.is_symlink(), index, membership, fault, ..test });
     }
     let has_answers_beside = tests.iter().any(|test| test.beside.exists);
     tests.retain(|test| config.selects(&test.relative) && config.claims(&test.relative));
@@ -82,7 +68,7 @@ fn doubts(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> 
     if gone.is_empty() {
         // Some judges list no tests, and take the inputs that they find.
         let files = Listing::of(&config.dir, |_| true).files;
-        return Survey::new(config, tests, &files, Layout::known()).doubts(None, &files);
+        return GapFinder::new(config, tests, &files, Layout::known()).doubts(None, &files);
     }
     let finding = say!(
         "the package lists {count} {count|test|tests} that it does not hold: {inputs}",

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::inference::layouts_among;
-use crate::base::names::{folded, path_key};
+use super::inputs::stem_key;
+use crate::base::names::folded;
 use crate::base::paths;
 use crate::formats;
 use crate::load::config::{FolderIndex, NamedPaths, ProblemConfig, ProblemsInFolder};
@@ -144,11 +145,6 @@ pub fn is_inferred_input(file: &Path) -> bool {
     let above = paths::folder_of(paths::folder_of(&file));
     let listing = Listing::of(above, |folder| folder.iter().count() < 2);
     layouts_of(&listing.files).iter().any(|layout| layout.proof == Proof::Name && layout.includes(&file))
-}
-
-/// Equal for an input and its answer in the usual layouts.
-fn stem_key(relative: &Path) -> String {
-    path_key(&relative.with_extension(""))
 }
 
 /// Tells whether `folder` is where this tool writes: `out`, or only the folders in it if it has an `in` beside it,

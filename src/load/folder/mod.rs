@@ -17,17 +17,18 @@ mod tests;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
 pub use extras::{folders as extra_folders, has_backup_word, inputs_among, is_backup, original_path};
 pub use inference::{infer, with_inferred};
-pub use inputs::{are_tests, is_trace_of_tests, passed_over, shape};
+pub use inputs::{are_tests, folded_stem, is_trace_of_tests, passed_over, shape};
 pub use listings::{Listings, is_inferred_input, is_tools_own};
 pub use naming::twin_key;
 
-use self::gaps::Survey;
+use self::gaps::GapFinder;
 use self::naming::{ExistingAnswers, Naming};
 use self::numbering::ExistingInput;
 use self::pairing::{AnswerFolder, Pairing};
@@ -36,7 +37,9 @@ use crate::base::names::{natural_order, path_key};
 use crate::base::wording::listed;
 use crate::base::{Message, cannot_read_folder, fail, paths, say};
 use crate::formats::PackageSettings;
-use crate::model::{Doubt, EventSink, Failure, Layout, Proof, Silent, Test, Verdict};
+use crate::model::{
+    Answer, Doubt, EventSink, Failure, Layout, Membership, Points, Proof, Silent, Test, Verdict,
+};
 use crate::store::{self, ListedFile, Listing, Manifest, archive};
 
 /// What `gen` is to write.
@@ -185,7 +188,7 @@ impl Folder {
             && !matches!(package, Some(Err(_)))
             && let Some(ignored) = super::packages::ignored(config, &beside.files, &layouts, used)
         {
-            // Those settings may name other files, or another checker.
+            // The ignored settings may name other files, or another checker.
             let fault =
                 Arc::new(Failure::new(Verdict::IoError, ignored.doubt.clone()).caused_by(&config.dir));
             for test in &mut tests {
@@ -199,10 +202,10 @@ impl Folder {
             if is_partial && (tests.len() > 1 || tests.iter().any(|test| test.relative.iter().count() > 1)) {
                 all_files = listings.whole(config).files;
             }
-            let survey = Survey::new(config, &tests, &all_files, &layouts);
-            doubts.extend(survey.doubts(Some(&layout), &beside.files));
+            let gaps = GapFinder::new(config, &tests, &all_files, &layouts);
+            doubts.extend(gaps.doubts(Some(&layout), &beside.files));
             if !has_answers_beside {
-                doubts.extend(survey.doubt_in_out(&problem_out, &in_out.files));
+                doubts.extend(gaps.doubt_in_out(&problem_out, &in_out.files));
             }
         }
 
@@ -220,6 +223,25 @@ impl Folder {
             tests,
             unplanned,
         }
+    }
+}
+
+/// A test that has only its paths. Its points and limits are resolved later.
+pub fn bare_test(input: PathBuf, relative: PathBuf, beside: Answer, in_out: Answer) -> Test {
+    Test {
+        input,
+        relative,
+        size: None,
+        is_link: false,
+        index: 0,
+        beside,
+        in_out,
+        other_outputs: Box::default(),
+        membership: Membership::default(),
+        points: Points::ZERO,
+        time_limit: Duration::ZERO,
+        memory_limit: 0,
+        fault: None,
     }
 }
 

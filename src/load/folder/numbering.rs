@@ -141,7 +141,7 @@ impl<'a> Series<'a> {
 }
 
 pub fn number(piece: &str) -> Option<usize> {
-    piece.parse().ok().filter(|_| piece.len() < 9)
+    if piece.len() < 9 { piece.parse().ok() } else { None }
 }
 
 /// The 1 of `BAI1.INP` is part of the name of the problem `bai1`.

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::bare_test;
 use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::{natural_order, path_key};
 use crate::base::{Message, paths, say};
 use crate::load::config::ProblemConfig;
-use crate::model::{Answer, Failure, Place, Points, Test, Verdict, answer_words};
+use crate::model::{Answer, Failure, Place, Test, Verdict, answer_words};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
@@ -123,20 +123,14 @@ impl<'a> Pairing<'a> {
                 || found.is_some() && self.leads_to_input(&path, &name, &input, size);
             Answer { path, exists: found.is_some() && !is_input, is_input }
         };
-        let test = |other_output: Option<&Path>| Test {
-            beside: answer(Place::Beside, other_output),
-            in_out: answer(Place::Out, other_output),
-            other_outputs: Box::default(),
-            size,
-            input: input.clone(),
-            relative: entry.relative.clone(),
-            index: 0,
-            membership: Default::default(),
-            points: Points::ZERO,
-            time_limit: Duration::ZERO,
-            memory_limit: 0,
-            is_link: entry.is_link,
-            fault: None,
+        let test = |other_output: Option<&Path>| {
+            let beside = answer(Place::Beside, other_output);
+            let in_out = answer(Place::Out, other_output);
+            Test {
+                size,
+                is_link: entry.is_link,
+                ..bare_test(input.clone(), entry.relative.clone(), beside, in_out)
+            }
         };
         Test {
             other_outputs: self.naming.other_outputs(&entry.relative).map(|name| test(Some(&name))).collect(),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::inputs::folded_stem;
 use super::series::{NewNumber, new_numbers};
 use super::{Folder, Listings};
 use crate::base::names::{folded, natural_order, path_key};
@@ -228,7 +229,7 @@ impl Planner<'_> {
             if *path == old.beside.path {
                 continue;
             }
-            // That answer is left over from a test that is gone.
+            // An answer at the new path is left over from a test that is gone.
             let found = paths::find_at_start(Path::new(""), to);
             if found.is_file() && !self.vacated.contains(&path_key(&found)) {
                 change.stale.push(found);
@@ -271,19 +272,18 @@ impl Planner<'_> {
     }
 
     fn namesakes_of(&mut self, relative: &Path) -> Vec<PathBuf> {
-        let stem = |path: &Path| folded(path.file_stem().unwrap_or_default());
         let folder = relative.parent().unwrap_or(relative);
         let files = self.namesakes.entry(folder.to_owned()).or_insert_with(|| {
             let mut files = HashMap::<_, Vec<_>>::new();
             for entry in self.problem.dir.join(folder).read_dir().into_iter().flatten().flatten() {
                 let file = folder.join(entry.file_name());
                 if !is_source(&file) && entry.path().is_file() {
-                    files.entry(stem(&file)).or_default().push(file);
+                    files.entry(folded_stem(&file)).or_default().push(file);
                 }
             }
             files
         });
-        files.get(&stem(relative)).cloned().unwrap_or_default()
+        files.get(&folded_stem(relative)).cloned().unwrap_or_default()
     }
 }
 

@@ -260,7 +260,11 @@ fn shared_input_name(config: &ProblemConfig, tests: &[Test]) -> Option<String> {
     let first = unicode(tests.first()?.file_name());
     let shares = |test: &Test| test.relative.iter().count() > 1 && folded(test.file_name()) == folded(&first);
     let is_renamed = config.name != default_name(&config.dir, &config.real_dir);
-    (!is_renamed && folded(&first).ends_with(".inp") && tests.iter().all(shares)).then_some(first)
+    if !is_renamed && folded(&first).ends_with(".inp") && tests.iter().all(shares) {
+        Some(first)
+    } else {
+        None
+    }
 }
 
 fn lints(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) -> Vec<Message> {
@@ -323,7 +327,7 @@ fn lack_of_listed(config: &ProblemConfig, tests: &[Test], package: &PackageSetti
     ))
 }
 
-/// Beside other tests, one that is named as a sample is worth nothing, unless the settings give it a mark.
+/// Beside other tests, a test that is named as a sample is worth nothing, unless the settings give it a mark.
 fn mark_samples(config: &ProblemConfig, tests: &mut Vec<Test>, has_mark: impl Fn(&Test) -> bool) {
     let is_sample = |test: &Test| subtasks::is_named_as_sample(&test.relative) && !has_mark(test);
     if tests.iter().all(is_sample) || subtasks::is_named_as_sample(config.name.as_ref()) {

@@ -1,4 +1,4 @@
-//! Keeps those of a package's rules that belong to what the keys leave of the package.
+//! Keeps a package's rules, but for the rules about a part of the package that a key replaces.
 
 use crate::base::paths;
 use crate::formats::PackageSettings;

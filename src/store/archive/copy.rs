@@ -19,11 +19,7 @@ use crate::store::{RunFolder, record, user_cache};
 use crate::text;
 
 /// The lock that keeps this run's copies from being removed.
-struct Held {
-    against_trimming: Option<File>,
-}
-
-static HELD: Mutex<Held> = Mutex::new(Held { against_trimming: None });
+static HELD: Mutex<Option<File>> = Mutex::new(None);
 
 /// `real` tells equal archives apart, since each is shown by its own name.
 pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf, Fault> {
@@ -37,7 +33,7 @@ pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf
         output::write(archive, plan, &entry.join(&relative))?;
         if text::content_hash(&archive)? == content { Ok(()) } else { Err(Fault::Changed) }
     };
-    let entry = match held.in_cache(key, unpack) {
+    let entry = match in_cache(&mut held, key, unpack) {
         Err(Fault::Unwritable(error)) => {
             log::debug!("{} is not kept unpacked: {error}", printable(archive));
             interrupt::check()?;
@@ -55,52 +51,56 @@ pub fn unpacked_root(archive: &Path, real: &Path, plan: &Plan) -> Result<PathBuf
 
 /// Call once, when nothing unpacked is read any more.
 pub fn close_all() {
-    lock(&HELD).against_trimming = None;
+    *lock(&HELD) = None;
 }
 
-impl Held {
-    fn in_cache(&mut self, key: u128, unpack: impl Fn(&Path) -> Result<(), Fault>) -> Result<PathBuf, Fault> {
-        if self.against_trimming.is_none() {
-            self.against_trimming = Some(user_cache::hold_archives().map_err(Fault::Unwritable)?);
-        }
-        let entry = user_cache::entry(unpacked::KIND, key)
-            .ok_or(Fault::Unwritable(io::ErrorKind::NotFound.into()))?;
-        let files = entry.join("files");
-        let digest_file = entry.join("digest");
-        let is_whole = || {
-            record::read::<u128>(&digest_file)
-                .is_some_and(|known| digest(&files).is_ok_and(|now| now == known))
-        };
-        if is_whole() {
-            return Ok(entry);
-        }
-        let turn = fs::create_dir_all(&entry)
-            .and_then(|()| user_cache::wait_for(&entry.join("turn"), File::try_lock));
-        let _turn = turn.map_err(Fault::Unwritable)?;
-        if is_whole() {
-            return Ok(entry);
-        }
-        interrupt::check()?;
-        let _ = fs::remove_file(&digest_file);
-        if fs::remove_dir_all(&files).is_err() && files.symlink_metadata().is_ok() {
-            return Err(Fault::Unwritable(io::ErrorKind::AlreadyExists.into()));
-        }
-        let seal = || digest(&files).and_then(|digest| record::write(&digest_file, &digest));
-        let made = unpack(&entry).and_then(|()| seal().map_err(Fault::Unwritable));
-        // After Ctrl-C, many files would take long to remove. The next run or trimming does it.
-        if made.is_err() && !interrupt::requested() {
-            let _ = fs::remove_dir_all(&files);
-        }
-        made.map(|()| entry)
+fn in_cache(
+    held: &mut Option<File>,
+    key: u128,
+    unpack: impl Fn(&Path) -> Result<(), Fault>,
+) -> Result<PathBuf, Fault> {
+    if held.is_none() {
+        *held = Some(user_cache::hold_archives().map_err(Fault::Unwritable)?);
     }
+    let entry =
+        user_cache::entry(unpacked::KIND, key).ok_or(Fault::Unwritable(io::ErrorKind::NotFound.into()))?;
+    let files = entry.join("files");
+    let digest_file = entry.join("digest");
+    let is_whole = || {
+        record::read::<u128>(&digest_file).is_some_and(|known| digest(&files).is_ok_and(|now| now == known))
+    };
+    if is_whole() {
+        return Ok(entry);
+    }
+    let turn =
+        fs::create_dir_all(&entry).and_then(|()| user_cache::wait_for(&entry.join("turn"), File::try_lock));
+    let _turn = turn.map_err(Fault::Unwritable)?;
+    if is_whole() {
+        return Ok(entry);
+    }
+    interrupt::check()?;
+    let _ = fs::remove_file(&digest_file);
+    if fs::remove_dir_all(&files).is_err() && files.symlink_metadata().is_ok() {
+        return Err(Fault::Unwritable(io::ErrorKind::AlreadyExists.into()));
+    }
+    let seal = || digest(&files).and_then(|digest| record::write(&digest_file, &digest));
+    let made = unpack(&entry).and_then(|()| seal().map_err(Fault::Unwritable));
+    // After Ctrl-C, many files would take long to remove. The next run or trimming does it.
+    if made.is_err() && !interrupt::requested() {
+        let _ = fs::remove_dir_all(&files);
+    }
+    made.map(|()| entry)
 }
 
 /// Hashes the names and contents of everything below `folder`.
 fn digest(folder: &Path) -> io::Result<u128> {
-    walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().try_fold(0, |so_far, entry| {
+    let mut digest = 0;
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         interrupt::check()?;
         let entry = entry?;
-        let content = entry.file_type().is_file().then(|| text::content_hash(&entry.path())).transpose()?;
-        Ok(hash_of((so_far, entry.depth(), entry.file_name(), entry.file_type().is_dir(), content)))
-    })
+        let content =
+            if entry.file_type().is_file() { Some(text::content_hash(&entry.path())?) } else { None };
+        digest = hash_of((digest, entry.depth(), entry.file_name(), entry.file_type().is_dir(), content));
+    }
+    Ok(digest)
 }

@@ -78,7 +78,7 @@ pub struct Plan {
     /// For each name that a link gives, the unpacked file that it stands for.
     pub copies: BTreeMap<PathBuf, PathBuf>,
     pub left_out: BTreeMap<LeftOut, Vec<String>>,
-    /// Where those files are missing: in the deepest folder of their path that is unpacked.
+    /// Where the files that are left out are missing: in the deepest folder of their path that is unpacked.
     pub gaps: Vec<PathBuf>,
     /// The folders that have several spellings.
     pub merged: BTreeSet<PathBuf>,

@@ -217,7 +217,6 @@ fn digest_of_path(path: &Path) -> u64 {
     XxHash3_64::oneshot(folded(with_slashes(path)).as_bytes())
 }
 
-/// Takes the version of the file that the solution was given.
 /// With no config, an earlier command may have had another working folder. Its record holds all the same.
 fn state_with_record(problem: &Problem, state: &Path) -> PathBuf {
     let above = problem.folder.real_dir.ancestors().map(|folder| folder.join(STATE_FOLDER));
@@ -227,6 +226,7 @@ fn state_with_record(problem: &Problem, state: &Path) -> PathBuf {
         .unwrap_or_else(|| state.to_owned())
 }
 
+/// Takes the version of the file that the solution was given.
 fn with_file(digest: u64, file: &Path) -> u64 {
     digest.rotate_left(1) ^ text::digest(Pinned::for_command(file)).unwrap_or(0)
 }

@@ -17,7 +17,7 @@ use crate::text;
 pub const SETTINGS: &str = "Tasks.config";
 /// The zip has no entry for a contestant who handed nothing in.
 pub const CONTESTANTS: &str = "ContestantDirectories.txt";
-/// The most bytes in either of those.
+/// The most bytes in the settings, or in the list of contestants.
 pub const LARGEST: u64 = 16 << 20;
 
 pub fn completed(zip: Archive, settings: &[u8], contestants: &[u8]) -> Result<Archive, Fault> {
