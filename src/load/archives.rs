@@ -93,7 +93,11 @@ fn lost_test(config: &ProblemConfig, dir: &Path) -> Option<PathBuf> {
 }
 
 pub fn passed_over(file: &Path) -> Message {
-    say!("{file} was passed over in its archive; unpack that yourself", file)
+    say!(
+        "{file} could not be taken out of its archive\n\
+         Unpack the archive yourself, and use the unpacked folder.",
+        file
+    )
 }
 
 pub fn report_warnings(events: &dyn EventSink) {

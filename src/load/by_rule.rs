@@ -54,7 +54,7 @@ impl Config {
                             faults.push(left_out(name, &file));
                             continue;
                         }
-                        events.advise(say!("{name} has no solution, since there is no {file}", name, file));
+                        events.advise(say!("{name} has no solution, because there is no {file}", name, file));
                     }
                 }
                 Some(_) => {}
@@ -87,7 +87,8 @@ fn missing_file(keys: &Keys) -> Option<PathBuf> {
 
 fn left_out(name: &str, file: &Path) -> Message {
     say!(
-        "{name} is left out, since there is no {file}; add the file, or give the problem a [[problem]] that names another",
+        "{name} is left out, because there is no {file}\n\
+         Add the file, or give this problem its own [[problem]] with another file.",
         name,
         file
     )

@@ -45,8 +45,9 @@ pub fn for_gen(name: &str, subtasks: &[SubtaskTable], count: Option<usize>) -> R
         let Some(range) = subtask.range.filter(|range| range.first <= planned + 1 && range.last > planned)
         else {
             fail!(
-                "`gen` cannot tell which tests of {name} the subtask {subtask} should get; plan them with \
-                 [[problem.tests]], or take `range` and `files` out of the subtasks",
+                "`gen` cannot tell which tests of {name} go to the subtask {subtask}\n\
+                 Plan the tests with [[problem.tests]].\n\
+                 Or take `range` and `files` out of the subtasks.",
                 name,
                 subtask = subtask.name
             );
@@ -59,7 +60,8 @@ pub fn for_gen(name: &str, subtasks: &[SubtaskTable], count: Option<usize>) -> R
     }
     if count.is_some_and(|count| count != planned) {
         fail!(
-            "the ranges of the subtasks of {name} have {planned} tests, so --count cannot be another number",
+            "the ranges of the subtasks of {name} have {planned} tests\n\
+             Leave out --count, or change each `range`.",
             name,
             planned
         );
@@ -116,8 +118,9 @@ fn sort_by_constraints(problem: &mut Problem, config: &ProblemConfig) -> Result<
         let count = problem.tests.iter().filter(|test| test.membership.group == Some(index)).count();
         if count == 0 {
             fail!(
-                "{name}: nothing records which tests are in the subtask {subtask}, and its constraints pick out none; \
-                 give each subtask a `range`, or run `inp2out gen`",
+                "{name}: it is not known which tests are in the subtask {subtask}\n\
+                 Nothing is recorded, and its constraints pick out no test.\n\
+                 Give each subtask a `range`, or run `inp2out gen`.",
                 name = problem.name,
                 subtask = subtask.name
             );

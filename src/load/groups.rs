@@ -57,7 +57,7 @@ impl Request {
         let count = test_count(&problem.plan);
         let name = &problem.name;
         if count > MOST_TESTS {
-            fail!("expected a plan of 1 to {most} tests for {name}", most = MOST_TESTS, name);
+            fail!("the plan of {name} must have 1 to {most} tests", most = MOST_TESTS, name);
         }
         let config = config.with_every_test();
         let listings = Listings::new(&[], &self.config.out, true);
@@ -86,21 +86,21 @@ impl Request {
         if found > 0 && (found != count || may_go_on) {
             let finding = if may_go_on {
                 say!(
-                    "{name}: its plan has {count} {count|run|runs}, the folder has more tests, and nothing records \
-                     which group each came from",
+                    "{name}: the plan has {count} {count|run|runs}, but the folder has more tests\n\
+                     It is not known which group of the plan each test came from.",
                     name,
                     count
                 )
             } else {
                 say!(
-                    "{name}: its plan has {count} {count|run|runs}, the folder has {found} such {found|test|tests}, \
-                     and nothing records which group each came from",
+                    "{name}: the plan has {count} {count|run|runs}, but {found} {found|test is|tests are} found\n\
+                     It is not known which group of the plan each test came from.",
                     name,
                     count,
                     found
                 )
             };
-            return Err(Doubt { finding, remedy: say!("`inp2out gen` records that") }.into());
+            return Err(Doubt { finding, remedy: say!("Run `inp2out gen` to record the groups.") }.into());
         }
         for test in &mut problem.tests {
             test.membership.group = groups.get(&test.relative).copied().flatten();
@@ -151,12 +151,13 @@ fn by_manifest(problem: &mut Problem, manifest: &Manifest) -> Result<()> {
         return Ok(());
     }
     let finding = say!(
-        "{name}: its plan has changed since `gen` wrote {count} {count|test|tests}: {inputs}",
+        "{name}: the plan has changed since `gen` wrote {count} {count|test|tests}\n\
+         The inputs are {inputs}.",
         name = problem.name,
         count = outdated.len(),
         inputs = listed(outdated.iter().map(|test| &test.input))
     );
-    Err(Doubt { finding, remedy: say!("run `inp2out gen`") }.into())
+    Err(Doubt { finding, remedy: say!("Run `inp2out gen` again.") }.into())
 }
 
 /// Part of a plan whose numbering has moved would be written over the tests of other groups.
@@ -170,8 +171,8 @@ pub fn require_own_places(problem: &Problem, manifest: &Manifest) -> Result<()> 
             && (keys.contains(&known.key) || problem.plan[group].share_of.is_some())
         {
             fail!(
-                "{name}: its plan has changed, and {input} belongs to another group; run `inp2out gen` on the \
-                 whole problem",
+                "{name}: the plan has changed, and {input} belongs to another group\n\
+                 Run `inp2out gen` on the whole problem.",
                 name = problem.name,
                 input = test.input
             );
@@ -182,7 +183,7 @@ pub fn require_own_places(problem: &Problem, manifest: &Manifest) -> Result<()> 
 
 fn lack_in_plan(count: usize) -> Message {
     let finding = say!("the folder lacks {count} {count|test|tests} of the plan", count);
-    Doubt { finding, remedy: say!("`inp2out gen` writes what is planned") }.to_message()
+    Doubt { finding, remedy: say!("Run `inp2out gen` to write the planned tests.") }.to_message()
 }
 
 /// At least so many planned tests, of the problem or of one subtask, are not there.

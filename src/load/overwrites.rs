@@ -31,7 +31,12 @@ pub fn check_writes(problems: &[Problem], place: Place, config: &Config, log_nam
             let has_patterns = problem.folder.layouts.iter().any(|layout| layout.inputs.is_path);
             let keys =
                 if has_patterns { "`output_pattern`, `input_pattern`" } else { "`output_ext`, `input_ext`" };
-            fail!("{path} counts as an input, and is never written to; change {keys} or `out`", path, keys);
+            fail!(
+                "{path} is not written, because it counts as an input\n\
+                 Change one of these keys or its flag: {keys}, `out`.",
+                path,
+                keys
+            );
         }
     }
     Ok(())
@@ -43,7 +48,7 @@ pub fn check_report_path(path: &Path, extension: &str) -> Result<()> {
     let is_input = Layout::known().iter().any(|layout| layout.includes(path));
     if path.is_dir() || is_input || !is_named_so && path.symlink_metadata().is_ok() {
         fail!(
-            "--{extension} will not write to {path}; name a file that ends in .{extension}",
+            "--{extension} will not write to {path}\nName a file that ends in .{extension}.",
             extension,
             path
         );
@@ -72,7 +77,7 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
         sources.find(|source| link_chain(source).chain([real(&unpacked::shown(source))]).any(is_there))
     {
         fail!(
-            "{destination} holds {source}, and is never replaced; choose another --to",
+            "{destination} is not replaced, because it holds {source}\nChoose another --to.",
             destination,
             source
         );
@@ -80,7 +85,7 @@ pub fn check_holds_no_source(destination: &Path, problems: &[Problem], config: &
     let inputs = KnownInputs::of(problems, config);
     let mut old = walkdir::WalkDir::new(destination).into_iter().flatten().map(|entry| entry.into_path());
     if let Some(input) = old.find(|path| inputs.would_include(path)) {
-        fail!("{input} counts as an input, and is never replaced; choose another --to", input);
+        fail!("{input} is not replaced, because it counts as an input\nChoose another --to.", input);
     }
     Ok(())
 }
@@ -92,8 +97,9 @@ pub fn is_archived(problem: &Problem) -> bool {
 fn check_none_is_archived(problems: &[Problem]) -> Result<()> {
     match problems.iter().find(|problem| is_archived(problem)) {
         Some(Problem { dir, out, .. }) => fail!(
-            "{dir} is read from an archive, which is never changed; leave out --in-place to get the answers in \
-             {out}, or unpack it first",
+            "{dir} is read from an archive, which is never changed\n\
+             Unpack the archive first, or get the answers in {out}.\n\
+             For that, leave out --in-place, and give --no-in-place if the config sets it.",
             dir,
             out
         ),
@@ -117,8 +123,8 @@ fn check_no_input_nearby(problem: &Problem, log_name: &str) -> Result<()> {
     match problem.tests.iter().map(|test| folder_of(&test.in_out.path)).find(|folder| taken.contains(folder))
     {
         Some(folder) => fail!(
-            "the answers would go into {folder}, which holds inputs; choose another --out, or ask for that with \
-             --in-place",
+            "the answers would go into {folder}, which holds inputs\n\
+             Choose another --out. To put answers beside their inputs, use --in-place.",
             folder
         ),
         None => Ok(()),
@@ -144,7 +150,8 @@ fn check_answers_are_distinct(problems: &[Problem]) -> Result<()> {
                 owners.insert(twin_key(&real_entry(&test.beside.path)), name).filter(|other| *other != name)
             {
                 fail!(
-                    "the problems {other} and {name} would both write {answer}; keep them apart with `files`",
+                    "the problems {other} and {name} would both write {answer}\n\
+                     Use `files` in the config to give each problem its own inputs.",
                     other,
                     name,
                     answer = test.beside.path
@@ -166,7 +173,8 @@ pub fn check_outside_tests(destination: &Path, problems: &[Problem], config: &Co
         let is_hidden = relative.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
         if !is_hidden && !place.starts_with(real(&config.out)) {
             fail!(
-                "{destination} lies in {dir}, where it would be taken for more tests; give --to a folder elsewhere, or a .zip",
+                "{destination} is inside {dir}, so it would be taken for more tests\n\
+                 Give --to a folder somewhere else, or a .zip file.",
                 destination,
                 dir
             );

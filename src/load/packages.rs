@@ -117,8 +117,10 @@ pub fn ignored(
         dir = config.dir,
         files = listed(settings.iter().map(|file| paths::join(&config.dir, file)))
     );
-    let remedy =
-        say!("name each folder that has settings as a problem, as `inp2out init` does, or move it away");
+    let remedy = say!(
+        "Make each folder with settings its own problem, or move it away.\n\
+             `inp2out init` writes a config that does this."
+    );
     let dirs = if are_rivals { vec![PathBuf::new()] } else { settings.into_iter().map(dir_of).collect() };
     Some(Ignored { dirs, doubt: Doubt { finding, remedy } })
 }

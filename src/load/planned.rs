@@ -48,7 +48,7 @@ impl Request {
             let count = test_count(&plan);
             if !(1..=MOST_TESTS).contains(&count) {
                 fail!(
-                    "expected a plan of 1 to {most} tests for {name}",
+                    "the plan of {name} must have 1 to {most} tests",
                     most = MOST_TESTS,
                     name = config.name
                 );
@@ -70,7 +70,8 @@ impl Request {
             let Some(plan) = self.plan(config, flags, events)? else { continue };
             if archive::holds(&config.dir) {
                 fail!(
-                    "{dir} is read from an archive, which is never changed; unpack it, or give `gen` a folder",
+                    "{dir} is read from an archive, which is never changed\n\
+                     Unpack the archive, and give `gen` the folder.",
                     dir = config.dir
                 );
             }
@@ -79,7 +80,10 @@ impl Request {
         }
         if problems.is_empty() {
             self.end_if_for_changes()?;
-            fail!("no tests are planned; add [[problem.tests]] to the config, or say how many with --count");
+            fail!(
+                "no tests are planned\n\
+                 Add [[problem.tests]] to the config, or say how many with --count."
+            );
         }
         count_tests(&mut problems)?;
         let mut selection = Selection::default();
@@ -131,7 +135,7 @@ impl Request {
         let configs = self.readable(configs, events)?;
         let [only] = &configs[..] else {
             fail!(
-                "`stress` takes one problem, and there are {count}; name the folder of one",
+                "`stress` takes one problem, but there are {count}\nName the folder of one problem.",
                 count = configs.len()
             )
         };
@@ -161,7 +165,8 @@ impl Request {
             subtasks::index_of(&problem.subtasks, name)?;
             if args.is_none() && plan.is_empty() {
                 fail!(
-                    "the plan runs no generator for the subtask {name}; give the arguments for it with --args",
+                    "the plan runs no generator for the subtask {name}\n\
+                     Give the generator's arguments with --args.",
                     name
                 );
             }
@@ -201,7 +206,8 @@ impl Request {
         if let Some(package) = config.listing() {
             if has_flags || self.flags.generator.is_some() {
                 fail!(
-                    "the package {name} lists its own tests, so no flag can plan others; give `gen` another folder",
+                    "the package {name} lists its own tests, so flags cannot plan others\n\
+                     Leave out the flags, or give `gen` another folder.",
                     name
                 );
             }
@@ -210,7 +216,8 @@ impl Request {
         if !plan.is_empty() && flags.args.is_none() {
             if has_flags {
                 events.advise(say!(
-                    "{name} has a plan in the config, so --count, --size and --shape do not apply to it",
+                    "{name} has a plan in the config\n\
+                     So --count, --size and --shape do not apply to it.",
                     name
                 ));
             }
@@ -218,7 +225,8 @@ impl Request {
         }
         if plan.iter().any(TestGroup::affects_points) {
             fail!(
-                "the plan of {name} decides its samples or subtasks, so --args cannot replace it; change its `args`",
+                "--args cannot replace the plan of {name}\n\
+                 The plan decides its samples or subtasks. Change `args` in the config.",
                 name
             );
         }

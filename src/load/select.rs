@@ -90,7 +90,8 @@ impl Config {
         configured.retain(|problem| !problem.selected.0.is_empty());
         if flags.has_solver() && configured.len() > 1 {
             fail!(
-                "{flag} would apply to several configured problems ({names}); name the folder of one",
+                "{flag} would apply to several configured problems: {names}\n\
+                 Name the folder of one problem.",
                 flag = if flags.builtin.is_some() { "--type" } else { "--solution" },
                 names = Message::joined(", ", configured.iter().map(|problem| &problem.name))
             );
@@ -100,7 +101,8 @@ impl Config {
         for problem @ ProblemConfig { name, keys, .. } in &configured {
             if keys.output_pattern.is_some() && keys.input_pattern.is_none() {
                 fail!(
-                    "{name} has an `output_pattern`, and needs an `input_pattern` to tell what its `*` is",
+                    "{name} has an `output_pattern`, but no `input_pattern`\n\
+                     Add an `input_pattern`. It tells what the `*` stands for.",
                     name
                 );
             }
@@ -124,10 +126,10 @@ impl Config {
             Some(file) => say!("{file} has no [[problem]]", file),
             None => say!("there is no {file} here", file = DEFAULT_FILE),
         };
-        fail!(
-            "{lack}. To solve a folder without a config:\n  inp2out run FOLDER --solution SOURCE\n  inp2out run FOLDER --type robot",
-            lack
-        )
+        let advice = say!(
+            "To make the answers of a folder with no config, run one of these:\ninp2out run FOLDER --solution SOURCE\ninp2out run FOLDER --type robot"
+        );
+        Err(Message::lines([lack, advice]).into())
     }
 }
 
@@ -140,15 +142,18 @@ fn with_flags(problems: &[ProblemConfig], flags: &Keys) -> Vec<ProblemConfig> {
 fn explain_not_input(file: &Path, layouts: &[Layout]) -> Message {
     if program::is_source(file) {
         return say!(
-            "{file} is a source, not a folder or an input. A program follows its flag, which takes one file:\n  \
-             inp2out run FOLDER --solution {word}\n  inp2out judge FOLDER --program {word} --program ANOTHER",
+            "{file} is a source, not a folder or an input\n\
+             Write a flag before each program, as in these commands:\n\
+             inp2out run FOLDER --solution {word}\n\
+             inp2out judge FOLDER --program {word} --program ANOTHER",
             file,
             word = os::shell_word(&printable(file))
         );
     }
     say!(
-        "{file} is not a folder, and no input ({names}); leave it out, or name its extension with --input-ext. \
-         A program follows --solution or --program",
+        "{file} is not a folder, and not an input ({names})\n\
+         If it is an input, give its extension with --input-ext.\n\
+         If it is a program, write --solution or --program before it.",
         file,
         names = super::folder::input_names(layouts)
     )

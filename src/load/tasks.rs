@@ -45,7 +45,8 @@ impl Request {
     pub fn discover(&mut self, class: &Path, events: &dyn EventSink) -> Result<()> {
         if self.paths.is_empty() && self.config.file.is_none() {
             fail!(
-                "there is no {file} here; name the folder of the problems too, as in `inp2out grade Contestants Tasks`",
+                "there is no {file} here\n\
+                 Name the folder of the problems too: `inp2out grade Contestants Tasks`.",
                 file = DEFAULT_FILE
             );
         }
@@ -53,8 +54,9 @@ impl Request {
             && let Some(pattern) = self.config.idle_patterns.first()
         {
             fail!(
-                "no folder matches `dir = \"{pattern}\"`, so the totals would lack its problems; put them back, or \
-                 take the pattern out of the config",
+                "no folder matches `dir = \"{pattern}\"`\n\
+                 The totals would lack these problems.\n\
+                 Put the folders back, or take the pattern out of the config.",
                 pattern
             );
         }
@@ -76,7 +78,11 @@ impl Request {
                 continue;
             }
             if real == class {
-                fail!("the contestants and the problems need a folder each, and both are {path}", path);
+                fail!(
+                    "{path} is given for both the contestants and the problems\n\
+                     Put the contestants and the problems in two separate folders.",
+                    path
+                );
             }
             if let Some(dir) = folder_of_test(&path) {
                 problems.extend(problems_under(&dir, &class, events)?.into_iter().filter(is_near));
@@ -120,7 +126,8 @@ fn problems_under(dir: &Path, class: &Path, events: &dyn EventSink) -> Result<Ve
     for (index, found) in all.iter().enumerate() {
         if found.checkers().len() > 1 {
             fail!(
-                "any of {checkers} could be a checker; run `inp2out init {dir}`, and choose one in the config that it writes",
+                "any of these files could be the checker: {checkers}\n\
+                 Run `inp2out init {dir}`, and choose one in the config that it writes.",
                 checkers = listed(found.checkers()),
                 dir = os::shell_word(&printable(dir))
             );
@@ -247,8 +254,8 @@ fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>, events: &dyn Even
         {
             if !has_backup_word(&own, &original) && !repeats(dir, first) {
                 fail!(
-                    "{dir} is named as a copy of another problem, but its tests differ; move the wrong one away, or \
-                     name the folders of the problems one by one",
+                    "{dir} is named like a copy of another problem, but its tests differ\n\
+                     Move the wrong folder away, or name the folder of each problem in the command.",
                     dir = problem.dir
                 );
             }
@@ -265,7 +272,7 @@ fn drop_copies(root: &Path, problems: &mut Vec<ProblemConfig>, events: &dyn Even
     // What lies inside a problem is told of with that problem.
     let is_outside = |copy: &ProblemConfig| !copy.real_dir.ancestors().skip(1).any(|dir| dirs.contains(dir));
     for copy in dropped.filter(is_outside) {
-        events.advise(say!("{dir} is passed over as a copy of another problem", dir = copy.dir));
+        events.advise(say!("{dir} is skipped, because it is a copy of another problem", dir = copy.dir));
     }
     Ok(())
 }

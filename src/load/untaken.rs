@@ -94,8 +94,9 @@ impl Request {
         }
         if !problems.is_empty() {
             events.advise(say!(
-                "no problem takes {count} {count|test|tests}: {places}; `inp2out init --update` adds what the config \
-                 lacks, and `exclude` leaves it alone",
+                "{count} {count|test is|tests are} in no problem of the config: {places}\n\
+                 Run `inp2out init --update` to add what the config lacks.\n\
+                 To leave a folder out on purpose, name it in `exclude`.",
                 count = problems.iter().map(|problem| problem.tests.len()).sum::<usize>(),
                 places = listed(places)
             ));
@@ -185,7 +186,8 @@ impl Config {
             }
             if free.len() < problem.inputs().len() {
                 events.advise(say!(
-                    "these tests seem to be of a problem that the config has; add them to its `files`: {inputs}",
+                    "these tests seem to belong to a problem in the config: {inputs}\n\
+                     Add them to the `files` of that problem.",
                     inputs = listed(free)
                 ));
                 continue;

@@ -75,10 +75,13 @@ pub fn doubt(config: &ProblemConfig, problem: &Problem) -> Option<Doubt> {
     found.retain(|file| !problem.programs().any(|program| paths::real(&program.file) == paths::real(file)));
     Some(Doubt {
         finding: say!(
-            "{file} looks like a checker or an interactor, and is not used",
+            "{file} looks like a checker or an interactor, but is not used",
             file = found.iter().min()?
         ),
-        remedy: say!("name it with --checker or --interactor, or give a comparer, as in `--checker lines`"),
+        remedy: say!(
+            "To use it, name it with --checker or --interactor.\n\
+             To go on without it, choose a comparer, as in `--checker lines`."
+        ),
     })
 }
 

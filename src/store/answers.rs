@@ -94,7 +94,12 @@ impl Store {
                 return Ok((Verdict::Created, stage(pending)?));
             }
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
-                return Err(say!("cannot replace {path}: {error}; move it away", path, error).into());
+                return Err(say!(
+                    "{path} is not replaced: {error}\nMove it away, and run the command again.",
+                    path,
+                    error
+                )
+                .into());
             }
             opened => opened.map_err(cannot_replace(path))?,
         };

@@ -166,7 +166,7 @@ impl Journal {
     /// `None` unless the command's changes are in no journal.
     pub fn warning(&self) -> Option<Message> {
         let error = self.file.get()?.as_ref().err()?;
-        Some(say!("`inp2out undo` cannot take this command back: {error}", error))
+        Some(say!("`inp2out undo` will not be able to take this command back: {error}", error))
     }
 
     fn line(&self, action: Action, path: &Path) -> Line {

@@ -57,7 +57,7 @@ pub struct Pinned<'a> {
 
 /// The error for a result that may come from a version of `file` that is gone.
 pub fn changed_in_use(file: &Path) -> io::Error {
-    say!("{file} changed while it was in use; run the command again", file).into()
+    say!("{file} changed while it was in use\nRun the command again.", file).into()
 }
 
 impl<'a> Pinned<'a> {

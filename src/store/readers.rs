@@ -24,7 +24,7 @@ impl Readable for Test {
     fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
         let explain = |error| {
             if self.is_link {
-                say!("cannot follow this link to an input: {error}", error)
+                say!("the input is a link that cannot be followed: {error}", error)
             } else {
                 say!("cannot read the input: {error}", error)
             }

@@ -45,7 +45,11 @@ impl RunFolder {
     pub fn on_disk() -> Result<Self, Message> {
         let parent = os::temporary_folder();
         Self::under(&parent).map_err(|error| {
-            say!("cannot work in {parent}: {error}; set TMPDIR to another folder", parent, error)
+            say!(
+                "cannot make a temporary folder in {parent}: {error}\nSet TMPDIR to another folder.",
+                parent,
+                error
+            )
         })
     }
 

@@ -98,6 +98,6 @@ impl Turn {
             }
             std::thread::sleep(Duration::from_millis(20));
         }
-        fail!("another inp2out is at work with {state}; try again when it has ended", state)
+        fail!("another inp2out command is using {state}\nTry again when that command has ended.", state)
     }
 }

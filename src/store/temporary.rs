@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::base::cannot_write;
 use crate::base::paths::folder_of;
+use crate::base::{cannot_write, say};
 use crate::os::{self, Audience};
 
 const PREFIX: &str = ".inp2out-";
@@ -102,7 +102,14 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub fn put_in_new_place(temporary: NamedTempFile, path: &Path) -> io::Result<()> {
-    temporary.persist_noclobber(path).map(drop).map_err(|failed| cannot_write(path)(failed.error))
+    match temporary.persist_noclobber(path) {
+        Ok(_) => Ok(()),
+        Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Err(io::Error::new(
+            failed.error.kind(),
+            say!("{path} already exists, so it is not replaced", path),
+        )),
+        Err(failed) => Err(cannot_write(path)(failed.error)),
+    }
 }
 
 pub fn holding(bytes: &[u8], destination: &Path, audience: Audience) -> io::Result<NamedTempFile> {

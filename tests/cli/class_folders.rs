@@ -134,7 +134,11 @@ fn work_in_any_archive_is_graded_or_gets_a_question_mark() {
     let tests = [("P/1.inp", "1 2"), ("P/1.out", "3"), ("P/2.inp", "-> /a"), ("P/2.out", "-> /b")];
     folder.write("Part.zip", zip(&tests));
     assert!(
-        folder.run(&GRADE.replace("Tasks", "Part.zip")).exits(2).stderr.contains("2.inp was passed over")
+        folder
+            .run(&GRADE.replace("Tasks", "Part.zip"))
+            .exits(2)
+            .stderr
+            .contains("2.inp could not be taken out")
     );
 }
 
@@ -169,4 +173,19 @@ fn a_saved_contest_is_graded_by_its_own_settings() {
     }
     folder.run("init k.contest").exits(0);
     folder.run("check -s k.contest/Contestants/an/P.py --json").exits(0).gives(&["ok"; 2]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_problem_whose_path_is_not_utf8_does_not_vanish_from_the_marks() {
+    use std::os::unix::ffi::OsStrExt;
+    transcript::leave_out("the refusal is looked for by its words");
+    let Some(folder) = has("python3").then(Folder::new) else { return };
+    for dir in [&b"T/A/Test01"[..], b"T/day/B\xE0/Test01"] {
+        let dir = std::path::Path::new(std::ffi::OsStr::from_bytes(dir));
+        folder.write(dir.join("x.inp"), "1");
+        folder.write(dir.join("x.out"), "1");
+    }
+    folder.write("C/An/A.py", "print(1)");
+    folder.run("grade C T --no-sandbox").exits(1).complains("the path is not UTF-8");
 }

@@ -81,7 +81,7 @@ fn a_plan_has_groups_with_constraints_of_their_own() {
     assert!(made[0][0] < 10 && made[1][0] == 20 && made[2] != made[3], "{made:?}");
     assert!(made[2..].iter().all(|input| input[1..] == [input[1]; 300]));
     folder.write("config.toml", folder.read("config.toml").replace("300", "301"));
-    folder.run("judge").exits(2).complains("its plan has changed");
+    folder.run("judge").exits(2).complains("the plan has changed");
     folder.run("gen --json").exits(0).gives(&["unchanged", "unchanged", "updated", "updated"]);
     folder.run("undo").exits(0);
     assert_eq!(inputs(&folder, "MAX"), made);

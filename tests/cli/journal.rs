@@ -120,7 +120,7 @@ fn a_journal_that_cannot_be_written_stops_nothing() {
         .run("run p -t robot --json")
         .exits(0)
         .gives(&["created"])
-        .complains("cannot take this command back");
+        .complains("will not be able to take this command back");
 }
 
 #[test]

@@ -181,7 +181,7 @@ fn a_tolerance_is_kept_to_the_digit_or_refused() {
         folder.run("check k -s echo.c --json").exits(1).gives(&statuses);
     }
     for tolerance in ["1", "1e9", "inf", "1e-16", "1e-400"] {
-        folder.run(&format!("check --checker float:{tolerance}")).exits(2).complains("; give ");
+        folder.run(&format!("check --checker float:{tolerance}")).exits(2).complains("Give ");
     }
 }
 

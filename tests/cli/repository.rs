@@ -113,7 +113,7 @@ fn a_copy_of_a_problem_is_passed_over_only_if_it_is_the_same() {
     }
     folder.write("class/An/A.py", SUM);
     folder.write("p/backup/A/Test01/a.out", "4\n");
-    folder.run("grade class p --no-sandbox").exits(0).complains("passed over");
+    folder.run("grade class p --no-sandbox").exits(0).complains("is skipped, because it is a copy");
     folder.write("p/A - Copy/Test01/a.out", "4\n");
     folder.run("grade class p --no-sandbox").exits(2).complains("its tests differ");
     folder.run("grade class p/A --no-sandbox").exits(0);

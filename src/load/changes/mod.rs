@@ -101,7 +101,8 @@ impl Request {
                     explain_no_input(&needs.config)
                 } else {
                     say!(
-                        "there is no folder {dir} for the problem {name}; put it back, or take the problem out of the config",
+                        "there is no folder {dir} for the problem {name}\n\
+                         Put the folder back, or take the problem out of the config.",
                         dir = needs.problem.dir,
                         name = needs.problem.name
                     )

@@ -125,8 +125,11 @@ impl Class<'_> {
                 let home = paths::real(&folder.path);
                 self.work(outer, &folder.name, None).files.push(HandedIn { file, home });
             } else if is_source(&file.path) {
-                let remark = Remark::Unmatched(file.path);
-                self.events.advise(say!("{remark}; it is in no contestant's folder", remark));
+                self.events.advise(say!(
+                    "{file} is in no contestant's folder, so it is not graded\n\
+                     If it is a contestant's work, move it into that contestant's folder.",
+                    file = file.path
+                ));
             }
         }
     }
@@ -145,7 +148,8 @@ impl Class<'_> {
         } else if archive::has_several_spellings(&folder.path) {
             let file = folder.path.clone();
             let why = say!(
-                "{file} is several folders of its archive, whose names differ only in letter case; rename them",
+                "the archive has several folders named {file}\n\
+                 Their names differ only in letter case. Rename them in the archive.",
                 file
             );
             doubt = Some(Remark::Unreadable { file, why });

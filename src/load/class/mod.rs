@@ -76,8 +76,9 @@ pub fn load(
     let is_settled = class.iter().all(|contestant| contestant.unsettled.is_empty());
     if is_settled && problems.iter().all(|problem| problem.submissions.is_empty()) {
         fail!(
-            "{folder} holds no source for any of these problems; expected a folder for each contestant with a file \
-             such as {example}.cpp, or files named as [contestant][{example}].cpp",
+            "{folder} holds no source for any of these problems\n\
+             Give each contestant a folder with files such as {example}.cpp.\n\
+             Or name the files like [contestant][{example}].cpp.",
             folder,
             example = problems[0].name
         );
@@ -97,7 +98,7 @@ fn drop_contestants_tests(problems: &mut Vec<Problem>, class: &Path, events: &dy
     if !problems.iter().all(is_theirs) {
         for problem in problems.extract_if(.., |problem| is_theirs(problem)) {
             events.advise(say!(
-                "{dir} is among the contestants' work, and is no problem here",
+                "{dir} is not used as a problem: it is in the contestants' folder",
                 dir = problem.dir
             ));
         }
@@ -120,7 +121,8 @@ fn refuse_contestants_programs(problems: &[Problem], works: &[Work]) -> Result<(
             programs.chain(&problem.grader.files).find(|file| theirs.contains(&paths::real_entry(file)))
         {
             fail!(
-                "{file} is a contestant's file, and must not judge {name}; take it out of the config",
+                "{file} is a contestant's file, and must not judge {name}\n\
+                 Take this file out of the config.",
                 file,
                 name = problem.name
             );

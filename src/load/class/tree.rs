@@ -147,8 +147,7 @@ impl Reader<'_> {
             is_source(&file) && online_name(&file).is_none() && self.problems.has(&stem_of(&file))
         };
         if path.read_dir().into_iter().flatten().flatten().any(|entry| is_work(entry.path())) {
-            self.events
-                .advise(say!("{path} holds a problem's tests, and is taken for no contestant's", path));
+            self.events.advise(say!("{path} is not graded as a contestant, because it holds tests", path));
         }
         None
     }

@@ -21,21 +21,21 @@ pub fn of(problem: &Problem, class: &[Arc<Contestant>]) -> Vec<Message> {
         }
         if !empty_inputs.is_empty() {
             warnings.push(say!(
-                "{count} {count|test|tests} with an empty input: {inputs}",
+                "{count} {count|test has|tests have} an empty input: {inputs}",
                 count = empty_inputs.len(),
                 inputs = listed(empty_inputs)
             ));
         }
         if !empty_answers.is_empty() {
             warnings.push(say!(
-                "{count} {count|test|tests} with an empty answer: {inputs}",
+                "{count} {count|test has|tests have} an empty answer: {inputs}",
                 count = empty_answers.len(),
                 inputs = listed(empty_answers)
             ));
         }
     }
     if problem.submissions.is_empty() && !class.iter().any(|contestant| contestant.is_unsettled(problem)) {
-        warnings.push(say!("nobody handed it in"));
+        warnings.push(say!("nobody handed in this problem"));
     }
     warnings
 }

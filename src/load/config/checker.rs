@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::program::ProgramKey;
 use crate::base::wording::{printable, suggestion};
-use crate::base::{Message, fail};
+use crate::base::{Message, fail, say};
 use crate::model::CheckerSpec;
 use crate::text::Comparer;
 
@@ -55,21 +55,22 @@ impl CheckerKey {
         if let Some(Ok(tolerance)) = name.strip_prefix("float:").map(|text| text.trim().parse::<f64>()) {
             if tolerance >= 1.0 {
                 fail!(
-                    "the checker `{name}` would accept nearly any number; give a tolerance below 1, as in `float:1e-6`",
+                    "the checker `{name}` would accept nearly any number\n\
+                     Give a tolerance below 1, as in `float:1e-6`.",
                     name
                 );
             }
             if tolerance.is_sign_positive() && tolerance < Comparer::FINEST_TOLERANCE {
                 fail!(
-                    "the checker `{name}` is finer than the comparer can tell; give `float:1e-15` or more, or \
-                     `float:0` for equal numbers",
+                    "the tolerance of the checker `{name}` is too small\n\
+                     Give `float:1e-15` or more, or `float:0` for exactly equal numbers.",
                     name
                 );
             }
         }
         if !file.exists() && (file.extension().is_none() || name.starts_with("float:")) {
-            let advice = suggestion(&name, &Comparer::names());
-            fail!("the checker `{name}` is no file and no comparer; {advice}", name, advice);
+            let unknown = say!("the checker `{name}` is neither a file nor a built-in comparer", name);
+            return Err(Message::lines([unknown, suggestion(&name, &Comparer::names())]));
         }
         Ok(())
     }

@@ -68,7 +68,10 @@ fn narrowed(
         _ if constraints.is_empty() => return Ok(None),
         Some(wider) => wider.with(constraints),
         None => {
-            let message = say!("`constraints` need the problem's `input_format`, which names the values");
+            let message = say!(
+                "`constraints` need an `input_format`\n\
+                 Add `input_format` to the problem. It gives the values their names."
+            );
             Err(Mistake { source: Source::Constraint(0), span: 0..0, message })
         }
     };
@@ -141,5 +144,5 @@ pub(super) fn marked_line(text: &str, place: Range<usize>, number: usize) -> Mes
     let rest = shown(&shortened(rest, SHOWN));
     let margin = " ".repeat(number.to_string().len());
     let indent = " ".repeat(before.width());
-    Message::verbatim(format!("  {number} | {before}{rest}\n  {margin} | {indent}{}", "^".repeat(carets)))
+    Message::verbatim(format!("{number} | {before}{rest}\n{margin} | {indent}{}", "^".repeat(carets)))
 }

@@ -129,7 +129,8 @@ impl ConfigEdit {
         let names: HashSet<_> = edited.problems.iter().map(|problem| &problem.name).collect();
         if let Some(lost) = self.config.problems.iter().find(|problem| !names.contains(&problem.name)) {
             fail!(
-                "the change would take {name} out of {file}; edit the file by hand",
+                "{file} is not changed, because it would lose the problem {name}\n\
+                 Edit the file by hand.",
                 name = lost.name,
                 file
             );

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
 
+use super::mistakes::refused;
 use crate::base::say;
 use crate::model::{Expectation, Rule};
 
@@ -22,19 +23,17 @@ impl<'de> de::Visitor<'de> for AnyForm {
     type Value = Vec<Rule>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let forms =
-            say!("a status, a list of them, or a table such as {{ small = \"ok\", large = \"time-limit\" }}");
-        write!(formatter, "{forms}")
+        formatter.write_str("statuses")
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Vec<Rule>, E> {
-        Ok(vec![Rule::new(None, vec![name.parse().map_err(E::custom)?])])
+        Ok(vec![Rule::new(None, vec![name.parse().map_err(refused::<E>)?])])
     }
 
     fn visit_seq<S: SeqAccess<'de>>(self, mut list: S) -> Result<Vec<Rule>, S::Error> {
         let mut verdicts = Vec::new();
         while let Some(name) = list.next_element::<String>()? {
-            verdicts.push(name.parse().map_err(de::Error::custom)?);
+            verdicts.push(name.parse().map_err(refused::<S::Error>)?);
         }
         if verdicts.is_empty() {
             Err(de::Error::invalid_length(0, &self))
@@ -47,9 +46,7 @@ impl<'de> de::Visitor<'de> for AnyForm {
         let mut rules = Vec::new();
         while let Some((name, ExpectKey(Expectation(of_subtask)))) = table.next_entry::<String, _>()? {
             let Ok([rule @ Rule { subtask: None, .. }]) = <[Rule; 1]>::try_from(of_subtask) else {
-                return Err(de::Error::custom(say!(
-                    "expected a status, or a list of them, for each subtask"
-                )));
+                return Err(refused(say!("give each subtask a status, or a list of statuses")));
             };
             rules.push(Rule { subtask: Some(name), ..rule });
         }

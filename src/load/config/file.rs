@@ -12,10 +12,11 @@ use super::description::marked_line;
 use super::folders::Excluded;
 use super::glob::Glob;
 use super::keys::Keys;
+use super::mistakes::explained;
 use super::problem::ProblemConfig;
 use super::template::{Template, has_placeholder};
-use super::written_path::{WrittenPath, backslash_advice};
-use crate::base::wording::suggestion;
+use super::written_path::WrittenPath;
+
 use crate::base::{Message, ToMessage, cannot_read, fail, paths, say};
 use crate::store::STATE_FOLDER;
 use crate::{os, text};
@@ -102,10 +103,11 @@ pub(super) fn plain_text(bytes: &[u8]) -> String {
 
 pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
     let text = &plain_text(bytes)[..];
+    let at_line = |number: usize, message| say!("{path}: line {number}: {message}", path, number, message);
     let fault = |offset: usize, message: Message| {
         let line: String = line_at(text, offset).replace('\t', " ").chars().take(200).collect();
         let number = line_index(text, offset) + 1;
-        say!("{path}: line {number}: {message}\n  {number} | {line}", path, number, message, line)
+        Message::lines([at_line(number, message), format!("{number} | {line}").to_message()])
     };
     // A code page's letters do no harm in a comment.
     let lines =
@@ -113,7 +115,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
     let mut garbled = lines.filter(|line| str::from_utf8(line).is_err()).map(String::from_utf8_lossy);
     if let Some(offset) = garbled.find_map(|line| text.find(line.trim_end_matches('\x1A'))) {
         return Err(
-            fault(offset, say!("this line is not UTF-8; save the file with the encoding UTF-8")).into()
+            fault(offset, say!("this line is not UTF-8\nSave the file with the encoding UTF-8.")).into()
         );
     }
     let file: ConfigFile = toml::from_str(text).map_err(|error| {
@@ -138,18 +140,14 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
     };
     for pattern in file.exclude {
         let glob = pattern.get_ref().trim_end_matches(['/', '\\']).parse::<Glob>();
-        config
-            .excluded
-            .globs
-            .push(glob.map_err(|error| fault(pattern.span().start, error.to_string().to_message()))?);
+        config.excluded.globs.push(glob.map_err(|message| fault(pattern.span().start, message))?);
     }
     // The place of a mistake is known only here. `keys` have their defaults.
     let check_description = |mut keys: Keys, problem: Option<usize>| {
         let Err(wrong) = keys.describe() else { return Ok(()) };
         let place = wrong.place(text, problem).unwrap_or(0..0);
         let number = line_index(text, place.start) + 1;
-        let head = say!("{path}: line {number}: {message}", path, number, message = wrong.mistake.message);
-        Err(Message::lines([head, marked_line(text, place, number)]))
+        Err(Message::lines([at_line(number, wrong.mistake.message), marked_line(text, place, number)]))
     };
     let defaults = file.defaults.as_ref().map(|keys| keys.get_ref().clone()).unwrap_or_default();
     check_description(Keys::default().with_defaults(defaults.clone()), None)?;
@@ -159,7 +157,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
     let untyped = if has_placeholder(text) { toml::from_str(text)? } else { UntypedFile::default() };
     if let Some(defaults) = file.defaults {
         if let Some(key) = defaults.get_ref().key_of_one_problem() {
-            let message = say!("[defaults] cannot have `{key}`; it belongs under a line [[problem]]", key);
+            let message = say!("[defaults] cannot have `{key}`\nMove it under a line [[problem]].", key);
             return Err(fault(defaults.span().start, message).into());
         }
         config.defaults = Template::new(defaults.into_inner(), untyped.defaults);
@@ -170,37 +168,6 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<Config> {
         file.problem.into_iter().map(|keys| Template::new(keys.into_inner(), untyped.next())).collect();
     config.add_problems(&tables, |table, message| fault(offsets[table], message))?;
     Ok(config)
-}
-
-/// Puts the TOML reader's message in a teacher's words.
-fn explained(message: &str, line: &str) -> Message {
-    if let Some(rest) = message.strip_prefix("unknown field `")
-        && let Some((key, known)) = rest.rsplit_once("`, expected")
-    {
-        let known: Vec<_> = known.split('`').skip(1).step_by(2).collect();
-        let advice = match key {
-            "out" | "jobs" | "in_place" | "exclude" => {
-                say!("it belongs above [defaults] and the first [[problem]]")
-            }
-            "dir" | "type" | "solution" => say!("it belongs under a line [[problem]]"),
-            _ => suggestion(key, &known),
-        };
-        return say!("unknown key `{key}`; {advice}", key, advice);
-    }
-    let advice = match line.trim() {
-        "[problem]" => say!("write [[problem]], with double brackets"),
-        "[[defaults]]" => say!("write [defaults], with single brackets"),
-        line if line.contains('\\') && line.contains('"') => backslash_advice(),
-        line if line.contains(['“', '”', '‘', '’']) => say!("write straight quotes, \"…\""),
-        line if line.contains('\u{A0}') => say!("the line holds a no-break space; type it again"),
-        _ => {
-            return message
-                .replace("nonzero usize", "whole number from 1")
-                .replace("f64", "a number")
-                .to_message();
-        }
-    };
-    say!("{message}; {advice}", message, advice)
 }
 
 fn line_at(text: &str, offset: usize) -> &str {

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{ErrorKind, GlobBuilder, GlobMatcher};
 
 use crate::base::names::{folded, with_slashes};
+use crate::base::{Message, say};
 
 /// A pattern for file names, blind to case.
 #[derive(Clone, Debug)]
@@ -68,13 +69,26 @@ fn plain_pieces(pattern: &str) -> Vec<&str> {
 }
 
 impl FromStr for Glob {
-    type Err = globset::Error;
+    type Err = Message;
 
-    fn from_str(pattern: &str) -> Result<Self, globset::Error> {
-        let pattern = folded(pattern).replace('\\', "/");
+    fn from_str(written: &str) -> Result<Self, Message> {
+        let pattern = folded(written).replace('\\', "/");
         let path = pattern.strip_prefix("./");
-        let matcher = GlobBuilder::new(path.unwrap_or(&pattern)).build()?.compile_matcher().into();
-        Ok(Self { matcher, is_path: path.is_some() })
+        let error = match GlobBuilder::new(path.unwrap_or(&pattern)).build() {
+            Ok(glob) => return Ok(Self { matcher: glob.compile_matcher().into(), is_path: path.is_some() }),
+            Err(error) => error,
+        };
+        Err(match error.kind() {
+            ErrorKind::UnclosedClass | ErrorKind::UnclosedAlternates | ErrorKind::UnopenedAlternates => say!(
+                "the brackets in the pattern `{pattern}` do not match\nClose each `[` with `]`, and each `{{` with `}}`.",
+                pattern = written
+            ),
+            other => say!(
+                "the pattern `{pattern}` is not valid: {reason}",
+                pattern = written,
+                reason = other.to_string()
+            ),
+        })
     }
 }
 

@@ -25,7 +25,7 @@ use crate::description::Description;
 use crate::model::{Layout, Pattern, Platform, Points, Proof, Protocol, TestGroup};
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
-#[serde(default, deny_unknown_fields, expecting = "a [[problem]] table")]
+#[serde(default, deny_unknown_fields, expecting = "[[problem]]")]
 #[command(next_help_heading = "Problem (each overrides its key in the config)")]
 pub struct Keys {
     #[arg(skip)]
@@ -186,7 +186,7 @@ impl Keys {
         }
         if let Some(interactor) = &mut self.interactor {
             if matches!(interactor.protocol, Some(Protocol::Themis | Protocol::CmsSwapped)) {
-                fail!("the `protocol` of an interactor is testlib, kattis or cms");
+                fail!("the `protocol` of an interactor must be testlib, kattis or cms");
             }
             interactor.resolve(base)?;
         }

@@ -9,6 +9,7 @@ mod folders;
 mod glob;
 mod index;
 mod keys;
+mod mistakes;
 mod own_folder;
 mod plan;
 mod problem;

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::expect::ExpectKey;
+use super::mistakes::refused;
 use super::program::ProgramKey;
 use super::values::{one_or_more, word, words};
 use super::written_path::resolve_path;
@@ -24,12 +25,11 @@ pub fn test_count(plan: &[TestGroup]) -> usize {
     plan.iter().fold(0, |count, group| count.saturating_add(group.tests()))
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "GroupKeys")]
+#[derive(Clone)]
 pub struct GroupTable(pub(super) GroupKeys);
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a [[problem.tests]] table")]
+#[serde(default, deny_unknown_fields, expecting = "[[problem.tests]]")]
 pub struct GroupKeys {
     input: Option<String>,
     file: Option<PathBuf>,
@@ -47,10 +47,14 @@ pub struct GroupKeys {
     pub description: Option<Arc<Description>>,
 }
 
-impl TryFrom<GroupKeys> for GroupTable {
-    type Error = Message;
+impl<'de> Deserialize<'de> for GroupTable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::of(GroupKeys::deserialize(deserializer)?).map_err(refused)
+    }
+}
 
-    fn try_from(keys: GroupKeys) -> Result<Self, Message> {
+impl GroupTable {
+    fn of(keys: GroupKeys) -> Result<Self, Message> {
         let given = [
             ("input", keys.input.is_some()),
             ("file", keys.file.is_some()),
@@ -62,7 +66,8 @@ impl TryFrom<GroupKeys> for GroupTable {
         let given: Vec<_> = given.iter().filter(|(_, is_given)| *is_given).map(|(key, _)| *key).collect();
         if let [first @ ("input" | "file"), other, ..] = given[..] {
             fail!(
-                "a [[problem.tests]] with `{first}` is that one test, and takes no `{other}`",
+                "a [[problem.tests]] with `{first}` cannot have `{other}`\n\
+                 Such a table is exactly one test. Take one of the two keys out.",
                 first,
                 other
             );
@@ -72,9 +77,7 @@ impl TryFrom<GroupKeys> for GroupTable {
         }
         Ok(Self(keys))
     }
-}
 
-impl GroupTable {
     pub(super) fn resolve(&mut self, base: &Path) -> Result<(), Message> {
         if let Some(file) = &mut self.0.file {
             resolve_path(file, base)?;
@@ -98,7 +101,7 @@ impl GroupTable {
 }
 
 #[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [[problem.program]] table")]
+#[serde(deny_unknown_fields, expecting = "[[problem.program]]")]
 pub struct ProgramTable {
     pub file: ProgramKey,
     flags: Option<Vec<String>>,

@@ -134,14 +134,16 @@ impl TakenNames {
         if let Some(other) = self.0.insert(folded(name), dir.clone()) {
             if keys.source.is_some_and(|source| source.is_pattern) {
                 fail!(
-                    "the problems in {other} and {dir} are both named `{name}`; give the pattern `name = \"{{dir}}\"`",
+                    "the problems in {other} and {dir} are both named `{name}`\n\
+                     Give the pattern `name = \"{{dir}}\"` in the config.",
                     other,
                     dir,
                     name
                 );
             }
             fail!(
-                "the problems in {other} and {dir} are both named `{name}`; give each its own `name`",
+                "the problems in {other} and {dir} are both named `{name}`\n\
+                 Give each its own `name` in the config.",
                 other,
                 dir,
                 name

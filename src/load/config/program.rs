@@ -9,7 +9,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess};
 
 use super::written_path::resolve_path;
-use crate::base::{Message, fail, paths, say};
+use crate::base::{Message, fail, paths};
 use crate::model::{ProgramSpec, Protocol};
 use crate::program::SEARCH_OPTIONS;
 
@@ -42,7 +42,7 @@ impl ProgramKey {
 
     pub(super) fn check_has_no_protocol(&self) -> Result<(), Message> {
         if self.protocol.is_some() {
-            fail!("only a checker or an interactor has a `protocol`");
+            fail!("only a checker or an interactor can have a `protocol`");
         }
         Ok(())
     }
@@ -84,7 +84,7 @@ impl<'de> de::Visitor<'de> for PathOrTable {
     type Value = ProgramKey;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}", say!("a path, or a table such as {{ file = \"a.cpp\", flags = [\"-O0\"] }}"))
+        formatter.write_str("a program")
     }
 
     fn visit_str<E: de::Error>(self, path: &str) -> Result<ProgramKey, E> {

@@ -28,8 +28,8 @@ impl Config {
                 && other != folder
             {
                 fail!(
-                    "the paths belong to two configs, {first} and {second}; give a command for each, or choose one \
-                     with --config",
+                    "the paths belong to two configs, {first} and {second}\n\
+                     Run one command for each config, or choose one with --config.",
                     first = paths::way_from(&here, &other).join(DEFAULT_FILE),
                     second = paths::way_from(&here, &folder).join(DEFAULT_FILE)
                 );

@@ -7,8 +7,9 @@ use regex::{Captures, Regex};
 use toml::{Table, Value};
 
 use super::keys::Keys;
+use super::mistakes::explained;
 use super::problem::default_name;
-use crate::base::{Message, ToMessage, paths};
+use crate::base::{Message, paths};
 
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{dir\}|\{name\}").expect("the pattern is valid"));
@@ -50,7 +51,7 @@ impl Template {
         for (key, value) in &mut table {
             placeholders.fill(key, value);
         }
-        table.try_into().map_err(|error: toml::de::Error| error.message().to_message())
+        table.try_into().map_err(|error: toml::de::Error| explained(error.message(), ""))
     }
 }
 

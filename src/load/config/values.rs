@@ -1,36 +1,35 @@
 //! The values that keys take. Each is checked once, the same way for a flag and for the config.
 
-use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::mistakes::refused;
 use crate::base::names::is_plain;
-use crate::base::{Message, fail};
+use crate::base::{Message, ToMessage, fail};
 use crate::model::{Points, Streams};
 
 /// Reads a config string as its flag would be read.
 pub fn parsed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
 where
     D: Deserializer<'de>,
-    T: FromStr<Err: Display>,
+    T: FromStr<Err: ToMessage>,
 {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(Error::custom)
+    String::deserialize(deserializer)?.parse().map(Some).map_err(refused)
 }
 
 /// Reads a config number as its flag would be read.
 pub fn number<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
 where
     D: Deserializer<'de>,
-    T: FromStr<Err: Display>,
+    T: FromStr<Err: ToMessage>,
 {
-    f64::deserialize(deserializer)?.to_string().parse().map(Some).map_err(Error::custom)
+    f64::deserialize(deserializer)?.to_string().parse().map(Some).map_err(refused)
 }
 
 pub fn points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Points>, D::Error> {
-    parse_points(&f64::deserialize(deserializer)?.to_string()).map(Some).map_err(Error::custom)
+    parse_points(&f64::deserialize(deserializer)?.to_string()).map(Some).map_err(refused)
 }
 
 /// A number may stand without quotes.
@@ -61,7 +60,7 @@ pub fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, 
 /// A list with a single item may stand without its brackets.
 pub fn one_or_more<'de, D: Deserializer<'de>, T: From<String>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a string, or a list of strings")]
+    #[serde(untagged, expecting = "expected a string or a list of strings")]
     enum Strings {
         One(String),
         More(Vec<String>),
@@ -103,7 +102,7 @@ impl FromStr for Seconds {
     fn from_str(text: &str) -> Result<Self, Message> {
         match amount(text) {
             Some(seconds) => Ok(Self(Duration::from_secs_f64(seconds))),
-            None => fail!("expected a number of seconds above 0, such as 2 or 0.5, found `{text}`", text),
+            None => fail!("expected seconds above 0, such as 2 or 0.5, found `{text}`", text),
         }
     }
 }

@@ -105,7 +105,10 @@ fn read_tree<'a>(dir: &'a Path, class: Option<&Path>, events: &dyn EventSink) ->
     let (mut files, garbled): (Vec<_>, Vec<_>) = files.partition(|path| parent(path).to_str().is_some());
     if let Some(path) = inputs::layouts_of(&garbled).into_keys().min() {
         let folder = parent(path);
-        events.advise(say!("a config cannot name {folder}, which is not UTF-8; rename it", folder));
+        unreadable(say!(
+            "the tests in {folder} are left out, because the path is not UTF-8\nRename the folder.",
+            folder
+        ));
     }
     let archives = archives::expand(root, dir, &mut files, &unreadable);
     crate::load::archives::report_warnings(events);
@@ -186,7 +189,8 @@ fn search(root: &Path, class: Option<&Path>, events: &dyn EventSink) -> Vec<Disc
             && let Some(source) = matcher.looping_source(&problem.group)
         {
             events.advise(say!(
-                "{file} loops over the tests' files, so it is no solution of {name}; make it solve one test",
+                "{file} loops over all tests, so it is not a solution of {name}\n\
+                 Change it to solve only one test.",
                 file = paths::join(tree.root, source),
                 name = problem.name
             ));

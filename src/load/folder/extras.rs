@@ -110,11 +110,13 @@ pub fn inputs(
     if !unclear.is_empty() && !unmarked.is_empty() {
         doubts.push(Doubt {
             finding: say!(
-                "{count} {count|input is|inputs are} named as a copy, and the same as no original: {files}",
+                "{count} {count|input is|inputs are} named like a copy: {files}\n\
+                 No original has the same content.\n\
+                 So it is not clear which files are tests.",
                 count = unclear.len(),
                 files = listed(unclear.iter().map(|input| paths::join(&config.dir, input)))
             ),
-            remedy: say!("name each as the other tests are named, or move it away"),
+            remedy: say!("Name each file like the other tests, or move it away."),
         });
     }
     // Subtasks say for themselves which tests count.
@@ -139,7 +141,7 @@ pub fn remove(
     let paths: Vec<_> = selected.map(|path| paths::join(&config.dir, path)).collect();
     if !paths.is_empty() {
         events.advise(say!(
-            "{name}: passed over as a copy or a stray: {paths}",
+            "{name}: skipped as a copy or a stray file: {paths}",
             name = config.name,
             paths = listed(paths)
         ));

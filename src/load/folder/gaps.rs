@@ -77,12 +77,15 @@ impl<'a> GapFinder<'a> {
         if !others.is_empty() {
             doubts.push(Doubt {
                 finding: say!(
-                    "the inputs are {used}, and {count} more {count|test is|tests are} named in another way: {files}",
+                    "the inputs are named {used}, but {count} {count|test is|tests are} not: {files}",
                     used = used.inputs.to_string(),
                     count = others.len(),
                     files = in_order(dir, &others)
                 ),
-                remedy: say!("name all tests alike, or take only one kind with --input-ext or --input-pattern"),
+                remedy: say!(
+                    "Name all tests in the same way.\n\
+                     Or choose one kind with --input-ext or --input-pattern."
+                ),
             });
         }
         reported.extend(others);
@@ -94,7 +97,7 @@ impl<'a> GapFinder<'a> {
                     "some tests are in archives of their own: {files}",
                     files = in_order(dir, &packed)
                 ),
-                remedy: say!("unpack each, or move it away"),
+                remedy: say!("Unpack each archive, or move it away."),
             });
         }
         if !empty.is_empty() {
@@ -104,7 +107,7 @@ impl<'a> GapFinder<'a> {
                     count = empty.len(),
                     folders = in_order(dir, &empty)
                 ),
-                remedy: say!("put each input back, or remove its folder"),
+                remedy: say!("Put each input back, or remove its folder."),
             });
         }
         doubts
@@ -124,10 +127,10 @@ impl<'a> GapFinder<'a> {
         let folders: Vec<_> = problems.into_iter().map(Path::to_owned).collect();
         Some(Doubt {
             finding: say!(
-                "it holds several problems: {folders}",
+                "the folder holds several problems: {folders}",
                 folders = in_order(&self.config.dir, &folders)
             ),
-            remedy: say!("name each of these folders, or run `inp2out init`"),
+            remedy: say!("Name each of these folders in the command, or run `inp2out init`."),
         })
     }
 
@@ -284,7 +287,7 @@ fn doubt_of_lost(dir: &Path, answers: &[PathBuf]) -> Option<Doubt> {
             count = answers.len(),
             files = in_order(dir, answers)
         ),
-        remedy: say!("put each input back, or remove what is left of its test"),
+        remedy: say!("Put each input back, or remove the rest of its test."),
     })
 }
 

@@ -137,7 +137,8 @@ pub fn choose<'a>(
         // For marks, the tests of a second layout are a doubt.
         if count > 0 && !config.is_for_marks {
             events.advise(say!(
-                "{name}: passed over {count} {count|file|files} named {pattern}, since the inputs are {used}",
+                "{name}: skipped {count} {count|file|files} named {pattern}\n\
+                 The inputs of this problem are named {used}.",
                 name,
                 count,
                 pattern = layout.inputs.to_string(),
@@ -155,8 +156,8 @@ pub fn choose<'a>(
 
 pub fn passed_over(strays: &[PathBuf]) -> Message {
     say!(
-        "passed over {count} {count|file|files} with an input's name but no answer, which only `input_pattern` makes \
-         a test: {files}",
+        "skipped {count} {count|file|files} with an input's name but no answer: {files}\n\
+         To use such files as tests, set `input_pattern`.",
         count = strays.len(),
         files = listed(strays)
     )

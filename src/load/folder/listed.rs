@@ -35,7 +35,10 @@ pub fn folder(config: &ProblemConfig, package: &PackageSettings, out: &Path, is_
         let mut fault = None;
         if size.is_none() && !is_planned {
             let lack = if group.is_some_and(|group| package.plan[group].is_generated()) {
-                say!("the package has only the command for this test; `inp2out gen` makes it")
+                say!(
+                    "the package has only the command for this test\n\
+                     Run `inp2out gen` to make the test."
+                )
             } else {
                 say!("the package lists this test, but does not hold it")
             };
@@ -76,9 +79,9 @@ fn doubts(config: &ProblemConfig, package: &PackageSettings, tests: &[Test]) -> 
         inputs = listed(gone)
     );
     let remedy = if package.plan.iter().any(|group| group.is_generated()) {
-        say!("`inp2out gen` makes those that it has a command for")
+        say!("Run `inp2out gen` to make the tests that have a command.")
     } else {
-        say!("put each input back, or take it out of the package's list")
+        say!("Put each input back, or take it out of the package's list.")
     };
     vec![Doubt { finding, remedy }]
 }

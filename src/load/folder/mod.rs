@@ -89,7 +89,7 @@ impl Folder {
             let folder = listed::folder(config, package, listings.out, true);
             if count != folder.tests.len() {
                 fail!(
-                    "{name} has {listed} tests, but the commands in its package give {count}",
+                    "{name} has {listed} tests, but its package's commands give {count}",
                     name = config.name,
                     listed = folder.tests.len(),
                     count
@@ -100,7 +100,8 @@ impl Folder {
         let folder = Self::assemble(config, listings, Some(Plan { count, manifest }), events);
         if let Some(test) = folder.tests.iter().find(|test| !config.claims(&test.relative)) {
             fail!(
-                "{input} would not be a test of {name}; change its `files` or its `name`",
+                "{input} would not be a test of {name}\n\
+                 Change the `files` or the `name` of the problem.",
                 input = test.input,
                 name = config.name
             );
@@ -294,22 +295,21 @@ pub fn input_names(layouts: &[Layout]) -> String {
 
 pub fn explain_no_input(ProblemConfig { dir, keys, selected, .. }: &ProblemConfig) -> Message {
     let places = Message::joined(", ", selected.0.iter().map(|relative| paths::tidy(&dir.join(relative))));
-    let advice = if keys.files.is_some() {
-        say!("check the pattern of --files")
+    let mut lines =
+        vec![say!("no input ({names}) found in {places}", names = input_names(&keys.layouts()), places)];
+    if keys.files.is_some() {
+        lines.push(say!("Check the pattern in --files, or in the key `files`."));
     } else {
-        say!("for other names, use --input-ext or --input-pattern")
-    };
-    let lack = say!(
-        "no input ({names}) found in {places}; {advice}",
-        names = input_names(&keys.layouts()),
-        places,
-        advice
-    );
+        lines.push(say!("If your inputs have other names, use --input-ext or --input-pattern."));
+    }
     let files = dir.read_dir().into_iter().flatten().flatten().map(|file| paths::join(dir, file.file_name()));
     let mut archives: Vec<_> = files.filter(|file| archive::is_named_so(file)).collect();
-    if archives.is_empty() {
-        return lack;
+    if !archives.is_empty() {
+        archives.sort();
+        lines.push(say!(
+            "To read an archive, give its name in the command: {archives}",
+            archives = listed(archives)
+        ));
     }
-    archives.sort();
-    say!("{lack}. An archive is read only if it is named: {archives}", lack, archives = listed(archives))
+    Message::lines(lines)
 }

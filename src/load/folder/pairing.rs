@@ -192,7 +192,11 @@ impl<'a> Pairing<'a> {
                     let other = paths::join(&self.config.dir, &inputs[other].relative);
                     faults.insert(
                         this,
-                        say!("it would share its answer with {other}; rename one of them", other),
+                        say!(
+                            "this input and {other} would have the same answer file\n\
+                             Rename one of the two inputs.",
+                            other
+                        ),
                     );
                 }
             }

@@ -34,7 +34,7 @@ impl Request {
     pub fn renumbering(&self, problem: &Problem, selection: &Selection) -> Result<Vec<Renumbering>> {
         let planned = || {
             if !selection.is_whole(problem) {
-                fail!("only some of its tests are asked for; name its whole folder");
+                fail!("only some of its tests are selected\nName the whole folder of the problem.");
             }
             let mut planner = Planner { problem, vacated: HashSet::new(), namesakes: HashMap::new() };
             let numbers = new_numbers(problem);
@@ -47,7 +47,8 @@ impl Request {
             self.require_same_config(problem, &changes)?;
             anyhow::Ok(changes)
         };
-        planned().with_context(|| say!("cannot renumber {name}, so nothing is changed", name = problem.name))
+        planned()
+            .with_context(|| say!("{name} is not renumbered, and nothing is changed", name = problem.name))
     }
 
     fn require_same_config(&self, problem: &Problem, changes: &[Renumbering]) -> Result<()> {
@@ -60,8 +61,8 @@ impl Request {
             for table in configs.iter().flat_map(|config| &config.keys.subtask) {
                 if table.files.as_ref().is_some_and(differs) {
                     fail!(
-                        "{input} would enter or leave the subtask {name} as {to}; give the subtasks a `range` in \
-                         place of `files`",
+                        "as {to}, {input} would enter or leave the subtask {name}\n\
+                         Give the subtasks a `range` in place of `files`.",
                         input,
                         name = table.name,
                         to = new.input
@@ -69,7 +70,12 @@ impl Request {
                 }
             }
             if configs.iter().flat_map(|config| &config.keys.files).chain(&self.flags.files).any(differs) {
-                fail!("{input} would leave the problem as {to}; change `files`", input, to = new.input);
+                fail!(
+                    "{input} would become {to}, and leave the problem\n\
+                     Change `files` so that it matches the new name too.",
+                    input,
+                    to = new.input
+                );
             }
             for (folder, _) in renames.iter().filter(|(path, _)| path.is_dir()) {
                 let real = paths::real(folder);
@@ -77,7 +83,8 @@ impl Request {
                     || self.config.problems.iter().any(|other| other.real_dir.starts_with(&real))
                 {
                     fail!(
-                        "{folder} may hold the tests of another problem; give each problem its own folder",
+                        "{folder} may hold the tests of another problem\n\
+                         Give each problem its own folder.",
                         folder
                     );
                 }
@@ -107,7 +114,8 @@ impl Request {
             for test in [&change.new, old] {
                 if planned.contains(&path_key(&test.relative)) || manifest.group_of(problem, test).is_some() {
                     fail!(
-                        "the plan decides which test is {input}; `inp2out gen` writes the planned tests with no gaps",
+                        "the plan decides which test is {input}\n\
+                         Run `inp2out gen`. It writes the planned tests with no gaps.",
                         input = test.input
                     );
                 }
@@ -120,11 +128,15 @@ impl Request {
 /// A package, or the settings of Themis, may know a test by its name.
 fn require_unlisted(problem: &Problem, numbers: &[NewNumber]) -> Result<()> {
     if let Some(test) = problem.tests.iter().find(|test| test.fault.is_some()) {
-        fail!("{input} cannot be used; `inp2out check` tells why", input = test.input);
+        fail!("{input} cannot be used\nRun `inp2out check` to see why.", input = test.input);
     }
     let Some(file) = &problem.folder.package_file else { return Ok(()) };
     if !is_settings_file(file) {
-        fail!("it is a package, and {file} goes by the names of its tests; rename them there by hand", file);
+        fail!(
+            "it is a package, and {file} uses the names of the tests\n\
+             Rename the tests by hand, and change that file too.",
+            file
+        );
     }
     let listed = ThemisSettings::read(os::open_regular(file)?)?.tests;
     let listed: HashSet<_> = listed.iter().map(|(name, _)| folded(name)).collect();
@@ -135,7 +147,8 @@ fn require_unlisted(problem: &Problem, numbers: &[NewNumber]) -> Result<()> {
                 && listed.contains(&folded(name))
             {
                 fail!(
-                    "{file} lists {name}; move that file away, and save the settings again in Themis",
+                    "{file} lists the test {name}\n\
+                     Move that file away. After renumbering, save the settings again in Themis.",
                     file,
                     name
                 );
@@ -152,7 +165,11 @@ fn require_nothing_else_moves(problem: &Problem, changes: &[Renumbering]) -> Res
     for test in problem.tests.iter().flat_map(Test::each_output) {
         for link in [&test.input, &test.beside.path] {
             if link.is_symlink() && would_move(link) {
-                fail!("the link {link} leads to a file that would move; put a copy in its place", link);
+                fail!(
+                    "the link {link} leads to a file that would move\n\
+                     Replace the link with a copy of the file.",
+                    link
+                );
             }
         }
     }
@@ -164,7 +181,11 @@ fn require_nothing_else_moves(problem: &Problem, changes: &[Renumbering]) -> Res
     }
     match used.into_iter().find(|file| would_move(file)) {
         Some(file) => {
-            fail!("{file} would move, and the problem's settings name it; keep it apart from the tests", file)
+            fail!(
+                "{file} would move, but the problem's settings name it\n\
+                 Keep this file apart from the tests.",
+                file
+            )
         }
         None => Ok(()),
     }
@@ -181,7 +202,8 @@ fn require_same_order(problem: &Problem, changes: &[Renumbering]) -> Result<()> 
             tests.windows(2).find(|pair| natural_order(&pair[0].relative, &pair[1].relative).is_gt())
     {
         fail!(
-            "{second} would come before {first}, and may change its subtask; name all tests alike",
+            "{second} would come before {first}, and may change its subtask\n\
+             Name all tests in the same way.",
             first = pair[0].input,
             second = pair[1].input
         );
@@ -194,7 +216,7 @@ impl Planner<'_> {
         let problem = self.problem;
         let test = &problem.tests[number.test];
         if test.relative.to_str().is_none() {
-            fail!("the name of {input} is not Unicode; rename it", input = test.input);
+            fail!("the name of {input} is not Unicode\nRename the file.", input = test.input);
         }
         let new = moved(problem, test, number);
         let mut files = vec![test.relative.clone()];
@@ -204,7 +226,7 @@ impl Planner<'_> {
             let new = number.applied_to(old);
             if new == *old {
                 fail!(
-                    "the name of {answer} lacks its test's number; rename it",
+                    "the name of {answer} does not have the number of its test\nRename the file.",
                     answer = problem.dir.join(old)
                 );
             }
@@ -266,7 +288,7 @@ impl Planner<'_> {
     fn require_free(&self, relative: &Path) -> Result<()> {
         let path = paths::find_at_start(&self.problem.dir, relative);
         if path.symlink_metadata().is_ok() && !self.vacated.contains(&path_key(&path)) {
-            fail!("{path} is in the way; remove it, or give it back its input", path);
+            fail!("{path} is in the way\nRemove it, or put its input back.", path);
         }
         Ok(())
     }

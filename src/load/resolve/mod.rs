@@ -272,7 +272,7 @@ fn lints(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) -> 
     if !folder.orphans.is_empty() {
         let count = folder.orphans.len();
         lints.push(say!(
-            "{count} {count|answer|answers} with no input: {files}",
+            "{count} {count|answer has|answers have} no input: {files}",
             count,
             files = listed(&folder.orphans)
         ));
@@ -287,7 +287,10 @@ fn doubts(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) ->
     }
     let mut doubts = folder.doubts.clone();
     if let Some(finding) = lack_of_listed(config, &folder.tests, package) {
-        let remedy = say!("put each back, save the settings again in Themis, or name the tests with --files");
+        let remedy = say!(
+            "Put each test back, or save the settings again in Themis.\n\
+             Or choose the tests with --files."
+        );
         doubts.push(Doubt { finding, remedy });
     }
     let patterns = config.keys.subtask.iter().filter_map(|table| table.files.as_ref());
@@ -300,7 +303,7 @@ fn doubts(config: &ProblemConfig, folder: &Folder, package: &PackageSettings) ->
                 count = named.len(),
                 names = listed(named.iter().map(|name| name.text()))
             ),
-            remedy: say!("put each back, or take it out of `files`"),
+            remedy: say!("Put each test back, or take it out of `files`."),
         });
     }
     doubts.iter().map(Doubt::to_message).collect()

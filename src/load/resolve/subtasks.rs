@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::base::names::folded;
 use crate::base::wording::{listed, suggestion};
-use crate::base::{ToMessage, fail, say};
+use crate::base::{Message, ToMessage, fail, say};
 use crate::load::config::{Keys, SubtaskTable, TestRange, group_of_each_test};
 use crate::model::{Origin, Points, Problem, Setting, Share, Subtask, Test, TestGroup};
 
@@ -59,12 +59,15 @@ pub fn declare(problem: &mut Problem, keys: &Keys) -> Result<()> {
 fn subtasks(tables: &[SubtaskTable]) -> Result<Vec<Subtask>> {
     let mut all = Vec::<Subtask>::new();
     for SubtaskTable { name, points, scoring, needs, validator_args, description, .. } in tables {
-        if name.is_empty() || all.iter().any(|other| other.name == *name) {
-            fail!("each subtask needs a name of its own, and `{name}` is none", name);
+        if name.is_empty() {
+            fail!("a subtask has an empty `name`\nGive each subtask a name.");
+        }
+        if all.iter().any(|other| other.name == *name) {
+            fail!("two subtasks are named `{name}`\nGive each subtask a name of its own.", name);
         }
         let Some(points) = *points else { fail!("the subtask {name} needs `points`", name) };
         let needs = needs.iter().map(|needed| index_of(&all, needed)).collect::<Result<_>>();
-        let needs = needs.with_context(|| say!("the subtask {name} can need only earlier ones", name))?;
+        let needs = needs.with_context(|| say!("the subtask {name} can need only earlier subtasks", name))?;
         all.push(Subtask {
             name: name.clone(),
             points,
@@ -80,9 +83,12 @@ fn subtasks(tables: &[SubtaskTable]) -> Result<Vec<Subtask>> {
 pub fn index_of(subtasks: &[Subtask], name: &str) -> Result<usize> {
     subtasks.iter().position(|subtask| subtask.name == name).with_context(|| {
         let names: Vec<_> = subtasks.iter().map(|subtask| &subtask.name[..]).collect();
-        let advice =
-            if names.is_empty() { say!("add a [[problem.subtask]]") } else { suggestion(name, &names) };
-        say!("there is no subtask `{name}`; {advice}", name, advice)
+        let advice = if names.is_empty() {
+            say!("Add it to the config as a [[problem.subtask]].")
+        } else {
+            suggestion(name, &names)
+        };
+        Message::lines([say!("there is no subtask `{name}`", name), advice])
     })
 }
 
@@ -96,15 +102,20 @@ pub fn follow_plan(tests: &mut [Test], plan: &[TestGroup]) {
 fn check_names(problem: &Problem) -> Result<()> {
     for group in &problem.plan {
         let Some(name) = &group.subtask else { continue };
-        index_of(&problem.subtasks, name).with_context(|| say!("in [[problem.tests]]"))?;
+        index_of(&problem.subtasks, name)
+            .with_context(|| say!("a [[problem.tests]] has a wrong `subtask`"))?;
         if group.is_sample {
-            fail!("a sample is in no subtask; take `sample` or `subtask` out of its [[problem.tests]]");
+            fail!(
+                "a sample cannot be in a subtask\n\
+                 Take `sample` or `subtask` out of its [[problem.tests]]."
+            );
         }
     }
     for submission in &problem.submissions {
         for name in submission.expected.0.iter().filter_map(|rule| rule.subtask.as_ref()) {
-            index_of(&problem.subtasks, name)
-                .with_context(|| say!("in what is expected of {program}", program = submission.name()))?;
+            index_of(&problem.subtasks, name).with_context(|| {
+                say!("the `expect` of {program} names a wrong subtask", program = submission.name())
+            })?;
         }
     }
     Ok(())
@@ -123,7 +134,12 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
     let total: Points = problem.subtasks.iter().map(|subtask| subtask.points).sum();
     // Three subtasks of 33.3333333 points are worth 100.
     if let Some(points) = keys.points.filter(|&points| (points - total).to_f64().abs() > 1e-6) {
-        fail!("its subtasks are worth {total} points, and not the {points} of `points`", total, points);
+        fail!(
+            "the subtasks are worth {total} points, but `points` is {points}\n\
+             Make them equal, or take `points` out of the problem.",
+            total,
+            points
+        );
     }
     let count = problem.tests.len();
     let mut shares = vec![Vec::new(); count];
@@ -132,7 +148,8 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
             && (first == 0 || first > last || is_complete && last > count)
         {
             fail!(
-                "the `range` of the subtask {name} is [{first}, {last}], but the tests are 1 to {count}",
+                "the `range` of the subtask {name} is [{first}, {last}]\n\
+                 It must go upwards, and stay within the tests 1 to {count}.",
                 name,
                 first,
                 last,
@@ -150,9 +167,9 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
         let members: Vec<_> = (0..count).filter(is_member).collect();
         if members.is_empty() && is_complete {
             if problem.plan.iter().any(is_for_subtask) {
-                fail!("the subtask {name} has no test; `inp2out gen` writes those of its plan", name);
+                fail!("the subtask {name} has no test\nRun `inp2out gen` to write its planned tests.", name);
             }
-            fail!("the subtask {name} has no test; give it a `range`, `files` or planned tests", name);
+            fail!("the subtask {name} has no test\nGive it a `range`, `files` or planned tests.", name);
         }
         let points = problem.subtasks[subtask].points / members.len().into();
         for index in members {
@@ -172,7 +189,8 @@ fn share_by_subtask(problem: &mut Problem, keys: &Keys, is_complete: bool) -> Re
     let strays: Vec<_> = problem.tests.iter().filter(is_stray).map(|test| &test.input).collect();
     if !strays.is_empty() {
         fail!(
-            "{count} {count|test|tests} in no subtask: {inputs}; put each in one, or make it a sample",
+            "{count} {count|test is|tests are} in no subtask: {inputs}\n\
+             Put each test in a subtask, or make it a sample.",
             count = strays.len(),
             inputs = listed(strays)
         );

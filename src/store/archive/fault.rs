@@ -42,24 +42,31 @@ impl Fault {
     }
 
     pub fn explain(self, archive: &Path) -> Message {
-        let refused = |cause: Message| say!("{cause}; unpack it yourself, and name the folder", cause);
+        let refused = |cause: Message| {
+            Message::lines([cause, say!("Unpack the archive yourself, and use the unpacked folder.")])
+        };
         let cause = match self {
-            Self::Damaged(cause) => say!("it is damaged or incomplete ({cause}); get another copy", cause),
+            Self::Damaged(cause) => {
+                say!("it is damaged or incomplete: {cause}\nGet another copy of the archive.", cause)
+            }
             Self::Password => refused(say!("it has a password")),
             Self::Volumes => refused(say!("it is one part of several")),
             Self::Unsupported(cause) => {
-                refused(say!("it is packed in a way that is not supported ({cause})", cause))
+                refused(say!("it is packed in a way that is not supported: {cause}", cause))
             }
-            Self::Duplicates => refused(say!("it holds several files of one name")),
+            Self::Duplicates => refused(say!("it holds several files with the same name")),
             Self::TooLarge => refused(say!("it unpacks to more than {most} GiB", most = MOST_BYTES >> 30)),
             Self::TooMany => {
                 refused(say!("it holds more than {most} files and folders", most = MOST_ENTRIES))
             }
-            Self::TooDeep => refused(say!("archives are opened only {most} deep", most = DEEPEST)),
-            Self::Changed => say!("it changed while it was read; run again"),
+            Self::TooDeep => {
+                refused(say!("archives inside archives are opened only {most} deep", most = DEEPEST))
+            }
+            Self::Changed => say!("it changed while it was read\nRun the command again."),
             Self::Unwritable(error) => {
                 say!(
-                    "there is nowhere to unpack it ({error}); set INP2OUT_CACHE_DIR to a folder with room",
+                    "there is nowhere to unpack it: {error}\n\
+                     Set INP2OUT_CACHE_DIR to a folder with enough free space.",
                     error
                 )
             }

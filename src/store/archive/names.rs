@@ -56,9 +56,11 @@ pub fn looks_packed(file: &Path) -> bool {
 /// Fails for a file that cannot be opened as a folder because of its name.
 pub fn require_known_kind(path: &Path) -> io::Result<()> {
     if path.is_file() && !is_named_so(path) {
-        return Err(Fault::Unsupported(say!("only zip, RAR, 7z and tar are read, under their usual names"))
-            .explain(path)
-            .into());
+        return Err(Fault::Unsupported(say!(
+            "only zip, RAR, 7z and tar are read, with their usual extensions"
+        ))
+        .explain(path)
+        .into());
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::base::{interrupt, say};
 use crate::os;
 
 fn wrong_size() -> Fault {
-    Fault::Damaged(say!("a file is not of the size that it declares"))
+    Fault::Damaged(say!("a file in it has the wrong size"))
 }
 
 /// Takes the content of one entry.

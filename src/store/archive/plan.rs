@@ -27,16 +27,21 @@ pub enum LeftOut {
 }
 
 impl LeftOut {
-    #[rustfmt::skip]
     pub fn warning(self, archive: &Path, names: &[String]) -> Message {
         let count = names.len();
-        let warning = match self {
-            Self::Link => say!("passed over {count} {count|file|files} stored as a link to nothing in the archive", count),
-            Self::Twin => say!("passed over {count} {count|file|files} whose name another has too, in some letter case", count),
-            Self::Illegal => say!("passed over {count} {count|file|files} whose name this system does not allow", count),
-            Self::Outside => say!("passed over {count} {count|file|files} whose path leads out of the archive", count),
+        let skipped = say!(
+            "{archive}: skipped {count} {count|file|files}: {names}",
+            archive,
+            count,
+            names = listed(names)
+        );
+        let reason = match self {
+            Self::Link => say!("A link is skipped if it leads to nothing in the archive."),
+            Self::Twin => say!("Files are skipped if they have the same name, in any letter case."),
+            Self::Illegal => say!("A file is skipped if this system does not allow its name."),
+            Self::Outside => say!("A file is skipped if its path leads out of the archive."),
         };
-        say!("{archive}: {warning}: {names}", archive, warning, names = listed(names))
+        Message::lines([skipped, reason])
     }
 }
 

@@ -162,7 +162,8 @@ impl Changes {
             }
             let Some(folder) = folder_of_problem(&copy) else {
                 fail!(
-                    "nothing tells which folder the files in {copy} came from; copy them back by hand",
+                    "it is not known which folder the files in {copy} came from\n\
+                     Copy them back by hand.",
                     copy
                 )
             };

@@ -167,7 +167,11 @@ impl<'a> Undo<'a> {
 fn examine(path: &Path, change: &Change, may_be_missing: bool) -> io::Result<Finding> {
     interrupt::check()?;
     if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-        fail!("{path} is a folder by now; move it away", path);
+        fail!(
+            "{path} is a folder now, so it is not replaced\n\
+             Move it away, and run `inp2out undo` again.",
+            path
+        );
     }
     let now = content_of(path).map_err(cannot_read(path))?;
     let (before, has_old_rights) = match &change.before {

@@ -33,7 +33,7 @@ impl Writer {
     /// Renames a file or a folder, and makes the folders on the way. Fails if `to` exists.
     pub fn rename(&self, path: &Path, to: &Path) -> io::Result<()> {
         if to.symlink_metadata().is_ok() {
-            return Err(say!("cannot move {path}: {to} is in the way", path, to).into());
+            return Err(say!("{path} is not moved, because {to} already exists", path, to).into());
         }
         let rename = || {
             // With a line for each file, `undo` treats a move as it treats any other change.
@@ -90,7 +90,7 @@ impl Writer {
         };
         let Err(error) = put_new() else { return Ok(()) };
         if os::rename(&old, path).is_err() {
-            return Err(say!("{error}; the old one is now {old}", error, old = backup).into());
+            return Err(say!("{error}\nThe old version is now at {old}.", error, old = backup).into());
         }
         self.journal.note_transfer(Action::Moved, &backup, path).and(Err(error))
     }

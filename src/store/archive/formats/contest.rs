@@ -22,7 +22,7 @@ pub const LARGEST: u64 = 16 << 20;
 
 pub fn completed(zip: Archive, settings: &[u8], contestants: &[u8]) -> Result<Archive, Fault> {
     let files = settings_files(settings)
-        .ok_or_else(|| Fault::Damaged(say!("its {file} makes no sense", file = SETTINGS)))?;
+        .ok_or_else(|| Fault::Damaged(say!("its {file} cannot be understood", file = SETTINGS)))?;
     let key = |name: &str| folded(name).replace('\\', "/");
     let replaced: HashSet<_> = files.iter().map(|(name, _)| key(name)).collect();
     let Archive { mut entries, extractor } = zip;

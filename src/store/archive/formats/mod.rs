@@ -88,7 +88,7 @@ pub fn read(path: &Path) -> Result<Archive, Fault> {
         }
         (b"Rar!", _) | (_, "rar") => rar::read(file),
         (_, "tar") => tar::read(file),
-        _ => Err(Fault::Damaged(say!("it does not start as an archive does"))),
+        _ => Err(Fault::Damaged(say!("it does not start like an archive"))),
     })
 }
 

@@ -17,7 +17,7 @@ const HAS_MODE: u32 = 0x8000;
 const LARGEST_LIST_KIB: usize = 17 << 10;
 
 pub fn read(file: File) -> Result<Archive, Fault> {
-    let no_list = || Fault::Damaged(say!("its list of files is missing or makes no sense"));
+    let no_list = || Fault::Damaged(say!("its list of files is missing or damaged"));
     let mut source = BufReader::new(file);
     // An unfinished archive does not say where its list is, and the crate's search for it takes quadratic time.
     let mut start = [0; 32];
