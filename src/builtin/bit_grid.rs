@@ -4,8 +4,8 @@ use crate::text::Size;
 
 /// Rows of 64-bit words, the leftmost cell in the lowest bit.
 ///
-/// Every row ends in at least one spare bit, and two spare rows lie above and below the grid. All of
-/// those are zero, so code may look at a cell's neighbours without minding the edges.
+/// Every row ends in at least one spare bit, and two spare rows lie above and below the grid. All these
+/// bits are zero, so code may look at a cell's neighbours without minding the edges.
 #[derive(Clone)]
 pub struct BitGrid {
     pub width: usize,

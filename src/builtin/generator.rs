@@ -9,7 +9,7 @@ use crate::base::{Message, fail, say};
 /// A name for `--shape`, and the function that makes an input of a given size.
 pub type Shape = (&'static str, fn(usize, &mut Random) -> Vec<u8>);
 
-/// Changing what a shape makes from a seed changes the tests of those who use it.
+/// Changing what a shape makes from a seed changes users' tests.
 pub struct BuiltinGenerator {
     pub shapes: &'static [Shape],
     pub sizes: RangeInclusive<usize>,

@@ -52,7 +52,7 @@ struct BuiltinProblem {
 /// The type in C++, for a judge that cannot call this program.
 #[derive(Clone, Copy)]
 pub struct CppSource {
-    /// Defines `is_legal` and `solve`, in the terms of `formats/cpp/text.cpp`.
+    /// Defines `is_legal` and `solve`, in the terms of `formats/write/cpp/text.cpp`.
     pub text: &'static str,
     /// The text of a type with many right answers also defines `fault`.
     pub has_many_answers: bool,

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
-use crate::base::Message;
+use crate::base::{Message, say};
 use crate::model::{Advice, InOut, Problem, Test};
 use crate::text::{self, CrlfWriter, Readable};
 
@@ -102,6 +102,15 @@ impl<'a> Package<'a> {
         self.next_steps.push(step);
     }
 
+    /// A next step in which the user builds a program with these compiler flags.
+    pub fn add_build_step(&mut self, step: Message, flags: &[String]) {
+        let mut lines = vec![step];
+        if !flags.is_empty() {
+            lines.push(say!("Use these compiler flags: {flags}", flags = flags.join(" ")));
+        }
+        self.add_next_step(Message::lines(lines));
+    }
+
     pub fn lose(&mut self, difference: Difference) {
         self.differences.push(difference);
     }
@@ -139,7 +148,12 @@ impl<'a> Content<'a> {
         match *self {
             Self::Bytes(ref bytes) | Self::Executable(ref bytes) => sink.write_all(bytes),
             Self::File(ref path) => io::copy(&mut path.as_path().reader()?, sink).map(drop),
-            Self::Joined(ref parts) => parts.iter().try_for_each(|part| part.write_to(sink)),
+            Self::Joined(ref parts) => {
+                for part in parts {
+                    part.write_to(sink)?;
+                }
+                Ok(())
+            }
             Self::Test { source, is_exact: true, .. } if is_binary(source)? => {
                 io::copy(&mut source.reader()?, sink).map(drop)
             }

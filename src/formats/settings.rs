@@ -105,6 +105,9 @@ impl TestSettings {
 }
 
 /// The rest of the package can still be used, with a checker of the user's.
-pub fn unavailable_checker(why: Message) -> CheckerSpec {
-    CheckerSpec::Unavailable(say!("{why}; name a checker's source, or a comparer, with --checker", why))
+pub fn unavailable_checker(place: &Path, why: Message) -> CheckerSpec {
+    CheckerSpec::Unavailable(Message::lines([
+        say!("cannot use the checker of {place}: {why}", place, why),
+        say!("Name a checker's source, or a comparer, with --checker."),
+    ]))
 }

@@ -52,7 +52,7 @@ struct CachedFile {
 impl CachedBuild {
     pub fn find(key: u128, folder: &Path) -> Option<Self> {
         let build: Self = record::read(&user_cache::entry("build", key)?)?;
-        build.dependencies_from(folder).were_current().then_some(build)
+        if build.dependencies_from(folder).were_current() { Some(build) } else { None }
     }
 
     pub fn dependencies_from(&self, folder: &Path) -> Dependencies {

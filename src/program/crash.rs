@@ -10,6 +10,8 @@ use crate::model::{Ending, Failure, Reason, Verdict};
 use crate::os::Excerpt;
 
 const LINES: usize = 6;
+/// The hooks in Java and Rust print this before they end a program.
+const LEFT_IN_BUFFER: &str = "inp2out: output was left in a buffer";
 const OUT_OF_MEMORY: [&str; 3] = ["std::bad_alloc", "MemoryError", "memory allocation of"];
 const SANITIZER_OUT_OF_MEMORY: [&str; 4] =
     ["out of memory", "out-of-memory", "allocation size", "allocation-size"];
@@ -62,6 +64,13 @@ pub fn crash(ending: Ending, stderr: &Excerpt) -> Failure {
     if let Some(report) = threads::report(&ends).map(|lines| shown(&lines)) {
         let ending = Ending::Crash(say!("an uncaught exception"));
         return Failure::new(verdict(&report, &OUT_OF_MEMORY), ending).noting(Message::verbatim(report));
+    }
+    if stderr.tail().contains(LEFT_IN_BUFFER) {
+        let message = say!(
+            "the program printed a short text, and left more in a buffer\n\
+             Flush that buffer, or print only once."
+        );
+        return Failure::new(Verdict::Crashed, message);
     }
     let status = verdict(&ends.concat(), &OUT_OF_MEMORY);
     Failure::new(status, Reason::Ended { program: None, ending, last_errors: last_lines(stderr) })

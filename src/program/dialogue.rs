@@ -76,24 +76,26 @@ pub fn hold<A: Send, B>(
 ) -> io::Result<Dialogue<A, B>> {
     let relay =
         Relay { folder: Scratch::new(0)?, names_pipes, decider: OnceLock::new(), turns: Mutex::default() };
-    let ours = relay.party(Side::Solution, "solution")?;
-    let theirs = relay.party(Side::Interactor, "interactor")?;
+    let solution_party = relay.party(Side::Solution, "solution")?;
+    let interactor_party = relay.party(Side::Interactor, "interactor")?;
     // The system may refuse a thread, and then the others must not wait for it.
     let has_threads = OnceLock::<bool>::new();
     let (solution, interactor) = thread::scope(|scope| {
         let start = || {
-            for (speaker, listener) in [(&ours, &theirs), (&theirs, &ours)] {
+            for (speaker, listener) in
+                [(&solution_party, &interactor_party), (&interactor_party, &solution_party)]
+            {
                 let relay = &relay;
                 let has_threads = &has_threads;
                 let pass_on = move || has_threads.wait().then(|| relay.pass_on(speaker, listener));
                 thread::Builder::new().spawn_scoped(scope, pass_on)?;
             }
-            thread::Builder::new().spawn_scoped(scope, || relay.play(&ours, solution))
+            thread::Builder::new().spawn_scoped(scope, || relay.play(&solution_party, solution))
         };
         let started = start();
         has_threads.get_or_init(|| started.is_ok());
         let solution = started?;
-        let interactor = relay.play(&theirs, interactor);
+        let interactor = relay.play(&interactor_party, interactor);
         io::Result::Ok((solution.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), interactor))
     })?;
     let decider = relay.decider.get().copied();
@@ -151,7 +153,11 @@ impl Relay {
         let mut buffer = vec![0; 1 << 16];
         while let Some(Ok(count @ 1..)) = source.as_ref().map(|mut source| source.read(&mut buffer)) {
             self.note(speaker.side, &buffer[..count]);
-            sink.take_if(|sink| sink.write_all(&buffer[..count]).is_err());
+            if let Some(pipe) = &mut sink
+                && pipe.write_all(&buffer[..count]).is_err()
+            {
+                sink = None;
+            }
         }
         // A solution's standard output closes only when it has ended, however long a busy machine takes to say so.
         if cfg!(unix) && speaker.side == Side::Solution && !self.names_pipes {

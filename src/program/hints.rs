@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Program;
-use super::source::tokens::Token;
+use super::source::tokens::{Token, lines};
 use crate::base::names::folded;
 use crate::model::Language;
 
@@ -12,8 +12,8 @@ impl Program {
     pub fn tests_macro(&self, name: &str) -> bool {
         let is_condition =
             |token: &Token| ["if", "ifdef", "ifndef", "elif"].iter().any(|word| token.is(word));
-        let mut lines = self.tokens().flat_map(|tokens| tokens.chunk_by(|a, b| a.line == b.line));
-        lines.any(|line| {
+        let mut all_lines = self.tokens().flat_map(lines);
+        all_lines.any(|line| {
             matches!(line, [mark, directive, rest @ ..]
                 if mark.is("#") && is_condition(directive) && rest.iter().any(|token| token.is(name)))
         })

@@ -33,7 +33,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 pub use purpose::Purpose;
 pub use run::{CONTEST_OVERTIME, Execution};
@@ -49,7 +49,7 @@ use self::builder::{Builder, Built};
 use self::runnable::Runnable;
 use self::source::Sources;
 use crate::base::wording::printable;
-use crate::base::{hash_of, say};
+use crate::base::{explained, hash_of, say};
 use crate::model::{Failure, Language, Platform, Verdict};
 use crate::store::{Lookup, Observed};
 use crate::{os, text};
@@ -96,7 +96,9 @@ impl Program {
     /// Reads the program, and what it includes. It is built when it is first needed.
     pub fn load(spec: BuildSpec, use_cache: bool) -> Result<Self> {
         let mut program = Self { spec, use_cache, ..Self::default() };
-        program.read().with_context(|| say!("cannot read the program {file}", file = program.file()))?;
+        program.read().map_err(explained(|error| {
+            say!("cannot read the program {file}: {error}", file = program.file(), error)
+        }))?;
         log::debug!("{}: {:?}", printable(program.file()), program.file_names);
         Ok(program)
     }

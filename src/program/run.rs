@@ -227,24 +227,15 @@ impl Program {
         let file = self.file();
         let is_refused = error.raw_os_error().is_some() && !interrupt::requested();
         let is_denied = is_refused && error.kind() == ErrorKind::PermissionDenied;
-        let message = if is_denied && self.is_executable() {
-            say!("cannot run {file}: {error}; make it executable, or give its source", file, error)
+        let mut lines = vec![say!("cannot run {program}: {error}", program = file, error)];
+        if is_denied && self.is_executable() {
+            lines.push(say!("Make the file executable, or give its source."));
         } else if is_denied {
-            say!(
-                "cannot run {file}: {error}; set TMPDIR to a folder from which programs may run",
-                file,
-                error
-            )
+            lines.push(say!("Set TMPDIR to a folder from which programs may run."));
         } else if is_refused && self.is_executable() {
-            say!(
-                "cannot run {file}: {error}; give its source (.cpp, .c, .pas, .py, .java or .rs)",
-                file,
-                error
-            )
-        } else {
-            say!("cannot run {file}: {error}", file, error)
-        };
-        Failure::new(Verdict::IoError, message).caused_by(file)
+            lines.push(say!("Give its source (.cpp, .c, .pas, .py, .java or .rs)."));
+        }
+        Failure::new(Verdict::IoError, Message::lines(lines)).caused_by(file)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Confirms that a compiler works: in the sandbox before a failure is blamed on a source, and Pascal's of 32 bits.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::sync::Mutex;
 
 use super::languages::{PASCAL_OF_32_BITS, support};
@@ -8,7 +9,7 @@ use super::probe::COMPILER_LIMITS;
 use super::{BuildSpec, Program, Scratch};
 use crate::base::resources::Limits;
 use crate::base::sync::lock;
-use crate::base::{fail, say};
+use crate::base::{ToMessage, fail, say};
 use crate::model::{Failure, Language, Problem, Verdict};
 
 /// Call this when a program has failed. Each language is tried once, with a program that does nothing.
@@ -57,7 +58,7 @@ fn run_empty_program(language: Language, spec: BuildSpec) -> Result<(), Failure>
     home.provide(&[&name], |file| file.write_all(support(language).empty_program.as_bytes()))?;
     let file = home.folder().join(name);
     let spec = BuildSpec { file, is_trial: true, ..spec };
-    let program = Program::load(spec, true).map_err(std::io::Error::other)?;
+    let program = Program::load(spec, true).map_err(|error| io::Error::from(error.to_message()))?;
     let limits = Limits { memory: Problem::DEFAULT_MEMORY_LIMIT, ..COMPILER_LIMITS };
     program.run(&mut Scratch::new(0)?, &[], limits)?.require_success().map(drop)
 }

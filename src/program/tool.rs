@@ -50,18 +50,17 @@ impl Tool {
 
     fn search(&self, use_cache: bool) -> Result<InstalledTool, Message> {
         let variable = self.variable;
-        let install = (self.install)();
+        let with_advice = |lack| {
+            let remedy = say!("If it is installed already, set {variable} to its path.", variable);
+            Message::lines([lack, (self.install)(), remedy])
+        };
         let ask =
             |command: &CommandLine, arguments: &[&str]| said_by(command.clone().with(arguments), use_cache);
         if let Some(chosen) = self.chosen() {
-            let command = commands_of(&chosen).next().ok_or_else(|| {
-                say!(
-                    "{variable} names `{chosen}`, which was not found; change it, or {install}",
-                    variable,
-                    chosen,
-                    install
-                )
-            })?;
+            let Some(command) = commands_of(&chosen).next() else {
+                let lack = say!("{variable} names `{chosen}`, which was not found", variable, chosen);
+                return Err(with_advice(lack));
+            };
             return Ok(InstalledTool { version: ask(&command, self.version).unwrap_or_default(), command });
         }
         // A command may be there and not work, as the `python` that opens the Windows store.
@@ -80,7 +79,7 @@ impl Tool {
         } else {
             say!("no `{name}` that works was found (tried {broken})", name, broken = listed(broken))
         };
-        Err(say!("{lack}; {install}, or set {variable} to its path", lack, install, variable))
+        Err(with_advice(lack))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keeps all the runs of a command to one version of a program, and of the files that it is given.
 //!
 //! A source is read once, and built from a copy. An executable runs where it lies, since it may look for files beside
-//! itself, and so do the modules and scripts that only a run shows. Those must stay as the first run found them.
+//! itself, and so do the modules and scripts that only a run shows. These files must stay as the first run found them.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -24,7 +24,7 @@ fn root_on_disk() -> io::Result<&'static Path> {
         let root = RunFolder::on_disk()?;
         let folder = root.path();
         os::prepare_shell(folder).map_err(|error| {
-            say!("cannot work in {parent}: {error}; set TMPDIR to another folder", parent = folder, error)
+            say!("cannot work in {folder}: {error}\nSet TMPDIR to another folder.", folder, error)
         })?;
         Ok(root)
     };

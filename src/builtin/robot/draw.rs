@@ -19,12 +19,15 @@ pub fn picture(walls: BitGrid, simd: Simd) -> io::Result<Picture> {
         Some(Block { top, left, side }) => {
             let row = top + 1;
             let column = left + 1;
-            let square =
-                say!("{side}: a {side}×{side} square at row {row}, column {column}", side, row, column);
             if paths.is_empty() {
-                say!("{square}, though the robot is cut off already", square)
+                say!(
+                    "{side}: the square at row {row}, column {column}, though no route exists",
+                    side,
+                    row,
+                    column
+                )
             } else {
-                square
+                say!("{side}: a {side}×{side} square at row {row}, column {column}", side, row, column)
             }
         }
     };

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_saphyr::{DoubleQuoted, FlowSeq};
 
-use crate::base::{Message, fail, say};
+use crate::base::{fail, say};
 use crate::formats::Package;
 use crate::formats::package::{Content, LineEnds};
 use crate::formats::write::groups::{self, MinGroup};
@@ -214,13 +214,12 @@ fn add_executable(
     } else if cfg!(target_os = "linux") {
         package.files.push((path, Content::Executable(sources::build(&source, spec.problem, true)?)));
     } else {
-        let mut parts = vec![say!(
-            "CMS needs {path}; build it on Linux from {path}.{extension}, linked statically",
+        let step = say!(
+            "CMS needs the executable {path}\nBuild it on Linux from {path}.{extension}, linked statically.",
             path,
             extension
-        )];
-        parts.extend(source.flags.iter().map(|flag| say!("with {flag}", flag)));
-        package.add_next_step(Message::joined(", ", parts));
+        );
+        package.add_build_step(step, &source.flags);
     }
     // The executable has had every flag, so none is lost.
     sources::move_macros_into_source(&mut source);

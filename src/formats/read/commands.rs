@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use regex::{Regex, RegexBuilder};
 
 use super::root::shown;
-use crate::base::say;
+use crate::base::fail;
 use crate::model::{InputSource, Language, ProgramSpec, TestGroup};
 
 const HARMLESS_FLAGS: &str = "-O -std= -W -w -g -l -m -static -pthread -S -M -d -fpermissive";
@@ -26,8 +26,10 @@ pub fn copied(file: PathBuf) -> TestGroup {
 
 /// The words of a command, which may be in quotes.
 pub fn arguments(command: &str) -> Result<Vec<String>> {
-    shlex::split(command)
-        .with_context(|| say!("a quote is not closed in `{command}`", command = shown(command)))
+    match shlex::split(command) {
+        Some(words) => Ok(words),
+        None => fail!("a quote is not closed in `{command}`", command = shown(command)),
+    }
 }
 
 /// The first flag that could name a file outside the package, for the compiler to load or to write.
@@ -61,7 +63,7 @@ pub fn in_standard(mut program: ProgramSpec, language: &str) -> ProgramSpec {
     program
 }
 
-/// Compiles a program in C or C++ with those of `files` that are in its language.
+/// Compiles a program in C or C++ with the `files` that are in its language.
 pub fn with_sources(mut program: ProgramSpec, files: impl IntoIterator<Item = PathBuf>) -> ProgramSpec {
     let language = Language::of(&program.file);
     for file in files {
@@ -77,8 +79,8 @@ pub fn with_sources(mut program: ProgramSpec, files: impl IntoIterator<Item = Pa
 
 /// It matches from the start of a name, as in Python.
 pub fn regex(pattern: &str) -> Result<Regex> {
-    let built = RegexBuilder::new(&format!("^(?:{pattern})")).size_limit(1 << 20).build().ok();
-    built.with_context(|| {
-        say!("the regular expression `{pattern}` is not supported", pattern = shown(pattern))
-    })
+    match RegexBuilder::new(&format!("^(?:{pattern})")).size_limit(1 << 20).build() {
+        Ok(regex) => Ok(regex),
+        Err(_) => fail!("the regular expression `{pattern}` is not supported", pattern = shown(pattern)),
+    }
 }

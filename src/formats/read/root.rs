@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::base::names::{is_plain, unicode};
 use crate::base::wording::shortened;
-use crate::base::{cannot_read, cannot_read_folder, fail, paths};
+use crate::base::{ToMessage, cannot_read, cannot_read_folder, fail, paths, say};
 use crate::formats::yaml::{self, Value};
 use crate::model::{InOut, ProgramSpec};
 use crate::store::archive;
@@ -124,6 +124,16 @@ pub fn file_name(path: &str) -> &str {
 
 pub fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
+}
+
+/// The error for a key whose value asks for something that cannot be done here.
+pub fn unsupported(key: &str, value: &str) -> anyhow::Error {
+    say!("`{key}: {value}` is not supported", key, value = shown(value)).into()
+}
+
+/// Says which file or folder of the package an error is about.
+pub fn in_file(file: &str, error: impl ToMessage) -> anyhow::Error {
+    say!("in {file}: {error}", file = shown(file), error).into()
 }
 
 /// A package's own text, for a message.

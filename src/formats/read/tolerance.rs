@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Read};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::base::{hash_of, say};
 use crate::formats::ListedTest;
@@ -54,8 +54,8 @@ impl Tolerance {
     fn program(&self) -> Result<CheckerSpec> {
         let source = self.source();
         let folder = user_cache::entry("checker", hash_of(&source));
-        let folder = folder
-            .with_context(|| say!("its checker needs a cache folder; name one in INP2OUT_CACHE_DIR"))?;
+        let folder =
+            folder.ok_or_else(|| say!("its checker needs a cache folder; name one in INP2OUT_CACHE_DIR"))?;
         let file = folder.join(FILE);
         if !file.is_file() {
             let written =

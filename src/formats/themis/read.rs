@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::settings::{Evaluator, ThemisSettings, is_settings_file};
 use crate::base::names::folded;
 use crate::base::paths::{self, folder_of};
-use crate::base::say;
+use crate::base::{Message, say};
 use crate::formats::settings::unavailable_checker;
 use crate::formats::{PackageFolder, PackageSettings};
 use crate::model::{CheckerSpec, Failure, JudgeRules, ProgramSpec, Protocol, Verdict};
@@ -15,8 +15,10 @@ pub fn settings(folder: &PackageFolder) -> Result<Option<PackageSettings>, Failu
     let Some(file) = settings_file(folder) else { return Ok(None) };
     let settings = os::open_regular(&file).map_err(Into::into).and_then(ThemisSettings::read);
     let settings = settings.map_err(|error| {
-        let message =
-            say!("cannot use {file}: {error}; save it again in Themis, or move it away", file, error);
+        let message = Message::lines([
+            say!("cannot use {file}: {error}", file, error),
+            say!("Save the settings again in Themis, or move the file away."),
+        ]);
         Failure::new(Verdict::IoError, message).caused_by(&file)
     })?;
     let is_input =
@@ -53,16 +55,11 @@ fn checker(folder: &PackageFolder, file: &Path, settings: &ThemisSettings) -> Op
     Some(match settings.evaluator()? {
         Evaluator::Comparer(comparer) => CheckerSpec::Comparer(comparer),
         Evaluator::Unknown => {
-            let evaluator = &settings.evaluator;
-            unavailable_checker(say!("{file} asks for {evaluator}, which is unknown", file, evaluator))
+            unavailable_checker(file, say!("the checker `{name}` is unknown", name = settings.evaluator))
         }
         Evaluator::External => match external_checker(folder, file, name) {
             Some(file) => CheckerSpec::Program(ProgramSpec::of(file), Some(Protocol::Themis)),
-            None => unavailable_checker(say!(
-                "{file} asks for the checker Check{name}.exe, and neither it nor its source is there",
-                file,
-                name
-            )),
+            None => unavailable_checker(file, say!("neither Check{name}.exe nor its source is there", name)),
         },
     })
 }

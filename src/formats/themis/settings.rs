@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use roxmltree::Node;
@@ -64,7 +64,7 @@ impl ThemisSettings {
         let mut unpacked = text::decoded(ZlibDecoder::new(file.take(LARGEST))).take(LARGEST + 1);
         unpacked
             .read_to_end(&mut bytes)
-            .with_context(|| say!("it is not the zlib stream that Themis writes"))?;
+            .map_err(|error| say!("it is damaged, or Themis did not write it: {error}", error))?;
         if bytes.len() as u64 > LARGEST {
             fail!("it is too large");
         }

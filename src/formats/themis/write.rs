@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::settings::{self, ThemisSettings};
 use crate::base::names::{folded, unicode};
-use crate::base::{Message, fail, paths, say};
+use crate::base::{fail, paths, say};
 use crate::eval::ExtraFiles;
 use crate::formats::package::{Content, LineEnds};
 use crate::formats::write::groups::{self, Group};
@@ -48,9 +48,9 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
         let paths = InOut { input: format!("{folder}/{input}"), output: format!("{folder}/{output}") };
         package.add_test(problem, test, paths, LineEnds::Crlf);
         let settings = TestSettings {
-            points: (mark != usual).then_some(mark),
-            time_limit: (test.time_limit != *problem.time_limit).then_some(test.time_limit),
-            memory_limit: (test.memory_limit != *problem.memory_limit).then_some(test.memory_limit),
+            points: unless_usual(mark, usual),
+            time_limit: unless_usual(test.time_limit, *problem.time_limit),
+            memory_limit: unless_usual(test.memory_limit, *problem.memory_limit),
         };
         tests.push((folder, settings));
     }
@@ -72,6 +72,11 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     };
     package.add(settings::FILE_NAME, settings.to_bytes()?);
     Ok(package)
+}
+
+/// A test inherits what is usual in its problem.
+fn unless_usual<T: PartialEq>(value: T, usual: T) -> Option<T> {
+    if value == usual { None } else { Some(value) }
 }
 
 /// Themis only adds marks up.
@@ -183,11 +188,11 @@ fn add_checker(package: &mut Package, checker: JuryProgram, stem: &str) -> Resul
     if let Some(mut source) = checker.program.export() {
         let main = format!("{stem}.{}", source.language.extension());
         if executable.is_none() {
-            let mut parts =
-                vec![say!("Themis needs {stem}.exe; build it in the package from {main}", stem, main)];
-            parts.extend(checker.program.defines().iter().map(|name| say!("with -D{name}", name)));
-            parts.extend(source.flags.iter().map(|flag| say!("with {flag}", flag)));
-            package.add_next_step(Message::joined(", ", parts));
+            let mut flags: Vec<_> =
+                checker.program.defines().iter().map(|name| format!("-D{name}")).collect();
+            flags.extend_from_slice(&source.flags);
+            let step = say!("Themis needs {stem}.exe\nBuild it in the package from {main}.", stem, main);
+            package.add_build_step(step, &flags);
         }
         source.files[0].0 = main;
         package.add_all("", source.files);

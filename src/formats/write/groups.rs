@@ -109,7 +109,7 @@ pub fn is_scored(problem: &Problem) -> bool {
     problem.points.declared().is_some() || scored.any(|test| test.points != *problem.points)
 }
 
-/// In order.
+/// Each index once, from the least.
 pub fn distinct<'a>(indices: impl IntoIterator<Item = &'a usize>) -> Vec<usize> {
     BTreeSet::from_iter(indices).into_iter().copied().collect()
 }

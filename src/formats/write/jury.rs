@@ -29,14 +29,14 @@ impl JuryProgram<'_> {
     pub fn refusal(&self, why: Message) -> anyhow::Error {
         let file = self.program.file();
         if self.is_interactor {
-            return say!("the interactor {file} cannot be carried: {why}", file, why).into();
+            return say!("the interactor {file} cannot be packed: {why}", file, why).into();
         }
-        anyhow::Error::from(say!(
-            "the checker {file} cannot be carried: {why}. Without it the judge would reject right answers; \
-             name another with --checker, or `--checker lines` if each test has one right answer",
-            file,
-            why
-        ))
+        let remedy = say!(
+            "Without this checker, the judge would reject right answers.\n\
+             Name another checker with --checker.\n\
+             If each test has only one right answer, use `--checker lines`."
+        );
+        Message::lines([say!("the checker {file} cannot be packed: {why}", file, why), remedy]).into()
     }
 
     pub fn build_failure(&self, error: anyhow::Error) -> anyhow::Error {

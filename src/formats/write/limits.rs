@@ -1,4 +1,4 @@
-//! The limits of a package, and those that its judge cannot keep.
+//! The limits of a package, and what is lost where a judge cannot keep the problem's limits.
 
 use std::time::Duration;
 

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::PackageSpec;
 use crate::base::names::unicode;
 use crate::base::{Message, ToMessage, say};
 use crate::formats::{Difference, Format, Package};
-use crate::model::{Advice, Language, Problem, ProgramSpec};
+use crate::model::{Language, Problem, ProgramSpec};
 use crate::program::{ExportedSource, Programs};
 
 pub const TESTLIB: &str = "testlib.h";
@@ -62,26 +62,22 @@ pub fn lose_flags(package: &mut Package, source: &mut ExportedSource, spec: &Pac
             || flag.starts_with("-std=") && builds_without_standard();
         !is_harmless
     });
-    package.differences.extend(without(&lost, source, spec.format).map(Difference));
+    if !lost.is_empty() {
+        package.lose(Difference(without(&lost, source, spec.format)));
+    }
 }
 
-/// For a solution or a validator, on a judge that takes no flags. These give nobody a score.
+/// For a solution or a validator, on a judge that takes no flags. Neither program gives anyone a score.
 pub fn drop_flags(package: &mut Package, source: &mut ExportedSource, judge: Format) {
     let lost = move_macros_into_source(source);
-    package.advice.extend(without(&lost, source, judge).map(Advice::from));
+    if !lost.is_empty() {
+        package.advise(without(&lost, source, judge));
+    }
 }
 
-fn without(flags: &[String], source: &ExportedSource, judge: Format) -> Option<Message> {
-    if flags.is_empty() {
-        return None;
-    }
+fn without(flags: &[String], source: &ExportedSource, judge: Format) -> Message {
     let name = &source.files[0].0;
-    Some(say!(
-        "{judge} takes no flags, so it builds {name} without {flags}",
-        judge,
-        name,
-        flags = flags.join(" ")
-    ))
+    say!("{judge} takes no flags, so it builds {name} without {flags}", judge, name, flags = flags.join(" "))
 }
 
 /// Returns the other flags.
@@ -170,7 +166,8 @@ pub fn grader_files(problem: &Problem) -> Result<Vec<GraderFile>> {
         let extension = file.extension().unwrap_or_default();
         files.push(GraderFile {
             name: unicode(file.file_name().unwrap_or_default()),
-            text: fs::read(file).with_context(|| say!("cannot read the grader {file}", file))?,
+            text: fs::read(file)
+                .map_err(|error| say!("cannot read the grader {file}: {error}", file, error))?,
             language: Language::of(file),
             is_header: ["h", "hpp", "hh", "hxx"].iter().any(|header| extension.eq_ignore_ascii_case(header)),
         });

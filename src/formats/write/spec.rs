@@ -10,7 +10,8 @@ use super::groups::Group;
 use super::names::safe_on_windows;
 use super::{JuryProgram, cpp, sources};
 use crate::base::names::{folded, is_plain, unicode};
-use crate::base::{Message, ToMessage, fail, say};
+use crate::base::wording::listed;
+use crate::base::{Message, fail, say};
 use crate::formats::package::is_binary;
 use crate::formats::{Difference, Format, Package};
 use crate::model::{Answer, CheckerSpec, FilesUsed, InOut, Origin, Points, Problem, Protocol, Streams, Test};
@@ -115,7 +116,8 @@ impl<'a> PackageSpec<'a> {
     /// For a judge that gives a program one input, and takes one output.
     pub fn require_one_file_each(&self) -> Result<()> {
         let others = [&self.other_inputs(), self.problem.io.other_outputs()].concat();
-        if let Some(files) = joined_by_and(&others) {
+        if !others.is_empty() {
+            let files = listed(&others);
             let judge = self.format;
             fail!("{judge} has one input and one output for a test, and no place for {files}", judge, files);
         }
@@ -168,7 +170,7 @@ impl<'a> PackageSpec<'a> {
         if !self.problem.is_bytewise() {
             return None;
         }
-        let has_it = |answer: &Answer| -> io::Result<bool> {
+        let has_wanted_byte = |answer: &Answer| -> io::Result<bool> {
             let mut before = 0;
             for byte in BufReader::new(answer.reader()?).bytes() {
                 let byte = byte?;
@@ -181,7 +183,7 @@ impl<'a> PackageSpec<'a> {
         };
         let tests = self.problem.tests.iter().flat_map(Test::each_output);
         let mut answers = tests.map(|test| test.answer(self.problem.answers));
-        answers.find(|answer| has_it(answer).unwrap_or(false)).map(|answer| answer.path.as_path())
+        answers.find(|answer| has_wanted_byte(answer).unwrap_or(false)).map(|answer| answer.path.as_path())
     }
 
     /// The names of the input and the output. A standard stream has an empty name.
@@ -251,11 +253,20 @@ impl<'a> PackageSpec<'a> {
     pub fn other_names(&self) -> Option<Message> {
         let used = self.files_used.as_ref()?;
         let InOut { input, output } = self.file_names();
-        let mut others = Vec::from_iter(used.input.clone().filter(|name| folded(name) != folded(&input)));
-        others.extend(used.output.clone().filter(|name| folded(name) != folded(&output)));
+        let mut others = Vec::new();
+        for (opened, wanted) in [(&used.input, &input), (&used.output, &output)] {
+            if let Some(opened) = opened
+                && folded(opened) != folded(wanted)
+            {
+                others.push(opened);
+            }
+        }
+        if others.is_empty() {
+            return None;
+        }
         Some(say!(
             "the solution opens {others}, but the problem's files are {input} and {output}; --input-file and --output-file name others",
-            others = joined_by_and(&others)?,
+            others = listed(&others),
             input,
             output
         ))
@@ -270,8 +281,4 @@ impl<'a> PackageSpec<'a> {
         names.retain(|name| seen.insert(folded(name)));
         names
     }
-}
-
-fn joined_by_and(names: &[String]) -> Option<Message> {
-    names.iter().map(String::to_message).reduce(|first, second| say!("{first} and {second}", first, second))
 }

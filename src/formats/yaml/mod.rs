@@ -59,7 +59,10 @@ impl<T> Table<T> {
 
     /// Fails on an unused key that is not among the words of `harmless`.
     pub fn allow(&self, harmless: &[&str]) -> Result<()> {
-        self.unused.keys().try_for_each(|key| require_known(key, harmless))
+        for key in self.unused.keys() {
+            require_known(key, harmless)?;
+        }
+        Ok(())
     }
 
     /// As `allow`, for the value of `key`, which has no shorthand.

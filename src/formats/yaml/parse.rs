@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
@@ -50,7 +50,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<Event<'a>> {
-        let (event, span) = self.events.next().with_context(|| say!("it ends too soon"))??;
+        let (event, span) = self.events.next().ok_or_else(|| say!("it ends too soon"))??;
         self.line = span.start.line();
         Ok(event)
     }
@@ -146,8 +146,10 @@ impl<'a> Builder<'a> {
 
 fn kind_of(tag: &Tag) -> Result<&'static str> {
     let kinds = ["str", "int", "float", "bool", "null", "seq", "map"];
-    let kind = kinds.into_iter().find(|kind| tag.is_yaml_core_schema_tag(kind));
-    kind.with_context(|| say!("the tag `{tag}` is not supported", tag = shortened(&tag.original(), 40)))
+    match kinds.into_iter().find(|kind| tag.is_yaml_core_schema_tag(kind)) {
+        Some(kind) => Ok(kind),
+        None => fail!("the tag `{tag}` is not supported", tag = shortened(&tag.original(), 40)),
+    }
 }
 
 /// About the memory that a copy of `value` takes, counted in values. A copy that would lie too deep counts as endless.

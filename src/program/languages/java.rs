@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use super::{Runnable, Support, seeds};
 use crate::base::paths::real;
-use crate::base::say;
+use crate::base::{Message, say};
 use crate::os::CommandLine;
 use crate::program::build::{Build, BuildError};
 use crate::program::runnable::JavaMachine;
@@ -132,7 +132,10 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     compile(build, build.tool.command.clone().with_variable("CLASSPATH", &classes))?;
 
     let beside = real(Path::new(&build.tool.command.program)).with_file_name("java");
-    let java = which::which(beside).or_else(|_| which::which("java")).map_err(std::io::Error::other)?;
+    let Ok(java) = which::which(beside).or_else(|_| which::which("java")) else {
+        let lack = say!("`{name}` was not found", name = "java");
+        return Err(BuildError::Io(Message::lines([lack, (JAVA.tool.install)()]).into()));
+    };
     let java = CommandLine::new(java).with_variable("CLASSPATH", classes);
     let mut lister = java.clone().with(["-showversion", "inp2out.Mains"]);
     // The options of a small machine suit any other.

@@ -36,7 +36,7 @@ pub struct Support {
     pub main_stem: fn(&str, &[Token]) -> String,
     /// The other files that a file may need.
     pub uses: fn(&SourceFile) -> Vec<Use>,
-    /// Judges a file that was found for one of those uses. Its `name` is the one that was asked for.
+    /// Judges a file that was found for one of the `uses`. Its `name` is the one that was asked for.
     pub fit: fn(&SourceFile, &Sources) -> Fit,
     pub opens: fn(&[Token]) -> Vec<Open<'_>>,
     /// What to change in each copy, so that it means here what it meant to its author's compiler.

@@ -187,7 +187,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     Ok(build.executable())
 }
 
-/// The units of the console, and those that only Windows has. A unit of the source's own wins.
+/// The units of the console, and the units that only Windows has. A unit of the source's own wins.
 fn add_stand_ins(build: &Build) -> io::Result<()> {
     let crt = include_str!("compat/crt.pas");
     let mut units = vec![("crt", crt.to_owned()), ("wincrt", crt.replace("unit crt;", "unit wincrt;"))];

@@ -8,7 +8,7 @@ use crate::base::{paths, say};
 use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError};
 use crate::program::sandbox;
-use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, rest_of_line};
+use crate::program::source::tokens::{Kind, Syntax, Token, calls, follows, is_after, lines, rest_of_line};
 use crate::program::source::{Edit, Fit, Mode, Open, SourceFile, Sources, Use};
 use crate::program::tool::{InstalledTool, Tool};
 
@@ -111,7 +111,7 @@ fn package_above(name: &str, dots: usize) -> &str {
     name.rmatch_indices('/').nth(dots - 1).map_or("", |(place, _)| &name[..=place])
 }
 
-/// A program runs from a copy. One that finds other folders by `__file__` is told where its source really lies.
+/// A program runs from a copy. A program that finds other folders by `__file__` is told where its source really lies.
 fn patches(sources: &Sources) -> Vec<Vec<Edit>> {
     let mut patches = Vec::new();
     for file in &sources.files {
@@ -233,8 +233,10 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let known = std::env::var_os("PYTHONPATH").unwrap_or_default();
     let folders = std::env::split_paths(&known).filter(|folder| folder.is_absolute());
     let modules = std::env::join_paths([hook, build.folder().to_owned()].into_iter().chain(folders));
-    let python = python.with(build.spec.of_judge.is_unbuffered.then_some("-u"));
-    let mut command = (python.with(build.flags(&[])).with([&start.name]))
+    let python = if build.spec.of_judge.is_unbuffered { python.with(["-u"]) } else { python };
+    let mut command = python
+        .with(build.flags(&[]))
+        .with([&start.name])
         .with_variable("PYTHONPATH", modules.map_err(std::io::Error::other)?)
         .with_variable("PYTHONDONTWRITEBYTECODE", "1")
         .with_variable("PYTHONHASHSEED", "0")
@@ -265,8 +267,7 @@ fn may_fork(build: &Build, is_chosen: bool) -> bool {
 /// Only after `except … as error` can a program print the exception.
 fn names_an_exception(sources: &Sources) -> bool {
     sources.files.iter().any(|file| {
-        let mut lines = file.tokens.chunk_by(|first, second| first.line == second.line);
-        lines.any(|line| line[0].is("except") && line.iter().any(|token| token.is("as")))
+        lines(&file.tokens).any(|line| line[0].is("except") && line.iter().any(|token| token.is("as")))
     })
 }
 

@@ -53,7 +53,7 @@ pub struct Sources {
     pub platform: Option<Platform>,
     /// One of the files is to be used only [if it is needed](Fit::IfNeeded).
     pub may_hide_library: bool,
-    /// Such files that are not used, under the names by which the source asks for them.
+    /// The files that may hide a library and are not used, under the names by which the source asks for them.
     pub left_out: Vec<SourceFile>,
 }
 
@@ -232,6 +232,6 @@ pub fn edited(text: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
 /// `None` if some compiler could not take the stem.
 fn plain_stem(file: &Path) -> Option<String> {
     let stem = unicode(file.file_stem()?);
-    (!stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
-        .then_some(stem)
+    let is_plain = !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_plain { Some(stem) } else { None }
 }

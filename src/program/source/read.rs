@@ -26,7 +26,7 @@ struct SourceReader<'a> {
     renames: Vec<Vec<Edit>>,
     /// The folders that the flags name.
     searched: Vec<&'a Path>,
-    /// The files to use among those that may hide a library. `None` stands for all.
+    /// Which of the files that may hide a library are used. `None` stands for all.
     needed: Option<&'a [String]>,
     names: HashSet<String>,
     /// Each file is read once under each name.
@@ -194,8 +194,8 @@ impl SourceReader<'_> {
         let main_folder = folder_of(&spec.file);
         let find = |folder: &Path, path: &str| {
             let file = paths::find_at_start(folder, path.as_ref());
-            (file.is_file() && (is_of_grader && folder != main_folder || may_use(spec, &file)))
-                .then_some(file)
+            let is_usable = file.is_file() && (is_of_grader && folder != main_folder || may_use(spec, &file));
+            if is_usable { Some(file) } else { None }
         };
         match used {
             Use::Unknown => self.sources.is_complete = false,

@@ -1,7 +1,7 @@
 //! Keeps the tokens of a huge source few. A token takes a hundred times the room of a digit or a comma.
 //!
 //! A huge source is mostly a table, or one statement with other numbers each time. So a long list drops the items
-//! that have only literals, and in the end those that repeat an earlier one. An ordinary source loses no token.
+//! that have only literals, and in the end the items that repeat an earlier item. An ordinary source loses no token.
 
 use std::collections::HashSet;
 
@@ -55,7 +55,9 @@ impl Thinner {
         if nesting > 0 {
             let inner = self.new_list();
             self.outer_lists.push(std::mem::replace(&mut self.list, inner));
-        } else if let Some(outer) = self.outer_lists.pop_if(|_| nesting < 0) {
+        } else if nesting < 0
+            && let Some(outer) = self.outer_lists.pop()
+        {
             let inner = std::mem::replace(&mut self.list, outer);
             self.list.item_shape = mixed(self.list.item_shape, mixed(inner.shape, inner.item_shape));
         }

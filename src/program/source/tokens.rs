@@ -7,7 +7,7 @@ use super::thinning::Thinner;
 pub struct Syntax {
     pub line_comment: &'static str,
     pub block_comments: &'static [(&'static str, &'static str)],
-    /// The longest first. Only those of three characters may span lines.
+    /// The longest first. Only quotes of three characters may span lines.
     pub quotes: &'static [&'static str],
     pub has_escapes: bool,
     pub blind_to_case: bool,
@@ -149,7 +149,9 @@ fn match_brackets(tokens: &mut [Token]) {
         if nesting > 0 {
             tokens[index].span = tokens.len() - index;
             open.push(index);
-        } else if let Some(start) = open.pop_if(|_| nesting < 0) {
+        } else if nesting < 0
+            && let Some(start) = open.pop()
+        {
             tokens[start].span = index - start;
         }
     }

@@ -4,15 +4,15 @@ mod programs;
 mod subtasks;
 mod task_yaml;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use self::subtasks::{CASES, GEN};
 use self::task_yaml::{FILE, ORIGINAL_FILE};
-use crate::base::{Message, fail};
+use crate::base::fail;
 use crate::formats::read::Reader;
 use crate::formats::read::draft::{Draft, check_test_count};
 use crate::formats::read::numbers::{mebibytes, number, points, seconds};
-use crate::formats::read::root::{Root, shown};
+use crate::formats::read::root::{Root, in_file, unsupported};
 use crate::formats::yaml::Text;
 use crate::model::{JudgeMacro, Language, Points, Scoring};
 
@@ -30,7 +30,7 @@ fn is_package(root: &Root) -> bool {
 fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let task = task_yaml::read(root)?;
     if !["", "Batch", "Communication"].contains(&&*task.task_type) {
-        fail!("the `task_type` `{kind}` is not supported", kind = shown(&task.task_type));
+        return Err(unsupported("task_type", &task.task_type));
     }
     if number(&task.num_processes, "num_processes")?.is_some_and(|count| count != 1.0) {
         fail!("`num_processes` other than 1 is not supported");
@@ -50,7 +50,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     rules.marking.rounds_subtasks = task.score_mode == "max_subtask";
     programs::jury(root, &task, draft)?;
 
-    let mut subtasks = subtasks::read_gen(root, draft).context(Message::verbatim(GEN))?;
+    let mut subtasks = subtasks::read_gen(root, draft).map_err(|error| in_file(GEN, error))?;
     let is_declared =
         !task.score_type.is_empty() && !task.score_type_parameters.is_null() && !task.n_input.is_empty();
     let planned = draft.settings.plan.len();

@@ -8,7 +8,7 @@ use crate::base::fail;
 use crate::base::names::unicode;
 use crate::formats::read::draft::Draft;
 use crate::formats::read::expected::{self, CRASH, FAILURE, SLOW, WRONG};
-use crate::formats::read::root::{Root, file_name, shown, stem};
+use crate::formats::read::root::{Root, file_name, stem, unsupported};
 use crate::model::{CheckerSpec, Expectation, InteractorSpec, ProgramSpec, Protocol, Rule, Verdict};
 use crate::program::is_source;
 use crate::text::Comparer;
@@ -40,7 +40,7 @@ pub fn jury(root: &Root, task: &TaskKeys, draft: &mut Draft) -> Result<()> {
             "" => has_grader,
             "fifo_io" => true,
             "std_io" => false,
-            other => fail!("the `user_io` `{way}` is not supported", way = shown(other)),
+            other => return Err(unsupported("user_io", other)),
         };
         draft.settings.interactor =
             Some(InteractorSpec { program, protocol: Some(Protocol::Cms), names_pipes });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::programs::named;
 use super::task_yaml::{self, FILE, TaskKeys};
@@ -10,7 +10,7 @@ use crate::base::{fail, interrupt, say};
 use crate::formats::read::commands::{arguments, copied, generated, regex};
 use crate::formats::read::draft::{Draft, Group, MOST_TESTS, check_group_count, check_test_count};
 use crate::formats::read::numbers::points;
-use crate::formats::read::root::{Root, shown};
+use crate::formats::read::root::{Root, shown, unsupported};
 use crate::formats::yaml::{Text, Value};
 use crate::model::{CheckerSpec, Points, Scoring};
 
@@ -45,7 +45,7 @@ pub fn scoring(root: &Root, task: &TaskKeys, count: usize, draft: &mut Draft) ->
         return Ok(usual);
     }
     if named.is_none() && !kind.is_empty() {
-        fail!("the `score_type` `{kind}` is not supported", kind = shown(kind));
+        return Err(unsupported("score_type", kind));
     }
     Ok(named.unwrap_or(if count > 1 { Scoring::Min } else { Scoring::Sum }))
 }
@@ -63,7 +63,7 @@ pub fn read_gen(root: &Root, draft: &mut Draft) -> Result<Vec<WrittenSubtask>> {
         let test = match (command.trim(), word, subtasks.last_mut()) {
             ("", "COPY", _) => copied(root.path(rest.trim())?),
             ("", "ST", _) => {
-                let points = points(rest, "#ST")?.with_context(|| say!("`#ST:` needs points"))?;
+                let points = points(rest, "#ST")?.ok_or_else(|| say!("`#ST:` needs points"))?;
                 subtasks.push(WrittenSubtask { points, ..WrittenSubtask::default() });
                 continue;
             }
@@ -139,7 +139,7 @@ fn check_places(places: usize) -> Result<()> {
     Ok(())
 }
 
-/// The tests with the names that CMS gives them, in the order of those names: 100, 1000, 1001, 101.
+/// The tests with the names that CMS gives them, sorted as text: 100, 1000, 1001, 101.
 fn by_names(count: usize) -> Vec<(String, usize)> {
     let mut tests: Vec<_> = (0..count).map(|test| (format!("{test:03}"), test)).collect();
     tests.sort();
@@ -156,17 +156,17 @@ pub fn deal_by_names(subtasks: &mut [WrittenSubtask], count: usize) {
     }
 }
 
-/// In `score_type_parameters`, a subtask has a number of tests, their names, or a regular expression for those.
+/// In `score_type_parameters`, a subtask has a number of tests, their names, or a regular expression for the names.
 pub fn declared(task: &TaskKeys, count: usize, draft: &Draft) -> Result<Vec<WrittenSubtask>> {
     let kind = &*task.score_type;
     let has_comparer = matches!(draft.settings.checker, Some(CheckerSpec::Comparer(_)));
     // With no partial scores, their product is their minimum.
     if !(kind == "GroupMin" || kind == "GroupMul" && has_comparer) {
-        fail!("the `score_type` `{kind}` is not supported", kind = shown(kind));
+        return Err(unsupported("score_type", kind));
     }
     let expected =
         || say!("expected `score_type_parameters` such as [[30, 5], [70, 10]], which fit `n_input`");
-    let pairs = task.score_type_parameters.as_array().with_context(expected)?;
+    let pairs = task.score_type_parameters.as_array().ok_or_else(expected)?;
     check_group_count(pairs.len())?;
     let named = by_names(count);
     let mut subtasks = Vec::new();
@@ -185,20 +185,20 @@ pub fn declared(task: &TaskKeys, count: usize, draft: &Draft) -> Result<Vec<Writ
                     .iter()
                     .map(test)
                     .collect::<Option<BTreeSet<_>>>()
-                    .with_context(expected)?
+                    .ok_or_else(expected)?
                     .into_iter()
                     .collect()
             }
             size => {
                 let start = next;
                 let end = size.as_u64().map(|size| start.saturating_add(size as usize));
-                next = end.filter(|&end| end <= count).with_context(expected)?;
+                next = end.filter(|&end| end <= count).ok_or_else(expected)?;
                 named[start..next].iter().map(|&(_, test)| test).collect()
             }
         };
         places += tests.len();
         check_places(places)?;
-        let points = points(&Text::from(pair[0].clone()), "score_type_parameters")?.with_context(expected)?;
+        let points = points(&Text::from(pair[0].clone()), "score_type_parameters")?.ok_or_else(expected)?;
         subtasks.push(WrittenSubtask { points, tests, ..WrittenSubtask::default() });
     }
     Ok(subtasks)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -48,7 +48,7 @@ pub fn read(
     let entries = match &init.test_cases.shorthand {
         list @ Value::Array(_) => Vec::deserialize(list)?,
         other if is_set(other) => fail!("expected a list of cases in `test_cases`"),
-        _ => by_names(archive.with_context(|| say!("it has no `test_cases` and no `archive`"))?, init)?,
+        _ => by_names(archive.ok_or_else(|| say!("it has no `test_cases` and no `archive`"))?, init)?,
     };
     let pretests = init.pretest_test_cases.as_deref().unwrap_or_default();
     let mut worths = Vec::new();
@@ -170,7 +170,7 @@ impl Cases<'_> {
                 fail!("a case with `in` whose answer comes from the `generator` is not supported");
             }
             if levels.iter().any(|keys| keys.generator_in.is_some()) {
-                fail!("`generator_in` is not supported");
+                fail!("`{key}` is not supported", key = "generator_in");
             }
             input = format!("generated/{}.in", self.known.len() + 1);
         } else if input.is_empty() {

@@ -5,11 +5,11 @@ use std::io::Read;
 use anyhow::Result;
 
 use super::init_yml::InitKeys;
-use crate::base::say;
+use crate::base::{ToMessage, say};
 use crate::formats::ListedTest;
 use crate::formats::read::draft::Draft;
 use crate::formats::read::numbers::number;
-use crate::formats::read::root::{Root, shown};
+use crate::formats::read::root::{Root, unsupported};
 use crate::formats::read::tolerance::Tolerance;
 use crate::formats::settings::unavailable_checker;
 use crate::formats::yaml::{Table, Text};
@@ -45,13 +45,11 @@ pub fn read(root: &Root, init: &Table<InitKeys>, draft: &Draft) -> Result<Checke
         let relative = is_relative.then_some(error);
         Tolerance { absolute, relative, minds_lines: true, ..Tolerance::default() }.checker(&[])
     };
-    let dir = &draft.dir;
     let refusal = match &*name {
         "" | "standard" if init.is_for_vnoj() => return comparer(Comparer::Words { ignore_case: false }),
         "" | "standard" | "linecount" => return comparer(Comparer::FilledLines),
         "identical" if !init.binary_data && draft.settings.listed.iter().any(has_odd_line_ends) => say!(
-            "{dir} asks for `identical` on answers whose line ends the judge changes first, which is not supported",
-            dir
+            "`identical` is not supported for these answers\nSome have CRLF or no last line end, which the judge changes first."
         ),
         "identical" => return comparer(Comparer::Bytes),
         "floatsabs" => return floats(true, false),
@@ -60,28 +58,20 @@ pub fn read(root: &Root, init: &Table<InitKeys>, draft: &Draft) -> Result<Checke
             "" | "default" => return floats(true, true),
             "absolute" => return floats(true, false),
             "relative" => return floats(false, true),
-            mode => say!(
-                "{dir} asks for the `error_mode` `{mode}`, which is not supported",
-                dir,
-                mode = shown(mode)
-            ),
+            mode => unsupported("error_mode", mode).to_message(),
         },
         "bridged" if !args.args_format_string.is_empty() => {
-            say!("{dir} asks for `args_format_string`, which is not supported", dir)
+            say!("`{key}` is not supported", key = "args_format_string")
         }
         "bridged" => match &*args.kind {
             "" | "default" | "testlib" | "coci" => return bridged(Protocol::Testlib),
             "cms" => return bridged(Protocol::Cms),
             "themis" => return bridged(Protocol::Themis),
-            kind => say!(
-                "{dir} asks for a checker of the `type` `{kind}`, which is not supported",
-                dir,
-                kind = shown(kind)
-            ),
+            kind => unsupported("type", kind).to_message(),
         },
-        name => say!("{dir} asks for the checker `{name}`, which is not supported", dir, name = shown(name)),
+        name => unsupported("checker", name).to_message(),
     };
-    Ok(unavailable_checker(refusal))
+    Ok(unavailable_checker(&draft.dir, refusal))
 }
 
 /// Tells whether the judge would change a line end in the answer, or add a last one, before it compares bytes.

@@ -1,11 +1,11 @@
 //! The keys of `init.yml`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 
 use crate::base::{fail, say};
 use crate::formats::read::commands::{harmful_flag, in_standard, with_flags, with_sources};
-use crate::formats::read::root::{Root, shown};
+use crate::formats::read::root::{Root, shown, unsupported};
 use crate::formats::yaml::{List, Table, Text, Value, present, switch};
 use crate::model::{PointScale, ProgramSpec};
 use crate::program::is_source;
@@ -150,13 +150,13 @@ impl Table<ProgramKeys> {
         let List(files) = if self.is_present { files.clone() } else { self.shorthand.clone().into() };
         self.require_known()?;
         if ["PY2", "PYPY"].contains(&&*self.lang) {
-            fail!("the `lang` `{language}` is not supported", language = shown(&self.lang));
+            return Err(unsupported("lang", &self.lang));
         }
         if let Some(flag) = harmful_flag(&self.flags.0) {
             fail!("the compiler flag `{flag}` is not supported", flag);
         }
         let main = files.iter().find(|file| is_source(file.as_ref())).or(files.first());
-        let main = main.with_context(|| say!("a program needs `{key}`", key))?;
+        let main = main.ok_or_else(|| say!("a program needs `{key}`", key))?;
         let sources = files.iter().filter(|file| is_source(file.as_ref())).map(|file| root.existing(file));
         let program = with_sources(root.program(main)?, sources.collect::<Result<Vec<_>>>()?);
         Ok(with_flags(in_standard(program, &self.lang), &self.flags.0))

@@ -90,7 +90,7 @@ fn interactor(
     draft: &mut Draft,
 ) -> Result<()> {
     if !keys.args_format_string.is_empty() {
-        fail!("`args_format_string` is not supported");
+        fail!("`{key}` is not supported", key = "args_format_string");
     }
     if init.signature_grader.is_present {
         fail!("`interactive` beside `signature_grader` is not supported");

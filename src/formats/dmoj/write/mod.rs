@@ -71,8 +71,8 @@ fn file_io(package: &mut Package, spec: &PackageSpec) -> Option<FileIo> {
         package.advise(say!("contestants must use {input} and {output}, which the solution does not; `--io streams` keeps the standard streams", input, output));
     }
     Some(FileIo {
-        input: (!streams.stdin).then_some(DoubleQuoted(input)),
-        output: (!streams.stdout).then_some(DoubleQuoted(output)),
+        input: if streams.stdin { None } else { Some(DoubleQuoted(input)) },
+        output: if streams.stdout { None } else { Some(DoubleQuoted(output)) },
     })
 }
 

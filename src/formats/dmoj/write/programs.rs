@@ -119,5 +119,5 @@ fn bridged(package: &mut Package, source: ExportedSource, kind: String) -> Bridg
     let files = FlowSeq(source.files.iter().map(|(name, _)| DoubleQuoted(name.clone())).collect());
     let flags: Vec<_> = source.flags.into_iter().map(DoubleQuoted).collect();
     package.add_all("", source.files);
-    BridgedArgs { files, lang, kind, flags: (!flags.is_empty()).then_some(FlowSeq(flags)) }
+    BridgedArgs { files, lang, kind, flags: if flags.is_empty() { None } else { Some(FlowSeq(flags)) } }
 }

@@ -1,12 +1,12 @@
 //! What to enter on the VNOJ site, which takes only the tests from a zip and writes its own `init.yml`.
 
-use super::init_yml::{DmojChecker, InitYml, SignatureGrader};
-use crate::base::{Message, ToMessage, say};
+use super::init_yml::{DmojChecker, FileIo, InitYml, SignatureGrader};
+use crate::base::{Message, say};
 use crate::formats::write::groups::{Group, distinct};
 use crate::formats::write::sources::TESTLIB;
 use crate::formats::{Package, PackageSpec};
 
-/// By default.
+/// The site's admin may allow more.
 const MOST_CASES: usize = 100;
 const CHECKER_LANGUAGES: [&str; 4] = ["CPP17", "PAS", "JAVA", "PY3"];
 
@@ -17,7 +17,9 @@ pub fn describe(
     groups: &[Group],
     samples: &[usize],
 ) {
-    let mut entries = settings_entries(settings);
+    let mut entries =
+        vec![say!("the VNOJ site ignores init.yml\nEnter the following in its form for test data.")];
+    entries.extend(settings_entries(settings));
     let (worthless, scored): (Vec<_>, Vec<_>) = groups.iter().partition(|group| group.is_worthless());
     let scale = scale(&scored);
     let mut count = 0;
@@ -25,25 +27,31 @@ pub fn describe(
         let points = (row_points(group) * scale).round().max(1.0);
         if !group.is_min() && group.needs.is_empty() {
             count += group.tests.len();
-            entries.push(say!("{tests} worth {points} each", tests = numbers(&group.tests), points));
+            entries.push(say!(
+                "Single tests, each worth {points}: {tests}",
+                tests = numbers(&group.tests),
+                points
+            ));
             continue;
         }
         // The form has no dependencies.
         for batch in group.as_min_groups(groups) {
             count += batch.tests.len();
-            entries.push(say!("a batch of {tests} worth {points}", tests = numbers(&batch.tests), points));
+            entries.push(say!(
+                "A batch of tests, worth {points}: {tests}",
+                tests = numbers(&batch.tests),
+                points
+            ));
         }
     }
     let last = distinct(worthless.iter().flat_map(|group| &group.tests).chain(samples));
     count += last.len();
     if !last.is_empty() {
-        entries.push(say!("last, {tests} worth 0", tests = numbers(&last)));
+        entries.push(say!("At the end, single tests worth 0: {tests}", tests = numbers(&last)));
     }
 
-    package.add_next_step(say!(
-        "the VNOJ site ignores init.yml, so enter in its form for test data: {entries}. Or use `pack polygon`, which the site imports whole",
-        entries = Message::joined("; ", entries)
-    ));
+    entries.push(say!("Or use `pack polygon`, whose package the site imports whole."));
+    package.add_next_step(Message::lines(entries));
     if let DmojChecker::Program { args, .. } = &settings.checker
         && (args.files.0[1..].iter().any(|file| file.0 != TESTLIB) || !CHECKER_LANGUAGES.contains(&args.lang))
     {
@@ -68,28 +76,29 @@ pub fn describe(
 /// The fields of the form that come before the tests.
 fn settings_entries(settings: &InitYml) -> Vec<Message> {
     let mut entries = vec![match (&settings.interactive, &settings.checker) {
-        (Some(interactor), _) => say!("the interactor {file}", file = interactor.files.0[0].0),
-        (None, DmojChecker::Named(name)) => say!("the checker `{name}`", name),
+        (Some(interactor), _) => say!("Interactor: {file}", file = interactor.files.0[0].0),
+        (None, DmojChecker::Named(name)) => say!("Checker: `{name}`", name),
         (None, DmojChecker::Program { args, .. }) => {
-            let mut files = args.files.0[0].0.to_message();
-            for file in &args.files.0[1..] {
-                files = say!("{files} with {file}", files, file = file.0);
-            }
-            say!("the custom checker {files}, of the type `{kind}`", files, kind = args.kind)
+            let files = Message::joined(", ", args.files.0.iter().map(|file| &file.0));
+            say!("Custom checker of the type `{kind}`: {files}", files, kind = args.kind)
         }
     }];
     if let Some(SignatureGrader { entry, header }) = &settings.signature_grader {
         entries.push(say!(
-            "the function signature grader {entry} with {header}",
+            "Function signature grader: {entry}, with the header {header}",
             entry = entry.0,
             header = header.0
         ));
     }
-    if let Some(files) = &settings.file_io {
-        entries.extend(files.input.iter().map(|name| say!("the input file {name}", name = name.0)));
-        entries.extend(files.output.iter().map(|name| say!("the output file {name}", name = name.0)));
+    if let Some(FileIo { input: Some(name), .. }) = &settings.file_io {
+        entries.push(say!("Input file: {name}", name = name.0));
     }
-    entries.extend(settings.output_limit_length.map(|bytes| say!("an output limit of {bytes} bytes", bytes)));
+    if let Some(FileIo { output: Some(name), .. }) = &settings.file_io {
+        entries.push(say!("Output file: {name}", name = name.0));
+    }
+    if let Some(bytes) = settings.output_limit_length {
+        entries.push(say!("Output limit: {bytes} bytes", bytes));
+    }
     entries
 }
 
@@ -106,11 +115,11 @@ fn scale(groups: &[&Group]) -> f64 {
     (1..LARGEST).map(f64::from).find(fits).unwrap_or(LARGEST.into())
 }
 
-/// As in `tests 1-3, 7`.
+/// As in `1-3, 7`.
 fn numbers(tests: &[usize]) -> Message {
     let runs = tests.chunk_by(|a, b| a + 1 == *b).map(|run| match run.len() {
         1 => (run[0] + 1).to_string(),
         length => format!("{}-{}", run[0] + 1, run[0] + length),
     });
-    say!("{count|test|tests} {numbers}", count = tests.len(), numbers = Message::joined(", ", runs))
+    Message::joined(", ", runs)
 }

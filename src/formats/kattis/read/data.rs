@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Map;
 
-use crate::base::{fail, say};
+use crate::base::fail;
 use crate::formats::read::draft::Draft;
-use crate::formats::read::root::{Root, shown};
+use crate::formats::read::root::{Root, in_file, shown, unsupported};
 use crate::formats::yaml::{List, Table, Text, Value, Words, present, require_known};
 
 /// Links may lead in a circle.
@@ -109,20 +109,7 @@ impl DataFolder {
             validator_settings: Vec::new(),
             folders: Vec::new(),
         };
-        let within = || say!("in {file}", file = shown(&file));
-        if !["", "default"].contains(&&*folder.written.grading) {
-            fail!(
-                "`grading: {way}` in {file} is not supported",
-                way = shown(&folder.written.grading),
-                file = shown(&file)
-            );
-        }
-        folder.written.refuse(&UNSUPPORTED).with_context(within)?;
-        folder
-            .written
-            .allow(&[HARMLESS, "static_validator_args", &UNSUPPORTED.join(" ")])
-            .with_context(within)?;
-
+        require_supported(&folder.written).map_err(|error| in_file(&file, error))?;
         let entries = if path == "data" {
             vec!["data/sample".into(), "data/secret".into()]
         } else {
@@ -213,6 +200,14 @@ impl DataFolder {
     }
 }
 
+fn require_supported(keys: &Table<GroupKeys>) -> Result<()> {
+    if !["", "default"].contains(&&*keys.grading) {
+        return Err(unsupported("grading", &keys.grading));
+    }
+    keys.refuse(&UNSUPPORTED)?;
+    keys.allow(&[HARMLESS, "static_validator_args", &UNSUPPORTED.join(" ")])
+}
+
 fn first_set(keys: &[(&'static str, bool)]) -> Option<&'static str> {
     keys.iter().find(|(_, is_set)| *is_set).map(|&(key, _)| key)
 }
@@ -228,8 +223,7 @@ fn validator_setting(root: &Root, file: &str, of_folder: &Map<String, Value>) ->
         fail!("`{key}` for the one test of {file} is not supported", key, file = shown(file));
     }
     for key in of_test.as_object().into_iter().flat_map(Map::keys) {
-        require_known(key, &[HARMLESS, ARGUMENTS, "args"])
-            .with_context(|| say!("in {file}", file = shown(file)))?;
+        require_known(key, &[HARMLESS, ARGUMENTS, "args"]).map_err(|error| in_file(file, error))?;
     }
     Ok(of_test.get("input_validator_args").or(of_test.get("input_validator_flags")).cloned())
 }

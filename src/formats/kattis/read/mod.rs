@@ -13,13 +13,12 @@ mod validators;
 use anyhow::Result;
 
 use self::data::DataFolder;
-use self::programs::Unusable;
 use self::scoring::Style;
-use crate::base::{fail, say};
+use crate::base::{Message, ToMessage, fail, say};
 use crate::formats::read::Reader;
 use crate::formats::read::draft::Draft;
 use crate::formats::read::numbers::number;
-use crate::formats::read::root::{Root, shown};
+use crate::formats::read::root::{Root, shown, unsupported};
 use crate::formats::read::tolerance::Tolerance;
 use crate::formats::settings::unavailable_checker;
 use crate::model::{CheckerSpec, Doubt, InteractorSpec, Language, Protocol};
@@ -41,7 +40,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let problem = problem_yaml::read(root)?;
     let version = &*problem.problem_format_version;
     if !VERSIONS.contains(&version) {
-        fail!("the `problem_format_version` `{version}` is not supported", version = shown(version));
+        return Err(unsupported("problem_format_version", version));
     }
     let is_legacy = !version.starts_with("20");
     let kinds = problem.kinds()?;
@@ -56,26 +55,25 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let data = DataFolder::read(root, &problem.forced_grading()?, draft)?;
     require_tests(root, &data, draft)?;
     let flags = [problem.validator_flags.0.clone(), data.checker_args()?].concat();
-    let custom = programs::output_validator(root, draft);
+    let found = programs::output_validator(root, draft).transpose();
+    let has_custom = found.is_some();
+    let custom = found.unwrap_or_else(|| Err(say!("the output validator is missing").into()));
     if is("interactive") {
-        let program = custom.map_err(|unusable| unusable.as_interactor())?;
+        let program = custom.map_err(|error| say!("cannot use the interactor: {error}", error))?;
         draft.settings.interactor =
             Some(InteractorSpec { program, protocol: Some(Protocol::Kattis), names_pipes: false });
         draft.settings.checker_args = flags;
-    } else if is("custom") || !is_legacy && !matches!(custom, Err(Unusable::Missing)) {
+    } else if is("custom") || !is_legacy && has_custom {
         draft.settings.checker = Some(match custom {
             Ok(program) => CheckerSpec::Program(program, Some(Protocol::Kattis)),
-            Err(unusable) => unavailable_checker(unusable.as_checker(&draft.dir)),
+            Err(error) => unavailable_checker(&draft.dir, error.to_message()),
         });
         draft.settings.checker_args = flags;
     } else if let Some(tolerance) = tolerance(&flags) {
         draft.settings.checker = Some(tolerance.checker(&draft.settings.listed)?);
     } else {
-        draft.settings.checker = Some(unavailable_checker(say!(
-            "{dir} asks for the validator flags `{flags}`, which is not supported",
-            dir = draft.dir,
-            flags = shown(&flags.join(" "))
-        )));
+        let why = say!("the validator flags `{flags}` are not supported", flags = shown(&flags.join(" ")));
+        draft.settings.checker = Some(unavailable_checker(&draft.dir, why));
     }
     grader(root, draft)?;
     let validator = validators::read(root, &data, draft)?;
@@ -93,12 +91,9 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
 }
 
 fn require_tests(root: &Root, data: &DataFolder, draft: &mut Draft) -> Result<()> {
+    let remedy = || say!("Run `bt generate` of BAPCtools to make the tests.");
     let with_advice = |lack| {
-        if root.has(GENERATORS) {
-            say!("{lack}; BAPCtools makes them with `bt generate`", lack)
-        } else {
-            lack
-        }
+        if root.has(GENERATORS) { Message::lines([lack, remedy()]) } else { lack }
     };
     if data.folders.is_empty() {
         return Err(with_advice(say!("it has no tests in data")).into());
@@ -106,10 +101,8 @@ fn require_tests(root: &Root, data: &DataFolder, draft: &mut Draft) -> Result<()
     if data.folders.iter().all(|folder| folder.path != "secret") {
         draft.warn(with_advice(say!("it has only samples, and no tests in data/secret")));
         if root.text(GENERATORS)?.contains("secret") {
-            draft.settings.rules.score_doubt = Some(Doubt {
-                finding: say!("its secret tests have not been generated"),
-                remedy: say!("BAPCtools makes them with `bt generate`"),
-            });
+            draft.settings.rules.score_doubt =
+                Some(Doubt { finding: say!("its secret tests have not been generated"), remedy: remedy() });
         }
     }
     Ok(())

@@ -1,15 +1,15 @@
 //! The keys of `problem.yaml`, and the limits in the files beside it.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Map;
 
 use super::{DOMJUDGE_FILE, FILE};
-use crate::base::{fail, say};
+use crate::base::fail;
 use crate::formats::kattis::include_folder;
 use crate::formats::read::draft::Draft;
 use crate::formats::read::numbers::{mebibytes, number, seconds};
-use crate::formats::read::root::{Root, shown};
+use crate::formats::read::root::{Root, in_file, shown, unsupported};
 use crate::formats::yaml::{Table, Text, Value, Words, is_set, require_known};
 use crate::model::Language;
 
@@ -69,7 +69,7 @@ pub fn read(root: &Root) -> Result<Table<ProblemKeys>> {
     for (key, grading) in [("grading", &problem.grading), ("scoring", &problem.scoring)] {
         grading.allow_in(key, &["show_test_data_groups"])?;
         if !["", "max"].contains(&&*grading.objective) {
-            fail!("`objective: {objective}` is not supported", objective = shown(&grading.objective));
+            return Err(unsupported("objective", &grading.objective));
         }
     }
     Ok(problem)
@@ -97,7 +97,7 @@ impl ProblemKeys {
                 "" | "worst_error" => Value::Null,
                 "first_error" => "break".into(),
                 "grade" => "continue".into(),
-                way => fail!("`on_reject: {way}` is not supported", way = shown(way)),
+                way => return Err(unsupported("on_reject", way)),
             };
             let values = [&keys.accept_score, &keys.reject_score, &keys.range, &on_reject];
             for (key, value) in ["accept_score", "reject_score", "range", "on_reject"].into_iter().zip(values)
@@ -111,7 +111,7 @@ impl ProblemKeys {
     }
 
     pub fn set_limits(&self, root: &Root, draft: &mut Draft) -> Result<()> {
-        let in_ini = time_in_ini(root).with_context(|| say!("in {file}", file = DOMJUDGE_FILE))?;
+        let in_ini = time_in_ini(root).map_err(|error| in_file(DOMJUDGE_FILE, error))?;
         let in_file = number(&root.text(".timelimit")?, ".timelimit")?;
         let settings = &mut draft.settings;
         settings.common.time_limit =

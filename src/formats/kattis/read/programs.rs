@@ -1,11 +1,9 @@
 //! A program of Kattis is a file or a folder. Finds the main source of each.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::scripts;
-use crate::base::{Message, fail, say};
+use crate::base::fail;
 use crate::formats::read::commands::{arguments, harmful_flag, in_standard, with_flags, with_sources};
 use crate::formats::read::draft::Draft;
 use crate::formats::read::root::{Root, file_name, shown, stem};
@@ -16,54 +14,13 @@ const MARK_OF_PACK: &str = "&& pwd) main=";
 /// As problemtools has it.
 const STANDARD: &str = "c++23";
 
-/// Why a package's output validator cannot be used.
-pub enum Unusable {
-    Missing,
-    Several,
-    OwnScripts(String),
-    NoSource(String),
-    Unreadable(anyhow::Error),
-}
-
-impl Unusable {
-    pub fn as_checker(&self, dir: &Path) -> Message {
-        match self {
-            Self::Missing => {
-                say!("{dir} asks for an output validator that is not there, which is not supported", dir)
-            }
-            Self::Several => say!("{dir} asks for several output validators, which is not supported", dir),
-            Self::OwnScripts(path) => say!(
-                "{dir} asks for scripts in {path} that do more than compile and start a source, which is not supported",
-                dir,
-                path
-            ),
-            Self::NoSource(path) => say!(
-                "{dir} asks for {path}, with no main source in a known language, which is not supported",
-                dir,
-                path
-            ),
-            Self::Unreadable(error) => say!("{dir} asks for {error}, which is not supported", dir, error),
-        }
-    }
-
-    pub fn as_interactor(&self) -> Message {
-        let why = match self {
-            Self::Missing => say!("it asks for an output validator that is not there"),
-            Self::Several => say!("it asks for several output validators"),
-            Self::OwnScripts(path) => {
-                say!("it asks for scripts in {path} that do more than compile and start a source", path)
-            }
-            Self::NoSource(path) => say!("it asks for {path}, with no main source in a known language", path),
-            Self::Unreadable(error) => say!("it asks for {error}", error),
-        };
-        say!("its interactor is not supported: {why}", why)
-    }
-}
-
 /// `None` if the program has no main source in a known language, or has scripts that do more than build and start it.
 pub fn program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option<ProgramSpec>> {
     if !root.is_folder(path) {
-        return is_source(path.as_ref()).then(|| Ok(in_standard(root.program(path)?, STANDARD))).transpose();
+        if !is_source(path.as_ref()) {
+            return Ok(None);
+        }
+        return Ok(Some(in_standard(root.program(path)?, STANDARD)));
     }
     let build = script(root, path, "build");
     let run = script(root, path, "run");
@@ -113,7 +70,7 @@ pub fn jury_program(root: &Root, path: &str, draft: &mut Draft) -> Result<Option
     let file = if root.is_folder(path) { format!("{path}/run") } else { path.to_owned() };
     let is_script =
         root.text(&file).is_ok_and(|text| text.starts_with("#!")) && !root.has(&format!("{path}/build"));
-    (is_script && cfg!(unix)).then(|| root.program(&file)).transpose()
+    if is_script && cfg!(unix) { root.program(&file).map(Some) } else { Ok(None) }
 }
 
 /// The `build` script that `pack` writes names the main source and its flags.
@@ -127,19 +84,23 @@ fn packed(root: &Root, path: &str, build: &str) -> Result<Option<ProgramSpec>> {
     Ok(Some(with_flags(root.program(&format!("{path}/{}", main.concat()))?, &flags)))
 }
 
-pub fn output_validator(root: &Root, draft: &mut Draft) -> Result<ProgramSpec, Unusable> {
-    let current = root.entries("output_validator").map_err(Unusable::Unreadable)?;
-    let legacy = root.entries("output_validators").map_err(Unusable::Unreadable)?;
+/// `None` if the package has no output validator.
+pub fn output_validator(root: &Root, draft: &mut Draft) -> Result<Option<ProgramSpec>> {
+    let current = root.entries("output_validator")?;
+    let legacy = root.entries("output_validators")?;
     let path = match (&current[..], &legacy[..]) {
-        ([], []) => return Err(Unusable::Missing),
+        ([], []) => return Ok(None),
         ([only], _) | ([], [only]) => only,
-        ([], _) => return Err(Unusable::Several),
+        ([], _) => fail!("several output validators are not supported"),
         _ => "output_validator",
     };
-    match jury_program(root, path, draft).map_err(Unusable::Unreadable)? {
-        Some(program) => Ok(program),
-        None if root.has(&format!("{path}/build")) => Err(Unusable::OwnScripts(shown(path))),
-        None => Err(Unusable::NoSource(shown(path))),
+    match jury_program(root, path, draft)? {
+        Some(program) => Ok(Some(program)),
+        None if root.has(&format!("{path}/build")) => fail!(
+            "the scripts in {path} are not supported\nThey do more than compile and start a source.",
+            path = shown(path)
+        ),
+        None => fail!("{path} has no main source in a known language", path = shown(path)),
     }
 }
 

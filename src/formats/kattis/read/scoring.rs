@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::acceptance;
 use super::data::DataFolder;
 use super::validators::Validator;
-use crate::base::{Message, fail, say};
+use crate::base::{ToMessage, fail, say};
 use crate::formats::read::draft::{Draft, Group};
 use crate::formats::read::numbers::{number, points};
-use crate::formats::read::root::shown;
+use crate::formats::read::root::{in_file, shown, unsupported};
 use crate::model::{Doubt, PointScale, Points, Scoring};
 
 const FLAGS: &str =
@@ -62,7 +62,7 @@ pub fn score(
     for folder in data.all() {
         let mut flags = folder.settings.grader_flags.iter().flat_map(|words| &words.0);
         if let Some(flag) = flags.find(|flag| FLAGS.split(' ').all(|known| known != *flag)) {
-            return Err(refusal(folder, say!("`grader_flags: {flag}` is not supported", flag = shown(flag))));
+            return Err(in_folder(folder, unsupported("grader_flags", flag)));
         }
     }
     if has_scores && !data.has_adapter() {
@@ -93,7 +93,7 @@ fn validator_args(folder: &DataFolder, validator: Option<&Validator>) -> Vec<Str
     validator.map_or(Vec::new(), |validator| validator.args(folder.settings.validator_setting()))
 }
 
-/// A validator's score is out of what its folder gives one test, whatever the folders above make of that.
+/// A validator's score is out of what its folder gives one test, however the folders above scale the result.
 fn set_full_marks(holders: &[&DataFolder], draft: &mut Draft) -> Result<()> {
     for folder in holders {
         let worth = worth(folder, true)?;
@@ -129,12 +129,8 @@ pub fn name_of(path: &str) -> &str {
     path.strip_prefix("secret/").unwrap_or(path)
 }
 
-fn within(folder: &DataFolder) -> Message {
-    say!("in data/{path}", path = shown(&folder.path))
-}
-
-fn refusal(folder: &DataFolder, why: Message) -> anyhow::Error {
-    anyhow::Error::from(why).context(within(folder))
+fn in_folder(folder: &DataFolder, error: impl ToMessage) -> anyhow::Error {
+    in_file(&format!("data/{}", folder.path), error)
 }
 
 /// How the legacy format's default grader treats a folder.
@@ -156,10 +152,10 @@ pub enum Verdicts {
 impl<'a> Grading<'a> {
     pub fn of(DataFolder { settings, .. }: &'a DataFolder) -> Result<Self> {
         if !["", "break", "continue"].contains(&&*settings.on_reject) {
-            fail!("`on_reject: {way}` is not supported", way = shown(&settings.on_reject));
+            return Err(unsupported("on_reject", &settings.on_reject));
         }
         if number(&settings.reject_score, "reject_score")?.is_some_and(|score| score != 0.0) {
-            fail!("`reject_score` is not supported");
+            fail!("`{key}` is not supported", key = "reject_score");
         }
         let stops = settings.on_reject != "continue";
         let mut grading = Self { mode: "sum", stops, verdicts: Verdicts::All, ignores_sample: false };
@@ -172,7 +168,7 @@ impl<'a> Grading<'a> {
                 }
                 "ignore_sample" => grading.ignores_sample = true,
                 "accept_if_any_accepted" | "first_error" | "worst_error" | "no_errors" => {}
-                _ => fail!("`grader_flags: {flag}` is not supported", flag = shown(flag)),
+                _ => return Err(unsupported("grader_flags", flag)),
             }
         }
         Ok(grading)
@@ -191,21 +187,21 @@ impl Scorer<'_> {
 
     /// Adds the groups of `folder`, with their points times `weight`, and returns them.
     fn legacy(&mut self, folder: &DataFolder, weight: Points, needs: &[usize]) -> Result<Vec<usize>> {
-        let grading = Grading::of(folder).with_context(|| within(folder))?;
+        let grading = Grading::of(folder).map_err(|error| in_folder(folder, error))?;
         if folder.folders.is_empty() {
-            let group = self.leaf(folder, weight).with_context(|| within(folder))?;
+            let group = self.leaf(folder, weight).map_err(|error| in_folder(folder, error))?;
             return Ok(vec![self.draft.add_group(Group { needs: needs.to_vec(), ..group })?]);
         }
         if !folder.tests.is_empty() {
-            return Err(refusal(folder, say!("scored tests beside groups are not supported")));
+            return Err(in_folder(folder, say!("scored tests beside groups are not supported")));
         }
         let is_ignored = |below: &DataFolder| grading.ignores_sample && below.path == "sample";
         let count = folder.folders.iter().filter(|below| !is_ignored(below)).count();
         if grading.mode == "min" && count > 1 {
-            return self.least(folder, weight, needs).with_context(|| within(folder));
+            return self.least(folder, weight, needs).map_err(|error| in_folder(folder, error));
         }
         if grading.mode == "avg" && grading.stops && count > 1 {
-            return Err(refusal(folder, say!("`avg` with `on_reject: break` is not supported")));
+            return Err(in_folder(folder, say!("`avg` with `on_reject: break` is not supported")));
         }
         let weight = if grading.mode == "avg" { weight / count.into() } else { weight };
         let mut added = Vec::new();
@@ -215,7 +211,7 @@ impl Scorer<'_> {
                 && Grading::of(below)?.verdicts != Verdicts::All
             {
                 let why = say!("`on_reject: break` after a group that is accepted in part is not supported");
-                return Err(refusal(folder, why));
+                return Err(in_folder(folder, why));
             }
             let needs = [needs, if grading.stops { &added } else { &[] }].concat();
             added.extend(self.legacy(
@@ -238,11 +234,11 @@ impl Scorer<'_> {
         Ok(self.group(folder, scoring, &folder.tests, points))
     }
 
-    /// Where all groups but one earn all or nothing, their minimum is the one group in need of the others.
+    /// Where all groups but one earn all or nothing, their minimum is that last group, with the others as its needs.
     fn least(&mut self, folder: &DataFolder, weight: Points, needs: &[usize]) -> Result<Vec<usize>> {
-        let unsupported = || say!("this `min` over groups is not supported");
+        let refusal = || say!("this `min` over groups is not supported");
         if folder.path.is_empty() || folder.folders.iter().any(|below| !below.folders.is_empty()) {
-            return Err(unsupported().into());
+            return Err(refusal().into());
         }
         if self.draft.settings.rules.marking.part_meets_needs {
             self.draft.settings.rules.score_doubt = Some(Doubt {
@@ -254,12 +250,12 @@ impl Scorer<'_> {
             folder.folders.iter().map(|below| self.leaf(below, weight)).collect::<Result<Vec<_>>>()?;
         let worth = |group: &Group| group.points().rounded(4);
         let rank = |&place: &usize| (gates[place].scoring == Scoring::Min, worth(&gates[place]));
-        let place = (0..gates.len()).rev().min_by_key(rank).with_context(unsupported)?;
+        let place = (0..gates.len()).rev().min_by_key(rank).ok_or_else(refusal)?;
         let scored = gates.remove(place);
         let mut needs = needs.to_vec();
         for mut gate in gates {
             if gate.scoring != Scoring::Min || worth(&gate) < worth(&scored) {
-                return Err(unsupported().into());
+                return Err(refusal().into());
             }
             let tests = BTreeSet::from_iter(gate.tests());
             let is_same = |group: &Group| {
@@ -283,12 +279,12 @@ impl Scorer<'_> {
             if groups.is_empty() || top.is_sample() {
                 groups = vec![top];
             } else if groups.len() != top.folders.len() || !top.tests.is_empty() {
-                return Err(refusal(top, say!("tests beside groups are not supported")));
+                return Err(in_folder(top, say!("tests beside groups are not supported")));
             } else if !["", "sum"].contains(&way) {
                 fail!("`score_aggregation: {way}` over groups is not supported", way = shown(way));
             }
             for folder in groups {
-                let group = self.declared(folder, top, &paths).with_context(|| within(folder))?;
+                let group = self.declared(folder, top, &paths).map_err(|error| in_folder(folder, error))?;
                 self.draft.add_group(group)?;
                 paths.push(folder.path.clone());
             }
@@ -312,7 +308,7 @@ impl Scorer<'_> {
             "" if is_top => Scoring::Sum,
             "sum" => Scoring::Sum,
             "" | "pass-fail" | "min" => Scoring::Min,
-            way => fail!("`score_aggregation: {way}` is not supported", way = shown(way)),
+            way => return Err(unsupported("score_aggregation", way)),
         };
         let mut needs = Vec::new();
         for needed in top.written.require_pass.0.iter().chain(&folder.written.require_pass.0) {

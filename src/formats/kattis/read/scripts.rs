@@ -48,7 +48,7 @@ pub fn read(build: &str, run: &str) -> Option<PlainScripts> {
         }
         _ => return None,
     }
-    harmful_flag(&plain.flags).is_none().then_some(plain)
+    if harmful_flag(&plain.flags).is_some() { None } else { Some(plain) }
 }
 
 /// The words of each line, but for the lines that only find the folder or tend the shell.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use serde_json::json;
@@ -14,7 +14,7 @@ use crate::base::wording::listed;
 use crate::base::{Message, ToMessage, fail, say};
 use crate::formats::read::draft::Draft;
 use crate::formats::read::expected::{self, CRASH, FAILURE, SLOW, WRONG};
-use crate::formats::read::root::{Root, file_name, shown, stem};
+use crate::formats::read::root::{Root, file_name, in_file, shown, stem};
 use crate::formats::yaml::{self, Table, Text, Value, Words, switch};
 use crate::model::{Expectation, Language, ProgramSpec, Rule, Verdict};
 use crate::program::is_source;
@@ -136,7 +136,7 @@ fn require_known(keys: &Value, may_nest: bool) -> Result<()> {
         if may_nest && value.is_object() {
             require_known(value, false)?;
         } else {
-            yaml::require_known(key, &[]).with_context(|| say!("in {file}", file = FILE))?;
+            yaml::require_known(key, &[]).map_err(|error| in_file(FILE, error))?;
         }
     }
     Ok(())

@@ -81,7 +81,9 @@ fn require_names(setting: &Value, paths: &[String]) -> Result<()> {
     let Value::Object(table) = setting else { return Ok(()) };
     let mut names: Vec<_> = table.keys().map(String::as_str).collect();
     if let Some(name) = setting["name"].as_str() {
-        names.iter().try_for_each(|key| require_known(key, &["name flags"]))?;
+        for key in &names {
+            require_known(key, &["name flags"])?;
+        }
         names = vec![name];
     }
     match names.iter().find(|name| paths.iter().all(|path| ![file_name(path), stem(path)].contains(name))) {

@@ -82,21 +82,19 @@ pub fn asked_by_checker(root: &Root, problem: Node) -> Asked {
 
 fn checker(root: &Root, problem: Node, element: Node, draft: &Draft) -> Result<CheckerSpec> {
     let program = program(root, problem, element)?;
-    let dir = &draft.dir;
-    Ok(match (program, get(element, "type"), get(element, "name")) {
-        (Some(program), "testlib" | "", _) => CheckerSpec::Program(program, Some(Protocol::Testlib)),
-        (Some(_), kind, _) => unavailable_checker(say!(
-            "{dir} asks for a checker of the type `{kind}`, which is not supported",
-            dir,
-            kind = shown(kind)
-        )),
-        (None, _, "std::wcmp.cpp") => CheckerSpec::Comparer(Comparer::Words { ignore_case: false }),
-        (None, _, name) => unavailable_checker(say!(
-            "{dir} asks for the checker `{name}` with no usable source, which is not supported",
-            dir,
-            name = shown(name)
-        )),
-    })
+    let refusal = match (program, get(element, "type"), get(element, "name")) {
+        (Some(program), "testlib" | "", _) => {
+            return Ok(CheckerSpec::Program(program, Some(Protocol::Testlib)));
+        }
+        (Some(_), kind, _) => say!("the checker type `{kind}` is not supported", kind = shown(kind)),
+        (None, _, "std::wcmp.cpp") => {
+            return Ok(CheckerSpec::Comparer(Comparer::Words { ignore_case: false }));
+        }
+        (None, _, name) => {
+            say!("the source of `{name}` is missing, or in an unknown language", name = shown(name))
+        }
+    };
+    Ok(unavailable_checker(&draft.dir, refusal))
 }
 
 /// Reads the checker, the interactor, the validators and the grader.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use roxmltree::Node;
 
 use super::elements::{all, get, is_true, number_of, points_of, source_of, text_of};
@@ -22,7 +22,7 @@ pub fn is_scored(testset: Node) -> bool {
     !elements.into_iter().all(|element| points_of(element).is_ok_and(|points| points == Points::ZERO))
 }
 
-/// Adds the tests of `main`, and then those of other testsets that `main` lacks.
+/// Adds the tests of `main`, and then the tests that only other testsets have.
 pub fn read(root: &Root, problem: Node, main: Node, asked: Asked, draft: &mut Draft) -> Result<()> {
     let mut others = all(problem, "judging/testset");
     others.retain(|&testset| testset != main);
@@ -181,8 +181,7 @@ fn groups(testset: Node, draft: &mut Draft) -> Result<()> {
     while !waiting.is_empty() {
         let ready =
             waiting.iter().position(|name| needs[name].iter().all(|needed| places.contains_key(needed)));
-        let name =
-            waiting.remove(ready.with_context(|| say!("its groups depend on each other in a circle"))?);
+        let name = waiting.remove(ready.ok_or_else(|| say!("its groups depend on each other in a circle"))?);
         let element = declared.get(name).copied();
         let scoring = match element.map_or("", |group| get(group, "points-policy")) {
             "complete-group" => Scoring::Min,

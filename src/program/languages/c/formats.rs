@@ -100,9 +100,7 @@ pub fn wrappers(build: &Build) -> Result<Vec<OsString>, BuildError> {
         return Ok(Vec::new());
     }
     build.add("compat/i64.c", WRAPPERS.as_bytes())?;
-    let machine = flags.iter().filter(|flag| *flag == "-m32" || *flag == "-m64");
-    let options = "-x c -std=gnu99 -O1 -w -fPIC -fno-builtin -c compat/i64.c -o compat/i64.o".split(' ');
-    build.compile(build.tool.command.clone().with(machine).with(options))?;
+    build.compile(super::hook_compiler(build).with(["-O1", "compat/i64.c", "-o", "compat/i64.o"]))?;
     if cfg!(target_vendor = "apple") {
         return Ok(vec!["compat/i64.o".into()]);
     }

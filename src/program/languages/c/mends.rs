@@ -12,7 +12,7 @@ use crate::program::source::{SourceFile, Sources};
 
 const FUNCTIONS: &str = include_str!("../compat/old.h");
 
-/// The headers that other headers used to include, with what they declare. Those with no `.h` are for C++.
+/// The headers that other headers used to include, with what they declare. The headers with no `.h` are for C++.
 #[rustfmt::skip]
 const HEADERS: [(&str, &str); 25] = [
     ("stdio.h", "*printf *scanf puts putc* getc* ungetc fget* fput* fopen freopen fclose fflush fread fwrite feof ferror \

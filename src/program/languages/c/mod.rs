@@ -30,7 +30,7 @@ use self::standard::STANDARDS;
 use super::{Runnable, Support, seeds};
 use crate::base::say;
 use crate::model::Language;
-use crate::os;
+use crate::os::{self, CommandLine};
 use crate::program::build::{Build, BuildError};
 use crate::program::source::tokens::C_LIKE;
 use crate::program::source::{Edit, Sources};
@@ -187,7 +187,13 @@ fn compile(build: &Build, texts: &[Vec<u8>]) -> Result<Runnable, BuildError> {
     Err(BuildError::Rejected(shown.unwrap_or_default()))
 }
 
-/// Tells whether a dialect is rid of the first errors of another, and fails at a later one: the author's own.
+/// The compiler for a hook in C, whose object must have the width of the program.
+fn hook_compiler(build: &Build) -> CommandLine {
+    let widths = build.flags(&[]).into_iter().filter(|flag| flag == "-m32" || flag == "-m64");
+    build.tool.command.clone().with(widths).with("-x c -std=gnu99 -w -fPIC -fno-builtin -c".split(' '))
+}
+
+/// Tells whether a dialect is rid of the first errors of another, and fails at a later error, which is the author's own.
 fn gets_further(reasons: &str, earlier: &str) -> bool {
     let is_error = |line: &&str| line.contains(" error: ");
     let first = reasons.lines().find(is_error);

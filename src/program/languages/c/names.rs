@@ -1,6 +1,6 @@
 //! Which header of `bits/stdc++.h` declares which name, read from the preprocessor's output.
 //!
-//! Only macros and names at the level of `::` and `std` count. Any other name is reached through one of those.
+//! Only macros and names at the level of `::` and `std` count. Any other name is reached through such a name.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 

@@ -1,7 +1,6 @@
 //! C and C++: the observer that is linked in where the system cannot watch a program.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::fs;
 use std::sync::{LazyLock, Mutex};
 
@@ -31,12 +30,10 @@ pub fn add_to(build: &Build, command: CommandLine, wraps: bool) -> Result<Comman
 /// Compiles the observer once for each compiler. `None` if the compiler rejects it, and the program is then not seen.
 fn object(build: &Build, wraps: bool) -> Result<Option<Vec<u8>>, BuildError> {
     static KNOWN: LazyLock<Mutex<HashMap<u128, Option<Vec<u8>>>>> = LazyLock::new(Mutex::default);
-    let is_about_machine = |flag: &OsString| flag == "-m32" || flag == "-m64";
-    let command = (build.tool.command.clone())
-        .with(build.flags(&[]).into_iter().filter(is_about_machine))
-        .with(wraps.then_some("-DINP2OUT_STATIC"))
-        .with("-x c -std=gnu99 -O0 -w -fPIC -fno-builtin -c".split(' '))
-        .with([SOURCE, "-o", OBJECT]);
+    let mut command = super::hook_compiler(build).with(["-O0", SOURCE, "-o", OBJECT]);
+    if wraps {
+        command = command.with(["-DINP2OUT_STATIC"]);
+    }
     let key = hash_of(&command);
     let mut known = lock(&KNOWN);
     if let Some(object) = known.get(&key) {

@@ -132,7 +132,7 @@ public final class Ends extends Thread {
         }
         // So short a text did not come from a full buffer. It may be the whole answer, as `NO` is.
         if (before > 0 && before < SMALLEST_BUFFER && printed() > before) {
-            System.err.println("it printed a short text, and left more in a buffer; flush that buffer, or print only once");
+            System.err.println("inp2out: output was left in a buffer");
             Runtime.getRuntime().halt(CRASHED);
         }
     }

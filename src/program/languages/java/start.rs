@@ -1,4 +1,4 @@
-//! Chooses the class to run, among those that the compiler built.
+//! Chooses which of the compiled classes to run.
 
 use super::outer_classes;
 use crate::base::wording::listed;

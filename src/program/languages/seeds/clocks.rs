@@ -1,4 +1,4 @@
-//! Tells a generator's readings of a clock that seed from those that measure time.
+//! Tells a generator's readings of a clock that seed from its readings that measure time.
 
 use std::collections::BTreeSet;
 
@@ -40,7 +40,8 @@ pub fn patches(tokens: &[Token], readings: Vec<Reading>, sources: &Sources) -> V
         let is_other_time = |at: usize| {
             places.contains(&at) || tokens[at].text != token.text && variables.contains(&tokens[at].text[..])
         };
-        if around.clone().any(is_other_time) && tokens[around.clone()].iter().any(|it| it.is_any(&COMPARING))
+        if around.clone().any(is_other_time)
+            && tokens[around.clone()].iter().any(|token| token.is_any(&COMPARING))
         {
             timers.insert(&token.text[..]);
             measuring.extend(around);

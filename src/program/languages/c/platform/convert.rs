@@ -83,7 +83,7 @@ pub fn converted(sources: &Sources) -> Result<Vec<Vec<u8>>, Message> {
     Ok(texts)
 }
 
-/// A macro with `#x` turns its argument into a string. One that writes a log changes no answer.
+/// A macro with `#x` turns its argument into a string. A macro that writes a log changes no answer.
 fn quotes_argument(part: Part) -> bool {
     let has = |words: &[&str]| part.body().iter().any(|token| token.is_any(words));
     has(&["#"]) && !has(&["cerr", "clog", "stderr"])
