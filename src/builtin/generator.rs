@@ -28,7 +28,7 @@ impl BuiltinGenerator {
     fn shape(&self, name: &str) -> Result<&'static Shape, Message> {
         self.shapes.iter().find(|shape| shape.0 == name).ok_or_else(|| {
             let names: Vec<_> = self.shapes.iter().map(|shape| shape.0).collect();
-            say!("unknown shape `{name}`; {choices}", name, choices = suggestion(name, &names))
+            say!("unknown shape `{name}`\n{choices}", name, choices = suggestion(name, &names))
         })
     }
 

@@ -70,7 +70,7 @@ pub struct UnknownType(String);
 impl ToMessage for UnknownType {
     fn to_message(&self) -> Message {
         let choices = suggestion(&self.0, &ProblemType::names());
-        say!("unknown type `{name}`; {choices}", name = self.0, choices)
+        say!("unknown type `{name}`\n{choices}", name = self.0, choices)
     }
 }
 

@@ -19,12 +19,12 @@ pub fn parse(text: &str) -> Result<Document<'_>> {
     let options = ParsingOptions { allow_dtd: !xml.contains("<!ENTITY"), ..ParsingOptions::default() };
     let error = match Document::parse_with_options(xml, options) {
         Ok(document) => return Ok(document),
-        Err(Error::NoRootNode | Error::UnclosedRootNode) => fail!("it ends too soon"),
+        Err(Error::NoRootNode | Error::UnclosedRootNode) => fail!("the file ends too soon"),
         Err(error) => error,
     };
     let line =
         if error == Error::UnexpectedEndOfStream { xml.lines().count() } else { error.pos().row as usize };
-    fail!("its XML is broken in line {line}: {error}", line = line + skipped_lines, error = error.to_string())
+    fail!("the XML is broken in line {line}: {error}", line = line + skipped_lines, error = error.to_string())
 }
 
 fn check_limits(xml: &str) -> Result<()> {
@@ -36,7 +36,7 @@ fn check_limits(xml: &str) -> Result<()> {
             depth += 1;
         }
         if depth > DEEPEST {
-            fail!("it is nested too deeply");
+            fail!("the XML is nested too deeply");
         }
         if tag.matches('=').count() > MOST_ATTRIBUTES {
             fail!("an element has too many attributes");
@@ -47,7 +47,8 @@ fn check_limits(xml: &str) -> Result<()> {
 
 pub fn unknown_element(element: Node) -> Result<()> {
     fail!(
-        "the element `{name}` is unknown in `{parent}`; correct it, or remove it if it changes no verdict",
+        "the element `{name}` is unknown in `{parent}`\n\
+         Correct it, or remove it if it changes no verdict.",
         name = shortened(element.tag_name().name(), 80),
         parent = element.parent_element().map_or("", |parent| parent.tag_name().name())
     )
@@ -60,7 +61,8 @@ pub fn require_known_attributes(element: Node, is_known: impl Fn(&str) -> bool) 
         .find(|attribute| attribute.namespace().is_none() && !is_known(attribute.name()))
     {
         Some(attribute) => fail!(
-            "the attribute `{name}` of `{element}` is unknown; correct it, or remove it if it changes no verdict",
+            "the attribute `{name}` of `{element}` is unknown\n\
+             Correct it, or remove it if it changes no verdict.",
             name = shortened(attribute.name(), 80),
             element = shortened(element.tag_name().name(), 80)
         ),

@@ -139,11 +139,11 @@ impl Build<'_> {
             Termination::Crashed(cause) => Some(say!("the compiler was ended by {cause}", cause)),
             // The compiler has not had its CPU time.
             Termination::Over(Limit::Wall) if limits.cpu.is_some() => {
-                Some(say!("the compiler was kept waiting"))
+                Some(say!("the compiler got too little CPU time, because the machine is busy"))
             }
             Termination::Over(Limit::Wall | Limit::Cpu) => return Err(BuildError::TimedOut),
             Termination::Over(_) => {
-                let cause = Some(say!("the compiler took too much memory or space"));
+                let cause = Some(say!("the compiler took too much memory or disk space"));
                 return Err(BuildError::Aborted(CompileError { cause, said }));
             }
         };

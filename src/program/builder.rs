@@ -222,7 +222,8 @@ impl Builder<'_> {
 
     fn trouble(self, error: &CompileError) -> Failure {
         let message = say!(
-            "the compiler could not do its work on {file}; check the machine's limits (`ulimit -a`), memory and disk",
+            "the compiler could not do its work on {file}\n\
+             Check the machine's memory, disk and limits (`ulimit -a`).",
             file = self.spec.file
         );
         Failure::new(Verdict::IoError, message).noting(self.shown(error))

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::base::{fail, interrupt, say};
+use crate::base::{Message, fail, interrupt, say};
 use crate::model::{Event, EventSink};
 use crate::os;
 
@@ -41,21 +41,23 @@ pub fn require(events: &dyn EventSink) -> Result<()> {
     WAS_NEEDED.store(true, Relaxed);
     let cause = os::lack_of_sandbox();
     if !MAY_ASK.load(Relaxed) || !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        fail!(
-            "there is no sandbox here, since {cause}; if you trust programs that you did not choose with all your \
-             files, add --no-sandbox",
-            cause
+        let remedy = say!(
+            "Programs that you did not choose could read and change all your files.\n\
+             If you trust them, add --no-sandbox."
         );
+        return Err(Message::lines([say!("there is no sandbox here: {cause}", cause), remedy]).into());
     }
     events.emit(Event::Question(say!(
-        "There is no sandbox here, since {cause}.\n\
-         Contestants' work, candidates and a package's solutions could read and change all your files.\n\
+        "There is no sandbox here: {cause}\n\
+         Contestants' work, candidates and a package's solutions would run freely.\n\
+         They could read and change all your files.\n\
          Run them all the same? [y/N]",
         cause
     )));
     if !["y", "yes"].contains(&&answer()?.trim().to_lowercase()[..]) {
         fail!(
-            "nothing was run; if you trust the programs with all your files, answer y, or add --no-sandbox"
+            "nothing was run\n\
+             If you trust the programs with all your files, answer y, or add --no-sandbox."
         );
     }
     give();

@@ -54,7 +54,7 @@ impl Runnable {
         let mut start = Vec::new();
         File::open(file).and_then(|file| file.take(2).read_to_end(&mut start)).map_err(cannot_read(file))?;
         if start == b"MZ" && !os::RUNS_WINDOWS_PROGRAMS {
-            let message = say!("{file} is a Windows program, which cannot run here; give its source", file);
+            let message = say!("{file} is a Windows program, which cannot run here\nGive its source.", file);
             return Err(Failure::new(Verdict::CompileError, message));
         }
         let file = std::path::absolute(file)?;

@@ -152,16 +152,16 @@ pub fn confinement(files: impl IntoIterator<Item = PathBuf>) -> Confinement {
 /// Fails unless programs can be confined, and then cannot read what is in `folders`.
 pub fn require_sandbox<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     if !os::can_confine() {
-        fail!(
-            "there is no sandbox here, since {cause}; if you trust the programs with all your files, leave out --sandbox",
-            cause = os::lack_of_sandbox()
-        );
+        let lack = say!("there is no sandbox here: {cause}", cause = os::lack_of_sandbox());
+        let remedy = say!("If you trust the programs with all your files, leave out --sandbox.");
+        return Err(Message::lines([lack, remedy]).into());
     }
     for folder in folders {
         close(folder);
         if let Some(open) = system_file_holding(folder) {
             fail!(
-                "{folder} is in {open}, which programs in the sandbox can read; move it, or add --no-sandbox",
+                "{folder} is in {open}, which programs in the sandbox can read\n\
+                 Move the folder elsewhere, or add --no-sandbox.",
                 folder,
                 open
             );
@@ -197,7 +197,7 @@ impl Missed {
                 path.join(module).is_dir() || path.join(format!("{module}.py")).is_file()
             });
             if (is_searched || !is_contestant) && (is_named || has_module) {
-                return Some(say!("the sandbox hid {path} from it", path));
+                return Some(say!("the sandbox hid {path} from the program", path));
             }
         }
         None

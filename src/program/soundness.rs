@@ -20,8 +20,9 @@ pub fn require(language: Language, failed: &BuildSpec) -> Result<(), Failure> {
     }
     let explain = |failure: Failure| {
         let message = say!(
-            "even an empty .{extension} program fails in the sandbox; install its compiler in a usual place, or add \
-             --no-sandbox\n{failure}",
+            "even an empty .{extension} program fails in the sandbox\n\
+             Install its compiler in a usual place, or add --no-sandbox.\n\
+             {failure}",
             extension = language.extension(),
             failure
         );

@@ -154,7 +154,7 @@ fn parse(
         done += filled;
         if done == count {
             input.end_file(move || {
-                say!("expected the end of the file after case {count}, the last that T announces", count)
+                say!("expected the end of the file after case {count}, as T is {count}", count)
             })?;
             return each(batch);
         }
@@ -163,8 +163,8 @@ fn parse(
 }
 
 fn read_square(input: &mut Scanner) -> Result<Square, Error> {
-    let file = input.letter(b'A'..=b'H', || say!("expected a file, a letter from A to H"))?;
-    let rank = input.number(1..=8, |_, _| say!("expected a rank, a number from 1 to 8"))? as u8 - 1;
+    let file = input.letter(b'A'..=b'H', || say!("expected a column, a letter from A to H"))?;
+    let rank = input.number(1..=8, |_, _| say!("expected a row, a number from 1 to 8"))? as u8 - 1;
     Ok(Square { file, rank })
 }
 

@@ -19,7 +19,7 @@ pub fn fault(case: Query, line: &Line) -> Option<Message> {
     }
     let Some((moves, path)) = parse(&line.text) else {
         let expected =
-            say!("expected `Impossible`, or a number of moves and the squares, such as `1 A 1 B 2`");
+            say!("expected `Impossible`, or a count of moves and a path like `1 A 1 B 2`");
         return Some(line.unexpected(expected));
     };
     let cause = if moves > MOST_MOVES {

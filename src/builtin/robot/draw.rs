@@ -21,7 +21,7 @@ pub fn picture(walls: BitGrid, simd: Simd) -> io::Result<Picture> {
             let column = left + 1;
             if paths.is_empty() {
                 say!(
-                    "{side}: the square at row {row}, column {column}, though no route exists",
+                    "{side}: a square at row {row}, column {column} (no route exists)",
                     side,
                     row,
                     column

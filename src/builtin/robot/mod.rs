@@ -48,7 +48,7 @@ pub(super) static ROBOT: BuiltinProblem = BuiltinProblem {
 fn verify(input: &mut Scanner, answer: &mut Words) -> Result<Option<Message>, Error> {
     let text = answer_to(input)?;
     Ok(match answer.take_line()? {
-        None => Some(say!("the answer is empty, expected `{text}`", text)),
+        None => Some(say!("the answer is empty, but should be `{text}`", text)),
         Some(line) if line.text != text => Some(line.unexpected(say!("expected `{text}`", text))),
         Some(_) => answer.take_line()?.map(|line| line.unexpected(say!("expected nothing after the answer"))),
     })

@@ -59,7 +59,8 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let problem = spec.problem;
     let mut package = Package::default();
-    package.add_next_step(say!("it has no statement, which CMS's importer wants as statement/statement.pdf"));
+    package.add_next_step(say!("the package has no statement, and CMS's importer needs one\n\
+         Add it as statement/statement.pdf."));
     let groups = groups::groups(problem);
     let samples = groups::samples(problem);
     let mut subtasks = Vec::new();
@@ -153,7 +154,8 @@ fn append_answers<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>, order: 
         && !sources::has(&interactor.source()?, adapter::ANSWER_MARK.trim())
     {
         return Err(interactor.refusal(say!(
-            "its adapter is too old to get the answer on CMS; name the interactor's own source"
+            "its adapter is too old to get the answer on CMS\n\
+             Name the interactor's original source with --interactor."
         )));
     }
     let inputs = package.files.iter_mut().filter(|(path, _)| path.starts_with("input/"));
@@ -192,7 +194,7 @@ fn add_jury_program(package: &mut Package, spec: &PackageSpec, jury: JuryProgram
         Language::Java => false,
     };
     if !is_one_file {
-        return Err(jury.refusal(say!("CMS takes one executable file")));
+        return Err(jury.refusal(say!("CMS needs it as one executable file")));
     }
     add_executable(package, spec, source, name).map_err(|error| jury.build_failure(error))
 }
@@ -238,11 +240,13 @@ fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
             }
             Some(Language::Java) if name == format!("{stem}.java") => format!("sol/{name}"),
             Some(Language::Java | Language::Rust) | None => {
-                fail!("CMS has no place for the grader's {name}: it takes {stem}.EXT and *.h", name, stem)
+                fail!("CMS has no place for the grader's file {name}\n\
+                     CMS takes only {stem}.EXT and *.h.", name, stem)
             }
         };
         if package.has(&path) {
-            fail!("CMS takes one source of a grader for each language, and {name} is a second", name);
+            fail!("{name} is the grader's second source in its language\n\
+                 CMS takes only one source for each language.", name);
         }
         package.add(path, text);
     }

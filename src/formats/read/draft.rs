@@ -153,11 +153,12 @@ impl Draft {
 
     pub fn finish(mut self) -> Result<PackageSettings> {
         if self.settings.listed.is_empty() {
-            fail!("it has no test");
+            fail!("the package has no tests");
         }
         if !self.passed_over.is_empty() {
             self.warn(say!(
-                "passed over {count} {count|program|programs} with no main source in a known language: {names}",
+                "skipped {count} {count|program|programs} with no main source in a known language\n\
+                 Skipped: {names}",
                 count = self.passed_over.len(),
                 names = listed(&self.passed_over)
             ));
@@ -229,14 +230,14 @@ fn hashes(input: &Path, answer: &Path) -> Option<InOut<u128>> {
 
 pub fn check_test_count(count: usize) -> Result<()> {
     if count > MOST_TESTS {
-        fail!("it has more than {most} tests", most = MOST_TESTS);
+        fail!("the package has more than {most} tests", most = MOST_TESTS);
     }
     Ok(())
 }
 
 pub fn check_group_count(count: usize) -> Result<()> {
     if count > MOST_GROUPS {
-        fail!("it has more than {most} groups", most = MOST_GROUPS);
+        fail!("the package has more than {most} groups", most = MOST_GROUPS);
     }
     Ok(())
 }

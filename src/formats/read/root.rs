@@ -36,7 +36,7 @@ impl Root {
                 return Ok(path);
             }
         }
-        fail!("`{path}` is no path inside the package", path = shown(written))
+        fail!("`{path}` is not a path inside the package", path = shown(written))
     }
 
     pub fn test_files(&self, input: &str, answer: &str) -> Result<InOut<PathBuf>> {
@@ -50,7 +50,7 @@ impl Root {
     pub fn existing(&self, written: &str) -> Result<PathBuf> {
         let path = self.path(written)?;
         if !path.is_file() {
-            fail!("it names `{path}`, which is not there", path = shown(written));
+            fail!("the package names `{path}`, which is not there", path = shown(written));
         }
         Ok(path)
     }
@@ -106,7 +106,8 @@ impl Root {
     pub fn require_unpacked(&self, name: &str) -> Result<()> {
         match archive::left_out_at(&self.dir.join(name)) {
             Some(file) => fail!(
-                "{file} cannot be unpacked; store it in the archive as a plain file, under a name of its own",
+                "{file} cannot be unpacked\n\
+                 Store it in the archive as a plain file, under a name of its own.",
                 file
             ),
             None => Ok(()),

@@ -55,7 +55,7 @@ impl Tolerance {
         let source = self.source();
         let folder = user_cache::entry("checker", hash_of(&source));
         let folder =
-            folder.ok_or_else(|| say!("its checker needs a cache folder; name one in INP2OUT_CACHE_DIR"))?;
+            folder.ok_or_else(|| say!("the package's checker needs a cache folder\nSet INP2OUT_CACHE_DIR to a folder."))?;
         let file = folder.join(FILE);
         if !file.is_file() {
             let written =

@@ -64,15 +64,15 @@ impl ThemisSettings {
         let mut unpacked = text::decoded(ZlibDecoder::new(file.take(LARGEST))).take(LARGEST + 1);
         unpacked
             .read_to_end(&mut bytes)
-            .map_err(|error| say!("it is damaged, or Themis did not write it: {error}", error))?;
+            .map_err(|error| say!("the file is damaged, or Themis did not write it: {error}", error))?;
         if bytes.len() as u64 > LARGEST {
-            fail!("it is too large");
+            fail!("the file is too large");
         }
         let text = String::from_utf8_lossy(&bytes);
         let document = xml::parse(&text)?;
         let exam = document.root_element();
         if !exam.has_tag_name("ExamInformation") {
-            fail!("it holds no ExamInformation");
+            fail!("the file has no ExamInformation");
         }
         let common = test_settings(exam)?;
         let mut tests = Vec::new();

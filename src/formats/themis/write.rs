@@ -20,16 +20,17 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let problem = spec.problem;
     if let Some(interactor) = &problem.interactor {
         fail!(
-            "Themis has no interactive problems, and so no place for {file}",
+            "Themis has no interactive problems, so it cannot run {file}",
             file = interactor.program.file
         );
     }
     if let Some(file) = problem.grader.files.first() {
-        fail!("Themis builds a solution alone, and has no place for the grader {file}", file);
+        fail!("Themis has no place for the grader {file}\nThemis builds each solution alone.", file);
     }
     let InOut { input, output } = spec.themis_file_names();
     if folded(&input) == folded(&output) {
-        fail!("its input and its answer would both be {input}; name another --output-file", input);
+        fail!("the input and the answer would both be named {input}\n\
+             Give the answer another name with --output-file.", input);
     }
     let mut package = Package::default();
     let mut marks = vec![Points::ZERO; problem.tests.len()];
@@ -84,13 +85,15 @@ fn lose_scoring(package: &mut Package, group: &Group) {
     let name = group.name();
     if !group.is_worthless() && group.is_min() && group.tests.len() > 1 {
         package.lose(Difference(say!(
-            "Themis has no `min` scoring, so each test of the subtask {name} earns its share even when another fails",
+            "Themis has no `min` scoring\n\
+             Each test of the subtask {name} earns its share even when another fails.",
             name
         )));
     }
     if !group.is_worthless() && !group.needs.is_empty() {
         package.lose(Difference(say!(
-            "Themis has no `needs`, so the subtask {name} earns points even when what it needs fails",
+            "Themis has no `needs`\n\
+             The subtask {name} earns points even when a subtask that it needs fails.",
             name
         )));
     }
@@ -108,7 +111,7 @@ fn add_other_files<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> Res
                     None => paths::find_at_start(paths::folder_of(&test.input), name.as_ref()),
                 };
             if !file.is_file() {
-                fail!("there is no {file}, one of its input files", file);
+                fail!("the input file {file} is missing", file);
             }
             package.files.push((format!("Test{number}/{name}"), Content::File(file)));
         }
@@ -162,7 +165,7 @@ fn add_evaluator(package: &mut Package, spec: &PackageSpec, stem: &str) -> Resul
 fn advise_build(package: &mut Package, stem: &str, command: &str) {
     let command = format!("{command} -o {stem}.exe");
     package.add_next_step(say!(
-        "Themis needs {stem}.exe; build it in the package with `{command}`",
+        "Themis needs {stem}.exe\nBuild it in the package with `{command}`.",
         stem,
         command
     ));
@@ -197,7 +200,7 @@ fn add_checker(package: &mut Package, checker: JuryProgram, stem: &str) -> Resul
         source.files[0].0 = main;
         package.add_all("", source.files);
     } else if executable.is_none() {
-        return Err(checker.refusal(say!("it is no Windows program, and no source")));
+        return Err(checker.refusal(say!("it is neither a Windows program nor a source")));
     }
     if let Some(bytes) = executable {
         package.add(format!("{stem}.exe"), bytes);

@@ -12,14 +12,15 @@ pub fn lose_judge_rules(package: &mut Package, spec: &PackageSpec) {
     let gives_part = spec.jury().as_ref().is_some_and(JuryProgram::may_give_part);
     let mut lose = |message| package.lose(Difference(message));
     if marking.acceptance.is_some() {
-        lose(say!("a submission that its `grader_flags` do not accept would keep its points"));
+        lose(say!("a submission that `grader_flags` rejects would keep its points"));
     }
     if problem.tests.iter().any(|test| !test.membership.rules.checker_args.is_empty()) {
         lose(say!("the checker would not be told the group of each test"));
     }
     if problem.rules.shared_checker == Some(SharedChecker::LineCount) {
         lose(say!(
-            "`linecount` would give all or nothing, as on VNOJ and not on DMOJ; --checker filled-lines asks for that"
+            "`linecount` would give all or nothing, as on VNOJ and not on DMOJ\n\
+             If that is right, add `--checker filled-lines`."
         ));
     }
     let has_needs = problem.subtasks.iter().any(|subtask| !subtask.needs.is_empty());
@@ -41,6 +42,7 @@ pub fn lose_judge_rules(package: &mut Package, spec: &PackageSpec) {
     if marking.decimals.is_some_and(|decimals| decimals < 2)
         && (gives_part || steps.into_iter().any(|points| marking.rounded(points) != points))
     {
-        lose(say!("scores would not be rounded as `score_precision` has it; --points keeps them exact"));
+        lose(say!("scores would not be rounded as `score_precision` asks\n\
+             To keep scores exact, give the problem's points with --points."));
     }
 }

@@ -46,7 +46,8 @@ impl PackageSpec<'_> {
         let is_tighter = |test: &&Test| test.time_limit < time_limit || test.memory_limit < memory_limit;
         if let Some(test) = self.limited_tests().find(is_tighter) {
             package.lose(Difference(say!(
-                "{judge} has no limits per test, so every test gets {limits}, which is more than {input} has",
+                "{judge} has no limits per test\n\
+                 Every test gets {limits}, which is more than {input} has.",
                 judge = self.format,
                 limits = self.limits(),
                 input = test.input
@@ -69,7 +70,7 @@ impl PackageSpec<'_> {
         let limit = *self.problem.output_limit;
         if limit < Problem::DEFAULT_OUTPUT_LIMIT {
             package.lose(Difference(say!(
-                "{judge} has no output limit, so an output of more than {limit} can pass there",
+                "{judge} has no output limit\nAn output of more than {limit} can pass there.",
                 judge = self.format,
                 limit = memory(limit)
             )));

@@ -98,7 +98,8 @@ impl<'a> PackageSpec<'a> {
     pub fn require_lone_interactor(&self) -> Result<()> {
         match self.interactor {
             Some(interactor) if self.is_log_checked() => Err(interactor.refusal(say!(
-                "its log goes to a checker, and {judge} runs none after it; let it give the verdict itself, or use `pack polygon`",
+                "its log goes to a checker, and {judge} runs no checker after it\n\
+                 Let the interactor give the verdict itself, or use `pack polygon`.",
                 judge = self.format
             ))),
             _ => Ok(()),
@@ -108,7 +109,8 @@ impl<'a> PackageSpec<'a> {
     pub fn require_streams_to_interactor(&self) -> Result<()> {
         if self.problem.interactor.as_ref().is_some_and(|interactor| interactor.names_pipes) {
             let judge = self.format;
-            fail!("its solutions talk to the interactor through named pipes, which {judge} lacks", judge);
+            fail!("{judge} has no named pipes\n\
+                 This problem's solutions talk to the interactor through named pipes.", judge);
         }
         Ok(())
     }
@@ -119,7 +121,7 @@ impl<'a> PackageSpec<'a> {
         if !others.is_empty() {
             let files = listed(&others);
             let judge = self.format;
-            fail!("{judge} has one input and one output for a test, and no place for {files}", judge, files);
+            fail!("{judge} has no place for {files}\nEach test there has only one input and one output.", judge, files);
         }
         Ok(())
     }
@@ -134,7 +136,8 @@ impl<'a> PackageSpec<'a> {
             && let Some(jury) = self.jury().filter(JuryProgram::may_give_part)
         {
             package.lose(Difference(say!(
-                "if {file} gives a partial score on a test that the subtask {name} needs, {name} still earns points on {judge}",
+                "on {judge}, a partial score of {file} counts as passing a test\n\
+                 The subtask {name} then earns points, though a test that it needs failed.",
                 file = jury.program.file(),
                 name = group.name(),
                 judge = self.format
@@ -148,7 +151,7 @@ impl<'a> PackageSpec<'a> {
         if !preamble.is_empty() {
             let lines = Message::joined(", ", preamble.lines().map(|line| format!("`{line}`")));
             package
-                .lose(Difference(say!("a solution in C or C++ must itself start with {lines} there", lines)));
+                .lose(Difference(say!("on the judge, a solution in C or C++ must itself start with {lines}", lines)));
         }
     }
 
@@ -158,7 +161,8 @@ impl<'a> PackageSpec<'a> {
             && let Some(answer) = self.bytewise_answer_with(|_, byte| byte == b'\r')
         {
             package.lose(Difference(say!(
-                "`bytes` asks for the CR in {answer}, but the package's answers have LF, as programs print on {judge}",
+                "the comparer `bytes` asks for the CR in {answer}\n\
+                 The package's answers have only LF, as programs print on {judge}.",
                 answer,
                 judge = self.format
             )));
@@ -265,7 +269,9 @@ impl<'a> PackageSpec<'a> {
             return None;
         }
         Some(say!(
-            "the solution opens {others}, but the problem's files are {input} and {output}; --input-file and --output-file name others",
+            "the solution opens {others}\n\
+             But the problem's files are {input} and {output}.\n\
+             To change these names, use --input-file and --output-file.",
             others = listed(&others),
             input,
             output

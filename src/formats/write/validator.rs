@@ -16,7 +16,8 @@ impl PackageSpec<'_> {
         let description = self.problem.description.as_ref()?;
         if let Some(program) = self.validator.filter(|program| program.export().is_none()) {
             package.lose(Difference(say!(
-                "the validator {file} has no source, so the package holds inputs only to `input_format` and `constraints`",
+                "the validator {file} has no source, so it is left out\n\
+                 The package checks inputs only by `input_format` and `constraints`.",
                 file = program.file()
             )));
         }

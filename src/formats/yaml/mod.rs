@@ -78,7 +78,7 @@ impl<T> Table<T> {
 pub fn require_known(key: &str, known: &[&str]) -> Result<()> {
     if known.iter().flat_map(|words| words.split_whitespace()).all(|word| word != key) {
         fail!(
-            "the key `{key}` is unknown here; correct it, or remove it if it changes no verdict",
+            "the key `{key}` is unknown here\nCorrect it, or remove it if it changes no verdict.",
             key = shortened(key, 80)
         );
     }

@@ -50,7 +50,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<Event<'a>> {
-        let (event, span) = self.events.next().ok_or_else(|| say!("it ends too soon"))??;
+        let (event, span) = self.events.next().ok_or_else(|| say!("the file ends too soon"))??;
         self.line = span.start.line();
         Ok(event)
     }
@@ -136,7 +136,8 @@ impl<'a> Builder<'a> {
         self.repeated_size = self.repeated_size.saturating_add(size);
         if self.repeated_size > MOST_REPEATED || depth > DEEPEST {
             fail!(
-                "it grows too large or too deep in line {line}, with its aliases written out",
+                "it grows too large or too deep in line {line}\n\
+                 Each use of an alias counts as a copy.",
                 line = self.line
             );
         }

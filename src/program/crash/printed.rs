@@ -50,7 +50,9 @@ impl Program {
         lines.retain(|line| !line.starts_with("at java"));
         let lines: Vec<_> = lines.iter().take(super::LINES).map(String::as_str).collect();
         let message = say!(
-            "it printed an exception, so its output may be cut short; if the exception is expected, do not print it\n{lines}",
+            "the program printed an exception, so its output may be cut short\n\
+             If the exception is expected, do not print it.\n\
+             {lines}",
             lines = Message::verbatim(super::shown(&lines))
         );
         let failure = Failure::new(Verdict::Crashed, message).having_used(execution.usage);

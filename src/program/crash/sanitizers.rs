@@ -44,7 +44,8 @@ fn sanitizer(text: &str, marks: &[&str]) -> Option<Message> {
     if what.contains("memory leaks") || what.contains(" leaked in ") {
         return Some(match place {
             Some(place) => say!(
-                "LeakSanitizer: the program ran to its end, but never freed memory that was allocated at {place}",
+                "LeakSanitizer: the program ran to its end, but never freed memory\n\
+                 The memory was allocated at {place}.",
                 place
             ),
             None => say!("LeakSanitizer: the program ran to its end, but never freed memory"),

@@ -73,7 +73,8 @@ pub fn for_run(stderr: &str) -> Option<Message> {
 
 fn lack(name: &str) -> Message {
     say!(
-        "the program needs `{name}`, which this machine lacks; install it, or judge the program on a machine like the contest's",
+        "the program needs `{name}`, which this machine lacks\n\
+         Install it, or judge the program on a machine like the contest's.",
         name
     )
 }

@@ -29,7 +29,7 @@ pub static PASCAL: Support = Support {
         names: &["fpc"],
         version: &["-iW"],
         self_test: None,
-        install: || say!("install Free Pascal (Debian: fp-compiler; Windows: freepascal.org)"),
+        install: || say!("Install Free Pascal.\nOn Debian that is fp-compiler. For Windows, see freepascal.org."),
         found: OnceLock::new(),
     },
     tool_files: |_| Vec::from_iter(dirs::home_dir().map(|home| home.join(".fpc.cfg"))),
@@ -52,7 +52,7 @@ pub static PASCAL_OF_32_BITS: Tool = Tool {
     names: &["ppc386", "ppcross386", "fpc -Pi386"],
     version: &["-iW"],
     self_test: None,
-    install: || say!("install Free Pascal for i386"),
+    install: || say!("Install Free Pascal for i386."),
     found: OnceLock::new(),
 };
 
@@ -147,7 +147,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
     if unit_name(&start.tokens).is_some() {
         return Err(BuildError::Unfit(say!(
-            "it is a unit, and the problem has no grader in Pascal to use it"
+            "the source is a unit, but the problem has no grader in Pascal"
         )));
     }
     // With `-B` and `-FU`, units in the user's folders are compiled afresh, and into the build's folder.

@@ -30,7 +30,7 @@ pub static PYTHON: Support = Support {
             "import sys; sys.stdout.buffer.write((sys.executable + '\\n' + sys.version).encode())",
         ],
         self_test: None,
-        install: || say!("install Python 3 (Debian: python3; Windows: python.org)"),
+        install: || say!("Install Python 3.\nOn Debian that is python3. For Windows, see python.org."),
         found: OnceLock::new(),
     },
     tool_files,

@@ -21,7 +21,7 @@ pub static RUST: Support = Support {
         names: &["rustc"],
         version: &["--version"],
         self_test: None,
-        install: || say!("install Rust (rustup.rs)"),
+        install: || say!("Install Rust from rustup.rs."),
         found: OnceLock::new(),
     },
     tool_files,

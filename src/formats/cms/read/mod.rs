@@ -55,7 +55,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
         !task.score_type.is_empty() && !task.score_type_parameters.is_null() && !task.n_input.is_empty();
     let planned = draft.settings.plan.len();
     if !is_declared && !root.has(GEN) && root.has(CASES) {
-        fail!("gen/cases.gen is not supported; let task-maker write gen/GEN");
+        fail!("gen/cases.gen is not supported\nRun task-maker first, so that it writes gen/GEN.");
     }
     if !is_declared && root.has(GEN) && planned == 0 {
         fail!("gen/GEN lists no test");

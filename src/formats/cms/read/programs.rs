@@ -47,7 +47,7 @@ pub fn jury(root: &Root, task: &TaskKeys, draft: &mut Draft) -> Result<()> {
         draft.set_files("", "")?;
     } else {
         if task.task_type == "Communication" {
-            fail!("it is a Communication task with no check/manager");
+            fail!("this Communication task has no check/manager");
         }
         let input = task.infile.as_deref().unwrap_or("input.txt");
         draft.set_files(input, task.outfile.as_deref().unwrap_or("output.txt"))?;

@@ -39,7 +39,8 @@ pub fn scoring(root: &Root, task: &TaskKeys, count: usize, draft: &mut Draft) ->
         let usual = if count == 0 { Scoring::Sum } else { Scoring::Min };
         if !kind.is_empty() && named != Some(usual) || !task.score_type_parameters.is_null() {
             draft.warn(say!(
-                "`score_type` and `score_type_parameters` are passed over; CMS takes them only together and with `n_input`"
+                "`score_type` and `score_type_parameters` are ignored\n\
+                 CMS uses them only if both are given, together with `n_input`."
             ));
         }
         return Ok(usual);
@@ -93,7 +94,7 @@ pub fn read_gen(root: &Root, draft: &mut Draft) -> Result<Vec<WrittenSubtask>> {
         plan.push(test);
     }
     if subtasks.first().and_then(|subtask| subtask.tests.first()).is_some_and(|&test| test > 0) {
-        fail!("it has tests before the first `#ST:`");
+        fail!("there are tests before the first `#ST:`");
     }
     add_needed_tests(&mut subtasks)?;
     Ok(subtasks)
@@ -134,7 +135,7 @@ fn add_needed_tests(subtasks: &mut [WrittenSubtask]) -> Result<()> {
 
 fn check_places(places: usize) -> Result<()> {
     if places > MOST_PLACES {
-        fail!("its subtasks have more than {most} tests together", most = MOST_PLACES);
+        fail!("the subtasks have more than {most} tests together", most = MOST_PLACES);
     }
     Ok(())
 }
@@ -165,7 +166,8 @@ pub fn declared(task: &TaskKeys, count: usize, draft: &Draft) -> Result<Vec<Writ
         return Err(unsupported("score_type", kind));
     }
     let expected =
-        || say!("expected `score_type_parameters` such as [[30, 5], [70, 10]], which fit `n_input`");
+        || say!("expected `score_type_parameters` such as [[30, 5], [70, 10]]\n\
+             The subtasks must use only the tests that `n_input` counts.");
     let pairs = task.score_type_parameters.as_array().ok_or_else(expected)?;
     check_group_count(pairs.len())?;
     let named = by_names(count);

@@ -49,7 +49,7 @@ pub fn file(root: &Root) -> &'static str {
 pub fn read(root: &Root) -> Result<Table<TaskKeys>> {
     let mut task = root.yaml(file(root))?;
     if task.is_null() {
-        fail!("it is empty");
+        fail!("the file is empty");
     }
     for (key, usual) in [("infile", ""), ("outfile", ""), ("user_io", "std_io")] {
         if file(root) == ORIGINAL_FILE && task.get(key).is_none_or(Value::is_null) {

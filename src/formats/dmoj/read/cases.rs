@@ -48,7 +48,7 @@ pub fn read(
     let entries = match &init.test_cases.shorthand {
         list @ Value::Array(_) => Vec::deserialize(list)?,
         other if is_set(other) => fail!("expected a list of cases in `test_cases`"),
-        _ => by_names(archive.ok_or_else(|| say!("it has no `test_cases` and no `archive`"))?, init)?,
+        _ => by_names(archive.ok_or_else(|| say!("the file has no `test_cases` and no `archive`"))?, init)?,
     };
     let pretests = init.pretest_test_cases.as_deref().unwrap_or_default();
     let mut worths = Vec::new();
@@ -105,7 +105,7 @@ impl Cases<'_> {
         for needed in &batch.dependencies.0 {
             match needed.parse().ok().and_then(|number: usize| self.batches.get(number.checked_sub(1)?)) {
                 Some(&group) => needs.push(group),
-                None => fail!("the dependency `{needed}` is no earlier batch", needed = shown(needed)),
+                None => fail!("the dependency `{needed}` is not the number of an earlier batch", needed = shown(needed)),
             }
         }
         let group = Group { needs, ..Group::sharing(name, Scoring::Min, &tests, points) };
@@ -167,7 +167,7 @@ impl Cases<'_> {
         });
         if generator.is_some() {
             if !input.is_empty() {
-                fail!("a case with `in` whose answer comes from the `generator` is not supported");
+                fail!("a case with `in` and a `generator`, but no `out`, is not supported");
             }
             if levels.iter().any(|keys| keys.generator_in.is_some()) {
                 fail!("`{key}` is not supported", key = "generator_in");
@@ -236,7 +236,7 @@ fn by_names(archive: &Root, init: &InitKeys) -> Result<Vec<Case>> {
             entry.is_batch |= position("batch").is_some();
             let file = &mut entry.cases.entry(position("case")).or_default()[side];
             if !file.is_null() {
-                fail!("two files have the place of `{name}` among the cases", name = shown(&name));
+                fail!("`{name}` has the same case number as another file", name = shown(&name));
             }
             *file = json!(name);
         }

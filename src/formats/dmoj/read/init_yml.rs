@@ -156,7 +156,7 @@ impl Table<ProgramKeys> {
             fail!("the compiler flag `{flag}` is not supported", flag);
         }
         let main = files.iter().find(|file| is_source(file.as_ref())).or(files.first());
-        let main = main.ok_or_else(|| say!("a program needs `{key}`", key))?;
+        let main = main.ok_or_else(|| say!("a program has no `{key}`", key))?;
         let sources = files.iter().filter(|file| is_source(file.as_ref())).map(|file| root.existing(file));
         let program = with_sources(root.program(main)?, sources.collect::<Result<Vec<_>>>()?);
         Ok(with_flags(in_standard(program, &self.lang), &self.flags.0))

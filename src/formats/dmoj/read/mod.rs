@@ -61,10 +61,10 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     if let Some(hint) = init.hints.0.iter().find(|hint| *hint != "unicode") {
         rules.score_doubt = Some(Doubt {
             finding: say!(
-                "the hint `{hint}` changes what a program may do, which is not supported",
+                "the hint `{hint}` is not supported\nIt changes what a program may do.",
                 hint = shown(hint)
             ),
-            remedy: say!("remove it from `hints`"),
+            remedy: say!("Remove it from `hints`."),
         });
     }
     let signature = &init.signature_grader;
@@ -93,7 +93,7 @@ fn interactor(
         fail!("`{key}` is not supported", key = "args_format_string");
     }
     if init.signature_grader.is_present {
-        fail!("`interactive` beside `signature_grader` is not supported");
+        fail!("`interactive` together with `signature_grader` is not supported");
     }
     let kind = if keys.kind.is_empty() { "default" } else { &keys.kind };
     // Our adapter takes testlib's arguments as well as the arguments of `coci`.
@@ -111,8 +111,9 @@ fn interactor(
     draft.settings.checker = Some(checker::read(root, init, draft)?);
     if !init.is_for_vnoj() {
         draft.settings.rules.checker_doubt = Some(Doubt {
-            finding: say!("VNOJ gives the interactor's log to the `checker`, and DMOJ ignores that checker"),
-            remedy: say!("name it with --checker for VNOJ, or remove the key for DMOJ"),
+            finding: say!("VNOJ and DMOJ treat a `checker` after an interactor differently\n\
+                 VNOJ gives it the interactor's log, and DMOJ ignores it."),
+            remedy: say!("For VNOJ, name the checker with --checker.\nFor DMOJ, remove the key `checker`."),
         });
     }
     Ok(())

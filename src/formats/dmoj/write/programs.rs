@@ -54,11 +54,13 @@ fn add_jury(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> Res
     let mut source = if is_direct { jury.source()? } else { adapter::adapted(package, spec, jury)? };
     let kind = if is_direct { jury.protocol.to_string() } else { "coci".into() };
     if source.files.len() > 1 && !source.language.is_c_family() {
-        return Err(jury.refusal(say!("the judge takes several files only in C and C++")));
+        return Err(jury.refusal(say!("the judge takes a program of several files only in C and C++")));
     }
     if kind == "testlib" && jury.may_give_part() {
         package.lose(Difference(say!(
-            "{judge} takes a partial score of {file} as points, and not as a part of the test's mark; only C and C++ can be adapted",
+            "{judge} takes a partial score of {file} as points\n\
+             It should be a part of the test's mark.\n\
+             Only a program in C or C++ can be adapted.",
             judge = spec.format,
             file = jury.program.file()
         )));
@@ -87,7 +89,8 @@ pub fn grader(package: &mut Package, spec: &PackageSpec) -> Result<Option<Signat
     if entries.len() != 1 || headers.len() > 1 {
         let names = Message::joined(", ", files.iter().map(|file| &file.name));
         fail!(
-            "{judge} takes a grader as one source in C or C++ and one header, and this one is {names}",
+            "{judge} takes a grader as one source in C or C++ and one header\n\
+             This grader has these files: {names}",
             judge,
             names
         );
@@ -100,7 +103,8 @@ pub fn grader(package: &mut Package, spec: &PackageSpec) -> Result<Option<Signat
     package.add(header, [guard, declarations, b"\n#endif\n"].concat());
     package.add(entry, &entries[0].text[..]);
     package.add_next_step(say!(
-        "{judge} builds every submission with {entry}, so allow only its language",
+        "{judge} builds every submission with {entry}\n\
+         On the problem's page, allow only the language of that file.",
         judge,
         entry
     ));

@@ -55,18 +55,21 @@ pub fn describe(
     if let DmojChecker::Program { args, .. } = &settings.checker
         && (args.files.0[1..].iter().any(|file| file.0 != TESTLIB) || !CHECKER_LANGUAGES.contains(&args.lang))
     {
-        package.advise(say!("that form takes a checker only as one file of C++, Pascal, Java or Python"));
+        package.advise(say!("VNOJ's form for test data does not take this checker\n\
+             It takes only one file of C++, Pascal, Java or Python."));
     }
     if settings.interactive.as_ref().is_some_and(|interactor| interactor.kind != "testlib")
         && spec.interactor.is_some_and(|interactor| interactor.may_give_part())
     {
         package.advise(say!(
-            "that form calls every interactor as testlib's, and takes a partial score as points; let the site's admin put init.yml in place"
+            "VNOJ's form for test data takes a partial score as points\n\
+             It calls every interactor as testlib's.\n\
+             Ask the site's admin to put init.yml in place."
         ));
     }
     if count > MOST_CASES {
         package.advise(say!(
-            "that form takes {most} cases by default, and these are {count}",
+            "VNOJ's form for test data takes {most} cases by default\nThis problem has {count}.",
             most = MOST_CASES,
             count
         ));

@@ -80,12 +80,12 @@ impl DataFolder {
     ) -> Result<Self> {
         *count += 1;
         if path.split('/').count() > DEEPEST || *count > MOST_FOLDERS {
-            fail!("the folders in data are nested too deeply, or too many");
+            fail!("the folders in data/ are too many, or nested too deeply");
         }
         let current = format!("{path}/test_group.yaml");
         let legacy = format!("{path}/testdata.yaml");
         if root.has(&current) && root.has(&legacy) {
-            fail!("{path} has both test_group.yaml and testdata.yaml; remove one", path = shown(path));
+            fail!("{path} has both test_group.yaml and testdata.yaml\nRemove one of them.", path = shown(path));
         }
         let file = if root.has(&current) { current } else { legacy };
         let mut table = root.yaml(&file)?;
@@ -193,7 +193,8 @@ impl DataFolder {
         lists.dedup();
         if lists.len() > 1 {
             fail!(
-                "`output_validator_args` or `output_validator_flags` that differ between groups are not supported"
+                "different checker arguments for different groups are not supported\n\
+                 Make `output_validator_args` or `output_validator_flags` the same for all."
             );
         }
         Ok(lists.pop().unwrap_or_default())
@@ -220,7 +221,7 @@ fn validator_setting(root: &Root, file: &str, of_folder: &Map<String, Value>) ->
         |key: &&str| of_test.get(key).is_some() && words(of_test.get(key)) != words(of_folder.get(*key));
     let mut refused = ["output_validator_args", "output_validator_flags"].into_iter().chain(UNSUPPORTED);
     if let Some(key) = refused.find(differs) {
-        fail!("`{key}` for the one test of {file} is not supported", key, file = shown(file));
+        fail!("`{key}` for a single test, as in {file}, is not supported", key, file = shown(file));
     }
     for key in of_test.as_object().into_iter().flat_map(Map::keys) {
         require_known(key, &[HARMLESS, ARGUMENTS, "args"]).map_err(|error| in_file(file, error))?;

@@ -96,13 +96,13 @@ fn require_tests(root: &Root, data: &DataFolder, draft: &mut Draft) -> Result<()
         if root.has(GENERATORS) { Message::lines([lack, remedy()]) } else { lack }
     };
     if data.folders.is_empty() {
-        return Err(with_advice(say!("it has no tests in data")).into());
+        return Err(with_advice(say!("the package has no tests in data/")).into());
     }
     if data.folders.iter().all(|folder| folder.path != "secret") {
-        draft.warn(with_advice(say!("it has only samples, and no tests in data/secret")));
+        draft.warn(with_advice(say!("the package has only samples, and no tests in data/secret")));
         if root.text(GENERATORS)?.contains("secret") {
             draft.settings.rules.score_doubt =
-                Some(Doubt { finding: say!("its secret tests have not been generated"), remedy: remedy() });
+                Some(Doubt { finding: say!("the package's secret tests have not been generated"), remedy: remedy() });
         }
     }
     Ok(())

@@ -103,10 +103,11 @@ fn set_full_marks(holders: &[&DataFolder], draft: &mut Draft) -> Result<()> {
             if *draft.settings.listed[test].rules.full_marks.get_or_insert(marks) != marks {
                 draft.settings.rules.score_doubt = Some(Doubt {
                     finding: say!(
-                        "data/{path} repeats a test of a group with another worth, which is not supported with `score`",
+                        "data/{path} repeats a test of a group with other points\n\
+                         That is not supported with `score`.",
                         path = shown(&folder.path)
                     ),
-                    remedy: say!("give the subtasks in [[problem.subtask]]"),
+                    remedy: say!("Give the subtasks as [[problem.subtask]] in the config."),
                 });
             }
         }
@@ -210,7 +211,7 @@ impl Scorer<'_> {
                 && place + 1 < folder.folders.len()
                 && Grading::of(below)?.verdicts != Verdicts::All
             {
-                let why = say!("`on_reject: break` after a group that is accepted in part is not supported");
+                let why = say!("`on_reject: break` after a partly accepted group is not supported");
                 return Err(in_folder(folder, why));
             }
             let needs = [needs, if grading.stops { &added } else { &[] }].concat();
@@ -243,7 +244,7 @@ impl Scorer<'_> {
         if self.draft.settings.rules.marking.part_meets_needs {
             self.draft.settings.rules.score_doubt = Some(Doubt {
                 finding: say!("`min` over groups is not supported with `score`"),
-                remedy: say!("give the subtasks in [[problem.subtask]]"),
+                remedy: say!("Give the subtasks as [[problem.subtask]] in the config."),
             });
         }
         let mut gates =

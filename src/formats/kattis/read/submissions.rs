@@ -95,7 +95,7 @@ pub fn read(root: &Root, is_legacy: bool, draft: &mut Draft) -> Result<()> {
 /// Adds the submission at `path`, of which all the `tables` speak.
 fn add(root: &Root, path: &str, tables: &[Table<SubmissionKeys>], draft: &mut Draft) -> Result<()> {
     if tables.is_empty() {
-        draft.warn(say!("passed over {path}, of which nothing is expected", path = shown(path)));
+        draft.warn(say!("skipped {path}, because the package expects no verdict of it", path = shown(path)));
         return Ok(());
     }
     let program = match entered(root, path, tables.iter().rev().find_map(|keys| keys.entrypoint.as_deref()))?
@@ -160,7 +160,7 @@ fn glob(pattern: &str) -> Result<GlobMatcher> {
     {
         return Ok(glob.compile_matcher());
     }
-    fail!("`{pattern}` in {file} is no pattern", pattern = shown(pattern), file = FILE)
+    fail!("`{pattern}` in {file} is not a valid pattern", pattern = shown(pattern), file = FILE)
 }
 
 fn rules_of(

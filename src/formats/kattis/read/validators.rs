@@ -88,7 +88,7 @@ fn require_names(setting: &Value, paths: &[String]) -> Result<()> {
     }
     match names.iter().find(|name| paths.iter().all(|path| ![file_name(path), stem(path)].contains(name))) {
         Some(name) => {
-            fail!("it has arguments for the input validator `{name}`, which is not there", name = shown(name))
+            fail!("the input validator `{name}` is missing, but has arguments", name = shown(name))
         }
         None => Ok(()),
     }

@@ -54,9 +54,10 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
     package.add_next_step(if groups::samples(spec.problem).is_empty() {
-        say!("it has no statement; write problem_statement/problem.en.tex, and put samples in data/sample")
+        say!("the package has no statement and no samples\n\
+             Write problem_statement/problem.en.tex, and put samples in data/sample.")
     } else {
-        say!("it has no statement; write problem_statement/problem.en.tex")
+        say!("the package has no statement\nWrite problem_statement/problem.en.tex.")
     });
     let checker = spec.packed_checker()?;
     let jury = spec.jury();
@@ -76,7 +77,7 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     package.add("problem.yaml", yaml::to_string(&settings)?);
     package.add("domjudge-problem.ini", format!("timelimit = {}\n", spec.seconds()));
     package.add_next_step(say!(
-        "its limits are {limits}, but Kattis works the time out from the accepted solutions",
+        "the limits are {limits}\nKattis works out its own time limit from the accepted solutions.",
         limits = spec.limits()
     ));
     spec.lose_limits_per_test(&mut package);
@@ -91,7 +92,7 @@ fn output_limit(package: &mut Package, spec: &PackageSpec) -> Option<u64> {
     let bytes = spec.output_limit(USUAL_OUTPUT_LIMIT)?;
     if !bytes.is_multiple_of(1 << 20) {
         package.lose(Difference(say!(
-            "Kattis has its output limit in whole MiB, so an output of more than {limit} can pass there",
+            "Kattis has its output limit in whole MiB\nAn output of more than {limit} can pass there.",
             limit = memory(bytes)
         )));
     }
@@ -118,7 +119,9 @@ fn add_jury(
         add_scripted(package, folder, jury.source()?, script);
         if jury.may_give_part() {
             package.lose(Difference(say!(
-                "an output that {file} takes earns the test's whole mark on Kattis, whatever its score; only C and C++ can be adapted",
+                "Kattis ignores a partial score of {file}\n\
+                 Every accepted output earns the test's whole mark there.\n\
+                 Only a program in C or C++ can be adapted.",
                 file = jury.program.file()
             )));
         }
@@ -144,7 +147,7 @@ fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
             None if *is_header && has(Language::C) && has(Language::Cpp) => vec![Language::C, Language::Cpp],
             None if *is_header && has(Language::C) => vec![Language::C],
             None if *is_header => vec![Language::Cpp],
-            Some(Language::Rust) | None => fail!("Kattis has no language for the grader's {name}", name),
+            Some(Language::Rust) | None => fail!("Kattis has no language for the grader's file {name}", name),
             Some(language) => vec![language],
         };
         for language in languages {
@@ -155,7 +158,8 @@ fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
         let own: Vec<_> = files.iter().filter(|file| file.language == Some(language)).collect();
         if !own.is_empty() && !own.iter().any(|file| file.name.to_lowercase().starts_with("main.")) {
             package.lose(Difference(say!(
-                "Kattis starts a submission of several files from the one named `main`, and the grader is {name}",
+                "Kattis would not start the grader {name}\n\
+                 It starts a submission of several files from the file named `main`.",
                 name = own[0].name
             )));
         }
@@ -204,7 +208,8 @@ fn add_validator(package: &mut Package, spec: &PackageSpec) {
         (None, None) => {
             package.add(format!("{FOLDER}validator.cpp"), cpp::ANY_INPUT);
             package.add_next_step(say!(
-                "it has no validator's source, so the one in input_validators takes every input"
+                "the problem has no validator's source\n\
+                 The validator in input_validators/ accepts every input."
             ));
         }
     }
@@ -236,12 +241,12 @@ fn add_solution(package: &mut Package, spec: &PackageSpec) -> Result<()> {
                 if spec.interactor.is_some() { Script::default() } else { Script::through_files(spec) };
             add_scripted(package, &format!("{FOLDER}solution/"), source, script);
         }
-        None => package.add_next_step(say!("it has no solution's source; put one in submissions/accepted")),
+        None => package.add_next_step(say!("the package has no solution's source\nPut a solution in submissions/accepted.")),
     }
     if spec.is_solved_with_files() {
         let InOut { input, output } = spec.file_names();
         package.advise(say!(
-            "Kattis has only the standard streams, so contestants must not open {input} and {output}",
+            "Kattis has only the standard streams\nContestants must not open {input} and {output}.",
             input,
             output
         ));

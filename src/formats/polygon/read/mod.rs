@@ -30,7 +30,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     let text = root.text(FILE)?;
     let document = xml::parse(&text)?;
     let problem = document.root_element();
-    let judging = first(problem, "judging").ok_or_else(|| say!("it has no `judging`"))?;
+    let judging = first(problem, "judging").ok_or_else(|| say!("the file has no element `judging`"))?;
     if !["", "1"].contains(&get(judging, "run-count")) || all(problem, "assets/interactor/runs/run").len() > 1
     {
         fail!("several runs of a solution on one test (`run-count`) are not supported");
@@ -44,7 +44,7 @@ fn read(root: &Root, draft: &mut Draft) -> Result<()> {
     draft.settings.rules.solution_build.defined = Some(MACRO);
 
     let testset = all(judging, "testset").into_iter().find(|&testset| get(testset, "name") == "tests");
-    let testset = testset.ok_or_else(|| say!("it has no `testset` named `tests`"))?;
+    let testset = testset.ok_or_else(|| say!("the file has no `testset` named `tests`"))?;
     let limits = &mut draft.settings.common;
     limits.time_limit = seconds(number_of(testset, "time-limit")?.map(|limit| limit / 1000.0))?;
     limits.memory_limit = mebibytes(number_of(testset, "memory-limit")?.map(|limit| limit / MEBIBYTE))?;

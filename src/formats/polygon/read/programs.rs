@@ -53,7 +53,8 @@ fn resources(root: &Root, problem: Node, kind: &str) -> Result<Vec<PathBuf>> {
         let path = get(file, "path");
         if has("stages/stage", "run") && !has("stages/stage", "compile") && !is_source(path.as_ref()) {
             fail!(
-                "the `stage` `run` of {path} is not supported; remove it, and give the file with --data",
+                "the `stage` `run` of {path} is not supported\n\
+                 Remove that resource, and give the file with --data.",
                 path = shown(path)
             );
         }
@@ -105,7 +106,7 @@ pub fn jury(root: &Root, problem: Node, draft: &mut Draft) -> Result<()> {
     if let Some(element) = first(problem, "assets/interactor") {
         let Some(program) = program(root, problem, element)? else {
             fail!(
-                "its interactor {source} is not there, or is in no known language",
+                "the interactor {source} is missing, or in an unknown language",
                 source = shown(source_of(element))
             );
         };
@@ -141,7 +142,7 @@ pub fn solutions(root: &Root, problem: Node, draft: &mut Draft) -> Result<()> {
                     .settings
                     .rules
                     .unchecked
-                    .push((program.file.clone(), say!("an `extra-tag` for no group")));
+                    .push((program.file.clone(), say!("an `extra-tag` names no group")));
             }
         }
         if tag == "main" {

@@ -39,8 +39,9 @@ pub fn read(root: &Root, problem: Node, main: Node, asked: Asked, draft: &mut Dr
             || differs("memory-limit");
         if has_rules && draft.settings.listed.len() > count {
             fail!(
-                "the testset `{name}` has tests that `tests` lacks, which is not supported with points, groups or \
-                 other limits; move them to `tests`, or remove the testset",
+                "the testset `{name}` has tests that `tests` lacks\n\
+                 That is not supported with points, groups or other limits.\n\
+                 Move those tests to `tests`, or remove the testset.",
                 name = shown(get(testset, "name"))
             );
         }
@@ -62,7 +63,7 @@ fn add(
     let listed = all(testset, "tests/test");
     let count = number_of(testset, "test-count")?.map_or(listed.len(), |count| count as usize);
     if !listed.is_empty() && listed.len() != count {
-        fail!("`test-count` is {count}, but it lists {listed}", count, listed = listed.len());
+        fail!("`test-count` is {count}, but the testset lists {listed}", count, listed = listed.len());
     }
     check_test_count(count)?;
     let mut generators = HashMap::new();
@@ -181,7 +182,7 @@ fn groups(testset: Node, draft: &mut Draft) -> Result<()> {
     while !waiting.is_empty() {
         let ready =
             waiting.iter().position(|name| needs[name].iter().all(|needed| places.contains_key(needed)));
-        let name = waiting.remove(ready.ok_or_else(|| say!("its groups depend on each other in a circle"))?);
+        let name = waiting.remove(ready.ok_or_else(|| say!("the groups depend on each other in a circle"))?);
         let element = declared.get(name).copied();
         let scoring = match element.map_or("", |group| get(group, "points-policy")) {
             "complete-group" => Scoring::Min,

@@ -18,7 +18,7 @@ use crate::text::Comparer;
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
-    package.add_next_step(say!("it has no statement; add one on the site"));
+    package.add_next_step(say!("the package has no statement\nAdd a statement on the site."));
     let (testset, described_groups) = testset::add_tests(&mut package, spec);
     let mut writer = Writer { spec, package, resources: String::new(), assets: String::new() };
     let is_percent = writer.add_checker()?;
@@ -30,7 +30,8 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let InOut { input, output } = spec.contest_files();
     if input.is_empty() != output.is_empty() {
         package
-            .advise(say!("VNOJ's importer keeps file names only if both the input and the output have one"));
+            .advise(say!("VNOJ's importer will drop the name of the input or output file\n\
+                 It keeps file names only if both the input and the output have one."));
     }
     let percent = if is_percent { " treat-points-from-checker-as-percent=\"true\"" } else { "" };
     let xml = format!(
@@ -83,7 +84,8 @@ impl Writer<'_, '_> {
         let Some(interactor) = self.spec.interactor else { return Ok(()) };
         self.spec.require_streams_to_interactor()?;
         if self.spec.is_log_checked() {
-            self.package.advise(say!("the judge must run the checker on the interactor's log, which VNOJ's importer and p2d do not set up"));
+            self.package.advise(say!("the judge must run the checker on the interactor's log\n\
+                 VNOJ's importer and p2d do not set that up."));
         }
         let source = self.jury_source(interactor)?;
         let element = self.add_program("interactor", source);
@@ -100,7 +102,8 @@ impl Writer<'_, '_> {
         }
         if jury.may_give_part() && (jury.is_interactor || !jury.is_adaptable()) {
             self.package.lose(Difference(say!(
-                "Polygon takes a partial score of {file} as points, and not as a part of the test's mark",
+                "Polygon takes a partial score of {file} as points\n\
+                 It should be a part of the test's mark.",
                 file = jury.program.file()
             )));
         }
@@ -126,7 +129,9 @@ impl Writer<'_, '_> {
             let mut lists = problem.subtasks.iter().map(|subtask| &subtask.validator_args);
             if !problem.validator_args.is_empty() || lists.any(|list| !list.is_empty()) {
                 self.package.advise(say!(
-                    "Polygon gives a validator only --testset and --group, so `validator_args` are lost"
+                    "`validator_args` are lost\n\
+                     Polygon gives a validator only `--testset tests` and `--group NAME`.\n\
+                     NAME is the name of the test's group in problem.xml."
                 ));
             }
             elements.push(self.add_program("validator", source));
@@ -147,7 +152,8 @@ impl Writer<'_, '_> {
         let all = solutions(&mut self.package, self.spec)?;
         if all.iter().all(|solution| solution.verdicts.is_some()) {
             self.package.advise(say!(
-                "it has no main solution, without which VNOJ's importer fails; name one with --solution"
+                "the package has no main solution, so VNOJ's importer will fail\n\
+                 Name a solution with --solution."
             ));
         }
         self.assets += "    <solutions>\n";
@@ -165,7 +171,8 @@ impl Writer<'_, '_> {
         let files = sources::grader_files(self.spec.problem)?;
         if !files.is_empty() {
             self.package.advise(say!(
-                "VNOJ's importer and p2d leave graders out; `pack vnoj` and `pack kattis` keep them"
+                "VNOJ's importer and p2d leave graders out\n\
+                 To keep the grader, use `pack vnoj` or `pack kattis`."
             ));
         }
         self.spec.lose_preamble(&mut self.package);
@@ -179,11 +186,12 @@ impl Writer<'_, '_> {
                 Some(Language::Pascal) => "pas.*",
                 Some(Language::Python) => "python.*",
                 Some(Language::Java) => "java*",
-                Some(Language::Rust) | None => fail!("Polygon has no language for the grader's {name}", name),
+                Some(Language::Rust) | None => fail!("Polygon has no language for the grader's file {name}", name),
             };
             let path = format!("files/{name}");
             if self.package.files.iter().any(|(other, content)| *other == path && !content.is(&text)) {
-                fail!("the grader's {name} has the name of another file of the package; rename it", name);
+                fail!("the grader's file {name} has the name of another packed file\n\
+                     Rename the grader's file.", name);
             }
             self.resources += &format!(
                 "      <file path=\"{}\" for-types=\"{types}\">\n        <stages><stage name=\"compile\"/></stages>\n        \

@@ -37,7 +37,8 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> (Stri
     }
     if subtasks.iter().any(Group::is_worthless) {
         package.add_next_step(say!(
-            "VNOJ skips every test after a failed one of 0 points; let its importer ignore those"
+            "VNOJ skips all later tests when a test of 0 points fails\n\
+             Tell its importer to ignore the tests of 0 points."
         ));
     }
     let order: Vec<_> = groups.iter().flat_map(|group| &group.tests).map(|share| share.test).collect();

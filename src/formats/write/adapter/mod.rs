@@ -35,18 +35,21 @@ pub fn wrapped(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> 
     if !source.language.is_c_family() {
         let protocol = protocol.to_string();
         return Err(jury.refusal(if flags.is_empty() {
-            say!("it speaks the protocol `{protocol}`, which the judge lacks, and only C and C++ can be adapted", protocol)
+            say!("the judge does not have its protocol `{protocol}`\n\
+                 Only a program in C or C++ can be adapted.", protocol)
         } else {
-            say!("it speaks the protocol `{protocol}` with arguments, which the judge lacks, and only C and C++ can be adapted", protocol)
+            say!("the judge does not have its protocol `{protocol}` with arguments\n\
+                 Only a program in C or C++ can be adapted.", protocol)
         }));
     }
     let is_new = !jury.has_adapter();
     if is_new && let Some(exit) = sources::words(&source).find(|word| SUDDEN_EXITS.contains(&&word[..])) {
-        return Err(jury.refusal(say!("it needs an adapter, which `{exit}` would skip; call `exit`", exit)));
+        return Err(jury.refusal(say!("it needs an adapter, which `{exit}` would skip\nCall `exit` instead.", exit)));
     }
     if !is_new && is_interactor && protocol == Protocol::Cms && has_answer_in_input(spec)? {
         return Err(jury.refusal(say!(
-            "its inputs hold their answers for CMS; pack the problem that they were made from"
+            "the inputs were packed for CMS, and hold their answers\n\
+             Pack the original problem instead."
         )));
     }
     let mut names = InOut::default();

@@ -52,7 +52,8 @@ pub fn table(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> Re
     }
     if let Some((first, second)) = twins {
         package.lose(Difference(say!(
-            "{first} and {second} have the same input but other marks, and the adapter of {file} cannot tell them apart",
+            "{first} and {second} have the same input but different marks\n\
+             The adapter of {file} cannot tell them apart.",
             first = first.input,
             second = second.input,
             file = jury.program.file()

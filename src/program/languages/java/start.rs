@@ -38,10 +38,10 @@ pub fn main_class<'a>(sources: &'a Sources, listing: &'a str) -> Result<&'a str,
     ranked.retain(|(rank, _)| rank.file <= sources.units.len());
     ranked.sort_unstable();
     match ranked.chunk_by(|a, b| a.0 == b.0).next() {
-        None => Err(say!("it has no class with a method `main`")),
+        None => Err(say!("the source has no class with a method `main`")),
         Some([(_, class)]) => Ok(*class),
         Some(equals) => Err(say!(
-            "each of {classes} has a method `main`; make the class to run `public`",
+            "each of {classes} has a method `main`\nMake the class to run `public`.",
             classes = listed(equals.iter().map(|(_, class)| *class))
         )),
     }

@@ -92,7 +92,7 @@ fn quotes_argument(part: Part) -> bool {
 /// Fails for the forms that would compile after the edits, and mean something else.
 fn require_plain(tokens: &[Token], edits: &[Edit], quoters: &[&str]) -> Result<(), Message> {
     if may_be_thinned(tokens) && !edits.is_empty() {
-        return Err(say!("it is too long to be rewritten"));
+        return Err(say!("the source is too long to be rewritten"));
     }
     if ["L", "UL", "LU"].iter().any(|suffix| contains(tokens, &["##", suffix])) {
         return Err(say!("a macro pastes the suffix of `long` to a number"));
@@ -100,7 +100,7 @@ fn require_plain(tokens: &[Token], edits: &[Edit], quoters: &[&str]) -> Result<(
     for line in lines(tokens) {
         let compares = line.iter().any(|token| token.is_any(&COMPARES_TYPES));
         if (compares || contains(line, &["template", "<", ">"])) && has_bare_long(line) {
-            return Err(say!("it tells `long` from other types"));
+            return Err(say!("the source tells `long` from other types"));
         }
     }
     let mut starts: Vec<_> = edits.iter().map(|(place, _)| place.start).collect();

@@ -55,8 +55,9 @@ pub fn build(
     // An error that the source has as it is written is its author's.
     compile(build, &written)?;
     let refusal = say!(
-        "{file} cannot be given the 32-bit `long` and the `rand()` of Windows: {failure}; change the source, run it on \
-         Windows, or use `--platform native`",
+        "{file} cannot be given the 32-bit `long` and the `rand()` of Windows\n\
+         The reason: {failure}.\n\
+         Change the source, run it on Windows, or use `--platform native`.",
         file = build.spec.file,
         failure
     );
