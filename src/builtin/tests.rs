@@ -113,9 +113,9 @@ fn errors_give_the_place_and_the_cause() {
         ("checkers", "2\n-o\n+-\n", "expected at least one king `K`"),
         ("bishop", "100000001\n", "from 0 to 100000000, found 100000001"),
         ("bishop", "100000000\nA 1 A 1\n", "line 3, column 1: expected case 2 of 100000000"),
-        ("bishop", "2\nA 1 A 1\nI 1 A 1\n", "line 3, column 1: expected a file, a letter from A to H, found `I`"),
-        ("bishop", "1\nA 1 A 10\n", "line 2, column 7: expected a rank, a number from 1 to 8, found 10"),
-        ("bishop", "1\nA 1\n", "line 2, column 4: expected a file, a letter from A to H, found the end of the line"),
+        ("bishop", "2\nA 1 A 1\nI 1 A 1\n", "line 3, column 1: expected a column, a letter from A to H, found `I`"),
+        ("bishop", "1\nA 1 A 10\n", "line 2, column 7: expected a row, a number from 1 to 8, found 10"),
+        ("bishop", "1\nA 1\n", "line 2, column 4: expected a column, a letter from A to H, found the end of the line"),
         ("bishop", "1\nA 1 A 1\nA 1 A 1\n", "line 3, column 1: expected the end of the file after case 1"),
     ];
     for (kind, input, expected) in cases {

@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn a_fault_has_its_line_and_no_entity_is_expanded() {
         let fault = |xml: &str| parse(xml).unwrap_err().to_string();
-        assert!(fault("\n<a>\n<b></c></a>").starts_with("its XML is broken in line 3: "));
+        assert!(fault("\n<a>\n<b></c></a>").starts_with("the XML is broken in line 3: "));
         assert!(fault("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>").contains("broken"));
         assert!(fault(&format!("<a {}/>", "b='' ".repeat(2000))).contains("too many attributes"));
         let xml = format!("\n<?xml version='1.0'?><!DOCTYPE a><a b='{}'/>\r\n\x1A", escape("<&'\">"));

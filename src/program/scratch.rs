@@ -205,8 +205,12 @@ impl Scratch {
         };
         if is_short || finished.written.is_multiple_of(512) && is_refused() {
             let place = folder_of(folder_of(&self.folder));
-            return Err(say!("the disk of {place} is full, or nearly full\n\
-                 Free some space, or set TMPDIR to a folder on another disk.", place).into());
+            return Err(say!(
+                "the disk of {place} is full, or nearly full\n\
+                 Free some space, or set TMPDIR to a folder on another disk.",
+                place
+            )
+            .into());
         }
         Ok(())
     }

@@ -97,6 +97,6 @@ fn a_script_is_refused_with_the_cause() {
             .env("INP2OUT_NO_WATCH", "1")
             .finish()
             .exits(2)
-            .complains("since INP2OUT_NO_WATCH is set");
+            .complains("no sandbox here: INP2OUT_NO_WATCH is set");
     }
 }

@@ -147,3 +147,31 @@ fn a_failed_force_leaves_the_old_package_in_place() {
     after.retain(|name, _| !name.starts_with(".inp2out/") || name == ".inp2out/replaced");
     assert_eq!(after, before);
 }
+
+#[test]
+fn polygon_loses_only_the_validator_args_that_it_does_not_give() {
+    transcript::leave_out("only one warning matters");
+    if !has("gcc") {
+        return;
+    }
+    let cases = [
+        ("[]", "['--group', 'b']", "min", false),
+        ("['--testset', 'tests']", "['--group', 'b']", "min", false),
+        ("[]", "['--group', 'a']", "min", true),
+        ("[]", "['--group', 'b', '5']", "min", true),
+        ("['--group', 'b']", "[]", "min", true),
+        // Each test becomes a group of its own, `b-1` and `b-2`.
+        ("[]", "['--group', 'b']", "sum", true),
+    ];
+    for (of_problem, of_subtask, scoring, are_lost) in cases {
+        let keys = format!(
+            "validator = 'v.c'\nvalidator_args = {of_problem}\nsubtask = [{{ name = 'a', points = 1, range = [1, 1] }},
+            {{ name = 'b', points = 2, range = [2, 3], needs = ['a'], scoring = '{scoring}', validator_args = {of_subtask} }}]"
+        );
+        let folder = contest(3, &keys);
+        folder.write("v.c", "int main(void) { return 0; }");
+        let warnings = folder.run("pack polygon --to g --json").exits(0).events("warning");
+        let warns = warnings.iter().any(|warning| warning.to_string().contains("`validator_args` are lost"));
+        assert_eq!(warns, are_lost, "{keys}");
+    }
+}

@@ -18,8 +18,7 @@ pub fn fault(case: Query, line: &Line) -> Option<Message> {
         return Some(line.fault(say!("the bishop can go from {from} to {to}", from, to)));
     }
     let Some((moves, path)) = parse(&line.text) else {
-        let expected =
-            say!("expected `Impossible`, or a count of moves and a path like `1 A 1 B 2`");
+        let expected = say!("expected `Impossible`, or a count of moves and a path like `1 A 1 B 2`");
         return Some(line.unexpected(expected));
     };
     let cause = if moves > MOST_MOVES {

@@ -20,12 +20,7 @@ pub fn picture(walls: BitGrid, simd: Simd) -> io::Result<Picture> {
             let row = top + 1;
             let column = left + 1;
             if paths.is_empty() {
-                say!(
-                    "{side}: a square at row {row}, column {column} (no route exists)",
-                    side,
-                    row,
-                    column
-                )
+                say!("{side}: a square at row {row}, column {column} (no route exists)", side, row, column)
             } else {
                 say!("{side}: a {side}×{side} square at row {row}, column {column}", side, row, column)
             }

@@ -59,8 +59,10 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let problem = spec.problem;
     let mut package = Package::default();
-    package.add_next_step(say!("the package has no statement, and CMS's importer needs one\n\
-         Add it as statement/statement.pdf."));
+    package.add_next_step(say!(
+        "the package has no statement, and CMS's importer needs one\n\
+         Add it as statement/statement.pdf."
+    ));
     let groups = groups::groups(problem);
     let samples = groups::samples(problem);
     let mut subtasks = Vec::new();
@@ -240,13 +242,20 @@ fn add_grader(package: &mut Package, spec: &PackageSpec) -> Result<()> {
             }
             Some(Language::Java) if name == format!("{stem}.java") => format!("sol/{name}"),
             Some(Language::Java | Language::Rust) | None => {
-                fail!("CMS has no place for the grader's file {name}\n\
-                     CMS takes only {stem}.EXT and *.h.", name, stem)
+                fail!(
+                    "CMS has no place for the grader's file {name}\n\
+                     CMS takes only {stem}.EXT and *.h.",
+                    name,
+                    stem
+                )
             }
         };
         if package.has(&path) {
-            fail!("{name} is the grader's second source in its language\n\
-                 CMS takes only one source for each language.", name);
+            fail!(
+                "{name} is the grader's second source in its language\n\
+                 CMS takes only one source for each language.",
+                name
+            );
         }
         package.add(path, text);
     }

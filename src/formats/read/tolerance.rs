@@ -54,8 +54,9 @@ impl Tolerance {
     fn program(&self) -> Result<CheckerSpec> {
         let source = self.source();
         let folder = user_cache::entry("checker", hash_of(&source));
-        let folder =
-            folder.ok_or_else(|| say!("the package's checker needs a cache folder\nSet INP2OUT_CACHE_DIR to a folder."))?;
+        let folder = folder.ok_or_else(|| {
+            say!("the package's checker needs a cache folder\nSet INP2OUT_CACHE_DIR to a folder.")
+        })?;
         let file = folder.join(FILE);
         if !file.is_file() {
             let written =

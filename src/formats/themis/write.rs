@@ -19,18 +19,18 @@ use crate::text::Comparer;
 pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let problem = spec.problem;
     if let Some(interactor) = &problem.interactor {
-        fail!(
-            "Themis has no interactive problems, so it cannot run {file}",
-            file = interactor.program.file
-        );
+        fail!("Themis has no interactive problems, so it cannot run {file}", file = interactor.program.file);
     }
     if let Some(file) = problem.grader.files.first() {
         fail!("Themis has no place for the grader {file}\nThemis builds each solution alone.", file);
     }
     let InOut { input, output } = spec.themis_file_names();
     if folded(&input) == folded(&output) {
-        fail!("the input and the answer would both be named {input}\n\
-             Give the answer another name with --output-file.", input);
+        fail!(
+            "the input and the answer would both be named {input}\n\
+             Give the answer another name with --output-file.",
+            input
+        );
     }
     let mut package = Package::default();
     let mut marks = vec![Points::ZERO; problem.tests.len()];

@@ -42,7 +42,9 @@ pub fn lose_judge_rules(package: &mut Package, spec: &PackageSpec) {
     if marking.decimals.is_some_and(|decimals| decimals < 2)
         && (gives_part || steps.into_iter().any(|points| marking.rounded(points) != points))
     {
-        lose(say!("scores would not be rounded as `score_precision` asks\n\
-             To keep scores exact, give the problem's points with --points."));
+        lose(say!(
+            "scores would not be rounded as `score_precision` asks\n\
+             To keep scores exact, give the problem's points with --points."
+        ));
     }
 }

@@ -39,7 +39,9 @@ pub fn solutions(package: &mut Package, spec: &PackageSpec) -> Result<Vec<Packed
                 source: with_preamble(spec, source),
                 verdicts: Some(overall(&submission.expected)),
             }),
-            None => package.advise(say!("{name} is not a source, so it is left out", name = submission.name())),
+            None => {
+                package.advise(say!("{name} is not a source, so it is left out", name = submission.name()))
+            }
         }
     }
     let mut taken = HashSet::from(["grader".to_owned(), "stub".to_owned()]);

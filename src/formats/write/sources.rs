@@ -77,7 +77,12 @@ pub fn drop_flags(package: &mut Package, source: &mut ExportedSource, judge: For
 
 fn without(flags: &[String], source: &ExportedSource, judge: Format) -> Message {
     let name = &source.files[0].0;
-    say!("{judge} takes no compiler flags\nIt builds {name} without {flags}.", judge, name, flags = flags.join(" "))
+    say!(
+        "{judge} takes no compiler flags\nIt builds {name} without {flags}.",
+        judge,
+        name,
+        flags = flags.join(" ")
+    )
 }
 
 /// Returns the other flags.

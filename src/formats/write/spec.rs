@@ -109,8 +109,11 @@ impl<'a> PackageSpec<'a> {
     pub fn require_streams_to_interactor(&self) -> Result<()> {
         if self.problem.interactor.as_ref().is_some_and(|interactor| interactor.names_pipes) {
             let judge = self.format;
-            fail!("{judge} has no named pipes\n\
-                 This problem's solutions talk to the interactor through named pipes.", judge);
+            fail!(
+                "{judge} has no named pipes\n\
+                 This problem's solutions talk to the interactor through named pipes.",
+                judge
+            );
         }
         Ok(())
     }
@@ -121,7 +124,11 @@ impl<'a> PackageSpec<'a> {
         if !others.is_empty() {
             let files = listed(&others);
             let judge = self.format;
-            fail!("{judge} has no place for {files}\nEach test there has only one input and one output.", judge, files);
+            fail!(
+                "{judge} has no place for {files}\nEach test there has only one input and one output.",
+                judge,
+                files
+            );
         }
         Ok(())
     }
@@ -150,8 +157,10 @@ impl<'a> PackageSpec<'a> {
         let preamble = &self.problem.grader.preamble;
         if !preamble.is_empty() {
             let lines = Message::joined(", ", preamble.lines().map(|line| format!("`{line}`")));
-            package
-                .lose(Difference(say!("on the judge, a solution in C or C++ must itself start with {lines}", lines)));
+            package.lose(Difference(say!(
+                "on the judge, a solution in C or C++ must itself start with {lines}",
+                lines
+            )));
         }
     }
 

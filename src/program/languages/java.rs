@@ -25,8 +25,12 @@ pub static JAVA: Support = Support {
         // The launcher answers this by itself, and starts no virtual machine.
         version: &["-J-fullversion"],
         self_test: None,
-        install: || say!("Install a Java development kit.\n\
-             On Debian that is default-jdk. For Windows, see adoptium.net."),
+        install: || {
+            say!(
+                "Install a Java development kit.\n\
+             On Debian that is default-jdk. For Windows, see adoptium.net."
+            )
+        },
         found: OnceLock::new(),
     },
     tool_files: |_| Vec::new(),

@@ -29,7 +29,9 @@ pub static PASCAL: Support = Support {
         names: &["fpc"],
         version: &["-iW"],
         self_test: None,
-        install: || say!("Install Free Pascal.\nOn Debian that is fp-compiler. For Windows, see freepascal.org."),
+        install: || {
+            say!("Install Free Pascal.\nOn Debian that is fp-compiler. For Windows, see freepascal.org.")
+        },
         found: OnceLock::new(),
     },
     tool_files: |_| Vec::from_iter(dirs::home_dir().map(|home| home.join(".fpc.cfg"))),
@@ -146,9 +148,7 @@ fn build(build: &Build) -> Result<Runnable, BuildError> {
     add_stand_ins(build)?;
     let start = build.sources.start(|file| unit_name(&file.tokens).is_none());
     if unit_name(&start.tokens).is_some() {
-        return Err(BuildError::Unfit(say!(
-            "the source is a unit, but the problem has no grader in Pascal"
-        )));
+        return Err(BuildError::Unfit(say!("the source is a unit, but the problem has no grader in Pascal")));
     }
     // With `-B` and `-FU`, units in the user's folders are compiled afresh, and into the build's folder.
     let mut command = build.tool.command.clone().with(["-l-", "-v0e", "-B", "-FU."]);

@@ -165,9 +165,12 @@ pub fn declared(task: &TaskKeys, count: usize, draft: &Draft) -> Result<Vec<Writ
     if !(kind == "GroupMin" || kind == "GroupMul" && has_comparer) {
         return Err(unsupported("score_type", kind));
     }
-    let expected =
-        || say!("expected `score_type_parameters` such as [[30, 5], [70, 10]]\n\
-             The subtasks must use only the tests that `n_input` counts.");
+    let expected = || {
+        say!(
+            "expected `score_type_parameters` such as [[30, 5], [70, 10]]\n\
+             The subtasks must use only the tests that `n_input` counts."
+        )
+    };
     let pairs = task.score_type_parameters.as_array().ok_or_else(expected)?;
     check_group_count(pairs.len())?;
     let named = by_names(count);

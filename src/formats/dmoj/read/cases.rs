@@ -105,7 +105,10 @@ impl Cases<'_> {
         for needed in &batch.dependencies.0 {
             match needed.parse().ok().and_then(|number: usize| self.batches.get(number.checked_sub(1)?)) {
                 Some(&group) => needs.push(group),
-                None => fail!("the dependency `{needed}` is not the number of an earlier batch", needed = shown(needed)),
+                None => fail!(
+                    "the dependency `{needed}` is not the number of an earlier batch",
+                    needed = shown(needed)
+                ),
             }
         }
         let group = Group { needs, ..Group::sharing(name, Scoring::Min, &tests, points) };

@@ -111,8 +111,10 @@ fn interactor(
     draft.settings.checker = Some(checker::read(root, init, draft)?);
     if !init.is_for_vnoj() {
         draft.settings.rules.checker_doubt = Some(Doubt {
-            finding: say!("VNOJ and DMOJ treat a `checker` after an interactor differently\n\
-                 VNOJ gives it the interactor's log, and DMOJ ignores it."),
+            finding: say!(
+                "VNOJ and DMOJ treat a `checker` after an interactor differently\n\
+                 VNOJ gives it the interactor's log, and DMOJ ignores it."
+            ),
             remedy: say!("For VNOJ, name the checker with --checker.\nFor DMOJ, remove the key `checker`."),
         });
     }

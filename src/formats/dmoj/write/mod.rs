@@ -23,7 +23,10 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
     let limits = spec.limits();
-    package.add_next_step(say!("the judge keeps the limits on the problem's page\nEnter {limits} there.", limits));
+    package.add_next_step(say!(
+        "the judge keeps the limits on the problem's page\nEnter {limits} there.",
+        limits
+    ));
     let file_io = file_io(&mut package, spec);
     let checker = programs::checker(&mut package, spec)?;
     let paths = add_tests(&mut package, spec)?;
@@ -64,15 +67,23 @@ fn file_io(package: &mut Package, spec: &PackageSpec) -> Option<FileIo> {
     let InOut { input, output } = spec.file_names();
     if spec.format != Format::Vnoj {
         if spec.is_solved_with_files() {
-            package.advise(say!("DMOJ has only the standard streams\n\
+            package.advise(say!(
+                "DMOJ has only the standard streams\n\
                  A program that opens {input} and {output} fails there.\n\
-                 To keep the files, use `pack vnoj`.", input, output));
+                 To keep the files, use `pack vnoj`.",
+                input,
+                output
+            ));
         }
         return None;
     }
     if spec.solution_streams() == Some(Streams::BOTH) {
-        package.advise(say!("contestants must use {input} and {output}, but the solution does not\n\
-             To keep the standard streams, add `--io streams`.", input, output));
+        package.advise(say!(
+            "contestants must use {input} and {output}, but the solution does not\n\
+             To keep the standard streams, add `--io streams`.",
+            input,
+            output
+        ));
     }
     Some(FileIo {
         input: if streams.stdin { None } else { Some(DoubleQuoted(input)) },

@@ -55,8 +55,10 @@ pub fn describe(
     if let DmojChecker::Program { args, .. } = &settings.checker
         && (args.files.0[1..].iter().any(|file| file.0 != TESTLIB) || !CHECKER_LANGUAGES.contains(&args.lang))
     {
-        package.advise(say!("VNOJ's form for test data does not take this checker\n\
-             It takes only one file of C++, Pascal, Java or Python."));
+        package.advise(say!(
+            "VNOJ's form for test data does not take this checker\n\
+             It takes only one file of C++, Pascal, Java or Python."
+        ));
     }
     if settings.interactive.as_ref().is_some_and(|interactor| interactor.kind != "testlib")
         && spec.interactor.is_some_and(|interactor| interactor.may_give_part())

@@ -85,7 +85,10 @@ impl DataFolder {
         let current = format!("{path}/test_group.yaml");
         let legacy = format!("{path}/testdata.yaml");
         if root.has(&current) && root.has(&legacy) {
-            fail!("{path} has both test_group.yaml and testdata.yaml\nRemove one of them.", path = shown(path));
+            fail!(
+                "{path} has both test_group.yaml and testdata.yaml\nRemove one of them.",
+                path = shown(path)
+            );
         }
         let file = if root.has(&current) { current } else { legacy };
         let mut table = root.yaml(&file)?;

@@ -101,8 +101,10 @@ fn require_tests(root: &Root, data: &DataFolder, draft: &mut Draft) -> Result<()
     if data.folders.iter().all(|folder| folder.path != "secret") {
         draft.warn(with_advice(say!("the package has only samples, and no tests in data/secret")));
         if root.text(GENERATORS)?.contains("secret") {
-            draft.settings.rules.score_doubt =
-                Some(Doubt { finding: say!("the package's secret tests have not been generated"), remedy: remedy() });
+            draft.settings.rules.score_doubt = Some(Doubt {
+                finding: say!("the package's secret tests have not been generated"),
+                remedy: remedy(),
+            });
         }
     }
     Ok(())

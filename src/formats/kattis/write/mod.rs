@@ -54,8 +54,10 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     spec.require_one_file_each()?;
     let mut package = Package::default();
     package.add_next_step(if groups::samples(spec.problem).is_empty() {
-        say!("the package has no statement and no samples\n\
-             Write problem_statement/problem.en.tex, and put samples in data/sample.")
+        say!(
+            "the package has no statement and no samples\n\
+             Write problem_statement/problem.en.tex, and put samples in data/sample."
+        )
     } else {
         say!("the package has no statement\nWrite problem_statement/problem.en.tex.")
     });
@@ -241,7 +243,9 @@ fn add_solution(package: &mut Package, spec: &PackageSpec) -> Result<()> {
                 if spec.interactor.is_some() { Script::default() } else { Script::through_files(spec) };
             add_scripted(package, &format!("{FOLDER}solution/"), source, script);
         }
-        None => package.add_next_step(say!("the package has no solution's source\nPut a solution in submissions/accepted.")),
+        None => package.add_next_step(say!(
+            "the package has no solution's source\nPut a solution in submissions/accepted."
+        )),
     }
     if spec.is_solved_with_files() {
         let InOut { input, output } = spec.file_names();

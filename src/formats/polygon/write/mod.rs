@@ -29,9 +29,10 @@ pub fn package<'a>(spec: &PackageSpec<'a>) -> Result<Package<'a>> {
     let Writer { mut package, resources, assets, .. } = writer;
     let InOut { input, output } = spec.contest_files();
     if input.is_empty() != output.is_empty() {
-        package
-            .advise(say!("VNOJ's importer will drop the name of the input or output file\n\
-                 It keeps file names only if both the input and the output have one."));
+        package.advise(say!(
+            "VNOJ's importer will drop the name of the input or output file\n\
+                 It keeps file names only if both the input and the output have one."
+        ));
     }
     let percent = if is_percent { " treat-points-from-checker-as-percent=\"true\"" } else { "" };
     let xml = format!(
@@ -84,8 +85,10 @@ impl Writer<'_, '_> {
         let Some(interactor) = self.spec.interactor else { return Ok(()) };
         self.spec.require_streams_to_interactor()?;
         if self.spec.is_log_checked() {
-            self.package.advise(say!("the judge must run the checker on the interactor's log\n\
-                 VNOJ's importer and p2d do not set that up."));
+            self.package.advise(say!(
+                "the judge must run the checker on the interactor's log\n\
+                 VNOJ's importer and p2d do not set that up."
+            ));
         }
         let source = self.jury_source(interactor)?;
         let element = self.add_program("interactor", source);
@@ -123,17 +126,8 @@ impl Writer<'_, '_> {
     }
 
     fn add_validators(&mut self, groups: &[NamedGroup]) {
-        let problem = self.spec.problem;
         let mut elements = Vec::new();
         if let Some(source) = self.spec.validator.and_then(|validator| validator.export()) {
-            let mut lists = problem.subtasks.iter().map(|subtask| &subtask.validator_args);
-            if !problem.validator_args.is_empty() || lists.any(|list| !list.is_empty()) {
-                self.package.advise(say!(
-                    "`validator_args` are lost\n\
-                     Polygon gives a validator only `--testset tests` and `--group NAME`.\n\
-                     NAME is the name of the test's group in problem.xml."
-                ));
-            }
             elements.push(self.add_program("validator", source));
         }
         // testlib fails with 3.
@@ -186,12 +180,17 @@ impl Writer<'_, '_> {
                 Some(Language::Pascal) => "pas.*",
                 Some(Language::Python) => "python.*",
                 Some(Language::Java) => "java*",
-                Some(Language::Rust) | None => fail!("Polygon has no language for the grader's file {name}", name),
+                Some(Language::Rust) | None => {
+                    fail!("Polygon has no language for the grader's file {name}", name)
+                }
             };
             let path = format!("files/{name}");
             if self.package.files.iter().any(|(other, content)| *other == path && !content.is(&text)) {
-                fail!("the grader's file {name} has the name of another packed file\n\
-                     Rename the grader's file.", name);
+                fail!(
+                    "the grader's file {name} has the name of another packed file\n\
+                     Rename the grader's file.",
+                    name
+                );
             }
             self.resources += &format!(
                 "      <file path=\"{}\" for-types=\"{types}\">\n        <stages><stage name=\"compile\"/></stages>\n        \

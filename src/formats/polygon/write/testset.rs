@@ -1,12 +1,12 @@
 //! The `testset` of `problem.xml`, where every test is in one group.
 
 use crate::base::say;
-use crate::description::{Description, NamedGroup};
+use crate::description::NamedGroup;
 use crate::formats::settings::TestShare;
 use crate::formats::write::groups::{self, Group};
 use crate::formats::xml::escape;
 use crate::formats::{Package, PackageSpec};
-use crate::model::{InOut, Points};
+use crate::model::{InOut, Points, Problem, Subtask};
 
 struct PolygonGroup<'a> {
     name: String,
@@ -14,8 +14,7 @@ struct PolygonGroup<'a> {
     is_complete: bool,
     tests: Vec<TestShare>,
     dependencies: Vec<String>,
-    /// That of its subtask, if the subtask has constraints.
-    description: Option<&'a Description>,
+    subtask: Option<&'a Subtask>,
 }
 
 /// Adds the tests, and returns the element, with the groups that have constraints of their own.
@@ -32,13 +31,21 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> (Stri
         let place = if groups.iter().all(|group| group.is_complete) { 0 } else { groups.len() };
         groups.insert(
             place,
-            PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new(), description: None },
+            PolygonGroup { name, is_complete: false, tests, dependencies: Vec::new(), subtask: None },
         );
     }
     if subtasks.iter().any(Group::is_worthless) {
         package.add_next_step(say!(
             "VNOJ skips all later tests when a test of 0 points fails\n\
              Tell its importer to ignore the tests of 0 points."
+        ));
+    }
+    let has_validator = spec.validator.is_some_and(|validator| !validator.is_executable());
+    if has_validator && !groups.iter().all(|group| keeps_validator_args(problem, group)) {
+        package.advise(say!(
+            "`validator_args` are lost\n\
+             Polygon gives a validator only `--testset tests` and `--group NAME`.\n\
+             NAME is the name of the test's group in problem.xml."
         ));
     }
     let order: Vec<_> = groups.iter().flat_map(|group| &group.tests).map(|share| share.test).collect();
@@ -71,10 +78,22 @@ pub fn add_tests<'a>(package: &mut Package<'a>, spec: &PackageSpec<'a>) -> (Stri
         xml +=
             &format!("      <groups>\n{}      </groups>\n", groups.iter().map(element).collect::<String>());
     }
-    let described = groups
-        .into_iter()
-        .filter_map(|group| Some(NamedGroup { name: group.name, description: group.description? }));
-    (xml + "    </testset>\n", described.collect())
+    let mut described = Vec::new();
+    for PolygonGroup { name, subtask, .. } in groups {
+        if let Some(description) = subtask.and_then(|subtask| subtask.description.as_deref()) {
+            described.push(NamedGroup { name, description });
+        }
+    }
+    (xml + "    </testset>\n", described)
+}
+
+/// Tells whether Polygon itself gives the validator every argument that the group's tests need.
+fn keeps_validator_args(problem: &Problem, group: &PolygonGroup) -> bool {
+    let own = group.subtask.map_or(&[][..], |subtask| &subtask.validator_args);
+    let has_groups = !problem.subtasks.is_empty();
+    let args = [&problem.validator_args[..], own].concat();
+    args.chunks(2)
+        .all(|pair| pair == ["--testset", "tests"] || has_groups && pair == ["--group", &group.name])
 }
 
 /// VNOJ refuses dependencies of an `each-test` group, so there each test becomes a complete group.
@@ -85,7 +104,6 @@ fn polygon_groups<'a>(subtasks: &[Group<'a>]) -> Vec<PolygonGroup<'a>> {
         let dependencies: Vec<_> = group.needs.iter().flat_map(|&needed| names_of[needed].clone()).collect();
         let is_complete = group.is_min() || !dependencies.is_empty();
         let first = groups.len();
-        let description = group.subtask.and_then(|subtask| subtask.description.as_deref());
         let mut add = |name, tests| {
             let name = free_name(name, &groups);
             groups.push(PolygonGroup {
@@ -93,7 +111,7 @@ fn polygon_groups<'a>(subtasks: &[Group<'a>]) -> Vec<PolygonGroup<'a>> {
                 is_complete,
                 tests,
                 dependencies: dependencies.clone(),
-                description,
+                subtask: group.subtask,
             });
         };
         if is_complete && !group.is_min() && group.tests.len() > 1 {

@@ -35,16 +35,24 @@ pub fn wrapped(package: &mut Package, spec: &PackageSpec, jury: JuryProgram) -> 
     if !source.language.is_c_family() {
         let protocol = protocol.to_string();
         return Err(jury.refusal(if flags.is_empty() {
-            say!("the judge does not have its protocol `{protocol}`\n\
-                 Only a program in C or C++ can be adapted.", protocol)
+            say!(
+                "the judge does not have its protocol `{protocol}`\n\
+                 Only a program in C or C++ can be adapted.",
+                protocol
+            )
         } else {
-            say!("the judge does not have its protocol `{protocol}` with arguments\n\
-                 Only a program in C or C++ can be adapted.", protocol)
+            say!(
+                "the judge does not have its protocol `{protocol}` with arguments\n\
+                 Only a program in C or C++ can be adapted.",
+                protocol
+            )
         }));
     }
     let is_new = !jury.has_adapter();
     if is_new && let Some(exit) = sources::words(&source).find(|word| SUDDEN_EXITS.contains(&&word[..])) {
-        return Err(jury.refusal(say!("it needs an adapter, which `{exit}` would skip\nCall `exit` instead.", exit)));
+        return Err(
+            jury.refusal(say!("it needs an adapter, which `{exit}` would skip\nCall `exit` instead.", exit))
+        );
     }
     if !is_new && is_interactor && protocol == Protocol::Cms && has_answer_in_input(spec)? {
         return Err(jury.refusal(say!(

@@ -42,7 +42,9 @@ pub static CPP: Support = support(Tool {
     version: &["--version"],
     // Free Pascal comes with a `gcc` that tells its version and preprocesses, but cannot compile.
     self_test: Some(&["-S", "-x", "c++", "-o", "-", "-"]),
-    install: || say!("Install a C++ compiler.\nOn Debian that is g++, and on Windows MinGW-w64 or Code::Blocks."),
+    install: || {
+        say!("Install a C++ compiler.\nOn Debian that is g++, and on Windows MinGW-w64 or Code::Blocks.")
+    },
     found: OnceLock::new(),
 });
 
@@ -51,7 +53,9 @@ pub static C: Support = support(Tool {
     names: &["gcc", "clang", "cc"],
     version: &["--version"],
     self_test: Some(&["-S", "-x", "c", "-o", "-", "-"]),
-    install: || say!("Install a C compiler.\nOn Debian that is gcc, and on Windows MinGW-w64 or Code::Blocks."),
+    install: || {
+        say!("Install a C compiler.\nOn Debian that is gcc, and on Windows MinGW-w64 or Code::Blocks.")
+    },
     found: OnceLock::new(),
 });
 
