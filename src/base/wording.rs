@@ -44,12 +44,12 @@ pub fn shortened_bytes(bytes: &[u8], most: usize) -> String {
     if characters.next().is_some() { start + "…" } else { start }
 }
 
-/// Names the choices, and first the one that `wrong` is a slip for, if any.
+/// Lines that follow a finding. They name the choices, and first the one that `wrong` is a slip for, if any.
 pub fn suggestion(wrong: &str, choices: &[&str]) -> Message {
     let all = choices.join(", ");
     match meant(wrong, choices) {
-        Some(choice) => say!("did you mean `{choice}`? The choices are {all}", choice, all),
-        None => say!("the choices are {all}", all),
+        Some(choice) => say!("Did you mean `{choice}`?\nThe choices are {all}.", choice, all),
+        None => say!("The choices are {all}.", all),
     }
 }
 

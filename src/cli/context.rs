@@ -96,13 +96,12 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
     }
     reporters.writer = Some(Arc::clone(&writer));
     reporters.review(&writer, extras.page.is_some());
-    let locale = reporters.locale;
     if extras.reports_to_contestants {
-        reporters.add(ContestantReports { writer: Arc::clone(&writer), locale });
+        reporters.add(ContestantReports { writer: Arc::clone(&writer) });
     }
     if let Some(path) = extras.page {
         overwrites::check_report_path(&path, "html")?;
-        reporters.add(ReportFile { path, format: ReportFormat::Html, writer: Arc::clone(&writer), locale });
+        reporters.add(ReportFile { path, format: ReportFormat::Html, writer: Arc::clone(&writer) });
     }
     if let Some(path) = extras.times_page {
         overwrites::check_report_path(&path, "html")?;
@@ -110,7 +109,7 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
     }
     if let Some(path) = extras.sheet {
         let format = ReportFormat::of_sheet(&path)?;
-        reporters.add(ReportFile { path, format, writer: Arc::clone(&writer), locale });
+        reporters.add(ReportFile { path, format, writer: Arc::clone(&writer) });
     }
     if extras.logs_times {
         reporters.add(TimingLog { file_name: log_name(shard), writer: Arc::clone(&writer) });
@@ -120,7 +119,8 @@ pub fn context(mut tests: TestArgs, extras: Extras, reporters: &mut Reporters) -
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.min(MOST_JOBS).min(os::most_jobs()))
         .use_current_thread();
-    pool.build_global().with_context(|| say!("cannot start {jobs} threads; lower --jobs", jobs))?;
+    pool.build_global()
+        .with_context(|| say!("cannot start {jobs} threads\nGive --jobs a smaller number.", jobs))?;
     let session = Session::new(config.state.clone(), !no_cache, tests.sandbox.into(), reporters);
     let given = tests.paths.len();
     if !tests.affected {

@@ -2,9 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::CommandFactory;
-
-use super::args::Command;
+use super::args::definition;
 
 /// Moves the command to the front. It is `run` where none is named.
 pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
@@ -20,7 +18,7 @@ pub fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
         return arguments;
     }
     // The flags of a command are defined only when they are needed, which saves a millisecond at each start.
-    let mut definition = Command::command();
+    let mut definition = definition();
     definition.build();
     let is_command = |&index: &usize| {
         // Building adds `help`, which here is more likely a folder.

@@ -3,7 +3,10 @@
 mod args;
 mod context;
 mod default_command;
+mod help;
+mod language;
 mod listed_paths;
+mod mistakes;
 mod tidy;
 mod times;
 mod undo;
@@ -13,12 +16,14 @@ mod wildcards;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{FromArgMatches, Subcommand};
 
-use self::args::{AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, RunArgs, Solver, StressArgs};
+use self::args::{
+    AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, RunArgs, Solver, StressArgs, definition,
+};
 use self::context::{Extras, context};
 use self::watch::Watch;
-use crate::base::{ToMessage, interrupt, paths, say};
+use crate::base::{Message, ToMessage, interrupt, paths, say};
 use crate::commands::generate::{GenOptions, generate};
 use crate::commands::pack::{PackOptions, pack};
 use crate::commands::run::{RunOptions, run};
@@ -27,49 +32,69 @@ use crate::commands::{Exit, check, describe, grade, init, judge, show, solve};
 use crate::load::{AffectedFor, NothingAffected, PlanFlags};
 use crate::model::{Event, EventSink, Place};
 use crate::program::consent;
-use crate::report::Reporters;
+use crate::report::{Locales, Reporters, Verbosity};
 use crate::{os, program};
+
+/// The exit code of a command that could not start.
+const CANNOT_START: u8 = 2;
 
 /// The whole `inp2out` command. Not part of the library's interface.
 pub fn main() -> ExitCode {
     os::serve_if_helper();
-    let words = if cfg!(windows) { wildcards::expand(os::arguments()) } else { os::arguments() };
-    let code = match Command::try_parse_from(default_command::command_first(words)) {
-        Ok(command) => {
-            let mut reporters = Reporters::new(
-                command.tests().is_some_and(|tests| tests.json),
-                matches!(command, Command::Check { .. }),
-                command.verbosity(),
-                command.locale(),
-            );
-            if command.prints_patch() {
-                reporters.expect_patch();
-            }
-            let is_json = command.tests().is_some_and(|tests| tests.json);
-            if !is_json && !command.tests().is_some_and(listed_paths::are_on_standard_input) {
-                consent::allow_asking();
-            }
-            let mut result = match Watch::of(&command, &mut reporters) {
-                Some(watch) => watch.run(&reporters),
-                None => execute(command, &mut reporters),
-            };
-            if result.as_ref().is_err_and(|error| error.is::<NothingAffected>()) {
-                reporters.emit(Event::Note(say!("no test is affected")));
-                if is_json {
-                    reporters.print_empty_summary();
-                }
-                result = Ok(Exit::Success);
-            }
-            exit_code(result, &reporters)
-        }
-        Err(usage) => {
-            let _ = usage.print(); // A closed pipe is no error.
-            usage.exit_code() as u8
-        }
+    let mut words = if cfg!(windows) { wildcards::expand(os::arguments()) } else { os::arguments() };
+    let locales = match language::choose(&mut words) {
+        Ok(locales) => locales,
+        Err(mistake) => return refuse(mistake, Locales::default()).into(),
     };
+    let words = default_command::command_first(words);
+    let code =
+        match definition().try_get_matches_from(&words).and_then(|found| Command::from_arg_matches(&found)) {
+            Ok(command) => carry_out(command, locales),
+            Err(mistake) if mistake.use_stderr() => {
+                let first = words.get(1).and_then(|word| word.to_str());
+                let command = first.filter(|&name| name != "help" && Command::has_subcommand(name));
+                refuse(locales.errors.apply(|| mistakes::explain(&mistake, command)), locales)
+            }
+            Err(_) => {
+                // clap hands over the help, or the version, as an error.
+                if let Err(help) = locales.output.apply(help::full_definition).try_get_matches_from(&words) {
+                    let _ = help.print(); // A closed pipe is no error.
+                }
+                0
+            }
+        };
     program::clean_up();
-    os::keep_window_open();
+    locales.errors.apply(os::keep_window_open);
     code.into()
+}
+
+fn refuse(mistake: Message, locales: Locales) -> u8 {
+    Reporters::new(false, false, Verbosity::Normal, locales).emit(Event::Error(mistake));
+    CANNOT_START
+}
+
+fn carry_out(command: Command, locales: Locales) -> u8 {
+    let is_json = command.tests().is_some_and(|tests| tests.json);
+    let is_check = matches!(command, Command::Check { .. });
+    let mut reporters = Reporters::new(is_json, is_check, command.verbosity(), locales);
+    if command.prints_patch() {
+        reporters.expect_patch();
+    }
+    if !is_json && !command.tests().is_some_and(listed_paths::are_on_standard_input) {
+        consent::allow_asking();
+    }
+    let mut result = match Watch::of(&command, &mut reporters) {
+        Some(watch) => watch.run(&reporters),
+        None => execute(command, &mut reporters),
+    };
+    if result.as_ref().is_err_and(|error| error.is::<NothingAffected>()) {
+        reporters.emit(Event::Note(say!("no test is affected")));
+        if is_json {
+            reporters.print_empty_summary();
+        }
+        result = Ok(Exit::Success);
+    }
+    exit_code(result, &reporters)
 }
 
 fn exit_code(result: Result<Exit>, reporters: &Reporters) -> u8 {
@@ -78,7 +103,7 @@ fn exit_code(result: Result<Exit>, reporters: &Reporters) -> u8 {
         Err(_) if reporters.is_round && consent::is_lacking() => watch::LACKS_CONSENT,
         Err(error) => {
             reporters.emit(Event::Error(error.to_message()));
-            2
+            CANNOT_START
         }
         Ok(exit) => (exit == Exit::Failure || reporters.has_failed()).into(),
     }
@@ -191,10 +216,13 @@ fn execute(command: Command, reporters: &mut Reporters) -> Result<Exit> {
         Command::Solve { solver: Solver::Program(program), file, keys, sandbox, .. } => {
             solve::solve_with(&program.spec(), &keys, file.as_deref(), sandbox.into(), reporters)
         }
-        Command::Show { kind, file, svg } => show::show(kind, &file, svg.as_deref(), reporters),
+        Command::Show { kind, file, svg } => {
+            let locale = if svg.is_some() { reporters.locales.files } else { reporters.locales.output };
+            locale.apply(|| show::show(kind, &file, svg.as_deref(), reporters))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "inp2out", &mut script);
+            clap_complete::generate(shell, &mut definition(), "inp2out", &mut script);
             reporters.emit(Event::Text(String::from_utf8_lossy(&script).into_owned()));
             Ok(Exit::Success)
         }

@@ -12,7 +12,7 @@ use crate::report::Reporters;
 
 #[derive(Args)]
 pub struct TimesArgs {
-    /// Compare with the logs in this earlier `out`, and exit with 1 if a test has become slower
+    /// Compare with this earlier copy of `out`, and exit with 1 if a test has become slower
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
     #[command(flatten)]

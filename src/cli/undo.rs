@@ -19,7 +19,7 @@ pub struct UndoArgs {
     /// List what can be taken back
     #[arg(long, conflicts_with = "run")]
     list: bool,
-    /// Also replace files that have changed since; they are backed up first
+    /// Also replace files that have changed since; they get a backup first
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -49,10 +49,10 @@ pub fn undo(UndoArgs { run, list, force, project }: UndoArgs, reporters: &Report
     if list {
         command::list(&own, reporters)
     } else {
-        command::undo(&own, UndoOptions { run, force, is_quiet: project.verbosity.quiet }, reporters)
+        command::undo(&own, UndoOptions { run, force }, reporters)
     }
 }
 
 pub fn clean(CleanArgs { backups, project }: CleanArgs, reporters: &Reporters) -> Result<Exit> {
-    command::clean(&OwnFolder::find(project.config.as_deref())?, backups, project.verbosity.quiet, reporters)
+    command::clean(&OwnFolder::find(project.config.as_deref())?, backups, reporters)
 }

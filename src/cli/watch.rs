@@ -106,7 +106,7 @@ impl<'a> Watch<'a> {
     /// Goes on until Ctrl-C.
     pub fn run(&self, events: &dyn EventSink) -> Result<Exit> {
         if listed_paths::are_on_standard_input(self.tests) {
-            fail!("--watch cannot take its paths from standard input; name them on the command line");
+            fail!("--watch cannot take its paths from standard input\nName them on the command line.");
         }
         os::catch_interrupts();
         let mut survey = Survey::default();
@@ -115,7 +115,7 @@ impl<'a> Watch<'a> {
             let file = self.round(&mut survey, events)?;
             survey.wait_until_still()?;
             let file = paths::way_from(&paths::real(Path::new(".")), file.as_ref());
-            events.emit(Event::Note(say!("{file} has changed; running again", file)));
+            events.emit(Event::Note(say!("{file} has changed, so the command runs again", file)));
         }
     }
 
@@ -158,7 +158,7 @@ impl<'a> Watch<'a> {
             *survey = next;
             seen = now;
             if !std::mem::replace(&mut has_told, true) {
-                events.emit(Event::Note(say!("watching for changes; press Ctrl-C to stop")));
+                events.emit(Event::Note(say!("watching for changes (press Ctrl-C to stop)")));
             }
             survey.wait_while(&seen)?;
             survey.wait_until_still()?;
@@ -251,7 +251,7 @@ impl Round {
     fn start() -> Result<Self> {
         let child =
             part(if consent::is_given() { ROUND_WITH_CONSENT } else { ROUND })?.stdin(Stdio::piped()).spawn();
-        Ok(Self(child.with_context(|| say!("cannot start a round of --watch"))?))
+        Ok(Self(child.with_context(|| say!("--watch cannot start the command"))?))
     }
 }
 

@@ -5,9 +5,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
-use clap::CommandFactory;
-
-use super::args::Command;
+use super::args::definition;
 use super::default_command::takes_value;
 use crate::base::names::{folded, natural_order};
 use crate::base::paths;
@@ -17,7 +15,7 @@ pub fn expand(words: Vec<OsString>) -> Vec<OsString> {
     if !words.iter().any(|word| is_pattern(word) || word.as_encoded_bytes().starts_with(b"'")) {
         return words;
     }
-    let mut definition = Command::command();
+    let mut definition = definition();
     definition.build();
     let mut expanded = Vec::new();
     let mut keeps_next = true;

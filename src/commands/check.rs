@@ -22,8 +22,9 @@ pub fn check(context: &Context, is_deep: bool, pins: bool) -> Result<Exit> {
     }
     for problem in problems.iter().filter(|problem| !problem.rules.unrun_validators.is_empty()) {
         context.events.emit(Event::Unreadable(say!(
-            "{name}: the inputs may be illegal, since these validators cannot be run here: {validators}; remove them, \
-             or name the one to run with --validator",
+            "{name}: the inputs may be illegal\n\
+             These validators cannot run here: {validators}.\n\
+             Remove them, or name the validator to run with --validator.",
             name = problem.name,
             validators = listed(&problem.rules.unrun_validators)
         )));

@@ -54,7 +54,10 @@ fn findings(problem: &Problem, selection: &Selection) -> Findings {
     let inferred = match infer(&inputs) {
         Ok(Some(inferred)) => inferred,
         Ok(None) => {
-            let why = say!("no description fits its tests; write `input_format` yourself, or a validator");
+            let why = say!(
+                "no description fits these tests\n\
+                 Write `input_format` yourself, or write a validator."
+            );
             return Findings { inferred: Err(why), warnings };
         }
         Err(error) => return Findings { inferred: Err(error.to_message()), warnings },
@@ -87,7 +90,7 @@ fn toml_of(problem: &Problem, inferred: &Inferred, has_table: bool) -> String {
     for name in &inferred.mixed_lines {
         toml += &format!(
             "# {}\n",
-            say!("The lines of `{name}` have several forms, so they are described as text.", name)
+            say!("The lines of `{name}` differ in form, so they are taken as text.", name)
         );
     }
     toml += &format!("input_format = \"\"\"\n{}\"\"\"\nconstraints = [\n", inferred.format);

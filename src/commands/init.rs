@@ -21,7 +21,8 @@ pub fn init(dir: &Path, is_update: bool, dry_run: bool, events: &dyn EventSink) 
     }
     if !dry_run && file.symlink_metadata().is_ok() {
         fail!(
-            "{file} already exists, and is never overwritten; --update adds the problems that it lacks",
+            "{file} already exists, and `init` never overwrites it\n\
+             Add --update to add the problems that it lacks.",
             file
         );
     }

@@ -25,8 +25,8 @@ pub fn judge(context: &Context) -> Result<Exit> {
         for (file, what) in &problem.rules.unchecked {
             if problem.submissions.iter().any(|submission| submission.program.file == *file) {
                 context.events.emit(Event::Unreadable(say!(
-                    "what the package expects of {file} cannot be checked: {what}; remove that, or give an `expect` \
-                     in a [[problem.program]]",
+                    "cannot check what the package expects of {file}: {what}\n\
+                     Remove that from the package, or give an `expect` in a [[problem.program]].",
                     file,
                     what
                 )));
@@ -62,7 +62,10 @@ fn with_programs(context: &Context, mut problems: Vec<Problem>) -> Result<Vec<Pr
     problems.retain(|problem| !problem.submissions.is_empty());
     if problems.is_empty() {
         context.request.end_if_for_changes()?;
-        fail!("there is no program to judge; name each with --program, or in a [[problem.program]]");
+        fail!(
+            "there is no program to judge\n\
+             Name each program with --program, or in a [[problem.program]] of the config."
+        );
     }
     Ok(problems)
 }

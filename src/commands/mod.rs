@@ -22,10 +22,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::base::{Message, ToMessage, say};
+use crate::base::{Message, say};
 use crate::eval::{self, Bar, Entrants, Pipeline, Session, Shard, Steps, Storage};
 use crate::load::{Loaded, Request};
-use crate::model::{Conclusion, Doubt, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
+use crate::model::{Conclusion, Event, EventSink, Evidence, Job, Problem, Summary, TestResult};
 use crate::store::{self, Writer};
 
 /// How a command that did its work ended. One that could not start returns an error.
@@ -127,11 +127,19 @@ fn lack_of_solver(problem: &Problem) -> Message {
     let dir = &problem.dir;
     match problem.evidence.as_ref().and_then(Evidence::objection) {
         Some(objection) => {
-            let finding = say!("{dir}: {objection}", dir, objection);
-            Doubt { finding, remedy: say!("name its `solution`") }.to_message()
+            say!(
+                "{dir}: {objection}\nName the right program with --solution, or as `solution` in the config.",
+                dir,
+                objection
+            )
         }
         None => {
-            say!("{dir} has no solver; give it a --solution or a --type, or those keys in the config", dir)
+            say!(
+                "{dir} has no solver\n\
+                 Name your program with --solution, or a built-in solver with --type.\n\
+                 In the config, these keys are `solution` and `type`.",
+                dir
+            )
         }
     }
 }

@@ -32,7 +32,7 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     if destination.exists() {
         overwrites::check_holds_no_source(&path, &problems, config)?;
         if !force {
-            fail!("{path} exists; choose another --to, or replace it with --force", path);
+            fail!("{path} already exists\nGive --to another name, or add --force to replace it.", path);
         }
     }
     if !destination.is_zip() {
@@ -56,7 +56,7 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
     interrupt::check()?;
     if let Some(failed) = failure {
         fail!(
-            "cannot pack {name}: {input}: {verdict}: {reason}",
+            "cannot pack {name}, because a test fails\n{verdict} {input}: {reason}",
             name = failed.problem.name,
             input = failed.test().input,
             verdict = failed.outcome.verdict,
@@ -75,9 +75,9 @@ pub fn pack(context: &Context, options: PackOptions) -> Result<Exit> {
         }
     }
     if !lossy && !differences.is_empty() {
-        let head =
-            say!("{format} may give other scores than `judge` does; --lossy packs all the same:", format);
-        return Err(Message::joined("\n  ", [head].into_iter().chain(differences)).into());
+        let head = say!("nothing is packed, because {format} may give other scores than `judge`", format);
+        let advice = say!("Add --lossy if you accept these differences.");
+        return Err(Message::lines([head].into_iter().chain(differences).chain([advice])).into());
     }
     pipeline.warn_of_programs(&[]);
     if !dry_run {
@@ -120,7 +120,8 @@ fn packages<'a>(
         let folder = format.folder(problem);
         if let Some(other) = owners.insert(folded(&folder), name) {
             fail!(
-                "{other} and {name} would both be packed as {folder}; give one another `name`",
+                "{other} and {name} would both be packed as {folder}\n\
+                 Give one of them another `name` in the config.",
                 other,
                 name,
                 folder
@@ -163,7 +164,8 @@ fn package<'a>(pipeline: &'a Pipeline, index: usize, format: Format) -> Result<P
         && problem.io.streams.is_none()
     {
         package.advise(say!(
-            "the solution could not show which files it uses ({verdict}); name them with --input-file and --output-file, or --io",
+            "the solution failed ({verdict}), so its file names are not known\n\
+             Name them with --input-file and --output-file, or give --io.",
             verdict = failure.verdict
         ));
     }

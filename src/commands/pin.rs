@@ -25,15 +25,16 @@ pub fn pin(context: &Context, problems: &[Arc<Problem>]) -> Result<()> {
             continue;
         }
         context.events.advise(say!(
-            "{name}: {file} is not pinned, since it reproduces only {reproduced} of {stored} stored answers; if it is \
-             right, name it as the `solution`",
+            "{name}: {file} is not written into the config\n\
+             It gives only {reproduced} of the {stored} stored answers.\n\
+             If it is right, name it as the `solution` yourself.",
             name = problem.name,
             file = solution.file,
             reproduced,
             stored
         ));
     }
-    let mut note = say!("there is no confirmed candidate to pin");
+    let mut note = say!("--pin found no confirmed candidate to write into the config");
     if let Some(file) = &context.request.config.file {
         // The file is read again, since the user may have edited it during the check.
         let mut edit = ConfigEdit::open(file)?;

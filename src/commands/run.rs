@@ -46,14 +46,15 @@ fn solvable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
             lack_of_solver(problem)
         } else {
             say!(
-                "{name} is interactive, and its tests need no answers; `inp2out check` plays them",
+                "{name} is interactive, so its tests need no answers\n\
+                 Run `inp2out check` to try the solution on them.",
                 name = problem.name
             )
         };
         if solvable.is_empty() && !context.request.is_for_changes() {
             return Err(lack.into());
         }
-        let left_out = say!("{lack}. It is left out", lack);
+        let left_out = say!("{lack}\nThis problem is left out.", lack);
         if is_disputed(problem) {
             context.events.emit(Event::Unreadable(left_out));
         } else if has_answers(problem) {

@@ -20,10 +20,14 @@ impl Context<'_> {
             self.session.require_consent()?;
         }
         let mut problems = self.stop_unsettled(problems, &selection)?;
-        let reasons = reasons(&problems);
+        let mut reasons = reasons(&problems);
         problems.retain(|problem| !problem.is_stopped());
         if problems.is_empty() {
-            return Err(Message::lines(reasons).into());
+            let last = reasons.pop().unwrap_or_else(|| say!("there are no tests"));
+            for reason in reasons {
+                self.events.emit(Event::Error(reason));
+            }
+            return Err(last.into());
         }
         self.report(reasons);
         Ok(Loaded { problems, selection })

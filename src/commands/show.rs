@@ -36,7 +36,7 @@ fn save(picture: &str, input: &Path, path: &Path, events: &dyn EventSink) -> io:
     writer.remove_litter();
     writer.write(path, picture.as_bytes(), hash_of(input), privacy::of_file(input, path))?;
     if let Some(folder) = writer.backup_folder() {
-        events.emit(Event::Text(format!("{}\n", say!("The old {file} is in {folder}", file = path, folder))));
+        events.emit(Event::Done(say!("The old {file} is in {folder}", file = path, folder)));
     }
     Ok(())
 }

@@ -104,7 +104,11 @@ pub fn with_input(
 ) -> Result<Exit> {
     let file = file.filter(|path| path.as_os_str() != "-");
     let solved = match file {
-        Some(path) if path.is_dir() => fail!("{path} is a folder; `inp2out run` takes those", path),
+        Some(path) if path.is_dir() => fail!(
+            "{path} is a folder, and this command takes one input file\n\
+             Use `inp2out run` for a folder.",
+            path
+        ),
         Some(path) => work(&mut File::open(archive::open_file(path)?).map_err(cannot_read(path))?),
         None => work(&mut io::stdin().lock()),
     };

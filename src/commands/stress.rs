@@ -29,7 +29,10 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     let problems =
         shared(context.with_solutions(vec![context.request.one_problem(options.args, context.events)?])?);
     if !problems[0].has_solver() && problems[0].interactor.is_none() {
-        fail!("there is no solver to compare with; name a trusted --solution, or a --type");
+        fail!(
+            "there is no solver to compare with\n\
+             Name a program that you trust with --solution, or give a --type."
+        );
     }
     let steps = Steps {
         seed: Some(options.seed),
@@ -59,8 +62,8 @@ pub fn stress(context: &Context, options: StressOptions) -> Result<Exit> {
     let is_in_vain = test.tried() == 0 && test.passed_over() > 0;
     if is_in_vain {
         context.events.emit(Event::FailingAdvice(say!(
-            "every input was too large for the trusted solution; ask for smaller ones with --args or --subtask, or \
-             give it longer with --timeout"
+            "every input was too large for the trusted solution\n\
+             Ask for smaller inputs with --args or --subtask, or raise --timeout."
         )));
     }
     context.events.emit(Event::Finished(Summary {

@@ -54,8 +54,11 @@ pub fn tidy(context: &Context, TidyOptions { crlf, renumber }: TidyOptions) -> R
 fn changeable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
     let (archived, others): (Vec<_>, Vec<_>) = problems.into_iter().partition(overwrites::is_archived);
     for Problem { dir, .. } in archived {
-        let refusal =
-            say!("{dir} is read from an archive, which is never changed; unpack it to tidy it", dir);
+        let refusal = say!(
+            "{dir} is in an archive, and inp2out never changes an archive\n\
+                 Unpack the archive, and tidy the folder.",
+            dir
+        );
         if others.is_empty() {
             return Err(refusal.into());
         }
@@ -78,7 +81,7 @@ fn move_tests(
         }
         let test = &problem.tests[change.test];
         rewriter.renumber(index, change).with_context(|| {
-            say!("{name} is renumbered only in part, which `inp2out undo` takes back", name = problem.name)
+            say!("{name} is only partly renumbered (`inp2out undo` takes that back)", name = problem.name)
         })?;
         inputs.insert(with_slashes(&test.relative), with_slashes(&change.new.relative));
         context.events.emit(Event::Moved {

@@ -40,12 +40,20 @@ pub fn times(context: &Context, against: Option<&Path>, takes_every_log: bool) -
     if takes_every_log || !wanted.is_empty() {
         if tests().next().is_none() {
             let out = &context.request.config.out;
-            fail!("the timing logs in {out} have no time for these tests; `inp2out run` measures them", out);
+            fail!(
+                "the timing logs in {out} have no time for these tests\n\
+                 Run `inp2out run` to measure them.",
+                out
+            );
         }
         if let Some(folder) = against
             && all.iter().all(|problem| timings::logs_in(&folder.join(&problem.name)).is_empty())
         {
-            fail!("{folder} has no timing log of these problems; give --against a copy of `out`", folder);
+            fail!(
+                "{folder} has no timing log of these problems\n\
+                 Give --against an earlier copy of the folder `out`.",
+                folder
+            );
         }
     }
     let is_fine = against.is_none() || !tests().any(TestTime::is_slower);

@@ -16,7 +16,6 @@ use crate::store::{Writer, state};
 pub struct UndoOptions {
     pub run: Option<String>,
     pub force: bool,
-    pub is_quiet: bool,
 }
 
 pub fn undo(own: &OwnFolder, options: UndoOptions, events: &dyn EventSink) -> Result<Exit> {
@@ -35,15 +34,16 @@ pub fn undo(own: &OwnFolder, options: UndoOptions, events: &dyn EventSink) -> Re
     };
     let Some(run) = found else {
         if let Some(name) = options.run {
-            fail!("there is no run {name} to undo; `inp2out undo --list` names the runs", name);
+            fail!("there is no run {name} to undo\nRun `inp2out undo --list` to see the runs.", name);
         }
         return refuse(say!("there is nothing to undo in {state}", state = own.state));
     };
     let name = &run.name;
     if run.kind != RunKind::Undoable && !options.force {
         return refuse(say!(
-            "run {name} is from an earlier release, so nothing tells whether its files have changed since; \
-             --force restores its backups all the same",
+            "run {name} is from an earlier release of inp2out\n\
+             It is not known whether its files have changed since.\n\
+             Add --force to restore its backups anyway.",
             name
         ));
     }
@@ -54,8 +54,9 @@ pub fn undo(own: &OwnFolder, options: UndoOptions, events: &dyn EventSink) -> Re
     };
     if !options.force && !undo.changed.is_empty() {
         return refuse(say!(
-            "nothing is undone, since {count} {count|file has|files have} changed after run {name}: {files}; \
-             --force undoes it all the same, with backups",
+            "nothing is undone: {count} {count|file has|files have} changed after run {name}\n\
+             {files}\n\
+             Add --force to undo the run anyway. The changed files get a backup.",
             count = undo.changed.len(),
             name,
             files = listed(&undo.changed)
@@ -65,44 +66,47 @@ pub fn undo(own: &OwnFolder, options: UndoOptions, events: &dyn EventSink) -> Re
     let files = listed(&undo.lost);
     if count > 0 && !options.force {
         return refuse(say!(
-            "nothing is undone, since {count} {count|file has|files have} no backup: {files}; --force restores the others",
+            "nothing is undone: {count} {count|file has|files have} no backup\n\
+             {files}\n\
+             Add --force to restore the other files.",
             count,
             files
         ));
     }
     undo.carry_out(&writer)
-        .with_context(|| say!("run {name} is not wholly undone; `inp2out undo` goes on with it", name))?;
+        .with_context(|| say!("run {name} is only partly undone (`inp2out undo` goes on with it)", name))?;
     if count > 0 {
         events.advise(say!(
-            "{count} {count|file has|files have} no backup, and {count|stays|stay}: {files}",
+            "{count} {count|file has|files have} no backup, and {count|is|are} not restored: {files}",
             count,
             files
         ));
     }
     let (restored, removed) = undo.files();
     let mut lines = vec![say!("Undid run {name}: {command}", name, command = command_of(run))];
-    for (count, line) in [
-        (
-            restored.len(),
-            say!("Restored {count}: {files}", count = restored.len(), files = listed(&restored)),
-        ),
-        (removed.len(), say!("Removed {count}: {files}", count = removed.len(), files = listed(&removed))),
-    ] {
-        if count > 0 {
-            lines.push(line);
-        }
+    if !restored.is_empty() {
+        lines.push(say!(
+            "Restored {count} {count|file|files}: {files}",
+            count = restored.len(),
+            files = listed(&restored)
+        ));
+    }
+    if !removed.is_empty() {
+        lines.push(say!(
+            "Removed {count} {count|file|files}: {files}",
+            count = removed.len(),
+            files = listed(&removed)
+        ));
     }
     if let Some(folder) = writer.backup_folder() {
-        lines.push(say!("What was there is in {folder}", folder));
+        lines.push(say!("The files that were replaced are kept in {folder}", folder));
     }
-    if !options.is_quiet {
-        events.emit(Event::Text(format!("{}\n", Message::lines(lines))));
-    }
+    events.emit(Event::Done(Message::lines(lines)));
     Ok(Exit::Success)
 }
 
 pub fn list(own: &OwnFolder, events: &dyn EventSink) -> Result<Exit> {
-    let mut text = String::new();
+    let mut rows = Vec::new();
     for run in history::runs_to_undo(&own.state)? {
         let time = run.time.map(|time| humantime::format_rfc3339_seconds(time).to_string());
         let mut cells = vec![
@@ -122,19 +126,19 @@ pub fn list(own: &OwnFolder, events: &dyn EventSink) -> Result<Exit> {
                 _ => say!("(from an earlier release; needs --force)"),
             });
         }
-        text += &format!("{}\n", Message::joined("  ", cells));
+        rows.push(Message::joined("  ", cells));
     }
-    events.emit(Event::Text(text));
+    events.emit(Event::Listed(rows));
     Ok(Exit::Success)
 }
 
 fn command_of(run: &Run) -> Message {
-    let Some(arguments) = &run.arguments else { return say!("backups with no journal") };
+    let Some(arguments) = &run.arguments else { return say!("backups of an unknown command") };
     Message::verbatim(os::typed_line(arguments))
 }
 
 /// With an `age`, the backups that are older go too.
-pub fn clean(own: &OwnFolder, age: Option<Duration>, is_quiet: bool, events: &dyn EventSink) -> Result<Exit> {
+pub fn clean(own: &OwnFolder, age: Option<Duration>, events: &dyn EventSink) -> Result<Exit> {
     let writer = Writer::new(&own.state);
     if state::is_used(&own.state) {
         writer.work_alone()?;
@@ -148,8 +152,6 @@ pub fn clean(own: &OwnFolder, age: Option<Duration>, is_quiet: bool, events: &dy
             say!("Removed {caches} of caches and {backups} of backups", caches, backups)
         }
     };
-    if !is_quiet {
-        events.emit(Event::Text(format!("{summary}\n")));
-    }
+    events.emit(Event::Done(summary));
     Ok(Exit::Success)
 }

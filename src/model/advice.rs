@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Message, ToMessage, say};
+use crate::base::{Message, ToMessage};
 
 /// A remark beside a result that is right all the same. It is shown as a warning.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -24,13 +24,13 @@ impl ToMessage for Advice {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Doubt {
     pub finding: Message,
-    /// What the user can do to settle the doubt.
+    /// What the user can do to settle the doubt, as a whole sentence.
     pub remedy: Message,
 }
 
 impl ToMessage for Doubt {
     fn to_message(&self) -> Message {
-        say!("{finding}; {remedy}", finding = self.finding, remedy = self.remedy)
+        Message::lines([self.finding.clone(), self.remedy.clone()])
     }
 }
 

@@ -89,25 +89,37 @@ impl ToMessage for Remark {
             Self::PassedOver { file, chosen } => say!("{chosen} is graded, and not {file}", chosen, file),
             Self::Unmatched(file) => say!("{file} is not the source of any problem, and is not graded", file),
             Self::Executable(file) => {
-                say!("{file} is an executable, and is not run; put its source beside it, or remove it", file)
+                say!("{file} is an executable, and is not run\nPut its source beside it, or remove it.", file)
             }
             Self::Link(file) => say!("{file} is a link to a file elsewhere, and is not graded", file),
             Self::Unreadable { why, .. } => why.clone(),
             Self::Rivals(files) => {
-                say!("no rule says which of {files} counts; leave only one of them", files = listed(files))
+                say!(
+                    "it is not clear which of {files} is to be graded\nLeave only one of them.",
+                    files = listed(files)
+                )
             }
             Self::OfSeveralProblems { file, problems } => say!(
-                "{file} may be the source of any of {problems}; name it after one of them",
+                "{file} may be the source of any of {problems}\n\
+                 Name the file after one of these problems.",
                 file,
                 problems = listed(problems)
             ),
-            Self::Anothers(file) => say!("{file} has another contestant's name; rename it, or move it", file),
+            Self::Anothers(file) => say!(
+                "{file} has another contestant's name\n\
+                 Rename the file, or move it to that contestant.",
+                file
+            ),
             Self::MayBeSame { other } => say!(
-                "{other} may be the same contestant on another day; give one person one name and one room, and two people two names",
+                "{other} may be the same contestant on another day\n\
+                 If it is one person, use one name and one room for both folders.\n\
+                 If there are two people, give the folders two different names.",
                 other
             ),
             Self::MayBeSeveral { folder, inner } => say!(
-                "{inner} may be the work of one contestant or of several; move the sources into {folder}, or move these folders out of it",
+                "{inner} may be the work of one contestant or of several\n\
+                 For one contestant, move the sources into {folder}.\n\
+                 For several, move these folders out of {folder}.",
                 inner = listed(inner),
                 folder
             ),

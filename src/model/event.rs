@@ -59,6 +59,10 @@ pub enum Event {
     },
     /// Text that is itself the command's result, such as a picture.
     Text(String),
+    /// What a command that goes through no tests has done.
+    Done(Message),
+    /// The rows of a list that is the command's result.
+    Listed(Vec<Message>),
     /// What a program printed on standard error.
     ProgramErrors(Vec<u8>),
     /// A line that only says what was done, or what to do next. It never fails a command.

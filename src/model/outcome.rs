@@ -88,10 +88,7 @@ impl Outcome {
         let mut lines = vec![self.reason.as_ref()?.to_message()];
         lines.extend(self.notes.iter().cloned());
         let message = Message::lines(lines);
-        if self.is_repeated {
-            return message.to_string().lines().next().map(Message::verbatim);
-        }
-        Some(message)
+        Some(if self.is_repeated { message.first_line() } else { message })
     }
 
     /// Gives the outcome a deeper reason. The reason that it had becomes the first note.

@@ -188,7 +188,8 @@ impl FromStr for Pattern {
                 Ok(Self { pieces, is_path: true })
             }
             _ => Err(say!(
-                "expected a path below the problem's folder with one `*`, such as `input/input*.txt`, found `{written}`",
+                "expected a path with one `*`, found `{written}`\n\
+                 It starts in the problem's folder, as in `input/input*.txt`.",
                 written
             )),
         }

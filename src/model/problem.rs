@@ -95,9 +95,9 @@ impl Evidence {
         match self {
             Self::For { .. } => None,
             Self::Against(best) | Self::Disputed(best) => {
-                Some(say!("no candidate is confirmed as the solution: {best}", best))
+                Some(say!("no candidate is confirmed as the solution\n{best}", best))
             }
-            Self::NoAnswers => Some(say!("there is no stored answer to confirm a candidate with")),
+            Self::NoAnswers => Some(say!("no candidate can be confirmed, because there is no stored answer")),
         }
     }
 }
@@ -286,11 +286,12 @@ impl Problem {
         let path = &answer.path;
         let lack = if answer.is_input {
             say!(
-                "{path} is an input, or a link to one, so it is no answer; change `output_ext`, or remove the link",
+                "{path} is an input, or a link to one, so it cannot be an answer\n\
+                 Change `output_ext`, or remove the link.",
                 path
             )
         } else {
-            say!("there is no {path}; `inp2out run` writes answers", path)
+            say!("there is no {path}\nRun `inp2out run` to write the answers.", path)
         };
         Err(Failure::new(Verdict::MissingAnswer, lack))
     }

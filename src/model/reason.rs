@@ -67,8 +67,8 @@ pub enum Ending {
 impl Reason {
     pub fn flush_advice() -> Message {
         say!(
-            "each side waits for the other; flush after every message, as with `endl`, `fflush(stdout)` or \
-             `flush=True`"
+            "The program and the interactor wait for each other.\n\
+             Flush after every message, with `endl`, `fflush(stdout)` or `flush=True`."
         )
     }
 }
@@ -78,23 +78,29 @@ impl ToMessage for Reason {
         match self {
             Self::WrongInput(Mismatch { used, wanted }) => match (used, wanted) {
                 (Some(used), Some(wanted)) => {
-                    say!("opens {used}, but this problem reads {wanted}", used, wanted)
+                    say!("the program opens {used}, but this problem reads {wanted}", used, wanted)
                 }
-                (Some(used), None) => say!("opens {used}, but this problem reads standard input", used),
-                (None, Some(wanted)) => say!("reads standard input, but this problem reads {wanted}", wanted),
-                (None, None) => say!("reads standard input, but this problem reads standard input"),
+                (Some(used), None) => {
+                    say!("the program opens {used}, but this problem reads standard input", used)
+                }
+                (None, Some(wanted)) => {
+                    say!("the program reads standard input, but this problem reads {wanted}", wanted)
+                }
+                (None, None) => say!("the program does not read standard input"),
             },
             Self::WrongOutput(Mismatch { used, wanted }) => match (used, wanted) {
                 (Some(used), Some(wanted)) => {
-                    say!("writes {used}, but this problem writes {wanted}", used, wanted)
+                    say!("the program writes {used}, but this problem writes {wanted}", used, wanted)
                 }
-                (Some(used), None) => say!("writes {used}, but this problem writes standard output", used),
+                (Some(used), None) => {
+                    say!("the program writes {used}, but this problem writes standard output", used)
+                }
                 (None, Some(wanted)) => {
-                    say!("writes standard output, but this problem writes {wanted}", wanted)
+                    say!("the program writes standard output, but this problem writes {wanted}", wanted)
                 }
-                (None, None) => say!("writes standard output, but this problem writes standard output"),
+                (None, None) => say!("the program does not write standard output"),
             },
-            Self::NoFile(name) => say!("writes no {name}", name),
+            Self::NoFile(name) => say!("the program writes no {name}", name),
             Self::Ended { program, ending, last_errors } => {
                 let ending = match program {
                     Some(program) => ending.of_program(program),
@@ -103,11 +109,8 @@ impl ToMessage for Reason {
                 if last_errors.is_empty() {
                     return ending;
                 }
-                say!(
-                    "{ending}; its standard error ends with\n{lines}",
-                    ending,
-                    lines = Message::verbatim(last_errors)
-                )
+                let lines = Message::verbatim(last_errors);
+                say!("{ending}\nIts last error messages were:\n{lines}", ending, lines)
             }
             Self::Waited(ending) => Message::lines([ending.to_message(), Self::flush_advice()]),
             Self::DoesNotCompile { file, said } => {
@@ -121,7 +124,10 @@ impl ToMessage for Reason {
                 say!("the checker rejects the candidate's own output: {why}", why)
             }
             Self::Hindered(finding) => {
-                say!("{finding}, which may have made it fail; if you trust it, add --no-sandbox", finding)
+                say!(
+                    "{finding}\nThat may have made the program fail. If you trust it, add --no-sandbox.",
+                    finding
+                )
             }
             Self::Doubt(doubt) => doubt.to_message(),
             Self::Other(message) => message.clone(),
@@ -133,24 +139,26 @@ impl Ending {
     fn of_program(&self, program: &Message) -> Message {
         match *self {
             Self::ExitCode(code) => say!("{program} ended with exit code {code}", program, code),
-            Self::Crash(ref cause) => say!("{program} ended by {cause}", program, cause),
+            Self::Crash(ref cause) => say!("{program} was ended by {cause}", program, cause),
             Self::Timeout(time) => say!(
-                "{program} ran for more than {seconds} s; --timeout sets that limit",
+                "{program} ran for more than {seconds} s\nYou can change this limit with --timeout.",
                 program,
                 seconds = time.as_secs_f64()
             ),
             Self::TimeLimit(time) => say!(
-                "{program} computed for more than {seconds} s; --time-limit sets that limit",
+                "{program} used more than {seconds} s of CPU time\n\
+                 You can change this limit with --time-limit.",
                 program,
                 seconds = time.as_secs_f64()
             ),
             Self::MemoryLimit(bytes) => say!(
-                "{program} used more than {size} MiB; --memory-limit sets that limit",
+                "{program} used more than {size} MiB of memory\n\
+                 You can change this limit with --memory-limit.",
                 program,
                 size = mebibytes(bytes)
             ),
             Self::OutputLimit(bytes) => say!(
-                "{program} wrote more than {size} MiB; --output-limit sets that limit",
+                "{program} wrote more than {size} MiB\nYou can change this limit with --output-limit.",
                 program,
                 size = mebibytes(bytes)
             ),
@@ -160,25 +168,7 @@ impl Ending {
 
 impl ToMessage for Ending {
     fn to_message(&self) -> Message {
-        match *self {
-            Self::ExitCode(code) => say!("ended with exit code {code}", code),
-            Self::Crash(ref cause) => say!("ended by {cause}", cause),
-            Self::Timeout(time) => {
-                say!("ran for more than {seconds} s; --timeout sets that limit", seconds = time.as_secs_f64())
-            }
-            Self::TimeLimit(time) => {
-                say!(
-                    "computed for more than {seconds} s; --time-limit sets that limit",
-                    seconds = time.as_secs_f64()
-                )
-            }
-            Self::MemoryLimit(bytes) => {
-                say!("used more than {size} MiB; --memory-limit sets that limit", size = mebibytes(bytes))
-            }
-            Self::OutputLimit(bytes) => {
-                say!("wrote more than {size} MiB; --output-limit sets that limit", size = mebibytes(bytes))
-            }
-        }
+        self.of_program(&say!("the program"))
     }
 }
 

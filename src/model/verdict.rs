@@ -29,6 +29,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The word in JSON, timing logs and the config, which is never translated.
     pub fn name(self) -> &'static str {
         match self {
             Self::Created => "created",
@@ -81,14 +82,32 @@ impl FromStr for Verdict {
             IoError,
         ];
         let unknown =
-            || say!("unknown verdict `{name}`; {hint}", name, hint = suggestion(name, &all.map(Self::name)));
+            || say!("unknown verdict `{name}`\n{hint}", name, hint = suggestion(name, &all.map(Self::name)));
         all.into_iter().find(|verdict| verdict.name() == name).ok_or_else(unknown)
     }
 }
 
+/// The words for a person. In English they are the [name](Verdict::name).
 impl ToMessage for Verdict {
     fn to_message(&self) -> Message {
-        self.name().to_message()
+        match self {
+            Self::Created => say!("created"),
+            Self::Updated => say!("updated"),
+            Self::Unchanged => say!("unchanged"),
+            Self::Ok => say!("ok"),
+            Self::Unverified => say!("unverified"),
+            Self::WrongAnswer => say!("wrong-answer"),
+            Self::MissingAnswer => say!("missing-answer"),
+            Self::InvalidInput => say!("invalid-input"),
+            Self::CompileError => say!("compile-error"),
+            Self::Crashed => say!("crashed"),
+            Self::TimeLimit => say!("time-limit"),
+            Self::MemoryLimit => say!("memory-limit"),
+            Self::OutputLimit => say!("output-limit"),
+            Self::NoOutput => say!("no-output"),
+            Self::CheckerError => say!("checker-error"),
+            Self::IoError => say!("io-error"),
+        }
     }
 }
 

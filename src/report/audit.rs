@@ -8,8 +8,8 @@ pub fn label(audit: Audit) -> Message {
         Audit::Verified => say!("verified"),
         Audit::WrongAnswers => say!("with wrong answers"),
         Audit::Failed => say!("with other failures"),
-        Audit::NoCandidateFits => say!("unverified, as no candidate is confirmed"),
-        Audit::NoSolution => say!("unverified, as there is no solution"),
+        Audit::NoCandidateFits => say!("unverified, because no candidate is confirmed"),
+        Audit::NoSolution => say!("unverified, because there is no solution"),
     }
 }
 
@@ -41,8 +41,8 @@ pub fn refusal_of_unverified(results: &[TestResult]) -> Option<Message> {
     if lines.is_empty() {
         return None;
     }
-    lines.insert(0, say!("--strict allows no unverified test:"));
-    Some(Message::joined("\n  ", lines))
+    lines.insert(0, say!("--strict allows no unverified test"));
+    Some(Message::lines(lines))
 }
 
 /// What came of a problem's candidates, if it had any.
@@ -50,13 +50,13 @@ pub fn evidence(problem: &Problem) -> Option<Message> {
     match (problem.evidence.as_ref()?, &problem.solution) {
         (Evidence::For { reproduced, stored, dissent }, Some(solution)) => {
             let mut findings = vec![say!(
-                "the solution is {file}, which reproduces {reproduced} of {stored} stored {stored|answer|answers}",
+                "the solution is {file}, which gives {reproduced} of {stored} stored {stored|answer|answers}",
                 file = solution.file,
                 reproduced,
                 stored
             )];
             findings.extend(dissent.clone());
-            Some(Message::joined("; ", findings))
+            Some(Message::lines(findings))
         }
         (other, _) => other.objection(),
     }

@@ -10,11 +10,12 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use log::{Level, LevelFilter};
 
 use super::console::Console;
+use super::prose::{fitted_to, indented};
 use super::style::{BAD, FAINT, NOTABLE, styled};
-use super::{Reporter, Verbosity};
+use super::{Locales, Reporter, Verbosity};
 use crate::base::sync::lock;
 use crate::base::wording::listed;
-use crate::base::{Message, ToMessage, say};
+use crate::base::{Locale, Message, ToMessage, say};
 use crate::model::{Event, EventSink};
 
 pub struct Diagnostics {
@@ -26,7 +27,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// Also starts the logger, through which `RUST_LOG` decides what is shown.
-    pub fn new(console: Arc<Console>, verbosity: Verbosity) -> Self {
+    pub fn new(console: Arc<Console>, verbosity: Verbosity, locale: Locale) -> Self {
         let level = match verbosity {
             Verbosity::Quiet => LevelFilter::Error,
             Verbosity::Normal => LevelFilter::Warn,
@@ -36,7 +37,9 @@ impl Diagnostics {
             .filter_level(level)
             .parse_default_env()
             .target(Target::Pipe(Box::new(anstream::stderr())))
-            .format(|sink, record| sink.write_all(line(record.level(), record.args()).as_bytes()))
+            .format(move |sink, record| {
+                sink.write_all(locale.apply(|| line(record.level(), record.args())).as_bytes())
+            })
             .try_init();
         Self {
             console,
@@ -81,6 +84,10 @@ impl Diagnostics {
 }
 
 impl Reporter for Diagnostics {
+    fn locale(&self, locales: Locales) -> Locale {
+        locales.errors
+    }
+
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
         match (event, self.console.bar.get()) {
             (Event::Started { jobs }, _) if self.shows_progress => _ = self.start_bar(*jobs),
@@ -89,7 +96,7 @@ impl Reporter for Diagnostics {
             (Event::Ended(_) | Event::Counterexample { .. }, Some(bar)) => bar.finish_and_clear(),
             (Event::Advice(advice), _) => self.console.above_bar(|| log::warn!("{}", advice.to_message())),
             (Event::ProgramErrors(bytes), _) => drop(io::stderr().write_all(bytes)),
-            (Event::Question(question), _) => drop(write!(io::stderr(), "{question} ")),
+            (Event::Question(question), _) => drop(write!(io::stderr(), "{} ", indented(question))),
             (Event::Note(message), _) if log::log_enabled!(Level::Warn) => self.show(Level::Info, message),
             // What fails the command is shown whatever the log level is.
             (Event::FailingAdvice(message), _) => self.show(Level::Warn, message),
@@ -107,5 +114,5 @@ fn line(level: Level, message: impl std::fmt::Display) -> String {
         Level::Info => styled(FAINT, say!("note:")),
         Level::Debug | Level::Trace => styled(FAINT, "debug:"),
     };
-    format!("{label} {message}\n")
+    fitted_to(io::stderr(), format!("{label} {}\n", indented(message)))
 }

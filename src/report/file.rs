@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::marks::Marks;
 use super::{Reporter, html, sheet};
 use crate::base::names::folded;
-use crate::base::{Locale, fail, hash_of, say};
+use crate::base::{fail, hash_of, say};
 use crate::model::{Conclusion, Event, EventSink, Standing, Summary, by_problem};
 use crate::os::Audience;
 use crate::store::{Writer, privacy};
@@ -18,7 +18,6 @@ pub struct ReportFile {
     pub path: PathBuf,
     pub format: ReportFormat,
     pub writer: Arc<Writer>,
-    pub locale: Locale,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +32,7 @@ impl ReportFormat {
         match folded(path.extension().unwrap_or_default()).as_str() {
             "xlsx" if !path.is_dir() => Ok(Self::Workbook),
             "csv" if !path.is_dir() => Ok(Self::Csv),
-            _ => fail!("--sheet will not write to {path}; name a file that ends in .xlsx or .csv", path),
+            _ => fail!("--sheet will not write to {path}\nName a file that ends in .xlsx or .csv.", path),
         }
     }
 }
@@ -42,7 +41,7 @@ impl Reporter for ReportFile {
     fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()> {
         let Event::Finished(summary) = event else { return Ok(()) };
         let is_grade = matches!(summary.conclusion, Conclusion::Grade { .. });
-        let bytes = match (self.format, Marks::of_final(summary, self.locale)) {
+        let bytes = match (self.format, Marks::of_final(summary)) {
             (ReportFormat::Html, _) if !is_grade => {
                 let dry_run = summary.results.iter().any(|result| result.outcome.is_dry_run);
                 let changes = html::changes::section(&self.writer.review, dry_run)?;
@@ -52,7 +51,8 @@ impl Reporter for ReportFile {
             (ReportFormat::Workbook, Some(marks)) => sheet::workbook::of(marks).map_err(io::Error::other)?,
             (ReportFormat::Csv, Some(marks)) => sheet::csv(marks)?,
             (_, None) => {
-                events.advise(say!("{file} is not written, since not every test was run", file = self.path));
+                events
+                    .advise(say!("{file} is not written, because not every test was run", file = self.path));
                 return Ok(());
             }
         };
@@ -60,7 +60,7 @@ impl Reporter for ReportFile {
             ReportFormat::Html | ReportFormat::Workbook => audience_of(summary, &self.path),
             ReportFormat::Csv => Audience::EVERYONE, // It has only marks.
         };
-        let subject = match Marks::of(summary, self.locale) {
+        let subject = match Marks::of(summary) {
             Some(marks) => subject_of_marks(marks, &marks.ranking.standings),
             None => subject_of_tests(summary),
         };

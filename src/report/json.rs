@@ -7,11 +7,11 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::Reporter;
 use super::console::Console;
 use super::scores::milliseconds;
-use crate::base::ToMessage;
+use super::{Locales, Reporter};
 use crate::base::names::with_slashes;
+use crate::base::{Locale, ToMessage};
 use crate::model::{
     Conclusion, Event, EventSink, Outcome, Points, ProblemTimes, Score, SubtaskScore, Summary, TestResult,
 };
@@ -151,6 +151,10 @@ fn scores(summary: &Summary) -> Option<Vec<JsonScore<'_>>> {
 }
 
 impl Reporter for Json {
+    fn locale(&self, locales: Locales) -> Locale {
+        locales.output
+    }
+
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
         let line = match event {
             Event::Test(result) => {

@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 
 use super::scores::{Work, all_pass};
 use crate::base::wording::printable;
-use crate::base::{Locale, Message, ToMessage, say};
+use crate::base::{Message, ToMessage, say};
 use crate::model::{
-    Conclusion, Ending, Points, Problem, Ranking, Reason, Remark, Score, Standing, SubtaskScore, Summary,
-    TestResult, Verdict,
+    Conclusion, Ending, Points, Problem, Ranking, Reason, Score, Standing, SubtaskScore, Summary, TestResult,
+    Verdict,
 };
 
 #[derive(Clone, Copy)]
 pub struct Marks<'a> {
     pub ranking: &'a Ranking,
-    pub locale: Locale,
     scores: &'a [Score],
     results: &'a [TestResult],
 }
@@ -47,22 +46,18 @@ pub struct Tally {
 }
 
 impl<'a> Marks<'a> {
-    pub fn of(summary: &'a Summary, locale: Locale) -> Option<Self> {
+    pub fn of(summary: &'a Summary) -> Option<Self> {
         match &summary.conclusion {
             Conclusion::Judge { scores, ranking, .. } | Conclusion::Grade { scores, ranking, .. } => {
-                Some(Self { ranking, locale, scores, results: &summary.results })
+                Some(Self { ranking, scores, results: &summary.results })
             }
             _ => None,
         }
     }
 
     /// Only final marks are written to a file.
-    pub fn of_final(summary: &'a Summary, locale: Locale) -> Option<Self> {
-        if is_final(summary) { Self::of(summary, locale) } else { None }
-    }
-
-    pub fn translate(self, message: Message) -> String {
-        message.render(self.locale)
+    pub fn of_final(summary: &'a Summary) -> Option<Self> {
+        if is_final(summary) { Self::of(summary) } else { None }
     }
 
     /// Gives an entry for each problem.
@@ -118,8 +113,8 @@ impl<'a> Marks<'a> {
             .collect();
         let mut legend = Vec::new();
         for mark in [Mark::Missing, Mark::CompileError, Mark::Ungraded] {
-            let sign = mark.sign(self.locale);
-            let meaning = mark.meaning(self.locale).unwrap_or_default();
+            let sign = mark.sign();
+            let meaning = mark.meaning().unwrap_or_default();
             if used.contains(&mark) && sign.to_lowercase() != meaning {
                 legend.push(format!("{sign} {meaning}"));
             }
@@ -127,84 +122,11 @@ impl<'a> Marks<'a> {
         legend
     }
 
-    pub fn compiler(self, work: Work) -> Option<String> {
-        work.score.compiler.clone().map(|compiler| self.translate(compiler))
-    }
-
     /// A line for each compiler that has built some of the work.
     pub fn compilers(self) -> Vec<String> {
         let used = self.scores.iter().filter_map(|score| score.compiler.as_ref());
-        let lines = used.map(|compiler| self.translate(say!("Compiler: {compiler}", compiler)));
+        let lines = used.map(|compiler| say!("Compiler: {compiler}", compiler).to_string());
         Vec::from_iter(lines.collect::<BTreeSet<_>>())
-    }
-
-    pub fn verdict(self, result: &TestResult) -> String {
-        self.translate(match result.outcome.verdict {
-            Verdict::Ok | Verdict::Created | Verdict::Updated | Verdict::Unchanged => say!("ok"),
-            Verdict::Unverified => say!("unverified"),
-            Verdict::WrongAnswer if result.outcome.score > Some(Points::ZERO) => say!("partly right"),
-            Verdict::WrongAnswer => say!("wrong-answer"),
-            Verdict::CompileError => say!("compile-error"),
-            Verdict::Crashed => say!("crashed"),
-            Verdict::TimeLimit => say!("time-limit"),
-            Verdict::MemoryLimit => say!("memory-limit"),
-            Verdict::OutputLimit => say!("output-limit"),
-            Verdict::NoOutput => say!("no-output"),
-            Verdict::MissingAnswer => say!("missing-answer"),
-            Verdict::InvalidInput => say!("invalid-input"),
-            Verdict::CheckerError => say!("checker-error"),
-            Verdict::IoError => say!("io-error"),
-        })
-    }
-
-    /// What to tell the contestant of a failure. The jury's faults and the limits' flags are the teacher's business.
-    pub fn explanation(self, result: &TestResult) -> Vec<String> {
-        let outcome = &result.outcome;
-        let is_over_limit =
-            matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
-        let text = match outcome.reason.as_deref() {
-            Some(Reason::Hindered(_)) => self.translate(say!("the sandbox may have made it fail")),
-            _ if result.is_ungraded() => Mark::Ungraded.meaning(self.locale).unwrap_or_default(),
-            Some(Reason::DoesNotCompile { said, .. }) => self.translate(said.clone()),
-            Some(Reason::Rejected { why, is_quoted: true, .. }) => why.to_string(),
-            Some(reason @ (Reason::WrongInput(_) | Reason::WrongOutput(_) | Reason::NoFile(_))) => {
-                self.translate(reason.to_message())
-            }
-            Some(Reason::Waited(_)) => self.translate(Reason::flush_advice()),
-            Some(Reason::Ended { ending: ending @ Ending::ExitCode(_), .. }) => {
-                self.translate(ending.to_message())
-            }
-            // The catalogue lacks the other reasons, so in another language the verdict stands alone.
-            _ if is_over_limit || self.locale != Locale::English => String::new(),
-            _ => outcome.message().map(|message| message.to_string()).unwrap_or_default(),
-        };
-        let mut lines: Vec<_> = text.lines().map(printable).collect();
-        if outcome.verdict == Verdict::Crashed
-            && let Some(last_error) = outcome.stderr.lines().rfind(|line| !line.trim().is_empty())
-            && !text.contains(last_error.trim())
-        {
-            lines.push(printable(last_error));
-        }
-        lines
-    }
-
-    pub fn remark(self, remark: &Remark) -> String {
-        self.translate(match remark {
-            // The catalogue lacks the many causes of an unreadable file.
-            Remark::Unreadable { file, .. } if self.locale != Locale::English => {
-                say!("cannot open {file}", file)
-            }
-            _ => remark.to_message(),
-        })
-    }
-
-    pub fn subtask_line(self, problem: &Problem, score: &SubtaskScore) -> String {
-        let name = &problem.subtasks[score.index].name;
-        let points = out_of(score.points, score.max_points);
-        self.translate(match score.lacks.map(|index| &problem.subtasks[index].name) {
-            Some(needed) => say!("Subtask {name}: {points} (needs {needed})", name, points, needed),
-            None => say!("Subtask {name}: {points}", name, points),
-        })
     }
 }
 
@@ -228,10 +150,10 @@ impl Mark {
     }
 
     /// The text of the mark's cell in a table.
-    pub fn sign(self, locale: Locale) -> String {
+    pub fn sign(self) -> String {
         match self {
             Self::Missing => "-".into(),
-            Self::CompileError => say!("CE").render(locale),
+            Self::CompileError => say!("CE").to_string(),
             Self::Ungraded => "?".into(),
             Self::PartlyUngraded(points) => format!("{points:.2}?"),
             Self::Points(points) => format!("{points:.2}"),
@@ -239,16 +161,61 @@ impl Mark {
     }
 
     /// Plain points need no words.
-    pub fn meaning(self, locale: Locale) -> Option<String> {
+    pub fn meaning(self) -> Option<String> {
         let meaning = match self {
             Self::Missing => say!("not handed in"),
             Self::CompileError => say!("does not compile"),
-            Self::Ungraded => say!("not graded; see the errors"),
-            Self::PartlyUngraded(_) => say!("some tests are not graded; see the errors"),
+            Self::Ungraded => say!("not graded (see the errors)"),
+            Self::PartlyUngraded(_) => say!("some tests are not graded (see the errors)"),
             Self::Points(_) => return None,
         };
-        Some(meaning.render(locale))
+        Some(meaning.to_string())
     }
+}
+
+pub fn verdict(result: &TestResult) -> Message {
+    match result.outcome.verdict {
+        Verdict::WrongAnswer if result.outcome.score > Some(Points::ZERO) => say!("partly right"),
+        verdict => verdict.to_message(),
+    }
+}
+
+/// What to tell the contestant of a failure. The jury's faults and the limits' flags are the teacher's business.
+pub fn explanation(result: &TestResult) -> Vec<String> {
+    let outcome = &result.outcome;
+    let is_over_limit =
+        matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
+    let text = match outcome.reason.as_deref() {
+        Some(Reason::Hindered(_)) => say!("the sandbox may have made it fail").to_string(),
+        _ if result.is_ungraded() => Mark::Ungraded.meaning().unwrap_or_default(),
+        Some(Reason::DoesNotCompile { said, .. }) => said.to_string(),
+        Some(Reason::Rejected { why, is_quoted: true, .. }) => why.to_string(),
+        Some(reason @ (Reason::WrongInput(_) | Reason::WrongOutput(_) | Reason::NoFile(_))) => {
+            reason.to_message().to_string()
+        }
+        Some(Reason::Waited(_)) => Reason::flush_advice().to_string(),
+        Some(Reason::Ended { ending: ending @ Ending::ExitCode(_), .. }) => ending.to_message().to_string(),
+        _ if is_over_limit => String::new(),
+        _ => outcome.message().map(|message| message.to_string()).unwrap_or_default(),
+    };
+    let mut lines: Vec<_> = text.lines().map(printable).collect();
+    if outcome.verdict == Verdict::Crashed
+        && let Some(last_error) = outcome.stderr.lines().rfind(|line| !line.trim().is_empty())
+        && !text.contains(last_error.trim())
+    {
+        lines.push(printable(last_error));
+    }
+    lines
+}
+
+pub fn subtask_line(problem: &Problem, score: &SubtaskScore) -> String {
+    let name = &problem.subtasks[score.index].name;
+    let points = out_of(score.points, score.max_points);
+    let line = match score.lacks.map(|index| &problem.subtasks[index].name) {
+        Some(needed) => say!("Subtask {name}: {points} (needs {needed})", name, points, needed),
+        None => say!("Subtask {name}: {points}", name, points),
+    };
+    line.to_string()
 }
 
 pub fn out_of(points: Points, max_points: Points) -> String {

@@ -11,6 +11,7 @@ mod json;
 mod marks;
 mod patch;
 pub mod pictures;
+mod prose;
 mod scores;
 mod sheet;
 mod style;
@@ -46,7 +47,20 @@ pub enum Verbosity {
     Verbose,
 }
 
+/// The language of each place that words go to.
+#[derive(Clone, Copy, Default)]
+pub struct Locales {
+    pub output: Locale,
+    pub errors: Locale,
+    pub files: Locale,
+}
+
 pub trait Reporter: Sync {
+    /// The language that is current while this reporter renders.
+    fn locale(&self, locales: Locales) -> Locale {
+        locales.files
+    }
+
     /// A reporter's own warnings go to `events`.
     fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()>;
 }
@@ -59,7 +73,7 @@ pub struct Reporters {
     pub is_strict: bool,
     /// A round of `--watch` that is dropped says no more.
     pub is_round: bool,
-    pub locale: Locale,
+    pub locales: Locales,
     /// Tells the summary where the backups are.
     pub writer: Option<Arc<Writer>>,
     has_failed: AtomicBool,
@@ -68,20 +82,20 @@ pub struct Reporters {
 
 impl Reporters {
     /// Starts with the reporters of standard error and standard output.
-    pub fn new(json: bool, is_check: bool, verbosity: Verbosity, locale: Locale) -> Self {
+    pub fn new(json: bool, is_check: bool, verbosity: Verbosity, locales: Locales) -> Self {
         let console = Arc::new(Console::default());
-        let diagnostics = Box::new(Diagnostics::new(Arc::clone(&console), verbosity));
+        let diagnostics = Box::new(Diagnostics::new(Arc::clone(&console), verbosity, locales.errors));
         let results: Box<dyn Reporter> = if json {
             Box::new(Json { console: Arc::clone(&console), names_solution: is_check })
         } else {
-            Box::new(Terminal { console: Arc::clone(&console), verbosity, locale })
+            Box::new(Terminal { console: Arc::clone(&console), verbosity })
         };
         Self {
             streams: vec![diagnostics, results],
             files: Vec::new(),
             is_strict: false,
             is_round: false,
-            locale,
+            locales,
             writer: None,
             has_failed: false.into(),
             console,
@@ -130,7 +144,7 @@ impl Reporters {
 
     fn render(&self, reporters: &[Box<dyn Reporter>], event: &Event) {
         for reporter in reporters {
-            if let Err(error) = reporter.render(event, self) {
+            if let Err(error) = reporter.locale(self.locales).apply(|| reporter.render(event, self)) {
                 self.has_failed.store(true, Relaxed);
                 self.emit(Event::Error(error.to_message()));
             }

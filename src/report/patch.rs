@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Reporter;
 use super::console::Console;
 use super::excerpt::{Excerpt, Kind};
 use super::style::{ADDED, FAINT, HEADING, PLACE, REMOVED, styled};
+use super::{Locales, Reporter};
 use crate::base::paths::{real, real_entry, top_of_checkout, way_from};
 use crate::base::wording::printable;
-use crate::base::{interrupt, say};
+use crate::base::{Locale, interrupt, say};
 use crate::model::{Event, EventSink};
 use crate::store::{Change, Review, Writer};
 
@@ -24,6 +24,10 @@ pub struct Patch {
 }
 
 impl Reporter for Patch {
+    fn locale(&self, locales: Locales) -> Locale {
+        locales.output
+    }
+
     fn render(&self, event: &Event, events: &dyn EventSink) -> io::Result<()> {
         // A part of a patch would pass for the whole.
         if !matches!(event, Event::Finished(_)) || interrupt::requested() {
@@ -59,12 +63,13 @@ fn warn_of_outside_files(changes: &[Change], here: &Path, top: &Path, events: &d
         |folder| changes.iter().map(Change::path).find(|path| !real_entry(path).starts_with(folder));
     if let Some(path) = outside(top) {
         events.advise(say!(
-            "{path} is outside {top}, so the patch needs `git apply --unsafe-paths` in that folder",
+            "{path} is outside {top}\n\
+             Apply the patch in that folder, with `git apply --unsafe-paths`.",
             path,
             top
         ));
     } else if let Some(path) = outside(here) {
-        events.advise(say!("{path} is outside the working folder, so apply the patch in {top}", path, top));
+        events.advise(say!("{path} is outside the working folder\nApply the patch in {top}.", path, top));
     }
 }
 
@@ -149,7 +154,8 @@ fn for_terminal(review: &Review, changes: &[Change], top: &Path) -> io::Result<S
         }
     }
     if is_cut {
-        lines.push(say!("The patch is cut short; send it to a file or a pager to get all of it").to_string());
+        lines
+            .push(say!("The patch is cut short. Send it to a file or a pager to see all of it.").to_string());
     }
     if !lines.is_empty() {
         lines.push("\n".into());

@@ -40,7 +40,3 @@ pub fn status(verdict: Verdict, is_dry_run: bool) -> Message {
 pub fn styled_status(outcome: &Outcome) -> String {
     styled(style_of(outcome.verdict), status(outcome.verdict, outcome.is_dry_run))
 }
-
-pub fn styled_verdict(verdict: Verdict) -> String {
-    styled(style_of(verdict), verdict)
-}

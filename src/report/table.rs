@@ -1,4 +1,4 @@
-//! Lines up cells in columns, and keeps text within the width of a terminal.
+//! Lines up cells in columns.
 
 use std::fmt::Display;
 
@@ -7,7 +7,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::style::{HEADING, styled};
 
-const WIDTH: usize = 80;
+pub const WIDTH: usize = 80;
 const GAP: &str = "  ";
 
 #[derive(Clone, Default)]
@@ -81,14 +81,6 @@ pub fn clipped(text: &str, width: usize) -> String {
         used > width
     });
     format!("…{}", cut.map_or(text, |(_, end)| end))
-}
-
-/// Breaks long lines at spaces.
-pub fn wrapped(text: &str) -> String {
-    let options = textwrap::Options::new(WIDTH)
-        .subsequent_indent("    ")
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    text.lines().map(|long| line(textwrap::fill(long, &options))).collect()
 }
 
 pub fn line(text: impl Display) -> String {

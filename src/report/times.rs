@@ -9,7 +9,7 @@ use super::table::{aligned, cell, heading, line, plain};
 use super::{Reporter, Verbosity, html};
 use crate::base::wording::{duration, printable};
 use crate::base::{Message, ToMessage, say};
-use crate::model::{Event, EventSink, ProblemTimes, TestTime};
+use crate::model::{Event, EventSink, ProblemTimes, TestTime, Verdict};
 use crate::os::Audience;
 use crate::store::{NO_SUBJECT, Writer, privacy};
 
@@ -77,11 +77,13 @@ pub fn headings() -> [Message; 4] {
 pub fn cells(test: &TestTime) -> [String; 4] {
     let mut name = printable(&test.input);
     if let Some(status) = &test.failure {
-        name += &format!(" ({})", printable(status));
+        let status =
+            status.parse::<Verdict>().map_or_else(|_| status.to_message(), |known| known.to_message());
+        name += &format!(" ({status})");
     }
-    let share =
-        format!("{:.0}% of {} s", 100.0 * test.cpu.div_duration_f64(test.limit), test.limit.as_secs_f64());
-    [name, duration(test.cpu), share, test.earlier.map_or_else(|| "-".into(), duration)]
+    let percent = (100.0 * test.cpu.div_duration_f64(test.limit)).round();
+    let share = say!("{percent}% of {seconds} s", percent, seconds = test.limit.as_secs_f64());
+    [name, duration(test.cpu), share.to_string(), test.earlier.map_or_else(|| "-".into(), duration)]
 }
 
 pub fn title(problem: &ProblemTimes) -> Message {
@@ -89,10 +91,10 @@ pub fn title(problem: &ProblemTimes) -> Message {
     let count = problem.tests.len();
     let total = duration(problem.tests.iter().map(|test| test.cpu).sum());
     match problem.unmeasured {
-        _ if count == 0 => say!("{name}: no test has a time; `inp2out run` measures them", name),
+        _ if count == 0 => say!("{name}: no test has a time. Run `inp2out run` to measure them.", name),
         0 => say!("{name}: {count} {count|test takes|tests take} {total}", name, count, total),
         others => say!(
-            "{name}: {count} {count|test takes|tests take} {total}, and {others} more {others|has|have} no time",
+            "{name}: {count} {count|test takes|tests take} {total}, and {others} {others|has|have} no time",
             name,
             count,
             total,

@@ -40,7 +40,7 @@ impl TimingLog {
             match timings::read(&path) {
                 Ok(rows) => old = rows,
                 Err(error) if is_partial => events.advise(say!(
-                    "starting {path} afresh, since it cannot be read as a timing log: {error}",
+                    "{path} is not a timing log, so a new log replaces it: {error}",
                     path,
                     error
                 )),
@@ -74,7 +74,7 @@ fn row(result: &TestResult) -> Row {
     let time = |time| format!("{:.3}", milliseconds(time));
     Row {
         input: with_slashes(&test.relative),
-        status: outcome.verdict.to_string(),
+        status: outcome.verdict.name().to_owned(),
         input_bytes: test.size.map(|size| size.to_string()).unwrap_or_default(),
         wall_ms: time(if outcome.cached { outcome.wall_of_steps } else { outcome.wall }),
         cpu_ms: outcome.cpu().map(time).unwrap_or_default(),

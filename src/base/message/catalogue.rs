@@ -1,17 +1,20 @@
 //! The languages that messages are shown in. A catalogue maps each English sentence to its translation.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Locale {
     #[default]
+    #[value(name = "en")]
     English,
+    #[value(name = "vi")]
     Vietnamese,
 }
 
-/// Each folder of the source has a file. A sentence that several folders say stands in the first one.
-const VIETNAMESE_FILES: &[&str] = &[
+/// Each folder of the source has a file. A sentence that several folders say stands in the first of them.
+pub(super) const VIETNAMESE_FILES: &[&str] = &[
     include_str!("vi/base.toml"),
     include_str!("vi/builtin.toml"),
     include_str!("vi/cli.toml"),
@@ -27,17 +30,34 @@ const VIETNAMESE_FILES: &[&str] = &[
     include_str!("vi/store.toml"),
     include_str!("vi/text.toml"),
 ];
+/// The doc comments of the commands and flags.
+pub const VIETNAMESE_HELP: &str = include_str!("vi/help.toml");
 
 static VIETNAMESE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     let mut sentences = HashMap::new();
-    for file in VIETNAMESE_FILES {
+    for file in VIETNAMESE_FILES.iter().chain([&VIETNAMESE_HELP]) {
         sentences.extend(toml::from_str::<HashMap<_, _>>(file).expect("a test reads the catalogue"));
     }
     sentences
 });
 
+thread_local! {
+    static CURRENT: Cell<Locale> = Cell::default();
+}
+
 impl Locale {
-    pub const ALL: [Self; 2] = [Self::English, Self::Vietnamese];
+    /// The language in which this thread displays a message. It is English outside [`Self::apply`].
+    pub fn current() -> Self {
+        CURRENT.get()
+    }
+
+    /// Displays messages in this language while `work` runs on this thread.
+    pub fn apply<T>(self, work: impl FnOnce() -> T) -> T {
+        let outer = CURRENT.replace(self);
+        let result = work();
+        CURRENT.set(outer);
+        result
+    }
 
     pub fn code(self) -> &'static str {
         match self {
@@ -46,35 +66,11 @@ impl Locale {
         }
     }
 
-    pub(super) fn translate(self, english: &str) -> &str {
+    /// A sentence that the catalogue lacks stays in English.
+    pub fn translate(self, english: &str) -> &str {
         match self {
             Self::English => english,
             Self::Vietnamese => VIETNAMESE.get(english).map_or(english, String::as_str),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::super::template::{Piece, pieces};
-    use super::VIETNAMESE;
-
-    fn values(sentence: &str) -> BTreeSet<&str> {
-        let mut names = BTreeSet::new();
-        for piece in pieces(sentence) {
-            if let Piece::Value(name) = piece {
-                names.insert(name);
-            }
-        }
-        names
-    }
-
-    #[test]
-    fn a_translation_has_the_values_of_its_sentence() {
-        for (english, vietnamese) in VIETNAMESE.iter() {
-            assert_eq!(values(english), values(vietnamese), "{english}");
         }
     }
 }

@@ -2,9 +2,14 @@
 //!
 //! A message keeps its English sentence and its values apart until it is shown. So a catalogue can translate it, even
 //! after it has been through the cache.
+//!
+//! The first line says what happened. It follows a label or a file's name, so it has no capital and no full stop. Each
+//! further line is a sentence that says more, or what to do. A message of several lines comes last in another message.
 
 mod catalogue;
 mod template;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::borrow::Cow;
@@ -13,6 +18,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use self::catalogue::Locale;
+#[cfg(test)]
+pub use self::catalogue::VIETNAMESE_HELP;
 use self::template::Piece;
 pub use self::template::check_places;
 pub use self::values::ToMessage;
@@ -60,6 +67,7 @@ enum Content {
     Sentence { english: Text, values: Vec<(Text, Message)> },
     Verbatim(String),
     Joined { separator: Text, parts: Vec<Message> },
+    FirstLine(Box<Message>),
 }
 
 impl Message {
@@ -84,10 +92,14 @@ impl Message {
         Self::joined("\n", lines)
     }
 
-    /// A sentence that the catalogue lacks stays in English.
-    pub fn render(&self, locale: Locale) -> String {
+    pub fn first_line(self) -> Self {
+        Self(Content::FirstLine(Box::new(self)))
+    }
+
+    fn render(&self, locale: Locale) -> String {
         match &self.0 {
             Content::Verbatim(text) => text.clone(),
+            Content::FirstLine(whole) => whole.render(locale).lines().next().unwrap_or_default().to_owned(),
             Content::Joined { separator, parts } => {
                 let parts: Vec<_> = parts.iter().map(|part| part.render(locale)).collect();
                 parts.join(separator)
@@ -112,10 +124,10 @@ impl Message {
     }
 }
 
-/// Shows the message in English.
+/// Shows the message in the [current](Locale::current) language.
 impl fmt::Display for Message {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&self.render(Locale::English))
+        formatter.pad(&self.render(Locale::current()))
     }
 }
 
@@ -130,35 +142,5 @@ impl std::error::Error for Message {}
 impl From<Message> for std::io::Error {
     fn from(message: Message) -> Self {
         Self::other(message)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io;
-    use std::path::Path;
-
-    use super::*;
-
-    #[test]
-    fn values_fill_their_places_and_choose_the_plural() {
-        let lack = |count: usize| say!("{file} lacks {count} {count|test|tests}", file = "a", count);
-        assert_eq!(lack(1).to_string(), "a lacks 1 test");
-        assert_eq!(lack(11).to_string(), "a lacks 11 tests");
-        assert_eq!(say!("write {{seed}} for {name}", name = "{x}").to_string(), "write {seed} for {x}");
-    }
-
-    #[test]
-    fn a_name_gives_the_terminal_no_orders() {
-        let message = say!("{file} and {name}", file = Path::new("a\nb"), name = "\x1b[2J");
-        assert_eq!(message.to_string(), r"a\nb and \u{1b}[2J");
-    }
-
-    #[test]
-    fn a_message_is_still_translated_after_it_was_an_error_and_was_stored() {
-        let error = anyhow::Error::from(io::Error::from(say!("Ranking")));
-        let stored = postcard::to_stdvec(&say!("{file}: {error}", file = "a", error)).unwrap();
-        let message: Message = postcard::from_bytes(&stored).unwrap();
-        assert_eq!(message.render(Locale::Vietnamese), "a: Bảng xếp hạng");
     }
 }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::error::Error;
 use std::ffi::{OsStr, OsString};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::Message;
+use super::{Message, say};
 use crate::base::wording::printable;
 
 pub trait ToMessage {
@@ -61,8 +61,29 @@ fn of_error(error: &(dyn Error + 'static)) -> Message {
     if let Some(message) = error.downcast_ref::<Message>() {
         return message.clone();
     }
-    match error.downcast_ref::<io::Error>().and_then(io::Error::get_ref) {
-        Some(inner) => of_error(inner),
-        None => Message::verbatim(error.to_string()),
+    if let Some(error) = error.downcast_ref::<io::Error>() {
+        if let Some(inner) = error.get_ref() {
+            return of_error(inner);
+        }
+        if let Some(message) = of_kind(error.kind()) {
+            return message;
+        }
     }
+    Message::verbatim(error.to_string())
+}
+
+/// The common errors of the system, in the same plain words everywhere.
+fn of_kind(kind: ErrorKind) -> Option<Message> {
+    Some(match kind {
+        ErrorKind::NotFound => say!("there is no such file or folder"),
+        ErrorKind::PermissionDenied => say!("permission is denied"),
+        ErrorKind::AlreadyExists => say!("a file of that name exists"),
+        ErrorKind::NotADirectory => say!("a part of the path is a file, not a folder"),
+        ErrorKind::IsADirectory => say!("it is a folder, not a file"),
+        ErrorKind::DirectoryNotEmpty => say!("the folder is not empty"),
+        ErrorKind::ReadOnlyFilesystem => say!("the disk is read-only"),
+        ErrorKind::StorageFull => say!("there is no space left on the disk"),
+        ErrorKind::InvalidFilename => say!("the name is too long, or not allowed here"),
+        _ => return None,
+    })
 }

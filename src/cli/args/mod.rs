@@ -7,8 +7,8 @@ mod shared;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, ValueHint};
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::{Arg, Args, CommandFactory, Parser, ValueHint, value_parser};
 
 pub use self::shared::*;
 pub use super::tidy::TidyArgs;
@@ -21,19 +21,17 @@ use crate::load::config::{Keys, ProblemTypeParser, ProgramKey, Seconds};
 use crate::report::Verbosity;
 
 /// Writes the answer NAME.OUT for every olympiad test NAME.INP in a folder.
-///
-/// With no command, inp2out runs every problem in config.toml.
 #[derive(Parser)]
-#[command(name = "inp2out", version, after_help = EXAMPLES, args_override_self = true, defer = true)]
+#[command(name = "inp2out", version, args_override_self = true, defer = true)]
 pub enum Command {
     /// Write the answer of every test
     Run(RunArgs),
     /// Solve one input, and print its answer
     Solve {
-        /// Your program, or a built-in type: checkers, bishop or robot
+        /// Your program, or a built-in solver: checkers, bishop or robot
         #[arg(value_name = "PROGRAM|TYPE", value_parser = OsStringValueParser::new().try_map(Solver::named))]
         solver: Solver,
-        /// The input [default: standard input]
+        /// The input file [default: standard input]
         file: Option<PathBuf>,
         #[command(flatten)]
         keys: Keys,
@@ -42,19 +40,20 @@ pub enum Command {
         #[command(flatten)]
         verbosity: VerbosityArgs,
     },
-    /// Tell whether the inputs are legal and the answers right; change nothing
+    /// Tell whether the inputs are legal and the answers are right
     Check {
-        /// Also put the solution, the checker and the validator to the test
+        /// Also look for faults in the solution, the checker and the validator
         #[arg(long)]
         deep: bool,
-        /// Write each candidate that the answers confirm into the config, as its problem's solution
+        /// Write each confirmed candidate into the config, as the `solution` of its problem
         #[arg(long, conflicts_with = "watch")]
         pin: bool,
         #[command(flatten)]
         audit: AuditArgs,
     },
-    /// Write a config for the problems found under a folder
+    /// Write a config for the problems in a folder
     Init {
+        /// The folder to search for problems [default: this folder]
         #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
         dir: PathBuf,
         /// Add the problems that the config lacks, and keep the rest of it
@@ -66,23 +65,23 @@ pub enum Command {
         #[command(flatten)]
         verbosity: VerbosityArgs,
     },
-    /// Infer `input_format` and `constraints` from the tests, and name those that do not fit
+    /// Work out the format of the inputs, and find tests that differ
     Describe(TestArgs),
-    /// Write the planned tests, and their answers
+    /// Make tests, and their answers
     Gen(GenArgs),
-    /// Give inputs and answers plain line ends, and no stray blanks
+    /// Give tests plain line ends, and remove stray blanks
     Tidy(TidyArgs),
     /// Take back the last command that changed files
     Undo(UndoArgs),
     /// Remove the caches, and old backups
     Clean(CleanArgs),
-    /// Show the slowest tests in the timing logs, and what has become slower
+    /// Show the slowest tests, and those that have become slower
     Times(TimesArgs),
     /// Find a small input on which a program is wrong
     Stress(StressArgs),
     /// Run programs on the tests, and score them
     Judge {
-        /// A program to judge; repeat the flag for each [default: those in the config]
+        /// A program to judge; repeat the flag for each [default: the programs in the config]
         #[arg(short, long = "program", value_name = "FILE", value_hint = ValueHint::FilePath)]
         programs: Vec<ProgramKey>,
         #[command(flatten)]
@@ -90,21 +89,22 @@ pub enum Command {
         #[command(flatten)]
         audit: AuditArgs,
     },
-    /// Score a class, and rank it
+    /// Grade the work of a class, and rank the contestants
     Grade(GradeArgs),
-    /// Draw an input with its answer
+    /// Draw an input of a built-in type, with its answer
     Show {
-        /// The built-in problem type
+        /// The built-in solver: checkers, bishop or robot
         #[arg(value_name = "TYPE", value_parser = ProblemTypeParser)]
         kind: ProblemType,
-        /// The input
+        /// The input file
         file: PathBuf,
-        /// Write a picture to this file instead
+        /// Write the picture to this file
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
     },
-    /// Write a package for a judge
+    /// Pack problems for Themis or an online judge
     Pack {
+        /// The judge: themis, dmoj, vnoj, kattis, cms or polygon
         format: Format,
         /// The folder to write, or a file that ends in .zip
         #[arg(long, value_name = "DEST")]
@@ -121,8 +121,22 @@ pub enum Command {
         #[command(flatten)]
         tests: TestArgs,
     },
-    /// Print completions for a shell
-    Completions { shell: clap_complete::Shell },
+    /// Print a script that lets a shell complete commands
+    Completions {
+        /// The shell: bash, elvish, fish, powershell or zsh
+        shell: clap_complete::Shell,
+    },
+}
+
+/// `--lang` is here only for help, completions and mistakes, since it is taken off the command line first.
+pub fn definition() -> clap::Command {
+    let language = Arg::new("lang")
+        .long("lang")
+        .value_name("LANG")
+        .value_parser(value_parser!(Locale))
+        .global(true)
+        .help("The language: en (English) or vi (tiếng Việt)");
+    Command::command().arg(language)
 }
 
 impl Command {
@@ -155,10 +169,6 @@ impl Command {
             | Self::Tidy(TidyArgs { review, .. }) => review.diff,
             _ => false,
         }
-    }
-
-    pub fn locale(&self) -> Locale {
-        if let Self::Grade(arguments) = self { arguments.lang } else { Locale::English }
     }
 
     pub fn verbosity(&self) -> Verbosity {
@@ -195,35 +205,19 @@ impl Solver {
     }
 }
 
-fn locale_parser() -> impl TypedValueParser<Value = Locale> {
-    PossibleValuesParser::new(Locale::ALL.map(Locale::code))
-        .map(|code| Locale::ALL.into_iter().find(|locale| locale.code() == code).unwrap_or_default())
-}
-
-const EXAMPLES: &str = "\
-Examples:
-  inp2out                                Every problem in config.toml
-  inp2out run SUM -s sum.cpp             One folder and its solution, no config
-  inp2out run SUM -s sum.cpp --in-place  The same, each answer beside its input
-  inp2out solve sum.cpp SUM.INP          One answer, on standard output
-  inp2out run mazes --type robot         A built-in solver
-  inp2out init && inp2out check          Find the wrong answers in an archive
-  inp2out grade Contestants Tasks        Score a class, and rank it
-  inp2out pack vnoj SUM --to sum.zip     From a Themis folder to an online judge";
-
 #[derive(Args)]
 pub struct RunArgs {
-    /// Write each answer beside its input; what it replaces is kept in .inp2out/replaced
+    /// Write each answer beside its input; a replaced answer is kept in .inp2out/replaced
     #[arg(long, overrides_with = "no_in_place")]
     pub in_place: bool,
-    /// Write the answers to `out`, although the config has `in_place`
+    /// Write the answers to `out`, even if the config has `in_place`
     #[arg(long)]
     pub no_in_place: bool,
     #[command(flatten)]
     pub review: ReviewArgs,
     #[command(flatten)]
     pub watch: WatchArgs,
-    /// Replace an answer even if the checker accepts it, or it differs only in blanks; store answers that are all empty
+    /// Replace an old answer even if it is right too; also store answers that are all empty
     #[arg(long)]
     pub force: bool,
 
@@ -237,26 +231,26 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct GenArgs {
-    /// How many tests, for a problem with no plan in the config [default: 20]
+    /// The number of tests, if the config has no plan [default: 20]
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
-    /// Their size, for a built-in type [default: from tiny to the largest]
+    /// The size of the tests, for a built-in type [default: from tiny to the largest]
     #[arg(long, value_name = "N")]
     pub size: Option<String>,
-    /// Their shape, for a built-in type [default: a mix]
+    /// The shape of the tests, for a built-in type [default: a mix]
     #[arg(long, value_name = "NAME")]
     pub shape: Option<String>,
-    /// The generator's arguments, in place of the plan: '100 --max {n}'
-    #[arg(long, value_name = "'A B'", allow_hyphen_values = true)]
+    /// The generator's arguments, in place of the plan: "100 --max {n}"
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     pub args: Option<String>,
-    /// The same seed gives the same tests
+    /// The same seed gives the same tests [default: 1]
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
     #[command(flatten)]
     pub review: ReviewArgs,
     #[command(flatten)]
     pub watch: WatchArgs,
-    /// Also replace files that gen did not write; they are kept in .inp2out/replaced
+    /// Also replace files that `gen` did not write; they are kept in .inp2out/replaced
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
@@ -269,16 +263,16 @@ pub struct GenArgs {
 
 #[derive(Args)]
 pub struct StressArgs {
-    /// The program under suspicion: a source or an executable
+    /// The program that may be wrong: a source or an executable
     #[arg(value_hint = ValueHint::FilePath)]
     pub program: ProgramKey,
-    /// The generator's arguments, in place of the plan: '100 --max {n}'
-    #[arg(long, value_name = "'A B'", allow_hyphen_values = true)]
+    /// The generator's arguments, in place of the plan: "100 --max {n}"
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     pub args: Option<String>,
     /// Stop after this many inputs
     #[arg(long, value_name = "N")]
     pub count: Option<usize>,
-    /// Stop after this long [default: 10]
+    /// Stop after this many seconds [default: 10]
     #[arg(long, value_name = "N")]
     pub seconds: Option<Seconds>,
     /// The same seed gives the same inputs [default: 1]
@@ -290,12 +284,10 @@ pub struct StressArgs {
 
 #[derive(Args)]
 pub struct GradeArgs {
-    /// A folder for each contestant, an archive of those, or files named [contestant][problem].cpp
+    /// The work: a folder or an archive with a folder for each contestant, or with files named
+    /// [contestant][problem].cpp
     #[arg(value_name = "STUDENTS", value_hint = ValueHint::AnyPath)]
     pub contestants: PathBuf,
-    /// The language of the ranking, the sheet, the page and the reports
-    #[arg(long, value_name = "LANG", value_parser = locale_parser(), default_value = "en")]
-    pub lang: Locale,
     #[command(flatten)]
     pub sheet: SheetArgs,
     #[command(flatten)]

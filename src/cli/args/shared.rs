@@ -11,17 +11,17 @@ use crate::program::Sandbox;
 
 #[derive(Args)]
 pub struct SheetArgs {
-    /// Also write the scores as a sheet: .xlsx or .csv
+    /// Also write the marks as a sheet: .xlsx or .csv
     #[arg(long, value_name = "FILE")]
     pub sheet: Option<PathBuf>,
 }
 
 #[derive(Args, Clone, Copy)]
 pub struct SandboxArgs {
-    /// Confine programs and their compilers to their own files (Linux) [default: for contestants and candidates]
+    /// Keep every program away from your other files (Linux) [default: only contestants and candidates]
     #[arg(long, overrides_with = "no_sandbox")]
     sandbox: bool,
-    /// Confine no program
+    /// Use no sandbox: the programs can read and change all your files
     #[arg(long)]
     no_sandbox: bool,
 }
@@ -69,7 +69,7 @@ pub struct BatchArgs {
 // Which of the tests are run.
 #[derive(Args, Default)]
 pub struct PartArgs {
-    /// Take only the K-th of N disjoint parts of the tests
+    /// Split the tests into N parts, and take only part K
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
     /// Build and run everything again, even if nothing has changed
@@ -80,14 +80,14 @@ pub struct PartArgs {
 // Which tests, and with which settings.
 #[derive(Args)]
 pub struct TestArgs {
-    /// Folders, inputs, answers or names of problems; `-` reads them from standard input [default: the problems
-    /// of the config here]
+    /// Folders, test files or names of problems; `-` reads them from standard input [default: the problems of the
+    /// config]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The PATHs are changed files of any kind; take the tests that they affect
+    /// The PATHs are files that have changed; take only the tests that depend on them
     #[arg(long)]
     pub affected: bool,
-    /// The config; paths in it are relative to it [default: config.toml, here or above]
+    /// The config [default: config.toml, here or above]
     #[arg(short, long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// The folder for answers and timing logs [default: out]
@@ -96,7 +96,7 @@ pub struct TestArgs {
     /// How many tests run at once [default: one per core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Take only the tests of this subtask, or its part of the plan
+    /// Take only the tests of this subtask
     #[arg(id = "only_subtask", long = "subtask", value_name = "NAME")]
     pub subtask: Option<String>,
     /// Print JSON Lines, and nothing else, on standard output
@@ -118,7 +118,7 @@ pub struct VerbosityArgs {
     /// Print only failures and errors
     #[arg(short, long, overrides_with = "verbose")]
     pub quiet: bool,
-    /// Print a line for every test, and a failing program's standard error
+    /// Print a line for every test, and the error messages of a program that fails
     #[arg(short, long)]
     pub verbose: bool,
 }
@@ -126,7 +126,7 @@ pub struct VerbosityArgs {
 // For the commands that change tests or answers.
 #[derive(Args)]
 pub struct ReviewArgs {
-    /// Do the work and report it, but store nothing
+    /// Show what would happen, but store nothing
     #[arg(short = 'n', long)]
     dry_run: bool,
     /// Print what would change as a patch, and store nothing; exit with 1 if anything would
@@ -142,7 +142,7 @@ impl ReviewArgs {
 
 #[derive(Args)]
 pub struct WatchArgs {
-    /// Run again whenever a file that it depends on is saved
+    /// Run again whenever you save a test, a program or the config
     #[arg(long)]
     pub watch: bool,
 }

@@ -36,24 +36,24 @@ pub struct Keys {
     #[serde(skip)]
     pub(in crate::load) source: Option<Source>,
 
-    /// The built-in problem type
+    /// The built-in solver: checkers, bishop or robot
     #[arg(short = 't', long = "type", value_name = "TYPE", value_parser = ProblemTypeParser)]
     #[serde(rename = "type", deserialize_with = "parsed")]
     pub(in crate::load) builtin: Option<ProblemType>,
 
-    /// Your own solver: a source (C++, C, Pascal, Python, Java, Rust) or an executable
+    /// Your solution: a source (C++, C, Pascal, Python, Java, Rust) or an executable
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, allow_hyphen_values = true)]
     pub(in crate::load) solution: Option<ProgramKey>,
 
     #[arg(skip)]
     pub(in crate::load) candidates: Vec<ProgramKey>,
 
-    /// A program, or lines, words, lines-ignore-case, words-ignore-case, bytes or float:1e-6
-    /// [default: the type's, else Themis settings, else lines]
+    /// How outputs are checked: a program, or lines, words, lines-ignore-case, words-ignore-case, bytes or float:1e-6
+    /// [default: Themis settings, else lines]
     #[arg(long, value_parser = OsStringValueParser::new().try_map(CheckerKey::from_flag))]
     pub(in crate::load) checker: Option<CheckerKey>,
 
-    /// The jury's side of an interactive problem, for testlib, Kattis or CMS
+    /// The jury's program in an interactive problem, written for testlib, Kattis or CMS
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(in crate::load) interactor: Option<ProgramKey>,
 
@@ -62,11 +62,11 @@ pub struct Keys {
     #[serde(deserialize_with = "one_or_more")]
     pub(in crate::load) grader: Vec<PathBuf>,
 
-    /// A program that reads an input, and exits with 0 or 42 if it is legal [default: the type's]
+    /// A program that reads an input, and exits with 0 or 42 if the input is legal
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(in crate::load) validator: Option<ProgramKey>,
 
-    /// A program that takes the plan's arguments and a seed, and prints or writes inputs [default: the type's]
+    /// A program that prints or writes inputs; it is given the plan's arguments and a seed
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(in crate::load) generator: Option<ProgramKey>,
 
@@ -95,66 +95,66 @@ pub struct Keys {
     #[serde(skip)]
     pub(in crate::load) description: Option<Arc<Description>>,
 
-    /// The problem's worth, shared equally by its tests [default: Themis settings, else one a test]
+    /// The points of the problem, shared equally by its tests [default: Themis settings, else 1 for each test]
     #[arg(long, value_name = "N", value_parser = parse_points)]
     #[serde(deserialize_with = "points")]
     pub(in crate::load) points: Option<Points>,
 
-    /// The problem's folder under OUT [default: the name of its folder]
+    /// The name of the problem, and of its folder in `out` [default: the name of its folder]
     #[arg(long)]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) name: Option<PlainName>,
 
-    /// Take only the inputs that match, in any case: 'BAI1*'
+    /// Take only the inputs whose names match, as in "BAI1*"
     #[arg(long, value_name = "GLOB")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) files: Option<Glob>,
 
-    /// The extension of inputs [default: inp, else in, else another known layout]
+    /// The extension of the inputs [default: inp, in, or another usual one]
     #[arg(long, value_name = "EXT")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) input_ext: Option<Extension>,
 
-    /// The extension of answers [default: out, in the case of the input's]
+    /// The extension of the answers [default: OUT for INP, and out for inp]
     #[arg(long, value_name = "EXT")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) output_ext: Option<Extension>,
 
-    /// The path of inputs below the folder, with one `*`: 'input/input*.txt' [default: detected]
+    /// The path of the inputs in the folder, with one `*`, as in "input/input*.txt"
     #[arg(long, value_name = "PATTERN")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) input_pattern: Option<Pattern>,
 
-    /// The path of answers, where `*` is the same text: 'output/output*.txt' [default: detected]
+    /// The path of the answers, where `*` is the same text, as in "output/output*.txt"
     #[arg(long, value_name = "PATTERN")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) output_pattern: Option<Pattern>,
 
-    /// The file that the solution reads [default: whichever it opens]
+    /// The file that the solution reads [default: the file that it opens]
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) input_file: Option<PlainName>,
 
-    /// The file that the solution writes [default: whichever it wrote, else standard output]
+    /// The file that the solution writes [default: the file that it wrote, else standard output]
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "parsed")]
     pub(in crate::load) output_file: Option<PlainName>,
 
-    /// What contestants must use [default: Themis settings, else either]
+    /// How contestants must read and write: files, streams or either [default: Themis settings, else either]
     #[arg(long)]
     pub(in crate::load) io: Option<IoKey>,
 
-    /// With windows, `long` has 32 bits and `rand()` is that of Windows [default: windows for a source that shows it,
-    /// and for contestants under Themis settings]
+    /// windows or native; with windows, `long` has 32 bits and `rand()` is that of Windows [default: windows for code
+    /// written for it, and for contestants under Themis settings]
     #[arg(long)]
     pub(in crate::load) platform: Option<Platform>,
 
-    /// A file that every run of a solution finds in its folder; repeat the flag for each
+    /// A further file that the solution reads on every test; repeat the flag for each
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[serde(deserialize_with = "one_or_more")]
     pub(in crate::load) data: Vec<PathBuf>,
 
-    /// Stop any of your programs after this much wall time [default: 30]
+    /// Stop any of your programs after this many seconds on the clock [default: 30]
     #[arg(long, value_name = "SECONDS")]
     #[serde(deserialize_with = "number")]
     pub(in crate::load) timeout: Option<Seconds>,

@@ -11,11 +11,10 @@ impl Render for Message {
     }
 }
 
-pub fn document(locale: Locale, title: Message, body: Markup) -> Markup {
-    let title = title.render(locale);
+pub fn document(title: Message, body: Markup) -> Markup {
     html! {
         (DOCTYPE) "\n"
-        html lang=(locale.code()) {
+        html lang=(Locale::current().code()) {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width"; "\n"

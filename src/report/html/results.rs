@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::parts::{class_of, document, table};
 use super::plot;
 use crate::base::wording::{duration, printable};
-use crate::base::{Locale, ToMessage, say};
+use crate::base::{ToMessage, say};
 use crate::model::{Audit, Conclusion, Outcome, Summary, TestResult, by_problem};
 use crate::report::scores::{self, Work, cost};
 use crate::report::style::status;
@@ -27,13 +27,14 @@ pub fn page(summary: &Summary, changes: Markup) -> Markup {
         Conclusion::Judge { scores, .. } => ("judge", scores::works_by_problem(scores, results)),
         Conclusion::Check { .. } => ("check", Vec::new()),
         Conclusion::Tidy { .. } => ("tidy", Vec::new()),
+        Conclusion::Gen { .. } => ("gen", Vec::new()),
         _ => ("run", Vec::new()),
     };
     let title =
         say!("inp2out {command}: {total} {total|test|tests}, {failed} failed", command, total, failed);
     let body = html! {
         p {
-            (say!("Took {time}.", time = duration(summary.wall)))
+            (say!("The command took {time}.", time = duration(summary.wall)))
             @if *not_run > 0 { " " (say!("{not_run} {not_run|test|tests} did not run.", not_run)) }
         } "\n"
         @if let Conclusion::Check { audits } = &summary.conclusion { (overview(results, audits)) }
@@ -48,7 +49,7 @@ pub fn page(summary: &Summary, changes: Markup) -> Markup {
             }
         }
     };
-    document(Locale::English, title, body)
+    document(title, body)
 }
 
 /// What `check` made of each problem, with links to its failures.
@@ -62,7 +63,7 @@ fn overview(results: &[TestResult], audits: &[Audit]) -> Markup {
             td { a href={ "#p" (results[0].job.problem) } { (printable(&problem.name)) } }
             td { (audit_label(audit)) }
             td { (results.len()) }
-            td { @if let Some(solution) = audit::evidence(problem).or(file) { (printable(solution.to_string())) } }
+            td { @if let Some(solution) = audit::evidence(problem).or(file) { (solution) } }
             td {
                 @for (index, result) in failed.iter().take(MOST_LINKS).enumerate() {
                     // A failure that is not shown in full has only its row in a table.
@@ -70,7 +71,7 @@ fn overview(results: &[TestResult], audits: &[Audit]) -> Markup {
                     @if index > 0 { ", " }
                     a href={ (target) (anchor(result)) } { (printable(&result.test().relative)) }
                 }
-                @if failed.len() > MOST_LINKS { ", " (say!("and {count} more", count = failed.len() - MOST_LINKS)) }
+                @if failed.len() > MOST_LINKS { " " (say!("… and {count} more", count = failed.len() - MOST_LINKS)) }
             }
         };
         rows.push((audit, row));
@@ -122,7 +123,7 @@ fn failures(results: &[TestResult]) -> Markup {
             h3 id={ "f" (anchor(result)) } {
                 (verdict(&result.outcome)) " " (printable(&result.test().input))
                 @if let Some(submission) = result.submission() {
-                    " " small { (say!("by")) } " " (printable(submission.name()))
+                    " " small { "(" (printable(submission.name())) ")" }
                 }
             }
             pre { (message_lines(&result.outcome).join("\n")) } "\n"
@@ -149,7 +150,8 @@ fn figure(result: &TestResult) -> Option<Markup> {
 }
 
 fn tests(results: &[TestResult]) -> Markup {
-    let headings = [say!("Test"), say!("Status"), say!("Wall time"), say!("CPU, memory"), "".to_message()];
+    let headings =
+        [say!("Test"), say!("Status"), say!("Time on the clock"), say!("CPU, memory"), "".to_message()];
     let rows = html! {
         @for result in results {
             @let outcome = &result.outcome;
@@ -181,7 +183,7 @@ fn judged(works: &[Work]) -> Markup {
                     td { (work.name()) }
                     td { (work.points()) }
                     @for &index in subtasks.keys() { td { (work.subtask_points(index)) } }
-                    td { (work.submission.expected.to_message().to_string()) ": " span class=(class) { (work.is_as_expected()) } }
+                    td { (work.submission.expected.to_message()) ": " span class=(class) { (work.is_as_expected()) } }
                 } "\n"
             }
         })))

@@ -3,10 +3,12 @@
 use maud::{Markup, html};
 
 use super::parts::{class_of, document, lines, table};
-use crate::base::say;
 use crate::base::wording::printable;
+use crate::base::{ToMessage, say};
 use crate::model::{Points, Standing};
-use crate::report::marks::{Entry, Mark, Marks, Tally, out_of, test_points};
+use crate::report::marks::{
+    Entry, Mark, Marks, Tally, explanation, out_of, subtask_line, test_points, verdict,
+};
 use crate::report::scores::{Work, all_pass, cost};
 
 pub fn page(marks: Marks) -> Markup {
@@ -15,22 +17,22 @@ pub fn page(marks: Marks) -> Markup {
     let body = html! {
         main {
             div { (board(marks, &tallies)) "\n" p { small { (lines(&[marks.legend(), marks.compilers()].concat())) } } }
-            aside { (tally_table(marks, &tallies)) }
+            aside { (tally_table(&tallies)) }
         } "\n"
         @if standings.iter().any(|standing| !standing.contestant.remarks.is_empty()) { (remarks(marks)) }
         @for (row, standing) in standings.iter().enumerate() { (sections(marks, row, standing)) }
     };
-    document(marks.locale, say!("Ranking"), body)
+    document(say!("Ranking"), body)
 }
 
 fn board(marks: Marks, tallies: &[Tally]) -> Markup {
     html! {
         table.board {
             thead { tr {
-                th { (marks.translate(say!("Rank"))) }
-                th { (marks.translate(say!("Contestant"))) }
+                th { (say!("Rank")) }
+                th { (say!("Contestant")) }
                 @for problem in &marks.ranking.problems { th { (printable(&problem.name)) } }
-                th { (marks.translate(say!("Total"))) }
+                th { (say!("Total")) }
             } } "\n"
             tbody { "\n"
                 @for (row, standing) in marks.ranking.standings.iter().enumerate() {
@@ -38,20 +40,20 @@ fn board(marks: Marks, tallies: &[Tally]) -> Markup {
                         td { (standing.rank) }
                         td { (printable(&standing.contestant.name)) }
                         @for (column, entry) in marks.entries(standing).enumerate() {
-                            @let sign = entry.mark.sign(marks.locale);
+                            @let sign = entry.mark.sign();
                             @if let Some(work) = entry.work {
                                 td class=(cell_class(entry.mark, work)) { a href={ "#s" (row) "-" (column) } { (sign) } }
                             } @else {
                                 td.none { (sign) }
                             }
                         }
-                        td { b { (marks.total(standing).sign(marks.locale)) } }
+                        td { b { (marks.total(standing).sign()) } }
                     } "\n"
                 }
             }
             tfoot { tr {
                 td {}
-                td { (marks.translate(say!("Solved"))) }
+                td { (say!("Solved")) }
                 @for tally in tallies { @if tally.handed_in.is_some() { td { (tally.solved) } } }
                 td {}
             } }
@@ -68,7 +70,7 @@ fn cell_class(mark: Mark, work: Work) -> &'static str {
     }
 }
 
-fn tally_table(marks: Marks, tallies: &[Tally]) -> Markup {
+fn tally_table(tallies: &[Tally]) -> Markup {
     let headings = [say!("Problem"), say!("Out of"), say!("Handed in"), say!("Solved")];
     let rows = html! {
         @for tally in tallies {
@@ -80,18 +82,18 @@ fn tally_table(marks: Marks, tallies: &[Tally]) -> Markup {
             } "\n"
         }
     };
-    table(headings.map(|heading| marks.translate(heading)), rows)
+    table(headings, rows)
 }
 
 fn remarks(marks: Marks) -> Markup {
     let rows = html! {
         @for Standing { contestant, .. } in &marks.ranking.standings {
             @for remark in &contestant.remarks {
-                tr { td { (printable(&contestant.name)) } td { (marks.remark(remark)) } } "\n"
+                tr { td { (printable(&contestant.name)) } td { (remark.to_message()) } } "\n"
             }
         }
     };
-    table([marks.translate(say!("Contestant")), marks.translate(say!("Note"))], rows)
+    table([say!("Contestant"), say!("Note")], rows)
 }
 
 /// The style shows only the section that was clicked, so that a large class opens at once.
@@ -101,15 +103,15 @@ fn sections(marks: Marks, row: usize, standing: &Standing) -> Markup {
             @if let Some(work) = work {
                 @let points = out_of(work.score.points, work.score.max_points);
                 section.work id={ "s" (row) "-" (column) } {
-                    a href={ "#c" (row) } { "← " (marks.translate(say!("Ranking"))) }
+                    a href={ "#c" (row) } { "← " (say!("Ranking")) }
                     h2 { (printable(&standing.contestant.name)) ", " (printable(&problem.name)) ": " (points) }
                     p { (work.name()) } "\n"
                     @if let Some(result) = work.compile_error() {
-                        p.bad { (marks.translate(say!("does not compile"))) }
-                        pre { (marks.explanation(result).join("\n")) }
+                        p.bad { (say!("does not compile")) }
+                        pre { (explanation(result).join("\n")) }
                     } @else {
-                        @for score in &work.score.subtasks { (marks.subtask_line(problem, score)) br; }
-                        (tests(marks, work))
+                        @for score in &work.score.subtasks { (subtask_line(problem, score)) br; }
+                        (tests(work))
                     }
                 } "\n"
             }
@@ -117,18 +119,18 @@ fn sections(marks: Marks, row: usize, standing: &Standing) -> Markup {
     }
 }
 
-fn tests(marks: Marks, work: Work) -> Markup {
+fn tests(work: Work) -> Markup {
     let headings = [say!("Test"), say!("Verdict"), say!("Points"), say!("Time, memory"), say!("Note")];
     let rows = html! {
         @for result in work.results {
             tr {
                 td { (printable(&result.test().relative)) }
-                td { span class=(class_of(result.outcome.verdict)) { (marks.verdict(result)) } }
+                td { span class=(class_of(result.outcome.verdict)) { (verdict(result)) } }
                 td { @if let Some(points) = test_points(result) { (out_of(points, result.test().points)) } }
                 td { (cost(&result.outcome)) }
-                td { (lines(&marks.explanation(result))) }
+                td { (lines(&explanation(result))) }
             } "\n"
         }
     };
-    table(headings.map(|heading| marks.translate(heading)), rows)
+    table(headings, rows)
 }

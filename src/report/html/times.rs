@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::parts::{document, table};
 use super::plot::{self, Bar};
-use crate::base::{Locale, say};
+use crate::base::say;
 use crate::model::{ProblemTimes, TestTime};
 use crate::report::times::{cells, conclusion, headings, slowdown, title};
 
@@ -22,7 +22,7 @@ pub fn page(problems: &[ProblemTimes]) -> Markup {
             }
         }
     };
-    document(Locale::English, say!("inp2out times"), body)
+    document(say!("The times of the tests"), body)
 }
 
 fn bar(test: &TestTime) -> Bar {

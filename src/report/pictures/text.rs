@@ -30,8 +30,8 @@ fn look(tile: Tile) -> (&'static str, Style) {
 fn legend_entry(tile: Tile) -> Option<String> {
     let meaning = match tile {
         Tile::FirstPath => say!("the path along the left wall"),
-        Tile::SecondPath => say!("along the right wall"),
-        Tile::BothPaths => say!("both"),
+        Tile::SecondPath => say!("the path along the right wall"),
+        Tile::BothPaths => say!("both paths"),
         Tile::Block => say!("the square"),
         _ => return None,
     };
@@ -68,7 +68,11 @@ pub fn text(picture: &Picture) -> String {
         text += &line(legend.join(", "));
     }
     if is_scaled {
-        text += &line(say!("Scaled down from {width}×{height}; --svg FILE shows every cell", width, height));
+        text += &line(say!(
+            "Scaled down from {width}×{height}. Add --svg FILE to see every cell.",
+            width,
+            height
+        ));
     }
     text + &line(&picture.caption)
 }

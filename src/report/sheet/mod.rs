@@ -14,15 +14,15 @@ pub fn csv(marks: Marks) -> io::Result<Vec<u8>> {
     let mut sheet = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer("\u{FEFF}".as_bytes().to_vec());
-    let mut headings = vec![marks.translate(say!("rank")), marks.translate(say!("contestant"))];
+    let mut headings = vec![say!("rank").to_string(), say!("contestant").to_string()];
     headings.extend(marks.ranking.problems.iter().map(|problem| as_text(&problem.name)));
-    headings.push(marks.translate(say!("total")));
+    headings.push(say!("total").to_string());
     sheet.write_record(headings)?;
     for standing in &marks.ranking.standings {
         let mut row = vec![standing.rank.to_string(), as_text(&standing.contestant.name)];
         row.extend(marks.entries(standing).map(|Entry { mark, .. }| match mark {
             Mark::Missing => String::new(),
-            Mark::Ungraded => mark.sign(marks.locale),
+            Mark::Ungraded => mark.sign(),
             Mark::CompileError => "0".into(),
             Mark::PartlyUngraded(points) | Mark::Points(points) => rounded(points).to_string(),
         }));

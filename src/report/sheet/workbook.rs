@@ -5,7 +5,7 @@ use rust_xlsxwriter::{Color, Format, FormatAlign, Workbook, Worksheet, XlsxError
 use crate::base::wording::{printable, shortened};
 use crate::base::{Message, ToMessage, say};
 use crate::model::{Points, Standing};
-use crate::report::marks::{Entry, Mark, Marks, test_points};
+use crate::report::marks::{Entry, Mark, Marks, explanation, subtask_line, test_points, verdict};
 use crate::report::scores::{milliseconds, rounded};
 
 const TWO_DECIMALS: &str = "0.00";
@@ -29,8 +29,8 @@ struct Detail {
 
 pub fn of(marks: Marks) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
-    write_summary(workbook.add_worksheet().set_name(marks.translate(say!("Summary")))?, marks)?;
-    write_details(workbook.add_worksheet().set_name(marks.translate(say!("Details")))?, marks)?;
+    write_summary(workbook.add_worksheet().set_name(say!("Summary").to_string())?, marks)?;
+    write_details(workbook.add_worksheet().set_name(say!("Details").to_string())?, marks)?;
     workbook.save_to_buffer()
 }
 
@@ -45,7 +45,7 @@ fn write_headings(
     let format =
         Format::new().set_bold().set_background_color(Color::RGB(0xDDEBF7)).set_align(FormatAlign::Center);
     for (column, (heading, width)) in (0..).zip(headings) {
-        let heading = marks.translate(heading);
+        let heading = heading.to_string();
         sheet.set_column_width(column, width.max(heading.chars().count() + 4).min(60) as f64)?;
         sheet.write_string_with_format(0, column, heading, &format)?;
     }
@@ -59,9 +59,8 @@ fn write_summary(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
     write_headings(sheet, marks, headings)?;
     let number = Format::new().set_num_format(TWO_DECIMALS);
     // A compile error is shown as a word, and counts as 0 in a sum.
-    let compile_error = Format::new()
-        .set_num_format(format!("\"{}\"", Mark::CompileError.sign(marks.locale)))
-        .set_font_color(Color::Red);
+    let compile_error =
+        Format::new().set_num_format(format!("\"{}\"", Mark::CompileError.sign())).set_font_color(Color::Red);
     let incomplete = Format::new()
         .set_num_format("0.00\"?\"")
         .set_background_color(Color::Yellow)
@@ -73,9 +72,7 @@ fn write_summary(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
             match mark {
                 Mark::Missing => continue,
                 Mark::CompileError => sheet.write_number_with_format(row, column, 0, &compile_error)?,
-                Mark::Ungraded => {
-                    sheet.write_string_with_format(row, column, mark.sign(marks.locale), &incomplete)?
-                }
+                Mark::Ungraded => sheet.write_string_with_format(row, column, mark.sign(), &incomplete)?,
                 Mark::PartlyUngraded(points) | Mark::Points(points) => {
                     sheet.write_number_with_format(row, column, rounded(points).to_f64(), format_of(mark))?
                 }
@@ -134,17 +131,17 @@ fn details(marks: Marks, standing: &Standing) -> Vec<Detail> {
     for Entry { problem, work, mark } in marks.entries(standing) {
         let mut common = Detail { problem: printable(&problem.name), ..Detail::default() };
         let Some(work) = work else {
-            rows.push(Detail { verdict: mark.meaning(marks.locale).unwrap_or_default(), ..common });
+            rows.push(Detail { verdict: mark.meaning().unwrap_or_default(), ..common });
             continue;
         };
         common.source = work.name();
-        common.compiler = marks.compiler(work).unwrap_or_default();
+        common.compiler = work.score.compiler.as_ref().map(Message::to_string).unwrap_or_default();
         if let Some(result) = work.compile_error() {
             rows.push(Detail {
-                verdict: marks.verdict(result),
+                verdict: verdict(result).to_string(),
                 points: Some(Points::ZERO),
                 max_points: Some(work.score.max_points),
-                note: marks.explanation(result).join("\n"),
+                note: explanation(result).join("\n"),
                 ..common
             });
             continue;
@@ -153,23 +150,23 @@ fn details(marks: Marks, standing: &Standing) -> Vec<Detail> {
             rows.push(Detail {
                 test: printable(&result.test().relative),
                 subtask: Message::joined(", ", result.subtasks().map(|subtask| &subtask.name)).to_string(),
-                verdict: marks.verdict(result),
+                verdict: verdict(result).to_string(),
                 points: test_points(result),
                 max_points: if result.is_ungraded() { None } else { Some(result.test().points) },
                 milliseconds: result.outcome.usage.map(|usage| milliseconds(usage.cpu)),
                 mebibytes: result.outcome.usage.map(|usage| usage.memory as f64 / f64::from(1 << 20)),
-                note: marks.explanation(result).into_iter().next().unwrap_or_default(),
+                note: explanation(result).into_iter().next().unwrap_or_default(),
                 ..common.clone()
             });
         }
         // A subtask's rules may give less than its tests add up to.
         for score in &work.score.subtasks {
             let subtask = printable(&problem.subtasks[score.index].name);
-            rows.push(Detail { subtask, note: marks.subtask_line(problem, score), ..common.clone() });
+            rows.push(Detail { subtask, note: subtask_line(problem, score), ..common.clone() });
         }
     }
     for remark in &standing.contestant.remarks {
-        rows.push(Detail { note: marks.remark(remark), ..Detail::default() });
+        rows.push(Detail { note: remark.to_message().to_string(), ..Detail::default() });
     }
     rows
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::results::indented;
 use crate::base::wording::{printable, shortened_bytes};
 use crate::base::{Message, ToMessage, say};
 use crate::model::Counterexample;
-use crate::report::style::{HEADING, styled, styled_verdict};
+use crate::report::prose::about;
+use crate::report::style::{HEADING, styled, styled_status};
 
 const MOST_LINES: usize = 30;
 
@@ -19,17 +19,16 @@ pub fn text(
     command_line: &str,
     is_verbose: bool,
 ) -> String {
-    let why = indented(&found.failure.to_message().to_string());
-    let mut text = format!("{} {why}\n", styled_verdict(found.failure.verdict));
+    let mut text = about(&styled_status(&found.failure), &found.failure.to_message());
     if let Some(file) = saved_as {
-        text += &section(say!("Input, saved as {file}:", file), &found.input);
+        text += &section(say!("The input, saved as {file}:", file), &found.input);
     }
     if let Some([answer, output]) = &found.answer_and_output {
         text += &section(say!("The right answer:"), answer);
         text += &section(say!("The answer of {program}:", program), output);
     }
     if is_verbose && !found.failure.stderr.is_empty() {
-        text += &section(say!("Its standard error:"), found.failure.stderr.as_bytes());
+        text += &section(say!("Its error messages:"), found.failure.stderr.as_bytes());
     }
     format!("{text}\n{}\n", say!("To repeat: {command_line}", command_line))
 }

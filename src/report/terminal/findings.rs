@@ -76,10 +76,14 @@ impl<'a> Findings<'a> {
         }
         let count = self.hidden.len();
         line(if counts.is_empty() {
-            say!("{count} {count|problem is|problems are} fine; -v shows each", count)
+            say!("{count} {count|problem is|problems are} fine. Add -v to see each.", count)
         } else {
             let tests = Message::joined(", ", counts);
-            say!("{count} {count|problem is|problems are} fine (tests: {tests}); -v shows each", count, tests)
+            say!(
+                "{count} {count|problem is|problems are} fine (tests: {tests}). Add -v to see each.",
+                count,
+                tests
+            )
         })
     }
 }

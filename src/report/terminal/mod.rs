@@ -9,10 +9,12 @@ mod summary;
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::console::Console;
+use super::prose::fitted_to;
 use super::table::line;
-use super::{Reporter, Verbosity};
+use super::{Locales, Reporter, Verbosity};
 use crate::base::wording::{listed, printable};
 use crate::base::{Locale, say};
 use crate::model::{Event, EventSink};
@@ -21,10 +23,13 @@ use crate::os;
 pub struct Terminal {
     pub console: Arc<Console>,
     pub verbosity: Verbosity,
-    pub locale: Locale,
 }
 
 impl Reporter for Terminal {
+    fn locale(&self, locales: Locales) -> Locale {
+        if self.console.has_patch.load(Relaxed) { locales.errors } else { locales.output }
+    }
+
     fn render(&self, event: &Event, _: &dyn EventSink) -> io::Result<()> {
         let is_quiet = self.verbosity == Verbosity::Quiet;
         let is_verbose = self.verbosity == Verbosity::Verbose;
@@ -35,27 +40,23 @@ impl Reporter for Terminal {
                 counterexample::text(found, program, saved_as.as_deref(), command_line, is_verbose)
             }
             Event::ConfigWritten { file, is_default, problems: count, solved, undecided } if !is_quiet => {
-                let written = match undecided {
-                    0 => say!(
-                        "Wrote {file}: {count} {count|problem|problems}, {solved} with a solver",
-                        file,
-                        count,
-                        solved
-                    ),
-                    _ => say!(
-                        "Wrote {file}: {count} {count|problem|problems}, {solved} with a solver, and {undecided} \
-                         with candidates for one",
-                        file,
-                        count,
-                        solved,
-                        undecided
-                    ),
-                };
+                let mut text = line(say!(
+                    "Wrote {file}: {count} {count|problem|problems}, {solved} with a solver",
+                    file,
+                    count,
+                    solved
+                ));
+                if *undecided > 0 {
+                    text += &line(say!(
+                        "{count} {count|problem has|problems have} programs that may be the solution",
+                        count = undecided
+                    ));
+                }
                 let mut command = String::from("inp2out check");
                 if !is_default {
                     command += &format!(" --config {}", os::shell_word(&printable(file)));
                 }
-                line(written) + &line(say!("Next: {command}", command))
+                text + &line(say!("Next: {command}", command))
             }
             Event::Moved { input, to, dry_run: true } if !is_quiet => {
                 line(say!("would move {input} to {to}", input, to))
@@ -71,11 +72,15 @@ impl Reporter for Terminal {
                     names = listed(added)
                 ),
             }),
+            Event::Done(message) if !is_quiet => fitted_to(io::stdout(), line(message)),
+            Event::Listed(rows) => {
+                return self.console.print_result(&rows.iter().map(line).collect::<String>());
+            }
             Event::Text(text) | Event::Described { toml: text, .. } => {
                 return self.console.print_result(text);
             }
-            Event::Finished(summary) if is_quiet => summary::brief(summary),
-            Event::Finished(summary) => summary::full(summary, is_verbose, self.locale),
+            Event::Finished(summary) if is_quiet => fitted_to(io::stdout(), summary::brief(summary)),
+            Event::Finished(summary) => fitted_to(io::stdout(), summary::full(summary, is_verbose)),
             _ => return Ok(()),
         };
         self.console.print(&text)

@@ -5,13 +5,14 @@ use std::path::Path;
 use anstyle::Style;
 
 use super::results::jury_faults;
-use crate::base::say;
 use crate::base::wording::printable;
+use crate::base::{Message, ToMessage, say};
 use crate::model::{CheckerSpec, InOut, IoRule, Problem, Summary};
 use crate::report::marks::{Entry, Mark, Marks, is_final};
+use crate::report::prose::{indented, wrapped};
 use crate::report::scores::all_pass;
 use crate::report::style::{BAD, FAINT, GOOD, NOTABLE, styled};
-use crate::report::table::{cell, clipped, fitted, heading, line, plain, wrapped};
+use crate::report::table::{WIDTH, cell, clipped, fitted, heading, line, plain};
 
 const WIDEST_NAME: usize = 32;
 const WIDEST_TITLE: usize = 16;
@@ -19,55 +20,73 @@ const WIDEST_TITLE: usize = 16;
 pub fn text(marks: Marks, summary: &Summary, reports: &Path) -> String {
     if summary.not_run > 0 {
         return line(say!(
-            "Interrupted: {count} {count|test|tests} not run; the same command goes on from here",
+            "Interrupted: {count} {count|test|tests} not run\n\
+             Run the same command again to go on from here.",
             count = summary.not_run
         ));
     }
-    let mut notes: String = marks.ranking.problems.iter().map(|problem| line(rules(problem))).collect();
+    let mut notes: String =
+        marks.ranking.problems.iter().map(|problem| line(indented(rules(problem)))).collect();
     notes += &jury_faults(&summary.results);
-    notes += &marks.translate(if is_final(summary) {
+    notes += &line(if is_final(summary) {
         say!("The reports are in {folder}", folder = reports)
     } else {
-        say!("These are the marks for only some of the tests; a run on all of them gathers the rest")
+        say!(
+            "These marks are for only some of the tests.\n\
+             Grade on all the tests to get the whole marks."
+        )
     });
     let legend: String = marks.legend().iter().map(|entry| line(styled(FAINT, entry))).collect();
-    format!("{}{legend}\n{}\n{}", ranking(marks), tallies(marks), wrapped(&notes))
+    format!("{}{legend}\n{}\n{}", ranking(marks), tallies(marks), wrapped(&notes, WIDTH))
 }
 
 /// What a problem was graded by, since much of that may be a default or a guess.
-fn rules(problem: &Problem) -> String {
-    let judge = match (&problem.interactor, &*problem.checker) {
-        (Some(interactor), _) => printable(&interactor.program.file),
-        (_, CheckerSpec::Program(checker, _)) => printable(&checker.file),
-        (_, CheckerSpec::Comparer(comparer)) => comparer.to_string(),
-        (_, CheckerSpec::Builtin(kind)) => kind.to_string(),
-        (_, CheckerSpec::Unavailable(_)) => "?".into(),
-    };
+fn rules(problem: &Problem) -> Message {
+    let name = &problem.name;
     let seconds = problem.time_limit.as_secs_f64();
-    let mut rules =
-        format!("{}: {seconds} s, {} MiB, ", printable(&problem.name), *problem.memory_limit >> 20);
-    if problem.interactor.is_none() {
-        let InOut { input, output } = IoRule::of(problem);
-        rules += &format!("{} > {}, ", allowed(&input, "stdin"), allowed(&output, "stdout"));
+    let size = *problem.memory_limit >> 20;
+    if let Some(interactor) = &problem.interactor {
+        let file = &interactor.program.file;
+        return say!(
+            "{name}: {seconds} s, {size} MiB, with the interactor {file}",
+            name,
+            seconds,
+            size,
+            file
+        );
     }
-    rules + &judge
+    let checker = match &*problem.checker {
+        CheckerSpec::Program(checker, _) => printable(&checker.file),
+        CheckerSpec::Comparer(comparer) => comparer.to_string(),
+        CheckerSpec::Builtin(kind) => kind.to_string(),
+        CheckerSpec::Unavailable(_) => "?".into(),
+    };
+    let InOut { input, output } = IoRule::of(problem);
+    say!(
+        "{name}: {seconds} s, {size} MiB, with the checker `{checker}`\nPrograms read {input}, and write {output}.",
+        name,
+        seconds,
+        size,
+        checker,
+        input = allowed(&input, "stdin"),
+        output = allowed(&output, "stdout")
+    )
 }
 
-fn allowed(rule: &IoRule, stream: &str) -> String {
+fn allowed(rule: &IoRule, stream: &str) -> Message {
     match (rule.names.first(), rule.allows_stream) {
-        (Some(name), true) => format!("{}|{stream}", printable(name)),
-        (Some(name), false) => printable(name),
-        (None, _) => stream.to_owned(),
+        (Some(name), true) => say!("{some} or {next}", some = name, next = stream),
+        (Some(name), false) => name.to_message(),
+        (None, _) => stream.to_message(),
     }
 }
 
 fn ranking(marks: Marks) -> String {
-    let mut headings =
-        vec![heading(marks.translate(say!("Rank"))), heading(marks.translate(say!("Contestant")))];
+    let mut headings = vec![heading(say!("Rank")), heading(say!("Contestant"))];
     for problem in &marks.ranking.problems {
         headings.push(heading(clipped(&printable(&problem.name), WIDEST_TITLE)));
     }
-    headings.push(heading(marks.translate(say!("Total"))));
+    headings.push(heading(say!("Total")));
     let mut rows = vec![headings];
     for standing in &marks.ranking.standings {
         let name = clipped(&printable(&standing.contestant.name), WIDEST_NAME);
@@ -80,9 +99,9 @@ fn ranking(marks: Marks) -> String {
                 Mark::Points(_) if work.is_some_and(|work| all_pass(work.results)) => GOOD,
                 Mark::Points(_) => Style::new(),
             };
-            row.push(cell(mark.sign(marks.locale), style));
+            row.push(cell(mark.sign(), style));
         }
-        row.push(heading(marks.total(standing).sign(marks.locale)));
+        row.push(heading(marks.total(standing).sign()));
         rows.push(row);
     }
     fitted(&rows, 2)
@@ -90,7 +109,7 @@ fn ranking(marks: Marks) -> String {
 
 fn tallies(marks: Marks) -> String {
     let headings = [say!("Problem"), say!("Out of"), say!("Handed in"), say!("Solved")];
-    let mut rows = vec![headings.map(|text| heading(marks.translate(text))).to_vec()];
+    let mut rows = vec![headings.map(heading).to_vec()];
     for tally in marks.tallies() {
         let indent = if tally.handed_in.is_some() { "" } else { "  " };
         rows.push(vec![

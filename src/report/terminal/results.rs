@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::base::wording::{duration, memory, printable};
 use crate::base::{ToMessage, say};
 use crate::model::{TestResult, Verdict, by_problem};
+use crate::report::prose::about;
 use crate::report::style::{BAD, FAINT, status, style_of, styled, styled_status};
 use crate::report::table::{aligned, cell, heading, plain};
 
@@ -40,7 +41,11 @@ pub fn errors(result: &TestResult) -> String {
     if result.outcome.stderr.is_empty() || result.submission().is_none() {
         return String::new();
     }
-    format!("  {}\n    {}\n", styled(FAINT, say!("its standard error:")), indented(&result.outcome.stderr))
+    let mut text = format!("  {}\n", styled(FAINT, say!("Its error messages:")));
+    for line in result.outcome.stderr.lines() {
+        text += &format!("    {}\n", printable(line));
+    }
+    text
 }
 
 /// Tests that failed for a common cause share one entry.
@@ -55,9 +60,7 @@ fn entries<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
             count => say!("{count} tests of {problem}", count, problem = problem.name),
         };
         text += &match outcome.message() {
-            Some(why) => {
-                format!("{} {subject}: {}\n", styled_status(outcome), indented(&why.to_string()))
-            }
+            Some(why) => about(&format!("{} {subject}", styled_status(outcome)), &why),
             None => test_line(group[0]),
         };
     }
@@ -73,10 +76,6 @@ pub fn jury_faults(results: &[TestResult]) -> String {
     entries(faults)
 }
 
-pub fn indented(message: &str) -> String {
-    message.lines().map(printable).collect::<Vec<_>>().join("\n    ")
-}
-
 pub fn failures<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
     entries(results.into_iter().filter(|result| result.outcome.verdict.is_failure()))
 }
@@ -88,7 +87,7 @@ pub fn counts(results: &[TestResult], verdicts: &[Verdict], names_updated: bool)
     }
     let mut headings = vec![heading(say!("problem")), heading(say!("tests"))];
     headings.extend(verdicts.iter().map(|&verdict| heading(status(verdict, results[0].outcome.is_dry_run))));
-    headings.extend([say!("failed"), say!("total"), say!("slowest")].map(heading));
+    headings.extend([say!("failed"), say!("time"), say!("slowest")].map(heading));
     let mut rows = vec![headings];
     for (problem, results) in by_problem(results) {
         let count = |wanted: &dyn Fn(Verdict) -> bool, style| {

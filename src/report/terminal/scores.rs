@@ -1,11 +1,13 @@
 //! What `judge` found.
 
+use std::time::Duration;
+
 use super::results::failures;
-use crate::base::ToMessage;
 use crate::base::resources::Usage;
-use crate::base::say;
 use crate::base::wording::{duration, printable};
+use crate::base::{Message, ToMessage, say};
 use crate::model::{Outcome, Score, TestResult, TimeLimits, Verdict};
+use crate::report::prose::about;
 use crate::report::scores::{Work, cost, subtasks, test_rows, works_by_problem};
 use crate::report::style::{BAD, FAINT, GOOD, style_of};
 use crate::report::table::{Cell, Row, cell, clipped, fitted, heading, line, plain};
@@ -39,8 +41,9 @@ fn by_test(works: &[Work], cost: fn(&Outcome) -> String) -> Vec<Row> {
     let row = |first: Cell, cell_of: &dyn Fn(Work) -> Cell| -> Row {
         [first].into_iter().chain(works.iter().copied().map(cell_of)).collect()
     };
-    let result =
-        |outcome: &Outcome| cell(format!("{} {}", outcome.verdict, cost(outcome)), style_of(outcome.verdict));
+    let result = |outcome: &Outcome| {
+        cell(format!("{} {}", outcome.verdict.to_message(), cost(outcome)), style_of(outcome.verdict))
+    };
     let mut rows =
         vec![row(heading(printable(&works[0].results[0].problem.name)), &|work| heading(work.name()))];
     for test_row in test_rows(works) {
@@ -71,7 +74,7 @@ fn by_program(works: &[Work]) -> Vec<Row> {
         let mut row = vec![
             plain(work.name()),
             heading(work.points()),
-            failure.map(|result| cell(result.outcome.verdict, BAD)).unwrap_or_default(),
+            failure.map(|result| cell(result.outcome.verdict.to_message(), BAD)).unwrap_or_default(),
             plain(cpu_time(slowest)),
             expectation(work),
         ];
@@ -97,48 +100,38 @@ pub fn surprises(scores: &[Score], results: &[TestResult]) -> String {
 
 /// Proposes a time limit for a problem's programs. A program that was stopped would have taken longer.
 pub fn time_limits(limits: &TimeLimits, results: &[TestResult]) -> String {
-    let cpu = |result: &TestResult| result.outcome.usage.unwrap_or_default().cpu;
-    let is_stopped = |result: &TestResult| result.outcome.verdict == Verdict::TimeLimit;
-    let name =
-        |result: &TestResult| result.submission().map(|submission| submission.name()).unwrap_or_default();
-    let timing = |result: &TestResult| {
-        let program = name(result);
-        let time = duration(cpu(result));
-        let test = &result.test().relative;
-        if is_stopped(result) {
-            say!("{program} takes at least {time} on {test}", program, time, test)
-        } else {
-            say!("{program} takes {time} on {test}", program, time, test)
-        }
-    };
     let passing = &results[limits.slowest_passing];
-    let from = duration(cpu(passing));
-    let limit = limits.proposed.unwrap_or_default().as_secs_f64();
-    let finding = match limits.quickest_slow.map(|index| &results[index]) {
-        Some(slow) if !is_stopped(slow) && cpu(slow) <= cpu(passing) => say!(
-            "no time limit fits: {passing}, and must pass; {program} takes {time} on {test} at most, and must not",
-            passing = timing(passing),
-            program = name(slow),
-            time = duration(cpu(slow)),
-            test = slow.test().relative
-        ),
-        _ if is_stopped(passing) => {
-            say!("{timing}; raise --time-limit to see which limits fit", timing = timing(passing))
+    let slow = limits.quickest_slow.map(|index| &results[index]);
+    let conclusion = match (slow, limits.proposed) {
+        (Some(slow), _) if !is_stopped(slow) && cpu(slow) <= cpu(passing) => {
+            say!("no time limit passes the right programs and stops the slow ones")
         }
-        None => say!("a time limit of {limit} s is safe: {timing}", limit, timing = timing(passing)),
-        Some(slow) => {
-            let from = format!("{from} ({})", name(passing));
-            let to = format!("{} ({})", duration(cpu(slow)), name(slow));
-            let range = if is_stopped(slow) {
-                say!("time limits from {from} to at least {to} fit", from, to)
-            } else {
-                say!("time limits from {from} to {to} fit", from, to)
-            };
-            match limits.proposed {
-                Some(_) => say!("a time limit of {limit} s is safe: {range}", limit, range),
-                None => say!("no time limit has a safe margin: {range}", range),
-            }
-        }
+        _ if is_stopped(passing) => say!("raise --time-limit to see which time limit is safe"),
+        (_, Some(limit)) => say!("a time limit of {limit} s is safe", limit = limit.as_secs_f64()),
+        (_, None) => say!("no time limit has a safe margin"),
     };
-    format!("{}: {finding}\n", printable(&passing.problem.name))
+    let mut lines = vec![conclusion, say!("The slowest right program: {timing}.", timing = timing(passing))];
+    if let Some(slow) = slow {
+        lines.push(say!("The fastest slow program: {timing}.", timing = timing(slow)));
+    }
+    about(&printable(&passing.problem.name), &Message::lines(lines))
+}
+
+fn timing(result: &TestResult) -> Message {
+    let program = result.submission().map(|submission| submission.name()).unwrap_or_default();
+    let time = duration(cpu(result));
+    let test = &result.test().relative;
+    if is_stopped(result) {
+        say!("{program} takes at least {time} on {test}", program, time, test)
+    } else {
+        say!("{program} takes {time} on {test}", program, time, test)
+    }
+}
+
+fn cpu(result: &TestResult) -> Duration {
+    result.outcome.usage.unwrap_or_default().cpu
+}
+
+fn is_stopped(result: &TestResult) -> bool {
+    result.outcome.verdict == Verdict::TimeLimit
 }

@@ -4,12 +4,13 @@ use super::findings::Findings;
 use super::results::{self, paragraph};
 use super::{ranking, scores};
 use crate::base::wording::{duration, listed, printable};
-use crate::base::{Locale, interrupt, say};
+use crate::base::{interrupt, say};
 use crate::model::{Audit, Conclusion, Place, Score, Summary, TestResult, Verdict, by_problem};
 use crate::report::audit;
 use crate::report::marks::Marks;
-use crate::report::style::{BAD, GOOD, styled};
-use crate::report::table::{line, wrapped};
+use crate::report::prose::{about, wrapped};
+use crate::report::style::{BAD, GOOD, NOTABLE, styled};
+use crate::report::table::{WIDTH, line};
 
 const STORED: [Verdict; 3] = [Verdict::Created, Verdict::Updated, Verdict::Unchanged];
 
@@ -22,7 +23,7 @@ pub fn brief(summary: &Summary) -> String {
     }
 }
 
-pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
+pub fn full(summary: &Summary, is_verbose: bool) -> String {
     let results = &summary.results[..];
     let findings = Findings::of(summary, is_verbose);
     let shown = findings.results();
@@ -63,13 +64,13 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
             }
             notes += &findings.others(&[]);
             notes += &read_places(results);
-            notes += &backups(summary, Locale::default());
+            notes += &backups(summary);
             notes += &line(match scores.iter().filter(|score| !score.is_as_expected).count() {
                 0 => say!("Every program did as expected"),
                 count => say!("{count} {count|program|programs} did not do as expected", count),
             });
             if scores.len() > scores::MOST_COLUMNS {
-                notes = wrapped(&notes);
+                notes = wrapped(&notes, WIDTH);
             }
             let problem = |score: &Score| results[score.results.start].job.problem;
             for scores in scores.chunk_by(|a, b| problem(a) == problem(b)) {
@@ -79,18 +80,18 @@ pub fn full(summary: &Summary, is_verbose: bool, locale: Locale) -> String {
             }
             text + &notes
         }
-        Conclusion::Grade { reports, .. } => match Marks::of(summary, locale) {
-            Some(marks) => text + &ranking::text(marks, summary, reports) + &backups(summary, locale),
+        Conclusion::Grade { reports, .. } => match Marks::of(summary) {
+            Some(marks) => text + &ranking::text(marks, summary, reports) + &backups(summary),
             None => text,
         },
         Conclusion::Stress { searched_for, passed_over } => {
             if *passed_over > 0 {
                 text += &line(say!(
-                    "{count} {count|input|inputs} passed over, as too large for the trusted solution",
+                    "{count} {count|input was|inputs were} too large for the trusted solution",
                     count = passed_over
                 ));
             }
-            text += &backups(summary, Locale::default());
+            text += &backups(summary);
             let count = summary.total;
             let time = duration(*searched_for);
             text + &line(match summary.failed {
@@ -128,7 +129,7 @@ fn candidates(results: &[TestResult]) -> String {
     let mut text = String::new();
     for (problem, _) in by_problem(results) {
         if let Some(evidence) = audit::evidence(problem) {
-            text += &format!("{}: {evidence}\n", printable(&problem.name));
+            text += &about(&printable(&problem.name), &evidence);
         }
     }
     text
@@ -149,7 +150,7 @@ fn untidy(results: &[TestResult]) -> String {
     match results.iter().filter(|result| result.outcome.is_untidy).count() {
         0 => String::new(),
         count => line(say!(
-            "{count} {count|test needs|tests need} tidying; `inp2out tidy --diff` shows how",
+            "{count} {count|test needs|tests need} tidying. Run `inp2out tidy --diff` to see how.",
             count
         )),
     }
@@ -165,8 +166,8 @@ fn written_places(results: &[TestResult], place: Place, log_name: &str) -> Strin
     }
     let log = out.join(log_name);
     line(match place {
-        Place::Out => say!("The answers are in {out}, the times in {log}", out, log),
-        Place::Beside => say!("The answers are beside the inputs, the times in {log}", log),
+        Place::Out => say!("The answers are in {out}, and the times in {log}", out, log),
+        Place::Beside => say!("The answers are beside the inputs, and the times in {log}", log),
     })
 }
 
@@ -179,22 +180,29 @@ fn read_places(results: &[TestResult]) -> String {
     } else if in_out.len() == by_problem(results).count() {
         say!("The answers were read from {folders}", folders)
     } else {
-        say!("The answers were read from {folders}, and the others from beside the inputs", folders)
+        say!("Some answers were read from {folders}, the rest from beside the inputs", folders)
     })
 }
 
-fn backups(summary: &Summary, locale: Locale) -> String {
+fn backups(summary: &Summary) -> String {
     let Some(folder) = &summary.backups else { return String::new() };
-    line(say!("The files that were replaced are kept in {folder}", folder).render(locale))
+    line(say!("The files that were replaced are kept in {folder}", folder))
 }
 
 fn totals(summary: &Summary) -> String {
     let Summary { total, not_run, .. } = *summary;
-    let mut text = backups(summary, Locale::default());
+    let mut text = backups(summary);
     if not_run > 0 && interrupt::requested() {
         text += &line(say!("Interrupted: {not_run} {not_run|test|tests} not run", not_run));
     } else if not_run > 0 {
         text += &line(say!("Stopped at the first failure: {not_run} {not_run|test|tests} not run", not_run));
+    }
+    let unverified =
+        summary.results.iter().filter(|result| result.outcome.verdict == Verdict::Unverified).count();
+    if unverified > 0 && unverified == total {
+        let none =
+            say!("{total} {total|test|tests}, 0 verified: there is no solution to compare with", total);
+        return text + &line(styled(NOTABLE, none));
     }
     let time = duration(summary.wall);
     let ran = match summary.results.iter().filter(|result| result.outcome.cached).count() {
@@ -205,5 +213,9 @@ fn totals(summary: &Summary) -> String {
         0 => styled(GOOD, say!("none failed")),
         count => styled(BAD, say!("{count} failed", count)),
     };
-    format!("{text}{ran}, {failed}\n")
+    text += &format!("{ran}, {failed}");
+    if unverified > 0 {
+        text += &format!(", {}", styled(NOTABLE, say!("{count} unverified", count = unverified)));
+    }
+    line(text)
 }
