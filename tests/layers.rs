@@ -1,4 +1,4 @@
-//! The folders of `src/` depend one way, as the table in `docs/architecture.md` says.
+//! The folders of `src/` depend one way, as the table in `ARCHITECTURE.md` says.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ fn folders_used(source: &str) -> Vec<&str> {
 #[test]
 fn a_folder_uses_only_those_below_it() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let page = std::fs::read_to_string(project.join("docs/architecture.md")).unwrap();
+    let page = std::fs::read_to_string(project.join("ARCHITECTURE.md")).unwrap();
     let layers: Vec<_> =
         page.lines().filter_map(|row| Some(row.strip_prefix("| `")?.split_once("/` |")?.0)).collect();
     let folders =

@@ -24,7 +24,9 @@ fn finding(mistake: &clap::Error, command: &str) -> Message {
         Some(ContextValue::Strings(texts)) => texts.iter().map(String::as_str).collect(),
         _ => Vec::new(),
     };
-    let flag = all(ContextKind::InvalidArg).first().copied().unwrap_or_default();
+    let word = all(ContextKind::InvalidArg).first().copied().unwrap_or_default();
+    // clap names a flag together with its value, as in `--jobs <N>`.
+    let flag = word.split(" <").next().unwrap_or(word);
     let value = all(ContextKind::InvalidValue).first().copied().unwrap_or_default();
     match mistake.kind() {
         ErrorKind::InvalidSubcommand => {
@@ -47,7 +49,7 @@ fn finding(mistake: &clap::Error, command: &str) -> Message {
         }
         ErrorKind::UnknownArgument => say!(
             "`{word}` is one word too many for `{command}`\nIf a name has a blank in it, put the name in double quotes.",
-            word = flag,
+            word,
             command
         ),
         ErrorKind::InvalidValue if value.is_empty() => say!("{flag} needs a value", flag),

@@ -22,6 +22,7 @@ use self::args::{
     AuditArgs, BatchArgs, Command, GenArgs, GradeArgs, RunArgs, Solver, StressArgs, definition,
 };
 use self::context::{Extras, context};
+use self::help::{Length, definition_with_help};
 use self::watch::Watch;
 use crate::base::{Message, ToMessage, interrupt, paths, say};
 use crate::commands::generate::{GenOptions, generate};
@@ -57,7 +58,11 @@ pub fn main() -> ExitCode {
             }
             Err(_) => {
                 // clap hands over the help, or the version, as an error.
-                if let Err(help) = locales.output.apply(help::full_definition).try_get_matches_from(&words) {
+                let length =
+                    if words.iter().any(|word| word == "-h") { Length::Short } else { Length::Whole };
+                if let Err(help) =
+                    locales.output.apply(|| definition_with_help(length)).try_get_matches_from(&words)
+                {
                     let _ = help.print(); // A closed pipe is no error.
                 }
                 0

@@ -50,7 +50,7 @@ pub fn evidence(problem: &Problem) -> Option<Message> {
     match (problem.evidence.as_ref()?, &problem.solution) {
         (Evidence::For { reproduced, stored, dissent }, Some(solution)) => {
             let mut findings = vec![say!(
-                "the solution is {file}, which gives {reproduced} of {stored} stored {stored|answer|answers}",
+                "the solution is {file}, which gives {reproduced} of {stored} {stored|answer|answers}",
                 file = solution.file,
                 reproduced,
                 stored

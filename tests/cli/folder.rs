@@ -83,7 +83,7 @@ impl Folder {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("TMPDIR", self.temporary()).env("TMP", self.temporary());
         command.env("INP2OUT_CACHE_DIR", self.cache());
-        for name in ["RUST_LOG", "RUST_BACKTRACE", "CLICOLOR_FORCE", "COLUMNS"] {
+        for name in ["RUST_LOG", "RUST_BACKTRACE", "CLICOLOR_FORCE", "COLUMNS", "INP2OUT_LANG"] {
             command.env_remove(name);
         }
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

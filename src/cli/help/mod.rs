@@ -12,55 +12,70 @@ use crate::base::{Locale, Message, say};
 const WIDTH: usize = 80;
 const HEADING: Style = Style::new().bold();
 
-/// The definition of the command line, with all its help. Only help needs it, since it is slower to make.
-pub fn full_definition() -> Command {
-    let mut root = definition().bin_name("inp2out").max_term_width(WIDTH);
-    root.build();
-    let root = root.mut_subcommands(|command| {
-        let summary = summary_of(command.get_name());
-        with_help(command, summary)
-    });
-    let commands = list_of_commands(&root);
-    with_help(root, summary_of("")).before_help(commands).help_template(format!(
-        "{{about}}\n\n{HEADING}{}{HEADING:#} inp2out [COMMAND] [OPTIONS]\n\n{{before-help}}{{all-args}}{{after-help}}",
-        say!("Usage:")
-    ))
-    .mut_subcommands(|command| command.hide(true))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Length {
+    Short,
+    Whole,
 }
 
-fn with_help(command: Command, summary: Summary) -> Command {
-    let about = match command.get_name() {
+/// The definition of the command line, with its help. Only help needs it, since it is slower to make.
+pub fn definition_with_help(length: Length) -> Command {
+    let mut root = definition().bin_name("inp2out").max_term_width(WIDTH);
+    root.build();
+    let root = root.mut_subcommands(|command| with_help(command, length).hide(true));
+    let template = format!(
+        "{{about}}\n\n{} inp2out [COMMAND] [OPTIONS]\n\n{}\n\n{{all-args}}{{after-help}}",
+        heading(say!("Usage:")),
+        list_of_commands(&root)
+    );
+    with_help(root, Length::Whole).help_template(template)
+}
+
+fn with_help(command: Command, length: Length) -> Command {
+    let name = command.get_name();
+    let summary = summary_of(name);
+    let about = match name {
         "help" => say!("Show the help of a command").to_string(),
         _ => translated(command.get_about()),
     };
-    let mut examples = format!("{HEADING}{}{HEADING:#}", say!("Examples:"));
-    for (line, effect) in &summary.examples {
-        examples += &format!("\n  inp2out {line}\n      {effect}");
+    let common: Vec<_> = summary.flags.split(' ').chain(["lang", "help"]).collect();
+    let place = |flag: &Arg| common.iter().position(|&long| flag.get_long() == Some(long));
+    let is_rare = |flag: &Arg| !flag.is_positional() && place(flag).is_none();
+
+    let mut template = format!("{{about}}\n\n{} {{usage}}\n\n", heading(say!("Usage:")));
+    let mut end = examples(&summary);
+    if length == Length::Whole {
+        template += "{all-args}";
+    } else {
+        if command.get_positionals().next().is_some() {
+            template += &format!("{}:\n{{positionals}}\n\n", heading(say!("Arguments")));
+        }
+        template += &format!("{}:\n{{options}}", heading(say!("Flags")));
+        if command.get_arguments().any(is_rare) {
+            end +=
+                &format!("\n\n{}", say!("`inp2out {command} --help` shows all the flags.", command = name));
+        }
     }
+    command.about(about).help_template(template + "{after-help}").after_help(end).mut_args(|flag| {
+        let is_hidden = length == Length::Short && is_rare(&flag);
+        let order = place(&flag).unwrap_or(common.len() + flag.get_display_order());
+        flag_with_help(flag).hide(is_hidden).display_order(order)
+    })
+}
+
+fn examples(summary: &Summary) -> String {
     if summary.examples.is_empty() {
-        examples.clear();
+        return String::new();
     }
-    let is_common = |flag: &Arg| {
-        flag.get_long().is_none_or(|long| long == "help" || summary.flags.split(' ').any(|name| name == long))
-    };
-    let mut short_end = examples.clone();
-    if !command.get_arguments().all(is_common) {
-        let command = command.get_name();
-        short_end += &format!("\n\n{}", say!("`inp2out {command} --help` shows all the flags.", command));
+    let mut text = heading(say!("Examples:"));
+    for (line, effect) in &summary.examples {
+        text += &format!("\n  inp2out {line}\n      {effect}");
     }
-    let usage = say!("Usage:");
-    command
-        .about(about)
-        .long_about(None)
-        .help_template(format!(
-            "{{about}}\n\n{HEADING}{usage}{HEADING:#} {{usage}}\n\n{{all-args}}{{after-help}}"
-        ))
-        .after_help(short_end)
-        .after_long_help(examples)
-        .mut_args(|flag| {
-            let is_rare = !is_common(&flag);
-            flag_with_help(flag).hide_short_help(is_rare)
-        })
+    text
+}
+
+fn heading(words: Message) -> String {
+    format!("{HEADING}{words}{HEADING:#}")
 }
 
 /// The doc comment of a flag names its values and its default, since clap would add those in English.
@@ -70,18 +85,14 @@ fn flag_with_help(flag: Arg) -> Arg {
         "version" => say!("Show the version").to_string(),
         _ => translated(flag.get_help()),
     };
-    let heading = if flag.is_positional() {
+    let group = if flag.is_positional() {
         say!("Arguments")
     } else if flag.get_help_heading().is_some() {
         say!("Settings of a problem (each replaces its key in the config)")
     } else {
         say!("Flags")
     };
-    flag.help(help)
-        .long_help(None)
-        .help_heading(leaked(&heading))
-        .hide_possible_values(true)
-        .hide_default_value(true)
+    flag.help(help).help_heading(leaked(&group)).hide_possible_values(true).hide_default_value(true)
 }
 
 /// clap keeps only static headings, and the program ends after the help.
@@ -96,7 +107,7 @@ fn translated(help: Option<&clap::builder::StyledStr>) -> String {
 fn list_of_commands(root: &Command) -> String {
     let mut paragraphs = Vec::new();
     for (job, names) in groups() {
-        let mut text = format!("{HEADING}{job}{HEADING:#}");
+        let mut text = heading(job);
         for command in names.split(' ').filter_map(|name| root.find_subcommand(name)) {
             let about = command.get_about().map(ToString::to_string).unwrap_or_default();
             text += &format!("\n  {:<13}{about}", command.get_name());

@@ -20,18 +20,18 @@ pub fn groups() -> [(Message, &'static str); 5] {
     ]
 }
 
-/// The empty name stands for `inp2out` with no command.
+/// `inp2out` is the name of the program with no command.
 pub fn summary_of(command: &str) -> Summary {
     let (flags, examples) = match command {
-        "" => (
-            "lang version",
+        "inp2out" => (
+            "",
             vec![
                 ("run SUM -s sum.cpp", say!("Write the answers of the folder SUM into out/SUM")),
                 ("run -h", say!("Show the common flags of `run`")),
             ],
         ),
         "run" => (
-            "solution type in-place dry-run config out verbose lang",
+            "solution type in-place dry-run config out verbose",
             vec![
                 ("run SUM -s sum.cpp", say!("Write the answers of the folder SUM into out/SUM")),
                 (
@@ -41,21 +41,21 @@ pub fn summary_of(command: &str) -> Summary {
             ],
         ),
         "solve" => (
-            "timeout lang",
+            "timeout",
             vec![
                 ("solve sum.cpp SUM.INP", say!("Print the answer that sum.cpp gives")),
                 ("solve robot ROBOT.INP", say!("Print the answer that a built-in solver gives")),
             ],
         ),
         "init" => (
-            "update dry-run lang",
+            "update dry-run",
             vec![
                 ("init", say!("Write config.toml for the problems in this folder")),
                 ("init --update", say!("Add the new problems to config.toml")),
             ],
         ),
         "times" => (
-            "against html lang",
+            "against html",
             vec![
                 ("times", say!("Show the slowest tests of the last run")),
                 (
@@ -65,28 +65,28 @@ pub fn summary_of(command: &str) -> Summary {
             ],
         ),
         "check" => (
-            "solution checker validator html deep verbose lang",
+            "solution checker validator html deep verbose",
             vec![
                 ("check SUM -s sum.cpp", say!("Compare the answers in SUM with those of sum.cpp")),
                 ("check --html report.html", say!("Check all problems of config.toml, and write a page")),
             ],
         ),
         "describe" => (
-            "lang",
+            "",
             vec![
                 ("describe SUM", say!("Print the format and the bounds of the inputs in SUM")),
                 ("describe", say!("Do the same for all problems of config.toml")),
             ],
         ),
         "tidy" => (
-            "diff crlf renumber lang",
+            "diff crlf renumber",
             vec![
                 ("tidy SUM --diff", say!("Show what would change")),
                 ("tidy SUM --renumber", say!("Tidy the tests, and close the gaps between their numbers")),
             ],
         ),
         "gen" => (
-            "solution generator count seed dry-run force lang",
+            "solution generator count seed dry-run force",
             vec![
                 ("gen", say!("Write the tests that config.toml plans")),
                 (
@@ -96,14 +96,14 @@ pub fn summary_of(command: &str) -> Summary {
             ],
         ),
         "judge" => (
-            "program time-limit memory-limit checker html verbose lang",
+            "program time-limit memory-limit checker html verbose",
             vec![
                 ("judge SUM -p slow.cpp -p wrong.py", say!("Score two programs on the tests in SUM")),
                 ("judge", say!("Tell whether each program of config.toml does as expected")),
             ],
         ),
         "stress" => (
-            "solution generator seconds seed lang",
+            "solution generator seconds seed",
             vec![
                 ("stress fast.cpp SUM", say!("Compare fast.cpp with the solution of the problem SUM")),
                 (
@@ -113,14 +113,14 @@ pub fn summary_of(command: &str) -> Summary {
             ],
         ),
         "pack" => (
-            "to force lossy dry-run lang",
+            "to force lossy dry-run",
             vec![
                 ("pack vnoj SUM --to sum.zip", say!("Pack the problem SUM for VNOJ")),
                 ("pack themis --to Tasks", say!("Pack all problems of config.toml for Themis")),
             ],
         ),
         "grade" => (
-            "sheet html time-limit memory-limit points no-sandbox lang",
+            "sheet html time-limit memory-limit points no-sandbox",
             vec![
                 ("grade Contestants Tasks", say!("Grade the work in Contestants on the tests in Tasks")),
                 (
@@ -130,28 +130,28 @@ pub fn summary_of(command: &str) -> Summary {
             ],
         ),
         "undo" => (
-            "list force lang",
+            "list force",
             vec![
                 ("undo", say!("Take back the last command that changed files")),
                 ("undo --list", say!("Show what can be taken back")),
             ],
         ),
         "clean" => (
-            "backups lang",
+            "backups",
             vec![
                 ("clean", say!("Remove the caches")),
                 ("clean --backups 30d", say!("Also remove the backups that are older than 30 days")),
             ],
         ),
         "show" => (
-            "svg lang",
+            "svg",
             vec![
                 ("show robot ROBOT.INP", say!("Draw the input and its answer in the terminal")),
                 ("show robot ROBOT.INP --svg robot.svg", say!("Draw them into a file")),
             ],
         ),
         "completions" => (
-            "lang",
+            "",
             vec![(
                 "completions bash > inp2out.bash",
                 say!("Write a script that lets Tab complete commands and flags"),
