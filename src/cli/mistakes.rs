@@ -68,10 +68,8 @@ fn finding(mistake: &clap::Error, command: &str) -> Message {
                     value
                 )
             }
-            cause => {
-                let cause = Message::verbatim(cause.map(ToString::to_string).unwrap_or_default());
-                say!("{flag}: {cause}", flag, cause)
-            }
+            Some(cause) => say!("{flag}: {cause}", flag, cause = Message::displayed(cause)),
+            None => say!("{flag} cannot be `{value}`", flag, value),
         },
         ErrorKind::TooManyValues => say!("{flag} takes no value, but was given `{value}`", flag, value),
         ErrorKind::ArgumentConflict => say!(

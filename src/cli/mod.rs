@@ -54,7 +54,7 @@ pub fn main() -> ExitCode {
             Err(mistake) if mistake.use_stderr() => {
                 let first = words.get(1).and_then(|word| word.to_str());
                 let command = first.filter(|&name| name != "help" && Command::has_subcommand(name));
-                refuse(locales.errors.apply(|| mistakes::explain(&mistake, command)), locales)
+                refuse(mistakes::explain(&mistake, command), locales)
             }
             Err(_) => {
                 // clap hands over the help, or the version, as an error.

@@ -259,7 +259,6 @@ impl<'a> TestWriter<'a> {
         if self.force || path.symlink_metadata().is_err() || self.manifest.has(relative, &path) {
             return Ok(());
         }
-        // Scripts know this refusal as an `io-error`. The doubt tells it from a write that has failed.
         let finding = if self.manifest.may_have_made(problem, test) {
             say!("{path} was not replaced, because it is not as `gen` wrote it", path)
         } else {

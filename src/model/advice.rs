@@ -1,5 +1,7 @@
 //! The two things that the product can say of a suspicion.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Message, ToMessage};
@@ -34,8 +36,10 @@ impl ToMessage for Doubt {
     }
 }
 
-impl From<Doubt> for anyhow::Error {
-    fn from(doubt: Doubt) -> Self {
-        doubt.to_message().into()
+impl fmt::Display for Doubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.to_message().fmt(formatter)
     }
 }
+
+impl std::error::Error for Doubt {}

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Advice, Points, Reason, Verdict};
+use super::{Advice, Doubt, Points, Reason, Verdict};
 use crate::base::resources::Usage;
 use crate::base::{Message, ToMessage, hash_of};
 use crate::text;
@@ -89,6 +89,11 @@ impl Outcome {
         lines.extend(self.notes.iter().cloned());
         let message = Message::lines(lines);
         Some(if self.is_repeated { message.first_line() } else { message })
+    }
+
+    /// Tells whether the test was refused, and nothing has failed. Scripts know both as `io-error`.
+    pub fn is_refused(&self) -> bool {
+        self.verdict == Verdict::IoError && matches!(self.reason.as_deref(), Some(Reason::Doubt(_)))
     }
 
     /// Gives the outcome a deeper reason. The reason that it had becomes the first note.
@@ -196,7 +201,10 @@ impl From<Failure> for Outcome {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::new(Verdict::IoError, error.to_message())
+        match error.downcast::<Doubt>() {
+            Ok(doubt) => Self::new(Verdict::IoError, doubt),
+            Err(error) => Self::new(Verdict::IoError, error.to_message()),
+        }
     }
 }
 

@@ -37,6 +37,10 @@ pub fn status(verdict: Verdict, is_dry_run: bool) -> Message {
     }
 }
 
+pub fn status_of(outcome: &Outcome) -> Message {
+    if outcome.is_refused() { say!("refused") } else { status(outcome.verdict, outcome.is_dry_run) }
+}
+
 pub fn styled_status(outcome: &Outcome) -> String {
-    styled(style_of(outcome.verdict), status(outcome.verdict, outcome.is_dry_run))
+    styled(style_of(outcome.verdict), status_of(outcome))
 }

@@ -10,7 +10,7 @@ use super::journal::Action;
 use super::{NO_SUBJECT, Origins, PairLock, PendingOutput, Staged, Writer, cannot_replace, privacy};
 use crate::base::paths::{folder_of, join, tidy};
 use crate::base::say;
-use crate::model::{Answer, Place, Problem, Test, Verdict};
+use crate::model::{Answer, Doubt, Place, Problem, Test, Verdict};
 use crate::os::{self, Audience};
 use crate::text::{self, CrlfWriter, Readable};
 
@@ -94,12 +94,9 @@ impl Store {
                 return Ok((Verdict::Created, stage(pending)?));
             }
             Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
-                return Err(say!(
-                    "{path} is not replaced: {error}\nMove it away, and run the command again.",
-                    path,
-                    error
-                )
-                .into());
+                let finding = say!("{path} is not replaced: {error}", path, error);
+                let remedy = say!("Move it away, and run the command again.");
+                return Err(io::Error::other(Doubt { finding, remedy }));
             }
             opened => opened.map_err(cannot_replace(path))?,
         };

@@ -1,4 +1,4 @@
-//! The journal: what each command made, replaced and moved. `docs/undo.md` describes its format.
+//! The journal: what each command made, replaced and moved. `docs/records.md` describes its format.
 //!
 //! A command appends to a file of its own, and writes each line before it makes the change. So wherever the process
 //! dies, no change is missing from the journal, but a line may tell of a change that never happened.

@@ -7,7 +7,7 @@ use crate::tools::has;
 use crate::transcript;
 
 /// Runs a command on a pseudo-terminal, and types the keys once it asks. It stops a `--watch` after its first round.
-const TERMINAL: &str = r#"
+pub const TERMINAL: &str = r#"
 import os, pty, signal, sys
 signal.alarm(120)
 child, terminal = pty.fork()

@@ -41,6 +41,7 @@ mod interactive;
 mod journal;
 mod judge;
 mod jury;
+mod languages;
 mod layouts;
 mod limits;
 #[cfg(target_os = "linux")]

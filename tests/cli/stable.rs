@@ -17,7 +17,7 @@ const RULES: &[(&str, &str)] = &[
     // A second backup within one second gets a number.
     (r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}-[0-9]{2}-[0-9]{2}Z(-[0-9]+)?", "[stamp]"),
     // The last two columns of the table of problems are as wide as their times.
-    (r"(?m) +total +slowest$", "  total  slowest"),
+    (r"(?m) +time +slowest$", "  time  slowest"),
     (r"(?m) +\[time\] +\[time\]$", "  [time]  [time]"),
     // A cell of the table of `judge` is padded to a fixed width.
     (r"([a-z]) +\[time\], \[memory\]", "$1   [time], [memory]"),
@@ -26,11 +26,11 @@ const RULES: &[(&str, &str)] = &[
     (r"(?m)^[0-9]+ inputs? tried in \[time\]$", "[count] tried in [time]"),
     (r#""total":[0-9]+(,"failed":1,"wall_ms":"\[time\]","passed_over")"#, r#""total":"[count]"$1"#),
     // Among quick programs and tests, chance decides which is the slowest.
-    (r"is safe: \S+ takes \[time\] on \S+", "is safe: [program] takes [time] on [test]"),
+    (r"right program: \S+ takes", "right program: [program] takes"),
     (r"a time limit of [0-9.]+ s is safe", "a time limit of [limit] is safe"),
     (r"(takes (at least )?\[time\] on )[^\s,;\x22]+", "${1}[test]"),
     // What a compiler says changes with its version. The first of each pair is for text, the second for JSON.
-    (r"does not compile(\n    .*)+", "does not compile\n    [the compiler's words]"),
+    (r"does not compile(\n  .*)+", "does not compile\n  [the compiler's words]"),
     (r#"does not compile\\n([^"\\]|\\.)+"#, r"does not compile\n[the compiler's words]"),
     // So does all of Python's traceback but the name of the exception.
     (r"Traceback \(most recent call last\):\n( .*\n)+? *(\w+Error).*", "[traceback] $2"),

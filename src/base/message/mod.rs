@@ -68,6 +68,7 @@ enum Content {
     Verbatim(String),
     Joined { separator: Text, parts: Vec<Message> },
     FirstLine(Box<Message>),
+    Displayed { english: String, vietnamese: String },
 }
 
 impl Message {
@@ -92,6 +93,13 @@ impl Message {
         Self::joined("\n", lines)
     }
 
+    /// For a value that may hold messages but only displays them, such as the context of an error.
+    pub fn displayed(value: &dyn fmt::Display) -> Self {
+        let english = Locale::English.apply(|| value.to_string());
+        let vietnamese = Locale::Vietnamese.apply(|| value.to_string());
+        Self(Content::Displayed { english, vietnamese })
+    }
+
     pub fn first_line(self) -> Self {
         Self(Content::FirstLine(Box::new(self)))
     }
@@ -99,6 +107,10 @@ impl Message {
     fn render(&self, locale: Locale) -> String {
         match &self.0 {
             Content::Verbatim(text) => text.clone(),
+            Content::Displayed { english, vietnamese } => match locale {
+                Locale::English => english.clone(),
+                Locale::Vietnamese => vietnamese.clone(),
+            },
             Content::FirstLine(whole) => whole.render(locale).lines().next().unwrap_or_default().to_owned(),
             Content::Joined { separator, parts } => {
                 let parts: Vec<_> = parts.iter().map(|part| part.render(locale)).collect();

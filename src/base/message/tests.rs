@@ -25,12 +25,12 @@ fn a_name_gives_the_terminal_no_orders() {
 
 #[test]
 fn a_message_is_still_translated_after_it_was_an_error_and_was_stored() {
-    let error = anyhow::Error::from(io::Error::from(say!("Ranking")));
+    let error = anyhow::Error::from(io::Error::from(say!("Ranking"))).context(say!("Total"));
     let stored =
         postcard::to_stdvec(&say!("{file}: {error}\n{file}", file = "a", error).first_line()).unwrap();
     let message: Message = postcard::from_bytes(&stored).unwrap();
-    assert_eq!(Locale::Vietnamese.apply(|| message.to_string()), "a: Bảng xếp hạng");
-    assert_eq!(message.to_string(), "a: Ranking");
+    assert_eq!(Locale::Vietnamese.apply(|| message.to_string()), "a: Tổng điểm: Bảng xếp hạng");
+    assert_eq!(message.to_string(), "a: Total: Ranking");
 }
 
 /// Every sentence of the product that has a word of its own.

@@ -69,7 +69,7 @@ fn of_error(error: &(dyn Error + 'static)) -> Message {
             return message;
         }
     }
-    Message::verbatim(error.to_string())
+    Message::displayed(error)
 }
 
 /// The common errors of the system, in the same plain words everywhere.

@@ -240,7 +240,7 @@ pub struct GenArgs {
     /// The shape of the tests, for a built-in type [default: a mix]
     #[arg(long, value_name = "NAME")]
     pub shape: Option<String>,
-    /// The generator's arguments, in place of the plan: "100 --max {n}"
+    /// The generator's arguments, in place of the plan: "100 --max 9"
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     pub args: Option<String>,
     /// The same seed gives the same tests [default: 1]
@@ -266,7 +266,7 @@ pub struct StressArgs {
     /// The program that may be wrong: a source or an executable
     #[arg(value_hint = ValueHint::FilePath)]
     pub program: ProgramKey,
-    /// The generator's arguments, in place of the plan: "100 --max {n}"
+    /// The generator's arguments, in place of the plan: "100 --max 9"
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     pub args: Option<String>,
     /// Stop after this many inputs

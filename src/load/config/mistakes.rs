@@ -153,8 +153,11 @@ mod tests {
         for (keys, english, vietnamese) in cases {
             let text = format!("[[problem]]\ndir = 'p'\n{keys}\n");
             let message = parse(text.as_bytes(), "config.toml".as_ref()).err().unwrap().to_message();
-            assert!(message.render(Locale::English).contains(english), "{keys}: {message}");
-            assert!(message.render(Locale::Vietnamese).contains(vietnamese), "{keys}: {message}");
+            assert!(message.to_string().contains(english), "{keys}: {message}");
+            assert!(
+                Locale::Vietnamese.apply(|| message.to_string()).contains(vietnamese),
+                "{keys}: {message}"
+            );
         }
     }
 }

@@ -178,7 +178,7 @@ impl Folder {
             if plan.is_none() && config.selects(relative) {
                 let folder = ListedFile { relative: relative.clone(), is_link: false };
                 let fault = say!("cannot look for tests in this folder: {error}", error);
-                tests.push(pairing.test(&folder, Some(fault)));
+                tests.push(pairing.test(&folder, Some(fault.into())));
             }
         }
 

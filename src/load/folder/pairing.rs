@@ -11,7 +11,7 @@ use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::{natural_order, path_key};
 use crate::base::{Message, paths, say};
 use crate::load::config::ProblemConfig;
-use crate::model::{Answer, Failure, Place, Test, Verdict, answer_words};
+use crate::model::{Answer, Doubt, Failure, Place, Reason, Test, Verdict, answer_words};
 use crate::store::ListedFile;
 
 pub struct Pairing<'a> {
@@ -31,7 +31,10 @@ impl<'a> Pairing<'a> {
         let faults = self.shared_answers(inputs);
         let indices: Vec<_> =
             (0..inputs.len()).filter(|&index| self.config.selects(&inputs[index].relative)).collect();
-        let test = |index: usize| Test { index, ..self.test(inputs[index], faults.get(&index).cloned()) };
+        let test = |index: usize| Test {
+            index,
+            ..self.test(inputs[index], faults.get(&index).cloned().map(Reason::Doubt))
+        };
         indices.into_par_iter().map(test).collect()
     }
 
@@ -103,7 +106,7 @@ impl<'a> Pairing<'a> {
         orphans
     }
 
-    pub fn test(&self, entry: &ListedFile, fault: Option<Message>) -> Test {
+    pub fn test(&self, entry: &ListedFile, fault: Option<Reason>) -> Test {
         let input = paths::join(&self.config.dir, &entry.relative);
         let size = input.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
         // `other_output` is the name of the answer for an output file after the first.
@@ -178,7 +181,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The faults of the inputs that would share an answer, by the index of the input.
-    fn shared_answers(&self, inputs: &[&ListedFile]) -> HashMap<usize, Message> {
+    fn shared_answers(&self, inputs: &[&ListedFile]) -> HashMap<usize, Doubt> {
         let key = |input: &&ListedFile| match self.existing_answer(input, &self.beside.existing) {
             Some(found) => twin_key(found),
             None => twin_key(&self.new_answer(&input.relative, &self.beside.existing)),
@@ -190,14 +193,8 @@ impl<'a> Pairing<'a> {
             if let Some(earlier) = owners.insert(key, index) {
                 for (this, other) in [(index, earlier), (earlier, index)] {
                     let other = paths::join(&self.config.dir, &inputs[other].relative);
-                    faults.insert(
-                        this,
-                        say!(
-                            "this input and {other} would have the same answer file\n\
-                             Rename one of the two inputs.",
-                            other
-                        ),
-                    );
+                    let finding = say!("this input and {other} would have the same answer file", other);
+                    faults.insert(this, Doubt { finding, remedy: say!("Rename one of the two inputs.") });
                 }
             }
         }

@@ -8,7 +8,7 @@ use crate::base::wording::{duration, printable};
 use crate::base::{ToMessage, say};
 use crate::model::{Audit, Conclusion, Outcome, Summary, TestResult, by_problem};
 use crate::report::scores::{self, Work, cost};
-use crate::report::style::status;
+use crate::report::style::status_of;
 use crate::report::{audit, pictures};
 use crate::text::Readable;
 
@@ -107,7 +107,7 @@ fn anchor(TestResult { job, .. }: &TestResult) -> String {
 }
 
 fn verdict(outcome: &Outcome) -> Markup {
-    html! { span class=(class_of(outcome.verdict)) { (status(outcome.verdict, outcome.is_dry_run)) } }
+    html! { span class=(class_of(outcome.verdict)) { (status_of(outcome)) } }
 }
 
 fn message_lines(outcome: &Outcome) -> Vec<String> {

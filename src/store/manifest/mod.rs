@@ -1,4 +1,4 @@
-//! The manifest: what each file that a command wrote was made from. `docs/files.md` describes its format.
+//! The manifest: what each file that a command wrote was made from. `docs/records.md` describes its format.
 //!
 //! A manifest is a folder. Each command adds lines to a file of its own, each line before its file is stored, so a
 //! command that is killed leaves no file that would pass for the user's. When a command ends it merges the files.
