@@ -10,13 +10,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Input;
-use super::runner::{Output, Policy, Run, Runner, Wanted};
+use super::runner::{Runner, Wanted};
 use crate::base::names::folded;
 use crate::base::resources::{Limits, Usage};
 use crate::base::traces::Traces;
 use crate::base::wording::{listed, printable};
 use crate::base::{Message, fail, say};
-use crate::model::{Advice, Doubt, Failure, FilesUsed, Hint, Mismatch, Problem, Reason};
+use crate::model::{Advice, Doubt, Failure, FilesUsed, Hint, Problem, Reason};
 use crate::program::Program;
 use crate::store::PendingOutput;
 use crate::{os, text};
@@ -25,9 +25,7 @@ use crate::{os, text};
 pub struct Solution {
     pub(super) runner: Runner,
     wanted: Wanted,
-    problem_name: String,
-    /// What contestants would call the output, whether that is declared or not.
-    usual_output: String,
+
     is_bytewise: bool,
 }
 
@@ -50,13 +48,7 @@ pub struct Solved {
 
 impl Solution {
     fn new(runner: Runner, wanted: Wanted, problem: &Problem) -> Self {
-        Self {
-            runner,
-            wanted,
-            problem_name: problem.name.clone(),
-            usual_output: problem.io.output_files[0].clone(),
-            is_bytewise: problem.is_bytewise(),
-        }
+        Self { runner, wanted, is_bytewise: problem.is_bytewise() }
     }
 
     pub fn of_jury(program: Arc<Program>, problem: &Arc<Problem>) -> Result<Self> {
@@ -97,17 +89,7 @@ impl Solution {
             traces.search_file(&run.observation.stdout)?;
         }
         self.program().require_no_exception(&run.execution, traces, Some(input.text))?;
-        run.advice.extend(output.advice.clone());
-        if self.wanted == Wanted::Submitted && matches!(self.runner.policy, Policy::AnyName) {
-            for reason in self.broken_rules(&run, &output) {
-                run.advice.push(Advice::from(say!(
-                    "{problem}: {program} would score nothing in the contest: {reason}",
-                    problem = self.problem_name,
-                    program = self.program().file(),
-                    reason
-                )));
-            }
-        }
+        run.advice.extend(output.advice);
         Ok(Solved {
             usage: Some(run.execution.usage),
             builtin_cpu: None,
@@ -147,38 +129,6 @@ impl Solution {
         let mut file = traces.watch(File::open(file)?);
         if self.is_bytewise { io::copy(&mut file, sink).map(drop) } else { text::copy_with_lf(file, sink) }
     }
-
-    /// How a run's input and output go against the contest's rules.
-    fn broken_rules(&self, run: &Run, output: &Output) -> Vec<Reason> {
-        let files = &self.runner.files;
-        let mut reasons = Vec::new();
-        if run.input_name.is_some() || run.execution.read_stdin {
-            let wants_stream = files.streams.map(|streams| streams.stdin);
-            let found = mismatch(&run.input_name, &files.declared.input, &files.usual_input, wants_stream);
-            reasons.extend(found.map(Reason::WrongInput));
-        }
-        let wants_stream = files.streams.map(|streams| streams.stdout);
-        let found = mismatch(&output.name, &files.declared.output, &self.usual_output, wants_stream);
-        reasons.extend(found.map(Reason::WrongOutput));
-        reasons
-    }
-}
-
-/// Returns what a submission used and what the problem wants, if the two differ.
-fn mismatch(
-    used: &Option<String>,
-    declared: &[String],
-    usual: &str,
-    wants_stream: Option<bool>,
-) -> Option<Mismatch> {
-    let wanted = match (used, declared.first()) {
-        (Some(used), Some(declared)) if folded(used) == folded(declared) => return None,
-        (Some(_), _) if wants_stream == Some(true) => None,
-        (Some(_), Some(declared)) => Some(declared.clone()),
-        (None, _) if wants_stream == Some(false) => Some(usual.to_owned()),
-        _ => return None,
-    };
-    Some(Mismatch { used: used.clone(), wanted })
 }
 
 /// Fails if the program opens one input of the folder by its name, and not the others.
