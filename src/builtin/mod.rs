@@ -141,7 +141,7 @@ impl ProblemType {
         let head = input.upcoming(1)?;
         let head = head[..head.len().min(HEAD)].to_vec();
         parse(&mut input).map_err(|error| match Self::resembling(&head) {
-            Some(other) if other != self => error.hint(say!("this looks like a `{other}` input", other)),
+            Some(other) if other != self => error.hint(say!("This looks like a `{other}` input.", other)),
             _ => error,
         })
     }

@@ -91,8 +91,7 @@ impl<'a> Outline<'a> {
                 return cursor.unexpected(say!("expected `lines until end:`, or a count before `lines`"));
             }
             if parent != INPUT || self.lines.last().is_some_and(|next| next.indent <= line.indent) {
-                let message =
-                    say!("`lines until end` must be the last line of the format, outside every block");
+                let message = say!("`lines until end` must be the last line, outside every block");
                 return Source::Format.mistake(&line.span, message);
             }
         } else {
@@ -150,7 +149,7 @@ impl<'a> Outline<'a> {
         let variables = &mut self.description.variables;
         if variables.iter().any(|variable| variable.name == name) {
             return Source::Format
-                .mistake(&span, say!("the format has `{name}` already; choose another name", name));
+                .mistake(&span, say!("the format has `{name}` already\nChoose another name.", name));
         }
         if variables.len() == MOST_NAMES {
             return Source::Format
@@ -163,8 +162,10 @@ impl<'a> Outline<'a> {
 }
 
 fn misplaced<T>(line: &Line) -> Parsed<T> {
-    let message =
-        say!("this line is not indented like the others of its block; only `times:` starts a block");
+    let message = say!(
+        "this line is not indented like the other lines of its block\n\
+             Only `times:` starts a block."
+    );
     Source::Format.mistake(&line.span, message)
 }
 

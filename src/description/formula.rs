@@ -158,7 +158,7 @@ impl Cursor<'_> {
                 "max" if self.eat(&["("]) => self.extreme(Operator::Max)?,
                 _ if self.rest().starts_with('[') => {
                     let message = say!(
-                        "write `{name}` with no index: a constraint holds for every element",
+                        "write `{name}` with no index\nA constraint holds for every element.",
                         name = name.text
                     );
                     return self.source.mistake(&(self.at..self.at + 1), message);
@@ -177,7 +177,7 @@ impl Cursor<'_> {
         let mut formula = self.formula()?;
         if !self.eat(&[","]) {
             return self
-                .unexpected(say!("expected a second value, since `min` and `max` take no whole array"));
+                .unexpected(say!("expected a second value\n`min` and `max` cannot take a whole array."));
         }
         loop {
             formula = Formula::binary(operator, formula, self.formula()?);
@@ -203,7 +203,7 @@ impl Cursor<'_> {
         }
         // In `100,000` and `100.000`, the mark would be taken for a comma or a decimal point.
         if whole.len() > 1 && whole.starts_with('0') || fraction == "000" {
-            let message = say!("write a number with no leading zero and no mark between its thousands");
+            let message = say!("write the number with no leading zero and no thousands separator");
             return self.source.mistake(&(start..self.at), message);
         }
         let mut exponent = Some(0);

@@ -26,7 +26,10 @@ pub struct Fraction {
 }
 
 pub fn too_long() -> Message {
-    say!("a number has at most 38 digits; describe a longer one as a string, such as `n in [0-9]{{1,1000}}`")
+    say!(
+        "a number may have at most 38 digits\n\
+         Describe a longer number as a string, such as `n in [0-9]{{1,1000}}`."
+    )
 }
 
 fn gcd(first: i128, second: i128) -> i128 {
@@ -153,7 +156,7 @@ impl Lowering<'_> {
         }
         let bare = name.strip_suffix(['i', 'j', 'ᵢ', 'ⱼ']).unwrap_or(name).trim_end_matches('_');
         let choices = suggestion(if names.contains(&bare) { bare } else { name }, &names);
-        self.source.mistake(span, say!("`input_format` has no `{name}`; {choices}", name, choices))
+        self.source.mistake(span, say!("`input_format` has no `{name}`\n{choices}", name, choices))
     }
 
     pub fn fraction(&mut self, formula: &Formula) -> Parsed<Fraction> {
@@ -169,7 +172,8 @@ impl Lowering<'_> {
                 let variable = self.find(name, span)?;
                 let kind = self.description.variables[variable].kind;
                 if kind.is_string() {
-                    let message = say!("`{name}` is a string, not a number; its length is `|{name}|`", name);
+                    let message =
+                        say!("`{name}` is a string, not a number\nWrite `|{name}|` for its length.", name);
                     return self.source.mistake(span, message);
                 }
                 Some(Fraction { top: Expr::Variable(variable), bottom: 10i128.pow(kind.decimals()) })
@@ -179,8 +183,10 @@ impl Lowering<'_> {
             Form::Binary(Operator::Divide, left, right) => {
                 let left = self.fraction(left)?;
                 let Some(inverse) = self.fraction(right)?.inverse() else {
-                    let message =
-                        say!("expected a number other than 0 to divide by; multiply the other side instead");
+                    let message = say!(
+                        "you can divide only by a number other than 0\n\
+                             Multiply the other side instead."
+                    );
                     return self.source.mistake(&right.span, message);
                 };
                 left.joined(Operator::Multiply, inverse)
@@ -218,8 +224,10 @@ impl Lowering<'_> {
         let scope = variables.last().map(|&last| self.description.scope_of(last));
         let can_add = |&scope: &ScopeId| self.description.are_twins(scope, deepest) && term.sums().is_empty();
         let Some(scope) = scope.filter(can_add) else {
-            let message =
-                say!("a sum needs a name, and can hold no other sum and no value that follows its terms");
+            let message = say!(
+                "a sum must be over a value of the input\n\
+                     It cannot hold another sum, or a value that comes after its terms."
+            );
             return self.source.mistake(span, message);
         };
         let sum = Sum { term, scope, text: self.text[span.clone()].to_owned(), scale };
@@ -238,7 +246,8 @@ impl Lowering<'_> {
                 let scope = description.scope_of(other);
                 if !description.encloses(scope, deepest) && !description.are_twins(scope, deepest) {
                     let message = say!(
-                        "the values of `{first}` and `{second}` cannot be paired, because their counts differ",
+                        "`{first}` and `{second}` have different numbers of values\n\
+                         So they cannot be compared pair by pair.",
                         first = description.variables[deep.min(other)].name,
                         second = description.variables[deep.max(other)].name
                     );

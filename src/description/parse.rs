@@ -20,7 +20,7 @@ impl Description {
     pub fn parse(format: &str, constraints: &[impl AsRef<str>]) -> Parsed<Self> {
         if format.len() > LONGEST_FORMAT || format.lines().any(|line| line.len() > LONGEST_LINE) {
             let message = say!(
-                "a format may have at most {most} bytes, and {line} in a line",
+                "a format may have at most {most} bytes, and a line {line}",
                 most = LONGEST_FORMAT,
                 line = LONGEST_LINE
             );
@@ -66,7 +66,8 @@ impl Description {
                             && (self.is_array(*field) || Some(field) != fields.last())
                         {
                             let message = say!(
-                                "`{name}` can hold a blank, so it must be a single value at the end of its line",
+                                "`{name}` can hold a blank, so it must end its line\n\
+                                 It also cannot be an array.",
                                 name = variable.name
                             );
                             return Source::Format.mistake(&places[*field], message);
@@ -85,7 +86,7 @@ fn statements_of(constraints: &[impl AsRef<str>]) -> Parsed<Vec<Statement>> {
         let source = Source::Constraint(index);
         if index == MOST_CONSTRAINTS || text.len() > LONGEST_LINE {
             let message = say!(
-                "a list may have at most {most} constraints, each of at most {bytes} bytes",
+                "a list may have at most {most} constraints of {bytes} bytes each",
                 most = MOST_CONSTRAINTS,
                 bytes = LONGEST_LINE
             );
@@ -133,14 +134,17 @@ impl Lowering<'_> {
             if variable >= known || own.kind != Kind::Integer || !self.description.encloses(own.scope, scope)
             {
                 let message = say!(
-                    "`{name}` cannot be a count here: that needs a single whole number which is read before",
+                    "`{name}` cannot be a count here\n\
+                     A count must be a single whole number that is read earlier.",
                     name = own.name
                 );
                 return self.source.mistake(&formula.span, message);
             }
         }
         if !size.sums().is_empty() || matches!(size, Expr::Number(..0)) {
-            return self.source.mistake(&formula.span, say!("a count cannot be negative, or have a sum"));
+            return self
+                .source
+                .mistake(&formula.span, say!("a count cannot be negative, and cannot hold a sum"));
         }
         Ok(size)
     }
@@ -148,7 +152,8 @@ impl Lowering<'_> {
     pub fn push(&mut self, rule: Rule) -> Parsed<()> {
         let constraints = &mut self.description.constraints;
         if constraints.len() == MOST_RULES {
-            let message = say!("the constraints may come to at most {most} comparisons", most = MOST_RULES);
+            let message =
+                say!("the constraints may have at most {most} comparisons in all", most = MOST_RULES);
             return self.source.mistake(&(0..0), message);
         }
         constraints.push(Constraint { text: self.text.trim().to_owned(), rule });
@@ -196,7 +201,8 @@ impl Lowering<'_> {
         let message = match kind {
             _ if fits(kind) => return Ok(variable),
             Kind::Integer => say!(
-                "`{name}` is a whole number, unless the problem's own constraints declare it otherwise",
+                "`{name}` is a whole number\n\
+                 Only the problem's own constraints can make it a string or a real.",
                 name = name.text
             ),
             Kind::Real { .. } => say!("another constraint makes `{name}` a real number", name = name.text),
@@ -236,8 +242,10 @@ impl Lowering<'_> {
             let variables = comparison.variables();
             let has_sums = !comparison.sums().is_empty();
             if self.deepest(&variables, span)? != INPUT && has_sums {
-                let message =
-                    say!("a sum is over the whole input, so it cannot be compared with a value that repeats");
+                let message = say!(
+                    "a sum cannot be compared with a value that repeats\n\
+                         A sum is over the whole input."
+                );
                 return self.source.mistake(span, message);
             }
             if variables.is_empty() && !has_sums {
@@ -283,7 +291,7 @@ impl Lowering<'_> {
             };
             let Some(value) = value else {
                 let message = say!(
-                    "`{name}` cannot have this value; `real({name}, 2)` allows two decimals",
+                    "`{name}` cannot have this value\nTo allow two decimals, add `real({name}, 2)`.",
                     name = name.text
                 );
                 return self.source.mistake(&number.span, message);

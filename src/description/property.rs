@@ -81,11 +81,11 @@ impl Lowering<'_> {
         let message = if scope == INPUT {
             say!("expected an array or a column, but `{name}` is a single value", name)
         } else if needs_whole_numbers && description.variables[column].kind != Kind::Integer {
-            say!("expected whole numbers, but `{name}` is declared otherwise", name)
+            say!("expected whole numbers, but `{name}` is a string or a real", name)
         } else if others.contains(&column) {
             say!("expected another column than `{name}`", name)
         } else if others.iter().any(|&other| !description.are_twins(description.scope_of(other), scope)) {
-            say!("expected columns of the same length, but `{name}` has another count", name)
+            say!("expected columns of one length, but `{name}` has another length", name)
         } else {
             return Ok(column);
         };

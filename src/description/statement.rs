@@ -116,7 +116,7 @@ impl Cursor<'_> {
             let choices = [&PROPERTIES[..], &["real"]].concat();
             if !["sum", "min", "max"].contains(&name.text.as_str()) {
                 let choices = crate::base::wording::suggestion(&name.text, &choices);
-                let message = say!("there is no property `{name}`; {choices}", name = name.text, choices);
+                let message = say!("there is no property `{name}`\n{choices}", name = name.text, choices);
                 return self.source.mistake(&name.span, message);
             }
         }
@@ -197,7 +197,7 @@ impl Cursor<'_> {
         }
         if !self.eat(&["["]) {
             return self
-                .unexpected(say!("expected a set such as `{{1, 2}}`, or a string such as `[a-z]{{1,100}}`"));
+                .unexpected(say!("expected a set such as `{{1, 2}}`, or a string such as `[a-z]{{1,9}}`"));
         }
         let characters = self.characters()?;
         if !self.eat(&["{"]) {
@@ -250,7 +250,8 @@ impl Cursor<'_> {
                 last = self.character()?;
             }
             if last < first {
-                let message = say!("this range is empty; for a `-` itself, put it last");
+                let message =
+                    say!("this range of characters is empty\nIf you mean the sign `-`, put it last.");
                 return self.source.mistake(&(start..self.at), message);
             }
             characters.extend(first..=last);
@@ -269,7 +270,7 @@ impl Cursor<'_> {
                 return self.source.mistake(&(self.at..self.at + 2), message);
             }
             [plain @ b' '..=b'~', ..] => (plain, 1),
-            _ => return self.unexpected(say!("expected a character of ASCII or `]`")),
+            _ => return self.unexpected(say!("expected an ASCII character or `]`")),
         };
         self.at += length;
         Ok(character)

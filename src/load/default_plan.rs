@@ -107,8 +107,8 @@ fn sort_by_constraints(problem: &mut Problem, config: &ProblemConfig) -> Result<
             && let Err(fault) = &found
         {
             let finding =
-                say!("nothing shows which subtask {input} is in ({fault})", input = test.input, fault);
-            let remedy = say!("mend the test, or give each subtask a `range`");
+                say!("nothing shows which subtask {input} is in\n{fault}", input = test.input, fault);
+            let remedy = say!("Mend the test, or give each subtask a `range`.");
             problem.folder.doubts.push(Doubt { finding, remedy }.to_message());
         }
         test.membership.group = Some(found.unwrap_or(subtasks.len() - 1));

@@ -87,7 +87,7 @@ impl ToMessage for Remark {
     fn to_message(&self) -> Message {
         match self {
             Self::PassedOver { file, chosen } => say!("{chosen} is graded, and not {file}", chosen, file),
-            Self::Unmatched(file) => say!("{file} is not the source of any problem, and is not graded", file),
+            Self::Unmatched(file) => say!("{file} is not graded\nIt is not named after any problem.", file),
             Self::Executable(file) => {
                 say!("{file} is an executable, and is not run\nPut its source beside it, or remove it.", file)
             }

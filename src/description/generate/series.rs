@@ -99,7 +99,9 @@ impl Series {
         let mut warning = None;
         if self.is_largest(place) && self.space.fitted(self.shapes[place]).most_cases < ENDLESS {
             warning = Some(say!(
-                "no test has both the most cases and the largest, as it would be too large; if the statement bounds their sum, add a constraint such as `sum(n) <= 1e6`"
+                "no test has both the most cases and the largest size\n\
+                 Such a test would be too large.\n\
+                 If the statement bounds their sum, add a constraint such as `sum(n) <= 1e6`."
             ));
         }
         Ok((text, warning))
@@ -144,7 +146,8 @@ impl Series {
         let is_largest = self.is_largest(place);
         let no_largest = || {
             say!(
-                "no input of the largest size was found that satisfies all the constraints together; give the large tests a generator"
+                "no input of the largest size was found that fits all constraints\n\
+                 Give the large tests a generator."
             )
         };
         let text = if is_largest {
@@ -170,7 +173,8 @@ impl Series {
         }
         if is_largest {
             return Err(say!(
-                "every large input that was found fits an earlier subtask too; give the large tests a generator"
+                "every large input that was found fits an earlier subtask too\n\
+                 Give the large tests a generator."
             ));
         }
         Ok(most_apart.text.clone())

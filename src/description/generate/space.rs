@@ -45,15 +45,16 @@ impl Space {
             }
             if range.high > LARGEST + 1 && matches!(unknown.content, Content::Characters(_)) {
                 fail!(
-                    "the length of `{name}` has no upper bound; add a constraint such as `{name} in [a-z]{{1,100}}`",
+                    "the length of `{name}` has no upper bound\n\
+                     Add a constraint such as `{name} in [a-z]{{1,100}}`.",
                     name
                 );
             }
             if range.high > LARGEST + 1 {
-                fail!("`{name}` has no upper bound; add a constraint such as `{name} <= 100`", name);
+                fail!("`{name}` has no upper bound\nAdd a constraint such as `{name} <= 100`.", name);
             }
             if range.low < -LARGEST - 1 {
-                fail!("`{name}` has no lower bound; add a constraint such as `{name} >= 0`", name);
+                fail!("`{name}` has no lower bound\nAdd a constraint such as `{name} >= 0`.", name);
             }
             solver.require(id, Range::new(-LARGEST, LARGEST));
         }
@@ -159,11 +160,14 @@ impl Space {
         }
         match last_fault {
             Some(fault) => fail!(
-                "no input was found that satisfies all the constraints together ({fault}); give these tests a generator",
+                "no input was found that fits all the constraints together\n\
+                 The last try failed on {fault}.\n\
+                 Give these tests a generator.",
                 fault
             ),
             None => fail!(
-                "no input was found that satisfies {constraints} together; give these tests a generator",
+                "no input was found that satisfies {constraints} together\n\
+                 Give these tests a generator.",
                 constraints = quoted(&texts_of(&self.description))
             ),
         }
@@ -210,13 +214,15 @@ impl Space {
         let most = MOST_VALUES as u64;
         match variables.max_by_key(|&&size| self.ranges[size].high) {
             Some(&size) => fail!(
-                "an input would have more than {most} values and letters, as `{name}` can be {high}; lower its bound",
+                "an input would have more than {most} values and letters\n\
+                 `{name}` can be {high}. Lower its bound.",
                 most,
                 name = self.description.variables[size].name,
                 high = self.ranges[size].high.to_string()
             ),
             None => fail!(
-                "an input would have more than {most} values and letters; lower the counts in `input_format`",
+                "an input would have more than {most} values and letters\n\
+                 Lower the counts in `input_format`.",
                 most
             ),
         }
@@ -244,7 +250,7 @@ fn conflict(description: &Description) -> Message {
         }
     }
     match &texts_of(&needed)[..] {
-        [] => say!("no input fits `input_format`, as one of its counts is always negative"),
+        [] => say!("no input fits `input_format`, because a count is always negative"),
         [only] => say!("no input satisfies `{only}`", only),
         [others @ .., last] => {
             say!("no input satisfies `{last}` together with {others}", last, others = quoted(others))

@@ -198,6 +198,11 @@ impl Evidence<'_> {
         Some(format!("{name} in [{}]{{{length}}}", facts.character_class()))
     }
 
+    /// The constraints that the format needs to be read at all.
+    pub fn declarations(&self) -> Vec<String> {
+        (0..self.facts.len()).filter_map(|variable| self.declaration(variable, &[])).collect()
+    }
+
     fn bounds(&self, variable: usize, held: &[Guess]) -> Bounds {
         let facts = &self.facts[variable];
         let is_repeated =

@@ -96,12 +96,18 @@ pub fn infer(inputs: &[SizedInput]) -> io::Result<Option<Inferred>> {
     let Ok(description) = Description::parse(&format, &constraints) else { return Ok(None) };
     let is_mixed = |&variable: &usize| evidence.facts[variable].is_row_of_numbers();
     let mixed_lines = (0..names.len()).filter(is_mixed).map(|variable| names[variable].clone()).collect();
+    let declarations: Vec<_> = evidence.declarations().iter().map(|declaration| named(declaration)).collect();
+    let Ok(form) = Description::parse(&format, &declarations) else { return Ok(None) };
     let mut misfits = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
         match description.validate(input.text.reader()?) {
             Ok(()) => {}
             Err(Fault::Io(error)) => return Err(error),
-            Err(fault) => misfits.push((index, fault.to_message())),
+            Err(fault) => {
+                // The bounds come from the other tests, so a broken form is the fault to tell first.
+                let fault = form.validate(input.text.reader()?).err().unwrap_or(fault);
+                misfits.push((index, fault.to_message()));
+            }
         }
     }
     Ok((misfits.len() <= most_misfits(inputs.len())).then_some(Inferred {
@@ -150,9 +156,7 @@ fn unrefuted<'a>(
 ) -> io::Result<Vec<Guess>> {
     let mut guesses = evidence.guesses();
     guesses.truncate(MOST_GUESSES);
-    let declarations: Vec<_> =
-        (0..evidence.facts.len()).filter_map(|variable| evidence.declaration(variable, &[])).collect();
-    let Ok(plain) = Description::parse(&evidence.outline.format, &declarations) else {
+    let Ok(plain) = Description::parse(&evidence.outline.format, &evidence.declarations()) else {
         return Ok(Vec::new());
     };
     guesses.retain(|guess| plain.with(&[guess.text()]).is_ok());

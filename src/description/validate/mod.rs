@@ -336,7 +336,7 @@ impl<'a> Validation<'a> {
         let found = (self.passes[scope] - 1).to_string();
         match (self.description.scopes[scope].kind, self.count_of(scope)) {
             (ScopeKind::Lines, Some(count)) => say!(
-                "expected {count} {count|line|lines} with `{name}`, but the file ends after {found}",
+                "expected {count} {count|line|lines} with `{name}`, but the file has {found}",
                 count,
                 name,
                 found

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::bare_test;
 use super::naming::{ExistingAnswers, Naming, twin_key};
 use crate::base::names::{natural_order, path_key};
-use crate::base::{Message, paths, say};
+use crate::base::{paths, say};
 use crate::load::config::ProblemConfig;
 use crate::model::{Answer, Doubt, Failure, Place, Reason, Test, Verdict, answer_words};
 use crate::store::ListedFile;
