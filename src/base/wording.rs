@@ -3,6 +3,9 @@
 use std::ffi::OsStr;
 use std::time::Duration;
 
+use textwrap::Options;
+use textwrap::WordSplitter::NoHyphenation;
+
 use super::names::unicode;
 use super::{Message, ToMessage, say, unpacked};
 
@@ -46,7 +49,11 @@ pub fn shortened_bytes(bytes: &[u8], most: usize) -> String {
 
 /// Lines that follow a finding. They name the choices, and first the one that `wrong` is a slip for, if any.
 pub fn suggestion(wrong: &str, choices: &[&str]) -> Message {
-    let all = choices.join(", ");
+    // The first line of the list follows some words.
+    let all = Message::verbatim(textwrap::fill(
+        &printable(choices.join(", ")),
+        Options::new(60).word_splitter(NoHyphenation),
+    ));
     match meant(wrong, choices) {
         Some(choice) => say!("Did you mean `{choice}`?\nThe choices are {all}.", choice, all),
         None => say!("The choices are {all}.", all),

@@ -362,7 +362,7 @@ impl Trial {
             }
             (verdict, 1) => say!("{name} gets {verdict} on the only test, {input}", name, verdict, input),
             (verdict, count) => say!(
-                "{name} fails too many of {count} tests, first {input} ({verdict})",
+                "{name} is wrong on too many of the {count} tests\nThe first is {input}, where it gets {verdict}.",
                 name,
                 count,
                 input,

@@ -136,7 +136,7 @@ impl ToMessage for Reason {
 }
 
 impl Ending {
-    fn of_program(&self, program: &Message) -> Message {
+    pub fn of_program(&self, program: &Message) -> Message {
         match *self {
             Self::ExitCode(code) => say!("{program} ended with exit code {code}", program, code),
             Self::Crash(ref cause) => say!("{program} was ended by {cause}", program, cause),

@@ -101,7 +101,7 @@ fn a_fault_of_the_jury_fails_the_command_and_no_contestant() {
     assert_eq!(run.marks(), ["A 1/1", "B 0/0"]);
     run.gives(&["ok", "missing-answer", "io-error", "missing-answer"]);
     assert!(folder.read("a.csv").contains("2,B,?,0"));
-    assert!(folder.read("out/reports/A.txt").contains("not graded; see the errors"));
+    assert!(folder.read("out/reports/A.txt").contains("not graded (see the errors)"));
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_report_gives_the_reason_and_nothing_of_the_others() {
     assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<img") && !page.contains("<b>.inp"));
 
     folder.run(&format!("{GRADE} --lang vi --out vi")).exits(0);
-    assert!(folder.read("vi/reports/=1+1.txt").contains("nhưng bài này phải đọc từ tệp SUM.INP"));
+    assert!(folder.read("vi/reports/=1+1.txt").contains("nhưng bài này phải đọc SUM.INP"));
 }
 
 #[test]

@@ -132,7 +132,10 @@ fn a_pattern_in_the_differences_is_told_once() {
             folder.write("config.toml", format!("[[problem]]\ndir = 'p'\n{key}"));
             let run = folder.run("check").exits(code);
             assert!(run.stderr.contains(words), "{stored}");
-            assert_eq!(run.stderr.matches("p: stored answers").count(), usize::from(!words.is_empty()));
+            assert_eq!(
+                run.stderr.matches("warning: p: ").count() - run.stderr.matches("disagrees").count(),
+                usize::from(!words.is_empty())
+            );
         }
     }
 }

@@ -54,7 +54,7 @@ fn a_pointer_or_a_conflict_is_no_input_and_no_answer() {
     folder.run("run --in-place").exits(0);
     folder.run("check").exits(0);
     folder.write("table.txt", POINTER);
-    folder.run("run --data table.txt").exits(1).prints("table.txt: it is a Git LFS pointer");
+    folder.run("run --data table.txt").exits(1).prints("table.txt to the program: it is a Git LFS pointer");
 }
 
 #[test]

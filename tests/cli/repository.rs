@@ -166,7 +166,10 @@ fn an_edit_keeps_every_other_byte_of_the_config() {
     for form in forms {
         folder.write("config.toml", form(&format!("{start}{rest}")));
         for _ in 0..2 {
-            folder.run("check --pin --no-sandbox").exits(1).complains("p/C/C.py is not pinned");
+            folder
+                .run("check --pin --no-sandbox")
+                .exits(1)
+                .complains("p/C/C.py is not written into the config");
             let written = std::fs::read(folder.path("config.toml")).unwrap();
             assert!(written == form(&pinned), "{}", String::from_utf8_lossy(&written));
         }

@@ -28,7 +28,7 @@ const RULES: &[(&str, &str)] = &[
     // Among quick programs and tests, chance decides which is the slowest.
     (r"right program: \S+ takes", "right program: [program] takes"),
     (r"a time limit of [0-9.]+ s is safe", "a time limit of [limit] is safe"),
-    (r"(takes (at least )?\[time\] on )[^\s,;\x22]+", "${1}[test]"),
+    (r"(takes (at least )?\[time\] on )[^\s,;\x22\\]*[^\s.,;\x22\\]", "${1}[test]"),
     // What a compiler says changes with its version. The first of each pair is for text, the second for JSON.
     (r"does not compile(\n  .*)+", "does not compile\n  [the compiler's words]"),
     (r#"does not compile\\n([^"\\]|\\.)+"#, r"does not compile\n[the compiler's words]"),

@@ -129,8 +129,12 @@ fn what_is_expected_may_be_a_list_or_differ_by_subtask() {
 fn judge_tells_which_time_limits_fit() {
     let _transcript = transcript::start();
     let cases = [
-        ([("0", 9, "'ok'"), ("0", 5, "'time-limit'")], 0, "(0.c) to at least 1"),
-        ([("0", 5, "'ok'"), ("0", 9, "'time-limit'")], 1, "no time limit fits: 0.c takes at least"),
+        ([("0", 9, "'ok'"), ("0", 5, "'time-limit'")], 0, "The fastest slow program: 1.c takes at least 1"),
+        (
+            [("0", 5, "'ok'"), ("0", 9, "'time-limit'")],
+            1,
+            "no time limit passes the right programs and stops the slow ones",
+        ),
         ([("0", 5, "'ok'"), ("0", 5, "'time-limit'")], 1, "raise --time-limit"),
     ];
     for (programs, code, finding) in cases.into_iter().filter(|_| measures_programs()) {

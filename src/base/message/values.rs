@@ -83,6 +83,7 @@ fn of_kind(kind: ErrorKind) -> Option<Message> {
         ErrorKind::DirectoryNotEmpty => say!("the folder is not empty"),
         ErrorKind::ReadOnlyFilesystem => say!("the disk is read-only"),
         ErrorKind::StorageFull => say!("there is no space left on the disk"),
+        ErrorKind::FileTooLarge => say!("the file is larger than the system allows"),
         ErrorKind::InvalidFilename => say!("the name is too long, or not allowed here"),
         _ => return None,
     })
