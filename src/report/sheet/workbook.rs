@@ -101,6 +101,8 @@ fn write_details(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
     ];
     write_headings(sheet, marks, headings)?;
     let format = Format::new().set_num_format(TWO_DECIMALS);
+    // Without wrapping, the lines of a note would cover the rows above it.
+    let note_format = Format::new().set_text_wrap().set_indent(1);
     let mut row = 0;
     for standing in &marks.ranking.standings {
         let name = printable(&standing.contestant.name);
@@ -119,7 +121,14 @@ fn write_details(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
                     sheet.write_number_with_format(row, column, number, &format)?;
                 }
             }
-            sheet.write_string(row, 10, shortened(&detail.note, MOST_CHARACTERS))?;
+            if !detail.note.is_empty() {
+                sheet.write_string_with_format(
+                    row,
+                    10,
+                    shortened(&detail.note, MOST_CHARACTERS),
+                    &note_format,
+                )?;
+            }
             sheet.write_string(row, 11, &detail.compiler)?;
         }
     }

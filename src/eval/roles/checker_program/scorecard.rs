@@ -204,7 +204,9 @@ impl Reactions {
 /// Says how the checker failed on a right answer.
 fn flaw_of(failure: &Failure) -> Message {
     let (cause, said) = match failure.reason.as_deref() {
-        Some(Reason::Ended { ending, last_errors, .. }) => (ending.to_message(), last_errors.clone()),
+        Some(Reason::Ended { ending, last_errors, .. }) => {
+            (ending.of_program(&say!("the checker")), last_errors.clone())
+        }
         // The notes hold only the checker's own words.
         Some(reason) => (reason.to_message(), Message::lines(failure.notes.clone()).to_string()),
         None => (failure.to_message(), String::new()),
