@@ -212,7 +212,7 @@ impl<'a> AnswerWriter<'a> {
         if count > 0 {
             events.advise(say!(
                 "{count} {count|answer|answers} beside the inputs {count|disagrees|disagree} with the new {count|one|ones}\n\
-                 Run `inp2out check` to see whether {count|it is|they are} wrong.",
+                 Repeat the command with `check` in place of `run` to see the differences.",
                 count
             ));
         }

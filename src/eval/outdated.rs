@@ -117,7 +117,7 @@ fn dispute(problem: &Problem, checker: &Checker, test: &Test, place: Place, riva
     let remedy = if is_in_out {
         say!(
             "To keep the answers beside the inputs, delete {out}.\n\
-             To replace them, run `inp2out run --in-place`.",
+             To replace them, repeat the `run` that wrote {out}, with --in-place.",
             out = problem.out
         )
     } else {
@@ -161,13 +161,7 @@ impl<'a> OutdatedAnswers<'a> {
     fn doubt(&self, problem: usize, test: &Test) -> Option<Doubt> {
         let place = self.problems[problem].answers;
         let finding = self.mismatch(problem, test, place)?;
-        let remedy = match place {
-            Place::Out => say!("Run `inp2out run` to write the answer for {input}.", input = test.input),
-            Place::Beside => {
-                say!("Run `inp2out run --in-place` to write the answer for {input}.", input = test.input)
-            }
-        };
-        Some(Doubt { finding, remedy })
+        Some(Doubt { finding, remedy: place.how_to_write() })
     }
 
     /// The other files that could be the test's answer, and differ from it.

@@ -24,6 +24,8 @@ pub enum Remark {
     },
     /// No problem has its name, or no language its extension.
     Unmatched(PathBuf),
+    /// The file is named after a problem, but its extension is that of no language.
+    NoSource(PathBuf),
     Executable(PathBuf),
     /// A link that leads out of the contestant's own folder.
     Link(PathBuf),
@@ -88,6 +90,11 @@ impl ToMessage for Remark {
         match self {
             Self::PassedOver { file, chosen } => say!("{chosen} is graded, and not {file}", chosen, file),
             Self::Unmatched(file) => say!("{file} is not graded\nIt is not named after any problem.", file),
+            Self::NoSource(file) => say!(
+                "{file} is not graded, because it is not a source\n\
+                 Check the end of its name. Windows may hide a last `.txt`.",
+                file
+            ),
             Self::Executable(file) => {
                 say!("{file} is an executable, and is not run\nPut its source beside it, or remove it.", file)
             }

@@ -291,7 +291,7 @@ impl Problem {
                 path
             )
         } else {
-            say!("there is no {path}\nRun `inp2out run` to write the answers.", path)
+            Message::lines([say!("there is no {path}", path), self.answers.how_to_write()])
         };
         Err(Failure::new(Verdict::MissingAnswer, lack))
     }

@@ -1,5 +1,6 @@
 //! One test, and one piece of work on it.
 
+use crate::base::{Message, say};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,6 +45,21 @@ pub struct Answer {
 pub enum Place {
     Beside,
     Out,
+}
+
+impl Place {
+    /// The advice for an answer here that is missing or out of date.
+    pub fn how_to_write(self) -> Message {
+        let command = match self {
+            Self::Beside => "inp2out run --in-place",
+            Self::Out => "inp2out run",
+        };
+        say!(
+            "Write the answers with `{command}`.\n\
+             If there is no config, add the folder and --solution.",
+            command
+        )
+    }
 }
 
 /// One test to take through the pipeline.

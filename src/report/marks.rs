@@ -200,12 +200,17 @@ pub fn explanation(result: &TestResult) -> Vec<String> {
     };
     let mut lines: Vec<_> = text.lines().map(printable).collect();
     if outcome.verdict == Verdict::Crashed
-        && let Some(last_error) = outcome.stderr.lines().rfind(|line| !line.trim().is_empty())
+        && let Some(last_error) = outcome.stderr.lines().rfind(|line| has_words(line))
         && !text.contains(last_error.trim())
     {
         lines.push(printable(last_error));
     }
     lines
+}
+
+/// Pascal ends the report of a crash with bare addresses.
+fn has_words(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim_start().starts_with('$')
 }
 
 pub fn subtask_line(problem: &Problem, score: &SubtaskScore) -> String {

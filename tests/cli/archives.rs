@@ -235,3 +235,22 @@ fn init_looks_into_archives_and_counts_each_set_once() {
     folder.run("init a/Both.zip/other").exits(0);
     assert_eq!(dirs(&folder.read("a/config.toml")), ["Both.zip/Other"]);
 }
+
+#[test]
+fn a_named_archive_keeps_the_problems_that_are_also_unpacked_beside_it() {
+    transcript::leave_out("only the marks matter");
+    if !has("gcc") {
+        return;
+    }
+    let tasks = [("T/A/1.inp", "1 2"), ("T/A/1.out", "3"), ("T/B/1.inp", "2 2"), ("T/B/1.out", "4")];
+    for unpacked in [0, 2, 4] {
+        let folder = Folder::with(&[("C/An/A.c", SUM_IN_C), ("C/An/B.c", SUM_IN_C)]);
+        folder.write("T.zip", zip(&tasks));
+        for (name, text) in &tasks[..unpacked] {
+            folder.write(name, text);
+        }
+        for path in ["T.zip", "T.zip/T"] {
+            folder.run(&format!("grade C {path} --json --no-sandbox")).exits(0).gives(&["ok", "ok"]);
+        }
+    }
+}

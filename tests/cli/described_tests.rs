@@ -63,7 +63,7 @@ fn a_copy_with_no_manifest_claims_nothing_that_it_cannot_know() {
     folder.write("MAX/Test02/MAX.INP", &small);
     // The second time, the manifest has the further tests.
     for _ in 0..2 {
-        let run = folder.run("gen --count 9 --json").exits(1).prints("nothing records that `gen` wrote");
+        let run = folder.run("gen --count 9 --json").exits(1).prints("nothing shows that `gen` wrote");
         assert!(!run.stdout.contains("is not as"), "{run}");
     }
     assert_eq!(folder.read("MAX/Test02/MAX.INP"), small);

@@ -22,7 +22,7 @@ const ROWS: &[Row] = &[
         &[
             ("3 1\n5 -7\n1 3\n", "line 2: expected 3 values of `a[n]`, found 2"),
             ("1 1\n5 6\n1 1\n", "line 2: expected the end of the line after a[1], found `6`"),
-            ("2 2\n5 6\n1 1\n", "line 4: expected 2 lines with `l`, but the file ends after 1"),
+            ("2 2\n5 6\n1 1\n", "line 4: expected 2 lines with `l`, but the file has 1"),
             ("2 1\n5 6\n2 1\n", "line 3: `1 <= l <= r <= n` does not hold for r = 1, l = 2"),
             ("2 1\n5 -1000000001\n1 1\n", "does not hold for a[2] = -1000000001"),
             ("1 1\n05\n1 1\n", "no leading zero"),
@@ -42,7 +42,7 @@ const ROWS: &[Row] = &[
             ),
             ("1\n2\n1 3\n", "v = 3, n = 2"),
             ("3\n2\n1 2\n2\n1 2\n2\n1 2\n", "line 6: `sum(n) <= 5` does not hold for sum(n) = 6"),
-            ("1\n1000000000000000000000000\n1 2\n", "but the file ends after 1"),
+            ("1\n1000000000000000000000000\n1 2\n", "but the file has 1"),
         ],
     ),
     (

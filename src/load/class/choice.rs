@@ -99,7 +99,7 @@ pub fn choose(work: Work, problems: &ProblemNames) -> Choice {
             let name = folded(file.path.file_name().unwrap_or_default());
             let start = name.split('.').next().unwrap_or_default().trim();
             if !at_stake.is_empty() || !problems.problems_for(start, &file.folders).is_disjoint(&lacking) {
-                choice.advice.push(Remark::Unmatched(file.path));
+                choice.advice.push(Remark::NoSource(file.path));
             }
         }
     }

@@ -40,6 +40,7 @@ pub fn expand(
         return opened;
     }
     files.sort_by(|a, b| natural_order(a, b));
+    let is_in_archive = archive::outermost(dir).is_some();
     let dir = real(&opened_path(dir.to_owned()));
     let wanted = dir.strip_prefix(paths::real(root)).unwrap_or(Path::new(""));
     let mut next = 0;
@@ -49,7 +50,8 @@ pub fn expand(
         if !archive::is_named_so(&file) || file.to_str().is_none() {
             continue;
         }
-        match contents(&paths::join(root, &file), &file, root, &opened) {
+        let is_named = is_in_archive && (opened.is_empty() || wanted.starts_with(&file));
+        match contents(&paths::join(root, &file), &file, root, &opened, is_named) {
             Ok(inner) if inner.is_empty() => {}
             Ok(inner) => {
                 let inner: Vec<_> = inner.iter().map(|relative| file.join(relative)).collect();
@@ -67,11 +69,14 @@ pub fn expand(
 }
 
 /// The files of an archive that matter to discovery, and are not also beside it.
+///
+/// An archive that the user has named keeps all its files, because the copies beside it are not searched.
 fn contents(
     path: &Path,
     relative: &Path,
     root: &Path,
     earlier: &HashSet<PathBuf>,
+    is_named: bool,
 ) -> io::Result<Vec<PathBuf>> {
     let (files, sizes): (Vec<_>, Vec<_>) = archive::list(path)?.into_iter().unzip();
     let is_small = sizes.into_iter().fold(0, u64::saturating_add) <= MOST_BYTES_FOR_SOURCES;
@@ -84,6 +89,9 @@ fn contents(
         return Ok(Vec::new());
     }
     let unpacked = archive::open(path)?;
+    if is_named {
+        return Ok(files);
+    }
     // `Tests.zip` may have been unpacked into `Tests` or right here, or be a copy of `Tests.rar`.
     let folder = |file: &Path| file.with_file_name(archive::stem(file));
     let namesakes = earlier.iter().filter(|other| folder(other) == folder(relative)).cloned();

@@ -6,6 +6,7 @@ use super::{ranking, scores};
 use crate::base::wording::{duration, listed, printable};
 use crate::base::{interrupt, say};
 use crate::model::{Audit, Conclusion, Place, Score, Summary, TestResult, Verdict, by_problem};
+use crate::os;
 use crate::report::audit;
 use crate::report::marks::Marks;
 use crate::report::prose::{about, wrapped};
@@ -147,13 +148,18 @@ fn audited(audits: &[Audit]) -> String {
 }
 
 fn untidy(results: &[TestResult]) -> String {
-    match results.iter().filter(|result| result.outcome.is_untidy).count() {
-        0 => String::new(),
-        count => line(say!(
-            "{count} {count|test needs|tests need} tidying. Run `inp2out tidy --diff` to see how.",
-            count
-        )),
+    let untidy: Vec<_> = results.iter().filter(|result| result.outcome.is_untidy).collect();
+    let Some(first) = untidy.first() else { return String::new() };
+    // Several problems mostly come from a config, which `tidy` finds by itself.
+    let mut command = String::from("inp2out tidy --diff");
+    if by_problem(results).count() == 1 {
+        command += &format!(" {}", os::shell_word(&printable(&first.problem.dir)));
     }
+    line(say!(
+        "{count} {count|test needs|tests need} tidying. Run `{command}` to see how.",
+        count = untidy.len(),
+        command
+    ))
 }
 
 fn written_places(results: &[TestResult], place: Place, log_name: &str) -> String {
@@ -162,7 +168,7 @@ fn written_places(results: &[TestResult], place: Place, log_name: &str) -> Strin
     }
     let mut out = results[0].problem.out.clone();
     if by_problem(results).count() > 1 {
-        out.set_file_name("<problem>");
+        out.set_file_name(say!("<problem>").to_string());
     }
     let log = out.join(log_name);
     line(match place {
