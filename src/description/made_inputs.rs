@@ -240,7 +240,7 @@ fn what_cannot_be_made_is_refused() {
         ("n;n lines: u v", "1 <= n <= 9; tree(n, u, v)", "`tree(n, u, v)`"),
         ("n;a[n]", "n <= 9; a <= 5", "`a` has no lower bound"),
         ("n;a[n]", "|a| <= 5", "`n` has no upper bound"),
-        ("n;a[n]", "n <= 10^18; |a| <= 5", "as `n` can be 1000000000000000000"),
+        ("n;a[n]", "n <= 10^18; |a| <= 5", "`n` can be 1000000000000000000"),
     ] {
         let message = series(&described(format, constraints), &[], 20, 1).err().unwrap().to_string();
         assert!(message.contains(refusal), "{constraints}: {message}");
@@ -254,7 +254,7 @@ fn a_set_that_misses_its_largest_size_fails() {
     {
         let series = series(&described("n;a[n]", constraints), &[], 1, 1).unwrap();
         let message = series.test(0).unwrap_err().to_string();
-        assert!(message.contains("give the large tests a generator"), "{message}");
+        assert!(message.contains("Give the large tests a generator"), "{message}");
     }
 }
 

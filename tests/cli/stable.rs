@@ -9,6 +9,8 @@ use crate::folder::BINARY;
 /// Each pattern with its replacement, in the order in which they apply.
 const RULES: &[(&str, &str)] = &[
     (r"\[folder\]/tmp/inp2out-run-[0-9A-Za-z]{6}/[0-9]+", "[scratch]"),
+    // Where a list of paths is broken depends on the length of the temporary folder's path.
+    (r",\n  \[folder\]", ", [folder]"),
     (r#""(wall_ms|cpu_ms)":[0-9.]+"#, r#""$1":"[time]""#),
     (r#""memory_kib":[0-9]+"#, r#""memory_kib":"[memory]""#),
     // A measured time is in ms below a second, so a limit such as `0.05 s` stays.

@@ -112,15 +112,27 @@ fn a_contestant_scores_only_with_the_contests_names() {
         ("miss:input.txt stdin print", "stdout"),
         ("miss:input.txt empty print", "stdout"),
         ("open:SUM.INP miss:input.txt print", "stdout"),
-        ("miss:x miss:input.txt print", "no-output: opens input.txt, but this problem reads SUM.INP"),
-        ("miss:input.txt crash", "crashed: opens input.txt"),
-        ("stdin stray:output.txt", "no-output: writes output.txt, but this problem writes SUM.OUT"),
+        (
+            "miss:x miss:input.txt print",
+            "no-output: the program opens input.txt, but this problem reads SUM.INP",
+        ),
+        ("miss:input.txt crash", "crashed: the program opens input.txt"),
+        (
+            "stdin stray:output.txt",
+            "no-output: the program writes output.txt, but this problem writes SUM.OUT",
+        ),
     ];
     check(&either, |context, seen| shown(by_rules(context, &rules(true), seen)));
     let files_only = [
-        ("stdin write:SUM.OUT", "no-output: reads standard input, but this problem reads SUM.INP"),
-        ("read:SUM.INP print", "no-output: writes standard output, but this problem writes SUM.OUT"),
-        ("read:SUM.INP stray:debug.log", "no-output: writes no SUM.OUT"),
+        (
+            "stdin write:SUM.OUT",
+            "no-output: the program reads standard input, but this problem reads SUM.INP",
+        ),
+        (
+            "read:SUM.INP print",
+            "no-output: the program writes standard output, but this problem writes SUM.OUT",
+        ),
+        ("read:SUM.INP stray:debug.log", "no-output: the program writes no SUM.OUT"),
     ];
     check(&files_only, |context, seen| shown(by_rules(context, &rules(false), seen)));
 }
