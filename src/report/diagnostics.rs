@@ -114,5 +114,5 @@ fn line(level: Level, message: impl std::fmt::Display) -> String {
         Level::Info => styled(FAINT, say!("note:")),
         Level::Debug | Level::Trace => styled(FAINT, "debug:"),
     };
-    fitted_to(io::stderr(), format!("{label} {}\n", indented(message)))
+    fitted_to(io::stderr(), indented(format!("{label} {message}")) + "\n")
 }

@@ -65,7 +65,7 @@ pub fn text(picture: &Picture) -> String {
     }
     let legend: Vec<_> = used.into_iter().filter_map(legend_entry).collect();
     if !legend.is_empty() {
-        text += &line(legend.join(", "));
+        text += &line(legend.join("\n"));
     }
     if is_scaled {
         text += &line(say!(

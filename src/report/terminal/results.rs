@@ -48,8 +48,8 @@ pub fn errors(result: &TestResult) -> String {
     text
 }
 
-/// Tests that failed for a common cause share one entry.
-fn entries<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
+/// Tests that failed for a common cause share one entry. Each entry starts with `lead`.
+pub fn entries<'a>(lead: &str, results: impl IntoIterator<Item = &'a TestResult>) -> String {
     let results: Vec<_> = results.into_iter().collect();
     let cause = |result: &TestResult| result.outcome.shared_cause.map(|cause| (result.job.problem, cause));
     let mut text = String::new();
@@ -60,7 +60,7 @@ fn entries<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
             count => say!("{count} tests of {problem}", count, problem = problem.name),
         };
         text += &match outcome.message() {
-            Some(why) => about(&format!("{} {subject}", styled_status(outcome)), &why),
+            Some(why) => about(&format!("{lead}{} {subject}", styled_status(outcome)), &why),
             None => test_line(group[0]),
         };
     }
@@ -73,11 +73,11 @@ pub fn jury_faults(results: &[TestResult]) -> String {
     let mut faults: Vec<_> = results.iter().filter(|result| result.is_ungraded()).collect();
     faults.retain(|result| seen.insert((result.job.problem, result.job.test, result.outcome.shared_cause)));
     faults.sort_by_key(|result| result.job.problem);
-    entries(faults)
+    entries("", faults)
 }
 
 pub fn failures<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> String {
-    entries(results.into_iter().filter(|result| result.outcome.verdict.is_failure()))
+    entries("", results.into_iter().filter(|result| result.outcome.verdict.is_failure()))
 }
 
 /// A row per problem that counts each of `verdicts`, then each updated answer and each failure.
@@ -104,7 +104,7 @@ pub fn counts(results: &[TestResult], verdicts: &[Verdict], names_updated: bool)
     }
     let mut named = String::new();
     if names_updated {
-        named += &entries(results.iter().filter(|result| result.outcome.verdict == Verdict::Updated));
+        named += &entries("", results.iter().filter(|result| result.outcome.verdict == Verdict::Updated));
     }
     named += &failures(results);
     aligned(&rows, 1) + "\n" + &paragraph(named)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::results::failures;
+use super::results::entries;
 use crate::base::resources::Usage;
 use crate::base::wording::{duration, printable};
 use crate::base::{Message, ToMessage, say};
@@ -93,7 +93,7 @@ fn expectation(work: Work) -> Cell {
 pub fn surprises(scores: &[Score], results: &[TestResult]) -> String {
     let entry = |score: &Score| {
         let result = &results[score.surprise?];
-        Some(format!("{}: {}", printable(result.submission()?.name()), failures([result])))
+        Some(entries(&format!("{}: ", printable(result.submission()?.name())), [result]))
     };
     scores.iter().filter_map(entry).collect()
 }
