@@ -190,7 +190,7 @@ fn wildcards_and_quoted_folders_work_as_typed() {
             .arg("Bo test")
             .finish()
             .exits(2)
-            .complains(&format!("'{word}'"));
+            .complains(&format!("`{word}`"));
     }
 }
 
