@@ -28,6 +28,11 @@ pub fn about(subject: &str, message: &Message) -> String {
 
 /// Breaks a long line where a reason starts, or else between the items of a list. So each phrase stays on one line.
 fn folded(mut rest: &str) -> Vec<&str> {
+    // The search takes quadratic time, and a longer line only quotes bad input.
+    const MOST_BYTES: usize = 4096;
+    if rest.len() > MOST_BYTES {
+        return vec![rest];
+    }
     let mut lines = Vec::new();
     let mut room = WIDTH;
     while display_width(rest) > room {
@@ -86,6 +91,7 @@ mod tests {
             ),
             (format!("error: {long}, {long}, a"), format!("error: {long},\n  {long}, a")),
             (format!("error: {long} {long}"), format!("error: {long} {long}")),
+            ("a, ".repeat(100_000), "a, ".repeat(100_000)),
         ];
         for (message, lines) in table {
             assert_eq!(indented(message), lines);
