@@ -30,6 +30,7 @@ mod workspace;
 
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{LazyLock, OnceLock};
 use std::time::SystemTime;
 
@@ -68,6 +69,8 @@ pub struct Program {
     identity: OnceLock<Option<u128>>,
     /// What its runs may read in the sandbox, besides the system's files.
     readable: OnceLock<Vec<PathBuf>>,
+    /// Its observer has spoken in some run, so it is known to work.
+    has_working_observer: AtomicBool,
     /// What its runs have used so far.
     pub observed: Observed,
 }

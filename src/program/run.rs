@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::path::{Component, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::crash::{self, crash, last_lines};
 use super::languages::lacking;
@@ -156,7 +157,10 @@ impl Program {
             ..
         } = finished;
         scratch.was_stdin_read = read_stdin;
-        if was_killed || trouble.is_some() || !was_watched && !self.is_self_contained(was_observed) {
+        // An observer speaks before the program's own code, so a run that was stopped earlier has used nothing.
+        let has_spoken_before = self.has_working_observer.fetch_or(was_observed, Relaxed);
+        let is_known = was_observed || has_spoken_before && matches!(end, Termination::Over(_));
+        if was_killed || trouble.is_some() || !was_watched && !self.is_self_contained(is_known) {
             self.observed.note_gap();
         }
         let usage =

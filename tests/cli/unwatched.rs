@@ -197,3 +197,35 @@ fn a_contestant_that_cannot_be_seen_is_held_to_the_names_that_it_uses() {
     let run = unwatched(&folder, "grade Class SUM --no-sandbox --io files").exits(0);
     assert_eq!(run.marks(), ["right 2/2", "wrong 0/2"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interactor_that_is_stopped_while_it_starts_keeps_verdicts_in_the_cache() {
+    transcript::leave_out("only the cache matters");
+    if !has("gcc") {
+        return;
+    }
+    // The pause comes before the observer, as the slow start of a program on Windows does.
+    let interactor = r#"#include <stdio.h>
+        #include <unistd.h>
+        static void wait_a_little(void) { usleep(500000); }
+        __attribute__((section(".preinit_array"), used)) static void (*start)(void) = wait_a_little;
+        int main(int count, char **words) {
+            int a, b, sum;
+            fscanf(fopen(words[1], "r"), "%d %d", &a, &b);
+            printf("%d %d\n", a, b);
+            fflush(stdout);
+            int is_right = scanf("%d", &sum) == 1 && sum == a + b;
+            fputs(is_right ? "ok" : "wrong answer", stderr);
+            return !is_right;
+        }"#;
+    let folder = with_tests("interactor.c", interactor);
+    folder.write("config.toml", "[[problem]]\ndir = 'SUM'\ninteractor = 'interactor.c'\n");
+    folder.write("crash.c", "int main() { return 1; }");
+    folder.write("right.c", in_c(""));
+    for is_cached in ["false", "true"] {
+        let run = unwatched(&folder, "judge --program crash.c --program right.c -j1").exits(1);
+        assert_eq!(run.field("status"), ["crashed", "crashed", "ok", "ok"]);
+        assert_eq!(run.field("cached"), [is_cached; 4]);
+    }
+}
