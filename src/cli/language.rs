@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal};
 
 use clap::ValueEnum;
 
-use super::args::definition;
 use super::default_command::takes_value;
 use crate::base::{Locale, Message, fail};
 use crate::report::Locales;
@@ -42,7 +41,7 @@ fn take_flag(words: &mut Vec<OsString>) -> Option<Locale> {
             None => (None, 0),
         };
         if let Some(locale) = value.and_then(named)
-            && !is_value(&words[index - 1])
+            && !takes_value(&words[index - 1])
         {
             chosen = Some(locale);
             words.drain(index..index + length);
@@ -51,12 +50,6 @@ fn take_flag(words: &mut Vec<OsString>) -> Option<Locale> {
         }
     }
     chosen
-}
-
-fn is_value(word_before: &OsString) -> bool {
-    let mut definition = definition();
-    definition.build();
-    takes_value(&definition, word_before)
 }
 
 fn of_variable() -> Result<Option<Locale>, Message> {

@@ -5,7 +5,6 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
-use super::args::definition;
 use super::default_command::takes_value;
 use crate::base::names::{folded, natural_order};
 use crate::base::paths;
@@ -15,15 +14,13 @@ pub fn expand(words: Vec<OsString>) -> Vec<OsString> {
     if !words.iter().any(|word| is_pattern(word) || word.as_encoded_bytes().starts_with(b"'")) {
         return words;
     }
-    let mut definition = definition();
-    definition.build();
     let mut expanded = Vec::new();
     let mut keeps_next = true;
     for word in words {
         let is_flag = word.as_encoded_bytes().starts_with(b"-");
         let found =
             if keeps_next || is_flag || !is_pattern(&word) { Vec::new() } else { matches(word.as_ref()) };
-        keeps_next = !keeps_next && takes_value(&definition, &word);
+        keeps_next = !keeps_next && takes_value(&word);
         if found.is_empty() {
             expanded.push(without_single_quotes(word));
         }

@@ -23,7 +23,7 @@ mod statement;
 mod table;
 mod validate;
 
-pub use cpp::{ExitCodes, NamedGroup};
+pub use cpp::{ExitCodes, NamedGroup, literal as cpp_literal};
 pub use cursor::{Mistake, Source};
 pub use generate::{Series, SeriesPlan};
 pub use infer::{Inferred, SizedInput, infer};

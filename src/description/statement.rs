@@ -4,7 +4,7 @@ use super::cursor::{Cursor, Name, Parsed, Span, is_blank};
 use super::formula::Formula;
 use crate::base::say;
 
-const MOST_DECIMALS: u32 = 18;
+pub const MOST_DECIMALS: u32 = 18;
 const PROPERTIES: [&str; 10] = [
     "distinct",
     "sorted",

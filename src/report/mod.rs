@@ -27,6 +27,8 @@ use std::time::Duration;
 
 pub use contestants::ContestantReports;
 pub use file::{ReportFile, ReportFormat};
+pub use style::{HEADING, styled};
+pub use table::WIDTH;
 pub use times::TimesPage;
 pub use timing::TimingLog;
 

@@ -2,15 +2,12 @@
 
 mod summaries;
 
-use anstyle::Style;
 use clap::{Arg, Command};
 
 use self::summaries::{Summary, groups, summary_of};
 use super::args::definition;
 use crate::base::{Locale, Message, say};
-
-const WIDTH: usize = 80;
-const HEADING: Style = Style::new().bold();
+use crate::report::{HEADING, WIDTH, styled};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Length {
@@ -75,7 +72,7 @@ fn examples(summary: &Summary) -> String {
 }
 
 fn heading(words: Message) -> String {
-    format!("{HEADING}{words}{HEADING:#}")
+    styled(HEADING, words)
 }
 
 /// The doc comment of a flag names its values and its default, since clap would add those in English.

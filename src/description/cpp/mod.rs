@@ -55,12 +55,12 @@ impl Description {
 }
 
 /// In ASCII, so that no compiler's code page changes it. A `?` could start a trigraph.
-fn literal(text: &[u8]) -> String {
+pub fn literal(text: impl AsRef<[u8]>) -> String {
     let escaped = |&byte: &u8| match byte {
         b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).to_string(),
         _ => format!("\\{byte:03o}"),
     };
-    format!("\"{}\"", text.iter().map(escaped).collect::<String>())
+    format!("\"{}\"", text.as_ref().iter().map(escaped).collect::<String>())
 }
 
 fn number(value: i128) -> String {

@@ -22,10 +22,7 @@ impl Filler<'_> {
     pub fn ties(&self, level: ScopeId) -> Option<Vec<Tie>> {
         let network = self.solver.network;
         let own = &network.levels[level];
-        let has_strings = own
-            .variables
-            .iter()
-            .any(|&variable| matches!(network.unknowns[variable].content, Content::Characters(_)));
+        let has_strings = own.variables.iter().any(|&variable| network.unknowns[variable].is_string());
         if has_strings || !own.children.is_empty() || !own.sums.is_empty() || !own.sizes.is_empty() {
             return None;
         }

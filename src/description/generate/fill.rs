@@ -101,7 +101,7 @@ impl<'a> Filler<'a> {
         let network = self.solver.network;
         for (style, unknown) in self.styles.iter_mut().zip(&network.unknowns) {
             let level = &network.levels[unknown.level];
-            let is_string = matches!(unknown.content, Content::Characters(_));
+            let is_string = unknown.is_string();
             let is_scalar =
                 !is_string && (unknown.level == INPUT || level.is_block && !level.children.is_empty());
             let wanted = if is_scalar { shape.scalars } else { shape.values };
@@ -187,7 +187,7 @@ impl<'a> Filler<'a> {
         self.choose(level, shape, place, budgets)?;
         for &variable in &own.variables {
             let value = self.solver.ranges[variable].low;
-            if matches!(network.unknowns[variable].content, Content::Characters(_)) {
+            if network.unknowns[variable].is_string() {
                 self.spend(value)?;
             }
             match (&mut self.table.columns[variable], &network.unknowns[variable].content) {

@@ -26,6 +26,13 @@ pub struct Unknown {
     pub watchers: Vec<usize>,
 }
 
+impl Unknown {
+    /// A word from a list is not a string here, since it is chosen as a number is.
+    pub fn is_string(&self) -> bool {
+        matches!(self.content, Content::Characters(_))
+    }
+}
+
 pub enum Content {
     Number,
     /// The unknown is a place in this list.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::build::Builder;
-use super::network::{Bundle, Content, Graph, Key, Level, Network, UnknownId};
+use super::network::{Bundle, Graph, Key, Level, Network, UnknownId};
 use crate::description::expr::{Comparison, Expr, Operator, Relation};
 use crate::description::model::{Description, Property, Rule, ScopeId, VariableId};
 
@@ -22,8 +22,7 @@ impl Builder<'_> {
         {
             self.sizes.push(cells);
         }
-        let is_string =
-            |column: &&VariableId| matches!(self.network.unknowns[**column].content, Content::Characters(_));
+        let is_string = |column: &&VariableId| self.network.unknowns[**column].is_string();
         // Distinct strings make distinct rows.
         let string = columns.iter().find(is_string).copied();
         let columns = string.map_or(columns.to_vec(), |string| vec![string]);
@@ -107,8 +106,7 @@ fn bounds_of(description: &Description, variable: VariableId) -> HashSet<(Relati
 
 /// Joins the bundles that share a column or a comparison.
 pub fn joined(network: &Network, bundles: Vec<Bundle>) -> Vec<Bundle> {
-    let is_string =
-        |bundle: &Bundle| matches!(network.unknowns[bundle.columns[0]].content, Content::Characters(_));
+    let is_string = |bundle: &Bundle| network.unknowns[bundle.columns[0]].is_string();
     let is_tied = |first: &Bundle, second: &Bundle| {
         let joins = |unknowns: &[UnknownId]| {
             [first, second].iter().all(|bundle| bundle.columns.iter().any(|column| unknowns.contains(column)))

@@ -41,7 +41,7 @@ pub fn assign(network: &mut Network, description: &Description, sizes: &[Unknown
         }
     }
     for &size in &sizes {
-        let is_length = matches!(network.unknowns[size].content, Content::Characters(_));
+        let is_length = network.unknowns[size].is_string();
         roles[size] = if is_length && follows_others(network, size) { Role::Value } else { Role::Size };
     }
     for (rows, level) in network.levels.iter().enumerate().skip(1) {

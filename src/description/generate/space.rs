@@ -2,7 +2,7 @@
 
 use super::fill::{Filler, MOST_VALUES, Stuck};
 use super::graphs::Backbone;
-use super::network::{Content, Network};
+use super::network::Network;
 use super::patterns::Pattern;
 use super::range::{ENDLESS, Range};
 use super::shapes::{Cases, LEAST, Shape, Size, TINY};
@@ -43,7 +43,7 @@ impl Space {
             if solver.is_absent(unknown.level) {
                 continue;
             }
-            if range.high > LARGEST + 1 && matches!(unknown.content, Content::Characters(_)) {
+            if range.high > LARGEST + 1 && unknown.is_string() {
                 fail!(
                     "the length of `{name}` has no upper bound\n\
                      Add a constraint such as `{name} in [a-z]{{1,100}}`.",

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::description::statement::MOST_DECIMALS;
 use crate::description::validate::{Flaw, scaled};
 
 const MOST_WORDS: usize = 6;
-const MOST_DECIMALS: usize = 18;
 
 /// Of one variable in one test.
 #[derive(Clone)]
@@ -53,7 +53,8 @@ impl Facts {
             self.characters[usize::from(byte)] = true;
         }
         self.note_word(word);
-        let decimals = word.iter().rev().position(|&byte| byte == b'.').unwrap_or(0).min(MOST_DECIMALS);
+        let decimals =
+            word.iter().rev().position(|&byte| byte == b'.').unwrap_or(0).min(MOST_DECIMALS as usize);
         match scaled(word, decimals as u32) {
             Ok(value) => {
                 let unit = 10i128.pow(decimals as u32);

@@ -1,6 +1,7 @@
 //! Puts C++ programs together for a judge: one reader, a type's rules or a comparer, and a `main`.
 
 use crate::builtin::ProblemType;
+use crate::description::cpp_literal;
 use crate::text::Comparer;
 
 pub const TESTLIB_MAIN: &str = include_str!("cpp/testlib.cpp");
@@ -22,11 +23,11 @@ pub fn solution(kind: ProblemType) -> String {
 }
 
 pub fn themis_main(input: &str, outputs: &[String]) -> String {
-    let outputs: Vec<_> = outputs.iter().map(|name| literal(name)).collect();
+    let outputs: Vec<_> = outputs.iter().map(|name| cpp_literal(name)).collect();
     let main = include_str!("cpp/themis.cpp");
     format!(
         "const char *INPUT_FILE = {}, *OUTPUT_FILES[] = {{{}}};\n\n{main}",
-        literal(input),
+        cpp_literal(input),
         outputs.join(", ")
     )
 }
@@ -57,13 +58,4 @@ fn small_letters() -> String {
         }
     }
     pairs.chunks(8).map(|row| format!("\n    {}", row.concat())).collect()
-}
-
-/// In ASCII, so that no compiler's code page changes it.
-pub fn literal(text: &str) -> String {
-    let escaped = |byte: u8| match byte {
-        b'.' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!("\"{}\"", text.bytes().map(escaped).collect::<String>())
 }

@@ -6,7 +6,7 @@ use crate::formats::read::root::Root;
 use crate::model::{Submission, Timing, Verdict};
 
 pub fn read(root: &Root, is_legacy: bool, submissions: &[Submission]) -> Result<Timing> {
-    let problem = root.yaml("problem.yaml")?;
+    let problem = root.yaml(super::FILE)?;
     let limit = |key: &str| {
         let value = problem.pointer(&format!("/limits/{key}"))?;
         value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|number| (1e-3..1e3).contains(number))

@@ -1,7 +1,7 @@
 //! The adapter's source: its settings, and the C that goes around the program.
 
+use crate::description::cpp_literal;
 use crate::formats::Format;
-use crate::formats::write::cpp;
 use crate::model::{InOut, Protocol};
 use crate::program::ExportedSource;
 
@@ -49,7 +49,7 @@ impl Adapter<'_> {
         for (name, words) in
             [("flags", flags), ("input_names", &names.input), ("output_names", &names.output)]
         {
-            let words: String = words.iter().map(|word| cpp::literal(word) + ", ").collect();
+            let words: String = words.iter().map(|word| cpp_literal(word) + ", ").collect();
             lines += &format!("static const char *const i2o_{name}[] = {{{words}0}};\n");
         }
         format!(
