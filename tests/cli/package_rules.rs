@@ -211,6 +211,9 @@ fn every_validator_runs_on_every_test_or_check_fails() {
     folder.run("check p --json").exits(1).gives(&["unverified", "invalid-input", "unverified"]);
     folder.write("p/data/secret/test_group.yaml", "input_validator_args: ['3']");
     folder.run("check p").exits(0);
+    for format in ["kattis", "polygon"] {
+        assert_says(&folder, &format!("pack {format} p --to {format}.zip --lossy"), 0, "main.py");
+    }
     folder.write("p/input_validators/c.ctd", "EOF");
     assert_says(&folder, "check p", 1, "c.ctd");
     folder.run("check p --validator p/input_validators/a.py").exits(0);

@@ -203,6 +203,7 @@ fn add_validator(package: &mut Package, spec: &PackageSpec) {
     if let Some(source) = spec.described_validator(package, &described_groups(spec.problem), codes) {
         package.add("input_validators/description/validator.cpp", source);
     }
+    spec.note_left_out_validators(package);
     match (spec.validator.and_then(Program::export), spec.problem.builtin) {
         (Some(source), _) => add_scripted(package, FOLDER, source, Script::of_validator(spec.problem)),
         (None, Some(kind)) => package.add(format!("{FOLDER}validator.cpp"), cpp::validator(kind)),

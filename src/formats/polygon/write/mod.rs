@@ -130,6 +130,7 @@ impl Writer<'_, '_> {
         if let Some(source) = self.spec.validator.and_then(|validator| validator.export()) {
             elements.push(self.add_program("validator", source));
         }
+        self.spec.note_left_out_validators(&mut self.package);
         // testlib fails with 3.
         let codes = ExitCodes { legal: 0, illegal: 3 };
         if let Some(text) = self.spec.described_validator(&mut self.package, groups, codes) {
