@@ -47,7 +47,7 @@ fn solvable(context: &Context, problems: Vec<Problem>) -> Result<Vec<Problem>> {
         } else {
             say!(
                 "{name} is interactive, so its tests need no answers\n\
-                 Run `inp2out check` to try the solution on them.",
+                 Run `inp2out check` on the same folder to try the solution.",
                 name = problem.name
             )
         };

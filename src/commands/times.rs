@@ -42,7 +42,7 @@ pub fn times(context: &Context, against: Option<&Path>, takes_every_log: bool) -
             let out = &context.request.config.out;
             fail!(
                 "the timing logs in {out} have no time for these tests\n\
-                 Run `inp2out run` to measure them.",
+                 Run `inp2out run` on the same folder to measure them.",
                 out
             );
         }

@@ -95,7 +95,7 @@ fn ask_solution(
         );
         if !is_unasked(&outcome) {
             let remedy = say!(
-                "Run `inp2out check` to see every such test.\n\
+                "Run `inp2out check` on the same folder to see every such test.\n\
                  If the solution is wrong, name another one with --solution."
             );
             return Err(Doubt { finding, remedy }.into());

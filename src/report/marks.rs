@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::scores::{Work, all_pass};
+use super::style::status_of;
 use crate::base::wording::printable;
 use crate::base::{Message, ToMessage, say};
 use crate::model::{
@@ -176,7 +177,7 @@ impl Mark {
 pub fn verdict(result: &TestResult) -> Message {
     match result.outcome.verdict {
         Verdict::WrongAnswer if result.outcome.score > Some(Points::ZERO) => say!("partly right"),
-        verdict => verdict.to_message(),
+        _ => status_of(&result.outcome),
     }
 }
 
@@ -210,7 +211,11 @@ pub fn explanation(result: &TestResult) -> Vec<String> {
 
 /// Pascal ends the report of a crash with bare addresses.
 fn has_words(line: &str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with('$')
+    let line = line.trim();
+    let is_hexadecimal =
+        |digits: &str| digits.len() >= 8 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let first_word = line.split(' ').next().unwrap_or_default();
+    !line.is_empty() && !first_word.strip_prefix('$').is_some_and(is_hexadecimal)
 }
 
 pub fn subtask_line(problem: &Problem, score: &SubtaskScore) -> String {

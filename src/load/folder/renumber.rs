@@ -128,7 +128,10 @@ impl Request {
 /// A package, or the settings of Themis, may know a test by its name.
 fn require_unlisted(problem: &Problem, numbers: &[NewNumber]) -> Result<()> {
     if let Some(test) = problem.tests.iter().find(|test| test.fault.is_some()) {
-        fail!("{input} cannot be used\nRun `inp2out check` to see why.", input = test.input);
+        fail!(
+            "{input} cannot be used\nRun `inp2out check` on the same folder to see why.",
+            input = test.input
+        );
     }
     let Some(file) = &problem.folder.package_file else { return Ok(()) };
     if !is_settings_file(file) {

@@ -9,7 +9,7 @@ use crate::base::{Message, ToMessage, say};
 use crate::model::{Outcome, Score, TestResult, TimeLimits, Verdict};
 use crate::report::prose::about;
 use crate::report::scores::{Work, cost, subtasks, test_rows, works_by_problem};
-use crate::report::style::{BAD, FAINT, GOOD, style_of};
+use crate::report::style::{BAD, FAINT, GOOD, status_of, style_of};
 use crate::report::table::{Cell, Row, cell, clipped, fitted, heading, line, plain};
 
 /// With more programs than this, each gets a row and not a column.
@@ -42,7 +42,7 @@ fn by_test(works: &[Work], cost: fn(&Outcome) -> String) -> Vec<Row> {
         [first].into_iter().chain(works.iter().copied().map(cell_of)).collect()
     };
     let result = |outcome: &Outcome| {
-        cell(format!("{} {}", outcome.verdict.to_message(), cost(outcome)), style_of(outcome.verdict))
+        cell(format!("{} {}", status_of(outcome), cost(outcome)), style_of(outcome.verdict))
     };
     let mut rows =
         vec![row(heading(printable(&works[0].results[0].problem.name)), &|work| heading(work.name()))];
@@ -74,7 +74,7 @@ fn by_program(works: &[Work]) -> Vec<Row> {
         let mut row = vec![
             plain(work.name()),
             heading(work.points()),
-            failure.map(|result| cell(result.outcome.verdict.to_message(), BAD)).unwrap_or_default(),
+            failure.map(|result| cell(status_of(&result.outcome), BAD)).unwrap_or_default(),
             plain(cpu_time(slowest)),
             expectation(work),
         ];
