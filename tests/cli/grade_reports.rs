@@ -144,6 +144,12 @@ fn office_opens_the_workbook() {
     ];
     assert_eq!(Vec::from_iter(summary.lines()), rows);
     assert!(folder.read("a-Chi tiết chấm.csv").contains("Test02/SUM.INP"));
+
+    // The compiler's message has several lines, so its row is higher than the others.
+    let mut office = folder.program("soffice");
+    office.env("HOME", folder.path("")).args(["--headless", "--convert-to", "fods", "a.xlsx"]);
+    office.finish().exits(0);
+    assert!(folder.read("a.fods").matches("style:row-height=").count() > 1);
 }
 
 #[test]

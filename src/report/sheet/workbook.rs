@@ -10,6 +10,7 @@ use crate::report::scores::{milliseconds, rounded};
 
 const TWO_DECIMALS: &str = "0.00";
 const MOST_CHARACTERS: usize = 2000;
+const NOTE_WIDTH: usize = 60;
 
 /// A row of the sheet of details, after the contestant's name.
 #[derive(Clone, Default)]
@@ -96,13 +97,11 @@ fn write_details(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
         (say!("Out of"), 8),
         (say!("Time (ms)"), 8),
         (say!("Memory (MiB)"), 8),
-        (say!("Note"), 60),
+        (say!("Note"), NOTE_WIDTH),
         (say!("Compiler"), 24),
     ];
     write_headings(sheet, marks, headings)?;
     let format = Format::new().set_num_format(TWO_DECIMALS);
-    // Without wrapping, the lines of a note would cover the rows above it.
-    let note_format = Format::new().set_text_wrap().set_indent(1);
     let mut row = 0;
     for standing in &marks.ranking.standings {
         let name = printable(&standing.contestant.name);
@@ -122,17 +121,25 @@ fn write_details(sheet: &mut Worksheet, marks: Marks) -> Result<(), XlsxError> {
                 }
             }
             if !detail.note.is_empty() {
-                sheet.write_string_with_format(
-                    row,
-                    10,
-                    shortened(&detail.note, MOST_CHARACTERS),
-                    &note_format,
-                )?;
+                write_note(sheet, row, &shortened(&detail.note, MOST_CHARACTERS))?;
             }
             sheet.write_string(row, 11, &detail.compiler)?;
         }
     }
     sheet.autofilter(0, 0, row, 11).map(drop)
+}
+
+fn write_note(sheet: &mut Worksheet, row: u32, note: &str) -> Result<(), XlsxError> {
+    const LINE_HEIGHT: usize = 15;
+    // Excel allows no row above 409 points.
+    const MOST_LINES: usize = 27;
+    // LibreOffice does not fit a row to its text on opening, so a long note would cover the rows beside it.
+    let lines: usize = note.lines().map(|line| line.chars().count().div_ceil(NOTE_WIDTH).max(1)).sum();
+    if lines > 1 {
+        sheet.set_row_height(row, (lines.min(MOST_LINES) * LINE_HEIGHT) as f64)?;
+    }
+    let format = Format::new().set_text_wrap().set_indent(1).set_align(FormatAlign::Top);
+    sheet.write_string_with_format(row, 10, note, &format).map(drop)
 }
 
 fn details(marks: Marks, standing: &Standing) -> Vec<Detail> {
