@@ -138,7 +138,8 @@ fn write_note(sheet: &mut Worksheet, row: u32, note: &str) -> Result<(), XlsxErr
     if lines > 1 {
         sheet.set_row_height(row, (lines.min(MOST_LINES) * LINE_HEIGHT) as f64)?;
     }
-    let format = Format::new().set_text_wrap().set_indent(1).set_align(FormatAlign::Top);
+    let format =
+        Format::new().set_text_wrap().set_align(FormatAlign::Top).set_align(FormatAlign::Left).set_indent(1);
     sheet.write_string_with_format(row, 10, note, &format).map(drop)
 }
 
