@@ -23,7 +23,7 @@ pub fn solution(kind: ProblemType) -> String {
 }
 
 pub fn themis_main(input: &str, outputs: &[String]) -> String {
-    let outputs: Vec<_> = outputs.iter().map(|name| cpp_literal(name)).collect();
+    let outputs: Vec<_> = outputs.iter().map(cpp_literal).collect();
     let main = include_str!("cpp/themis.cpp");
     format!(
         "const char *INPUT_FILE = {}, *OUTPUT_FILES[] = {{{}}};\n\n{main}",
