@@ -134,7 +134,7 @@ fn write_note(sheet: &mut Worksheet, row: u32, note: &str) -> Result<(), XlsxErr
     // Excel allows no row above 409 points.
     const MOST_LINES: usize = 27;
     // LibreOffice does not fit a row to its text on opening, so a long note would cover the rows beside it.
-    let lines: usize = note.lines().map(|line| line.chars().count().div_ceil(NOTE_WIDTH).max(1)).sum();
+    let lines = textwrap::wrap(note, NOTE_WIDTH).len();
     if lines > 1 {
         sheet.set_row_height(row, (lines.min(MOST_LINES) * LINE_HEIGHT) as f64)?;
     }
